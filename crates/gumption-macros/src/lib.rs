@@ -1,0 +1,71 @@
+//! The `#[tasks]` attribute. Use it through the `gumption` crate.
+
+mod expand;
+mod model;
+
+use proc_macro::TokenStream;
+use quote::quote;
+
+/// Makes each method of an `impl` block a task that trees can call by name.
+///
+/// The block's type is the context that the game hands to each tick. It may have up to three lifetimes.
+///
+/// | A method that | is | In a tree |
+/// | --- | --- | --- |
+/// | takes `&mut Tick` or a state, or returns `Status` | an action | `name` |
+/// | else takes `&mut self` | an instant | `name!` |
+/// | else returns `f32` or `f64` | a scorer | `consider name` |
+/// | else | a condition | `name?` |
+///
+/// A `&mut` parameter of any type but `Tick` is the action's **state**: one agent's own, and the
+/// default at each start. Every other parameter is a **setting**, which a tree gives by name or in
+/// order. An `Option` may be left out. Doc comments, on settings too, go into the manifest.
+///
+/// | Attribute | Meaning |
+/// | --- | --- |
+/// | `#[abort(walk, run)]` | This method is the abort handler of those actions. It may take their state, and their settings by name. |
+/// | `#[default(4.0)]` | On a setting: its value when the tree gives none. |
+/// | `#[task(condition)]` | The kind, whatever the signature. Also `instant`, `action` and `scorer`. |
+/// | `#[task(name = "Move To")]` | The name in trees. A keyword goes in backticks: ``"`wait`"``. |
+/// | `#[task(skip)]` | An ordinary method. So is any function without `self`. |
+///
+/// ```
+/// use gumption::{Status, Tick};
+///
+/// struct Miner<'a> { ore: &'a mut u32, noise: &'a mut Vec<String> }
+///
+/// #[gumption::tasks]
+/// impl Miner<'_> {
+///     /// Is the bag full?
+///     fn loaded(&self, #[default(10)] capacity: u32) -> bool {
+///         *self.ore >= capacity
+///     }
+///
+///     fn shout(&mut self, words: &str) {
+///         self.noise.push(words.to_owned());
+///     }
+///
+///     fn dig(&mut self, tick: &mut Tick, depth: &mut f32, hardness: f32) -> Result<Status, &'static str> {
+///         if hardness > 9.0 {
+///             return Err("the rock is too hard");
+///         }
+///         *depth += tick.seconds() / hardness;
+///         Ok(if *depth < 1.0 { Status::Running } else { Status::Success })
+///     }
+///
+///     #[abort(dig)]
+///     fn down_tools(&mut self, depth: &mut f32) {
+///         self.noise.push(format!("stopped at {depth}"));
+///     }
+/// }
+/// ```
+#[proc_macro_attribute]
+pub fn tasks(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(arguments as syn::parse::Nothing);
+    let mut block = syn::parse_macro_input!(item as syn::ItemImpl);
+    // The block is kept even after an error, so that the error is the only one.
+    let (tasks, errors) = model::read(&mut block);
+    let generated = expand::implement(&block, &tasks).unwrap_or_else(syn::Error::into_compile_error);
+    let errors = errors.into_iter().map(syn::Error::into_compile_error);
+    quote!(#block #generated #(#errors)*).into()
+}

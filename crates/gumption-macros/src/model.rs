@@ -1,0 +1,270 @@
+//! Reads the tasks out of an `impl` block, and takes this macro's attributes off it.
+
+use syn::{
+    Attribute, Error, Expr, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, LitStr, Meta, Pat, PatType, Result,
+    ReturnType, Token, Type, ext::IdentExt, parse_quote, punctuated::Punctuated, spanned::Spanned,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Condition,
+    Instant,
+    Action,
+    Scorer,
+}
+
+pub(crate) struct Task {
+    pub name: String,
+    pub kind: Kind,
+    pub doc: String,
+    pub method: Method,
+    pub abort: Option<Method>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Method {
+    pub ident: Ident,
+    pub parameters: Vec<Parameter>,
+    pub output: Type,
+    /// Its `#[cfg]` attributes, which all that is generated for it must share.
+    pub cfgs: Vec<Attribute>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Parameter {
+    Tick,
+    State(Box<Type>),
+    Setting(Box<Setting>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Setting {
+    pub name: String,
+    pub ident: Ident,
+    /// As it is stored: `String` for `&str`.
+    pub owned: Type,
+    pub by_reference: bool,
+    pub default: Option<Expr>,
+    pub doc: String,
+}
+
+impl Method {
+    pub(crate) fn settings(&self) -> impl Iterator<Item = &Setting> {
+        self.parameters
+            .iter()
+            .filter_map(|parameter| if let Parameter::Setting(setting) = parameter { Some(&**setting) } else { None })
+    }
+
+    pub(crate) fn state(&self) -> Option<&Type> {
+        self.parameters
+            .iter()
+            .find_map(|parameter| if let Parameter::State(state) = parameter { Some(&**state) } else { None })
+    }
+
+    fn takes_tick(&self) -> bool {
+        self.parameters.iter().any(|parameter| matches!(parameter, Parameter::Tick))
+    }
+}
+
+enum Role {
+    Task(Box<Task>),
+    Abort(Vec<Ident>, Box<Method>),
+    None,
+}
+
+pub(crate) fn read(block: &mut ItemImpl) -> (Vec<Task>, Vec<Error>) {
+    let (mut tasks, mut handlers, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for item in &mut block.items {
+        let ImplItem::Fn(function) = item else { continue };
+        match role(function) {
+            Ok(Role::Task(task)) => tasks.push(*task),
+            Ok(Role::Abort(actions, method)) => {
+                handlers.extend(actions.into_iter().map(|action| (action, method.clone())))
+            }
+            Ok(Role::None) => {}
+            Err(error) => errors.push(error),
+        }
+    }
+    errors.extend(handlers.into_iter().filter_map(|(action, handler)| attach(&mut tasks, &action, *handler).err()));
+    (tasks, errors)
+}
+
+fn role(function: &mut ImplItemFn) -> Result<Role> {
+    let aborts = take(&mut function.attrs, "abort");
+    let options = Options::read(&take(&mut function.attrs, "task"));
+    if function.sig.receiver().is_none() || options.as_ref().is_ok_and(|options| options.skip) {
+        return match aborts.first() {
+            Some(abort) => Err(Error::new_spanned(abort, "an abort handler takes `&mut self`")),
+            None => Ok(Role::None),
+        };
+    }
+    let (method, options) = (method(function)?, options?);
+    if !aborts.is_empty() {
+        let lists =
+            aborts.iter().map(|abort| abort.parse_args_with(Punctuated::<Ident, Token![,]>::parse_separated_nonempty));
+        return Ok(Role::Abort(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(), Box::new(method)));
+    }
+
+    let needs_run = method.takes_tick() || method.state().is_some();
+    let kind = options.kind.unwrap_or(if needs_run || names(success_type(&method.output), &["Status"]) {
+        Kind::Action
+    } else if function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some()) {
+        Kind::Instant
+    } else if names(&method.output, &["f32", "f64"]) {
+        Kind::Scorer
+    } else {
+        Kind::Condition
+    });
+    if needs_run && kind != Kind::Action {
+        return Err(Error::new_spanned(&function.sig, "only an action can take a `Tick` or a state"));
+    }
+    let name = options.name.unwrap_or_else(|| method.ident.unraw().to_string());
+    Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, abort: None })))
+}
+
+#[derive(Default)]
+struct Options {
+    kind: Option<Kind>,
+    name: Option<String>,
+    skip: bool,
+}
+
+impl Options {
+    fn read(attributes: &[Attribute]) -> Result<Self> {
+        let mut options = Self::default();
+        for attribute in attributes {
+            attribute.parse_nested_meta(|meta| {
+                match meta.path.get_ident().map(Ident::to_string).as_deref() {
+                    Some("condition") => options.kind = Some(Kind::Condition),
+                    Some("instant") => options.kind = Some(Kind::Instant),
+                    Some("action") => options.kind = Some(Kind::Action),
+                    Some("scorer") => options.kind = Some(Kind::Scorer),
+                    Some("skip") => options.skip = true,
+                    Some("name") => options.name = Some(meta.value()?.parse::<LitStr>()?.value()),
+                    _ => {
+                        return Err(meta
+                            .error("expected `condition`, `instant`, `action`, `scorer`, `skip` or `name = \"...\"`"));
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(options)
+    }
+}
+
+fn method(function: &mut ImplItemFn) -> Result<Method> {
+    let signature = &mut function.sig;
+    let typed = signature
+        .inputs
+        .iter_mut()
+        .filter_map(|input| if let FnArg::Typed(typed) = input { Some(typed) } else { None });
+    // Collected first, so that every parameter loses its attributes even if one is wrong.
+    let parameters = typed.map(parameter).collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+    let refuse = |message| {
+        Err(Error::new(signature.ident.span(), format!("{message}; mark an ordinary method `#[task(skip)]`")))
+    };
+    if signature.receiver().is_some_and(|receiver| receiver.reference.is_none()) {
+        return refuse("a task takes `&self` or `&mut self`");
+    }
+    if signature.asyncness.is_some() {
+        return refuse("a task cannot be `async`");
+    }
+    if signature.generics.type_params().next().is_some() || signature.generics.const_params().next().is_some() {
+        return refuse("a task cannot be generic");
+    }
+    if parameters.iter().filter(|parameter| matches!(parameter, Parameter::State(_))).count() > 1 {
+        return refuse("an action has one state, so put these `&mut` parameters in one struct");
+    }
+    let output = match &signature.output {
+        ReturnType::Default => parse_quote!(()),
+        ReturnType::Type(_, output) => (**output).clone(),
+    };
+    let cfgs = function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect();
+    Ok(Method { ident: signature.ident.clone(), parameters, output, cfgs })
+}
+
+fn parameter(input: &mut PatType) -> Result<Parameter> {
+    let doc = doc(&take(&mut input.attrs, "doc"));
+    let default = take(&mut input.attrs, "default").last().map(Attribute::parse_args).transpose()?;
+    let (owned, by_reference) = match &*input.ty {
+        Type::Reference(reference) if names(&reference.elem, &["Tick"]) => return Ok(Parameter::Tick),
+        Type::Reference(reference) if reference.mutability.is_some() => {
+            return Ok(Parameter::State(reference.elem.clone()));
+        }
+        Type::Reference(reference) if names(&reference.elem, &["str"]) => {
+            (parse_quote!(::gumption::__private::String), true)
+        }
+        Type::Reference(reference) => ((*reference.elem).clone(), true),
+        owned => (owned.clone(), false),
+    };
+    let Pat::Ident(pattern) = &*input.pat else {
+        return Err(Error::new(input.pat.span(), "a setting needs a name, by which trees give it"));
+    };
+    let name = pattern.ident.unraw().to_string().trim_start_matches('_').to_owned();
+    Ok(Parameter::Setting(Box::new(Setting { name, ident: pattern.ident.clone(), owned, by_reference, default, doc })))
+}
+
+fn attach(tasks: &mut [Task], action: &Ident, handler: Method) -> Result<()> {
+    let refuse = |message: String| Err(Error::new(action.span(), message));
+    let Some(task) = tasks.iter_mut().find(|task| task.method.ident == *action) else {
+        return refuse(format!("there is no task `{action}` in this block"));
+    };
+    if task.kind != Kind::Action {
+        return refuse(format!("`{action}` is not an action, so it is never aborted"));
+    }
+    if task.abort.is_some() {
+        return refuse(format!("`{action}` has an abort handler already"));
+    }
+    if handler.takes_tick() {
+        return refuse("an abort handler takes no `Tick`".into());
+    }
+    if handler.state().is_some() && task.method.state().is_none() {
+        return refuse(format!("`{action}` has no state for its abort handler to take"));
+    }
+    if let Some(unknown) =
+        handler.settings().find(|wanted| task.method.settings().all(|setting| setting.name != wanted.name))
+    {
+        return Err(Error::new(unknown.ident.span(), format!("`{action}` has no setting `{}`", unknown.name)));
+    }
+    task.abort = Some(handler);
+    Ok(())
+}
+
+fn take(attributes: &mut Vec<Attribute>, name: &str) -> Vec<Attribute> {
+    attributes.extract_if(.., |attribute| attribute.path().is_ident(name)).collect()
+}
+
+fn doc(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(line), .. }) => Some(line.value().trim().to_owned()),
+            _ => None,
+        },
+        _ => None,
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Whether the type's last path segment is one of these.
+fn names(ty: &Type, candidates: &[&str]) -> bool {
+    match ty {
+        Type::Path(path) => {
+            path.path.segments.last().is_some_and(|last| candidates.iter().any(|name| last.ident == name))
+        }
+        Type::Group(group) => names(&group.elem, candidates),
+        _ => false,
+    }
+}
+
+/// The `T` of `Result<T, E>`; any other type as it is.
+fn success_type(ty: &Type) -> &Type {
+    if let Type::Path(path) = ty
+        && let Some(syn::PathArguments::AngleBracketed(arguments)) =
+            path.path.segments.last().map(|last| &last.arguments)
+        && let Some(syn::GenericArgument::Type(first)) = arguments.args.first()
+    {
+        return first;
+    }
+    ty
+}

@@ -1,0 +1,141 @@
+use alloc::boxed::Box;
+use core::{fmt, time::Duration};
+
+use crate::{
+    Behavior, Fault, Options, Place, Status, Trace,
+    machine::{Activity, Core, Engine, Row},
+    store::Store,
+    task::{Context, Tasks},
+    tree::NodeId,
+};
+
+/// One character's progress through a [`Behavior`].
+///
+/// End it with [`despawn`](Self::despawn). A plain drop frees everything, but cannot run abort
+/// handlers, which need the game's context. A clone calls nothing, and goes on exactly as the original does.
+pub struct Agent<T: Tasks> {
+    behavior: Behavior<T>,
+    core: Core,
+    /// Only for trees that need more than the core.
+    store: Option<Box<Store>>,
+}
+
+impl<T: Tasks> Agent<T> {
+    pub(crate) fn new(behavior: Behavior<T>, seed: u64) -> Self {
+        let shape = &behavior.engine().program.shape;
+        let store = (!shape.is_empty()).then(|| {
+            let mut store = Store::new(shape);
+            store.set_capacity(shape, 1);
+            store.add_row(shape);
+            Box::new(store)
+        });
+        let mut agent = Self { behavior, core: Core::default(), store };
+        let (engine, mut row) = agent.parts();
+        row.seed(&engine.program, seed);
+        agent
+    }
+
+    #[inline(always)]
+    fn parts(&mut self) -> (&Engine<T>, Row<'_>) {
+        (self.behavior.engine(), Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 })
+    }
+
+    /// Hands the agent `dt` of game time and lets it decide.
+    ///
+    /// After the root finishes, the next tick starts it again. If the budget runs out, the result is
+    /// running, the agent [is suspended](Self::is_suspended), and the next tick goes on from there.
+    #[inline]
+    pub fn tick(&mut self, dt: Duration, context: &mut Context<'_, '_, '_, T>) -> Status {
+        self.tick_with(dt, context, Options::new())
+    }
+
+    /// [`tick`](Self::tick) with a budget or a trace.
+    #[inline]
+    pub fn tick_with(
+        &mut self,
+        dt: Duration,
+        context: &mut Context<'_, '_, '_, T>,
+        mut options: Options<impl Trace>,
+    ) -> Status {
+        let clock = later(self.core.clock, dt);
+        let budget = options.budget.unwrap_or(self.behavior.budget());
+        let (engine, row) = self.parts();
+        engine.tick(row, clock, context, budget, &mut options.trace).0
+    }
+
+    /// Aborts what runs and clears all execution state: pending time, cooldowns, limits, utility
+    /// choices and a suspended tick. The random stream goes on.
+    pub fn reset(&mut self, context: &mut Context<'_, '_, '_, T>) {
+        self.reset_with(None, context, Options::new());
+    }
+
+    /// Resets one node's branch, wherever `run` has put it. It starts afresh when it is next
+    /// reached, and the nodes above it keep their place.
+    pub fn reset_node(&mut self, node: NodeId, context: &mut Context<'_, '_, '_, T>) {
+        self.reset_with(Some(node), context, Options::new());
+    }
+
+    /// [`reset`](Self::reset), or given a node [`reset_node`](Self::reset_node), with a trace.
+    pub fn reset_with(
+        &mut self,
+        node: Option<NodeId>,
+        context: &mut Context<'_, '_, '_, T>,
+        mut options: Options<impl Trace>,
+    ) {
+        let (engine, row) = self.parts();
+        engine.reset(row, node, context, &mut options.trace);
+    }
+
+    /// Aborts what runs, and drops the agent.
+    pub fn despawn(mut self, context: &mut Context<'_, '_, '_, T>) {
+        self.reset(context);
+    }
+
+    /// Whether the last tick ran out of steps before it was decided.
+    pub fn is_suspended(&self) -> bool {
+        self.activity().is_suspended()
+    }
+
+    /// The actions, waits and `running` nodes that have started and not ended, in document order.
+    pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
+        self.activity().active()
+    }
+
+    /// The last task that gave a reason for failing, and the reason. A reset clears it.
+    pub fn failure(&self) -> Option<(Place<'_>, &str)> {
+        self.activity().failure()
+    }
+
+    /// Takes a fault that the agent has kept. It keeps the first of each kind; a trace shows them all.
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        let (engine, mut row) = self.parts();
+        row.take_fault(&engine.program)
+    }
+
+    /// The behavior it follows.
+    pub fn behavior(&self) -> &Behavior<T> {
+        &self.behavior
+    }
+
+    fn activity(&self) -> Activity<'_> {
+        Activity { program: &self.behavior.engine().program, core: &self.core, store: self.store.as_deref(), index: 0 }
+    }
+}
+
+/// The clock after `dt`. Past the time limit the exact figure does not matter.
+#[inline]
+pub(crate) fn later(clock: u64, dt: Duration) -> u64 {
+    clock.saturating_add(dt.as_nanos().try_into().unwrap_or(u64::MAX))
+}
+
+impl<T: Tasks> Clone for Agent<T> {
+    fn clone(&self) -> Self {
+        Self { behavior: self.behavior.clone(), core: self.core, store: self.store.clone() }
+    }
+}
+
+impl<T: Tasks> fmt::Debug for Agent<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent").field("active", &self.activity()).field("suspended", &self.is_suspended()).finish()
+    }
+}

@@ -1,0 +1,101 @@
+//! Follows `run` nodes, and measures each tree as it would be with them expanded.
+
+use alloc::{format, vec::Vec};
+
+use super::{Checker, Purpose, error};
+use crate::{
+    limits,
+    tree::{Kind, Node, Subtree},
+};
+
+#[derive(Clone, Copy)]
+enum Progress {
+    Unseen,
+    Open,
+    /// `None` once a limit has been reported, here or in a tree that this one runs.
+    Measured(Option<Size>),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: u32,
+    depth: u32,
+}
+
+/// A subtree that is being walked.
+struct Walk<'a> {
+    subtree: Subtree<'a>,
+    /// Nodes still to count, with the number of levels above each.
+    pending: Vec<(Node<'a>, u32)>,
+    size: Option<Size>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(subtree: Subtree<'a>) -> Self {
+        Self { subtree, pending: alloc::vec![(subtree.root(), 0)], size: Some(Size::default()) }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Returns the subtrees that matter to this check, in file order.
+    pub(super) fn follow_calls(&mut self) -> Vec<Subtree<'a>> {
+        let mut progress = alloc::vec![Progress::Unseen; self.tree.subtrees().len()];
+        for subtree in self.tree.subtrees() {
+            let matters = subtree.is_main() || self.purpose == Purpose::Inspect;
+            if matters && matches!(progress[subtree.index()], Progress::Unseen) {
+                self.measure(subtree, &mut progress);
+            }
+        }
+        self.tree.subtrees().filter(|subtree| !matches!(progress[subtree.index()], Progress::Unseen)).collect()
+    }
+
+    fn measure(&mut self, start: Subtree<'a>, progress: &mut [Progress]) {
+        let mut walks = alloc::vec![Walk::new(start)];
+        while let Some(walk) = walks.last_mut() {
+            progress[walk.subtree.index()] = Progress::Open;
+            let Some((node, above)) = walk.pending.pop() else {
+                progress[walk.subtree.index()] = Progress::Measured(walk.size);
+                walks.pop();
+                continue;
+            };
+            let callee = (node.kind() == Kind::Run).then(|| self.subtrees.get(node.name()).copied()).flatten();
+            let own = match callee.map(|callee| (callee, progress[callee.index()])) {
+                None => Some(Size { nodes: 1, depth: 1 }),
+                Some((callee, Progress::Unseen)) => {
+                    walk.pending.push((node, above));
+                    walks.push(Walk::new(callee));
+                    continue;
+                }
+                Some((callee, Progress::Open)) => {
+                    let name = callee.title().unwrap_or(callee.name());
+                    self.error(
+                        node,
+                        format!("tree `{name}` runs itself through this node, and recursion is not supported"),
+                    );
+                    None
+                }
+                // The call counts as a node, so that chains of them are bounded, but not as a level.
+                Some((_, Progress::Measured(size))) => size.map(|size| Size { nodes: size.nodes + 1, ..size }),
+            };
+            walk.size = walk.size.zip(own).and_then(|(size, own)| {
+                self.within_limits(
+                    node,
+                    Size { nodes: size.nodes + own.nodes, depth: size.depth.max(above + own.depth) },
+                )
+            });
+            walk.pending.extend(node.children().rev().map(|child| (child, above + 1)));
+        }
+    }
+
+    fn within_limits(&mut self, node: Node<'_>, size: Size) -> Option<Size> {
+        let message = if size.depth > limits::DEPTH {
+            format!("the tree is deeper than the depth limit of {} levels", limits::DEPTH)
+        } else if size.nodes > limits::NODES {
+            format!("the tree is larger than the node limit of {} nodes, with subtrees expanded", limits::NODES)
+        } else {
+            return Some(size);
+        };
+        self.report.add(error(node, message));
+        None
+    }
+}

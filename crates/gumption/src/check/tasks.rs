@@ -1,0 +1,113 @@
+//! Checks each use of a task against the game's manifest.
+
+use alloc::{collections::BTreeMap, format, vec::Vec};
+
+use super::{Checker, Purpose, Rule, error, settings::Leeway};
+use crate::{
+    diagnostic::Diagnostic,
+    task::{Manifest, TaskSpec},
+    tree::{Node, NodeId, TaskKind, Value, catalog, spelling::TaskUse},
+};
+
+/// One node's call of a task.
+pub(crate) struct Use {
+    pub node: NodeId,
+    /// The index in the manifest, unless the task is unbound.
+    pub task: Option<usize>,
+    pub values: Vec<Option<Value>>,
+}
+
+pub(super) struct TaskIndex<'a> {
+    specs: &'a [TaskSpec],
+    by_name: BTreeMap<(&'a str, TaskKind), usize>,
+}
+
+impl<'a> TaskIndex<'a> {
+    pub(super) fn new(manifest: &'a Manifest) -> Self {
+        let specs = manifest.tasks();
+        // Reversed so that the first of two wins: a `#[tasks]` block comes before the registry.
+        Self {
+            specs,
+            by_name: specs.iter().enumerate().rev().map(|(index, spec)| ((spec.name(), spec.kind), index)).collect(),
+        }
+    }
+
+    /// The task of this name and kind; failing that, of this name.
+    fn find(&self, name: &str, kind: TaskKind) -> Option<usize> {
+        core::iter::once(kind).chain(TaskKind::ALL).find_map(|kind| self.by_name.get(&(name, kind)).copied())
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn check_task_names(&mut self) {
+        let Some(tasks) = &self.tasks else { return };
+        for (index, spec) in tasks.specs.iter().enumerate() {
+            let name = spec.name();
+            if catalog::is_keyword(&spec.bound_as) {
+                let written = TaskUse(spec.kind, name);
+                let error = Diagnostic::error(format!("a task is bound as `{name}`, which is a keyword"));
+                self.report.add(error.with_help(format!(
+                    "rename it, or quote it: bind it as \"`{name}`\" and write {written} in trees"
+                )));
+            } else if tasks.find(name, spec.kind) != Some(index) {
+                self.report.add(Diagnostic::warning(format!(
+                    "the {} `{name}` is bound twice, and the first is used",
+                    spec.kind
+                )));
+            }
+        }
+    }
+
+    pub(super) fn check_task(&mut self, node: Node<'a>) -> Option<Rule> {
+        let (name, written) = (node.name(), node.kind().task()?);
+        if name.is_empty() {
+            self.error(node, format!("this {written} has no name"));
+            return None;
+        }
+        let tasks = self.tasks.as_ref()?;
+        let Some(index) = tasks.find(name, written) else {
+            return self.check_unbound(node, written);
+        };
+        let spec = &tasks.specs[index];
+        let is_loose = node.setting(catalog::LOOSE.name()) == Some(&Value::Bool(true));
+        let may_differ = is_loose && spec.kind != TaskKind::Scorer && written != TaskKind::Scorer;
+        if spec.kind != written && !may_differ {
+            let problem = error(node, format!("`{name}` is bound as {}, but is used as {}", a(spec.kind), a(written)));
+            self.report.add(problem.with_help(format!("write `{}`", TaskUse(spec.kind, name))));
+            return None;
+        }
+        let leeway = if is_loose { Leeway::UnknownKeys } else { Leeway::BareValues };
+        let values = if spec.ignores_settings && spec.settings.is_empty() {
+            Vec::new()
+        } else {
+            self.check_settings(node, &spec.settings, leeway)?
+        };
+        Some(self.add_use(spec.kind, Use { node: node.id(), task: Some(index), values }))
+    }
+
+    fn check_unbound(&mut self, node: Node<'a>, kind: TaskKind) -> Option<Rule> {
+        let name = node.name();
+        if self.unknown.insert(name) {
+            let leaves = catalog::BUILTINS.iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword);
+            let near = self.report.nearest(name, self.tasks.as_ref()?.specs.iter().map(TaskSpec::name).chain(leaves));
+            let problem =
+                error(node, format!("the {kind} `{name}` is not bound")).suggesting(near.filter(|&near| near != name));
+            let problem = if self.subtrees.contains_key(name) {
+                problem.with_help(format!("to run the tree, write `run {name}`"))
+            } else {
+                problem
+            };
+            self.report.add(problem.error_if(self.purpose != Purpose::Build { allow_unbound: true }));
+        }
+        Some(self.add_use(kind, Use { node: node.id(), task: None, values: Vec::new() }))
+    }
+
+    fn add_use(&mut self, kind: TaskKind, task_use: Use) -> Rule {
+        self.uses.push(task_use);
+        Rule::Task { kind, call: self.uses.len() as u32 - 1 }
+    }
+}
+
+fn a(kind: TaskKind) -> alloc::string::String {
+    format!("{} {kind}", if matches!(kind, TaskKind::Action | TaskKind::Instant) { "an" } else { "a" })
+}

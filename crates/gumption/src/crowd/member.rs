@@ -1,0 +1,108 @@
+//! One agent of a crowd, lent to the game.
+
+use core::num::NonZeroU32;
+
+use crate::{
+    Fault, Options, Status, Trace,
+    machine::{Activity, Engine, Row},
+    task::{Context, Tasks},
+    tree::NodeId,
+};
+
+/// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is despawned it names none, for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle {
+    pub(super) index: u32,
+    pub(super) generation: NonZeroU32,
+}
+
+impl Handle {
+    /// A small number that no other living agent of the crowd has, for indexing the game's own tables.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+/// One agent of a crowd. It has the methods of an [`Agent`](crate::Agent), and the crowd keeps its time.
+pub struct Member<'a, T: Tasks> {
+    pub(super) engine: &'a Engine<T>,
+    pub(super) row: Row<'a>,
+    pub(super) handle: Handle,
+    pub(super) clock: u64,
+    /// The steps that one tick takes at most by default.
+    pub(super) budget: u32,
+    /// What is left of the crowd's steps for this frame.
+    pub(super) allowance: u64,
+}
+
+impl<T: Tasks> Member<'_, T> {
+    /// Its handle.
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        self.handle
+    }
+
+    /// Ticks the agent with all the time that has passed for the crowd since its last tick.
+    #[inline(always)]
+    pub fn tick(&mut self, context: &mut Context<'_, '_, '_, T>) -> Status {
+        self.tick_with(context, Options::new())
+    }
+
+    /// [`tick`](Self::tick) with a budget or a trace. The crowd's own budget still holds.
+    #[inline(always)]
+    pub fn tick_with(&mut self, context: &mut Context<'_, '_, '_, T>, mut options: Options<impl Trace>) -> Status {
+        let budget = self.allowance.min(options.budget.unwrap_or(self.budget).into()) as u32;
+        let (status, left) = self.engine.tick(self.row.reborrow(), self.clock, context, budget, &mut options.trace);
+        self.allowance -= u64::from(budget - left);
+        status
+    }
+
+    /// As [`Agent::reset`](crate::Agent::reset).
+    pub fn reset(&mut self, context: &mut Context<'_, '_, '_, T>) {
+        self.reset_with(None, context, Options::new());
+    }
+
+    /// As [`Agent::reset_node`](crate::Agent::reset_node).
+    pub fn reset_node(&mut self, node: NodeId, context: &mut Context<'_, '_, '_, T>) {
+        self.reset_with(Some(node), context, Options::new());
+    }
+
+    /// As [`Agent::reset_with`](crate::Agent::reset_with).
+    pub fn reset_with(
+        &mut self,
+        node: Option<NodeId>,
+        context: &mut Context<'_, '_, '_, T>,
+        mut options: Options<impl Trace>,
+    ) {
+        self.engine.reset(self.row.reborrow(), node, context, &mut options.trace);
+    }
+
+    /// As [`Agent::take_fault`](crate::Agent::take_fault).
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        self.row.take_fault(&self.engine.program)
+    }
+
+    /// What it is doing.
+    pub fn activity(&self) -> Activity<'_> {
+        Activity {
+            program: &self.engine.program,
+            core: self.row.core,
+            store: self.row.store.as_deref(),
+            index: self.row.index,
+        }
+    }
+}
+
+/// An agent that [`Crowd::despawn`](crate::Crowd::despawn) is removing.
+pub struct Leaving<'a, T: Tasks>(pub(super) Member<'a, T>);
+
+/// Shows that a [`Leaving`] agent's aborts were delivered. Only [`Leaving::abort`] makes one.
+pub struct Aborted(());
+
+impl<T: Tasks> Leaving<'_, T> {
+    /// Aborts what the agent is running.
+    pub fn abort(mut self, context: &mut Context<'_, '_, '_, T>) -> Aborted {
+        self.0.reset(context);
+        Aborted(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Many agents of one behavior, packed together.
+
+mod block;
+mod frame;
+mod member;
+
+use alloc::vec::Vec;
+use core::{fmt, num::NonZeroU32};
+
+pub use frame::Frame;
+pub use member::{Aborted, Handle, Leaving, Member};
+
+use self::block::{BLOCK, Block};
+use crate::{
+    Behavior,
+    machine::{Activity, Core, Row},
+    task::Tasks,
+};
+
+/// Many agents of one [`Behavior`], each with a `D` of the game's own data.
+///
+/// ```
+/// use gumption::{Behavior, Crowd, Status, Tick, Tree};
+/// use std::time::Duration;
+///
+/// struct Ant<'a> { position: &'a mut f32, wind: &'a f32 }
+///
+/// #[gumption::tasks]
+/// impl Ant<'_> {
+///     fn march(&mut self, tick: &mut Tick) -> Status {
+///         *self.position += self.wind * tick.seconds();
+///         Status::Running
+///     }
+/// }
+///
+/// let behavior = Behavior::<Ant>::new(&Tree::parse("tree ant\n  march")?)?;
+/// let mut ants = Crowd::new(&behavior);
+/// let first = ants.spawn(0.0);
+///
+/// let wind = 2.0;
+/// ants.tick(Duration::from_secs(1), |ant, position| {
+///     ant.tick(&mut Ant { position, wind: &wind });
+/// });
+/// let position = ants.despawn(first, |ant, position| ant.abort(&mut Ant { position, wind: &wind }));
+/// assert_eq!(position, Some(2.0));
+/// # Ok::<(), gumption::Error>(())
+/// ```
+pub struct Crowd<T: Tasks, D = ()> {
+    behavior: Behavior<T>,
+    blocks: Vec<Block<D>>,
+    /// Slots in use or freed. Blocks past them are only reserved.
+    slots: usize,
+    living: usize,
+    /// The handle that each freed slot will give out next.
+    free: Vec<Handle>,
+    /// An agent's clock is this one as of its last tick, so skipping it loses no time.
+    clock: u64,
+    budget: Option<u64>,
+    /// The slot at which the next frame starts.
+    first: usize,
+    spawned: u64,
+}
+
+impl<T: Tasks, D> Crowd<T, D> {
+    /// An empty crowd.
+    pub fn new(behavior: &Behavior<T>) -> Self {
+        let behavior = behavior.clone();
+        Self {
+            behavior,
+            blocks: Vec::new(),
+            slots: 0,
+            living: 0,
+            free: Vec::new(),
+            clock: 0,
+            budget: None,
+            first: 0,
+            spawned: 0,
+        }
+    }
+
+    /// Makes room, so that this many more spawns allocate nothing.
+    pub fn reserve(&mut self, additional: usize) {
+        let shape = &self.behavior.engine().program.shape;
+        let wanted = self.slots + additional.saturating_sub(self.free.len());
+        let blocks = wanted.div_ceil(BLOCK).max(self.blocks.len());
+        self.blocks.reserve_exact(blocks - self.blocks.len());
+        self.blocks.resize_with(blocks, || Block::new(shape));
+        for (number, block) in self.blocks.iter_mut().enumerate().skip(self.slots / BLOCK) {
+            block.set_capacity(shape, wanted.saturating_sub(number * BLOCK).min(BLOCK));
+        }
+    }
+
+    /// Adds an agent, whose seed is the number of agents spawned before it.
+    pub fn spawn(&mut self, data: D) -> Handle {
+        self.spawn_seeded(self.spawned, data)
+    }
+
+    /// Adds an agent with this seed.
+    ///
+    /// # Panics
+    /// If the crowd has 2³² agents already.
+    pub fn spawn_seeded(&mut self, seed: u64, data: D) -> Handle {
+        let program = &self.behavior.engine().program;
+        let handle = self.free.pop().unwrap_or_else(|| {
+            let index = self.slots.try_into().expect("a crowd holds at most 2³² agents");
+            if self.slots == self.blocks.len() * BLOCK {
+                self.blocks.push(Block::new(&program.shape));
+            }
+            self.blocks[self.slots / BLOCK].add_slot(&program.shape);
+            self.slots += 1;
+            Handle { index, generation: NonZeroU32::MIN }
+        });
+        let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
+        block.occupants[slot] = Some((handle.generation, data));
+        block.cores[slot] = Core::starting_at(self.clock);
+        Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot }.seed(program, seed);
+        self.living += 1;
+        self.spawned += 1;
+        handle
+    }
+
+    /// Aborts what an agent runs, removes it, and returns its data. `None` if it was gone already.
+    ///
+    /// `abort` makes the agent's context and calls [`Leaving::abort`].
+    pub fn despawn(&mut self, handle: Handle, abort: impl FnOnce(Leaving<'_, T>, &mut D) -> Aborted) -> Option<D> {
+        let (member, data) = self.get_mut(handle)?;
+        abort(Leaving(member), data);
+        let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
+        block.store.clear_row(&self.behavior.engine().program.shape, slot);
+        self.living -= 1;
+        // A slot that has used up its generations is never given out again.
+        self.free.extend(handle.generation.checked_add(1).map(|generation| Handle { generation, ..handle }));
+        block.occupants[slot].take().map(|(_, data)| data)
+    }
+
+    /// What an agent is doing, and its data.
+    pub fn get(&self, handle: Handle) -> Option<(Activity<'_>, &D)> {
+        self.at(handle.index()).filter(|&(found, ..)| found == handle).map(|(_, activity, data)| (activity, data))
+    }
+
+    /// An agent and its data, to tick or reset it outside a frame.
+    pub fn get_mut(&mut self, handle: Handle) -> Option<(Member<'_, T>, &mut D)> {
+        let (block, slot) = (self.blocks.get_mut(handle.index() / BLOCK)?, handle.index() % BLOCK);
+        let (_, data) =
+            block.occupants.get_mut(slot)?.as_mut().filter(|(generation, _)| *generation == handle.generation)?;
+        let row = Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot };
+        let (engine, budget) = (self.behavior.engine(), self.behavior.budget());
+        Some((Member { engine, row, handle, clock: self.clock, budget, allowance: u64::MAX }, data))
+    }
+
+    /// Every agent, in the order of their indices.
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, Activity<'_>, &D)> {
+        (0..self.slots).filter_map(|index| self.at(index))
+    }
+
+    fn at(&self, index: usize) -> Option<(Handle, Activity<'_>, &D)> {
+        let (block, slot) = (self.blocks.get(index / BLOCK)?, index % BLOCK);
+        let (generation, data) = block.occupants.get(slot)?.as_ref()?;
+        let program = &self.behavior.engine().program;
+        let activity = Activity { program, core: &block.cores[slot], store: Some(&block.store), index: slot };
+        Some((Handle { index: index as u32, generation: *generation }, activity, data))
+    }
+
+    /// The number of agents.
+    pub fn len(&self) -> usize {
+        self.living
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.living == 0
+    }
+
+    /// Limits the steps that all agents together take in a frame. `None`, the default, lifts the limit.
+    ///
+    /// A frame that runs out stops, and the next goes on from there, so every agent has its turn
+    /// equally often. An agent that had to wait is then handed all the time it missed.
+    pub fn set_budget(&mut self, steps: Option<u64>) {
+        self.budget = steps;
+        if steps.is_none() {
+            self.first = 0;
+        }
+    }
+
+    /// The behavior its agents follow.
+    pub fn behavior(&self) -> &Behavior<T> {
+        &self.behavior
+    }
+
+    /// The bytes it has allocated, not counting the game's data or what tasks' states allocate themselves.
+    pub fn heap_bytes(&self) -> usize {
+        let blocks: usize = self.blocks.iter().map(Block::heap_bytes).sum();
+        blocks + self.blocks.capacity() * size_of::<Block<D>>() + self.free.capacity() * size_of::<Handle>()
+    }
+}
+
+impl<T: Tasks, D: Clone> Clone for Crowd<T, D> {
+    fn clone(&self) -> Self {
+        Self { behavior: self.behavior.clone(), blocks: self.blocks.clone(), free: self.free.clone(), ..*self }
+    }
+}
+
+impl<T: Tasks, D> fmt::Debug for Crowd<T, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Crowd").field("behavior", &self.behavior).field("len", &self.living).finish_non_exhaustive()
+    }
+}

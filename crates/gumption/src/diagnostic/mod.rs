@@ -1,0 +1,122 @@
+//! Errors and warnings that point at a place in a file.
+
+mod render;
+mod report;
+mod source;
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+use core::fmt;
+
+pub(crate) use render::Excerpt;
+pub(crate) use report::{Report, nearest};
+pub use source::Position;
+pub(crate) use source::{Source, Span};
+
+/// One error or warning.
+///
+/// `{}` prints it with the line it is about; `{:#}` does so in terminal colours.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    is_error: bool,
+    message: String,
+    help: Option<String>,
+    position: Option<Position>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { is_error: true, message: message.into(), help: None, position: None }))
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self::error(message).error_if(false)
+    }
+
+    pub(crate) fn error_if(mut self, is_error: bool) -> Self {
+        self.0.is_error = is_error;
+        self
+    }
+
+    pub(crate) fn at(mut self, position: impl Into<Option<Position>>) -> Self {
+        self.0.position = position.into();
+        self
+    }
+
+    /// Adds a cure, unless there is one already.
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help.get_or_insert_with(|| help.into());
+        self
+    }
+
+    pub(crate) fn suggesting(self, name: Option<&str>) -> Self {
+        match name {
+            Some(name) => self.with_help(alloc::format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Whether this stops the tree from being used. If not, it is a warning.
+    pub fn is_error(&self) -> bool {
+        self.0.is_error
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// How to mend it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Where it is. Trees built in code have no positions.
+    pub fn position(&self) -> Option<&Position> {
+        self.0.position.as_ref()
+    }
+}
+
+/// Everything that is wrong with a file or a tree, in file order.
+///
+/// `{}` and `{:?}` print each [`Diagnostic`]; `{:#}` does so in terminal colours.
+#[derive(Clone)]
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// At least one error, and the warnings found with it.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: alloc::vec![diagnostic] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            if index > 0 {
+                f.write_str("\n\n")?;
+            }
+            fmt::Display::fmt(diagnostic, f)?;
+        }
+        Ok(())
+    }
+}
+
+/// `unwrap` and `?` in `main` print with `Debug`, and should be as readable as `Display`.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,88 @@
+//! Collects diagnostics, and finds the name that was probably meant.
+
+use alloc::{format, vec::Vec};
+
+use super::{Diagnostic, Error};
+
+/// Errors kept, and warnings kept. More would only bury the first, and cost time to print.
+const MOST: usize = 200;
+
+#[derive(Clone, Default)]
+pub(crate) struct Report {
+    kept: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Report {
+    pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
+        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= MOST {
+            self.kept.push(diagnostic);
+        }
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// [`nearest`], until so much is wrong that the searches would add up.
+    pub(crate) fn nearest<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        if self.errors + self.warnings < MOST { nearest(name, known) } else { None }
+    }
+
+    /// The diagnostics in file order.
+    pub(crate) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
+        self.kept.sort_by_key(|diagnostic| diagnostic.position().map(|position| position.offset()));
+        for (count, word, is_error) in [(self.errors, "errors", true), (self.warnings, "warnings", false)] {
+            if count > MOST {
+                let rest = format!("{} more {word} are not shown", count - MOST);
+                self.kept.push(Diagnostic::error(rest).error_if(is_error));
+            }
+        }
+        self.kept
+    }
+
+    /// The warnings, or everything if there is an error.
+    pub(crate) fn into_result(self) -> Result<Vec<Diagnostic>, Error> {
+        let failed = self.has_errors();
+        let diagnostics = self.into_diagnostics();
+        if failed { Err(Error { diagnostics }) } else { Ok(diagnostics) }
+    }
+}
+
+/// The known name that `name` is most likely a slip for, if any is close.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = letters(name);
+    let tolerance = (wanted.len() / 4 + usize::from(wanted.len() % 4 == 3)).min(3);
+    known
+        .into_iter()
+        .map(|candidate| (distance(&wanted, &letters(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// Drops case and word breaks, so that `CanSee` is near `can_see`.
+fn letters(name: &str) -> Vec<char> {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).take(48).collect()
+}
+
+/// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
+fn distance(a: &[char], b: &[char]) -> usize {
+    let mut row: Vec<usize> = (0..=b.len()).collect();
+    let (mut above, mut two_above) = (row.clone(), row.clone());
+    for i in 0..a.len() {
+        (two_above, above, row) = (above, row, two_above);
+        row[0] = i + 1;
+        for j in 0..b.len() {
+            let changed = above[j] + usize::from(a[i] != b[j]);
+            row[j + 1] = changed.min(above[j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
+                row[j + 1] = row[j + 1].min(two_above[j - 1] + 1);
+            }
+        }
+    }
+    row[b.len()]
+}

@@ -1,0 +1,88 @@
+use alloc::{string::String, sync::Arc, vec::Vec};
+use core::fmt;
+
+/// The text of a file, kept so that errors and faults can show its lines.
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+    line_starts: Vec<u32>,
+}
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[cfg(any(feature = "text", feature = "json"))]
+impl Source {
+    pub(crate) fn new(name: &str, text: String) -> Arc<Self> {
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = core::iter::once(0).chain(breaks).collect();
+        Arc::new(Self { name: name.into(), text, line_starts })
+    }
+
+    /// Where `part`, a slice of this source's text, stands in it.
+    pub(crate) fn span_of(&self, part: &str) -> Span {
+        let start = (part.as_ptr().addr() - self.text.as_ptr().addr()) as u32;
+        Span { start, end: start + part.len() as u32 }
+    }
+}
+
+impl Source {
+    pub(crate) fn position(self: &Arc<Self>, span: Span) -> Position {
+        Position { source: Arc::clone(self), span }
+    }
+}
+
+/// A place in a file. It prints as `file:line:column`.
+#[derive(Clone)]
+pub struct Position {
+    source: Arc<Source>,
+    span: Span,
+}
+
+impl Position {
+    /// The file's name, as it was given.
+    pub fn file(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_starts.partition_point(|&start| start <= self.span.start)
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.split_line()[0].chars().count() + 1
+    }
+
+    pub(super) fn offset(&self) -> u32 {
+        self.span.start
+    }
+
+    /// The line in three parts: before, in and after the span.
+    pub(super) fn split_line(&self) -> [&str; 3] {
+        let Source { text, line_starts, .. } = &*self.source;
+        let line = self.line();
+        let line_start = line_starts[line - 1] as usize;
+        let line_end = line_starts.get(line).map_or(text.len(), |&next| next as usize - 1);
+        let start = self.span.start as usize;
+        let end = line_end.min(self.span.end as usize);
+        [&text[line_start..start], &text[start..end], &text[end..line_end]]
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file(), self.line(), self.column())
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,251 @@
+//! Gives each Behavior3 node the built-in kind and settings that behave as it does.
+
+use alloc::{
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    vec::Vec,
+};
+use core::time::Duration;
+
+use crate::{
+    diagnostic::{Diagnostic, Excerpt, Report},
+    format::json::{Json, Object},
+    tree::{
+        Kind, NodeData, Notes, Setting, Value, catalog,
+        value::{max_loop, milliseconds, variable_name},
+    },
+};
+
+/// What a file's own names stand for.
+#[derive(Default)]
+pub(super) struct Names {
+    pub trees: BTreeSet<String>,
+    categories: BTreeMap<String, String>,
+}
+
+type Properties<'a> = Vec<(String, Json<'a>)>;
+
+impl Names {
+    pub(super) fn declare(&mut self, holder: &Object<'_>) -> Result<(), Diagnostic> {
+        for declared in holder.list("custom_nodes")? {
+            let declared = declared.object()?;
+            self.categories.extend(declared.text("name")?.zip(declared.text("category")?));
+        }
+        Ok(())
+    }
+
+    /// The node, and the ids of its children.
+    pub(super) fn lower<'a>(
+        &self,
+        json: &Object<'a>,
+        report: &mut Report,
+    ) -> Result<(NodeData, Vec<Json<'a>>), Diagnostic> {
+        let at = json.require("name")?;
+        let name = at.text()?;
+        let mut children = json.list("children")?;
+        children.extend(json.text("child")?.and(json.get("child")));
+        let category = json.text("category")?.or_else(|| self.categories.get(&name).cloned()).unwrap_or_default();
+        let has_children = !children.is_empty() || category == "composite" || category == "decorator";
+
+        let node = NodeData { span: Some(at.span()), ..NodeData::new(Kind::Invalid, "") };
+        let mut lowering = Lowering { name: &name, at, node, properties: properties(json)?, report };
+        let is_composite =
+            !children.is_empty() || category == "composite" || (category.is_empty() && json.get("children").is_some());
+        match lowering.builtin(children.len(), is_composite) {
+            Ok(true) => {}
+            Ok(false) if has_children => lowering.named(Kind::Custom),
+            Ok(false) if category == "tree" || self.trees.contains(&name) => {
+                (lowering.node.kind, lowering.node.name) = (Kind::Run, name.as_str().into());
+            }
+            Ok(false) => lowering.named(if category == "condition" { Kind::Condition } else { Kind::Action }),
+            Err(why) => (lowering.node.kind, lowering.node.name) = (Kind::Invalid, why.into()),
+        }
+
+        let Lowering { mut node, properties, .. } = lowering;
+        let mut notes = notes(json, properties)?;
+        notes.title.take_if(|title| *title == name);
+        node.notes = (notes != Notes::default()).then(|| Box::new(notes));
+        Ok((node, children))
+    }
+}
+
+pub(super) fn notes(json: &Object<'_>, properties: Properties<'_>) -> Result<Notes, Diagnostic> {
+    let properties = properties.into_iter().map(|(key, json)| (key, json.value())).collect();
+    Ok(Notes { label: None, title: json.text("title")?, description: json.text("description")?, properties })
+}
+
+/// A node's `properties`, and the `parameters` in which the oldest editor kept settings.
+fn properties<'a>(json: &Object<'a>) -> Result<Properties<'a>, Diagnostic> {
+    let mut all = json.entries("parameters")?;
+    all.extend(json.entries("properties")?);
+    let mut seen = BTreeSet::new();
+    all.reverse();
+    all.retain(|(key, json)| !json.is_null() && seen.insert(key.clone()));
+    all.reverse();
+    Ok(all)
+}
+
+fn setting_value(json: Json<'_>) -> Value {
+    let value = json.value();
+    match &value {
+        Value::Text(text) => variable_name(text.trim()).map_or(value.clone(), |name| Value::Variable(name.into())),
+        _ => value,
+    }
+}
+
+/// The numeric setting of a built-in.
+enum Number {
+    Given(f64),
+    Variable(Value),
+    Missing,
+}
+
+struct Lowering<'a, 'r> {
+    name: &'r str,
+    at: Json<'a>,
+    node: NodeData,
+    /// Those that have not become settings.
+    properties: Properties<'a>,
+    report: &'r mut Report,
+}
+
+impl Lowering<'_, '_> {
+    /// Lowers the node if it is built in, and says whether it was. The error is why it cannot be used.
+    fn builtin(&mut self, children: usize, is_composite: bool) -> Result<bool, String> {
+        const REACTIVE: &[&str] = &["reactive"];
+        const LATE: &[&str] = &["reactive", "compat.late"];
+        const MEMORY: &[&str] = &["memory"];
+        const LAST_RESULT: &[&str] = &["compat.eager", "compat.last_result"];
+        const TICK_END: &[&str] = &["compat.tick_end"];
+
+        let name = self.name;
+        let (kind, flags) = match name {
+            "Sequence" => (Kind::Sequence, LATE),
+            "MemSequence" => (Kind::Sequence, MEMORY),
+            "Priority" => (Kind::Selector, LATE),
+            "MemPriority" => (Kind::Selector, MEMORY),
+            // These are additions, so a game may have given their names to its own actions.
+            "Select" if is_composite => (Kind::Selector, LATE),
+            "MemSelect" if is_composite => (Kind::Selector, MEMORY),
+            "Parallel" if is_composite => (Kind::Parallel, REACTIVE),
+            "MemParallel" if is_composite => (Kind::Parallel, MEMORY),
+            "Random" if is_composite => (Kind::Random, REACTIVE),
+            "MemRandom" if is_composite => (Kind::Random, MEMORY),
+            "Inverter" => (Kind::Invert, &[][..]),
+            "Repeater" | "RepeatUntilFailure" | "RepeatUntilSuccess" => (Kind::Repeat, LAST_RESULT),
+            "Limiter" => (Kind::Limit, &[][..]),
+            "MaxTime" => (Kind::Timeout, TICK_END),
+            "Wait" => (Kind::Wait, TICK_END),
+            "Succeeder" => (Kind::Success, &[][..]),
+            "Failer" => (Kind::Failure, &[][..]),
+            "Runner" => (Kind::Running, &[][..]),
+            "Error" => return Err("`Error` returns a fourth status, which gumption does not have".into()),
+            _ => return Ok(false),
+        };
+        match catalog::by_kind(kind).map(|builtin| builtin.children) {
+            Some(catalog::Children::One) if children == 0 => {
+                return Err(format!("the decorator `{name}` has no child"));
+            }
+            Some(catalog::Children::Some) if children == 0 => {
+                let succeeds = matches!(kind, Kind::Sequence | Kind::Parallel);
+                self.node.kind = if succeeds { Kind::Success } else { Kind::Failure };
+                let verb = if succeeds { "succeeds" } else { "fails" };
+                self.report.add(self.at.warning(format!("this `{name}` has no children, so it always {verb}")));
+                return Ok(true);
+            }
+            _ => {}
+        }
+        self.node.kind = kind;
+        self.numbers(kind)?;
+        for &flag in flags {
+            self.node.set(flag, true);
+        }
+        if !self.properties.is_empty() {
+            let keys: Vec<String> =
+                self.properties.iter().take(5).map(|(key, _)| format!("`{}`", Excerpt(key))).collect();
+            self.report
+                .add(self.at.warning(format!("`{name}` has no setting {}; it has no effect here", keys.join(" or "))));
+        }
+        Ok(true)
+    }
+
+    fn numbers(&mut self, kind: Kind) -> Result<(), String> {
+        match kind {
+            Kind::Repeat => {
+                match self.number("maxLoop")? {
+                    Number::Given(count) => max_loop(count).into_iter().for_each(|count| self.node.set("count", count)),
+                    Number::Variable(variable) => self.node.set("compat.max_loop", variable),
+                    Number::Missing => {}
+                }
+                match self.name {
+                    "RepeatUntilFailure" => self.node.set("until", "failure"),
+                    "RepeatUntilSuccess" => self.node.set("until", "success"),
+                    _ => {}
+                }
+            }
+            Kind::Limit => match self.number("maxLoop")? {
+                Number::Given(0.0) | Number::Missing => return Err("`Limiter` needs a `maxLoop` other than 0".into()),
+                Number::Given(count) => {
+                    self.node.set("count", max_loop(count).unwrap_or(if count < 0.0 { 0 } else { i64::MAX }))
+                }
+                Number::Variable(variable) => self.node.set("count", variable),
+            },
+            Kind::Timeout => match self.number("maxTime")? {
+                Number::Given(0.0) | Number::Missing => return Err("`MaxTime` needs a `maxTime` other than 0".into()),
+                time => self.duration(time)?,
+            },
+            Kind::Wait => {
+                let time = self.number("milliseconds")?;
+                if matches!(time, Number::Missing) {
+                    let warning = self.at.warning("this `Wait` has no `milliseconds`, so it waits for one tick");
+                    self.report.add(warning.with_help("give its length as the property `milliseconds`"));
+                }
+                self.duration(time)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn duration(&mut self, time: Number) -> Result<(), String> {
+        match time {
+            Number::Given(ms) => {
+                let duration =
+                    milliseconds(ms).ok_or_else(|| format!("`{}` cannot last {ms} milliseconds", self.name))?;
+                self.node.set("duration", duration);
+            }
+            Number::Variable(variable) => self.node.set("compat.ms", variable),
+            Number::Missing => self.node.set("duration", Duration::ZERO),
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, key: &str) -> Result<Number, String> {
+        let Some(index) = self.properties.iter().position(|(name, _)| name == key) else {
+            return Ok(Number::Missing);
+        };
+        let value = setting_value(self.properties.remove(index).1);
+        let number = match &value {
+            Value::Variable(_) => return Ok(Number::Variable(value)),
+            Value::Text(text) if text.trim().is_empty() => return Ok(Number::Missing),
+            Value::Text(text) => text.trim().parse().ok().filter(|number: &f64| !number.is_nan()),
+            other => other.as_number(),
+        };
+        let refuse = || format!("`{key}` of `{}` must be a number, but is {}", self.name, Excerpt(&format!("{value}")));
+        number.map(Number::Given).ok_or_else(refuse)
+    }
+
+    /// Makes the node one of the game's, whose properties are its settings.
+    fn named(&mut self, kind: Kind) {
+        (self.node.kind, self.node.name) = (kind, self.name.into());
+        let setting = |(key, json): (String, Json<'_>)| Setting {
+            key: Some(key.into()),
+            value: setting_value(json),
+            span: Some(json.span()),
+        };
+        self.node.settings = core::mem::take(&mut self.properties).into_iter().map(setting).collect();
+        self.node.set(catalog::LOOSE.name.clone(), true);
+    }
+}

@@ -1,0 +1,124 @@
+//! Behavior3 JSON: a tree export, a project export or a saved project.
+
+mod lower;
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    sync::Arc,
+    vec::Vec,
+};
+
+use self::lower::{Names, notes};
+use super::{
+    json::{Json, Object},
+    room_for_node,
+};
+use crate::{
+    diagnostic::{Diagnostic, Source},
+    tree::{Kind, NodeData, NodeId, SubtreeData, TreeData},
+};
+
+pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
+    let file = Json::parse(source)?;
+    let not_behavior3 = || {
+        file.error("this JSON is not a Behavior3 tree or project")
+            .with_help("a tree has `root` and `nodes`; a project has `trees`")
+    };
+    let mut project = file.object().map_err(|_| not_behavior3())?;
+    if let (Some(saved), None) = (project.get("data"), project.get("nodes")) {
+        project = saved.object().map_err(|_| not_behavior3())?;
+    }
+    let listed = project.list("trees")?.into_iter().map(Json::object).collect::<Result<Vec<_>, _>>()?;
+    let trees = match (project.get("trees"), project.get("nodes")) {
+        (Some(_), _) => &listed[..],
+        (None, Some(_)) => core::slice::from_ref(&project),
+        (None, None) => return Err(not_behavior3()),
+    };
+
+    let mut names = Names::default();
+    names.declare(&project)?;
+    for tree in &listed {
+        names.declare(tree)?;
+    }
+    for tree in trees {
+        names.trees.extend(tree.text("id")?);
+    }
+    for (index, tree) in trees.iter().enumerate() {
+        let name = tree.text("id")?.unwrap_or_else(|| if index == 0 { "main".into() } else { format!("tree{index}") });
+        let root = read_nodes(tree, &names, data)?;
+        let span = Some(tree.get("id").unwrap_or(tree.json).span());
+        data.subtrees.push(SubtreeData { name, root, notes: notes(tree, tree.entries("properties")?)?, span });
+    }
+    drop_unused_empty_trees(trees, data)?;
+    if data.subtrees.is_empty() {
+        return Err(project.json.error("the project has no tree"));
+    }
+    let selected = project.text("selectedTree")?;
+    data.main = data.subtrees.iter().position(|subtree| Some(&subtree.name) == selected.as_ref()).unwrap_or(0);
+    Ok(())
+}
+
+/// The editor starts each new tree empty, so many projects hold one that nothing uses.
+fn drop_unused_empty_trees(trees: &[Object<'_>], data: &mut TreeData) -> Result<(), Diagnostic> {
+    let roots = trees.iter().map(|tree| tree.text("root")).collect::<Result<Vec<_>, _>>()?;
+    if roots.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    let called: BTreeSet<&str> =
+        data.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).collect();
+    for ((subtree, tree), root) in core::mem::take(&mut data.subtrees).into_iter().zip(trees).zip(roots) {
+        if root.is_some() || called.contains(&*subtree.name) {
+            data.subtrees.push(subtree);
+        } else {
+            let title = subtree.notes.title.unwrap_or(subtree.name);
+            data.report.add(tree.json.warning(format!("tree `{title}` has no root, and is left out")));
+        }
+    }
+    Ok(())
+}
+
+/// Reads the nodes that hang from a tree's root.
+fn read_nodes(tree: &Object<'_>, names: &Names, data: &mut TreeData) -> Result<NodeId, Diagnostic> {
+    let root = NodeId(data.nodes.len() as u32);
+    let Some(top) = tree.text("root")?.and(tree.get("root")) else {
+        return Ok(data.push(None, invalid(tree.json, "this tree is empty: it has no root")));
+    };
+    // A node's entry is emptied when the node is read, which shows cycles and strays.
+    let mut unread = BTreeMap::<String, Option<Json<'_>>>::new();
+    for (id, node) in tree.entries("nodes")? {
+        if unread.contains_key(&id) {
+            data.report.add(node.error(format!("two nodes have the id `{id}`")));
+        }
+        unread.insert(id, Some(node));
+    }
+
+    let mut pending = alloc::vec![(None, top)];
+    while let Some((parent, reference)) = pending.pop() {
+        room_for_node(data).map_err(|error| reference.error(error.message()))?;
+        let id = reference.text()?;
+        let (node, children) = match unread.get_mut(&id).map(Option::take) {
+            Some(Some(node)) => names.lower(&node.object()?, &mut data.report)?,
+            Some(None) => {
+                let message = format!("node `{id}` is reached twice: it is in a cycle, or has two parents");
+                (invalid(reference, &message), Vec::new())
+            }
+            None => (invalid(reference, &format!("there is no node with the id `{id}`")), Vec::new()),
+        };
+        let id = data.push(parent, node);
+        pending.extend(children.into_iter().rev().map(|child| (Some(id), child)));
+    }
+
+    let strays = unread.into_values().flatten();
+    if let (count, Some(first)) = strays.fold((0, None), |(count, first), node| (count + 1, first.or(Some(node)))) {
+        let which = if count == 1 { "this node is".into() } else { format!("{count} nodes, this among them, are") };
+        data.report.add(first.warning(format!("{which} not connected to the root, and left out")));
+    }
+    Ok(root)
+}
+
+/// A node that is an error only for the trees that reach it, so the rest of a project stays usable.
+fn invalid(at: Json<'_>, why: &str) -> NodeData {
+    NodeData { span: Some(at.span()), ..NodeData::new(Kind::Invalid, why) }
+}

@@ -1,0 +1,204 @@
+//! The `.bt` format: one node a line, children indented under their parent.
+
+mod line;
+mod words;
+
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+
+use self::{
+    line::Line,
+    words::{Mistake, Word, Words},
+};
+use super::room_for_node;
+use crate::{
+    diagnostic::{Diagnostic, Source},
+    tree::{Kind, NodeData, NodeId, SubtreeData, TreeData, Value},
+};
+
+const VERSION: i64 = 1;
+
+pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
+    let mut reader = Reader { source, data, open: Vec::new(), header: None, description: Vec::new() };
+    for line in source.text.lines() {
+        reader.line(line)?;
+    }
+    reader.close_tree();
+    if data.subtrees.is_empty() {
+        return Err(Diagnostic::error(format!("{} has no tree", source.name))
+            .with_help("start with a line `tree main`, and indent its root under it"));
+    }
+    data.main = data.subtrees.iter().position(|subtree| subtree.name == "main").unwrap_or(0);
+    Ok(())
+}
+
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    data: &'a mut TreeData,
+    /// The lines that a later one can be under, with their indents: a `tree` line, then nodes.
+    open: Vec<(&'a str, Option<NodeId>)>,
+    /// The `tree` line whose root is still to come.
+    header: Option<NodeData>,
+    /// The `##` lines directly above.
+    description: Vec<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    fn line(&mut self, line: &'a str) -> Result<(), Diagnostic> {
+        let content = line.trim_start();
+        let indent = &line[..line.len() - content.len()];
+        if let Some(text) = content.strip_prefix("## ").or(content.strip_prefix("##").filter(|rest| rest.is_empty())) {
+            self.description.push(text.trim_end());
+            return Ok(());
+        }
+        let description = core::mem::take(&mut self.description);
+        let description = (!description.is_empty()).then(|| description.join("\n"));
+
+        let mut words = Words(content);
+        let head = match words.next() {
+            Ok(None) => return Ok(()),
+            Ok(Some(head)) => head,
+            Err(mistake) => {
+                let span = Some(self.source.span_of(mistake.text));
+                self.report(mistake);
+                return self.add_node(indent, content, NodeData { span, ..NodeData::new(Kind::Invalid, "") });
+            }
+        };
+        if self.open.is_empty() && head.is_keyword("gumption") {
+            return self.version(&head, words);
+        }
+        if head.is_keyword("tree") {
+            let line = Line::header(self.source, head, words);
+            self.open_tree(indent, line, description);
+            return Ok(());
+        }
+        let text = head.text;
+        let Line { mut node, mistakes, .. } = Line::node(self.source, head, words);
+        if description.is_some() {
+            node.notes_mut().description = description;
+        }
+        if !mistakes.is_empty() {
+            (node.kind, node.name) = (Kind::Invalid, "".into());
+        }
+        mistakes.into_iter().for_each(|mistake| self.report(mistake));
+        self.add_node(indent, text, node)
+    }
+
+    fn version(&self, head: &Word<'a>, mut words: Words<'a>) -> Result<(), Diagnostic> {
+        let number = words.next().ok().flatten().and_then(|word| word.value().ok());
+        let message = match (number, words.next()) {
+            (Some(Value::Int(VERSION)), Ok(None)) => return Ok(()),
+            (Some(Value::Int(newer)), _) if newer > VERSION => {
+                format!("the file is in version {newer} of the format, and this gumption reads version {VERSION}")
+            }
+            _ => format!("the version line reads `gumption {VERSION}`"),
+        };
+        Err(self.diagnostic(Mistake::new(head.text, message)))
+    }
+
+    fn open_tree(&mut self, indent: &'a str, line: Line<'a>, description: Option<String>) {
+        self.close_tree();
+        let Line { mut node, mistakes, .. } = line;
+        mistakes.into_iter().for_each(|mistake| self.report(mistake));
+        if let Some(span) = node.settings.first().and_then(|setting| setting.span) {
+            let error = Diagnostic::error("a `tree` line has a name, and may have a title and `meta.` properties");
+            self.data.report.add(error.at(self.source.position(span)));
+        }
+        node.notes_mut().description = description;
+        self.header = Some(node);
+        self.open = alloc::vec![(indent, None)];
+    }
+
+    fn close_tree(&mut self) {
+        if let Some(header) = &self.header {
+            let span = header.span;
+            let error = Diagnostic::error(format!("tree `{}` has no root", header.name));
+            self.data
+                .report
+                .add(error.at(span.map(|span| self.source.position(span))).with_help("indent a node under it"));
+            self.add_root(NodeData { span, ..NodeData::new(Kind::Invalid, "") });
+        }
+    }
+
+    fn add_root(&mut self, node: NodeData) -> NodeId {
+        let root = self.data.push(None, node);
+        if let Some(NodeData { name, notes, span, .. }) = self.header.take() {
+            self.data.subtrees.push(SubtreeData { name: name.into(), root, notes: *notes.unwrap_or_default(), span });
+        }
+        root
+    }
+
+    fn add_node(&mut self, indent: &'a str, text: &'a str, node: NodeData) -> Result<(), Diagnostic> {
+        room_for_node(self.data).map_err(|error| error.at(self.source.position(self.source.span_of(text))))?;
+        if self.open.is_empty() {
+            let mistake = Mistake::new(text, "this node is in no tree");
+            return Err(self.diagnostic(mistake.with_help("put a line `tree main` above it, and indent it under that")));
+        }
+        let id = match self.parent_of(indent, text) {
+            Some(parent) => {
+                let kind = &mut self.data.nodes[parent.index()].kind;
+                if *kind == Kind::Action {
+                    *kind = Kind::Custom;
+                }
+                self.data.push(Some(parent), node)
+            }
+            None => self.add_root(node),
+        };
+        self.open.push((indent, Some(id)));
+        Ok(())
+    }
+
+    /// Closes the lines that this one is not under, and reports an indent that fits none.
+    fn parent_of(&mut self, indent: &'a str, text: &'a str) -> Option<NodeId> {
+        let width = |indent: &str| indent.chars().count();
+        let tabs = |indent: &'a str| indent.chars().map(|c| c == '\t');
+        let (above, _) = self.open[self.open.len() - 1];
+        if tabs(above).zip(tabs(indent)).any(|(a, b)| a != b) {
+            let mistake = Mistake::new(indent, "tabs and spaces are mixed, so it is unclear what this line is under");
+            self.report(mistake.with_help("indent with only tabs or only spaces"));
+            return self.give_up_on_shape();
+        }
+        let own = width(indent);
+        let depth = self.open.iter().rposition(|&(open, _)| width(open) < own).map_or(0, |parent| parent + 1);
+        let mistake = match self.open.get(depth) {
+            Some(_) if depth == 0 => {
+                Mistake::new(text, "this node is in no tree").with_help("indent it under its `tree` line")
+            }
+            Some(&(sibling, _)) if width(sibling) != own => {
+                Mistake::new(text, "this line is indented like none above it").with_help("line it up with its siblings")
+            }
+            Some(_) if depth == 1 && self.header.is_none() => {
+                Mistake::new(text, "a tree has one root, and this is a second")
+                    .with_help("put both under a `sequence` or a `selector`")
+            }
+            _ => {
+                self.open.truncate(depth);
+                return self.open[depth - 1].1;
+            }
+        };
+        self.report(mistake);
+        let parent = self.give_up_on_shape();
+        self.open.truncate(depth.max(1));
+        parent
+    }
+
+    /// Keeps a misplaced line under the node above it, whose children are then not counted.
+    fn give_up_on_shape(&mut self) -> Option<NodeId> {
+        let above = self.open.last()?.1?;
+        let node = &mut self.data.nodes[above.index()];
+        (node.kind, node.name) = (Kind::Invalid, "".into());
+        Some(above)
+    }
+
+    fn diagnostic(&self, mistake: Mistake<'_>) -> Diagnostic {
+        let error = Diagnostic::error(mistake.message).at(self.source.position(self.source.span_of(mistake.text)));
+        match mistake.help {
+            Some(help) => error.with_help(help),
+            None => error,
+        }
+    }
+
+    fn report(&mut self, mistake: Mistake<'_>) {
+        let diagnostic = self.diagnostic(mistake);
+        self.data.report.add(diagnostic);
+    }
+}

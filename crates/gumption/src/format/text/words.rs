@@ -1,0 +1,169 @@
+//! Cuts one line of a `.bt` file into words.
+
+use alloc::{format, string::String};
+
+use crate::{
+    diagnostic::Excerpt,
+    tree::{Value, spelling::is_plain_name},
+};
+
+/// A mistake in a line, and the part of the line that it is in.
+pub(super) struct Mistake<'a> {
+    pub text: &'a str,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl<'a> Mistake<'a> {
+    pub(super) fn new(text: &'a str, message: impl Into<String>) -> Self {
+        Self { text, message: message.into(), help: None }
+    }
+
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// A run of characters with at most one quoted part: `walk`, `"a title"`, ``@`a label` ``.
+pub(super) struct Word<'a> {
+    /// All of it, as written.
+    pub text: &'a str,
+    /// What stands before any quoted part.
+    pub bare: &'a str,
+    pub quoted: Option<String>,
+    /// What stands after the quoted part.
+    pub suffix: &'a str,
+}
+
+impl<'a> Word<'a> {
+    /// Takes `prefix` off the front, if it is there.
+    pub(super) fn strip(&mut self, prefix: &str) -> bool {
+        self.bare.strip_prefix(prefix).map(|rest| self.bare = rest).is_some()
+    }
+
+    /// Takes `mark` off the end, if it is there.
+    pub(super) fn strip_mark(&mut self, mark: char) -> bool {
+        let end = if self.quoted.is_some() { &mut self.suffix } else { &mut self.bare };
+        end.strip_suffix(mark).map(|rest| *end = rest).is_some()
+    }
+
+    pub(super) fn is_keyword(&self, keyword: &str) -> bool {
+        self.text.eq_ignore_ascii_case(keyword)
+    }
+
+    pub(super) fn is_title(&self) -> bool {
+        self.text.starts_with('"')
+    }
+
+    pub(super) fn name(self) -> Result<String, Mistake<'a>> {
+        let text = self.text;
+        if self.quoted.is_none() && is_plain_name(self.bare) {
+            return Ok(self.bare.into());
+        }
+        if self.quoted.is_some() {
+            let name = self.text_in_quotes()?;
+            return if name.is_empty() { Err(Mistake::new(text, "a name cannot be empty")) } else { Ok(name) };
+        }
+        self.refuse_odd_quotes()?;
+        Err(Mistake::new(text, format!("`{}` is not a name", Excerpt(text)))
+            .with_help("a name has letters, digits and `_ . - /`; put any other in backticks"))
+    }
+
+    pub(super) fn value(self) -> Result<Value, Mistake<'a>> {
+        if self.quoted.is_some() {
+            return self.text_in_quotes().map(Value::Text);
+        }
+        self.refuse_odd_quotes()?;
+        let refuse = |why: &str| Mistake::new(self.text, format!("cannot read `{}`: {why}", Excerpt(self.text)));
+        match Value::from_word(self.text) {
+            Ok(Value::Text(text)) if text.starts_with('<') => Err(refuse("a variable is written `<name>`")),
+            Ok(Value::Text(text)) if text.starts_with('$') => Err(refuse("a key is written `$name`")),
+            Ok(Value::Text(text)) if !is_plain_name(&text) => Err(refuse("put text with punctuation in quotes")),
+            read => read.map_err(|why| refuse(&why)),
+        }
+    }
+
+    pub(super) fn text_in_quotes(self) -> Result<String, Mistake<'a>> {
+        match self.quoted {
+            Some(text) if self.bare.is_empty() && self.suffix.is_empty() => Ok(text),
+            _ => Err(Mistake::new(self.text, "a quote needs a space between it and the next word")),
+        }
+    }
+
+    fn refuse_odd_quotes(&self) -> Result<(), Mistake<'a>> {
+        if self.text.contains(['\'', '‘', '’', '“', '”', '„', '«', '»']) {
+            return Err(
+                Mistake::new(self.text, "text goes in straight double quotes").with_help("write it as \"text\"")
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The words of a line that are still to be read.
+pub(super) struct Words<'a>(pub &'a str);
+
+impl<'a> Words<'a> {
+    /// Takes the `=` of a setting, if that is next.
+    pub(super) fn equals(&mut self) -> bool {
+        self.0.trim_start().strip_prefix('=').map(|rest| self.0 = rest).is_some()
+    }
+
+    /// The next word, or none at a comment or the end. After a mistake there are no more.
+    pub(super) fn next(&mut self) -> Result<Option<Word<'a>>, Mistake<'a>> {
+        let start = core::mem::take(&mut self.0).trim_start();
+        if start.is_empty() || start.starts_with('#') {
+            return Ok(None);
+        }
+        if start.starts_with('=') {
+            return Err(Mistake::new(&start[..1], "a setting needs a name before its `=`"));
+        }
+        let (bare, mut rest) = split_bare(start);
+        let (mut quoted, mut suffix) = (None, "");
+        if rest.starts_with(['"', '`']) {
+            let (text, after) = unquote(rest)?;
+            (suffix, rest) = split_bare(after);
+            quoted = Some(text);
+        }
+        self.0 = rest;
+        Ok(Some(Word { text: &start[..start.len() - rest.len()], bare, quoted, suffix }))
+    }
+}
+
+fn split_bare(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| c.is_whitespace() || matches!(c, '=' | '#' | '"' | '`')).unwrap_or(text.len()))
+}
+
+/// The text inside the quotes that `from` opens with, and what follows them.
+fn unquote(from: &str) -> Result<(String, &str), Mistake<'_>> {
+    let mut chars = from.chars();
+    let mark = chars.next();
+    let mut text = String::new();
+    loop {
+        let at = chars.as_str();
+        match chars.next() {
+            None => return Err(Mistake::new(from, "this quote is not closed on its line")),
+            close if close == mark => return Ok((text, chars.as_str())),
+            Some('\\') => text.push(escape(&mut chars).ok_or_else(|| {
+                Mistake::new(&at[..at.len() - chars.as_str().len()], "unknown escape")
+                    .with_help(r#"the escapes are \\ \" \` \n \r \t and \u{e9}"#)
+            })?),
+            Some(c) => text.push(c),
+        }
+    }
+}
+
+fn escape(chars: &mut core::str::Chars<'_>) -> Option<char> {
+    match chars.next()? {
+        c @ ('\\' | '"' | '`') => Some(c),
+        'n' => Some('\n'),
+        'r' => Some('\r'),
+        't' => Some('\t'),
+        'u' => {
+            let (hex, rest) = chars.as_str().strip_prefix('{')?.split_once('}')?;
+            *chars = rest.chars();
+            char::from_u32(u32::from_str_radix(hex, 16).ok()?)
+        }
+        _ => None,
+    }
+}

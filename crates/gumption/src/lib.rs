@@ -1,0 +1,108 @@
+//! Decides what game characters do, with behavior trees and utility AI.
+//!
+//! A [`Tree`] is plain data, read from a file or built in code. With the game's [tasks](macro@tasks)
+//! it becomes a [`Behavior`], which is checked once and shared. An [`Agent`] is one character's
+//! progress through it, and a [`Crowd`] packs many.
+//!
+//! ```
+//! use gumption::{Behavior, Status, Tick, Tree};
+//! use std::time::Duration;
+//!
+//! struct Guard<'a> { position: &'a mut f32, player: f32 }
+//!
+//! #[gumption::tasks]
+//! impl Guard<'_> {
+//!     /// Is the player within `range` metres?
+//!     fn can_see(&self, range: f32) -> bool {
+//!         (self.player - *self.position).abs() < range
+//!     }
+//!
+//!     fn chase(&mut self, tick: &mut Tick, speed: f32) -> Status {
+//!         *self.position += (self.player - *self.position).signum() * speed * tick.seconds();
+//!         Status::Running
+//!     }
+//! }
+//!
+//! let tree = Tree::parse("
+//! tree guard
+//!   selector
+//!     sequence reactive
+//!       can_see? range=4
+//!       chase speed=2
+//!     wait 2s
+//! ")?;
+//! let mut agent = Behavior::<Guard>::new(&tree)?.spawn();
+//!
+//! let mut position = 0.0;
+//! agent.tick(Duration::from_secs(1), &mut Guard { position: &mut position, player: 3.0 });
+//! assert_eq!(position, 2.0);
+//! # Ok::<(), gumption::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Default | What it adds |
+//! | --- | --- | --- |
+//! | `std` | yes | Loading and saving by path. Without it the crate is `no_std` and needs only `alloc`. |
+//! | `macros` | yes | `#[tasks]` |
+//! | `text` | yes | The `.bt` parser |
+//! | `json` | yes | Behavior3 files and task manifests |
+//! | `rayon` | no | `Crowd::par_tick` |
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod agent;
+mod behavior;
+mod check;
+mod crowd;
+mod diagnostic;
+mod fault;
+#[cfg(any(feature = "text", feature = "json"))]
+mod format;
+mod limits;
+mod machine;
+mod options;
+mod place;
+mod program;
+mod random;
+mod status;
+mod store;
+mod task;
+mod trace;
+mod tree;
+
+#[cfg(feature = "macros")]
+pub use gumption_macros::tasks;
+
+pub use crate::{
+    agent::Agent,
+    behavior::{Behavior, BehaviorBuilder},
+    crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
+    diagnostic::{Diagnostic, Error, Position},
+    fault::{Fault, FaultKind},
+    machine::Activity,
+    options::Options,
+    place::Place,
+    status::Status,
+    task::{
+        Action, ActionBinding, Binding, BindingWith, Context, FromValue, Manifest, Outcome, Plain, Registry, Setting,
+        Settings, TaskSpec, Tasks, Tick, Verdict,
+    },
+    trace::{Event, EventKind, Trace},
+    tree::{Branch, Kind, Node, NodeId, SettingSpec, Subtree, TaskKind, Tree, Value, ValueType},
+};
+
+/// What the code from `#[tasks]` needs. It is no part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use alloc::{string::String, vec::Vec};
+
+    pub use crate::{
+        store::StateType,
+        task::{Arguments, Lend, Memory, Prepared},
+    };
+}

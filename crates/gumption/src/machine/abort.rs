@@ -1,0 +1,149 @@
+//! Displacing a running branch: first it forgets its run, then its aborts are delivered.
+
+use super::{Flow, Game, Machine, state::Leaf};
+use crate::{
+    EventKind, Trace,
+    program::{Code, Op, PARKED_LANE, Pc, ROOT_LANE},
+    task::Memory,
+};
+
+impl<G: Game, R: Trace> Machine<'_, G, R> {
+    /// Makes the current op its lane's leaf, aborting any other. Says whether it starts now.
+    #[inline(always)]
+    pub(super) fn commit(&mut self, op: &Op) -> Flow<bool> {
+        let leaf = self.leaf(op.lane);
+        let starts = leaf != Leaf(self.pc);
+        if starts && !leaf.is_empty() {
+            if leaf.is_live() {
+                self.forget(op.lane, self.fence);
+                self.close_watch();
+            }
+            self.unwind(op.lane)?;
+        }
+        self.spend()?;
+        self.set_leaf(op.lane, Leaf(self.pc));
+        Ok(starts)
+    }
+
+    /// Ends the run of the lane's branch that starts at `boundary`. Its aborts are then owed.
+    #[inline(always)]
+    pub(super) fn forget(&mut self, lane: u32, boundary: Pc) {
+        let leaf = self.leaf(lane);
+        if leaf.is_live() {
+            self.set_leaf(lane, Leaf(leaf.0 | Leaf::STALE));
+            if let Some(register) = self.register(self.program.registers.boundary) {
+                *register = boundary.into();
+            }
+        }
+    }
+
+    /// Delivers the aborts that a lane owes.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, lane: u32) -> Flow {
+        if self.leaf(lane).is_empty() { Ok(()) } else { self.unwind(lane) }
+    }
+
+    /// Aborts what runs under the current op's node.
+    pub(super) fn abort_children(&mut self, op: &Op) -> Flow {
+        self.forget(op.lane, self.program.site(op.site).ops.start);
+        self.settle(op.lane)
+    }
+
+    pub(super) fn abort_parked(&mut self) -> Flow {
+        self.forget(PARKED_LANE, self.fence);
+        self.settle(PARKED_LANE)?;
+        self.close_watch();
+        Ok(())
+    }
+
+    /// Empties `origin` and all lanes under its leaf, in document order.
+    ///
+    /// Progress is kept in the lanes themselves, so this can be called again after running out of steps.
+    fn unwind(&mut self, origin: u32) -> Flow {
+        let register = self.program.registers.unwinding;
+        // No lane under a leaf is the root's, so its number can stand for the origin.
+        let mut at = self.register(register).map_or(ROOT_LANE, |at| *at as u32);
+        loop {
+            let lane = if at == ROOT_LANE { origin } else { at };
+            let leaf = self.leaf(lane);
+            if leaf.is_empty() && lane == origin {
+                return Ok(());
+            }
+            let op = self.program.op(leaf.pc());
+            match op.code {
+                _ if leaf.is_empty() => {
+                    self.spend()?;
+                    at = self.leave_lane(lane, origin);
+                }
+                _ if leaf.has(Leaf::RESTART) => self.release(lane),
+                Code::Fork { first_lane, .. } => {
+                    self.spend()?;
+                    at = first_lane;
+                }
+                Code::Cooldown { slot, .. } => {
+                    self.spend()?;
+                    *self.word(slot) = self.now + 1;
+                    self.release(lane);
+                }
+                code => {
+                    if matches!(code, Code::Action { .. }) {
+                        self.spend()?;
+                    }
+                    self.release(lane);
+                    self.abort_leaf(op, Some(self.displacer()));
+                }
+            }
+            if let Some(saved) = self.register(register) {
+                *saved = at.into();
+            }
+        }
+    }
+
+    /// Moves on from an emptied lane: to its sibling, or out of its parallel.
+    fn leave_lane(&mut self, lane: u32, origin: u32) -> u32 {
+        self.set_leaf(lane, Leaf::NONE);
+        let this = self.program.lane(lane);
+        if !this.is_last {
+            return lane + 1;
+        }
+        // The origin may be the parked lane, which is not the one that the fork was compiled in.
+        let outer = if self.leaf(origin).pc() == this.fork { origin } else { self.program.op(this.fork).lane };
+        self.release(outer);
+        if outer == origin { ROOT_LANE } else { outer }
+    }
+
+    /// Replaces the lane's leaf with the next node out that must hear of the abort, if any.
+    fn release(&mut self, lane: u32) {
+        let boundary = self.register(self.program.registers.boundary).map_or(u64::MAX, |boundary| *boundary);
+        let listener = self.scope_of_leaf(lane).listener;
+        let is_displaced = listener != 0 && u64::from(listener) >= boundary;
+        self.set_leaf(lane, if is_displaced { Leaf(listener | Leaf::STALE) } else { Leaf::NONE });
+    }
+
+    /// The site that is doing the displacing: a late node that has finished, or the current op's.
+    fn displacer(&self) -> u32 {
+        let late = self.program.watches.get(self.watch as usize).filter(|watch| self.pc >= watch.end);
+        self.program.op(late.map_or(self.pc, |watch| watch.replace)).site
+    }
+
+    /// Tells the game and the trace that a leaf, which its lane no longer holds, is aborted.
+    pub(super) fn abort_leaf(&mut self, op: &Op, by: Option<u32>) {
+        match op.code {
+            Code::Action { call, cell } => {
+                self.game.abort(call, &mut Memory::new(self.columns, self.row, op.site, cell));
+                self.clear_cell(cell);
+            }
+            Code::Wait { .. } | Code::Idle => {}
+            _ => return,
+        }
+        self.emit(op.site, EventKind::Aborted { by: by.map(|site| self.place(site)) });
+    }
+
+    /// Drops an action's state, so that the next run starts with a fresh one.
+    #[inline(always)]
+    pub(super) fn clear_cell(&mut self, cell: u32) {
+        if let Some(column) = self.columns.get_mut(cell as usize) {
+            column.clear_row(self.row);
+        }
+    }
+}

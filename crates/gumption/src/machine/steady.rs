@@ -1,0 +1,242 @@
+//! The fast path: a tick in which every guard answers as before and the running leaf runs on.
+//!
+//! It costs the guards plus the leaf, whatever the depth. At the first surprise it hands over to
+//! the [`Machine`], having spent exactly the steps that the machine would have.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use super::{Flow, Game, Machine, Row, state::Pause};
+use crate::{
+    Status, Trace, limits,
+    program::{Code, NONE, Pc, Program, ROOT_LANE},
+    task::{Callee, Context, Memory, Tasks, Tick},
+    tree::NodeId,
+};
+
+/// The most guards above a leaf that has a fast path. Each watch has its own copy of them.
+const MOST_GUARDS: usize = 32;
+
+/// The most guards copied in all, so that memory stays linear in the size of the tree.
+const ALL_GUARDS: usize = 1 << 16;
+
+/// A program with its tasks.
+pub(crate) struct Engine<T: Tasks> {
+    pub program: Program,
+    calls: Vec<Callee<T>>,
+    /// By op.
+    steady: Vec<Steady<T>>,
+}
+
+struct Steady<T: Tasks> {
+    /// The number of guards, or `u32::MAX` if the op has no fast path.
+    cost: u32,
+    site: u32,
+    cell: u32,
+    guards: Arc<[Guard<T>]>,
+    /// `None` for a wait.
+    action: Option<Callee<T>>,
+}
+
+struct Guard<T: Tasks> {
+    callee: Callee<T>,
+    /// The answer that leads on towards the running leaf.
+    expected: bool,
+    site: u32,
+    /// Where the other answer leads, and the watch it is in.
+    otherwise: Pc,
+    watch: u32,
+}
+
+/// How far the fast path got.
+#[derive(Clone, Copy)]
+enum Handover {
+    Surprised { pc: Pc, watch: u32 },
+    WaitIsOver,
+    Acted { status: Status, reset: bool },
+}
+
+impl<T: Tasks> Engine<T> {
+    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>) -> Self {
+        let mut engine = Self { program, calls, steady: Vec::new() };
+        engine.steady = engine.plan();
+        engine
+    }
+
+    /// Moves the agent's clock on to `clock` and ticks it. Returns the result and the steps left.
+    #[inline(always)]
+    pub(crate) fn tick<R: Trace>(
+        &self,
+        mut row: Row<'_>,
+        clock: u64,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        let is_usual = !R::ON && row.core.pause == Pause(0) && clock <= limits::TIME;
+        let steady = match self.steady.get(row.core.leaf.0 as usize) {
+            Some(steady) if is_usual && steady.cost < budget => steady,
+            _ => return self.run(row, clock, None, context, budget, trace),
+        };
+        let index = row.index;
+        row.core.clock = clock;
+        for (asked, guard) in (1..).zip(&*steady.guards) {
+            if guard.callee.test(context, &mut Memory::new(row.columns(), index, guard.site, NONE)) != guard.expected {
+                let handover = Handover::Surprised { pc: guard.otherwise, watch: guard.watch };
+                return self.run(row, clock, Some(handover), context, budget - asked, trace);
+            }
+        }
+        let left = budget - steady.cost - 1;
+        let Some(action) = &steady.action else {
+            if row.core.since <= clock {
+                return self.run(row, clock, Some(Handover::WaitIsOver), context, left + 1, trace);
+            }
+            row.core.cursor = clock;
+            return (Status::Running, left);
+        };
+        let mut tick =
+            Tick { dt: clock - row.core.cursor, elapsed: clock - row.core.since, first: false, reset: false };
+        row.core.cursor = clock;
+        let status = action.act(context, &mut tick, &mut Memory::new(row.columns(), index, steady.site, steady.cell));
+        if status == Status::Running && !tick.reset {
+            return (Status::Running, left);
+        }
+        self.run(row, clock, Some(Handover::Acted { status, reset: tick.reset }), context, left, trace)
+    }
+
+    #[inline(never)]
+    fn run<R: Trace>(
+        &self,
+        row: Row<'_>,
+        clock: u64,
+        handover: Option<Handover>,
+        context: &mut Context<'_, '_, '_, T>,
+        steps: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        let mut machine = Machine::new(&self.program, row, Lending { calls: &self.calls, context }, trace, steps);
+        let start = match handover {
+            Some(handover) => machine.take_over(handover),
+            None => machine.begin(clock),
+        };
+        (machine.run(start), machine.steps)
+    }
+
+    /// Resets the agent, or each place of one of its nodes.
+    pub(crate) fn reset(
+        &self,
+        row: Row<'_>,
+        node: Option<NodeId>,
+        context: &mut Context<'_, '_, '_, T>,
+        trace: &mut impl Trace,
+    ) {
+        let mut machine = Machine::new(&self.program, row, Lending { calls: &self.calls, context }, trace, 0);
+        let Some(node) = node else { return machine.reset() };
+        for (site, _) in (0..).zip(&self.program.sites).filter(|(_, site)| site.node == node) {
+            machine.reset_site(site);
+        }
+    }
+
+    fn plan(&self) -> Vec<Steady<T>> {
+        let program = &self.program;
+        let no_guards: Arc<[Guard<T>]> = Arc::new([]);
+        let mut copied = 0;
+        // An outer watch always comes before those inside it.
+        let mut runs: Vec<Option<Arc<[Guard<T>]>>> = Vec::with_capacity(program.watches.len());
+        for (index, watch) in (0..).zip(&program.watches) {
+            let outer = runs.get(watch.outer as usize).map_or(Some(&no_guards), Option::as_ref);
+            let run = outer
+                .filter(|_| watch.lane == ROOT_LANE && copied < ALL_GUARDS)
+                .and_then(|outer| self.guards(outer, index));
+            copied += run.as_ref().map_or(0, |run| run.len());
+            runs.push(run);
+        }
+
+        let steady = program.ops.iter().map(|op| {
+            let (action, cell) = match op.code {
+                Code::Action { call, cell } => (Some(&self.calls[call as usize]), cell),
+                Code::Wait { .. } => (None, NONE),
+                _ => return None,
+            };
+            let guards = runs.get(program.site(op.site).scope.watch as usize).map_or(Some(&no_guards), Option::as_ref);
+            let guards = guards.filter(|_| op.lane == ROOT_LANE && op.timeout == NONE)?;
+            Some(Steady {
+                cost: guards.len() as u32,
+                site: op.site,
+                cell,
+                guards: Arc::clone(guards),
+                action: action.cloned(),
+            })
+        });
+        let slow = || Steady { cost: u32::MAX, site: NONE, cell: NONE, guards: Arc::clone(&no_guards), action: None };
+        steady.map(|steady| steady.unwrap_or_else(slow)).collect()
+    }
+
+    /// The outer guards, then this watch's, if a short run of tests leads to its running child.
+    fn guards(&self, outer: &[Guard<T>], index: u32) -> Option<Arc<[Guard<T>]>> {
+        let watch = self.program.watch(index);
+        let mut path = Vec::new();
+        let mut pc = watch.retry;
+        while pc != watch.child {
+            let op = self.program.op(pc);
+            let Code::Test { call } = op.code else { return None };
+            // The answer that gets nearest to the running child is the one that let it run.
+            let nearness = |answer: &bool| Some(op.exits[usize::from(*answer)]).filter(|&exit| exit <= watch.child);
+            let expected = [false, true].into_iter().max_by_key(nearness)?;
+            pc = nearness(&expected).filter(|_| outer.len() + path.len() < MOST_GUARDS)?;
+            path.push((call, expected, op));
+        }
+        let own = path.into_iter().map(|(call, expected, op)| {
+            let callee = self.calls[call as usize].clone();
+            Guard { callee, expected, site: op.site, otherwise: op.exits[usize::from(!expected)], watch: index }
+        });
+        Some(outer.iter().map(|guard| Guard { callee: guard.callee.clone(), ..*guard }).chain(own).collect())
+    }
+}
+
+impl<G: Game, R: Trace> Machine<'_, G, R> {
+    #[inline(always)]
+    fn take_over(&mut self, handover: Handover) -> Flow {
+        self.count_tick();
+        self.pc = self.core.leaf.pc();
+        match handover {
+            Handover::Surprised { pc, watch } => {
+                self.open_watch(watch);
+                self.pc = pc;
+            }
+            Handover::WaitIsOver => {}
+            Handover::Acted { status, reset } => {
+                let op = self.program.op(self.pc);
+                if let Code::Action { cell, .. } = op.code {
+                    return self.after_action(op, cell, status, reset);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Lending<'x, 'a, 'b, 'c, T: Tasks> {
+    calls: &'x [Callee<T>],
+    context: &'x mut Context<'a, 'b, 'c, T>,
+}
+
+impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
+    #[inline(always)]
+    fn test(&mut self, call: u32, memory: &mut Memory<'_>) -> bool {
+        self.calls[call as usize].test(self.context, memory)
+    }
+
+    #[inline(always)]
+    fn score(&mut self, call: u32) -> f64 {
+        self.calls[call as usize].score(self.context)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, call: u32, tick: &mut Tick, memory: &mut Memory<'_>) -> Status {
+        self.calls[call as usize].act(self.context, tick, memory)
+    }
+
+    fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {
+        self.calls[call as usize].abort(self.context, memory);
+    }
+}

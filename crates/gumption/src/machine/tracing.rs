@@ -1,0 +1,67 @@
+//! Turns ops back into events about the tree's nodes. With the trace off, all of this vanishes.
+
+use core::time::Duration;
+
+use super::{Game, Machine};
+use crate::{Event, EventKind, Place, Status, Trace, store::Remarks, task::Tick, tree::TaskKind};
+
+impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
+    pub(super) fn place(&self, site: u32) -> Place<'a> {
+        Place { program: self.program, site }
+    }
+
+    #[inline(always)]
+    pub(super) fn emit(&mut self, site: u32, kind: EventKind<'_>) {
+        if R::ON {
+            self.trace.event(Event { place: self.place(site), kind });
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn trace_test(&mut self, site: u32, result: bool, explained: bool) {
+        if R::ON {
+            let (status, is_instant) = (result.into(), self.program.site(site).task == Some(TaskKind::Instant));
+            self.emit_with_reason(site, explained, |reason| {
+                if is_instant { EventKind::Did { status, reason } } else { EventKind::Tested { status, reason } }
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn trace_action(&mut self, site: u32, tick: &Tick, status: Status, explained: bool) {
+        if R::ON {
+            let (first, dt) = (tick.first, Duration::from_nanos(tick.dt));
+            self.emit_with_reason(site, explained, |reason| EventKind::Ticked { first, dt, status, reason });
+        }
+    }
+
+    fn emit_with_reason(&mut self, site: u32, explained: bool, kind: impl FnOnce(Option<&str>) -> EventKind<'_>) {
+        let remarks = self.columns.first().filter(|_| explained).and_then(|column| column.get::<Remarks>(self.row));
+        let reason = remarks.and_then(|remarks| remarks.failure.as_ref()).map(|(_, reason)| &**reason);
+        self.trace.event(Event { place: Place { program: self.program, site }, kind: kind(reason) });
+    }
+
+    /// Reports a node's result, and those of the ancestors that have no op to do it.
+    #[inline(always)]
+    pub(super) fn trace_exit(&mut self, site: u32, result: bool) {
+        let mut finished = R::ON.then_some((site, result));
+        while let Some((index, result)) = finished {
+            let site = self.program.site(index);
+            if site.task.is_none() {
+                self.emit(index, EventKind::Finished(result.into()));
+            }
+            finished = site.decides[usize::from(result)].map(|result| (site.parent, result));
+        }
+    }
+
+    /// Reports the option of this utility node at whose start control stands.
+    #[inline(always)]
+    pub(super) fn trace_choice(&mut self, utility: u32, score: f64) {
+        if R::ON {
+            let path = core::iter::successors(Some(self.place(self.program.op(self.pc).site)), |place| place.parent());
+            if let Some(option) = path.take_while(|place| place.site != utility).last() {
+                self.emit(option.site, EventKind::Chosen(score));
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The list of a game's tasks, for checking trees without the game.
+
+use alloc::{collections::BTreeSet, string::String, vec::Vec};
+
+use super::{Settings, Tasks};
+use crate::tree::{SettingSpec, TaskKind, Tree};
+
+/// Describes one task.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TaskSpec {
+    /// As it was bound, with the backticks that a keyword needs.
+    pub(crate) bound_as: String,
+    pub(crate) kind: TaskKind,
+    pub(crate) doc: String,
+    pub(crate) settings: Vec<SettingSpec>,
+    pub(crate) ignores_settings: bool,
+}
+
+impl TaskSpec {
+    #[doc(hidden)]
+    pub fn new(name: &str, kind: TaskKind, doc: &str) -> Self {
+        Self { bound_as: name.into(), kind, doc: doc.into(), settings: Vec::new(), ignores_settings: false }
+    }
+
+    #[doc(hidden)]
+    pub fn with(mut self, settings: impl Settings) -> Self {
+        settings.declare(&mut self.settings);
+        self
+    }
+
+    /// The name that trees call it by.
+    pub fn name(&self) -> &str {
+        unquoted(&self.bound_as)
+    }
+
+    /// The part it plays.
+    pub fn kind(&self) -> TaskKind {
+        self.kind
+    }
+
+    /// What it does.
+    pub fn doc(&self) -> &str {
+        &self.doc
+    }
+
+    /// Its settings, in the order in which bare values fill them.
+    pub fn settings(&self) -> &[SettingSpec] {
+        &self.settings
+    }
+}
+
+pub(super) fn unquoted(name: &str) -> &str {
+    name.strip_prefix('`').and_then(|name| name.strip_suffix('`')).unwrap_or(name)
+}
+
+/// A game's tasks, with their settings and docs.
+///
+/// The game writes it with [`save`](Self::save), and `gumption check --tasks FILE` reads it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Manifest {
+    pub(crate) tasks: Vec<TaskSpec>,
+}
+
+impl Manifest {
+    /// The tasks of a `#[tasks]` block. [`Registry::manifest`](crate::Registry::manifest) adds a registry's.
+    pub fn of<T: Tasks>() -> Self {
+        Self { tasks: T::specs() }
+    }
+
+    /// Every task, in the order of declaration.
+    pub fn tasks(&self) -> &[TaskSpec] {
+        &self.tasks
+    }
+}
+
+impl Tree {
+    /// Those of [`tasks`](Self::tasks) whose names the manifest lacks.
+    pub fn missing_tasks<'a>(&'a self, manifest: &Manifest) -> Vec<(&'a str, TaskKind)> {
+        let role = |kind| kind == TaskKind::Scorer;
+        let bound: BTreeSet<_> = manifest.tasks.iter().map(|task| (task.name(), role(task.kind))).collect();
+        self.tasks().filter(|&(name, kind)| !bound.contains(&(name, role(kind)))).collect()
+    }
+}

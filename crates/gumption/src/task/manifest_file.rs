@@ -1,0 +1,135 @@
+//! A manifest as JSON.
+
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+
+use serde_json::json;
+
+use super::{Manifest, TaskSpec};
+use crate::{
+    diagnostic::{Diagnostic, Error, Source},
+    format::{
+        encoding,
+        json::{Json, Object},
+    },
+    tree::{SettingSpec, TaskKind, Value, ValueType},
+};
+
+const VERSION_FIELD: &str = "gumption_tasks";
+const VERSION: u32 = 1;
+
+impl Manifest {
+    /// Writes the manifest to a file.
+    #[cfg(feature = "std")]
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
+        std::fs::write(path, self.to_json())
+    }
+
+    /// Reads a file that [`save`](Self::save) wrote.
+    #[cfg(feature = "std")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        Ok(read(&encoding::read_file(path.as_ref())?)?)
+    }
+
+    /// The text that [`save`](Self::save) writes.
+    pub fn to_json(&self) -> String {
+        let tasks: Vec<_> = self.tasks.iter().map(task_json).collect();
+        format!("{:#}\n", json!({ VERSION_FIELD: VERSION, "tasks": tasks }))
+    }
+
+    /// Reads the text that [`to_json`](Self::to_json) gives.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        Ok(read(&encoding::decode("<text>", text.as_bytes())?)?)
+    }
+}
+
+fn task_json(task: &TaskSpec) -> serde_json::Value {
+    let settings: Vec<_> = task.settings.iter().map(setting_json).collect();
+    let mut json = json!({ "name": task.bound_as, "kind": task.kind.word(), "doc": task.doc, "settings": settings });
+    if task.ignores_settings {
+        json["ignores_settings"] = true.into();
+    }
+    json
+}
+
+fn setting_json(setting: &SettingSpec) -> serde_json::Value {
+    let mut json = match &setting.value_type {
+        ValueType::Bool => json!({ "type": "bool" }),
+        ValueType::Int(min, max) => json!({ "type": "int", "min": min, "max": max }),
+        ValueType::Float(min, max) => json!({ "type": "float", "min": min, "max": max }),
+        ValueType::Text => json!({ "type": "text" }),
+        ValueType::Choice(words) => json!({ "type": "choice", "choices": words }),
+        ValueType::Duration => json!({ "type": "duration" }),
+        ValueType::DurationRange => json!({ "type": "duration_range" }),
+        ValueType::Any => json!({ "type": "any" }),
+    };
+    json["name"] = setting.name().into();
+    json["doc"] = setting.doc().into();
+    json["required"] = setting.required.into();
+    if let Some(default) = &setting.default {
+        json["default"] = match default {
+            &Value::Bool(truth) => truth.into(),
+            &Value::Int(int) => int.into(),
+            &Value::Float(float) => float.into(),
+            Value::Text(text) => text.as_str().into(),
+            other => format!("{other}").into(),
+        };
+    }
+    json
+}
+
+fn read(source: &Arc<Source>) -> Result<Manifest, Diagnostic> {
+    let file = Json::parse(source)?.object()?;
+    let version = file.get(VERSION_FIELD).ok_or_else(|| {
+        file.json.error("this is not a task manifest").with_help("a game writes its manifest with `Manifest::save`")
+    })?;
+    let number: u32 = version.expect("a version number")?;
+    if number != VERSION {
+        return Err(version.error(format!(
+            "the manifest is in version {number} of the format, and this gumption reads version {VERSION}"
+        )));
+    }
+    let tasks = file.require("tasks")?.list()?.into_iter().map(|task| read_task(&task.object()?));
+    Ok(Manifest { tasks: tasks.collect::<Result<_, _>>()? })
+}
+
+fn read_task(task: &Object<'_>) -> Result<TaskSpec, Diagnostic> {
+    let kind = task.require("kind")?;
+    let word = kind.text()?;
+    let unknown = || kind.error("a task's kind is `condition`, `instant`, `action` or `scorer`");
+    let settings = task.list("settings")?.into_iter().map(|setting| read_setting(&setting.object()?));
+    Ok(TaskSpec {
+        bound_as: task.require("name")?.text()?,
+        kind: TaskKind::ALL.into_iter().find(|kind| kind.word() == word).ok_or_else(unknown)?,
+        doc: task.text("doc")?.unwrap_or_default(),
+        settings: settings.collect::<Result<_, _>>()?,
+        ignores_settings: flag(task, "ignores_settings")?,
+    })
+}
+
+fn read_setting(setting: &Object<'_>) -> Result<SettingSpec, Diagnostic> {
+    let int = |key, unbounded| setting.get(key).map_or(Ok(unbounded), |json| json.expect("a whole number"));
+    let float = |key, unbounded| setting.get(key).map_or(Ok(unbounded), |json| json.expect("a number"));
+    let name = setting.require("type")?;
+    let value_type = match name.text()?.as_str() {
+        "bool" => ValueType::Bool,
+        "int" => ValueType::Int(int("min", i64::MIN)?, int("max", i64::MAX)?),
+        "float" => ValueType::Float(float("min", f64::MIN)?, float("max", f64::MAX)?),
+        "text" => ValueType::Text,
+        "choice" => ValueType::Choice(setting.require("choices")?.expect("a list of words")?),
+        "duration" => ValueType::Duration,
+        "duration_range" => ValueType::DurationRange,
+        "any" => ValueType::Any,
+        other => return Err(name.error(format!("there is no setting type `{other}`"))),
+    };
+    Ok(SettingSpec {
+        name: setting.require("name")?.text()?.into(),
+        required: flag(setting, "required")?,
+        default: setting.get("default").map(Json::value).map(|value| value_type.accept(&value).unwrap_or(value)),
+        doc: setting.text("doc")?.unwrap_or_default().into(),
+        value_type,
+    })
+}
+
+fn flag(object: &Object<'_>, key: &str) -> Result<bool, Diagnostic> {
+    object.get(key).map_or(Ok(false), |json| json.expect("`true` or `false`"))
+}

@@ -1,0 +1,94 @@
+//! What an agent did, as it does it.
+
+use core::time::Duration;
+
+use crate::{Fault, Place, Status};
+
+/// Receives an agent's [`Event`]s. Any `FnMut(Event<'_>)` is one.
+///
+/// `()` is the trace that is off: no code for events is compiled with it.
+pub trait Trace {
+    #[doc(hidden)]
+    const ON: bool = true;
+
+    /// Called for each event, in order.
+    fn event(&mut self, event: Event<'_>);
+}
+
+impl Trace for () {
+    const ON: bool = false;
+
+    fn event(&mut self, _: Event<'_>) {}
+}
+
+impl<F: FnMut(Event<'_>)> Trace for F {
+    fn event(&mut self, event: Event<'_>) {
+        self(event);
+    }
+}
+
+/// Something that happened at a node.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Event<'a> {
+    /// Where it happened.
+    pub place: Place<'a>,
+    /// What happened.
+    pub kind: EventKind<'a>,
+}
+
+/// What happened in an [`Event`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum EventKind<'a> {
+    /// A condition was asked.
+    #[non_exhaustive]
+    Tested {
+        /// Its answer.
+        status: Status,
+        /// Why it failed, if it said.
+        reason: Option<&'a str>,
+    },
+    /// An instant was done.
+    #[non_exhaustive]
+    Did {
+        /// Its result.
+        status: Status,
+        /// Why it failed, if it said.
+        reason: Option<&'a str>,
+    },
+    /// An action was ticked.
+    #[non_exhaustive]
+    Ticked {
+        /// Whether it started in this tick.
+        first: bool,
+        /// The time it was handed.
+        dt: Duration,
+        /// Its result.
+        status: Status,
+        /// Why it failed, if it said.
+        reason: Option<&'a str>,
+    },
+    /// A `wait` or a `running` started.
+    Began,
+    /// An action, a `wait` or a `running` was aborted.
+    #[non_exhaustive]
+    Aborted {
+        /// What displaced it: a new leaf, or a node that finished. `None` for a reset.
+        by: Option<Place<'a>>,
+    },
+    /// A built-in node finished.
+    Finished(Status),
+    /// A loop put off its next pass until the next tick.
+    Yielded,
+    /// A scorer gave this score.
+    Scored(f64),
+    /// A utility node is trying this option, which has this score.
+    Chosen(f64),
+    /// There was a fault.
+    Fault(&'a Fault),
+    /// The budget ran out here.
+    Suspended,
+    /// This node's branch was reset.
+    Reset,
+}

@@ -1,0 +1,172 @@
+//! The one description of each built-in node, which parsing, checking and printing all read.
+
+use alloc::borrow::Cow;
+use core::time::Duration;
+
+use super::{Kind, SettingSpec, Value, ValueType};
+
+pub(crate) struct Builtin {
+    pub kind: Kind,
+    pub keyword: &'static str,
+    pub children: Children,
+    /// Whether a name follows the keyword, as in `run patrol`.
+    pub named: bool,
+    /// The setting that a bare value fills, as in `wait 2s`.
+    pub positional: Option<&'static str>,
+    pub settings: &'static [SettingSpec],
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Children {
+    None,
+    One,
+    TwoOrThree,
+    Some,
+}
+
+/// Words that no task may take, besides the built-in nodes. The format's version fixes the set.
+const RESERVED: [&str; 12] =
+    ["tree", "use", "key", "switch", "case", "default", "every", "finally", "check", "set", "ensure", "on"];
+
+pub(crate) fn by_keyword(word: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.keyword.eq_ignore_ascii_case(word))
+}
+
+pub(crate) fn by_kind(kind: Kind) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.kind == kind)
+}
+
+pub(crate) fn is_keyword(word: &str) -> bool {
+    by_keyword(word).is_some() || RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
+}
+
+const fn optional(name: &'static str, value_type: ValueType, doc: &'static str) -> SettingSpec {
+    spec(name, value_type, false, None, doc)
+}
+
+const fn required(name: &'static str, value_type: ValueType, doc: &'static str) -> SettingSpec {
+    spec(name, value_type, true, None, doc)
+}
+
+const fn preset(name: &'static str, value_type: ValueType, default: Value, doc: &'static str) -> SettingSpec {
+    spec(name, value_type, false, Some(default), doc)
+}
+
+const fn flag(name: &'static str, doc: &'static str) -> SettingSpec {
+    optional(name, ValueType::Bool, doc)
+}
+
+const fn spec(
+    name: &'static str,
+    value_type: ValueType,
+    required: bool,
+    default: Option<Value>,
+    doc: &'static str,
+) -> SettingSpec {
+    SettingSpec { name: Cow::Borrowed(name), value_type, required, default, doc: Cow::Borrowed(doc) }
+}
+
+const COUNT: ValueType = ValueType::Int(0, i64::MAX);
+const FRACTION: ValueType = ValueType::Float(0.0, 1.0);
+const NUMBER: ValueType = ValueType::Float(f64::MIN, f64::MAX);
+const RESULTS: &[Cow<'static, str>] = &[Cow::Borrowed("success"), Cow::Borrowed("failure")];
+const ENDINGS: &[Cow<'static, str>] = &[Cow::Borrowed("success"), Cow::Borrowed("any")];
+
+const REACTIVE: SettingSpec = flag("reactive", "Start from the first child on every tick.");
+const MEMORY: SettingSpec = flag("memory", "Go straight to the running child.");
+const TICK_END: SettingSpec =
+    flag("compat.tick_end", "Count from the end of the first tick, and end only past the limit.");
+const MILLISECONDS: SettingSpec = optional("compat.ms", NUMBER, "The duration as a bare number of milliseconds.");
+
+/// Any child of a `random` may have this.
+pub(crate) static WEIGHT: SettingSpec = optional("weight", ValueType::Float(0.0, 1e300), "Its share of the draws.");
+
+/// Any task may have this.
+pub(crate) static LOOSE: SettingSpec =
+    flag("compat.loose", "Take the kind from what the name is bound to, and only warn of unknown settings.");
+
+static COMPOSITE: [SettingSpec; 2] = [REACTIVE, MEMORY];
+static CHAIN: [SettingSpec; 4] = [
+    REACTIVE,
+    MEMORY,
+    flag("shuffle", "Take the children in a fresh random order on each start."),
+    flag("compat.late", "Tick the other child before aborting the running one."),
+];
+static PARALLEL: [SettingSpec; 3] =
+    [REACTIVE, MEMORY, optional("success", ValueType::Int(1, i64::MAX), "How many must succeed. Default: all.")];
+static UTILITY: [SettingSpec; 4] = [
+    REACTIVE,
+    MEMORY,
+    preset("margin", FRACTION, Value::Float(0.1), "How far another option must lead to take over."),
+    preset(
+        "hold",
+        ValueType::Duration,
+        Value::Duration(Duration::from_millis(250)),
+        "How long a choice stays at least.",
+    ),
+];
+static OPTION: [SettingSpec; 3] = [
+    preset("weight", FRACTION, Value::Float(1.0), "Multiplies the considerations."),
+    flag("commit", "Score nothing while this option runs."),
+    preset("compensate", ValueType::Bool, Value::Bool(true), "Make up for having many considerations."),
+];
+static REPEAT: [SettingSpec; 5] = [
+    optional("count", COUNT, "The most passes. Default: no limit."),
+    optional("until", ValueType::Choice(Cow::Borrowed(RESULTS)), "Succeed when the child has this result."),
+    flag("compat.eager", "Never yield."),
+    flag("compat.last_result", "Return the last pass's result."),
+    optional("compat.max_loop", NUMBER, "The count, rounded up; zero or less means no limit."),
+];
+static TIMEOUT: [SettingSpec; 3] =
+    [optional("duration", ValueType::Duration, "The time allowed."), TICK_END, MILLISECONDS];
+static COOLDOWN: [SettingSpec; 2] = [
+    required("duration", ValueType::Duration, "The time before the child may run again."),
+    optional("after", ValueType::Choice(Cow::Borrowed(ENDINGS)), "`any` counts failure and abort too."),
+];
+static LIMIT: [SettingSpec; 1] = [required("count", COUNT, "How often the child may finish.")];
+static WAIT: [SettingSpec; 3] =
+    [optional("duration", ValueType::DurationRange, "How long, or a range to draw from."), TICK_END, MILLISECONDS];
+
+impl Builtin {
+    const fn new(kind: Kind, keyword: &'static str, children: Children, help: &'static str) -> Self {
+        Self { kind, keyword, children, named: false, positional: None, settings: &[], help }
+    }
+
+    const fn with(self, settings: &'static [SettingSpec]) -> Self {
+        Self { settings, ..self }
+    }
+
+    const fn positional(self, setting: &'static str) -> Self {
+        Self { positional: Some(setting), ..self }
+    }
+
+    const fn named(self) -> Self {
+        Self { named: true, ..self }
+    }
+}
+
+#[rustfmt::skip]
+pub(crate) static BUILTINS: [Builtin; 21] = [
+    Builtin::new(Kind::Sequence, "sequence", Children::Some, "Runs its children in order until one does not succeed.").with(&CHAIN),
+    Builtin::new(Kind::Selector, "selector", Children::Some, "Runs its children in order until one does not fail.").with(&CHAIN),
+    Builtin::new(Kind::If, "if", Children::TwoOrThree, "Runs its second child if the first succeeds, else its third.").with(&COMPOSITE),
+    Builtin::new(Kind::Parallel, "parallel", Children::Some, "Runs its children side by side until enough succeed.").with(&PARALLEL),
+    Builtin::new(Kind::Race, "race", Children::Some, "Runs its children side by side until one finishes.").with(&COMPOSITE),
+    Builtin::new(Kind::Random, "random", Children::Some, "Runs one child, drawn at random.").with(&COMPOSITE),
+    Builtin::new(Kind::Utility, "utility", Children::Some, "Runs the option with the best score.").with(&UTILITY),
+    Builtin::new(Kind::Option, "option", Children::Some, "Holds the considerations and the branch of one choice.").with(&OPTION).named(),
+    Builtin::new(Kind::Consider, "consider", Children::None, "Multiplies its option's score by a scorer's.").named(),
+    Builtin::new(Kind::Invert, "invert", Children::One, "Swaps its child's success and failure."),
+    Builtin::new(Kind::ForceSuccess, "force_success", Children::One, "Succeeds when its child finishes."),
+    Builtin::new(Kind::ForceFailure, "force_failure", Children::One, "Fails when its child finishes."),
+    Builtin::new(Kind::Repeat, "repeat", Children::One, "Runs its child again and again.").with(&REPEAT).positional("count"),
+    Builtin::new(Kind::Timeout, "timeout", Children::One, "Aborts its child and fails when time is up.").with(&TIMEOUT).positional("duration"),
+    Builtin::new(Kind::Cooldown, "cooldown", Children::One, "Fails for a while after its child succeeds.").with(&COOLDOWN).positional("duration"),
+    Builtin::new(Kind::Limit, "limit", Children::One, "Fails once its child has finished so many times.").with(&LIMIT).positional("count"),
+    Builtin::new(Kind::Wait, "wait", Children::None, "Succeeds when the time has passed.").with(&WAIT).positional("duration"),
+    Builtin::new(Kind::Success, "success", Children::None, "Succeeds at once."),
+    Builtin::new(Kind::Failure, "failure", Children::None, "Fails at once."),
+    Builtin::new(Kind::Running, "running", Children::None, "Runs until it is displaced."),
+    Builtin::new(Kind::Run, "run", Children::None, "Runs another tree as if it were written here.").named(),
+];

@@ -1,0 +1,289 @@
+//! Trees as plain data: what every format is read into, and what a behavior is built from.
+
+mod branch;
+pub(crate) mod catalog;
+mod node;
+mod setting;
+pub(crate) mod spelling;
+pub(crate) mod value;
+
+use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
+use core::fmt;
+
+pub use branch::Branch;
+pub use node::{Kind, Node, NodeId, TaskKind};
+pub(crate) use node::{NodeData, Notes, Setting};
+pub use setting::{SettingSpec, ValueType};
+pub use value::Value;
+
+use crate::diagnostic::{Diagnostic, Error, Position, Report, Source, Span, nearest};
+
+/// The contents of a tree file: one or more named [`Subtree`]s, of which one is the entry.
+///
+/// A tree is only data. It names tasks but holds no code, and is checked when a
+/// [`Behavior`](crate::Behavior) is built from it. Clones are cheap, and independent.
+/// It prints as `.bt` text.
+#[derive(Clone)]
+pub struct Tree(Arc<TreeData>);
+
+#[derive(Clone, Default)]
+pub(crate) struct TreeData {
+    pub nodes: Vec<NodeData>,
+    /// Never empty in a [`Tree`].
+    pub subtrees: Vec<SubtreeData>,
+    pub main: usize,
+    pub source: Option<Arc<Source>>,
+    /// What reading the file found.
+    pub report: Report,
+}
+
+#[derive(Clone)]
+pub(crate) struct SubtreeData {
+    pub name: String,
+    pub root: NodeId,
+    pub notes: Notes,
+    pub span: Option<Span>,
+}
+
+impl TreeData {
+    pub(crate) fn push(&mut self, parent: Option<NodeId>, node: NodeData) -> NodeId {
+        let id = NodeId(self.nodes.len() as u32);
+        self.nodes.push(NodeData { parent, ..node });
+        if let Some(parent) = parent {
+            self.nodes[parent.index()].children.push(id);
+        }
+        id
+    }
+
+    fn graft(&mut self, parent: Option<NodeId>, branch: Branch) -> NodeId {
+        let top = NodeId(self.nodes.len() as u32);
+        let mut pending = alloc::vec![(parent, branch)];
+        while let Some((parent, branch)) = pending.pop() {
+            let (node, children) = branch.into_parts();
+            let id = self.push(parent, node);
+            pending.extend(children.into_iter().rev().map(|child| (Some(id), child)));
+        }
+        top
+    }
+}
+
+impl Tree {
+    /// A tree called `main` with this root.
+    pub fn new(root: Branch) -> Self {
+        let mut tree = Self::from_data(TreeData::default());
+        tree.add_subtree("main", root);
+        tree
+    }
+
+    pub(crate) fn from_data(data: TreeData) -> Self {
+        Self(Arc::new(data))
+    }
+
+    pub(crate) fn data(&self) -> &TreeData {
+        &self.0
+    }
+
+    fn data_mut(&mut self) -> &mut TreeData {
+        Arc::make_mut(&mut self.0)
+    }
+
+    pub(crate) fn position(&self, span: Option<Span>) -> Option<Position> {
+        Some(self.0.source.as_ref()?.position(span?))
+    }
+
+    /// The subtree that agents start in.
+    pub fn main(&self) -> Subtree<'_> {
+        Subtree { tree: self, index: self.0.main }
+    }
+
+    /// Every subtree, in file order.
+    pub fn subtrees(&self) -> impl ExactSizeIterator<Item = Subtree<'_>> {
+        (0..self.0.subtrees.len()).map(|index| Subtree { tree: self, index })
+    }
+
+    /// Every node of every subtree, in document order.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.subtrees().flat_map(|subtree| subtree.root().descendants())
+    }
+
+    /// The node with this id.
+    ///
+    /// # Panics
+    /// May panic if the id is from another tree.
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        assert!(id.index() < self.0.nodes.len(), "{id:?} is from another tree");
+        Node { tree: self, id }
+    }
+
+    /// The first node with this `@label`.
+    pub fn find(&self, label: &str) -> Option<Node<'_>> {
+        self.nodes().find(|node| node.label() == Some(label))
+    }
+
+    /// Every task that the tree names, once each, in document order.
+    pub fn tasks(&self) -> impl Iterator<Item = (&str, TaskKind)> {
+        let mut seen = BTreeSet::new();
+        self.nodes().filter_map(|node| Some((node.name(), node.kind().task()?))).filter(move |&task| seen.insert(task))
+    }
+
+    /// Every `<variable>` that is still unresolved, once each, in document order.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        let mut seen = BTreeSet::new();
+        let values = self.nodes().flat_map(Node::settings).flat_map(|(_, value)| match value {
+            Value::Range(bounds) => &bounds[..],
+            value => core::slice::from_ref(value),
+        });
+        values.filter_map(Value::variable).filter(move |&name| seen.insert(name))
+    }
+
+    /// Replaces each `<variable>` for which `lookup` has a value.
+    ///
+    /// Text is read as the setting needs it, so `"2s"` serves as a duration and `"3"` as a number.
+    ///
+    /// ```
+    /// # use std::collections::HashMap;
+    /// let mut tree = gumption::Tree::parse("tree nap\n  wait <rest>")?;
+    /// let tuning = HashMap::from([("rest", "2s")]);
+    /// tree.resolve(|name| tuning.get(name).copied());
+    /// assert_eq!(tree.variables().count(), 0);
+    /// # Ok::<(), gumption::Error>(())
+    /// ```
+    pub fn resolve<V: Into<Value>>(&mut self, mut lookup: impl FnMut(&str) -> Option<V>) {
+        for setting in self.data_mut().nodes.iter_mut().flat_map(|node| &mut node.settings) {
+            setting.value.resolve(&mut |name| lookup(name).map(Into::into));
+        }
+    }
+
+    /// Makes the subtree with this name the entry; failing that, the only one with this title.
+    pub fn set_main(&mut self, name: &str) -> Result<(), Error> {
+        let mut found: Vec<_> = self.subtrees().filter(|subtree| subtree.name() == name).take(1).collect();
+        if found.is_empty() {
+            found.extend(self.subtrees().filter(|subtree| subtree.title() == Some(name)));
+        }
+        let index = match found[..] {
+            [only] => only.index,
+            [] => {
+                let known = self.subtrees().flat_map(|subtree| [Some(subtree.name()), subtree.title()]).flatten();
+                return Err(Diagnostic::error(format!("there is no tree `{name}`"))
+                    .suggesting(nearest(name, known))
+                    .into());
+            }
+            [first, ..] => {
+                let error = Diagnostic::error(format!("{} trees have the title `{name}`", found.len()));
+                return Err(error.with_help(format!("use a name, such as `{}`", first.name())).into());
+            }
+        };
+        self.data_mut().main = index;
+        Ok(())
+    }
+
+    /// Adds a branch as the last child of `parent`, and returns the id of its top node.
+    ///
+    /// # Panics
+    /// May panic if the id is from another tree.
+    pub fn add(&mut self, parent: NodeId, branch: Branch) -> NodeId {
+        self.data_mut().graft(Some(parent), branch)
+    }
+
+    /// Adds a subtree for `run` nodes to call, and returns the id of its root.
+    pub fn add_subtree(&mut self, name: &str, root: Branch) -> NodeId {
+        let data = self.data_mut();
+        let root = data.graft(None, root);
+        data.subtrees.push(SubtreeData { name: name.into(), root, notes: Notes::default(), span: None });
+        root
+    }
+
+    /// Gives a node the kind, name and settings of `branch`, and adds the branch's children to its own.
+    ///
+    /// It keeps its id and position, and its label, title, description and properties unless the branch has any.
+    ///
+    /// # Panics
+    /// May panic if the id is from another tree.
+    pub fn replace(&mut self, id: NodeId, branch: Branch) {
+        let (new, children) = branch.into_parts();
+        let node = &mut self.data_mut().nodes[id.index()];
+        (node.kind, node.name, node.settings) = (new.kind, new.name, new.settings);
+        node.notes = new.notes.or(node.notes.take());
+        for child in children {
+            self.add(id, child);
+        }
+    }
+
+    /// Sets the entry's title.
+    pub fn set_title(&mut self, title: &str) {
+        self.main_notes().title = Some(title.into());
+    }
+
+    /// Sets the entry's description.
+    pub fn set_description(&mut self, description: &str) {
+        self.main_notes().description = Some(description.into());
+    }
+
+    /// Sets one of the entry's free properties.
+    pub fn set_property(&mut self, key: &str, value: impl Into<Value>) {
+        self.main_notes().set_property(key, value.into());
+    }
+
+    fn main_notes(&mut self) -> &mut Notes {
+        let data = self.data_mut();
+        &mut data.subtrees[data.main].notes
+    }
+}
+
+impl fmt::Debug for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.subtrees()).finish()
+    }
+}
+
+/// One `tree NAME` of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Subtree<'a> {
+    tree: &'a Tree,
+    index: usize,
+}
+
+impl<'a> Subtree<'a> {
+    pub(crate) fn data(self) -> &'a SubtreeData {
+        &self.tree.0.subtrees[self.index]
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.index
+    }
+
+    pub(crate) fn is_main(self) -> bool {
+        self.index == self.tree.0.main
+    }
+
+    /// The name that `run` calls it by. For a Behavior3 tree that is its `id`.
+    pub fn name(self) -> &'a str {
+        &self.data().name
+    }
+
+    /// Its title.
+    pub fn title(self) -> Option<&'a str> {
+        self.data().notes.title.as_deref()
+    }
+
+    /// Its description.
+    pub fn description(self) -> Option<&'a str> {
+        self.data().notes.description.as_deref()
+    }
+
+    /// Its free properties, which the engine keeps but does not read.
+    pub fn properties(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        self.data().notes.properties()
+    }
+
+    /// Its top node.
+    pub fn root(self) -> Node<'a> {
+        self.tree.node(self.data().root)
+    }
+}
+
+impl fmt::Debug for Subtree<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Subtree").field("name", &self.name()).field("root", &self.root()).finish()
+    }
+}

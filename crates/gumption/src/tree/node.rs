@@ -1,0 +1,284 @@
+//! One node, as plain data.
+
+use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
+use core::fmt;
+
+use super::{Tree, Value, catalog};
+use crate::diagnostic::{Position, Span};
+
+/// What a node is. The manual describes each built-in under its keyword.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// `sequence`
+    Sequence,
+    /// `selector`
+    Selector,
+    /// `if`
+    If,
+    /// `parallel`
+    Parallel,
+    /// `race`
+    Race,
+    /// `random`
+    Random,
+    /// `utility`
+    Utility,
+    /// `option NAME`
+    Option,
+    /// `consider SCORER`
+    Consider,
+    /// `invert`
+    Invert,
+    /// `force_success`
+    ForceSuccess,
+    /// `force_failure`
+    ForceFailure,
+    /// `repeat`
+    Repeat,
+    /// `timeout`
+    Timeout,
+    /// `cooldown`
+    Cooldown,
+    /// `limit`
+    Limit,
+    /// `wait`
+    Wait,
+    /// `success`
+    Success,
+    /// `failure`
+    Failure,
+    /// `running`
+    Running,
+    /// `run TREE`
+    Run,
+    /// `name?`, a task that is true or false.
+    Condition,
+    /// `name!`, a task that does something and finishes at once.
+    Instant,
+    /// `name`, a task that may take many ticks.
+    Action,
+    /// A node with children that is not built in.
+    Custom,
+    /// Stands where [`Tree::read`] could not read a node. It is always an error.
+    Invalid,
+}
+
+impl Kind {
+    /// The kind of task that a node of this kind calls, if it calls one.
+    pub fn task(self) -> Option<TaskKind> {
+        match self {
+            Self::Condition => Some(TaskKind::Condition),
+            Self::Instant => Some(TaskKind::Instant),
+            Self::Action => Some(TaskKind::Action),
+            Self::Consider => Some(TaskKind::Scorer),
+            _ => None,
+        }
+    }
+}
+
+/// The part that a piece of the game's code plays in a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum TaskKind {
+    /// True or false, with no side effects.
+    Condition,
+    /// Does something, and succeeds or fails at once.
+    Instant,
+    /// Is ticked until it finishes, and is told if it is aborted.
+    Action,
+    /// Gives a utility option a score from 0 to 1.
+    Scorer,
+}
+
+impl TaskKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Condition, Self::Instant, Self::Action, Self::Scorer];
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Condition => "condition",
+            Self::Instant => "instant",
+            Self::Action => "action",
+            Self::Scorer => "scorer",
+        }
+    }
+}
+
+impl fmt::Display for TaskKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
+    }
+}
+
+/// Names a node in its [`Tree`], in that tree's clones, and in behaviors built from them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NodeData {
+    pub kind: Kind,
+    /// The task, tree, option or custom type; for an invalid node, what is wrong. Else empty.
+    pub name: Box<str>,
+    pub settings: Vec<Setting>,
+    /// Boxed because most nodes have none.
+    pub notes: Option<Box<Notes>>,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    /// `None` for a task's bare value, whose name only the task knows.
+    pub key: Option<Cow<'static, str>>,
+    pub value: Value,
+    pub span: Option<Span>,
+}
+
+/// What people write about a node or a tree. None of it changes what the tree does.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Notes {
+    pub label: Option<String>,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub properties: Vec<(String, Value)>,
+}
+
+impl Notes {
+    pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.properties.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    pub(crate) fn set_property(&mut self, key: &str, value: Value) {
+        self.properties.retain(|(name, _)| name != key);
+        self.properties.push((key.into(), value));
+    }
+}
+
+impl NodeData {
+    pub(crate) fn new(kind: Kind, name: &str) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            settings: Vec::new(),
+            notes: None,
+            parent: None,
+            children: Vec::new(),
+            span: None,
+        }
+    }
+
+    pub(crate) fn notes_mut(&mut self) -> &mut Notes {
+        self.notes.get_or_insert_default()
+    }
+
+    /// Gives a setting, in place of any of that name.
+    pub(crate) fn set(&mut self, key: impl Into<Cow<'static, str>>, value: impl Into<Value>) {
+        let key = Some(key.into());
+        self.settings.retain(|setting| setting.key != key);
+        self.settings.push(Setting { key, value: value.into(), span: None });
+    }
+}
+
+/// A node of a [`Tree`]. It prints as its line in a `.bt` file.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) tree: &'a Tree,
+    pub(super) id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn data(self) -> &'a NodeData {
+        &self.tree.data().nodes[self.id.index()]
+    }
+
+    /// Its identity.
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    /// What it is.
+    pub fn kind(self) -> Kind {
+        self.data().kind
+    }
+
+    /// The task, tree, option or custom type that it names; failing that, its keyword.
+    pub fn name(self) -> &'a str {
+        match catalog::by_kind(self.kind()) {
+            Some(builtin) if self.data().name.is_empty() => builtin.keyword,
+            _ => &self.data().name,
+        }
+    }
+
+    /// Its `@label`, without the `@`.
+    pub fn label(self) -> Option<&'a str> {
+        self.data().notes.as_ref()?.label.as_deref()
+    }
+
+    /// Its title.
+    pub fn title(self) -> Option<&'a str> {
+        self.data().notes.as_ref()?.title.as_deref()
+    }
+
+    /// Its description.
+    pub fn description(self) -> Option<&'a str> {
+        self.data().notes.as_ref()?.description.as_deref()
+    }
+
+    /// Its free properties, which the engine keeps but does not read.
+    pub fn properties(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        self.data().notes.iter().flat_map(|notes| notes.properties())
+    }
+
+    /// Its settings as written. A task's bare values, as in `walk 3`, have no key.
+    pub fn settings(self) -> impl Iterator<Item = (Option<&'a str>, &'a Value)> {
+        self.data().settings.iter().map(|setting| (setting.key.as_deref(), &setting.value))
+    }
+
+    /// The setting written with this key.
+    pub fn setting(self, key: &str) -> Option<&'a Value> {
+        self.settings().find(|&(name, _)| name == Some(key)).map(|(_, value)| value)
+    }
+
+    /// The node above it. A subtree's root has none.
+    pub fn parent(self) -> Option<Node<'a>> {
+        self.data().parent.map(|id| self.tree.node(id))
+    }
+
+    /// The nodes directly under it, in order.
+    pub fn children(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator + Clone {
+        self.data().children.iter().map(move |&id| self.tree.node(id))
+    }
+
+    /// Itself and everything under it, in document order.
+    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
+        let mut pending = alloc::vec![self];
+        core::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children().rev());
+            Some(node)
+        })
+    }
+
+    /// Where it stands in its file.
+    pub fn position(self) -> Option<Position> {
+        self.tree.position(self.data().span)
+    }
+
+    /// Where one of its settings stands; failing that, where the node does.
+    pub(crate) fn position_of(self, setting: &Setting) -> Option<Position> {
+        self.tree.position(setting.span.or(self.data().span))
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Node({self})")
+    }
+}

@@ -1,0 +1,152 @@
+//! How names, nodes and trees are spelt in `.bt` text.
+
+use core::fmt::{self, Write};
+
+use super::{Kind, Node, Notes, TaskKind, Tree, Value, catalog};
+
+/// Whether a character can be part of a name that is not in backticks.
+fn is_name_char(c: char) -> bool {
+    match c {
+        '_' | '.' | '-' | '/' => true,
+        // Typographic and full-width punctuation and invisible marks, which look like syntax or like nothing.
+        '\u{2000}'..='\u{206f}' | '\u{feff}'..='\u{ff20}' | '\u{ad}' | '\u{fffd}' => c.is_alphanumeric(),
+        _ if c.is_ascii() => c.is_alphanumeric(),
+        _ => !c.is_whitespace() && !c.is_control(),
+    }
+}
+
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(is_name_char)
+}
+
+/// Text between a pair of these marks, with escapes.
+pub(crate) struct Quoted<'a>(pub char, pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let &Self(mark, text) = self;
+        f.write_char(mark)?;
+        for c in text.chars() {
+            match c {
+                c if c == mark || c == '\\' => write!(f, "\\{c}")?,
+                c if c.is_control() => write!(f, "{}", c.escape_default())?,
+                c => f.write_char(c)?,
+            }
+        }
+        f.write_char(mark)
+    }
+}
+
+/// A name, in backticks if it needs them.
+struct Name<'a>(&'a str);
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if is_plain_name(self.0) { f.write_str(self.0) } else { Quoted('`', self.0).fmt(f) }
+    }
+}
+
+/// A use of a task: `can_see?`, `consider danger`.
+pub(crate) struct TaskUse<'a>(pub TaskKind, pub &'a str);
+
+impl fmt::Display for TaskUse<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let &Self(kind, name) = self;
+        let mark = match kind {
+            TaskKind::Scorer => return write!(f, "consider {}", Name(name)),
+            TaskKind::Condition => "?",
+            TaskKind::Instant => "!",
+            TaskKind::Action => "",
+        };
+        if catalog::is_keyword(name) {
+            write!(f, "{}{mark}", Quoted('`', name))
+        } else {
+            write!(f, "{}{mark}", Name(name))
+        }
+    }
+}
+
+/// A value, with no quotes around text that reads the same without them.
+struct Bare<'a>(&'a Value);
+
+impl fmt::Display for Bare<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Value::Text(text) if is_plain_name(text) && Value::from_word(text).as_ref() == Ok(self.0) => {
+                f.write_str(text)
+            }
+            value => value.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = &*self.data().name;
+        let builtin = catalog::by_kind(self.kind());
+        match builtin {
+            Some(builtin) if name.is_empty() => f.write_str(builtin.keyword)?,
+            Some(builtin) => write!(f, "{} {}", builtin.keyword, Name(name))?,
+            None if self.kind() == Kind::Invalid => f.write_str("???")?,
+            None => TaskUse(self.kind().task().unwrap_or(TaskKind::Action), name).fmt(f)?,
+        }
+        let is_flag = |key: &str| {
+            key == catalog::LOOSE.name || builtin.is_some_and(|b| b.settings.iter().any(|spec| spec.name == key))
+        };
+        for (key, value) in self.settings() {
+            match key {
+                Some(key) if *value == Value::Bool(true) && is_flag(key) => write!(f, " {key}")?,
+                Some(key) if builtin.is_none_or(|b| b.positional != Some(key)) || matches!(value, Value::Text(_)) => {
+                    write!(f, " {}={}", Name(key), Bare(value))?;
+                }
+                _ => write!(f, " {}", Bare(value))?,
+            }
+        }
+        self.data().notes.as_ref().map_or(Ok(()), |notes| write_notes(f, notes))
+    }
+}
+
+fn write_notes(f: &mut fmt::Formatter<'_>, notes: &Notes) -> fmt::Result {
+    for (key, value) in notes.properties() {
+        write!(f, " meta.{}={}", Name(key), Bare(value))?;
+    }
+    if let Some(label) = &notes.label {
+        write!(f, " @{}", Name(label))?;
+    }
+    notes.title.as_ref().map_or(Ok(()), |title| write!(f, " {}", Quoted('"', title)))
+}
+
+fn write_description(f: &mut fmt::Formatter<'_>, indent: &str, description: Option<&str>) -> fmt::Result {
+    for line in description.unwrap_or_default().lines() {
+        write!(f, "{indent}## ")?;
+        for c in line.chars() {
+            f.write_char(if c.is_control() && c != '\t' { ' ' } else { c })?;
+        }
+        writeln!(f)?;
+    }
+    Ok(())
+}
+
+/// Prints the tree as `.bt` text, the entry first.
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let others = self.subtrees().filter(|subtree| !subtree.is_main());
+        for (index, subtree) in core::iter::once(self.main()).chain(others).enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            write_description(f, "", subtree.description())?;
+            write!(f, "tree {}", Name(subtree.name()))?;
+            write_notes(f, &subtree.data().notes)?;
+            writeln!(f)?;
+            let mut pending = alloc::vec![(subtree.root(), 1)];
+            while let Some((node, depth)) = pending.pop() {
+                let indent = "  ".repeat(depth);
+                write_description(f, &indent, node.description())?;
+                writeln!(f, "{indent}{node}")?;
+                pending.extend(node.children().rev().map(|child| (child, depth + 1)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,213 @@
+//! The values of settings and properties.
+
+use alloc::{boxed::Box, format, string::String};
+use core::{fmt, ops::Range, time::Duration};
+
+use super::spelling::Quoted;
+use crate::limits;
+
+/// The value of a setting or a property. It prints as it is written in a `.bt` file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A whole number: `3`.
+    Int(i64),
+    /// Any other number: `2.5`.
+    Float(f64),
+    /// `"text"`, or a bare word.
+    Text(String),
+    /// A span of game time: `2s`, `250ms`.
+    Duration(Duration),
+    /// Two bounds: `1s..3s`.
+    Range(Box<[Value; 2]>),
+    /// `$key`: a blackboard key or a tree's parameter.
+    Key(String),
+    /// `<name>`: a variable that [`Tree::resolve`](crate::Tree::resolve) has yet to replace.
+    Variable(String),
+}
+
+/// Units and their nanoseconds, largest first. The first spelling of each is the one printed.
+const UNITS: [(&str, u64); 8] = [
+    ("h", 3_600_000_000_000),
+    ("min", 60_000_000_000),
+    ("s", 1_000_000_000),
+    ("ms", 1_000_000),
+    ("us", 1_000),
+    ("µs", 1_000),
+    ("μs", 1_000),
+    ("ns", 1),
+];
+
+impl Value {
+    /// Reads one unquoted word. The error says why a word that starts like a number is none.
+    pub(crate) fn from_word(word: &str) -> Result<Self, String> {
+        if let Some((low, high)) = word.split_once("..")
+            && (starts_like_number(low) || variable_name(low).is_some())
+        {
+            return Ok(Self::Range(Box::new([Self::from_bound(low)?, Self::from_bound(high)?])));
+        }
+        Self::from_bound(word)
+    }
+
+    fn from_bound(word: &str) -> Result<Self, String> {
+        if starts_like_number(word) {
+            return number(word);
+        }
+        Ok(if let Some(name) = variable_name(word) {
+            Self::Variable(name.into())
+        } else if let Some(key) = word.strip_prefix('$').filter(|key| is_identifier(key)) {
+            Self::Key(key.into())
+        } else if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") {
+            Self::Bool(word.eq_ignore_ascii_case("true"))
+        } else {
+            Self::Text(word.into())
+        })
+    }
+
+    /// What text spells, if it spells a number, a duration or a truth value; else the value itself.
+    pub(crate) fn unquoted(&self) -> Self {
+        match self {
+            Self::Text(text) => match Self::from_word(text.trim()) {
+                Ok(Self::Text(_) | Self::Key(_)) | Err(_) => self.clone(),
+                Ok(spelt) if spelt.variable().is_some() => self.clone(),
+                Ok(spelt) => spelt,
+            },
+            other => other.clone(),
+        }
+    }
+
+    pub(crate) fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(int) => Some(int as f64),
+            Self::Float(float) => Some(float),
+            _ => None,
+        }
+    }
+
+    /// The name of the first unresolved variable in this value.
+    pub(crate) fn variable(&self) -> Option<&str> {
+        match self {
+            Self::Variable(name) => Some(name),
+            Self::Range(bounds) => bounds.iter().find_map(Self::variable),
+            _ => None,
+        }
+    }
+
+    pub(super) fn resolve(&mut self, lookup: &mut impl FnMut(&str) -> Option<Value>) {
+        match self {
+            Self::Variable(name) => {
+                if let Some(value) = lookup(name) {
+                    *self = value;
+                }
+            }
+            Self::Range(bounds) => bounds.iter_mut().for_each(|bound| bound.resolve(lookup)),
+            _ => {}
+        }
+    }
+}
+
+/// The `name` of `<name>`.
+pub(crate) fn variable_name(text: &str) -> Option<&str> {
+    text.strip_prefix('<')?.strip_suffix('>').filter(|name| is_identifier(name))
+}
+
+/// Behavior3's loop count: rounded up, and no limit if it is not positive or is endless.
+pub(crate) fn max_loop(count: f64) -> Option<i64> {
+    (count > 0.0 && count < 1e18).then(|| count as i64 + i64::from((count as i64 as f64) < count))
+}
+
+/// A bare number of milliseconds, unless it is negative or past the limit.
+pub(crate) fn milliseconds(ms: f64) -> Option<Duration> {
+    let nanos = ms * 1e6 + 0.5;
+    (ms >= 0.0 && nanos < limits::TIME as f64).then(|| Duration::from_nanos(nanos as u64))
+}
+
+fn is_identifier(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.' | '-'))
+}
+
+fn starts_like_number(word: &str) -> bool {
+    let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
+    unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn number(word: &str) -> Result<Value, String> {
+    if word.contains(',') {
+        return Err("a number has no comma; write decimals with a point, as in `0.5`".into());
+    }
+    let digits = word.trim_end_matches(char::is_alphabetic);
+    let unit = &word[digits.len()..];
+    let Ok(float) = digits.parse::<f64>() else {
+        return Err("it is not a number; if it is text, put it in quotes".into());
+    };
+    if !float.is_finite() {
+        return Err("it is too large".into());
+    }
+    if unit.is_empty() {
+        return Ok(digits.parse().map_or(Value::Float(float), Value::Int));
+    }
+    let Some(&(_, scale)) = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)) else {
+        return Err(format!("`{unit}` is not a unit; the units are h, min, s, ms, us and ns"));
+    };
+    if float < 0.0 {
+        return Err("a duration cannot be negative".into());
+    }
+    let nanos = exact_nanos(digits, scale).unwrap_or((float * scale as f64 + 0.5) as u128);
+    let nanos = u64::try_from(nanos).map_err(|_| "it is too long")?;
+    Ok(Value::Duration(Duration::from_nanos(nanos)))
+}
+
+/// Scales a plain decimal without the rounding of floats.
+fn exact_nanos(decimal: &str, scale: u64) -> Option<u128> {
+    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+    let mut digits = whole.chars().chain(fraction.chars());
+    let mantissa = digits.try_fold(0_u128, |sum, c| sum.checked_mul(10)?.checked_add(c.to_digit(10)?.into()))?;
+    let divisor = 10_u128.checked_pow(fraction.len().try_into().ok()?)?;
+    Some(mantissa.checked_mul(scale.into())?.checked_add(divisor / 2)? / divisor)
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(truth) => write!(f, "{truth}"),
+            Self::Int(int) => write!(f, "{int}"),
+            Self::Float(float) => write!(f, "{float:?}"),
+            Self::Text(text) => write!(f, "{}", Quoted('"', text)),
+            Self::Duration(duration) => {
+                let nanos = duration.as_nanos();
+                let fits = |&(_, scale): &(&str, u64)| nanos > 0 && nanos.is_multiple_of(scale.into());
+                let (unit, scale) = UNITS.into_iter().find(fits).unwrap_or(("s", 1));
+                write!(f, "{}{unit}", nanos / u128::from(scale))
+            }
+            Self::Range(bounds) => write!(f, "{}..{}", bounds[0], bounds[1]),
+            Self::Key(key) => write!(f, "${key}"),
+            Self::Variable(name) => write!(f, "<{name}>"),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($variant:ident: $($source:ty),+;)+) => {$($(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+)+};
+}
+
+value_from! {
+    Bool: bool;
+    Int: i8, i16, i32, i64, u8, u16, u32;
+    Float: f32, f64;
+    Text: &str, String;
+    Duration: Duration;
+}
+
+impl From<Range<Duration>> for Value {
+    fn from(range: Range<Duration>) -> Self {
+        Self::Range(Box::new([range.start.into(), range.end.into()]))
+    }
+}
