@@ -22,7 +22,7 @@ pub(crate) use steady::Engine;
 use self::state::{Leaf, Pause};
 use crate::{
     EventKind, Fault, FaultKind, Status, Trace, limits,
-    program::{Code, NONE, Op, Pc, Program, ROOT_LANE, START},
+    program::{Code, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, START},
     store::Column,
     task::{Memory, Tick},
 };
@@ -132,7 +132,8 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             self.core.cursor = self.now;
             return status;
         }
-        self.core.pause.set(if self.watch == NONE { self.pc } else { self.pc | Pause::PROBING });
+        let is_probing = self.watch != NONE && self.leaf(PARKED_LANE).is_empty();
+        self.core.pause.set(if is_probing { self.pc | Pause::PROBING } else { self.pc });
         let now = self.now;
         if let Some(saved) = self.register(self.program.registers.now) {
             *saved = now;

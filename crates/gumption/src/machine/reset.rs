@@ -48,7 +48,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             let leaf = self.leaf(holder);
             let is_inside = site.ops.contains(&leaf.pc()) && self.scope_of_leaf(holder).lane == lane;
             let outer_site = (is_inside && leaf.has(Leaf::RESTART)).then(|| index.min(*self.since(holder) as u32));
-            let keeps_place = is_inside && (leaf.has(Leaf::STALE) || !holds_control);
+            // A stale leaf leaves one all the same, since nodes above the branch may be owed word of the abort.
+            let keeps_place = is_inside && (!holds_control || (holder == lane && leaf.has(Leaf::STALE)));
             keeps_place.then(|| (holder, leaf.0 & Leaf::STALE, outer_site.unwrap_or(index)))
         });
         self.abort_range(site.ops.clone());

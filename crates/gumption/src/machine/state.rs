@@ -66,7 +66,7 @@ impl Leaf {
 pub(crate) struct Pause(pub u32);
 
 impl Pause {
-    /// A reactive node is trying a child other than its running one.
+    /// A reactive node is trying a child other than its running one. For a late node the parked leaf shows that.
     pub(crate) const PROBING: u32 = 1 << 31;
     /// The machine is at work. It is still set afterwards only if a task panicked.
     pub(crate) const BUSY: u32 = 1 << 30;

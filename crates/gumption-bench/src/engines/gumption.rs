@@ -1,0 +1,155 @@
+//! Trees are read from text at run time, and have ten tasks to dispatch among.
+
+use std::{hint::black_box, time::Duration};
+
+use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Status, Tasks, Tick, Tree};
+
+use super::{Population, list};
+use crate::workload::{Body, Workload, checksum};
+
+const DT: Duration = Duration::from_nanos(16_666_667);
+
+pub(crate) struct Worker<'a>(&'a mut Body);
+
+#[gumption::tasks]
+impl Worker<'_> {
+    fn is(&self, k: u32) -> bool {
+        self.0.is(k)
+    }
+
+    fn is_not(&self, k: u32) -> bool {
+        !self.0.is(k)
+    }
+
+    fn is_either(&self, j: u32, k: u32) -> bool {
+        self.0.is(j) || self.0.is(k)
+    }
+
+    fn is_calm(&self) -> bool {
+        self.0.is(63)
+    }
+
+    fn is_double(&self, k: u32) -> bool {
+        self.0.is(k.wrapping_mul(2))
+    }
+
+    fn work(&mut self, k: u32) -> Status {
+        progress(self.0.work(k))
+    }
+
+    fn hurry(&mut self, k: u32) -> Status {
+        progress(self.0.work(k) || self.0.work(k))
+    }
+
+    fn toil(&mut self, k: u32) -> Status {
+        self.0.work(k);
+        Status::Running
+    }
+
+    fn dabble(&mut self, tick: &mut Tick, k: u32) -> Status {
+        progress(self.0.work(k) || tick.elapsed() > DT)
+    }
+
+    fn rest(&mut self) -> Status {
+        progress(self.0.is(0))
+    }
+}
+
+#[inline(always)]
+fn progress(done: bool) -> Status {
+    if done { Status::Success } else { Status::Running }
+}
+
+fn registry() -> Registry<Plain<Body>> {
+    let mut registry = Registry::<Plain<Body>>::new();
+    let k = || Setting::<u32>::new("k");
+    registry.bind("is").with(k()).condition(|body, &k| Worker(body).is(k));
+    registry.bind("is_not").with(k()).condition(|body, &k| Worker(body).is_not(k));
+    registry.bind("is_either").with((Setting::new("j"), k())).condition(|body, &(j, k)| Worker(body).is_either(j, k));
+    registry.bind("is_calm").condition(|body| Worker(body).is_calm());
+    registry.bind("is_double").with(k()).condition(|body, &k| Worker(body).is_double(k));
+    registry.bind("work").with(k()).action(|body, _, &k| Worker(body).work(k));
+    registry.bind("hurry").with(k()).action(|body, _, &k| Worker(body).hurry(k));
+    registry.bind("toil").with(k()).action(|body, _, &k| Worker(body).toil(k));
+    registry.bind("dabble").with(k()).action(|body, tick, &k| Worker(body).dabble(tick, k));
+    registry.bind("rest").action(|body, _| Worker(body).rest());
+    registry
+}
+
+fn tree(text: &str) -> Tree {
+    Tree::parse(black_box(text)).expect("the benchmark's trees are well formed")
+}
+
+pub(crate) fn behavior(text: &str) -> Behavior<Worker<'static>> {
+    Behavior::new(&tree(text)).expect("the benchmark's tasks are bound")
+}
+
+/// A crowd, and how to tick one of its members.
+struct Packed<T: Tasks, F> {
+    crowd: Crowd<T, Body>,
+    tick: F,
+    threaded: bool,
+}
+
+fn packed<T: Tasks + 'static>(
+    behavior: &Behavior<T>,
+    count: u32,
+    threaded: bool,
+    tick: impl Fn(&mut Member<'_, T>, &mut Body) + Sync + 'static,
+) -> Box<dyn Population> {
+    let mut crowd = Crowd::new(behavior);
+    crowd.reserve(count as usize);
+    (0..count).for_each(|id| _ = crowd.spawn(Body::new(id)));
+    Box::new(Packed { crowd, tick, threaded })
+}
+
+impl<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body) + Sync> Population for Packed<T, F> {
+    fn frame(&mut self, frame: u32) {
+        let (dt, tick) = (black_box(DT), &self.tick);
+        if self.threaded {
+            self.crowd.par_tick(dt, |member, body| {
+                body.sense(frame);
+                tick(member, body);
+            });
+        } else {
+            self.crowd.tick(dt, |member, body| {
+                body.sense(frame);
+                tick(member, body);
+            });
+        }
+    }
+
+    fn checksum(&self) -> u32 {
+        checksum(self.crowd.iter().map(|(_, _, body)| body))
+    }
+}
+
+pub(crate) fn crowd(workload: Workload, count: u32, threaded: bool) -> Box<dyn Population> {
+    packed(
+        &behavior(&workload.shape().text()),
+        count,
+        threaded,
+        #[inline(always)]
+        |member, body| _ = member.tick(&mut Worker(body)),
+    )
+}
+
+pub(super) fn spawn_crowd(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
+    Some(crowd(workload, count, false))
+}
+
+pub(super) fn spawn_registry(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
+    let behavior = Behavior::builder(&tree(&workload.shape().text())).registry(&registry()).build();
+    Some(packed(
+        &behavior.expect("the benchmark's tasks are bound"),
+        count,
+        false,
+        #[inline(always)]
+        |member, body| _ = member.tick(body),
+    ))
+}
+
+pub(super) fn spawn_alone(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
+    let (behavior, dt) = (behavior(&workload.shape().text()), black_box(DT));
+    list(count, || behavior.spawn(), move |body, agent| _ = agent.tick(dt, &mut Worker(body)))
+}

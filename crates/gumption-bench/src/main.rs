@@ -1,0 +1,92 @@
+//! Runs the same agents on gumption, on other engines and by hand, and checks that all reach the same checksum.
+
+mod engines;
+mod measure;
+mod report;
+mod workload;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{
+    engines::ENGINES,
+    measure::{Clock, Figures, Row, Trial},
+    workload::{AGENTS, FRAMES, Workload},
+};
+
+/// Compares gumption with other engines and with hand-written code.
+#[derive(Parser)]
+struct Arguments {
+    /// Print one JSON object a line.
+    #[arg(long)]
+    json: bool,
+    /// Take the best of this many rounds.
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Run only these engines.
+    #[arg(long, value_delimiter = ',')]
+    engine: Vec<String>,
+    /// Run only these workloads.
+    #[arg(long, value_delimiter = ',')]
+    workload: Vec<String>,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let is_wanted = |names: &[String], name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    let mut trials = trials();
+    trials
+        .retain(|trial| is_wanted(&arguments.engine, trial.engine) && is_wanted(&arguments.workload, &trial.workload));
+    match measure::best_of(arguments.rounds, &trials).and_then(verified) {
+        Ok(rows) if arguments.json => report::json(&rows),
+        Ok(rows) => report::tables(&rows),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+fn trials() -> Vec<Trial> {
+    fn trial(engine: &'static str, workload: &str, run: impl Fn() -> Option<Figures> + 'static) -> Trial {
+        Trial { engine, workload: workload.into(), run: Box::new(run) }
+    }
+
+    let mut trials = Vec::new();
+    for workload in Workload::ALL {
+        trials.extend(ENGINES.map(|engine| {
+            trial(engine.name, workload.name(), move || {
+                measure::ticks(AGENTS, FRAMES, Clock::Cpu, || (engine.spawn)(workload, AGENTS))
+            })
+        }));
+    }
+    trials.extend(
+        Workload::ALL
+            .map(|workload| trial("gumption", &format!("{}-1m", workload.name()), move || measure::million(workload))),
+    );
+    trials.extend([
+        trial("gumption", "soldier-1m-1-thread", || measure::million_on(1)),
+        trial("gumption", "soldier-1m-2-threads", || measure::million_on(2)),
+        trial("gumption", "spawn", || Some(measure::spawns())),
+        trial("gumption", "load-10k", || Some(measure::load(10_000))),
+        trial("gumption", "load-100k", || Some(measure::load(100_000))),
+    ]);
+    trials
+}
+
+fn verified(rows: Vec<Row>) -> Result<Vec<Row>, String> {
+    let soldiers = rows.iter().find(|row| row.workload.starts_with("soldier-1m")).map(|row| row.checksum);
+    for row in &rows {
+        let known = Workload::ALL.into_iter().find(|workload| workload.name() == row.workload).map(Workload::checksum);
+        let expected = known.or(soldiers.filter(|_| row.workload.starts_with("soldier-1m")));
+        if let Some(expected) = expected.filter(|&expected| expected != row.checksum) {
+            return Err(format!(
+                "{} on {} reached the checksum {}, not {expected}",
+                row.engine, row.workload, row.checksum
+            ));
+        }
+    }
+    if rows.is_empty() { Err("no engine runs a workload of those names".into()) } else { Ok(rows) }
+}

@@ -1,0 +1,135 @@
+//! The agents, leaves and trees that every engine runs.
+
+use std::fmt::Write;
+
+pub(crate) const AGENTS: u32 = 10_000;
+pub(crate) const FRAMES: u32 = 200;
+
+/// The game's side of one agent.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Body {
+    id: u32,
+    alarm: u32,
+    job: u32,
+    left: u32,
+    sum: u32,
+}
+
+impl Body {
+    pub(crate) fn new(id: u32) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    /// Called before each tick.
+    #[inline(always)]
+    pub(crate) fn sense(&mut self, frame: u32) {
+        self.alarm =
+            self.id.wrapping_add((frame.wrapping_add(self.id) >> 5).wrapping_mul(7919)).wrapping_mul(2_654_435_761)
+                >> 26;
+    }
+
+    #[inline(always)]
+    pub(crate) fn is(&self, k: u32) -> bool {
+        self.alarm == k
+    }
+
+    /// Does one tick of job `k`, and says whether it is done.
+    #[inline(always)]
+    pub(crate) fn work(&mut self, k: u32) -> bool {
+        if self.job != k || self.left == 0 {
+            (self.job, self.left) = (k, 8 + self.id.wrapping_add(k) % 8);
+        }
+        self.left -= 1;
+        self.sum = self.sum.wrapping_mul(31).wrapping_add(k);
+        self.left == 0
+    }
+}
+
+pub(crate) fn checksum<'a>(bodies: impl Iterator<Item = &'a Body>) -> u32 {
+    bodies.fold(0, |total, body| total.wrapping_add(body.sum))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Workload {
+    Errand,
+    Soldier,
+    Sentry,
+    Deep,
+}
+
+/// A tree that each engine translates into its own.
+pub(crate) enum Shape {
+    Sequence { reactive: bool, children: Vec<Shape> },
+    Selector { reactive: bool, children: Vec<Shape> },
+    Is(u32),
+    Work(u32),
+}
+
+impl Workload {
+    pub(crate) const ALL: [Self; 4] = [Self::Errand, Self::Soldier, Self::Sentry, Self::Deep];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Errand => "errand",
+            Self::Soldier => "soldier",
+            Self::Sentry => "sentry",
+            Self::Deep => "deep",
+        }
+    }
+
+    /// What [`AGENTS`] agents must reach after [`FRAMES`] frames.
+    pub(crate) fn checksum(self) -> u32 {
+        match self {
+            Self::Errand => 2_053_590_296,
+            Self::Soldier => 1_254_049_687,
+            Self::Sentry => 3_309_390_096,
+            Self::Deep => 1_333_158_200,
+        }
+    }
+
+    pub(crate) fn shape(self) -> Shape {
+        use Shape::{Is, Work};
+        match self {
+            Self::Errand => errands(8, false),
+            Self::Soldier => errands(8, true),
+            Self::Sentry => {
+                let watches =
+                    (0..8).map(|k| Shape::Sequence { reactive: true, children: vec![Is(k), Work(10 * k + 11)] });
+                Shape::Selector { reactive: true, children: watches.chain([Work(1)]).collect() }
+            }
+            Self::Deep => (0..16).fold(Work(1), |inner, k| sequence(vec![inner, Work(k + 2)])),
+        }
+    }
+}
+
+fn sequence(children: Vec<Shape>) -> Shape {
+    Shape::Sequence { reactive: false, children }
+}
+
+/// A selector of guarded errands of five nodes each, and a rest.
+pub(crate) fn errands(count: u32, reactive: bool) -> Shape {
+    use Shape::{Is, Work};
+    let branches = (0..count).map(|k| sequence(vec![Is(k), Work(10 * k + 11), Work(10 * k + 12), Work(10 * k + 13)]));
+    Shape::Selector { reactive, children: branches.chain([sequence(vec![Work(1), Work(2)])]).collect() }
+}
+
+impl Shape {
+    /// The tree as `.bt` text.
+    pub(crate) fn text(&self) -> String {
+        let mut text = String::from("tree main\n");
+        self.write(&mut text, 1);
+        text
+    }
+
+    fn write(&self, text: &mut String, depth: usize) {
+        let style = |reactive| if reactive { "reactive" } else { "memory" };
+        let (line, children) = match *self {
+            Self::Sequence { reactive, ref children } => (format!("sequence {}", style(reactive)), &children[..]),
+            Self::Selector { reactive, ref children } => (format!("selector {}", style(reactive)), &children[..]),
+            Self::Is(k) => (format!("is? {k}"), &[][..]),
+            Self::Work(k) => (format!("work {k}"), &[][..]),
+        };
+        _ = writeln!(text, "{}{line}", "  ".repeat(depth));
+        children.iter().for_each(|child| child.write(text, depth + 1));
+    }
+}

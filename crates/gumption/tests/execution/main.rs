@@ -1,0 +1,11 @@
+//! What agents do: each rule on a small tree, and all of them at once on random trees.
+
+mod budget;
+mod crowd;
+mod generate;
+mod model;
+mod nodes;
+mod properties;
+mod reset;
+mod trace;
+mod world;
