@@ -1,0 +1,29 @@
+//! The subcommands, one to a module.
+
+mod check;
+mod run;
+mod test;
+
+use std::process::ExitCode;
+
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Run a tree with stand-in tasks, or a scenario, and show what happens
+    Run(run::Run),
+    /// Run scenarios, and show the first difference in each
+    Test(test::Test),
+    /// Find what is wrong in tree files
+    Check(check::Check),
+}
+
+impl Command {
+    pub(crate) fn execute(self) -> Result<ExitCode> {
+        match self {
+            Self::Run(run) => run.execute(),
+            Self::Test(test) => test.execute(),
+            Self::Check(check) => check.execute(),
+        }
+    }
+}

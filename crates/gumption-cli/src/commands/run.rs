@@ -1,0 +1,184 @@
+//! `gumption run`
+
+use std::{
+    collections::BTreeSet,
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Duration,
+};
+
+use clap::{ArgGroup, value_parser};
+use gumption::{Diagnostic, Tree, Value};
+
+use crate::{
+    crowd::Trial,
+    error::{Error, Result},
+    load::{self, Variables},
+    record::{MOST_STEPS, Record},
+    scenario::{Outcome, Runner, Scenario},
+    show::{
+        self,
+        terminal::{self, ALERT, Printable, paint},
+        trace::TracePrinter,
+    },
+    stand_ins::{Moment, StandIns},
+    time,
+};
+
+const USUAL_TICKS: u64 = 60;
+
+/// Names listed in the notice about stand-ins.
+const MOST_NAMES: usize = 8;
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("input").required(true).args(["file", "scenario"])))]
+pub(crate) struct Run {
+    /// A `.bt` or Behavior3 file, to run with seeded stand-ins for its tasks
+    file: Option<PathBuf>,
+    /// Run this scenario's tree with its scripted tasks
+    #[arg(long, value_name = "FILE", conflicts_with = "Setup")]
+    scenario: Option<PathBuf>,
+    /// How many ticks to run [default: 60, or as many as the scenario expects]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Print one JSON object a tick, or one for a whole crowd
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+// What a scenario would say for itself.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Without a scenario")]
+struct Setup {
+    /// The time handed to each tick: 250ms, or 0.25 for seconds [default: 100ms]
+    #[arg(long, value_name = "TIME", value_parser = time::parse, allow_hyphen_values = true)]
+    dt: Option<Duration>,
+    /// Seeds the stand-ins and the tree's random nodes
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The tree in the file to start in, by name, id or title
+    #[arg(long, value_name = "NAME")]
+    main: Option<String>,
+    /// The value of a <name> variable; may be repeated
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    variables: Vec<(String, Value)>,
+    /// The steps that a tick may take [default: enough for a tick without loops]
+    #[arg(long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=MOST_STEPS.into()))]
+    budget: Option<u32>,
+    /// Run a crowd of this many agents, and measure it
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    agents: Option<u64>,
+    /// The threads that tick the crowd [default: one for each core]
+    #[arg(long, value_name = "N", requires = "agents", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Run {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        let result = match (&self.scenario, &self.file) {
+            (Some(scenario), _) => self.run_scenario(scenario),
+            (None, Some(file)) => self.run_stand_ins(file),
+            (None, None) => unreachable!("the group `input` is required"),
+        };
+        match result {
+            // A reader that leaves has seen all it wanted, and a run has no verdict to withhold.
+            Err(error) if !error.is_closed_pipe() => Err(error),
+            _ => Ok(ExitCode::SUCCESS),
+        }
+    }
+
+    fn run_scenario(&self, path: &Path) -> Result<()> {
+        let scenario = Scenario::load(path)?;
+        let ticks = self.ticks.or(scenario.expect.as_ref().map(|entries| entries.len() as u64)).ok_or_else(|| {
+            Error::new("the scenario has no `expect` to say how long it runs").help("give the length with --ticks N")
+        })?;
+        let mut runner = Runner::new(scenario)?;
+        warn(runner.warnings());
+        self.print(&runner.tree().clone(), (0..ticks).map(|_| runner.tick()))
+    }
+
+    fn run_stand_ins(&self, path: &Path) -> Result<()> {
+        let Setup { dt, seed, budget, agents, threads, .. } = self.setup;
+        let tree = load::tree(path, self.setup.main.as_deref())?;
+        let variables = self.setup.variables_of(&tree)?;
+        let stand_ins = StandIns::new(tree, &variables)?;
+        let behavior = &stand_ins.behavior;
+        warn(behavior.warnings());
+        if let Some(notice) = notice(&stand_ins, seed) {
+            if self.json { terminal::tell(notice) } else { writeln!(terminal::output(), "{notice}\n")? }
+        }
+
+        let (ticks, dt) = (self.ticks.unwrap_or(USUAL_TICKS), dt.unwrap_or(time::USUAL_DT));
+        let budget = budget.unwrap_or(behavior.budget());
+        if let Some(agents) = agents {
+            let measured = Trial { agents, threads, ticks, dt, seed, budget }.run(behavior)?;
+            let print = if self.json { terminal::write_json } else { show::crowd::print };
+            return Ok(print(&mut terminal::output(), &measured)?);
+        }
+        let mut agent = behavior.spawn_seeded(seed);
+        let records = (0..ticks).map(|tick| {
+            let mut record = Record::new();
+            record.tick(&mut agent, &mut Moment { seed, tick }, dt, budget);
+            Ok(record)
+        });
+        self.print(behavior.tree(), records)
+    }
+
+    fn print(&self, tree: &Tree, mut records: impl Iterator<Item = Result<Record>>) -> Result<()> {
+        let mut output = terminal::output();
+        if self.json {
+            return records.try_for_each(|record| {
+                let record = record?;
+                record.faults().for_each(|fault| terminal::tell(format_args!("fault: {}", Printable(fault))));
+                Ok(terminal::write_json(&mut output, &Outcome::of(&record, tree))?)
+            });
+        }
+        let mut printer = TracePrinter::start(output, tree)?;
+        let result = records.try_for_each(|record| Ok(printer.add(record?)?));
+        printer.finish()?;
+        result
+    }
+}
+
+impl Setup {
+    fn variables_of(&self, tree: &Tree) -> Result<Variables> {
+        match self.variables.iter().find(|(name, _)| tree.variables().all(|known| known != name)) {
+            Some((name, _)) => Err(Error::new(format!("the tree has no variable `<{name}>`")).suggest_or(
+                name,
+                tree.variables(),
+                "a variable is a setting whose value is a name in angle brackets",
+            )),
+            None => Ok(self.variables.iter().cloned().collect()),
+        }
+    }
+}
+
+/// The value stays text, which the engine reads as each setting needs it.
+fn variable(argument: &str) -> std::result::Result<(String, Value), &'static str> {
+    let (name, value) = argument.split_once('=').ok_or("give a name and a value, such as rest=2s")?;
+    Ok((name.into(), value.into()))
+}
+
+fn warn(warnings: &[Diagnostic]) {
+    warnings.iter().for_each(|warning| terminal::tell(format_args!("{warning:#}\n")));
+}
+
+/// Says what is made up, so that nobody takes the run for their game's.
+fn notice(stand_ins: &StandIns, seed: u64) -> Option<String> {
+    let parts = [
+        ("tasks, with made-up results", &stand_ins.tasks),
+        ("custom nodes, which try their children in random order", &stand_ins.custom_nodes),
+    ];
+    let lines = parts.into_iter().filter(|(_, names)| !names.is_empty());
+    let lines: String = lines.map(|(what, names)| format!("\n  {what}: {}", some_of(names))).collect();
+    let heading = paint(ALERT, format!("No scenario was given, so stand-ins (seed {seed}) play the game's part."));
+    (!lines.is_empty()).then(|| format!("{heading}{lines}"))
+}
+
+fn some_of(names: &BTreeSet<String>) -> String {
+    let shown = names.iter().take(MOST_NAMES).map(String::as_str).collect::<Vec<_>>().join(", ");
+    if names.len() > MOST_NAMES { format!("{shown} and {} more", names.len() - MOST_NAMES) } else { shown }
+}

@@ -1,0 +1,153 @@
+//! Runs many agents with stand-ins, and measures them.
+
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
+
+use gumption::{Behavior, Crowd, NodeId, Options, Plain};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::{
+    error::{Error, Result},
+    show::names,
+    stand_ins::Moment,
+};
+
+/// The system hands out more memory than it has and kills the program later, so asking it is not enough.
+const MOST_BYTES: u64 = 4_000_000_000;
+
+pub(crate) struct Trial {
+    pub agents: u64,
+    /// One for each core, if not given.
+    pub threads: Option<u16>,
+    pub ticks: u64,
+    pub dt: Duration,
+    pub seed: u64,
+    pub budget: u32,
+}
+
+/// The result of a [`Trial`]. The counts of agents are from after the last tick.
+#[derive(Serialize)]
+pub(crate) struct Measurements {
+    pub agents: u64,
+    pub ticks: u64,
+    pub threads: usize,
+    pub seconds: f64,
+    pub agent_ticks_per_second: f64,
+    pub bytes_per_agent: f64,
+    /// The agents in each action and wait.
+    pub active: BTreeMap<String, u64>,
+    /// The agents in none.
+    pub idle: u64,
+    pub suspended: u64,
+    /// The agents that had each fault.
+    pub faults: BTreeMap<String, u64>,
+}
+
+impl Trial {
+    pub(crate) fn run(&self, behavior: &Behavior<Plain<Moment>>) -> Result<Measurements> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build()
+            .map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
+        let mut crowd = self.spawn(behavior)?;
+
+        // It draws on standard error, and only if that is a terminal.
+        let progress = ProgressBar::new(self.ticks).with_style(
+            ProgressStyle::with_template("{bar:40.cyan/blue} tick {human_pos} of {human_len}, {eta} left")
+                .expect("the template is valid"),
+        );
+        let start = Instant::now();
+        pool.install(|| {
+            for tick in 0..self.ticks {
+                crowd.par_tick(self.dt, |agent, ()| {
+                    let mut now = Moment { seed: self.seed_of(agent.handle().index()), tick };
+                    agent.tick_with(&mut now, Options::new().budget(self.budget));
+                });
+                progress.inc(1);
+            }
+        });
+        let seconds = start.elapsed().as_secs_f64().max(1e-9);
+        progress.finish_and_clear();
+
+        Ok(Measurements {
+            agents: self.agents,
+            ticks: self.ticks,
+            threads: pool.current_num_threads(),
+            seconds,
+            agent_ticks_per_second: self.agents as f64 * self.ticks as f64 / seconds,
+            bytes_per_agent: crowd.heap_bytes() as f64 / self.agents as f64,
+            active: count_active(&crowd),
+            idle: crowd.iter().filter(|(_, activity, ())| activity.active().next().is_none()).count() as u64,
+            suspended: crowd.iter().filter(|(_, activity, ())| activity.is_suspended()).count() as u64,
+            faults: take_faults(&mut crowd),
+        })
+    }
+
+    /// The stride is odd and large, so that crowds with nearby seeds have no agent in common.
+    fn seed_of(&self, index: usize) -> u64 {
+        self.seed.wrapping_add((index as u64).wrapping_mul(0xd134_2543_de82_ef95))
+    }
+
+    fn spawn(&self, behavior: &Behavior<Plain<Moment>>) -> Result<Crowd<Plain<Moment>>> {
+        let each = bytes_per_agent(behavior);
+        let bytes = self.agents.saturating_mul(each);
+        let too_many = |limit: String| {
+            Error::new(format!("{} agents of {each} bytes each would take more than {limit}", self.agents))
+        };
+        if bytes > MOST_BYTES {
+            let error = too_many(format!("the memory limit of {} GB", MOST_BYTES / 1_000_000_000));
+            return Err(error.help(format!("the most for this tree is {}", MOST_BYTES / each)));
+        }
+        Vec::<u8>::new().try_reserve_exact(bytes as usize).map_err(|_| too_many("the memory there is".into()))?;
+
+        let mut crowd = Crowd::new(behavior);
+        crowd.reserve(self.agents as usize);
+        for index in 0..self.agents as usize {
+            crowd.spawn_seeded(self.seed_of(index), ());
+        }
+        Ok(crowd)
+    }
+}
+
+/// What room for one more agent costs.
+fn bytes_per_agent(behavior: &Behavior<Plain<Moment>>) -> u64 {
+    let [one, two] = [1, 2].map(|agents| {
+        let mut crowd = Crowd::<_>::new(behavior);
+        crowd.reserve(agents);
+        crowd.heap_bytes() as u64
+    });
+    two - one
+}
+
+fn count_active(crowd: &Crowd<Plain<Moment>>) -> BTreeMap<String, u64> {
+    let tree = crowd.behavior().tree();
+    let (mut rows, mut counts) = (BTreeMap::<String, usize>::new(), Vec::new());
+    // Nodes of one name share a row, and an agent that is in two of them counts once.
+    let mut row_of = BTreeMap::<NodeId, usize>::new();
+    for (handle, activity, ()) in crowd.iter() {
+        for id in activity.active().map(|place| place.node().id()) {
+            let row = *row_of.entry(id).or_insert_with(|| {
+                *rows.entry(names::short(tree.node(id))).or_insert_with(|| {
+                    counts.push((0, None));
+                    counts.len() - 1
+                })
+            });
+            let (count, last_counted) = &mut counts[row];
+            *count += u64::from(last_counted.replace(handle) != Some(handle));
+        }
+    }
+    rows.into_iter().map(|(name, row)| (name, counts[row].0)).collect()
+}
+
+fn take_faults(crowd: &mut Crowd<Plain<Moment>>) -> BTreeMap<String, u64> {
+    let mut faults = BTreeMap::new();
+    crowd.tick(Duration::ZERO, |agent, ()| {
+        while let Some(fault) = agent.take_fault() {
+            *faults.entry(fault.to_string()).or_default() += 1;
+        }
+    });
+    faults
+}

@@ -1,0 +1,35 @@
+//! The `gumption` program: runs, tests and checks behavior trees without a game.
+
+mod commands;
+mod crowd;
+mod error;
+mod load;
+mod record;
+mod scenario;
+mod show;
+mod source;
+mod stand_ins;
+mod time;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{commands::Command, show::terminal};
+
+/// Runs, tests and checks behavior trees without a game.
+#[derive(Parser)]
+#[command(name = "gumption", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    Arguments::parse().command.execute().unwrap_or_else(|error| {
+        if !error.is_closed_pipe() {
+            terminal::tell(error);
+        }
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,80 @@
+//! What one agent did in one tick, kept so that it can be printed or compared.
+
+use std::time::Duration;
+
+use gumption::{Agent, Event, EventKind, Kind, NodeId, Options, Plain, Status};
+
+/// The steps after which a tick is given up. Every step may be recorded, so this also bounds memory.
+pub(crate) const MOST_STEPS: u32 = 10_000_000;
+
+pub(crate) struct Record {
+    /// The time that the tick was handed.
+    pub dt: Duration,
+    pub status: Status,
+    pub suspended: bool,
+    /// The leaves that are running afterwards.
+    pub active: Vec<NodeId>,
+    pub entries: Vec<Entry>,
+}
+
+pub(crate) struct Entry {
+    pub node: NodeId,
+    pub what: What,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum What {
+    Tested(Status),
+    Did(Status),
+    Ticked { first: bool, dt: Duration, status: Status },
+    Began,
+    Waited,
+    Aborted { by: Option<NodeId> },
+    Scored(f64),
+    Chosen(f64),
+    Fault(Box<str>),
+    Reset,
+}
+
+impl Record {
+    pub(crate) fn new() -> Self {
+        Self { dt: Duration::ZERO, status: Status::Running, suspended: false, active: Vec::new(), entries: Vec::new() }
+    }
+
+    /// Resets the agent, and adds the aborts to the record.
+    pub(crate) fn reset<C: 'static>(&mut self, agent: &mut Agent<Plain<C>>, context: &mut C) {
+        agent.reset_with(None, context, Options::new().trace(|event: Event<'_>| self.add(event)));
+    }
+
+    /// Ticks the agent, and adds what it does to the record. A second call continues a suspended tick.
+    pub(crate) fn tick<C: 'static>(&mut self, agent: &mut Agent<Plain<C>>, context: &mut C, dt: Duration, budget: u32) {
+        let options = Options::new().budget(budget).trace(|event: Event<'_>| self.add(event));
+        self.status = agent.tick_with(dt, context, options);
+        self.dt += dt;
+        self.suspended = agent.is_suspended();
+        self.active.clear();
+        self.active.extend(agent.active().map(|place| place.node().id()));
+    }
+
+    pub(crate) fn faults(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| if let What::Fault(fault) = &entry.what { Some(&**fault) } else { None })
+    }
+
+    fn add(&mut self, event: Event<'_>) {
+        let node = event.place.node();
+        let what = match event.kind {
+            EventKind::Tested { status, .. } => What::Tested(status),
+            EventKind::Did { status, .. } => What::Did(status),
+            EventKind::Ticked { first, dt, status, .. } => What::Ticked { first, dt, status },
+            EventKind::Began => What::Began,
+            EventKind::Finished(_) if node.kind() == Kind::Wait => What::Waited,
+            EventKind::Aborted { by, .. } => What::Aborted { by: by.map(|place| place.node().id()) },
+            EventKind::Scored(score) => What::Scored(score),
+            EventKind::Chosen(score) => What::Chosen(score),
+            EventKind::Fault(fault) => What::Fault(fault.to_string().into()),
+            EventKind::Reset => What::Reset,
+            _ => return,
+        };
+        self.entries.push(Entry { node: node.id(), what });
+    }
+}

@@ -1,0 +1,96 @@
+//! One entry of a scenario's `expect`, and how a tick differs from it.
+
+use super::{Outcome, json::Json};
+use crate::{
+    error::{Error, Result},
+    source::Location,
+};
+
+const FIELDS: [&str; 6] = ["status", "suspended", "active", "calls", "aborts", "events"];
+const STATUSES: [&str; 3] = ["success", "failure", "running"];
+
+/// Items shown of a list, on each side of its first difference.
+const SHOWN: usize = 6;
+
+/// What one tick must do. A field that is `None` is not compared.
+pub(crate) struct Expectation {
+    location: Location,
+    status: Option<String>,
+    suspended: Option<bool>,
+    active: Option<Vec<String>>,
+    calls: Option<Vec<String>>,
+    aborts: Option<Vec<String>>,
+    events: Option<Vec<String>>,
+}
+
+/// A field's name, what was expected in it, and what it was.
+type Difference = (&'static str, String, String);
+
+impl Expectation {
+    pub(super) fn read(json: Json<'_>) -> Result<Self> {
+        let entry = json.object("an `expect` entry", &FIELDS)?;
+        let list = |name| entry.optional(name, |json| json.list::<String, Vec<_>>(|item| item.read("text in quotes")));
+        let calls = list("calls")?;
+        Ok(Self {
+            location: json.location(),
+            status: entry.optional("status", status)?,
+            suspended: entry.optional("suspended", |json| json.read("true or false"))?,
+            active: list("active")?.map(sorted),
+            // Whoever lists a tick's calls would want to hear of an abort among them.
+            aborts: list("aborts")?.map(sorted).or(calls.as_ref().map(|_| Vec::new())),
+            calls,
+            events: list("events")?,
+        })
+    }
+
+    /// Fails with the first difference. The lists come first, because they show the cause of a wrong status.
+    pub(crate) fn compare(&self, tick: usize, outcome: Outcome) -> Result<()> {
+        let difference = (lists_differ("events", &self.events, &outcome.events))
+            .or_else(|| lists_differ("calls", &self.calls, &outcome.calls))
+            .or_else(|| lists_differ("aborts", &self.aborts, &outcome.aborts))
+            .or_else(|| values_differ("status", &self.status, &outcome.status))
+            .or_else(|| values_differ("suspended", &self.suspended, &outcome.suspended))
+            .or_else(|| lists_differ("active", &self.active, &sorted(outcome.active)));
+        difference.map_or(Ok(()), |(field, expected, actual)| {
+            let error = Error::at(&self.location, format!("tick {tick} differs in `{field}`"));
+            Err(error.note("expected", expected).note("  actual", actual))
+        })
+    }
+}
+
+fn status(json: Json<'_>) -> Result<String> {
+    let word: String = json.read("a status in quotes")?;
+    if STATUSES.contains(&&*word) {
+        return Ok(word);
+    }
+    Err(json.error(format!("`{word}` is not a status")).suggest_or(
+        &word,
+        STATUSES,
+        "write success, failure or running",
+    ))
+}
+
+fn sorted(mut names: Vec<String>) -> Vec<String> {
+    names.sort();
+    names
+}
+
+fn values_differ<T: PartialEq + ToString>(field: &'static str, expected: &Option<T>, actual: &T) -> Option<Difference> {
+    let expected = expected.as_ref().filter(|&expected| expected != actual)?;
+    Some((field, expected.to_string(), actual.to_string()))
+}
+
+fn lists_differ(field: &'static str, expected: &Option<Vec<String>>, actual: &[String]) -> Option<Difference> {
+    let expected = expected.as_ref().filter(|&expected| expected != actual)?;
+    let same = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+    Some((field, excerpt(expected, same), excerpt(actual, same)))
+}
+
+/// The items around an index, as JSON that can be pasted into the scenario.
+fn excerpt(items: &[String], index: usize) -> String {
+    let (start, end) = (index.saturating_sub(SHOWN), items.len().min(index + SHOWN));
+    let gap = |count: usize| (count > 0).then(|| format!("...{count} more"));
+    let shown = items[start..end].iter().map(|item| serde_json::Value::from(&**item).to_string());
+    let parts: Vec<_> = gap(start).into_iter().chain(shown).chain(gap(items.len() - end)).collect();
+    format!("[{}]", parts.join(", "))
+}

@@ -1,0 +1,67 @@
+//! A tick in the words of a scenario's `expect` entries.
+
+use gumption::{Status, Tree};
+use serde::Serialize;
+
+use super::LETTERS;
+use crate::{
+    record::{Record, What},
+    time,
+};
+
+/// It tells of the game's tasks only: built-in leaves are in none of its lists.
+#[derive(Default, Serialize)]
+pub(crate) struct Outcome {
+    pub(super) status: String,
+    pub(super) suspended: bool,
+    pub(super) active: Vec<String>,
+    pub(super) calls: Vec<String>,
+    pub(super) aborts: Vec<String>,
+    pub(super) events: Vec<String>,
+}
+
+impl Outcome {
+    pub(crate) fn of(record: &Record, tree: &Tree) -> Self {
+        let task = |id| Some(tree.node(id)).filter(|node| node.kind().task().is_some()).map(|node| node.name());
+        let mut outcome = Self {
+            status: record.status.to_string(),
+            suspended: record.suspended,
+            active: record.active.iter().filter_map(|&id| task(id)).map(String::from).collect(),
+            ..Self::default()
+        };
+        for entry in &record.entries {
+            if let Some(name) = task(entry.node) {
+                outcome.add(name, &entry.what);
+            }
+        }
+        outcome.aborts.sort();
+        outcome
+    }
+
+    fn add(&mut self, name: &str, what: &What) {
+        let (event, result) = match *what {
+            What::Tested(status) => (format!("test {name}"), Some(status)),
+            What::Did(status) => (format!("do {name}"), Some(status)),
+            What::Ticked { first, dt, status } => {
+                (format!("{} {name} {}", if first { "start" } else { "tick" }, time::milliseconds(dt)), Some(status))
+            }
+            What::Scored(_) => (format!("score {name}"), None),
+            What::Aborted { .. } => {
+                self.aborts.push(name.into());
+                (format!("abort {name}"), None)
+            }
+            _ => return,
+        };
+        match result.and_then(letter) {
+            Some(letter) => {
+                self.calls.push(format!("{name}={letter}"));
+                self.events.push(format!("{event} {letter}"));
+            }
+            None => self.events.push(event),
+        }
+    }
+}
+
+fn letter(status: Status) -> Option<char> {
+    LETTERS.into_iter().find_map(|(letter, known)| (known == status).then_some(letter))
+}

@@ -1,0 +1,66 @@
+//! Plays a scenario, one tick at a time.
+
+use std::time::Duration;
+
+use gumption::{Agent, Diagnostic, Plain, Tree};
+
+use super::{Scenario, script::Script};
+use crate::{
+    error::{Error, Result},
+    load,
+    record::{MOST_STEPS, Record},
+};
+
+pub(crate) struct Runner {
+    scenario: Scenario,
+    script: Script,
+    agent: Agent<Plain<Script>>,
+    /// The number of the next tick.
+    tick: u64,
+}
+
+impl Runner {
+    pub(crate) fn new(mut scenario: Scenario) -> Result<Self> {
+        let tree = load::tree(&scenario.tree, scenario.main.as_deref())?;
+        let (script, registry) = Script::bind(&mut scenario, &tree);
+        let behavior = load::build(tree, &scenario.variables, &registry, |name| {
+            format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")
+        })?;
+        Ok(Self { agent: behavior.spawn_seeded(scenario.seed), scenario, script, tick: 0 })
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        self.agent.behavior().tree()
+    }
+
+    pub(crate) fn warnings(&self) -> &[Diagnostic] {
+        self.agent.behavior().warnings()
+    }
+
+    pub(crate) fn tick(&mut self) -> Result<Record> {
+        let record = self.play().map_err(|error| error.note("note", format!("this was in tick {}", self.tick)))?;
+        self.tick += 1;
+        Ok(record)
+    }
+
+    fn play(&mut self) -> Result<Record> {
+        let Self { scenario, script, agent, tick } = self;
+        let mut record = Record::new();
+        if scenario.resets.contains(tick) {
+            record.reset(agent, script);
+        }
+        let (mut dt, mut steps_left) = (scenario.seconds.nth(*tick), MOST_STEPS);
+        while steps_left > 0 {
+            let budget = scenario.budget.min(steps_left);
+            record.tick(agent, script, dt, budget);
+            script.check()?;
+            let may_stay_suspended = !scenario.settle && budget == scenario.budget;
+            if !record.suspended || may_stay_suspended {
+                return Ok(record);
+            }
+            (dt, steps_left) = (Duration::ZERO, steps_left - budget);
+        }
+        Err(Error::new(format!("the tick is still not decided after {MOST_STEPS} steps"))
+            .help("a loop that never yields goes on for as long as its child finishes at once"))
+    }
+}

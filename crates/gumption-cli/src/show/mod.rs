@@ -1,0 +1,6 @@
+//! Output for people to read.
+
+pub(crate) mod crowd;
+pub(crate) mod names;
+pub(crate) mod terminal;
+pub(crate) mod trace;

@@ -1,0 +1,56 @@
+//! What nodes are called in output. All that comes from here is safe to print.
+
+use std::iter::successors;
+
+use gumption::{Kind, Node, Tree, Value};
+
+use super::terminal::Printable;
+
+/// A node without its settings, except for a length of time: `can_see?`, `chase`, `wait 2s`.
+pub(crate) fn short(node: Node<'_>) -> String {
+    let name = Printable(node.name());
+    match (node.kind(), node.setting("duration")) {
+        (Kind::Condition, _) => format!("{name}?"),
+        (Kind::Instant, _) => format!("{name}!"),
+        (Kind::Wait | Kind::Timeout, Some(Value::Text(duration))) => format!("{name} {}", Printable(duration)),
+        (Kind::Wait | Kind::Timeout, Some(duration)) => format!("{name} {}", Printable(&duration.to_string())),
+        _ => name.to_string(),
+    }
+}
+
+/// The node's title in quotes, unless that only spells out its name; or else its label.
+pub(crate) fn caption(node: Node<'_>) -> Option<String> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let title = title(node).filter(|title| letters(title) != letters(node.name()));
+    let title = title.map(|title| format!("\"{}\"", Printable(&title)));
+    title.or_else(|| Some(format!("@{}", Printable(node.label()?))))
+}
+
+/// The nearest thing above the node that its author gave a name: a branch, an option or a subtree.
+pub(crate) fn branch(tree: &Tree, node: Node<'_>) -> Option<String> {
+    let ancestors = || successors(Some(node), |node| node.parent());
+    let named = |node: Node<'_>| {
+        caption(node).or_else(|| (node.kind() == Kind::Option).then(|| format!("option {}", short(node))))
+    };
+    ancestors().skip(1).find_map(named).or_else(|| {
+        let root = ancestors().last().filter(|root| root.id() != tree.main().root().id())?;
+        let subtree = tree.subtrees().find(|subtree| subtree.root().id() == root.id())?;
+        Some(format!("tree {}", Printable(subtree.title().unwrap_or(subtree.name()))))
+    })
+}
+
+/// Behavior3 titles show a setting as `<key>`. A title that cannot be filled in is left out.
+fn title(node: Node<'_>) -> Option<String> {
+    let (mut title, mut rest) = (String::new(), node.title()?);
+    while let Some((before, (key, after))) =
+        rest.split_once('<').and_then(|(before, inside)| Some((before, inside.split_once('>')?)))
+    {
+        title += before;
+        match node.setting(key)? {
+            Value::Text(text) => title += text,
+            value => title += &value.to_string(),
+        }
+        rest = after;
+    }
+    Some(title + rest)
+}

@@ -1,0 +1,81 @@
+//! The text of a file, however an editor saved it, and places in it.
+
+use std::{fmt, fs::File, io::Read, path::Path, rc::Rc};
+
+use crate::{
+    error::{Error, Result},
+    show::terminal::{BAD, FRAME, Printable, paint, width},
+};
+
+/// The same limit as a tree file has.
+const MOST_MEGABYTES: u64 = 64;
+
+/// Characters shown on each side of a place. Minified JSON is one very long line.
+const SHOWN: usize = 50;
+
+pub(crate) struct Source {
+    name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub(crate) fn read(path: &Path) -> Result<Rc<Self>> {
+        let (name, limit) = (path.display().to_string(), MOST_MEGABYTES << 20);
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::unreadable(path, error))?;
+        if bytes.len() as u64 > limit {
+            return Err(Error::new(format!("{name} is larger than the file size limit of {MOST_MEGABYTES} MB")));
+        }
+        let text = decode(bytes)
+            .ok_or_else(|| Error::new(format!("{name} is not UTF-8 or UTF-16 text")).help("save it as UTF-8"))?;
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Rc::new(Self { name, text }))
+    }
+
+    /// The place that is this many bytes into the text.
+    pub(crate) fn at(self: &Rc<Self>, offset: usize) -> Location {
+        Location { source: Rc::clone(self), offset: self.text.floor_char_boundary(offset) }
+    }
+}
+
+/// UTF-16 shows by its byte-order mark, or by the zero half of its first character.
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let unit = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).ok(),
+    };
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).map(|decoded| decoded.ok()).collect()
+}
+
+/// A place in a file. It prints as `file:line:column`, above the line with a mark under it.
+#[derive(Clone)]
+pub(crate) struct Location {
+    source: Rc<Source>,
+    offset: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (above, below) = self.source.text.split_at(self.offset);
+        let before = above.rsplit('\n').next().unwrap_or_default();
+        let after = below.lines().next().unwrap_or_default();
+        let (line, column) = (above.matches('\n').count() + 1, before.chars().count() + 1);
+
+        let before = match before.char_indices().nth_back(SHOWN) {
+            Some((cut, _)) => format!("...{}", Printable(&before[cut..])),
+            None => Printable(before).to_string(),
+        };
+        let after = match after.char_indices().nth(SHOWN) {
+            Some((cut, _)) => format!("{}...", Printable(&after[..cut])),
+            None => Printable(after).to_string(),
+        };
+        let (margin, bar) = (" ".repeat(line.to_string().len()), paint(FRAME, "|"));
+        writeln!(f, "{margin}{} {}:{line}:{column}", paint(FRAME, "-->"), Printable(&self.source.name))?;
+        writeln!(f, "{} {bar} {before}{after}", paint(FRAME, line))?;
+        write!(f, "{margin} {bar} {}{}", " ".repeat(width(&before)), paint(BAD.bold(), "^"))
+    }
+}

@@ -1,0 +1,147 @@
+//! Made-up tasks and custom nodes, so that any tree can run with no game and no script.
+//!
+//! A stand-in keeps no state. Its answer is a hash of its name, the agent's seed and the tick's
+//! number, so it costs a few multiplications and is the same on any thread.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gumption::{Behavior, Branch, Kind, Node, NodeId, Plain, Registry, Status, TaskKind, Tree};
+
+use crate::{
+    error::Result,
+    load::{self, Variables},
+    show::names,
+};
+
+/// The ticks for which a condition keeps an answer, and in which a score drifts to its next value.
+const SPELL: u64 = 10;
+
+// Chances, in 256ths.
+const CONDITION_HOLDS: u8 = 102;
+const ACTION_ENDS: u8 = 48;
+const TASK_SUCCEEDS: u8 = 230;
+
+/// All that a stand-in knows.
+pub(crate) struct Moment {
+    pub seed: u64,
+    pub tick: u64,
+}
+
+/// A behavior whose tasks are all stand-ins.
+pub(crate) struct StandIns {
+    pub behavior: Behavior<Plain<Moment>>,
+    /// The tasks that the entry reaches, as they are written in a tree.
+    pub tasks: BTreeSet<String>,
+    /// The same for the custom composites and decorators.
+    pub custom_nodes: BTreeSet<String>,
+}
+
+impl StandIns {
+    pub(crate) fn new(mut tree: Tree, variables: &Variables) -> Result<Self> {
+        let is_custom = |node: &Node<'_>| node.kind() == Kind::Custom;
+        if tree.nodes().filter(is_custom).any(|node| !load::is_imported(node)) {
+            // A misspelt keyword reads as a custom node, and a stand-in would hide the slip.
+            tree.check(None)?;
+        }
+        let reached = reached(&tree);
+        let tasks =
+            reached.iter().filter(|node| node.kind().task().is_some()).map(|&node| names::short(node)).collect();
+        let custom_nodes = reached.into_iter().filter(is_custom).map(names::short).collect();
+
+        let replacements: Vec<_> = tree.nodes().filter(is_custom).map(replacement).collect();
+        for (id, branch) in replacements {
+            tree.replace(id, branch);
+        }
+        let registry = registry(&tree);
+        let behavior = load::build(tree, variables, &registry, |name| format!("give it one with --var {name}=VALUE"))?;
+        Ok(Self { behavior, tasks, custom_nodes })
+    }
+}
+
+/// The nodes of the entry and of the subtrees that it runs.
+fn reached(tree: &Tree) -> Vec<Node<'_>> {
+    let mut unvisited: BTreeMap<_, _> = tree.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
+    let (mut nodes, mut pending) = (Vec::new(), vec![tree.main()]);
+    while let Some(subtree) = pending.pop() {
+        for node in subtree.root().descendants() {
+            if node.kind() == Kind::Run {
+                pending.extend(unvisited.remove(node.name()));
+            }
+            nodes.push(node);
+        }
+    }
+    nodes
+}
+
+/// A shuffled selector visits every child in time. Unlike `random`, it gives no meaning to a child's `weight`.
+fn replacement(node: Node<'_>) -> (NodeId, Branch) {
+    let branch = match node.children().len() {
+        0 => Branch::action(node.name()),
+        children => Branch::new(Kind::Selector).with("shuffle", children > 1),
+    };
+    let weight = node.setting("weight").filter(|_| node.parent().is_some_and(|parent| parent.kind() == Kind::Random));
+    (node.id(), weight.into_iter().fold(branch, |branch, weight| branch.with("weight", weight.clone())))
+}
+
+fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
+    let mut registry = Registry::<Plain<Moment>>::new();
+    for (name, kind) in tree.tasks() {
+        let (binding, task) = (load::bind(&mut registry, name), Task::named(name));
+        match kind {
+            TaskKind::Condition => binding.condition(move |now| task.holds(now)),
+            TaskKind::Instant => binding.instant(move |now| task.succeeds(now)),
+            TaskKind::Scorer => binding.scorer(move |now| task.score(now)),
+            _ => _ = binding.action(move |now, tick| task.act(now, tick.is_first())),
+        }
+    }
+    registry
+}
+
+/// The hash of a name, so that editing a tree leaves the answers of its other tasks as they were.
+#[derive(Clone, Copy)]
+struct Task(u64);
+
+impl Task {
+    fn named(name: &str) -> Self {
+        Self(name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
+    }
+
+    fn holds(self, now: &Moment) -> bool {
+        let (spell, _) = self.spell(now);
+        self.dice(now, spell)[0] < CONDITION_HOLDS
+    }
+
+    fn succeeds(self, now: &Moment) -> bool {
+        self.dice(now, now.tick)[1] < TASK_SUCCEEDS
+    }
+
+    /// Never finishes in its first tick, so a loop around it cannot spin.
+    fn act(self, now: &Moment, is_first: bool) -> Status {
+        if is_first || self.dice(now, now.tick)[0] >= ACTION_ENDS { Status::Running } else { self.succeeds(now).into() }
+    }
+
+    fn score(self, now: &Moment) -> f64 {
+        let (spell, ticks_in) = self.spell(now);
+        let [from, to] = [spell, spell + 1].map(|spell| f64::from(self.dice(now, spell)[0]) / 255.0);
+        from + (to - from) * ticks_in as f64 / SPELL as f64
+    }
+
+    /// Which spell it is, and how far in. They are staggered, so that answers do not all change in one tick.
+    fn spell(self, now: &Moment) -> (u64, u64) {
+        let tick = now.tick + (self.0 ^ now.seed) % SPELL;
+        (tick / SPELL, tick % SPELL)
+    }
+
+    fn dice(self, now: &Moment, throw: u64) -> [u8; 8] {
+        mix(mix(self.0 ^ now.seed).wrapping_add(throw)).to_le_bytes()
+    }
+}
+
+/// One step of SplitMix64.
+fn mix(value: u64) -> u64 {
+    [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)]
+        .into_iter()
+        .fold(value.wrapping_add(0x9e37_79b9_7f4a_7c15), |bits, (shift, factor)| {
+            (bits ^ (bits >> shift)).wrapping_mul(factor)
+        })
+}
