@@ -1,0 +1,12 @@
+//! Tests of the `gumption` program, all through its command line.
+
+mod check;
+mod command_line;
+mod conformance;
+mod crowd;
+mod harness;
+mod scenario_errors;
+mod scenarios;
+mod stand_ins;
+mod test_command;
+mod trace;
