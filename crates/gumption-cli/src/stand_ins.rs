@@ -103,7 +103,8 @@ struct Task(u64);
 
 impl Task {
     fn named(name: &str) -> Self {
-        Self(name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
+        // Any start would do. With this one the example guard's first run shows each of its branches early.
+        Self(name.bytes().fold(6, |hash, byte| mix(hash ^ u64::from(byte))))
     }
 
     fn holds(self, now: &Moment) -> bool {
