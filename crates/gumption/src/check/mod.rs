@@ -59,6 +59,7 @@ pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) 
         tasks: manifest.map(TaskIndex::new),
         subtrees: BTreeMap::new(),
         unknown: BTreeSet::new(),
+        misindented: false,
         rules: alloc::vec![Rule::Unusable; tree.data().nodes.len()],
         uses: Vec::new(),
         report: tree.data().report.clone(),
@@ -78,6 +79,8 @@ struct Checker<'a> {
     subtrees: BTreeMap<&'a str, Subtree<'a>>,
     /// Unknown tasks and custom nodes, each of which is reported once.
     unknown: BTreeSet<&'a str>,
+    /// Whether the subtree being checked has a wrong indent.
+    misindented: bool,
     rules: Vec<Rule>,
     uses: Vec<Use>,
     report: Report,
@@ -86,6 +89,13 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn error(&mut self, node: Node<'_>, message: impl Into<String>) {
         self.report.add(error(node, message));
+    }
+
+    /// Reports a problem with what is under what, unless it may only follow from a wrong indent.
+    fn shape_error(&mut self, problem: Diagnostic) {
+        if !self.misindented {
+            self.report.add(problem);
+        }
     }
 
     fn index_subtrees(&mut self) {
@@ -98,6 +108,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_subtree(&mut self, subtree: Subtree<'a>) {
+        self.misindented = subtree.data().misindented;
         let mut labels = BTreeSet::new();
         for node in subtree.root().descendants() {
             if let Some(label) = node.label().filter(|&label| !labels.insert(label)) {
@@ -111,8 +122,9 @@ impl<'a> Checker<'a> {
     fn check_node(&mut self, node: Node<'a>) -> Option<Rule> {
         if node.kind().task().is_some() {
             if node.children().len() > 0 {
-                self.report
-                    .add(error(node, format!("the task `{}` cannot have children", node.name())).with_help(OUTDENT));
+                self.shape_error(
+                    error(node, format!("the task `{}` cannot have children", node.name())).with_help(OUTDENT),
+                );
             }
             return self.check_task(node);
         }
@@ -141,20 +153,21 @@ impl<'a> Checker<'a> {
             (Children::TwoOrThree, _) => ("two or three children", builtin.help),
             (Children::Some, _) => ("at least one child", builtin.help),
         };
-        self.report.add(error(node, format!("`{}` takes {wanted}, but has {count}", builtin.keyword)).with_help(help));
+        self.shape_error(error(node, format!("`{}` takes {wanted}, but has {count}", builtin.keyword)).with_help(help));
         false
     }
 
     /// Utility nodes, options and considerations only make sense under each other.
     fn check_place(&mut self, node: Node<'_>) {
-        match (node.parent().map(Node::kind), node.kind()) {
-            (Some(Kind::Invalid | Kind::Custom), _) | (_, Kind::Invalid) => {}
-            (Some(Kind::Utility), Kind::Option) | (Some(Kind::Option), Kind::Consider) => {}
-            (Some(Kind::Utility), _) => self.error(node, "every child of a `utility` is an `option`"),
-            (_, Kind::Option) => self.error(node, "an `option` belongs directly under a `utility`"),
-            (_, Kind::Consider) => self.error(node, "`consider` belongs directly under an `option`"),
-            _ => {}
-        }
+        let message = match (node.parent().map(Node::kind), node.kind()) {
+            (Some(Kind::Invalid | Kind::Custom), _) | (_, Kind::Invalid) => return,
+            (Some(Kind::Utility), Kind::Option) | (Some(Kind::Option), Kind::Consider) => return,
+            (Some(Kind::Utility), _) => "every child of a `utility` is an `option`",
+            (_, Kind::Option) => "an `option` belongs directly under a `utility`",
+            (_, Kind::Consider) => "`consider` belongs directly under an `option`",
+            _ => return,
+        };
+        self.shape_error(error(node, message));
     }
 
     fn check_custom(&mut self, node: Node<'a>) {
@@ -168,8 +181,9 @@ impl<'a> Checker<'a> {
         let near = self.report.nearest(name, parents.map(|builtin| builtin.keyword)).filter(|_| is_native);
         let diagnostic = error(node, format!("`{name}` has children, but is not a built-in composite or decorator"));
         let diagnostic = diagnostic.suggesting(near).error_if(near.is_some() || self.tasks.is_some());
-        self.report
-            .add(diagnostic.with_help("a custom node must be replaced with a built-in one before the tree is built"));
+        self.shape_error(
+            diagnostic.with_help("a custom node must be replaced with a built-in one before the tree is built"),
+        );
     }
 }
 

@@ -215,7 +215,10 @@ impl Checker<'_> {
         let children = given.node.children().len() as u64;
         let successes = given.count("success").unwrap_or(children);
         let Some(spare) = children.checked_sub(successes) else {
-            self.error(given.node, format!("`success={successes}` is out of reach with {children} children"));
+            self.shape_error(error(
+                given.node,
+                format!("`success={successes}` is out of reach with {children} children"),
+            ));
             return None;
         };
         Some(Rule::Parallel { reactive, successes: successes as u32, failures: spare as u32 + 1 })
@@ -223,8 +226,7 @@ impl Checker<'_> {
 
     fn weights(&mut self, node: Node<'_>) -> Option<Box<[f64]>> {
         let mut weight = |child: Node<'_>| {
-            let setting =
-                child.data().settings.iter().find(|setting| setting.key.as_deref() == Some(catalog::WEIGHT.name()));
+            let setting = child.data().settings.iter().find(|setting| setting.is(&catalog::WEIGHT));
             setting.map_or(Some(1.0), |setting| self.check_value(child, &catalog::WEIGHT, setting)?.as_number())
         };
         let weights: Vec<Option<f64>> = node.children().map(&mut weight).collect();
@@ -246,9 +248,11 @@ impl Checker<'_> {
 
     fn check_option_body(&mut self, option: Node<'_>) {
         let bodies = option.children().filter(|child| child.kind() != Kind::Consider).count();
-        let is_countable = option.children().len() > 0 && option.children().all(|child| child.kind() != Kind::Invalid);
+        let is_countable = option.children().len() > 0
+            && option.children().all(|child| !matches!(child.kind(), Kind::Invalid | Kind::Custom));
         if bodies != 1 && is_countable {
-            self.error(option, format!("an `option` takes one child besides its considerations, but has {bodies}"));
+            let message = format!("an `option` takes one child besides its considerations, but has {bodies}");
+            self.shape_error(error(option, message));
         }
     }
 

@@ -30,7 +30,8 @@ impl Checker<'_> {
         let mut given: Vec<Option<&Setting>> = alloc::vec![None; specs.len()];
         let mut complete = true;
         let mut next_bare = 0;
-        for setting in node.data().settings.iter().filter(|setting| !is_for_engine(node, setting)) {
+        let misindented = self.misindented;
+        for setting in node.data().settings.iter().filter(|setting| !is_for_engine(node, setting, misindented)) {
             let index = match &setting.key {
                 Some(key) => position_by_name(specs, key),
                 None if leeway == Leeway::None => None,
@@ -48,7 +49,8 @@ impl Checker<'_> {
             self.report.add(problem.at(node.position_of(setting)));
         }
 
-        let misspelt = !complete;
+        // A required setting may be the one that was misspelt, or a `weight` that was passed over.
+        let misspelt = !complete || (misindented && node.setting(catalog::WEIGHT.name()).is_some());
         let mut values = Vec::with_capacity(specs.len());
         for (spec, setting) in specs.iter().zip(given) {
             let value = match (setting, &spec.default) {
@@ -120,15 +122,13 @@ impl Checker<'_> {
 }
 
 /// Whether a setting is for the node's parent or for the binding, and not for the node itself.
-fn is_for_engine(node: Node<'_>, setting: &Setting) -> bool {
-    match setting.key.as_deref() {
-        Some(key) if key == catalog::LOOSE.name => node.kind().task().is_some(),
-        Some(key) if key == catalog::WEIGHT.name => {
-            node.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Random | Kind::Invalid))
-                && node.kind() != Kind::Option
-        }
-        _ => false,
+fn is_for_engine(node: Node<'_>, setting: &Setting, misindented: bool) -> bool {
+    if setting.is(&catalog::WEIGHT) && node.kind() != Kind::Option {
+        // The parent may be a `random` that could not be read.
+        let may_draw = |parent: Node<'_>| matches!(parent.kind(), Kind::Random | Kind::Invalid | Kind::Custom);
+        return misindented || node.parent().is_some_and(may_draw);
     }
+    setting.is(&catalog::LOOSE) && node.kind().task().is_some()
 }
 
 fn position_by_name(specs: &[SettingSpec], key: &str) -> Option<usize> {

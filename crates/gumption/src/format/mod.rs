@@ -13,7 +13,7 @@ use alloc::{format, string::String, sync::Arc};
 use crate::{
     diagnostic::{Diagnostic, Error, Source, Span},
     limits,
-    tree::{Kind, NodeData, Notes, SubtreeData, Tree, TreeData},
+    tree::{Kind, NodeData, SubtreeData, Tree, TreeData},
 };
 
 impl Tree {
@@ -66,7 +66,7 @@ fn read_source(source: Result<Arc<Source>, Diagnostic>) -> Tree {
     }
     if data.subtrees.is_empty() {
         let root = data.push(None, NodeData::new(Kind::Invalid, ""));
-        data.subtrees.push(SubtreeData { name: "main".into(), root, notes: Notes::default(), span: None });
+        data.subtrees.push(SubtreeData::new("main", root));
     }
     Tree::from_data(data)
 }

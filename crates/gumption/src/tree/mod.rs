@@ -43,11 +43,24 @@ pub(crate) struct SubtreeData {
     pub root: NodeId,
     pub notes: Notes,
     pub span: Option<Span>,
+    /// An indent was reported as wrong, so which node is under which is only a guess.
+    pub misindented: bool,
+}
+
+impl SubtreeData {
+    pub(crate) fn new(name: &str, root: NodeId) -> Self {
+        Self { name: name.into(), root, notes: Notes::default(), span: None, misindented: false }
+    }
 }
 
 impl TreeData {
+    /// The id that the next node to be pushed will have.
+    pub(crate) fn next_id(&self) -> NodeId {
+        NodeId(self.nodes.len() as u32)
+    }
+
     pub(crate) fn push(&mut self, parent: Option<NodeId>, node: NodeData) -> NodeId {
-        let id = NodeId(self.nodes.len() as u32);
+        let id = self.next_id();
         self.nodes.push(NodeData { parent, ..node });
         if let Some(parent) = parent {
             self.nodes[parent.index()].children.push(id);
@@ -56,7 +69,7 @@ impl TreeData {
     }
 
     fn graft(&mut self, parent: Option<NodeId>, branch: Branch) -> NodeId {
-        let top = NodeId(self.nodes.len() as u32);
+        let top = self.next_id();
         let mut pending = alloc::vec![(parent, branch)];
         while let Some((parent, branch)) = pending.pop() {
             let (node, children) = branch.into_parts();
@@ -189,7 +202,7 @@ impl Tree {
     pub fn add_subtree(&mut self, name: &str, root: Branch) -> NodeId {
         let data = self.data_mut();
         let root = data.graft(None, root);
-        data.subtrees.push(SubtreeData { name: name.into(), root, notes: Notes::default(), span: None });
+        data.subtrees.push(SubtreeData::new(name, root));
         root
     }
 

@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
-use super::{Tree, Value, catalog};
+use super::{SettingSpec, Tree, Value, catalog};
 use crate::diagnostic::{Position, Span};
 
 /// What a node is. The manual describes each built-in under its keyword.
@@ -139,6 +139,13 @@ pub(crate) struct Setting {
     pub key: Option<Cow<'static, str>>,
     pub value: Value,
     pub span: Option<Span>,
+}
+
+impl Setting {
+    /// Whether its key names this spec, in any letter case.
+    pub(crate) fn is(&self, spec: &SettingSpec) -> bool {
+        self.key.as_ref().is_some_and(|key| key.eq_ignore_ascii_case(&spec.name))
+    }
 }
 
 /// What people write about a node or a tree. None of it changes what the tree does.

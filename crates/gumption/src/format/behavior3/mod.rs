@@ -49,7 +49,8 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
         let name = tree.text("id")?.unwrap_or_else(|| if index == 0 { "main".into() } else { format!("tree{index}") });
         let root = read_nodes(tree, &names, data)?;
         let span = Some(tree.get("id").unwrap_or(tree.json).span());
-        data.subtrees.push(SubtreeData { name, root, notes: notes(tree, tree.entries("properties")?)?, span });
+        let notes = notes(tree, tree.entries("properties")?)?;
+        data.subtrees.push(SubtreeData { notes, span, ..SubtreeData::new(&name, root) });
     }
     drop_unused_empty_trees(trees, data)?;
     if data.subtrees.is_empty() {
@@ -81,7 +82,7 @@ fn drop_unused_empty_trees(trees: &[Object<'_>], data: &mut TreeData) -> Result<
 
 /// Reads the nodes that hang from a tree's root.
 fn read_nodes(tree: &Object<'_>, names: &Names, data: &mut TreeData) -> Result<NodeId, Diagnostic> {
-    let root = NodeId(data.nodes.len() as u32);
+    let root = data.next_id();
     let Some(top) = tree.text("root")?.and(tree.get("root")) else {
         return Ok(data.push(None, invalid(tree.json, "this tree is empty: it has no root")));
     };

@@ -1,24 +1,26 @@
 //! The `.bt` format: one node a line, children indented under their parent.
 
 mod line;
+mod outline;
 mod words;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use self::{
     line::Line,
+    outline::Outline,
     words::{Mistake, Word, Words},
 };
 use super::room_for_node;
 use crate::{
     diagnostic::{Diagnostic, Source},
-    tree::{Kind, NodeData, NodeId, SubtreeData, TreeData, Value},
+    tree::{Kind, NodeData, SubtreeData, TreeData, Value},
 };
 
 const VERSION: i64 = 1;
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
-    let mut reader = Reader { source, data, open: Vec::new(), header: None, description: Vec::new() };
+    let mut reader = Reader { source, data, outline: None, header: None, description: Vec::new() };
     for line in source.text.lines() {
         reader.line(line)?;
     }
@@ -34,8 +36,8 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
 struct Reader<'a> {
     source: &'a Arc<Source>,
     data: &'a mut TreeData,
-    /// The lines that a later one can be under, with their indents: a `tree` line, then nodes.
-    open: Vec<(&'a str, Option<NodeId>)>,
+    /// `None` before the first `tree` line.
+    outline: Option<Outline<'a>>,
     /// The `tree` line whose root is still to come.
     header: Option<NodeData>,
     /// The `##` lines directly above.
@@ -46,8 +48,10 @@ impl<'a> Reader<'a> {
     fn line(&mut self, line: &'a str) -> Result<(), Diagnostic> {
         let content = line.trim_start();
         let indent = &line[..line.len() - content.len()];
-        if let Some(text) = content.strip_prefix("## ").or(content.strip_prefix("##").filter(|rest| rest.is_empty())) {
-            self.description.push(text.trim_end());
+        if let Some(text) = content.strip_prefix("##").map(str::trim_end)
+            && let Some(text) = text.strip_prefix([' ', '\t']).or(text.is_empty().then_some(text))
+        {
+            self.description.push(text);
             return Ok(());
         }
         let description = core::mem::take(&mut self.description);
@@ -63,7 +67,7 @@ impl<'a> Reader<'a> {
                 return self.add_node(indent, content, NodeData { span, ..NodeData::new(Kind::Invalid, "") });
             }
         };
-        if self.open.is_empty() && head.is_keyword("gumption") {
+        if self.outline.is_none() && head.is_keyword("gumption") {
             return self.version(&head, words);
         }
         if head.is_keyword("tree") {
@@ -105,7 +109,7 @@ impl<'a> Reader<'a> {
         }
         node.notes_mut().description = description;
         self.header = Some(node);
-        self.open = alloc::vec![(indent, None)];
+        self.outline = Some(Outline::new(indent));
     }
 
     fn close_tree(&mut self) {
@@ -119,74 +123,39 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn add_root(&mut self, node: NodeData) -> NodeId {
+    fn add_root(&mut self, node: NodeData) {
         let root = self.data.push(None, node);
         if let Some(NodeData { name, notes, span, .. }) = self.header.take() {
-            self.data.subtrees.push(SubtreeData { name: name.into(), root, notes: *notes.unwrap_or_default(), span });
+            self.data.subtrees.push(SubtreeData {
+                notes: *notes.unwrap_or_default(),
+                span,
+                ..SubtreeData::new(&name, root)
+            });
         }
-        root
     }
 
     fn add_node(&mut self, indent: &'a str, text: &'a str, node: NodeData) -> Result<(), Diagnostic> {
         room_for_node(self.data).map_err(|error| error.at(self.source.position(self.source.span_of(text))))?;
-        if self.open.is_empty() {
+        let Some(outline) = &mut self.outline else {
             let mistake = Mistake::new(text, "this node is in no tree");
             return Err(self.diagnostic(mistake.with_help("put a line `tree main` above it, and indent it under that")));
-        }
-        let id = match self.parent_of(indent, text) {
+        };
+        let (parent, mistake) = outline.place(self.data.next_id(), indent, text);
+        match parent {
             Some(parent) => {
                 let kind = &mut self.data.nodes[parent.index()].kind;
-                if *kind == Kind::Action {
+                if *kind == Kind::Action && mistake.is_none() {
                     *kind = Kind::Custom;
                 }
-                self.data.push(Some(parent), node)
+                self.data.push(Some(parent), node);
             }
             None => self.add_root(node),
-        };
-        self.open.push((indent, Some(id)));
-        Ok(())
-    }
-
-    /// Closes the lines that this one is not under, and reports an indent that fits none.
-    fn parent_of(&mut self, indent: &'a str, text: &'a str) -> Option<NodeId> {
-        let width = |indent: &str| indent.chars().count();
-        let tabs = |indent: &'a str| indent.chars().map(|c| c == '\t');
-        let (above, _) = self.open[self.open.len() - 1];
-        if tabs(above).zip(tabs(indent)).any(|(a, b)| a != b) {
-            let mistake = Mistake::new(indent, "tabs and spaces are mixed, so it is unclear what this line is under");
-            self.report(mistake.with_help("indent with only tabs or only spaces"));
-            return self.give_up_on_shape();
         }
-        let own = width(indent);
-        let depth = self.open.iter().rposition(|&(open, _)| width(open) < own).map_or(0, |parent| parent + 1);
-        let mistake = match self.open.get(depth) {
-            Some(_) if depth == 0 => {
-                Mistake::new(text, "this node is in no tree").with_help("indent it under its `tree` line")
-            }
-            Some(&(sibling, _)) if width(sibling) != own => {
-                Mistake::new(text, "this line is indented like none above it").with_help("line it up with its siblings")
-            }
-            Some(_) if depth == 1 && self.header.is_none() => {
-                Mistake::new(text, "a tree has one root, and this is a second")
-                    .with_help("put both under a `sequence` or a `selector`")
-            }
-            _ => {
-                self.open.truncate(depth);
-                return self.open[depth - 1].1;
-            }
-        };
-        self.report(mistake);
-        let parent = self.give_up_on_shape();
-        self.open.truncate(depth.max(1));
-        parent
-    }
-
-    /// Keeps a misplaced line under the node above it, whose children are then not counted.
-    fn give_up_on_shape(&mut self) -> Option<NodeId> {
-        let above = self.open.last()?.1?;
-        let node = &mut self.data.nodes[above.index()];
-        (node.kind, node.name) = (Kind::Invalid, "".into());
-        Some(above)
+        if let (Some(mistake), Some(subtree)) = (mistake, self.data.subtrees.last_mut()) {
+            subtree.misindented = true;
+            self.report(mistake);
+        }
+        Ok(())
     }
 
     fn diagnostic(&self, mistake: Mistake<'_>) -> Diagnostic {
