@@ -20,7 +20,7 @@ use crate::{
     diagnostic::{Diagnostic, Error, Report},
     task::Manifest,
     tree::{
-        Kind, Node, Subtree, Tree,
+        Kind, Node, Subtree, TaskKind, Tree,
         catalog::{self, Builtin, Children},
     },
 };
@@ -78,7 +78,7 @@ struct Checker<'a> {
     tasks: Option<TaskIndex<'a>>,
     subtrees: BTreeMap<&'a str, Subtree<'a>>,
     /// Unknown tasks and custom nodes, each of which is reported once.
-    unknown: BTreeSet<&'a str>,
+    unknown: BTreeSet<(&'a str, Option<TaskKind>)>,
     /// Whether the subtree being checked has a wrong indent.
     misindented: bool,
     rules: Vec<Rule>,
@@ -122,9 +122,7 @@ impl<'a> Checker<'a> {
     fn check_node(&mut self, node: Node<'a>) -> Option<Rule> {
         if node.kind().task().is_some() {
             if node.children().len() > 0 {
-                self.shape_error(
-                    error(node, format!("the task `{}` cannot have children", node.name())).with_help(OUTDENT),
-                );
+                self.shape_error(task_with_children(node));
             }
             return self.check_task(node);
         }
@@ -172,22 +170,32 @@ impl<'a> Checker<'a> {
 
     fn check_custom(&mut self, node: Node<'a>) {
         let name = node.name();
-        if !self.unknown.insert(name) {
+        if self.tasks.as_ref().is_some_and(|tasks| tasks.has(name)) {
+            return self.shape_error(task_with_children(node));
+        }
+        if !self.unknown.insert((name, None)) {
             return;
         }
-        let parents = catalog::BUILTINS.iter().filter(|builtin| builtin.children != Children::None);
         // Another format's `Cooldown` is the game's own node. In `.bt`, `cooldwon` is a slip.
-        let is_native = node.setting(catalog::LOOSE.name()).is_none();
-        let near = self.report.nearest(name, parents.map(|builtin| builtin.keyword)).filter(|_| is_native);
-        let diagnostic = error(node, format!("`{name}` has children, but is not a built-in composite or decorator"));
-        let diagnostic = diagnostic.suggesting(near).error_if(near.is_some() || self.tasks.is_some());
+        let (near, message) = if node.setting(catalog::LOOSE.name()).is_some() {
+            (None, format!("`{name}` is a composite or decorator of the game's own"))
+        } else {
+            let parents = catalog::BUILTINS.iter().filter(|builtin| builtin.children != Children::None);
+            let near = self.report.nearest(name, parents.map(|builtin| builtin.keyword));
+            (near, format!("`{name}` has children, but is not a built-in composite or decorator"))
+        };
+        let problem = error(node, message).suggesting(near).error_if(near.is_some() || self.tasks.is_some());
         self.shape_error(
-            diagnostic.with_help("a custom node must be replaced with a built-in one before the tree is built"),
+            problem.with_help("a custom node must be replaced with a built-in one before the tree is built"),
         );
     }
 }
 
 const OUTDENT: &str = "to run them one after another, line them up under a `sequence`";
+
+fn task_with_children(node: Node<'_>) -> Diagnostic {
+    error(node, format!("the task `{}` cannot have children", node.name())).with_help(OUTDENT)
+}
 
 fn error(node: Node<'_>, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).at(node.position())

@@ -32,6 +32,10 @@ impl<'a> TaskIndex<'a> {
         }
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.find(name, TaskKind::Action).is_some()
+    }
+
     /// The task of this name and kind; failing that, of this name.
     fn find(&self, name: &str, kind: TaskKind) -> Option<usize> {
         core::iter::once(kind).chain(TaskKind::ALL).find_map(|kind| self.by_name.get(&(name, kind)).copied())
@@ -87,7 +91,7 @@ impl<'a> Checker<'a> {
 
     fn check_unbound(&mut self, node: Node<'a>, kind: TaskKind) -> Option<Rule> {
         let name = node.name();
-        if self.unknown.insert(name) {
+        if self.unknown.insert((name, Some(kind))) {
             let leaves = catalog::BUILTINS.iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword);
             let near = self.report.nearest(name, self.tasks.as_ref()?.specs.iter().map(TaskSpec::name).chain(leaves));
             let problem =
