@@ -13,7 +13,7 @@ use crate::{
 pub(super) enum Leeway {
     /// A built-in node: both are errors.
     None,
-    /// A task: bare values fill its settings in order.
+    /// A task: a bare value fills the first setting that has not been given.
     BareValues,
     /// An imported task: unknown keys are only warnings as well.
     UnknownKeys,
@@ -29,16 +29,12 @@ impl Checker<'_> {
     ) -> Option<Vec<Option<Value>>> {
         let mut given: Vec<Option<&Setting>> = alloc::vec![None; specs.len()];
         let mut complete = true;
-        let mut next_bare = 0;
         let misindented = self.misindented;
         for setting in node.data().settings.iter().filter(|setting| !is_for_engine(node, setting, misindented)) {
             let index = match &setting.key {
                 Some(key) => position_by_name(specs, key),
                 None if leeway == Leeway::None => None,
-                None => flag_position(specs, &setting.value).or_else(|| {
-                    next_bare += 1;
-                    (next_bare <= specs.len()).then_some(next_bare - 1)
-                }),
+                None => flag_position(specs, &setting.value).or_else(|| given.iter().position(Option::is_none)),
             };
             let problem = match index {
                 Some(index) if given[index].replace(setting).is_none() => continue,
@@ -86,6 +82,8 @@ impl Checker<'_> {
             Diagnostic::error(format!("there is no key `${key}`"))
         } else if setting.key.is_none() && flag_position(core::slice::from_ref(spec), value).is_some() {
             return Some(Value::Bool(true));
+        } else if let Some(word) = word_as_written(node, setting).filter(|_| spec.value_type == ValueType::Text) {
+            return Some(word.into());
         } else if let Some(accepted) = spec.value_type.accept(value) {
             return Some(accepted);
         } else {
@@ -131,6 +129,12 @@ fn is_for_engine(node: Node<'_>, setting: &Setting, misindented: bool) -> bool {
     setting.is(&catalog::LOOSE) && node.kind().task().is_some()
 }
 
+/// The unquoted word in the file that a value was read from. As text, `007` must not become `7`.
+fn word_as_written<'a>(node: Node<'a>, setting: &Setting) -> Option<&'a str> {
+    let word = node.text_of(setting)?.rsplit('=').next()?.trim_start();
+    (Value::from_word(word).as_ref() == Ok(&setting.value)).then_some(word)
+}
+
 fn position_by_name(specs: &[SettingSpec], key: &str) -> Option<usize> {
     specs
         .iter()
@@ -147,7 +151,7 @@ pub(super) fn missing(node: Node<'_>, spec: &SettingSpec) -> Diagnostic {
     let name = &spec.name;
     let problem = error(node, format!("`{}` needs the setting `{name}`, which is {}", node.name(), spec.value_type));
     match node.title() {
-        Some(title) if spec.value_type == ValueType::Text => {
+        Some(title) if spec.value_type.accept(&title.into()).is_some() => {
             problem.with_help(format!("text alone in quotes is the node's title; write {name}=\"{}\"", Excerpt(title)))
         }
         _ => problem,

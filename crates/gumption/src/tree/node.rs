@@ -278,6 +278,12 @@ impl<'a> Node<'a> {
         self.tree.position(self.data().span)
     }
 
+    /// One of its settings as it is written in its file.
+    pub(crate) fn text_of(self, setting: &Setting) -> Option<&'a str> {
+        let Span { start, end } = setting.span?;
+        self.tree.data().source.as_ref()?.text.get(start as usize..end as usize)
+    }
+
     /// Where one of its settings stands; failing that, where the node does.
     pub(crate) fn position_of(self, setting: &Setting) -> Option<Position> {
         self.tree.position(setting.span.or(self.data().span))

@@ -3,7 +3,10 @@
 use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
-use super::Value;
+use super::{
+    Value,
+    value::{DECIMAL_POINT, has_decimal_comma},
+};
 use crate::limits;
 
 /// The values that a setting accepts. It prints as a phrase: "a number from 0 to 1".
@@ -64,10 +67,9 @@ impl ValueType {
 
     /// How to mend a value that [`accept`](Self::accept) refused.
     pub(crate) fn cure(&self, value: &Value) -> Option<String> {
-        if !matches!(self, Self::Duration | Self::DurationRange) {
-            return None;
-        }
         match value.unquoted() {
+            Value::Text(text) if has_decimal_comma(&text) => Some(DECIMAL_POINT.into()),
+            _ if !matches!(self, Self::Duration | Self::DurationRange) => None,
             Value::Duration(_) => Some("the longest duration is 292 years".into()),
             Value::Range(_) if *self == Self::DurationRange => {
                 Some("give both ends a unit and put the shorter first, as in `1s..3s`".into())

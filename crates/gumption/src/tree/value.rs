@@ -133,9 +133,16 @@ fn starts_like_number(word: &str) -> bool {
     unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// The cure for text that [`has_decimal_comma`].
+pub(crate) const DECIMAL_POINT: &str = "a number has no comma; write decimals with a point, as in `0.5`";
+
+pub(crate) fn has_decimal_comma(text: &str) -> bool {
+    starts_like_number(text.trim()) && text.contains(',')
+}
+
 fn number(word: &str) -> Result<Value, String> {
-    if word.contains(',') {
-        return Err("a number has no comma; write decimals with a point, as in `0.5`".into());
+    if has_decimal_comma(word) {
+        return Err(DECIMAL_POINT.into());
     }
     let digits = word.trim_end_matches(char::is_alphabetic);
     let unit = &word[digits.len()..];

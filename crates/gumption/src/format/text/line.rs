@@ -1,11 +1,11 @@
 //! Reads one line of a `.bt` file into a node.
 
-use alloc::{borrow::Cow, format, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
 
 use super::words::{Mistake, Word, Words};
 use crate::{
     diagnostic::Source,
-    tree::{Kind, NodeData, Setting, Value, ValueType, catalog},
+    tree::{Kind, NodeData, Setting, SettingSpec, Value, ValueType, catalog},
 };
 
 pub(super) struct Line<'a> {
@@ -95,7 +95,7 @@ impl<'a> Line<'a> {
             if is_property {
                 self.node.notes_mut().properties.push((key, value));
             } else {
-                self.node.settings.push(Setting { key: Some(key.into()), value, span: Some(span) });
+                self.node.settings.push(Setting { key: Some(self.spelling_of(key)), value, span: Some(span) });
             }
         } else if word.is_title() {
             if self.node.notes_mut().title.replace(word.text_in_quotes()?).is_some() {
@@ -115,15 +115,27 @@ impl<'a> Line<'a> {
 
     /// Finds the setting that a flag word or a bare value stands for, where the catalog knows.
     fn name_bare_value(&self, value: Value) -> (Option<Cow<'static, str>>, Value) {
-        let builtin = catalog::by_kind(self.node.kind);
         let Value::Text(word) = &value else {
+            let positional = catalog::by_kind(self.node.kind).and_then(|builtin| builtin.positional);
             let free = |key: &&str| self.node.settings.iter().take(16).all(|given| given.key.as_deref() != Some(key));
-            return (builtin.and_then(|builtin| builtin.positional).filter(free).map(Cow::Borrowed), value);
+            return (positional.filter(free).map(Cow::Borrowed), value);
         };
-        let specs = builtin.map_or(core::slice::from_ref(&catalog::LOOSE), |builtin| builtin.settings);
-        match specs.iter().find(|spec| spec.value_type == ValueType::Bool && spec.name.eq_ignore_ascii_case(word)) {
+        match self.known_setting(word).filter(|spec| spec.value_type == ValueType::Bool) {
             Some(flag) => (Some(flag.name.clone()), Value::Bool(true)),
             None => (None, value),
         }
+    }
+
+    /// A key in the catalog's letter case, where the catalog knows it.
+    fn spelling_of(&self, key: String) -> Cow<'static, str> {
+        self.known_setting(&key).map_or(key.into(), |spec| spec.name.clone())
+    }
+
+    fn known_setting(&self, name: &str) -> Option<&'static SettingSpec> {
+        let specs = match catalog::by_kind(self.node.kind) {
+            Some(builtin) if self.node.kind.task().is_none() => builtin.settings,
+            _ => core::slice::from_ref(&catalog::LOOSE),
+        };
+        specs.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
     }
 }
