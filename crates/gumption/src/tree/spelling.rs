@@ -46,6 +46,15 @@ impl fmt::Display for Name<'_> {
     }
 }
 
+/// A setting's key, in backticks also if it would be read as a property's.
+struct Key<'a>(&'a str);
+
+impl fmt::Display for Key<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.starts_with("meta.") { Quoted('`', self.0).fmt(f) } else { Name(self.0).fmt(f) }
+    }
+}
+
 /// A use of a task: `can_see?`, `consider danger`.
 pub(crate) struct TaskUse<'a>(pub TaskKind, pub &'a str);
 
@@ -66,15 +75,17 @@ impl fmt::Display for TaskUse<'_> {
     }
 }
 
-/// A value, with no quotes around text that reads the same without them.
-struct Bare<'a>(&'a Value);
+/// A value. Text goes between a pair of these marks, unless it reads the same without them.
+struct Bare<'a>(char, &'a Value);
 
 impl fmt::Display for Bare<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Value::Text(text) if is_plain_name(text) && Value::from_word(text).as_ref() == Ok(self.0) => {
+        let &Self(mark, value) = self;
+        match value {
+            Value::Text(text) if is_plain_name(text) && Value::from_word(text).as_ref() == Ok(value) => {
                 f.write_str(text)
             }
+            Value::Text(text) => Quoted(mark, text).fmt(f),
             value => value.fmt(f),
         }
     }
@@ -97,9 +108,10 @@ impl fmt::Display for Node<'_> {
             match key {
                 Some(key) if *value == Value::Bool(true) && is_flag(key) => write!(f, " {key}")?,
                 Some(key) if builtin.is_none_or(|b| b.positional != Some(key)) || matches!(value, Value::Text(_)) => {
-                    write!(f, " {}={}", Name(key), Bare(value))?;
+                    write!(f, " {}={}", Key(key), Bare('"', value))?;
                 }
-                _ => write!(f, " {}", Bare(value))?,
+                // Alone in double quotes, text would be the title.
+                _ => write!(f, " {}", Bare('`', value))?,
             }
         }
         self.data().notes.as_ref().map_or(Ok(()), |notes| write_notes(f, notes))
@@ -108,7 +120,7 @@ impl fmt::Display for Node<'_> {
 
 fn write_notes(f: &mut fmt::Formatter<'_>, notes: &Notes) -> fmt::Result {
     for (key, value) in notes.properties() {
-        write!(f, " meta.{}={}", Name(key), Bare(value))?;
+        write!(f, " meta.{}={}", Name(key), Bare('"', value))?;
     }
     if let Some(label) = &notes.label {
         write!(f, " @{}", Name(label))?;

@@ -188,7 +188,7 @@ impl fmt::Display for Value {
                 let (unit, scale) = UNITS.into_iter().find(fits).unwrap_or(("s", 1));
                 write!(f, "{}{unit}", nanos / u128::from(scale))
             }
-            Self::Range(bounds) => write!(f, "{}..{}", bounds[0], bounds[1]),
+            Self::Range(bounds) => write!(f, "{}..{}", bounds[0].unquoted(), bounds[1].unquoted()),
             Self::Key(key) => write!(f, "${key}"),
             Self::Variable(name) => write!(f, "<{name}>"),
         }
