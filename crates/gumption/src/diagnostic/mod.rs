@@ -7,7 +7,7 @@ mod source;
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
-pub(crate) use render::Excerpt;
+pub(crate) use render::{Excerpt, steers_terminal};
 pub(crate) use report::{Report, nearest};
 pub use source::Position;
 pub(crate) use source::{Source, Span};
@@ -63,7 +63,7 @@ impl Diagnostic {
         self.0.is_error
     }
 
-    /// What is wrong.
+    /// What is wrong. Unlike the printed diagnostic, it may hold control characters from the file.
     pub fn message(&self) -> &str {
         &self.0.message
     }

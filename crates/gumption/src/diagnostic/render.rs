@@ -56,13 +56,18 @@ fn tail(text: &str) -> String {
     }
 }
 
+/// Control characters, and those that break a line or reorder the text around them.
+pub(crate) fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Keeps text from a file from acting as terminal commands.
 fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
             '\t' => shown.push_str("    "),
-            c if c.is_control() => shown.extend(c.escape_default()),
+            c if steers_terminal(c) => shown.extend(c.escape_default()),
             c => shown.push(c),
         }
     }

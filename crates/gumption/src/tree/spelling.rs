@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 
 use super::{Kind, Node, Notes, TaskKind, Tree, Value, catalog};
+use crate::diagnostic::steers_terminal;
 
 /// Whether a character can be part of a name that is not in backticks.
 fn is_name_char(c: char) -> bool {
@@ -29,7 +30,7 @@ impl fmt::Display for Quoted<'_> {
         for c in text.chars() {
             match c {
                 c if c == mark || c == '\\' => write!(f, "\\{c}")?,
-                c if c.is_control() => write!(f, "{}", c.escape_default())?,
+                c if steers_terminal(c) => write!(f, "{}", c.escape_default())?,
                 c => f.write_char(c)?,
             }
         }
@@ -132,7 +133,7 @@ fn write_description(f: &mut fmt::Formatter<'_>, indent: &str, description: Opti
     for line in description.unwrap_or_default().lines() {
         write!(f, "{indent}## ")?;
         for c in line.chars() {
-            f.write_char(if c.is_control() && c != '\t' { ' ' } else { c })?;
+            f.write_char(if steers_terminal(c) && c != '\t' { ' ' } else { c })?;
         }
         writeln!(f)?;
     }
