@@ -4,6 +4,7 @@ use alloc::{format, vec::Vec};
 
 use super::{Checker, Purpose, error};
 use crate::{
+    diagnostic::Excerpt,
     limits,
     tree::{Kind, Node, Subtree},
 };
@@ -67,7 +68,7 @@ impl<'a> Checker<'a> {
                     continue;
                 }
                 Some((callee, Progress::Open)) => {
-                    let name = callee.title().unwrap_or(callee.name());
+                    let name = Excerpt(callee.title().unwrap_or(callee.name()));
                     self.error(
                         node,
                         format!("tree `{name}` runs itself through this node, and recursion is not supported"),

@@ -7,6 +7,9 @@ use super::{Diagnostic, Error};
 /// Errors kept, and warnings kept. More would only bury the first, and cost time to print.
 const MOST: usize = 200;
 
+/// Names searched for each suggestion, so that a file of countless trees is still refused quickly.
+const MOST_CANDIDATES: usize = 5000;
+
 #[derive(Clone, Default)]
 pub(crate) struct Report {
     kept: Vec<Diagnostic>,
@@ -29,7 +32,7 @@ impl Report {
 
     /// [`nearest`], until so much is wrong that the searches would add up.
     pub(crate) fn nearest<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-        if self.errors + self.warnings < MOST { nearest(name, known) } else { None }
+        if self.errors + self.warnings < MOST { nearest(name, known.into_iter().take(MOST_CANDIDATES)) } else { None }
     }
 
     /// The diagnostics in file order.
@@ -66,7 +69,7 @@ pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 
 /// Drops case and word breaks, so that `CanSee` is near `can_see`.
 fn letters(name: &str) -> Vec<char> {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).take(48).collect()
+    name.chars().take(48).filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }
 
 /// Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
