@@ -37,7 +37,7 @@ impl Report {
 
     /// The diagnostics in file order.
     pub(crate) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
-        self.kept.sort_by_key(|diagnostic| diagnostic.position().map(|position| position.offset()));
+        self.kept.sort_by_key(|diagnostic| diagnostic.position().map(|position| position.span().start));
         for (count, word, is_error) in [(self.errors, "errors", true), (self.warnings, "warnings", false)] {
             if count > MOST {
                 let rest = format!("{} more {word} are not shown", count - MOST);

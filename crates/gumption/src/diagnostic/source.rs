@@ -59,8 +59,8 @@ impl Position {
         self.split_line()[0].chars().count() + 1
     }
 
-    pub(super) fn offset(&self) -> u32 {
-        self.span.start
+    pub(crate) fn span(&self) -> Span {
+        self.span
     }
 
     /// The line in three parts: before, in and after the span.

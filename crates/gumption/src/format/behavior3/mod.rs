@@ -16,7 +16,7 @@ use super::{
     room_for_node,
 };
 use crate::{
-    diagnostic::{Diagnostic, Source},
+    diagnostic::{Diagnostic, Position, Report, Source},
     tree::{Kind, NodeData, NodeId, SubtreeData, TreeData},
 };
 
@@ -47,7 +47,7 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
     }
     for (index, tree) in trees.iter().enumerate() {
         let name = tree.text("id")?.unwrap_or_else(|| if index == 0 { "main".into() } else { format!("tree{index}") });
-        let root = read_nodes(tree, &names, data)?;
+        let root = read_nodes(tree, &mut names, data)?;
         let span = Some(tree.get("id").unwrap_or(tree.json).span());
         let notes = notes(tree, tree.entries("properties")?)?;
         data.subtrees.push(SubtreeData { notes, span, ..SubtreeData::new(&name, root) });
@@ -81,45 +81,70 @@ fn drop_unused_empty_trees(trees: &[Object<'_>], data: &mut TreeData) -> Result<
 }
 
 /// Reads the nodes that hang from a tree's root.
-fn read_nodes(tree: &Object<'_>, names: &Names, data: &mut TreeData) -> Result<NodeId, Diagnostic> {
+fn read_nodes(tree: &Object<'_>, names: &mut Names, data: &mut TreeData) -> Result<NodeId, Diagnostic> {
     let root = data.next_id();
     let Some(top) = tree.text("root")?.and(tree.get("root")) else {
-        return Ok(data.push(None, invalid(tree.json, "this tree is empty: it has no root")));
+        return Ok(data.push(None, invalid(&tree.json.error("this tree is empty: it has no root"))));
     };
-    // A node's entry is emptied when the node is read, which shows cycles and strays.
-    let mut unread = BTreeMap::<String, Option<Json<'_>>>::new();
+    let mut entries = BTreeMap::new();
     for (id, node) in tree.entries("nodes")? {
-        if unread.contains_key(&id) {
-            data.report.add(node.error(format!("two nodes have the id `{id}`")));
-        }
-        unread.insert(id, Some(node));
+        entries.entry(id).and_modify(|entry| *entry = Entry::Twice(node)).or_insert(Entry::Unread(node));
     }
 
+    // The children of a node that cannot be read are unknown, and would look like strays.
+    let mut knows_all_children = true;
     let mut pending = alloc::vec![(None, top)];
     while let Some((parent, reference)) = pending.pop() {
         room_for_node(data).map_err(|error| reference.error(error.message()))?;
-        let id = reference.text()?;
-        let (node, children) = match unread.get_mut(&id).map(Option::take) {
-            Some(Some(node)) => names.lower(&node.object()?, &mut data.report)?,
-            Some(None) => {
-                let message = format!("node `{id}` is reached twice: it is in a cycle, or has two parents");
-                (invalid(reference, &message), Vec::new())
-            }
-            None => (invalid(reference, &format!("there is no node with the id `{id}`")), Vec::new()),
-        };
+        let read = take(&mut entries, reference).and_then(|node| names.lower(&node.object()?, &mut data.report));
+        knows_all_children &= read.is_ok();
+        let (node, children) = read.unwrap_or_else(|error| (invalid(&error), Vec::new()));
         let id = data.push(parent, node);
         pending.extend(children.into_iter().rev().map(|child| (Some(id), child)));
     }
-
-    let strays = unread.into_values().flatten();
-    if let (count, Some(first)) = strays.fold((0, None), |(count, first), node| (count + 1, first.or(Some(node)))) {
-        let which = if count == 1 { "this node is".into() } else { format!("{count} nodes, this among them, are") };
-        data.report.add(first.warning(format!("{which} not connected to the root, and left out")));
+    if knows_all_children {
+        warn_of_strays(entries, &mut data.report);
     }
     Ok(root)
 }
 
+/// What a tree holds under one node id.
+enum Entry<'a> {
+    Unread(Json<'a>),
+    /// The last of several nodes with the id.
+    Twice(Json<'a>),
+    Read,
+}
+
+/// The node that an id refers to. Each is given out once, which shows cycles.
+fn take<'a>(entries: &mut BTreeMap<String, Entry<'a>>, reference: Json<'a>) -> Result<Json<'a>, Diagnostic> {
+    let id = reference.text()?;
+    match entries.get_mut(&id).map(|entry| core::mem::replace(entry, Entry::Read)) {
+        Some(Entry::Unread(node)) => Ok(node),
+        Some(Entry::Twice(node)) => Err(node.error(format!("two nodes have the id `{id}`"))),
+        Some(Entry::Read) => {
+            Err(reference.error(format!("node `{id}` is reached twice: it is in a cycle, or has two parents")))
+        }
+        None => Err(reference.error(format!("there is no node with the id `{id}`"))),
+    }
+}
+
+fn warn_of_strays(entries: BTreeMap<String, Entry<'_>>, report: &mut Report) {
+    let strays = entries.into_values().filter_map(|entry| match entry {
+        Entry::Unread(node) | Entry::Twice(node) => Some(node),
+        Entry::Read => None,
+    });
+    let strays: Vec<_> = strays.collect();
+    if let Some(first) = strays.iter().min_by_key(|node| node.span().start) {
+        let which = match strays.len() {
+            1 => "this node is".into(),
+            count => format!("this node and {} more are", count - 1),
+        };
+        report.add(first.warning(format!("{which} not connected to the root, and left out")));
+    }
+}
+
 /// A node that is an error only for the trees that reach it, so the rest of a project stays usable.
-fn invalid(at: Json<'_>, why: &str) -> NodeData {
-    NodeData { span: Some(at.span()), ..NodeData::new(Kind::Invalid, why) }
+fn invalid(error: &Diagnostic) -> NodeData {
+    NodeData { span: error.position().map(Position::span), ..NodeData::new(Kind::Invalid, error.message()) }
 }
