@@ -11,7 +11,7 @@ use crate::{
     tree::{
         Kind, Node, NodeId, SettingSpec, Subtree, TaskKind, Value,
         catalog::{self, Builtin},
-        value::{max_loop, milliseconds},
+        value::{limiter_count, max_loop, milliseconds},
     },
 };
 
@@ -178,7 +178,7 @@ impl Checker<'_> {
                 length: nanos(given.get("duration")?)?,
                 after_any: given.is_word("after", "any") == Some(true),
             },
-            Kind::Limit => Rule::Limit { count: given.count("count")? },
+            Kind::Limit => Rule::Limit { count: self.limit(&given)? },
             Kind::Wait => {
                 let (shortest, longest) = self.duration(&given)?;
                 Rule::Wait { shortest, longest, tick_end }
@@ -270,6 +270,15 @@ impl Checker<'_> {
         };
         self.report.add(problem);
         None
+    }
+
+    fn limit(&mut self, given: &Values<'_>) -> Option<u64> {
+        let imported = || limiter_count(given.number("compat.max_loop")?).try_into().ok();
+        let count = given.count("count").or_else(imported);
+        if count.is_none() {
+            self.report.add(missing(given.node, &given.specs[0]));
+        }
+        count
     }
 
     fn callee(&mut self, node: Node<'_>) -> Option<NodeId> {

@@ -68,14 +68,18 @@ impl<'a> Json<'a> {
         self.text == "null"
     }
 
+    fn is_empty(self, open: char, close: char) -> bool {
+        self.text.strip_prefix(open).is_some_and(|rest| rest.trim_start().starts_with(close))
+    }
+
     pub(crate) fn object(self) -> Result<Object<'a>, Diagnostic> {
         // Lua and PHP write an empty object as an empty list.
-        let Fields(fields) = if self.text == "[]" { Fields(Vec::new()) } else { self.expect("an object")? };
+        let Fields(fields) = if self.is_empty('[', ']') { Fields(Vec::new()) } else { self.expect("an object")? };
         Ok(Object { json: self, fields: fields.into_iter().map(|(key, raw)| (key, self.part(raw))).collect() })
     }
 
     pub(crate) fn list(self) -> Result<Vec<Self>, Diagnostic> {
-        let items: Vec<&RawValue> = if self.text == "{}" { Vec::new() } else { self.expect("a list")? };
+        let items: Vec<&RawValue> = if self.is_empty('{', '}') { Vec::new() } else { self.expect("a list")? };
         Ok(items.into_iter().map(|raw| self.part(raw)).collect())
     }
 

@@ -124,7 +124,10 @@ static COOLDOWN: [SettingSpec; 2] = [
     required("duration", ValueType::Duration, "The time before the child may run again."),
     optional("after", ValueType::Choice(Cow::Borrowed(ENDINGS)), "`any` counts failure and abort too."),
 ];
-static LIMIT: [SettingSpec; 1] = [required("count", COUNT, "How often the child may finish.")];
+static LIMIT: [SettingSpec; 2] = [
+    optional("count", COUNT, "How often the child may finish."),
+    optional("compat.max_loop", NUMBER, "The count, rounded up; zero or less means never."),
+];
 static WAIT: [SettingSpec; 3] =
     [optional("duration", ValueType::DurationRange, "How long, or a range to draw from."), TICK_END, MILLISECONDS];
 

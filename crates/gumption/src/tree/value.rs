@@ -118,6 +118,11 @@ pub(crate) fn max_loop(count: f64) -> Option<i64> {
     (count > 0.0 && count < 1e18).then(|| count as i64 + i64::from((count as i64 as f64) < count))
 }
 
+/// The count of Behavior3's `Limiter`, for which one that is not positive means never.
+pub(crate) fn limiter_count(count: f64) -> i64 {
+    max_loop(count).unwrap_or(if count > 0.0 { i64::MAX } else { 0 })
+}
+
 /// A bare number of milliseconds, unless it is negative or past the limit.
 pub(crate) fn milliseconds(ms: f64) -> Option<Duration> {
     let nanos = ms * 1e6 + 0.5;

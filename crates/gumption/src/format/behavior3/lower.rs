@@ -10,11 +10,11 @@ use alloc::{
 use core::time::Duration;
 
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Report},
+    diagnostic::{Diagnostic, Excerpt, Report, Span},
     format::json::{Json, Object},
     tree::{
         Kind, NodeData, Notes, Setting, Value, catalog,
-        value::{max_loop, milliseconds, variable_name},
+        value::{DECIMAL_POINT, has_decimal_comma, limiter_count, max_loop, milliseconds, variable_name},
     },
 };
 
@@ -23,6 +23,8 @@ use crate::{
 pub(super) struct Names {
     pub trees: BTreeSet<String>,
     categories: BTreeMap<String, String>,
+    /// Properties of built-ins that were reported as having no effect. Forks put them on every node.
+    unused: BTreeSet<(String, String)>,
 }
 
 type Properties<'a> = Vec<(String, Json<'a>)>;
@@ -38,7 +40,7 @@ impl Names {
 
     /// The node, and the ids of its children.
     pub(super) fn lower<'a>(
-        &self,
+        &mut self,
         json: &Object<'a>,
         report: &mut Report,
     ) -> Result<(NodeData, Vec<Json<'a>>), Diagnostic> {
@@ -46,11 +48,13 @@ impl Names {
         let name = at.text()?;
         let mut children = json.list("children")?;
         children.extend(json.text("child")?.and(json.get("child")));
-        let category = json.text("category")?.or_else(|| self.categories.get(&name).cloned()).unwrap_or_default();
+        let marked = json.text("category")?;
+        let category = marked.as_ref().or(self.categories.get(&name)).map_or("", String::as_str);
         let has_children = !children.is_empty() || category == "composite" || category == "decorator";
 
         let node = NodeData { span: Some(at.span()), ..NodeData::new(Kind::Invalid, "") };
-        let mut lowering = Lowering { name: &name, at, node, properties: properties(json)?, report };
+        let mut lowering =
+            Lowering { name: &name, at, node, properties: properties(json)?, unused: &mut self.unused, report };
         let is_composite =
             !children.is_empty() || category == "composite" || (category.is_empty() && json.get("children").is_some());
         match lowering.builtin(children.len(), is_composite) {
@@ -82,7 +86,7 @@ fn properties<'a>(json: &Object<'a>) -> Result<Properties<'a>, Diagnostic> {
     all.extend(json.entries("properties")?);
     let mut seen = BTreeSet::new();
     all.reverse();
-    all.retain(|(key, json)| !json.is_null() && seen.insert(key.clone()));
+    all.retain(|(key, json)| !key.is_empty() && !json.is_null() && seen.insert(key.clone()));
     all.reverse();
     Ok(all)
 }
@@ -98,7 +102,7 @@ fn setting_value(json: Json<'_>) -> Value {
 /// The numeric setting of a built-in.
 enum Number {
     Given(f64),
-    Variable(Value),
+    Variable(Value, Span),
     Missing,
 }
 
@@ -108,6 +112,7 @@ struct Lowering<'a, 'r> {
     node: NodeData,
     /// Those that have not become settings.
     properties: Properties<'a>,
+    unused: &'r mut BTreeSet<(String, String)>,
     report: &'r mut Report,
 }
 
@@ -162,13 +167,28 @@ impl Lowering<'_, '_> {
         for &flag in flags {
             self.node.set(flag, true);
         }
-        if !self.properties.is_empty() {
-            let keys: Vec<String> =
-                self.properties.iter().take(5).map(|(key, _)| format!("`{}`", Excerpt(key))).collect();
-            self.report
-                .add(self.at.warning(format!("`{name}` has no setting {}; it has no effect here", keys.join(" or "))));
-        }
+        self.warn_of_unused_properties();
         Ok(true)
+    }
+
+    fn warn_of_unused_properties(&mut self) {
+        for (key, json) in &self.properties {
+            if self.unused.insert((self.name.into(), key.clone())) {
+                let message = format!("`{}` has no setting `{}`, so that has no effect", self.name, Excerpt(key));
+                self.report.add(json.warning(message));
+            }
+        }
+    }
+
+    fn warn_of_missing_length(&mut self) {
+        let help = match &self.properties[..] {
+            [(key, _)] => {
+                self.unused.insert((self.name.into(), key.clone()));
+                format!("`{}` has no effect; give the length as `milliseconds`", Excerpt(key))
+            }
+            _ => "give its length as the property `milliseconds`".into(),
+        };
+        self.report.add(self.at.warning("this `Wait` has no `milliseconds`, so it waits for one tick").with_help(help));
     }
 
     fn numbers(&mut self, kind: Kind) -> Result<(), String> {
@@ -176,7 +196,7 @@ impl Lowering<'_, '_> {
             Kind::Repeat => {
                 match self.number("maxLoop")? {
                     Number::Given(count) => max_loop(count).into_iter().for_each(|count| self.node.set("count", count)),
-                    Number::Variable(variable) => self.node.set("compat.max_loop", variable),
+                    Number::Variable(variable, span) => self.defer("compat.max_loop", variable, span),
                     Number::Missing => {}
                 }
                 match self.name {
@@ -187,10 +207,8 @@ impl Lowering<'_, '_> {
             }
             Kind::Limit => match self.number("maxLoop")? {
                 Number::Given(0.0) | Number::Missing => return Err("`Limiter` needs a `maxLoop` other than 0".into()),
-                Number::Given(count) => {
-                    self.node.set("count", max_loop(count).unwrap_or(if count < 0.0 { 0 } else { i64::MAX }))
-                }
-                Number::Variable(variable) => self.node.set("count", variable),
+                Number::Given(count) => self.node.set("count", limiter_count(count)),
+                Number::Variable(variable, span) => self.defer("compat.max_loop", variable, span),
             },
             Kind::Timeout => match self.number("maxTime")? {
                 Number::Given(0.0) | Number::Missing => return Err("`MaxTime` needs a `maxTime` other than 0".into()),
@@ -199,8 +217,7 @@ impl Lowering<'_, '_> {
             Kind::Wait => {
                 let time = self.number("milliseconds")?;
                 if matches!(time, Number::Missing) {
-                    let warning = self.at.warning("this `Wait` has no `milliseconds`, so it waits for one tick");
-                    self.report.add(warning.with_help("give its length as the property `milliseconds`"));
+                    self.warn_of_missing_length();
                 }
                 self.duration(time)?;
             }
@@ -216,7 +233,7 @@ impl Lowering<'_, '_> {
                     milliseconds(ms).ok_or_else(|| format!("`{}` cannot last {ms} milliseconds", self.name))?;
                 self.node.set("duration", duration);
             }
-            Number::Variable(variable) => self.node.set("compat.ms", variable),
+            Number::Variable(variable, span) => self.defer("compat.ms", variable, span),
             Number::Missing => self.node.set("duration", Duration::ZERO),
         }
         Ok(())
@@ -226,15 +243,27 @@ impl Lowering<'_, '_> {
         let Some(index) = self.properties.iter().position(|(name, _)| name == key) else {
             return Ok(Number::Missing);
         };
-        let value = setting_value(self.properties.remove(index).1);
+        let (_, json) = self.properties.remove(index);
+        let value = setting_value(json);
         let number = match &value {
-            Value::Variable(_) => return Ok(Number::Variable(value)),
+            Value::Variable(_) => return Ok(Number::Variable(value, json.span())),
             Value::Text(text) if text.trim().is_empty() => return Ok(Number::Missing),
             Value::Text(text) => text.trim().parse().ok().filter(|number: &f64| !number.is_nan()),
             other => other.as_number(),
         };
-        let refuse = || format!("`{key}` of `{}` must be a number, but is {}", self.name, Excerpt(&format!("{value}")));
-        number.map(Number::Given).ok_or_else(refuse)
+        number.map(Number::Given).ok_or_else(|| {
+            self.node.span = Some(json.span());
+            let why = format!("`{key}` of `{}` must be a number, but is {}", self.name, Excerpt(&format!("{value}")));
+            match value {
+                Value::Text(text) if has_decimal_comma(&text) => format!("{why}: {DECIMAL_POINT}"),
+                _ => why,
+            }
+        })
+    }
+
+    /// Keeps a variable in a setting that is read by Behavior3's rules once it is resolved.
+    fn defer(&mut self, key: &'static str, value: Value, span: Span) {
+        self.node.settings.push(Setting { key: Some(key.into()), value, span: Some(span) });
     }
 
     /// Makes the node one of the game's, whose properties are its settings.
