@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, Ident, ItemImpl, Lifetime, Result, Type, spanned::Spanned, visit_mut::VisitMut};
 
-use crate::model::{Kind, Method, Parameter, Task};
+use crate::model::{Kind, Method, Parameter, Passing, Task};
 
 pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream> {
     if let Some((_, name, _)) = &block.trait_ {
@@ -112,7 +112,9 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
 }
 
 fn preparer(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let values = task.method.settings().map(|setting| quote_spanned!(setting.owned.span()=> arguments.take()?));
+    // With the setting's span the name would be hidden from us, if the type came through `macro_rules!`.
+    let arguments = quote!(arguments);
+    let values = task.method.settings().map(|setting| quote_spanned!(setting.owned.span()=> #arguments.take()?));
     let state = task.method.state().map_or(
         quote!(__gumption::StateType::of::<()>()),
         |state| quote_spanned!(state.span()=> __gumption::StateType::of::<#state>()),
@@ -142,9 +144,12 @@ fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
 }
 
 fn abort(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let handler = task.abort.as_ref()?;
-    let (cfgs, pattern, call) = (&handler.cfgs, pattern(task, name), call(task, handler));
-    Some(quote!(#(#cfgs)* #pattern => #call))
+    let pattern = pattern(task, name);
+    let calls = task.aborts.iter().map(|handler| {
+        let (cfgs, call) = (&handler.cfgs, call(task, handler));
+        quote!(#(#cfgs)* let () = #call;)
+    });
+    (!task.aborts.is_empty()).then(|| quote!(#pattern => { #(#calls)* }))
 }
 
 fn pattern(task: &Task, name: &Ident) -> TokenStream {
@@ -163,7 +168,11 @@ fn call(task: &Task, method: &Method) -> TokenStream {
         Parameter::State(_) => quote!(state),
         Parameter::Setting(setting) => {
             let field = field(&setting.name);
-            if setting.by_reference { quote!(#field) } else { quote!(::core::clone::Clone::clone(#field)) }
+            match setting.passing {
+                Passing::Clone => quote!(::core::clone::Clone::clone(#field)),
+                Passing::Reference => quote!(#field),
+                Passing::OptionalStr => quote!(#field.as_deref()),
+            }
         }
     });
     // By path, since with a dot a trait's method of the same name, such as `into`, could win.

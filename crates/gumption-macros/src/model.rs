@@ -1,8 +1,9 @@
 //! Reads the tasks out of an `impl` block, and takes this macro's attributes off it.
 
 use syn::{
-    Attribute, Error, Expr, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, LitStr, Meta, Pat, PatType, Result,
-    ReturnType, Token, Type, ext::IdentExt, parse_quote, punctuated::Punctuated, spanned::Spanned,
+    Attribute, Error, Expr, FnArg, GenericArgument, Ident, ImplItem, ImplItemFn, ItemImpl, LitStr, Meta, Pat, PatType,
+    PathArguments, PathSegment, Result, ReturnType, Token, Type, ext::IdentExt, parse_quote, punctuated::Punctuated,
+    spanned::Spanned,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +19,8 @@ pub(crate) struct Task {
     pub kind: Kind,
     pub doc: String,
     pub method: Method,
-    pub abort: Option<Method>,
+    /// One at most, once `#[cfg]` has been applied.
+    pub aborts: Vec<Method>,
 }
 
 #[derive(Clone)]
@@ -43,9 +45,17 @@ pub(crate) struct Setting {
     pub ident: Ident,
     /// As it is stored: `String` for `&str`.
     pub owned: Type,
-    pub by_reference: bool,
+    pub passing: Passing,
     pub default: Option<Expr>,
     pub doc: String,
+}
+
+/// How a stored setting is handed to its method.
+#[derive(Clone, Copy)]
+pub(crate) enum Passing {
+    Clone,
+    Reference,
+    OptionalStr,
 }
 
 impl Method {
@@ -85,7 +95,10 @@ pub(crate) fn read(block: &mut ItemImpl) -> (Vec<Task>, Vec<Error>) {
             Err(error) => errors.push(error),
         }
     }
-    errors.extend(handlers.into_iter().filter_map(|(action, handler)| attach(&mut tasks, &action, *handler).err()));
+    // A method that was refused is not among the tasks, and its handler would only say so.
+    if errors.is_empty() {
+        errors.extend(handlers.iter().filter_map(|(action, handler)| attach(&mut tasks, action, handler).err()));
+    }
     (tasks, errors)
 }
 
@@ -106,20 +119,22 @@ fn role(function: &mut ImplItemFn) -> Result<Role> {
     }
 
     let needs_run = method.takes_tick() || method.state().is_some();
-    let kind = options.kind.unwrap_or(if needs_run || names(success_type(&method.output), &["Status"]) {
-        Kind::Action
-    } else if function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some()) {
-        Kind::Instant
-    } else if names(&method.output, &["f32", "f64"]) {
-        Kind::Scorer
-    } else {
-        Kind::Condition
-    });
+    let kind = options.kind.unwrap_or(
+        if needs_run || names(first_argument(&method.output).unwrap_or(&method.output), &["Status"]) {
+            Kind::Action
+        } else if function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some()) {
+            Kind::Instant
+        } else if names(&method.output, &["f32", "f64"]) {
+            Kind::Scorer
+        } else {
+            Kind::Condition
+        },
+    );
     if needs_run && kind != Kind::Action {
         return Err(Error::new_spanned(&function.sig, "only an action can take a `Tick` or a state"));
     }
     let name = options.name.unwrap_or_else(|| method.ident.unraw().to_string());
-    Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, abort: None })))
+    Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, aborts: Vec::new() })))
 }
 
 #[derive(Default)]
@@ -186,34 +201,48 @@ fn method(function: &mut ImplItemFn) -> Result<Method> {
 
 fn parameter(input: &mut PatType) -> Result<Parameter> {
     let doc = doc(&take(&mut input.attrs, "doc"));
-    let default = take(&mut input.attrs, "default").last().map(Attribute::parse_args).transpose()?;
-    let (owned, by_reference) = match &*input.ty {
-        Type::Reference(reference) if names(&reference.elem, &["Tick"]) => return Ok(Parameter::Tick),
-        Type::Reference(reference) if reference.mutability.is_some() => {
-            return Ok(Parameter::State(reference.elem.clone()));
+    let default: Option<Expr> = take(&mut input.attrs, "default").last().map(Attribute::parse_args).transpose()?;
+    let string: Type = parse_quote!(::gumption::__private::String);
+    let (owned, passing) = match ungrouped(&input.ty) {
+        Type::Reference(reference) if reference.mutability.is_some() || names(&reference.elem, &["Tick"]) => {
+            if let Some(default) = default {
+                return Err(Error::new_spanned(
+                    default,
+                    "only a setting takes `#[default]`; a state starts as its type's `Default`",
+                ));
+            }
+            let is_tick = names(&reference.elem, &["Tick"]);
+            return Ok(if is_tick { Parameter::Tick } else { Parameter::State(reference.elem.clone()) });
         }
-        Type::Reference(reference) if names(&reference.elem, &["str"]) => {
-            (parse_quote!(::gumption::__private::String), true)
+        text if is_str(text) => (string, Passing::Reference),
+        Type::Reference(reference) => ((*reference.elem).clone(), Passing::Reference),
+        option if names(option, &["Option"]) && first_argument(option).is_some_and(is_str) => {
+            (parse_quote!(::core::option::Option<#string>), Passing::OptionalStr)
         }
-        Type::Reference(reference) => ((*reference.elem).clone(), true),
-        owned => (owned.clone(), false),
+        owned => (owned.clone(), Passing::Clone),
     };
     let Pat::Ident(pattern) = &*input.pat else {
         return Err(Error::new(input.pat.span(), "a setting needs a name, by which trees give it"));
     };
     let name = pattern.ident.unraw().to_string().trim_start_matches('_').to_owned();
-    Ok(Parameter::Setting(Box::new(Setting { name, ident: pattern.ident.clone(), owned, by_reference, default, doc })))
+    Ok(Parameter::Setting(Box::new(Setting { name, ident: pattern.ident.clone(), owned, passing, default, doc })))
 }
 
-fn attach(tasks: &mut [Task], action: &Ident, handler: Method) -> Result<()> {
+/// Gives the handler to each method of that name: under `#[cfg]` there may be several.
+fn attach(tasks: &mut [Task], action: &Ident, handler: &Method) -> Result<()> {
+    let mut named = tasks.iter_mut().filter(|task| task.method.ident == *action).peekable();
+    if named.peek().is_none() {
+        return Err(Error::new(action.span(), format!("there is no task `{action}` in this block")));
+    }
+    named.try_for_each(|task| attach_to(task, action, handler))
+}
+
+fn attach_to(task: &mut Task, action: &Ident, handler: &Method) -> Result<()> {
     let refuse = |message: String| Err(Error::new(action.span(), message));
-    let Some(task) = tasks.iter_mut().find(|task| task.method.ident == *action) else {
-        return refuse(format!("there is no task `{action}` in this block"));
-    };
     if task.kind != Kind::Action {
         return refuse(format!("`{action}` is not an action, so it is never aborted"));
     }
-    if task.abort.is_some() {
+    if task.aborts.iter().any(|other| other.cfgs.is_empty() || handler.cfgs.is_empty()) {
         return refuse(format!("`{action}` has an abort handler already"));
     }
     if handler.takes_tick() {
@@ -227,7 +256,7 @@ fn attach(tasks: &mut [Task], action: &Ident, handler: Method) -> Result<()> {
     {
         return Err(Error::new(unknown.ident.span(), format!("`{action}` has no setting `{}`", unknown.name)));
     }
-    task.abort = Some(handler);
+    task.aborts.push(handler.clone());
     Ok(())
 }
 
@@ -246,25 +275,26 @@ fn doc(attributes: &[Attribute]) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// Whether the type's last path segment is one of these.
-fn names(ty: &Type, candidates: &[&str]) -> bool {
-    match ty {
-        Type::Path(path) => {
-            path.path.segments.last().is_some_and(|last| candidates.iter().any(|name| last.ident == name))
-        }
-        Type::Group(group) => names(&group.elem, candidates),
-        _ => false,
-    }
+/// The type without the invisible brackets that `macro_rules!` puts around a `$ty`.
+fn ungrouped(ty: &Type) -> &Type {
+    if let Type::Group(group) = ty { ungrouped(&group.elem) } else { ty }
 }
 
-/// The `T` of `Result<T, E>`; any other type as it is.
-fn success_type(ty: &Type) -> &Type {
-    if let Type::Path(path) = ty
-        && let Some(syn::PathArguments::AngleBracketed(arguments)) =
-            path.path.segments.last().map(|last| &last.arguments)
-        && let Some(syn::GenericArgument::Type(first)) = arguments.args.first()
-    {
-        return first;
-    }
-    ty
+fn last_segment(ty: &Type) -> Option<&PathSegment> {
+    if let Type::Path(path) = ungrouped(ty) { path.path.segments.last() } else { None }
+}
+
+/// Whether the type's last path segment is one of these.
+fn names(ty: &Type, candidates: &[&str]) -> bool {
+    last_segment(ty).is_some_and(|last| candidates.iter().any(|name| last.ident == name))
+}
+
+fn is_str(ty: &Type) -> bool {
+    matches!(ungrouped(ty), Type::Reference(reference) if names(&reference.elem, &["str"]))
+}
+
+/// The `T` of `Result<T, E>` or `Option<T>`.
+fn first_argument(ty: &Type) -> Option<&Type> {
+    let PathArguments::AngleBracketed(arguments) = &last_segment(ty)?.arguments else { return None };
+    if let GenericArgument::Type(first) = arguments.args.first()? { Some(first) } else { None }
 }
