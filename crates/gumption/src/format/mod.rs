@@ -79,6 +79,8 @@ fn read_format(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnost
     };
     match content.chars().next() {
         Some('<') => refuse("this is XML, not a `.bt` or Behavior3 file".into()),
+        Some('/') => refuse("JSON has no comments, and in `.bt` a comment starts with `#`".into()),
+        _ if content.starts_with("```") => refuse("this is Markdown: keep only what is between the fences".into()),
         #[cfg(feature = "json")]
         Some('{' | '[') => behavior3::read(source, data),
         #[cfg(not(feature = "json"))]

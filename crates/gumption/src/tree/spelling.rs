@@ -17,7 +17,7 @@ fn is_name_char(c: char) -> bool {
 }
 
 pub(crate) fn is_plain_name(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(is_name_char)
+    !name.is_empty() && !name.starts_with("//") && name.chars().all(is_name_char)
 }
 
 /// Text between a pair of these marks, with escapes.

@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         let content = line.trim_start();
         let indent = &line[..line.len() - content.len()];
         if let Some(text) = content.strip_prefix("##").map(str::trim_end)
-            && let Some(text) = text.strip_prefix([' ', '\t']).or(text.is_empty().then_some(text))
+            && let Some(text) = text.strip_prefix(char::is_whitespace).or(text.is_empty().then_some(text))
         {
             self.description.push(text);
             return Ok(());
@@ -61,6 +61,11 @@ impl<'a> Reader<'a> {
         let head = match words.next() {
             Ok(None) => return Ok(()),
             Ok(Some(head)) => head,
+            // A comment in the wrong style is no node, and must not count as its parent's child.
+            Err(mistake) if content.starts_with("//") => {
+                self.report(mistake);
+                return Ok(());
+            }
             Err(mistake) => {
                 let span = Some(self.source.span_of(mistake.text));
                 self.report(mistake);

@@ -115,6 +115,9 @@ impl<'a> Words<'a> {
         if start.is_empty() || start.starts_with('#') {
             return Ok(None);
         }
+        if start.starts_with("//") {
+            return Err(Mistake::new(&start[..2], "a comment starts with `#`"));
+        }
         if start.starts_with('=') {
             return Err(Mistake::new(&start[..1], "a setting needs a name before its `=`"));
         }
