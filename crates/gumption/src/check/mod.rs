@@ -170,14 +170,15 @@ impl<'a> Checker<'a> {
 
     fn check_custom(&mut self, node: Node<'a>) {
         let name = node.name();
-        if self.tasks.as_ref().is_some_and(|tasks| tasks.has(name)) {
+        let is_imported = node.setting(catalog::LOOSE.name()).is_some();
+        if !is_imported && self.tasks.as_ref().is_some_and(|tasks| tasks.has(name)) {
             return self.shape_error(task_with_children(node));
         }
         if !self.unknown.insert((name, None)) {
             return;
         }
         // Another format's `Cooldown` is the game's own node. In `.bt`, `cooldwon` is a slip.
-        let (near, message) = if node.setting(catalog::LOOSE.name()).is_some() {
+        let (near, message) = if is_imported {
             (None, format!("`{name}` is a composite or decorator of the game's own"))
         } else {
             let parents = catalog::BUILTINS.iter().filter(|builtin| builtin.children != Children::None);
