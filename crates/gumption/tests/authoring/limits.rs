@@ -1,0 +1,129 @@
+//! The largest trees run on a small stack, and larger ones are refused by name.
+
+use std::{fmt::Write, thread};
+
+use gumption::{Branch, Kind, Tree};
+
+use crate::support::{Run, brief, messages, refusal};
+
+const DEPTH: usize = 4096;
+const TOO_DEEP: &str = "the tree is deeper than the depth limit of 4096 levels";
+
+/// A kind of level: as a Behavior3 name, and a first child that lets control through to the next level.
+struct Level(Kind, &'static str, Option<Kind>);
+
+const LEVELS: [Level; 4] = [
+    Level(Kind::Sequence, "MemSequence", Some(Kind::Success)),
+    Level(Kind::Selector, "Priority", Some(Kind::Failure)),
+    Level(Kind::Invert, "Inverter", None),
+    Level(Kind::Parallel, "MemParallel", Some(Kind::Success)),
+];
+
+fn in_code(depth: usize, levels: &[Level]) -> Tree {
+    let wrap = |inner, &Level(kind, _, first): &Level| Branch::new(kind).children(first.map(Branch::new)).child(inner);
+    Tree::new(levels.iter().cycle().take(depth - 1).fold(Branch::action("work").with("id", "a"), wrap))
+}
+
+fn in_json(depth: usize, levels: &[Level]) -> Tree {
+    let mut nodes = format!(r#""{depth}": {{"name": "work", "properties": {{"id": "a"}}}}"#);
+    for (id, Level(_, name, first)) in (1..depth).zip(levels.iter().cycle()) {
+        let next = id + 1;
+        match first.map(|kind| if kind == Kind::Success { "Succeeder" } else { "Failer" }) {
+            Some(first) => write!(
+                nodes,
+                r#", "{id}": {{"name": "{name}", "children": ["f{id}", {next}]}}, "f{id}": {{"name": "{first}"}}"#
+            ),
+            None => write!(nodes, r#", "{id}": {{"name": "{name}", "child": {next}}}"#),
+        }
+        .unwrap();
+    }
+    Tree::parse(&format!(r#"{{"root": 1, "nodes": {{{nodes}}}}}"#)).unwrap()
+}
+
+fn in_text(depth: usize) -> Tree {
+    let keywords = ["sequence", "selector", "invert", "parallel"].into_iter().cycle().take(depth - 1);
+    let lines = (1..).zip(keywords.chain(["work a"])).map(|(indent, line)| "\t".repeat(indent) + line + "\n");
+    Tree::parse(&format!("tree main\n{}", lines.collect::<String>())).unwrap()
+}
+
+fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+    thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
+}
+
+fn use_in_every_way(tree: Tree) {
+    assert_eq!(tree.to_string().lines().count(), 1 + tree.nodes().count());
+    let mut copy = tree.clone();
+    copy.set_title("An edit makes the clone a real copy");
+    let mut run = Run::new(&copy);
+    assert_eq!([run.tick(), run.tick()], ["a1 -> Running", "a2 -> Running"]);
+    assert_eq!(run.agent.active().next().unwrap().path().len(), DEPTH);
+    run.agent.clone().despawn(&mut run.world);
+    assert_eq!(run.world.log, ["abort a2"]);
+}
+
+#[test]
+fn the_deepest_tree_from_code() {
+    on_a_small_stack(|| {
+        LEVELS.chunks(1).for_each(|level| use_in_every_way(in_code(DEPTH, level)));
+        assert_eq!(messages(&refusal(&in_code(DEPTH + 1, &LEVELS))), [TOO_DEEP]);
+    });
+}
+
+#[test]
+fn the_deepest_tree_from_behavior3() {
+    on_a_small_stack(|| {
+        LEVELS.chunks(1).for_each(|level| use_in_every_way(in_json(DEPTH, level)));
+        assert_eq!(messages(&refusal(&in_json(DEPTH + 1, &LEVELS))), [TOO_DEEP]);
+    });
+}
+
+#[test]
+fn the_deepest_tree_from_text() {
+    on_a_small_stack(|| {
+        use_in_every_way(in_text(DEPTH));
+        assert_eq!(brief(&refusal(&in_text(DEPTH + 1))), [format!("4098:4098 {TOO_DEEP}")]);
+    });
+}
+
+#[test]
+fn far_deeper_input_is_refused_on_a_small_stack_too() {
+    on_a_small_stack(|| {
+        drop((0..50_000).fold(Branch::action("work"), |inner, _| Branch::new(Kind::Invert).child(inner)));
+        let nested = format!(r#"{{"nodes": {}{}}}"#, "[".repeat(50_000), "]".repeat(50_000));
+        assert_eq!(
+            messages(&refusal(&Tree::read("nested", nested.as_bytes()))),
+            ["this tree is empty: it has no root"]
+        );
+    });
+}
+
+/// Trees `t0` to `t{count}`, each but the last with this body, in which `NEXT` runs the following one.
+fn chain(count: usize, body: &str) -> Tree {
+    let trees =
+        (0..count).map(|index| format!("tree t{index}\n{body}\n").replace("NEXT", &format!("run t{}", index + 1)));
+    Tree::parse(&format!("{}tree t{count}\n work a", trees.collect::<String>())).unwrap()
+}
+
+#[test]
+fn depth_counts_through_subtrees() {
+    on_a_small_stack(|| {
+        assert_eq!(Run::new(&chain(DEPTH - 1, " invert\n  NEXT")).tick(), "a1 -> Running");
+        assert_eq!(messages(&refusal(&chain(DEPTH, " invert\n  NEXT"))), [TOO_DEEP]);
+    });
+}
+
+#[test]
+fn subtrees_that_expand_past_the_node_limit_are_refused_unexpanded() {
+    assert_eq!(
+        messages(&refusal(&chain(100, " sequence\n  NEXT\n  NEXT"))),
+        ["the tree is larger than the node limit of 1000000 nodes, with subtrees expanded"]
+    );
+}
+
+#[test]
+fn a_file_may_have_64_megabytes() {
+    // Bytes that are not text, so that a file within the limit is not read to its end.
+    let file = vec![0xff; (64 << 20) + 1];
+    assert_eq!(messages(&refusal(&Tree::read("big", &file))), ["big is larger than the file size limit of 64 MB"]);
+    assert_eq!(messages(&refusal(&Tree::read("big", &file[1..]))), ["this is not UTF-8 text"]);
+}
