@@ -43,9 +43,13 @@ const UNITS: [(&str, u64); 8] = [
 impl Value {
     /// Reads one unquoted word. The error says why a word that starts like a number is none.
     pub(crate) fn from_word(word: &str) -> Result<Self, String> {
+        let is_bound = |word| starts_like_number(word) || variable_name(word).is_some();
         if let Some((low, high)) = word.split_once("..")
-            && (starts_like_number(low) || variable_name(low).is_some())
+            && is_bound(low)
         {
+            if !is_bound(high) {
+                return Err("a range needs both its ends, as in `1s..3s`".into());
+            }
             return Ok(Self::Range(Box::new([Self::from_bound(low)?, Self::from_bound(high)?])));
         }
         Self::from_bound(word)

@@ -63,6 +63,7 @@ fn one_mistake_gives_one_error() {
         ("say! words=\"oops", "this quote is not closed on its line"),
         ("say! // hello", "a comment starts with `#`"),
         ("invert\n  // hello\n  success", "a comment starts with `#`"),
+        ("wait 1s..", "cannot read `1s..`: a range needs both its ends, as in `1s..3s`"),
         ("say! words=", "`words=` has no value"),
         ("success?", "`success` is a keyword, and cannot stand here"),
         ("sequence:\n  success", "`sequence:` is not a name"),
