@@ -3,7 +3,7 @@ use core::fmt;
 use crate::{
     Place,
     diagnostic::Position,
-    tree::{Node, NodeId, Tree},
+    tree::{Node, NodeId, Tree, spelling::Quoted},
 };
 
 /// A mistake that showed only at run time. The game goes on, and the agent keeps this until it is taken.
@@ -53,8 +53,8 @@ impl fmt::Display for Fault {
         let node = self.node();
         match self.kind {
             FaultKind::BadScore(score) => {
-                let option = node.parent().unwrap_or(node).name();
-                write!(f, "option `{option}` got the score {score} from `{}`, but scores are from 0 to 1", node.name())
+                let [option, scorer] = [node.parent().unwrap_or(node), node].map(|node| Quoted('`', node.name()));
+                write!(f, "option {option} got the score {score} from {scorer}, but scores are from 0 to 1")
             }
             FaultKind::TimeOverflow => f.write_str("time overflowed: the clock cannot pass 292 years"),
         }

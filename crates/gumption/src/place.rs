@@ -3,7 +3,7 @@ use core::fmt;
 
 use crate::{
     program::{NONE, Program},
-    tree::Node,
+    tree::{Node, spelling::Name},
 };
 
 /// A node at one place in a behavior. A subtree's node has a place for each `run` that leads to it.
@@ -52,9 +52,9 @@ impl fmt::Display for Place<'_> {
             }
             let index = || node.parent()?.children().position(|sibling| sibling.id() == node.id());
             match (node.label(), index()) {
-                (Some(label), _) => write!(f, "@{label}")?,
-                (None, Some(index)) => write!(f, "{}[{index}]", node.name())?,
-                (None, None) => f.write_str(node.name())?,
+                (Some(label), _) => write!(f, "@{}", Name(label))?,
+                (None, Some(index)) => write!(f, "{}[{index}]", Name(node.name()))?,
+                (None, None) => Name(node.name()).fmt(f)?,
             }
         }
         Ok(())

@@ -42,6 +42,8 @@ struct Guard<T: Tasks> {
     /// The answer that leads on towards the running leaf.
     expected: bool,
     site: u32,
+    /// The guards up to and including this one.
+    asked: u32,
     /// Where the other answer leads, and the watch it is in.
     otherwise: Pc,
     watch: u32,
@@ -75,20 +77,20 @@ impl<T: Tasks> Engine<T> {
         let is_usual = !R::ON && row.core.pause == Pause(0) && clock <= limits::TIME;
         let steady = match self.steady.get(row.core.leaf.0 as usize) {
             Some(steady) if is_usual && steady.cost < budget => steady,
-            _ => return self.run(row, clock, None, context, budget, trace),
+            _ => return self.run(row.reborrow(), clock, None, context, budget, trace),
         };
         let index = row.index;
         row.core.clock = clock;
-        for (asked, guard) in (1..).zip(&*steady.guards) {
+        for guard in &*steady.guards {
             if guard.callee.test(context, &mut Memory::new(row.columns(), index, guard.site, NONE)) != guard.expected {
                 let handover = Handover::Surprised { pc: guard.otherwise, watch: guard.watch };
-                return self.run(row, clock, Some(handover), context, budget - asked, trace);
+                return self.run(row.reborrow(), clock, Some(handover), context, budget - guard.asked, trace);
             }
         }
         let left = budget - steady.cost - 1;
         let Some(action) = &steady.action else {
             if row.core.since <= clock {
-                return self.run(row, clock, Some(Handover::WaitIsOver), context, left + 1, trace);
+                return self.run(row.reborrow(), clock, Some(Handover::WaitIsOver), context, left + 1, trace);
             }
             row.core.cursor = clock;
             return (Status::Running, left);
@@ -100,7 +102,7 @@ impl<T: Tasks> Engine<T> {
         if status == Status::Running && !tick.reset {
             return (Status::Running, left);
         }
-        self.run(row, clock, Some(Handover::Acted { status, reset: tick.reset }), context, left, trace)
+        self.run(row.reborrow(), clock, Some(Handover::Acted { status, reset: tick.reset }), context, left, trace)
     }
 
     #[inline(never)]
@@ -185,9 +187,9 @@ impl<T: Tasks> Engine<T> {
             pc = nearness(&expected).filter(|_| outer.len() + path.len() < MOST_GUARDS)?;
             path.push((call, expected, op));
         }
-        let own = path.into_iter().map(|(call, expected, op)| {
+        let own = (outer.len() as u32 + 1..).zip(path).map(|(asked, (call, expected, op))| {
             let callee = self.calls[call as usize].clone();
-            Guard { callee, expected, site: op.site, otherwise: op.exits[usize::from(!expected)], watch: index }
+            Guard { callee, expected, site: op.site, asked, otherwise: op.exits[usize::from(!expected)], watch: index }
         });
         Some(outer.iter().map(|guard| Guard { callee: guard.callee.clone(), ..*guard }).chain(own).collect())
     }

@@ -101,50 +101,62 @@ where
     Box::new(Acts(act, abort))
 }
 
-pub(crate) enum Callee<T: Tasks> {
-    Own(T::Call),
-    Bound(Box<dyn Bound<T::Family>>),
+/// Exactly one field is set. As an enum it would have a tag of its own, to be tested before the call's.
+pub(crate) struct Callee<T: Tasks> {
+    own: Option<T::Call>,
+    bound: Option<Box<dyn Bound<T::Family>>>,
 }
 
+/// A registry's task gets copies of its arguments, so that for the context's own tasks they never leave the registers.
 impl<T: Tasks> Callee<T> {
+    pub(crate) fn own(call: T::Call) -> Self {
+        Self { own: Some(call), bound: None }
+    }
+
+    pub(crate) fn bound(task: Box<dyn Bound<T::Family>>) -> Self {
+        Self { own: None, bound: Some(task) }
+    }
+
     #[inline(always)]
     pub(crate) fn test(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) -> bool {
-        match self {
-            Self::Own(call) => T::test(call, context, memory),
-            Self::Bound(task) => task.test(context, memory),
+        match &self.own {
+            Some(call) => T::test(call, context, memory),
+            None => self.bound.as_ref().is_some_and(|task| memory.lend(|memory| task.test(context, memory))),
         }
     }
 
     #[inline(always)]
     pub(crate) fn score(&self, context: &mut Context<'_, '_, '_, T>) -> f64 {
-        match self {
-            Self::Own(call) => T::score(call, context),
-            Self::Bound(task) => task.score(context),
+        match &self.own {
+            Some(call) => T::score(call, context),
+            None => self.bound.as_ref().map_or(0.0, |task| task.score(context)),
         }
     }
 
     #[inline(always)]
     pub(crate) fn act(&self, context: &mut Context<'_, '_, '_, T>, tick: &mut Tick, memory: &mut Memory<'_>) -> Status {
-        match self {
-            Self::Own(call) => T::act(call, context, tick, memory),
-            Self::Bound(task) => task.act(context, tick, memory),
+        match &self.own {
+            Some(call) => T::act(call, context, tick, memory),
+            None => self.bound.as_ref().map_or(Status::Failure, |task| {
+                let mut copy = Tick { ..*tick };
+                let status = memory.lend(|memory| task.act(context, &mut copy, memory));
+                tick.reset = copy.reset;
+                status
+            }),
         }
     }
 
     pub(crate) fn abort(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) {
-        match self {
-            Self::Own(call) => T::abort(call, context, memory),
-            Self::Bound(task) => task.abort(context, memory),
+        match &self.own {
+            Some(call) => T::abort(call, context, memory),
+            None => self.bound.iter().for_each(|task| task.abort(context, memory)),
         }
     }
 }
 
 impl<T: Tasks> Clone for Callee<T> {
     fn clone(&self) -> Self {
-        match self {
-            Self::Own(call) => Self::Own(call.clone()),
-            Self::Bound(task) => Self::Bound(task.duplicate()),
-        }
+        Self { own: self.own.clone(), bound: self.bound.as_ref().map(|task| task.duplicate()) }
     }
 }
 
@@ -155,7 +167,7 @@ impl Unbound {
     const FAILURE: Result<(), &str> = Err("the task is not bound");
 
     pub(crate) fn prepare<T: Tasks>() -> Prepared<Callee<T>> {
-        Prepared { call: Callee::Bound(Box::new(Self)), state: None, explains: true }
+        Prepared { call: Callee::bound(Box::new(Self)), state: None, explains: true }
     }
 }
 

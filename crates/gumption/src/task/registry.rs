@@ -94,8 +94,8 @@ impl<T: Tasks> Registry<T> {
         let own = T::specs().len();
         let entries: alloc::vec::Vec<_> = self.entries.values().collect();
         move |task, arguments| match task.checked_sub(own).map(|index| entries[index]) {
-            Some(entry) => Some((entry.prepare)(arguments, entry.on_abort.as_ref())?.map(Callee::Bound)),
-            None => Some(T::prepare(task, arguments)?.map(Callee::Own)),
+            Some(entry) => Some((entry.prepare)(arguments, entry.on_abort.as_ref())?.map(Callee::bound)),
+            None => Some(T::prepare(task, arguments)?.map(Callee::own)),
         }
     }
 }

@@ -63,6 +63,15 @@ impl<'a> Memory<'a> {
         Self { columns, row, cell, site, explained: false }
     }
 
+    /// Calls `task` with a copy of this, and keeps what it said.
+    #[inline(always)]
+    pub(super) fn lend<R>(&mut self, task: impl FnOnce(&mut Memory<'_>) -> R) -> R {
+        let mut copy = Memory::new(self.columns, self.row, self.site, self.cell);
+        let result = task(&mut copy);
+        self.explained = copy.explained;
+        result
+    }
+
     /// Calls `task` with the running action's own state.
     #[inline]
     pub fn with_state<S: Default + 'static, R>(&mut self, task: impl FnOnce(&mut S) -> R) -> R {

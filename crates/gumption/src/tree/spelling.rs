@@ -39,7 +39,7 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// A name, in backticks if it needs them.
-struct Name<'a>(&'a str);
+pub(crate) struct Name<'a>(pub &'a str);
 
 impl fmt::Display for Name<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
