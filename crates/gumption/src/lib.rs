@@ -106,3 +106,7 @@ pub mod __private {
         task::{Arguments, Lend, Memory, Prepared},
     };
 }
+
+#[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
