@@ -44,8 +44,7 @@ impl StandIns {
             tree.check(None)?;
         }
         let reached = reached(&tree);
-        let tasks =
-            reached.iter().filter(|node| node.kind().task().is_some()).map(|&node| names::short(node)).collect();
+        let tasks = reached.iter().filter(|node| node.task().is_some()).map(|&node| names::short(node)).collect();
         let custom_nodes = reached.into_iter().filter(is_custom).map(names::short).collect();
 
         let replacements: Vec<_> = tree.nodes().filter(is_custom).map(replacement).collect();
@@ -89,7 +88,7 @@ fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
         let (binding, task) = (load::bind(&mut registry, name), Task::named(name));
         match kind {
             TaskKind::Condition => binding.condition(move |now| task.holds(now)),
-            TaskKind::Instant => binding.instant(move |now| task.succeeds(now)),
+            TaskKind::Instant => binding.instant(move |now, _| task.succeeds(now)),
             TaskKind::Scorer => binding.scorer(move |now| task.score(now)),
             _ => _ = binding.action(move |now, tick| task.act(now, tick.is_first())),
         }

@@ -21,7 +21,8 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
         });
         parts.collect()
     };
-    let (variants, specs, preparers) = (each(variant), each(spec), each(preparer));
+    let (variants, specs, needs, readers) = (each(variant), each(spec), each(needs), each(reader));
+    let (offers, asks) = (each(offer), each(ask));
     let (tests, scores, acts, aborts) = (each(test), each(score), each(act), each(abort));
 
     Ok(quote! {
@@ -40,9 +41,13 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
                     __gumption::Vec::from([#specs])
                 }
 
-                fn prepare(task: usize, arguments: &mut __gumption::Arguments) -> ::core::option::Option<__gumption::Prepared<__Call>> {
-                    let preparers: &[fn(&mut __gumption::Arguments) -> ::core::option::Option<__gumption::Prepared<__Call>>] = &[#preparers];
-                    preparers.get(task)?(arguments)
+                fn needs() -> __gumption::Vec<__gumption::Needs> {
+                    __gumption::Vec::from([#needs])
+                }
+
+                fn read(task: usize, arguments: &mut __gumption::Arguments<'_>) -> ::core::option::Option<__Call> {
+                    let readers: &[fn(&mut __gumption::Arguments<'_>) -> ::core::option::Option<__Call>] = &[#readers];
+                    readers.get(task)?(arguments)
                 }
 
                 #[inline(always)]
@@ -55,11 +60,24 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
                     match call { #scores _ => 0.0 }
                 }
 
+                fn offer(call: &__Call, context: &mut ::gumption::Context<'_, '_, '_, Self>, index: usize) -> ::core::option::Option<::gumption::Value> {
+                    match call { #offers _ => ::core::option::Option::None }
+                }
+
+                fn ask(
+                    call: &__Call,
+                    context: &mut ::gumption::Context<'_, '_, '_, Self>,
+                    question: &::gumption::Question,
+                    memory: &mut __gumption::Memory<'_>,
+                ) -> ::gumption::Next {
+                    match call { #asks _ => ::gumption::Next::Failure }
+                }
+
                 #[inline(always)]
                 fn act(
                     call: &__Call,
                     context: &mut ::gumption::Context<'_, '_, '_, Self>,
-                    tick: &mut ::gumption::Tick,
+                    moment: &mut __gumption::Moment,
                     memory: &mut __gumption::Memory<'_>,
                 ) -> ::gumption::Status {
                     match call { #acts _ => ::gumption::Status::Failure }
@@ -103,6 +121,8 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
         Kind::Instant => quote!(Instant),
         Kind::Action => quote!(Action),
         Kind::Scorer => quote!(Scorer),
+        Kind::Targets => quote!(Targets),
+        Kind::Composite => quote!(Composite),
     };
     let settings = task.method.settings().map(|setting| {
         let (name, owned, doc, default) = (&setting.name, &setting.owned, &setting.doc, setting.default.iter());
@@ -111,42 +131,78 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
     Some(quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc) #(.with(#settings))*))
 }
 
-fn preparer(task: &Task, name: &Ident) -> Option<TokenStream> {
+fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
+    let state = state_type(task);
+    let output = &task.method.output;
+    Some(match task.kind {
+        Kind::Action if task.method.is_async => {
+            quote_spanned!(output.span()=> __gumption::Needs::of_coroutine::<#output>())
+        }
+        Kind::Condition | Kind::Instant | Kind::Action => {
+            quote_spanned!(output.span()=> __gumption::Needs::of::<#state, #output>())
+        }
+        Kind::Scorer | Kind::Targets | Kind::Composite => quote!(__gumption::Needs::of::<#state, ()>()),
+    })
+}
+
+fn state_type(task: &Task) -> TokenStream {
+    task.method.state().map_or(quote!(()), |state| quote!(#state))
+}
+
+fn reader(task: &Task, name: &Ident) -> Option<TokenStream> {
     // With the setting's span the name would be hidden from us, if the type came through `macro_rules!`.
     let arguments = quote!(arguments);
     let values = task.method.settings().map(|setting| quote_spanned!(setting.owned.span()=> #arguments.take()?));
-    let state = task.method.state().map_or(
-        quote!(__gumption::StateType::of::<()>()),
-        |state| quote_spanned!(state.span()=> __gumption::StateType::of::<#state>()),
-    );
-    let output = &task.method.output;
-    let explains =
-        if task.kind == Kind::Scorer { quote!(false) } else { quote!(<#output as ::gumption::Outcome>::EXPLAINS) };
-    Some(
-        quote!(|arguments| ::core::option::Option::Some(__gumption::Prepared { call: __Call::#name(#(#values),*), state: #state, explains: #explains })),
-    )
+    Some(quote!(|arguments| ::core::option::Option::Some(__Call::#name(#(#values),*))))
 }
 
 fn test(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, call) = (pattern(task, name), call(task, &task.method));
+    let (pattern, call) = (pattern(task, name), call(&task.method));
     let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
     matches!(task.kind, Kind::Condition | Kind::Instant).then(|| quote!(#pattern => #verdict(#call, memory)))
 }
 
 fn score(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, call) = (pattern(task, name), call(task, &task.method));
+    let (pattern, call) = (pattern(task, name), call(&task.method));
     (task.kind == Kind::Scorer).then(|| quote!(#pattern => f64::from(#call)))
 }
 
+fn offer(task: &Task, name: &Ident) -> Option<TokenStream> {
+    let (pattern, call) = (pattern(task, name), call(&task.method));
+    (task.kind == Kind::Targets)
+        .then(|| quote!(#pattern => ::core::option::Option::map(#call, ::core::convert::Into::into)))
+}
+
+fn ask(task: &Task, name: &Ident) -> Option<TokenStream> {
+    let (pattern, call) = (pattern(task, name), call_with_state(task, &task.method));
+    (task.kind == Kind::Composite).then(|| quote!(#pattern => #call))
+}
+
 fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, call) = (pattern(task, name), call(task, &task.method));
-    (task.kind == Kind::Action).then(|| quote!(#pattern => ::gumption::Outcome::into_status(#call, memory)))
+    let (pattern, method, state) = (pattern(task, name), &task.method, state_type(task));
+    if !method.is_async {
+        let call = call(method);
+        return (task.kind == Kind::Action)
+            .then(|| quote!(#pattern => memory.act(moment, |tick, state: &mut #state| #call)));
+    }
+    // The future outlives this call, so it owns copies of the settings and lends those to the method.
+    let fields: Vec<_> = method.settings().map(|setting| field(&setting.name)).collect();
+    let (ident, arguments) = (&method.ident, arguments(method));
+    Some(
+        quote!(#pattern => __gumption::Coroutine::resume(context, moment, memory, |co: ::gumption::Co<::gumption::Context<'static, 'static, 'static, Self>>| {
+            #(let #fields = ::core::clone::Clone::clone(#fields);)*
+            async move {
+                #(let #fields = &#fields;)*
+                <::gumption::Context<'static, 'static, 'static, Self>>::#ident(#(#arguments),*).await
+            }
+        })),
+    )
 }
 
 fn abort(task: &Task, name: &Ident) -> Option<TokenStream> {
     let pattern = pattern(task, name);
     let calls = task.aborts.iter().map(|handler| {
-        let (cfgs, call) = (&handler.cfgs, call(task, handler));
+        let (cfgs, call) = (&handler.cfgs, call_with_state(task, handler));
         quote!(#(#cfgs)* let () = #call;)
     });
     (!task.aborts.is_empty()).then(|| quote!(#pattern => { #(#calls)* }))
@@ -161,10 +217,13 @@ fn field(setting: &str) -> Ident {
     format_ident!("__{setting}")
 }
 
-/// Calls the task's method, or its abort handler.
-fn call(task: &Task, method: &Method) -> TokenStream {
-    let arguments = method.parameters.iter().map(|parameter| match parameter {
+fn arguments(method: &Method) -> impl Iterator<Item = TokenStream> {
+    method.parameters.iter().map(|parameter| match parameter {
         Parameter::Tick => quote!(tick),
+        Parameter::Board => quote!(&mut memory.board()),
+        Parameter::Question => quote!(question),
+        Parameter::Co => quote!(co),
+        Parameter::Index => quote!(index),
         Parameter::State(_) => quote!(state),
         Parameter::Setting(setting) => {
             let field = field(&setting.name);
@@ -174,10 +233,18 @@ fn call(task: &Task, method: &Method) -> TokenStream {
                 Passing::OptionalStr => quote!(#field.as_deref()),
             }
         }
-    });
+    })
+}
+
+fn call(method: &Method) -> TokenStream {
     // By path, since with a dot a trait's method of the same name, such as `into`, could win.
-    let ident = &method.ident;
-    let call = quote!(<::gumption::Context<'_, '_, '_, Self>>::#ident(context, #(#arguments),*));
+    let (ident, arguments) = (&method.ident, arguments(method));
+    quote!(<::gumption::Context<'_, '_, '_, Self>>::#ident(context, #(#arguments),*))
+}
+
+/// Calls one of the task's methods, with the task's state if it takes that.
+fn call_with_state(task: &Task, method: &Method) -> TokenStream {
+    let call = call(method);
     match method.state().and(task.method.state()) {
         Some(state) => quote!(memory.with_state(|state: &mut #state| #call)),
         None => call,

@@ -12,22 +12,25 @@ use quote::quote;
 ///
 /// | A method that | is | In a tree |
 /// | --- | --- | --- |
-/// | takes `&mut Tick` or a state, or returns `Status` | an action | `name` |
-/// | else takes `&mut self` | an instant | `name!` |
+/// | is `async` and takes `Co<Self>` in place of `self` | an action that is a coroutine | `name` |
+/// | takes `&Question` | a composite or decorator | `name`, with children |
+/// | else takes `&mut Tick` or a state, or returns `Status` or `Progress` | an action | `name` |
+/// | else takes `&mut self` or `&mut Board` | an instant | `name!` |
 /// | else returns `f32` or `f64` | a scorer | `consider name` |
 /// | else | a condition | `name?` |
 ///
-/// A `&mut` parameter of any type but `Tick` is the action's **state**: one agent's own, and the
-/// default at each start. Every other parameter is a **setting**, which a tree gives by name or in
-/// order. An `Option` may be left out. Doc comments, on settings too, go into the manifest.
+/// A `&mut` parameter of any other type is the task's **state**: one agent's own, and the
+/// default at each start of an action. Every other parameter is a **setting**, which a tree gives by name or in
+/// order, as a value or as a `$key`. An `Option` may be left out. Doc comments, on settings too, go into the manifest.
 ///
 /// | Attribute | Meaning |
 /// | --- | --- |
 /// | `#[abort(walk, run)]` | This method is the abort handler of those actions. It may take their state, and their settings by name. |
 /// | `#[default(4.0)]` | On a setting: its value when the tree gives none. |
 /// | `#[task(condition)]` | The kind, whatever the signature. Also `instant`, `action` and `scorer`. |
+/// | `#[task(targets)]` | Offers the targets of `option ... each=name`: it takes `index: usize` first, and returns an `Option`. |
 /// | `#[task(name = "Move To")]` | The name in trees. A keyword goes in backticks: ``"`wait`"``. |
-/// | `#[task(skip)]` | An ordinary method. So is any function without `self`. |
+/// | `#[task(skip)]` | An ordinary method. So is any function with neither `self` nor a `Co`. |
 ///
 /// ```
 /// use gumption::{Status, Tick};

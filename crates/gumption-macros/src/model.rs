@@ -1,5 +1,7 @@
 //! Reads the tasks out of an `impl` block, and takes this macro's attributes off it.
 
+use std::mem::discriminant;
+
 use syn::{
     Attribute, Error, Expr, FnArg, GenericArgument, Ident, ImplItem, ImplItemFn, ItemImpl, LitStr, Meta, Pat, PatType,
     PathArguments, PathSegment, Result, ReturnType, Token, Type, ext::IdentExt, parse_quote, punctuated::Punctuated,
@@ -12,6 +14,8 @@ pub(crate) enum Kind {
     Instant,
     Action,
     Scorer,
+    Targets,
+    Composite,
 }
 
 pub(crate) struct Task {
@@ -28,6 +32,7 @@ pub(crate) struct Method {
     pub ident: Ident,
     pub parameters: Vec<Parameter>,
     pub output: Type,
+    pub is_async: bool,
     /// Its `#[cfg]` attributes, which all that is generated for it must share.
     pub cfgs: Vec<Attribute>,
 }
@@ -35,6 +40,11 @@ pub(crate) struct Method {
 #[derive(Clone)]
 pub(crate) enum Parameter {
     Tick,
+    Board,
+    Question,
+    Co,
+    /// The index of the target that is asked for.
+    Index,
     State(Box<Type>),
     Setting(Box<Setting>),
 }
@@ -43,7 +53,7 @@ pub(crate) enum Parameter {
 pub(crate) struct Setting {
     pub name: String,
     pub ident: Ident,
-    /// As it is stored: `String` for `&str`.
+    /// As it is stored: `Arc<str>` for `&str`.
     pub owned: Type,
     pub passing: Passing,
     pub default: Option<Expr>,
@@ -71,8 +81,8 @@ impl Method {
             .find_map(|parameter| if let Parameter::State(state) = parameter { Some(&**state) } else { None })
     }
 
-    fn takes_tick(&self) -> bool {
-        self.parameters.iter().any(|parameter| matches!(parameter, Parameter::Tick))
+    fn takes(&self, wanted: &Parameter) -> bool {
+        self.parameters.iter().any(|parameter| discriminant(parameter) == discriminant(wanted))
     }
 }
 
@@ -105,36 +115,72 @@ pub(crate) fn read(block: &mut ItemImpl) -> (Vec<Task>, Vec<Error>) {
 fn role(function: &mut ImplItemFn) -> Result<Role> {
     let aborts = take(&mut function.attrs, "abort");
     let options = Options::read(&take(&mut function.attrs, "task"));
-    if function.sig.receiver().is_none() || options.as_ref().is_ok_and(|options| options.skip) {
+    let takes_co = |input: &FnArg| matches!(input, FnArg::Typed(typed) if names(&typed.ty, &["Co"]));
+    let is_candidate = function.sig.receiver().is_some() || function.sig.inputs.iter().any(takes_co);
+    if !is_candidate || options.as_ref().is_ok_and(|options| options.skip) {
         return match aborts.first() {
             Some(abort) => Err(Error::new_spanned(abort, "an abort handler takes `&mut self`")),
             None => Ok(Role::None),
         };
     }
-    let (method, options) = (method(function)?, options?);
+    let (mut method, options) = (method(function)?, options?);
     if !aborts.is_empty() {
         let lists =
             aborts.iter().map(|abort| abort.parse_args_with(Punctuated::<Ident, Token![,]>::parse_separated_nonempty));
         return Ok(Role::Abort(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(), Box::new(method)));
     }
 
-    let needs_run = method.takes_tick() || method.state().is_some();
-    let kind = options.kind.unwrap_or(
-        if needs_run || names(first_argument(&method.output).unwrap_or(&method.output), &["Status"]) {
-            Kind::Action
-        } else if function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some()) {
-            Kind::Instant
-        } else if names(&method.output, &["f32", "f64"]) {
-            Kind::Scorer
-        } else {
-            Kind::Condition
-        },
-    );
-    if needs_run && kind != Kind::Action {
-        return Err(Error::new_spanned(&function.sig, "only an action can take a `Tick` or a state"));
-    }
+    let kind = options.kind.unwrap_or_else(|| infer_kind(function, &method));
+    check_parameters(kind, &mut method).map_err(|message| Error::new_spanned(&function.sig, message))?;
     let name = options.name.unwrap_or_else(|| method.ident.unraw().to_string());
     Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, aborts: Vec::new() })))
+}
+
+fn infer_kind(function: &ImplItemFn, method: &Method) -> Kind {
+    let may_run = names(first_argument(&method.output).unwrap_or(&method.output), &["Status", "Progress"]);
+    if method.takes(&Parameter::Question) {
+        Kind::Composite
+    } else if may_run || method.is_async || method.takes(&Parameter::Tick) || method.state().is_some() {
+        Kind::Action
+    } else if method.takes(&Parameter::Board)
+        || function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some())
+    {
+        Kind::Instant
+    } else if names(&method.output, &["f32", "f64"]) {
+        Kind::Scorer
+    } else {
+        Kind::Condition
+    }
+}
+
+fn check_parameters(kind: Kind, method: &mut Method) -> std::result::Result<(), &'static str> {
+    let has_state = method.state().is_some();
+    if kind != Kind::Action
+        && (method.is_async || method.takes(&Parameter::Tick) || (has_state && kind != Kind::Composite))
+    {
+        return Err("only an action can take a `Tick` or a state");
+    }
+    if method.is_async && (has_state || method.takes(&Parameter::Tick)) {
+        return Err("a coroutine keeps its state in its locals, and has its `Co` in place of a `Tick`");
+    }
+    if kind != Kind::Instant && method.takes(&Parameter::Board) {
+        return Err(
+            "only an instant takes a `Board`; an action has `tick.board()`, and any task can take keys as settings",
+        );
+    }
+    if (kind == Kind::Composite) != method.takes(&Parameter::Question) {
+        return Err("a composite takes a `&Question`, and no other task does");
+    }
+    if kind == Kind::Targets {
+        let is_index =
+            |first: &&mut Parameter| matches!(first, Parameter::Setting(index) if names(&index.owned, &["usize"]));
+        *method
+            .parameters
+            .first_mut()
+            .filter(is_index)
+            .ok_or("targets are asked for one by one, so this takes `index: usize` first")? = Parameter::Index;
+    }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -154,11 +200,12 @@ impl Options {
                     Some("instant") => options.kind = Some(Kind::Instant),
                     Some("action") => options.kind = Some(Kind::Action),
                     Some("scorer") => options.kind = Some(Kind::Scorer),
+                    Some("targets") => options.kind = Some(Kind::Targets),
                     Some("skip") => options.skip = true,
                     Some("name") => options.name = Some(meta.value()?.parse::<LitStr>()?.value()),
                     _ => {
                         return Err(meta
-                            .error("expected `condition`, `instant`, `action`, `scorer`, `skip` or `name = \"...\"`"));
+                            .error("expected `condition`, `instant`, `action`, `scorer`, `targets`, `skip` or `name = \"...\"`"));
                     }
                 }
                 Ok(())
@@ -182,8 +229,12 @@ fn method(function: &mut ImplItemFn) -> Result<Method> {
     if signature.receiver().is_some_and(|receiver| receiver.reference.is_none()) {
         return refuse("a task takes `&self` or `&mut self`");
     }
-    if signature.asyncness.is_some() {
-        return refuse("a task cannot be `async`");
+    let is_async = signature.asyncness.is_some();
+    let takes_co = parameters.iter().any(|parameter| matches!(parameter, Parameter::Co));
+    if (is_async || takes_co) && !(is_async && takes_co && signature.receiver().is_none()) {
+        return refuse(
+            "a coroutine is an `async fn` that takes `co: Co<Self>` in place of `self`, since it outlives each tick's borrows",
+        );
     }
     if signature.generics.type_params().next().is_some() || signature.generics.const_params().next().is_some() {
         return refuse("a task cannot be generic");
@@ -196,14 +247,17 @@ fn method(function: &mut ImplItemFn) -> Result<Method> {
         ReturnType::Type(_, output) => (**output).clone(),
     };
     let cfgs = function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect();
-    Ok(Method { ident: signature.ident.clone(), parameters, output, cfgs })
+    Ok(Method { ident: signature.ident.clone(), parameters, output, is_async, cfgs })
 }
 
 fn parameter(input: &mut PatType) -> Result<Parameter> {
     let doc = doc(&take(&mut input.attrs, "doc"));
     let default: Option<Expr> = take(&mut input.attrs, "default").last().map(Attribute::parse_args).transpose()?;
-    let string: Type = parse_quote!(::gumption::__private::String);
+    let string: Type = parse_quote!(::gumption::__private::Arc<str>);
     let (owned, passing) = match ungrouped(&input.ty) {
+        co if names(co, &["Co"]) => return Ok(Parameter::Co),
+        Type::Reference(reference) if names(&reference.elem, &["Board"]) => return Ok(Parameter::Board),
+        Type::Reference(reference) if names(&reference.elem, &["Question"]) => return Ok(Parameter::Question),
         Type::Reference(reference) if reference.mutability.is_some() || names(&reference.elem, &["Tick"]) => {
             if let Some(default) = default {
                 return Err(Error::new_spanned(
@@ -245,8 +299,11 @@ fn attach_to(task: &mut Task, action: &Ident, handler: &Method) -> Result<()> {
     if task.aborts.iter().any(|other| other.cfgs.is_empty() || handler.cfgs.is_empty()) {
         return refuse(format!("`{action}` has an abort handler already"));
     }
-    if handler.takes_tick() {
+    if handler.takes(&Parameter::Tick) {
         return refuse("an abort handler takes no `Tick`".into());
+    }
+    if handler.parameters.iter().any(|parameter| !matches!(parameter, Parameter::State(_) | Parameter::Setting(_))) {
+        return refuse("an abort handler takes only its action's state and settings".into());
     }
     if handler.state().is_some() && task.method.state().is_none() {
         return refuse(format!("`{action}` has no state for its abort handler to take"));

@@ -3,7 +3,8 @@ use core::{fmt, time::Duration};
 
 use crate::{
     Behavior, Fault, Options, Place, Status, Trace,
-    machine::{Activity, Core, Engine, Row},
+    board::{Board, SharedBoard},
+    machine::{Activity, Core, Engine, Pause, Row},
     store::Store,
     task::{Context, Tasks},
     tree::NodeId,
@@ -12,7 +13,8 @@ use crate::{
 /// One character's progress through a [`Behavior`].
 ///
 /// End it with [`despawn`](Self::despawn). A plain drop frees everything, but cannot run abort
-/// handlers, which need the game's context. A clone calls nothing, and goes on exactly as the original does.
+/// handlers, which need the game's context. A clone calls nothing, and goes on exactly as the original
+/// does, except that a running coroutine starts again in it.
 pub struct Agent<T: Tasks> {
     behavior: Behavior<T>,
     core: Core,
@@ -22,13 +24,7 @@ pub struct Agent<T: Tasks> {
 
 impl<T: Tasks> Agent<T> {
     pub(crate) fn new(behavior: Behavior<T>, seed: u64) -> Self {
-        let shape = &behavior.engine().program.shape;
-        let store = (!shape.is_empty()).then(|| {
-            let mut store = Store::new(shape);
-            store.set_capacity(shape, 1);
-            store.add_row(shape);
-            Box::new(store)
-        });
+        let store = Store::single(&behavior.engine().program.shape);
         let mut agent = Self { behavior, core: Core::default(), store };
         let (engine, mut row) = agent.parts();
         row.seed(&engine.program, seed);
@@ -57,14 +53,31 @@ impl<T: Tasks> Agent<T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) -> Status {
+        if self.behavior.0.is_outdated() {
+            self.take_up_newest(context, &mut options.trace);
+        }
         let clock = later(self.core.clock, dt);
         let budget = options.budget.unwrap_or(self.behavior.budget());
-        let (engine, row) = self.parts();
-        engine.tick(row, clock, context, budget, &mut options.trace).0
+        let (engine, mut row) = self.parts();
+        let (status, _) = engine.tick(row.reborrow(), clock, context, budget, &mut options.trace);
+        if row.core.pause.has(Pause::SHARING) {
+            row.reborrow().send_shared();
+        }
+        status
+    }
+
+    #[cold]
+    fn take_up_newest(&mut self, context: &mut Context<'_, '_, '_, T>, trace: &mut impl Trace) {
+        let Some(successor) = self.behavior.0.successor() else { return };
+        let mut heir = Self::new(Behavior(successor.0.clone()), self.core.clock);
+        let leftover = self.behavior.0.clone().hand_on(&successor, self.parts().1, heir.parts().1);
+        *self = heir;
+        let (engine, mut row) = self.parts();
+        leftover.into_iter().for_each(|leftover| leftover.abort(engine, &mut row, context, trace));
     }
 
     /// Aborts what runs and clears all execution state: pending time, cooldowns, limits, utility
-    /// choices and a suspended tick. The random stream goes on.
+    /// choices and a suspended tick. The blackboard stays, and the random stream goes on.
     pub fn reset(&mut self, context: &mut Context<'_, '_, '_, T>) {
         self.reset_with(None, context, Options::new());
     }
@@ -82,13 +95,38 @@ impl<T: Tasks> Agent<T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
-        let (engine, row) = self.parts();
-        engine.reset(row, node, context, &mut options.trace);
+        let (engine, mut row) = self.parts();
+        engine.reset(row.reborrow(), node, context, &mut options.trace);
+        row.send_shared();
     }
 
     /// Aborts what runs, and drops the agent.
     pub fn despawn(mut self, context: &mut Context<'_, '_, '_, T>) {
         self.reset(context);
+    }
+
+    /// Its blackboard.
+    pub fn board(&mut self) -> Board<'_> {
+        self.parts().1.into_board()
+    }
+
+    /// Puts the keys that its tree declares `shared` on this board, which other agents may have too.
+    ///
+    /// What it writes there is seen by others once its tick is over.
+    pub fn share(&mut self, board: &SharedBoard) {
+        self.parts().1.share(board);
+    }
+
+    /// Wakes the agent, and makes `on NAME` true during its next whole tick. Says whether the tree has such a node.
+    pub fn signal(&mut self, name: &str) -> bool {
+        let (engine, mut row) = self.parts();
+        row.signal(&engine.program, name)
+    }
+
+    /// Makes its sleeping actions due at the next tick.
+    pub fn wake(&mut self) {
+        let (engine, mut row) = self.parts();
+        row.wake(&engine.program, false);
     }
 
     /// Whether the last tick ran out of steps before it was decided.
@@ -106,18 +144,19 @@ impl<T: Tasks> Agent<T> {
         self.activity().failure()
     }
 
-    /// Takes a fault that the agent has kept. It keeps the first of each kind; a trace shows them all.
+    /// Takes a fault that the agent has kept. It keeps the first until then; a trace shows them all.
     pub fn take_fault(&mut self) -> Option<Fault> {
         let (engine, mut row) = self.parts();
         row.take_fault(&engine.program)
     }
 
-    /// The behavior it follows.
+    /// The version of its behavior that it last ticked with.
     pub fn behavior(&self) -> &Behavior<T> {
         &self.behavior
     }
 
-    fn activity(&self) -> Activity<'_> {
+    /// What it is doing, how long it can go unticked, and what its keys hold.
+    pub fn activity(&self) -> Activity<'_> {
         Activity { program: &self.behavior.engine().program, core: &self.core, store: self.store.as_deref(), index: 0 }
     }
 }
@@ -130,7 +169,10 @@ pub(crate) fn later(clock: u64, dt: Duration) -> u64 {
 
 impl<T: Tasks> Clone for Agent<T> {
     fn clone(&self) -> Self {
-        Self { behavior: self.behavior.clone(), core: self.core, store: self.store.clone() }
+        let mut copy = Self { behavior: self.behavior.clone(), core: self.core, store: self.store.clone() };
+        let (engine, mut row) = copy.parts();
+        row.wake(&engine.program, true);
+        copy
     }
 }
 

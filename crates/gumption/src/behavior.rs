@@ -1,31 +1,22 @@
-use alloc::{format, sync::Arc, vec::Vec};
+use alloc::sync::Arc;
 use core::fmt;
 
 use crate::{
     Agent,
-    check::{Checked, Purpose, Use, check},
     diagnostic::{Diagnostic, Error},
     machine::Engine,
-    program::{Needs, compile},
-    task::{Arguments, Registry, Tasks, Unbound},
+    program::Limits,
+    task::{Registry, Tasks},
     tree::Tree,
+    version::{Recipe, Version},
 };
 
-/// The least default budget, and the default number of passes after which a loop yields.
-const USUAL_LIMIT: u32 = 64;
-
-/// A tree and the game's tasks, checked and compiled once.
+/// A tree and the game's tasks, checked and compiled once, and shared by every agent and thread. Clones are cheap.
 ///
-/// It never changes, and is shared by every agent and thread. Clones are cheap.
-pub struct Behavior<T: Tasks>(Arc<Built<T>>);
+/// Each version of it never changes; [`update`](Self::update) makes the next.
+pub struct Behavior<T: Tasks>(pub(crate) Arc<Version<T>>);
 
-struct Built<T: Tasks> {
-    engine: Engine<T>,
-    budget: u32,
-    warnings: Vec<Diagnostic>,
-}
-
-impl<T: Tasks> Behavior<T> {
+impl<T: Tasks + 'static> Behavior<T> {
     /// Builds the tree's entry with the tasks of `T`'s `#[tasks]` block.
     ///
     /// The error lists everything that is wrong: unbound tasks, wrong settings, misplaced nodes.
@@ -34,10 +25,53 @@ impl<T: Tasks> Behavior<T> {
     }
 
     /// Starts to build a behavior with a registry or other options.
-    pub fn builder(tree: &Tree) -> BehaviorBuilder<'_, T> {
-        BehaviorBuilder { tree, registry: None, allow_unbound: false, loop_passes: USUAL_LIMIT }
+    pub fn builder(tree: &Tree) -> BehaviorBuilder<T> {
+        let limits = Limits { loop_passes: 64, recursion: 256 };
+        BehaviorBuilder(Recipe {
+            tree: tree.clone(),
+            registry: Registry::new(),
+            allow_unbound: false,
+            budget: None,
+            limits,
+        })
     }
 
+    /// Changes the behavior's registry, and builds a new version, which every agent takes up at its next tick.
+    ///
+    /// A running action whose node and task are still there goes on; any other gets its one abort.
+    /// After an error nothing has changed. `change` is called again if another thread updates the behavior meanwhile.
+    ///
+    /// ```
+    /// use gumption::{Behavior, Branch, Kind, Plain, Registry, Status, Tree};
+    ///
+    /// let mut registry = Registry::<Plain<()>>::new();
+    /// registry.bind("reactions").subtree(Branch::new(Kind::Selector));
+    /// let mut behavior = Behavior::builder(&Tree::parse("tree main\n  reactions")?).registry(&registry).build()?;
+    /// let mut agent = behavior.spawn();
+    /// assert_eq!(agent.tick(Default::default(), &mut ()), Status::Failure);
+    ///
+    /// behavior.update(|registry| {
+    ///     let dance = registry.unnamed(|task| _ = task.action(|_, _| Status::Running));
+    ///     registry.children("reactions")?.push(dance);
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(agent.tick(Default::default(), &mut ()), Status::Running);
+    /// # Ok::<(), gumption::Error>(())
+    /// ```
+    pub fn update(&mut self, mut change: impl FnMut(&mut Registry<T>) -> Result<(), Error>) -> Result<(), Error> {
+        loop {
+            self.0 = self.0.newest();
+            let mut recipe = self.0.recipe.clone();
+            change(&mut recipe.registry)?;
+            if let Some(next) = self.0.publish(Version::build(recipe)?) {
+                self.0 = next;
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl<T: Tasks> Behavior<T> {
     /// A new agent with the seed 0.
     ///
     /// Agents with one seed make the same draws, so if the tree has random nodes, use
@@ -48,10 +82,10 @@ impl<T: Tasks> Behavior<T> {
 
     /// A new agent with a random stream of its own. An entity's id makes a good seed.
     pub fn spawn_seeded(&self, seed: u64) -> Agent<T> {
-        Agent::new(self.clone(), seed)
+        Agent::new(Self(self.0.newest()), seed)
     }
 
-    /// The tree it was built from.
+    /// The tree that this version was built from, with the subtrees that are bound to names.
     pub fn tree(&self) -> &Tree {
         &self.0.engine.program.tree
     }
@@ -87,60 +121,41 @@ impl<T: Tasks> fmt::Debug for Behavior<T> {
 
 /// The options for building a [`Behavior`].
 #[must_use]
-pub struct BehaviorBuilder<'a, T: Tasks> {
-    tree: &'a Tree,
-    registry: Option<&'a Registry<T>>,
-    allow_unbound: bool,
-    loop_passes: u32,
-}
+pub struct BehaviorBuilder<T: Tasks>(Recipe<T>);
 
-impl<'a, T: Tasks> BehaviorBuilder<'a, T> {
-    /// Takes the tasks that `T`'s `#[tasks]` block lacks from this registry.
-    pub fn registry(self, registry: &'a Registry<T>) -> Self {
-        Self { registry: Some(registry), ..self }
+impl<T: Tasks + 'static> BehaviorBuilder<T> {
+    /// Takes the tasks that `T`'s `#[tasks]` block lacks from a copy of this registry.
+    pub fn registry(mut self, registry: &Registry<T>) -> Self {
+        self.0.registry = registry.clone();
+        self
     }
 
     /// Makes unbound tasks a warning. They fail when they are reached, with that as the reason.
-    pub fn allow_unbound(self) -> Self {
-        Self { allow_unbound: true, ..self }
+    pub fn allow_unbound(mut self) -> Self {
+        self.0.allow_unbound = true;
+        self
+    }
+
+    /// The steps that a tick may take by default, in place of the number worked out from the tree.
+    pub fn budget(mut self, steps: u32) -> Self {
+        self.0.budget = Some(steps);
+        self
     }
 
     /// The passes in one tick after which a loop with no count yields. The default is 64.
-    pub fn loop_passes(self, loop_passes: u32) -> Self {
-        Self { loop_passes, ..self }
+    pub fn loop_passes(mut self, passes: u32) -> Self {
+        self.0.limits.loop_passes = passes;
+        self
+    }
+
+    /// The recursive calls that may be nested before one fails with a fault. The default is 256.
+    pub fn recursion_limit(mut self, calls: u32) -> Self {
+        self.0.limits.recursion = calls;
+        self
     }
 
     /// Checks and compiles the tree's entry, and the subtrees that it runs.
     pub fn build(self) -> Result<Behavior<T>, Error> {
-        let empty = Registry::new();
-        let registry = self.registry.unwrap_or(&empty);
-        let manifest = registry.manifest();
-        let Checked { rules, uses, mut report } =
-            check(self.tree, Some(&manifest), Purpose::Build { allow_unbound: self.allow_unbound });
-
-        let prepare = registry.preparer();
-        let (mut calls, mut needs) = (Vec::with_capacity(uses.len()), Vec::with_capacity(uses.len()));
-        for Use { node, task, values } in uses {
-            let mut arguments = Arguments { values, taken: 0 };
-            match task.map_or_else(|| Ok(Unbound::prepare()), |task| prepare(task, &mut arguments).ok_or(task)) {
-                Ok(prepared) => {
-                    needs.push(Needs { state: prepared.state, explains: prepared.explains });
-                    calls.push(prepared.call);
-                }
-                Err(task) => {
-                    let spec = &manifest.tasks()[task];
-                    let setting =
-                        spec.settings().get(arguments.taken.saturating_sub(1)).map_or("", |setting| setting.name());
-                    let error =
-                        Diagnostic::error(format!("`{}` does not accept this value of `{setting}`", spec.name()));
-                    report.add(error.at(self.tree.node(node).position()));
-                }
-            }
-        }
-        let warnings = report.into_result()?;
-
-        let program = compile(self.tree, &rules, &needs, self.loop_passes);
-        let budget = program.most_steps.max(USUAL_LIMIT);
-        Ok(Behavior(Arc::new(Built { engine: Engine::new(program, calls), budget, warnings })))
+        Version::build(self.0).map(Arc::new).map(Behavior)
     }
 }

@@ -1,37 +1,66 @@
+use alloc::sync::Arc;
 use core::fmt;
 
 use crate::{
     Place,
+    board::KeyTable,
     diagnostic::Position,
+    script::Mishap,
     tree::{Node, NodeId, Tree, spelling::Quoted},
 };
 
-/// A mistake that showed only at run time. The game goes on, and the agent keeps this until it is taken.
+/// A mistake that showed only at run time. The node fails, the game goes on, and the agent keeps this until it is taken.
 #[derive(Clone, Debug)]
 pub struct Fault {
     tree: Tree,
+    keys: Arc<KeyTable>,
     node: NodeId,
-    kind: FaultKind,
+    mishap: Mishap,
 }
 
 /// What went wrong in a [`Fault`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FaultKind {
-    /// A scorer gave this, which is NaN or outside 0 to 1. It counted as zero.
+    /// A consideration gave this, which is NaN or outside 0 to 1. It counted as zero.
     BadScore(f64),
     /// A tick would have taken the clock past 292 years. Its time was refused, the agent was reset, and the root failed.
     TimeOverflow,
+    /// A key that has no value was read.
+    UnsetKey,
+    /// A value was not of the type that a key, a setting or an operator takes.
+    WrongType,
+    /// An operator had no result: it overflowed, or divided by zero.
+    Arithmetic,
+    /// A tree called itself past the recursion limit.
+    Recursion,
+    /// A custom composite asked for a child that it does not have.
+    NoSuchChild,
 }
 
 impl Fault {
-    pub(crate) fn new(place: Place<'_>, kind: FaultKind) -> Self {
-        Self { tree: place.program.tree.clone(), node: place.node().id(), kind }
+    pub(crate) fn new(place: Place<'_>, mishap: Mishap) -> Self {
+        Self {
+            tree: place.program.tree.clone(),
+            keys: Arc::clone(&place.program.keys),
+            node: place.node().id(),
+            mishap,
+        }
     }
 
     /// What went wrong.
     pub fn kind(&self) -> FaultKind {
-        self.kind
+        match self.mishap {
+            Mishap::BadScore(score) => FaultKind::BadScore(score),
+            Mishap::TimeOverflow => FaultKind::TimeOverflow,
+            Mishap::Unset(_) => FaultKind::UnsetKey,
+            Mishap::KeyMisfit(..) | Mishap::SettingMisfit(..) | Mishap::Unexpected(..) | Mishap::Operands(..) => {
+                FaultKind::WrongType
+            }
+            Mishap::NoResult(_) => FaultKind::Arithmetic,
+            Mishap::TooDeep(_) => FaultKind::Recursion,
+            Mishap::NoSuchChild(_) => FaultKind::NoSuchChild,
+        }
     }
 
     /// The node at which it did.
@@ -51,13 +80,15 @@ impl fmt::Display for Fault {
             write!(f, "{position}: ")?;
         }
         let node = self.node();
-        match self.kind {
-            FaultKind::BadScore(score) => {
-                let [option, scorer] = [node.parent().unwrap_or(node), node].map(|node| Quoted('`', node.name()));
-                write!(f, "option {option} got the score {score} from {scorer}, but scores are from 0 to 1")
-            }
-            FaultKind::TimeOverflow => f.write_str("time overflowed: the clock cannot pass 292 years"),
+        let Mishap::BadScore(score) = self.mishap else {
+            return f.write_str(&self.mishap.describe(self.keys.subject(self.mishap)));
+        };
+        write!(f, "option {} got the score {score} from ", Quoted('`', node.parent().unwrap_or(node).name()))?;
+        match node.setting("input") {
+            Some(input) => write!(f, "`{input}`")?,
+            None => Quoted('`', node.name()).fmt(f)?,
         }
+        f.write_str(", but scores are from 0 to 1")
     }
 }
 

@@ -43,7 +43,7 @@
 //!
 //! | Feature | Default | What it adds |
 //! | --- | --- | --- |
-//! | `std` | yes | Loading and saving by path. Without it the crate is `no_std` and needs only `alloc`. |
+//! | `std` | yes | Files by path, coroutines and background actions. Without it the crate is `no_std` and needs only `alloc`. |
 //! | `macros` | yes | `#[tasks]` |
 //! | `text` | yes | The `.bt` parser |
 //! | `json` | yes | Behavior3 files and task manifests |
@@ -57,6 +57,7 @@ extern crate std;
 
 mod agent;
 mod behavior;
+mod board;
 mod check;
 mod crowd;
 mod diagnostic;
@@ -69,18 +70,24 @@ mod options;
 mod place;
 mod program;
 mod random;
+mod script;
 mod status;
 mod store;
 mod task;
 mod trace;
 mod tree;
+mod utility;
+mod version;
 
 #[cfg(feature = "macros")]
 pub use gumption_macros::tasks;
 
+#[cfg(feature = "std")]
+pub use crate::task::{Cancellation, Co};
 pub use crate::{
     agent::Agent,
     behavior::{Behavior, BehaviorBuilder},
+    board::{Board, KeyError, Output, SharedBoard},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
     diagnostic::{Diagnostic, Error, Position},
     fault::{Fault, FaultKind},
@@ -89,22 +96,24 @@ pub use crate::{
     place::Place,
     status::Status,
     task::{
-        Action, ActionBinding, Binding, BindingWith, Context, FromValue, Manifest, Outcome, Plain, Registry, Setting,
-        Settings, TaskSpec, Tasks, Tick, Verdict,
+        Action, ActionBinding, Binding, BindingWith, Children, Context, Cue, Manifest, Next, Outcome, Plain, Progress,
+        Question, Registry, Setting, Settings, TaskSpec, Tasks, Tick, Verdict,
     },
     trace::{Event, EventKind, Trace},
-    tree::{Branch, Kind, Node, NodeId, SettingSpec, Subtree, TaskKind, Tree, Value, ValueType},
+    tree::{
+        Branch, EntityId, FromValue, Kind, Node, NodeId, Object, SettingSpec, Subtree, TaskKind, Tree, Value, ValueType,
+    },
+    utility::{Choice, Curve, Selector, SelectorBuilder, SelectorError},
 };
 
 /// What the code from `#[tasks]` needs. It is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __private {
-    pub use alloc::{string::String, vec::Vec};
+    pub use alloc::{sync::Arc, vec::Vec};
 
-    pub use crate::{
-        store::StateType,
-        task::{Arguments, Lend, Memory, Prepared},
-    };
+    #[cfg(feature = "std")]
+    pub use crate::task::Coroutine;
+    pub use crate::task::{Arguments, Lend, Memory, Moment, Needs};
 }
 
 #[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]

@@ -6,11 +6,24 @@
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use core::any::{Any, TypeId};
 
+use crate::script::Mishap;
+
+/// The columns that have a fixed place. A tree that needs one has those before it too.
+pub(crate) const REMARKS: usize = 0;
+pub(crate) const KEYS: usize = 1;
+pub(crate) const FRAME_CELLS: usize = 2;
+pub(crate) const FRAMES: usize = 3;
+
+/// The first column of tasks' states, in a tree that has frames.
+pub(crate) const FIRST_FRAMED_CELL: usize = 4;
+
 /// One value of some type for each row.
 pub(crate) trait Column: Any + Send + Sync {
     fn add_row(&mut self);
     fn set_capacity(&mut self, rows: usize);
     fn clear_row(&mut self, row: usize);
+    /// Does nothing unless the other column is of the same type.
+    fn swap_row(&mut self, row: usize, other: &mut dyn Column, other_row: usize);
     fn duplicate(&self) -> Box<dyn Column>;
     fn bytes(&self) -> usize;
 }
@@ -28,6 +41,12 @@ impl<S: Default + Clone + Send + Sync + 'static> Column for Vec<S> {
         self[row] = S::default();
     }
 
+    fn swap_row(&mut self, row: usize, other: &mut dyn Column, other_row: usize) {
+        if let Some(other) = other.get_mut(other_row) {
+            core::mem::swap(&mut self[row], other);
+        }
+    }
+
     fn duplicate(&self) -> Box<dyn Column> {
         Box::new(self.clone())
     }
@@ -38,6 +57,15 @@ impl<S: Default + Clone + Send + Sync + 'static> Column for Vec<S> {
 }
 
 impl dyn Column {
+    pub(crate) fn downcast<C: Column>(&self) -> Option<&C> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    #[inline]
+    pub(crate) fn downcast_mut<C: Column>(&mut self) -> Option<&mut C> {
+        (self as &mut dyn Any).downcast_mut()
+    }
+
     pub(crate) fn get<S: 'static>(&self, row: usize) -> Option<&S> {
         (self as &dyn Any).downcast_ref::<Vec<S>>()?.get(row)
     }
@@ -56,33 +84,38 @@ impl Clone for Box<dyn Column> {
 
 /// A type that a column can hold.
 #[derive(Clone, Copy, Debug)]
-pub struct StateType {
-    pub(crate) id: TypeId,
-    new_column: fn() -> Box<dyn Column>,
+pub(crate) struct StateType {
+    pub id: TypeId,
+    pub new_column: fn() -> Box<dyn Column>,
 }
 
 impl StateType {
     /// `None` for `()`, which needs no column.
-    pub fn of<S: Default + Clone + Send + Sync + 'static>() -> Option<Self> {
+    pub(crate) fn of<S: Default + Clone + Send + Sync + 'static>() -> Option<Self> {
         let id = TypeId::of::<S>();
         (id != TypeId::of::<()>()).then_some(Self { id, new_column: || Box::new(Vec::<S>::new()) })
     }
 }
 
-/// What an agent keeps for the game to read. It is the first column of trees that can produce any.
+/// What an agent keeps for the game to read.
 #[derive(Clone, Default)]
 pub(crate) struct Remarks {
     /// The site of the last task that gave a reason, and the reason.
     pub failure: Option<(u32, Cow<'static, str>)>,
-    /// The site of the first bad score not yet taken, and the score.
-    pub bad_score: Option<(u32, f64)>,
+    /// The first fault not yet taken, with its site.
+    pub fault: Option<(u32, Mishap)>,
 }
+
+/// The states of tasks inside one agent's recursive calls: columns with a row for each frame.
+#[derive(Clone, Default)]
+pub(crate) struct FrameCells(pub Vec<Box<dyn Column>>);
 
 /// What one row holds.
 #[derive(Clone, Default)]
 pub(crate) struct Shape {
     pub words: usize,
-    pub columns: Vec<StateType>,
+    /// Empty ones, to copy.
+    pub columns: Vec<Box<dyn Column>>,
 }
 
 impl Shape {
@@ -100,7 +133,17 @@ pub(crate) struct Store {
 
 impl Store {
     pub(crate) fn new(shape: &Shape) -> Self {
-        Self { words: Vec::new(), columns: shape.columns.iter().map(|column| (column.new_column)()).collect() }
+        Self { words: Vec::new(), columns: shape.columns.iter().cloned().collect() }
+    }
+
+    /// A store for a lone agent, if it needs one.
+    pub(crate) fn single(shape: &Shape) -> Option<Box<Self>> {
+        (!shape.is_empty()).then(|| {
+            let mut store = Self::new(shape);
+            store.set_capacity(shape, 1);
+            store.add_row(shape);
+            Box::new(store)
+        })
     }
 
     pub(crate) fn set_capacity(&mut self, shape: &Shape, rows: usize) {

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::{Fault, Place, Status};
+use crate::{Fault, Place, Status, Value};
 
 /// Receives an agent's [`Event`]s. Any `FnMut(Event<'_>)` is one.
 ///
@@ -81,8 +81,12 @@ pub enum EventKind<'a> {
     Finished(Status),
     /// A loop put off its next pass until the next tick.
     Yielded,
-    /// A scorer gave this score.
+    /// A consideration gave this score.
     Scored(f64),
+    /// An option is about to be scored for this target.
+    Offered(&'a Value),
+    /// A custom node named the child at this index.
+    Picked(usize),
     /// A utility node is trying this option, which has this score.
     Chosen(f64),
     /// There was a fault.

@@ -22,7 +22,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     pub(crate) fn of(record: &Record, tree: &Tree) -> Self {
-        let task = |id| Some(tree.node(id)).filter(|node| node.kind().task().is_some()).map(|node| node.name());
+        let task = |id| Some(tree.node(id)).filter(|node| node.task().is_some()).map(|node| node.name());
         let mut outcome = Self {
             status: record.status.to_string(),
             suspended: record.suspended,

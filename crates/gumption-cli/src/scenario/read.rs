@@ -94,7 +94,7 @@ fn letters(json: Json<'_>) -> Result<Cycle<Status>> {
 
 fn variable(json: Json<'_>) -> Result<Value> {
     const WANTED: &str = "text, a number, true or false";
-    (json.read(WANTED).map(Value::Text))
+    (json.read::<String>(WANTED).map(Value::from))
         .or_else(|_| json.read(WANTED).map(Value::Int))
         .or_else(|_| json.read(WANTED).map(Value::Float))
         .or_else(|_| json.read(WANTED).map(Value::Bool))

@@ -41,7 +41,7 @@ impl Script {
             let binding = load::bind(&mut registry, name);
             match kind {
                 TaskKind::Condition => binding.condition(move |script| script.result(&task) == Status::Success),
-                TaskKind::Instant => binding.instant(move |script| script.result(&task) == Status::Success),
+                TaskKind::Instant => binding.instant(move |script, _| script.result(&task) == Status::Success),
                 TaskKind::Scorer => binding.scorer(move |script| script.score(&task)),
                 _ => _ = binding.action(move |script, _| script.result(&task)),
             }
@@ -90,7 +90,7 @@ impl Script {
 /// An imported task is of the kind that the scenario says, whatever its own file declares.
 fn tasks<'a>(scenario: &Scenario, tree: &'a Tree) -> BTreeSet<(&'a str, TaskKind)> {
     let listed = |name| scenario.kinds.get(name).copied().unwrap_or(TaskKind::Action);
-    let tasks = tree.nodes().filter_map(|node| match node.kind().task()? {
+    let tasks = tree.nodes().filter_map(|node| match node.task().map(|(_, kind)| kind)? {
         written if written == TaskKind::Scorer || !load::is_imported(node) => Some((node.name(), written)),
         _ => Some((node.name(), listed(node.name()))),
     });

@@ -7,7 +7,10 @@ use crate::harness::{Folder, GUARD, behavior3};
 #[test]
 fn what_only_the_game_can_supply_is_no_error() {
     let folder = Folder::with_tree(GUARD).with("b3.json", behavior3("Custom", &["A"]));
-    let ran = folder.run("check t.bt b3.json").exits(0).says("warning: `Custom` is a composite or decorator of the game's own");
+    let ran = folder
+        .run("check t.bt b3.json")
+        .exits(0)
+        .says("warning: `Custom` is a composite or decorator of the game's own");
     assert_eq!(ran.stdout, "t.bt: ok\nb3.json: ok, with 1 warning\n");
 }
 

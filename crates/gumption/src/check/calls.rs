@@ -4,7 +4,7 @@ use alloc::{format, vec::Vec};
 
 use super::{Checker, Purpose, error};
 use crate::{
-    diagnostic::Excerpt,
+    diagnostic::Diagnostic,
     limits,
     tree::{Kind, Node, Subtree},
 };
@@ -67,14 +67,8 @@ impl<'a> Checker<'a> {
                     walks.push(Walk::new(callee));
                     continue;
                 }
-                Some((callee, Progress::Open)) => {
-                    let name = Excerpt(callee.title().unwrap_or(callee.name()));
-                    self.error(
-                        node,
-                        format!("tree `{name}` runs itself through this node, and recursion is not supported"),
-                    );
-                    None
-                }
+                // A recursive call is a leaf.
+                Some((_, Progress::Open)) => Some(Size { nodes: 1, depth: 1 }),
                 // The call counts as a node, so that chains of them are bounded, but not as a level.
                 Some((_, Progress::Measured(size))) => size.map(|size| Size { nodes: size.nodes + 1, ..size }),
             };
@@ -89,14 +83,37 @@ impl<'a> Checker<'a> {
     }
 
     fn within_limits(&mut self, node: Node<'_>, size: Size) -> Option<Size> {
-        let message = if size.depth > limits::DEPTH {
-            format!("the tree is deeper than the depth limit of {} levels", limits::DEPTH)
+        let problem = if size.depth > limits::DEPTH {
+            error(node, format!("the tree is deeper than the depth limit of {} levels", limits::DEPTH))
         } else if size.nodes > limits::NODES {
-            format!("the tree is larger than the node limit of {} nodes, with subtrees expanded", limits::NODES)
+            too_large(node)
         } else {
             return Some(size);
         };
-        self.report.add(error(node, message));
+        self.report.add(problem);
         None
     }
+
+    /// The tree that a `run` node names.
+    pub(super) fn callee(&mut self, node: Node<'_>) -> Option<Subtree<'a>> {
+        let name = node.name();
+        if let Some(&callee) = self.subtrees.get(name) {
+            return Some(callee);
+        }
+        let near = self.report.nearest(name, self.tree.subtrees().map(Subtree::name));
+        let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
+        let problem = error(node, format!("there is no tree `{name}` in this file")).suggesting(near);
+        let problem = match self.tree.uses().next() {
+            Some(path) => {
+                problem.with_help(format!("\"{path}\" has not been read: use `Tree::load`, or `Tree::include`"))
+            }
+            None => problem,
+        };
+        self.report.add(problem.error_if(is_needed || near.is_some()));
+        None
+    }
+}
+
+pub(super) fn too_large(node: Node<'_>) -> Diagnostic {
+    error(node, format!("the tree is larger than the node limit of {} nodes, with subtrees expanded", limits::NODES))
 }

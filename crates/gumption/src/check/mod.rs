@@ -1,9 +1,13 @@
 //! Finds everything that is wrong with a tree, and says in typed form what each node means.
 
 mod calls;
+mod expand;
+mod keys;
+mod plan;
 mod rule;
 mod settings;
 mod tasks;
+mod utility;
 
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -12,10 +16,13 @@ use alloc::{
     vec::Vec,
 };
 
-pub(crate) use rule::{Passes, Rule, Style};
-pub(crate) use tasks::Use;
+pub(crate) use plan::{Amount, Consideration, Each, Passes, Plan, Planned, Routine, Rule, Source, Style, Use};
 
-use self::tasks::TaskIndex;
+use self::{
+    expand::Calls,
+    keys::{Instance, Traffic},
+    tasks::TaskIndex,
+};
 use crate::{
     diagnostic::{Diagnostic, Error, Report},
     task::Manifest,
@@ -31,7 +38,7 @@ impl Tree {
     /// With the game's manifest, tasks are checked too. Without one, what only the game can supply
     /// is no error: tasks, custom nodes, trees in other files. Unresolved variables never are.
     pub fn check(&self, manifest: Option<&Manifest>) -> Result<Vec<Diagnostic>, Error> {
-        check(self, manifest, Purpose::Inspect).report.into_result()
+        check(self, manifest, Purpose::Inspect).1.into_result()
     }
 }
 
@@ -44,15 +51,7 @@ pub(crate) enum Purpose {
     },
 }
 
-/// The meaning of a tree. It is whole only if the purpose was to build and there are no errors.
-pub(crate) struct Checked {
-    /// By node.
-    pub rules: Vec<Rule>,
-    pub uses: Vec<Use>,
-    pub report: Report,
-}
-
-pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) -> Checked {
+pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) -> (Plan, Report) {
     let mut checker = Checker {
         tree,
         purpose,
@@ -60,16 +59,21 @@ pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) 
         subtrees: BTreeMap::new(),
         unknown: BTreeSet::new(),
         misindented: false,
-        rules: alloc::vec![Rule::Unusable; tree.data().nodes.len()],
-        uses: Vec::new(),
+        calls: alloc::vec![Calls::default(); tree.subtrees().len()],
+        called_back: Vec::new(),
+        instances: Vec::new(),
+        instance: 0,
+        site: 0,
+        traffic: BTreeMap::new(),
+        plan: Plan::default(),
         report: tree.data().report.clone(),
     };
     checker.index_subtrees();
     checker.check_task_names();
-    for subtree in checker.follow_calls() {
-        checker.check_subtree(subtree);
-    }
-    Checked { rules: checker.rules, uses: checker.uses, report: checker.report }
+    let reached = checker.follow_calls();
+    checker.expand_all(&reached);
+    checker.check_traffic();
+    (checker.plan, checker.report)
 }
 
 struct Checker<'a> {
@@ -81,8 +85,16 @@ struct Checker<'a> {
     unknown: BTreeSet<(&'a str, Option<TaskKind>)>,
     /// Whether the subtree being checked has a wrong indent.
     misindented: bool,
-    rules: Vec<Rule>,
-    uses: Vec<Use>,
+    /// By subtree.
+    calls: Vec<Calls>,
+    /// The subtrees that are called from inside themselves, by routine.
+    called_back: Vec<Subtree<'a>>,
+    instances: Vec<Instance<'a>>,
+    /// The instance and the site of the node being checked.
+    instance: usize,
+    site: u32,
+    traffic: BTreeMap<u32, Traffic>,
+    plan: Plan,
     report: Report,
 }
 
@@ -107,34 +119,25 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_subtree(&mut self, subtree: Subtree<'a>) {
-        self.misindented = subtree.data().misindented;
-        let mut labels = BTreeSet::new();
-        for node in subtree.root().descendants() {
-            if let Some(label) = node.label().filter(|&label| !labels.insert(label)) {
-                self.error(node, format!("the label `@{label}` is used twice in this tree"));
-            }
-            self.check_place(node);
-            self.rules[node.id().index()] = self.check_node(node).unwrap_or(Rule::Unusable);
-        }
-    }
-
+    /// The node's meaning, unless it has an error or is a `run`, which [`expand`] follows.
     fn check_node(&mut self, node: Node<'a>) -> Option<Rule> {
-        if node.kind().task().is_some() {
-            if node.children().len() > 0 {
-                self.shape_error(task_with_children(node));
-            }
-            return self.check_task(node);
-        }
         if let Some(builtin) = catalog::by_kind(node.kind()) {
             let has_children = self.check_children(node, builtin);
             return self.check_builtin(node, builtin).filter(|_| has_children);
         }
-        match (node.kind(), node.name()) {
-            (Kind::Custom, _) => self.check_custom(node),
-            (_, "") if self.tree.data().report.has_errors() => {}
-            (_, "") => self.error(node, "this node is invalid"),
-            (_, why) => self.error(node, why),
+        if node.kind() == Kind::Custom {
+            return self.check_custom(node);
+        }
+        if node.task().is_some() {
+            if node.children().len() > 0 {
+                self.shape_error(task_with_children(node));
+            }
+            return self.check_task(node).map(|(kind, call)| Rule::Task { kind, call });
+        }
+        match node.name() {
+            "" if self.tree.data().report.has_errors() => {}
+            "" => self.error(node, "this node is invalid"),
+            why => self.error(node, why),
         }
         None
     }
@@ -142,12 +145,19 @@ impl<'a> Checker<'a> {
     fn check_children(&mut self, node: Node<'_>, builtin: &Builtin) -> bool {
         let count = node.children().len();
         let (wanted, help) = match (builtin.children, count) {
-            (Children::None, 0) | (Children::One, 1) | (Children::TwoOrThree, 2 | 3) | (Children::Some, 1..) => {
+            (Children::None, 0)
+            | (Children::One, 1)
+            | (Children::OneOrTwo, 1 | 2)
+            | (Children::Two, 2)
+            | (Children::TwoOrThree, 2 | 3)
+            | (Children::Some, 1..) => {
                 return true;
             }
             (Children::None, _) => ("no children", OUTDENT),
             (Children::One, 0) => ("one child", builtin.help),
             (Children::One, _) => ("one child", "put them under a `sequence`"),
+            (Children::OneOrTwo, _) => ("one or two children", builtin.help),
+            (Children::Two, _) => ("two children", builtin.help),
             (Children::TwoOrThree, _) => ("two or three children", builtin.help),
             (Children::Some, _) => ("at least one child", builtin.help),
         };
@@ -155,11 +165,17 @@ impl<'a> Checker<'a> {
         false
     }
 
-    /// Utility nodes, options and considerations only make sense under each other.
+    /// Some nodes only make sense under certain others.
     fn check_place(&mut self, node: Node<'_>) {
         let message = match (node.parent().map(Node::kind), node.kind()) {
-            (Some(Kind::Invalid | Kind::Custom), _) | (_, Kind::Invalid) => return,
+            (Some(Kind::Invalid), _) | (_, Kind::Invalid) => return,
+            // It may be a misspelt keyword, which is reported.
+            (Some(Kind::Custom), _) if self.report.has_errors() || self.tasks.is_none() => return,
             (Some(Kind::Utility), Kind::Option) | (Some(Kind::Option), Kind::Consider) => return,
+            (Some(Kind::Switch), Kind::Case | Kind::Default) => return,
+            (Some(Kind::Switch), _) => "every child of a `switch` is a `case` or a `default`",
+            (_, Kind::Case | Kind::Default) => "a `case` or a `default` belongs directly under a `switch`",
+            (_, Kind::Key) => "a `key` declaration belongs to a tree, not under a node",
             (Some(Kind::Utility), _) => "every child of a `utility` is an `option`",
             (_, Kind::Option) => "an `option` belongs directly under a `utility`",
             (_, Kind::Consider) => "`consider` belongs directly under an `option`",
@@ -168,7 +184,15 @@ impl<'a> Checker<'a> {
         self.shape_error(error(node, message));
     }
 
-    fn check_custom(&mut self, node: Node<'a>) {
+    fn check_custom(&mut self, node: Node<'a>) -> Option<Rule> {
+        if self.tasks.as_ref().is_some_and(|tasks| tasks.has_composite(node.name())) {
+            return self.custom(node);
+        }
+        self.report_custom(node);
+        None
+    }
+
+    fn report_custom(&mut self, node: Node<'a>) {
         let name = node.name();
         let is_imported = node.setting(catalog::LOOSE.name()).is_some();
         if !is_imported && self.tasks.as_ref().is_some_and(|tasks| tasks.has(name)) {
@@ -186,9 +210,7 @@ impl<'a> Checker<'a> {
             (near, format!("`{name}` has children, but is not a built-in composite or decorator"))
         };
         let problem = error(node, message).suggesting(near).error_if(near.is_some() || self.tasks.is_some());
-        self.shape_error(
-            problem.with_help("a custom node must be replaced with a built-in one before the tree is built"),
-        );
+        self.shape_error(problem.with_help("the game must bind it as a composite, or rewrite it into built-in nodes"));
     }
 }
 

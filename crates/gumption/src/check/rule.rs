@@ -3,122 +3,59 @@
 use alloc::{boxed::Box, format, vec::Vec};
 
 use super::{
-    Checker, Purpose, error,
-    settings::{Leeway, missing},
+    Amount, Checker, Passes, Rule, Style, error,
+    settings::{Given, Leeway, is_own, missing},
 };
 use crate::{
     Status,
+    script::{Operator, Script},
     tree::{
-        Kind, Node, NodeId, SettingSpec, Subtree, TaskKind, Value,
-        catalog::{self, Builtin},
+        Kind, Node, SettingSpec, Sort, Value, ValueType,
+        catalog::{self, Builtin, Head},
         value::{limiter_count, max_loop, milliseconds},
     },
 };
 
-/// A node's meaning. Times are nanoseconds, and a `bool` result is `true` for success.
-#[derive(Clone, Debug)]
-pub(crate) enum Rule {
-    /// A sequence goes on after `true`, a selector after `false`.
-    Chain {
-        goes_on: bool,
-        style: Style,
-        shuffle: bool,
-    },
-    If {
-        style: Style,
-    },
-    /// Decided as soon as either count is reached.
-    Parallel {
-        reactive: bool,
-        successes: u32,
-        failures: u32,
-    },
-    Random {
-        style: Style,
-        weights: Box<[f64]>,
-    },
-    Utility {
-        style: Style,
-        margin: f64,
-        hold: u64,
-    },
-    Option {
-        weight: f64,
-        commit: bool,
-        compensate: bool,
-    },
-    /// The node's result, by its child's: failure, then success.
-    Map([bool; 2]),
-    Repeat {
-        passes: Passes,
-        until: Option<bool>,
-        last_result: bool,
-    },
-    Timeout {
-        limit: u64,
-        tick_end: bool,
-    },
-    Cooldown {
-        length: u64,
-        after_any: bool,
-    },
-    Limit {
-        count: u64,
-    },
-    Wait {
-        shortest: u64,
-        longest: u64,
-        tick_end: bool,
-    },
-    Fixed(Status),
-    Run {
-        root: NodeId,
-    },
-    /// `call` is an index into the checked uses.
-    Task {
-        kind: TaskKind,
-        call: u32,
-    },
-    /// It has an error, or was not reached.
-    Unusable,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Style {
-    Memory,
-    Reactive,
-    /// Reactive, and the running child is aborted only after the other has been ticked.
-    Late,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Passes {
-    Counted(u64),
-    Yielding,
-    Eager,
-}
+/// The settings of built-in nodes that may read keys. Every other shapes the program, and must be fixed.
+const LIVE: [&str; 4] = ["duration", "count", "expression", "input"];
 
 /// A built-in node's checked settings, by name.
-struct Values<'a> {
-    node: Node<'a>,
+pub(super) struct Values<'a> {
+    pub node: Node<'a>,
     specs: &'static [SettingSpec],
-    values: Vec<Option<Value>>,
+    values: Vec<Option<Given>>,
 }
 
 impl Values<'_> {
-    fn get(&self, name: &str) -> Option<&Value> {
-        self.values[self.specs.iter().position(|spec| spec.name == name)?].as_ref()
+    fn entry(&self, name: &str) -> Option<(&'static SettingSpec, &Given)> {
+        self.specs
+            .iter()
+            .zip(&self.values)
+            .find(|(spec, _)| spec.name == name)
+            .and_then(|(spec, given)| Some((spec, given.as_ref()?)))
+    }
+
+    pub(super) fn given(&self, name: &str) -> Option<&Given> {
+        self.entry(name).map(|(_, given)| given)
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Value> {
+        self.given(name)?.fixed()
+    }
+
+    pub(super) fn slot(&self, name: &str) -> Option<u32> {
+        self.count(name)?.try_into().ok()
     }
 
     fn truth(&self, name: &str) -> Option<bool> {
         self.get(name).map(|value| *value == Value::Bool(true))
     }
 
-    fn flag(&self, name: &str) -> bool {
+    pub(super) fn flag(&self, name: &str) -> bool {
         self.truth(name) == Some(true)
     }
 
-    fn number(&self, name: &str) -> Option<f64> {
+    pub(super) fn number(&self, name: &str) -> Option<f64> {
         self.get(name)?.as_number()
     }
 
@@ -127,7 +64,7 @@ impl Values<'_> {
     }
 
     fn is_word(&self, name: &str, word: &str) -> Option<bool> {
-        self.get(name).map(|value| matches!(value, Value::Text(text) if text == word))
+        self.get(name).map(|value| matches!(value, Value::Text(text) if **text == *word))
     }
 }
 
@@ -135,15 +72,41 @@ fn nanos(value: &Value) -> Option<u64> {
     if let Value::Duration(duration) = value { duration.as_nanos().try_into().ok() } else { None }
 }
 
-impl Checker<'_> {
-    pub(super) fn check_builtin(&mut self, node: Node<'_>, builtin: &Builtin) -> Option<Rule> {
-        if builtin.named == node.data().name.is_empty() {
-            let needs = if builtin.named { "needs a name" } else { "takes no name" };
-            self.error(node, format!("`{}` {needs}", builtin.keyword));
+impl<'a> Checker<'a> {
+    fn values(&mut self, node: Node<'a>, specs: &'static [SettingSpec]) -> Option<Values<'a>> {
+        let values =
+            self.check_settings(node, specs, Leeway::None, |setting| node.task().is_none() || is_own(node, setting))?;
+        let is_stuck = |(spec, given): &(&SettingSpec, &Option<Given>)| {
+            matches!(given, Some(Given::Live(_))) && !LIVE.contains(&spec.name())
+        };
+        if let Some((spec, _)) = specs.iter().zip(&values).find(is_stuck) {
+            self.error(node, format!("`{}` cannot change while the tree runs, so it cannot read a key", spec.name));
             return None;
         }
-        let values = self.check_settings(node, builtin.settings, Leeway::None)?;
-        let given = Values { node, specs: builtin.settings, values };
+        Some(Values { node, specs, values })
+    }
+
+    pub(super) fn custom(&mut self, node: Node<'a>) -> Option<Rule> {
+        if node.children().len() == 0 {
+            self.shape_error(error(node, format!("`{}` takes at least one child, but has 0", node.name())));
+        }
+        let style = self.values(node, &catalog::COMPOSITE).and_then(|given| self.style(&given, false));
+        Some(Rule::Custom { call: self.check_task(node)?.1, style: style? })
+    }
+
+    pub(super) fn check_builtin(&mut self, node: Node<'a>, builtin: &Builtin) -> Option<Rule> {
+        let is_named = builtin.head == Head::Name;
+        if builtin.head != Head::NameOrValue && is_named == node.data().name.is_empty() {
+            self.error(
+                node,
+                format!("`{}` {}", builtin.keyword, if is_named { "needs a name" } else { "takes no name" }),
+            );
+            return None;
+        }
+        if matches!(node.kind(), Kind::Run | Kind::Key) {
+            return None;
+        }
+        let given = self.values(node, builtin.settings)?;
         let tick_end = given.flag("compat.tick_end");
         Some(match node.kind() {
             Kind::Sequence | Kind::Selector => {
@@ -161,33 +124,44 @@ impl Checker<'_> {
                     hold: nanos(given.get("hold")?)?,
                 }
             }
-            Kind::Option => {
-                self.check_option_body(node);
-                Rule::Option {
-                    weight: given.number("weight")?,
-                    commit: given.flag("commit"),
-                    compensate: given.flag("compensate"),
+            Kind::Option => self.option(&given)?,
+            Kind::Consider => self.consideration(&given)?,
+            Kind::Switch => {
+                self.check_defaults(node);
+                Rule::Switch {
+                    style: self.style(&given, true)?,
+                    script: self.script_of(given.given("expression")?.clone()),
                 }
+            }
+            Kind::Case => Rule::Case(Some(self.case(node, given.get("value")?)?)),
+            Kind::Default => Rule::Case(None),
+            Kind::Every => Rule::Every { length: self.amount(&given, "duration")? },
+            Kind::Finally => Rule::Finally,
+            Kind::Ensure => Rule::Ensure { key: given.slot("key")? },
+            Kind::Check => Rule::Check { script: self.script_of(given.given("expression")?.clone()) },
+            Kind::Set => self.set(node, given.given("expression")?)?,
+            Kind::On => {
+                let heard = Script::key(self.signal(node.name()), Some(Sort::Bool));
+                Rule::Check { script: self.script_of(Given::Live(heard)) }
             }
             Kind::Invert => Rule::Map([true, false]),
             Kind::ForceSuccess => Rule::Map([true, true]),
             Kind::ForceFailure => Rule::Map([false, false]),
-            Kind::Repeat => repeat(&given),
+            Kind::Repeat => self.repeat(&given),
             Kind::Timeout => Rule::Timeout { limit: self.duration(&given)?.0, tick_end },
             Kind::Cooldown => Rule::Cooldown {
-                length: nanos(given.get("duration")?)?,
+                length: self.amount(&given, "duration")?,
                 after_any: given.is_word("after", "any") == Some(true),
             },
             Kind::Limit => Rule::Limit { count: self.limit(&given)? },
             Kind::Wait => {
-                let (shortest, longest) = self.duration(&given)?;
-                Rule::Wait { shortest, longest, tick_end }
+                let (shortest, spread) = self.duration(&given)?;
+                Rule::Wait { shortest, spread, tick_end }
             }
             Kind::Success => Rule::Fixed(Status::Success),
             Kind::Failure => Rule::Fixed(Status::Failure),
             Kind::Running => Rule::Fixed(Status::Running),
-            Kind::Run => Rule::Run { root: self.callee(node)? },
-            Kind::Consider | Kind::Condition | Kind::Instant | Kind::Action | Kind::Custom | Kind::Invalid => {
+            Kind::Run | Kind::Key | Kind::Condition | Kind::Instant | Kind::Action | Kind::Custom | Kind::Invalid => {
                 return None;
             }
         })
@@ -227,7 +201,12 @@ impl Checker<'_> {
     fn weights(&mut self, node: Node<'_>) -> Option<Box<[f64]>> {
         let mut weight = |child: Node<'_>| {
             let setting = child.data().settings.iter().find(|setting| setting.is(&catalog::WEIGHT));
-            setting.map_or(Some(1.0), |setting| self.check_value(child, &catalog::WEIGHT, setting)?.as_number())
+            let Some(setting) = setting else { return Some(1.0) };
+            let weight = self.check_value(child, &catalog::WEIGHT, setting)?.fixed().and_then(Value::as_number);
+            if weight.is_none() {
+                self.error(child, "`weight` cannot change while the tree runs, so it cannot read a key");
+            }
+            weight
         };
         let weights: Vec<Option<f64>> = node.children().map(&mut weight).collect();
         let weights: Box<[f64]> = weights.into_iter().collect::<Option<_>>()?;
@@ -237,32 +216,66 @@ impl Checker<'_> {
         Some(weights)
     }
 
-    fn check_option_names(&mut self, utility: Node<'_>) {
-        let mut names = alloc::collections::BTreeSet::new();
-        for option in utility.children().filter(|child| child.kind() == Kind::Option && !child.data().name.is_empty()) {
-            if !names.insert(option.name()) {
-                self.error(option, format!("this `utility` already has an option `{}`", option.name()));
+    fn check_defaults(&mut self, switch: Node<'_>) {
+        if let Some(second) = switch.children().filter(|child| child.kind() == Kind::Default).nth(1) {
+            self.shape_error(error(second, "this `switch` already has a `default`"));
+        }
+    }
+
+    fn case(&mut self, node: Node<'_>, value: &Value) -> Option<Value> {
+        let switch = self.plan.nodes[self.site as usize].parent?;
+        let Rule::Switch { script, .. } = *self.plan.rule(switch) else { return None };
+        let equals = |other: &Value| Operator::Equal.apply(&[value.clone(), other.clone()]);
+        let sort = self.plan.scripts[script as usize].sort;
+        // Only near ones are compared, so that a huge switch is still checked quickly.
+        let mut earlier =
+            self.plan.nodes[switch as usize..].iter().rev().take(1000).filter(|planned| planned.parent == Some(switch));
+        let problem = match sort.filter(|sort| equals(&sort.sample()).is_err()) {
+            Some(sort) => format!("the `switch` is on {sort}, which is never {value}"),
+            None if value.sort().is_none() => format!("a case cannot be {value}"),
+            None if earlier.any(
+                |planned| matches!(&planned.rule, Rule::Case(Some(other)) if equals(other) == Ok(true.into())),
+            ) =>
+            {
+                format!("this `switch` already has a case {value}")
+            }
+            None => return Some(value.clone()),
+        };
+        self.error(node, problem);
+        None
+    }
+
+    fn set(&mut self, node: Node<'_>, assignments: &Given) -> Option<Rule> {
+        let Given::Live(script) = assignments else {
+            self.error(node, "`set` takes assignments, such as `$count = 0`");
+            return None;
+        };
+        for slot in script.writes() {
+            self.traffic.entry(slot).or_default().written.push(ValueType::Any);
+        }
+        Some(Rule::Set { script: self.script_of(assignments.clone()) })
+    }
+
+    /// A count, or a duration that is no range.
+    fn amount(&mut self, given: &Values<'_>, name: &str) -> Option<Amount> {
+        match given.entry(name)? {
+            (_, Given::Fixed(value)) => nanos(value).or(given.count(name)).map(Amount::Fixed),
+            (spec, live) => {
+                Some(Amount::Live { script: self.script_of(live.clone()), setting: self.live_setting(spec) })
             }
         }
     }
 
-    fn check_option_body(&mut self, option: Node<'_>) {
-        let bodies = option.children().filter(|child| child.kind() != Kind::Consider).count();
-        let is_countable = option.children().len() > 0
-            && option.children().all(|child| !matches!(child.kind(), Kind::Invalid | Kind::Custom));
-        if bodies != 1 && is_countable {
-            let message = format!("an `option` takes one child besides its considerations, but has {bodies}");
-            self.shape_error(error(option, message));
-        }
-    }
-
-    /// The shortest and the longest length of a wait or a timeout.
-    fn duration(&mut self, given: &Values<'_>) -> Option<(u64, u64)> {
-        let problem = match (given.get("duration"), given.number("compat.ms")) {
-            (Some(Value::Range(bounds)), None) => return nanos(&bounds[0]).zip(nanos(&bounds[1])),
-            (Some(duration), None) => return nanos(duration).map(|length| (length, length)),
+    /// The shortest length of a wait or a timeout, and how much longer it may be.
+    fn duration(&mut self, given: &Values<'_>) -> Option<(Amount, u64)> {
+        let problem = match (given.given("duration"), given.number("compat.ms")) {
+            (Some(Given::Fixed(Value::Range(bounds))), None) => {
+                let (shortest, longest) = (nanos(&bounds[0])?, nanos(&bounds[1])?);
+                return Some((Amount::Fixed(shortest), longest - shortest));
+            }
+            (Some(_), None) => return Some((self.amount(given, "duration")?, 0)),
             (None, Some(ms)) => match milliseconds(ms).and_then(|duration| nanos(&duration.into())) {
-                Some(length) => return Some((length, length)),
+                Some(length) => return Some((Amount::Fixed(length), 0)),
                 None => error(given.node, format!("`{}` cannot last {ms} milliseconds", given.node.name())),
             },
             (Some(_), Some(_)) => error(given.node, "the duration is given twice"),
@@ -272,37 +285,22 @@ impl Checker<'_> {
         None
     }
 
-    fn limit(&mut self, given: &Values<'_>) -> Option<u64> {
-        let imported = || limiter_count(given.number("compat.max_loop")?).try_into().ok();
-        let count = given.count("count").or_else(imported);
+    fn limit(&mut self, given: &Values<'_>) -> Option<Amount> {
+        let imported = || limiter_count(given.number("compat.max_loop")?).try_into().ok().map(Amount::Fixed);
+        let count = self.amount(given, "count").or_else(imported);
         if count.is_none() {
             self.report.add(missing(given.node, &given.specs[0]));
         }
         count
     }
 
-    fn callee(&mut self, node: Node<'_>) -> Option<NodeId> {
-        let name = node.name();
-        if let Some(callee) = self.subtrees.get(name) {
-            return Some(callee.root().id());
+    fn repeat(&mut self, given: &Values<'_>) -> Rule {
+        let imported = || max_loop(given.number("compat.max_loop")?)?.try_into().ok().map(Amount::Fixed);
+        let endless = if given.flag("compat.eager") { Passes::Eager } else { Passes::Yielding };
+        Rule::Repeat {
+            passes: self.amount(given, "count").or_else(imported).map_or(endless, Passes::Counted),
+            until: given.is_word("until", "success"),
+            last_result: given.flag("compat.last_result"),
         }
-        let near = self.report.nearest(name, self.tree.subtrees().map(Subtree::name));
-        let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
-        self.report.add(
-            error(node, format!("there is no tree `{name}` in this file"))
-                .suggesting(near)
-                .error_if(is_needed || near.is_some()),
-        );
-        None
-    }
-}
-
-fn repeat(given: &Values<'_>) -> Rule {
-    let imported = || max_loop(given.number("compat.max_loop")?)?.try_into().ok();
-    let endless = if given.flag("compat.eager") { Passes::Eager } else { Passes::Yielding };
-    Rule::Repeat {
-        passes: given.count("count").or_else(imported).map_or(endless, Passes::Counted),
-        until: given.is_word("until", "success"),
-        last_result: given.flag("compat.last_result"),
     }
 }

@@ -4,8 +4,9 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::{Checker, Purpose, error};
 use crate::{
-    diagnostic::{Diagnostic, Excerpt},
-    tree::{Kind, Node, Setting, SettingSpec, Value, ValueType, catalog},
+    diagnostic::{Diagnostic, Excerpt, Position},
+    script::{self, Name, Names, Script},
+    tree::{Kind, Node, Setting, SettingSpec, Sort, Value, ValueType, catalog},
 };
 
 /// What to make of settings that are not `key=value` with a known key.
@@ -19,18 +20,45 @@ pub(super) enum Leeway {
     UnknownKeys,
 }
 
+/// A checked value.
+#[derive(Clone)]
+pub(super) enum Given {
+    Fixed(Value),
+    /// It reads keys.
+    Live(Script),
+}
+
+impl Given {
+    pub(super) fn fixed(&self) -> Option<&Value> {
+        if let Self::Fixed(value) = self { Some(value) } else { None }
+    }
+
+    pub(super) fn sort(&self) -> Option<Sort> {
+        match self {
+            Self::Fixed(value) => value.sort(),
+            Self::Live(script) => script.sort,
+        }
+    }
+}
+
 impl Checker<'_> {
-    /// A value for each spec, or `None` if any is wrong or not yet known.
+    /// Matches the node's settings for which `is_meant` holds to the specs. `None` if any is wrong or not yet known.
     pub(super) fn check_settings(
         &mut self,
         node: Node<'_>,
         specs: &[SettingSpec],
         leeway: Leeway,
-    ) -> Option<Vec<Option<Value>>> {
+        is_meant: impl Fn(&Setting) -> bool,
+    ) -> Option<Vec<Option<Given>>> {
         let mut given: Vec<Option<&Setting>> = alloc::vec![None; specs.len()];
         let mut complete = true;
         let misindented = self.misindented;
-        for setting in node.data().settings.iter().filter(|setting| !is_for_engine(node, setting, misindented)) {
+        for setting in node
+            .data()
+            .settings
+            .iter()
+            .filter(|setting| is_meant(setting) && !is_for_engine(node, setting, misindented))
+        {
             let index = match &setting.key {
                 Some(key) => position_by_name(specs, key),
                 None if leeway == Leeway::None => None,
@@ -57,7 +85,7 @@ impl Checker<'_> {
                     self.report.add(missing(node, spec));
                     None
                 }
-                (None, Some(default)) => spec.value_type.accept(default).map(Some).or_else(|| {
+                (None, Some(default)) => spec.value_type.accept(default).map(Given::Fixed).map(Some).or_else(|| {
                     self.error(
                         node,
                         format!("the default of `{}` is {default}, but must be {}", spec.name, spec.value_type),
@@ -71,37 +99,122 @@ impl Checker<'_> {
         complete.then_some(values)
     }
 
-    pub(super) fn check_value(&mut self, node: Node<'_>, spec: &SettingSpec, setting: &Setting) -> Option<Value> {
-        let value = &setting.value;
-        let problem = if let Some(name) = value.variable() {
-            if self.purpose == Purpose::Inspect {
-                return None;
+    pub(super) fn check_value(&mut self, node: Node<'_>, spec: &SettingSpec, setting: &Setting) -> Option<Given> {
+        let (name, wanted) = (&spec.name, &spec.value_type);
+        if setting.key.is_none() && flag_position(core::slice::from_ref(spec), &setting.value).is_some() {
+            return Some(Given::Fixed(true.into()));
+        }
+        let given = self.evaluate_setting(node, setting)?;
+        let key = if let Given::Live(script) = &given { script.as_key() } else { None };
+        let held = key.map(|slot| self.plan.keys.keys[slot as usize].clone());
+        let problem = match (&given, key.zip(held), wanted) {
+            (_, Some((slot, key)), ValueType::Output(writes)) => match writes.as_deref() {
+                Some(writes) if !key.value_type.may_take(writes) => {
+                    Diagnostic::error(format!("`{name}` writes {writes}, but `${}` holds {}", key.name, key.value_type))
+                }
+                writes => {
+                    self.traffic.entry(slot).or_default().written.extend(writes.cloned());
+                    return Some(Given::Fixed(slot.into()));
+                }
+            },
+            (_, None, ValueType::Output(_)) => {
+                Diagnostic::error(format!("`{name}` must be a `$key` that can be written"))
             }
-            Diagnostic::error(format!("the variable `<{name}>` has no value"))
-        } else if let Value::Key(key) = value {
-            Diagnostic::error(format!("there is no key `${key}`"))
-        } else if setting.key.is_none() && flag_position(core::slice::from_ref(spec), value).is_some() {
-            return Some(Value::Bool(true));
-        } else if let Some(word) = word_as_written(node, setting).filter(|_| spec.value_type == ValueType::Text) {
-            return Some(word.into());
-        } else if let Some(accepted) = spec.value_type.accept(value) {
-            return Some(accepted);
-        } else {
-            let (name, wanted) = (&spec.name, &spec.value_type);
-            let problem =
-                Diagnostic::error(format!("`{name}` must be {wanted}, but is {}", Excerpt(&format!("{value}"))));
-            match wanted.cure(value) {
-                Some(cure) => problem.with_help(cure),
-                None => problem,
+            (_, Some((_, key)), _) if !wanted.may_take(&key.value_type) => {
+                Diagnostic::error(format!("`{name}` must be {wanted}, but `${}` holds {}", key.name, key.value_type))
+            }
+            (Given::Live(script), ..) => match script.sort.filter(|&sort| !wanted.may_hold(sort)) {
+                Some(sort) => Diagnostic::error(format!("`{name}` must be {wanted}, but is {sort}")),
+                None => {
+                    let read = key.map(|slot| &mut self.traffic.entry(slot).or_default().read);
+                    read.into_iter().for_each(|read| read.push((wanted.clone(), node.position_of(setting))));
+                    return Some(given);
+                }
+            },
+            (Given::Fixed(value), ..) => {
+                let word =
+                    word_as_written(node, setting).filter(|_| *wanted == ValueType::Text && *value == setting.value);
+                if let Some(accepted) = word.map(Value::from).or_else(|| wanted.accept(value)) {
+                    return Some(Given::Fixed(accepted));
+                }
+                let problem =
+                    Diagnostic::error(format!("`{name}` must be {wanted}, but is {}", Excerpt(&format!("{value}"))));
+                wanted.cure(value).into_iter().fold(problem, Diagnostic::with_help)
             }
         };
         self.report.add(problem.at(node.position_of(setting)));
         None
     }
 
+    /// A task that is not known still names keys, and its expressions can still be wrong.
+    pub(super) fn check_unknown_settings(&mut self, node: Node<'_>) {
+        let reads_keys = |setting: &&Setting| matches!(setting.value, Value::Key(_) | Value::Expression(_));
+        for setting in node.data().settings.iter().filter(|setting| !is_own(node, setting)).filter(reads_keys) {
+            self.evaluate_setting(node, setting);
+        }
+    }
+
+    fn evaluate_setting(&mut self, node: Node<'_>, setting: &Setting) -> Option<Given> {
+        let assigns = node.kind() == Kind::Set && setting.key.as_deref() == Some("expression");
+        self.evaluate(&setting.value, assigns, |text, part| {
+            if text.is_empty() { node.position_of(setting) } else { node.position_in(setting, text, part) }
+        })
+    }
+
+    /// Resolves keys and compiles expressions. `position` finds a part of an expression's text; given no text, the value.
+    pub(super) fn evaluate(
+        &mut self,
+        value: &Value,
+        assigns: bool,
+        position: impl Fn(&str, &str) -> Option<Position>,
+    ) -> Option<Given> {
+        let unresolved = value.variables();
+        for name in unresolved.iter().filter(|_| self.purpose != Purpose::Inspect) {
+            self.report.add(Diagnostic::error(format!("the variable `<{name}>` has no value")).at(position("", "")));
+        }
+        let given = match value {
+            Value::Key(name) if !assigns => match self.lookup(name) {
+                Name::Constant(value) => Given::Fixed(value.clone()),
+                Name::Key(slot, value_type) => Given::Live(Script::key(slot, value_type.sort())),
+            },
+            Value::Expression(text) => {
+                let given = script::compile(text, assigns, self).map_err(|error| (error.message, error.at)).and_then(
+                    |script| {
+                        let folded = script
+                            .is_constant()
+                            .then(|| script.run(&mut ()).map_err(|mishap| (mishap.describe(None), &**text)));
+                        Ok(folded.transpose()?.map_or(Given::Live(script), Given::Fixed))
+                    },
+                );
+                given
+                    .map_err(|(message, part)| self.report.add(Diagnostic::error(message).at(position(text, part))))
+                    .ok()?
+            }
+            value => Given::Fixed(value.clone()),
+        };
+        unresolved.is_empty().then_some(given)
+    }
+
+    pub(super) fn script_of(&mut self, given: Given) -> u32 {
+        self.plan.scripts.push(match given {
+            Given::Fixed(value) => Script::constant(value),
+            Given::Live(script) => script,
+        });
+        self.plan.scripts.len() as u32 - 1
+    }
+
+    /// Enters a setting that is read at run time in the table by which its values are fitted.
+    pub(super) fn live_setting(&mut self, spec: &SettingSpec) -> u32 {
+        self.plan.keys.settings.push((spec.name().into(), spec.value_type.clone()));
+        self.plan.keys.settings.len() as u32 - 1
+    }
+
     fn unknown_setting(&self, node: Node<'_>, specs: &[SettingSpec], setting: &Setting) -> Diagnostic {
-        let owner =
-            catalog::by_kind(node.kind()).filter(|_| node.kind() != Kind::Consider).map_or(node.name(), |b| b.keyword);
+        let owner = match (node.task(), catalog::by_kind(node.kind())) {
+            (Some((task, _)), _) => task,
+            (None, Some(builtin)) if builtin.kind != Kind::Run => builtin.keyword,
+            _ => node.name(),
+        };
         let word = match (&setting.key, &setting.value) {
             (Some(key), _) => &**key,
             (None, Value::Text(word)) => word,
@@ -126,7 +239,17 @@ fn is_for_engine(node: Node<'_>, setting: &Setting, misindented: bool) -> bool {
         let may_draw = |parent: Node<'_>| matches!(parent.kind(), Kind::Random | Kind::Invalid | Kind::Custom);
         return misindented || node.parent().is_some_and(may_draw);
     }
-    setting.is(&catalog::LOOSE) && node.kind().task().is_some()
+    setting.is(&catalog::LOOSE) && node.task().is_some()
+}
+
+/// Whether a setting of a node that calls a task is the node's own, and not the task's.
+pub(super) fn is_own(node: Node<'_>, setting: &Setting) -> bool {
+    let specs = if node.kind() == Kind::Custom {
+        &catalog::COMPOSITE
+    } else {
+        catalog::by_kind(node.kind()).map_or(&[][..], |builtin| builtin.settings)
+    };
+    specs.iter().any(|spec| setting.is(spec))
 }
 
 /// The unquoted word in the file that a value was read from. As text, `007` must not become `7`.

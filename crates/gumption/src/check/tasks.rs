@@ -2,20 +2,15 @@
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
-use super::{Checker, Purpose, Rule, error, settings::Leeway};
+use super::{
+    Checker, Purpose, Use, error,
+    settings::{Given, Leeway, is_own},
+};
 use crate::{
     diagnostic::Diagnostic,
-    task::{Manifest, TaskSpec},
-    tree::{Node, NodeId, TaskKind, Value, catalog, spelling::TaskUse},
+    task::{Input, LiveInput, Manifest, TaskSpec},
+    tree::{Node, SettingSpec, TaskKind, Value, ValueType, catalog, spelling::TaskUse},
 };
-
-/// One node's call of a task.
-pub(crate) struct Use {
-    pub node: NodeId,
-    /// The index in the manifest, unless the task is unbound.
-    pub task: Option<usize>,
-    pub values: Vec<Option<Value>>,
-}
 
 pub(super) struct TaskIndex<'a> {
     specs: &'a [TaskSpec],
@@ -34,6 +29,10 @@ impl<'a> TaskIndex<'a> {
 
     pub(super) fn has(&self, name: &str) -> bool {
         self.find(name, TaskKind::Action).is_some()
+    }
+
+    pub(super) fn has_composite(&self, name: &str) -> bool {
+        self.by_name.contains_key(&(name, TaskKind::Composite))
     }
 
     /// The task of this name and kind; failing that, of this name.
@@ -62,35 +61,56 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn check_task(&mut self, node: Node<'a>) -> Option<Rule> {
-        let (name, written) = (node.name(), node.kind().task()?);
+    /// The kind of the task that the node calls, and the index of this use.
+    pub(super) fn check_task(&mut self, node: Node<'a>) -> Option<(TaskKind, u32)> {
+        let (name, written) = node.task()?;
         if name.is_empty() {
             self.error(node, format!("this {written} has no name"));
             return None;
         }
-        let tasks = self.tasks.as_ref()?;
+        let Some(tasks) = &self.tasks else {
+            self.check_unknown_settings(node);
+            return None;
+        };
         let Some(index) = tasks.find(name, written) else {
-            return self.check_unbound(node, written);
+            self.check_unknown_settings(node);
+            return self.check_unbound(node, name, written);
         };
         let spec = &tasks.specs[index];
         let is_loose = node.setting(catalog::LOOSE.name()) == Some(&Value::Bool(true));
-        let may_differ = is_loose && spec.kind != TaskKind::Scorer && written != TaskKind::Scorer;
+        let may_differ = is_loose && spec.kind.is_leaf() && written.is_leaf();
         if spec.kind != written && !may_differ {
             let problem = error(node, format!("`{name}` is bound as {}, but is used as {}", a(spec.kind), a(written)));
             self.report.add(problem.with_help(format!("write `{}`", TaskUse(spec.kind, name))));
             return None;
         }
         let leeway = if is_loose { Leeway::UnknownKeys } else { Leeway::BareValues };
-        let values = if spec.ignores_settings && spec.settings.is_empty() {
-            Vec::new()
+        let mut inputs = Vec::with_capacity(spec.settings.len());
+        if spec.ignores_settings && spec.settings.is_empty() {
+            self.check_unknown_settings(node);
         } else {
-            self.check_settings(node, &spec.settings, leeway)?
-        };
-        Some(self.add_use(spec.kind, Use { node: node.id(), task: Some(index), values }))
+            let given = self.check_settings(node, &spec.settings, leeway, |setting| !is_own(node, setting))?;
+            inputs.extend(
+                given.into_iter().zip(&spec.settings).map(|(given, setting)| self.input(given, setting, spec.kind)),
+            );
+        }
+        Some(self.add_use(spec.kind, Use { node: node.id(), task: Some(index), inputs }))
     }
 
-    fn check_unbound(&mut self, node: Node<'a>, kind: TaskKind) -> Option<Rule> {
-        let name = node.name();
+    fn input(&mut self, given: Option<Given>, spec: &SettingSpec, kind: TaskKind) -> Input {
+        match given {
+            None => Input::Fixed(None),
+            Some(Given::Fixed(value)) => Input::Fixed(Some(value)),
+            Some(Given::Live(script)) => Input::Live(LiveInput {
+                script,
+                setting: self.live_setting(spec),
+                fallback: (!spec.required).then(|| spec.default.clone()),
+                stash: (kind == TaskKind::Action).then(|| self.hidden_key(&spec.name, ValueType::Any)),
+            }),
+        }
+    }
+
+    fn check_unbound(&mut self, node: Node<'a>, name: &'a str, kind: TaskKind) -> Option<(TaskKind, u32)> {
         if self.unknown.insert((name, Some(kind))) {
             let leaves = catalog::BUILTINS.iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword);
             let near = self.report.nearest(name, self.tasks.as_ref()?.specs.iter().map(TaskSpec::name).chain(leaves));
@@ -103,15 +123,19 @@ impl<'a> Checker<'a> {
             };
             self.report.add(problem.error_if(self.purpose != Purpose::Build { allow_unbound: true }));
         }
-        Some(self.add_use(kind, Use { node: node.id(), task: None, values: Vec::new() }))
+        Some(self.add_use(kind, Use { node: node.id(), task: None, inputs: Vec::new() }))
     }
 
-    fn add_use(&mut self, kind: TaskKind, task_use: Use) -> Rule {
-        self.uses.push(task_use);
-        Rule::Task { kind, call: self.uses.len() as u32 - 1 }
+    fn add_use(&mut self, kind: TaskKind, task_use: Use) -> (TaskKind, u32) {
+        self.plan.uses.push(task_use);
+        (kind, self.plan.uses.len() as u32 - 1)
     }
 }
 
 fn a(kind: TaskKind) -> alloc::string::String {
-    format!("{} {kind}", if matches!(kind, TaskKind::Action | TaskKind::Instant) { "an" } else { "a" })
+    match kind {
+        TaskKind::Targets => "targets".into(),
+        TaskKind::Action | TaskKind::Instant => format!("an {kind}"),
+        _ => format!("a {kind}"),
+    }
 }

@@ -1,24 +1,29 @@
 //! A crowd's unit of storage and of work for one thread.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::{num::NonZeroU32, ops::Range};
 
-use super::{Handle, Member};
+use super::{Handle, Member, schedule::Schedule};
 use crate::{
-    machine::{Core, Engine, Row},
-    store::{Shape, Store},
+    board::{Board, KeyRows},
+    machine::{Activity, Core, Engine, Pause, Row},
+    program::Program,
+    store::{KEYS, Shape, Store},
     task::Tasks,
+    version::{Leftover, Successor, Version},
 };
 
 /// Agents in a full block: enough that handing one to a thread costs next to nothing.
 pub(super) const BLOCK: usize = 1024;
 
 /// An agent never moves, so that handles need no table and frames go in handle order.
-#[derive(Clone)]
-pub(super) struct Block<D> {
+pub(super) struct Block<T: Tasks, D> {
     pub cores: Vec<Core>,
     pub occupants: Vec<Option<(NonZeroU32, D)>>,
     pub store: Store,
+    pub leftovers: Vec<(usize, Leftover<T>)>,
+    /// Only once an agent sleeps or has an interval.
+    pub schedule: Option<Box<Schedule>>,
 }
 
 /// What is the same for every agent in a frame.
@@ -26,6 +31,9 @@ pub(super) struct Round<'a, T: Tasks> {
     pub engine: &'a Engine<T>,
     pub clock: u64,
     pub budget: u32,
+    /// The frame's number.
+    pub frame: u64,
+    pub lets_sleep: bool,
 }
 
 /// How far a frame has got.
@@ -35,9 +43,15 @@ pub(super) struct Progress {
     pub turns: usize,
 }
 
-impl<D> Block<D> {
+impl<T: Tasks, D> Block<T, D> {
     pub(super) fn new(shape: &Shape) -> Self {
-        Self { cores: Vec::new(), occupants: Vec::new(), store: Store::new(shape) }
+        Self {
+            cores: Vec::new(),
+            occupants: Vec::new(),
+            store: Store::new(shape),
+            leftovers: Vec::new(),
+            schedule: None,
+        }
     }
 
     pub(super) fn set_capacity(&mut self, shape: &Shape, agents: usize) {
@@ -58,36 +72,132 @@ impl<D> Block<D> {
     /// The bytes allocated for agents, without the game's data.
     pub(super) fn heap_bytes(&self) -> usize {
         let occupant = size_of::<Option<(NonZeroU32, D)>>() - size_of::<D>();
-        self.cores.capacity() * size_of::<Core>() + self.occupants.capacity() * occupant + self.store.heap_bytes()
+        self.cores.capacity() * size_of::<Core>()
+            + self.occupants.capacity() * occupant
+            + self.store.heap_bytes()
+            + self.schedule.as_ref().map_or(0, |schedule| schedule.bytes())
     }
 
-    /// Gives each agent in `slots` its turn. Returns the slot in whose turn the allowance ran out, if it did.
+    pub(super) fn row(&mut self, slot: usize) -> Row<'_> {
+        Row { core: &mut self.cores[slot], store: Some(&mut self.store), index: slot }
+    }
+
+    pub(super) fn schedule(&mut self) -> &mut Schedule {
+        self.schedule.get_or_insert_with(|| Box::new(Schedule::new()))
+    }
+
+    /// Wakes an agent if it sleeps. Its waits have used all the time up to `clock`, as if it had been ticked.
+    pub(super) fn wake(&mut self, slot: usize, clock: u64) {
+        if self.schedule.as_mut().is_some_and(|schedule| schedule.wake(slot)) {
+            self.cores[slot].skip_to(clock);
+        }
+    }
+
+    /// Wakes those that are due in the frame from `earlier` to `clock`.
+    pub(super) fn wake_due(&mut self, earlier: u64, clock: u64) {
+        let Some(schedule) = &mut self.schedule else { return };
+        let rows = self.store.columns.get(KEYS).and_then(|column| column.downcast::<KeyRows>());
+        let has_news =
+            |slot| rows.and_then(|rows| rows.seen(slot)).is_some_and(|(board, seen)| board.version() != seen);
+        schedule.wake_due(clock, has_news, |slot| self.cores[slot].skip_to(earlier));
+    }
+
+    /// Writes its agents' shared keys to their boards, in order.
+    pub(super) fn send_shared(&mut self) {
+        if let Some(rows) = Board::of(&mut self.store.columns, 0, 0).rows {
+            rows.send_all();
+        }
+    }
+
+    /// Moves every agent to a new version. Aborts wait for each one's turn.
+    pub(super) fn take_up(&mut self, version: &Arc<Version<T>>, successor: &Successor<T>, clock: u64) {
+        let (program, mut store) = (&successor.0.engine.program, Store::new(&successor.0.engine.program.shape));
+        store.set_capacity(&program.shape, self.cores.capacity());
+        for slot in 0..self.cores.len() {
+            store.add_row(&program.shape);
+            if self.occupants[slot].is_none() {
+                continue;
+            }
+            self.wake(slot, clock);
+            let mut core = Core::default();
+            let mut row = Row { core: &mut core, store: Some(&mut store), index: slot };
+            row.seed(program, clock ^ slot as u64);
+            if let Some(leftover) = version.hand_on(successor, self.row(slot), row) {
+                self.leftovers.push((slot, leftover));
+                core.pause.0 |= Pause::LEFTOVER;
+            }
+            self.cores[slot] = core;
+        }
+        self.leftovers.sort_by_key(|&(slot, _)| core::cmp::Reverse(slot));
+        self.store = store;
+    }
+
+    /// Gives each agent in `slots` that is due its turn. Returns the slot in whose turn the allowance ran out, if it did.
     #[inline(always)]
-    pub(super) fn take_turns<T: Tasks>(
+    pub(super) fn take_turns(
         &mut self,
         number: usize,
-        slots: Range<usize>,
+        mut slots: Range<usize>,
         round: &Round<'_, T>,
         progress: &mut Progress,
         mut turn: impl FnMut(&mut Member<'_, T>, &mut D),
     ) -> Option<usize> {
-        let &Round { engine, clock, budget } = round;
-        let Progress { mut allowance, mut turns } = *progress;
-        let mut last = None;
-        let agents = self.cores[slots.clone()].iter_mut().zip(&mut self.occupants[slots.clone()]);
-        for (slot, (core, occupant)) in slots.zip(agents) {
-            let Some((generation, data)) = occupant else { continue };
-            let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
-            let row = Row { core, store: Some(&mut self.store), index: slot };
-            let mut member = Member { engine, row, handle, clock, budget, allowance };
-            turn(&mut member, data);
-            (allowance, turns) = (member.allowance, turns + 1);
-            if allowance == 0 {
-                last = Some(slot);
-                break;
+        let &Round { engine, clock, budget, frame, lets_sleep } = round;
+        while let Some(run) = self
+            .schedule
+            .as_ref()
+            .map_or(Some(slots.clone()), |schedule| schedule.next_run(slots.clone(), frame))
+            .filter(|run| !run.is_empty())
+        {
+            let Progress { mut allowance, mut turns } = *progress;
+            let mut last = None;
+            let agents = self.cores[run.clone()].iter_mut().zip(&mut self.occupants[run.clone()]);
+            for (slot, (core, occupant)) in run.clone().zip(agents) {
+                let Some((generation, data)) = occupant else { continue };
+                let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
+                let row = Row { core, store: Some(&mut self.store), index: slot };
+                let mut member =
+                    Member { engine, row, leftovers: &mut self.leftovers, handle, clock, budget, allowance };
+                turn(&mut member, data);
+                (allowance, turns) = (member.allowance, turns + 1);
+                if allowance == 0 {
+                    last = Some(slot);
+                    break;
+                }
+            }
+            *progress = Progress { allowance, turns };
+            if lets_sleep {
+                self.let_sleep(&engine.program, run.clone(), clock);
+            }
+            if last.is_some() {
+                return last;
+            }
+            slots.start = run.end;
+        }
+        None
+    }
+
+    /// Puts to sleep those that have just been ticked and have nothing to do for a while.
+    fn let_sleep(&mut self, program: &Program, slots: Range<usize>, clock: u64) {
+        for slot in slots.filter(|&slot| self.occupants[slot].is_some() && self.cores[slot].clock == clock) {
+            let activity = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
+            if let Some(until) = activity.wake_time(true) {
+                let board = activity.key_rows().and_then(|rows| rows.seen(slot));
+                self.schedule.get_or_insert_with(|| Box::new(Schedule::new())).put_to_sleep(slot, until, board);
             }
         }
-        *progress = Progress { allowance, turns };
-        last
+    }
+}
+
+impl<T: Tasks, D: Clone> Clone for Block<T, D> {
+    fn clone(&self) -> Self {
+        let Self { cores, occupants, store, leftovers, schedule } = self;
+        Self {
+            cores: cores.clone(),
+            occupants: occupants.clone(),
+            store: store.clone(),
+            leftovers: leftovers.clone(),
+            schedule: schedule.clone(),
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::{agent::later, limits, task::Tasks};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frame {
-    /// The agents that had their turn. It is all of them unless the crowd's budget ran out.
+    /// The agents that had their turn. It is all of them, unless some sleep, have an interval, or the budget ran out.
     pub turns: usize,
     /// The steps they took.
     pub steps: u64,
@@ -44,14 +44,30 @@ impl<T: Tasks, D> Crowd<T, D> {
     fn frame(
         &mut self,
         dt: Duration,
-        mut visit: impl FnMut(&mut [Block<D>], Range<usize>, &Round<'_, T>, &mut Progress) -> Option<usize>,
+        mut visit: impl FnMut(&mut [Block<T, D>], Range<usize>, &Round<'_, T>, &mut Progress) -> Option<usize>,
     ) -> Frame {
+        if let Some(successor) = self.behavior.0.successor() {
+            self.blocks.iter_mut().for_each(|block| block.take_up(&self.behavior.0, &successor, self.clock));
+            self.behavior.0 = successor.0;
+        }
+        // The game may have written shared keys through its agents since the last frame.
+        self.send_shared();
         let clock = later(self.clock, dt);
+        self.blocks
+            .iter_mut()
+            .for_each(|block| block.wake_due(self.clock, if clock > limits::TIME { u64::MAX } else { clock }));
+        self.frames += 1;
         // Each agent reports an overflow as its own fault; the crowd only refuses the time.
         if clock <= limits::TIME {
             self.clock = clock;
         }
-        let round = Round { engine: self.behavior.engine(), clock, budget: self.behavior.budget() };
+        let round = Round {
+            engine: self.behavior.engine(),
+            clock,
+            budget: self.behavior.budget(),
+            frame: self.frames,
+            lets_sleep: self.lets_sleep,
+        };
         let allowance = self.budget.unwrap_or(u64::MAX);
         let mut progress = Progress { allowance, turns: 0 };
         let ranges = [self.first..self.slots, 0..self.first];
@@ -64,7 +80,14 @@ impl<T: Tasks, D> Crowd<T, D> {
             let was_cut_short = self.blocks[last / BLOCK].cores[last % BLOCK].pause.pc() != 0 && progress.turns > 1;
             self.first = if was_cut_short { last } else { (last + 1) % self.slots };
         }
+        self.send_shared();
         Frame { turns: progress.turns, steps: allowance - progress.allowance }
+    }
+
+    fn send_shared(&mut self) {
+        if !self.behavior.engine().program.keys.shared.is_empty() {
+            self.blocks.iter_mut().for_each(Block::send_shared);
+        }
     }
 }
 
@@ -75,7 +98,7 @@ fn within(number: usize, slots: &Range<usize>) -> Range<usize> {
 }
 
 fn in_turn<T: Tasks, D>(
-    blocks: &mut [Block<D>],
+    blocks: &mut [Block<T, D>],
     slots: Range<usize>,
     round: &Round<'_, T>,
     progress: &mut Progress,
@@ -90,7 +113,7 @@ fn in_turn<T: Tasks, D>(
 /// Runs side by side as many blocks as are sure to fit in the allowance, again and again, and the rest in turn.
 #[cfg(feature = "rayon")]
 fn in_waves<T: Tasks, D: Send>(
-    blocks: &mut [Block<D>],
+    blocks: &mut [Block<T, D>],
     mut slots: Range<usize>,
     round: &Round<'_, T>,
     progress: &mut Progress,
@@ -98,7 +121,7 @@ fn in_waves<T: Tasks, D: Send>(
 ) -> Option<usize> {
     use rayon::prelude::*;
 
-    let most_per_block = BLOCK as u64 * u64::from(round.budget);
+    let most_per_block = BLOCK as u64 * u64::from(round.budget.max(1));
     while !slots.is_empty() {
         let first = slots.start / BLOCK;
         let affordable = usize::try_from((progress.allowance - 1) / most_per_block).unwrap_or(usize::MAX);

@@ -1,12 +1,15 @@
 //! One agent of a crowd, lent to the game.
 
+use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use crate::{
     Fault, Options, Status, Trace,
-    machine::{Activity, Engine, Row},
+    board::{Board, SharedBoard},
+    machine::{Activity, Engine, Pause, Row},
     task::{Context, Tasks},
     tree::NodeId,
+    version::Leftover,
 };
 
 /// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is despawned it names none, for good.
@@ -27,6 +30,8 @@ impl Handle {
 pub struct Member<'a, T: Tasks> {
     pub(super) engine: &'a Engine<T>,
     pub(super) row: Row<'a>,
+    /// What earlier versions have yet to abort in this block, by slot.
+    pub(super) leftovers: &'a mut Vec<(usize, Leftover<T>)>,
     pub(super) handle: Handle,
     pub(super) clock: u64,
     /// The steps that one tick takes at most by default.
@@ -51,6 +56,9 @@ impl<T: Tasks> Member<'_, T> {
     /// [`tick`](Self::tick) with a budget or a trace. The crowd's own budget still holds.
     #[inline(always)]
     pub fn tick_with(&mut self, context: &mut Context<'_, '_, '_, T>, mut options: Options<impl Trace>) -> Status {
+        if self.row.core.pause.has(Pause::LEFTOVER) {
+            abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, &mut options.trace);
+        }
         let budget = self.allowance.min(options.budget.unwrap_or(self.budget).into()) as u32;
         let (status, left) = self.engine.tick(self.row.reborrow(), self.clock, context, budget, &mut options.trace);
         self.allowance -= u64::from(budget - left);
@@ -74,7 +82,28 @@ impl<T: Tasks> Member<'_, T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
+        abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, &mut options.trace);
         self.engine.reset(self.row.reborrow(), node, context, &mut options.trace);
+    }
+
+    /// Its blackboard.
+    pub fn board(&mut self) -> Board<'_> {
+        self.row.board()
+    }
+
+    /// As [`Agent::share`](crate::Agent::share), but what it writes is seen by others once the frame is over.
+    pub fn share(&mut self, board: &SharedBoard) {
+        self.row.share(board);
+    }
+
+    /// As [`Agent::signal`](crate::Agent::signal).
+    pub fn signal(&mut self, name: &str) -> bool {
+        self.row.signal(&self.engine.program, name)
+    }
+
+    /// As [`Agent::wake`](crate::Agent::wake).
+    pub fn wake(&mut self) {
+        self.row.wake(&self.engine.program, false);
     }
 
     /// As [`Agent::take_fault`](crate::Agent::take_fault).
@@ -84,13 +113,25 @@ impl<T: Tasks> Member<'_, T> {
 
     /// What it is doing.
     pub fn activity(&self) -> Activity<'_> {
-        Activity {
-            program: &self.engine.program,
-            core: self.row.core,
-            store: self.row.store.as_deref(),
-            index: self.row.index,
-        }
+        self.row.activity(&self.engine.program)
     }
+}
+
+#[cold]
+fn abort_leftovers<T: Tasks>(
+    engine: &Engine<T>,
+    mut row: Row<'_>,
+    leftovers: &mut Vec<(usize, Leftover<T>)>,
+    context: &mut Context<'_, '_, '_, T>,
+    trace: &mut impl Trace,
+) {
+    // They are in falling order of slot, so that in a frame each is taken from the end.
+    let end = leftovers.partition_point(|&(slot, _)| slot >= row.index);
+    let count = leftovers[..end].iter().rev().take_while(|&&(slot, _)| slot == row.index).count();
+    for _ in 0..count {
+        leftovers.remove(end - count).1.abort(engine, &mut row, context, trace);
+    }
+    row.core.pause.0 &= !Pause::LEFTOVER;
 }
 
 /// An agent that [`Crowd::despawn`](crate::Crowd::despawn) is removing.

@@ -3,6 +3,7 @@
 mod block;
 mod frame;
 mod member;
+mod schedule;
 
 use alloc::vec::Vec;
 use core::{fmt, num::NonZeroU32};
@@ -47,7 +48,7 @@ use crate::{
 /// ```
 pub struct Crowd<T: Tasks, D = ()> {
     behavior: Behavior<T>,
-    blocks: Vec<Block<D>>,
+    blocks: Vec<Block<T, D>>,
     /// Slots in use or freed. Blocks past them are only reserved.
     slots: usize,
     living: usize,
@@ -59,12 +60,14 @@ pub struct Crowd<T: Tasks, D = ()> {
     /// The slot at which the next frame starts.
     first: usize,
     spawned: u64,
+    frames: u64,
+    lets_sleep: bool,
 }
 
 impl<T: Tasks, D> Crowd<T, D> {
     /// An empty crowd.
     pub fn new(behavior: &Behavior<T>) -> Self {
-        let behavior = behavior.clone();
+        let behavior = Behavior(behavior.0.newest());
         Self {
             behavior,
             blocks: Vec::new(),
@@ -75,6 +78,8 @@ impl<T: Tasks, D> Crowd<T, D> {
             budget: None,
             first: 0,
             spawned: 0,
+            frames: 0,
+            lets_sleep: false,
         }
     }
 
@@ -113,7 +118,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
         block.occupants[slot] = Some((handle.generation, data));
         block.cores[slot] = Core::starting_at(self.clock);
-        Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot }.seed(program, seed);
+        block.row(slot).seed(program, seed);
         self.living += 1;
         self.spawned += 1;
         handle
@@ -127,6 +132,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         abort(Leaving(member), data);
         let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
         block.store.clear_row(&self.behavior.engine().program.shape, slot);
+        block.schedule.iter_mut().for_each(|schedule| schedule.set_interval(slot, 1));
         self.living -= 1;
         // A slot that has used up its generations is never given out again.
         self.free.extend(handle.generation.checked_add(1).map(|generation| Handle { generation, ..handle }));
@@ -138,14 +144,21 @@ impl<T: Tasks, D> Crowd<T, D> {
         self.at(handle.index()).filter(|&(found, ..)| found == handle).map(|(_, activity, data)| (activity, data))
     }
 
-    /// An agent and its data, to tick or reset it outside a frame.
+    /// An agent and its data: to write its keys, signal it, or tick or reset it outside a frame. It wakes if it sleeps.
     pub fn get_mut(&mut self, handle: Handle) -> Option<(Member<'_, T>, &mut D)> {
-        let (block, slot) = (self.blocks.get_mut(handle.index() / BLOCK)?, handle.index() % BLOCK);
-        let (_, data) =
-            block.occupants.get_mut(slot)?.as_mut().filter(|(generation, _)| *generation == handle.generation)?;
+        self.get(handle)?;
+        let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
+        block.wake(slot, self.clock);
+        let (_, data) = block.occupants[slot].as_mut()?;
         let row = Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot };
-        let (engine, budget) = (self.behavior.engine(), self.behavior.budget());
-        Some((Member { engine, row, handle, clock: self.clock, budget, allowance: u64::MAX }, data))
+        let (engine, budget, leftovers) = (self.behavior.engine(), self.behavior.budget(), &mut block.leftovers);
+        Some((Member { engine, row, leftovers, handle, clock: self.clock, budget, allowance: u64::MAX }, data))
+    }
+
+    /// An agent's data alone, which leaves it asleep.
+    pub fn data_mut(&mut self, handle: Handle) -> Option<&mut D> {
+        let occupant = self.blocks.get_mut(handle.index() / BLOCK)?.occupants.get_mut(handle.index() % BLOCK)?;
+        occupant.as_mut().filter(|(generation, _)| *generation == handle.generation).map(|(_, data)| data)
     }
 
     /// Every agent, in the order of their indices.
@@ -182,6 +195,29 @@ impl<T: Tasks, D> Crowd<T, D> {
         }
     }
 
+    /// Lets frames skip each agent for its [idle time](Activity::idle_time), at no cost. It is off by default.
+    ///
+    /// The tasks get the same calls in the same frames. A sleeper has no turn, though, so what the
+    /// game does in that closure is skipped too. [`get_mut`](Self::get_mut) wakes an agent, and so
+    /// does a change to its shared board.
+    pub fn set_sleeping(&mut self, lets_sleep: bool) {
+        self.lets_sleep = lets_sleep;
+        if !lets_sleep {
+            self.blocks.iter_mut().for_each(|block| block.wake_due(self.clock, u64::MAX));
+        }
+    }
+
+    /// Gives an agent its turn only once in so many frames, with all the time since its last. Says whether it is there.
+    ///
+    /// Agents with the same interval are spread evenly over the frames. The default is 1, and 0 counts as 1.
+    pub fn set_interval(&mut self, handle: Handle, frames: u8) -> bool {
+        let is_there = self.get(handle).is_some();
+        if is_there {
+            self.blocks[handle.index() / BLOCK].schedule().set_interval(handle.index() % BLOCK, frames);
+        }
+        is_there
+    }
+
     /// The behavior its agents follow.
     pub fn behavior(&self) -> &Behavior<T> {
         &self.behavior
@@ -190,13 +226,20 @@ impl<T: Tasks, D> Crowd<T, D> {
     /// The bytes it has allocated, not counting the game's data or what tasks' states allocate themselves.
     pub fn heap_bytes(&self) -> usize {
         let blocks: usize = self.blocks.iter().map(Block::heap_bytes).sum();
-        blocks + self.blocks.capacity() * size_of::<Block<D>>() + self.free.capacity() * size_of::<Handle>()
+        blocks + self.blocks.capacity() * size_of::<Block<T, D>>() + self.free.capacity() * size_of::<Handle>()
     }
 }
 
 impl<T: Tasks, D: Clone> Clone for Crowd<T, D> {
     fn clone(&self) -> Self {
-        Self { behavior: self.behavior.clone(), blocks: self.blocks.clone(), free: self.free.clone(), ..*self }
+        let mut blocks = self.blocks.clone();
+        let program = &self.behavior.engine().program;
+        // A coroutine starts again in a copy, so it cannot sleep on.
+        for block in blocks.iter_mut().filter(|_| program.naps.iter().any(|&(_, is_coroutine)| is_coroutine)) {
+            block.wake_due(self.clock, u64::MAX);
+            (0..block.cores.len()).for_each(|slot| block.row(slot).wake(program, true));
+        }
+        Self { behavior: self.behavior.clone(), blocks, free: self.free.clone(), ..*self }
     }
 }
 

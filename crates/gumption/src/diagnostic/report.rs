@@ -18,12 +18,24 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Adds a diagnostic, unless it is there: a subtree is checked once for each call of it.
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
+        let is_same =
+            |kept: &Diagnostic| kept.position() == diagnostic.position() && kept.message() == diagnostic.message();
+        if self.kept.iter().any(is_same) {
+            return;
+        }
         let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
         *count += 1;
         if *count <= MOST {
             self.kept.push(diagnostic);
         }
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        other.kept.into_iter().for_each(|diagnostic| self.add(diagnostic));
+        self.errors += other.errors.saturating_sub(MOST);
+        self.warnings += other.warnings.saturating_sub(MOST);
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -37,7 +49,11 @@ impl Report {
 
     /// The diagnostics in file order.
     pub(crate) fn into_diagnostics(mut self) -> Vec<Diagnostic> {
-        self.kept.sort_by_key(|diagnostic| diagnostic.position().map(|position| position.span().start));
+        self.kept.sort_by(|a, b| {
+            let [a, b] =
+                [a, b].map(|diagnostic| diagnostic.position().map(|position| (position.file(), position.span().start)));
+            a.cmp(&b)
+        });
         for (count, word, is_error) in [(self.errors, "errors", true), (self.warnings, "warnings", false)] {
             if count > MOST {
                 let rest = format!("{} more {word} are not shown", count - MOST);

@@ -95,7 +95,7 @@ impl<'a> Json<'a> {
     /// Lists, objects and `null` have no value of their own, and are kept as their text.
     pub(crate) fn value(self) -> Value {
         match self.text.as_bytes().first() {
-            Some(b'"') => self.read().map(Value::Text).ok(),
+            Some(b'"') => self.read::<String>().map(Value::from).ok(),
             _ => Value::from_word(self.text).ok().filter(|value| !matches!(value, Value::Range(_))),
         }
         .unwrap_or_else(|| self.text.into())

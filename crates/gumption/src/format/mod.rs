@@ -7,6 +7,8 @@ pub(crate) mod encoding;
 pub(crate) mod json;
 #[cfg(feature = "text")]
 mod text;
+#[cfg(feature = "std")]
+mod uses;
 
 use alloc::{format, string::String, sync::Arc};
 
@@ -17,7 +19,7 @@ use crate::{
 };
 
 impl Tree {
-    /// Reads a `.bt` or Behavior3 file.
+    /// Reads a `.bt` or Behavior3 file, and the files that it uses.
     ///
     /// If the file cannot be read whole, the error also lists what else is wrong in it.
     #[cfg(feature = "std")]
@@ -41,7 +43,7 @@ impl Tree {
     /// Reads as much of a file as it can, as [`read`](Self::read) does.
     #[cfg(feature = "std")]
     pub fn read_file(path: impl AsRef<std::path::Path>) -> Self {
-        read_source(encoding::read_file(path.as_ref()))
+        uses::read(path.as_ref())
     }
 
     fn whole(self) -> Result<Self, Error> {
@@ -55,7 +57,7 @@ impl Tree {
 fn read_source(source: Result<Arc<Source>, Diagnostic>) -> Tree {
     let mut data = TreeData::default();
     let read = source.and_then(|source| {
-        data.source = Some(Arc::clone(&source));
+        data.sources.push((0, Arc::clone(&source)));
         read_format(&source, &mut data)
     });
     if let Err(fatal) = read {

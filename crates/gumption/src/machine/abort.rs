@@ -1,16 +1,23 @@
 //! Displacing a running branch: first it forgets its run, then its aborts are delivered.
 
-use super::{Flow, Game, Machine, state::Leaf};
+use super::{
+    Flow, Game, Machine, Stop,
+    frames::Answer,
+    state::{Leaf, Pause},
+};
 use crate::{
     EventKind, Trace,
-    program::{Code, Op, PARKED_LANE, Pc, ROOT_LANE},
-    task::Memory,
+    program::{ABANDON, Code, NONE, Op, PARKED_LANE, Pc, ROOT_LANE, Stage},
+    store::FIRST_FRAMED_CELL,
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
     /// Makes the current op its lane's leaf, aborting any other. Says whether it starts now.
     #[inline(always)]
     pub(super) fn commit(&mut self, op: &Op) -> Flow<bool> {
+        if self.must_ask {
+            self.answer(Answer::WantsToCommit)?;
+        }
         let leaf = self.leaf(op.lane);
         let starts = leaf != Leaf(self.pc);
         if starts && !leaf.is_empty() {
@@ -80,6 +87,16 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                     self.spend()?;
                     at = first_lane;
                 }
+                Code::Open { slot } => {
+                    self.spend()?;
+                    self.release(lane);
+                    return self.clean_up_after_abort(op, slot);
+                }
+                Code::Call { .. } => {
+                    let frame = *self.since(lane) as u32;
+                    self.free_if_emptied(frame).or_else(|_| self.abandon(frame))?;
+                    self.release(lane);
+                }
                 Code::Cooldown { slot, .. } => {
                     self.spend()?;
                     *self.word(slot) = self.now + 1;
@@ -90,13 +107,42 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                         self.spend()?;
                     }
                     self.release(lane);
-                    self.abort_leaf(op, Some(self.displacer()));
+                    let by = self.displacer();
+                    self.abort_leaf(op, Some(by));
                 }
             }
             if let Some(saved) = self.register(register) {
                 *saved = at.into();
             }
         }
+    }
+
+    fn clean_up_after_abort(&mut self, open: &Op, slot: u32) -> Flow {
+        (*self.word(slot), *self.word(self.program.registers.resume)) = (Stage::ABORTED, self.pc.into());
+        self.close_watch();
+        self.pc = open.next;
+        Err(Stop::Jumped)
+    }
+
+    /// The end of a clean-up. After an abort, control goes back to the op that was delivering it.
+    pub(super) fn cleaned(&mut self, op: &Op, slot: u32) {
+        match core::mem::take(self.word(slot)) {
+            Stage::ABORTED => {
+                self.pc = core::mem::take(self.word(self.program.registers.resume)) as Pc;
+                self.recover_watch(false);
+            }
+            stage => self.exit(op, stage > Stage::FINISHED),
+        }
+    }
+
+    /// Sends a frame to deliver its aborts.
+    fn abandon(&mut self, frame: u32) -> Flow {
+        self.spend()?;
+        let (displacer, holds_time) =
+            (self.displacer(), self.holds_time || super::holds_time(self.program.op(self.pc)));
+        let record = self.frames().get_mut(frame);
+        (record.core.pause, record.displacer, record.holds_time) = (Pause(ABANDON), displacer, holds_time);
+        Err(Stop::Switch(frame))
     }
 
     /// Moves on from an emptied lane: to its sibling, or out of its parallel.
@@ -121,7 +167,11 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 
     /// The site that is doing the displacing: a late node that has finished, or the current op's.
-    fn displacer(&self) -> u32 {
+    fn displacer(&mut self) -> u32 {
+        if self.pc == ABANDON {
+            let frame = self.frame;
+            return self.frames().get(frame).displacer;
+        }
         let late = self.program.watches.get(self.watch as usize).filter(|watch| self.pc >= watch.end);
         self.program.op(late.map_or(self.pc, |watch| watch.replace)).site
     }
@@ -129,8 +179,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     /// Tells the game and the trace that a leaf, which its lane no longer holds, is aborted.
     pub(super) fn abort_leaf(&mut self, op: &Op, by: Option<u32>) {
         match op.code {
-            Code::Action { call, cell } => {
-                self.game.abort(call, &mut Memory::new(self.columns, self.row, op.site, cell));
+            Code::Action { call, cell, .. } => {
+                self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
                 self.clear_cell(cell);
             }
             Code::Wait { .. } | Code::Idle => {}
@@ -142,8 +192,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     /// Drops an action's state, so that the next run starts with a fresh one.
     #[inline(always)]
     pub(super) fn clear_cell(&mut self, cell: u32) {
-        if let Some(column) = self.columns.get_mut(cell as usize) {
-            column.clear_row(self.row);
+        match self.frame as usize {
+            _ if cell == NONE => {}
+            0 => self.columns[cell as usize].clear_row(self.row),
+            frame => self.frame_cells()[cell as usize - FIRST_FRAMED_CELL].clear_row(frame - 1),
         }
     }
 }

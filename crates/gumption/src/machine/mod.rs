@@ -5,8 +5,17 @@
 //! changes anything. So a suspended tick is just the op to run again.
 
 mod abort;
+mod activity;
+mod carry;
+mod data;
+mod driver;
+mod engine;
+mod frames;
+mod idle;
 mod ops;
+mod own_work;
 mod reset;
+mod row;
 mod state;
 mod steady;
 mod tracing;
@@ -15,38 +24,51 @@ mod watch;
 
 use alloc::boxed::Box;
 
-pub use state::Activity;
-pub(crate) use state::{Core, Row};
-pub(crate) use steady::Engine;
+pub use activity::Activity;
+pub(crate) use carry::{carry, copy_keys};
+pub(crate) use engine::Engine;
+pub(crate) use frames::Frames;
+pub(crate) use row::Row;
+pub(crate) use state::{Core, Pause};
 
-use self::state::{Leaf, Pause};
+use self::{row::Parts, state::Leaf};
 use crate::{
-    EventKind, Fault, FaultKind, Status, Trace, limits,
+    EventKind, Status, Trace,
     program::{Code, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, START},
     store::Column,
-    task::{Memory, Tick},
+    task::{Memory, Moment, Next, Question, Said},
+    tree::Value,
 };
 
 /// The game, as the machine sees it: tasks by number, with the context already in hand.
 trait Game {
     fn test(&mut self, call: u32, memory: &mut Memory<'_>) -> bool;
-    fn score(&mut self, call: u32) -> f64;
-    fn act(&mut self, call: u32, tick: &mut Tick, memory: &mut Memory<'_>) -> Status;
+    fn score(&mut self, call: u32, memory: &mut Memory<'_>) -> Option<f64>;
+    fn offer(&mut self, call: u32, index: usize, memory: &mut Memory<'_>) -> Option<Value>;
+    fn ask(&mut self, call: u32, question: &Question, memory: &mut Memory<'_>) -> Next;
+    fn act(&mut self, call: u32, moment: &mut Moment, memory: &mut Memory<'_>) -> Status;
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>);
 }
 
-/// Why the machine stopped.
+/// Why an op did not run to its end.
+#[derive(Clone, Copy)]
 enum Stop {
     Decided(Status),
     OutOfSteps,
+    /// An abort has gone off to run a clean-up, after which the op is run again.
+    Jumped,
+    /// Another frame must go on.
+    Switch(u32),
+    /// An action has asked for a reset.
+    Reset,
 }
 
 type Flow<T = ()> = Result<T, Stop>;
 
-/// One agent, for the length of one call.
+/// One agent, or one of its frames, for as long as control stays there.
 struct Machine<'a, G, R> {
     program: &'a Program,
-    game: G,
+    game: &'a mut G,
     trace: &'a mut R,
     core: &'a mut Core,
     words: &'a mut [u64],
@@ -61,55 +83,87 @@ struct Machine<'a, G, R> {
     watch: u32,
     /// That watch's `child`, kept at hand for the test before each op.
     fence: Pc,
+
+    /// The recursive call that this is, or zero. The rest is what that has from its callers.
+    frame: u32,
+    ceiling: u64,
+    holds_time: bool,
+    /// Its callers have yet to commit to it.
+    must_ask: bool,
 }
 
 impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     #[inline(always)]
-    fn new(program: &'a Program, row: Row<'a>, game: G, trace: &'a mut R, steps: u32) -> Self {
-        let Row { core, store, index } = row;
-        let width = program.shape.words;
-        let (words, columns): (&mut [u64], &mut [_]) = match store {
-            Some(store) => (&mut store.words[index * width..][..width], &mut store.columns),
-            None => (&mut [], &mut []),
-        };
-        let now = core.clock;
-        Self { program, game, trace, core, words, columns, row: index, pc: START, now, steps, watch: NONE, fence: NONE }
+    fn new(
+        program: &'a Program,
+        (core, words, columns): Parts<'a>,
+        row: usize,
+        game: &'a mut G,
+        trace: &'a mut R,
+        steps: u32,
+    ) -> Self {
+        let (now, ceiling) = (core.clock, u64::MAX);
+        Self {
+            program,
+            game,
+            trace,
+            core,
+            words,
+            columns,
+            row,
+            pc: START,
+            now,
+            steps,
+            watch: NONE,
+            fence: NONE,
+            frame: 0,
+            ceiling,
+            holds_time: false,
+            must_ask: false,
+        }
     }
 
     /// Sets up a fresh tick or the rest of a suspended one, with the clock moved on to `clock`.
     #[inline(always)]
     fn begin(&mut self, clock: u64) -> Flow {
-        if clock > limits::TIME {
-            return self.overflow();
-        }
-        if self.core.pause.has(Pause::BUSY) {
-            // A task panicked half-way through a tick, which cannot be made whole.
-            self.reset();
-        }
-        let pause = self.core.pause;
         let handed = clock - self.core.clock;
         (self.core.clock, self.now) = (clock, clock);
-        if pause.pc() == 0 {
+        if self.core.pause.pc() == 0 {
             self.count_tick();
             self.enter_lane(ROOT_LANE, START);
             return Ok(());
         }
-        self.pc = pause.pc();
-        if let Some(&mut now) = self.register(self.program.registers.now) {
-            self.now = if holds_time(self.program.op(self.pc)) { now } else { now + handed };
-        }
-        self.recover_watch(pause.has(Pause::PROBING));
-        Ok(())
+        self.continue_tick(handed)
     }
 
-    #[cold]
-    fn overflow(&mut self) -> Flow {
-        self.reset();
-        self.core.pause.0 |= Pause::OVERFLOWED;
-        if R::ON {
-            self.emit(0, EventKind::Fault(&Fault::new(self.place(0), FaultKind::TimeOverflow)));
+    fn continue_tick(&mut self, handed: u64) -> Flow {
+        let joins = if self.core.pause.has(Pause::HOLDS) { 0 } else { handed };
+        if let Some(now) = self.register(self.program.registers.now) {
+            *now += joins;
         }
-        Err(Stop::Decided(Status::Failure))
+        self.resume();
+        match if self.program.routines.is_empty() { 0 } else { self.frames().current } {
+            0 => Ok(()),
+            frame => Err(Stop::Switch(frame)),
+        }
+    }
+
+    /// Goes back to where this was suspended. A frame that was not goes to its running leaf.
+    fn resume(&mut self) {
+        if let Some(&mut now) = self.register(self.program.registers.now) {
+            self.now = now;
+        }
+        self.pc = self.core.pause.pc();
+        if self.pc == 0 {
+            self.enter_lane(ROOT_LANE, START);
+        } else if self.interrupted_op().is_none() {
+            self.recover_watch(self.core.pause.has(Pause::PROBING));
+        }
+    }
+
+    /// The op whose abort is running a clean-up, if one is.
+    fn interrupted_op(&mut self) -> Option<Pc> {
+        self.register(self.program.registers.resume).map(|pc| *pc as Pc).filter(|&pc| pc != 0)
     }
 
     #[inline(always)]
@@ -121,25 +175,50 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
 
     /// Runs ops until the tick is decided or suspended, unless `start` has stopped it already.
     #[inline(always)]
-    fn run(&mut self, start: Flow) -> Status {
+    fn run(&mut self, start: Flow) -> Stop {
         self.core.pause.set(Pause::BUSY);
         let mut flow = start;
-        while flow.is_ok() {
-            flow = self.step();
-        }
-        if let Err(Stop::Decided(status)) = flow {
+        let stop = loop {
+            match flow {
+                Ok(()) | Err(Stop::Jumped) => flow = self.step(),
+                Err(stop) => break stop,
+            }
+        };
+        if let Stop::Decided(_) = stop {
             self.core.pause.set(0);
-            self.core.cursor = self.now;
-            return status;
+            if self.frame == 0 {
+                self.core.cursor = self.now;
+            }
+            return stop;
         }
+        self.suspend();
+        if let Stop::OutOfSteps = stop {
+            self.emit(self.program.op(self.pc).site, EventKind::Suspended);
+        }
+        stop
+    }
+
+    fn suspend(&mut self) {
         let is_probing = self.watch != NONE && self.leaf(PARKED_LANE).is_empty();
-        self.core.pause.set(if is_probing { self.pc | Pause::PROBING } else { self.pc });
+        let holds = self.holds_time || holds_time(self.program.op(self.interrupted_op().unwrap_or(self.pc)));
+        self.core
+            .pause
+            .set(self.pc | if is_probing { Pause::PROBING } else { 0 } | if holds { Pause::HOLDS } else { 0 });
         let now = self.now;
         if let Some(saved) = self.register(self.program.registers.now) {
             *saved = now;
         }
-        self.emit(self.program.op(self.pc).site, EventKind::Suspended);
-        Status::Running
+    }
+
+    /// Calls into the game. Returns its result, and whether it gave a reason.
+    #[inline(always)]
+    fn with_memory<V>(&mut self, site: u32, cell: u32, call: impl FnOnce(&mut G, &mut Memory<'_>) -> V) -> (V, bool) {
+        let mut memory = Memory::new(self.columns, self.row, self.frame, site, cell);
+        let (value, said) = (call(self.game, &mut memory), memory.said);
+        if let Said::Fault(mishap) = said {
+            self.trace_fault(site, mishap);
+        }
+        (value, matches!(said, Said::Reason))
     }
 
     #[inline(always)]
@@ -158,10 +237,16 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     /// The time past which nothing at this op may go: the end of the tick, or a timeout's deadline.
     #[inline(always)]
     fn horizon(&self, op: &Op) -> u64 {
-        match self.program.timeouts.get(op.timeout as usize) {
-            Some(timeout) => self.now.min(self.words[timeout.slot as usize + 1]),
-            None => self.now,
-        }
+        self.now.min(self.ceiling(op))
+    }
+
+    /// The first deadline of the timeouts around an op.
+    #[inline(always)]
+    fn ceiling(&self, op: &Op) -> u64 {
+        self.program
+            .timeouts
+            .get(op.timeout as usize)
+            .map_or(self.ceiling, |timeout| self.words[timeout.slot as usize + 1])
     }
 
     #[inline(always)]

@@ -1,92 +1,191 @@
-//! Resetting a whole agent, or one branch. Both ignore the budget.
+//! Resetting a whole agent, or one branch. Both ignore the budget, and work whatever state the tick is in.
 
 use core::ops::Range;
 
 use super::{
     Game, Machine,
+    frames::Answer,
     state::{Leaf, Pause},
 };
 use crate::{
     EventKind, Trace,
-    program::{PARKED_LANE, Pc, ROOT_LANE},
-    store::Remarks,
+    program::{Code, Ending, Kept, PARKED_LANE, Pc, ROOT_LANE, Stage},
+    store::{REMARKS, Remarks},
 };
 
+/// How a branch's surroundings keep their place once it is reset.
+#[derive(Clone, Copy)]
+pub(super) struct ResetPlan {
+    /// For its lane and the parked one: the marker to leave there, and the site that it stands for.
+    markers: [Option<(u32, Leaf, u32)>; 2],
+    pause: u32,
+}
+
+/// The number of a frame that must be emptied first.
+type Aborted = Result<(), u32>;
+
 impl<G: Game, R: Trace> Machine<'_, G, R> {
-    #[cold]
-    pub(super) fn reset(&mut self) {
-        self.core.pause.set(Pause::BUSY);
-        self.abort_range(0..Pc::MAX);
+    /// What is left of a reset once everything is aborted.
+    pub(super) fn clear_all(&mut self) {
         let program = self.program;
         let stream = self.register(program.registers.random).copied();
         self.words.fill(0);
         if let Some(stream) = stream {
             *self.word(program.registers.random) = stream;
         }
-        // After a panic in an abort handler, a state can outlive its action.
         self.columns[program.first_cell..].iter_mut().for_each(|column| column.clear_row(self.row));
-        if let Some(remarks) = self.columns.first_mut().and_then(|column| column.get_mut::<Remarks>(self.row)) {
+        if let Some(remarks) = self.columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(self.row)) {
             remarks.failure = None;
         }
-        (self.core.cursor, self.now) = (self.core.clock, self.core.clock);
+        self.core.cursor = self.core.clock;
         self.core.pause.set(0);
         self.emit(0, EventKind::Reset);
     }
 
-    /// Makes a branch start afresh when it is next reached. What is above it keeps its place.
-    pub(super) fn reset_site(&mut self, index: u32) {
+    pub(super) fn plan_reset(&mut self, index: u32) -> ResetPlan {
+        self.finish_clean_up();
         let (site, pause) = (self.program.site(index), self.core.pause);
-        if index == 0 || pause.has(Pause::BUSY) {
-            return self.reset();
-        }
-        self.core.pause.set(Pause::BUSY);
         let lane = site.scope.lane;
         // A suspended tick that is inside the branch goes on from its start, and so needs no marker there.
         let holds_control = site.ops.contains(&pause.pc());
-        let was_running = site.ops.contains(&self.leaf(lane).pc());
         let markers = [lane, PARKED_LANE].map(|holder| {
             let leaf = self.leaf(holder);
             let is_inside = site.ops.contains(&leaf.pc()) && self.scope_of_leaf(holder).lane == lane;
-            let outer_site = (is_inside && leaf.has(Leaf::RESTART)).then(|| index.min(*self.since(holder) as u32));
+            let site = if is_inside && leaf.has(Leaf::RESTART) { index.min(*self.since(holder) as u32) } else { index };
             // A stale leaf leaves one all the same, since nodes above the branch may be owed word of the abort.
             let keeps_place = is_inside && (!holds_control || (holder == lane && leaf.has(Leaf::STALE)));
-            keeps_place.then(|| (holder, leaf.0 & Leaf::STALE, outer_site.unwrap_or(index)))
+            keeps_place
+                .then(|| (holder, Leaf(self.program.site(site).ops.start | Leaf::RESTART | leaf.0 & Leaf::STALE), site))
         });
-        self.abort_range(site.ops.clone());
-        for (holder, stale, site) in markers.into_iter().flatten() {
-            self.set_leaf(holder, Leaf(self.program.site(site).ops.start | Leaf::RESTART | stale));
+        let was_running = site.ops.contains(&self.leaf(lane).pc());
+        let kept_flags = if was_running { Pause::HOLDS } else { Pause::HOLDS | Pause::PROBING };
+        ResetPlan { markers, pause: if holds_control { site.ops.start | pause.0 & kept_flags } else { pause.0 } }
+    }
+
+    /// Makes an aborted branch start afresh when it is next reached. What is above it keeps its place.
+    pub(super) fn clear_site(&mut self, index: u32, plan: ResetPlan) {
+        let (program, site) = (self.program, self.program.site(index));
+        for (holder, marker, site) in plan.markers.into_iter().flatten() {
+            self.set_leaf(holder, marker);
             *self.since(holder) = site.into();
         }
         self.words[site.words.start as usize..site.words.end as usize].fill(0);
-        if let Some(unwinding) = self.register(self.program.registers.unwinding) {
+        for site in &program.sites[index as usize..site.end as usize] {
+            if let Kept::Custom { cell, .. } = site.kept {
+                self.clear_cell(cell);
+            }
+        }
+        if let Some(unwinding) = self.register(program.registers.unwinding) {
             *unwinding = ROOT_LANE.into();
         }
-        self.core.pause.set(match (holds_control, was_running) {
-            (false, _) => pause.0,
-            (true, false) => site.ops.start | pause.0 & Pause::PROBING,
-            (true, true) => site.ops.start,
-        });
-        self.emit(index, EventKind::Reset);
+        self.core.pause.set(plan.pause);
     }
 
-    /// Aborts every leaf among these ops, in document order, whatever state the tick is in.
-    fn abort_range(&mut self, ops: Range<Pc>) {
-        for &lane in &self.program.lane_order {
-            if self.leaf(PARKED_LANE).pc() < self.leaf(lane).pc() {
-                self.abort_if_among(PARKED_LANE, &ops);
-            }
-            self.abort_if_among(lane, &ops);
+    /// A clean-up runs once, so one that is suspended half-way runs to its end first.
+    fn finish_clean_up(&mut self) {
+        let is_cleaning = |this: &Self| {
+            let stage = |ending: &Ending| {
+                if let Code::Open { slot } = this.program.op(ending.op).code { this.words[slot as usize] } else { 0 }
+            };
+            this.program.endings.iter().any(|ending| stage(ending) > Stage::BODY)
+        };
+        if self.core.pause.has(Pause::BUSY) || !is_cleaning(self) {
+            return;
         }
-        self.abort_if_among(PARKED_LANE, &ops);
+        self.resume();
+        self.core.pause.0 |= Pause::BUSY;
+        while is_cleaning(self) {
+            self.step_unbudgeted();
+        }
+        if self.pc >= self.fence && self.leaf(PARKED_LANE).is_empty() {
+            // Only a late node's watch has work to do here that could stop it.
+            _ = self.cross_fence();
+        }
+        self.suspend();
     }
 
-    fn abort_if_among(&mut self, lane: u32, ops: &Range<Pc>) {
+    /// A clean-up has nothing in it that stops the machine, but for its steps.
+    fn step_unbudgeted(&mut self) {
+        let steps = core::mem::replace(&mut self.steps, u32::MAX);
+        _ = self.step();
+        self.steps = steps;
+    }
+
+    /// Aborts every leaf and runs every clean-up among these ops, in document order. It can be called again to go on.
+    pub(super) fn abort_range(&mut self, ops: &Range<Pc>) -> Aborted {
+        self.finish_clean_up();
+        self.core.pause.0 |= Pause::BUSY;
+        let mut endings = self.program.endings.iter().filter(|ending| ops.contains(&ending.op)).peekable();
+        let lanes = self.program.lane_order.iter().copied().map(Some);
+        for lane in lanes.chain([None]) {
+            let position = lane.map_or(Pc::MAX, |lane| self.leaf(lane).pc());
+            while let Some(ending) = endings.next_if(|ending| ending.after < position) {
+                self.abort_leaf_before(PARKED_LANE, ending.after, ops)?;
+                self.end(ending)?;
+            }
+            self.abort_leaf_before(PARKED_LANE, position, ops)?;
+            lane.map_or(Ok(()), |lane| self.abort_leaf_before(lane, Pc::MAX, ops))?;
+        }
+        Ok(())
+    }
+
+    fn abort_leaf_before(&mut self, lane: u32, position: Pc, ops: &Range<Pc>) -> Aborted {
         let leaf = self.leaf(lane);
-        if !leaf.is_empty() && ops.contains(&leaf.pc()) {
-            self.set_leaf(lane, Leaf::NONE);
-            if !leaf.has(Leaf::RESTART) {
-                self.abort_leaf(self.program.op(leaf.pc()), None);
+        if leaf.is_empty() || leaf.pc() >= position || !ops.contains(&leaf.pc()) {
+            return Ok(());
+        }
+        let op = Some(self.program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART));
+        if let Some(Code::Call { .. }) = op.map(|op| op.code) {
+            let frame = *self.since(lane);
+            self.free_if_emptied(frame as u32)?;
+        }
+        self.set_leaf(lane, Leaf::NONE);
+        if let Some(Code::Fork { first_lane, .. }) = op.map(|op| op.code) {
+            self.forget_finished_children(first_lane);
+        }
+        op.into_iter().for_each(|op| self.abort_leaf(op, None));
+        Ok(())
+    }
+
+    fn forget_finished_children(&mut self, first_lane: u32) {
+        for lane in first_lane.. {
+            if self.leaf(lane).is_empty() {
+                self.set_leaf(lane, Leaf::NONE);
+            }
+            if self.program.lane(lane).is_last {
+                break;
             }
         }
+    }
+
+    fn end(&mut self, ending: &Ending) -> Aborted {
+        let op = self.program.op(ending.op);
+        match op.code {
+            Code::Open { slot } if *self.word(slot) == Stage::BODY => {
+                *self.word(slot) = Stage::ABORTED;
+                self.close_watch();
+                self.pc = op.next;
+                while *self.word(slot) != 0 {
+                    self.step_unbudgeted();
+                }
+            }
+            Code::Call { call } => {
+                let slot = self.program.calls[call as usize].slot;
+                if let frame @ 1.. = *self.word(slot) {
+                    self.free_if_emptied(frame as u32)?;
+                    *self.word(slot) = 0;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn free_if_emptied(&mut self, frame: u32) -> Aborted {
+        if self.frames().get(frame).answer != Some(Answer::Emptied) {
+            return Err(frame);
+        }
+        self.free_frame(frame);
+        Ok(())
     }
 }

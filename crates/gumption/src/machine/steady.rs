@@ -5,12 +5,11 @@
 
 use alloc::{sync::Arc, vec::Vec};
 
-use super::{Flow, Game, Machine, Row, state::Pause};
+use super::{Engine, Flow, Game, Machine, Row, state::Pause};
 use crate::{
     Status, Trace, limits,
-    program::{Code, NONE, Pc, Program, ROOT_LANE},
-    task::{Callee, Context, Memory, Tasks, Tick},
-    tree::NodeId,
+    program::{Code, NONE, Pc, ROOT_LANE},
+    task::{Callee, Context, Memory, Moment, Tasks},
 };
 
 /// The most guards above a leaf that has a fast path. Each watch has its own copy of them.
@@ -19,15 +18,7 @@ const MOST_GUARDS: usize = 32;
 /// The most guards copied in all, so that memory stays linear in the size of the tree.
 const ALL_GUARDS: usize = 1 << 16;
 
-/// A program with its tasks.
-pub(crate) struct Engine<T: Tasks> {
-    pub program: Program,
-    calls: Vec<Callee<T>>,
-    /// By op.
-    steady: Vec<Steady<T>>,
-}
-
-struct Steady<T: Tasks> {
+pub(super) struct Steady<T: Tasks> {
     /// The number of guards, or `u32::MAX` if the op has no fast path.
     cost: u32,
     site: u32,
@@ -51,19 +42,13 @@ struct Guard<T: Tasks> {
 
 /// How far the fast path got.
 #[derive(Clone, Copy)]
-enum Handover {
+pub(super) enum Handover {
     Surprised { pc: Pc, watch: u32 },
     WaitIsOver,
     Acted { status: Status, reset: bool },
 }
 
 impl<T: Tasks> Engine<T> {
-    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>) -> Self {
-        let mut engine = Self { program, calls, steady: Vec::new() };
-        engine.steady = engine.plan();
-        engine
-    }
-
     /// Moves the agent's clock on to `clock` and ticks it. Returns the result and the steps left.
     #[inline(always)]
     pub(crate) fn tick<R: Trace>(
@@ -82,7 +67,8 @@ impl<T: Tasks> Engine<T> {
         let index = row.index;
         row.core.clock = clock;
         for guard in &*steady.guards {
-            if guard.callee.test(context, &mut Memory::new(row.columns(), index, guard.site, NONE)) != guard.expected {
+            if guard.callee.test(context, &mut Memory::new(row.columns(), index, 0, guard.site, NONE)) != guard.expected
+            {
                 let handover = Handover::Surprised { pc: guard.otherwise, watch: guard.watch };
                 return self.run(row.reborrow(), clock, Some(handover), context, budget - guard.asked, trace);
             }
@@ -95,50 +81,17 @@ impl<T: Tasks> Engine<T> {
             row.core.cursor = clock;
             return (Status::Running, left);
         };
-        let mut tick =
-            Tick { dt: clock - row.core.cursor, elapsed: clock - row.core.since, first: false, reset: false };
+        let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.since, false);
         row.core.cursor = clock;
-        let status = action.act(context, &mut tick, &mut Memory::new(row.columns(), index, steady.site, steady.cell));
-        if status == Status::Running && !tick.reset {
+        let status =
+            action.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, steady.site, steady.cell));
+        if status == Status::Running && !moment.reset {
             return (Status::Running, left);
         }
-        self.run(row.reborrow(), clock, Some(Handover::Acted { status, reset: tick.reset }), context, left, trace)
+        self.run(row.reborrow(), clock, Some(Handover::Acted { status, reset: moment.reset }), context, left, trace)
     }
 
-    #[inline(never)]
-    fn run<R: Trace>(
-        &self,
-        row: Row<'_>,
-        clock: u64,
-        handover: Option<Handover>,
-        context: &mut Context<'_, '_, '_, T>,
-        steps: u32,
-        trace: &mut R,
-    ) -> (Status, u32) {
-        let mut machine = Machine::new(&self.program, row, Lending { calls: &self.calls, context }, trace, steps);
-        let start = match handover {
-            Some(handover) => machine.take_over(handover),
-            None => machine.begin(clock),
-        };
-        (machine.run(start), machine.steps)
-    }
-
-    /// Resets the agent, or each place of one of its nodes.
-    pub(crate) fn reset(
-        &self,
-        row: Row<'_>,
-        node: Option<NodeId>,
-        context: &mut Context<'_, '_, '_, T>,
-        trace: &mut impl Trace,
-    ) {
-        let mut machine = Machine::new(&self.program, row, Lending { calls: &self.calls, context }, trace, 0);
-        let Some(node) = node else { return machine.reset() };
-        for (site, _) in (0..).zip(&self.program.sites).filter(|(_, site)| site.node == node) {
-            machine.reset_site(site);
-        }
-    }
-
-    fn plan(&self) -> Vec<Steady<T>> {
+    pub(super) fn plan(&self) -> Vec<Steady<T>> {
         let program = &self.program;
         let no_guards: Arc<[Guard<T>]> = Arc::new([]);
         let mut copied = 0;
@@ -155,7 +108,7 @@ impl<T: Tasks> Engine<T> {
 
         let steady = program.ops.iter().map(|op| {
             let (action, cell) = match op.code {
-                Code::Action { call, cell } => (Some(&self.calls[call as usize]), cell),
+                Code::Action { call, cell, nap: NONE } => (Some(&self.calls[call as usize]), cell),
                 Code::Wait { .. } => (None, NONE),
                 _ => return None,
             };
@@ -180,16 +133,24 @@ impl<T: Tasks> Engine<T> {
         let mut pc = watch.retry;
         while pc != watch.child {
             let op = self.program.op(pc);
-            let Code::Test { call } = op.code else { return None };
+            let callee = match op.code {
+                Code::Test { call } => self.calls[call as usize].clone(),
+                Code::Check { script } => Callee::check(&self.program.scripts[script as usize]),
+                _ => return None,
+            };
             // The answer that gets nearest to the running child is the one that let it run.
             let nearness = |answer: &bool| Some(op.exits[usize::from(*answer)]).filter(|&exit| exit <= watch.child);
             let expected = [false, true].into_iter().max_by_key(nearness)?;
             pc = nearness(&expected).filter(|_| outer.len() + path.len() < MOST_GUARDS)?;
-            path.push((call, expected, op));
+            path.push((callee, expected, op));
         }
-        let own = (outer.len() as u32 + 1..).zip(path).map(|(asked, (call, expected, op))| {
-            let callee = self.calls[call as usize].clone();
-            Guard { callee, expected, site: op.site, asked, otherwise: op.exits[usize::from(!expected)], watch: index }
+        let own = (outer.len() as u32 + 1..).zip(path).map(|(asked, (callee, expected, op))| Guard {
+            callee,
+            expected,
+            site: op.site,
+            asked,
+            otherwise: op.exits[usize::from(!expected)],
+            watch: index,
         });
         Some(outer.iter().map(|guard| Guard { callee: guard.callee.clone(), ..*guard }).chain(own).collect())
     }
@@ -197,7 +158,7 @@ impl<T: Tasks> Engine<T> {
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
-    fn take_over(&mut self, handover: Handover) -> Flow {
+    pub(super) fn take_over(&mut self, handover: Handover) -> Flow {
         self.count_tick();
         self.pc = self.core.leaf.pc();
         match handover {
@@ -214,31 +175,5 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             }
         }
         Ok(())
-    }
-}
-
-struct Lending<'x, 'a, 'b, 'c, T: Tasks> {
-    calls: &'x [Callee<T>],
-    context: &'x mut Context<'a, 'b, 'c, T>,
-}
-
-impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
-    #[inline(always)]
-    fn test(&mut self, call: u32, memory: &mut Memory<'_>) -> bool {
-        self.calls[call as usize].test(self.context, memory)
-    }
-
-    #[inline(always)]
-    fn score(&mut self, call: u32) -> f64 {
-        self.calls[call as usize].score(self.context)
-    }
-
-    #[inline(always)]
-    fn act(&mut self, call: u32, tick: &mut Tick, memory: &mut Memory<'_>) -> Status {
-        self.calls[call as usize].act(self.context, tick, memory)
-    }
-
-    fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {
-        self.calls[call as usize].abort(self.context, memory);
     }
 }

@@ -3,7 +3,9 @@
 use core::time::Duration;
 
 use super::{Game, Machine};
-use crate::{Event, EventKind, Place, Status, Trace, store::Remarks, task::Tick, tree::TaskKind};
+use crate::{
+    Event, EventKind, Fault, Place, Status, Trace, script::Mishap, store::Remarks, task::Moment, tree::TaskKind,
+};
 
 impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     pub(super) fn place(&self, site: u32) -> Place<'a> {
@@ -28,9 +30,9 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     }
 
     #[inline(always)]
-    pub(super) fn trace_action(&mut self, site: u32, tick: &Tick, status: Status, explained: bool) {
+    pub(super) fn trace_action(&mut self, site: u32, moment: &Moment, status: Status, explained: bool) {
         if R::ON {
-            let (first, dt) = (tick.first, Duration::from_nanos(tick.dt));
+            let (first, dt) = (moment.first, Duration::from_nanos(moment.dt));
             self.emit_with_reason(site, explained, |reason| EventKind::Ticked { first, dt, status, reason });
         }
     }
@@ -54,14 +56,10 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
         }
     }
 
-    /// Reports the option of this utility node at whose start control stands.
     #[inline(always)]
-    pub(super) fn trace_choice(&mut self, utility: u32, score: f64) {
+    pub(super) fn trace_fault(&mut self, site: u32, mishap: Mishap) {
         if R::ON {
-            let path = core::iter::successors(Some(self.place(self.program.op(self.pc).site)), |place| place.parent());
-            if let Some(option) = path.take_while(|place| place.site != utility).last() {
-                self.emit(option.site, EventKind::Chosen(score));
-            }
+            self.emit(site, EventKind::Fault(&Fault::new(self.place(site), mishap)));
         }
     }
 }

@@ -1,43 +1,44 @@
-//! The utility node: scoring, and the rule that keeps a choice steady.
+//! The utility node: scoring, targets, and keeping a choice steady.
 //!
 //! An option becomes the choice when it returns running or success. Running passes through no op,
 //! so the node only notes which option it is trying, and draws the conclusion when next reached.
 
 use super::{Game, Machine};
 use crate::{
-    EventKind, Fault, FaultKind, Trace,
-    program::{Op, Utility},
-    store::Remarks,
+    EventKind, Trace,
+    check::{Consideration, Source},
+    program::{Op, Targets, Utility},
+    script::{Mishap, Operator, Slots},
+    tree::{Sort, Value},
+    utility::{best, multiply, stays},
 };
 
 /// A node's first words. Options are numbered from 1, and 0 is none.
 #[derive(Clone, Copy)]
-struct State {
-    choice: u64,
+pub(super) struct State {
+    pub choice: u64,
     chosen_at: u64,
     /// Set from the start of an option until the node finishes.
-    trying: u64,
+    pub trying: u64,
     tried_at: u64,
     scored_in: u64,
 }
 
 impl State {
-    /// The option being tried has returned running or success.
-    fn adopt(&mut self) {
-        if self.choice != self.trying {
-            (self.choice, self.chosen_at) = (self.trying, self.tried_at);
-        }
+    pub(super) fn update<V>(words: &mut [u64], utility: &Utility, change: impl FnOnce(&mut Self) -> V) -> V {
+        let words: &mut [u64; Utility::SCORES as usize] =
+            words[utility.slot as usize..].first_chunk_mut().expect("a node's words are in the row");
+        let [choice, chosen_at, trying, tried_at, scored_in] = *words;
+        let mut state = Self { choice, chosen_at, trying, tried_at, scored_in };
+        let value = change(&mut state);
+        *words = [state.choice, state.chosen_at, state.trying, state.tried_at, state.scored_in];
+        value
     }
 }
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
-    fn update<V>(&mut self, utility: &Utility, change: impl FnOnce(&mut State) -> V) -> V {
-        let words = self.words::<{ Utility::SCORES as usize }>(utility.slot);
-        let [choice, chosen_at, trying, tried_at, scored_in] = *words;
-        let mut state = State { choice, chosen_at, trying, tried_at, scored_in };
-        let value = change(&mut state);
-        *words = [state.choice, state.chosen_at, state.trying, state.tried_at, state.scored_in];
-        value
+    fn state(&mut self, utility: &Utility) -> State {
+        State::update(self.words, utility, |state| *state)
     }
 
     /// The scores, as the bits of `f64`s.
@@ -45,75 +46,138 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         &mut self.words[(utility.slot + Utility::SCORES) as usize..][..utility.options.len()]
     }
 
-    pub(super) fn weigh(&mut self, utility: &Utility, again: bool) {
-        self.update(utility, |state| {
-            if again {
-                state.adopt();
-            } else if core::mem::take(&mut state.trying) != 0 {
-                // Its last run never finished, so it was displaced.
-                state.choice = 0;
+    /// The option being tried has returned running or success.
+    fn adopt(&mut self, utility: &Utility) {
+        let trying = self.state(utility).trying;
+        let is_retargeted = utility.options[trying as usize - 1].targets.is_some_and(|Targets { each, .. }| {
+            let mut board = self.board();
+            board.load(each.best) != board.load(each.chosen) && board.copy(each.best, each.chosen).is_ok()
+        });
+        State::update(self.words, utility, |state| {
+            if state.choice != trying || is_retargeted {
+                (state.choice, state.chosen_at) = (trying, state.tried_at);
             }
         });
+    }
+
+    pub(super) fn weigh(&mut self, utility: &Utility, again: bool) {
+        if again {
+            self.adopt(utility);
+        } else {
+            State::update(self.words, utility, |state| {
+                // If its last run never finished, it was displaced.
+                if core::mem::take(&mut state.trying) != 0 {
+                    state.choice = 0;
+                }
+            });
+        }
         self.start_scoring(utility);
     }
 
     fn start_scoring(&mut self, utility: &Utility) {
         let tick = self.tick_number();
-        self.update(utility, |state| state.scored_in = tick);
+        State::update(self.words, utility, |state| state.scored_in = tick);
         for (score, option) in self.scores(utility).iter_mut().zip(&utility.options) {
             *score = option.weight.to_bits();
         }
         self.pc = utility.scoring;
     }
 
-    pub(super) fn consider(&mut self, op: &Op, call: u32, slot: u32, boost: f64) {
-        let mut value = self.game.score(call);
-        self.emit(op.site, EventKind::Scored(value));
-        if !(0.0..=1.0).contains(&value) {
-            self.bad_score(op.site, value);
-            value = 0.0;
-        }
-        let score = f64::from_bits(*self.word(slot));
-        let product = score * (value + value * (1.0 - value) * boost);
-        // Tiny factors must not round an available option down to an unavailable one.
-        let least = u64::from(score > 0.0 && value > 0.0);
-        *self.word(slot) = product.abs().to_bits().max(least);
+    pub(super) fn consider(&mut self, op: &Op, consideration: &Consideration, slot: u32, boost: f64) {
+        let input = match consideration.source {
+            Source::Scorer { call } => Ok(self.with_memory(op.site, 0, |game, memory| game.score(call, memory)).0),
+            Source::Script(script) => self.evaluate(script).and_then(|value| number(&value)).map(Some),
+        };
+        let value = input.and_then(|input| input.map_or(Ok(0.0), |input| shape(consideration, input)));
+        self.emit(
+            op.site,
+            EventKind::Scored(if let Err(Mishap::BadScore(score)) = value { score } else { value.unwrap_or(0.0) }),
+        );
+        let value = value.map_err(|mishap| self.fault(op.site, mishap)).unwrap_or(0.0);
+        *self.word(slot) = multiply(f64::from_bits(*self.word(slot)), value, boost).to_bits();
     }
 
-    #[cold]
-    fn bad_score(&mut self, site: u32, score: f64) {
-        if let Some(remarks) = self.columns[0].get_mut::<Remarks>(self.row) {
-            remarks.bad_score.get_or_insert((site, score));
+    pub(super) fn start_targets(&mut self, utility: &Utility, option: u32) {
+        // The score holds the weight, or zero if the option has just failed.
+        let weight = core::mem::take(&mut self.scores(utility)[option as usize]);
+        *self.words(targets(utility, option).slot) = [0, weight, 0, 0];
+    }
+
+    pub(super) fn offer(&mut self, op: &Op, pc: u32, utility: &Utility, option: u32) {
+        let Targets { each, slot } = targets(utility, option);
+        let [_, weight, index, chosen] = *self.words(slot);
+        let Some(target) = self.with_memory(op.site, 0, |game, memory| game.offer(each.call, index as usize, memory)).0
+        else {
+            return;
+        };
+        *self.words(slot) = [weight, weight, index + 1, chosen];
+        self.emit(op.site, EventKind::Offered(&target));
+        match self.board().store(each.candidate, Some(target)) {
+            Ok(()) => self.pc = pc + 1,
+            Err(mishap) => self.fault(op.site, mishap),
         }
-        if R::ON {
-            self.emit(site, EventKind::Fault(&Fault::new(self.place(site), FaultKind::BadScore(score))));
+    }
+
+    pub(super) fn keep_best(&mut self, utility: &Utility, option: u32) {
+        let Targets { each, slot } = targets(utility, option);
+        let score = *self.word(slot);
+        // The bits of scores are in the same order as the scores.
+        if score > self.scores(utility)[option as usize] && self.board().copy(each.candidate, each.best).is_ok() {
+            self.scores(utility)[option as usize] = score;
+        }
+        let board = self.board();
+        if board.load(each.candidate) == board.load(each.chosen) {
+            *self.word(slot + 3) = score;
         }
     }
 
     pub(super) fn choose(&mut self, op: &Op, utility: &Utility) {
-        let now = self.now;
-        let state = self.update(utility, |state| *state);
-        let current =
-            (state.choice as usize).checked_sub(1).map(|option| (option, now - state.chosen_at >= utility.hold));
-        let Some((option, score)) = choose(self.scores(utility), current, utility.margin) else {
-            self.update(utility, |state| (state.choice, state.trying) = (0, 0));
+        let (now, state) = (self.now, self.state(utility));
+        let Some(leader) = best(self.scores(utility).iter().map(|&bits| f64::from_bits(bits))) else {
+            State::update(self.words, utility, |state| (state.choice, state.trying) = (0, 0));
             return self.exit(op, false);
         };
-        self.update(utility, |state| (state.trying, state.tried_at) = (option as u64 + 1, now));
-        self.pc = utility.options[option].start;
-        self.trace_choice(op.site, score);
+        let current = (state.choice as usize)
+            .checked_sub(1)
+            .map(|option| (option, f64::from_bits(*self.own_score(utility, option))));
+        let staying =
+            current.filter(|&(_, own)| stays(own, leader.1, now - state.chosen_at >= utility.hold, utility.margin));
+        let (index, score) = staying.unwrap_or(leader);
+        let option = &utility.options[index];
+        State::update(self.words, utility, |state| (state.trying, state.tried_at) = (index as u64 + 1, now));
+        self.pc = option.start;
+
+        if let Some(Targets { each, .. }) = option.targets {
+            let mut board = self.board();
+            // Each of these has been in the candidate's slot, which has the key's type.
+            _ = staying.map(|_| board.copy(each.chosen, each.best));
+            _ = board.copy(each.best, each.into);
+            if board.load(each.best) != board.load(each.chosen) && self.pc == self.fence {
+                // The same branch on another target is another choice.
+                self.forget(op.lane, self.fence);
+                self.close_watch();
+            }
+        }
+        self.emit(option.site, EventKind::Chosen(score));
+    }
+
+    /// The score with which an option defends its place as the choice: with targets, that of the chosen one.
+    fn own_score(&mut self, utility: &Utility, option: usize) -> &mut u64 {
+        self.word(
+            utility.options[option]
+                .targets
+                .map_or(utility.slot + Utility::SCORES + option as u32, |targets| targets.slot + 3),
+        )
     }
 
     pub(super) fn end_option(&mut self, op: &Op, utility: &Utility, succeeded: bool) {
         if succeeded {
-            self.update(utility, |state| {
-                state.adopt();
-                state.trying = 0;
-            });
+            self.adopt(utility);
+            State::update(self.words, utility, |state| state.trying = 0);
             return self.exit(op, true);
         }
         let tick = self.tick_number();
-        let (failed, was_committed) = self.update(utility, |state| {
+        let (failed, was_committed) = State::update(self.words, utility, |state| {
             // With no scoring in this tick, the option has been running since an earlier one.
             let was_committed = state.scored_in != tick;
             if was_committed || state.choice == state.trying {
@@ -128,13 +192,18 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 }
 
-/// The option to try and its score. `current` is the choice, and whether its hold has passed.
-fn choose(scores: &[u64], current: Option<(usize, bool)>, margin: f64) -> Option<(usize, f64)> {
-    let scored = scores.iter().map(|&bits| f64::from_bits(bits)).enumerate();
-    let best =
-        scored.reduce(|best, next| if next.1 > best.1 { next } else { best }).filter(|&(_, score)| score > 0.0)?;
-    let Some((option, hold_has_passed)) = current else { return Some(best) };
-    let own = f64::from_bits(scores[option]);
-    let gives_way = own == 0.0 || (hold_has_passed && best.1 > own + margin);
-    Some(if gives_way { best } else { (option, own) })
+fn targets(utility: &Utility, option: u32) -> Targets {
+    utility.options[option as usize].targets.expect("only an option with targets has ops for them")
+}
+
+fn number(value: &Value) -> Result<f64, Mishap> {
+    let converted = || {
+        Operator::ToNumber.apply(core::slice::from_ref(value)).ok().filter(|_| value.as_text().is_none())?.as_number()
+    };
+    value.as_number().or_else(converted).ok_or(Mishap::unexpected(value, Sort::Float))
+}
+
+fn shape(consideration: &Consideration, input: f64) -> Result<f64, Mishap> {
+    let scaled = consideration.range.map_or(input, |[from, to]| ((input - from) / (to - from)).clamp(0.0, 1.0));
+    if (0.0..=1.0).contains(&scaled) { Ok(consideration.curve.at(scaled)) } else { Err(Mishap::BadScore(input)) }
 }

@@ -3,22 +3,29 @@
 //! A node's [`emit`](super::emit) function lists its ops and children in order, as a recursive
 //! compiler would emit them. Edges are labels until the end, when every position is known.
 
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::any::TypeId;
 
-use super::{Code, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Scope, Site, Watch};
+use super::{Code, Kept, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Routine, Scope, Site, Watch};
 use crate::{
-    check::Rule,
-    store::{Remarks, Shape, StateType},
-    tree::{NodeId, Tree},
+    board::KeyRows,
+    check::{Plan, Rule},
+    store::{Column, FrameCells, Remarks, Shape},
+    task::Needs,
+    tree::Tree,
 };
 
-/// What one use of a task needs an agent to have room for.
+/// The settable limits of a behavior.
 #[derive(Clone, Copy)]
-pub(crate) struct Needs {
-    pub state: Option<StateType>,
-    pub explains: bool,
+pub(crate) struct Limits {
+    /// Passes in one tick after which a loop with no count yields.
+    pub loop_passes: u32,
+    /// Recursive calls that may be nested.
+    pub recursion: u32,
 }
+
+/// The targets of an `each` option that the default budget allows for.
+const USUAL_TARGETS: u32 = 64;
 
 /// A position that may not be known yet. Label zero stays position zero.
 pub(super) type Label = u32;
@@ -26,8 +33,7 @@ pub(super) type Label = u32;
 /// A node that is still to be laid out.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
-    pub node: NodeId,
-    pub parent: u32,
+    pub site: u32,
     pub exits: [Label; 2],
     pub decides: [Option<bool>; 2],
     pub scope: Scope,
@@ -39,24 +45,23 @@ pub(super) enum Item {
     Place(Label),
     Op(Op),
     Node(Job),
-    /// Makes the site of a consideration of the option that has just ended. Its op came earlier.
-    Consideration {
-        node: NodeId,
-        op: Label,
-    },
     EndSite(u32),
 }
 
 pub(super) struct Compiler<'a> {
-    pub tree: &'a Tree,
-    pub rules: &'a [Rule],
+    pub plan: &'a Plan,
     pub program: Program,
     pub wants: Wants,
     /// What the current node has listed.
     pub items: Vec<Item>,
+    /// The root of each tree that calls itself, as it was listed, and the words of the loop that its last calls make.
+    pub called_back: BTreeMap<u32, (Job, u32)>,
+    /// The root being laid out, if it is a routine's.
+    pub routine: Option<Job>,
     needs: &'a [Needs],
     labels: Vec<Pc>,
     cells: BTreeMap<(u32, TypeId), u32>,
+    naps: BTreeMap<(u32, bool), u32>,
     exclusive_groups: u32,
 }
 
@@ -67,68 +72,131 @@ pub(super) struct Wants {
     pub tick: bool,
     pub boundary: bool,
     pub parked: bool,
+    pub resume: bool,
 }
 
-pub(crate) fn compile(tree: &Tree, rules: &[Rule], needs: &[Needs], loop_passes: u32) -> Program {
+/// `frames` is an empty column of the machine's records of recursive calls.
+pub(crate) fn compile(
+    tree: &Tree,
+    mut plan: Plan,
+    needs: &[Needs],
+    limits: Limits,
+    frames: Box<dyn Column>,
+) -> Program {
     let unused_lane = Lane { slot: NONE, fork: 0, next: 0, is_last: true };
-    let has_remarks =
-        needs.iter().any(|needs| needs.explains) || rules.iter().any(|rule| matches!(rule, Rule::Utility { .. }));
-    let remarks: Vec<_> = StateType::of::<Remarks>().into_iter().filter(|_| has_remarks).collect();
+    let keys = Arc::new(core::mem::take(&mut plan.keys));
+    let scripts = core::mem::take(&mut plan.scripts);
+
+    let may_fault = |rule: &Rule| matches!(rule, Rule::Utility { .. } | Rule::Custom { .. });
+    let fixed_columns = if !plan.routines.is_empty() {
+        4
+    } else if !keys.keys.is_empty() || !scripts.is_empty() {
+        2
+    } else {
+        usize::from(
+            needs.iter().any(|needs| needs.explains) || plan.nodes.iter().any(|planned| may_fault(&planned.rule)),
+        )
+    };
+    let columns: [Box<dyn Column>; 4] = [
+        Box::new(Vec::<Remarks>::new()),
+        Box::new(KeyRows::new(Arc::clone(&keys))),
+        Box::new(Vec::<FrameCells>::new()),
+        frames,
+    ];
+
+    let sites = plan.nodes.iter().map(|planned| Site {
+        node: planned.node,
+        parent: planned.parent.unwrap_or(NONE),
+        end: planned.end,
+        ops: 0..0,
+        words: 0..0,
+        scope: BARE,
+        decides: [None; 2],
+        task: if let Rule::Task { kind, .. } = planned.rule { Some(kind) } else { None },
+        kept: Kept::Nothing,
+    });
     let program = Program {
         tree: tree.clone(),
-        ops: Vec::with_capacity(rules.len() + 3),
-        sites: Vec::with_capacity(rules.len()),
+        ops: Vec::with_capacity(plan.nodes.len() + 4),
+        sites: sites.collect(),
         watches: Vec::new(),
         lanes: alloc::vec![unused_lane; 2],
         lane_order: alloc::vec![ROOT_LANE],
         timeouts: Vec::new(),
         utilities: Vec::new(),
         menus: Vec::new(),
-        registers: Registers { random: NONE, tick: NONE, now: NONE, unwinding: NONE, boundary: NONE, parked: NONE },
-        first_cell: remarks.len(),
-        shape: Shape { words: 0, columns: remarks },
+        considerations: Vec::new(),
+        scripts,
+        keys,
+        routines: Vec::new(),
+        calls: Vec::new(),
+        endings: Vec::new(),
+        naps: Vec::new(),
+        identities: Vec::new(),
+        registers: Registers {
+            random: NONE,
+            tick: NONE,
+            now: NONE,
+            unwinding: NONE,
+            boundary: NONE,
+            resume: NONE,
+            parked: NONE,
+        },
+        shape: Shape { words: 0, columns: columns.into_iter().take(fixed_columns).collect() },
+        node_words: 0,
+        first_cell: fixed_columns,
         most_steps: 0,
-        loop_passes,
+        limits,
     };
     let mut compiler = Compiler {
-        tree,
-        rules,
+        plan: &plan,
         program,
-        wants: Wants::default(),
+        // What is added to a bound subtree later may draw, and must find the agent's seed.
+        wants: Wants { random: tree.subtrees().any(|subtree| subtree.data().is_bound), ..Wants::default() },
         items: Vec::new(),
+        called_back: BTreeMap::new(),
+        routine: None,
         needs,
         labels: alloc::vec![0],
         cells: BTreeMap::new(),
+        naps: BTreeMap::new(),
         exclusive_groups: 0,
     };
-    compiler.lay_out();
+    // The first only takes up position zero.
+    compiler.program.ops.extend([bare_op(Code::Finish(false), 0), bare_op(Code::Abandon, 0)]);
+    compiler.lay_out(0);
+    for routine in &plan.routines {
+        let start = compiler.program.ops.len() as Pc;
+        compiler.lay_out(routine.root);
+        compiler.program.routines.push(Routine {
+            start,
+            pass: compiler.called_back[&routine.root].1,
+            parameters: routine.parameters.clone(),
+        });
+    }
     compiler.resolve_labels();
     compiler.place_registers();
     compiler.program.most_steps = most_steps(&compiler.program);
     compiler.program
 }
 
+const BARE: Scope = Scope { lane: ROOT_LANE, timeout: NONE, watch: NONE, listener: 0 };
+
+fn bare_op(code: Code, site: u32) -> Op {
+    Op { code, exits: [0; 2], next: 0, site, lane: ROOT_LANE, timeout: NONE }
+}
+
 impl Compiler<'_> {
-    fn lay_out(&mut self) {
+    /// Lays out the entry tree or a routine.
+    fn lay_out(&mut self, root: u32) {
         let exits = [self.label(), self.label()];
-        let scope = Scope { lane: ROOT_LANE, timeout: NONE, watch: NONE, listener: 0 };
-        let finish = |result| {
-            Item::Op(Op { code: Code::Finish(result), exits, next: 0, site: 0, lane: ROOT_LANE, timeout: NONE })
-        };
-        let root =
-            Job { node: self.tree.main().root().id(), parent: NONE, exits, decides: [None; 2], scope, exclusive: 0 };
-        // The first op only takes up position zero.
-        let mut pending = alloc::vec![
-            finish(false),
-            Item::Node(root),
-            Item::Place(exits[0]),
-            finish(false),
-            Item::Place(exits[1]),
-            finish(true)
-        ];
+        let job = Job { site: root, exits, decides: [None; 2], scope: BARE, exclusive: 0 };
+        self.routine = (root != 0).then_some(job);
+        let finish = |result| Item::Op(bare_op(Code::Finish(result), root));
+        let mut pending =
+            alloc::vec![Item::Node(job), Item::Place(exits[0]), finish(false), Item::Place(exits[1]), finish(true)];
         pending.reverse();
 
-        let mut ended = NONE;
         while let Some(item) = pending.pop() {
             let (pc, words) = (self.program.ops.len() as Pc, self.program.shape.words as u32);
             match item {
@@ -140,33 +208,18 @@ impl Compiler<'_> {
                     self.program.ops.push(op);
                 }
                 Item::Node(job) => {
-                    let site = self.add_site(job);
-                    self.emit(job, site);
-                    pending.push(Item::EndSite(site));
+                    let site = &mut self.program.sites[job.site as usize];
+                    (site.ops.start, site.words.start, site.scope, site.decides) = (pc, words, job.scope, job.decides);
+                    self.emit(job);
+                    pending.push(Item::EndSite(job.site));
                     pending.extend(self.items.drain(..).rev());
                 }
-                Item::Consideration { node, op } => {
-                    let scope = self.program.site(self.program.site(ended).parent).scope;
-                    let site = self.add_site(Job { node, parent: ended, scope, ..root });
-                    let op = self.labels[op as usize];
-                    self.program.ops[op as usize].site = site;
-                    self.program.sites[site as usize].ops = op..op + 1;
-                }
                 Item::EndSite(site) => {
-                    ended = site;
                     let site = &mut self.program.sites[site as usize];
                     (site.ops.end, site.words.end) = (pc, words);
                 }
             }
         }
-    }
-
-    fn add_site(&mut self, job: Job) -> u32 {
-        let Job { node, parent, scope, decides, .. } = job;
-        let (pc, words) = (self.program.ops.len() as Pc, self.program.shape.words as u32);
-        let task = if let Rule::Task { kind, .. } = self.rules[node.index()] { Some(kind) } else { None };
-        self.program.sites.push(Site { node, parent, ops: pc..pc, words: words..words, scope, decides, task });
-        self.program.sites.len() as u32 - 1
     }
 
     pub(super) fn label(&mut self) -> Label {
@@ -189,13 +242,25 @@ impl Compiler<'_> {
         self.exclusive_groups
     }
 
-    /// The column for the state of an action, if it has any.
+    /// The column for the state of a task, if it has any.
     pub(super) fn cell(&mut self, call: u32, exclusive: u32) -> u32 {
         let Some(state) = self.needs[call as usize].state else { return NONE };
         let columns = &mut self.program.shape.columns;
         *self.cells.entry((exclusive, state.id)).or_insert_with(|| {
-            columns.push(state);
+            columns.push((state.new_column)());
             columns.len() as u32 - 1
+        })
+    }
+
+    /// The words for the sleep of an action, if it can sleep. They are placed with the registers, and until then numbered.
+    pub(super) fn nap(&mut self, call: u32, exclusive: u32) -> u32 {
+        let (Needs { sleeps, is_coroutine, .. }, naps) = (self.needs[call as usize], &mut self.program.naps);
+        if !sleeps {
+            return NONE;
+        }
+        *self.naps.entry((exclusive, is_coroutine)).or_insert_with(|| {
+            naps.push((NONE, is_coroutine));
+            naps.len() as u32 - 1
         })
     }
 
@@ -212,7 +277,7 @@ impl Compiler<'_> {
     }
 
     fn resolve_labels(&mut self) {
-        let Program { ops, sites, watches, lanes, timeouts, utilities, menus, .. } = &mut self.program;
+        let Program { ops, sites, watches, lanes, timeouts, utilities, menus, endings, .. } = &mut self.program;
         let resolve = |label: &mut Label| *label = self.labels[*label as usize];
         for (following, op) in (1..).zip(ops) {
             op.exits.iter_mut().for_each(resolve);
@@ -230,12 +295,25 @@ impl Compiler<'_> {
             utility.options.iter_mut().map(|option| &mut option.start).for_each(resolve);
         }
         menus.iter_mut().flatten().map(|target| &mut target.start).for_each(resolve);
+        endings.iter_mut().flat_map(|ending| [&mut ending.op, &mut ending.after]).for_each(resolve);
+        endings.sort_by_key(|ending| ending.after);
     }
 
     fn place_registers(&mut self) {
-        let Wants { random, tick, boundary, parked } = self.wants;
+        let Wants { random, tick, boundary, parked, resume } = self.wants;
+        self.program.node_words = self.program.shape.words;
+        for nap in 0..self.program.naps.len() {
+            self.program.naps[nap].0 = self.words(2);
+        }
+        for op in &mut self.program.ops {
+            if let Code::Action { nap, .. } = &mut op.code {
+                *nap = self.program.naps.get(*nap as usize).map_or(NONE, |&(slot, _)| slot);
+            }
+        }
+
         let has_parallel = self.program.lane_order.len() > 1;
-        let holds_time = has_parallel || parked || !self.program.timeouts.is_empty();
+        let holds_time =
+            has_parallel || parked || !self.program.timeouts.is_empty() || !self.program.routines.is_empty();
         let mut words = |wanted: bool, count| if wanted { self.words(count) } else { NONE };
         let parked_lane = words(parked, 2);
         self.program.registers = Registers {
@@ -244,6 +322,7 @@ impl Compiler<'_> {
             now: words(holds_time, 1),
             unwinding: words(has_parallel, 1),
             boundary: words(boundary, 1),
+            resume: words(resume, 1),
             parked: words(parked, 2),
         };
         self.program.lanes[PARKED_LANE as usize].slot = parked_lane;
@@ -252,15 +331,20 @@ impl Compiler<'_> {
 
 /// Without loops an op runs once a tick at most. A leaf can be aborted twice: as it was, and as it starts again.
 fn most_steps(program: &Program) -> u32 {
-    let steps = |op: &Op| match op.code {
-        Code::Finish(_) | Code::Replace => 0,
+    let steps = |(pc, op): (Pc, &Op)| match op.code {
+        Code::Finish(_) | Code::Replace | Code::Abandon => 0,
         // The op, then for each of two aborts the way into the parallel, or the notice to the cooldown.
         Code::Fork { .. } | Code::Cooldown { after_any: true, .. } => 3,
         // The op, then for each of two aborts the lane and its action.
         Code::Branch { .. } => 5,
         // The op, and the abort or the new choice that follows it.
         Code::Expire | Code::EndOption { result: false, .. } => 2,
+        // The op, and the clean-up of a run that is aborted as well as of the next.
+        Code::Open { .. } => 3 + program.site(op.site).ops.end - op.next,
+        Code::Offer { .. } => USUAL_TARGETS * (op.next - pc),
+        // One question for each child.
+        Code::Ask { menu, .. } => program.menus[menu as usize].len().div_ceil(2) as u32,
         _ => 1,
     };
-    program.ops.iter().map(steps).fold(1, u32::saturating_add)
+    (0..).zip(&program.ops).map(steps).fold(1, u32::saturating_add)
 }

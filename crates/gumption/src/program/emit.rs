@@ -1,48 +1,56 @@
-//! The ops of each kind of node.
+//! The ops of each kind of node. Those that pick a child at run time are in [`emit_choice`](super::emit_choice).
 
 use alloc::vec::Vec;
 
 use super::{
-    Code, Lane, NONE, Op, Scope, Target, Timeout, Utility,
+    Code, Ending, Kept, Lane, NONE, Op, RecursiveCall, Scope, Timeout,
     compile::{Compiler, Item, Job, Label},
 };
 use crate::{
     Status,
-    check::{Passes, Rule, Style},
-    tree::{Kind, NodeId, TaskKind},
+    check::{Amount, Passes, Rule, Style},
+    tree::TaskKind,
 };
 
 /// Where control goes when a child finishes with one result.
 #[derive(Clone, Copy)]
-enum Edge {
+pub(super) enum Edge {
     /// Out of the parent, which has this result.
     Decides(bool),
     To(Label),
 }
 
-const SAME_RESULT: [Edge; 2] = [Edge::Decides(false), Edge::Decides(true)];
+pub(super) const SAME_RESULT: [Edge; 2] = [Edge::Decides(false), Edge::Decides(true)];
 
 /// Lists the items of one node.
-struct Emitter<'c, 'a> {
-    compiler: &'c mut Compiler<'a>,
+pub(super) struct Emitter<'c, 'a> {
+    pub compiler: &'c mut Compiler<'a>,
     job: Job,
-    site: u32,
-    children: &'a [NodeId],
+    pub children: &'c [u32],
 }
 
 /// The stretch that a reactive node tries again, shared by its children's watches.
 #[derive(Clone, Copy)]
-struct Retry {
-    style: Style,
-    start: Label,
-    end: Label,
-    replace: Label,
+pub(super) struct Retry {
+    pub style: Style,
+    pub start: Label,
+    pub end: Label,
+    pub replace: Label,
 }
 
 impl Compiler<'_> {
-    pub(super) fn emit(&mut self, job: Job, site: u32) {
-        let (rule, children) = (&self.rules[job.node.index()], &self.tree.node(job.node).data().children);
-        Emitter { compiler: self, job, site, children }.node(rule);
+    pub(super) fn emit(&mut self, job: Job) {
+        let plan = self.plan;
+        let children: Vec<u32> = plan.children(job.site).collect();
+        let is_called_back =
+            plan.nodes[job.site as usize].is_called_back || self.routine.is_some_and(|root| root.site == job.site);
+        let mut emitter = Emitter { compiler: self, job, children: &children };
+        if is_called_back {
+            // A call that is the last thing this tree does makes a loop of it.
+            let slot = emitter.start_loop();
+            emitter.compiler.called_back.insert(job.site, (job, slot));
+        }
+        emitter.node(plan.rule(job.site));
     }
 }
 
@@ -56,40 +64,57 @@ impl Emitter<'_, '_> {
             Rule::Random { style, ref weights } => self.random(style, weights),
             Rule::Utility { style, margin, hold } => self.utility(style, margin, hold),
             Rule::Option { .. } => {
-                let body = self.children.iter().find(|&&child| self.compiler.tree.node(child).kind() != Kind::Consider);
+                self.keep(Kept::Option);
+                let body =
+                    self.children.iter().find(|&&child| !matches!(self.compiler.plan.rule(child), Rule::Consider(_)));
                 self.push(self.child(*body.expect("a checked option has a body"), SAME_RESULT));
             }
+            Rule::Switch { style, script } => self.switch(style, script),
+            Rule::Case(_) => self.push(self.child(self.children[0], SAME_RESULT)),
+            Rule::Custom { call, style } => self.custom(call, style),
+            Rule::Every { length } => self.every(length),
+            Rule::Finally => self.finally(),
+            Rule::Ensure { key } => self.ensure(key),
+            Rule::Check { script } => self.op(Code::Check { script }),
+            Rule::Set { script } => self.op(Code::Set { script }),
+            Rule::Call { routine, target, ref arguments } => self.recursive_call(routine, target, arguments),
             Rule::Map(results) => self.push(self.child(self.children[0], results.map(Edge::Decides))),
-            Rule::Run { root } => self.push(self.child(root, SAME_RESULT)),
+            Rule::Run { ref computed } => {
+                computed.iter().for_each(|&(key, script)| self.op(Code::Pass { script, key }));
+                self.push(self.child(self.children[0], SAME_RESULT));
+            }
             Rule::Repeat { passes, until, last_result } => self.repeat(passes, until, last_result),
             Rule::Timeout { limit, tick_end } => self.timeout(limit, tick_end),
             Rule::Cooldown { length, after_any } => self.cooldown(length, after_any),
             Rule::Limit { count } => self.limit(count),
-            Rule::Wait { shortest, longest, tick_end } => {
-                self.compiler.wants.random |= shortest != longest;
-                self.op(Code::Wait { shortest, longest, tick_end });
+            Rule::Wait { shortest, spread, tick_end } => {
+                self.compiler.wants.random |= spread > 0;
+                self.op(Code::Wait { shortest, spread, tick_end });
             }
             Rule::Fixed(Status::Running) => self.op(Code::Idle),
             Rule::Fixed(status) => self.op(Code::Fixed(status == Status::Success)),
             Rule::Task { kind: TaskKind::Action, call } => {
                 let cell = self.compiler.cell(call, self.job.exclusive);
-                self.op(Code::Action { call, cell });
+                let nap = self.compiler.nap(call, self.job.exclusive);
+                self.op(Code::Action { call, cell, nap });
             }
             Rule::Task { call, .. } => self.op(Code::Test { call }),
-            Rule::Unusable => unreachable!("a tree with errors is not compiled"),
+            Rule::Consider(_) | Rule::Unusable => {
+                unreachable!("considerations belong to their option, and a tree with errors is not compiled")
+            }
         }
     }
 
     fn chain(&mut self, goes_on: bool, style: Style) {
         let retry = self.start_retry(style);
         let mut start = retry.start;
-        for (index, &node) in self.children.iter().enumerate() {
+        for (index, &site) in self.children.iter().enumerate() {
             let mut edges = SAME_RESULT;
             let following = self.compiler.label();
             if index + 1 < self.children.len() {
                 edges[usize::from(goes_on)] = Edge::To(following);
             }
-            let child = self.child(node, edges);
+            let child = self.child(site, edges);
             // Nothing comes before the first child, so there is nothing to try again.
             if index == 0 {
                 self.push(child)
@@ -101,44 +126,13 @@ impl Emitter<'_, '_> {
         self.end_retry(retry);
     }
 
-    fn shuffled_chain(&mut self, goes_on: bool, style: Style) {
-        let slot = self.compiler.words(1 + self.children.len());
-        let (menu, starts) = self.menu(core::iter::repeat(1.0));
-        self.op(Code::Shuffle { slot, menu });
-        let retry = self.start_retry(style);
-        self.op(Code::FirstShuffled { slot, menu });
-        let next = self.compiler.label();
-        let mut edges = SAME_RESULT;
-        edges[usize::from(goes_on)] = Edge::To(next);
-        for (&node, start) in self.children.iter().zip(starts) {
-            self.watched(self.child(node, edges), start, retry);
-        }
-        self.place(next);
-        self.op(Code::NextShuffled { slot, menu, result: goes_on });
-        self.end_retry(retry);
-    }
-
     fn if_else(&mut self, style: Style) {
         let retry = self.start_retry(style);
         let starts = self.compiler.labels(self.children.len() - 1);
         let otherwise = starts.get(1).map_or(Edge::Decides(false), |&start| Edge::To(start));
         self.push(self.child(self.children[0], [otherwise, Edge::To(starts[0])]));
-        for (&node, start) in self.children[1..].iter().zip(starts) {
-            self.watched(self.child(node, SAME_RESULT), start, retry);
-        }
-        self.end_retry(retry);
-    }
-
-    fn random(&mut self, style: Style, weights: &[f64]) {
-        let sums = weights.iter().scan(0.0, |sum, weight| {
-            *sum += weight;
-            Some(*sum)
-        });
-        let (menu, starts) = self.menu(sums);
-        let retry = self.start_retry(style);
-        self.op(Code::Pick { menu });
-        for (&node, start) in self.children.iter().zip(starts) {
-            self.watched(self.child(node, SAME_RESULT), start, retry);
+        for (&site, start) in self.children[1..].iter().zip(starts) {
+            self.watched(self.child(site, SAME_RESULT), start, retry);
         }
         self.end_retry(retry);
     }
@@ -146,10 +140,11 @@ impl Emitter<'_, '_> {
     fn parallel(&mut self, reactive: bool, needed: [u32; 2]) {
         let slot = self.compiler.words(4);
         let first_lane = self.compiler.program.lanes.len() as u32;
+        self.keep(Kept::Parallel { slot, first_lane });
         let closes = [self.compiler.label(), self.compiler.label()];
         let fork = self.here();
         self.op(Code::Fork { slot, first_lane, reactive });
-        for (lane, &node) in (first_lane..).zip(self.children) {
+        for (lane, &site) in (first_lane..).zip(self.children) {
             let (next, joins) = (self.compiler.label(), [self.compiler.label(), self.compiler.label()]);
             let is_last = (lane - first_lane) as usize + 1 == self.children.len();
             let lane_slot = self.compiler.words(2);
@@ -158,7 +153,7 @@ impl Emitter<'_, '_> {
             self.op(Code::Branch { slot, lane, reactive });
             let scope = Scope { lane, watch: NONE, listener: 0, ..self.job.scope };
             let exclusive = self.compiler.exclusive_group();
-            self.push(Job { scope, exclusive, ..self.child(node, joins.map(Edge::To)) });
+            self.push(Job { scope, exclusive, ..self.child(site, joins.map(Edge::To)) });
             for (index, result) in [false, true].into_iter().enumerate() {
                 self.place(joins[index]);
                 let join =
@@ -167,54 +162,8 @@ impl Emitter<'_, '_> {
             }
             self.place(next);
         }
-        self.op(Code::Gather { slot });
+        self.op(Code::Gather { slot, needed });
         self.ops_by_result(closes, |result| Code::Close { slot, result });
-    }
-
-    fn utility(&mut self, style: Style, margin: f64, hold: u64) {
-        let (tree, rules) = (self.compiler.tree, self.compiler.rules);
-        self.compiler.wants.tick = true;
-        let utility = self.compiler.program.utilities.len() as u32;
-        let slot = self.compiler.words(Utility::SCORES as usize + self.children.len());
-        let (scoring, choose) = (self.compiler.label(), self.compiler.label());
-        let ends = [self.compiler.label(), self.compiler.label()];
-
-        self.op_to(Code::Weigh { utility, again: false }, scoring);
-        let retry = self.start_retry(style);
-        self.op(Code::Weigh { utility, again: true });
-        self.place(scoring);
-        let mut options = Vec::new();
-        for (score, &node) in (slot + Utility::SCORES..).zip(self.children) {
-            let Rule::Option { weight, commit, compensate } = rules[node.index()] else {
-                unreachable!("a checked utility has only options")
-            };
-            let considerations = tree.node(node).children().filter(|child| child.kind() == Kind::Consider);
-            let boost = if compensate { 1.0 - 1.0 / considerations.clone().count() as f64 } else { 0.0 };
-            let mut scorers = Vec::new();
-            for consideration in considerations {
-                if let Rule::Task { call, .. } = rules[consideration.id().index()] {
-                    scorers.push((consideration.id(), self.here()));
-                    self.op(Code::Consider { call, slot: score, boost });
-                }
-            }
-            options.push((node, Target { start: self.compiler.label(), weight }, commit, scorers));
-        }
-        self.place(choose);
-        self.op(Code::Choose { utility });
-
-        let mut targets = Vec::new();
-        for (node, target, commit, scorers) in options {
-            let retry = if commit { Retry { style: Style::Memory, ..retry } } else { retry };
-            self.watched(self.child(node, ends.map(Edge::To)), target.start, retry);
-            self.compiler.items.extend(scorers.into_iter().map(|(node, op)| Item::Consideration { node, op }));
-            targets.push(target);
-        }
-        self.place(ends[0]);
-        self.op_to(Code::EndOption { utility, result: false }, choose);
-        self.place(ends[1]);
-        self.op(Code::EndOption { utility, result: true });
-        self.end_retry(retry);
-        self.compiler.program.utilities.push(Utility { slot, margin, hold, options: targets.into(), scoring });
     }
 
     fn repeat(&mut self, passes: Passes, until: Option<bool>, last_result: bool) {
@@ -226,12 +175,9 @@ impl Emitter<'_, '_> {
         let child = self.child(self.children[0], edges);
         let start = self.here();
         match passes {
-            Passes::Counted(0) => {
-                self.op(Code::Fixed(until.is_none()));
-            }
             Passes::Counted(passes) => {
-                let slot = self.compiler.words(1);
-                self.op(Code::StartCount { slot });
+                let slot = self.run_words(1);
+                self.op(Code::StartCount { slot, passes, result: until.is_none() });
                 let body = self.here();
                 self.push(child);
                 for (label, last) in again.into_iter().zip([false, true]).filter(|&(_, last)| until != Some(last)) {
@@ -248,9 +194,8 @@ impl Emitter<'_, '_> {
                 self.op_to(Code::Jump, start);
             }
             Passes::Yielding => {
-                self.compiler.wants.tick = true;
-                let slot = self.compiler.words(3);
-                self.op(Code::StartLoop { slot });
+                let slot = self.start_loop();
+                self.keep(Kept::Run { slot, words: 3 });
                 let body = self.here();
                 self.push(child);
                 again.into_iter().for_each(|label| self.place(label));
@@ -260,10 +205,80 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn timeout(&mut self, limit: u64, tick_end: bool) {
+    fn start_loop(&mut self) -> u32 {
+        self.compiler.wants.tick = true;
+        let slot = self.compiler.words(3);
+        self.op(Code::StartLoop { slot });
+        slot
+    }
+
+    fn recursive_call(&mut self, routine: u32, target: u32, arguments: &[u32]) {
+        // With the same exits and surroundings as a root, a node leaves that root nothing to do or to watch.
+        let is_last_of = |root: Job| root.exits == self.job.exits && root.scope == self.job.scope;
+        let (root, pass) = self.compiler.called_back[&target];
+        let (pass, reuses) = (is_last_of(root).then_some(pass), self.compiler.routine.is_some_and(is_last_of));
+        let (call, slot) = (self.compiler.program.calls.len() as u32, self.compiler.words(1));
+        self.compiler.program.calls.push(RecursiveCall { routine, arguments: arguments.into(), slot, pass, reuses });
+
+        let (after_yield, op) = (self.compiler.label(), self.compiler.label());
+        if let Some(slot) = pass {
+            self.op_to(Code::Loop { slot }, op);
+            self.place(after_yield);
+            self.op(Code::StartLoop { slot });
+        }
+        self.place(op);
+        self.op(Code::Call { call });
+        self.compiler.program.endings.push(Ending { op, after: op });
+        if pass.is_some() {
+            self.op_to(Code::Yield, after_yield);
+        }
+    }
+
+    fn every(&mut self, length: Amount) {
+        self.compiler.wants.random = true;
+        let (slot, answers) = (self.lasting_words(2), [self.compiler.label(), self.compiler.label()]);
+        self.op(Code::Every { slot });
+        self.push(self.child(self.children[0], answers.map(Edge::To)));
+        self.ops_by_result(answers, |result| Code::Answer { slot, length, result });
+    }
+
+    fn finally(&mut self) {
+        (self.compiler.wants.boundary, self.compiler.wants.resume) = (true, true);
+        let (slot, open) = (self.run_words(1), self.here());
+        let [failed, succeeded, clean_up, cleaned] = [(); 4].map(|()| self.compiler.label());
+        self.compiler.program.endings.push(Ending { op: open, after: failed });
+
+        self.op_to(Code::Open { slot }, clean_up);
+        let scope = Scope { listener: open, ..self.job.scope };
+        self.push(Job { scope, ..self.child(self.children[0], [failed, succeeded].map(Edge::To)) });
+        for (label, result) in [(failed, false), (succeeded, true)] {
+            self.place(label);
+            self.op_to(Code::Clean { slot, result }, clean_up);
+        }
+        self.place(clean_up);
+        self.push(self.child(self.children[1], [Edge::To(cleaned); 2]));
+        self.place(cleaned);
+        self.op(Code::Cleaned { slot });
+    }
+
+    fn ensure(&mut self, key: u32) {
+        let (clear, provided) = (self.compiler.label(), self.compiler.label());
+        self.op_to(Code::IfHas { key }, clear);
+        match *self.children {
+            [test, _] => self.push(self.child(test, [Edge::To(clear), Edge::Decides(true)])),
+            _ => self.op(Code::Fixed(true)),
+        }
+        self.place(clear);
+        self.op(Code::Clear { key });
+        self.push(self.child(self.children[self.children.len() - 1], [Edge::To(provided); 2]));
+        self.place(provided);
+        self.op(Code::Has { key });
+    }
+
+    fn timeout(&mut self, limit: Amount, tick_end: bool) {
         let timeout = self.compiler.program.timeouts.len() as u32;
         let (slot, start, in_time, expire) =
-            (self.compiler.words(2), self.here(), self.compiler.label(), self.compiler.label());
+            (self.run_words(2), self.here(), self.compiler.label(), self.compiler.label());
         self.compiler.program.timeouts.push(Timeout { slot, limit, tick_end, start, expire });
 
         self.op(Code::StartTimeout { timeout });
@@ -277,8 +292,8 @@ impl Emitter<'_, '_> {
         self.op(Code::Expire);
     }
 
-    fn cooldown(&mut self, length: u64, after_any: bool) {
-        let (slot, gate) = (self.compiler.words(1), self.here());
+    fn cooldown(&mut self, length: Amount, after_any: bool) {
+        let (slot, gate) = (self.lasting_words(1), self.here());
         let stamps = [self.compiler.label(), self.compiler.label()];
         self.op(Code::Cooldown { slot, length, after_any });
         if after_any {
@@ -293,24 +308,31 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn limit(&mut self, count: u64) {
-        let slot = self.compiler.words(1);
+    fn limit(&mut self, count: Amount) {
+        let slot = self.lasting_words(1);
         let tallies = [self.compiler.label(), self.compiler.label()];
         self.op(Code::Limit { slot, count });
         self.push(self.child(self.children[0], tallies.map(Edge::To)));
         self.ops_by_result(tallies, |result| Code::Tally { slot, result });
     }
 
-    /// A table of the children, and the label at which each must be placed.
-    fn menu(&mut self, weights: impl Iterator<Item = f64>) -> (u32, Vec<Label>) {
-        self.compiler.wants.random = true;
-        let starts = self.compiler.labels(self.children.len());
-        let menus = &mut self.compiler.program.menus;
-        menus.push(starts.iter().zip(weights).map(|(&start, weight)| Target { start, weight }).collect());
-        (menus.len() as u32 - 1, starts)
+    fn run_words(&mut self, words: u32) -> u32 {
+        let slot = self.compiler.words(words as usize);
+        self.keep(Kept::Run { slot, words });
+        slot
     }
 
-    fn start_retry(&mut self, style: Style) -> Retry {
+    fn lasting_words(&mut self, words: u32) -> u32 {
+        let slot = self.compiler.words(words as usize);
+        self.keep(Kept::Lasting { slot, words });
+        slot
+    }
+
+    pub(super) fn keep(&mut self, kept: Kept) {
+        self.compiler.program.sites[self.job.site as usize].kept = kept;
+    }
+
+    pub(super) fn start_retry(&mut self, style: Style) -> Retry {
         let is_late = style == Style::Late && self.children.len() > 1;
         self.compiler.wants.parked |= is_late;
         Retry {
@@ -321,7 +343,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn end_retry(&mut self, retry: Retry) {
+    pub(super) fn end_retry(&mut self, retry: Retry) {
         if retry.replace != 0 {
             self.place(retry.replace);
             self.op(Code::Replace);
@@ -330,7 +352,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Lists a child at `start`, under a watch if the node is reactive.
-    fn watched(&mut self, mut child: Job, start: Label, retry: Retry) {
+    pub(super) fn watched(&mut self, mut child: Job, start: Label, retry: Retry) {
         if retry.style != Style::Memory {
             child.scope.watch = self.compiler.add_watch(self.job.scope, [retry.start, start, retry.end, retry.replace]);
         }
@@ -341,20 +363,20 @@ impl Emitter<'_, '_> {
         self.push(child);
     }
 
-    fn child(&self, node: NodeId, edges: [Edge; 2]) -> Job {
+    pub(super) fn child(&self, site: u32, edges: [Edge; 2]) -> Job {
         let exits = edges.map(|edge| match edge {
             Edge::Decides(result) => self.job.exits[usize::from(result)],
             Edge::To(label) => label,
         });
         let decides = edges.map(|edge| if let Edge::Decides(result) = edge { Some(result) } else { None });
-        Job { node, parent: self.site, exits, decides, ..self.job }
+        Job { site, exits, decides, ..self.job }
     }
 
     fn push(&mut self, child: Job) {
         self.compiler.items.push(Item::Node(child));
     }
 
-    fn place(&mut self, label: Label) {
+    pub(super) fn place(&mut self, label: Label) {
         self.compiler.items.push(Item::Place(label));
     }
 
@@ -364,21 +386,21 @@ impl Emitter<'_, '_> {
         label
     }
 
-    fn new_op(&self, code: Code, next: Label) -> Op {
+    pub(super) fn new_op(&self, code: Code, next: Label) -> Op {
         let Scope { lane, timeout, .. } = self.job.scope;
-        Op { code, exits: self.job.exits, next, site: self.site, lane, timeout }
+        Op { code, exits: self.job.exits, next, site: self.job.site, lane, timeout }
     }
 
     /// Lists an op that goes on to the following one.
-    fn op(&mut self, code: Code) {
+    pub(super) fn op(&mut self, code: Code) {
         self.op_to(code, 0);
     }
 
-    fn op_to(&mut self, code: Code, next: Label) {
+    pub(super) fn op_to(&mut self, code: Code, next: Label) {
         self.compiler.items.push(Item::Op(self.new_op(code, next)));
     }
 
-    fn ops_by_result(&mut self, labels: [Label; 2], code: impl Fn(bool) -> Code) {
+    pub(super) fn ops_by_result(&mut self, labels: [Label; 2], code: impl Fn(bool) -> Code) {
         for (label, result) in labels.into_iter().zip([false, true]) {
             self.place(label);
             self.op(code(result));

@@ -6,22 +6,33 @@
 
 mod compile;
 mod emit;
+mod emit_choice;
+mod matching;
+mod op;
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::Range;
 
-pub(crate) use compile::{Needs, compile};
+pub(crate) use compile::{Limits, compile};
+pub(crate) use matching::Matching;
+pub(crate) use op::{Code, Occasion, Op, Stage};
 
 use crate::{
+    board::KeyTable,
+    check::{Amount, Consideration, Each},
+    script::Script,
     store::Shape,
-    tree::{NodeId, TaskKind, Tree},
+    tree::{NodeId, TaskKind, Tree, Value},
 };
 
 /// An op's position. Zero is no op, so that zeroed state is a fresh agent.
 pub(crate) type Pc = u32;
 
+/// The [`Abandon`](Code::Abandon) op.
+pub(crate) const ABANDON: Pc = 1;
+
 /// Where every fresh run of the root starts.
-pub(crate) const START: Pc = 1;
+pub(crate) const START: Pc = 2;
 
 /// No word, column, watch, timeout or site.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -43,173 +54,34 @@ pub(crate) struct Program {
     pub timeouts: Vec<Timeout>,
     pub utilities: Vec<Utility>,
     pub menus: Vec<Box<[Target]>>,
+    pub considerations: Vec<Consideration>,
+    pub scripts: Vec<Script>,
+    pub keys: Arc<KeyTable>,
+    pub routines: Vec<Routine>,
+    pub calls: Vec<RecursiveCall>,
+    /// The ops that a reset must visit besides the leaves, in the order in which it does.
+    pub endings: Vec<Ending>,
+    /// The words of the actions that can sleep, and whether they are coroutines.
+    pub naps: Vec<(u32, bool)>,
+    /// For each use of a task, what it was bound to.
+    pub identities: Vec<usize>,
     pub registers: Registers,
     pub shape: Shape,
-    /// The first column of action state. Remarks come before it, if there are any.
+    /// The words that belong to nodes. The registers follow.
+    pub node_words: usize,
+    /// The first column of tasks' states.
     pub first_cell: usize,
     /// At least the steps that a tick without loops can take.
     pub most_steps: u32,
-    /// Passes after which a loop with no count yields.
-    pub loop_passes: u32,
+    pub limits: Limits,
 }
 
-pub(crate) struct Op {
-    pub code: Code,
-    /// Where control goes when the op's node fails, and when it succeeds.
-    pub exits: [Pc; 2],
-    /// Where it goes when the node has more to do.
-    pub next: Pc,
-    pub site: u32,
-    pub lane: u32,
-    /// The innermost timeout around the op.
-    pub timeout: u32,
-}
-
-/// `slot` is the first of the node's words in an agent's row. Times are nanoseconds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Code {
-    /// A condition or an instant.
-    Test {
-        call: u32,
-    },
-    Action {
-        call: u32,
-        cell: u32,
-    },
-    Wait {
-        shortest: u64,
-        longest: u64,
-        tick_end: bool,
-    },
-    /// `running`
-    Idle,
-    Fixed(bool),
-    /// The root has finished.
-    Finish(bool),
-
-    /// Starts a counted loop.
-    StartCount {
-        slot: u32,
-    },
-    /// Ends a pass of a counted loop, which has `result` if it was the last.
-    Count {
-        slot: u32,
-        passes: u64,
-        result: bool,
-    },
-    /// Ends a pass of an eager loop.
-    Jump,
-    /// Starts a yielding loop. Its words: passes in this tick, and the tick and time at which this pass began.
-    StartLoop {
-        slot: u32,
-    },
-    /// Ends a pass of a yielding loop. Its [`Yield`](Self::Yield) is the next op.
-    Loop {
-        slot: u32,
-    },
-    Yield,
-
-    StartTimeout {
-        timeout: u32,
-    },
-    /// Fails a success that came too late, under `compat.tick_end`.
-    InTime {
-        timeout: u32,
-    },
-    Expire,
-
-    /// Its word is the time of the last stamp plus one.
-    Cooldown {
-        slot: u32,
-        length: u64,
-        after_any: bool,
-    },
-    Stamp {
-        slot: u32,
-        result: bool,
-    },
-    Limit {
-        slot: u32,
-        count: u64,
-    },
-    Tally {
-        slot: u32,
-        result: bool,
-    },
-
-    /// A parallel, which is a leaf of its own lane. Its words: successes, failures, the time at which
-    /// each child starts, and the latest time that one reached.
-    Fork {
-        slot: u32,
-        first_lane: u32,
-        reactive: bool,
-    },
-    /// Ticks one child of a parallel.
-    Branch {
-        slot: u32,
-        lane: u32,
-        reactive: bool,
-    },
-    /// A child has finished. With `needed` such results the parallel is decided, and `next` closes it.
-    Join {
-        slot: u32,
-        result: bool,
-        needed: u32,
-    },
-    /// Every child has had its turn, and the parallel runs on.
-    Gather {
-        slot: u32,
-    },
-    Close {
-        slot: u32,
-        result: bool,
-    },
-
-    /// A late node's other child is running, so the parked leaf is aborted.
-    Replace,
-
-    Pick {
-        menu: u32,
-    },
-    /// Its words: the position, then the order.
-    Shuffle {
-        slot: u32,
-        menu: u32,
-    },
-    FirstShuffled {
-        slot: u32,
-        menu: u32,
-    },
-    NextShuffled {
-        slot: u32,
-        menu: u32,
-        result: bool,
-    },
-
-    /// Enters a utility node: afresh, or `again` while one of its options runs.
-    Weigh {
-        utility: u32,
-        again: bool,
-    },
-    /// Multiplies the score in `slot` by a scorer's, with `boost` as the compensation's strength.
-    Consider {
-        call: u32,
-        slot: u32,
-        boost: f64,
-    },
-    Choose {
-        utility: u32,
-    },
-    EndOption {
-        utility: u32,
-        result: bool,
-    },
-}
-
-/// A node at one of the places where `run` has expanded it. A site comes after its parent.
+/// A node at one of the places where `run` has expanded it. Sites are in document order.
 pub(crate) struct Site {
     pub node: NodeId,
     pub parent: u32,
+    /// The site after the last one under it.
+    pub end: u32,
     pub ops: Range<Pc>,
     /// The words of the node and of all that is under it.
     pub words: Range<u32>,
@@ -217,10 +89,42 @@ pub(crate) struct Site {
     /// For failure and success: the parent's result, where it follows from this node's with no op between.
     pub decides: [Option<bool>; 2],
     pub task: Option<TaskKind>,
+    pub kept: Kept,
+}
+
+/// What a node keeps in an agent's row, for carrying it into another version of the behavior.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kept {
+    Nothing,
+    /// Words that last as long as the node runs.
+    Run {
+        slot: u32,
+        words: u32,
+    },
+    /// Words that outlive a run.
+    Lasting {
+        slot: u32,
+        words: u32,
+    },
+    Parallel {
+        slot: u32,
+        first_lane: u32,
+    },
+    Shuffle {
+        slot: u32,
+    },
+    Utility(u32),
+    /// No words of its own, but its utility node's are about it.
+    Option,
+    Custom {
+        slot: u32,
+        cell: u32,
+        call: u32,
+    },
 }
 
 /// What stands around a node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Scope {
     pub lane: u32,
     /// The innermost timeout, in any lane.
@@ -263,7 +167,7 @@ pub(crate) struct Lane {
 pub(crate) struct Timeout {
     /// Its two words: its own deadline, and the time past which nothing under it may go.
     pub slot: u32,
-    pub limit: u64,
+    pub limit: Amount,
     pub tick_end: bool,
     pub start: Pc,
     pub expire: Pc,
@@ -274,7 +178,7 @@ pub(crate) struct Utility {
     pub slot: u32,
     pub margin: f64,
     pub hold: u64,
-    pub options: Box<[Target]>,
+    pub options: Box<[UtilityOption]>,
     /// The first op of scoring.
     pub scoring: Pc,
 }
@@ -283,11 +187,59 @@ impl Utility {
     pub(crate) const SCORES: u32 = 5;
 }
 
+pub(crate) struct UtilityOption {
+    pub site: u32,
+    pub start: Pc,
+    pub weight: f64,
+    pub targets: Option<Targets>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Targets {
+    pub each: Each,
+    /// Its words: the current target's score, the weight, the next index, and the chosen target's score.
+    pub slot: u32,
+}
+
+impl Targets {
+    pub(crate) const WORDS: usize = 4;
+}
+
 /// A child that is picked at run time.
 pub(crate) struct Target {
     pub start: Pc,
-    /// An option's weight; under `random`, the sum of the weights up to this child's.
+    /// Under `random`, the sum of the weights up to this child's.
     pub weight: f64,
+    /// Under `switch`, its value, unless it is the default.
+    pub case: Option<Value>,
+}
+
+/// A tree as recursive calls run it.
+pub(crate) struct Routine {
+    /// Its [`StartLoop`](Code::StartLoop), which is its first op, and that op's words.
+    pub start: Pc,
+    pub pass: u32,
+    pub parameters: Box<[u32]>,
+}
+
+pub(crate) struct RecursiveCall {
+    pub routine: u32,
+    /// A script for each parameter.
+    pub arguments: Box<[u32]>,
+    /// The word that holds its frame until that has a leaf. From then on the lane's time does.
+    pub slot: u32,
+    /// For a call that is the last thing its tree does, the words of the loop that this makes.
+    pub pass: Option<u32>,
+    /// Whether it is also the last thing its frame does, and so takes that frame over.
+    pub reuses: bool,
+}
+
+/// A `finally` or a recursive call, which holds something that a reset must let go of.
+pub(crate) struct Ending {
+    /// Its [`Open`](Code::Open) or [`Call`](Code::Call).
+    pub op: Pc,
+    /// It comes after every leaf before this.
+    pub after: Pc,
 }
 
 /// The words that belong to the machine and to no node. Each is [`NONE`] unless the tree needs it.
@@ -302,6 +254,8 @@ pub(crate) struct Registers {
     pub unwinding: u32,
     /// The first op of the branch that an abort is for.
     pub boundary: u32,
+    /// The op that an abort goes back to after a clean-up; zero when none is running.
+    pub resume: u32,
     /// The watch that parked a leaf, then the time that the leaf is due.
     pub parked: u32,
 }
@@ -313,6 +267,12 @@ impl Program {
 
     pub(crate) fn site(&self, site: u32) -> &Site {
         &self.sites[site as usize]
+    }
+
+    pub(crate) fn children(&self, site: u32) -> impl Iterator<Item = u32> + Clone {
+        let end = self.site(site).end;
+        let within = move |child: u32| (child < end).then_some(child);
+        core::iter::successors(within(site + 1), move |&child| within(self.site(child).end))
     }
 
     pub(crate) fn watch(&self, watch: u32) -> &Watch {

@@ -1,14 +1,20 @@
 //! The steps of binding a name in a [`Registry`].
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::sync::Arc;
 use core::marker::PhantomData;
 
 use super::{
-    Context, Outcome, Prepared, Registry, Settings, TaskSpec, Tasks, Tick, Verdict,
-    callee::{Bound, acts, scores, tests},
+    Arguments, Context, Needs, Next, Outcome, Question, Registry, Settings, TaskSpec, Tasks, Tick, Verdict,
+    closures::{Shared, acts, asks, offers, scores, tests},
+    handler::{Handler, bind},
     registry::{AbortHandler, Entry},
 };
-use crate::{store::StateType, tree::TaskKind};
+#[cfg(feature = "std")]
+use super::{Co, coroutine::Coroutine};
+use crate::{
+    board::Board,
+    tree::{Branch, TaskKind, Value},
+};
 
 /// An action as an object, for one that keeps state from tick to tick.
 ///
@@ -17,6 +23,7 @@ use crate::{store::StateType, tree::TaskKind};
 /// ```
 /// use gumption::{Action, Plain, Registry, Setting, Status, Tick};
 ///
+/// #[derive(Clone)]
 /// struct Knock { times: u32 }
 ///
 /// impl Action<Plain<String>> for Knock {
@@ -41,14 +48,15 @@ pub trait Action<T: Tasks>: Send + Sync + 'static {
     type Outcome: Outcome;
 
     /// Does one tick's work.
-    fn tick(&self, context: &mut Context<'_, '_, '_, T>, tick: &mut Tick, state: &mut Self::State) -> Self::Outcome;
+    fn tick(&self, context: &mut Context<'_, '_, '_, T>, tick: &mut Tick<'_>, state: &mut Self::State)
+    -> Self::Outcome;
 
     /// Cleans up after a run that did not finish.
     fn abort(&self, _context: &mut Context<'_, '_, '_, T>, _state: &mut Self::State) {}
 }
 
 /// A name on its way to being bound. Finish with the method for the task's kind.
-#[must_use = "nothing is bound until `condition`, `instant`, `action`, `object` or `scorer` is called"]
+#[must_use = "nothing is bound until the method for a kind of task is called"]
 pub struct Binding<'r, T: Tasks> {
     registry: &'r mut Registry<T>,
     spec: TaskSpec,
@@ -82,8 +90,11 @@ impl<'r, T: Tasks> Binding<'r, T> {
     }
 
     /// Binds the instant `name!`.
-    pub fn instant<V: Verdict>(self, task: impl Fn(&mut Context<'_, '_, '_, T>) -> V + Send + Sync + 'static) {
-        self.with(()).instant(move |context, ()| task(context));
+    pub fn instant<V: Verdict>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Board<'_>) -> V + Send + Sync + 'static,
+    ) {
+        self.with(()).instant(move |context, board, ()| task(context, board));
     }
 
     /// Binds the scorer of `consider name`.
@@ -91,23 +102,56 @@ impl<'r, T: Tasks> Binding<'r, T> {
         self.with(()).scorer(move |context, ()| task(context));
     }
 
+    /// Binds the targets of `option ... each=name`. It is asked for index 0, 1, 2 and so on, until it has none.
+    pub fn targets<V: Into<Value>>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, usize) -> Option<V> + Send + Sync + 'static,
+    ) {
+        self.with(()).targets(move |context, index, ()| task(context, index));
+    }
+
+    /// Binds a composite or decorator. Its state `S` is one agent's own, and lasts until a reset.
+    pub fn composite<S: Default + Clone + Send + Sync + 'static>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &Question, &mut S) -> Next + Send + Sync + 'static,
+    ) {
+        self.with(()).composite(move |context, question, state, ()| task(context, question, state));
+    }
+
     /// Binds the action `name`.
     pub fn action<O: Outcome>(
         self,
-        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Tick) -> O + Send + Sync + 'static,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Tick<'_>) -> O + Send + Sync + 'static,
     ) -> ActionBinding<'r, T> {
         self.with(()).action(move |context, tick, ()| task(context, tick))
+    }
+
+    /// Binds the action `name` to a coroutine: see [`Co`].
+    #[cfg(feature = "std")]
+    pub fn coroutine<R>(self, task: impl Fn(Co<T>) -> R + Send + Sync + 'static) -> ActionBinding<'r, T>
+    where
+        R: Future<Output: Verdict + 'static> + Send + 'static,
+    {
+        self.with(()).coroutine(move |co, ()| task(co))
     }
 
     /// Binds the action `name` to an object.
     pub fn object<A: Action<T>>(self, object: A) {
         let object = Arc::new(object);
-        self.with(()).shared_object(move |()| Arc::clone(&object));
+        self.with(()).object_behind(move |()| Arc::clone(&object), |object| &**object);
+    }
+
+    /// Binds `name` to a branch, which runs as if it were written in its place and uses the entry tree's keys.
+    ///
+    /// It may be a composite with no children, for other modules to [add to](Registry::children).
+    /// Until they do, a sequence or a parallel succeeds and any other fails.
+    pub fn subtree(self, branch: Branch) {
+        self.registry.insert_subtree(self.spec, branch);
     }
 }
 
 /// A [`Binding`] that has declared settings.
-#[must_use = "nothing is bound until `condition`, `instant`, `action`, `object` or `scorer` is called"]
+#[must_use = "nothing is bound until the method for a kind of task is called"]
 pub struct BindingWith<'r, T: Tasks, S> {
     registry: &'r mut Registry<T>,
     spec: TaskSpec,
@@ -120,15 +164,21 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         self,
         task: impl Fn(&mut Context<'_, '_, '_, T>, &S::Values) -> V + Send + Sync + 'static,
     ) {
-        self.test(TaskKind::Condition, task);
+        let task = Arc::new(task);
+        let handler = tests::<T::Family, _, _>(move |values, context, memory| task(context, values).into_bool(memory));
+        self.finish(TaskKind::Condition, Needs::of::<(), V>(), S::read, move |_| handler.clone());
     }
 
     /// Binds the instant `name!`.
     pub fn instant<V: Verdict>(
         self,
-        task: impl Fn(&mut Context<'_, '_, '_, T>, &S::Values) -> V + Send + Sync + 'static,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Board<'_>, &S::Values) -> V + Send + Sync + 'static,
     ) {
-        self.test(TaskKind::Instant, task);
+        let task = Arc::new(task);
+        let handler = tests::<T::Family, _, _>(move |values, context, memory| {
+            task(context, &mut memory.board(), values).into_bool(memory)
+        });
+        self.finish(TaskKind::Instant, Needs::of::<(), V>(), S::read, move |_| handler.clone());
     }
 
     /// Binds the scorer of `consider name`.
@@ -137,70 +187,100 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         task: impl Fn(&mut Context<'_, '_, '_, T>, &S::Values) -> N + Send + Sync + 'static,
     ) {
         let task = Arc::new(task);
-        self.finish(TaskKind::Scorer, None, false, move |values, _| {
-            let task = Arc::clone(&task);
-            scores(move |context| task(context, &values).into())
+        let handler = scores::<T::Family, _, _>(move |values, context| task(context, values).into());
+        self.finish(TaskKind::Scorer, Needs::of::<(), ()>(), S::read, move |_| handler.clone());
+    }
+
+    /// As [`Binding::targets`].
+    pub fn targets<V: Into<Value>>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, usize, &S::Values) -> Option<V> + Send + Sync + 'static,
+    ) {
+        let task = Arc::new(task);
+        let handler =
+            offers::<T::Family, _, _>(move |values, context, index| task(context, index, values).map(Into::into));
+        self.finish(TaskKind::Targets, Needs::of::<(), ()>(), S::read, move |_| handler.clone());
+    }
+
+    /// As [`Binding::composite`].
+    pub fn composite<U: Default + Clone + Send + Sync + 'static>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &Question, &mut U, &S::Values) -> Next + Send + Sync + 'static,
+    ) {
+        let task = Arc::new(task);
+        let handler = asks::<T::Family, _, _>(move |values, context, question, memory| {
+            memory.with_state(|state| task(context, question, state, values))
         });
+        self.finish(TaskKind::Composite, Needs::of::<U, ()>(), S::read, move |_| handler.clone());
     }
 
     /// Binds the action `name`.
     pub fn action<O: Outcome>(
         self,
-        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Tick, &S::Values) -> O + Send + Sync + 'static,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Tick<'_>, &S::Values) -> O + Send + Sync + 'static,
     ) -> ActionBinding<'r, T> {
         let task = Arc::new(task);
-        ActionBinding(self.finish(TaskKind::Action, None, O::EXPLAINS, move |values, on_abort| {
-            let (task, on_abort) = (Arc::clone(&task), on_abort.cloned());
-            acts(
-                move |context, tick, memory| task(context, tick, &values).into_status(memory),
-                move |context, _| on_abort.iter().for_each(|handler| handler(context)),
+        ActionBinding(self.finish(TaskKind::Action, Needs::of::<(), O>(), S::read, move |on_abort| {
+            let task = Arc::clone(&task);
+            acts::<T::Family, _, _, _>(
+                move |values, context, moment, memory| memory.act(moment, |tick, ()| task(context, tick, values)),
+                move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
             )
         }))
     }
 
-    /// Binds the action `name` to objects. `make` is called for each node that uses it, when a behavior is built.
-    pub fn object<A: Action<T>>(self, make: impl Fn(S::Values) -> A + Send + Sync + 'static) {
-        self.shared_object(move |values| Arc::new(make(values)));
-    }
-
-    fn shared_object<A: Action<T>>(self, make: impl Fn(S::Values) -> Arc<A> + Send + Sync + 'static) {
-        self.finish(TaskKind::Action, StateType::of::<A::State>(), A::Outcome::EXPLAINS, move |values, _| {
-            let object = make(values);
-            let same = Arc::clone(&object);
-            acts(
-                move |context, tick, memory| {
-                    memory.with_state(|state| object.tick(context, tick, state)).into_status(memory)
-                },
-                move |context, memory| memory.with_state(|state| same.abort(context, state)),
-            )
-        });
-    }
-
-    fn test<V: Verdict>(
-        self,
-        kind: TaskKind,
-        task: impl Fn(&mut Context<'_, '_, '_, T>, &S::Values) -> V + Send + Sync + 'static,
-    ) {
+    /// Binds the action `name` to a coroutine, which gets the settings as they are when it starts.
+    #[cfg(feature = "std")]
+    pub fn coroutine<R>(self, task: impl Fn(Co<T>, S::Values) -> R + Send + Sync + 'static) -> ActionBinding<'r, T>
+    where
+        R: Future<Output: Verdict + 'static> + Send + 'static,
+    {
         let task = Arc::new(task);
-        self.finish(kind, None, V::EXPLAINS, move |values, _| {
+        ActionBinding(self.finish(TaskKind::Action, Needs::of_coroutine::<R::Output>(), S::read, move |on_abort| {
             let task = Arc::clone(&task);
-            tests(move |context, memory| task(context, &values).into_bool(memory))
-        });
+            acts::<T::Family, S::Values, _, _>(
+                move |values, context, moment, memory| {
+                    Coroutine::resume::<T, _>(context, moment, memory, |co| task(co, values.clone()))
+                },
+                move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
+            )
+        }))
     }
 
-    fn finish(
+    /// Binds the action `name` to objects. `make` is called for each node that uses it when a
+    /// behavior is built, or at each tick if the node's settings read keys.
+    pub fn object<A: Action<T> + Clone>(self, make: impl Fn(S::Values) -> A + Send + Sync + 'static) {
+        self.object_behind(make, |object| object);
+    }
+
+    fn object_behind<P: Shared, A: Action<T>>(
+        self,
+        make: impl Fn(S::Values) -> P + Send + Sync + 'static,
+        open: impl Fn(&P) -> &A + Copy + Shared,
+    ) {
+        let make = Arc::new(make);
+        let handler = acts::<T::Family, P, _, _>(
+            move |object, context, moment, memory| {
+                memory.act(moment, |tick, state| open(object).tick(context, tick, state))
+            },
+            move |object, context, memory| memory.with_state(|state| open(object).abort(context, state)),
+        );
+        let read = move |arguments: &mut Arguments<'_>| S::read(arguments).map(&*make);
+        self.finish(TaskKind::Action, Needs::of::<A::State, A::Outcome>(), read, move |_| handler.clone());
+    }
+
+    fn finish<A: Shared, H: Handler<T::Family, A>>(
         self,
         kind: TaskKind,
-        state: Option<StateType>,
-        explains: bool,
-        make: impl Fn(S::Values, Option<&AbortHandler<T::Family>>) -> Box<dyn Bound<T::Family>> + Send + Sync + 'static,
+        needs: Needs,
+        read: impl Fn(&mut Arguments<'_>) -> Option<A> + Shared,
+        handler: impl Fn(Option<AbortHandler<T::Family>>) -> H + Send + Sync + 'static,
     ) -> &'r mut Entry<T::Family> {
-        let read = S::read;
+        let prepare = move |inputs, on_abort| bind(handler(on_abort), inputs, read.clone());
         self.registry.insert(Entry {
             spec: TaskSpec { kind, ..self.spec },
-            prepare: Arc::new(move |arguments, on_abort| {
-                Some(Prepared { call: make(read(arguments)?, on_abort), state, explains })
-            }),
+            needs,
+            prepare: Arc::new(prepare),
             on_abort: None,
         })
     }

@@ -1,11 +1,11 @@
 //! One use of a task, ready to call, whichever way the game supplied it.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, sync::Arc};
 
-use super::{Context, Family, Lent, Memory, Outcome, Prepared, Tasks, Tick};
-use crate::Status;
+use super::{Context, Family, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks};
+use crate::{Status, script::Script, tree::Value};
 
-/// A task from a registry, with its settings. Each has the methods of its kind; no other is called.
+/// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
 pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
     fn duplicate(&self) -> Box<dyn Bound<F>>;
 
@@ -13,92 +13,23 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
         false
     }
 
-    fn score(&self, _: &mut Lent<'_, '_, '_, F>) -> f64 {
-        0.0
+    fn score(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> Option<f64> {
+        None
     }
 
-    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Tick, _: &mut Memory<'_>) -> Status {
+    fn offer(&self, _: &mut Lent<'_, '_, '_, F>, _: usize, _: &mut Memory<'_>) -> Option<Value> {
+        None
+    }
+
+    fn ask(&self, _: &mut Lent<'_, '_, '_, F>, _: &Question, _: &mut Memory<'_>) -> Next {
+        Next::Failure
+    }
+
+    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Moment, _: &mut Memory<'_>) -> Status {
         Status::Failure
     }
 
     fn abort(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
-}
-
-/// A closure that can be part of a [`Bound`].
-pub(super) trait Shared: Clone + Send + Sync + 'static {}
-
-impl<C: Clone + Send + Sync + 'static> Shared for C {}
-
-pub(super) fn tests<F: Family + ?Sized, C>(test: C) -> Box<dyn Bound<F>>
-where
-    C: Fn(&mut Lent<'_, '_, '_, F>, &mut Memory<'_>) -> bool + Shared,
-{
-    struct Tests<C>(C);
-
-    impl<F: Family + ?Sized, C> Bound<F> for Tests<C>
-    where
-        C: Fn(&mut Lent<'_, '_, '_, F>, &mut Memory<'_>) -> bool + Shared,
-    {
-        fn duplicate(&self) -> Box<dyn Bound<F>> {
-            tests(self.0.clone())
-        }
-
-        fn test(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
-            self.0(context, memory)
-        }
-    }
-
-    Box::new(Tests(test))
-}
-
-pub(super) fn scores<F: Family + ?Sized, C>(score: C) -> Box<dyn Bound<F>>
-where
-    C: Fn(&mut Lent<'_, '_, '_, F>) -> f64 + Shared,
-{
-    struct Scores<C>(C);
-
-    impl<F: Family + ?Sized, C> Bound<F> for Scores<C>
-    where
-        C: Fn(&mut Lent<'_, '_, '_, F>) -> f64 + Shared,
-    {
-        fn duplicate(&self) -> Box<dyn Bound<F>> {
-            scores(self.0.clone())
-        }
-
-        fn score(&self, context: &mut Lent<'_, '_, '_, F>) -> f64 {
-            self.0(context)
-        }
-    }
-
-    Box::new(Scores(score))
-}
-
-pub(super) fn acts<F: Family + ?Sized, C, A>(act: C, abort: A) -> Box<dyn Bound<F>>
-where
-    C: Fn(&mut Lent<'_, '_, '_, F>, &mut Tick, &mut Memory<'_>) -> Status + Shared,
-    A: Fn(&mut Lent<'_, '_, '_, F>, &mut Memory<'_>) + Shared,
-{
-    struct Acts<C, A>(C, A);
-
-    impl<F: Family + ?Sized, C, A> Bound<F> for Acts<C, A>
-    where
-        C: Fn(&mut Lent<'_, '_, '_, F>, &mut Tick, &mut Memory<'_>) -> Status + Shared,
-        A: Fn(&mut Lent<'_, '_, '_, F>, &mut Memory<'_>) + Shared,
-    {
-        fn duplicate(&self) -> Box<dyn Bound<F>> {
-            acts(self.0.clone(), self.1.clone())
-        }
-
-        fn act(&self, context: &mut Lent<'_, '_, '_, F>, tick: &mut Tick, memory: &mut Memory<'_>) -> Status {
-            self.0(context, tick, memory)
-        }
-
-        fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
-            self.1(context, memory);
-        }
-    }
-
-    Box::new(Acts(act, abort))
 }
 
 /// Exactly one field is set. As an enum it would have a tag of its own, to be tested before the call's.
@@ -107,7 +38,7 @@ pub(crate) struct Callee<T: Tasks> {
     bound: Option<Box<dyn Bound<T::Family>>>,
 }
 
-/// A registry's task gets copies of its arguments, so that for the context's own tasks they never leave the registers.
+/// A bound task gets copies of its arguments, so that for the context's own tasks they never leave the registers.
 impl<T: Tasks> Callee<T> {
     pub(crate) fn own(call: T::Call) -> Self {
         Self { own: Some(call), bound: None }
@@ -115,6 +46,11 @@ impl<T: Tasks> Callee<T> {
 
     pub(crate) fn bound(task: Box<dyn Bound<T::Family>>) -> Self {
         Self { own: None, bound: Some(task) }
+    }
+
+    /// A `check`, in the form of a condition.
+    pub(crate) fn check(script: &Script) -> Self {
+        Self::bound(Box::new(Check(Arc::new(script.clone()))))
     }
 
     #[inline(always)]
@@ -125,22 +61,51 @@ impl<T: Tasks> Callee<T> {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn score(&self, context: &mut Context<'_, '_, '_, T>) -> f64 {
+    /// `None` if the scorer could not be called.
+    pub(crate) fn score(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) -> Option<f64> {
         match &self.own {
-            Some(call) => T::score(call, context),
-            None => self.bound.as_ref().map_or(0.0, |task| task.score(context)),
+            Some(call) => Some(T::score(call, context)),
+            None => self.bound.as_ref()?.score(context, memory),
+        }
+    }
+
+    pub(crate) fn offer(
+        &self,
+        context: &mut Context<'_, '_, '_, T>,
+        index: usize,
+        memory: &mut Memory<'_>,
+    ) -> Option<Value> {
+        match &self.own {
+            Some(call) => T::offer(call, context, index),
+            None => self.bound.as_ref()?.offer(context, index, memory),
+        }
+    }
+
+    pub(crate) fn ask(
+        &self,
+        context: &mut Context<'_, '_, '_, T>,
+        question: &Question,
+        memory: &mut Memory<'_>,
+    ) -> Next {
+        match &self.own {
+            Some(call) => T::ask(call, context, question, memory),
+            None => self.bound.as_ref().map_or(Next::Failure, |task| task.ask(context, question, memory)),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn act(&self, context: &mut Context<'_, '_, '_, T>, tick: &mut Tick, memory: &mut Memory<'_>) -> Status {
+    pub(crate) fn act(
+        &self,
+        context: &mut Context<'_, '_, '_, T>,
+        moment: &mut Moment,
+        memory: &mut Memory<'_>,
+    ) -> Status {
         match &self.own {
-            Some(call) => T::act(call, context, tick, memory),
+            Some(call) => T::act(call, context, moment, memory),
             None => self.bound.as_ref().map_or(Status::Failure, |task| {
-                let mut copy = Tick { ..*tick };
+                let mut copy = *moment;
                 let status = memory.lend(|memory| task.act(context, &mut copy, memory));
-                tick.reset = copy.reset;
+                (moment.reset, moment.sleep) = (copy.reset, copy.sleep);
                 status
             }),
         }
@@ -160,14 +125,30 @@ impl<T: Tasks> Clone for Callee<T> {
     }
 }
 
+struct Check(Arc<Script>);
+
+impl<F: Family + ?Sized> Bound<F> for Check {
+    fn duplicate(&self) -> Box<dyn Bound<F>> {
+        Box::new(Self(Arc::clone(&self.0)))
+    }
+
+    fn test(&self, _: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
+        self.0.test(&mut memory.board()).map_err(|mishap| memory.fault(mishap)) == Ok(true)
+    }
+}
+
 /// Stands in for a task that nothing is bound to.
 pub(crate) struct Unbound;
 
 impl Unbound {
     const FAILURE: Result<(), &str> = Err("the task is not bound");
 
-    pub(crate) fn prepare<T: Tasks>() -> Prepared<Callee<T>> {
-        Prepared { call: Callee::bound(Box::new(Self)), state: None, explains: true }
+    pub(crate) fn prepare<T: Tasks>() -> Prepared<T> {
+        Prepared {
+            callee: Callee::bound(Box::new(Self)),
+            needs: Needs::of::<(), Result<(), &str>>(),
+            identity: usize::MAX,
+        }
     }
 }
 
@@ -180,7 +161,7 @@ impl<F: Family + ?Sized> Bound<F> for Unbound {
         Self::FAILURE.into_status(memory) == Status::Success
     }
 
-    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Tick, memory: &mut Memory<'_>) -> Status {
+    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Moment, memory: &mut Memory<'_>) -> Status {
         Self::FAILURE.into_status(memory)
     }
 }

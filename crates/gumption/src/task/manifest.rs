@@ -76,7 +76,7 @@ impl Manifest {
 impl Tree {
     /// Those of [`tasks`](Self::tasks) whose names the manifest lacks.
     pub fn missing_tasks<'a>(&'a self, manifest: &Manifest) -> Vec<(&'a str, TaskKind)> {
-        let role = |kind| kind == TaskKind::Scorer;
+        let role = |kind: TaskKind| Some(kind).filter(|kind| !kind.is_leaf());
         let bound: BTreeSet<_> = manifest.tasks.iter().map(|task| (task.name(), role(task.kind))).collect();
         self.tasks().filter(|&(name, kind)| !bound.contains(&(name, role(kind)))).collect()
     }

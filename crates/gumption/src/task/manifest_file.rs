@@ -51,8 +51,8 @@ fn task_json(task: &TaskSpec) -> serde_json::Value {
     json
 }
 
-fn setting_json(setting: &SettingSpec) -> serde_json::Value {
-    let mut json = match &setting.value_type {
+fn type_json(value_type: &ValueType) -> serde_json::Value {
+    match value_type {
         ValueType::Bool => json!({ "type": "bool" }),
         ValueType::Int(min, max) => json!({ "type": "int", "min": min, "max": max }),
         ValueType::Float(min, max) => json!({ "type": "float", "min": min, "max": max }),
@@ -60,8 +60,16 @@ fn setting_json(setting: &SettingSpec) -> serde_json::Value {
         ValueType::Choice(words) => json!({ "type": "choice", "choices": words }),
         ValueType::Duration => json!({ "type": "duration" }),
         ValueType::DurationRange => json!({ "type": "duration_range" }),
+        ValueType::Vector => json!({ "type": "vector" }),
+        ValueType::Entity => json!({ "type": "entity" }),
+        ValueType::Object(name) => json!({ "type": "object", "rust_type": name }),
+        ValueType::Output(writes) => json!({ "type": "output", "writes": writes.as_deref().map(type_json) }),
         ValueType::Any => json!({ "type": "any" }),
-    };
+    }
+}
+
+fn setting_json(setting: &SettingSpec) -> serde_json::Value {
+    let mut json = type_json(&setting.value_type);
     json["name"] = setting.name().into();
     json["doc"] = setting.doc().into();
     json["required"] = setting.required.into();
@@ -70,7 +78,7 @@ fn setting_json(setting: &SettingSpec) -> serde_json::Value {
             &Value::Bool(truth) => truth.into(),
             &Value::Int(int) => int.into(),
             &Value::Float(float) => float.into(),
-            Value::Text(text) => text.as_str().into(),
+            Value::Text(text) => (**text).into(),
             other => format!("{other}").into(),
         };
     }
@@ -95,7 +103,8 @@ fn read(source: &Arc<Source>) -> Result<Manifest, Diagnostic> {
 fn read_task(task: &Object<'_>) -> Result<TaskSpec, Diagnostic> {
     let kind = task.require("kind")?;
     let word = kind.text()?;
-    let unknown = || kind.error("a task's kind is `condition`, `instant`, `action` or `scorer`");
+    let unknown =
+        || kind.error("a task's kind is `condition`, `instant`, `action`, `scorer`, `targets` or `composite`");
     let settings = task.list("settings")?.into_iter().map(|setting| read_setting(&setting.object()?));
     Ok(TaskSpec {
         bound_as: task.require("name")?.text()?,
@@ -106,11 +115,11 @@ fn read_task(task: &Object<'_>) -> Result<TaskSpec, Diagnostic> {
     })
 }
 
-fn read_setting(setting: &Object<'_>) -> Result<SettingSpec, Diagnostic> {
+fn read_type(setting: &Object<'_>, may_be_output: bool) -> Result<ValueType, Diagnostic> {
     let int = |key, unbounded| setting.get(key).map_or(Ok(unbounded), |json| json.expect("a whole number"));
     let float = |key, unbounded| setting.get(key).map_or(Ok(unbounded), |json| json.expect("a number"));
     let name = setting.require("type")?;
-    let value_type = match name.text()?.as_str() {
+    Ok(match name.text()?.as_str() {
         "bool" => ValueType::Bool,
         "int" => ValueType::Int(int("min", i64::MIN)?, int("max", i64::MAX)?),
         "float" => ValueType::Float(float("min", f64::MIN)?, float("max", f64::MAX)?),
@@ -118,9 +127,19 @@ fn read_setting(setting: &Object<'_>) -> Result<SettingSpec, Diagnostic> {
         "choice" => ValueType::Choice(setting.require("choices")?.expect("a list of words")?),
         "duration" => ValueType::Duration,
         "duration_range" => ValueType::DurationRange,
+        "vector" => ValueType::Vector,
+        "entity" => ValueType::Entity,
+        "object" => ValueType::Object(setting.text("rust_type")?.unwrap_or_default().into()),
+        "output" if may_be_output => ValueType::Output(
+            setting.get("writes").map(|writes| read_type(&writes.object()?, false)).transpose()?.map(Into::into),
+        ),
         "any" => ValueType::Any,
         other => return Err(name.error(format!("there is no setting type `{other}`"))),
-    };
+    })
+}
+
+fn read_setting(setting: &Object<'_>) -> Result<SettingSpec, Diagnostic> {
+    let value_type = read_type(setting, true)?;
     Ok(SettingSpec {
         name: setting.require("name")?.text()?.into(),
         required: flag(setting, "required")?,

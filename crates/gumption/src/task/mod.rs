@@ -2,6 +2,11 @@
 
 mod binding;
 mod callee;
+mod closures;
+mod composite;
+#[cfg(feature = "std")]
+mod coroutine;
+mod handler;
 mod manifest;
 #[cfg(feature = "json")]
 mod manifest_file;
@@ -15,13 +20,18 @@ use core::{convert::Infallible, marker::PhantomData};
 
 pub use binding::{Action, ActionBinding, Binding, BindingWith};
 pub(crate) use callee::{Callee, Unbound};
+pub use composite::{Cue, Next, Question};
+#[cfg(feature = "std")]
+pub use coroutine::{Cancellation, Co, Coroutine};
+pub(crate) use handler::{Input, LiveInput};
 pub use manifest::{Manifest, TaskSpec};
-pub use outcome::{Outcome, Verdict};
-pub use registry::Registry;
-pub use setting::{Arguments, FromValue, Setting, Settings};
-pub use tick::{Memory, Tick};
+pub use outcome::{Outcome, Progress, Verdict};
+pub use registry::{Children, Registry};
+pub use setting::{Arguments, Setting, Settings};
+pub(crate) use tick::Said;
+pub use tick::{Memory, Moment, Tick};
 
-use crate::{Status, store::StateType};
+use crate::{Status, store::StateType, tree::Value};
 
 /// A context type and the tasks written on it. [`#[tasks]`](crate::tasks) implements it.
 ///
@@ -41,19 +51,30 @@ pub trait Tasks {
 
     #[doc(hidden)]
     fn specs() -> Vec<TaskSpec>;
+    #[doc(hidden)]
+    fn needs() -> Vec<Needs>;
     /// Types the settings of a use of `specs()[task]`.
     #[doc(hidden)]
-    fn prepare(task: usize, arguments: &mut Arguments) -> Option<Prepared<Self::Call>>;
+    fn read(task: usize, arguments: &mut Arguments<'_>) -> Option<Self::Call>;
     /// Calls a condition or an instant.
     #[doc(hidden)]
     fn test(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>) -> bool;
     #[doc(hidden)]
     fn score(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>) -> f64;
     #[doc(hidden)]
+    fn offer(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>, index: usize) -> Option<Value>;
+    #[doc(hidden)]
+    fn ask(
+        call: &Self::Call,
+        context: &mut Context<'_, '_, '_, Self>,
+        question: &Question,
+        memory: &mut Memory<'_>,
+    ) -> Next;
+    #[doc(hidden)]
     fn act(
         call: &Self::Call,
         context: &mut Context<'_, '_, '_, Self>,
-        tick: &mut Tick,
+        moment: &mut Moment,
         memory: &mut Memory<'_>,
     ) -> Status;
     #[doc(hidden)]
@@ -79,21 +100,35 @@ pub trait Family: for<'a, 'b, 'c> Lend<'a, 'b, 'c> + 'static {}
 
 impl<F: for<'a, 'b, 'c> Lend<'a, 'b, 'c> + ?Sized + 'static> Family for F {}
 
-/// One use of a task, and what an agent must have room for to call it.
-#[derive(Clone)]
-pub struct Prepared<C> {
-    /// The task with its typed settings.
-    pub call: C,
-    /// An action's per-run state.
-    pub state: Option<StateType>,
+/// What an agent must have room for to call a task.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub(crate) state: Option<StateType>,
     /// Whether it can give a reason for failing.
-    pub explains: bool,
+    pub(crate) explains: bool,
+    pub(crate) sleeps: bool,
+    pub(crate) is_coroutine: bool,
 }
 
-impl<C> Prepared<C> {
-    pub(crate) fn map<D>(self, wrap: impl FnOnce(C) -> D) -> Prepared<D> {
-        Prepared { call: wrap(self.call), state: self.state, explains: self.explains }
+impl Needs {
+    /// For a task with the state `S` that returns an `O`.
+    pub fn of<S: Default + Clone + Send + Sync + 'static, O: Outcome>() -> Self {
+        Self { state: StateType::of::<S>(), explains: O::EXPLAINS, sleeps: O::SLEEPS, is_coroutine: false }
     }
+
+    /// For a coroutine that returns an `O`.
+    #[cfg(feature = "std")]
+    pub fn of_coroutine<O: Outcome + 'static>() -> Self {
+        Self { sleeps: true, is_coroutine: true, ..Self::of::<Coroutine<O>, O>() }
+    }
+}
+
+/// One use of a task.
+pub(crate) struct Prepared<T: Tasks> {
+    pub callee: Callee<T>,
+    pub needs: Needs,
+    /// The same in two versions of a behavior as long as the task has not been bound anew.
+    pub identity: usize,
 }
 
 /// Makes a context of a type that borrows nothing and has no `#[tasks]` block.
@@ -109,7 +144,11 @@ impl<C: ?Sized + 'static> Tasks for Plain<C> {
         Vec::new()
     }
 
-    fn prepare(_: usize, _: &mut Arguments) -> Option<Prepared<Infallible>> {
+    fn needs() -> Vec<Needs> {
+        Vec::new()
+    }
+
+    fn read(_: usize, _: &mut Arguments<'_>) -> Option<Infallible> {
         None
     }
 
@@ -121,7 +160,15 @@ impl<C: ?Sized + 'static> Tasks for Plain<C> {
         match *call {}
     }
 
-    fn act(call: &Infallible, _: &mut C, _: &mut Tick, _: &mut Memory<'_>) -> Status {
+    fn offer(call: &Infallible, _: &mut C, _: usize) -> Option<Value> {
+        match *call {}
+    }
+
+    fn ask(call: &Infallible, _: &mut C, _: &Question, _: &mut Memory<'_>) -> Next {
+        match *call {}
+    }
+
+    fn act(call: &Infallible, _: &mut C, _: &mut Moment, _: &mut Memory<'_>) -> Status {
         match *call {}
     }
 

@@ -4,12 +4,13 @@ use alloc::borrow::Cow;
 use core::{
     any::Any,
     fmt::{Display, Write},
+    time::Duration,
 };
 
 use super::Memory;
 use crate::Status;
 
-/// What an action returns: `()`, `bool`, a [`Status`], or a `Result` of one of those.
+/// What an action returns: `()`, `bool`, a [`Status`], a [`Progress`], or a `Result` of one of those.
 ///
 /// `()` is success. An `Err` is failure, and its text is the reason, which the agent and the trace
 /// keep. A `&'static str` is kept as it is; any other error is printed into the agent's buffer,
@@ -21,6 +22,15 @@ use crate::Status;
 pub trait Outcome {
     #[doc(hidden)]
     const EXPLAINS: bool = false;
+    #[doc(hidden)]
+    const SLEEPS: bool = false;
+
+    /// The nanoseconds for which the action asks not to be called.
+    #[doc(hidden)]
+    #[inline]
+    fn sleep(&self) -> u64 {
+        0
+    }
 
     #[doc(hidden)]
     fn into_status(self, memory: &mut Memory<'_>) -> Status;
@@ -60,8 +70,56 @@ impl Outcome for Status {
     }
 }
 
+/// What an action returns if it may sleep. Only trees with such an action pay for keeping track of that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// It finished and did what it set out to do.
+    Success,
+    /// It finished without doing so.
+    Failure,
+    /// It needs the next tick.
+    Running,
+    /// It is running, but needs no tick until this much game time has passed or the agent is woken.
+    /// It is then handed all the time that it slept through.
+    Sleep(Duration),
+    /// It is running, but needs no tick until the agent is woken or signalled.
+    SleepUntilWoken,
+}
+
+impl Outcome for Progress {
+    const SLEEPS: bool = true;
+
+    fn sleep(&self) -> u64 {
+        match *self {
+            Self::Sleep(span) => nanos(span),
+            Self::SleepUntilWoken => u64::MAX,
+            _ => 0,
+        }
+    }
+
+    fn into_status(self, _: &mut Memory<'_>) -> Status {
+        match self {
+            Self::Success => Status::Success,
+            Self::Failure => Status::Failure,
+            _ => Status::Running,
+        }
+    }
+}
+
+/// A span that is too long for a `u64` never ends.
+pub(super) fn nanos(span: Duration) -> u64 {
+    span.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
 impl<O: Outcome, E: Display + 'static> Outcome for Result<O, E> {
     const EXPLAINS: bool = true;
+    const SLEEPS: bool = O::SLEEPS;
+
+    #[inline]
+    fn sleep(&self) -> u64 {
+        self.as_ref().map_or(0, O::sleep)
+    }
 
     #[inline]
     fn into_status(self, memory: &mut Memory<'_>) -> Status {

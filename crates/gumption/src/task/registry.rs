@@ -1,12 +1,18 @@
 //! Tasks that are bound while the game runs.
 
-use alloc::{boxed::Box, collections::BTreeMap, string::String, sync::Arc};
-use core::fmt;
+use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
+use core::{fmt, marker::PhantomData};
 
 use super::{
-    Arguments, Binding, Callee, Family, Lent, Manifest, Prepared, TaskSpec, Tasks, callee::Bound, manifest::unquoted,
+    Arguments, Binding, Callee, Family, Input, Lent, Manifest, Needs, Prepared, TaskSpec, Tasks,
+    callee::Bound,
+    handler::{Own, are_fixed, bind, read_fixed},
+    manifest::unquoted,
 };
-use crate::tree::TaskKind;
+use crate::{
+    diagnostic::{Diagnostic, Error, nearest},
+    tree::{Branch, Kind, TaskKind, Tree},
+};
 
 /// Tasks bound by name at run time: for mods, plugins and scripting.
 ///
@@ -40,16 +46,19 @@ use crate::tree::TaskKind;
 /// ```
 pub struct Registry<T: Tasks> {
     entries: BTreeMap<(String, TaskKind), Entry<T::Family>>,
+    subtrees: BTreeMap<String, (TaskSpec, Tree)>,
+    unnamed: usize,
 }
 
 pub(super) type AbortHandler<F> = Arc<dyn for<'a, 'b, 'c> Fn(&mut Lent<'a, 'b, 'c, F>) + Send + Sync>;
 
-/// Makes one use of a task from its settings.
+/// Makes one use of a task from its settings. The error is the index of one that it refuses.
 pub(super) type Prepare<F> =
-    Arc<dyn Fn(&mut Arguments, Option<&AbortHandler<F>>) -> Option<Prepared<Box<dyn Bound<F>>>> + Send + Sync>;
+    Arc<dyn Fn(Vec<Input>, Option<AbortHandler<F>>) -> Result<Box<dyn Bound<F>>, usize> + Send + Sync>;
 
 pub(super) struct Entry<F: Family + ?Sized> {
     pub spec: TaskSpec,
+    pub needs: Needs,
     pub prepare: Prepare<F>,
     pub on_abort: Option<AbortHandler<F>>,
 }
@@ -57,46 +66,124 @@ pub(super) struct Entry<F: Family + ?Sized> {
 impl<T: Tasks> Registry<T> {
     /// A registry with nothing bound.
     pub fn new() -> Self {
-        Self { entries: BTreeMap::new() }
+        Self { entries: BTreeMap::new(), subtrees: BTreeMap::new(), unnamed: 0 }
     }
 
-    /// Starts to bind a name. The new task replaces any of the same name and kind.
+    /// Starts to bind a name. The new task replaces any of the same name and kind, and any subtree of that name.
     ///
-    /// A name that is a keyword goes in backticks, here as in a tree: ``"`wait`"``.
-    /// Behaviors that are already built keep the tasks they were built with.
+    /// A name that is a keyword goes in backticks, here as in a tree: ``"`wait`"``. To change the tasks
+    /// of agents that are running, bind inside [`Behavior::update`](crate::Behavior::update).
     pub fn bind(&mut self, name: &str) -> Binding<'_, T> {
         Binding::new(self, name)
     }
 
-    /// Removes the tasks of this name, and says whether there were any.
-    pub fn unbind(&mut self, name: &str) -> bool {
-        TaskKind::ALL.into_iter().filter_map(|kind| self.entries.remove(&(unquoted(name).into(), kind))).count() > 0
+    /// Binds a task that needs no name, and returns the node that calls it.
+    ///
+    /// The node is an action if `bind` binds nothing, and is then reported as unbound.
+    pub fn unnamed(&mut self, bind: impl FnOnce(Binding<'_, T>)) -> Branch {
+        self.unnamed += 1;
+        let name = format!("#{}", self.unnamed);
+        bind(self.bind(&name));
+        let kinds = [
+            (TaskKind::Condition, Kind::Condition),
+            (TaskKind::Instant, Kind::Instant),
+            (TaskKind::Scorer, Kind::Consider),
+            (TaskKind::Composite, Kind::Custom),
+        ];
+        let bound = kinds.into_iter().find(|&(task, _)| self.get(&name, task).is_some());
+        Branch::named(bound.map_or(Kind::Action, |(_, kind)| kind), &name)
     }
 
-    /// Describes the task bound under this name and kind.
+    /// The children of the [subtree](Binding::subtree) that is bound to this name, to add to.
+    pub fn children(&mut self, name: &str) -> Result<Children<'_>, Error> {
+        let near = nearest(name, self.subtrees.keys().map(String::as_str)).map(String::from);
+        let missing =
+            || Diagnostic::error(format!("no subtree is bound to `{name}`")).suggesting(near.as_deref()).into();
+        self.subtrees.get_mut(unquoted(name)).map(|(_, tree)| Children(tree)).ok_or_else(missing)
+    }
+
+    /// Removes the tasks of this name, and says whether there were any.
+    pub fn unbind(&mut self, name: &str) -> bool {
+        let tasks =
+            TaskKind::ALL.into_iter().filter_map(|kind| self.entries.remove(&(unquoted(name).into(), kind))).count();
+        self.subtrees.remove(unquoted(name)).is_some() || tasks > 0
+    }
+
+    /// Describes the task bound under this name and kind. A subtree counts as an action.
     pub fn get(&self, name: &str, kind: TaskKind) -> Option<&TaskSpec> {
-        self.entries.get(&(unquoted(name).into(), kind)).map(|entry| &entry.spec)
+        let subtree = || self.subtrees.get(unquoted(name)).map(|(spec, _)| spec).filter(|_| kind == TaskKind::Action);
+        self.entries.get(&(unquoted(name).into(), kind)).map(|entry| &entry.spec).or_else(subtree)
     }
 
     /// The tasks of the context's `#[tasks]` block, then those bound here.
     pub fn manifest(&self) -> Manifest {
         let mut tasks = T::specs();
-        tasks.extend(self.entries.values().map(|entry| entry.spec.clone()));
+        tasks.extend(
+            self.entries.values().map(|entry| &entry.spec).chain(self.subtrees.values().map(|(spec, _)| spec)).cloned(),
+        );
         Manifest { tasks }
     }
 
     pub(super) fn insert(&mut self, entry: Entry<T::Family>) -> &mut Entry<T::Family> {
+        if entry.spec.kind.is_leaf() {
+            self.subtrees.remove(entry.spec.name());
+        }
         self.entries.entry((entry.spec.name().into(), entry.spec.kind)).insert_entry(entry).into_mut()
     }
 
+    pub(super) fn insert_subtree(&mut self, spec: TaskSpec, branch: Branch) {
+        self.entries.retain(|(name, kind), _| name != spec.name() || !kind.is_leaf());
+        self.subtrees.insert(spec.name().into(), (spec, Tree::new(branch)));
+    }
+
+    /// The tree, with each task that is bound to a subtree turned into a `run` of it.
+    pub(crate) fn graft_subtrees(&self, tree: &Tree) -> Tree {
+        let (own, mut tree) = (T::specs(), tree.clone());
+        let subtrees = self
+            .subtrees
+            .iter()
+            .filter(|(name, _)| own.iter().all(|spec| spec.name() != *name || !spec.kind.is_leaf()));
+        tree.bind_subtrees(subtrees.map(|(name, (_, subtree))| (name.as_str(), subtree)));
+        tree
+    }
+
     /// A function that prepares a use of the task at an index of [`manifest`](Self::manifest).
-    pub(crate) fn preparer(&self) -> impl Fn(usize, &mut Arguments) -> Option<Prepared<Callee<T>>> {
-        let own = T::specs().len();
-        let entries: alloc::vec::Vec<_> = self.entries.values().collect();
-        move |task, arguments| match task.checked_sub(own).map(|index| entries[index]) {
-            Some(entry) => Some((entry.prepare)(arguments, entry.on_abort.as_ref())?.map(Callee::bound)),
-            None => Some(T::prepare(task, arguments)?.map(Callee::own)),
+    ///
+    /// The error is the index of a setting that the task refuses.
+    pub(crate) fn preparer(&self) -> impl Fn(usize, Vec<Input>) -> Result<Prepared<T>, usize>
+    where
+        T: 'static,
+    {
+        let (own, entries): (_, Vec<_>) = (T::needs(), self.entries.values().collect());
+        move |task, inputs| {
+            let Some(&needs) = own.get(task) else {
+                let entry = entries[task - own.len()];
+                let callee = Callee::bound((entry.prepare)(inputs, entry.on_abort.clone())?);
+                return Ok(Prepared { callee, needs: entry.needs, identity: Arc::as_ptr(&entry.prepare).addr() });
+            };
+            let read = move |arguments: &mut Arguments<'_>| T::read(task, arguments);
+            let callee = if are_fixed(&inputs) {
+                Callee::own(read_fixed(&inputs, read)?)
+            } else {
+                Callee::bound(bind(Own::<T>(PhantomData), inputs, read)?)
+            };
+            Ok(Prepared { callee, needs, identity: task })
         }
+    }
+}
+
+/// The children of a subtree that is bound to a name.
+pub struct Children<'r>(&'r mut Tree);
+
+impl Children<'_> {
+    /// Adds a last child.
+    pub fn push(&mut self, branch: Branch) {
+        self.0.add(self.0.main().root().id(), branch);
+    }
+
+    /// Adds a first child.
+    pub fn prepend(&mut self, branch: Branch) {
+        self.0.prepend(self.0.main().root().id(), branch);
     }
 }
 
@@ -108,18 +195,23 @@ impl<T: Tasks> Default for Registry<T> {
 
 impl<T: Tasks> Clone for Registry<T> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone() }
+        Self { entries: self.entries.clone(), subtrees: self.subtrees.clone(), unnamed: self.unnamed }
     }
 }
 
 impl<F: Family + ?Sized> Clone for Entry<F> {
     fn clone(&self) -> Self {
-        Self { spec: self.spec.clone(), prepare: self.prepare.clone(), on_abort: self.on_abort.clone() }
+        Self {
+            spec: self.spec.clone(),
+            needs: self.needs,
+            prepare: self.prepare.clone(),
+            on_abort: self.on_abort.clone(),
+        }
     }
 }
 
 impl<T: Tasks> fmt::Debug for Registry<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.entries.keys()).finish()
+        f.debug_list().entries(self.entries.keys()).entries(self.subtrees.keys()).finish()
     }
 }

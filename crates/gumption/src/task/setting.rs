@@ -1,94 +1,9 @@
 //! Hands a task its settings as Rust values.
 
-use alloc::{borrow::Cow, string::String, vec::Vec};
-use core::{marker::PhantomData, time::Duration};
+use alloc::{borrow::Cow, vec::Vec};
+use core::marker::PhantomData;
 
-use crate::tree::{SettingSpec, Value, ValueType};
-
-/// A type that a task's setting can have.
-///
-/// ```
-/// use gumption::{FromValue, Value, ValueType};
-///
-/// #[derive(Clone, Copy)]
-/// enum Gait { Walk, Run }
-///
-/// impl FromValue for Gait {
-///     fn value_type() -> ValueType {
-///         ValueType::choice(&["walk", "run"])
-///     }
-///
-///     fn from_value(value: Value) -> Option<Self> {
-///         Some(if value == "run".into() { Gait::Run } else { Gait::Walk })
-///     }
-/// }
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "a task's setting cannot be a `{Self}`",
-    note = "settings are numbers, `bool`, `String`, `&str`, `Duration`, `Value`, an `Option` of those, or a type that implements `FromValue`"
-)]
-pub trait FromValue: Clone + Send + Sync + 'static {
-    /// The values that a tree may give. Any other is an error before `from_value` is called.
-    fn value_type() -> ValueType;
-
-    /// Converts a value of that type. `None` makes it a build error all the same.
-    fn from_value(value: Value) -> Option<Self>;
-
-    /// What the task gets if the setting is not given and has no default. `None` makes it required.
-    fn absent() -> Option<Self> {
-        None
-    }
-}
-
-macro_rules! from_value {
-    ($($target:ty),+: $value_type:expr, $pattern:pat => $converted:expr) => {$(
-        impl FromValue for $target {
-            fn value_type() -> ValueType {
-                $value_type
-            }
-
-            fn from_value(value: Value) -> Option<Self> {
-                if let $pattern = value { $converted } else { None }
-            }
-        }
-    )+};
-}
-
-fn int_type(min: impl TryInto<i64>, max: impl TryInto<i64>) -> ValueType {
-    ValueType::Int(min.try_into().unwrap_or(i64::MIN), max.try_into().unwrap_or(i64::MAX))
-}
-
-from_value!(i8, i16, i32, isize, u8, u16, u32, u64, usize: int_type(Self::MIN, Self::MAX), Value::Int(int) => int.try_into().ok());
-from_value!(i64: int_type(Self::MIN, Self::MAX), Value::Int(int) => Some(int));
-from_value!(f32: ValueType::Float(Self::MIN.into(), Self::MAX.into()), Value::Float(float) => Some(float as f32));
-from_value!(f64: ValueType::Float(Self::MIN, Self::MAX), Value::Float(float) => Some(float));
-from_value!(bool: ValueType::Bool, Value::Bool(truth) => Some(truth));
-from_value!(String: ValueType::Text, Value::Text(text) => Some(text));
-from_value!(Duration: ValueType::Duration, Value::Duration(duration) => Some(duration));
-
-impl FromValue for Value {
-    fn value_type() -> ValueType {
-        ValueType::Any
-    }
-
-    fn from_value(value: Value) -> Option<Self> {
-        Some(value)
-    }
-}
-
-impl<V: FromValue> FromValue for Option<V> {
-    fn value_type() -> ValueType {
-        V::value_type()
-    }
-
-    fn from_value(value: Value) -> Option<Self> {
-        V::from_value(value).map(Some)
-    }
-
-    fn absent() -> Option<Self> {
-        Some(None)
-    }
-}
+use crate::tree::{FromValue, SettingSpec, Value};
 
 /// Declares a setting of type `V` for a task in a [`Registry`](crate::Registry).
 #[derive(Clone, Debug)]
@@ -131,7 +46,7 @@ pub trait Settings: 'static {
     #[doc(hidden)]
     fn declare(self, specs: &mut Vec<SettingSpec>);
     #[doc(hidden)]
-    fn read(arguments: &mut Arguments) -> Option<Self::Values>;
+    fn read(arguments: &mut Arguments<'_>) -> Option<Self::Values>;
 }
 
 impl<V: FromValue> Settings for Setting<V> {
@@ -141,7 +56,7 @@ impl<V: FromValue> Settings for Setting<V> {
         specs.push(self.spec);
     }
 
-    fn read(arguments: &mut Arguments) -> Option<V> {
+    fn read(arguments: &mut Arguments<'_>) -> Option<V> {
         arguments.take()
     }
 }
@@ -151,7 +66,7 @@ impl Settings for () {
 
     fn declare(self, _: &mut Vec<SettingSpec>) {}
 
-    fn read(_: &mut Arguments) -> Option<()> {
+    fn read(_: &mut Arguments<'_>) -> Option<()> {
         Some(())
     }
 }
@@ -165,7 +80,7 @@ macro_rules! settings_for_tuples {
                 $(self.$index.declare(specs);)+
             }
 
-            fn read(arguments: &mut Arguments) -> Option<Self::Values> {
+            fn read(arguments: &mut Arguments<'_>) -> Option<Self::Values> {
                 Some(($($member::read(arguments)?,)+))
             }
         }
@@ -183,17 +98,20 @@ settings_for_tuples! {
 }
 
 /// The checked values of one use of a task, in the order in which its settings were declared.
-#[derive(Debug)]
-pub struct Arguments {
-    pub(crate) values: Vec<Option<Value>>,
-    pub(crate) taken: usize,
+pub struct Arguments<'a> {
+    /// The value at an index: `None` if it cannot be had, and `Some(None)` if it was left out.
+    source: &'a mut dyn FnMut(usize) -> Option<Option<Value>>,
+    taken: usize,
 }
 
-impl Arguments {
+impl<'a> Arguments<'a> {
+    pub(super) fn new(source: &'a mut dyn FnMut(usize) -> Option<Option<Value>>) -> Self {
+        Self { source, taken: 0 }
+    }
+
     /// The next one, as the type it was declared with.
     pub fn take<V: FromValue>(&mut self) -> Option<V> {
-        let value = self.values.get_mut(self.taken)?.take();
         self.taken += 1;
-        value.map_or_else(V::absent, V::from_value)
+        (self.source)(self.taken - 1)?.map_or_else(V::absent, V::from_value)
     }
 }

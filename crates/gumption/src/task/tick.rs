@@ -1,48 +1,83 @@
 //! What a task is handed besides the game's context.
 
 use alloc::{borrow::Cow, boxed::Box};
-use core::time::Duration;
+use core::{fmt, time::Duration};
 
-use crate::store::{Column, Remarks};
+use super::Outcome;
+use crate::{
+    Status,
+    board::Board,
+    script::Mishap,
+    store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+};
 
 /// What an action knows about the tick it is in.
-#[derive(Debug)]
-pub struct Tick {
+pub struct Tick<'a> {
+    pub(super) moment: Moment,
+    columns: &'a mut [Box<dyn Column>],
+    row: usize,
+    frame: u32,
+}
+
+/// What passes between the machine and an action, besides the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
     pub(crate) dt: u64,
     pub(crate) elapsed: u64,
     pub(crate) first: bool,
     pub(crate) reset: bool,
+    /// How long the action asks not to be called.
+    pub(crate) sleep: u64,
 }
 
-impl Tick {
+impl Moment {
+    #[inline(always)]
+    pub(crate) fn new(dt: u64, elapsed: u64, first: bool) -> Self {
+        Self { dt, elapsed, first, reset: false, sleep: 0 }
+    }
+}
+
+impl Tick<'_> {
     /// The time handed to the action now. It is zero if an earlier action took this tick's time.
     #[inline]
     pub fn dt(&self) -> Duration {
-        Duration::from_nanos(self.dt)
+        Duration::from_nanos(self.moment.dt)
     }
 
     /// [`dt`](Self::dt) in seconds.
     #[inline]
     pub fn seconds(&self) -> f32 {
-        (self.dt as i64 as f64 * 1e-9) as f32
+        (self.moment.dt as i64 as f64 * 1e-9) as f32
     }
 
     /// All the time handed to the action since it started, this tick's included.
     #[inline]
     pub fn elapsed(&self) -> Duration {
-        Duration::from_nanos(self.elapsed)
+        Duration::from_nanos(self.moment.elapsed)
     }
 
     /// Whether the action starts in this tick.
     #[inline]
     pub fn is_first(&self) -> bool {
-        self.first
+        self.moment.first
     }
 
     /// Resets the agent as soon as this action returns. The tick then returns running.
     #[inline]
     pub fn request_reset(&mut self) {
-        self.reset = true;
+        self.moment.reset = true;
+    }
+
+    /// The agent's blackboard.
+    #[inline]
+    pub fn board(&mut self) -> Board<'_> {
+        Board::of(self.columns, self.row, self.frame)
+    }
+}
+
+impl fmt::Debug for Tick<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tick").field("dt", &self.dt()).field("elapsed", &self.elapsed()).finish_non_exhaustive()
     }
 }
 
@@ -50,44 +85,105 @@ impl Tick {
 pub struct Memory<'a> {
     pub(crate) columns: &'a mut [Box<dyn Column>],
     pub(crate) row: usize,
-    /// The column of the action's state.
+    /// The recursive call that the task is in, or zero.
+    pub(crate) frame: u32,
+    /// The column of the task's state.
     pub(crate) cell: u32,
     pub(crate) site: u32,
-    /// Whether this call gave a reason.
-    pub(crate) explained: bool,
+    pub(crate) said: Said,
+}
+
+/// What a call left in the agent's remarks, for the trace.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Said {
+    #[default]
+    Nothing,
+    Reason,
+    Fault(Mishap),
 }
 
 impl<'a> Memory<'a> {
     #[inline(always)]
-    pub(crate) fn new(columns: &'a mut [Box<dyn Column>], row: usize, site: u32, cell: u32) -> Self {
-        Self { columns, row, cell, site, explained: false }
+    pub(crate) fn new(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32, site: u32, cell: u32) -> Self {
+        Self { columns, row, frame, cell, site, said: Said::Nothing }
     }
 
     /// Calls `task` with a copy of this, and keeps what it said.
     #[inline(always)]
     pub(super) fn lend<R>(&mut self, task: impl FnOnce(&mut Memory<'_>) -> R) -> R {
-        let mut copy = Memory::new(self.columns, self.row, self.site, self.cell);
+        let mut copy = Memory::new(self.columns, self.row, self.frame, self.site, self.cell);
         let result = task(&mut copy);
-        self.explained = copy.explained;
+        self.said = copy.said;
         result
     }
 
-    /// Calls `task` with the running action's own state.
+    /// The agent's blackboard.
+    #[inline]
+    pub fn board(&mut self) -> Board<'_> {
+        Board::of(self.columns, self.row, self.frame)
+    }
+
+    /// Ticks an action, which is handed its own state.
+    #[inline(always)]
+    pub fn act<S: Default + 'static, O: Outcome>(
+        &mut self,
+        moment: &mut Moment,
+        action: impl FnOnce(&mut Tick<'_>, &mut S) -> O,
+    ) -> Status {
+        let (row, frame) = (self.row, self.frame);
+        let outcome = self.split(|columns, state| {
+            let mut tick = Tick { moment: *moment, columns, row, frame };
+            let outcome = action(&mut tick, state);
+            (moment.reset, moment.sleep) = (tick.moment.reset, tick.moment.sleep);
+            outcome
+        });
+        if O::SLEEPS {
+            moment.sleep = moment.sleep.max(outcome.sleep());
+        }
+        outcome.into_status(self)
+    }
+
+    /// Calls `task` with its own state.
     #[inline]
     pub fn with_state<S: Default + 'static, R>(&mut self, task: impl FnOnce(&mut S) -> R) -> R {
-        match self.columns.get_mut(self.cell as usize) {
-            Some(column) => task(column.get_mut(self.row).expect("an action's column holds the state it declared")),
+        self.split(|_, state| task(state))
+    }
+
+    /// Calls `task` with the columns before its state, and with the state.
+    #[inline(always)]
+    fn split<S: Default + 'static, R>(&mut self, task: impl FnOnce(&mut [Box<dyn Column>], &mut S) -> R) -> R {
+        if core::any::TypeId::of::<S>() == core::any::TypeId::of::<()>() {
             // `()` has no column.
-            None => task(&mut S::default()),
+            return task(self.columns, &mut S::default());
         }
+        let (before, column) =
+            self.columns.split_at_mut(if self.frame == 0 { self.cell as usize } else { FRAME_CELLS });
+        let state = match self.frame.checked_sub(1) {
+            None => column[0].get_mut(self.row),
+            Some(frame) => column[0]
+                .get_mut::<FrameCells>(self.row)
+                .and_then(|cells| cells.0[self.cell as usize - FIRST_FRAMED_CELL].get_mut(frame as usize)),
+        };
+        task(before, state.expect("a task's column holds the state it declared"))
+    }
+
+    fn remarks(&mut self) -> &mut Remarks {
+        self.columns[REMARKS].get_mut(self.row).expect("a tree that can explain or fault has remarks")
     }
 
     /// Where the reason for this call's failure goes. It holds the agent's last reason, for its buffer.
     pub(super) fn reason(&mut self) -> &mut Cow<'static, str> {
-        self.explained = true;
-        let remarks: &mut Remarks = self.columns[0].get_mut(self.row).expect("a tree whose tasks explain has remarks");
-        let (site, text) = remarks.failure.get_or_insert_default();
-        *site = self.site;
+        self.said = Said::Reason;
+        let own = self.site;
+        let (site, text) = self.remarks().failure.get_or_insert_default();
+        *site = own;
         text
+    }
+
+    #[cold]
+    pub(crate) fn fault(&mut self, mishap: Mishap) {
+        self.said = Said::Fault(mishap);
+        let site = self.site;
+        self.remarks().fault.get_or_insert((site, mishap));
     }
 }

@@ -66,6 +66,21 @@ impl Branch {
         Self::new(Kind::Wait).with("duration", duration)
     }
 
+    /// `check EXPRESSION`
+    pub fn check(expression: &str) -> Self {
+        Self::new(Kind::Check).with("expression", Value::Expression(expression.into()))
+    }
+
+    /// `set ASSIGNMENTS`
+    pub fn set(assignments: &str) -> Self {
+        Self::new(Kind::Set).with("expression", Value::Expression(assignments.into()))
+    }
+
+    /// The declaration `key $name`, for [`Tree::add_key`](crate::Tree::add_key).
+    pub fn key(name: &str) -> Self {
+        Self::new(Kind::Key).with("key", Value::Key(name.into()))
+    }
+
     /// Adds a child.
     pub fn child(self, child: Self) -> Self {
         self.children([child])

@@ -1,33 +1,47 @@
 //! The one description of each built-in node, which parsing, checking and printing all read.
 
 use alloc::borrow::Cow;
-use core::time::Duration;
 
 use super::{Kind, SettingSpec, Value, ValueType};
+use crate::utility::{HOLD, MARGIN};
 
 pub(crate) struct Builtin {
     pub kind: Kind,
     pub keyword: &'static str,
     pub children: Children,
-    /// Whether a name follows the keyword, as in `run patrol`.
-    pub named: bool,
-    /// The setting that a bare value fills, as in `wait 2s`.
+    pub head: Head,
+    /// The setting that the head or a bare value fills, as in `wait 2s`.
     pub positional: Option<&'static str>,
     pub settings: &'static [SettingSpec],
     pub help: &'static str,
+}
+
+/// What must follow a keyword.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Head {
+    Nothing,
+    /// `run patrol`
+    Name,
+    /// `case "idle"`
+    Value,
+    /// `consider danger` or `consider $health`
+    NameOrValue,
+    /// `check $ammo > 0`
+    Expression,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Children {
     None,
     One,
+    OneOrTwo,
+    Two,
     TwoOrThree,
     Some,
 }
 
 /// Words that no task may take, besides the built-in nodes. The format's version fixes the set.
-const RESERVED: [&str; 12] =
-    ["tree", "use", "key", "switch", "case", "default", "every", "finally", "check", "set", "ensure", "on"];
+const RESERVED: [&str; 2] = ["tree", "use"];
 
 pub(crate) fn by_keyword(word: &str) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.keyword.eq_ignore_ascii_case(word))
@@ -70,6 +84,18 @@ const fn spec(
 const COUNT: ValueType = ValueType::Int(0, i64::MAX);
 const FRACTION: ValueType = ValueType::Float(0.0, 1.0);
 const NUMBER: ValueType = ValueType::Float(f64::MIN, f64::MAX);
+const KEY: ValueType = ValueType::Output(None);
+const POSITIVE: ValueType = ValueType::Float(0.001, 1000.0);
+#[rustfmt::skip]
+const CURVES: &[Cow<'static, str>] = &[
+    Cow::Borrowed("linear"), Cow::Borrowed("polynomial"), Cow::Borrowed("logistic"), Cow::Borrowed("logit"),
+    Cow::Borrowed("bell"), Cow::Borrowed("sine"), Cow::Borrowed("step"), Cow::Borrowed("points"),
+];
+#[rustfmt::skip]
+const TYPES: &[Cow<'static, str>] = &[
+    Cow::Borrowed("bool"), Cow::Borrowed("int"), Cow::Borrowed("float"), Cow::Borrowed("text"), Cow::Borrowed("duration"),
+    Cow::Borrowed("vector"), Cow::Borrowed("entity"), Cow::Borrowed("object"), Cow::Borrowed("any"),
+];
 const RESULTS: &[Cow<'static, str>] = &[Cow::Borrowed("success"), Cow::Borrowed("failure")];
 const ENDINGS: &[Cow<'static, str>] = &[Cow::Borrowed("success"), Cow::Borrowed("any")];
 
@@ -86,7 +112,7 @@ pub(crate) static WEIGHT: SettingSpec = optional("weight", ValueType::Float(0.0,
 pub(crate) static LOOSE: SettingSpec =
     flag("compat.loose", "Take the kind from what the name is bound to, and only warn of unknown settings.");
 
-static COMPOSITE: [SettingSpec; 2] = [REACTIVE, MEMORY];
+pub(crate) static COMPOSITE: [SettingSpec; 2] = [REACTIVE, MEMORY];
 static CHAIN: [SettingSpec; 4] = [
     REACTIVE,
     MEMORY,
@@ -98,15 +124,12 @@ static PARALLEL: [SettingSpec; 3] =
 static UTILITY: [SettingSpec; 4] = [
     REACTIVE,
     MEMORY,
-    preset("margin", FRACTION, Value::Float(0.1), "How far another option must lead to take over."),
-    preset(
-        "hold",
-        ValueType::Duration,
-        Value::Duration(Duration::from_millis(250)),
-        "How long a choice stays at least.",
-    ),
+    preset("margin", FRACTION, Value::Float(MARGIN), "How far another option must lead to take over."),
+    preset("hold", ValueType::Duration, Value::Duration(HOLD), "How long a choice stays at least."),
 ];
-static OPTION: [SettingSpec; 3] = [
+static OPTION: [SettingSpec; 5] = [
+    optional("each", ValueType::Text, "A task that offers targets. The option is scored once for each."),
+    optional("into", KEY, "The key that holds the target."),
     preset("weight", FRACTION, Value::Float(1.0), "Multiplies the considerations."),
     flag("commit", "Score nothing while this option runs."),
     preset("compensate", ValueType::Bool, Value::Bool(true), "Make up for having many considerations."),
@@ -131,9 +154,35 @@ static LIMIT: [SettingSpec; 2] = [
 static WAIT: [SettingSpec; 3] =
     [optional("duration", ValueType::DurationRange, "How long, or a range to draw from."), TICK_END, MILLISECONDS];
 
+static CONSIDER: [SettingSpec; 9] = [
+    optional("input", ValueType::Any, "A key or an expression, in place of a scorer."),
+    optional("from", NUMBER, "The input that counts as 0. Default: 0."),
+    optional("to", NUMBER, "The input that counts as 1. Default: 1."),
+    optional("curve", ValueType::Choice(Cow::Borrowed(CURVES)), "Shapes the input. Default: linear."),
+    optional("exponent", POSITIVE, "Of a polynomial. Default: 2."),
+    optional("steepness", POSITIVE, "Of a logistic or a logit. Default: 10."),
+    optional("midpoint", FRACTION, "Of a logistic, a logit, a bell or a step. Default: 0.5."),
+    optional("width", POSITIVE, "Of a bell. Default: 0.15."),
+    optional("points", ValueType::Text, "The curve's corners as `input:score` pairs, such as \"0:0 0.5:1 1:0\"."),
+];
+static CHECK: [SettingSpec; 1] = [required("expression", ValueType::Bool, "What must be true.")];
+static SET: [SettingSpec; 1] = [required("expression", ValueType::Any, "Assignments, with `;` between them.")];
+static SWITCH: [SettingSpec; 3] =
+    [required("expression", ValueType::Any, "The value to find a case for."), REACTIVE, MEMORY];
+static CASE: [SettingSpec; 1] = [required("value", ValueType::Any, "The value for which the child runs.")];
+static EVERY: [SettingSpec; 1] = [required("duration", ValueType::Duration, "The least time between two askings.")];
+static ENSURE: [SettingSpec; 1] = [required("key", KEY, "The key that must hold a value.")];
+static DECLARATION: [SettingSpec; 5] = [
+    required("key", KEY, "The key."),
+    optional("type", ValueType::Choice(Cow::Borrowed(TYPES)), "What it holds. Default: any."),
+    optional("initial", ValueType::Any, "Its value in a new agent. Default: none."),
+    flag("global", "It is the entry tree's key of this name."),
+    flag("shared", "It is global, and on the shared board if the agent has one."),
+];
+
 impl Builtin {
     const fn new(kind: Kind, keyword: &'static str, children: Children, help: &'static str) -> Self {
-        Self { kind, keyword, children, named: false, positional: None, settings: &[], help }
+        Self { kind, keyword, children, head: Head::Nothing, positional: None, settings: &[], help }
     }
 
     const fn with(self, settings: &'static [SettingSpec]) -> Self {
@@ -145,12 +194,16 @@ impl Builtin {
     }
 
     const fn named(self) -> Self {
-        Self { named: true, ..self }
+        Self { head: Head::Name, ..self }
+    }
+
+    const fn head(self, head: Head, setting: &'static str) -> Self {
+        Self { head, ..self.positional(setting) }
     }
 }
 
 #[rustfmt::skip]
-pub(crate) static BUILTINS: [Builtin; 21] = [
+pub(crate) static BUILTINS: [Builtin; 31] = [
     Builtin::new(Kind::Sequence, "sequence", Children::Some, "Runs its children in order until one does not succeed.").with(&CHAIN),
     Builtin::new(Kind::Selector, "selector", Children::Some, "Runs its children in order until one does not fail.").with(&CHAIN),
     Builtin::new(Kind::If, "if", Children::TwoOrThree, "Runs its second child if the first succeeds, else its third.").with(&COMPOSITE),
@@ -159,7 +212,7 @@ pub(crate) static BUILTINS: [Builtin; 21] = [
     Builtin::new(Kind::Random, "random", Children::Some, "Runs one child, drawn at random.").with(&COMPOSITE),
     Builtin::new(Kind::Utility, "utility", Children::Some, "Runs the option with the best score.").with(&UTILITY),
     Builtin::new(Kind::Option, "option", Children::Some, "Holds the considerations and the branch of one choice.").with(&OPTION).named(),
-    Builtin::new(Kind::Consider, "consider", Children::None, "Multiplies its option's score by a scorer's.").named(),
+    Builtin::new(Kind::Consider, "consider", Children::None, "Multiplies its option's score by a scorer's, a key's or an expression's.").with(&CONSIDER).head(Head::NameOrValue, "input"),
     Builtin::new(Kind::Invert, "invert", Children::One, "Swaps its child's success and failure."),
     Builtin::new(Kind::ForceSuccess, "force_success", Children::One, "Succeeds when its child finishes."),
     Builtin::new(Kind::ForceFailure, "force_failure", Children::One, "Fails when its child finishes."),
@@ -172,4 +225,14 @@ pub(crate) static BUILTINS: [Builtin; 21] = [
     Builtin::new(Kind::Failure, "failure", Children::None, "Fails at once."),
     Builtin::new(Kind::Running, "running", Children::None, "Runs until it is displaced."),
     Builtin::new(Kind::Run, "run", Children::None, "Runs another tree as if it were written here.").named(),
+    Builtin::new(Kind::Switch, "switch", Children::Some, "Runs the case that has an expression's value.").with(&SWITCH).head(Head::Expression, "expression"),
+    Builtin::new(Kind::Case, "case", Children::One, "Holds the branch for one value.").with(&CASE).head(Head::Value, "value"),
+    Builtin::new(Kind::Default, "default", Children::One, "Holds the branch for any other value."),
+    Builtin::new(Kind::Every, "every", Children::One, "Asks its conditions only now and then, and repeats their answer in between.").with(&EVERY).positional("duration"),
+    Builtin::new(Kind::Finally, "finally", Children::Two, "Runs its first child, then cleans up with its second, however the first ends."),
+    Builtin::new(Kind::Ensure, "ensure", Children::OneOrTwo, "Runs its last child unless the key has a value that the first finds valid.").with(&ENSURE).head(Head::Value, "key"),
+    Builtin::new(Kind::Check, "check", Children::None, "Succeeds if an expression is true.").with(&CHECK).head(Head::Expression, "expression"),
+    Builtin::new(Kind::Set, "set", Children::None, "Writes keys, and succeeds.").with(&SET).head(Head::Expression, "expression"),
+    Builtin::new(Kind::On, "on", Children::None, "Succeeds in the tick after the game sends this signal.").named(),
+    Builtin::new(Kind::Key, "key", Children::None, "Declares a key of its tree.").with(&DECLARATION).head(Head::Value, "key"),
 ];

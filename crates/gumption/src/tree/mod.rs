@@ -2,15 +2,23 @@
 
 mod branch;
 pub(crate) mod catalog;
+mod convert;
+mod data;
+mod include;
 mod node;
 mod setting;
 pub(crate) mod spelling;
+pub(crate) mod tokens;
 pub(crate) mod value;
 
 use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
 pub use branch::Branch;
+pub use convert::FromValue;
+pub(crate) use data::Sort;
+pub use data::{EntityId, Object};
+pub(crate) use include::UseLine;
 pub use node::{Kind, Node, NodeId, TaskKind};
 pub(crate) use node::{NodeData, Notes, Setting};
 pub use setting::{SettingSpec, ValueType};
@@ -32,7 +40,9 @@ pub(crate) struct TreeData {
     /// Never empty in a [`Tree`].
     pub subtrees: Vec<SubtreeData>,
     pub main: usize,
-    pub source: Option<Arc<Source>>,
+    /// Each file, with the offset at which its spans start.
+    pub sources: Vec<(u32, Arc<Source>)>,
+    pub uses: Vec<UseLine>,
     /// What reading the file found.
     pub report: Report,
 }
@@ -41,6 +51,12 @@ pub(crate) struct TreeData {
 pub(crate) struct SubtreeData {
     pub name: String,
     pub root: NodeId,
+    /// Each with its default.
+    pub parameters: Vec<(String, Option<Value>)>,
+    /// Its `key` declarations.
+    pub keys: Vec<NodeId>,
+    /// It was bound to a task's name, so it has no keys of its own and uses the entry's.
+    pub is_bound: bool,
     pub notes: Notes,
     pub span: Option<Span>,
     /// An indent was reported as wrong, so which node is under which is only a guess.
@@ -49,7 +65,16 @@ pub(crate) struct SubtreeData {
 
 impl SubtreeData {
     pub(crate) fn new(name: &str, root: NodeId) -> Self {
-        Self { name: name.into(), root, notes: Notes::default(), span: None, misindented: false }
+        Self {
+            name: name.into(),
+            root,
+            parameters: Vec::new(),
+            keys: Vec::new(),
+            is_bound: false,
+            notes: Notes::default(),
+            span: None,
+            misindented: false,
+        }
     }
 }
 
@@ -96,12 +121,19 @@ impl Tree {
         &self.0
     }
 
-    fn data_mut(&mut self) -> &mut TreeData {
+    pub(crate) fn data_mut(&mut self) -> &mut TreeData {
         Arc::make_mut(&mut self.0)
     }
 
     pub(crate) fn position(&self, span: Option<Span>) -> Option<Position> {
-        Some(self.0.source.as_ref()?.position(span?))
+        self.source_of(span?).map(|(source, span)| source.position(span))
+    }
+
+    /// The file that a span is in, and the span within it.
+    fn source_of(&self, span: Span) -> Option<(&Arc<Source>, Span)> {
+        let sources = &self.0.sources;
+        let (base, source) = sources[..sources.partition_point(|&(base, _)| base <= span.start)].last()?;
+        Some((source, Span { start: span.start - base, end: span.end - base }))
     }
 
     /// The subtree that agents start in.
@@ -136,17 +168,16 @@ impl Tree {
     /// Every task that the tree names, once each, in document order.
     pub fn tasks(&self) -> impl Iterator<Item = (&str, TaskKind)> {
         let mut seen = BTreeSet::new();
-        self.nodes().filter_map(|node| Some((node.name(), node.kind().task()?))).filter(move |&task| seen.insert(task))
+        self.nodes().filter_map(Node::task).filter(move |&task| seen.insert(task))
     }
 
     /// Every `<variable>` that is still unresolved, once each, in document order.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
         let mut seen = BTreeSet::new();
-        let values = self.nodes().flat_map(Node::settings).flat_map(|(_, value)| match value {
-            Value::Range(bounds) => &bounds[..],
-            value => core::slice::from_ref(value),
-        });
-        values.filter_map(Value::variable).filter(move |&name| seen.insert(name))
+        let nodes = self.subtrees().flat_map(|subtree| subtree.keys().chain(subtree.root().descendants()));
+        let defaults = self.subtrees().flat_map(Subtree::parameters).filter_map(|(_, default)| default);
+        let values = nodes.flat_map(Node::settings).map(|(_, value)| value).chain(defaults);
+        values.flat_map(Value::variables).filter(move |&name| seen.insert(name))
     }
 
     /// Replaces each `<variable>` for which `lookup` has a value.
@@ -162,9 +193,11 @@ impl Tree {
     /// # Ok::<(), gumption::Error>(())
     /// ```
     pub fn resolve<V: Into<Value>>(&mut self, mut lookup: impl FnMut(&str) -> Option<V>) {
-        for setting in self.data_mut().nodes.iter_mut().flat_map(|node| &mut node.settings) {
-            setting.value.resolve(&mut |name| lookup(name).map(Into::into));
-        }
+        let TreeData { nodes, subtrees, .. } = self.data_mut();
+        let settings = nodes.iter_mut().flat_map(|node| &mut node.settings).map(|setting| &mut setting.value);
+        let defaults =
+            subtrees.iter_mut().flat_map(|subtree| &mut subtree.parameters).filter_map(|(_, default)| default.as_mut());
+        settings.chain(defaults).for_each(|value| value.resolve(&mut |name| lookup(name).map(Into::into)));
     }
 
     /// Makes the subtree with this name the entry; failing that, the only one with this title.
@@ -198,6 +231,59 @@ impl Tree {
         self.data_mut().graft(Some(parent), branch)
     }
 
+    /// Adds a branch as the first child of `parent`, and returns the id of its top node.
+    ///
+    /// # Panics
+    /// May panic if the id is from another tree.
+    pub fn prepend(&mut self, parent: NodeId, branch: Branch) -> NodeId {
+        let id = self.add(parent, branch);
+        self.data_mut().nodes[parent.index()].children.rotate_right(1);
+        id
+    }
+
+    /// Adds a [`Branch::key`] declaration to the subtree with this root.
+    ///
+    /// # Panics
+    /// If no subtree has that root.
+    pub fn add_key(&mut self, root: NodeId, key: Branch) {
+        let id = self.data_mut().graft(None, key);
+        self.subtree_mut(root).keys.push(id);
+    }
+
+    /// Gives the subtree with this root a parameter. Without a default, every `run` must pass it.
+    ///
+    /// # Panics
+    /// If no subtree has that root.
+    pub fn add_parameter(&mut self, root: NodeId, name: &str, default: Option<Value>) {
+        self.subtree_mut(root).parameters.push((name.into(), default));
+    }
+
+    fn subtree_mut(&mut self, root: NodeId) -> &mut SubtreeData {
+        self.data_mut().subtrees.iter_mut().find(|subtree| subtree.root == root).expect("a subtree has this root")
+    }
+
+    /// Asks `hook` about each node that is not built in, a leaf or one with children, and
+    /// [replaces](Self::replace) those for which it has a branch.
+    ///
+    /// ```
+    /// use gumption::{Branch, Kind, Tree};
+    ///
+    /// let mut tree = Tree::parse("tree main\n  retry tries=3\n    open_door")?;
+    /// tree.rewrite(|node| {
+    ///     let tries = node.setting("tries").filter(|_| node.name() == "retry")?;
+    ///     Some(Branch::new(Kind::Repeat).with("count", tries.clone()).with("until", "success"))
+    /// });
+    /// assert_eq!(tree.main().root().to_string(), "repeat 3 until=success");
+    /// # Ok::<(), gumption::Error>(())
+    /// ```
+    pub fn rewrite(&mut self, mut hook: impl FnMut(Node<'_>) -> Option<Branch>) {
+        let unknown = self.nodes().filter(|node| node.task().is_some() && catalog::by_kind(node.kind()).is_none());
+        let changes: Vec<_> = unknown.filter_map(|node| Some((node.id(), hook(node)?))).collect();
+        for (id, branch) in changes {
+            self.replace(id, branch);
+        }
+    }
+
     /// Adds a subtree for `run` nodes to call, and returns the id of its root.
     pub fn add_subtree(&mut self, name: &str, root: Branch) -> NodeId {
         let data = self.data_mut();
@@ -208,12 +294,16 @@ impl Tree {
 
     /// Gives a node the kind, name and settings of `branch`, and adds the branch's children to its own.
     ///
-    /// It keeps its id and position, and its label, title, description and properties unless the branch has any.
+    /// It keeps its id, its position, its weight under a `random`, and its label, title, description and
+    /// properties unless the branch has any.
     ///
     /// # Panics
     /// May panic if the id is from another tree.
     pub fn replace(&mut self, id: NodeId, branch: Branch) {
-        let (new, children) = branch.into_parts();
+        let (mut new, children) = branch.into_parts();
+        let is_drawn = self.node(id).parent().is_some_and(|parent| parent.kind() == Kind::Random);
+        let weight = |node: &NodeData| node.settings.iter().find(|setting| setting.is(&catalog::WEIGHT)).cloned();
+        new.settings.extend(weight(self.node(id).data()).filter(|_| is_drawn && weight(&new).is_none()));
         let node = &mut self.data_mut().nodes[id.index()];
         (node.kind, node.name, node.settings) = (new.kind, new.name, new.settings);
         node.notes = new.notes.or(node.notes.take());
@@ -287,6 +377,16 @@ impl<'a> Subtree<'a> {
     /// Its free properties, which the engine keeps but does not read.
     pub fn properties(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
         self.data().notes.properties()
+    }
+
+    /// Its parameters, each with its default.
+    pub fn parameters(self) -> impl Iterator<Item = (&'a str, Option<&'a Value>)> {
+        self.data().parameters.iter().map(|(name, default)| (name.as_str(), default.as_ref()))
+    }
+
+    /// Its `key` declarations.
+    pub fn keys(self) -> impl Iterator<Item = Node<'a>> {
+        self.data().keys.iter().map(|&id| self.tree.node(id))
     }
 
     /// Its top node.

@@ -26,7 +26,7 @@ pub enum Kind {
     Utility,
     /// `option NAME`
     Option,
-    /// `consider SCORER`
+    /// `consider SCORER`, `consider $key`
     Consider,
     /// `invert`
     Invert,
@@ -52,6 +52,26 @@ pub enum Kind {
     Running,
     /// `run TREE`
     Run,
+    /// `switch EXPRESSION`
+    Switch,
+    /// `case VALUE`
+    Case,
+    /// `default`
+    Default,
+    /// `every`
+    Every,
+    /// `finally`
+    Finally,
+    /// `ensure $key`
+    Ensure,
+    /// `check EXPRESSION`
+    Check,
+    /// `set ASSIGNMENTS`
+    Set,
+    /// `on SIGNAL`
+    On,
+    /// `key $name`, a declaration. It belongs to a subtree, and is under no node.
+    Key,
     /// `name?`, a task that is true or false.
     Condition,
     /// `name!`, a task that does something and finishes at once.
@@ -62,19 +82,6 @@ pub enum Kind {
     Custom,
     /// Stands where [`Tree::read`] could not read a node. It is always an error.
     Invalid,
-}
-
-impl Kind {
-    /// The kind of task that a node of this kind calls, if it calls one.
-    pub fn task(self) -> Option<TaskKind> {
-        match self {
-            Self::Condition => Some(TaskKind::Condition),
-            Self::Instant => Some(TaskKind::Instant),
-            Self::Action => Some(TaskKind::Action),
-            Self::Consider => Some(TaskKind::Scorer),
-            _ => None,
-        }
-    }
 }
 
 /// The part that a piece of the game's code plays in a tree.
@@ -89,10 +96,20 @@ pub enum TaskKind {
     Action,
     /// Gives a utility option a score from 0 to 1.
     Scorer,
+    /// Offers a utility option its targets, one for each index.
+    Targets,
+    /// A composite or decorator of the game's own.
+    Composite,
 }
 
 impl TaskKind {
-    pub(crate) const ALL: [Self; 4] = [Self::Condition, Self::Instant, Self::Action, Self::Scorer];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Condition, Self::Instant, Self::Action, Self::Scorer, Self::Targets, Self::Composite];
+
+    /// Whether it stands in a tree as a leaf of its own.
+    pub(crate) fn is_leaf(self) -> bool {
+        matches!(self, Self::Condition | Self::Instant | Self::Action)
+    }
 
     pub(crate) fn word(self) -> &'static str {
         match self {
@@ -100,6 +117,8 @@ impl TaskKind {
             Self::Instant => "instant",
             Self::Action => "action",
             Self::Scorer => "scorer",
+            Self::Targets => "targets",
+            Self::Composite => "composite",
         }
     }
 }
@@ -223,6 +242,20 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The name and kind of the game's task that it calls, if it calls one.
+    pub fn task(self) -> Option<(&'a str, TaskKind)> {
+        let kind = match self.kind() {
+            Kind::Condition => TaskKind::Condition,
+            Kind::Instant => TaskKind::Instant,
+            Kind::Action => TaskKind::Action,
+            Kind::Custom => TaskKind::Composite,
+            Kind::Consider if !self.data().name.is_empty() => TaskKind::Scorer,
+            Kind::Option => return Some((self.setting("each")?.as_text()?, TaskKind::Targets)),
+            _ => return None,
+        };
+        Some((&self.data().name, kind))
+    }
+
     /// Its `@label`, without the `@`.
     pub fn label(self) -> Option<&'a str> {
         self.data().notes.as_ref()?.label.as_deref()
@@ -280,8 +313,19 @@ impl<'a> Node<'a> {
 
     /// One of its settings as it is written in its file.
     pub(crate) fn text_of(self, setting: &Setting) -> Option<&'a str> {
-        let Span { start, end } = setting.span?;
-        self.tree.data().source.as_ref()?.text.get(start as usize..end as usize)
+        let (source, Span { start, end }) = self.tree.source_of(setting.span?)?;
+        source.text.get(start as usize..end as usize)
+    }
+
+    /// Where a part of a setting's expression stands; failing that, where the setting does.
+    pub(crate) fn position_in(self, setting: &Setting, expression: &str, part: &str) -> Option<Position> {
+        let within = || {
+            let offset = self.text_of(setting)?.rfind(expression)?
+                + part.as_ptr().addr().checked_sub(expression.as_ptr().addr())?;
+            let start = setting.span?.start + offset as u32;
+            self.tree.position(Some(Span { start, end: start + part.len() as u32 }))
+        };
+        within().or_else(|| self.position_of(setting))
     }
 
     /// Where one of its settings stands; failing that, where the node does.

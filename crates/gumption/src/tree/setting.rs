@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
 use super::{
-    Value,
+    Sort, Value,
     value::{DECIMAL_POINT, has_decimal_comma},
 };
 use crate::limits;
@@ -27,6 +27,14 @@ pub enum ValueType {
     Duration,
     /// A duration, or a range of them.
     DurationRange,
+    /// A vector.
+    Vector,
+    /// An entity.
+    Entity,
+    /// An object of the Rust type with this name; of any type if the name is empty.
+    Object(Cow<'static, str>),
+    /// A `$key` that the task writes to, and the type of what it writes, if that is fixed.
+    Output(Option<Box<ValueType>>),
     /// Anything, as it was written.
     Any,
 }
@@ -37,31 +45,68 @@ impl ValueType {
         Self::Choice(words.iter().copied().map(Cow::Borrowed).collect())
     }
 
-    /// The value in this type's own form, if it fits. Editors often save numbers as text.
+    /// [`fit`](Self::fit) for a value from a file, where editors often save numbers as text.
     pub(crate) fn accept(&self, value: &Value) -> Option<Value> {
         match (self, value) {
-            (Self::Any, _) | (Self::Text, Value::Text(_)) => return Some(value.clone()),
             (Self::Text, Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Duration(_)) => {
-                return Some(format!("{value}").into());
+                Some(format!("{value}").into())
             }
-            (Self::Choice(words), Value::Text(text)) => {
-                return words.iter().find(|word| word.eq_ignore_ascii_case(text)).map(|word| word.as_ref().into());
-            }
-            _ => {}
-        }
-        match (self, value.unquoted()) {
-            (Self::Bool, value @ Value::Bool(_)) => Some(value),
-            (&Self::Int(min, max), Value::Int(int)) => (min..=max).contains(&int).then_some(int.into()),
-            (Self::Int(..), Value::Float(float)) if float as i64 as f64 == float && float.abs() < 1e18 => {
-                self.accept(&Value::Int(float as i64))
-            }
-            (&Self::Float(min, max), value) => value.as_number().filter(|n| (min..=max).contains(n)).map(Value::Float),
-            (Self::DurationRange, Value::Range(bounds)) => {
+            (Self::DurationRange, _) if let Value::Range(bounds) = value.unquoted() => {
                 let (low, high) = (duration(&bounds[0].unquoted())?, duration(&bounds[1].unquoted())?);
                 (low <= high).then(|| Value::Range(Box::new([low.into(), high.into()])))
             }
-            (Self::Duration | Self::DurationRange, value) => duration(&value).map(Value::Duration),
-            _ => None,
+            _ => self.fit(value).or_else(|| self.fit(&value.unquoted())),
+        }
+    }
+
+    /// The value in this type's own form, if it is one of this type's.
+    pub(crate) fn fit(&self, value: &Value) -> Option<Value> {
+        let is_as_it_is = match (self, value) {
+            (&Self::Int(min, max), Value::Int(int)) => (min..=max).contains(int),
+            (Self::Int(..), &Value::Float(float)) if float as i64 as f64 == float && float.abs() < 1e18 => {
+                return self.fit(&Value::Int(float as i64));
+            }
+            (&Self::Float(min, max), _) => {
+                return value.as_number().filter(|n| (min..=max).contains(n)).map(Value::Float);
+            }
+            (Self::Duration | Self::DurationRange, _) => return duration(value).map(Value::Duration),
+            (Self::Choice(words), Value::Text(text)) => {
+                let word = words.iter().find(|word| word.eq_ignore_ascii_case(text))?;
+                return Some(if **word == **text { value.clone() } else { word.as_ref().into() });
+            }
+            (Self::Object(name), Value::Object(object)) => name.is_empty() || name == object.type_name(),
+            (Self::Any, _) => true,
+            _ => self.sort().is_some() && self.sort() == value.sort(),
+        };
+        is_as_it_is.then(|| value.clone())
+    }
+
+    /// The sort of all its values, if they have one.
+    pub(crate) fn sort(&self) -> Option<Sort> {
+        Some(match self {
+            Self::Bool => Sort::Bool,
+            Self::Int(..) => Sort::Int,
+            Self::Float(..) => Sort::Float,
+            Self::Text | Self::Choice(_) => Sort::Text,
+            Self::Duration | Self::DurationRange => Sort::Duration,
+            Self::Vector => Sort::Vector,
+            Self::Entity => Sort::Entity,
+            Self::Object(_) => Sort::Object,
+            Self::Output(_) | Self::Any => return None,
+        })
+    }
+
+    /// Whether some value of this sort may fit. A float may be a whole number.
+    pub(crate) fn may_hold(&self, sort: Sort) -> bool {
+        let is_number = |sort| matches!(sort, Sort::Int | Sort::Float);
+        self.sort().is_none_or(|own| own == sort || (is_number(own) && is_number(sort)))
+    }
+
+    /// Whether some value of the other type may fit.
+    pub(crate) fn may_take(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Object(a), Self::Object(b)) => a.is_empty() || b.is_empty() || a == b,
+            _ => other.sort().is_none_or(|sort| self.may_hold(sort)),
         }
     }
 
@@ -105,6 +150,11 @@ impl fmt::Display for ValueType {
             }
             Self::Duration => f.write_str("a duration"),
             Self::DurationRange => f.write_str("a duration or a range of durations"),
+            Self::Object(ref name) if !name.is_empty() => write!(f, "a `{name}`"),
+            Self::Vector => Sort::Vector.fmt(f),
+            Self::Entity => Sort::Entity.fmt(f),
+            Self::Object(_) => Sort::Object.fmt(f),
+            Self::Output(_) => f.write_str("a `$key` to write to"),
             Self::Any => f.write_str("any value"),
         }
     }

@@ -1,12 +1,16 @@
 //! How names, nodes and trees are spelt in `.bt` text.
 
+use alloc::string::String;
 use core::fmt::{self, Write};
 
-use super::{Kind, Node, Notes, TaskKind, Tree, Value, catalog};
+use super::{
+    Kind, Node, Notes, TaskKind, Tree, Value,
+    catalog::{self, Head},
+};
 use crate::diagnostic::steers_terminal;
 
 /// Whether a character can be part of a name that is not in backticks.
-fn is_name_char(c: char) -> bool {
+pub(super) fn is_name_char(c: char) -> bool {
     match c {
         '_' | '.' | '-' | '/' => true,
         // Typographic and full-width punctuation and invisible marks, which look like syntax or like nothing.
@@ -38,6 +42,52 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
+/// The text inside the quotes that `from` opens with, and what follows them; or what is wrong, and where.
+pub(crate) fn unquote(from: &str) -> Result<(String, &str), (&str, &'static str)> {
+    let mut chars = from.chars();
+    let mark = chars.next();
+    let mut text = String::new();
+    loop {
+        let at = chars.as_str();
+        match chars.next() {
+            None => return Err((from, "this quote is not closed on its line")),
+            close if close == mark => return Ok((text, chars.as_str())),
+            Some('\\') => {
+                text.push(escape(&mut chars).ok_or_else(|| (&at[..at.len() - chars.as_str().len()], "unknown escape"))?)
+            }
+            Some(c) => text.push(c),
+        }
+    }
+}
+
+fn escape(chars: &mut core::str::Chars<'_>) -> Option<char> {
+    match chars.next()? {
+        c @ ('\\' | '"' | '\'' | '`') => Some(c),
+        'n' => Some('\n'),
+        'r' => Some('\r'),
+        't' => Some('\t'),
+        'u' => {
+            let (hex, rest) = chars.as_str().strip_prefix('{')?.split_once('}')?;
+            *chars = rest.chars();
+            char::from_u32(u32::from_str_radix(hex, 16).ok()?)
+        }
+        _ => None,
+    }
+}
+
+/// An expression, with a space for each line break in it.
+pub(super) struct OneLine<'a>(pub &'a str);
+
+impl fmt::Display for OneLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            '\n' | '\r' => f.write_char(' '),
+            c if c != '\t' && steers_terminal(c) => write!(f, "{}", c.escape_default()),
+            c => f.write_char(c),
+        })
+    }
+}
+
 /// A name, in backticks if it needs them.
 pub(crate) struct Name<'a>(pub &'a str);
 
@@ -66,7 +116,8 @@ impl fmt::Display for TaskUse<'_> {
             TaskKind::Scorer => return write!(f, "consider {}", Name(name)),
             TaskKind::Condition => "?",
             TaskKind::Instant => "!",
-            TaskKind::Action => "",
+            TaskKind::Targets => return write!(f, "each={}", Name(name)),
+            TaskKind::Action | TaskKind::Composite => "",
         };
         if catalog::is_keyword(name) {
             write!(f, "{}{mark}", Quoted('`', name))
@@ -100,13 +151,23 @@ impl fmt::Display for Node<'_> {
             Some(builtin) if name.is_empty() => f.write_str(builtin.keyword)?,
             Some(builtin) => write!(f, "{} {}", builtin.keyword, Name(name))?,
             None if self.kind() == Kind::Invalid => f.write_str("???")?,
-            None => TaskUse(self.kind().task().unwrap_or(TaskKind::Action), name).fmt(f)?,
+            None => TaskUse(self.task().map_or(TaskKind::Action, |(_, kind)| kind), name).fmt(f)?,
         }
         let is_flag = |key: &str| {
             key == catalog::LOOSE.name || builtin.is_some_and(|b| b.settings.iter().any(|spec| spec.name == key))
         };
-        for (key, value) in self.settings() {
+        let head = builtin
+            .filter(|builtin| builtin.head != Head::Nothing)
+            .and_then(|builtin| Some((builtin.head, builtin.positional?)));
+        match head.and_then(|(head, key)| Some((head, self.setting(key)?))) {
+            Some((Head::Expression, Value::Expression(text))) => write!(f, " {}", OneLine(text))?,
+            Some((Head::Expression, value)) => write!(f, " {value}")?,
+            Some((_, value)) => write!(f, " {}", Bare('"', value))?,
+            None => {}
+        }
+        for (key, value) in self.settings().filter(|&(key, _)| key.is_none() || key != head.map(|(_, key)| key)) {
             match key {
+                Some("type") if self.kind() == Kind::Key => write!(f, " {}", Bare('`', value))?,
                 Some(key) if *value == Value::Bool(true) && is_flag(key) => write!(f, " {key}")?,
                 Some(key) if builtin.is_none_or(|b| b.positional != Some(key)) || matches!(value, Value::Text(_)) => {
                     write!(f, " {}={}", Key(key), Bare('"', value))?;
@@ -143,6 +204,9 @@ fn write_description(f: &mut fmt::Formatter<'_>, indent: &str, description: Opti
 /// Prints the tree as `.bt` text, the entry first.
 impl fmt::Display for Tree {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for path in self.uses() {
+            writeln!(f, "use {}", Quoted('"', path))?;
+        }
         let others = self.subtrees().filter(|subtree| !subtree.is_main());
         for (index, subtree) in core::iter::once(self.main()).chain(others).enumerate() {
             if index > 0 {
@@ -150,9 +214,17 @@ impl fmt::Display for Tree {
             }
             write_description(f, "", subtree.description())?;
             write!(f, "tree {}", Name(subtree.name()))?;
+            for (name, default) in subtree.parameters() {
+                match default {
+                    Some(default) => write!(f, " {}={}", Key(name), Bare('"', default))?,
+                    None => write!(f, " {}", Bare('`', &name.into()))?,
+                }
+            }
             write_notes(f, &subtree.data().notes)?;
             writeln!(f)?;
-            let mut pending = alloc::vec![(subtree.root(), 1)];
+            let mut pending: alloc::vec::Vec<_> =
+                subtree.keys().chain([subtree.root()]).map(|node| (node, 1)).collect();
+            pending.reverse();
             while let Some((node, depth)) = pending.pop() {
                 let indent = "  ".repeat(depth);
                 write_description(f, &indent, node.description())?;

@@ -1,12 +1,12 @@
 //! The values of settings and properties.
 
-use alloc::{boxed::Box, format, string::String};
+use alloc::{boxed::Box, format, string::String, sync::Arc, vec::Vec};
 use core::{fmt, ops::Range, time::Duration};
 
-use super::spelling::Quoted;
+use super::{EntityId, Object, spelling::Quoted, tokens};
 use crate::limits;
 
-/// The value of a setting or a property. It prints as it is written in a `.bt` file.
+/// The value of a setting, a property or a blackboard key. It prints as it is written in a `.bt` file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -17,15 +17,23 @@ pub enum Value {
     /// Any other number: `2.5`.
     Float(f64),
     /// `"text"`, or a bare word.
-    Text(String),
+    Text(Arc<str>),
     /// A span of game time: `2s`, `250ms`.
     Duration(Duration),
+    /// Three coordinates: `(vec(1, 0, 2))`.
+    Vector([f32; 3]),
+    /// One of the game's entities.
+    Entity(EntityId),
+    /// A value of any of the game's types.
+    Object(Object),
     /// Two bounds: `1s..3s`.
     Range(Box<[Value; 2]>),
     /// `$key`: a blackboard key or a tree's parameter.
-    Key(String),
+    Key(Arc<str>),
+    /// `($speed * 2)`: an expression, without the brackets.
+    Expression(Arc<str>),
     /// `<name>`: a variable that [`Tree::resolve`](crate::Tree::resolve) has yet to replace.
-    Variable(String),
+    Variable(Arc<str>),
 }
 
 /// Units and their nanoseconds, largest first. The first spelling of each is the one printed.
@@ -61,7 +69,7 @@ impl Value {
         }
         Ok(if let Some(name) = variable_name(word) {
             Self::Variable(name.into())
-        } else if let Some(key) = word.strip_prefix('$').filter(|key| is_identifier(key)) {
+        } else if let Some(key) = word.strip_prefix('$').filter(|key| tokens::is_plain_key(key)) {
             Self::Key(key.into())
         } else if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") {
             Self::Bool(word.eq_ignore_ascii_case("true"))
@@ -75,14 +83,20 @@ impl Value {
         match self {
             Self::Text(text) => match Self::from_word(text.trim()) {
                 Ok(Self::Text(_) | Self::Key(_)) | Err(_) => self.clone(),
-                Ok(spelt) if spelt.variable().is_some() => self.clone(),
+                Ok(spelt) if !spelt.variables().is_empty() => self.clone(),
                 Ok(spelt) => spelt,
             },
             other => other.clone(),
         }
     }
 
-    pub(crate) fn as_number(&self) -> Option<f64> {
+    /// The text, if it is text.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The number, if it is one of either kind.
+    pub fn as_number(&self) -> Option<f64> {
         match *self {
             Self::Int(int) => Some(int as f64),
             Self::Float(float) => Some(float),
@@ -90,12 +104,13 @@ impl Value {
         }
     }
 
-    /// The name of the first unresolved variable in this value.
-    pub(crate) fn variable(&self) -> Option<&str> {
+    /// The names of the unresolved variables in this value.
+    pub(crate) fn variables(&self) -> Vec<&str> {
         match self {
-            Self::Variable(name) => Some(name),
-            Self::Range(bounds) => bounds.iter().find_map(Self::variable),
-            _ => None,
+            Self::Variable(name) => alloc::vec![name],
+            Self::Range(bounds) => bounds.iter().flat_map(Self::variables).collect(),
+            Self::Expression(text) => tokens::variables(text).map(|(_, name)| name).collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -107,8 +122,29 @@ impl Value {
                 }
             }
             Self::Range(bounds) => bounds.iter_mut().for_each(|bound| bound.resolve(lookup)),
+            Self::Expression(text) => {
+                let (mut resolved, mut copied) = (String::new(), 0);
+                for (written, value) in
+                    tokens::variables(text).filter_map(|(written, name)| Some((written, lookup(name)?)))
+                {
+                    let start = written.as_ptr().addr() - text.as_ptr().addr();
+                    resolved += &format!("{}{}", &text[copied..start], value.unquoted());
+                    copied = start + written.len();
+                }
+                *text = (resolved + &text[copied..]).into();
+            }
             _ => {}
         }
+    }
+}
+
+/// Reads a value as it is written in a `.bt` file without quotes: `3`, `2.5`, `true`, `250ms`, `idle`.
+impl core::str::FromStr for Value {
+    type Err = crate::Error;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        let refuse = |why| crate::Diagnostic::error(format!("cannot read `{word}`: {why}")).into();
+        Self::from_word(word.trim()).map_err(refuse)
     }
 }
 
@@ -198,7 +234,12 @@ impl fmt::Display for Value {
                 write!(f, "{}{unit}", nanos / u128::from(scale))
             }
             Self::Range(bounds) => write!(f, "{}..{}", bounds[0].unquoted(), bounds[1].unquoted()),
-            Self::Key(key) => write!(f, "${key}"),
+            Self::Vector([x, y, z]) => write!(f, "(vec({x:?}, {y:?}, {z:?}))"),
+            Self::Entity(EntityId(id)) => write!(f, "(entity({id}))"),
+            Self::Object(object) => write!(f, "{object:?}"),
+            Self::Key(key) if tokens::is_plain_key(key) => write!(f, "${key}"),
+            Self::Key(key) => write!(f, "${}", Quoted('`', key)),
+            Self::Expression(text) => write!(f, "({})", super::spelling::OneLine(text)),
             Self::Variable(name) => write!(f, "<{name}>"),
         }
     }
@@ -218,7 +259,9 @@ value_from! {
     Bool: bool;
     Int: i8, i16, i32, i64, u8, u16, u32;
     Float: f32, f64;
-    Text: &str, String;
+    Text: &str, String, Arc<str>;
+    Vector: [f32; 3];
+    Entity: EntityId;
     Duration: Duration;
 }
 

@@ -49,7 +49,7 @@ fn checking_against_a_manifest_finds_what_building_does() {
 #[test]
 fn a_default_of_the_wrong_type_is_reported_when_a_tree_leans_on_it() {
     let mut registry = Registry::<Plain<()>>::new();
-    registry.bind("hop").with(Setting::<u8>::new("height").default("high")).instant(|(), _| {});
+    registry.bind("hop").with(Setting::<u8>::new("height").default("high")).instant(|(), _, _| {});
     assert!(bt("hop! 2").check(Some(&registry.manifest())).unwrap().is_empty());
     assert_eq!(
         messages(bt("hop!").check(Some(&registry.manifest())).unwrap_err().diagnostics()),
@@ -67,7 +67,7 @@ fn a_wrong_manifest_is_refused_with_a_position() {
         ),
         (
             r#"{"gumption_tasks": 1, "tasks": [{"name": "a", "kind": "verb"}]}"#,
-            "1:55 a task's kind is `condition`, `instant`, `action` or `scorer`",
+            "1:55 a task's kind is `condition`, `instant`, `action`, `scorer`, `targets` or `composite`",
         ),
     ] {
         assert_eq!(brief(Manifest::from_json(text).unwrap_err().diagnostics()), [expected]);

@@ -81,6 +81,7 @@ impl Log {
     }
 }
 
+#[derive(Clone)]
 struct Count(u32);
 
 impl Action<Plain<Log>> for Count {
@@ -107,7 +108,7 @@ pub(crate) fn registry() -> Registry<Plain<Log>> {
         Setting::<Option<String>>::new("to"),
     );
     registry.bind("go").doc("Sets off.").with(settings).instant(
-        |log, &(quietly, distance, speed, gait, pause, ref to)| {
+        |log, _, &(quietly, distance, speed, gait, pause, ref to)| {
             log.go(quietly, distance, speed, gait, pause, to.as_deref());
         },
     );
@@ -115,7 +116,7 @@ pub(crate) fn registry() -> Registry<Plain<Log>> {
     registry.bind("locked").condition(|log| log.locked());
     registry.bind("climb").action(Log::climb);
     registry.bind("give_up").action(Log::give_up);
-    registry.bind("`wait`").instant(Log::serve);
+    registry.bind("`wait`").instant(|log, _| log.serve());
     registry.bind("hunger").with(Setting::new("level")).scorer(|log, &level| log.hunger(level));
     registry
 }
@@ -254,7 +255,7 @@ both_ways! {
 #[test]
 fn a_keyword_bound_without_backticks_is_refused() {
     let mut registry = Registry::<Plain<()>>::new();
-    registry.bind("repeat").instant(|()| {});
+    registry.bind("repeat").instant(|(), _| {});
     assert_eq!(
         brief(Behavior::builder(&bt("success")).registry(&registry).build().unwrap_err().diagnostics()),
         ["a task is bound as `repeat`, which is a keyword \
@@ -295,8 +296,8 @@ fn rebinding_and_unbinding_leave_built_behaviors_alone() {
 #[test]
 fn a_registry_stands_behind_a_block() {
     let mut registry = Registry::<Log>::new();
-    registry.bind("`wait`").instant(|log| log.0.push("hidden".into()));
-    registry.bind("wave").ignore_settings().instant(|log| log.0.push("waved".into()));
+    registry.bind("`wait`").instant(|log, _| log.0.push("hidden".into()));
+    registry.bind("wave").ignore_settings().instant(|log, _| log.0.push("waved".into()));
     let behavior = Behavior::builder(&bt("sequence\n  `wait`!\n  wave! 1 at=you")).registry(&registry).build();
     assert_eq!(
         messages(behavior.as_ref().unwrap().warnings()),

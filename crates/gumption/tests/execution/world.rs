@@ -94,7 +94,7 @@ pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
         let (binding, name, same) = (registry.bind(name), name.to_owned(), name.to_owned());
         match kind {
             TaskKind::Condition => binding.condition(move |world| world.test(&name)),
-            TaskKind::Instant => binding.instant(move |world| world.test(&name)),
+            TaskKind::Instant => binding.instant(move |world, _| world.test(&name)),
             TaskKind::Scorer => binding.scorer(move |world| world.score(&name)),
             _ => binding
                 .action(move |world, tick| {

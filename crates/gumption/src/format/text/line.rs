@@ -5,7 +5,10 @@ use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use super::words::{Mistake, Word, Words};
 use crate::{
     diagnostic::Source,
-    tree::{Kind, NodeData, Setting, SettingSpec, Value, ValueType, catalog},
+    tree::{
+        Kind, NodeData, Setting, SettingSpec, Value, ValueType,
+        catalog::{self, Builtin, Head},
+    },
 };
 
 pub(super) struct Line<'a> {
@@ -50,7 +53,7 @@ impl<'a> Line<'a> {
         let text = word.text;
         if let Some(builtin) = catalog::by_keyword(text) {
             self.node.kind = builtin.kind;
-            return if builtin.named { self.name_after(text) } else { Ok(()) };
+            return self.after_keyword(builtin, text);
         }
         self.node.kind = if word.strip_mark('?') {
             Kind::Condition
@@ -65,6 +68,34 @@ impl<'a> Line<'a> {
                 .with_help(format!("to call a task of that name, put it in backticks: `{name}`{mark}")));
         }
         self.node.name = word.name()?.into();
+        Ok(())
+    }
+
+    fn after_keyword(&mut self, builtin: &Builtin, keyword: &'a str) -> Result<(), Mistake<'a>> {
+        let missing = |what| Mistake::new(keyword, format!("`{keyword}` needs {what}"));
+        let (text, value) = match builtin.head {
+            Head::Nothing => return Ok(()),
+            Head::Name => return self.name_after(keyword),
+            Head::NameOrValue if !self.words.0.trim_start().starts_with(['$', '(', '<']) => {
+                return self.name_after(keyword);
+            }
+            Head::Value | Head::NameOrValue => {
+                let word = self
+                    .words
+                    .next()?
+                    .ok_or_else(|| missing(if builtin.kind == Kind::Case { "a value" } else { "a `$key`" }))?;
+                (word.text, word.value()?)
+            }
+            Head::Expression => match self.words.expression()? {
+                "" => return Err(missing("an expression")),
+                text => (text, Value::Expression(text.into())),
+            },
+        };
+        self.node.settings.push(Setting {
+            key: builtin.positional.map(Cow::Borrowed),
+            value,
+            span: Some(self.source.span_of(text)),
+        });
         Ok(())
     }
 
@@ -116,12 +147,15 @@ impl<'a> Line<'a> {
     /// Finds the setting that a flag word or a bare value stands for, where the catalog knows.
     fn name_bare_value(&self, value: Value) -> (Option<Cow<'static, str>>, Value) {
         let Value::Text(word) = &value else {
-            let positional = catalog::by_kind(self.node.kind).and_then(|builtin| builtin.positional);
+            let positional = catalog::by_kind(self.node.kind)
+                .filter(|builtin| builtin.head == Head::Nothing)
+                .and_then(|builtin| builtin.positional);
             let free = |key: &&str| self.node.settings.iter().take(16).all(|given| given.key.as_deref() != Some(key));
             return (positional.filter(free).map(Cow::Borrowed), value);
         };
         match self.known_setting(word).filter(|spec| spec.value_type == ValueType::Bool) {
             Some(flag) => (Some(flag.name.clone()), Value::Bool(true)),
+            None if self.node.kind == Kind::Key => (Some("type".into()), value),
             None => (None, value),
         }
     }
@@ -132,10 +166,19 @@ impl<'a> Line<'a> {
     }
 
     fn known_setting(&self, name: &str) -> Option<&'static SettingSpec> {
-        let specs = match catalog::by_kind(self.node.kind) {
-            Some(builtin) if self.node.kind.task().is_none() => builtin.settings,
-            _ => core::slice::from_ref(&catalog::LOOSE),
-        };
-        specs.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+        let specs = catalog::by_kind(self.node.kind).map_or(&[][..], |builtin| builtin.settings);
+        specs.iter().chain([&catalog::LOOSE]).find(|spec| spec.name.eq_ignore_ascii_case(name))
+    }
+}
+
+/// A task's line has turned out to have children, so `reactive` and `memory` on it are flags.
+pub(super) fn make_custom(node: &mut NodeData) {
+    node.kind = Kind::Custom;
+    for setting in node.settings.iter_mut().filter(|setting| setting.key.is_none()) {
+        let is_named =
+            |flag: &&SettingSpec| setting.value.as_text().is_some_and(|word| flag.name.eq_ignore_ascii_case(word));
+        if let Some(flag) = catalog::COMPOSITE.iter().find(is_named) {
+            (setting.key, setting.value) = (Some(flag.name.clone()), true.into());
+        }
     }
 }

@@ -14,13 +14,13 @@ use self::{
 use super::room_for_node;
 use crate::{
     diagnostic::{Diagnostic, Source},
-    tree::{Kind, NodeData, SubtreeData, TreeData, Value},
+    tree::{Kind, NodeData, NodeId, SubtreeData, TreeData, UseLine, Value},
 };
 
 const VERSION: i64 = 1;
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
-    let mut reader = Reader { source, data, outline: None, header: None, description: Vec::new() };
+    let mut reader = Reader { source, data, outline: None, header: None, keys: Vec::new(), description: Vec::new() };
     for line in source.text.lines() {
         reader.line(line)?;
     }
@@ -40,6 +40,8 @@ struct Reader<'a> {
     outline: Option<Outline<'a>>,
     /// The `tree` line whose root is still to come.
     header: Option<NodeData>,
+    /// The `key` lines under it.
+    keys: Vec<NodeId>,
     /// The `##` lines directly above.
     description: Vec<&'a str>,
 }
@@ -75,12 +77,16 @@ impl<'a> Reader<'a> {
         if self.outline.is_none() && head.is_keyword("gumption") {
             return self.version(&head, words);
         }
+        if head.is_keyword("use") {
+            self.use_line(&head, words);
+            return Ok(());
+        }
         if head.is_keyword("tree") {
             let line = Line::header(self.source, head, words);
             self.open_tree(indent, line, description);
             return Ok(());
         }
-        let text = head.text;
+        let (text, is_key) = (head.text, head.is_keyword("key"));
         let Line { mut node, mistakes, .. } = Line::node(self.source, head, words);
         if description.is_some() {
             node.notes_mut().description = description;
@@ -89,7 +95,26 @@ impl<'a> Reader<'a> {
             (node.kind, node.name) = (Kind::Invalid, "".into());
         }
         mistakes.into_iter().for_each(|mistake| self.report(mistake));
+        if is_key && self.header.is_some() {
+            room_for_node(self.data)?;
+            self.keys.push(self.data.push(None, node));
+            return Ok(());
+        }
+        if is_key && self.outline.is_some() {
+            self.report(Mistake::new(text, "a `key` line goes between its `tree` line and the root"));
+            return Ok(());
+        }
         self.add_node(indent, text, node)
+    }
+
+    fn use_line(&mut self, head: &Word<'a>, mut words: Words<'a>) {
+        let file = words.next().ok().flatten().filter(|word| word.is_title() && matches!(words.next(), Ok(None)));
+        match file.map(|word| (self.source.span_of(word.text), word.text_in_quotes())) {
+            Some((span, Ok(path))) => self.data.uses.push(UseLine { path, span: Some(span) }),
+            _ => self.report(
+                Mistake::new(head.text, "`use` takes a file's path in quotes").with_help("write `use \"other.bt\"`"),
+            ),
+        }
     }
 
     fn version(&self, head: &Word<'a>, mut words: Words<'a>) -> Result<(), Diagnostic> {
@@ -108,9 +133,15 @@ impl<'a> Reader<'a> {
         self.close_tree();
         let Line { mut node, mistakes, .. } = line;
         mistakes.into_iter().for_each(|mistake| self.report(mistake));
-        if let Some(span) = node.settings.first().and_then(|setting| setting.span) {
-            let error = Diagnostic::error("a `tree` line has a name, and may have a title and `meta.` properties");
-            self.data.report.add(error.at(self.source.position(span)));
+        for setting in &node.settings {
+            // A bare name is a parameter with no default.
+            match (&setting.key, &setting.value) {
+                (Some(_), _) | (None, Value::Text(_) | Value::Key(_)) => {}
+                _ => {
+                    let error = Diagnostic::error("a parameter is written `name` or `name=default`");
+                    self.data.report.add(error.at(setting.span.map(|span| self.source.position(span))));
+                }
+            }
         }
         node.notes_mut().description = description;
         self.header = Some(node);
@@ -130,8 +161,15 @@ impl<'a> Reader<'a> {
 
     fn add_root(&mut self, node: NodeData) {
         let root = self.data.push(None, node);
-        if let Some(NodeData { name, notes, span, .. }) = self.header.take() {
+        if let Some(NodeData { name, notes, span, settings, .. }) = self.header.take() {
+            let parameters = settings.into_iter().filter_map(|setting| match (setting.key, setting.value) {
+                (Some(name), default) => Some((name.into(), Some(default))),
+                (None, Value::Text(name) | Value::Key(name)) => Some(((*name).into(), None)),
+                _ => None,
+            });
             self.data.subtrees.push(SubtreeData {
+                parameters: parameters.collect(),
+                keys: core::mem::take(&mut self.keys),
                 notes: *notes.unwrap_or_default(),
                 span,
                 ..SubtreeData::new(&name, root)
@@ -148,9 +186,9 @@ impl<'a> Reader<'a> {
         let (parent, mistake) = outline.place(self.data.next_id(), indent, text);
         match parent {
             Some(parent) => {
-                let kind = &mut self.data.nodes[parent.index()].kind;
-                if *kind == Kind::Action && mistake.is_none() {
-                    *kind = Kind::Custom;
+                let above = &mut self.data.nodes[parent.index()];
+                if above.kind == Kind::Action && mistake.is_none() {
+                    line::make_custom(above);
                 }
                 self.data.push(Some(parent), node);
             }

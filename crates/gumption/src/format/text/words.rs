@@ -4,7 +4,11 @@ use alloc::{format, string::String};
 
 use crate::{
     diagnostic::Excerpt,
-    tree::{Value, spelling::is_plain_name},
+    tree::{
+        Value,
+        spelling::{is_plain_name, unquote},
+        tokens::{Token, Tokens, is_operator_word},
+    },
 };
 
 /// A mistake in a line, and the part of the line that it is in.
@@ -69,15 +73,21 @@ impl<'a> Word<'a> {
             .with_help("a name has letters, digits and `_ . - /`; put any other in backticks"))
     }
 
-    pub(super) fn value(self) -> Result<Value, Mistake<'a>> {
+    pub(super) fn value(mut self) -> Result<Value, Mistake<'a>> {
+        if let Some(expression) = self.text.strip_prefix('(').and_then(|text| text.strip_suffix(')')) {
+            return Ok(Value::Expression(expression.trim().into()));
+        }
         if self.quoted.is_some() {
-            return self.text_in_quotes().map(Value::Text);
+            let is_key = self.strip("$");
+            return self.text_in_quotes().map(|text| if is_key { Value::Key(text.into()) } else { text.into() });
         }
         self.refuse_odd_quotes()?;
         let refuse = |why: &str| Mistake::new(self.text, format!("cannot read `{}`: {why}", Excerpt(self.text)));
         match Value::from_word(self.text) {
             Ok(Value::Text(text)) if text.starts_with('<') => Err(refuse("a variable is written `<name>`")),
-            Ok(Value::Text(text)) if text.starts_with('$') => Err(refuse("a key is written `$name`")),
+            Ok(Value::Text(text)) if text.starts_with('$') => {
+                Err(refuse("a key is written `$name`, and an expression goes in brackets"))
+            }
             Ok(Value::Text(text)) if !is_plain_name(&text) => Err(refuse("put text with punctuation in quotes")),
             read => read.map_err(|why| refuse(&why)),
         }
@@ -109,6 +119,14 @@ impl<'a> Words<'a> {
         self.0.trim_start().strip_prefix('=').map(|rest| self.0 = rest).is_some()
     }
 
+    /// Takes an expression, which ends where what follows cannot be part of it.
+    pub(super) fn expression(&mut self) -> Result<&'a str, Mistake<'a>> {
+        let start = core::mem::take(&mut self.0).trim_start();
+        let expression;
+        (expression, self.0) = start.split_at(expression_length(start, false)?);
+        Ok(expression)
+    }
+
     /// The next word, or none at a comment or the end. After a mistake there are no more.
     pub(super) fn next(&mut self) -> Result<Option<Word<'a>>, Mistake<'a>> {
         let start = core::mem::take(&mut self.0).trim_start();
@@ -121,10 +139,22 @@ impl<'a> Words<'a> {
         if start.starts_with('=') {
             return Err(Mistake::new(&start[..1], "a setting needs a name before its `=`"));
         }
+        if start.starts_with('(') {
+            let (text, rest) = start.split_at(expression_length(start, true)?);
+            self.0 = rest;
+            return Ok(Some(Word { text, bare: text, quoted: None, suffix: "" }));
+        }
         let (bare, mut rest) = split_bare(start);
         let (mut quoted, mut suffix) = (None, "");
         if rest.starts_with(['"', '`']) {
-            let (text, after) = unquote(rest)?;
+            let (text, after) = unquote(rest).map_err(|(at, why)| {
+                let mistake = Mistake::new(at, why);
+                if at.starts_with('\\') {
+                    mistake.with_help(r#"the escapes are \\ \" \` \n \r \t and \u{e9}"#)
+                } else {
+                    mistake
+                }
+            })?;
             (suffix, rest) = split_bare(after);
             quoted = Some(text);
         }
@@ -137,36 +167,25 @@ fn split_bare(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| c.is_whitespace() || matches!(c, '=' | '#' | '"' | '`')).unwrap_or(text.len()))
 }
 
-/// The text inside the quotes that `from` opens with, and what follows them.
-fn unquote(from: &str) -> Result<(String, &str), Mistake<'_>> {
-    let mut chars = from.chars();
-    let mark = chars.next();
-    let mut text = String::new();
+/// The length of the expression that `text` starts with; if `bracketed`, up to the bracket that closes its first.
+fn expression_length(text: &str, bracketed: bool) -> Result<usize, Mistake<'_>> {
+    let mut tokens = Tokens::new(text);
+    let (mut length, mut depth) = (0, 0_usize);
     loop {
-        let at = chars.as_str();
-        match chars.next() {
-            None => return Err(Mistake::new(from, "this quote is not closed on its line")),
-            close if close == mark => return Ok((text, chars.as_str())),
-            Some('\\') => text.push(escape(&mut chars).ok_or_else(|| {
-                Mistake::new(&at[..at.len() - chars.as_str().len()], "unknown escape")
-                    .with_help(r#"the escapes are \\ \" \` \n \r \t and \u{e9}"#)
-            })?),
-            Some(c) => text.push(c),
+        let follows_value = tokens.after_value;
+        let (spelling, token) = tokens.next();
+        let is_operator = token == Token::Symbol || is_operator_word(spelling);
+        let is_over = token == Token::End || spelling.starts_with(['#', '@']);
+        match token {
+            _ if is_over && bracketed => return Err(Mistake::new(&text[..1], "this bracket is not closed")),
+            _ if is_over => return Ok(length),
+            Token::Mistake(why) => return Err(Mistake::new(spelling, why)),
+            _ if follows_value && !is_operator && depth == 0 => return Ok(length),
+            _ => length = spelling.as_ptr().addr() + spelling.len() - text.as_ptr().addr(),
         }
-    }
-}
-
-fn escape(chars: &mut core::str::Chars<'_>) -> Option<char> {
-    match chars.next()? {
-        c @ ('\\' | '"' | '`') => Some(c),
-        'n' => Some('\n'),
-        'r' => Some('\r'),
-        't' => Some('\t'),
-        'u' => {
-            let (hex, rest) = chars.as_str().strip_prefix('{')?.split_once('}')?;
-            *chars = rest.chars();
-            char::from_u32(u32::from_str_radix(hex, 16).ok()?)
+        depth = (depth + usize::from(spelling == "(")).saturating_sub(usize::from(spelling == ")"));
+        if bracketed && depth == 0 {
+            return Ok(length);
         }
-        _ => None,
     }
 }

@@ -1,0 +1,175 @@
+//! The blackboard: an agent's own named values, which trees reach by slot.
+
+mod rows;
+mod shared;
+mod table;
+
+use alloc::{boxed::Box, format, string::String};
+use core::{fmt, marker::PhantomData};
+
+pub(crate) use rows::{Cell, KeyRows};
+pub use shared::SharedBoard;
+pub(crate) use table::{KeyInfo, KeyTable};
+
+use crate::{
+    diagnostic::nearest,
+    script::{Mishap, Slots},
+    store::{Column, KEYS},
+    tree::{FromValue, Value, ValueType},
+};
+
+/// One agent's blackboard.
+///
+/// The game reaches the entry tree's keys by name. A task usually gets its inputs as settings
+/// (`walk to=$target`), and writes through an [`Output`].
+pub struct Board<'a> {
+    /// `None` if the tree has no keys.
+    pub(crate) rows: Option<&'a mut KeyRows>,
+    pub(crate) row: usize,
+    pub(crate) frame: u32,
+}
+
+impl<'a> Board<'a> {
+    #[inline]
+    pub(crate) fn of(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32) -> Self {
+        Self { rows: columns.get_mut(KEYS).and_then(|column| column.downcast_mut()), row, frame }
+    }
+
+    /// A key's value, if it has one of type `V`.
+    pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
+        typed(self.load(self.slot(key).ok()?)?)
+    }
+
+    /// Writes a key. It is an error if the tree has no such key, or declares it with another type.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), KeyError> {
+        self.put(self.slot(key).map_err(|()| self.unknown(key))?, Some(value.into()))
+    }
+
+    /// Takes a key's value away.
+    pub fn clear(&mut self, key: &str) -> Result<(), KeyError> {
+        self.put(self.slot(key).map_err(|()| self.unknown(key))?, None)
+    }
+
+    /// What the key behind an output holds now.
+    pub fn read<V: FromValue>(&self, output: Output<V>) -> Option<V> {
+        typed(self.load(output.slot)?)
+    }
+
+    /// Writes the key behind an output; `None` clears it.
+    ///
+    /// The types were matched when the behavior was built, so this fails only if the value is
+    /// outside the key's own, such as 2.5 for a whole number.
+    pub fn write<V: Into<Value>>(&mut self, output: Output<V>, value: impl Into<Option<V>>) -> Result<(), KeyError> {
+        self.put(output.slot, value.into().map(Into::into))
+    }
+
+    fn slot(&self, key: &str) -> Result<u32, ()> {
+        self.rows.as_ref().and_then(|rows| rows.table.by_name.get(key).copied()).ok_or(())
+    }
+
+    fn unknown(&self, key: &str) -> KeyError {
+        let near = nearest(key, self.rows.iter().flat_map(|rows| rows.table.by_name.keys()).map(|name| &**name));
+        let hint = near.map_or(String::new(), |near| format!("; did you mean `${}`?", near.escape_debug()));
+        KeyError(format!("the tree has no key `${}`{hint}", key.escape_debug()))
+    }
+
+    fn put(&mut self, slot: u32, value: Option<Value>) -> Result<(), KeyError> {
+        let subject = |board: &Self, mishap: Mishap| {
+            mishap.describe(board.rows.as_ref().and_then(|rows| rows.table.subject(mishap)))
+        };
+        self.store(slot, value).map_err(|mishap| KeyError(subject(self, mishap)))
+    }
+
+    /// The value in the form that a setting takes.
+    pub(crate) fn fit_setting(&self, setting: u32, value: &Value) -> Result<Value, Mishap> {
+        self.rows.as_ref().ok_or(Mishap::SettingMisfit(setting, None))?.table.fit_setting(setting, value)
+    }
+
+    /// Copies one slot to another that takes any value.
+    pub(crate) fn copy(&mut self, from: u32, to: u32) -> Result<(), Mishap> {
+        self.store(to, self.load(from).cloned())
+    }
+}
+
+fn typed<V: FromValue>(value: &Value) -> Option<V> {
+    V::from_value(V::value_type().fit(value)?)
+}
+
+impl Slots for Board<'_> {
+    #[inline]
+    fn load(&self, slot: u32) -> Option<&Value> {
+        // An output that a game has carried over from another behavior leads nowhere.
+        let rows = self.rows.as_ref().filter(|rows| rows.has(self.frame, slot))?;
+        rows.read(self.row, rows.address(self.row, self.frame, slot))
+    }
+
+    fn store(&mut self, slot: u32, value: Option<Value>) -> Result<(), Mishap> {
+        let rows = self.rows.as_mut().filter(|rows| rows.has(self.frame, slot)).ok_or(Mishap::Unset(slot))?;
+        rows.write(self.row, rows.address(self.row, self.frame, slot), value)
+    }
+}
+
+impl fmt::Debug for Board<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.rows.iter().flat_map(|rows| &rows.table.by_name);
+        f.debug_map().entries(names.map(|(name, &slot)| (name, self.load(slot)))).finish()
+    }
+}
+
+/// A task's setting that names a key for it to write: `find_food! into=$target`.
+///
+/// ```
+/// use gumption::{Board, EntityId, KeyError, Output};
+///
+/// struct Animal { nearest_food: Option<EntityId> }
+///
+/// #[gumption::tasks]
+/// impl Animal {
+///     fn find_food(&self, board: &mut Board, into: Output<EntityId>) -> Result<bool, KeyError> {
+///         board.write(into, self.nearest_food)?;
+///         Ok(self.nearest_food.is_some())
+///     }
+/// }
+/// ```
+pub struct Output<V> {
+    slot: u32,
+    value: PhantomData<fn(V)>,
+}
+
+impl<V: FromValue> FromValue for Output<V> {
+    fn value_type() -> ValueType {
+        ValueType::Output(Some(Box::new(V::value_type())))
+    }
+
+    /// The checker hands over the key's slot.
+    fn from_value(value: Value) -> Option<Self> {
+        let Value::Int(slot) = value else { return None };
+        Some(Self { slot: slot.try_into().ok()?, value: PhantomData })
+    }
+}
+
+impl<V> Clone for Output<V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<V> Copy for Output<V> {}
+
+impl<V> fmt::Debug for Output<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Output").field(&self.slot).finish()
+    }
+}
+
+/// A key could not be written: the tree has none of that name, or it holds another type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyError(String);
+
+impl fmt::Display for KeyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for KeyError {}

@@ -1,0 +1,168 @@
+//! The values of the keys, for each agent of a store.
+
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+
+use super::{KeyTable, SharedBoard};
+use crate::{script::Mishap, store::Column, tree::Value};
+
+/// Where a value is kept: an agent's own slot, or past those, a cell of one of its frames.
+pub(crate) type Address = usize;
+
+/// A key of a recursive call.
+#[derive(Clone)]
+pub(crate) enum Cell {
+    Value(Option<Value>),
+    /// A parameter that was passed a key.
+    Alias(Address),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Link {
+    pub board: Option<SharedBoard>,
+    /// The board's version when it was last read.
+    pub seen: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct KeyRows {
+    pub table: Arc<KeyTable>,
+    values: Vec<Option<Value>>,
+    /// For each row, its frames' cells. Empty if frames have no keys.
+    spills: Vec<Vec<Cell>>,
+    /// These two are empty if no key is shared. `unsent` marks the values written since they were last sent.
+    pub(super) links: Vec<Link>,
+    pub(super) unsent: Vec<bool>,
+    /// Whether any row may have something to send.
+    pub has_unsent: bool,
+}
+
+impl KeyRows {
+    pub(crate) fn new(table: Arc<KeyTable>) -> Self {
+        Self { table, values: Vec::new(), spills: Vec::new(), links: Vec::new(), unsent: Vec::new(), has_unsent: false }
+    }
+
+    /// The values of the keys that every agent has.
+    pub(crate) fn row(&self, row: usize) -> &[Option<Value>] {
+        &self.values[row * self.table.own..][..self.table.own]
+    }
+
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [Option<Value>] {
+        &mut self.values[row * self.table.own..][..self.table.own]
+    }
+
+    pub(super) fn has(&self, frame: u32, slot: u32) -> bool {
+        (slot as usize) < if frame == 0 { self.table.own } else { self.table.keys.len() }
+    }
+
+    /// Where a slot leads in a frame. Frames are numbered from 1.
+    pub(crate) fn address(&self, row: usize, frame: u32, slot: u32) -> Address {
+        let Some(offset) = (slot as usize).checked_sub(self.table.own) else { return slot as Address };
+        let cell = (frame as usize - 1) * self.table.framed().len() + offset;
+        if let Cell::Alias(address) = self.spills[row][cell] { address } else { self.table.own + cell }
+    }
+
+    pub(crate) fn read(&self, row: usize, address: Address) -> Option<&Value> {
+        match address.checked_sub(self.table.own).map(|cell| &self.spills[row][cell]) {
+            None => self.row(row)[address].as_ref(),
+            Some(Cell::Value(value)) => value.as_ref(),
+            Some(Cell::Alias(_)) => None,
+        }
+    }
+
+    pub(crate) fn write(&mut self, row: usize, address: Address, value: Option<Value>) -> Result<(), Mishap> {
+        let own = self.table.own;
+        let cell = address.checked_sub(own);
+        let slot = cell.map_or(address, |cell| own + cell % self.table.framed().len());
+        let key = &self.table.keys[slot];
+        let fit = |value: Value| {
+            key.value_type
+                .fit(&value)
+                .filter(|_| value.sort().is_some())
+                .ok_or(Mishap::KeyMisfit(slot as u32, value.sort()))
+        };
+        let value = value.map(fit).transpose()?;
+        match cell {
+            Some(cell) => self.spills[row][cell] = Cell::Value(value),
+            None => self.values[row * own + slot] = value,
+        }
+        if key.is_shared && self.links[row].board.is_some() {
+            (self.unsent[row * own + slot], self.has_unsent) = (true, true);
+        }
+        Ok(())
+    }
+
+    /// The addresses of a frame's own cells.
+    pub(crate) fn addresses_of(&self, frame: u32) -> core::ops::Range<Address> {
+        let width = self.table.framed().len();
+        let start = self.table.own + (frame as usize - 1) * width;
+        start..start + width
+    }
+
+    /// Gives a frame fresh keys, and then its arguments, each with its parameter's slot.
+    pub(crate) fn start_frame(&mut self, row: usize, frame: u32, arguments: impl Iterator<Item = (u32, Cell)>) {
+        let (addresses, own) = (self.addresses_of(frame), self.table.own);
+        let Some(spill) = self.spills.get_mut(row) else { return };
+        spill.resize(spill.len().max(addresses.end - own), Cell::Value(None));
+        let cells = &mut spill[addresses.start - own..addresses.end - own];
+        for (cell, key) in cells.iter_mut().zip(self.table.framed()) {
+            *cell = Cell::Value(key.initial.clone());
+        }
+        for (slot, argument) in arguments {
+            cells[slot as usize - own] = argument;
+        }
+    }
+}
+
+impl Column for KeyRows {
+    fn add_row(&mut self) {
+        let own = &self.table.keys[..self.table.own];
+        self.values.extend(own.iter().map(|key| key.initial.clone()));
+        if !self.table.framed().is_empty() {
+            self.spills.push(Vec::new());
+        }
+        if !self.table.shared.is_empty() {
+            self.links.push(Link::default());
+            self.unsent.resize(self.values.len(), false);
+        }
+    }
+
+    fn set_capacity(&mut self, rows: usize) {
+        self.values.set_capacity(rows * self.table.own);
+        if !self.table.framed().is_empty() {
+            self.spills.set_capacity(rows);
+        }
+        if !self.table.shared.is_empty() {
+            self.links.set_capacity(rows);
+            self.unsent.set_capacity(rows * self.table.own);
+        }
+    }
+
+    fn clear_row(&mut self, row: usize) {
+        self.unshare(row);
+        for (value, key) in self.values[row * self.table.own..].iter_mut().zip(&self.table.keys[..self.table.own]) {
+            value.clone_from(&key.initial);
+        }
+        self.spills.get_mut(row).into_iter().for_each(Vec::clear);
+    }
+
+    fn swap_row(&mut self, row: usize, other: &mut dyn Column, other_row: usize) {
+        let Some(other) = other.downcast_mut::<Self>() else { return };
+        self.send(row);
+        other.send(other_row);
+        self.row_mut(row).swap_with_slice(other.row_mut(other_row));
+        if !self.spills.is_empty() {
+            self.spills.swap_row(row, &mut other.spills, other_row);
+        }
+        if !self.links.is_empty() {
+            self.links.swap_row(row, &mut other.links, other_row);
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn Column> {
+        Box::new(self.clone())
+    }
+
+    fn bytes(&self) -> usize {
+        self.values.bytes() + self.spills.bytes() + self.links.bytes() + self.unsent.bytes()
+    }
+}

@@ -1,0 +1,149 @@
+//! Keys that several agents have in common.
+//!
+//! An agent always works on its own copies. They are refreshed before its tick and sent after it,
+//! or in a crowd after the frame, so that a tick takes no lock and threads change nothing.
+
+use alloc::{collections::BTreeMap, sync::Arc};
+use core::{
+    fmt,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use spin::mutex::SpinMutex;
+
+use super::{KeyRows, rows::Link};
+use crate::tree::{FromValue, Value};
+
+/// Holds the keys that trees declare as `shared`, for all the agents that it is given to.
+///
+/// Keys go by name, so agents of different behaviors can share one board. Clones are the same board.
+#[derive(Clone, Default)]
+pub struct SharedBoard(Arc<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    /// Counts the changes.
+    version: AtomicUsize,
+    /// `None` for a key that was cleared, as opposed to one that was never written.
+    values: SpinMutex<BTreeMap<Arc<str>, Option<Value>>>,
+}
+
+impl SharedBoard {
+    /// An empty board.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A key's value, if it has one of type `V`.
+    pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
+        let value = self.0.values.lock().get(key)?.clone()?;
+        V::from_value(V::value_type().fit(&value)?)
+    }
+
+    /// Writes a key. An agent whose tree declares it with another type sees it as having no value.
+    pub fn set(&self, key: &str, value: impl Into<Value>) {
+        self.write(key, Some(value.into()));
+    }
+
+    /// Takes a key's value away.
+    pub fn clear(&self, key: &str) {
+        self.write(key, None);
+    }
+
+    fn write(&self, key: &str, value: Option<Value>) {
+        let mut values = self.0.values.lock();
+        match values.get_mut(key) {
+            Some(old) if *old == value => return,
+            Some(old) => *old = value,
+            None => drop(values.insert(key.into(), value)),
+        }
+        self.0.version.fetch_add(1, Ordering::Release);
+    }
+
+    /// Whether anything but this handle has it.
+    pub(crate) fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    pub(crate) fn version(&self) -> usize {
+        self.0.version.load(Ordering::Acquire)
+    }
+}
+
+/// Two are equal if they are the same board.
+impl PartialEq for SharedBoard {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for SharedBoard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values = self.0.values.lock().clone();
+        values.fmt(f)
+    }
+}
+
+impl KeyRows {
+    /// Links a row to a board, if the tree has keys to share, and says whether it has.
+    pub(crate) fn share(&mut self, row: usize, board: &SharedBoard) -> bool {
+        self.send(row);
+        let Some(link) = self.links.get_mut(row) else { return false };
+        *link = Link { board: Some(board.clone()), seen: board.version().wrapping_sub(1) };
+        // With every name in place, sending a value never allocates.
+        let mut values = board.0.values.lock();
+        for key in self.table.shared.iter().map(|&slot| &self.table.keys[slot as usize]) {
+            values.entry(Arc::clone(&key.name)).or_insert_with(|| key.initial.clone());
+        }
+        drop(values);
+        self.receive(row);
+        true
+    }
+
+    pub(crate) fn unshare(&mut self, row: usize) {
+        self.send(row);
+        if let Some(link) = self.links.get_mut(row) {
+            *link = Link::default();
+        }
+    }
+
+    pub(crate) fn shared_board(&self, row: usize) -> Option<&SharedBoard> {
+        self.links.get(row)?.board.as_ref()
+    }
+
+    /// The version of its board that a row has seen.
+    pub(crate) fn seen(&self, row: usize) -> Option<(&SharedBoard, usize)> {
+        Some((self.shared_board(row)?, self.links[row].seen))
+    }
+
+    /// Brings a row's copies up to date, but for those it has yet to send.
+    pub(crate) fn receive(&mut self, row: usize) {
+        let Some((board, _)) = self.seen(row).filter(|(board, seen)| board.version() != *seen) else { return };
+        let (board, table) = (board.clone(), Arc::clone(&self.table));
+        let values = board.0.values.lock();
+        self.links[row].seen = board.version();
+        for slot in table.shared.iter().map(|&slot| slot as usize) {
+            let key = &table.keys[slot];
+            if !self.unsent[row * table.own + slot] {
+                self.row_mut(row)[slot] = values.get(&key.name).and_then(|value| key.value_type.fit(value.as_ref()?));
+            }
+        }
+    }
+
+    /// Writes to the board what a row has written since it last did.
+    pub(crate) fn send(&mut self, row: usize) {
+        let Some(Link { board: Some(board), .. }) = self.links.get(row) else { return };
+        for slot in self.table.shared.iter().map(|&slot| slot as usize) {
+            if core::mem::take(&mut self.unsent[row * self.table.own + slot]) {
+                board.write(&self.table.keys[slot].name, self.row(row)[slot].clone());
+            }
+        }
+    }
+
+    /// Sends every row's writes, in order.
+    pub(crate) fn send_all(&mut self) {
+        if core::mem::take(&mut self.has_unsent) {
+            (0..self.links.len()).for_each(|row| self.send(row));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Walks a tree with its `run` nodes expanded, since a subtree means something else for each call's arguments.
+
+use alloc::{collections::BTreeSet, format, vec::Vec};
+
+use super::{Checker, Planned, Purpose, Routine, Rule, calls::too_large, error};
+use crate::{
+    limits,
+    tree::{Kind, Node, Subtree, TaskKind, catalog},
+};
+
+/// How often a subtree is expanded when the tree will not be built. More calls would hardly find more errors.
+const SAMPLED_CALLS: u32 = 8;
+
+/// What may stand under a node.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Allowed {
+    Anything,
+    /// The clean-up of a `finally`, which must end within the step that starts it.
+    Instants,
+    /// Under `every`.
+    Conditions,
+}
+
+enum Step<'a> {
+    Visit { node: Node<'a>, parent: Option<u32>, instance: usize, allowed: Allowed },
+    End(u32),
+    Return(Subtree<'a>),
+}
+
+/// How far each subtree has got.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Calls {
+    /// The site of its root, while it is being expanded.
+    open: Option<u32>,
+    expansions: u32,
+    routine: Option<u32>,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn expand_all(&mut self, reached: &[Subtree<'a>]) {
+        let main = self.tree.main();
+        self.enter_entry(main, reached);
+        self.expand(main, 0);
+        self.plan.keys.own = self.plan.keys.keys.len();
+
+        // A recursive call cannot be expanded in place, so its tree is laid out once more, to run in a frame.
+        let mut index = 0;
+        while let Some(&subtree) = self.called_back.get(index) {
+            let (root, (instance, parameters)) = (self.plan.nodes.len() as u32, self.enter_routine(subtree));
+            self.plan.routines.push(Routine { root, parameters });
+            self.expand(subtree, instance);
+            index += 1;
+        }
+        for &subtree in reached {
+            if self.calls[subtree.index()].expansions == 0 {
+                let instance = self.enter_uncalled(subtree);
+                self.expand(subtree, instance);
+            }
+        }
+    }
+
+    fn expand(&mut self, subtree: Subtree<'a>, instance: usize) {
+        let mut steps = Vec::new();
+        self.open(subtree, instance, None, Allowed::Anything, &mut steps);
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::End(site) => self.plan.nodes[site as usize].end = self.plan.nodes.len() as u32,
+                Step::Return(subtree) => self.calls[subtree.index()].open = None,
+                Step::Visit { node, parent, instance, allowed } => {
+                    if self.plan.nodes.len() == limits::NODES as usize && self.will_build() {
+                        self.report.add(too_large(node));
+                    }
+                    self.site = self.plan.nodes.len() as u32;
+                    self.plan.nodes.push(Planned {
+                        node: node.id(),
+                        parent,
+                        end: 0,
+                        rule: Rule::Unusable,
+                        is_called_back: false,
+                    });
+                    steps.push(Step::End(self.site));
+                    self.visit(node, instance, allowed, &mut steps);
+                }
+            }
+        }
+    }
+
+    fn will_build(&self) -> bool {
+        self.purpose != Purpose::Inspect && !self.report.has_errors()
+    }
+
+    fn open(
+        &mut self,
+        subtree: Subtree<'a>,
+        instance: usize,
+        parent: Option<u32>,
+        allowed: Allowed,
+        steps: &mut Vec<Step<'a>>,
+    ) {
+        let calls = &mut self.calls[subtree.index()];
+        calls.open = Some(self.plan.nodes.len() as u32);
+        calls.expansions += 1;
+        if calls.expansions == 1 {
+            self.check_labels(subtree);
+        }
+        steps.extend([Step::Return(subtree), Step::Visit { node: subtree.root(), parent, instance, allowed }]);
+    }
+
+    fn check_labels(&mut self, subtree: Subtree<'a>) {
+        let mut labels = BTreeSet::new();
+        for node in subtree.root().descendants() {
+            if let Some(label) = node.label().filter(|&label| !labels.insert(label)) {
+                self.error(node, format!("the label `@{label}` is used twice in this tree"));
+            }
+        }
+    }
+
+    fn visit(&mut self, node: Node<'a>, instance: usize, allowed: Allowed, steps: &mut Vec<Step<'a>>) {
+        let site = self.site;
+        self.instance = instance;
+        self.misindented = self.instances[instance].subtree.data().misindented;
+        self.check_place(node);
+        let last = node.children().len().saturating_sub(1);
+        steps.extend(node.children().enumerate().rev().map(|(index, child)| {
+            let own = match node.kind() {
+                Kind::Every => Allowed::Conditions,
+                Kind::Finally if index == last && index > 0 => Allowed::Instants,
+                _ => Allowed::Anything,
+            };
+            Step::Visit {
+                node: child,
+                parent: Some(site),
+                instance,
+                allowed: if own > allowed { own } else { allowed },
+            }
+        }));
+        let rule = match self.check_node(node) {
+            None if node.kind() == Kind::Run && !node.data().name.is_empty() => self.call(node, allowed, steps),
+            rule => rule,
+        };
+        self.check_allowed(node, rule.as_ref(), allowed);
+        self.plan.nodes[site as usize].rule = rule.unwrap_or(Rule::Unusable);
+    }
+
+    fn call(&mut self, node: Node<'a>, allowed: Allowed, steps: &mut Vec<Step<'a>>) -> Option<Rule> {
+        let callee = self.callee(node)?;
+        let arguments = self.check_arguments(node, callee)?;
+        let calls = &mut self.calls[callee.index()];
+        if let Some(target) = calls.open {
+            let routine = *calls.routine.get_or_insert_with(|| {
+                self.called_back.push(callee);
+                self.called_back.len() as u32 - 1
+            });
+            self.plan.nodes[target as usize].is_called_back = true;
+            return Some(Rule::Call {
+                routine,
+                target,
+                arguments: arguments.into_iter().map(|argument| self.script_of(argument)).collect(),
+            });
+        }
+        if calls.expansions >= SAMPLED_CALLS && !self.will_build() {
+            return None;
+        }
+        let site = self.site;
+        let (instance, computed) = self.enter_call(callee, arguments);
+        self.open(callee, instance, Some(site), allowed, steps);
+        Some(Rule::Run { computed })
+    }
+
+    fn check_allowed(&mut self, node: Node<'_>, rule: Option<&Rule>, allowed: Allowed) {
+        use Kind::*;
+        let strictest = match (rule, node.kind()) {
+            (Some(Rule::Task { kind: TaskKind::Condition, .. }), _) => Allowed::Conditions,
+            (Some(Rule::Task { kind: TaskKind::Instant, .. }), _) => Allowed::Instants,
+            (Some(Rule::Task { .. } | Rule::Call { .. }), _) => Allowed::Anything,
+            // Its kind will come from the game.
+            (None, Condition | Action) if node.setting(catalog::LOOSE.name()).is_some() => Allowed::Conditions,
+            (_, Condition | Check | On | Success | Failure | Invalid | Run) => Allowed::Conditions,
+            (_, Sequence | Selector | If | Switch | Case | Default | Invert | ForceSuccess | ForceFailure | Every) => {
+                Allowed::Conditions
+            }
+            (_, Instant | Set | Random | Cooldown | Limit | Ensure | Finally) => Allowed::Instants,
+            _ => Allowed::Anything,
+        };
+        if strictest < allowed {
+            let rule = if allowed == Allowed::Conditions {
+                "`every` is only for conditions"
+            } else {
+                "a clean-up has only conditions and instants"
+            };
+            self.shape_error(error(node, format!("`{}` cannot stand here: {rule}", node.name())));
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! Gives each `$name` its slot: in its own call's keys, its caller's, or the entry tree's.
+
+use alloc::{boxed::Box, collections::BTreeMap, format, sync::Arc, vec::Vec};
+
+use super::{
+    Checker, Rule, error,
+    settings::{Given, Leeway},
+};
+use crate::{
+    board::KeyInfo,
+    diagnostic::{Diagnostic, Position},
+    script::{Name, Names},
+    tree::{Kind, Node, SettingSpec, Subtree, Value, ValueType, catalog},
+};
+
+/// One call of a subtree, or the entry tree.
+pub(super) struct Instance<'a> {
+    pub subtree: Subtree<'a>,
+    names: BTreeMap<Arc<str>, Meaning>,
+    /// The site that its keys belong to.
+    owner: Option<u32>,
+}
+
+enum Meaning {
+    Key(u32),
+    Constant(Value),
+}
+
+/// How tasks use a key that has no declared type.
+#[derive(Default)]
+pub(super) struct Traffic {
+    pub written: Vec<ValueType>,
+    pub read: Vec<(ValueType, Option<Position>)>,
+}
+
+const ENTRY: usize = 0;
+
+impl<'a> Checker<'a> {
+    fn add_instance(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
+        self.instances.push(Instance { subtree, names: BTreeMap::new(), owner });
+        self.instance = self.instances.len() - 1;
+        self.instance
+    }
+
+    /// Global keys are declared before anything runs, so that their types are known at every use.
+    pub(super) fn enter_entry(&mut self, main: Subtree<'a>, reached: &[Subtree<'a>]) {
+        self.enter_unbound(main, None);
+        for key in reached
+            .iter()
+            .filter(|subtree| !subtree.is_main())
+            .flat_map(|subtree| subtree.keys())
+            .filter(|&key| is_global(key))
+        {
+            self.declare(key);
+        }
+    }
+
+    /// A tree that nothing calls is checked as if it were the entry.
+    pub(super) fn enter_uncalled(&mut self, subtree: Subtree<'a>) -> usize {
+        self.enter_unbound(subtree, Some(self.plan.nodes.len() as u32))
+    }
+
+    /// With no caller, a parameter is its default, or a key if it has none.
+    fn enter_unbound(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
+        let instance = self.add_instance(subtree, owner);
+        for (name, default) in subtree.parameters() {
+            match default.and_then(|default| self.check_default(subtree, name, default)) {
+                Some(default) => self.define(name, Meaning::Constant(default)),
+                None => drop(self.add_key(instance, name, ValueType::Any)),
+            }
+        }
+        self.declare_keys(subtree);
+        instance
+    }
+
+    /// Returns the instance, and the slots of its parameters.
+    pub(super) fn enter_routine(&mut self, subtree: Subtree<'a>) -> (usize, Box<[u32]>) {
+        let instance = self.add_instance(subtree, Some(self.plan.nodes.len() as u32));
+        let parameters = subtree.parameters().map(|(name, _)| self.add_key(instance, name, ValueType::Any)).collect();
+        self.declare_keys(subtree);
+        (instance, parameters)
+    }
+
+    /// Returns the instance, and the slot and script of each argument that is computed when the call starts.
+    pub(super) fn enter_call(&mut self, subtree: Subtree<'a>, arguments: Vec<Given>) -> (usize, Box<[(u32, u32)]>) {
+        let instance = self.add_instance(subtree, Some(self.site));
+        let mut computed = Vec::new();
+        for ((name, _), argument) in subtree.parameters().zip(arguments) {
+            match argument {
+                Given::Fixed(value) => self.define(name, Meaning::Constant(value)),
+                Given::Live(script) => match script.as_key() {
+                    Some(slot) => self.define(name, Meaning::Key(slot)),
+                    None => computed
+                        .push((self.add_key(instance, name, ValueType::Any), self.script_of(Given::Live(script)))),
+                },
+            }
+        }
+        self.declare_keys(subtree);
+        (instance, computed.into())
+    }
+
+    /// A value or a script for each of the callee's parameters.
+    pub(super) fn check_arguments(&mut self, node: Node<'_>, callee: Subtree<'_>) -> Option<Vec<Given>> {
+        let mut specs = Vec::new();
+        for (name, default) in callee.parameters() {
+            let default = match default {
+                Some(default) => Some(self.check_default(callee, name, default)?),
+                None => None,
+            };
+            let (name, required) = (alloc::string::String::from(name).into(), default.is_none());
+            specs.push(SettingSpec { name, value_type: ValueType::Any, required, default, doc: "".into() });
+        }
+        self.check_settings(node, &specs, Leeway::BareValues, |_| true)?.into_iter().collect()
+    }
+
+    fn check_default(&mut self, subtree: Subtree<'_>, name: &str, default: &Value) -> Option<Value> {
+        let position = self.tree.position(subtree.data().span);
+        match self.evaluate(default, false, |_, _| position.clone())? {
+            Given::Fixed(value) => Some(value),
+            Given::Live(_) => {
+                self.report.add(Diagnostic::error(format!("the default of `{name}` cannot read a key")).at(position));
+                None
+            }
+        }
+    }
+
+    fn define(&mut self, name: &str, meaning: Meaning) {
+        let instance = &mut self.instances[self.instance];
+        if instance.names.insert(name.into(), meaning).is_some() {
+            let position = self.tree.position(instance.subtree.data().span);
+            self.report
+                .add(Diagnostic::error(format!("this tree has two parameters or keys called `{name}`")).at(position));
+        }
+    }
+
+    fn declare_keys(&mut self, subtree: Subtree<'a>) {
+        for key in subtree.keys() {
+            self.declare(key);
+        }
+    }
+
+    fn declare(&mut self, node: Node<'_>) -> Option<()> {
+        let (Kind::Key, Some(Value::Key(name))) = (node.kind(), node.setting("key")) else {
+            if node.kind() != Kind::Invalid {
+                self.error(node, "a declaration is written `key $name`");
+            }
+            return None;
+        };
+        let specs = &catalog::by_kind(Kind::Key)?.settings[1..];
+        let given = self.check_settings(node, specs, Leeway::None, |setting| setting.key.as_deref() != Some("key"))?;
+        let fixed = |index: usize| given[index].as_ref().map(Given::fixed);
+        let (type_name, initial, is_shared) =
+            (fixed(0).flatten(), fixed(1), fixed(3).flatten() == Some(&Value::Bool(true)));
+        let value_type = named_type(type_name.and_then(Value::as_text).unwrap_or("any"));
+        let initial = match initial.map(|initial| {
+            initial.and_then(|initial| value_type.accept(initial)).filter(|initial| initial.sort().is_some())
+        }) {
+            Some(None) => {
+                self.error(node, format!("the initial value of `${name}` must be fixed, and be {value_type}"));
+                return None;
+            }
+            initial => initial.flatten(),
+        };
+
+        let home = if is_global(node) { ENTRY } else { self.instance };
+        let slot = match self.instances[home].names.get(name) {
+            None => self.add_key(home, name, value_type.clone()),
+            Some(&Meaning::Key(slot)) if is_global(node) => slot,
+            Some(_) => {
+                self.error(node, format!("this tree already has a parameter or a key `${name}`"));
+                return None;
+            }
+        };
+        let key = &mut self.plan.keys.keys[slot as usize];
+        let types_differ = key.value_type != value_type && ![&key.value_type, &value_type].contains(&&ValueType::Any);
+        if types_differ || (initial.is_some() && key.initial.is_some() && initial != key.initial) {
+            self.report.add(error(
+                node,
+                format!("the global key `${name}` is declared elsewhere with another type or initial value"),
+            ));
+            return None;
+        }
+        if value_type != ValueType::Any {
+            key.value_type = value_type;
+        }
+        key.initial = initial.or(key.initial.take());
+        if is_shared && !core::mem::replace(&mut key.is_shared, true) {
+            self.plan.keys.shared.push(slot);
+        }
+        if home != self.instance {
+            self.define(name, Meaning::Key(slot));
+        }
+        Some(())
+    }
+
+    fn add_key(&mut self, instance: usize, name: &str, value_type: ValueType) -> u32 {
+        let slot = self.add_slot(name, value_type, self.instances[instance].owner);
+        let current = core::mem::replace(&mut self.instance, instance);
+        self.define(name, Meaning::Key(slot));
+        self.instance = current;
+        if instance == ENTRY {
+            self.plan.keys.by_name.insert(name.into(), slot);
+        }
+        slot
+    }
+
+    fn add_slot(&mut self, name: &str, value_type: ValueType, owner: Option<u32>) -> u32 {
+        let keys = &mut self.plan.keys.keys;
+        keys.push(KeyInfo { name: name.into(), value_type, initial: None, is_shared: false, owner });
+        keys.len() as u32 - 1
+    }
+
+    /// A slot for the current node's own use.
+    pub(super) fn hidden_key(&mut self, name: &str, value_type: ValueType) -> u32 {
+        self.add_slot(name, value_type, Some(self.site))
+    }
+
+    /// The slot that is true while the agent hears this signal.
+    pub(super) fn signal(&mut self, name: &str) -> u32 {
+        if let Some(&slot) = self.plan.keys.signals.get(name) {
+            return slot;
+        }
+        let [slot, _] = ["on", "sent"].map(|role| {
+            let slot = self.add_slot(&format!("{role} {name}"), ValueType::Bool, None);
+            self.plan.keys.keys[slot as usize].initial = Some(false.into());
+            slot
+        });
+        self.plan.keys.signals.insert(name.into(), slot);
+        slot
+    }
+
+    /// A key with no declared type is still wrong if a task reads what no writer of it can have written.
+    pub(super) fn check_traffic(&mut self) {
+        for (slot, Traffic { written, read }) in core::mem::take(&mut self.traffic) {
+            let key = &self.plan.keys.keys[slot as usize];
+            let Some(first) = written.first().filter(|_| key.value_type == ValueType::Any && key.initial.is_none())
+            else {
+                continue;
+            };
+            for (wanted, position) in
+                read.into_iter().filter(|(wanted, _)| !written.iter().any(|written| wanted.may_take(written)))
+            {
+                let problem =
+                    Diagnostic::error(format!("this must be {wanted}, but `${}` is written as {first}", key.name));
+                self.report.add(problem.at(position));
+            }
+        }
+    }
+}
+
+impl Names for Checker<'_> {
+    /// A name that was not declared is a key that holds anything.
+    fn lookup(&mut self, name: &str) -> Name<'_> {
+        let home = if self.instances[self.instance].subtree.data().is_bound { ENTRY } else { self.instance };
+        if !self.instances[home].names.contains_key(name) {
+            self.add_key(home, name, ValueType::Any);
+        }
+        match self.instances[home].names[name] {
+            Meaning::Constant(ref value) => Name::Constant(value),
+            Meaning::Key(slot) => {
+                let slot = self.candidate_for(slot).unwrap_or(slot);
+                Name::Key(slot, &self.plan.keys.keys[slot as usize].value_type)
+            }
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// In an option's considerations, its `into` key is the target being scored. The running branch keeps its own.
+    fn candidate_for(&self, slot: u32) -> Option<u32> {
+        let planned = self
+            .plan
+            .nodes
+            .get(self.site as usize)
+            .filter(|planned| self.tree.node(planned.node).kind() == Kind::Consider)?;
+        let Rule::Option { each: Some(each), .. } = &self.plan.nodes[planned.parent? as usize].rule else {
+            return None;
+        };
+        (each.into == slot).then_some(each.candidate)
+    }
+}
+
+fn is_global(key: Node<'_>) -> bool {
+    ["global", "shared"].into_iter().any(|flag| key.setting(flag).map(Value::unquoted) == Some(Value::Bool(true)))
+}
+
+fn named_type(name: &str) -> ValueType {
+    match name {
+        "bool" => ValueType::Bool,
+        "int" => ValueType::Int(i64::MIN, i64::MAX),
+        "float" => ValueType::Float(f64::MIN, f64::MAX),
+        "text" => ValueType::Text,
+        "duration" => ValueType::Duration,
+        "vector" => ValueType::Vector,
+        "entity" => ValueType::Entity,
+        "object" => ValueType::Object("".into()),
+        _ => ValueType::Any,
+    }
+}

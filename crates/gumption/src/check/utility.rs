@@ -1,0 +1,117 @@
+//! Checks options and their considerations.
+
+use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
+
+use super::{Checker, Consideration, Each, Rule, Source, error, rule::Values, settings::Given};
+use crate::{
+    tree::{Kind, Node, Sort, Value, ValueType},
+    utility::Curve,
+};
+
+impl<'a> Checker<'a> {
+    pub(super) fn check_option_names(&mut self, utility: Node<'_>) {
+        let mut names = BTreeSet::new();
+        for option in utility.children().filter(|child| child.kind() == Kind::Option && !child.data().name.is_empty()) {
+            if !names.insert(option.name()) {
+                self.error(option, format!("this `utility` already has an option `{}`", option.name()));
+            }
+        }
+    }
+
+    pub(super) fn option(&mut self, given: &Values<'a>) -> Option<Rule> {
+        let option = given.node;
+        let bodies = option.children().filter(|child| child.kind() != Kind::Consider).count();
+        let is_countable = option.children().len() > 0 && option.children().all(|child| child.kind() != Kind::Invalid);
+        if bodies != 1 && is_countable {
+            self.shape_error(error(
+                option,
+                format!("an `option` takes one child besides its considerations, but has {bodies}"),
+            ));
+        }
+        let each = match (given.get("each"), given.slot("into")) {
+            (None, None) => None,
+            (Some(_), Some(into)) => {
+                let key = self.plan.keys.keys[into as usize].clone();
+                self.traffic.entry(into).or_default().written.push(ValueType::Any);
+                let candidate = self.hidden_key(&key.name, key.value_type);
+                let [best, chosen] = ["best target", "chosen target"].map(|name| self.hidden_key(name, ValueType::Any));
+                // With no manifest there is no call, and the considerations are still to be checked.
+                Some(Each { call: self.check_task(option).map_or(0, |(_, call)| call), into, candidate, best, chosen })
+            }
+            _ => {
+                self.error(option, "`each=TASK` and `into=$key` go together");
+                return None;
+            }
+        };
+        Some(Rule::Option {
+            weight: given.number("weight")?,
+            commit: given.flag("commit"),
+            compensate: given.flag("compensate"),
+            each,
+        })
+    }
+
+    pub(super) fn consideration(&mut self, given: &Values<'a>) -> Option<Rule> {
+        let node = given.node;
+        let (curve, range) = (self.curve(given), [given.number("from"), given.number("to")]);
+        let range = range.iter().any(Option::is_some).then(|| [range[0].unwrap_or(0.0), range[1].unwrap_or(1.0)]);
+        if range.is_some_and(|[from, to]| from == to || !(to - from).is_finite()) {
+            self.error(node, "`from` and `to` must differ, by less than the largest number");
+        }
+        let source = match (node.task(), given.given("input")) {
+            (Some(_), None) => Source::Scorer { call: self.check_task(node)?.1 },
+            (None, Some(input)) => {
+                let input =
+                    if let Given::Fixed(value) = input { Given::Fixed(value.unquoted()) } else { input.clone() };
+                if !matches!(input.sort(), None | Some(Sort::Bool | Sort::Int | Sort::Float | Sort::Duration)) {
+                    self.error(node, "a consideration's input must be a number, a duration, or `true` or `false`");
+                }
+                Source::Script(self.script_of(input))
+            }
+            _ => {
+                self.error(node, "`consider` takes either a scorer's name or a `$key`");
+                return None;
+            }
+        };
+        Some(Rule::Consider(Box::new(Consideration { source, range, curve: curve? })))
+    }
+
+    fn curve(&mut self, given: &Values<'_>) -> Option<Curve> {
+        let number = |name, default| given.number(name).unwrap_or(default);
+        let (steepness, midpoint) = (number("steepness", 10.0), number("midpoint", 0.5));
+        let implied = if given.get("points").is_some() { "points" } else { "linear" };
+        let name = given.get("curve").and_then(Value::as_text).unwrap_or(implied);
+        let (curve, takes): (_, &[&str]) = match name {
+            "polynomial" => (Curve::Polynomial { exponent: number("exponent", 2.0) }, &["exponent"]),
+            "logistic" => (Curve::Logistic { steepness, midpoint }, &["steepness", "midpoint"]),
+            "logit" => (Curve::Logit { steepness, midpoint }, &["steepness", "midpoint"]),
+            "bell" => (Curve::Bell { midpoint, width: number("width", 0.15) }, &["midpoint", "width"]),
+            "sine" => (Curve::Sine, &[]),
+            "step" => (Curve::Step { midpoint }, &["midpoint"]),
+            "points" => {
+                let points = given.get("points").and_then(Value::as_text).and_then(points);
+                if points.is_none() {
+                    let problem =
+                        error(given.node, "`points` must be `input:score` pairs from 0 to 1, in rising order of input");
+                    self.report.add(problem.with_help("write points=\"0:0 0.5:1 1:0\""));
+                }
+                (Curve::Points(points?), &["points"])
+            }
+            _ => (Curve::Linear, &[]),
+        };
+        for stray in ["exponent", "steepness", "midpoint", "width", "points"] {
+            if given.get(stray).is_some() && !takes.contains(&stray) {
+                self.error(given.node, format!("a {name} curve has no `{stray}`"));
+            }
+        }
+        Some(curve)
+    }
+}
+
+fn points(text: &str) -> Option<Arc<[[f64; 2]]>> {
+    let fraction = |text: &str| text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    let point =
+        |pair: &str| pair.trim_end_matches(',').split_once(':').and_then(|(x, y)| Some([fraction(x)?, fraction(y)?]));
+    let points: Vec<[f64; 2]> = text.split_whitespace().map(point).collect::<Option<_>>()?;
+    (!points.is_empty() && points.is_sorted_by_key(|point| point[0])).then(|| points.into())
+}

@@ -1,0 +1,119 @@
+//! Which agents of a block are due in a frame, when some sleep or are ticked less often.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::block::BLOCK;
+use crate::board::SharedBoard;
+
+const GROUP: usize = u64::BITS as usize;
+const GROUPS: usize = BLOCK / GROUP;
+
+/// Slots are in groups of 64, so that a frame looks only at the groups in which someone is due.
+#[derive(Clone)]
+pub(super) struct Schedule {
+    asleep: [u64; GROUPS],
+    /// No sleeper in the group is due before this.
+    earliest: [u64; GROUPS],
+    wake_times: Vec<u64>,
+    /// The frames from one turn to the next. Empty if that is 1 for all.
+    intervals: Vec<u8>,
+    /// The shared boards of sleepers, each with a version that none of them has missed.
+    boards: Vec<(SharedBoard, usize)>,
+}
+
+impl Schedule {
+    pub(super) fn new() -> Self {
+        Self {
+            asleep: [0; GROUPS],
+            earliest: [u64::MAX; GROUPS],
+            wake_times: alloc::vec![0; BLOCK],
+            intervals: Vec::new(),
+            boards: Vec::new(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.wake_times[..]) + self.intervals.len()
+    }
+
+    pub(super) fn set_interval(&mut self, slot: usize, frames: u8) {
+        if frames > 1 || !self.intervals.is_empty() {
+            self.intervals.resize(BLOCK, 1);
+            self.intervals[slot] = frames.max(1);
+        }
+    }
+
+    pub(super) fn put_to_sleep(&mut self, slot: usize, until: u64, board: Option<(&SharedBoard, usize)>) {
+        self.asleep[slot / GROUP] |= 1 << (slot % GROUP);
+        self.wake_times[slot] = until;
+        self.earliest[slot / GROUP] = self.earliest[slot / GROUP].min(until);
+        if let Some((board, seen)) = board.filter(|(board, _)| self.boards.iter().all(|(known, _)| known != *board)) {
+            self.boards.push((board.clone(), seen));
+        }
+    }
+
+    /// Says whether it was asleep.
+    pub(super) fn wake(&mut self, slot: usize) -> bool {
+        let (group, bit) = (&mut self.asleep[slot / GROUP], 1 << (slot % GROUP));
+        core::mem::replace(group, *group & !bit) & bit != 0
+    }
+
+    /// Wakes those whose time has come by `clock`, or for which `has_news` holds once a shared board has changed.
+    pub(super) fn wake_due(&mut self, clock: u64, has_news: impl Fn(usize) -> bool, mut woken: impl FnMut(usize)) {
+        let mut any_news = false;
+        for (board, seen) in &mut self.boards {
+            any_news |= core::mem::replace(seen, board.version()) != *seen;
+        }
+        self.boards.retain(|(board, _)| board.is_in_use());
+        for group in 0..GROUPS {
+            if self.earliest[group] > clock && !any_news {
+                continue;
+            }
+            self.earliest[group] = u64::MAX;
+            for slot in Bits(self.asleep[group]).map(|bit| group * GROUP + bit) {
+                if self.wake_times[slot] <= clock || (any_news && has_news(slot)) {
+                    self.wake(slot);
+                    woken(slot);
+                } else {
+                    self.earliest[group] = self.earliest[group].min(self.wake_times[slot]);
+                }
+            }
+        }
+    }
+
+    /// The first run of slots that are due in this frame.
+    pub(super) fn next_run(&self, slots: Range<usize>, frame: u64) -> Option<Range<usize>> {
+        // Staggered by slot, so that each frame has its share of the seldom ticked.
+        let has_turn = |slot: usize| {
+            self.intervals.get(slot).is_none_or(|&frames| (frame + slot as u64).is_multiple_of(frames.into()))
+        };
+        let is_awake = |slot: usize| self.asleep[slot / GROUP] >> (slot % GROUP) & 1 == 0;
+        let mut start = slots.start;
+        while start < slots.end {
+            match (self.asleep[start / GROUP] >> (start % GROUP)).trailing_ones() as usize {
+                0 if has_turn(start) => {
+                    return Some(
+                        start
+                            ..(start..slots.end).find(|&slot| !(is_awake(slot) && has_turn(slot))).unwrap_or(slots.end),
+                    );
+                }
+                sleepers => start += sleepers.max(1),
+            }
+        }
+        None
+    }
+}
+
+/// The positions of the ones, lowest first.
+struct Bits(u64);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(lowest)
+    }
+}

@@ -1,0 +1,64 @@
+//! Reads the files that `use` lines name.
+
+use alloc::{collections::BTreeSet, format, vec::Vec};
+use std::path::{Path, PathBuf};
+
+use super::{encoding, read_source};
+use crate::{
+    diagnostic::Diagnostic,
+    tree::{Tree, UseLine},
+};
+
+/// A file whose `use` lines are being followed.
+struct Open {
+    path: PathBuf,
+    identity: PathBuf,
+    lines: alloc::vec::IntoIter<UseLine>,
+}
+
+/// Reads a file with all that it uses, each once.
+pub(super) fn read(path: &Path) -> Tree {
+    let mut tree = read_source(encoding::read_file(path));
+    let mut open = alloc::vec![opened(&mut tree, path.into())];
+    let mut included = BTreeSet::new();
+    while let Some(file) = open.last_mut() {
+        let Some(line) = file.lines.next() else {
+            open.pop();
+            continue;
+        };
+        let path = file.path.with_file_name("").join(line.path.replace('\\', "/"));
+        let identity = identity(&path);
+        let source = if let Some(start) = open.iter().position(|file| file.identity == identity) {
+            let names: Vec<_> = open[start..]
+                .iter()
+                .map(|file| &file.path)
+                .chain([&path])
+                .map(|path| format!("{}", path.display()))
+                .collect();
+            Err(Diagnostic::error(format!("these files use each other in a cycle: {}", names.join(" uses "))))
+        } else if included.insert(identity) {
+            encoding::read_file(&path)
+        } else {
+            continue;
+        };
+        match source {
+            Ok(source) => {
+                tree.include(&line.path, &read_source(Ok(source)));
+                open.push(opened(&mut tree, path));
+            }
+            Err(error) => {
+                let position = error.position().cloned().or(tree.position(line.span));
+                tree.data_mut().report.add(error.at(position));
+            }
+        }
+    }
+    tree
+}
+
+fn opened(tree: &mut Tree, path: PathBuf) -> Open {
+    Open { identity: identity(&path), path, lines: core::mem::take(&mut tree.data_mut().uses).into_iter() }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}

@@ -1,0 +1,113 @@
+//! The ops that read and write the blackboard, and custom nodes.
+
+use core::time::Duration;
+
+use super::{Flow, Game, Machine};
+use crate::{
+    EventKind, Trace,
+    board::Board,
+    check::Amount,
+    program::{Occasion, Op, Program, Target},
+    script::{Mishap, Operator, Slots},
+    task::{Cue, Next, Question},
+    tree::Value,
+};
+
+impl<G: Game, R: Trace> Machine<'_, G, R> {
+    pub(super) fn board(&mut self) -> Board<'_> {
+        Board::of(self.columns, self.row, self.frame)
+    }
+
+    pub(super) fn evaluate(&mut self, script: u32) -> Result<Value, Mishap> {
+        self.program.scripts[script as usize].run(&mut self.board())
+    }
+
+    pub(super) fn check(&mut self, op: &Op, script: u32) -> Result<(), Mishap> {
+        let result = self.program.scripts[script as usize].test(&mut self.board())?;
+        self.exit(op, result);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn amount(&mut self, amount: Amount) -> Result<u64, Mishap> {
+        if let Amount::Fixed(amount) = amount { Ok(amount) } else { amount_of(self.program, amount, &mut self.board()) }
+    }
+
+    pub(super) fn has(&mut self, key: u32) -> bool {
+        self.board().load(key).is_some()
+    }
+
+    /// Notes a fault, and fails the op's node.
+    #[cold]
+    pub(super) fn fail(&mut self, op: &Op, mishap: Mishap) -> Flow {
+        self.fault(op.site, mishap);
+        self.exit(op, false);
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn fault(&mut self, site: u32, mishap: Mishap) {
+        self.with_memory(site, 0, |_, memory| memory.fault(mishap));
+    }
+
+    pub(super) fn switch(&mut self, op: &Op, script: u32, menu: u32) -> Result<(), Mishap> {
+        match case_for(&self.program.menus[menu as usize], self.evaluate(script)?)? {
+            Some(case) => self.pc = case.start,
+            None => self.exit(op, false),
+        }
+        Ok(())
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        op: &Op,
+        [call, cell, slot, menu]: [u32; 4],
+        occasion: Occasion,
+    ) -> Result<(), Mishap> {
+        let (children, last) = (&self.program.menus[menu as usize], *self.word(slot) as usize);
+        let cue = match occasion {
+            Occasion::Start => Cue::Start,
+            Occasion::Again => Cue::Running(last),
+            Occasion::Finished(true) => Cue::Succeeded(last),
+            Occasion::Finished(false) => Cue::Failed(last),
+        };
+        let question = Question { cue, children: children.len(), clock: Duration::from_nanos(self.now) };
+        match self.with_memory(op.site, cell, |game, memory| game.ask(call, &question, memory)).0 {
+            Next::Child(child) => {
+                self.pc = children.get(child).ok_or(Mishap::NoSuchChild(child))?.start;
+                *self.word(slot) = child as u64;
+                self.emit(op.site, EventKind::Picked(child));
+            }
+            finished => self.exit(op, finished == Next::Success),
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+pub(super) fn amount_of(program: &Program, amount: Amount, slots: &mut impl Slots) -> Result<u64, Mishap> {
+    let (script, setting) = match amount {
+        Amount::Fixed(amount) => return Ok(amount),
+        Amount::Live { script, setting } => (script, setting),
+    };
+    match program.keys.fit_setting(setting, &program.scripts[script as usize].run(slots)?)? {
+        Value::Duration(duration) => Ok(duration.as_nanos() as u64),
+        Value::Int(count) => Ok(count as u64),
+        other => Err(Mishap::SettingMisfit(setting, other.sort())),
+    }
+}
+
+/// The case with this value, or else the default. It is a fault if the value cannot be compared with any case.
+pub(super) fn case_for(cases: &[Target], value: Value) -> Result<Option<&Target>, Mishap> {
+    let mut operands = [value, Value::Bool(false)];
+    let mut comparison = None;
+    for (target, case) in cases.iter().filter_map(|target| Some((target, target.case.clone()?))) {
+        operands[1] = case;
+        match Operator::Equal.apply(&operands) {
+            Ok(Value::Bool(true)) => return Ok(Some(target)),
+            Ok(_) => comparison = Some(Ok(())),
+            Err(mishap) => drop(comparison.get_or_insert(Err(mishap))),
+        }
+    }
+    comparison.unwrap_or(Ok(())).map(|()| cases.iter().find(|target| target.case.is_none()))
+}

@@ -1,0 +1,188 @@
+//! The rare parts of a tick, which need more than one [`Machine`]: frames, resets, signals and shared keys.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
+
+use super::{
+    Game, Machine, Row, Stop,
+    frames::{Answer, Frames},
+    state::{Core, Pause},
+};
+use crate::{
+    EventKind, Status, Trace, limits,
+    program::{Pc, Program},
+    script::Mishap,
+    store::Column,
+    tree::NodeId,
+};
+
+pub(super) struct Driver<'a, G, R> {
+    pub program: &'a Program,
+    pub row: Row<'a>,
+    pub game: &'a mut G,
+    pub trace: &'a mut R,
+    pub steps: u32,
+}
+
+/// A frame's state, out of its record while it runs. It is put back after a panic too.
+struct Lease<'a> {
+    columns: &'a mut [Box<dyn Column>],
+    row: usize,
+    frame: u32,
+    core: Core,
+    words: Vec<u64>,
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let record = Frames::of(self.columns, self.row).get_mut(self.frame);
+        (record.core, record.words) = (self.core, core::mem::take(&mut self.words));
+    }
+}
+
+impl<G: Game, R: Trace> Driver<'_, G, R> {
+    /// A whole tick, for an agent with something unusual about it.
+    pub(super) fn tick(&mut self, clock: u64) -> Status {
+        self.row.board();
+        if clock > limits::TIME {
+            self.reset(None);
+            self.row.core.pause.0 |= Pause::OVERFLOWED;
+            self.with(0, |machine| machine.trace_fault(0, Mishap::TimeOverflow));
+            return Status::Failure;
+        }
+        if self.row.core.pause.has(Pause::BUSY) {
+            // A task panicked half-way through a tick, which cannot be made whole.
+            self.reset(None);
+        }
+        if self.row.core.pause.pc() == 0 {
+            self.row.hear_signals(self.program);
+        }
+        let stop = self.with(0, |machine| {
+            let start = machine.begin(clock);
+            machine.run(start)
+        });
+        let status = self.follow(stop);
+        if self.row.core.pause.pc() == 0 {
+            self.row.forget_signals(self.program);
+        }
+        status
+    }
+
+    /// Goes from frame to frame until the tick is decided or suspended.
+    pub(super) fn follow(&mut self, mut stop: Stop) -> Status {
+        let mut frame = 0;
+        loop {
+            frame = match stop {
+                Stop::Switch(next) => next,
+                Stop::Decided(status) if frame == 0 => return status,
+                Stop::Decided(status) => {
+                    let record = self.frames().get_mut(frame);
+                    record.answer = Some(Answer::Decided(status));
+                    record.parent
+                }
+                Stop::Reset => {
+                    self.reset(None);
+                    return Status::Running;
+                }
+                Stop::OutOfSteps | Stop::Jumped => {
+                    if frame != 0 {
+                        // The next call starts in the agent itself, and must know what to do with its time.
+                        let holds = self.frames().get(frame).core.pause.0 & Pause::HOLDS;
+                        self.row.core.pause.0 = self.row.core.pause.0 & !Pause::HOLDS | holds;
+                    }
+                    return Status::Running;
+                }
+            };
+            self.frames().current = frame;
+            stop = self.with(frame, |machine| {
+                machine.resume();
+                machine.run(Ok(()))
+            });
+        }
+    }
+
+    /// Resets the agent, or each place of one of its nodes.
+    pub(super) fn reset(&mut self, node: Option<NodeId>) {
+        let Some(node) =
+            node.filter(|&node| node != self.program.site(0).node && !self.row.core.pause.has(Pause::BUSY))
+        else {
+            self.abort(0, 0..Pc::MAX);
+            return self.with(0, |machine| machine.clear_all());
+        };
+        for (site, _) in (0..).zip(&self.program.sites).filter(|(_, site)| site.node == node) {
+            let mut frames = alloc::vec::Vec::new();
+            if !self.program.routines.is_empty() {
+                frames.extend(self.frames().in_use());
+            }
+            for frame in core::iter::once(0).chain(frames) {
+                if frame == 0 || !self.frames().get(frame).words.is_empty() {
+                    let plan = self.with(frame, |machine| machine.plan_reset(site));
+                    self.abort(frame, self.program.site(site).ops.clone());
+                    self.with(frame, |machine| machine.clear_site(site, plan));
+                }
+            }
+            self.with(0, |machine| machine.emit(site, EventKind::Reset));
+        }
+    }
+
+    /// Aborts what runs among these ops of a frame, and everything in the frames that they call.
+    fn abort(&mut self, top: u32, ops: Range<Pc>) {
+        let mut frame = top;
+        loop {
+            let ops = if frame == top { ops.clone() } else { 0..Pc::MAX };
+            frame = match self.with(frame, |machine| machine.abort_range(&ops)) {
+                Err(callee) => callee,
+                Ok(()) if frame == top => return,
+                Ok(()) => {
+                    let record = self.frames().get_mut(frame);
+                    record.answer = Some(Answer::Emptied);
+                    record.parent
+                }
+            };
+        }
+    }
+
+    fn frames(&mut self) -> &mut Frames {
+        let index = self.row.index;
+        Frames::of(self.row.columns(), index)
+    }
+
+    /// Runs `work` on a frame. The time, the tick's number and the random stream are the agent's own throughout.
+    fn with<V>(&mut self, frame: u32, work: impl FnOnce(&mut Machine<'_, G, R>) -> V) -> V {
+        let (program, row) = (self.program, self.row.index);
+        let (core, words, columns) = self.row.reborrow().split(program);
+        if frame == 0 {
+            let mut machine = Machine::new(program, (core, words, columns), row, self.game, self.trace, self.steps);
+            let value = work(&mut machine);
+            self.steps = machine.steps;
+            return value;
+        }
+
+        let record = Frames::of(columns, row).get_mut(frame);
+        let (ceiling, holds_time, must_ask) = (record.ceiling, record.holds_time, !record.is_committed);
+        let (own, own_words) =
+            (Core { clock: core.clock, cursor: core.cursor, ..record.core }, core::mem::take(&mut record.words));
+        let mut lease = Lease { columns, row, frame, core: own, words: own_words };
+        let registers =
+            [program.registers.random, program.registers.tick, program.registers.now].map(|slot| slot as usize);
+        let registers = registers.into_iter().filter(|&slot| slot < program.shape.words);
+        registers.clone().for_each(|slot| lease.words[slot] = words[slot]);
+        let pause = core.pause;
+        core.pause.0 |= Pause::BUSY;
+
+        let parts = (&mut lease.core, &mut lease.words[..], &mut *lease.columns);
+        let mut machine = Machine {
+            frame,
+            ceiling,
+            holds_time,
+            must_ask,
+            ..Machine::new(program, parts, row, self.game, self.trace, self.steps)
+        };
+        let value = work(&mut machine);
+        self.steps = machine.steps;
+
+        (core.pause, core.cursor) = (pause, lease.core.cursor);
+        registers.for_each(|slot| words[slot] = lease.words[slot]);
+        value
+    }
+}

@@ -1,0 +1,116 @@
+//! A program with its tasks: the way into the machine.
+
+use alloc::vec::Vec;
+
+use super::{
+    Game, Machine, Row, Stop,
+    driver::Driver,
+    state::Pause,
+    steady::{Handover, Steady},
+};
+use crate::{
+    Status, Trace, limits,
+    program::Program,
+    task::{Callee, Context, Memory, Moment, Next, Question, Tasks},
+    tree::{NodeId, Value},
+};
+
+pub(crate) struct Engine<T: Tasks> {
+    pub program: Program,
+    pub(super) calls: Vec<Callee<T>>,
+    /// By op.
+    pub(super) steady: Vec<Steady<T>>,
+}
+
+impl<T: Tasks> Engine<T> {
+    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>) -> Self {
+        let mut engine = Self { program, calls, steady: Vec::new() };
+        engine.steady = engine.plan();
+        engine
+    }
+
+    /// The tick, or what the fast path has left of it. Returns the result and the steps left.
+    #[inline(never)]
+    pub(super) fn run<R: Trace>(
+        &self,
+        mut row: Row<'_>,
+        clock: u64,
+        handover: Option<Handover>,
+        context: &mut Context<'_, '_, '_, T>,
+        mut steps: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        let (program, game) = (&self.program, &mut Lending { calls: &self.calls, context });
+        let mut stop = None;
+        if handover.is_some() || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
+            let index = row.index;
+            let mut machine = Machine::new(program, row.reborrow().split(program), index, game, trace, steps);
+            let start = match handover {
+                Some(handover) => machine.take_over(handover),
+                None => machine.begin(clock),
+            };
+            match machine.run(start) {
+                Stop::Decided(status) => return (status, machine.steps),
+                other => (stop, steps) = (Some(other), machine.steps),
+            }
+        }
+        finish(Driver { program, row, game, trace, steps }, clock, stop)
+    }
+
+    /// Resets the agent, or each place of one of its nodes.
+    pub(crate) fn reset(
+        &self,
+        mut row: Row<'_>,
+        node: Option<NodeId>,
+        context: &mut Context<'_, '_, '_, T>,
+        trace: &mut impl Trace,
+    ) {
+        // Clean-ups may read shared keys.
+        row.board();
+        Driver { program: &self.program, row, game: &mut Lending { calls: &self.calls, context }, trace, steps: 0 }
+            .reset(node);
+    }
+}
+
+/// Kept apart so that the usual tick has a small frame.
+#[inline(never)]
+fn finish<G: Game, R: Trace>(mut driver: Driver<'_, G, R>, clock: u64, stop: Option<Stop>) -> (Status, u32) {
+    let status = match stop {
+        Some(stop) => driver.follow(stop),
+        None => driver.tick(clock),
+    };
+    (status, driver.steps)
+}
+
+struct Lending<'x, 'a, 'b, 'c, T: Tasks> {
+    calls: &'x [Callee<T>],
+    context: &'x mut Context<'a, 'b, 'c, T>,
+}
+
+impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
+    #[inline(always)]
+    fn test(&mut self, call: u32, memory: &mut Memory<'_>) -> bool {
+        self.calls[call as usize].test(self.context, memory)
+    }
+
+    fn score(&mut self, call: u32, memory: &mut Memory<'_>) -> Option<f64> {
+        self.calls[call as usize].score(self.context, memory)
+    }
+
+    fn offer(&mut self, call: u32, index: usize, memory: &mut Memory<'_>) -> Option<Value> {
+        self.calls[call as usize].offer(self.context, index, memory)
+    }
+
+    fn ask(&mut self, call: u32, question: &Question, memory: &mut Memory<'_>) -> Next {
+        self.calls[call as usize].ask(self.context, question, memory)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, call: u32, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
+        self.calls[call as usize].act(self.context, moment, memory)
+    }
+
+    fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {
+        self.calls[call as usize].abort(self.context, memory);
+    }
+}

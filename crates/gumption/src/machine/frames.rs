@@ -1,0 +1,261 @@
+//! Recursive calls. Each runs in a frame, which is a small agent of its own.
+//!
+//! A frame never calls into another. It leaves a message in the callee's record, suspends itself,
+//! and has the [`Driver`](super::driver::Driver) take up the other.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::{
+    Flow, Game, Machine, Stop, holds_time,
+    state::{Core, Leaf, Pause},
+};
+use crate::{
+    Status, Trace,
+    board::Cell,
+    program::{Op, Pc, Program, ROOT_LANE, RecursiveCall},
+    script::Mishap,
+    store::{Column, FRAME_CELLS, FRAMES, FrameCells},
+};
+
+/// One agent's recursive calls. Frames are numbered from 1; 0 is the agent itself.
+#[derive(Clone, Default)]
+pub(crate) struct Frames {
+    records: Vec<Frame>,
+    free: Vec<u32>,
+    /// The frame in which a suspended tick goes on.
+    pub(super) current: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    pub core: Core,
+    /// Empty while the frame is free.
+    pub words: Vec<u64>,
+    pub parent: u32,
+    depth: u32,
+    /// The time past which its callers' timeouts let nothing go.
+    pub ceiling: u64,
+    /// Whether it is inside a parallel or a timeout of a caller's.
+    pub holds_time: bool,
+    /// Whether its caller's lane has it as its leaf.
+    pub is_committed: bool,
+    /// The site for which it is being aborted.
+    pub displacer: u32,
+    pub answer: Option<Answer>,
+}
+
+/// Why a frame has handed control back to its caller.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    /// It has reached its first leaf, so its callers must displace theirs.
+    WantsToCommit,
+    Decided(Status),
+    /// It has delivered its aborts.
+    Emptied,
+}
+
+impl Frames {
+    pub(crate) fn column() -> Box<dyn Column> {
+        Box::new(Vec::<Self>::new())
+    }
+
+    pub(super) fn of(columns: &mut [Box<dyn Column>], row: usize) -> &mut Self {
+        columns[FRAMES].get_mut(row).expect("a tree that calls itself has frames")
+    }
+
+    pub(super) fn get(&self, frame: u32) -> &Frame {
+        &self.records[frame as usize - 1]
+    }
+
+    pub(super) fn get_mut(&mut self, frame: u32) -> &mut Frame {
+        &mut self.records[frame as usize - 1]
+    }
+
+    pub(super) fn words_in_use(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.records.iter_mut().map(|record| &mut record.words[..]).filter(|words| !words.is_empty())
+    }
+
+    pub(super) fn in_use(&self) -> impl Iterator<Item = u32> {
+        (1..).zip(&self.records).filter(|(_, record)| !record.words.is_empty()).map(|(frame, _)| frame)
+    }
+}
+
+impl<G: Game, R: Trace> Machine<'_, G, R> {
+    pub(super) fn frames(&mut self) -> &mut Frames {
+        Frames::of(self.columns, self.row)
+    }
+
+    /// Runs again each time that its frame answers.
+    pub(super) fn call(&mut self, op: &Op, call: &RecursiveCall) -> Flow {
+        if call.reuses {
+            return self.take_over_frame(op, call);
+        }
+        let is_leaf = self.leaf(op.lane) == Leaf(self.pc) && *self.word(call.slot) == 0;
+        let mut frame = if is_leaf { *self.since(op.lane) } else { *self.word(call.slot) } as u32;
+        match (frame != 0).then(|| self.frames().get(frame).answer).flatten() {
+            Some(Answer::Decided(status)) => {
+                self.frames().get_mut(frame).answer = None;
+                return self.after_call(op, call, frame, status);
+            }
+            Some(_) => {
+                self.commit(op)?;
+                (*self.since(op.lane), *self.word(call.slot)) = (frame.into(), 0);
+                self.frames().get_mut(frame).is_committed = true;
+            }
+            None => self.spend()?,
+        }
+        if frame == 0 {
+            match self.new_frame(call) {
+                Ok(new) => frame = new,
+                Err(mishap) => return self.fail(op, mishap),
+            }
+            *self.word(call.slot) = frame.into();
+        }
+        let (ceiling, holds) = (self.ceiling(op), self.holds_time || holds_time(op));
+        let record = self.frames().get_mut(frame);
+        (record.ceiling, record.holds_time, record.answer) = (ceiling, holds, None);
+        Err(Stop::Switch(frame))
+    }
+
+    fn after_call(&mut self, op: &Op, call: &RecursiveCall, frame: u32, status: Status) -> Flow {
+        if status == Status::Running {
+            return self.running(op);
+        }
+        let record = self.frames().get(frame);
+        let (is_committed, owes_abort) = (record.is_committed, !record.core.leaf.is_empty());
+        if owes_abort {
+            // As if it were written here, the abort waits for the next commit. No node of this frame is displaced.
+            self.forget(op.lane, Pc::MAX);
+        } else {
+            self.free_frame(frame);
+            *self.word(call.slot) = 0;
+            if is_committed {
+                self.set_leaf(op.lane, Leaf::NONE);
+            }
+        }
+        self.exit(op, status == Status::Success);
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn answer(&mut self, answer: Answer) -> Flow {
+        let frame = self.frame;
+        let record = self.frames().get_mut(frame);
+        record.answer = Some(answer);
+        Err(Stop::Switch(record.parent))
+    }
+
+    fn new_frame(&mut self, call: &RecursiveCall) -> Result<u32, Mishap> {
+        let (program, parent) = (self.program, self.frame);
+        // The entry tree has no frame to hand over, so its last call takes one, but no depth.
+        let depth = if parent == 0 { u32::from(call.pass.is_none()) } else { self.frames().get(parent).depth + 1 };
+        if depth > program.limits.recursion {
+            return Err(Mishap::TooDeep(program.limits.recursion));
+        }
+        let arguments = self.arguments(call)?;
+        let frames = self.frames();
+        let frame = frames.free.pop().unwrap_or(frames.records.len() as u32 + 1);
+        if frame as usize > frames.records.len() {
+            frames.records.push(Frame::default());
+            let cells = self.frame_cells();
+            if cells.is_empty() {
+                cells.extend(program.shape.columns[program.first_cell..].iter().cloned());
+            }
+            cells.iter_mut().for_each(|column| column.add_row());
+        }
+        self.start_keys(frame, call, arguments);
+
+        let pass = call.pass.map(|slot| *self.words(slot));
+        let record = self.frames().get_mut(frame);
+        let mut words = core::mem::take(&mut record.words);
+        words.resize(program.shape.words, 0);
+        let start = start_routine(program, &mut words, call, pass);
+        *record =
+            Frame { core: Core { pause: Pause(start), ..Core::default() }, words, parent, depth, ..Frame::default() };
+        Ok(frame)
+    }
+
+    /// A call that leaves its frame nothing more to do starts afresh in it.
+    fn take_over_frame(&mut self, op: &Op, call: &RecursiveCall) -> Flow {
+        self.settle(ROOT_LANE)?;
+        self.spend()?;
+        let mut arguments = match self.arguments(call) {
+            Ok(arguments) => arguments,
+            Err(mishap) => return self.fail(op, mishap),
+        };
+        self.keep_own_keys(call, &mut arguments);
+        self.start_keys(self.frame, call, arguments);
+        self.clear_frame_cells(self.frame);
+        let pass = call.pass.map(|slot| *self.words(slot));
+        self.words[..self.program.node_words].fill(0);
+        self.pc = start_routine(self.program, self.words, call, pass);
+        Ok(())
+    }
+
+    fn arguments(&mut self, call: &RecursiveCall) -> Result<Vec<Cell>, Mishap> {
+        let (program, mut board) = (self.program, self.board());
+        let argument = |&script: &u32| match (&program.scripts[script as usize], &board.rows) {
+            (script, Some(rows)) if let Some(slot) = script.as_key() => {
+                Ok(Cell::Alias(rows.address(board.row, board.frame, slot)))
+            }
+            (script, _) => script.run(&mut board).map(Some).map(Cell::Value),
+        };
+        call.arguments.iter().map(argument).collect()
+    }
+
+    /// A key of the frame that is being taken over lives on in the first parameter that it is passed for.
+    fn keep_own_keys(&mut self, call: &RecursiveCall, arguments: &mut [Cell]) {
+        let (program, row, frame) = (self.program, self.row, self.frame);
+        let Some(rows) = self.board().rows else { return };
+        let (own, parameters) = (rows.addresses_of(frame), &program.routines[call.routine as usize].parameters);
+        let mut moved: Vec<(usize, u32)> = Vec::new();
+        for (argument, &parameter) in arguments.iter_mut().zip(parameters) {
+            if let Cell::Alias(address) = *argument
+                && own.contains(&address)
+            {
+                *argument = match moved.iter().find(|&&(from, _)| from == address) {
+                    Some(&(_, to)) => Cell::Alias(own.start + to as usize - rows.table.own),
+                    None => Cell::Value(rows.read(row, address).cloned()),
+                };
+                moved.push((address, parameter));
+            }
+        }
+    }
+
+    fn start_keys(&mut self, frame: u32, call: &RecursiveCall, arguments: Vec<Cell>) {
+        let (parameters, row) = (&self.program.routines[call.routine as usize].parameters, self.row);
+        if let Some(rows) = self.board().rows {
+            rows.start_frame(row, frame, parameters.iter().copied().zip(arguments));
+        }
+    }
+
+    pub(super) fn free_frame(&mut self, frame: u32) {
+        self.clear_frame_cells(frame);
+        let row = self.row;
+        if let Some(rows) = self.board().rows {
+            rows.start_frame(row, frame, core::iter::empty());
+        }
+        let frames = self.frames();
+        frames.get_mut(frame).words.clear();
+        frames.free.push(frame);
+        if frames.current == frame {
+            frames.current = frames.get(frame).parent;
+        }
+    }
+
+    fn clear_frame_cells(&mut self, frame: u32) {
+        self.frame_cells().iter_mut().for_each(|column| column.clear_row(frame as usize - 1));
+    }
+
+    pub(super) fn frame_cells(&mut self) -> &mut Vec<Box<dyn Column>> {
+        &mut self.columns[FRAME_CELLS].get_mut::<FrameCells>(self.row).expect("a tree that calls itself has frames").0
+    }
+}
+
+/// The op at which a routine starts. A last call goes on with its caller's count of passes.
+fn start_routine(program: &Program, words: &mut [u64], call: &RecursiveCall, pass: Option<[u64; 3]>) -> Pc {
+    let routine = &program.routines[call.routine as usize];
+    let Some(pass) = pass else { return routine.start };
+    words[routine.pass as usize..][..3].copy_from_slice(&pass);
+    routine.start + 1
+}

@@ -1,0 +1,147 @@
+//! Works out how long an agent can go unticked, by reading its guards without running anything.
+
+use core::time::Duration;
+
+use super::{
+    Activity,
+    data::{amount_of, case_for},
+    state::{Leaf, Pause},
+};
+use crate::{
+    program::{Code, NONE, Op, Pc, ROOT_LANE, Watch},
+    script::{Mishap, Slots},
+    tree::Value,
+};
+
+/// An agent's own keys, for reading.
+struct Keys<'a>(&'a [Option<Value>]);
+
+impl Slots for Keys<'_> {
+    fn load(&self, slot: u32) -> Option<&Value> {
+        self.0.get(slot as usize)?.as_ref()
+    }
+
+    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), Mishap> {
+        Err(Mishap::Unset(slot))
+    }
+}
+
+impl Activity<'_> {
+    /// How long the agent can go unticked and miss nothing, unless a key is written or it is woken.
+    ///
+    /// It is zero unless every leaf is a wait or asleep, and every guard above them reads only the
+    /// blackboard. It is [`Duration::MAX`] if nothing is ever due.
+    pub fn idle_time(self) -> Duration {
+        self.time_until(self.wake_time(true))
+    }
+
+    /// How long until a wait ends, a timeout expires or a sleeping action is due, whatever the guards might say meanwhile.
+    ///
+    /// This is the length of the turn, in a turn-based game.
+    pub fn next_due(self) -> Duration {
+        self.time_until(self.wake_time(false))
+    }
+
+    fn time_until(self, time: Option<u64>) -> Duration {
+        match time {
+            Some(u64::MAX) => Duration::MAX,
+            time => Duration::from_nanos(time.unwrap_or(0).saturating_sub(self.core.clock)),
+        }
+    }
+
+    /// The clock at which it next needs a tick. `None` if that is the very next.
+    pub(crate) fn wake_time(self, minds_guards: bool) -> Option<u64> {
+        let (program, core) = (self.program, self.core);
+        let is_settled = core.pause.0 & !(Pause::OVERFLOWED | Pause::SHARING) == 0
+            && core.cursor == core.clock
+            && core.leaf.is_live();
+        let has_news = || {
+            self.key_rows().and_then(|rows| rows.seen(self.index)).is_some_and(|(board, seen)| board.version() != seen)
+        };
+        if !is_settled || (minds_guards && has_news()) {
+            return None;
+        }
+        let mut earliest = u64::MAX;
+        for &lane in &program.lane_order {
+            let leaf = self.leaf(0, lane);
+            if leaf.is_empty() {
+                continue;
+            }
+            let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART))?;
+            earliest = earliest.min(self.leaf_due(op)?).min(self.first_deadline(op));
+            let watches =
+                core::iter::successors(program.watches.get(program.site(op.site).scope.watch as usize), |watch| {
+                    program.watches.get(watch.outer as usize)
+                });
+            for watch in watches.filter(|_| minds_guards) {
+                earliest = earliest.min(self.guards_hold_until(watch)?);
+            }
+        }
+        Some(earliest)
+    }
+
+    fn leaf_due(self, op: &Op) -> Option<u64> {
+        match op.code {
+            Code::Wait { .. } if op.lane == ROOT_LANE => Some(self.core.since),
+            Code::Wait { .. } => Some(self.word(self.program.lane(op.lane).slot + 1)),
+            Code::Idle => Some(u64::MAX),
+            Code::Action { nap, .. } if nap != NONE => Some(self.word(nap)).filter(|&due| due > self.core.clock),
+            Code::Fork { first_lane, reactive, .. } => {
+                let last = (first_lane..).find(|&lane| self.program.lane(lane).is_last)?;
+                let restarts = |leaf: Leaf| leaf.is_empty() && (reactive || !leaf.has(Leaf::DONE));
+                (!(first_lane..=last).any(|lane| restarts(self.leaf(0, lane)))).then_some(u64::MAX)
+            }
+            _ => None,
+        }
+    }
+
+    /// Of the timeouts around an op in its own lane.
+    fn first_deadline(self, op: &Op) -> u64 {
+        let program = self.program;
+        let around = core::iter::successors(program.timeouts.get(op.timeout as usize), |timeout| {
+            program.timeouts.get(program.op(timeout.start).timeout as usize)
+        });
+        around
+            .take_while(|timeout| program.op(timeout.start).lane == op.lane)
+            .map(|timeout| self.word(timeout.slot))
+            .min()
+            .unwrap_or(u64::MAX)
+    }
+
+    /// Until when a watch leads back to its running child with no call into the game. `None` if it does not now.
+    fn guards_hold_until(self, watch: &Watch) -> Option<u64> {
+        let (program, now) = (self.program, self.core.clock);
+        let mut keys = Keys(self.key_rows().map_or(&[], |rows| rows.row(self.index)));
+        let (mut pc, mut until): (Pc, u64) = (watch.retry, u64::MAX);
+        while pc != watch.child {
+            let op = Some(program.op(pc)).filter(|_| pc < watch.end)?;
+            let mut answers_until = |due: u64, result: bool| {
+                until = until.min(due);
+                op.exits[usize::from(result)]
+            };
+            pc = match op.code {
+                Code::Fixed(result) => op.exits[usize::from(result)],
+                Code::Check { script } => op.exits[usize::from(program.scripts[script as usize].test(&mut keys).ok()?)],
+                Code::Switch { script, menu } => {
+                    let value = program.scripts[script as usize].run(&mut keys).ok()?;
+                    case_for(&program.menus[menu as usize], value).ok()?.map_or(op.exits[0], |case| case.start)
+                }
+                Code::IfHas { key } => keys.load(key).map_or(op.next, |_| pc + 1),
+                Code::Limit { slot, count } if self.word(slot) >= amount_of(program, count, &mut keys).ok()? => {
+                    op.exits[0]
+                }
+                Code::Cooldown { slot, length, .. } => {
+                    let length = amount_of(program, length, &mut keys).ok()?;
+                    let ready = self.word(slot).checked_sub(1).map(|stamp| stamp + length).filter(|&ready| ready > now);
+                    ready.map_or(op.next, |ready| answers_until(ready, false))
+                }
+                Code::Limit { .. } => op.next,
+                Code::Every { slot } => {
+                    answers_until(self.word(slot).checked_sub(1).filter(|&due| due > now)?, self.word(slot + 1) != 0)
+                }
+                _ => return None,
+            };
+        }
+        Some(until)
+    }
+}

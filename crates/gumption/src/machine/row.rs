@@ -1,0 +1,154 @@
+//! What the game can do to an agent between ticks, wherever the agent is kept.
+
+use alloc::boxed::Box;
+
+use super::{
+    Activity,
+    frames::Frames,
+    state::{Core, Pause},
+};
+use crate::{
+    Fault, Place,
+    board::{Board, SharedBoard},
+    program::Program,
+    script::{Mishap, Slots},
+    store::{Column, REMARKS, Remarks, Store},
+    tree::Value,
+};
+
+/// One agent's state.
+pub(crate) struct Row<'a> {
+    pub core: &'a mut Core,
+    pub store: Option<&'a mut Store>,
+    pub index: usize,
+}
+
+/// An agent's core, its words, and its store's columns.
+pub(super) type Parts<'a> = (&'a mut Core, &'a mut [u64], &'a mut [Box<dyn Column>]);
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    pub(crate) fn reborrow(&mut self) -> Row<'_> {
+        Row { core: self.core, store: self.store.as_deref_mut(), index: self.index }
+    }
+
+    #[inline(always)]
+    pub(super) fn split(self, program: &Program) -> Parts<'a> {
+        let width = program.shape.words;
+        match self.store {
+            Some(store) => (self.core, &mut store.words[self.index * width..][..width], &mut store.columns),
+            None => (self.core, &mut [], &mut []),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&mut self) -> &mut [Box<dyn Column>] {
+        self.store.as_mut().map_or(&mut [], |store| &mut store.columns)
+    }
+
+    pub(crate) fn activity<'b>(&'b self, program: &'b Program) -> Activity<'b> {
+        Activity { program, core: self.core, store: self.store.as_deref(), index: self.index }
+    }
+
+    pub(crate) fn seed(&mut self, program: &Program, seed: u64) {
+        if let Some(stream) = self.reborrow().split(program).1.get_mut(program.registers.random as usize) {
+            *stream = seed;
+        }
+    }
+
+    pub(crate) fn take_fault(&mut self, program: &Program) -> Option<Fault> {
+        let index = self.index;
+        let remarks = self.columns().get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index));
+        if let Some((site, mishap)) = remarks.and_then(|remarks| remarks.fault.take()) {
+            return Some(Fault::new(Place { program, site }, mishap));
+        }
+        let overflowed = self.core.pause.has(Pause::OVERFLOWED);
+        self.core.pause.0 &= !Pause::OVERFLOWED;
+        overflowed.then(|| Fault::new(Place { program, site: 0 }, Mishap::TimeOverflow))
+    }
+
+    pub(crate) fn board(&mut self) -> Board<'_> {
+        self.reborrow().into_board()
+    }
+
+    /// The blackboard, with its shared keys brought up to date.
+    pub(crate) fn into_board(self) -> Board<'a> {
+        let mut board = Board::of(self.store.map_or(&mut [], |store| &mut store.columns), self.index, 0);
+        if let Some(rows) = &mut board.rows {
+            rows.receive(self.index);
+        }
+        board
+    }
+
+    pub(crate) fn share(&mut self, shared: &SharedBoard) {
+        let index = self.index;
+        if self.board().rows.is_some_and(|rows| rows.share(index, shared)) {
+            self.core.pause.0 |= Pause::SHARING;
+        }
+    }
+
+    pub(crate) fn leave_shared_board(&mut self) {
+        let index = self.index;
+        if let Some(rows) = self.board().rows {
+            rows.unshare(index);
+        }
+    }
+
+    /// Writes to the shared board what the agent has written since it last did.
+    #[cold]
+    pub(crate) fn send_shared(&mut self) {
+        let index = self.index;
+        if let Some(rows) = Board::of(self.columns(), index, 0).rows {
+            rows.send(index);
+        }
+    }
+
+    /// Makes sleeping actions due at the next tick: all of them, or only the coroutines.
+    pub(crate) fn wake(&mut self, program: &Program, only_coroutines: bool) {
+        let wake = |words: &mut [u64]| {
+            for &(slot, _) in program.naps.iter().filter(|&&(_, is_coroutine)| is_coroutine || !only_coroutines) {
+                words[slot as usize] = words[slot as usize].min(1);
+            }
+        };
+        let index = self.index;
+        let (_, words, columns) = self.reborrow().split(program);
+        wake(words);
+        if !program.routines.is_empty() {
+            Frames::of(columns, index).words_in_use().for_each(wake);
+        }
+    }
+
+    pub(crate) fn signal(&mut self, program: &Program, name: &str) -> bool {
+        self.wake(program, false);
+        let Some(&slot) = program.keys.signals.get(name) else { return false };
+        self.core.pause.0 |= Pause::SIGNALLED;
+        self.board().store(slot + 1, Some(true.into())).is_ok()
+    }
+
+    /// At the start of a tick: the signals that were sent are heard.
+    pub(super) fn hear_signals(&mut self, program: &Program) {
+        self.each_signal(program, |heard, sent| *heard = sent.replace(false.into()));
+    }
+
+    /// At the end of a tick. Those that were sent while it was suspended wait for the next.
+    pub(super) fn forget_signals(&mut self, program: &Program) {
+        let mut is_waiting = false;
+        self.each_signal(program, |heard, sent| {
+            *heard = Some(false.into());
+            is_waiting |= *sent == Some(true.into());
+        });
+        if !is_waiting {
+            self.core.pause.0 &= !Pause::SIGNALLED;
+        }
+    }
+
+    fn each_signal(&mut self, program: &Program, mut change: impl FnMut(&mut Option<Value>, &mut Option<Value>)) {
+        let (index, is_signalled) = (self.index, self.core.pause.has(Pause::SIGNALLED));
+        let Some(rows) = Board::of(self.columns(), index, 0).rows.filter(|_| is_signalled) else { return };
+        for &slot in program.keys.signals.values() {
+            if let [heard, sent, ..] = &mut rows.row_mut(index)[slot as usize..] {
+                change(heard, sent);
+            }
+        }
+    }
+}

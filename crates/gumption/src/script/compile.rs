@@ -1,0 +1,306 @@
+//! Parses an expression, checks its types and emits its code, in one pass.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{
+    DEEPEST, Instruction, Mishap, Operator, Script,
+    operator::{FUNCTIONS, INFIX, PREFIX},
+};
+use crate::{
+    diagnostic::{Excerpt, nearest},
+    tree::{
+        Sort, Value, ValueType,
+        tokens::{Token, Tokens},
+    },
+};
+
+/// What a `$name` stands for where a script is compiled.
+pub(crate) enum Name<'a> {
+    Key(u32, &'a ValueType),
+    /// A parameter whose argument is a fixed value.
+    Constant(&'a Value),
+}
+
+pub(crate) trait Names {
+    fn lookup(&mut self, name: &str) -> Name<'_>;
+}
+
+/// What is wrong, and the part of the script's text that it is in.
+pub(crate) struct ScriptError<'t> {
+    pub at: &'t str,
+    pub message: String,
+}
+
+type Compiled<'t, T = Option<Sort>> = Result<T, ScriptError<'t>>;
+
+/// Compiles an expression, or if `assigns`, assignments with `;` between them.
+pub(crate) fn compile<'t>(text: &'t str, assigns: bool, names: &mut dyn Names) -> Compiled<'t, Script> {
+    let mut compiler = Compiler {
+        tokens: Tokens::new(text),
+        at: text,
+        token: Token::End,
+        names,
+        code: Vec::new(),
+        height: 0,
+        highest: 1,
+        depth: 0,
+    };
+    compiler.advance()?;
+    let sort = if assigns { compiler.assignments()? } else { compiler.expression(0)? };
+    if compiler.token != Token::End {
+        let hint = if compiler.is("=") { "; to compare, write `==`" } else { "" };
+        return compiler.fail(format!("expected an operator here{hint}"));
+    }
+    Ok(Script { code: compiler.code.into(), height: compiler.highest, sort })
+}
+
+struct Compiler<'t, 'n> {
+    tokens: Tokens<'t>,
+    token: Token<'t>,
+    /// The text of `token`.
+    at: &'t str,
+    names: &'n mut dyn Names,
+    code: Vec<Instruction>,
+    height: usize,
+    highest: usize,
+    depth: usize,
+}
+
+/// How tightly `?:`, `or`, `and` and the prefix operators bind. [`INFIX`] has the rest.
+const CHOICE: u8 = 1;
+const OR: u8 = 2;
+const AND: u8 = 3;
+const UNARY: u8 = 9;
+
+impl<'t> Compiler<'t, '_> {
+    fn advance(&mut self) -> Compiled<'t, Token<'t>> {
+        let (at, token) = self.tokens.next();
+        self.at = at;
+        match token {
+            Token::Mistake(message) => self.fail(message),
+            token => Ok(core::mem::replace(&mut self.token, token)),
+        }
+    }
+
+    fn is(&self, spelling: &str) -> bool {
+        matches!(self.token, Token::Symbol | Token::Word) && self.at.eq_ignore_ascii_case(spelling)
+    }
+
+    fn take(&mut self, spelling: &str) -> Compiled<'t, bool> {
+        Ok(self.is(spelling) && self.advance().map(|_| true)?)
+    }
+
+    fn expect(&mut self, spelling: &str) -> Compiled<'t, ()> {
+        if self.take(spelling)? { Ok(()) } else { self.fail(format!("expected `{spelling}` here")) }
+    }
+
+    fn fail<T>(&self, message: impl Into<String>) -> Compiled<'t, T> {
+        fail(self.at, message)
+    }
+
+    /// Emits an instruction that takes `pops` values and leaves `pushes`.
+    fn emit(&mut self, instruction: Instruction, pops: usize, pushes: usize) {
+        self.code.push(instruction);
+        self.height = self.height - pops + pushes;
+        self.highest = self.highest.max(self.height);
+    }
+
+    fn push(&mut self, value: Value) -> Option<Sort> {
+        let sort = value.sort();
+        self.emit(Instruction::Push(value), 0, 1);
+        sort
+    }
+
+    fn assignments(&mut self) -> Compiled<'t> {
+        loop {
+            self.assignment()?;
+            if !self.take(";")? || self.token == Token::End {
+                return Ok(Some(Sort::Bool));
+            }
+        }
+    }
+
+    fn assignment(&mut self) -> Compiled<'t, ()> {
+        let target = self.at;
+        let Token::Key(name) = self.advance()? else {
+            return fail(target, "expected an assignment here, such as `$count = 0`");
+        };
+        let Name::Key(slot, value_type) = self.names.lookup(&name) else {
+            return fail(target, format!("`${name}` was given a fixed value, so it cannot be set; pass a key for it"));
+        };
+        let (value_type, at) = (value_type.clone(), self.at);
+        let compound = INFIX
+            .into_iter()
+            .find(|(_, spelling, _)| at.strip_suffix('=') == Some(spelling) && "+-*/".contains(spelling));
+        let sort = if let Some((operator, ..)) = compound {
+            self.advance()?;
+            self.emit(Instruction::Load(slot), 0, 1);
+            let right = self.expression(0)?;
+            self.apply(at, operator, &[value_type.sort(), right])?
+        } else {
+            self.expect("=")?;
+            if self.take("none")? {
+                self.emit(Instruction::Clear(slot), 0, 0);
+                return Ok(());
+            }
+            self.expression(0)?
+        };
+        if let Some(sort) = sort.filter(|&sort| !value_type.may_hold(sort)) {
+            return fail(target, format!("`${name}` holds {value_type}, but this is {sort}"));
+        }
+        self.emit(Instruction::Store(slot), 1, 0);
+        Ok(())
+    }
+
+    /// An operand, and the operators after it that bind more tightly than `outer`.
+    fn expression(&mut self, outer: u8) -> Compiled<'t> {
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            return self.fail(format!("the expression is nested deeper than the limit of {DEEPEST}"));
+        }
+        let (start, mut sort) = (self.at, self.operand()?);
+        loop {
+            let at = self.at;
+            sort = if outer < CHOICE && self.take("?")? {
+                let then = |this: &mut Self| this.expression(0).and_then(|sort| this.expect(":").map(|()| sort));
+                self.branch((start, sort), then, |this| this.expression(0))?
+            } else if outer < OR && (self.take("||")? || self.take("or")?) {
+                self.branch((start, sort), |this| Ok(this.push(true.into())), |this| this.truth(OR))?
+            } else if outer < AND && (self.take("&&")? || self.take("and")?) {
+                self.branch((start, sort), |this| this.truth(AND), |this| Ok(this.push(false.into())))?
+            } else if let Some((operator, _, tightness)) =
+                INFIX.into_iter().find(|&(_, spelling, tightness)| tightness > outer && self.is(spelling))
+            {
+                self.advance()?;
+                let right = self.expression(tightness)?;
+                self.apply(at, operator, &[sort, right])?
+            } else {
+                self.depth -= 1;
+                return Ok(sort);
+            };
+        }
+    }
+
+    /// The right side of `and` or `or`, which must be true or false like the left.
+    fn truth(&mut self, outer: u8) -> Compiled<'t> {
+        let test = (self.at, self.expression(outer)?);
+        self.branch(test, |this| Ok(this.push(true.into())), |this| Ok(this.push(false.into())))
+    }
+
+    /// Runs one of two pieces of code, by the truth value on the stack.
+    fn branch(
+        &mut self,
+        (at, test): (&'t str, Option<Sort>),
+        then: impl FnOnce(&mut Self) -> Compiled<'t>,
+        otherwise: impl FnOnce(&mut Self) -> Compiled<'t>,
+    ) -> Compiled<'t> {
+        if let Some(sort) = test.filter(|&sort| sort != Sort::Bool) {
+            return fail(at, format!("expected {}, but this is {sort}", Sort::Bool));
+        }
+        let unless = self.code.len();
+        self.emit(Instruction::Unless(0), 1, 0);
+        let first = then(self)?;
+        let jump = self.code.len();
+        self.emit(Instruction::Jump(0), 1, 0);
+        self.code[unless] = Instruction::Unless(self.code.len());
+        let second = otherwise(self)?;
+        self.code[jump] = Instruction::Jump(self.code.len());
+        Ok(first.filter(|_| first == second))
+    }
+
+    fn operand(&mut self) -> Compiled<'t> {
+        let at = self.at;
+        if let Some((operator, _)) = PREFIX.into_iter().find(|(_, spelling)| self.is(spelling)) {
+            // In words, `not $a == 1` reads as a claim about the whole comparison.
+            let tightness = if self.advance()? == Token::Word { AND } else { UNARY };
+            let sort = self.expression(tightness)?;
+            return self.apply(at, operator, &[sort]);
+        }
+        if self.take("(")? {
+            let sort = self.expression(0)?;
+            return self.expect(")").map(|()| sort);
+        }
+        match self.advance()? {
+            Token::Literal(value) => Ok(self.push(value)),
+            Token::Key(name) => Ok(match self.names.lookup(&name) {
+                Name::Constant(value) => {
+                    let value = value.clone();
+                    self.push(value)
+                }
+                Name::Key(slot, value_type) => {
+                    let sort = value_type.sort();
+                    self.emit(Instruction::Load(slot), 0, 1);
+                    sort
+                }
+            }),
+            // An unresolved variable is reported apart from this, and could be anything.
+            Token::Variable(_) => {
+                self.emit(Instruction::Load(u32::MAX), 0, 1);
+                Ok(None)
+            }
+            Token::Word if self.take("(")? => self.call(at),
+            Token::Word => {
+                fail(at, format!("`{0}` means nothing here; a key is written `${0}`, and text \"{0}\"", Excerpt(at)))
+            }
+            _ => fail(at, "expected a value here"),
+        }
+    }
+
+    fn call(&mut self, name: &'t str) -> Compiled<'t> {
+        if name.eq_ignore_ascii_case("has") {
+            let at = self.at;
+            let Token::Key(key) = self.advance()? else { return fail(at, "`has` takes a key") };
+            let instruction = match self.names.lookup(&key) {
+                Name::Key(slot, _) => Instruction::Has(slot),
+                Name::Constant(_) => Instruction::Push(true.into()),
+            };
+            self.emit(instruction, 0, 1);
+            return self.expect(")").map(|()| Some(Sort::Bool));
+        }
+        let Some((function, _)) = FUNCTIONS.into_iter().find(|(_, spelling)| spelling.eq_ignore_ascii_case(name))
+        else {
+            let near = nearest(name, FUNCTIONS.map(|(_, spelling)| spelling).into_iter().chain(["has"]));
+            let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            return fail(name, format!("there is no function `{}`{hint}", Excerpt(name)));
+        };
+        let mut sorts = Vec::new();
+        for index in 1..=function.arity() {
+            sorts.push(self.expression(0)?);
+            if !self.take(if index < function.arity() { "," } else { ")" })? {
+                return self.fail(format!(
+                    "`{name}` takes {}",
+                    ["one value", "two values", "three values"][function.arity() - 1]
+                ));
+            }
+        }
+        self.apply(name, function, &sorts)
+    }
+
+    /// Emits an operator. Its types are found by trying it on a sample of each sort that an operand may have.
+    fn apply(&mut self, at: &'t str, operator: Operator, sorts: &[Option<Sort>]) -> Compiled<'t> {
+        self.emit(Instruction::Apply(operator), sorts.len(), 1);
+        let mut trials: Vec<Vec<Value>> = alloc::vec![Vec::new()];
+        for sort in sorts {
+            let samples = || {
+                Sort::ALL.into_iter().filter(|&candidate| sort.is_none_or(|sort| sort == candidate)).map(Sort::sample)
+            };
+            trials = trials
+                .iter()
+                .flat_map(|before| samples().map(move |sample| [&before[..], &[sample]].concat()))
+                .collect();
+        }
+        let mut results = trials.iter().filter_map(|operands| match operator.apply(operands) {
+            Err(Mishap::Operands(..)) => None,
+            result => Some(result.ok().and_then(|value| value.sort())),
+        });
+        let Some(first) = results.next() else {
+            let given = [0, 1, 2].map(|index| sorts.get(index).copied().flatten());
+            return fail(at, Mishap::Operands(operator, given).describe(None));
+        };
+        Ok(first.filter(|_| results.all(|sort| sort == first)))
+    }
+}
+
+fn fail<T>(at: &str, message: impl Into<String>) -> Compiled<'_, T> {
+    Err(ScriptError { at, message: message.into() })
+}

@@ -1,0 +1,140 @@
+//! The expression language, compiled when a behavior is built to code for a small stack machine.
+
+mod compile;
+mod mishap;
+mod operator;
+
+use alloc::boxed::Box;
+
+pub(crate) use compile::{Name, Names, compile};
+pub(crate) use mishap::Mishap;
+pub(crate) use operator::Operator;
+
+use crate::tree::{Sort, Value};
+
+/// The deepest that brackets and operators may nest, which bounds the stack.
+const DEEPEST: usize = 32;
+
+/// A compiled expression, or a run of assignments.
+#[derive(Clone, Debug)]
+pub(crate) struct Script {
+    code: Box<[Instruction]>,
+    /// The most values on the stack at once.
+    height: usize,
+    /// The sort of the result, if it is known.
+    pub sort: Option<Sort>,
+}
+
+#[derive(Clone, Debug)]
+enum Instruction {
+    Push(Value),
+    Load(u32),
+    Has(u32),
+    Store(u32),
+    Clear(u32),
+    Apply(Operator),
+    /// Pops a truth value, and jumps if it is false.
+    Unless(usize),
+    Jump(usize),
+}
+
+/// The keys that a script runs on.
+pub(crate) trait Slots {
+    fn load(&self, slot: u32) -> Option<&Value>;
+    fn store(&mut self, slot: u32, value: Option<Value>) -> Result<(), Mishap>;
+}
+
+/// For a script that reads no keys.
+impl Slots for () {
+    fn load(&self, _: u32) -> Option<&Value> {
+        None
+    }
+
+    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), Mishap> {
+        Err(Mishap::Unset(slot))
+    }
+}
+
+impl Script {
+    pub(crate) fn key(slot: u32, sort: Option<Sort>) -> Self {
+        Self { code: Box::new([Instruction::Load(slot)]), height: 1, sort }
+    }
+
+    pub(crate) fn constant(value: Value) -> Self {
+        Self { sort: value.sort(), code: Box::new([Instruction::Push(value)]), height: 1 }
+    }
+
+    /// The slot, if the script only reads one key.
+    pub(crate) fn as_key(&self) -> Option<u32> {
+        if let [Instruction::Load(slot)] = *self.code { Some(slot) } else { None }
+    }
+
+    pub(crate) fn is_constant(&self) -> bool {
+        use Instruction::{Clear, Has, Load, Store};
+        !self.code.iter().any(|instruction| matches!(instruction, Load(_) | Has(_) | Store(_) | Clear(_)))
+    }
+
+    /// The slots that it may write.
+    pub(crate) fn writes(&self) -> impl Iterator<Item = u32> {
+        self.code
+            .iter()
+            .filter_map(|instruction| if let Instruction::Store(slot) = *instruction { Some(slot) } else { None })
+    }
+
+    /// The expression's value; `true` for assignments. Only joining text allocates.
+    pub(crate) fn run(&self, slots: &mut impl Slots) -> Result<Value, Mishap> {
+        match self.height {
+            0..=3 => self.run_within::<3>(slots),
+            4..=8 => self.run_within::<8>(slots),
+            // Each level holds at most the earlier arguments of a call.
+            _ => self.run_within::<{ 3 * DEEPEST }>(slots),
+        }
+    }
+
+    pub(crate) fn test(&self, slots: &mut impl Slots) -> Result<bool, Mishap> {
+        truth(&self.run(slots)?)
+    }
+
+    fn run_within<const N: usize>(&self, slots: &mut impl Slots) -> Result<Value, Mishap> {
+        const SPARE: Value = Value::Bool(true);
+        let mut stack = [SPARE; N];
+        let (mut height, mut at) = (0, 0);
+        while let Some(instruction) = self.code.get(at) {
+            at += 1;
+            let pushed = match *instruction {
+                Instruction::Push(ref value) => value.clone(),
+                Instruction::Load(slot) => slots.load(slot).ok_or(Mishap::Unset(slot))?.clone(),
+                Instruction::Has(slot) => slots.load(slot).is_some().into(),
+                Instruction::Apply(operator) => {
+                    height -= operator.arity();
+                    operator.apply(&stack[height..][..operator.arity()])?
+                }
+                Instruction::Store(slot) => {
+                    height -= 1;
+                    slots.store(slot, Some(core::mem::replace(&mut stack[height], SPARE)))?;
+                    continue;
+                }
+                Instruction::Clear(slot) => {
+                    slots.store(slot, None)?;
+                    continue;
+                }
+                Instruction::Unless(target) => {
+                    height -= 1;
+                    at = if truth(&stack[height])? { at } else { target };
+                    continue;
+                }
+                Instruction::Jump(target) => {
+                    at = target;
+                    continue;
+                }
+            };
+            stack[height] = pushed;
+            height += 1;
+        }
+        Ok(core::mem::replace(&mut stack[0], SPARE))
+    }
+}
+
+fn truth(value: &Value) -> Result<bool, Mishap> {
+    if let Value::Bool(truth) = *value { Ok(truth) } else { Err(Mishap::unexpected(value, Sort::Bool)) }
+}

@@ -1,0 +1,262 @@
+//! Actions written as `async` functions.
+
+mod background;
+mod lend;
+
+use alloc::{boxed::Box, sync::Arc, task::Wake};
+use core::{
+    fmt,
+    future::poll_fn,
+    marker::PhantomData,
+    pin::Pin,
+    sync::atomic::{AtomicBool, Ordering},
+    task::{self, Poll, Waker},
+    time::Duration,
+};
+
+pub use background::Cancellation;
+use spin::mutex::SpinMutex;
+
+use self::lend::{Loan, lend, with_context, with_loan};
+use super::{Context, Memory, Moment, Tasks, Verdict, outcome::nanos};
+use crate::{Status, board::Board};
+
+/// Waits that may end in one tick. The next is put off, so that a loop of tiny waits cannot hang a frame.
+const MOST_WAITS: u32 = 64;
+
+/// A coroutine's way to the game and to game time.
+///
+/// A coroutine is an action that runs until its next `await` on each tick. It may await any future,
+/// from any runtime or none. When it is aborted, its abort handler runs and then it is dropped.
+/// A running coroutine cannot be copied, so in a clone of its agent it starts again.
+///
+/// ```
+/// use gumption::Co;
+/// use std::time::Duration;
+///
+/// struct Door<'a> { open: &'a mut bool, blocked: bool }
+///
+/// #[gumption::tasks]
+/// impl Door<'_> {
+///     async fn let_through(co: Co<Self>, pause: Duration) {
+///         co.with(|door| *door.open = true);
+///         co.wait(pause).await;
+///         co.until(|door| !door.blocked).await;
+///         co.with(|door| *door.open = false);
+///     }
+/// }
+/// ```
+///
+/// # Panics
+/// Its methods work only in the coroutine's own code. They panic on another thread, in a `Drop`, or inside [`with`](Self::with).
+pub struct Co<T: Tasks>(PhantomData<fn() -> T>);
+
+impl<T: Tasks> Co<T> {
+    /// Calls `user` with this tick's context.
+    #[track_caller]
+    pub fn with<R>(self, user: impl FnOnce(&mut Context<'_, '_, '_, T>) -> R) -> R {
+        with_context::<T::Family, R>(user)
+    }
+
+    /// Calls `user` with the agent's blackboard.
+    #[track_caller]
+    pub fn board<R>(self, user: impl FnOnce(&mut Board<'_>) -> R) -> R {
+        with_loan(|loan| user(&mut loan.tick.board()))
+    }
+
+    /// The time handed to the action in this tick.
+    #[track_caller]
+    pub fn dt(self) -> Duration {
+        with_loan(|loan| loan.tick.dt())
+    }
+
+    /// All the time handed to the action since it started.
+    #[track_caller]
+    pub fn elapsed(self) -> Duration {
+        with_loan(|loan| loan.tick.elapsed())
+    }
+
+    /// As [`Tick::request_reset`](crate::Tick::request_reset), at the next `await`.
+    #[track_caller]
+    pub fn request_reset(self) {
+        with_loan(|loan| loan.tick.request_reset());
+    }
+
+    /// Waits for the next tick.
+    pub async fn next_tick(self) {
+        pause(0).await;
+    }
+
+    /// Sleeps until the game wakes or signals the agent.
+    pub async fn woken(self) {
+        pause(u64::MAX).await;
+    }
+
+    /// Sleeps for a span of game time. As with the `wait` node, time left over goes to the next wait.
+    pub async fn wait(self, span: Duration) {
+        let deadline = with_loan(|loan| loan.timing.used.saturating_add(nanos(span)));
+        poll_fn(|_| {
+            with_loan(|Loan { tick, timing }| {
+                let left = deadline.saturating_sub(tick.moment.elapsed);
+                if left > 0 || timing.waits == MOST_WAITS {
+                    return timing.sleep_at_most(left);
+                }
+                (timing.used, timing.waits) = (timing.used.max(deadline), timing.waits + 1);
+                Poll::Ready(())
+            })
+        })
+        .await;
+    }
+
+    /// Asks `condition` now and on each later tick, until it is true.
+    pub async fn until(self, mut condition: impl FnMut(&mut Context<'_, '_, '_, T>) -> bool) {
+        while !self.with(&mut condition) {
+            self.next_tick().await;
+        }
+    }
+
+    /// A token that is tripped when this run ends, for work that goes on elsewhere.
+    #[track_caller]
+    pub fn cancellation(self) -> Cancellation {
+        with_loan(|loan| loan.timing.cancellation.get_or_insert_default().clone())
+    }
+
+    /// Runs `work` on a thread of its own, and waits for it. The error is a reason, for `?`.
+    pub async fn thread<R: Send + 'static>(
+        self,
+        work: impl FnOnce(&Cancellation) -> R + Send + 'static,
+    ) -> Result<R, &'static str> {
+        let cancellation = self.cancellation();
+        background::on_thread(move || work(&cancellation)).await
+    }
+}
+
+/// Ends at the coroutine's next tick, which may be put off this long.
+async fn pause(sleep: u64) {
+    let begun = with_loan(|loan| loan.timing.ticks);
+    poll_fn(|_| {
+        with_loan(
+            |Loan { timing, .. }| if timing.ticks == begun { timing.sleep_at_most(sleep) } else { Poll::Ready(()) },
+        )
+    })
+    .await;
+}
+
+impl<T: Tasks> Clone for Co<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Tasks> Copy for Co<T> {}
+
+impl<T: Tasks> fmt::Debug for Co<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Co")
+    }
+}
+
+/// One run's account of time.
+#[derive(Default)]
+struct Timing {
+    ticks: u64,
+    /// How much of the elapsed time waits have used.
+    used: u64,
+    /// The waits that have ended in this tick.
+    waits: u32,
+    /// The least that any of its awaits can be put off, in this tick.
+    sleep: Option<u64>,
+    cancellation: Option<Cancellation>,
+}
+
+impl Timing {
+    fn sleep_at_most(&mut self, span: u64) -> Poll<()> {
+        self.sleep = Some(self.sleep.map_or(span, |sleep| sleep.min(span)));
+        Poll::Pending
+    }
+}
+
+impl Drop for Timing {
+    fn drop(&mut self) {
+        self.cancellation.iter().for_each(Cancellation::trip);
+    }
+}
+
+/// Coroutines are polled, not woken. This only shows whether one awaits a future that is not ours, and so cannot sleep.
+#[derive(Default)]
+struct Nudge(AtomicBool);
+
+impl Wake for Nudge {
+    fn wake(self: Arc<Self>) {
+        self.wake_by_ref();
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        self.0.store(true, Ordering::Release);
+    }
+}
+
+struct Run<O> {
+    /// First, so that background work is cancelled before the locals that might wait for it are dropped.
+    timing: Timing,
+    future: Pin<Box<dyn Future<Output = O> + Send>>,
+    nudge: Arc<Nudge>,
+    waker: Waker,
+}
+
+/// The state of an action that is a coroutine. The mutex is never locked: it only makes the future `Sync`.
+pub struct Coroutine<O>(Option<Box<SpinMutex<Run<O>>>>);
+
+impl<O: Verdict + 'static> Coroutine<O> {
+    /// Runs the coroutine up to its next `await`, starting it if need be.
+    pub fn resume<T: Tasks, R: Future<Output = O> + Send + 'static>(
+        context: &mut Context<'_, '_, '_, T>,
+        moment: &mut Moment,
+        memory: &mut Memory<'_>,
+        start: impl FnOnce(Co<T>) -> R,
+    ) -> Status {
+        let mut finished = None;
+        let running = memory.act(moment, |tick, this: &mut Self| {
+            // Out of its place while it is polled, so that one that panics is dropped and never polled again.
+            let mut boxed = this.0.take().unwrap_or_else(|| {
+                let nudge = Arc::<Nudge>::default();
+                let waker = Arc::clone(&nudge).into();
+                Box::new(SpinMutex::new(Run {
+                    timing: Timing::default(),
+                    future: Box::pin(start(Co(PhantomData))),
+                    nudge,
+                    waker,
+                }))
+            });
+            let Run { timing, future, nudge, waker } = boxed.get_mut();
+            timing.ticks += 1;
+            (timing.used, timing.waits, timing.sleep) = (tick.moment.elapsed - tick.moment.dt, 0, None);
+            nudge.0.store(false, Ordering::Relaxed);
+            match lend::<T::Family, _>(context, Loan { tick, timing }, || {
+                future.as_mut().poll(&mut task::Context::from_waker(waker))
+            }) {
+                Poll::Ready(outcome) => finished = Some(outcome),
+                Poll::Pending => {
+                    let awaits_other = Arc::strong_count(nudge) > 2 || nudge.0.load(Ordering::Acquire);
+                    tick.moment.sleep = timing.sleep.filter(|_| !awaits_other).unwrap_or(0);
+                    this.0 = Some(boxed);
+                }
+            }
+            Status::Running
+        });
+        finished.map_or(running, |outcome| outcome.into_status(memory))
+    }
+}
+
+impl<O> Default for Coroutine<O> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+/// A future cannot be copied, so the copy starts again.
+impl<O> Clone for Coroutine<O> {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}

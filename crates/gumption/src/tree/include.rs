@@ -1,0 +1,101 @@
+//! Joins trees from several files into one.
+
+use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
+
+use super::{
+    Branch, Kind, NodeId, Tree, TreeData,
+    catalog::{self, Children},
+};
+use crate::diagnostic::Span;
+
+/// A `use` line whose file has not been included.
+#[derive(Clone)]
+pub(crate) struct UseLine {
+    pub path: String,
+    pub span: Option<Span>,
+}
+
+impl Tree {
+    /// The files that `use` lines name, and that are not yet [included](Self::include).
+    ///
+    /// [`load`](Self::load) includes them itself. This is for a game that reads its files in its own way.
+    pub fn uses(&self) -> impl Iterator<Item = &str> {
+        self.data().uses.iter().map(|line| line.path.as_str())
+    }
+
+    /// Adds the subtrees of `other`, which was read from `path`. One called `main` takes the file's name, less its ending.
+    pub fn include(&mut self, path: &str, other: &Self) {
+        let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let data = self.data_mut();
+        data.uses.retain(|line| line.path != path);
+        data.append(other.data().clone(), file.split_once('.').map_or(file, |(stem, _)| stem));
+    }
+
+    /// Adds these subtrees, and turns each leaf that calls a task of one's name into a `run` of it.
+    pub(crate) fn bind_subtrees<'a>(&mut self, subtrees: impl Iterator<Item = (&'a str, &'a Self)>) {
+        let mut names = BTreeSet::new();
+        for (name, subtree) in subtrees {
+            let (mut subtree, root) = (subtree.clone(), subtree.main().root());
+            let is_empty_composite = root.children().len() == 0
+                && (root.kind() == Kind::Custom
+                    || catalog::by_kind(root.kind()).is_some_and(|builtin| builtin.children == Children::Some));
+            if is_empty_composite {
+                let succeeds = matches!(root.kind(), Kind::Sequence | Kind::Parallel);
+                subtree.replace(root.id(), Branch::new(if succeeds { Kind::Success } else { Kind::Failure }));
+            }
+            let mut data = subtree.data().clone();
+            (data.subtrees[0].name, data.subtrees[0].is_bound) = (name.into(), true);
+            self.data_mut().append(data, "main");
+            names.insert(name);
+        }
+        if names.is_empty() {
+            return;
+        }
+        for node in &mut self.data_mut().nodes {
+            if matches!(node.kind, Kind::Condition | Kind::Instant | Kind::Action) && names.contains(&*node.name) {
+                node.kind = Kind::Run;
+                // An imported node's settings may go unused.
+                if node.settings.iter().any(|setting| setting.is(&catalog::LOOSE)) {
+                    node.settings.retain(|setting| setting.is(&catalog::WEIGHT));
+                }
+            }
+        }
+    }
+}
+
+impl TreeData {
+    /// Takes in the nodes and subtrees of `other`, whose `main` is given another name.
+    pub(crate) fn append(&mut self, mut other: Self, main: &str) {
+        let first = self.next_id().0;
+        let base = self.sources.last().map_or(0, |(base, source)| base.saturating_add(source.text.len() as u32 + 1));
+        let shift_id = |id: &mut NodeId| id.0 += first;
+        // Past 4 GB of files in all, positions are given up rather than wrapped.
+        let shift = |span: &mut Option<Span>| {
+            *span = span.and_then(|Span { start, end }| {
+                Some(Span { start: start.checked_add(base)?, end: end.checked_add(base)? })
+            });
+        };
+        for node in &mut other.nodes {
+            node.parent.iter_mut().chain(&mut node.children).for_each(shift_id);
+            node.settings.iter_mut().map(|setting| &mut setting.span).chain([&mut node.span]).for_each(shift);
+            if node.kind == Kind::Run && &*node.name == "main" {
+                node.name = main.into();
+            }
+        }
+        for subtree in &mut other.subtrees {
+            subtree.keys.iter_mut().chain([&mut subtree.root]).for_each(shift_id);
+            shift(&mut subtree.span);
+            if subtree.name == "main" {
+                subtree.name = main.into();
+            }
+        }
+        other.uses.iter_mut().map(|line| &mut line.span).for_each(shift);
+        let sources: Vec<_> =
+            other.sources.iter().map(|(own, source)| (own.saturating_add(base), Arc::clone(source))).collect();
+        self.sources.extend(sources);
+        self.nodes.append(&mut other.nodes);
+        self.subtrees.append(&mut other.subtrees);
+        self.uses.append(&mut other.uses);
+        self.report.append(other.report);
+    }
+}

@@ -1,0 +1,90 @@
+use alloc::sync::Arc;
+use core::f64::consts::PI;
+
+/// Shapes an input from 0 to 1 into a score from 0 to 1. Results are the same on every platform.
+///
+/// ```
+/// use gumption::Curve;
+///
+/// assert_eq!(Curve::Polynomial { exponent: 2.0 }.at(0.5), 0.25);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Curve {
+    /// The input as it is.
+    Linear,
+    /// The input to a power.
+    Polynomial {
+        /// Above 1 the curve starts slowly; below 1, quickly.
+        exponent: f64,
+    },
+    /// An S that is stretched to run from exactly 0 to exactly 1.
+    Logistic {
+        /// How sharply it turns.
+        steepness: f64,
+        /// The input at which it rises fastest.
+        midpoint: f64,
+    },
+    /// The inverse of [`Logistic`](Self::Logistic): steep at both ends.
+    Logit {
+        /// How flat its middle is.
+        steepness: f64,
+        /// The score at which it is flattest.
+        midpoint: f64,
+    },
+    /// A bell that peaks at 1.
+    Bell {
+        /// The input at the peak.
+        midpoint: f64,
+        /// Its standard deviation.
+        width: f64,
+    },
+    /// Half a cosine wave, easing from 0 to 1.
+    Sine,
+    /// 0 below a threshold, and 1 from it on.
+    Step {
+        /// The threshold.
+        midpoint: f64,
+    },
+    /// Straight lines through `[input, score]` points in rising order of input, and level beyond them.
+    Points(Arc<[[f64; 2]]>),
+}
+
+impl Curve {
+    /// The score for an input, which is first clamped to 0 to 1. NaN stays NaN.
+    pub fn at(&self, input: f64) -> f64 {
+        if input.is_nan() {
+            return input;
+        }
+        let x = input.clamp(0.0, 1.0);
+        let y = match *self {
+            Self::Linear => x,
+            Self::Polynomial { exponent } => libm::pow(x, exponent),
+            Self::Logistic { steepness, midpoint } => {
+                let [low, at, high] = [0.0, x, 1.0].map(|x| sigmoid(steepness * (x - midpoint)));
+                (at - low) / (high - low)
+            }
+            Self::Logit { .. } if x == 0.0 || x == 1.0 => x,
+            Self::Logit { steepness, midpoint } => {
+                let [low, high] = [0.0, 1.0].map(|x| sigmoid(steepness * (x - midpoint)));
+                let p = low + x * (high - low);
+                midpoint + libm::log(p / (1.0 - p)) / steepness
+            }
+            Self::Bell { midpoint, width } => libm::exp(-0.5 * libm::pow((x - midpoint) / width, 2.0)),
+            Self::Sine => 0.5 - 0.5 * libm::cos(PI * x),
+            Self::Step { midpoint } => f64::from(u8::from(x >= midpoint)),
+            Self::Points(ref points) => {
+                let (before, after) = points.split_at(points.partition_point(|point| point[0] <= x));
+                match (before.last(), after.first()) {
+                    (Some(&[x0, y0]), Some(&[x1, y1])) => y0 + (y1 - y0) * (x - x0) / (x1 - x0),
+                    (before, after) => before.or(after).map_or(0.0, |point| point[1]),
+                }
+            }
+        };
+        y.clamp(0.0, 1.0)
+    }
+}
+
+fn sigmoid(x: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-x))
+}

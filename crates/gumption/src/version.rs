@@ -1,0 +1,206 @@
+//! One build of a behavior, and the way from it to the newest.
+
+use alloc::{
+    boxed::Box,
+    format,
+    sync::{Arc, Weak},
+    vec::Vec,
+};
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use spin::mutex::SpinMutex;
+
+use crate::{
+    Trace,
+    check::{Purpose, Use, check},
+    diagnostic::{Diagnostic, Error},
+    machine::{Core, Engine, Frames, Row, carry, copy_keys},
+    program::{Limits, Matching, compile},
+    store::Store,
+    task::{Context, Registry, Tasks, Unbound},
+    tree::Tree,
+};
+
+/// The least default budget.
+const LEAST_BUDGET: u32 = 64;
+
+/// All that a version is built from.
+pub(crate) struct Recipe<T: Tasks> {
+    pub tree: Tree,
+    pub registry: Registry<T>,
+    pub allow_unbound: bool,
+    pub budget: Option<u32>,
+    pub limits: Limits,
+}
+
+pub(crate) struct Version<T: Tasks> {
+    pub engine: Engine<T>,
+    pub budget: u32,
+    pub warnings: Vec<Diagnostic>,
+    pub recipe: Recipe<T>,
+    /// Whether there is a successor. Every tick reads this, and takes no lock.
+    is_outdated: AtomicBool,
+    /// Always the newest, so that a version that nobody uses is freed at once.
+    successor: SpinMutex<Option<Successor<T>>>,
+    /// The versions of this behavior that may still be in use, oldest first.
+    lineage: Arc<SpinMutex<Vec<Weak<Self>>>>,
+}
+
+pub(crate) type Successor<T> = (Arc<Version<T>>, Arc<Matching>);
+
+impl<T: Tasks> Version<T> {
+    pub(crate) fn build(recipe: Recipe<T>) -> Result<Self, Error>
+    where
+        T: 'static,
+    {
+        let (tree, manifest) = (recipe.registry.graft_subtrees(&recipe.tree), recipe.registry.manifest());
+        let (mut plan, mut report) =
+            check(&tree, Some(&manifest), Purpose::Build { allow_unbound: recipe.allow_unbound });
+
+        let prepare = recipe.registry.preparer();
+        let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
+        for Use { node, task, inputs } in core::mem::take(&mut plan.uses) {
+            match task
+                .map_or_else(|| Ok(Unbound::prepare()), |task| prepare(task, inputs).map_err(|setting| (task, setting)))
+            {
+                Ok(prepared) => {
+                    calls.push(prepared.callee);
+                    needs.push(prepared.needs);
+                    identities.push(prepared.identity);
+                }
+                Err((task, setting)) => {
+                    let spec = &manifest.tasks()[task];
+                    let setting = spec.settings().get(setting).map_or("", |setting| setting.name());
+                    let error =
+                        Diagnostic::error(format!("`{}` does not accept this value of `{setting}`", spec.name()));
+                    report.add(error.at(tree.node(node).position()));
+                }
+            }
+        }
+        drop(prepare);
+        let warnings = report.into_result()?;
+
+        let mut program = compile(&tree, plan, &needs, recipe.limits, Frames::column());
+        program.identities = identities;
+        Ok(Self {
+            budget: recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET)),
+            engine: Engine::new(program, calls),
+            warnings,
+            recipe,
+            is_outdated: AtomicBool::new(false),
+            successor: SpinMutex::new(None),
+            lineage: Arc::default(),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_outdated(&self) -> bool {
+        self.is_outdated.load(Ordering::Acquire)
+    }
+
+    pub(crate) fn successor(&self) -> Option<Successor<T>> {
+        self.is_outdated().then(|| self.successor.lock().clone()).flatten()
+    }
+
+    pub(crate) fn newest(self: &Arc<Self>) -> Arc<Self> {
+        self.successor().map_or_else(|| Arc::clone(self), |(newest, _)| newest)
+    }
+
+    /// Makes `next` the successor of this version and of all before it. `None` if another thread was first.
+    pub(crate) fn publish(self: &Arc<Self>, mut next: Self) -> Option<Arc<Self>> {
+        let mut lineage = self.lineage.lock();
+        if self.is_outdated() {
+            return None;
+        }
+        next.lineage = Arc::clone(&self.lineage);
+        let next = Arc::new(next);
+        lineage.retain(|older| older.strong_count() > 0);
+        lineage.push(Arc::downgrade(self));
+        for older in lineage.iter().filter_map(Weak::upgrade) {
+            let matching = Arc::new(Matching::new(&older.engine.program, &next.engine.program));
+            *older.successor.lock() = Some((Arc::clone(&next), matching));
+            older.is_outdated.store(true, Ordering::Release);
+        }
+        Some(next)
+    }
+
+    /// Moves an agent from `old` into a fresh row of the successor. What cannot go on is returned, to be aborted.
+    pub(crate) fn hand_on(
+        self: &Arc<Self>,
+        (next, matching): &Successor<T>,
+        mut old: Row<'_>,
+        new: Row<'_>,
+    ) -> Option<Leftover<T>> {
+        let program = &self.engine.program;
+        if !carry([program, &next.engine.program], matching, old.reborrow(), new) {
+            return None;
+        }
+        let mut store = Store::single(&program.shape);
+        if let (Some(own), Some(from)) = (&mut store, old.store) {
+            own.words.copy_from_slice(&from.words[old.index * program.shape.words..][..program.shape.words]);
+            own.columns
+                .iter_mut()
+                .zip(&mut from.columns)
+                .for_each(|(own, from)| own.swap_row(0, &mut **from, old.index));
+        }
+        Some(Leftover { version: Arc::clone(self), core: *old.core, store })
+    }
+}
+
+/// The part of an agent that a new version has no place for, until there is a context to abort it with.
+pub(crate) struct Leftover<T: Tasks> {
+    version: Arc<Version<T>>,
+    core: Core,
+    store: Option<Box<Store>>,
+}
+
+impl<T: Tasks> Leftover<T> {
+    /// Its clean-ups work on the keys that the agent has now, which are those of `heir` in `row`.
+    pub(crate) fn abort(
+        mut self,
+        heir: &Engine<T>,
+        row: &mut Row<'_>,
+        context: &mut Context<'_, '_, '_, T>,
+        trace: &mut impl Trace,
+    ) {
+        let (engine, mut own) =
+            (&self.version.engine, Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 });
+        own.leave_shared_board();
+        let slots = || {
+            engine
+                .program
+                .keys
+                .by_name
+                .iter()
+                .filter_map(|(name, &old)| Some((old, *heir.program.keys.by_name.get(name)?)))
+        };
+        copy_keys(row, &mut own, slots().map(|(old, new)| (new, old)));
+        engine.reset(own.reborrow(), None, context, &mut Quiet(trace));
+        copy_keys(&mut own, row, slots());
+    }
+}
+
+/// The agent itself is not reset, so the trace hears only of the aborts.
+struct Quiet<'a, R>(&'a mut R);
+
+impl<R: Trace> Trace for Quiet<'_, R> {
+    const ON: bool = R::ON;
+
+    fn event(&mut self, event: crate::Event<'_>) {
+        if !matches!(event.kind, crate::EventKind::Reset) {
+            self.0.event(event);
+        }
+    }
+}
+
+impl<T: Tasks> Clone for Recipe<T> {
+    fn clone(&self) -> Self {
+        Self { tree: self.tree.clone(), registry: self.registry.clone(), ..*self }
+    }
+}
+
+impl<T: Tasks> Clone for Leftover<T> {
+    fn clone(&self) -> Self {
+        Self { version: Arc::clone(&self.version), core: self.core, store: self.store.clone() }
+    }
+}
