@@ -59,10 +59,22 @@ impl<T: Tasks + 'static> Behavior<T> {
     /// # Ok::<(), gumption::Error>(())
     /// ```
     pub fn update(&mut self, mut change: impl FnMut(&mut Registry<T>) -> Result<(), Error>) -> Result<(), Error> {
+        self.publish(|recipe| change(&mut recipe.registry))
+    }
+
+    /// Builds a new version from another tree, as [`update`](Self::update) does from other tasks.
+    pub fn reload(&mut self, tree: &Tree) -> Result<(), Error> {
+        self.publish(|recipe| {
+            recipe.tree = tree.clone();
+            Ok(())
+        })
+    }
+
+    fn publish(&mut self, mut change: impl FnMut(&mut Recipe<T>) -> Result<(), Error>) -> Result<(), Error> {
         loop {
             self.0 = self.0.newest();
             let mut recipe = self.0.recipe.clone();
-            change(&mut recipe.registry)?;
+            change(&mut recipe)?;
             if let Some(next) = self.0.publish(Version::build(recipe)?) {
                 self.0 = next;
                 return Ok(());

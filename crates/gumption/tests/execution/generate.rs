@@ -38,30 +38,96 @@ pub(crate) enum Style {
 /// Times are in milliseconds.
 #[derive(Clone)]
 pub(crate) enum Spec {
-    Chain { sequence: bool, style: Style, shuffle: bool },
+    Chain {
+        sequence: bool,
+        style: Style,
+        shuffle: bool,
+    },
     If(Style),
-    Parallel { style: Style, success: usize },
+    Parallel {
+        style: Style,
+        success: usize,
+    },
     Race,
-    Random { style: Style, weights: Vec<u64> },
-    Utility { style: Style, margin: f64, hold: u64 },
-    Option { weight: f64, commit: bool, scorers: usize },
+    Random {
+        style: Style,
+        weights: Vec<u64>,
+    },
+    Utility {
+        style: Style,
+        margin: f64,
+        hold: u64,
+    },
+    Option {
+        weight: f64,
+        commit: bool,
+        scorers: usize,
+        has_targets: bool,
+    },
     Invert,
     Force(bool),
     Run,
-    Repeat { count: Option<u64>, until: Option<bool>, last_result: bool },
-    Timeout { limit: u64, tick_end: bool },
-    Cooldown { length: u64, after_any: bool },
+    Repeat {
+        count: Option<u64>,
+        until: Option<bool>,
+        last_result: bool,
+    },
+    Timeout {
+        limit: u64,
+        tick_end: bool,
+    },
+    Cooldown {
+        length: u64,
+        after_any: bool,
+    },
     Limit(u64),
-    Wait { shortest: u64, longest: u64, tick_end: bool },
+    Wait {
+        shortest: u64,
+        longest: u64,
+        tick_end: bool,
+    },
     Fixed(bool),
     Running,
     Condition,
     Instant,
-    Action,
+    Action {
+        sleeps: bool,
+    },
+    /// Whether the key `k`, which goes round from 0 to 2, has this value.
+    Check(i64),
+    /// Moves `k` on.
+    Step,
+    /// Sets the key `e`, or clears it.
+    Provide(bool),
+    On,
+    /// On `k`. Its children are for 0, 1 and the default.
+    Switch(Style),
+    /// Of `e`.
+    Ensure,
+    Every(u64),
+    Finally,
+    Custom(Style),
+    /// A `run` of a tree that can call itself, under a `limit` so that no call is its last act.
+    Recursive,
+    /// A call of the `Recursive` node with this index.
+    Call(usize),
+    /// A `run` of a tree that runs its child and then itself.
+    Again,
 }
 
-/// Nodes in document order. Each is named and labelled after its index.
-#[derive(Default)]
+/// What may grow in a place.
+#[derive(Clone, Copy)]
+struct Soil {
+    depth: u64,
+    /// Only the nodes that live on the fast path.
+    plain: bool,
+    instants: bool,
+    leaves_may_run: bool,
+    recursive: Option<usize>,
+}
+
+/// Each node is named and labelled after its index.
+#[derive(Clone, Default)]
 pub(crate) struct Sample {
     pub specs: Vec<Spec>,
     pub children: Vec<Vec<usize>>,
@@ -72,14 +138,62 @@ const TIMES: [u64; 6] = [0, 10, 50, 100, 125, 300];
 impl Sample {
     pub(crate) fn new(seed: u64) -> Self {
         let (mut sample, mut stream) = (Self::default(), Stream(seed));
-        // Plain trees are the ones that live on the fast path.
-        let plain = stream.one_in(3);
-        sample.grow(&mut stream, 0, plain);
+        let plain = stream.one_in(4);
+        sample.grow(&mut stream, Soil { depth: 0, plain, instants: true, leaves_may_run: true, recursive: None });
         sample
     }
 
     pub(crate) fn has_loop(&self) -> bool {
-        self.specs.iter().any(|spec| matches!(spec, Spec::Repeat { .. }))
+        self.has_recursion() || self.specs.iter().any(|spec| matches!(spec, Spec::Repeat { .. } | Spec::Custom(_)))
+    }
+
+    pub(crate) fn has_recursion(&self) -> bool {
+        self.specs.iter().any(|spec| matches!(spec, Spec::Call(_) | Spec::Again))
+    }
+
+    /// Adds, removes, moves or wraps a branch, as a designer or a mod might.
+    pub(crate) fn edit(&mut self, stream: &mut Stream) {
+        let (mut parents, mut pending) = (Vec::new(), vec![0]);
+        while let Some(id) = pending.pop() {
+            parents.extend(
+                matches!(
+                    self.specs[id],
+                    Spec::Chain { .. }
+                        | Spec::Race
+                        | Spec::Parallel { success: 1, .. }
+                        | Spec::Custom(_)
+                        | Spec::Utility { .. }
+                )
+                .then_some(id),
+            );
+            let editable = match self.specs[id] {
+                Spec::Every(_) => 0,
+                Spec::Finally => 1,
+                _ => usize::MAX,
+            };
+            pending.extend(self.children[id].iter().take(editable));
+        }
+        let Some(&parent) = parents.get(stream.below(parents.len() as u64) as usize) else { return };
+        let at = stream.below(self.children[parent].len() as u64) as usize;
+        match stream.below(4) {
+            0 if self.children[parent].len() > 1 => drop(self.children[parent].remove(at)),
+            1 => self.children[parent].swap(0, at),
+            2 if !matches!(self.specs[parent], Spec::Utility { .. }) => {
+                let wrappers =
+                    [Spec::Invert, Spec::Race, Spec::Timeout { limit: 300, tick_end: false }, Spec::Limit(5)];
+                let wrapper = self.add(wrappers[stream.below(4) as usize].clone());
+                let wrapped = std::mem::replace(&mut self.children[parent][at], wrapper);
+                self.children[wrapper].push(wrapped);
+            }
+            _ => {
+                let child = self.child_of(
+                    parent,
+                    stream,
+                    Soil { depth: 2, plain: false, instants: true, leaves_may_run: true, recursive: None },
+                );
+                self.children[parent].insert(at, child);
+            }
+        }
     }
 
     pub(crate) fn add(&mut self, spec: Spec) -> usize {
@@ -88,33 +202,57 @@ impl Sample {
         self.specs.len() - 1
     }
 
-    fn grow(&mut self, stream: &mut Stream, depth: u64, plain: bool) -> usize {
-        if stream.below(5) < depth {
-            return self.add(leaf(stream));
+    fn grow(&mut self, stream: &mut Stream, soil: Soil) -> usize {
+        if stream.below(5) < soil.depth {
+            return self.add(leaf(stream, soil));
         }
-        let (spec, count) = parent(stream, plain);
+        let (spec, count) = parent(stream, soil);
         let id = self.add(spec.clone());
-        for _ in 0..count {
-            let child = if matches!(spec, Spec::Utility { .. }) {
-                let (weight, commit) = (stream.pick(&[1.0, 1.0, 0.5, 0.125]), stream.one_in(6));
-                let option = self.add(Spec::Option { weight, commit, scorers: stream.pick(&[0, 1, 1, 2]) });
-                let body = self.grow(stream, depth + 1, plain);
-                self.children[option].push(body);
-                option
-            } else {
-                self.grow(stream, depth + 1, plain)
+        for index in 0..count {
+            let soil = Soil { depth: soil.depth + 1, ..soil };
+            let soil = match spec {
+                Spec::Every(_) => Soil { instants: false, leaves_may_run: false, ..soil },
+                Spec::Finally if index == 1 => Soil { leaves_may_run: false, ..soil },
+                Spec::Recursive => Soil { recursive: Some(id), depth: soil.depth - 1, ..soil },
+                Spec::Again => Soil { recursive: None, ..soil },
+                _ => soil,
             };
+            let child = self.child_of(id, stream, soil);
             self.children[id].push(child);
         }
         id
     }
 
+    fn child_of(&mut self, parent: usize, stream: &mut Stream, soil: Soil) -> usize {
+        if !matches!(self.specs[parent], Spec::Utility { .. }) {
+            return self.grow(stream, soil);
+        }
+        let (weight, commit) = (stream.pick(&[1.0, 1.0, 0.5, 0.125]), stream.one_in(6));
+        let option = self.add(Spec::Option {
+            weight,
+            commit,
+            scorers: stream.pick(&[0, 1, 1, 2]),
+            has_targets: stream.one_in(3),
+        });
+        let body = self.grow(stream, soil);
+        self.children[option].push(body);
+        option
+    }
+
     pub(crate) fn text(&self) -> String {
-        let mut text = String::from("tree main\n");
+        let header = |name: &str| format!("tree {name}\n  key $k int initial=0 global\n  key $e global\n");
+        let mut text = header("main");
         self.write(&mut text, 0, 1, None);
-        for (id, _) in self.specs.iter().enumerate().filter(|(_, spec)| matches!(spec, Spec::Run)) {
-            writeln!(text, "tree t{id}").unwrap();
-            self.write(&mut text, self.children[id][0], 1, None);
+        for (id, spec) in self.specs.iter().enumerate() {
+            let (above, below) = match spec {
+                Spec::Run => (None, String::new()),
+                Spec::Recursive => (Some("  limit 1000000\n"), String::new()),
+                Spec::Again => (Some("  sequence\n"), format!("    run t{id}\n")),
+                _ => continue,
+            };
+            text += &(header(&format!("t{id}")) + above.unwrap_or(""));
+            self.write(&mut text, self.children[id][0], 1 + usize::from(above.is_some()), None);
+            text += &below;
         }
         text
     }
@@ -124,24 +262,38 @@ impl Sample {
         let weight = weight.map_or(String::new(), |weight| format!(" weight={weight}"));
         writeln!(text, "{indent}{}{weight} @n{id}", line(spec, id)).unwrap();
         match spec {
-            Spec::Run => return,
+            Spec::Run | Spec::Recursive | Spec::Again => return,
             Spec::Option { scorers, .. } => {
                 (0..*scorers).for_each(|n| writeln!(text, "{indent}  consider s{id}_{n}").unwrap())
             }
             _ => {}
         }
         for (index, &child) in self.children[id].iter().enumerate() {
+            let above = match (spec, index) {
+                (Spec::Switch(_), 2) => Some("default".into()),
+                (Spec::Switch(_), _) => Some(format!("case {index}")),
+                (Spec::Finally, 0) => Some(format!("sequence\n{indent}    open_{id}!")),
+                (Spec::Finally, _) => Some(format!("sequence\n{indent}    force_success\n{indent}      close_{id}!")),
+                _ => None,
+            };
+            above.iter().for_each(|above| writeln!(text, "{indent}  {above}").unwrap());
             let weight = if let Spec::Random { weights, .. } = spec { Some(weights[index]) } else { None };
-            self.write(text, child, depth + 1, weight);
+            self.write(text, child, depth + 1 + usize::from(above.is_some()), weight);
         }
     }
 }
 
-fn leaf(stream: &mut Stream) -> Spec {
-    match stream.below(20) {
-        0..7 => Spec::Condition,
-        7..9 => Spec::Instant,
-        9..16 => Spec::Action,
+fn leaf(stream: &mut Stream, soil: Soil) -> Spec {
+    if let Some(target) = soil.recursive.filter(|_| soil.leaves_may_run && stream.one_in(4)) {
+        return Spec::Call(target);
+    }
+    match stream.below(if soil.leaves_may_run { 20 } else { 7 + 2 * u64::from(soil.instants) }) {
+        0..4 => Spec::Condition,
+        4..6 => Spec::Check(stream.below(3) as i64),
+        6 => Spec::On,
+        7..9 => [Spec::Instant, Spec::Instant, Spec::Step, Spec::Provide(!stream.one_in(3))][stream.below(4) as usize]
+            .clone(),
+        9..16 => Spec::Action { sleeps: stream.one_in(4) },
         16..19 => {
             let shortest = stream.pick(&TIMES);
             Spec::Wait { shortest, longest: shortest + stream.pick(&[0, 0, 0, 200]), tick_end: stream.one_in(6) }
@@ -154,11 +306,19 @@ fn leaf(stream: &mut Stream) -> Spec {
 }
 
 /// A node with children, and how many.
-fn parent(stream: &mut Stream, plain: bool) -> (Spec, usize) {
+fn parent(stream: &mut Stream, soil: Soil) -> (Spec, usize) {
     let style = stream.pick(&[Style::Memory, Style::Reactive]);
     let count = 1 + stream.below(4) as usize;
     let (time, sometimes) = (stream.pick(&TIMES), stream.one_in(3));
-    match stream.below(if plain { 11 } else { 26 }) {
+    let kinds = if soil.plain || !soil.leaves_may_run { 11 } else { 35 };
+    match stream.below(kinds) {
+        26 => (Spec::Switch(style), count.min(3)),
+        27 => (Spec::Ensure, count.min(2)),
+        28 => (Spec::Every(time), 1),
+        29..32 => (Spec::Finally, 2),
+        32 => (Spec::Custom(style), count),
+        33 => (Spec::Recursive, 1),
+        34 => (Spec::Again, 1),
         0..8 => (
             Spec::Chain {
                 sequence: stream.one_in(2),
@@ -207,10 +367,17 @@ fn line(spec: &Spec, id: usize) -> String {
         Spec::Utility { style: chosen, margin, hold } => {
             format!("utility {} margin={margin} hold={hold}ms", style(chosen))
         }
-        Spec::Option { weight, commit, .. } => format!("option o{id} weight={weight}{}", flag(commit, "commit")),
+        Spec::Option { weight, commit, has_targets, .. } => {
+            format!(
+                "option o{id} weight={weight}{}{}",
+                flag(commit, "commit"),
+                flag(has_targets, &format!("each=targets{id} into=$g{id}"))
+            )
+        }
         Spec::Invert => "invert".into(),
         Spec::Force(succeeded) => format!("force_{}", result(succeeded)),
-        Spec::Run => format!("run t{id}"),
+        Spec::Call(target) => format!("run t{target}"),
+        Spec::Run | Spec::Recursive | Spec::Again => format!("run t{id}"),
         Spec::Repeat { count, until, last_result } => format!(
             "repeat{}{}{}",
             count.map_or(String::new(), |count| format!(" {count}")),
@@ -227,6 +394,15 @@ fn line(spec: &Spec, id: usize) -> String {
         Spec::Running => "running".into(),
         Spec::Condition => format!("c{id}?"),
         Spec::Instant => format!("i{id}!"),
-        Spec::Action => format!("a{id}"),
+        Spec::Action { sleeps } => format!("{}{id}", if sleeps { "z" } else { "a" }),
+        Spec::Check(value) => format!("check $k == {value}"),
+        Spec::Step => "set $k = ($k + 1) % 3".into(),
+        Spec::Provide(provides) => format!("set $e = {}", if provides { "1" } else { "none" }),
+        Spec::On => "on hit".into(),
+        Spec::Switch(chosen) => format!("switch $k {}", style(chosen)),
+        Spec::Ensure => "ensure $e".into(),
+        Spec::Every(length) => format!("every {length}ms"),
+        Spec::Finally => "finally".into(),
+        Spec::Custom(chosen) => format!("x{id} {}", style(chosen)),
     }
 }

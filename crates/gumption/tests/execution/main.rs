@@ -7,5 +7,7 @@ mod model;
 mod nodes;
 mod properties;
 mod reset;
+mod sleep;
 mod trace;
+mod versions;
 mod world;

@@ -2,17 +2,24 @@
 
 use std::time::Duration;
 
-use gumption::Status::{self, Failure, Running, Success};
+use gumption::{
+    Cue, Next,
+    Status::{self, Failure, Running, Success},
+};
 
 use crate::{
     generate::{Sample, Spec, Stream, Style},
-    world::World,
+    world::{RECURSION_LIMIT, World},
 };
 
 const MS: u64 = 1_000_000;
 
 pub(crate) struct Model<'a> {
     sample: &'a Sample,
+    /// The key that goes round, whether the other has a value, and whether the signal is heard.
+    pub k: i64,
+    e: bool,
+    hit: bool,
     pub world: World,
     nodes: Vec<State>,
     stream: Stream,
@@ -22,7 +29,17 @@ pub(crate) struct Model<'a> {
 
 #[derive(Clone, Default)]
 struct State {
+    /// The node of the sample that this is. A recursive call makes fresh copies.
+    name: usize,
+    children: Vec<usize>,
+    /// The frames that it is inside of, and how many of those count as depth.
+    frames: u32,
+    depth: u32,
     running: bool,
+    /// A `finally` that has yet to clean up.
+    open: bool,
+    /// When a sleeping action is due, and the time that it has slept through.
+    nap: Option<(u64, u64)>,
     /// The running child's index.
     at: usize,
     order: Vec<usize>,
@@ -35,7 +52,9 @@ struct State {
     // These outlive a run.
     stamp: Option<u64>,
     tally: u64,
-    choice: Option<(usize, u64)>,
+    /// The option and its target, and since when.
+    choice: Option<((usize, u32), u64)>,
+    answer: bool,
 }
 
 /// What the root, or one child of a parallel, carries through a tick.
@@ -44,6 +63,7 @@ struct Lane {
     pending: u64,
     /// The moment at which the pending time ends.
     end: u64,
+
     /// The running branch that a commit would displace.
     displaced: Option<usize>,
     owed: Vec<usize>,
@@ -56,31 +76,99 @@ type Outcome = Result<Status, Reset>;
 
 impl<'a> Model<'a> {
     pub(crate) fn new(sample: &'a Sample, world: World, seed: u64) -> Self {
+        let nodes = sample.children.iter().enumerate().map(|(name, children)| State {
+            name,
+            children: children.clone(),
+            ..State::default()
+        });
         Self {
             sample,
+            k: 0,
+            e: false,
+            hit: false,
             world,
-            nodes: vec![State::default(); sample.specs.len()],
+            nodes: nodes.collect(),
             stream: Stream(seed),
             clock: 0,
             tick: 0,
         }
     }
 
+    pub(crate) fn signal(&mut self) {
+        self.hit = true;
+        self.nodes.iter_mut().filter_map(|node| node.nap.as_mut()).for_each(|(due, _)| *due = 0);
+    }
+
+    /// The running actions, in document order.
+    pub(crate) fn active(&self, id: usize) -> Vec<String> {
+        let own = (self.nodes[id].running && matches!(self.spec(id), Spec::Action { .. })).then(|| self.action(id));
+        own.into_iter().chain(self.nodes[id].children.iter().flat_map(|&child| self.active(child))).collect()
+    }
+
+    fn spec(&self, id: usize) -> &'a Spec {
+        &self.sample.specs[self.nodes[id].name]
+    }
+
+    fn children(&self, id: usize) -> Vec<usize> {
+        self.nodes[id].children.clone()
+    }
+
+    fn action(&self, id: usize) -> String {
+        format!(
+            "{}{}",
+            if matches!(self.spec(id), Spec::Action { sleeps: true }) { "z" } else { "a" },
+            self.nodes[id].name
+        )
+    }
+
+    /// Fresh nodes for a branch of the sample.
+    fn copy(&mut self, name: usize, frames: u32, depth: u32) -> usize {
+        let children = self.sample.children[name].iter().map(|&child| self.copy(child, frames, depth)).collect();
+        self.nodes.push(State { name, children, frames, depth, ..State::default() });
+        self.nodes.len() - 1
+    }
+
     pub(crate) fn tick(&mut self, dt: Duration) -> Status {
         self.clock += dt.as_nanos() as u64;
         self.tick += 1;
         let mut lane = Lane { pending: dt.as_nanos() as u64, end: self.clock, ..Lane::default() };
-        self.run_lane(0, &mut lane).unwrap_or_else(|Reset| {
+        let status = self.run_lane(0, &mut lane).unwrap_or_else(|Reset| {
             self.reset(0);
             Running
-        })
+        });
+        self.hit = false;
+        status
     }
 
     pub(crate) fn reset(&mut self, id: usize) {
-        if std::mem::take(&mut self.nodes[id]).running && matches!(self.sample.specs[id], Spec::Action) {
-            self.world.abort(&format!("a{id}"));
+        self.abort_all(id);
+        self.clear(id);
+    }
+
+    fn abort_all(&mut self, id: usize) {
+        self.children(id).into_iter().for_each(|child| self.abort_all(child));
+        if self.nodes[id].open || (self.nodes[id].running && matches!(self.spec(id), Spec::Action { .. })) {
+            self.end(id);
         }
-        self.sample.children[id].iter().for_each(|&child| self.reset(child));
+    }
+
+    fn clear(&mut self, id: usize) {
+        let State { name, frames, depth, .. } = self.nodes[id];
+        self.nodes[id] = State { name, frames, depth, children: self.children(id), ..State::default() };
+        self.children(id).into_iter().for_each(|child| self.clear(child));
+    }
+
+    /// Aborts an action, or cleans up a `finally`.
+    fn end(&mut self, id: usize) {
+        if !std::mem::take(&mut self.nodes[id].open) {
+            return self.world.abort(&self.action(id));
+        }
+        self.world.test(&format!("close_{}", self.nodes[id].name));
+        assert!(self.node(self.nodes[id].children[1], &mut Lane::default()).is_ok());
+    }
+
+    fn holds(&self, id: usize, other: usize) -> bool {
+        id == other || self.nodes[id].children.iter().any(|&child| self.holds(child, other))
     }
 
     fn run_lane(&mut self, id: usize, lane: &mut Lane) -> Outcome {
@@ -90,24 +178,24 @@ impl<'a> Model<'a> {
     }
 
     fn forget(&mut self, id: usize, lane: &mut Lane) {
-        let state = &mut self.nodes[id];
+        self.forget_children(id, lane);
+        let (spec, state) = (self.spec(id), &mut self.nodes[id]);
         if std::mem::take(&mut state.running) {
-            match self.sample.specs[id] {
-                Spec::Action => lane.owed.push(id),
+            match spec {
+                Spec::Action { .. } | Spec::Finally => lane.owed.push(id),
                 Spec::Utility { .. } => state.choice = None,
                 Spec::Cooldown { after_any: true, .. } => state.stamp = Some(self.clock),
                 _ => {}
             }
         }
-        self.forget_children(id, lane);
     }
 
     fn forget_children(&mut self, id: usize, lane: &mut Lane) {
-        self.sample.children[id].iter().for_each(|&child| self.forget(child, lane));
+        self.children(id).into_iter().for_each(|child| self.forget(child, lane));
     }
 
     fn deliver(&mut self, lane: &mut Lane) {
-        lane.owed.drain(..).for_each(|id| self.world.abort(&format!("a{id}")));
+        lane.owed.drain(..).for_each(|id| self.end(id));
     }
 
     fn commit(&mut self, lane: &mut Lane) {
@@ -131,7 +219,7 @@ impl<'a> Model<'a> {
 
     /// Ticks a child, while another may be running.
     fn child(&mut self, id: usize, index: usize, style: Style, lane: &mut Lane) -> Outcome {
-        let children = &self.sample.children[id];
+        let children = &self.children(id);
         if let Some(&running) = children.iter().find(|&&child| self.nodes[child].running) {
             lane.displaced = (running != children[index] && style != Style::Late).then_some(running);
         }
@@ -140,8 +228,45 @@ impl<'a> Model<'a> {
     }
 
     fn behave(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
-        let (children, at) = (&self.sample.children[id], self.nodes[id].at);
-        Ok(match self.sample.specs[id] {
+        let (children, at) = (&self.children(id), self.nodes[id].at);
+        let name = self.nodes[id].name;
+        Ok(match *self.spec(id) {
+            Spec::Check(value) => (self.k == value).into(),
+            Spec::On => self.hit.into(),
+            Spec::Step => {
+                self.k = (self.k + 1) % 3;
+                Success
+            }
+            Spec::Provide(provides) => {
+                self.e = provides;
+                Success
+            }
+            Spec::Switch(Style::Memory) if resumed => self.node(children[at], lane)?,
+            Spec::Switch(style) if (self.k as usize) < children.len() => {
+                self.child(id, self.k as usize, style, lane)?
+            }
+            Spec::Switch(_) => Failure,
+            Spec::Ensure => self.ensure(id, resumed, lane)?,
+            Spec::Every(_) if self.nodes[id].stamp.is_some_and(|due| self.clock < due) => self.nodes[id].answer.into(),
+            Spec::Every(length) => {
+                let status = self.node(children[0], lane)?;
+                let stagger = if self.nodes[id].stamp.is_none() { self.stream.below(length * MS) } else { 0 };
+                (self.nodes[id].stamp, self.nodes[id].answer) =
+                    (Some(self.clock + length * MS + stagger), status == Success);
+                status
+            }
+            Spec::Finally => self.finally(id, resumed, lane)?,
+            Spec::Custom(style) => self.custom(id, resumed, style, lane)?,
+            Spec::Call(_) if !resumed && self.nodes[id].depth == RECURSION_LIMIT => Failure,
+            Spec::Call(target) => {
+                if !resumed {
+                    let copy =
+                        self.copy(self.sample.children[target][0], self.nodes[id].frames + 1, self.nodes[id].depth + 1);
+                    self.nodes[id].children.insert(0, copy);
+                }
+                self.node(self.nodes[id].children[0], lane)?
+            }
+            Spec::Again => self.again(id, resumed, lane)?,
             Spec::Chain { sequence, style, shuffle } => {
                 self.chain(id, resumed, sequence.into(), style, shuffle, lane)?
             }
@@ -162,8 +287,8 @@ impl<'a> Model<'a> {
                 self.child(id, index, style, lane)?
             }
             Spec::Utility { style, margin, hold } => self.utility(id, resumed, style, margin, hold * MS, lane)?,
-            Spec::Option { .. } | Spec::Run => self.node(children[0], lane)?,
-            Spec::Invert | Spec::Force(_) => match (self.node(children[0], lane)?, &self.sample.specs[id]) {
+            Spec::Option { .. } | Spec::Run | Spec::Recursive => self.node(children[0], lane)?,
+            Spec::Invert | Spec::Force(_) => match (self.node(children[0], lane)?, self.spec(id)) {
                 (Running, _) => Running,
                 (_, &Spec::Force(result)) => result.into(),
                 (status, _) => (status == Failure).into(),
@@ -201,19 +326,114 @@ impl<'a> Model<'a> {
             }
             Spec::Fixed(result) => result.into(),
             Spec::Running => self.take_all(lane),
-            Spec::Condition => self.world.test(&format!("c{id}")).into(),
-            Spec::Instant => self.world.test(&format!("i{id}")).into(),
-            Spec::Action => {
-                self.commit(lane);
-                let (status, reset) = self.world.act(
-                    &format!("a{id}"),
-                    !resumed,
-                    Duration::from_nanos(std::mem::take(&mut lane.pending)),
-                );
-                self.nodes[id].running = status == Running;
-                if reset { Err(Reset)? } else { status }
-            }
+            Spec::Condition => self.world.test(&format!("c{name}")).into(),
+            Spec::Instant => self.world.test(&format!("i{name}")).into(),
+            Spec::Action { sleeps } => self.act(id, resumed, sleeps, lane)?,
         })
+    }
+
+    fn act(&mut self, id: usize, resumed: bool, sleeps: bool, lane: &mut Lane) -> Outcome {
+        self.commit(lane);
+        let (due, slept) = self.nodes[id].nap.take().filter(|_| resumed).unwrap_or_default();
+        let dt = slept + std::mem::take(&mut lane.pending);
+        if lane.end < due {
+            self.nodes[id].nap = Some((due, dt));
+            return Ok(Running);
+        }
+        let name = self.action(id);
+        let (status, reset) = self.world.act(&name, !resumed, Duration::from_nanos(dt));
+        self.nodes[id].running = status == Running;
+        if sleeps {
+            self.nodes[id].nap =
+                Some((lane.end.saturating_add(self.world.nap(&name).as_nanos().try_into().unwrap_or(u64::MAX)), 0));
+        }
+        if reset && !sleeps { Err(Reset) } else { Ok(status) }
+    }
+
+    fn ensure(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+        let (children, at) = (self.children(id), self.nodes[id].at);
+        let provider = children.len() - 1;
+        if !(resumed && at == provider) {
+            let is_valid = match (resumed || self.e, provider) {
+                (false, _) => Failure,
+                (true, 0) => Success,
+                (true, _) => self.child(id, 0, Style::Memory, lane)?,
+            };
+            if is_valid != Failure {
+                return Ok(is_valid);
+            }
+            self.e = false;
+        }
+        Ok(if self.child(id, provider, Style::Memory, lane)? == Running { Running } else { self.e.into() })
+    }
+
+    fn finally(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+        if !resumed {
+            if self.nodes[id].open {
+                self.deliver(lane);
+            }
+            self.nodes[id].open = true;
+            self.world.test(&format!("open_{}", self.nodes[id].name));
+        }
+        let status = self.node(self.nodes[id].children[0], lane)?;
+        if status != Running {
+            if lane.owed.iter().any(|&owed| self.holds(id, owed)) {
+                self.deliver(lane);
+            }
+            self.end(id);
+        }
+        Ok(status)
+    }
+
+    fn custom(&mut self, id: usize, resumed: bool, style: Style, lane: &mut Lane) -> Outcome {
+        let (name, count, at) = (format!("x{}", self.nodes[id].name), self.nodes[id].children.len(), self.nodes[id].at);
+        let mut next = match (resumed, style) {
+            (false, _) => self.world.ask(&name, Cue::Start, count),
+            (true, Style::Memory) => Next::Child(at),
+            (true, _) => self.world.ask(&name, Cue::Running(at), count),
+        };
+        while let Next::Child(index) = next {
+            next = match self.child(id, index, Style::Reactive, lane)? {
+                Running => return Ok(Running),
+                Success => self.world.ask(&name, Cue::Succeeded(index), count),
+                Failure => self.world.ask(&name, Cue::Failed(index), count),
+            };
+        }
+        Ok((next == Next::Success).into())
+    }
+
+    /// A loop whose first pass is the node's own child, and whose others are fresh copies of it.
+    fn again(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+        let State { name, frames, depth, .. } = self.nodes[id];
+        if !resumed {
+            (self.nodes[id].at, self.nodes[id].passes, self.nodes[id].pass_began) = (0, 0, None);
+        }
+        for passes_now in 1.. {
+            if self.nodes[id].pass_began.is_none() && self.nodes[id].passes > 0 {
+                let depth = depth + u32::from(frames > 0);
+                if depth > RECURSION_LIMIT {
+                    return Ok(Failure);
+                }
+                // A frame delivers what it owes before the next pass takes it over.
+                if lane.owed.iter().any(|&owed| {
+                    self.nodes[id].passes > 1 && self.holds(self.nodes[id].children[self.nodes[id].at], owed)
+                }) {
+                    self.deliver(lane);
+                }
+                let copy = self.copy(self.sample.children[name][0], frames + 1, depth);
+                self.nodes[id].at = self.nodes[id].children.len();
+                self.nodes[id].children.push(copy);
+            }
+            let (began, handed) = (*self.nodes[id].pass_began.get_or_insert(self.tick), lane.pending);
+            match self.node(self.nodes[id].children[self.nodes[id].at], lane)? {
+                Success => (self.nodes[id].pass_began, self.nodes[id].passes) = (None, self.nodes[id].passes + 1),
+                status => return Ok(status),
+            }
+            if !(began < self.tick || (0 < lane.pending && lane.pending < handed)) || passes_now == 64 {
+                break;
+            }
+        }
+        Ok(self.take_all(lane))
     }
 
     fn take_all(&mut self, lane: &mut Lane) -> Status {
@@ -236,7 +456,7 @@ impl<'a> Model<'a> {
         shuffle: bool,
         lane: &mut Lane,
     ) -> Outcome {
-        let children = &self.sample.children[id];
+        let children = &self.children(id);
         if !resumed {
             self.nodes[id].order = (0..children.len()).collect();
             for last in (1..children.len()).rev().filter(|_| shuffle) {
@@ -268,7 +488,7 @@ impl<'a> Model<'a> {
 
     fn parallel(&mut self, id: usize, remembers: bool, successes: usize, failures: usize, lane: &mut Lane) -> Outcome {
         self.commit(lane);
-        let children = &self.sample.children[id];
+        let children = &self.children(id);
         if !remembers {
             self.nodes[id].finished = vec![None; children.len()];
         }
@@ -291,47 +511,66 @@ impl<'a> Model<'a> {
     }
 
     fn utility(&mut self, id: usize, resumed: bool, style: Style, margin: f64, hold: u64, lane: &mut Lane) -> Outcome {
-        let (options, at) = (&self.sample.children[id], self.nodes[id].at);
-        let is_committed = resumed
-            && (style == Style::Memory || matches!(self.sample.specs[options[at]], Spec::Option { commit: true, .. }));
+        let (options, at) = (&self.children(id), self.nodes[id].at);
+        let is_committed =
+            resumed && (style == Style::Memory || matches!(self.spec(options[at]), Spec::Option { commit: true, .. }));
         if is_committed {
             match self.node(options[at], lane)? {
                 Failure => self.nodes[id].choice = None,
                 status => return Ok(status),
             }
         }
-        let mut scores: Vec<f64> = options.iter().map(|&option| self.score(option)).collect();
-        if is_committed {
-            scores[at] = 0.0;
+        // Every option and target with its score. An option with no targets counts as having the target 0.
+        let mut scores: Vec<((usize, u32), f64)> = Vec::new();
+        for (index, &option) in options.iter().enumerate() {
+            scores.extend(self.score(option).into_iter().map(|(target, score)| ((index, target), score)));
         }
+        scores.retain(|&((index, _), score)| score > 0.0 && !(is_committed && index == at));
         loop {
-            let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap();
-            if scores[best] == 0.0 {
+            let Some(&(best, lead)) = scores.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
                 self.nodes[id].choice = None;
                 return Ok(Failure);
-            }
+            };
             let choice = self.nodes[id].choice;
-            let stays = |&(current, since): &(usize, u64)| {
-                scores[current] > 0.0 && !(self.clock - since >= hold && scores[best] > scores[current] + margin)
+            let stays = |&(current, since): &((usize, u32), u64)| {
+                scores
+                    .iter()
+                    .any(|&(pair, own)| pair == current && !(self.clock - since >= hold && lead > own + margin))
             };
             let picked = choice.filter(stays).map_or(best, |(current, _)| current);
             let same = choice.filter(|&(current, _)| current == picked);
-            let status = self.child(id, picked, Style::Reactive, lane)?;
+            if same.is_none() && self.nodes[options[picked.0]].running {
+                self.forget(options[picked.0], lane);
+                lane.displaced = None;
+            }
+            let status = self.child(id, picked.0, Style::Reactive, lane)?;
             if status != Failure {
                 self.nodes[id].choice = same.or(Some((picked, self.clock)));
                 return Ok(status);
             }
-            scores[picked] = 0.0;
-            self.nodes[id].choice.take_if(|_| same.is_some());
+            scores.retain(|&((index, _), _)| index != picked.0);
+            self.nodes[id].choice.take_if(|((index, _), _)| *index == picked.0);
         }
     }
 
-    fn score(&mut self, option: usize) -> f64 {
-        let Spec::Option { weight, scorers, .. } = self.sample.specs[option] else { unreachable!() };
-        (0..scorers).fold(weight, |score, n| {
-            let s = self.world.score(&format!("s{option}_{n}"));
-            score * (s + s * (1.0 - s) * (1.0 - 1.0 / scorers as f64))
-        })
+    fn score(&mut self, option: usize) -> Vec<(u32, f64)> {
+        let (&Spec::Option { weight, scorers, has_targets, .. }, name) = (self.spec(option), self.nodes[option].name)
+        else {
+            unreachable!()
+        };
+        let mut scores = Vec::new();
+        while let Some(target) = if has_targets {
+            self.world.offer(&format!("targets{name}"), scores.len())
+        } else {
+            scores.is_empty().then_some(0)
+        } {
+            let score = (0..scorers).fold(weight, |score, n| {
+                let s = self.world.score(&format!("s{name}_{n}"));
+                score * (s + s * (1.0 - s) * (1.0 - 1.0 / scorers as f64))
+            });
+            scores.push((target, score));
+        }
+        scores
     }
 
     fn repeat(
@@ -348,7 +587,7 @@ impl<'a> Model<'a> {
         }
         for passes_now in 1.. {
             let (began, handed) = (*self.nodes[id].pass_began.get_or_insert(self.tick), lane.pending);
-            let status = self.node(self.sample.children[id][0], lane)?;
+            let status = self.node(self.nodes[id].children[0], lane)?;
             if status == Running {
                 break;
             }
@@ -367,7 +606,7 @@ impl<'a> Model<'a> {
     }
 
     fn timeout(&mut self, id: usize, resumed: bool, limit: u64, tick_end: bool, lane: &mut Lane) -> Outcome {
-        let children = &self.sample.children[id];
+        let children = &self.children(id);
         if !resumed {
             self.nodes[id].timer = if tick_end { lane.end + limit } else { limit };
         }

@@ -1,8 +1,8 @@
 //! Properties of random trees. `GUMPTION_SEEDS=100000` tries more of them.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::time::Duration;
 
-use gumption::{Agent, Event, Kind, NodeId, Options, Status};
+use gumption::{Agent, Behavior, Event, Kind, Node, Options, Place, Status};
 
 use crate::{
     generate::{Sample, Spec, Stream},
@@ -11,7 +11,7 @@ use crate::{
 };
 
 const TICKS: usize = 30;
-const ENOUGH: u32 = 10_000_000;
+pub(crate) const ENOUGH: u32 = 10_000_000;
 
 /// Calls `check` with each seed and its tree, and prints the tree that fails.
 pub(crate) fn for_samples(count: u64, check: impl Fn(u64, &Sample)) {
@@ -36,8 +36,10 @@ pub(crate) fn frame_time(stream: &mut Stream) -> Duration {
     ms(stream.pick(&[0, 10, 50, 50, 100, 125, 1000]))
 }
 
-fn node(agent: &Agent<Game>, index: usize) -> NodeId {
-    agent.behavior().tree().find(&format!("n{index}")).unwrap().id()
+fn reset_node(agent: &mut Agent<Game>, world: &mut World, index: usize) {
+    if let Some(node) = agent.behavior().tree().find(&format!("n{index}")).map(Node::id) {
+        agent.reset_node(node, world);
+    }
 }
 
 /// Ticks within `budget`, then goes on with no time until the tick is decided.
@@ -55,60 +57,90 @@ fn settle(agent: &mut Agent<Game>, world: &mut World, mut dt: Duration, budget: 
     }
 }
 
-fn assert_active_matches(agent: &Agent<Game>, world: &World) {
-    let actions = agent.active().map(|place| place.node()).filter(|node| node.kind() == Kind::Action);
-    let names: Vec<_> = actions.map(|node| node.name().to_owned()).collect();
-    assert!(names.is_sorted_by_key(|name| name[1..].parse::<usize>().unwrap()), "{names:?} is not in document order");
-    assert_eq!(BTreeSet::from_iter(names), world.live);
+pub(crate) fn active_actions<'a>(active: impl Iterator<Item = Place<'a>>) -> Vec<String> {
+    active.map(Place::node).filter(|node| node.kind() == Kind::Action).map(|node| node.name().to_owned()).collect()
+}
+
+/// Ticks agents beside the model, after `before_tick`.
+pub(crate) fn assert_agrees_with_model(
+    seed: u64,
+    sample: &Sample,
+    budgets: &[u32],
+    mut before_tick: impl FnMut(&mut Behavior<Game>),
+) {
+    let (mut behavior, mut stream) = (behavior(&sample.text()), Stream(!seed));
+    let mut model = Model::new(sample, World::seeded(seed), seed);
+    let mut runs: Vec<_> =
+        budgets.iter().map(|&budget| (budget, behavior.spawn_seeded(seed), World::seeded(seed))).collect();
+    for tick in 0..TICKS {
+        // The model does not know which of its copies a node's reset would reach.
+        let reset = stream
+            .one_in(10)
+            .then(|| if sample.has_recursion() { 0 } else { stream.below(sample.specs.len() as u64) as usize });
+        let (dt, signals, k) =
+            (frame_time(&mut stream), stream.one_in(5), stream.one_in(4).then(|| stream.below(3) as i64));
+        reset.into_iter().for_each(|index| model.reset(index));
+        model.k = k.unwrap_or(model.k);
+        if signals {
+            model.signal();
+        }
+        let expected = (model.tick(dt), model.world.take_log(), model.active(0), Some(model.k));
+        before_tick(&mut behavior);
+        for (budget, agent, world) in &mut runs {
+            reset.into_iter().for_each(|index| reset_node(agent, world, index));
+            k.into_iter().for_each(|k| agent.board().set("k", k).unwrap());
+            if signals {
+                agent.signal("hit");
+            }
+            let status = settle(agent, world, dt, *budget);
+            let found = (status, world.take_log(), active_actions(agent.active()), agent.board().get("k"));
+            assert_eq!(found, expected, "tick {tick}, budget {budget}, reset {reset:?}, signal {signals}");
+        }
+    }
 }
 
 #[test]
 fn the_engine_agrees_with_the_model_at_any_budget() {
-    for_samples(1500, |seed, sample| {
-        let (behavior, mut stream) = (behavior(&sample.text()), Stream(!seed));
-        let mut model = Model::new(sample, World::seeded(seed), seed);
-        let mut runs = [ENOUGH, 1, 2 + stream.below(8) as u32]
-            .map(|budget| (budget, behavior.spawn_seeded(seed), World::seeded(seed)));
-        for tick in 0..TICKS {
-            let reset = stream.one_in(10).then(|| stream.below(sample.specs.len() as u64) as usize);
-            let dt = frame_time(&mut stream);
-            reset.into_iter().for_each(|index| model.reset(index));
-            let expected = (model.tick(dt), model.world.take_log());
-            for (budget, agent, world) in &mut runs {
-                reset.into_iter().for_each(|index| agent.reset_node(node(agent, index), world));
-                let status = settle(agent, world, dt, *budget);
-                assert_eq!((status, world.take_log()), expected, "tick {tick}, budget {budget}, reset {reset:?}");
-                assert_active_matches(agent, world);
-            }
-        }
-    });
+    for_samples(1500, |seed, sample| assert_agrees_with_model(seed, sample, &[ENOUGH, 1, 2 + seed as u32 % 8], |_| {}));
 }
 
-/// The world itself refuses a second start, and an abort of what is not running.
-#[test]
-fn every_start_has_one_end_however_ticks_are_interrupted() {
-    for_samples(1500, |seed, sample| {
-        let (mut agent, mut world) = (behavior(&sample.text()).spawn_seeded(seed), World::seeded(seed));
-        let mut stream = Stream(!seed);
-        for _ in 0..5 * TICKS {
-            match stream.below(40) {
-                0 => {
-                    agent.reset(&mut world);
-                    assert!(world.live.is_empty() && !agent.is_suspended());
-                }
-                1..6 => agent.reset_node(node(&agent, stream.below(sample.specs.len() as u64) as usize), &mut world),
-                6 => agent = agent.clone(),
-                _ => drop(agent.tick_with(
+/// Ticks with tiny budgets among resets, clones and `meddle`. The world itself refuses an abort of what is not running.
+pub(crate) fn assert_every_start_ends(
+    seed: u64,
+    sample: &Sample,
+    mut meddle: impl FnMut(&mut Behavior<Game>, &mut Stream),
+) {
+    let (mut behavior, mut stream) = (behavior(&sample.text()), Stream(!seed));
+    let (mut agent, mut world) = (behavior.spawn_seeded(seed), World::seeded(seed));
+    for _ in 0..5 * TICKS {
+        match stream.below(40) {
+            0 => {
+                agent.reset(&mut world);
+                assert!(world.live.is_empty() && world.open.is_empty() && !agent.is_suspended());
+            }
+            1..6 => reset_node(&mut agent, &mut world, stream.below(sample.specs.len() as u64) as usize),
+            6 => agent = agent.clone(),
+            7 => _ = agent.signal("hit"),
+            8 | 9 => meddle(&mut behavior, &mut stream),
+            _ => {
+                _ = agent.tick_with(
                     frame_time(&mut stream),
                     &mut world,
-                    Options::new().budget(stream.below(6) as u32),
-                )),
+                    Options::new().budget(stream.pick(&[0, 1, 1, 2, 3, 5, 50])),
+                )
             }
-            assert_active_matches(&agent, &world);
         }
-        agent.despawn(&mut world);
-        assert_eq!(world.live, BTreeSet::new());
-    });
+        let mut active = active_actions(agent.active());
+        active.sort();
+        assert_eq!(active, world.live);
+    }
+    agent.despawn(&mut world);
+    assert_eq!((world.live, world.open), (vec![], vec![]));
+}
+
+#[test]
+fn every_start_has_one_end_however_ticks_are_interrupted() {
+    for_samples(1500, |seed, sample| assert_every_start_ends(seed, sample, |_, _| {}));
 }
 
 /// A traced agent never takes the fast path, so this also holds that path to the general machine, step for step.

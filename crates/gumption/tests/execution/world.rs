@@ -1,11 +1,8 @@
 //! A scripted game that logs every call into it.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
-use gumption::{Agent, Behavior, Options, Plain, Registry, Status, TaskKind, Tree};
+use gumption::{Agent, Behavior, Cue, Next, Options, Plain, Progress, Registry, Status, TaskKind, Tree};
 
 use crate::generate::Stream;
 
@@ -23,8 +20,10 @@ pub(crate) struct World {
     pub scripts: BTreeMap<String, String>,
     pub scores: BTreeMap<String, Vec<f64>>,
     pub log: Vec<String>,
-    /// Actions that have started and not ended.
-    pub live: BTreeSet<String>,
+    /// Actions that have started and not ended, sorted. Recursion can run one node several times at once.
+    pub live: Vec<String>,
+    /// The `finally` nodes whose bodies have begun, and that have not been cleaned up.
+    pub open: Vec<String>,
     calls: BTreeMap<String, usize>,
 }
 
@@ -52,7 +51,12 @@ impl World {
     }
 
     pub(crate) fn test(&mut self, name: &str) -> bool {
-        let letter = self.letter(name, "SF");
+        if let Some(node) = name.strip_prefix("open_") {
+            self.open.push(node.into());
+        } else if let Some(at) = self.open.iter().position(|node| name.strip_prefix("close_") == Some(node)) {
+            self.open.remove(at);
+        }
+        let letter = self.letter(name, if name.starts_with("open_") { "S" } else { "SF" });
         self.log.push(format!("{name} {letter}"));
         letter == 'S'
     }
@@ -68,19 +72,51 @@ impl World {
 
     /// The action's result, and whether it asks for a reset.
     pub(crate) fn act(&mut self, name: &str, first: bool, dt: Duration) -> (Status, bool) {
-        assert_eq!(first, self.live.insert(name.into()), "{name} must start exactly when it is not running");
+        if first {
+            self.live.insert(self.live.partition_point(|other| **other < *name), name.into());
+        }
+        assert!(self.live.iter().any(|live| live == name), "{name} was ticked while it was not running");
         let letter = self.letter(name, "RRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRSSSSSSSSSSSSSSSSFFFFFFFFX");
         self.log.push(format!("{} {name} {dt:?} {letter}", if first { "start" } else { "tick" }));
         if matches!(letter, 'R' | 'X') {
             return (Status::Running, letter == 'X');
         }
-        self.live.remove(name);
+        self.end(name);
         ((letter == 'S').into(), false)
     }
 
     pub(crate) fn abort(&mut self, name: &str) {
-        assert!(self.live.remove(name), "{name} was aborted while it was not running");
+        self.end(name);
         self.log.push(format!("abort {name}"));
+    }
+
+    fn end(&mut self, name: &str) {
+        let at = self.live.iter().position(|live| live == name);
+        self.live.remove(at.unwrap_or_else(|| panic!("{name} was aborted while it was not running")));
+    }
+
+    /// How long an action that may sleep does so now.
+    pub(crate) fn nap(&self, name: &str) -> Duration {
+        self.draw(name, self.calls[name]).pick(&[ms(0), ms(60), ms(300), Duration::MAX])
+    }
+
+    /// Up to three targets, drawn anew at each index 0.
+    pub(crate) fn offer(&mut self, name: &str, index: usize) -> Option<u32> {
+        let round = if index == 0 { self.count(name) } else { self.calls[name] - 1 };
+        self.log.push(format!("offer {name} {index}"));
+        self.draw(name, round).pick(&[&[1, 2, 3][..], &[3, 1], &[1, 2], &[2], &[]]).get(index).copied()
+    }
+
+    pub(crate) fn ask(&mut self, name: &str, cue: Cue, children: usize) -> Next {
+        let call = self.count(name);
+        let mut stream = self.draw(name, call);
+        self.log.push(format!("ask {name} {cue:?}"));
+        let child = Next::Child(stream.below(children as u64) as usize);
+        match cue {
+            Cue::Running(running) => stream.pick(&[Next::Child(running), Next::Child(running), child, Next::Failure]),
+            Cue::Start => stream.pick(&[child, child, child, Next::Success]),
+            _ => stream.pick(&[child, Next::Success, Next::Failure]),
+        }
     }
 
     pub(crate) fn take_log(&mut self) -> String {
@@ -89,13 +125,33 @@ impl World {
 }
 
 pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
-    let mut registry = Registry::<Game>::new();
+    let mut registry = Registry::new();
+    bind_missing(&mut registry, tree);
+    registry
+}
+
+/// Actions whose names start with `z` may sleep.
+pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
     for (name, kind) in tree.tasks() {
+        if registry.get(name, kind).is_some() {
+            continue;
+        }
         let (binding, name, same) = (registry.bind(name), name.to_owned(), name.to_owned());
         match kind {
             TaskKind::Condition => binding.condition(move |world| world.test(&name)),
             TaskKind::Instant => binding.instant(move |world, _| world.test(&name)),
             TaskKind::Scorer => binding.scorer(move |world| world.score(&name)),
+            TaskKind::Targets => binding.targets(move |world, index| world.offer(&name, index)),
+            TaskKind::Composite => {
+                binding.composite(move |world, question, ()| world.ask(&name, question.cue, question.children))
+            }
+            _ if name.starts_with('z') => binding
+                .action(move |world, tick| match world.act(&name, tick.is_first(), tick.dt()).0 {
+                    Status::Running => Progress::Sleep(world.nap(&name)),
+                    Status::Success => Progress::Success,
+                    Status::Failure => Progress::Failure,
+                })
+                .on_abort(move |world| world.abort(&same)),
             _ => binding
                 .action(move |world, tick| {
                     let (status, reset) = world.act(&name, tick.is_first(), tick.dt());
@@ -107,12 +163,13 @@ pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
                 .on_abort(move |world| world.abort(&same)),
         }
     }
-    registry
 }
+
+pub(crate) const RECURSION_LIMIT: u32 = 2;
 
 pub(crate) fn behavior(text: &str) -> Behavior<Game> {
     let tree = Tree::parse(text).unwrap();
-    Behavior::builder(&tree).registry(&registry(&tree)).build().unwrap()
+    Behavior::builder(&tree).registry(&registry(&tree)).recursion_limit(RECURSION_LIMIT).build().unwrap()
 }
 
 /// One agent in a scripted world.
