@@ -81,7 +81,8 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     };
     carrier.registers();
     if !carrier.old.parts.0.pause.has(Pause::BUSY) {
-        carrier.lanes();
+        carrier.rewind_time();
+carrier.lanes();
         matching.lasting.iter().for_each(|&site| carrier.lasting(site));
     }
     carrier.remarks();
@@ -112,6 +113,18 @@ impl Carrier<'_> {
         {
             self.copy_words(from, to, 1);
         }
+    }
+
+    /// Where a dropped tick had shared out time that some leaves were still to get, it is pending again for all.
+    fn rewind_time(&mut self) {
+        let (program, core) = (self.old.program, *self.old.parts.0);
+        let leaf = program.op(core.leaf.pc());
+        let is_inside = (core.leaf.pc() + 1..program.site(leaf.site).ops.end).contains(&core.pause.pc());
+        self.new.parts.0.cursor = match leaf.code {
+            Code::Fork { slot, .. } if is_inside && !core.leaf.has(Leaf::RESTART) => *self.old.word(slot + 2),
+            _ if self.old.lane(PARKED_LANE).0.is_live() => *self.old.word(program.registers.parked + 1),
+            _ => core.cursor,
+        };
     }
 
     fn lanes(&mut self) {
@@ -158,6 +171,10 @@ impl Carrier<'_> {
         self.new.lane(new_lane).0.is_empty().then_some(())?;
         self.new.set_lane(new_lane, carried);
         self.old.set_lane(lane, (Leaf::NONE, 0));
+if old.op(self.old.parts.0.pause.pc()).lane == lane {
+// The suspended tick that stays behind has no running child to come back to.
+self.old.parts.0.pause.0 &= !Pause::PROBING;
+}
 
         if let (Code::Action { cell, nap, .. }, Code::Action { cell: new_cell, nap: new_nap, .. }, false) =
             (op.code, new.op(carried.0.pc()).code, leaf.has(Leaf::RESTART))

@@ -52,7 +52,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         } else if nap != NONE
             && let [due @ 1..=u64::MAX, last_ticked] = *self.words(nap)
         {
-            if to < due {
+            if to < due - 1 {
                 return self.running(op);
             }
             from = last_ticked;
@@ -65,7 +65,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             |game, memory| game.act(call, &mut moment, memory),
         );
         if nap != NONE {
-            *self.words(nap) = [if moment.sleep == 0 { 0 } else { to.saturating_add(moment.sleep) }, to];
+            *self.words(nap) = [if moment.sleep == 0 { 0 } else { (to + 1).saturating_add(moment.sleep) }, to];
         }
         self.trace_action(op.site, &moment, status, explained);
         self.after_action(op, cell, status, moment.reset)

@@ -23,7 +23,7 @@ pub(crate) enum Code {
     Test {
         call: u32,
     },
-    /// If it can sleep, `nap` is two words: when it wakes, or zero; and when it was last ticked.
+    /// If it can sleep, `nap` is two words: when it wakes plus one, or zero; and when it was last ticked.
     Action {
         call: u32,
         cell: u32,

@@ -123,3 +123,15 @@ fn each_call_of_a_subtree_has_its_own_state() {
     assert_eq!(run.tick(500), "success:");
     assert_eq!(run.tick(500), "failure:");
 }
+
+#[test]
+fn a_sleeper_can_be_woken_before_any_time_has_passed() {
+    let mut run = Run::new("zzz", "zzz=R");
+    while run.agent.activity().idle_time() != Duration::MAX {
+        run.reset();
+        run.tick(0);
+    }
+    assert_eq!(run.tick(0), "running:");
+    run.agent.wake();
+    assert_eq!(run.tick(0), "running: tick zzz 0ns R");
+}

@@ -128,3 +128,13 @@ fn an_agent_that_waits_for_its_turn_is_still_aborted_once() {
     let world = crowd.despawn(handle, |leaving, world| leaving.abort(world)).unwrap();
     assert_eq!(world.log, ["start work 0ns R", "abort work"]);
 }
+
+#[test]
+fn a_clean_up_that_was_suspended_in_a_guard_is_finished_by_the_old_version() {
+    let tree = "selector\n  finally\n   no?\n   sequence\n    first!\n    tidy!\n  work";
+    let mut run = Run::new(tree, "work=R first=S no=F tidy=S");
+    run.tick(100);
+    assert_eq!(run.tick_within(4, 100), "suspended: no F; first S");
+    reload(&mut run.agent.behavior().clone(), "tree main\n work");
+    assert_eq!(run.tick(100), "running: tidy S; tick work 200ms R");
+}
