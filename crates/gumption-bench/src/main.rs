@@ -69,6 +69,7 @@ fn trials() -> Vec<Trial> {
     trials.extend([
         trial("gumption", "soldier-1m-1-thread", || measure::million_on(1)),
         trial("gumption", "soldier-1m-2-threads", || measure::million_on(2)),
+        trial("gumption", "dozing-1m", measure::million_dozing),
         trial("gumption", "spawn", || Some(measure::spawns())),
         trial("gumption", "load-10k", || Some(measure::load(10_000))),
         trial("gumption", "load-100k", || Some(measure::load(100_000))),

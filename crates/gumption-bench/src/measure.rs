@@ -131,6 +131,10 @@ pub(crate) fn million(workload: Workload) -> Option<Figures> {
     ticks(MILLION, MILLION_FRAMES, Clock::Cpu, || Some(ours::crowd(workload, MILLION, false)))
 }
 
+pub(crate) fn million_dozing() -> Option<Figures> {
+    ticks(MILLION, MILLION_FRAMES, Clock::Cpu, || Some(ours::dozing(MILLION)))
+}
+
 pub(crate) fn million_on(threads: usize) -> Option<Figures> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
     pool.install(|| ticks(MILLION, MILLION_FRAMES, Clock::Wall, || Some(ours::crowd(Workload::Soldier, MILLION, true))))

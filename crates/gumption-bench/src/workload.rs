@@ -33,6 +33,10 @@ impl Body {
         self.alarm == k
     }
 
+    pub(crate) fn is_dozy(&self) -> bool {
+        !self.id.is_multiple_of(100)
+    }
+
     /// Does one tick of job `k`, and says whether it is done.
     #[inline(always)]
     pub(crate) fn work(&mut self, k: u32) -> bool {

@@ -4,7 +4,7 @@ use core::{fmt, time::Duration};
 use crate::{
     Behavior, Fault, Options, Place, Status, Trace,
     board::{Board, SharedBoard},
-    machine::{Activity, Core, Engine, Pause, Row},
+    machine::{Activity, Core, Engine, Handover, Pause, Row},
     store::Store,
     task::{Context, Tasks},
     tree::NodeId,
@@ -47,21 +47,36 @@ impl<T: Tasks> Agent<T> {
 
     /// [`tick`](Self::tick) with a budget or a trace.
     #[inline]
-    pub fn tick_with(
+    pub fn tick_with<R: Trace>(
         &mut self,
         dt: Duration,
         context: &mut Context<'_, '_, '_, T>,
-        mut options: Options<impl Trace>,
+        mut options: Options<R>,
     ) -> Status {
         if self.behavior.0.is_outdated() {
             self.take_up_newest(context, &mut options.trace);
         }
-        let clock = later(self.core.clock, dt);
-        let budget = options.budget.unwrap_or(self.behavior.budget());
+        let (clock, budget) = (later(self.core.clock, dt), options.budget.unwrap_or(self.behavior.budget()));
+        let (engine, row) = self.parts();
+        match engine.start::<R>(row, clock, context, budget) {
+            (_, None) => Status::Running,
+            (steps, Some(handover)) => self.finish_tick(clock, handover, context, steps, &mut options.trace),
+        }
+    }
+
+    #[inline(never)]
+    fn finish_tick(
+        &mut self,
+        clock: u64,
+        handover: Handover,
+        context: &mut Context<'_, '_, '_, T>,
+        steps: u32,
+        trace: &mut impl Trace,
+    ) -> Status {
         let (engine, mut row) = self.parts();
-        let (status, _) = engine.tick(row.reborrow(), clock, context, budget, &mut options.trace);
+        let (status, _) = engine.finish(row.reborrow(), clock, handover, context, steps, trace);
         if row.core.pause.has(Pause::SHARING) {
-            row.reborrow().send_shared();
+            row.send_shared();
         }
         status
     }

@@ -25,8 +25,8 @@ impl Worker<'_> {
         self.0.is(j) || self.0.is(k)
     }
 
-    fn is_calm(&self) -> bool {
-        self.0.is(63)
+    fn is_dozy(&self) -> bool {
+        self.0.is_dozy()
     }
 
     fn is_double(&self, k: u32) -> bool {
@@ -66,7 +66,7 @@ fn registry() -> Registry<Plain<Body>> {
     registry.bind("is").with(k()).condition(|body, &k| Worker(body).is(k));
     registry.bind("is_not").with(k()).condition(|body, &k| Worker(body).is_not(k));
     registry.bind("is_either").with((Setting::new("j"), k())).condition(|body, &(j, k)| Worker(body).is_either(j, k));
-    registry.bind("is_calm").condition(|body| Worker(body).is_calm());
+    registry.bind("is_dozy").condition(|body| Worker(body).is_dozy());
     registry.bind("is_double").with(k()).condition(|body, &k| Worker(body).is_double(k));
     registry.bind("work").with(k()).action(|body, _, &k| Worker(body).work(k));
     registry.bind("hurry").with(k()).action(|body, _, &k| Worker(body).hurry(k));
@@ -74,6 +74,23 @@ fn registry() -> Registry<Plain<Body>> {
     registry.bind("dabble").with(k()).action(|body, tick, &k| Worker(body).dabble(tick, k));
     registry.bind("rest").action(|body, _| Worker(body).rest());
     registry
+}
+
+/// A crowd of which 99% are in a long wait, and the rest run errands.
+pub(crate) fn dozing(count: u32) -> Box<dyn Population> {
+    let errand = Workload::Errand.shape().text().replacen("main", "errand", 1);
+    let behavior = behavior(&format!("tree main\n  if\n    is_dozy?\n    wait 10s..1000s\n    run errand\n{errand}"));
+    let mut population = packed(
+        &behavior,
+        count,
+        false,
+        #[inline(always)]
+        |member, body| _ = member.tick(&mut Worker(body)),
+    );
+    population.crowd.set_sleeping(true);
+    // Everyone is ticked once, to fall asleep.
+    population.frame(0);
+    population
 }
 
 fn tree(text: &str) -> Tree {
@@ -91,12 +108,12 @@ struct Packed<T: Tasks, F> {
     threaded: bool,
 }
 
-fn packed<T: Tasks + 'static>(
+fn packed<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body)>(
     behavior: &Behavior<T>,
     count: u32,
     threaded: bool,
-    tick: impl Fn(&mut Member<'_, T>, &mut Body) + Sync + 'static,
-) -> Box<dyn Population> {
+    tick: F,
+) -> Box<Packed<T, F>> {
     let mut crowd = Crowd::new(behavior);
     crowd.reserve(count as usize);
     (0..count).for_each(|id| _ = crowd.spawn(Body::new(id)));

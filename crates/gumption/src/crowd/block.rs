@@ -133,14 +133,16 @@ impl<T: Tasks, D> Block<T, D> {
     }
 
     /// Gives each agent in `slots` that is due its turn. Returns the slot in whose turn the allowance ran out, if it did.
-    #[inline(always)]
+    ///
+    /// It is never inlined, so that the game's closure has one caller and is.
+    #[inline(never)]
     pub(super) fn take_turns(
         &mut self,
         number: usize,
         mut slots: Range<usize>,
         round: &Round<'_, T>,
         progress: &mut Progress,
-        mut turn: impl FnMut(&mut Member<'_, T>, &mut D),
+        turn: &mut impl FnMut(&mut Member<'_, T>, &mut D),
     ) -> Option<usize> {
         let &Round { engine, clock, budget, frame, lets_sleep } = round;
         while let Some(run) = self
@@ -153,13 +155,14 @@ impl<T: Tasks, D> Block<T, D> {
             let mut last = None;
             let agents = self.cores[run.clone()].iter_mut().zip(&mut self.occupants[run.clone()]);
             for (slot, (core, occupant)) in run.clone().zip(agents) {
-                let Some((generation, data)) = occupant else { continue };
-                let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
-                let row = Row { core, store: Some(&mut self.store), index: slot };
-                let mut member =
-                    Member { engine, row, leftovers: &mut self.leftovers, handle, clock, budget, allowance };
-                turn(&mut member, data);
-                (allowance, turns) = (member.allowance, turns + 1);
+                if let Some((generation, data)) = occupant {
+                    let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
+                    let row = Row { core, store: Some(&mut self.store), index: slot };
+                    let mut member =
+                        Member { engine, row, leftovers: &mut self.leftovers, handle, clock, budget, allowance };
+                    turn(&mut member, data);
+                    (allowance, turns) = (member.allowance, turns + 1);
+                }
                 if allowance == 0 {
                     last = Some(slot);
                     break;

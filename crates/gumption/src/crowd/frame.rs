@@ -102,10 +102,10 @@ fn in_turn<T: Tasks, D>(
     slots: Range<usize>,
     round: &Round<'_, T>,
     progress: &mut Progress,
-    mut turn: impl FnMut(&mut Member<'_, T>, &mut D),
+    turn: &mut impl FnMut(&mut Member<'_, T>, &mut D),
 ) -> Option<usize> {
     (slots.start / BLOCK..slots.end.div_ceil(BLOCK)).find_map(|number| {
-        let last = blocks[number].take_turns(number, within(number, &slots), round, progress, &mut turn)?;
+        let last = blocks[number].take_turns(number, within(number, &slots), round, progress, turn)?;
         Some(number * BLOCK + last)
     })
 }
@@ -132,7 +132,7 @@ fn in_waves<T: Tasks, D: Send>(
         let share = (progress.allowance - 1) / count as u64;
         let wave = blocks[first..first + count].par_iter_mut().enumerate().map(|(offset, block)| {
             let mut own = Progress { allowance: share + 1, turns: 0 };
-            block.take_turns(first + offset, within(first + offset, &slots), round, &mut own, turn);
+            block.take_turns(first + offset, within(first + offset, &slots), round, &mut own, &mut &*turn);
             (share + 1 - own.allowance, own.turns)
         });
         let (steps, turns) = wave.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
@@ -140,5 +140,5 @@ fn in_waves<T: Tasks, D: Send>(
             Progress { allowance: progress.allowance.saturating_sub(steps).max(1), turns: progress.turns + turns };
         slots.start = slots.end.min((first + count) * BLOCK);
     }
-    in_turn(blocks, slots, round, progress, turn)
+    in_turn(blocks, slots, round, progress, &mut &*turn)
 }

@@ -6,7 +6,7 @@ use core::num::NonZeroU32;
 use crate::{
     Fault, Options, Status, Trace,
     board::{Board, SharedBoard},
-    machine::{Activity, Engine, Pause, Row},
+    machine::{Activity, Engine, Handover, Pause, Row},
     task::{Context, Tasks},
     tree::NodeId,
     version::Leftover,
@@ -55,14 +55,32 @@ impl<T: Tasks> Member<'_, T> {
 
     /// [`tick`](Self::tick) with a budget or a trace. The crowd's own budget still holds.
     #[inline(always)]
-    pub fn tick_with(&mut self, context: &mut Context<'_, '_, '_, T>, mut options: Options<impl Trace>) -> Status {
-        if self.row.core.pause.has(Pause::LEFTOVER) {
-            abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, &mut options.trace);
-        }
+    pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, mut options: Options<R>) -> Status {
         let budget = self.allowance.min(options.budget.unwrap_or(self.budget).into()) as u32;
-        let (status, left) = self.engine.tick(self.row.reborrow(), self.clock, context, budget, &mut options.trace);
+        let (status, left) = match self.engine.start::<R>(self.row.reborrow(), self.clock, context, budget) {
+            (left, None) => (Status::Running, left),
+            (steps, Some(handover)) => {
+                // A copy, so that this one never has to leave the registers.
+                let copy = Member { row: self.row.reborrow(), leftovers: self.leftovers, ..*self };
+                copy.finish_tick(handover, context, steps, &mut options.trace)
+            }
+        };
         self.allowance -= u64::from(budget - left);
         status
+    }
+
+    #[inline(never)]
+    fn finish_tick(
+        mut self,
+        handover: Handover,
+        context: &mut Context<'_, '_, '_, T>,
+        steps: u32,
+        trace: &mut impl Trace,
+    ) -> (Status, u32) {
+        if self.row.core.pause.has(Pause::LEFTOVER) {
+            abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, trace);
+        }
+        self.engine.finish(self.row, self.clock, handover, context, steps, trace)
     }
 
     /// As [`Agent::reset`](crate::Agent::reset).

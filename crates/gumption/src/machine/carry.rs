@@ -82,7 +82,7 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     carrier.registers();
     if !carrier.old.parts.0.pause.has(Pause::BUSY) {
         carrier.rewind_time();
-carrier.lanes();
+        carrier.lanes();
         matching.lasting.iter().for_each(|&site| carrier.lasting(site));
     }
     carrier.remarks();
@@ -171,10 +171,10 @@ impl Carrier<'_> {
         self.new.lane(new_lane).0.is_empty().then_some(())?;
         self.new.set_lane(new_lane, carried);
         self.old.set_lane(lane, (Leaf::NONE, 0));
-if old.op(self.old.parts.0.pause.pc()).lane == lane {
-// The suspended tick that stays behind has no running child to come back to.
-self.old.parts.0.pause.0 &= !Pause::PROBING;
-}
+        if old.op(self.old.parts.0.pause.pc()).lane == lane {
+            // The suspended tick that stays behind has no running child to come back to.
+            self.old.parts.0.pause.0 &= !Pause::PROBING;
+        }
 
         if let (Code::Action { cell, nap, .. }, Code::Action { cell: new_cell, nap: new_nap, .. }, false) =
             (op.code, new.op(carried.0.pc()).code, leaf.has(Leaf::RESTART))

@@ -35,26 +35,23 @@ impl<T: Tasks> Engine<T> {
         &self,
         mut row: Row<'_>,
         clock: u64,
-        handover: Option<Handover>,
+        handover: Handover,
         context: &mut Context<'_, '_, '_, T>,
         mut steps: u32,
         trace: &mut R,
     ) -> (Status, u32) {
         let (program, game) = (&self.program, &mut Lending { calls: &self.calls, context });
         let mut stop = None;
-        if handover.is_some() || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
+        if !matches!(handover, Handover::Declined) || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
             let index = row.index;
             let mut machine = Machine::new(program, row.reborrow().split(program), index, game, trace, steps);
-            let start = match handover {
-                Some(handover) => machine.take_over(handover),
-                None => machine.begin(clock),
-            };
+            let start = machine.take_over(handover, clock);
             match machine.run(start) {
                 Stop::Decided(status) => return (status, machine.steps),
                 other => (stop, steps) = (Some(other), machine.steps),
             }
         }
-        finish(Driver { program, row, game, trace, steps }, clock, stop)
+        drive(Driver { program, row, game, trace, steps }, clock, stop)
     }
 
     /// Resets the agent, or each place of one of its nodes.
@@ -74,7 +71,7 @@ impl<T: Tasks> Engine<T> {
 
 /// Kept apart so that the usual tick has a small frame.
 #[inline(never)]
-fn finish<G: Game, R: Trace>(mut driver: Driver<'_, G, R>, clock: u64, stop: Option<Stop>) -> (Status, u32) {
+fn drive<G: Game, R: Trace>(mut driver: Driver<'_, G, R>, clock: u64, stop: Option<Stop>) -> (Status, u32) {
     let status = match stop {
         Some(stop) => driver.follow(stop),
         None => driver.tick(clock),

@@ -86,9 +86,9 @@ impl Activity<'_> {
             Code::Wait { .. } => Some(self.word(self.program.lane(op.lane).slot + 1)),
             Code::Idle => Some(u64::MAX),
             Code::Action { nap, .. } if nap != NONE => match self.word(nap) {
-u64::MAX => Some(u64::MAX),
-due => due.checked_sub(1).filter(|&due| due > self.core.clock),
-},
+                u64::MAX => Some(u64::MAX),
+                due => due.checked_sub(1).filter(|&due| due > self.core.clock),
+            },
             Code::Fork { first_lane, reactive, .. } => {
                 let last = (first_lane..).find(|&lane| self.program.lane(lane).is_last)?;
                 let restarts = |leaf: Leaf| leaf.is_empty() && (reactive || !leaf.has(Leaf::DONE));

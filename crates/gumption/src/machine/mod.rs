@@ -30,6 +30,7 @@ pub(crate) use engine::Engine;
 pub(crate) use frames::Frames;
 pub(crate) use row::Row;
 pub(crate) use state::{Core, Pause};
+pub(crate) use steady::Handover;
 
 use self::{row::Parts, state::Leaf};
 use crate::{

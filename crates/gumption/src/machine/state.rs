@@ -4,6 +4,8 @@ use crate::program::Pc;
 
 /// The state that every agent has. For a tree of sequences, selectors, tasks and waits it is all there is.
 #[derive(Clone, Copy, Default)]
+// So that the fast path reads `leaf` and `pause` in one load.
+#[repr(C)]
 pub(crate) struct Core {
     /// All the time handed in.
     pub clock: u64,

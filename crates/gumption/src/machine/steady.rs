@@ -1,14 +1,18 @@
 //! The fast path: a tick in which every guard answers as before and the running leaf runs on.
 //!
-//! It costs the guards plus the leaf, whatever the depth. At the first surprise it hands over to
-//! the [`Machine`], having spent exactly the steps that the machine would have.
+//! It costs the guards plus the leaf, whatever the depth. A second, out of line, follows plain tasks
+//! from one to the next. At the first surprise either hands over to the [`Machine`], having spent
+//! exactly the steps that the machine would have.
 
 use alloc::{sync::Arc, vec::Vec};
 
-use super::{Engine, Flow, Game, Machine, Row, state::Pause};
+use super::{
+    Engine, Flow, Game, Machine, Row,
+    state::{Leaf, Pause},
+};
 use crate::{
     Status, Trace, limits,
-    program::{Code, NONE, Pc, ROOT_LANE},
+    program::{Code, NONE, Pc, ROOT_LANE, START},
     task::{Callee, Context, Memory, Moment, Tasks},
 };
 
@@ -23,6 +27,7 @@ pub(super) struct Steady<T: Tasks> {
     cost: u32,
     site: u32,
     cell: u32,
+
     guards: Arc<[Guard<T>]>,
     /// `None` for a wait.
     action: Option<Callee<T>>,
@@ -42,53 +47,140 @@ struct Guard<T: Tasks> {
 
 /// How far the fast path got.
 #[derive(Clone, Copy)]
-pub(super) enum Handover {
-    Surprised { pc: Pc, watch: u32 },
-    WaitIsOver,
-    Acted { status: Status, reset: bool },
+pub(crate) enum Handover {
+    /// Nowhere: it has not touched the agent.
+    Declined,
+    /// A guard has answered otherwise, which leads to `pc`.
+    Surprised {
+        pc: Pc,
+        watch: u32,
+    },
+    /// No watch is open, and no leaf is left behind.
+    At(Pc),
+    Acted {
+        status: Status,
+        reset: bool,
+    },
 }
 
 impl<T: Tasks> Engine<T> {
-    /// Moves the agent's clock on to `clock` and ticks it. Returns the result and the steps left.
+    /// Moves the agent's clock on to `clock` and ticks it, as far as nothing changes.
+    ///
+    /// Returns the steps left, and unless the tick is over and running, what [`finish`](Self::finish) needs.
     #[inline(always)]
-    pub(crate) fn tick<R: Trace>(
+    pub(crate) fn start<R: Trace>(
         &self,
         mut row: Row<'_>,
         clock: u64,
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
-        trace: &mut R,
-    ) -> (Status, u32) {
-        let is_usual = !R::ON && row.core.pause == Pause(0) && clock <= limits::TIME;
-        let steady = match self.steady.get(row.core.leaf.0 as usize) {
-            Some(steady) if is_usual && steady.cost < budget => steady,
-            _ => return self.run(row.reborrow(), clock, None, context, budget, trace),
-        };
+    ) -> (u32, Option<Handover>) {
+        // Any flag, of the leaf's or the pause's, puts the index out of range.
+        let state = u64::from(row.core.leaf.0) | u64::from(row.core.pause.0) << 32;
+        if R::ON || clock > limits::TIME || state >= self.steady.len() as u64 {
+            return (budget, Some(Handover::Declined));
+        }
+        let steady = &self.steady[state as usize];
+        if steady.cost >= budget {
+            return (budget, Some(Handover::Declined));
+        }
         let index = row.index;
         row.core.clock = clock;
         for guard in &*steady.guards {
             if guard.callee.test(context, &mut Memory::new(row.columns(), index, 0, guard.site, NONE)) != guard.expected
             {
-                let handover = Handover::Surprised { pc: guard.otherwise, watch: guard.watch };
-                return self.run(row.reborrow(), clock, Some(handover), context, budget - guard.asked, trace);
+                return (budget - guard.asked, Some(Handover::Surprised { pc: guard.otherwise, watch: guard.watch }));
             }
         }
         let left = budget - steady.cost - 1;
         let Some(action) = &steady.action else {
             if row.core.since <= clock {
-                return self.run(row.reborrow(), clock, Some(Handover::WaitIsOver), context, left + 1, trace);
+                return (left + 1, Some(Handover::At(row.core.leaf.pc())));
             }
             row.core.cursor = clock;
-            return (Status::Running, left);
+            return (left, None);
         };
         let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.since, false);
         row.core.cursor = clock;
         let status =
             action.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, steady.site, steady.cell));
-        if status == Status::Running && !moment.reset {
-            return (Status::Running, left);
-        }
-        self.run(row.reborrow(), clock, Some(Handover::Acted { status, reset: moment.reset }), context, left, trace)
+        (left, (status != Status::Running || moment.reset).then_some(Handover::Acted { status, reset: moment.reset }))
+    }
+
+    /// The rest of a tick. Returns its result and the steps left.
+    #[inline(always)]
+    pub(crate) fn finish<R: Trace>(
+        &self,
+        row: Row<'_>,
+        clock: u64,
+        handover: Handover,
+        context: &mut Context<'_, '_, '_, T>,
+        steps: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        let leaf = self.program.op(row.core.leaf.pc());
+        let pc = match (handover, leaf.code) {
+            (Handover::Acted { status, reset: false }, Code::Action { cell: NONE, .. }) => {
+                leaf.exits[usize::from(status == Status::Success)]
+            }
+            (Handover::Declined, _)
+                if !R::ON && row.core.leaf == Leaf::NONE && row.core.pause == Pause(0) && clock <= limits::TIME =>
+            {
+                START
+            }
+            _ => return self.run(row, clock, handover, context, steps, trace),
+        };
+        row.core.clock = clock;
+        self.follow(row, pc, context, steps, trace)
+    }
+
+    /// Goes on from `pc`, with no leaf running, for as long as the ops are tasks that need nothing but the core.
+    #[inline(always)]
+    fn follow<R: Trace>(
+        &self,
+        mut row: Row<'_>,
+        mut pc: Pc,
+        context: &mut Context<'_, '_, '_, T>,
+        mut steps: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        let (clock, index) = (row.core.clock, row.index);
+        (row.core.leaf, row.core.pause) = (Leaf::NONE, Pause(Pause::BUSY));
+        let handover = loop {
+            let op = self.program.op(pc);
+            let (result, status) = match op.code {
+                Code::Test { call } if steps > 0 => {
+                    steps -= 1;
+                    (
+                        self.calls[call as usize]
+                            .test(context, &mut Memory::new(row.columns(), index, 0, op.site, NONE)),
+                        None,
+                    )
+                }
+                Code::Action { call, cell: NONE, nap: NONE } if steps > 0 => {
+                    steps -= 1;
+                    let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.cursor, true);
+                    (row.core.leaf, row.core.since, row.core.cursor) = (Leaf(pc), row.core.cursor, clock);
+                    let memory = &mut Memory::new(row.columns(), index, 0, op.site, NONE);
+                    match self.calls[call as usize].act(context, &mut moment, memory) {
+                        status if moment.reset => break Handover::Acted { status, reset: true },
+                        Status::Running => (false, Some(Status::Running)),
+                        status => {
+                            row.core.leaf = Leaf::NONE;
+                            (status == Status::Success, None)
+                        }
+                    }
+                }
+                Code::Finish(result) => (result, Some(result.into())),
+                _ => break Handover::At(pc),
+            };
+            if let Some(status) = status {
+                (row.core.cursor, row.core.pause) = (clock, Pause(0));
+                return (status, steps);
+            }
+            pc = op.exits[usize::from(result)];
+        };
+        self.run(row, clock, handover, context, steps, trace)
     }
 
     pub(super) fn plan(&self) -> Vec<Steady<T>> {
@@ -118,6 +210,7 @@ impl<T: Tasks> Engine<T> {
                 cost: guards.len() as u32,
                 site: op.site,
                 cell,
+
                 guards: Arc::clone(guards),
                 action: action.cloned(),
             })
@@ -158,16 +251,21 @@ impl<T: Tasks> Engine<T> {
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
-    pub(super) fn take_over(&mut self, handover: Handover) -> Flow {
-        self.count_tick();
-        self.pc = self.core.leaf.pc();
+    pub(super) fn take_over(&mut self, handover: Handover, clock: u64) -> Flow {
         match handover {
+            Handover::Declined => return self.begin(clock),
             Handover::Surprised { pc, watch } => {
+                self.count_tick();
                 self.open_watch(watch);
                 self.pc = pc;
             }
-            Handover::WaitIsOver => {}
+            Handover::At(pc) => {
+                self.count_tick();
+                self.pc = pc;
+            }
             Handover::Acted { status, reset } => {
+                self.count_tick();
+                self.pc = self.core.leaf.pc();
                 let op = self.program.op(self.pc);
                 if let Code::Action { cell, .. } = op.code {
                     return self.after_action(op, cell, status, reset);
