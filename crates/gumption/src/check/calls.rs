@@ -100,6 +100,9 @@ impl<'a> Checker<'a> {
         if let Some(&callee) = self.subtrees.get(name) {
             return Some(callee);
         }
+        if self.tree.data().lacks_file {
+            return None;
+        }
         let near = self.report.nearest(name, self.tree.subtrees().map(Subtree::name));
         let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
         let problem = error(node, format!("there is no tree `{name}` in this file")).suggesting(near);

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         }
         for &subtree in reached {
             if self.calls[subtree.index()].expansions == 0 {
-                let instance = self.enter_uncalled(subtree);
+                let instance = self.enter_unbound(subtree, Some(self.plan.nodes.len() as u32));
                 self.expand(subtree, instance);
             }
         }
@@ -138,15 +138,23 @@ impl<'a> Checker<'a> {
             None if node.kind() == Kind::Run && !node.data().name.is_empty() => self.call(node, allowed, steps),
             rule => rule,
         };
+        if rule.is_none() && (node.task().is_some() || node.kind() == Kind::Set) {
+            self.assume_writes(node);
+        }
         self.check_allowed(node, rule.as_ref(), allowed);
         self.plan.nodes[site as usize].rule = rule.unwrap_or(Rule::Unusable);
     }
 
     fn call(&mut self, node: Node<'a>, allowed: Allowed, steps: &mut Vec<Step<'a>>) -> Option<Rule> {
-        let callee = self.callee(node)?;
-        let arguments = self.check_arguments(node, callee)?;
+        let Some(callee) = self.callee(node) else {
+            self.check_unknown_settings(node);
+            self.assume_writes(node);
+            return None;
+        };
+        let arguments = self.check_arguments(node, callee);
         let calls = &mut self.calls[callee.index()];
         if let Some(target) = calls.open {
+            let arguments = arguments?;
             let routine = *calls.routine.get_or_insert_with(|| {
                 self.called_back.push(callee);
                 self.called_back.len() as u32 - 1
@@ -162,7 +170,13 @@ impl<'a> Checker<'a> {
             return None;
         }
         let site = self.site;
-        let (instance, computed) = self.enter_call(callee, arguments);
+        let (instance, computed) = match arguments {
+            Some(arguments) => self.enter_call(callee, arguments),
+            None => {
+                self.assume_writes(node);
+                (self.enter_blind(callee), Default::default())
+            }
+        };
         self.open(callee, instance, Some(site), allowed, steps);
         Some(Rule::Run { computed })
     }

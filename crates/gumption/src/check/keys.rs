@@ -10,7 +10,7 @@ use crate::{
     board::KeyInfo,
     diagnostic::{Diagnostic, Position},
     script::{Name, Names},
-    tree::{Kind, Node, SettingSpec, Subtree, Value, ValueType, catalog},
+    tree::{Kind, Node, SettingSpec, Subtree, Value, ValueType, catalog, tokens},
 };
 
 /// One call of a subtree, or the entry tree.
@@ -24,6 +24,8 @@ pub(super) struct Instance<'a> {
 enum Meaning {
     Key(u32),
     Constant(Value),
+    /// A parameter whose argument is wrong, or has yet to be given.
+    Unknown,
 }
 
 /// How tasks use a key that has no declared type.
@@ -55,20 +57,23 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A tree that nothing calls is checked as if it were the entry.
-    pub(super) fn enter_uncalled(&mut self, subtree: Subtree<'a>) -> usize {
-        self.enter_unbound(subtree, Some(self.plan.nodes.len() as u32))
-    }
-
-    /// With no caller, a parameter is its default, or a key if it has none.
-    fn enter_unbound(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
+    /// With no caller, a parameter is its default. Without one it is a key of the entry, and unknown elsewhere.
+    pub(super) fn enter_unbound(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
         let instance = self.add_instance(subtree, owner);
         for (name, default) in subtree.parameters() {
-            match default.and_then(|default| self.check_default(subtree, name, default)) {
-                Some(default) => self.define(name, Meaning::Constant(default)),
-                None => drop(self.add_key(instance, name, ValueType::Any)),
+            match default.map(|default| self.check_default(subtree, name, default)) {
+                None if instance == ENTRY => drop(self.add_key(instance, name, ValueType::Any)),
+                default => self.define(name, default.flatten().map_or(Meaning::Unknown, Meaning::Constant)),
             }
         }
+        self.declare_keys(subtree);
+        instance
+    }
+
+    /// For a call whose arguments are wrong or not yet known: the callee is checked for all that does not depend on them.
+    pub(super) fn enter_blind(&mut self, subtree: Subtree<'a>) -> usize {
+        let instance = self.add_instance(subtree, Some(self.site));
+        subtree.parameters().for_each(|(name, _)| self.define(name, Meaning::Unknown));
         self.declare_keys(subtree);
         instance
     }
@@ -101,16 +106,14 @@ impl<'a> Checker<'a> {
 
     /// A value or a script for each of the callee's parameters.
     pub(super) fn check_arguments(&mut self, node: Node<'_>, callee: Subtree<'_>) -> Option<Vec<Given>> {
-        let mut specs = Vec::new();
-        for (name, default) in callee.parameters() {
-            let default = match default {
-                Some(default) => Some(self.check_default(callee, name, default)?),
-                None => None,
-            };
-            let (name, required) = (alloc::string::String::from(name).into(), default.is_none());
+        let (mut specs, mut complete) = (Vec::new(), true);
+        for (name, written) in callee.parameters() {
+            let default = written.and_then(|default| self.check_default(callee, name, default));
+            complete &= default.is_some() == written.is_some();
+            let (name, required) = (alloc::string::String::from(name).into(), written.is_none());
             specs.push(SettingSpec { name, value_type: ValueType::Any, required, default, doc: "".into() });
         }
-        self.check_settings(node, &specs, Leeway::BareValues, |_| true)?.into_iter().collect()
+        self.check_settings(node, &specs, Leeway::BareValues, |_| true).filter(|_| complete)?.into_iter().collect()
     }
 
     fn check_default(&mut self, subtree: Subtree<'_>, name: &str, default: &Value) -> Option<Value> {
@@ -229,6 +232,22 @@ impl<'a> Checker<'a> {
         slot
     }
 
+    /// A node that could not be checked may write anything to the keys that it names.
+    pub(super) fn assume_writes(&mut self, node: Node<'_>) {
+        for (_, value) in node.settings() {
+            let names = match value {
+                Value::Key(name) => alloc::vec![(**name).into()],
+                Value::Expression(text) if node.kind() == Kind::Set => tokens::keys(text).collect(),
+                _ => continue,
+            };
+            for name in names {
+                if let Name::Key(slot, _) = self.lookup(&name) {
+                    self.traffic.entry(slot).or_default().written.push(ValueType::Any);
+                }
+            }
+        }
+    }
+
     /// A key with no declared type is still wrong if a task reads what no writer of it can have written.
     pub(super) fn check_traffic(&mut self) {
         for (slot, Traffic { written, read }) in core::mem::take(&mut self.traffic) {
@@ -257,6 +276,7 @@ impl Names for Checker<'_> {
         }
         match self.instances[home].names[name] {
             Meaning::Constant(ref value) => Name::Constant(value),
+            Meaning::Unknown => Name::Unknown,
             Meaning::Key(slot) => {
                 let slot = self.candidate_for(slot).unwrap_or(slot);
                 Name::Key(slot, &self.plan.keys.keys[slot as usize].value_type)

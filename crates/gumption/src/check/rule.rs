@@ -76,14 +76,14 @@ impl<'a> Checker<'a> {
     fn values(&mut self, node: Node<'a>, specs: &'static [SettingSpec]) -> Option<Values<'a>> {
         let values =
             self.check_settings(node, specs, Leeway::None, |setting| node.task().is_none() || is_own(node, setting))?;
-        let is_stuck = |(spec, given): &(&SettingSpec, &Option<Given>)| {
-            matches!(given, Some(Given::Live(_))) && !LIVE.contains(&spec.name())
-        };
-        if let Some((spec, _)) = specs.iter().zip(&values).find(is_stuck) {
-            self.error(node, format!("`{}` cannot change while the tree runs, so it cannot read a key", spec.name));
-            return None;
+        let mut is_fixed = true;
+        for (spec, given) in specs.iter().zip(&values) {
+            if matches!(given, Some(Given::Live(_))) && !LIVE.contains(&spec.name()) {
+                self.error(node, format!("`{}` cannot change while the tree runs, so it cannot read a key", spec.name));
+                is_fixed = false;
+            }
         }
-        Some(Values { node, specs, values })
+        is_fixed.then_some(Values { node, specs, values })
     }
 
     pub(super) fn custom(&mut self, node: Node<'a>) -> Option<Rule> {
@@ -106,7 +106,18 @@ impl<'a> Checker<'a> {
         if matches!(node.kind(), Kind::Run | Kind::Key) {
             return None;
         }
-        let given = self.values(node, builtin.settings)?;
+        // What is wrong among its children or with its task does not depend on its own settings.
+        let weights = (node.kind() == Kind::Random).then(|| self.weights(node)).flatten();
+        match node.kind() {
+            Kind::Utility => self.check_option_names(node),
+            Kind::Option => self.check_option_body(node),
+            Kind::Switch => self.check_defaults(node),
+            _ => {}
+        }
+        let Some(given) = self.values(node, builtin.settings) else {
+            self.check_task(node);
+            return None;
+        };
         let tick_end = given.flag("compat.tick_end");
         Some(match node.kind() {
             Kind::Sequence | Kind::Selector => {
@@ -115,24 +126,18 @@ impl<'a> Checker<'a> {
             }
             Kind::If => Rule::If { style: self.style(&given, false)? },
             Kind::Parallel | Kind::Race => self.parallel(&given)?,
-            Kind::Random => Rule::Random { weights: self.weights(node)?, style: self.style(&given, false)? },
-            Kind::Utility => {
-                self.check_option_names(node);
-                Rule::Utility {
-                    style: self.style(&given, true)?,
-                    margin: given.number("margin")?,
-                    hold: nanos(given.get("hold")?)?,
-                }
-            }
+            Kind::Random => Rule::Random { style: self.style(&given, false)?, weights: weights? },
+            Kind::Utility => Rule::Utility {
+                style: self.style(&given, true)?,
+                margin: given.number("margin")?,
+                hold: nanos(given.get("hold")?)?,
+            },
             Kind::Option => self.option(&given)?,
             Kind::Consider => self.consideration(&given)?,
-            Kind::Switch => {
-                self.check_defaults(node);
-                Rule::Switch {
-                    style: self.style(&given, true)?,
-                    script: self.script_of(given.given("expression")?.clone()),
-                }
-            }
+            Kind::Switch => Rule::Switch {
+                style: self.style(&given, true)?,
+                script: self.script_of(given.given("expression")?.clone()),
+            },
             Kind::Case => Rule::Case(Some(self.case(node, given.get("value")?)?)),
             Kind::Default => Rule::Case(None),
             Kind::Every => Rule::Every { length: self.amount(&given, "duration")? },
@@ -224,9 +229,11 @@ impl<'a> Checker<'a> {
 
     fn case(&mut self, node: Node<'_>, value: &Value) -> Option<Value> {
         let switch = self.plan.nodes[self.site as usize].parent?;
-        let Rule::Switch { script, .. } = *self.plan.rule(switch) else { return None };
         let equals = |other: &Value| Operator::Equal.apply(&[value.clone(), other.clone()]);
-        let sort = self.plan.scripts[script as usize].sort;
+        let sort = match *self.plan.rule(switch) {
+            Rule::Switch { script, .. } => self.plan.scripts[script as usize].sort,
+            _ => None,
+        };
         // Only near ones are compared, so that a huge switch is still checked quickly.
         let mut earlier =
             self.plan.nodes[switch as usize..].iter().rev().take(1000).filter(|planned| planned.parent == Some(switch));

@@ -108,6 +108,12 @@ impl Checker<'_> {
         let key = if let Given::Live(script) = &given { script.as_key() } else { None };
         let held = key.map(|slot| self.plan.keys.keys[slot as usize].clone());
         let problem = match (&given, key.zip(held), wanted) {
+            // Its setting has a name, but nobody writes that.
+            _ if node.kind() == Kind::Check
+                && let Some(sort) = given.sort().filter(|&sort| sort != Sort::Bool) =>
+            {
+                Diagnostic::error(format!("`check` needs {wanted}, but this is {sort}"))
+            }
             (_, Some((slot, key)), ValueType::Output(writes)) => match writes.as_deref() {
                 Some(writes) if !key.value_type.may_take(writes) => {
                     Diagnostic::error(format!("`{name}` writes {writes}, but `${}` holds {}", key.name, key.value_type))
@@ -176,6 +182,7 @@ impl Checker<'_> {
             Value::Key(name) if !assigns => match self.lookup(name) {
                 Name::Constant(value) => Given::Fixed(value.clone()),
                 Name::Key(slot, value_type) => Given::Live(Script::key(slot, value_type.sort())),
+                Name::Unknown => return None,
             },
             Value::Expression(text) => {
                 let given = script::compile(text, assigns, self).map_err(|error| (error.message, error.at)).and_then(
@@ -192,7 +199,8 @@ impl Checker<'_> {
             }
             value => Given::Fixed(value.clone()),
         };
-        unresolved.is_empty().then_some(given)
+        let is_complete = !matches!(&given, Given::Live(script) if !script.is_complete());
+        (is_complete && unresolved.is_empty()).then_some(given)
     }
 
     pub(super) fn script_of(&mut self, given: Given) -> u32 {
@@ -218,6 +226,9 @@ impl Checker<'_> {
         let word = match (&setting.key, &setting.value) {
             (Some(key), _) => &**key,
             (None, Value::Text(word)) => word,
+            (None, value) if node.kind() == Kind::Key => {
+                return Diagnostic::error(format!("a key's first value is written `initial={value}`"));
+            }
             (None, value) => return Diagnostic::error(format!("`{owner}` has no setting for the value {value}")),
         };
         let everyday = || specs.iter().map(SettingSpec::name).filter(|name| !name.starts_with("compat."));
@@ -272,6 +283,9 @@ fn flag_position(specs: &[SettingSpec], value: &Value) -> Option<usize> {
 
 pub(super) fn missing(node: Node<'_>, spec: &SettingSpec) -> Diagnostic {
     let name = &spec.name;
+    if node.kind() == Kind::Run {
+        return error(node, format!("`{}` needs a value for its parameter `{name}`", node.name()));
+    }
     let problem = error(node, format!("`{}` needs the setting `{name}`, which is {}", node.name(), spec.value_type));
     match node.title() {
         Some(title) if spec.value_type.accept(&title.into()).is_some() => {

@@ -18,8 +18,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn option(&mut self, given: &Values<'a>) -> Option<Rule> {
-        let option = given.node;
+    pub(super) fn check_option_body(&mut self, option: Node<'_>) {
         let bodies = option.children().filter(|child| child.kind() != Kind::Consider).count();
         let is_countable = option.children().len() > 0 && option.children().all(|child| child.kind() != Kind::Invalid);
         if bodies != 1 && is_countable {
@@ -28,6 +27,10 @@ impl<'a> Checker<'a> {
                 format!("an `option` takes one child besides its considerations, but has {bodies}"),
             ));
         }
+    }
+
+    pub(super) fn option(&mut self, given: &Values<'a>) -> Option<Rule> {
+        let option = given.node;
         let each = match (given.get("each"), given.slot("into")) {
             (None, None) => None,
             (Some(_), Some(into)) => {

@@ -48,6 +48,7 @@ pub(super) fn read(path: &Path) -> Tree {
             }
             Err(error) => {
                 let position = error.position().cloned().or(tree.position(line.span));
+                tree.data_mut().lacks_file = true;
                 tree.data_mut().report.add(error.at(position));
             }
         }

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    DEEPEST, Instruction, Mishap, Operator, Script,
+    DEEPEST, Instruction, Mishap, Operator, Script, UNKNOWN,
     operator::{FUNCTIONS, INFIX, PREFIX},
 };
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     tree::{
         Sort, Value, ValueType,
         tokens::{Token, Tokens},
+        value::DECIMAL_POINT,
     },
 };
 
@@ -19,6 +20,8 @@ pub(crate) enum Name<'a> {
     Key(u32, &'a ValueType),
     /// A parameter whose argument is a fixed value.
     Constant(&'a Value),
+    /// A parameter whose argument is not known, and so is never wrong.
+    Unknown,
 }
 
 pub(crate) trait Names {
@@ -48,8 +51,15 @@ pub(crate) fn compile<'t>(text: &'t str, assigns: bool, names: &mut dyn Names) -
     compiler.advance()?;
     let sort = if assigns { compiler.assignments()? } else { compiler.expression(0)? };
     if compiler.token != Token::End {
-        let hint = if compiler.is("=") { "; to compare, write `==`" } else { "" };
-        return compiler.fail(format!("expected an operator here{hint}"));
+        return compiler.fail(match compiler.at {
+            at if assigns && (at == "=" || at.starts_with('$')) => {
+                "expected an operator here, or `;` before the next assignment"
+            }
+            "=" => "`=` sets a key, which only `set` can do; to compare, write `==`",
+            "," => DECIMAL_POINT,
+            ")" => "this bracket was never opened",
+            _ => "expected an operator here",
+        });
     }
     Ok(Script { code: compiler.code.into(), height: compiler.highest, sort })
 }
@@ -111,6 +121,11 @@ impl<'t> Compiler<'t, '_> {
         sort
     }
 
+    fn unknown(&mut self) -> Option<Sort> {
+        self.emit(Instruction::Load(UNKNOWN), 0, 1);
+        None
+    }
+
     fn assignments(&mut self) -> Compiled<'t> {
         loop {
             self.assignment()?;
@@ -125,10 +140,17 @@ impl<'t> Compiler<'t, '_> {
         let Token::Key(name) = self.advance()? else {
             return fail(target, "expected an assignment here, such as `$count = 0`");
         };
-        let Name::Key(slot, value_type) = self.names.lookup(&name) else {
-            return fail(target, format!("`${name}` was given a fixed value, so it cannot be set; pass a key for it"));
+        let (slot, value_type) = match self.names.lookup(&name) {
+            Name::Key(slot, value_type) => (slot, value_type.clone()),
+            Name::Unknown => (UNKNOWN, ValueType::Any),
+            Name::Constant(_) => {
+                return fail(
+                    target,
+                    format!("`${name}` was given a fixed value, so it cannot be set; pass a key for it"),
+                );
+            }
         };
-        let (value_type, at) = (value_type.clone(), self.at);
+        let (at, start) = (self.at, self.code.len());
         let compound = INFIX
             .into_iter()
             .find(|(_, spelling, _)| at.strip_suffix('=') == Some(spelling) && "+-*/".contains(spelling));
@@ -147,6 +169,11 @@ impl<'t> Compiler<'t, '_> {
         };
         if let Some(sort) = sort.filter(|&sort| !value_type.may_hold(sort)) {
             return fail(target, format!("`${name}` holds {value_type}, but this is {sort}"));
+        }
+        if let [Instruction::Push(value)] = &self.code[start..]
+            && value_type.fit(value).is_none()
+        {
+            return fail(target, format!("`${name}` holds {value_type}, but this is {value}"));
         }
         self.emit(Instruction::Store(slot), 1, 0);
         Ok(())
@@ -171,6 +198,9 @@ impl<'t> Compiler<'t, '_> {
             } else if let Some((operator, _, tightness)) =
                 INFIX.into_iter().find(|&(_, spelling, tightness)| tightness > outer && self.is(spelling))
             {
+                if operator.is_ordering() && sort == Some(Sort::Bool) {
+                    return self.fail("comparisons do not chain; write `0 < $n and $n < 4`");
+                }
                 self.advance()?;
                 let right = self.expression(tightness)?;
                 self.apply(at, operator, &[sort, right])?
@@ -221,6 +251,20 @@ impl<'t> Compiler<'t, '_> {
             return self.expect(")").map(|()| sort);
         }
         match self.advance()? {
+            Token::Word if self.take("(")? => {
+                if at.eq_ignore_ascii_case("has") {
+                    self.has()
+                } else {
+                    self.call(at)
+                }
+            }
+            token => self.value(at, token),
+        }
+    }
+
+    /// An operand with nothing nested in it. It stays out of the functions that recurse, to keep their frames small.
+    fn value(&mut self, at: &'t str, token: Token<'t>) -> Compiled<'t> {
+        match token {
             Token::Literal(value) => Ok(self.push(value)),
             Token::Key(name) => Ok(match self.names.lookup(&name) {
                 Name::Constant(value) => {
@@ -232,13 +276,13 @@ impl<'t> Compiler<'t, '_> {
                     self.emit(Instruction::Load(slot), 0, 1);
                     sort
                 }
+                Name::Unknown => self.unknown(),
             }),
-            // An unresolved variable is reported apart from this, and could be anything.
-            Token::Variable(_) => {
-                self.emit(Instruction::Load(u32::MAX), 0, 1);
-                Ok(None)
+            // An unresolved variable is reported apart from this.
+            Token::Variable(_) => Ok(self.unknown()),
+            Token::Word if at.eq_ignore_ascii_case("none") => {
+                fail(at, "`none` only clears a key, as in `set $key = none`; to test for a value, write `has($key)`")
             }
-            Token::Word if self.take("(")? => self.call(at),
             Token::Word => {
                 fail(at, format!("`{0}` means nothing here; a key is written `${0}`, and text \"{0}\"", Excerpt(at)))
             }
@@ -246,34 +290,28 @@ impl<'t> Compiler<'t, '_> {
         }
     }
 
-    fn call(&mut self, name: &'t str) -> Compiled<'t> {
-        if name.eq_ignore_ascii_case("has") {
-            let at = self.at;
-            let Token::Key(key) = self.advance()? else { return fail(at, "`has` takes a key") };
-            let instruction = match self.names.lookup(&key) {
-                Name::Key(slot, _) => Instruction::Has(slot),
-                Name::Constant(_) => Instruction::Push(true.into()),
-            };
-            self.emit(instruction, 0, 1);
-            return self.expect(")").map(|()| Some(Sort::Bool));
-        }
-        let Some((function, _)) = FUNCTIONS.into_iter().find(|(_, spelling)| spelling.eq_ignore_ascii_case(name))
-        else {
-            let near = nearest(name, FUNCTIONS.map(|(_, spelling)| spelling).into_iter().chain(["has"]));
-            let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            return fail(name, format!("there is no function `{}`{hint}", Excerpt(name)));
+    fn has(&mut self) -> Compiled<'t> {
+        let at = self.at;
+        let Token::Key(key) = self.advance()? else { return fail(at, "`has` takes a key") };
+        let instruction = match self.names.lookup(&key) {
+            Name::Key(slot, _) => Instruction::Has(slot),
+            Name::Constant(_) => Instruction::Push(true.into()),
+            Name::Unknown => Instruction::Has(UNKNOWN),
         };
-        let mut sorts = Vec::new();
-        for index in 1..=function.arity() {
-            sorts.push(self.expression(0)?);
-            if !self.take(if index < function.arity() { "," } else { ")" })? {
-                return self.fail(format!(
-                    "`{name}` takes {}",
-                    ["one value", "two values", "three values"][function.arity() - 1]
-                ));
+        self.emit(instruction, 0, 1);
+        self.expect(")").map(|()| Some(Sort::Bool))
+    }
+
+    fn call(&mut self, name: &'t str) -> Compiled<'t> {
+        let function = function(name)?;
+        let (mut sorts, arity) = ([None; 3], function.arity());
+        for (index, sort) in sorts[..arity].iter_mut().enumerate() {
+            *sort = self.expression(0)?;
+            if !self.take(if index + 1 < arity { "," } else { ")" })? {
+                return self.fail(format!("`{name}` takes {}", ["one value", "two values", "three values"][arity - 1]));
             }
         }
-        self.apply(name, function, &sorts)
+        self.apply(name, function, &sorts[..arity])
     }
 
     /// Emits an operator. Its types are found by trying it on a sample of each sort that an operand may have.
@@ -299,6 +337,15 @@ impl<'t> Compiler<'t, '_> {
         };
         Ok(first.filter(|_| results.all(|sort| sort == first)))
     }
+}
+
+fn function(name: &str) -> Compiled<'_, Operator> {
+    if let Some((function, _)) = FUNCTIONS.into_iter().find(|(_, spelling)| spelling.eq_ignore_ascii_case(name)) {
+        return Ok(function);
+    }
+    let near = nearest(name, FUNCTIONS.map(|(_, spelling)| spelling).into_iter().chain(["has"]));
+    let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+    fail(name, format!("there is no function `{}`{hint}", Excerpt(name)))
 }
 
 fn fail<T>(at: &str, message: impl Into<String>) -> Compiled<'_, T> {

@@ -15,6 +15,9 @@ use crate::tree::{Sort, Value};
 /// The deepest that brackets and operators may nest, which bounds the stack.
 const DEEPEST: usize = 32;
 
+/// The slot of whatever is not known while checking: an unresolved variable, or an argument that has an error.
+const UNKNOWN: u32 = u32::MAX;
+
 /// A compiled expression, or a run of assignments.
 #[derive(Clone, Debug)]
 pub(crate) struct Script {
@@ -72,6 +75,12 @@ impl Script {
     pub(crate) fn is_constant(&self) -> bool {
         use Instruction::{Clear, Has, Load, Store};
         !self.code.iter().any(|instruction| matches!(instruction, Load(_) | Has(_) | Store(_) | Clear(_)))
+    }
+
+    /// Whether all that it names was known, so that it can be run.
+    pub(crate) fn is_complete(&self) -> bool {
+        use Instruction::{Clear, Has, Load, Store};
+        !self.code.iter().any(|step| matches!(step, Load(UNKNOWN) | Has(UNKNOWN) | Store(UNKNOWN) | Clear(UNKNOWN)))
     }
 
     /// The slots that it may write.

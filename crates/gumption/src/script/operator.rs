@@ -78,6 +78,10 @@ impl Operator {
         all.find(|&(operator, _)| operator == self).map_or("", |(_, spelling)| spelling)
     }
 
+    pub(super) fn is_ordering(self) -> bool {
+        matches!(self, Less | AtMost | Greater | AtLeast)
+    }
+
     pub(crate) fn arity(self) -> usize {
         match self {
             Not | Negate | Complement | Abs | Floor | Round | Sqrt | Entity | X | Y | Z | Length | ToBool

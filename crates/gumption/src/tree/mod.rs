@@ -43,6 +43,8 @@ pub(crate) struct TreeData {
     /// Each file, with the offset at which its spans start.
     pub sources: Vec<(u32, Arc<Source>)>,
     pub uses: Vec<UseLine>,
+    /// A used file was reported as unreadable, so any tree that is missing may be in it.
+    pub lacks_file: bool,
     /// What reading the file found.
     pub report: Report,
 }

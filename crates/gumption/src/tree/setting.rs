@@ -7,7 +7,7 @@ use super::{
     Sort, Value,
     value::{DECIMAL_POINT, has_decimal_comma},
 };
-use crate::limits;
+use crate::{diagnostic::nearest, limits};
 
 /// The values that a setting accepts. It prints as a phrase: "a number from 0 to 1".
 #[derive(Clone, Debug, PartialEq)]
@@ -114,6 +114,9 @@ impl ValueType {
     pub(crate) fn cure(&self, value: &Value) -> Option<String> {
         match value.unquoted() {
             Value::Text(text) if has_decimal_comma(&text) => Some(DECIMAL_POINT.into()),
+            Value::Text(text) if let Self::Choice(words) = self => {
+                nearest(&text, words.iter().map(|word| &**word)).map(|near| format!("did you mean `{near}`?"))
+            }
             _ if !matches!(self, Self::Duration | Self::DurationRange) => None,
             Value::Duration(_) => Some("the longest duration is 292 years".into()),
             Value::Range(_) if *self == Self::DurationRange => {
@@ -146,7 +149,10 @@ impl fmt::Display for ValueType {
             Self::Text => f.write_str("text"),
             Self::Choice(ref words) => {
                 let words: Vec<String> = words.iter().map(|word| format!("`{word}`")).collect();
-                f.write_str(&words.join(" or "))
+                match &words[..] {
+                    [others @ .., last] if !others.is_empty() => write!(f, "{} or {last}", others.join(", ")),
+                    _ => f.write_str(&words.concat()),
+                }
             }
             Self::Duration => f.write_str("a duration"),
             Self::DurationRange => f.write_str("a duration or a range of durations"),

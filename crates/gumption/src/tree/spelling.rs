@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::fmt::{self, Write};
 
 use super::{
-    Kind, Node, Notes, TaskKind, Tree, Value,
+    Kind, Node, Notes, TaskKind, Tree, Value, ValueType,
     catalog::{self, Head},
 };
 use crate::diagnostic::steers_terminal;
@@ -154,7 +154,8 @@ impl fmt::Display for Node<'_> {
             None => TaskUse(self.task().map_or(TaskKind::Action, |(_, kind)| kind), name).fmt(f)?,
         }
         let is_flag = |key: &str| {
-            key == catalog::LOOSE.name || builtin.is_some_and(|b| b.settings.iter().any(|spec| spec.name == key))
+            let mut specs = builtin.into_iter().flat_map(|builtin| builtin.settings).chain([&catalog::LOOSE]);
+            specs.any(|spec| spec.name == key && spec.value_type == ValueType::Bool)
         };
         let head = builtin
             .filter(|builtin| builtin.head != Head::Nothing)
@@ -162,6 +163,8 @@ impl fmt::Display for Node<'_> {
         match head.and_then(|(head, key)| Some((head, self.setting(key)?))) {
             Some((Head::Expression, Value::Expression(text))) => write!(f, " {}", OneLine(text))?,
             Some((Head::Expression, value)) => write!(f, " {value}")?,
+            // Bare, it would be read as a scorer's name.
+            Some((Head::NameOrValue, value)) if value.sort().is_some() => write!(f, " ({value})")?,
             Some((_, value)) => write!(f, " {}", Bare('"', value))?,
             None => {}
         }

@@ -16,6 +16,9 @@ pub(crate) enum Token<'t> {
     End,
 }
 
+/// What word processors make of quotes.
+pub(crate) const ODD_QUOTES: [char; 7] = ['‘', '’', '“', '”', '„', '«', '»'];
+
 /// Longer ones first.
 const SYMBOLS: [&str; 30] = [
     "==", "!=", "<=", ">=", "&&", "||", "..", "+=", "-=", "*=", "/=", "<", ">", "=", "!", "~", "+", "-", "*", "/", "%",
@@ -61,6 +64,12 @@ impl<'t> Tokens<'t> {
                 .map(|(text, rest)| (Token::Literal(text.into()), rest))
                 .map_err(|(_, why)| why.into());
         }
+        if ODD_QUOTES.contains(&first) {
+            return Err("text goes in straight quotes".into());
+        }
+        if text.starts_with("//") {
+            return Err("a comment starts with `#`".into());
+        }
         if let Some(name) = text.strip_prefix('$') {
             return match split_word(name) {
                 ("", _) if name.starts_with('`') => {
@@ -80,6 +89,10 @@ impl<'t> Tokens<'t> {
         }
         match (split_word(text), SYMBOLS.into_iter().find_map(|symbol| text.strip_prefix(symbol))) {
             (_, Some(rest)) => Ok((Token::Symbol, rest)),
+            (("", _), None) if first == '.' => {
+                Err("a key has no fields; write `x($key)` for a vector's, and put a name with a dot in backticks"
+                    .into())
+            }
             (("", _), None) => Err(format!("`{first}` means nothing in an expression")),
             ((word, rest), None) => Ok((
                 Value::from_word(word)
@@ -116,9 +129,18 @@ fn split_number(text: &str) -> (&str, &str) {
     text.split_at(text.char_indices().find(|next| !goes_on(next)).map_or(text.len(), |(at, _)| at))
 }
 
+fn all(expression: &str) -> impl Iterator<Item = (&str, Token<'_>)> {
+    let mut tokens = Tokens::new(expression);
+    core::iter::from_fn(move || Some(tokens.next()).filter(|(_, token)| *token != Token::End))
+}
+
 /// The `<variable>`s in an expression, each with its text.
 pub(crate) fn variables(expression: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut tokens = Tokens::new(expression);
-    let all = core::iter::from_fn(move || Some(tokens.next()).filter(|(_, token)| *token != Token::End));
-    all.filter_map(|(text, token)| if let Token::Variable(name) = token { Some((text, name)) } else { None })
+    all(expression)
+        .filter_map(|(text, token)| if let Token::Variable(name) = token { Some((text, name)) } else { None })
+}
+
+/// The names of the `$key`s in an expression.
+pub(crate) fn keys(expression: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    all(expression).filter_map(|(_, token)| if let Token::Key(name) = token { Some(name) } else { None })
 }

@@ -8,8 +8,18 @@ use crate::{
     text::GUARD,
 };
 
+/// A tree with keys, expressions, parameters and every node that uses them.
+const EVERYTHING: &str = include_str!("everything.bt");
+
 const ROUNDS: usize = 1500;
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 31] = [
+    "$",
+    "(",
+    ")",
+    ";",
+    "'",
+    " $n",
+    " - 1",
     "\"",
     "`",
     "\\",
@@ -86,16 +96,24 @@ fn assert_prints(error: &Error) {
 #[test]
 fn damaged_text() {
     shake(GUARD, builds);
+    shake(EVERYTHING, builds);
+}
+
+#[test]
+fn keys_and_expressions_print_as_they_were_written() {
+    assert_eq!(Tree::parse(EVERYTHING).unwrap().to_string(), EVERYTHING);
 }
 
 #[test]
 fn damaged_text_that_still_reads_prints_true() {
-    shake(GUARD, |bytes| {
+    let prints_true = |bytes: &[u8]| {
         let tree = Tree::parse(&String::from_utf8_lossy(bytes)).ok().filter(|tree| tree.check(None).is_ok());
         // Printing a description turns its control characters into spaces.
         let is_plain = |byte: &u8| !byte.is_ascii_control() || b"\n\t".contains(byte);
         tree.filter(|_| bytes.iter().all(is_plain)).inspect(assert_reads_back).is_some()
-    });
+    };
+    shake(GUARD, prints_true);
+    shake(EVERYTHING, prints_true);
 }
 
 #[test]

@@ -123,7 +123,8 @@ pub(crate) fn assert_reads_back(tree: &Tree) {
         };
         let of_subtree = |subtree: gumption::Subtree<'_>| {
             let properties: Vec<_> = subtree.properties().collect();
-            format!("{:?}", (subtree.name(), subtree.title(), subtree.description(), properties))
+            let data: (Vec<_>, Vec<_>) = (subtree.parameters().collect(), subtree.keys().map(of_node).collect());
+            format!("{:?}", (subtree.name(), subtree.title(), subtree.description(), properties, data))
         };
         tree.subtrees().map(of_subtree).chain(tree.nodes().map(of_node)).collect()
     };

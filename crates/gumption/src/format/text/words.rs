@@ -7,7 +7,7 @@ use crate::{
     tree::{
         Value,
         spelling::{is_plain_name, unquote},
-        tokens::{Token, Tokens, is_operator_word},
+        tokens::{ODD_QUOTES, Token, Tokens, is_operator_word},
     },
 };
 
@@ -88,6 +88,9 @@ impl<'a> Word<'a> {
             Ok(Value::Text(text)) if text.starts_with('$') => {
                 Err(refuse("a key is written `$name`, and an expression goes in brackets"))
             }
+            Ok(Value::Text(text)) if matches!(&*text, "+" | "*" | "%" | ">") => {
+                Err(refuse("an expression goes in brackets, as in `speed=($base * 2)`"))
+            }
             Ok(Value::Text(text)) if !is_plain_name(&text) => Err(refuse("put text with punctuation in quotes")),
             read => read.map_err(|why| refuse(&why)),
         }
@@ -101,7 +104,7 @@ impl<'a> Word<'a> {
     }
 
     fn refuse_odd_quotes(&self) -> Result<(), Mistake<'a>> {
-        if self.text.contains(['\'', '‘', '’', '“', '”', '„', '«', '»']) {
+        if self.text.contains('\'') || self.text.contains(ODD_QUOTES) {
             return Err(
                 Mistake::new(self.text, "text goes in straight double quotes").with_help("write it as \"text\"")
             );
@@ -180,7 +183,8 @@ fn expression_length(text: &str, bracketed: bool) -> Result<usize, Mistake<'_>> 
             _ if is_over && bracketed => return Err(Mistake::new(&text[..1], "this bracket is not closed")),
             _ if is_over => return Ok(length),
             Token::Mistake(why) => return Err(Mistake::new(spelling, why)),
-            _ if follows_value && !is_operator && depth == 0 => return Ok(length),
+            // No setting starts with a key, so one here lacks the operator before it.
+            _ if follows_value && !is_operator && depth == 0 && !matches!(token, Token::Key(_)) => return Ok(length),
             _ => length = spelling.as_ptr().addr() + spelling.len() - text.as_ptr().addr(),
         }
         depth = (depth + usize::from(spelling == "(")).saturating_sub(usize::from(spelling == ")"));

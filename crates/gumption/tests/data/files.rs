@@ -1,0 +1,59 @@
+//! `use`
+
+use std::{fs, path::Path};
+
+use gumption::{Behavior, Error, Tree};
+
+use crate::support::Run;
+
+/// Writes the files to a folder of this name, and loads the first.
+fn load(folder: &str, files: &[(&str, &str)]) -> Result<Tree, Error> {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("use").join(folder);
+    for (name, text) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    }
+    Tree::load(folder.join(files[0].0))
+}
+
+/// The file's name, the line, the column and the message of each problem.
+fn problems(error: &Error) -> Vec<String> {
+    let brief = |problem: &gumption::Diagnostic| {
+        let at = problem.position().unwrap();
+        let file = Path::new(at.file()).file_name().unwrap().display();
+        format!("{file}:{}:{} {}", at.line(), at.column(), problem.message())
+    };
+    error.diagnostics().iter().map(brief).collect()
+}
+
+#[test]
+fn paths_are_relative_and_a_diamond_is_read_once() {
+    let files = [
+        ("a.bt", "use \"lib/b.bt\"\nuse \"lib\\\\c.bt\"\ntree a\n  sequence\n    run b\n    run c"),
+        ("lib/b.bt", "use \"d.bt\"\ntree main\n  run d 1"),
+        ("lib/c.bt", "use \"../lib/d.bt\"\ntree c\n  run d 2"),
+        ("lib/d.bt", "tree d n\n  say! $n"),
+    ];
+    assert_eq!(Run::of(Behavior::new(&load("diamond", &files).unwrap())).tick(), "1, 2 -> Success");
+}
+
+#[test]
+fn a_cycle_or_a_missing_file_is_one_error_at_its_line() {
+    let a = ("a.bt", "use \"b.bt\"\ntree a\n  run b");
+    let cycle = problems(&load("cycle", &[a, ("b.bt", "\nuse \"a.bt\"\ntree b\n  success")]).unwrap_err());
+    assert!(matches!(&cycle[..], [only] if only.starts_with("b.bt:2:5 these files use each other")), "{cycle:?}");
+    let missing = problems(&load("missing", &[a]).unwrap_err());
+    assert!(matches!(&missing[..], [only] if only.starts_with("a.bt:1:5 cannot read")), "{missing:?}");
+}
+
+#[test]
+fn errors_and_faults_point_into_the_used_file() {
+    let a = |argument| format!("use \"b.bt\"\ntree a\n  run b {argument}");
+    let b = ("b.bt", "tree b n\n  check $n > 1");
+    let error = load("error", &[("a.bt", &a("north")), b]).unwrap().check(None).unwrap_err();
+    assert_eq!(problems(&error), ["b.bt:2:12 `>` does not work on text and a whole number"]);
+
+    let mut run = Run::of(Behavior::new(&load("fault", &[("a.bt", &a("$x")), b]).unwrap()));
+    run.tick();
+    assert!(run.fault().ends_with("b.bt:2:3: `$x` has no value"));
+}
