@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::{
+    datum::{self, Datum},
     error::{Error, Result},
     show::names,
     stand_ins::Moment,
@@ -18,7 +19,7 @@ use crate::{
 /// The system hands out more memory than it has and kills the program later, so asking it is not enough.
 const MOST_BYTES: u64 = 4_000_000_000;
 
-pub(crate) struct Trial {
+pub(crate) struct Trial<'a> {
     pub agents: u64,
     /// One for each core, if not given.
     pub threads: Option<u16>,
@@ -26,6 +27,8 @@ pub(crate) struct Trial {
     pub dt: Duration,
     pub seed: u64,
     pub budget: u32,
+    /// What every agent's keys start as.
+    pub keys: &'a [(String, Datum)],
 }
 
 /// The result of a [`Trial`]. The counts of agents are from after the last tick.
@@ -46,7 +49,7 @@ pub(crate) struct Measurements {
     pub faults: BTreeMap<String, u64>,
 }
 
-impl Trial {
+impl Trial<'_> {
     pub(crate) fn run(&self, behavior: &Behavior<Plain<Moment>>) -> Result<Measurements> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
@@ -106,7 +109,12 @@ impl Trial {
         let mut crowd = Crowd::new(behavior);
         crowd.reserve(self.agents as usize);
         for index in 0..self.agents as usize {
-            crowd.spawn_seeded(self.seed_of(index), ());
+            let handle = crowd.spawn_seeded(self.seed_of(index), ());
+            if !self.keys.is_empty()
+                && let Some((mut agent, ())) = crowd.get_mut(handle)
+            {
+                datum::write_all(self.keys, &mut agent.board())?;
+            }
         }
         Ok(crowd)
     }

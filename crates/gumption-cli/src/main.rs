@@ -2,6 +2,7 @@
 
 mod commands;
 mod crowd;
+mod datum;
 mod error;
 mod load;
 mod record;

@@ -1,11 +1,14 @@
 //! What one agent did in one tick, kept so that it can be printed or compared.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
-use gumption::{Agent, Event, EventKind, Kind, NodeId, Options, Plain, Status};
+use gumption::{Agent, Event, EventKind, Kind, NodeId, Options, Plain, Status, Value};
 
 /// The steps after which a tick is given up. Every step may be recorded, so this also bounds memory.
 pub(crate) const MOST_STEPS: u32 = 10_000_000;
+
+/// The entry tree's keys, and what each holds.
+pub(crate) type Keys = BTreeMap<String, Option<Value>>;
 
 pub(crate) struct Record {
     /// The time that the tick was handed.
@@ -14,6 +17,7 @@ pub(crate) struct Record {
     pub suspended: bool,
     /// The leaves that are running afterwards.
     pub active: Vec<NodeId>,
+    pub keys: Keys,
     pub entries: Vec<Entry>,
 }
 
@@ -30,6 +34,7 @@ pub(crate) enum What {
     Began,
     Waited,
     Aborted { by: Option<NodeId> },
+    Offered(Value),
     Scored(f64),
     Chosen(f64),
     Fault(Box<str>),
@@ -38,7 +43,14 @@ pub(crate) enum What {
 
 impl Record {
     pub(crate) fn new() -> Self {
-        Self { dt: Duration::ZERO, status: Status::Running, suspended: false, active: Vec::new(), entries: Vec::new() }
+        Self {
+            dt: Duration::ZERO,
+            status: Status::Running,
+            suspended: false,
+            active: Vec::new(),
+            keys: Keys::new(),
+            entries: Vec::new(),
+        }
     }
 
     /// Resets the agent, and adds the aborts to the record.
@@ -54,6 +66,7 @@ impl Record {
         self.suspended = agent.is_suspended();
         self.active.clear();
         self.active.extend(agent.active().map(|place| place.node().id()));
+        self.keys = agent.activity().keys().map(|(key, held)| (key.into(), held.cloned())).collect();
     }
 
     pub(crate) fn faults(&self) -> impl Iterator<Item = &str> {
@@ -68,6 +81,9 @@ impl Record {
             EventKind::Ticked { first, dt, status, .. } => What::Ticked { first, dt, status },
             EventKind::Began => What::Began,
             EventKind::Finished(_) if node.kind() == Kind::Wait => What::Waited,
+            EventKind::Finished(status) if matches!(node.kind(), Kind::Check | Kind::On) => What::Tested(status),
+            EventKind::Finished(status) if node.kind() == Kind::Set => What::Did(status),
+            EventKind::Offered(target) => What::Offered(target.clone()),
             EventKind::Aborted { by, .. } => What::Aborted { by: by.map(|place| place.node().id()) },
             EventKind::Scored(score) => What::Scored(score),
             EventKind::Chosen(score) => What::Chosen(score),

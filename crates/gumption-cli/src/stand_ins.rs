@@ -1,20 +1,29 @@
 //! Made-up tasks and custom nodes, so that any tree can run with no game and no script.
 //!
-//! A stand-in keeps no state. Its answer is a hash of its name, the agent's seed and the tick's
+//! A stand-in task keeps no state. Its answer is a hash of its name, the agent's seed and the tick's
 //! number, so it costs a few multiplications and is the same on any thread.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
-use gumption::{Behavior, Branch, Kind, Node, NodeId, Plain, Registry, Status, TaskKind, Tree};
+use gumption::{
+    Behavior, Branch, Cue, EntityId, Kind, Next, Node, Plain, Question, Registry, Status, TaskKind, Tree, Value,
+};
 
 use crate::{
     error::Result,
     load::{self, Variables},
-    show::names,
+    show::{names, terminal::Printable},
 };
 
 /// The ticks for which a condition keeps an answer, and in which a score drifts to its next value.
 const SPELL: u64 = 10;
+
+/// How many targets an `each=` task offers.
+const TARGETS: usize = 3;
 
 // Chances, in 256ths.
 const CONDITION_HOLDS: u8 = 102;
@@ -44,13 +53,11 @@ impl StandIns {
             tree.check(None)?;
         }
         let reached = reached(&tree);
-        let tasks = reached.iter().filter(|node| node.task().is_some()).map(|&node| names::short(node)).collect();
+        let tasks = reached.iter().filter(|node| !is_custom(node)).filter_map(|&node| task_name(node)).collect();
         let custom_nodes = reached.into_iter().filter(is_custom).map(names::short).collect();
 
-        let replacements: Vec<_> = tree.nodes().filter(is_custom).map(replacement).collect();
-        for (id, branch) in replacements {
-            tree.replace(id, branch);
-        }
+        // Editors save a custom composite that has no children yet, which can only be run as an action.
+        tree.rewrite(|node| (is_custom(&node) && node.children().len() == 0).then(|| Branch::action(node.name())));
         let registry = registry(&tree);
         let behavior = load::build(tree, variables, &registry, |name| format!("give it one with --var {name}=VALUE"))?;
         Ok(Self { behavior, tasks, custom_nodes })
@@ -72,15 +79,29 @@ fn reached(tree: &Tree) -> Vec<Node<'_>> {
     nodes
 }
 
-/// A shuffled selector visits every child in time. Unlike `random`, it gives no meaning to a child's `weight`.
-fn replacement(node: Node<'_>) -> (NodeId, Branch) {
-    let branch = match node.children().len() {
-        0 => Branch::action(node.name()),
-        children => Branch::new(Kind::Selector).with("shuffle", children > 1),
-    };
-    let weight = node.setting("weight").filter(|_| node.parent().is_some_and(|parent| parent.kind() == Kind::Random));
-    (node.id(), weight.into_iter().fold(branch, |branch, weight| branch.with("weight", weight.clone())))
+fn task_name(node: Node<'_>) -> Option<String> {
+    node.task()
+        .map(|(name, kind)| if kind == TaskKind::Targets { Printable(name).to_string() } else { names::short(node) })
 }
+
+/// Makes the targets of an `each=` task: entities, unless the key that they go into is declared otherwise.
+fn target_maker(tree: &Tree, task: &str) -> fn(u8) -> Value {
+    let option = tree.nodes().find(|node| node.task() == Some((task, TaskKind::Targets)));
+    let into = option.and_then(|option| option.setting("into"));
+    let key = tree.subtrees().flat_map(|subtree| subtree.keys()).find(|key| key.setting("key") == into);
+    match key.and_then(|key| key.setting("type")?.as_text()).map(str::to_lowercase).as_deref() {
+        Some("bool") => |number| (number % 2 == 1).into(),
+        Some("int" | "float") => Value::from,
+        Some("text") => |number| format!("target {number}").into(),
+        Some("duration") => |number| Duration::from_secs(number.into()).into(),
+        Some("vector") => |number| [number.into(), 0.0, 0.0].into(),
+        Some("object") => |number| OBJECTS[usize::from(number) - 1].clone(),
+        _ => |number| EntityId(number.into()).into(),
+    }
+}
+
+/// An object equals only its own clones, so each target is made once.
+static OBJECTS: LazyLock<[Value; TARGETS]> = LazyLock::new(|| std::array::from_fn(|index| Arc::new(index).into()));
 
 fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
     let mut registry = Registry::<Plain<Moment>>::new();
@@ -90,6 +111,11 @@ fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
             TaskKind::Condition => binding.condition(move |now| task.holds(now)),
             TaskKind::Instant => binding.instant(move |now, _| task.succeeds(now)),
             TaskKind::Scorer => binding.scorer(move |now| task.score(now)),
+            TaskKind::Targets => {
+                let make = target_maker(tree, name);
+                binding.targets(move |_, index| (index < TARGETS).then(|| make(index as u8 + 1)));
+            }
+            TaskKind::Composite => binding.composite(move |now, question, first| task.pick(now, question, first)),
             _ => _ = binding.action(move |now, tick| task.act(now, tick.is_first())),
         }
     }
@@ -118,6 +144,21 @@ impl Task {
     /// Never finishes in its first tick, so a loop around it cannot spin.
     fn act(self, now: &Moment, is_first: bool) -> Status {
         if is_first || self.dice(now, now.tick)[0] >= ACTION_ENDS { Status::Running } else { self.succeeds(now).into() }
+    }
+
+    /// A selector that starts at any child, and so visits them all in time.
+    fn pick(self, now: &Moment, question: &Question, first: &mut usize) -> Next {
+        let after = |child: usize| (child + 1) % question.children;
+        match question.cue {
+            Cue::Succeeded(_) => Next::Success,
+            Cue::Failed(child) if after(child) == *first => Next::Failure,
+            Cue::Failed(child) => Next::Child(after(child)),
+            Cue::Running(child) => Next::Child(child),
+            _ => {
+                *first = (u64::from_le_bytes(self.dice(now, now.tick)) % question.children as u64) as usize;
+                Next::Child(*first)
+            }
+        }
     }
 
     fn score(self, now: &Moment) -> f64 {

@@ -2,32 +2,35 @@
 
 use std::time::Duration;
 
+use gumption::Value;
+
 /// The time handed to each tick, unless a scenario or the command line says otherwise.
 pub(crate) const USUAL_DT: Duration = Duration::from_millis(100);
 
 /// All that an agent's clock can hold.
 const LONGEST: Duration = Duration::from_nanos(i64::MAX as u64);
 
-const SECONDS_IN_UNIT: [(&str, f64); 8] =
-    [("", 1.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0), ("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("ns", 1e-9)];
-
 /// Rounds to the nearest nanosecond.
 pub(crate) fn from_seconds(seconds: f64) -> Result<Duration, &'static str> {
     if seconds < 0.0 {
         return Err("time cannot be negative");
     }
-    let duration = Duration::try_from_secs_f64(seconds).ok().filter(|&duration| duration <= LONGEST);
-    duration.ok_or("this is too long: the clock cannot pass 292 years")
+    on_the_clock(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+fn on_the_clock(duration: Duration) -> Result<Duration, &'static str> {
+    if duration <= LONGEST { Ok(duration) } else { Err("this is too long: the clock cannot pass 292 years") }
 }
 
 /// Reads `250ms`, `2s` or a bare number of seconds.
-pub(crate) fn parse(text: &str) -> Result<Duration, &'static str> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = SECONDS_IN_UNIT.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(&text[number.len()..]));
-    match (number.trim().parse::<f64>(), unit) {
-        (Ok(number), Some((_, seconds))) if !number.is_nan() => from_seconds(number * seconds),
-        _ => Err("give seconds, such as 0.25, or a duration in h, min, s, ms, us or ns, such as 250ms"),
-    }
+pub(crate) fn parse(text: &str) -> Result<Duration, String> {
+    const HOW: &str = "give seconds, such as 0.25, or a duration in h, min, s, ms, us or ns, such as 250ms";
+    let duration = match text.parse::<Value>() {
+        Ok(Value::Duration(duration)) => on_the_clock(duration),
+        Ok(other) => other.as_number().map_or(Err(HOW), from_seconds),
+        Err(error) => return Err(format!("{}; {HOW}", error.diagnostics()[0].message())),
+    };
+    duration.map_err(String::from)
 }
 
 /// Exact, with no trailing zeros: `187.5ms`.

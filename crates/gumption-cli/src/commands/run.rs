@@ -13,6 +13,7 @@ use gumption::{Diagnostic, Tree, Value};
 
 use crate::{
     crowd::Trial,
+    datum::{self, Datum},
     error::{Error, Result},
     load::{self, Variables},
     record::{MOST_STEPS, Record},
@@ -65,6 +66,9 @@ struct Setup {
     /// The value of a <name> variable; may be repeated
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
     variables: Vec<(String, Value)>,
+    /// The first value of a blackboard key, such as health=40, rest=2s or home=1,0,2; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key)]
+    keys: Vec<(String, Datum)>,
     /// The steps that a tick may take [default: enough for a tick without loops]
     #[arg(long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=MOST_STEPS.into()))]
     budget: Option<u32>,
@@ -106,6 +110,8 @@ impl Run {
         let variables = self.setup.variables_of(&tree)?;
         let stand_ins = StandIns::new(tree, &variables)?;
         let behavior = &stand_ins.behavior;
+        let (mut agent, keys) = (behavior.spawn_seeded(seed), &self.setup.keys[..]);
+        datum::write_all(keys, &mut agent.board())?;
         warn(behavior.warnings());
         if let Some(notice) = notice(&stand_ins, seed) {
             if self.json { terminal::tell(notice) } else { writeln!(terminal::output(), "{notice}\n")? }
@@ -114,11 +120,10 @@ impl Run {
         let (ticks, dt) = (self.ticks.unwrap_or(USUAL_TICKS), dt.unwrap_or(time::USUAL_DT));
         let budget = budget.unwrap_or(behavior.budget());
         if let Some(agents) = agents {
-            let measured = Trial { agents, threads, ticks, dt, seed, budget }.run(behavior)?;
+            let measured = Trial { agents, threads, ticks, dt, seed, budget, keys }.run(behavior)?;
             let print = if self.json { terminal::write_json } else { show::crowd::print };
             return Ok(print(&mut terminal::output(), &measured)?);
         }
-        let mut agent = behavior.spawn_seeded(seed);
         let records = (0..ticks).map(|tick| {
             let mut record = Record::new();
             record.tick(&mut agent, &mut Moment { seed, tick }, dt, budget);
@@ -162,6 +167,11 @@ fn variable(argument: &str) -> std::result::Result<(String, Value), &'static str
     Ok((name.into(), value.into()))
 }
 
+fn key(argument: &str) -> std::result::Result<(String, Datum), &'static str> {
+    let (name, value) = argument.split_once('=').ok_or("give a key and a value, such as health=40")?;
+    Ok((name.strip_prefix('$').unwrap_or(name).into(), Datum::spelt(value)))
+}
+
 fn warn(warnings: &[Diagnostic]) {
     warnings.iter().for_each(|warning| terminal::tell(format_args!("{warning:#}\n")));
 }
@@ -170,7 +180,7 @@ fn warn(warnings: &[Diagnostic]) {
 fn notice(stand_ins: &StandIns, seed: u64) -> Option<String> {
     let parts = [
         ("tasks, with made-up results", &stand_ins.tasks),
-        ("custom nodes, which try their children in random order", &stand_ins.custom_nodes),
+        ("custom nodes, which try their children from a random one on", &stand_ins.custom_nodes),
     ];
     let lines = parts.into_iter().filter(|(_, names)| !names.is_empty());
     let lines: String = lines.map(|(what, names)| format!("\n  {what}: {}", some_of(names))).collect();

@@ -1,12 +1,13 @@
 //! One entry of a scenario's `expect`, and how a tick differs from it.
 
-use super::{Outcome, json::Json};
+use super::{KeyValue, Outcome, json::Json};
 use crate::{
+    datum::to_json,
     error::{Error, Result},
     source::Location,
 };
 
-const FIELDS: [&str; 6] = ["status", "suspended", "active", "calls", "aborts", "events"];
+const FIELDS: [&str; 7] = ["status", "suspended", "active", "calls", "aborts", "events", "blackboard"];
 const STATUSES: [&str; 3] = ["success", "failure", "running"];
 
 /// Items shown of a list, on each side of its first difference.
@@ -21,6 +22,7 @@ pub(crate) struct Expectation {
     calls: Option<Vec<String>>,
     aborts: Option<Vec<String>>,
     events: Option<Vec<String>>,
+    blackboard: Vec<KeyValue>,
 }
 
 /// A field's name, what was expected in it, and what it was.
@@ -40,6 +42,7 @@ impl Expectation {
             aborts: list("aborts")?.map(sorted).or(calls.as_ref().map(|_| Vec::new())),
             calls,
             events: list("events")?,
+            blackboard: entry.optional("blackboard", KeyValue::read_all)?.unwrap_or_default(),
         })
     }
 
@@ -51,11 +54,26 @@ impl Expectation {
             .or_else(|| values_differ("status", &self.status, &outcome.status))
             .or_else(|| values_differ("suspended", &self.suspended, &outcome.suspended))
             .or_else(|| lists_differ("active", &self.active, &sorted(outcome.active)));
-        difference.map_or(Ok(()), |(field, expected, actual)| {
-            let error = Error::at(&self.location, format!("tick {tick} differs in `{field}`"));
-            Err(error.note("expected", expected).note("  actual", actual))
-        })
+        if let Some((field, expected, actual)) = difference {
+            return Err(differs(&self.location, tick, field, expected, actual));
+        }
+        for KeyValue { key, datum, location } in &self.blackboard {
+            let Some(held) = outcome.blackboard.get(key).map(Option::as_ref) else {
+                let error = Error::at(location, format!("the tree has no key `${key}`"));
+                let known = outcome.blackboard.keys().map(String::as_str);
+                return Err(error.suggest_or(key, known, "only the entry tree's keys and global keys can be compared"));
+            };
+            if !datum.is(held) {
+                let [expected, actual] = [datum.plainest(), held].map(|value| to_json(value).to_string());
+                return Err(differs(location, tick, &format!("${key}"), expected, actual));
+            }
+        }
+        Ok(())
     }
+}
+
+fn differs(location: &Location, tick: usize, what: &str, expected: String, actual: String) -> Error {
+    Error::at(location, format!("tick {tick} differs in `{what}`")).note("expected", expected).note("  actual", actual)
 }
 
 fn status(json: Json<'_>) -> Result<String> {

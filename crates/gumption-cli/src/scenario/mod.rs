@@ -3,6 +3,7 @@
 mod expect;
 mod find;
 mod json;
+mod keys;
 mod outcome;
 mod read;
 mod runner;
@@ -14,8 +15,9 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Status, TaskKind};
+use gumption::{Status, TaskKind, Value};
 
+use self::keys::KeyValue;
 pub(crate) use self::{expect::Expectation, find::find, outcome::Outcome, runner::Runner};
 use crate::{load::Variables, source::Location};
 
@@ -27,6 +29,12 @@ pub(crate) struct Scenario {
     pub seconds: Cycle<Duration>,
     pub script: BTreeMap<String, Cycle<Status>>,
     pub scores: BTreeMap<String, Cycle<f64>>,
+    /// What each `each=` task offers.
+    pub targets: BTreeMap<String, Vec<Value>>,
+    pub blackboard: Vec<KeyValue>,
+    /// These two are by the tick before which they happen.
+    pub writes: BTreeMap<u64, Vec<KeyValue>>,
+    pub signals: BTreeMap<u64, Vec<(String, Location)>>,
     /// The imported tasks that are not actions.
     pub kinds: BTreeMap<String, TaskKind>,
     /// The ticks before which the agent is reset.

@@ -1,11 +1,12 @@
 //! A tick in the words of a scenario's `expect` entries.
 
-use gumption::{Status, Tree};
-use serde::Serialize;
+use gumption::{Kind, Status, Tree};
+use serde::{Serialize, Serializer};
 
 use super::LETTERS;
 use crate::{
-    record::{Record, What},
+    datum,
+    record::{Keys, Record, What},
     time,
 };
 
@@ -18,15 +19,19 @@ pub(crate) struct Outcome {
     pub(super) calls: Vec<String>,
     pub(super) aborts: Vec<String>,
     pub(super) events: Vec<String>,
+    #[serde(skip_serializing_if = "Keys::is_empty", serialize_with = "write_keys")]
+    pub(super) blackboard: Keys,
 }
 
 impl Outcome {
     pub(crate) fn of(record: &Record, tree: &Tree) -> Self {
-        let task = |id| Some(tree.node(id)).filter(|node| node.task().is_some()).map(|node| node.name());
+        let task = |id| tree.node(id).task().map(|(name, _)| name);
+        let actions = record.active.iter().map(|&id| tree.node(id)).filter(|node| node.kind() == Kind::Action);
         let mut outcome = Self {
             status: record.status.to_string(),
             suspended: record.suspended,
-            active: record.active.iter().filter_map(|&id| task(id)).map(String::from).collect(),
+            active: actions.map(|node| node.name().into()).collect(),
+            blackboard: record.keys.clone(),
             ..Self::default()
         };
         for entry in &record.entries {
@@ -46,6 +51,7 @@ impl Outcome {
                 (format!("{} {name} {}", if first { "start" } else { "tick" }, time::milliseconds(dt)), Some(status))
             }
             What::Scored(_) => (format!("score {name}"), None),
+            What::Offered(ref target) => (format!("offer {name} {target}"), None),
             What::Aborted { .. } => {
                 self.aborts.push(name.into());
                 (format!("abort {name}"), None)
@@ -60,6 +66,10 @@ impl Outcome {
             None => self.events.push(event),
         }
     }
+}
+
+fn write_keys<S: Serializer>(keys: &Keys, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(keys.iter().map(|(key, held)| (key, datum::to_json(held.as_ref()))))
 }
 
 fn letter(status: Status) -> Option<char> {

@@ -7,10 +7,15 @@ use gumption::{Status, TaskKind, Value};
 use super::{
     Cycle, Expectation, LETTERS, Scenario,
     json::{Json, Object},
+    keys::{self, KeyValue},
 };
-use crate::{error::Result, source::Source, time};
+use crate::{
+    error::Result,
+    source::{Location, Source},
+    time,
+};
 
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 17] = [
     "tree",
     "main",
     "variables",
@@ -19,7 +24,10 @@ const FIELDS: [&str; 14] = [
     "scores",
     "conditions",
     "instant",
+    "targets",
     "blackboard",
+    "writes",
+    "signals",
     "resets",
     "budget",
     "seed",
@@ -38,11 +46,6 @@ impl Scenario {
         let tree = file.get("tree").ok_or_else(|| json.error("a scenario needs the field `tree`"))?;
         // A path that was written on Windows should work everywhere.
         let tree = tree.read::<String>("the path of a tree file")?.replace('\\', "/");
-        if let Some(blackboard) = file.get("blackboard")
-            && !blackboard.fields()?.is_empty()
-        {
-            return Err(blackboard.error("agents have no blackboard, so `blackboard` must be empty"));
-        }
         let usual_seconds = Cycle { items: vec![time::USUAL_DT], location: json.location() };
         Ok(Self {
             tree: path.parent().unwrap_or(path).join(tree),
@@ -51,6 +54,10 @@ impl Scenario {
             seconds: file.optional("seconds", |json| cycle(json, seconds))?.unwrap_or(usual_seconds),
             script: file.optional("script", |json| json.map(letters))?.unwrap_or_default(),
             scores: file.optional("scores", |json| json.map(|json| cycle(json, score)))?.unwrap_or_default(),
+            targets: file.optional("targets", |json| json.map(|json| json.list(keys::target)))?.unwrap_or_default(),
+            blackboard: file.optional("blackboard", KeyValue::read_all)?.unwrap_or_default(),
+            writes: file.optional("writes", |json| by_tick(json, KeyValue::read_all))?.unwrap_or_default(),
+            signals: file.optional("signals", |json| by_tick(json, |json| json.list(signal)))?.unwrap_or_default(),
             kinds: kinds(&file)?,
             resets: file.optional("resets", |json| json.list(Json::whole))?.unwrap_or_default(),
             budget: file.nullable("budget", budget)?.unwrap_or(USUAL_BUDGET),
@@ -68,6 +75,22 @@ fn cycle<'a, T>(json: Json<'a>, read: fn(Json<'a>) -> Result<T>) -> Result<Cycle
         return Err(json.error("this list needs at least one number"));
     }
     Ok(Cycle { items, location: json.location() })
+}
+
+/// Reads an object whose keys are the numbers of ticks.
+fn by_tick<'a, T>(json: Json<'a>, read: fn(Json<'a>) -> Result<T>) -> Result<BTreeMap<u64, T>> {
+    let mut entries = BTreeMap::new();
+    for field in json.fields()? {
+        let tick = field.name.parse().map_err(|_| field.key.error("expected the number of a tick, such as \"3\""))?;
+        if entries.insert(tick, read(field.value)?).is_some() {
+            return Err(field.key.error(format!("tick {tick} is given twice")));
+        }
+    }
+    Ok(entries)
+}
+
+fn signal(json: Json<'_>) -> Result<(String, Location)> {
+    Ok((json.read("the name of a signal")?, json.location()))
 }
 
 fn seconds(json: Json<'_>) -> Result<Duration> {
@@ -92,7 +115,7 @@ fn letters(json: Json<'_>) -> Result<Cycle<Status>> {
     Ok(Cycle { items, location: json.location() })
 }
 
-fn variable(json: Json<'_>) -> Result<Value> {
+pub(super) fn variable(json: Json<'_>) -> Result<Value> {
     const WANTED: &str = "text, a number, true or false";
     (json.read::<String>(WANTED).map(Value::from))
         .or_else(|_| json.read(WANTED).map(Value::Int))

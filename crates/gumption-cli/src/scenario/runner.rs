@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Agent, Diagnostic, Plain, Tree};
+use gumption::{Agent, Diagnostic, Kind, Plain, Tree};
 
 use super::{Scenario, script::Script};
 use crate::{
@@ -26,7 +26,14 @@ impl Runner {
         let behavior = load::build(tree, &scenario.variables, &registry, |name| {
             format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")
         })?;
-        Ok(Self { agent: behavior.spawn_seeded(scenario.seed), scenario, script, tick: 0 })
+        // A spare agent finds the mistakes in ticks that this run may never reach.
+        let mut spare = behavior.spawn();
+        for &tick in scenario.writes.keys().chain(scenario.signals.keys()) {
+            prepare(&mut spare, &scenario, tick)?;
+        }
+        let mut agent = behavior.spawn_seeded(scenario.seed);
+        scenario.blackboard.iter().try_for_each(|entry| entry.write(&mut agent.board()))?;
+        Ok(Self { agent, scenario, script, tick: 0 })
     }
 
     pub(crate) fn tree(&self) -> &Tree {
@@ -49,6 +56,7 @@ impl Runner {
         if scenario.resets.contains(tick) {
             record.reset(agent, script);
         }
+        prepare(agent, scenario, *tick)?;
         let (mut dt, mut steps_left) = (scenario.seconds.nth(*tick), MOST_STEPS);
         while steps_left > 0 {
             let budget = scenario.budget.min(steps_left);
@@ -63,4 +71,21 @@ impl Runner {
         Err(Error::new(format!("the tick is still not decided after {MOST_STEPS} steps"))
             .help("a loop that never yields goes on for as long as its child finishes at once"))
     }
+}
+
+/// Makes the writes and sends the signals that come before a tick.
+fn prepare(agent: &mut Agent<Plain<Script>>, scenario: &Scenario, tick: u64) -> Result<()> {
+    scenario.writes.get(&tick).into_iter().flatten().try_for_each(|entry| entry.write(&mut agent.board()))?;
+    for (name, location) in scenario.signals.get(&tick).into_iter().flatten() {
+        if !agent.signal(name) {
+            let heard = agent.behavior().tree().nodes().filter(|node| node.kind() == Kind::On).map(|node| node.name());
+            let error = Error::at(location, format!("the tree does not listen for the signal `{name}`"));
+            return Err(error.suggest_or(
+                name,
+                heard.filter(|heard| heard != name),
+                format!("a node `on {name}` would"),
+            ));
+        }
+    }
+    Ok(())
 }

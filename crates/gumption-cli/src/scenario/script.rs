@@ -5,7 +5,7 @@ use std::{
     mem::take,
 };
 
-use gumption::{Plain, Registry, Status, TaskKind, Tree};
+use gumption::{Kind, Plain, Registry, Status, TaskKind, Tree, Value};
 
 use super::{Cycle, Scenario};
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 pub(super) struct Script {
     results: BTreeMap<String, Cycle<Status>>,
     scores: BTreeMap<String, Cycle<f64>>,
+    targets: BTreeMap<String, Vec<Value>>,
     /// One count for each name, whatever the nodes and kinds that use it.
     calls: Vec<u64>,
     /// The first call that the script could not answer. A task cannot stop a tick, so it fails and leaves this.
@@ -43,11 +44,15 @@ impl Script {
                 TaskKind::Condition => binding.condition(move |script| script.result(&task) == Status::Success),
                 TaskKind::Instant => binding.instant(move |script, _| script.result(&task) == Status::Success),
                 TaskKind::Scorer => binding.scorer(move |script| script.score(&task)),
+                TaskKind::Targets => binding.targets(move |script, index| script.target(&task, index)),
+                // A script cannot say what a custom node does, so building reports it.
+                TaskKind::Composite => {}
                 _ => _ = binding.action(move |script, _| script.result(&task)),
             }
         }
-        let (results, scores) = (take(&mut scenario.script), take(&mut scenario.scores));
-        (Self { results, scores, calls: vec![0; counts.len()], mistake: None }, registry)
+        let (results, scores, targets) =
+            (take(&mut scenario.script), take(&mut scenario.scores), take(&mut scenario.targets));
+        (Self { results, scores, targets, calls: vec![0; counts.len()], mistake: None }, registry)
     }
 
     /// Fails if a call since the last check had no good answer.
@@ -80,6 +85,13 @@ impl Script {
         scores.nth(call)
     }
 
+    fn target(&mut self, task: &Task, index: usize) -> Option<Value> {
+        if !self.targets.contains_key(&task.name) {
+            self.mistake.get_or_insert_with(|| missing(task, "targets", &self.targets, r#"["orc", "rat"]"#));
+        }
+        self.targets.get(&task.name)?.get(index).cloned()
+    }
+
     /// Counts a call, and returns how many came before it.
     fn count_call(&mut self, task: &Task) -> u64 {
         self.calls[task.count] += 1;
@@ -90,15 +102,18 @@ impl Script {
 /// An imported task is of the kind that the scenario says, whatever its own file declares.
 fn tasks<'a>(scenario: &Scenario, tree: &'a Tree) -> BTreeSet<(&'a str, TaskKind)> {
     let listed = |name| scenario.kinds.get(name).copied().unwrap_or(TaskKind::Action);
-    let tasks = tree.nodes().filter_map(|node| match node.task().map(|(_, kind)| kind)? {
-        written if written == TaskKind::Scorer || !load::is_imported(node) => Some((node.name(), written)),
-        _ => Some((node.name(), listed(node.name()))),
+    let tasks = tree.nodes().filter_map(|node| match node.task()? {
+        (name, kind) if kind != TaskKind::Composite && load::is_imported(node) && node.kind() != Kind::Consider => {
+            Some((name, listed(name)))
+        }
+        written => Some(written),
     });
     tasks.collect()
 }
 
 fn missing<T>(task: &Task, field: &str, entries: &BTreeMap<String, T>, example: &str) -> Error {
     let Task { name, kind, .. } = task;
+    let kind = if *kind == TaskKind::Targets { "task".into() } else { kind.to_string() };
     let error = Error::new(format!("the {kind} `{name}` was called, but `{field}` has no entry for it"));
     match entries.keys().find(|key| key.trim_end_matches(['?', '!']).eq_ignore_ascii_case(name)) {
         Some(key) => error.help(format!("write \"{name}\", not \"{key}\"")),

@@ -9,13 +9,27 @@ use super::terminal::Printable;
 /// A node without its settings, except for a length of time: `can_see?`, `chase`, `wait 2s`.
 pub(crate) fn short(node: Node<'_>) -> String {
     let name = Printable(node.name());
+    if let Some(text) = expression(node) {
+        return Printable(&text).to_string();
+    }
     match (node.kind(), node.setting("duration")) {
+        (Kind::On, _) => format!("on {name}"),
         (Kind::Condition, _) => format!("{name}?"),
         (Kind::Instant, _) => format!("{name}!"),
         (Kind::Wait | Kind::Timeout, Some(Value::Text(duration))) => format!("{name} {}", Printable(duration)),
         (Kind::Wait | Kind::Timeout, Some(duration)) => format!("{name} {}", Printable(&duration.to_string())),
         _ => name.to_string(),
     }
+}
+
+/// What a `check`, a `set` or a consideration with no scorer computes.
+fn expression(node: Node<'_>) -> Option<String> {
+    let value = match node.kind() {
+        Kind::Check | Kind::Set => node.setting("expression")?,
+        Kind::Consider => node.setting("input")?,
+        _ => return None,
+    };
+    Some(if let Value::Expression(text) = value { text.to_string() } else { value.to_string() })
 }
 
 /// The node's title in quotes, unless that only spells out its name; or else its label.

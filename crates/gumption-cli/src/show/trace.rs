@@ -9,7 +9,7 @@ use std::{
 };
 
 use anstyle::Style;
-use gumption::{NodeId, Status, Tree};
+use gumption::{Kind, NodeId, Status, Tree};
 
 use super::{
     names,
@@ -83,7 +83,7 @@ impl<'a, W: Write> TracePrinter<'a, W> {
             What::Tested(answer) => self.answers.get(&entry.node) != Some(&answer),
             What::Ticked { first, status, .. } => first || status != Status::Running,
             // A new choice shows in what it starts.
-            What::Scored(_) | What::Chosen(_) => false,
+            What::Offered(_) | What::Scored(_) | What::Chosen(_) => false,
             _ => true,
         }
     }
@@ -117,8 +117,15 @@ impl<'a, W: Write> TracePrinter<'a, W> {
         let (style, verb, rest) = match entry.what {
             What::Tested(status) => {
                 let answer = if status == Status::Success { "yes" } else { "no" };
-                (Style::new(), "test", format!(" {}", paint(style_of(status), answer)))
+                (
+                    Style::new(),
+                    if node.kind() == Kind::Check { "check" } else { "test" },
+                    format!(" {}", paint(style_of(status), answer)),
+                )
             }
+            What::Did(Status::Success) if node.kind() == Kind::Set => (BUSY, "set", String::new()),
+            What::Did(status) if node.kind() == Kind::Set => (BUSY, "set", result(status)),
+            What::Offered(ref target) => (Style::new(), "offer", format!(" {}", Printable(&target.to_string()))),
             What::Did(status) => (BUSY, "do", result(status)),
             What::Began | What::Ticked { first: true, status: Status::Running, .. } => {
                 (BUSY.bold(), "start", branch().unwrap_or_default())

@@ -1,5 +1,6 @@
 //! Tests of the `gumption` program, all through its command line.
 
+mod blackboard;
 mod check;
 mod command_line;
 mod conformance;

@@ -27,7 +27,7 @@ fn a_wrong_field_is_pointed_at_and_explained() {
         (r#""budget": 0"#, 11, "at least 1 step"),
         (r#""resets": [-1]"#, 12, "expected a whole number"),
         (r#""variables": {"a": []}"#, 20, "expected text, a number, true or false"),
-        (r#""blackboard": {"ammo": 3}"#, 15, "`blackboard` must be empty"),
+        (r#""blackboard": {"ammo": 3}"#, 16, "the tree has no key `$ammo`"),
     ];
     for (fields, column, message) in cases {
         refused("tree t\n  success", fields).says(message).says(&format!("s.json:2:{column}\n"));

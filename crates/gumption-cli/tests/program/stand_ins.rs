@@ -35,7 +35,7 @@ fn conditions_hold_for_a_while_and_actions_take_a_few_ticks() {
 #[test]
 fn a_custom_composite_reaches_all_its_children() {
     let folder = Folder::with_tree(&behavior3("Roulette", &["A", "B", "C"]));
-    let ran = folder.run("run t.bt --json --ticks 200").exits(0).says("random order: Roulette");
+    let ran = folder.run("run t.bt --json --ticks 200").exits(0).says("random one on: Roulette");
     ran.says("start A").says("start B").says("start C");
 }
 

@@ -1,0 +1,76 @@
+//! Blackboard values as a scenario or the command line gives them.
+
+use gumption::{Board, EntityId, KeyError, Value};
+
+use crate::error::Error;
+
+/// The readings of one value, the plainest first: `"2s"` is text, unless its key holds a duration. None clears a key.
+#[derive(Clone, Default)]
+pub(crate) struct Datum(Vec<Value>);
+
+impl Datum {
+    /// A value from JSON, which has no durations or entities.
+    pub(crate) fn of(value: Value) -> Self {
+        let other = match value {
+            Value::Text(ref text) => text.parse().ok().filter(|spelt| matches!(spelt, Value::Duration(_))),
+            Value::Int(id) => id.try_into().ok().map(|id| EntityId(id).into()),
+            _ => None,
+        };
+        Self([value].into_iter().chain(other).collect())
+    }
+
+    /// A word from the command line, in which `1,0,2` is a vector.
+    pub(crate) fn spelt(word: &str) -> Self {
+        let parts: Option<Vec<f32>> =
+            word.split(',').map(|part| part.trim().parse().ok().filter(|part: &f32| part.is_finite())).collect();
+        let vector = parts.and_then(|parts| parts.try_into().ok()).map(Value::Vector);
+        let is_plain =
+            |value: &Value| matches!(value, Value::Bool(_) | Value::Duration(_)) || value.as_number().is_some();
+        let mut datum = vector.or(word.parse().ok().filter(is_plain)).map(Self::of).unwrap_or_default();
+        datum.0.push(word.into());
+        datum
+    }
+
+    pub(crate) fn plainest(&self) -> Option<&Value> {
+        self.0.first()
+    }
+
+    /// Writes the first reading that the key can hold.
+    pub(crate) fn write(&self, board: &mut Board<'_>, key: &str) -> Result<(), KeyError> {
+        let Some((first, others)) = self.0.split_first() else { return board.clear(key) };
+        let mut set = |value: &Value| board.set(key, value.clone());
+        set(first).or_else(|error| others.iter().find_map(|other| set(other).ok()).ok_or(error))
+    }
+
+    /// Whether this is what a key holds. `3` and `3.0` are one number, as in JSON.
+    pub(crate) fn is(&self, held: Option<&Value>) -> bool {
+        let Some(held) = held else { return self.0.is_empty() };
+        self.0.iter().any(|value| match (value, held) {
+            (Value::Int(_), Value::Float(_)) | (Value::Float(_), Value::Int(_)) => {
+                value.as_number() == held.as_number()
+            }
+            _ => value == held,
+        })
+    }
+}
+
+pub(crate) fn write_all(keys: &[(String, Datum)], board: &mut Board<'_>) -> Result<(), Error> {
+    keys.iter().try_for_each(|(key, datum)| datum.write(board, key)).map_err(|error| Error::new(error.to_string()))
+}
+
+/// What a key holds, as a scenario would write it.
+pub(crate) fn to_json(held: Option<&Value>) -> serde_json::Value {
+    use serde_json::json;
+    match held {
+        None => json!(null),
+        Some(Value::Bool(truth)) => json!(truth),
+        Some(Value::Int(int)) => json!(int),
+        Some(Value::Float(float)) => json!(float),
+        Some(Value::Text(text)) => json!(**text),
+        // Widened as it is, 0.1 would print as 0.10000000149011612.
+        Some(Value::Vector(vector)) => json!(vector.map(|part| part.to_string().parse::<f64>().ok())),
+        Some(Value::Entity(EntityId(id))) => json!({ "entity": id }),
+        Some(duration @ Value::Duration(_)) => json!({ "duration": duration.to_string() }),
+        Some(other) => json!(other.to_string()),
+    }
+}

@@ -1,0 +1,57 @@
+//! The blackboard values in a scenario.
+
+use gumption::{Board, EntityId, Value};
+
+use super::{json::Json, read::variable};
+use crate::{
+    datum::Datum,
+    error::{Error, Result},
+    source::Location,
+};
+
+/// A key, and the value that it is given or is expected to hold.
+pub(crate) struct KeyValue {
+    pub key: String,
+    pub datum: Datum,
+    pub location: Location,
+}
+
+impl KeyValue {
+    pub(super) fn read_all(json: Json<'_>) -> Result<Vec<Self>> {
+        let fields = json.fields()?.into_iter();
+        fields
+            .map(|field| {
+                let key = field.name.strip_prefix('$').unwrap_or(&field.name).into();
+                Ok(Self { key, datum: datum(field.value)?, location: field.key.location() })
+            })
+            .collect()
+    }
+
+    pub(super) fn write(&self, board: &mut Board<'_>) -> Result<()> {
+        self.datum.write(board, &self.key).map_err(|error| Error::at(&self.location, error.to_string()))
+    }
+}
+
+pub(super) fn target(json: Json<'_>) -> Result<Value> {
+    datum(json)?.plainest().cloned().ok_or_else(|| json.error("a target cannot be null"))
+}
+
+fn datum(json: Json<'_>) -> Result<Datum> {
+    if json.read::<()>("null").is_ok() {
+        return Ok(Datum::default());
+    }
+    if json.is_list() {
+        let vector: [f32; 3] = json.read("a vector of three numbers")?;
+        let is_finite = vector.iter().all(|part| part.is_finite());
+        return if is_finite { Ok(Datum::of(vector.into())) } else { Err(json.error("this vector is too long")) };
+    }
+    let Ok(fields) = json.fields() else { return variable(json).map(Datum::of) };
+    let value = match &fields[..] {
+        [field] if field.name == "entity" => Some(EntityId(field.value.whole()?).into()),
+        [field] if field.name == "duration" => {
+            field.value.read::<String>("text")?.parse().ok().filter(|value| matches!(value, Value::Duration(_)))
+        }
+        _ => None,
+    };
+    value.map(Datum::of).ok_or_else(|| json.error(r#"expected {"entity": 7} or {"duration": "2s"}"#))
+}
