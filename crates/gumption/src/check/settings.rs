@@ -109,8 +109,9 @@ impl Checker<'_> {
         let held = key.map(|slot| self.plan.keys.keys[slot as usize].clone());
         let problem = match (&given, key.zip(held), wanted) {
             // Its setting has a name, but nobody writes that.
-            _ if node.kind() == Kind::Check
-                && let Some(sort) = given.sort().filter(|&sort| sort != Sort::Bool) =>
+            (.., ValueType::Bool)
+                if node.kind() == Kind::Check
+                    && let Some(sort) = given.sort().filter(|&sort| sort != Sort::Bool) =>
             {
                 Diagnostic::error(format!("`check` needs {wanted}, but this is {sort}"))
             }

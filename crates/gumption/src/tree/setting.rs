@@ -149,10 +149,7 @@ impl fmt::Display for ValueType {
             Self::Text => f.write_str("text"),
             Self::Choice(ref words) => {
                 let words: Vec<String> = words.iter().map(|word| format!("`{word}`")).collect();
-                match &words[..] {
-                    [others @ .., last] if !others.is_empty() => write!(f, "{} or {last}", others.join(", ")),
-                    _ => f.write_str(&words.concat()),
-                }
+                f.write_str(&words.join(" or "))
             }
             Self::Duration => f.write_str("a duration"),
             Self::DurationRange => f.write_str("a duration or a range of durations"),

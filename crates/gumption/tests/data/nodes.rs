@@ -52,6 +52,11 @@ fn durations_and_counts_read_keys() {
 }
 
 #[test]
+fn a_check_under_a_random_takes_a_weight() {
+    assert_eq!(Run::new("random\n  check $n == 2 weight=1\n  failure weight=0").set("n", 2).tick(), "-> Success");
+}
+
+#[test]
 fn a_hook_rewrites_unknown_nodes() {
     let mut tree = bt("twice\n  say! x");
     tree.rewrite(|node| (node.name() == "twice").then(|| Branch::new(Kind::Repeat).with("count", 2)));
