@@ -2,10 +2,10 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
-use super::{Checker, Planned, Purpose, Routine, Rule, calls::too_large, error};
+use super::{Checker, Planned, Purpose, Routine, Rule, calls::too_large, error, settings::Given};
 use crate::{
     limits,
-    tree::{Kind, Node, Subtree, TaskKind, catalog},
+    tree::{Kind, Node, Subtree, TaskKind, Value, catalog},
 };
 
 /// How often a subtree is expanded when the tree will not be built. More calls would hardly find more errors.
@@ -152,6 +152,10 @@ impl<'a> Checker<'a> {
             return None;
         };
         let arguments = self.check_arguments(node, callee);
+        let is_range = |argument: &Given| matches!(argument, Given::Fixed(Value::Range(_)));
+        if self.calls[callee.index()].open.is_some() && arguments.iter().flatten().any(is_range) {
+            self.error(node, "a recursive call cannot pass a range, since no key can hold one");
+        }
         let calls = &mut self.calls[callee.index()];
         if let Some(target) = calls.open {
             let arguments = arguments?;

@@ -22,6 +22,7 @@ fn an_error_points_into_its_expression() {
         ("walk speed=$n * 2", "4:17 cannot read `*`: an expression goes in brackets, as in `speed=($base * 2)`"),
         ("key $k int 3\nsuccess", "4:14 a key's first value is written `initial=3`"),
         ("run t\ntree t a\nsuccess", "4:7 `t` needs a value for its parameter `a`"),
+        ("run t 1s..2s\ntree t d\nrun t $d", "6:7 a recursive call cannot pass a range, since no key can hold one"),
         ("set $n = 2.5", "4:7 `$n` holds a whole number, but this is 2.5"),
         ("walk speed=($n * $t)", "4:18 `*` does not work on a whole number and text"),
         ("walk speed=$t", "4:8 `speed` must be a number, but `$t` holds text"),
