@@ -7,6 +7,8 @@ use alloc::{collections::BTreeSet, vec::Vec};
 
 use super::{
     Row,
+    carry_frames::carry_frames,
+    frames::Frames,
     row::Parts,
     state::{Core, Leaf, Pause},
     utility::State,
@@ -15,13 +17,16 @@ use crate::{
     board::Board,
     program::{Code, Kept, Matching, NONE, PARKED_LANE, Program, ROOT_LANE, Utility},
     script::Slots,
-    store::{REMARKS, Remarks},
+    store::{FRAMES, REMARKS, Remarks},
 };
 
-struct Side<'a> {
-    program: &'a Program,
-    parts: Parts<'a>,
-    row: usize,
+/// An agent, or one of its frames, in one version.
+pub(super) struct Side<'a> {
+    pub program: &'a Program,
+    pub parts: Parts<'a>,
+    pub row: usize,
+    /// The number of the first of its columns.
+    pub first_column: usize,
 }
 
 impl Side<'_> {
@@ -45,23 +50,38 @@ impl Side<'_> {
         }
     }
 
+    /// Where a suspended tick has shared out time that some leaves are still to get: the time from which.
+    pub(super) fn shared_out_from(&self) -> Option<u64> {
+        let (program, (core, words, _)) = (self.program, &self.parts);
+        let leaf = program.op(core.leaf.pc());
+        let is_inside = (core.leaf.pc() + 1..program.site(leaf.site).ops.end).contains(&core.pause.pc());
+        match leaf.code {
+            Code::Fork { slot, .. } if is_inside && !core.leaf.has(Leaf::RESTART) => Some(words[slot as usize + 2]),
+            _ => self.lane(PARKED_LANE).0.is_live().then(|| words[program.registers.parked as usize + 1]),
+        }
+    }
+
     /// The index of the child of `parent` that `site` is, or is under.
     fn child_holding(&self, parent: u32, site: u32) -> Option<usize> {
         self.program.children(parent).position(|child| (child..self.program.site(child).end).contains(&site))
     }
 }
 
-struct Carrier<'a> {
+pub(super) struct Carrier<'a> {
     old: Side<'a>,
     new: Side<'a>,
     matching: &'a Matching,
     /// The old sites whose runs go on.
     running: BTreeSet<u32>,
+    /// By frame, from 1: whether the new version has its routine.
+    can_go_on: &'a [bool],
+    /// The frames of the recursive calls that go on.
+    pub callees: Vec<u32>,
 }
 
 /// Fills a fresh row. Says whether the old one has anything left to abort or clean up.
 ///
-/// A suspended tick is dropped, and its time kept. Recursive calls are not carried.
+/// A suspended tick is dropped, and its time kept.
 pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'_>, mut new: Row<'_>) -> bool {
     *new.core =
         Core { leaf: Leaf::NONE, pause: Pause(old.core.pause.0 & Pause::LASTING & !Pause::SHARING), ..*old.core };
@@ -70,20 +90,26 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
         old.send_shared();
         new.share(&shared);
     }
-    copy_keys(&mut old, &mut new, matching.keys.iter().copied());
+    copy_keys(
+        &mut old,
+        &mut new,
+        matching.keys.iter().copied().filter(|&(slot, _)| (slot as usize) < programs[0].keys.own),
+    );
 
     let ([old_program, new_program], old_row, new_row) = (programs, old.index, new.index);
-    let mut carrier = Carrier {
-        old: Side { program: old_program, parts: old.split(old_program), row: old_row },
-        new: Side { program: new_program, parts: new.split(new_program), row: new_row },
-        matching,
-        running: BTreeSet::new(),
-    };
+    let old = Side { program: old_program, parts: old.split(old_program), row: old_row, first_column: 0 };
+    let new = Side { program: new_program, parts: new.split(new_program), row: new_row, first_column: 0 };
+    let frames = old.parts.2.get(FRAMES).and_then(|column| column.get::<Frames>(old_row));
+    let routines = frames.iter().flat_map(|frames| (1..=frames.len()).map(|frame| frames.get(frame as u32).routine));
+    let can_go_on: Vec<bool> = routines.map(|routine| matching.routines[routine as usize].is_some()).collect();
+    let mut carrier = Carrier::new(old, new, matching, &can_go_on);
     carrier.registers();
     if !carrier.old.parts.0.pause.has(Pause::BUSY) {
         carrier.rewind_time();
-        carrier.lanes();
-        matching.lasting.iter().for_each(|&site| carrier.lasting(site));
+        carrier.carry_tree(0);
+    }
+    if !carrier.callees.is_empty() {
+        carry_frames(&mut carrier.old, &mut carrier.new, matching, &can_go_on, core::mem::take(&mut carrier.callees));
     }
     carrier.remarks();
     carrier.has_leftovers()
@@ -100,7 +126,18 @@ pub(crate) fn copy_keys(from: &mut Row<'_>, to: &mut Row<'_>, slots: impl Iterat
     }
 }
 
-impl Carrier<'_> {
+impl<'a> Carrier<'a> {
+    pub(super) fn new(old: Side<'a>, new: Side<'a>, matching: &'a Matching, can_go_on: &'a [bool]) -> Self {
+        Self { old, new, matching, can_go_on, running: BTreeSet::new(), callees: Vec::new() }
+    }
+
+    /// Carries the state of the entry tree, or of a routine.
+    pub(super) fn carry_tree(&mut self, root: u32) {
+        self.lanes();
+        let sites = root..self.old.program.site(root).end;
+        self.matching.lasting.iter().filter(|site| sites.contains(site)).for_each(|&site| self.lasting(site));
+    }
+
     fn copy_words(&mut self, from: u32, to: u32, count: u32) {
         (0..count).for_each(|offset| *self.new.word(to + offset) = *self.old.word(from + offset));
     }
@@ -115,16 +152,8 @@ impl Carrier<'_> {
         }
     }
 
-    /// Where a dropped tick had shared out time that some leaves were still to get, it is pending again for all.
     fn rewind_time(&mut self) {
-        let (program, core) = (self.old.program, *self.old.parts.0);
-        let leaf = program.op(core.leaf.pc());
-        let is_inside = (core.leaf.pc() + 1..program.site(leaf.site).ops.end).contains(&core.pause.pc());
-        self.new.parts.0.cursor = match leaf.code {
-            Code::Fork { slot, .. } if is_inside && !core.leaf.has(Leaf::RESTART) => *self.old.word(slot + 2),
-            _ if self.old.lane(PARKED_LANE).0.is_live() => *self.old.word(program.registers.parked + 1),
-            _ => core.cursor,
-        };
+        self.new.parts.0.cursor = self.old.shared_out_from().unwrap_or(self.old.parts.0.cursor);
     }
 
     fn lanes(&mut self) {
@@ -160,17 +189,23 @@ impl Carrier<'_> {
         };
         let carried = match op.code {
             _ if leaf.has(Leaf::RESTART) => (Leaf(ops.start | Leaf::RESTART), heir.into()),
-            Code::Call { .. } => return None,
-            // A leaf's op is its node's last, but a parallel's is its first or second.
-            _ => (
-                Leaf([ops.end - 1, ops.start, ops.start + 1].into_iter().filter(|pc| ops.contains(pc)).find(is_same)?),
-                since,
-            ),
+            // A leaf's op is among its node's last two, but a parallel's is among its first.
+            _ => (Leaf(ops.clone().rev().take(2).chain(ops.clone().take(2)).find(is_same)?), since),
         };
         // Two children of a parallel may have been put in one.
         self.new.lane(new_lane).0.is_empty().then_some(())?;
+        match new.op(carried.0.pc()).code {
+            Code::Call { call } if !leaf.has(Leaf::RESTART) => {
+                let is_same_call =
+                    old.tree.node(old.site(site).node).name() == new.tree.node(new.site(heir).node).name();
+                (is_same_call && !new.calls[call as usize].reuses && self.can_go_on[since as usize - 1])
+                    .then_some(())?;
+                // The old leaf stays, as the way to whatever its frame leaves behind.
+                self.callees.push(since as u32);
+            }
+            _ => self.old.set_lane(lane, (Leaf::NONE, 0)),
+        }
         self.new.set_lane(new_lane, carried);
-        self.old.set_lane(lane, (Leaf::NONE, 0));
         if old.op(self.old.parts.0.pause.pc()).lane == lane {
             // The suspended tick that stays behind has no running child to come back to.
             self.old.parts.0.pause.0 &= !Pause::PROBING;
@@ -284,8 +319,10 @@ impl Carrier<'_> {
     }
 
     fn move_cell(&mut self, from: u32, to: u32) {
-        if let (Some(from), Some(to)) = (self.old.parts.2.get_mut(from as usize), self.new.parts.2.get_mut(to as usize))
-        {
+        if let (Some(from), Some(to)) = (
+            self.old.parts.2.get_mut(from as usize - self.old.first_column),
+            self.new.parts.2.get_mut(to as usize - self.new.first_column),
+        ) {
             from.swap_row(self.old.row, &mut **to, self.new.row);
         }
     }
@@ -295,7 +332,7 @@ impl Carrier<'_> {
         let old = core::mem::take(self.old.parts.2.get_mut(REMARKS)?.get_mut::<Remarks>(self.old.row)?);
         let new = self.new.parts.2.get_mut(REMARKS)?.get_mut::<Remarks>(self.new.row)?;
         new.failure = old.failure.and_then(|(site, reason)| Some((self.matching.twin(site)?, reason)));
-        let key = |slot| self.matching.keys.iter().find(|&&(old, _)| old == slot).map_or(NONE, |&(_, new)| new);
+        let key = |slot| self.matching.key(slot).unwrap_or(NONE);
         let setting = |index: u32| {
             let old = self.old.program.keys.settings.get(index as usize);
             self.new.program.keys.settings.iter().position(|new| Some(new) == old).map_or(NONE, |index| index as u32)

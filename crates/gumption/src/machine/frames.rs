@@ -3,7 +3,7 @@
 //! A frame never calls into another. It leaves a message in the callee's record, suspends itself,
 //! and has the [`Driver`](super::driver::Driver) take up the other.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 
 use super::{
     Flow, Game, Machine, Stop, holds_time,
@@ -33,6 +33,7 @@ pub(super) struct Frame {
     pub words: Vec<u64>,
     pub parent: u32,
     depth: u32,
+    pub routine: u32,
     /// The time past which its callers' timeouts let nothing go.
     pub ceiling: u64,
     /// Whether it is inside a parallel or a timeout of a caller's.
@@ -69,6 +70,29 @@ impl Frames {
 
     pub(super) fn get_mut(&mut self, frame: u32) -> &mut Frame {
         &mut self.records[frame as usize - 1]
+    }
+
+    /// Records for another version of the behavior, in which the same frames are running but for those that `carried` lacks.
+    pub(super) fn succeeding(&self, mut carried: BTreeMap<u32, (Core, Vec<u64>, u32)>) -> Self {
+        let heir = |(frame, old): (u32, &Frame)| match carried.remove(&frame) {
+            Some((core, words, routine)) => Frame {
+                core,
+                words,
+                routine,
+                parent: old.parent,
+                depth: old.depth,
+                is_committed: true,
+                ..Frame::default()
+            },
+            None => Frame::default(),
+        };
+        let records: Vec<_> = (1..).zip(&self.records).map(heir).collect();
+        let free = (1..).zip(&records).filter(|(_, record)| record.words.is_empty()).map(|(frame, _)| frame).collect();
+        Self { records, free, current: 0 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.records.len()
     }
 
     pub(super) fn words_in_use(&mut self) -> impl Iterator<Item = &mut [u64]> {
@@ -170,8 +194,14 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let mut words = core::mem::take(&mut record.words);
         words.resize(program.shape.words, 0);
         let start = start_routine(program, &mut words, call, pass);
-        *record =
-            Frame { core: Core { pause: Pause(start), ..Core::default() }, words, parent, depth, ..Frame::default() };
+        *record = Frame {
+            core: Core { pause: Pause(start), ..Core::default() },
+            words,
+            parent,
+            depth,
+            routine: call.routine,
+            ..Frame::default()
+        };
         Ok(frame)
     }
 
@@ -185,7 +215,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         };
         self.keep_own_keys(call, &mut arguments);
         self.start_keys(self.frame, call, arguments);
-        self.clear_frame_cells(self.frame);
+        let frame = self.frame;
+        self.clear_frame_cells(frame);
+        self.frames().get_mut(frame).routine = call.routine;
         let pass = call.pass.map(|slot| *self.words(slot));
         self.words[..self.program.node_words].fill(0);
         self.pc = start_routine(self.program, self.words, call, pass);

@@ -7,6 +7,7 @@
 mod abort;
 mod activity;
 mod carry;
+mod carry_frames;
 mod data;
 mod driver;
 mod engine;

@@ -169,6 +169,7 @@ pub(crate) fn compile(
         let start = compiler.program.ops.len() as Pc;
         compiler.lay_out(routine.root);
         compiler.program.routines.push(Routine {
+            root: routine.root,
             start,
             pass: compiler.called_back[&routine.root].1,
             parameters: routine.parameters.clone(),

@@ -6,7 +6,7 @@
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt::{self, Write};
 
-use super::{Code, Kept, NONE, Program};
+use super::{Code, Kept, NONE, Program, Routine};
 
 /// What becomes of each site and key of an older program in a newer one.
 pub(crate) struct Matching {
@@ -14,7 +14,9 @@ pub(crate) struct Matching {
     twins: Vec<u32>,
     /// By old site: whether its stateful ancestors are its twin's, so that a run of it can go on there.
     carries: Vec<bool>,
-    /// The slots of each key that both have.
+    /// By old routine: the new one for the same tree, if that has the same parameters.
+    pub routines: Vec<Option<u32>>,
+    /// The slots of each key that both have, in the order of the old ones.
     pub keys: Vec<(u32, u32)>,
     /// The old sites that keep something between runs.
     pub lasting: Vec<u32>,
@@ -22,7 +24,14 @@ pub(crate) struct Matching {
 
 impl Matching {
     pub(crate) fn new(old: &Program, new: &Program) -> Self {
-        let mut twins = Matcher::new(old, new).run();
+        let routines: Vec<_> = old.routines.iter().map(|routine| same_routine(old, routine, new)).collect();
+        let mut matcher = Matcher::new(old, new);
+        matcher.pair_trees(0, 0);
+        for (routine, twin) in old.routines.iter().zip(&routines).filter_map(|(routine, &twin)| Some((routine, twin?)))
+        {
+            matcher.pair_trees(routine.root, new.routines[twin as usize].root);
+        }
+        let mut twins = matcher.twins;
         for (site, twin) in (0..).zip(&mut twins) {
             if *twin != NONE && !are_compatible(old, site, new, *twin) {
                 *twin = NONE;
@@ -37,24 +46,32 @@ impl Matching {
             } else {
                 carries[holder as usize] && twins[holder as usize] == new_holder
             };
-            // The sites of routines come after the entry tree's, and only run in frames.
-            carries[site] &= twin < new.site(0).end;
         }
 
         let slots: BTreeMap<_, _> =
-            (0..).zip(&new.keys.keys[..new.keys.own]).map(|(slot, key)| ((key.owner, &key.name), slot)).collect();
-        let old_keys = (0..).zip(&old.keys.keys[..old.keys.own]);
-        let keys = old_keys
-            .filter_map(|(slot, key)| {
-                Some((slot, *slots.get(&(key.owner.map(|owner| twins[owner as usize]), &key.name))?))
-            })
+            (0..).zip(&new.keys.keys).map(|(slot, key)| ((key.owner, &key.name), slot)).collect();
+        // A routine's own keys belong to its root, which need not have a twin.
+        let roots: BTreeMap<_, _> = old
+            .routines
+            .iter()
+            .zip(&routines)
+            .filter_map(|(routine, &twin)| Some((routine.root, new.routines[twin? as usize].root)))
+            .collect();
+        let heir = |owner: u32| roots.get(&owner).copied().unwrap_or(twins[owner as usize]);
+        let keys = (0..)
+            .zip(&old.keys.keys)
+            .filter_map(|(slot, key)| Some((slot, *slots.get(&(key.owner.map(heir), &key.name))?)))
             .collect();
         let lasts = |&site: &u32| {
             twins[site as usize] != NONE
                 && matches!(old.site(site).kept, Kept::Lasting { .. } | Kept::Utility(_) | Kept::Custom { .. })
         };
-        let lasting = (0..old.site(0).end).filter(lasts).collect();
-        Self { twins, carries, keys, lasting }
+        let lasting = (0..old.sites.len() as u32).filter(lasts).collect();
+        Self { twins, carries, routines, keys, lasting }
+    }
+
+    pub(crate) fn key(&self, slot: u32) -> Option<u32> {
+        self.keys.binary_search_by_key(&slot, |&(old, _)| old).ok().map(|index| self.keys[index].1)
     }
 
     pub(crate) fn twin(&self, site: u32) -> Option<u32> {
@@ -65,6 +82,15 @@ impl Matching {
     pub(crate) fn heir(&self, site: u32) -> Option<u32> {
         self.twin(site).filter(|_| self.carries[site as usize])
     }
+}
+
+fn same_routine(old: &Program, routine: &Routine, new: &Program) -> Option<u32> {
+    fn signature<'a>(program: &'a Program, routine: &Routine) -> Option<(&'a str, Vec<&'a str>)> {
+        let subtree = program.tree.subtrees().find(|subtree| subtree.root().id() == program.site(routine.root).node)?;
+        Some((subtree.name(), subtree.parameters().map(|(name, _)| name).collect()))
+    }
+    let wanted = signature(old, routine);
+    (0..).zip(&new.routines).find(|(_, other)| signature(new, other) == wanted).map(|(index, _)| index)
 }
 
 /// By site: the nearest ancestor whose run has state.
@@ -135,15 +161,15 @@ impl<'a> Matcher<'a> {
         Self { programs: [old, new], prints: [old, new].map(prints), twins, is_taken, pending: Vec::new() }
     }
 
-    fn run(mut self) -> Vec<u32> {
-        let [old, new] = self.programs.map(|program| 0..program.site(0).end);
+    /// Matches the entry trees, or two routines.
+    fn pair_trees(&mut self, old_root: u32, new_root: u32) {
+        let (old, new) = (old_root..self.programs[0].site(old_root).end, new_root..self.programs[1].site(new_root).end);
         self.pair(old.clone(), new.clone(), |prints| prints.label);
-        self.pair(0..1, 0..1, |prints| Some(prints.own));
+        self.pair(old.clone().take(1), new.clone().take(1), |prints| Some(prints.own));
         for print in BY_CONTENT {
             self.pair_children();
             self.pair(old.clone(), new.clone(), print);
         }
-        self.twins
     }
 
     fn pair_children(&mut self) {

@@ -216,6 +216,7 @@ pub(crate) struct Target {
 
 /// A tree as recursive calls run it.
 pub(crate) struct Routine {
+    pub root: u32,
     /// Its [`StartLoop`](Code::StartLoop), which is its first op, and that op's words.
     pub start: Pc,
     pub pass: u32,

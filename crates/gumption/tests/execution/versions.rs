@@ -27,13 +27,11 @@ fn edit(behavior: &mut Behavior<Game>, sample: &mut Sample, stream: &mut Stream)
 fn a_version_that_changes_nothing_is_not_noticed() {
     for_samples(200, |seed, sample| {
         let (tree, mut stream) = (Tree::parse(&sample.text()).unwrap(), Stream(seed));
-        if !sample.has_recursion() {
-            assert_agrees_with_model(seed, sample, &[ENOUGH], |behavior| {
-                if stream.one_in(4) {
-                    behavior.reload(&tree).unwrap();
-                }
-            });
-        }
+        assert_agrees_with_model(seed, sample, &[ENOUGH], |behavior| {
+            if stream.one_in(4) {
+                behavior.reload(&tree).unwrap();
+            }
+        });
     });
 }
 
@@ -137,4 +135,19 @@ fn a_clean_up_that_was_suspended_in_a_guard_is_finished_by_the_old_version() {
     assert_eq!(run.tick_within(4, 100), "suspended: no F; first S");
     reload(&mut run.agent.behavior().clone(), "tree main\n work");
     assert_eq!(run.tick(100), "running: tidy S; tick work 200ms R");
+}
+
+#[test]
+fn a_recursive_call_goes_on_with_its_keys() {
+    let text = |above: &str| {
+        format!(
+            "tree main\n key $total int initial=0\n {above}sequence\n    run down n=2 sum=$total\n    check $total == 3
+tree down n sum\n sequence\n  set $own = $n\n  if\n   check $n == 0\n   work\n   run down n=($n - 1) sum=$sum\n  set $sum += $own"
+        )
+    };
+    let mut run = Run { agent: behavior(&text("")).spawn(), world: World::default() };
+    run.world.scripts.insert("work".into(), "RS".into());
+    assert_eq!(run.tick(10), "running: start work 10ms R");
+    reload(&mut run.agent.behavior().clone(), &text("key $added\n selector\n  check has($other)\n  "));
+    assert_eq!(run.tick(10), "success: tick work 10ms S");
 }
