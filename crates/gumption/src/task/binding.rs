@@ -276,7 +276,7 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         read: impl Fn(&mut Arguments<'_>) -> Option<A> + Shared,
         handler: impl Fn(Option<AbortHandler<T::Family>>) -> H + Send + Sync + 'static,
     ) -> &'r mut Entry<T::Family> {
-        let prepare = move |inputs, on_abort| bind(handler(on_abort), inputs, read.clone());
+        let prepare = move |inputs, on_abort| bind(handler(on_abort), inputs, needs, read.clone());
         self.registry.insert(Entry {
             spec: TaskSpec { kind, ..self.spec },
             needs,

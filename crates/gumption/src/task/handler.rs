@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::marker::PhantomData;
 
-use super::{Arguments, Family, Lent, Memory, Moment, Next, Question, Tasks, callee::Bound};
+use super::{Arguments, Family, Lent, Memory, Moment, Needs, Next, Question, Tasks, callee::Bound};
 use crate::{
     Status,
     board::Board,
@@ -82,12 +82,13 @@ pub(crate) fn are_fixed(inputs: &[Input]) -> bool {
 pub(super) fn bind<F: Family + ?Sized, A: Clone + Send + Sync + 'static>(
     handler: impl Handler<F, A>,
     inputs: Vec<Input>,
+    needs: Needs,
     read: impl Fn(&mut Arguments<'_>) -> Option<A> + Clone + Send + Sync + 'static,
 ) -> Result<Box<dyn Bound<F>>, usize> {
     Ok(if are_fixed(&inputs) {
         Box::new(Fixed { arguments: read_fixed(&inputs, read)?, handler })
     } else {
-        Box::new(Live { handler, inputs: inputs.into(), read, arguments: PhantomData })
+        Box::new(Live { handler, inputs: inputs.into(), reads_once: needs.is_coroutine, read, arguments: PhantomData })
     })
 }
 
@@ -131,6 +132,8 @@ impl<F: Family + ?Sized, A: Clone + Send + Sync + 'static, H: Handler<F, A>> Bou
 struct Live<H, R, A> {
     handler: H,
     inputs: Arc<[Input]>,
+    /// A coroutine owns the settings that it started with, so later values are nothing to it or to its abort handler.
+    reads_once: bool,
     read: R,
     arguments: PhantomData<fn() -> A>,
 }
@@ -154,6 +157,11 @@ impl<H, A, R: Fn(&mut Arguments<'_>) -> Option<A>> Live<H, R, A> {
     fn current(&self, memory: &mut Memory<'_>) -> Option<A> {
         let mut board = memory.board();
         self.read_with(|input| input.read(&mut board)).map_err(|mishap| memory.fault(mishap)).ok()
+    }
+
+    /// The settings that the action last got.
+    fn stashed(&self, board: Board<'_>) -> Option<A> {
+        self.read_with(|input| Ok(input.stash.and_then(|stash| board.load(stash)).cloned())).ok()
     }
 
     fn stash(&self, mut board: Board<'_>) {
@@ -191,6 +199,12 @@ where
     }
 
     fn act(&self, context: &mut Lent<'_, '_, '_, F>, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
+        if self.reads_once
+            && !moment.first
+            && let Some(arguments) = self.stashed(memory.board())
+        {
+            return self.handler.act(&arguments, context, moment, memory);
+        }
         let Some(arguments) = self.current(memory) else {
             // The node fails, so an action that had started did not get to finish.
             if !moment.first {
@@ -203,8 +217,7 @@ where
     }
 
     fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
-        let board = memory.board();
-        if let Ok(arguments) = self.read_with(|input| Ok(input.stash.and_then(|stash| board.load(stash)).cloned())) {
+        if let Some(arguments) = self.stashed(memory.board()) {
             self.handler.abort(&arguments, context, memory);
         }
     }

@@ -17,7 +17,7 @@ use crate::Status;
 /// which allocates when it has to grow.
 #[diagnostic::on_unimplemented(
     message = "an action cannot return `{Self}`",
-    note = "return `()`, `bool`, `Status`, or a `Result` of one of those whose error is `Display + 'static`"
+    note = "return `()`, `bool`, `Status`, `Progress`, or a `Result` of one of those whose error is `Display + 'static`"
 )]
 pub trait Outcome {
     #[doc(hidden)]
@@ -36,10 +36,10 @@ pub trait Outcome {
     fn into_status(self, memory: &mut Memory<'_>) -> Status;
 }
 
-/// What a condition or an instant returns: any [`Outcome`] that cannot be running.
+/// What a condition, an instant or a coroutine returns: any [`Outcome`] that cannot be running.
 #[diagnostic::on_unimplemented(
-    message = "a condition or an instant cannot return `{Self}`",
-    note = "return `()`, `bool`, or a `Result` of one of those; a task that may be running is an action"
+    message = "a condition, an instant or a coroutine cannot return `{Self}`",
+    note = "return `()`, `bool`, or a `Result` of one of those; only an action that is not `async` says that it is running"
 )]
 pub trait Verdict: Outcome + Sized {
     #[doc(hidden)]

@@ -165,7 +165,7 @@ impl<T: Tasks> Registry<T> {
             let callee = if are_fixed(&inputs) {
                 Callee::own(read_fixed(&inputs, read)?)
             } else {
-                Callee::bound(bind(Own::<T>(PhantomData), inputs, read)?)
+                Callee::bound(bind(Own::<T>(PhantomData), inputs, needs, read)?)
             };
             Ok(Prepared { callee, needs, identity: task })
         }

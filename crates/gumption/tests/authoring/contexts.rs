@@ -1,6 +1,6 @@
 //! Contexts that borrow, and contexts that are generic.
 
-use gumption::{Action, Agent, Behavior, Registry, Status, Tasks, Tick};
+use gumption::{Action, Agent, Behavior, Co, Registry, Status, Tasks, Tick};
 
 use crate::support::{bt, ms};
 
@@ -34,6 +34,12 @@ struct Three<'a, 'w, 's> {
 impl Three<'_, '_, '_> {
     fn own(&mut self) {
         self.commands.world.push(self.name);
+    }
+
+    async fn twice(co: Co<Self>) {
+        co.with(|three| three.own());
+        co.next_tick().await;
+        co.with(|three| three.own());
     }
 }
 
@@ -100,6 +106,19 @@ fn three_lifetimes() {
     }
 }
 
+#[test]
+fn a_coroutine_with_three_lifetimes() {
+    let mut agent = Behavior::<Three>::new(&bt("twice")).unwrap().spawn();
+    for (frame, status) in [Status::Running, Status::Success].into_iter().enumerate() {
+        let (name, mut world) = (frame.to_string(), Vec::new());
+        assert_eq!(
+            agent.tick(ms(1), &mut Three { commands: &mut Commands { world: &mut world }, name: &name }),
+            status
+        );
+        assert_eq!(world, [&name]);
+    }
+}
+
 struct Stack<'a, T, const MOST: usize>(&'a mut Vec<T>);
 
 #[gumption::tasks]
@@ -113,6 +132,12 @@ where
 
     fn push(&mut self, item: &mut T) {
         self.0.push(item.clone());
+    }
+
+    async fn rotate(co: Co<Self>) {
+        let top = co.with(|stack| stack.0.pop());
+        co.next_tick().await;
+        co.with(|stack| stack.0.insert(0, top.unwrap_or_default()));
     }
 }
 
@@ -128,4 +153,13 @@ fn a_generic_context() {
     let mut numbers = vec![7];
     Behavior::<Stack<'static, u8, 1>>::new(&bt("push")).unwrap().spawn().tick(ms(1), &mut Stack(&mut numbers));
     assert_eq!(numbers, [7, 0]);
+}
+
+#[test]
+fn a_coroutine_of_a_generic_context() {
+    let mut agent = Behavior::<Stack<'static, char, 2>>::new(&bt("rotate")).unwrap().spawn();
+    let mut letters = vec!['a', 'b', 'c'];
+    agent.tick(ms(1), &mut Stack(&mut letters));
+    agent.tick(ms(1), &mut Stack(&mut letters));
+    assert_eq!(letters, ['c', 'a', 'b']);
 }

@@ -9,7 +9,7 @@ use core::{
     future::poll_fn,
     marker::PhantomData,
     pin::Pin,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::{AtomicBool, Ordering, fence},
     task::{self, Poll, Waker},
     time::Duration,
 };
@@ -87,12 +87,14 @@ impl<T: Tasks> Co<T> {
         pause(0).await;
     }
 
-    /// Sleeps until the game wakes or signals the agent.
+    /// Sleeps until the game wakes or signals the agent, or another future awaited beside this one needs a tick.
     pub async fn woken(self) {
         pause(u64::MAX).await;
     }
 
-    /// Sleeps for a span of game time. As with the `wait` node, time left over goes to the next wait.
+    /// Sleeps for a span of game time.
+    ///
+    /// As with the `wait` node, time left over goes to the next wait. Any other `await` leaves none.
     pub async fn wait(self, span: Duration) {
         let deadline = with_loan(|loan| loan.timing.used.saturating_add(nanos(span)));
         poll_fn(|_| {
@@ -101,7 +103,9 @@ impl<T: Tasks> Co<T> {
                 if left > 0 || timing.waits == MOST_WAITS {
                     return timing.sleep_at_most(left);
                 }
-                (timing.used, timing.waits) = (timing.used.max(deadline), timing.waits + 1);
+                // One that was put off ends at the tick's start, so that no backlog builds up.
+                let earliest = if timing.waits == 0 { tick.moment.elapsed - tick.moment.dt } else { timing.used };
+                (timing.used, timing.waits) = (deadline.max(earliest), timing.waits + 1);
                 Poll::Ready(())
             })
         })
@@ -160,7 +164,7 @@ impl<T: Tasks> fmt::Debug for Co<T> {
 #[derive(Default)]
 struct Timing {
     ticks: u64,
-    /// How much of the elapsed time waits have used.
+    /// The point in the elapsed time from which the next wait counts.
     used: u64,
     /// The waits that have ended in this tick.
     waits: u32,
@@ -186,6 +190,16 @@ impl Drop for Timing {
 #[derive(Default)]
 struct Nudge(AtomicBool);
 
+impl Nudge {
+    /// Whether a future holds the waker, beside the run's own two handles, or has used it in this tick.
+    fn is_in_use(self: &Arc<Self>) -> bool {
+        let is_held = Arc::strong_count(self) > 2;
+        // Another thread may have just woken it and let go. Having seen the second, we must see the first.
+        fence(Ordering::Acquire);
+        is_held || self.0.load(Ordering::Acquire)
+    }
+}
+
 impl Wake for Nudge {
     fn wake(self: Arc<Self>) {
         self.wake_by_ref();
@@ -199,7 +213,8 @@ impl Wake for Nudge {
 struct Run<O> {
     /// First, so that background work is cancelled before the locals that might wait for it are dropped.
     timing: Timing,
-    future: Pin<Box<dyn Future<Output = O> + Send>>,
+    /// Made in the first poll, so that the code that makes it can use its `Co`.
+    future: Option<Pin<Box<dyn Future<Output = O> + Send>>>,
     nudge: Arc<Nudge>,
     waker: Waker,
 }
@@ -221,24 +236,23 @@ impl<O: Verdict + 'static> Coroutine<O> {
             let mut boxed = this.0.take().unwrap_or_else(|| {
                 let nudge = Arc::<Nudge>::default();
                 let waker = Arc::clone(&nudge).into();
-                Box::new(SpinMutex::new(Run {
-                    timing: Timing::default(),
-                    future: Box::pin(start(Co(PhantomData))),
-                    nudge,
-                    waker,
-                }))
+                Box::new(SpinMutex::new(Run { timing: Timing::default(), future: None, nudge, waker }))
             });
             let Run { timing, future, nudge, waker } = boxed.get_mut();
             timing.ticks += 1;
-            (timing.used, timing.waits, timing.sleep) = (tick.moment.elapsed - tick.moment.dt, 0, None);
+            // After the first tick, the time belongs to the `await` that it passed in.
+            timing.used = if tick.is_first() { 0 } else { tick.moment.elapsed };
+            (timing.waits, timing.sleep) = (0, None);
             nudge.0.store(false, Ordering::Relaxed);
             match lend::<T::Family, _>(context, Loan { tick, timing }, || {
-                future.as_mut().poll(&mut task::Context::from_waker(waker))
+                future
+                    .get_or_insert_with(|| Box::pin(start(Co(PhantomData))))
+                    .as_mut()
+                    .poll(&mut task::Context::from_waker(waker))
             }) {
                 Poll::Ready(outcome) => finished = Some(outcome),
                 Poll::Pending => {
-                    let awaits_other = Arc::strong_count(nudge) > 2 || nudge.0.load(Ordering::Acquire);
-                    tick.moment.sleep = timing.sleep.filter(|_| !awaits_other).unwrap_or(0);
+                    tick.moment.sleep = timing.sleep.filter(|_| !nudge.is_in_use()).unwrap_or(0);
                     this.0 = Some(boxed);
                 }
             }
