@@ -175,7 +175,8 @@ impl<'a> Memory<'a> {
     pub(super) fn reason(&mut self) -> &mut Cow<'static, str> {
         self.said = Said::Reason;
         let own = self.site;
-        let (site, text) = self.remarks().failure.get_or_insert_default();
+        // The default would be an owned string, into which a static reason would be copied.
+        let (site, text) = self.remarks().failure.get_or_insert((own, Cow::Borrowed("")));
         *site = own;
         text
     }
