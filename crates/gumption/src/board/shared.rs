@@ -24,8 +24,14 @@ pub struct SharedBoard(Arc<Contents>);
 struct Contents {
     /// Counts the changes.
     version: AtomicUsize,
-    /// `None` for a key that was cleared, as opposed to one that was never written.
-    values: SpinMutex<BTreeMap<Arc<str>, Option<Value>>>,
+    values: SpinMutex<BTreeMap<Arc<str>, Entry>>,
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    value: Option<Value>,
+    /// Until it is, the first tree that declares an initial value gives it one.
+    is_written: bool,
 }
 
 impl SharedBoard {
@@ -36,7 +42,7 @@ impl SharedBoard {
 
     /// A key's value, if it has one of type `V`.
     pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
-        let value = self.0.values.lock().get(key)?.clone()?;
+        let value = self.0.values.lock().get(key)?.value.clone()?;
         V::from_value(V::value_type().fit(&value)?)
     }
 
@@ -53,11 +59,16 @@ impl SharedBoard {
     fn write(&self, key: &str, value: Option<Value>) {
         let mut values = self.0.values.lock();
         match values.get_mut(key) {
-            Some(old) if *old == value => return,
-            Some(old) => *old = value,
-            None => drop(values.insert(key.into(), value)),
+            Some(entry) => self.change(entry, value),
+            None => self.change(values.entry(key.into()).or_default(), value),
         }
-        self.0.version.fetch_add(1, Ordering::Release);
+    }
+
+    fn change(&self, entry: &mut Entry, value: Option<Value>) {
+        if entry.value != value {
+            self.0.version.fetch_add(1, Ordering::Release);
+        }
+        *entry = Entry { value, is_written: true };
     }
 
     /// Whether anything but this handle has it.
@@ -80,7 +91,7 @@ impl PartialEq for SharedBoard {
 impl fmt::Debug for SharedBoard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = self.0.values.lock().clone();
-        values.fmt(f)
+        f.debug_map().entries(values.iter().map(|(key, entry)| (key, &entry.value))).finish()
     }
 }
 
@@ -93,7 +104,10 @@ impl KeyRows {
         // With every name in place, sending a value never allocates.
         let mut values = board.0.values.lock();
         for key in self.table.shared.iter().map(|&slot| &self.table.keys[slot as usize]) {
-            values.entry(Arc::clone(&key.name)).or_insert_with(|| key.initial.clone());
+            let entry = values.entry(Arc::clone(&key.name)).or_default();
+            if !entry.is_written && key.initial.is_some() {
+                board.change(entry, key.initial.clone());
+            }
         }
         drop(values);
         self.receive(row);
@@ -125,7 +139,8 @@ impl KeyRows {
         for slot in table.shared.iter().map(|&slot| slot as usize) {
             let key = &table.keys[slot];
             if !self.unsent[row * table.own + slot] {
-                self.row_mut(row)[slot] = values.get(&key.name).and_then(|value| key.value_type.fit(value.as_ref()?));
+                self.row_mut(row)[slot] =
+                    values.get(&key.name).and_then(|entry| key.value_type.fit(entry.value.as_ref()?));
             }
         }
     }
