@@ -155,9 +155,10 @@ fn infer_kind(function: &ImplItemFn, method: &Method) -> Kind {
 
 fn check_parameters(kind: Kind, method: &mut Method) -> std::result::Result<(), &'static str> {
     let has_state = method.state().is_some();
-    if kind != Kind::Action
-        && (method.is_async || method.takes(&Parameter::Tick) || (has_state && kind != Kind::Composite))
-    {
+    if kind != Kind::Action && method.is_async {
+        return Err("a coroutine is always an action");
+    }
+    if kind != Kind::Action && (method.takes(&Parameter::Tick) || (has_state && kind != Kind::Composite)) {
         return Err("only an action can take a `Tick` or a state");
     }
     if method.is_async && (has_state || method.takes(&Parameter::Tick)) {
@@ -298,6 +299,9 @@ fn attach_to(task: &mut Task, action: &Ident, handler: &Method) -> Result<()> {
     }
     if task.aborts.iter().any(|other| other.cfgs.is_empty() || handler.cfgs.is_empty()) {
         return refuse(format!("`{action}` has an abort handler already"));
+    }
+    if handler.is_async {
+        return refuse("an abort handler ends at once, so it takes `&mut self` and is not `async`".into());
     }
     if handler.takes(&Parameter::Tick) {
         return refuse("an abort handler takes no `Tick`".into());
