@@ -1,0 +1,12 @@
+//! What outlasts a tick or an agent: coroutines, sleep, signals, shared boards, and behaviors that change as they run.
+
+mod background;
+mod clean_up;
+mod composition;
+mod coroutines;
+mod custom;
+mod imported;
+mod sharing;
+mod signals;
+mod sleep;
+mod world;
