@@ -8,6 +8,7 @@ use alloc::{boxed::Box, format, string::String};
 use core::{fmt, marker::PhantomData};
 
 pub(crate) use rows::{Cell, KeyRows};
+pub(crate) use shared::BoardWatch;
 pub use shared::SharedBoard;
 pub(crate) use table::{KeyInfo, KeyTable};
 

@@ -3,7 +3,10 @@
 //! An agent always works on its own copies. They are refreshed before its tick and sent after it,
 //! or in a crowd after the frame, so that a tick takes no lock and threads change nothing.
 
-use alloc::{collections::BTreeMap, sync::Arc};
+use alloc::{
+    collections::BTreeMap,
+    sync::{Arc, Weak},
+};
 use core::{
     fmt,
     sync::atomic::{AtomicUsize, Ordering},
@@ -71,13 +74,31 @@ impl SharedBoard {
         *entry = Entry { value, is_written: true };
     }
 
-    /// Whether anything but this handle has it.
-    pub(crate) fn is_in_use(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+    pub(crate) fn watch(&self, seen: usize) -> BoardWatch {
+        BoardWatch { board: Arc::downgrade(&self.0), seen }
     }
 
     pub(crate) fn version(&self) -> usize {
         self.0.version.load(Ordering::Acquire)
+    }
+}
+
+/// Tells when a board has changed, without keeping it alive.
+#[derive(Clone)]
+pub(crate) struct BoardWatch {
+    board: Weak<Contents>,
+    seen: usize,
+}
+
+impl BoardWatch {
+    pub(crate) fn is_of(&self, board: &SharedBoard) -> bool {
+        self.board.as_ptr() == Arc::as_ptr(&board.0)
+    }
+
+    /// Whether it has changed since this was last asked. `None` once the board is gone.
+    pub(crate) fn has_changed(&mut self) -> Option<bool> {
+        let version = SharedBoard(self.board.upgrade()?).version();
+        Some(core::mem::replace(&mut self.seen, version) != version)
     }
 }
 

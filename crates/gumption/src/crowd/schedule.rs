@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::block::BLOCK;
-use crate::board::SharedBoard;
+use crate::board::{BoardWatch, SharedBoard};
 
 const GROUP: usize = u64::BITS as usize;
 const GROUPS: usize = BLOCK / GROUP;
@@ -18,8 +18,8 @@ pub(super) struct Schedule {
     wake_times: Vec<u64>,
     /// The frames from one turn to the next. Empty if that is 1 for all.
     intervals: Vec<u8>,
-    /// The shared boards of sleepers, each with a version that none of them has missed.
-    boards: Vec<(SharedBoard, usize)>,
+    /// The shared boards of sleepers.
+    boards: Vec<BoardWatch>,
 }
 
 impl Schedule {
@@ -48,8 +48,8 @@ impl Schedule {
         self.asleep[slot / GROUP] |= 1 << (slot % GROUP);
         self.wake_times[slot] = until;
         self.earliest[slot / GROUP] = self.earliest[slot / GROUP].min(until);
-        if let Some((board, seen)) = board.filter(|(board, _)| self.boards.iter().all(|(known, _)| known != *board)) {
-            self.boards.push((board.clone(), seen));
+        if let Some((board, seen)) = board.filter(|(board, _)| self.boards.iter().all(|watch| !watch.is_of(board))) {
+            self.boards.push(board.watch(seen));
         }
     }
 
@@ -62,10 +62,7 @@ impl Schedule {
     /// Wakes those whose time has come by `clock`, or for which `has_news` holds once a shared board has changed.
     pub(super) fn wake_due(&mut self, clock: u64, has_news: impl Fn(usize) -> bool, mut woken: impl FnMut(usize)) {
         let mut any_news = false;
-        for (board, seen) in &mut self.boards {
-            any_news |= core::mem::replace(seen, board.version()) != *seen;
-        }
-        self.boards.retain(|(board, _)| board.is_in_use());
+        self.boards.retain_mut(|watch| watch.has_changed().inspect(|&has_changed| any_news |= has_changed).is_some());
         for group in 0..GROUPS {
             if self.earliest[group] > clock && !any_news {
                 continue;
