@@ -50,6 +50,13 @@ impl Tally {
         if foe == self.0 / 10 % 3 { 0.9 } else { 0.1 }
     }
 
+    async fn recite(co: Co<Self>, words: String) {
+        loop {
+            co.with(|tally| tally.0 += words.len());
+            co.next_tick().await;
+        }
+    }
+
     async fn pace(co: Co<Self>) {
         loop {
             co.with(|tally| tally.0 += 1);
@@ -142,6 +149,7 @@ fn main() {
     a_reserved_crowd();
 
     later_ticks("pace", TICKS / 2);
+    later_ticks("key $name text initial=\"Ada\"\nrecite words=$name", 3 * TICKS);
     // A tree that calls itself last runs in constant memory, far past the recursion limit.
     later_ticks("sequence\n  count!\n  run main", TICKS);
 }

@@ -2,13 +2,13 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
-use super::{Checker, Planned, Purpose, Routine, Rule, calls::too_large, error, settings::Given};
+use super::{Checker, Planned, Routine, Rule, calls::too_large, error, settings::Given};
 use crate::{
     limits,
     tree::{Kind, Node, Subtree, TaskKind, Value, catalog},
 };
 
-/// How often a subtree is expanded when the tree will not be built. More calls would hardly find more errors.
+/// How often a subtree is expanded where nothing will be built from it. More calls would hardly find more errors.
 const SAMPLED_CALLS: u32 = 8;
 
 /// What may stand under a node.
@@ -51,6 +51,7 @@ impl<'a> Checker<'a> {
             self.expand(subtree, instance);
             index += 1;
         }
+        self.is_past_entry = true;
         for &subtree in reached {
             if self.calls[subtree.index()].expansions == 0 {
                 let instance = self.enter_unbound(subtree, Some(self.plan.nodes.len() as u32));
@@ -67,7 +68,7 @@ impl<'a> Checker<'a> {
                 Step::End(site) => self.plan.nodes[site as usize].end = self.plan.nodes.len() as u32,
                 Step::Return(subtree) => self.calls[subtree.index()].open = None,
                 Step::Visit { node, parent, instance, allowed } => {
-                    if self.plan.nodes.len() == limits::NODES as usize && self.will_build() {
+                    if self.plan.nodes.len() == limits::NODES as usize && self.is_exact() {
                         self.report.add(too_large(node));
                     }
                     self.site = self.plan.nodes.len() as u32;
@@ -85,8 +86,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn will_build(&self) -> bool {
-        self.purpose != Purpose::Inspect && !self.report.has_errors()
+    /// Whether every call must be expanded: the entry's, as long as it could still be built.
+    fn is_exact(&self) -> bool {
+        !self.is_past_entry && !self.report.has_errors()
     }
 
     fn open(
@@ -170,7 +172,7 @@ impl<'a> Checker<'a> {
                 arguments: arguments.into_iter().map(|argument| self.script_of(argument)).collect(),
             });
         }
-        if calls.expansions >= SAMPLED_CALLS && !self.will_build() {
+        if calls.expansions >= SAMPLED_CALLS && !self.is_exact() {
             return None;
         }
         let site = self.site;

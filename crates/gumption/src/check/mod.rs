@@ -61,6 +61,7 @@ pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) 
         misindented: false,
         calls: alloc::vec![Calls::default(); tree.subtrees().len()],
         called_back: Vec::new(),
+        is_past_entry: false,
         instances: Vec::new(),
         instance: 0,
         site: 0,
@@ -89,6 +90,8 @@ struct Checker<'a> {
     calls: Vec<Calls>,
     /// The subtrees that are called from inside themselves, by routine.
     called_back: Vec<Subtree<'a>>,
+    /// The subtrees that the entry does not reach are being checked.
+    is_past_entry: bool,
     instances: Vec<Instance<'a>>,
     /// The instance and the site of the node being checked.
     instance: usize,

@@ -88,16 +88,16 @@ impl<'a> Activity<'a> {
         })
     }
 
-    fn parts(self, frame: u32) -> (&'a Core, &'a [u64]) {
+    pub(super) fn frames(self) -> Option<&'a Frames> {
+        self.store?.columns.get(FRAMES)?.get(self.index).filter(|_| !self.program.routines.is_empty())
+    }
+
+    pub(super) fn parts(self, frame: u32) -> (&'a Core, &'a [u64]) {
         let Some(store) = self.store else { return (self.core, &[]) };
-        match store.columns.get(FRAMES).and_then(|column| column.get::<Frames>(self.index)).filter(|_| frame != 0) {
+        match (frame != 0).then(|| self.frames()).flatten() {
             Some(frames) => (&frames.get(frame).core, &frames.get(frame).words),
             None => (self.core, &store.words[self.index * self.program.shape.words..][..self.program.shape.words]),
         }
-    }
-
-    pub(super) fn word(self, slot: u32) -> u64 {
-        self.parts(0).1[slot as usize]
     }
 
     pub(super) fn leaf(self, frame: u32, lane: u32) -> Leaf {
@@ -112,7 +112,7 @@ impl<'a> Activity<'a> {
         }
     }
 
-    fn since(self, frame: u32, lane: u32) -> u64 {
+    pub(super) fn since(self, frame: u32, lane: u32) -> u64 {
         let (core, words) = self.parts(frame);
         if lane == ROOT_LANE { core.since } else { words[self.program.lane(lane).slot as usize + 1] }
     }

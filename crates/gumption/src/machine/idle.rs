@@ -5,6 +5,7 @@ use core::time::Duration;
 use super::{
     Activity,
     data::{amount_of, case_for},
+    frames::Frames,
     state::{Leaf, Pause},
 };
 use crate::{
@@ -13,12 +14,17 @@ use crate::{
     tree::Value,
 };
 
-/// An agent's own keys, for reading.
-struct Keys<'a>(&'a [Option<Value>]);
+/// An agent or one of its frames, for reading.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    agent: Activity<'a>,
+    frame: u32,
+}
 
-impl Slots for Keys<'_> {
+impl Slots for View<'_> {
     fn load(&self, slot: u32) -> Option<&Value> {
-        self.0.get(slot as usize)?.as_ref()
+        let (rows, row) = (self.agent.key_rows()?, self.agent.index);
+        rows.read(row, rows.address(row, self.frame, slot))
     }
 
     fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), Mishap> {
@@ -51,19 +57,35 @@ impl Activity<'_> {
 
     /// The clock at which it next needs a tick. `None` if that is the very next.
     pub(crate) fn wake_time(self, minds_guards: bool) -> Option<u64> {
-        let (program, core) = (self.program, self.core);
-        let is_settled = core.pause.0 & !(Pause::OVERFLOWED | Pause::SHARING) == 0
-            && core.cursor == core.clock
-            && core.leaf.is_live();
+        let is_settled =
+            self.core.pause.0 & !(Pause::OVERFLOWED | Pause::SHARING) == 0 && self.core.cursor == self.core.clock;
         let has_news = || {
             self.key_rows().and_then(|rows| rows.seen(self.index)).is_some_and(|(board, seen)| board.version() != seen)
         };
         if !is_settled || (minds_guards && has_news()) {
             return None;
         }
-        let mut earliest = u64::MAX;
+        let mut frames = core::iter::once(0).chain(self.frames().into_iter().flat_map(Frames::in_use));
+        frames.try_fold(u64::MAX, |earliest, frame| {
+            Some(earliest.min(View { agent: self, frame }.wake_time(minds_guards)?))
+        })
+    }
+}
+
+impl View<'_> {
+    fn word(self, slot: u32) -> u64 {
+        self.agent.parts(self.frame).1[slot as usize]
+    }
+
+    fn leaf(self, lane: u32) -> Leaf {
+        self.agent.leaf(self.frame, lane)
+    }
+
+    fn wake_time(self, minds_guards: bool) -> Option<u64> {
+        let program = self.agent.program;
+        let mut earliest = self.leaf(ROOT_LANE).is_live().then_some(u64::MAX)?;
         for &lane in &program.lane_order {
-            let leaf = self.leaf(0, lane);
+            let leaf = self.leaf(lane);
             if leaf.is_empty() {
                 continue;
             }
@@ -82,17 +104,17 @@ impl Activity<'_> {
 
     fn leaf_due(self, op: &Op) -> Option<u64> {
         match op.code {
-            Code::Wait { .. } if op.lane == ROOT_LANE => Some(self.core.since),
-            Code::Wait { .. } => Some(self.word(self.program.lane(op.lane).slot + 1)),
-            Code::Idle => Some(u64::MAX),
+            Code::Wait { .. } => Some(self.agent.since(self.frame, op.lane)),
+            // A call's frame speaks for itself.
+            Code::Idle | Code::Call { .. } => Some(u64::MAX),
             Code::Action { nap, .. } if nap != NONE => match self.word(nap) {
                 u64::MAX => Some(u64::MAX),
-                due => due.checked_sub(1).filter(|&due| due > self.core.clock),
+                due => due.checked_sub(1).filter(|&due| due > self.agent.core.clock),
             },
             Code::Fork { first_lane, reactive, .. } => {
-                let last = (first_lane..).find(|&lane| self.program.lane(lane).is_last)?;
+                let last = (first_lane..).find(|&lane| self.agent.program.lane(lane).is_last)?;
                 let restarts = |leaf: Leaf| leaf.is_empty() && (reactive || !leaf.has(Leaf::DONE));
-                (!(first_lane..=last).any(|lane| restarts(self.leaf(0, lane)))).then_some(u64::MAX)
+                (!(first_lane..=last).any(|lane| restarts(self.leaf(lane)))).then_some(u64::MAX)
             }
             _ => None,
         }
@@ -100,7 +122,7 @@ impl Activity<'_> {
 
     /// Of the timeouts around an op in its own lane.
     fn first_deadline(self, op: &Op) -> u64 {
-        let program = self.program;
+        let program = self.agent.program;
         let around = core::iter::successors(program.timeouts.get(op.timeout as usize), |timeout| {
             program.timeouts.get(program.op(timeout.start).timeout as usize)
         });
@@ -113,8 +135,8 @@ impl Activity<'_> {
 
     /// Until when a watch leads back to its running child with no call into the game. `None` if it does not now.
     fn guards_hold_until(self, watch: &Watch) -> Option<u64> {
-        let (program, now) = (self.program, self.core.clock);
-        let mut keys = Keys(self.key_rows().map_or(&[], |rows| rows.row(self.index)));
+        let (program, now) = (self.agent.program, self.agent.core.clock);
+        let mut keys = self;
         let (mut pc, mut until): (Pc, u64) = (watch.retry, u64::MAX);
         while pc != watch.child {
             let op = Some(program.op(pc)).filter(|_| pc < watch.end)?;

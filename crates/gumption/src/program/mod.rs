@@ -22,6 +22,7 @@ use crate::{
     check::{Amount, Consideration, Each},
     script::Script,
     store::Shape,
+    task::Identity,
     tree::{NodeId, TaskKind, Tree, Value},
 };
 
@@ -64,7 +65,7 @@ pub(crate) struct Program {
     /// The words of the actions that can sleep, and whether they are coroutines.
     pub naps: Vec<(u32, bool)>,
     /// For each use of a task, what it was bound to.
-    pub identities: Vec<usize>,
+    pub identities: Vec<Identity>,
     pub registers: Registers,
     pub shape: Shape,
     /// The words that belong to nodes. The registers follow.

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, sync::Arc};
 
-use super::{Context, Family, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks};
+use super::{Context, Family, Identity, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks};
 use crate::{Status, script::Script, tree::Value};
 
 /// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
@@ -147,7 +147,7 @@ impl Unbound {
         Prepared {
             callee: Callee::bound(Box::new(Self)),
             needs: Needs::of::<(), Result<(), &str>>(),
-            identity: usize::MAX,
+            identity: Identity { binding: usize::MAX, live: 0 },
         }
     }
 }

@@ -88,7 +88,7 @@ pub(super) fn bind<F: Family + ?Sized, A: Clone + Send + Sync + 'static>(
     Ok(if are_fixed(&inputs) {
         Box::new(Fixed { arguments: read_fixed(&inputs, read)?, handler })
     } else {
-        Box::new(Live { handler, inputs: inputs.into(), reads_once: needs.is_coroutine, read, arguments: PhantomData })
+        Box::new(Live { handler, inputs: inputs.into(), needs, read, arguments: PhantomData })
     })
 }
 
@@ -132,8 +132,7 @@ impl<F: Family + ?Sized, A: Clone + Send + Sync + 'static, H: Handler<F, A>> Bou
 struct Live<H, R, A> {
     handler: H,
     inputs: Arc<[Input]>,
-    /// A coroutine owns the settings that it started with, so later values are nothing to it or to its abort handler.
-    reads_once: bool,
+    needs: Needs,
     read: R,
     arguments: PhantomData<fn() -> A>,
 }
@@ -199,7 +198,14 @@ where
     }
 
     fn act(&self, context: &mut Lent<'_, '_, '_, F>, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
-        if self.reads_once
+        #[cfg(feature = "std")]
+        if let Some(status) =
+            self.needs.resume.and_then(|resume| super::coroutine::go_on::<F>(resume, context, moment, memory))
+        {
+            return status;
+        }
+        // A coroutine keeps the settings that it started with, also if it starts again in a clone of its agent.
+        if self.needs.is_coroutine
             && !moment.first
             && let Some(arguments) = self.stashed(memory.board())
         {

@@ -108,27 +108,49 @@ pub struct Needs {
     pub(crate) explains: bool,
     pub(crate) sleeps: bool,
     pub(crate) is_coroutine: bool,
+    #[cfg(feature = "std")]
+    resume: Option<coroutine::Resume>,
 }
 
 impl Needs {
     /// For a task with the state `S` that returns an `O`.
     pub fn of<S: Default + Clone + Send + Sync + 'static, O: Outcome>() -> Self {
-        Self { state: StateType::of::<S>(), explains: O::EXPLAINS, sleeps: O::SLEEPS, is_coroutine: false }
+        Self {
+            state: StateType::of::<S>(),
+            explains: O::EXPLAINS,
+            sleeps: O::SLEEPS,
+            is_coroutine: false,
+            #[cfg(feature = "std")]
+            resume: None,
+        }
     }
 
     /// For a coroutine that returns an `O`.
     #[cfg(feature = "std")]
-    pub fn of_coroutine<O: Outcome + 'static>() -> Self {
-        Self { sleeps: true, is_coroutine: true, ..Self::of::<Coroutine<O>, O>() }
+    pub fn of_coroutine<O: Verdict + 'static>() -> Self {
+        Self {
+            sleeps: true,
+            is_coroutine: true,
+            resume: Some(Coroutine::<O>::resume_if_running),
+            ..Self::of::<Coroutine<O>, O>()
+        }
     }
+}
+
+/// Is the same in two versions of a behavior if a run of the one use can go on as the other.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Identity {
+    /// Changes when the task is bound anew.
+    binding: usize,
+    /// A bit for each setting that reads keys. An abort needs its last value, which only those keep.
+    live: u64,
 }
 
 /// One use of a task.
 pub(crate) struct Prepared<T: Tasks> {
     pub callee: Callee<T>,
     pub needs: Needs,
-    /// The same in two versions of a behavior as long as the task has not been bound anew.
-    pub identity: usize,
+    pub identity: Identity,
 }
 
 /// Makes a context of a type that borrows nothing and has no `#[tasks]` block.

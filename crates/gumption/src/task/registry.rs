@@ -4,7 +4,7 @@ use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc
 use core::{fmt, marker::PhantomData};
 
 use super::{
-    Arguments, Binding, Callee, Family, Input, Lent, Manifest, Needs, Prepared, TaskSpec, Tasks,
+    Arguments, Binding, Callee, Family, Identity, Input, Lent, Manifest, Needs, Prepared, TaskSpec, Tasks,
     callee::Bound,
     handler::{Own, are_fixed, bind, read_fixed},
     manifest::unquoted,
@@ -156,10 +156,17 @@ impl<T: Tasks> Registry<T> {
     {
         let (own, entries): (_, Vec<_>) = (T::needs(), self.entries.values().collect());
         move |task, inputs| {
+            let live = inputs
+                .iter()
+                .fold(0_u64, |bits, input| bits.rotate_left(1) ^ u64::from(matches!(input, Input::Live(_))));
             let Some(&needs) = own.get(task) else {
                 let entry = entries[task - own.len()];
                 let callee = Callee::bound((entry.prepare)(inputs, entry.on_abort.clone())?);
-                return Ok(Prepared { callee, needs: entry.needs, identity: Arc::as_ptr(&entry.prepare).addr() });
+                return Ok(Prepared {
+                    callee,
+                    needs: entry.needs,
+                    identity: Identity { binding: Arc::as_ptr(&entry.prepare).addr(), live },
+                });
             };
             let read = move |arguments: &mut Arguments<'_>| T::read(task, arguments);
             let callee = if are_fixed(&inputs) {
@@ -167,7 +174,7 @@ impl<T: Tasks> Registry<T> {
             } else {
                 Callee::bound(bind(Own::<T>(PhantomData), inputs, needs, read)?)
             };
-            Ok(Prepared { callee, needs, identity: task })
+            Ok(Prepared { callee, needs, identity: Identity { binding: task, live } })
         }
     }
 }

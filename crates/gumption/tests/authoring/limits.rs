@@ -127,3 +127,11 @@ fn a_file_may_have_64_megabytes() {
     assert_eq!(messages(&refusal(&Tree::read("big", &file))), ["big is larger than the file size limit of 64 MB"]);
     assert_eq!(messages(&refusal(&Tree::read("big", &file[1..]))), ["this is not UTF-8 text"]);
 }
+
+#[test]
+fn a_check_refuses_trees_that_only_their_calls_of_each_other_make_too_large() {
+    let calls: String = (0..14).map(|callee| format!("  run t{callee}\n")).collect();
+    let text: String = (0..14).map(|name| format!("tree t{name}\n sequence\n{calls}")).collect();
+    let error = Tree::parse(&text).unwrap().check(None).unwrap_err();
+    assert!(error.to_string().contains("node limit"), "{error}");
+}

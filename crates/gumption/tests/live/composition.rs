@@ -3,6 +3,7 @@
 use gumption::{
     Behavior, Branch, Kind, Registry, Setting,
     Status::{Failure, Running, Success},
+    Tree,
 };
 
 use crate::world::{Run, World, behavior_with, crowd_of, frame_calls, ms};
@@ -160,12 +161,22 @@ fn a_refused_update_changes_nothing() {
 }
 
 #[test]
-fn a_recursive_call_stays_awake_and_starts_again_after_an_update() {
-    let tree = "key $deep bool initial=false global\nif\n  check $deep\n  nap a\n  sequence\n    set $deep = true\n    run main\n    chores";
+fn a_recursive_call_sleeps_and_goes_on_after_an_update() {
+    let tree = "key $deep bool initial=false global\nif\n  check $deep\n  nap a 50ms\n  sequence\n    set $deep = true\n    run main\n    chores";
     let mut behavior = behavior_with(tree, |registry| registry.bind("chores").subtree(Branch::new(Kind::Sequence)));
     let mut run = Run::new(&behavior);
     assert_eq!([run.calls(10), run.calls(10)], ["a+10", ""]);
-    assert_eq!(run.agent.activity().idle_time(), ms(0));
+    assert_eq!(run.agent.activity().idle_time(), ms(40));
     push(&mut behavior, "sweep");
-    assert_eq!(run.calls(10), "abort a, a+10");
+    assert_eq!(run.calls(10), "");
+    assert_eq!(run.agent.activity().idle_time(), ms(30));
+}
+
+#[test]
+fn an_action_whose_setting_starts_to_read_a_key_still_gets_its_abort() {
+    let mut behavior = behavior_with("key $who text initial=b\nnap a", |_| {});
+    let mut run = Run::new(&behavior);
+    assert_eq!(run.calls(10), "a+10");
+    behavior.reload(&Tree::parse("tree main\n key $who text initial=b\n nap $who").unwrap()).unwrap();
+    assert_eq!(run.calls(10), "abort a, b+10");
 }

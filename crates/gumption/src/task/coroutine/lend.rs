@@ -11,9 +11,9 @@ use super::Timing;
 use crate::task::{Family, Lent, Tick};
 
 /// What a coroutine can reach while it is polled.
-pub(super) struct Loan<'x, 't> {
+pub(in crate::task) struct Loan<'x, 't> {
     pub tick: &'x mut Tick<'t>,
-    pub timing: &'x mut Timing,
+    pub(super) timing: &'x mut Timing,
 }
 
 #[derive(Clone, Copy)]

@@ -18,7 +18,7 @@ pub use background::Cancellation;
 use spin::mutex::SpinMutex;
 
 use self::lend::{Loan, lend, with_context, with_loan};
-use super::{Context, Memory, Moment, Tasks, Verdict, outcome::nanos};
+use super::{Context, Family, Lent, Memory, Moment, Tasks, Verdict, outcome::nanos};
 use crate::{Status, board::Board};
 
 /// Waits that may end in one tick. The next is put off, so that a loop of tiny waits cannot hang a frame.
@@ -222,6 +222,21 @@ struct Run<O> {
 /// The state of an action that is a coroutine. The mutex is never locked: it only makes the future `Sync`.
 pub struct Coroutine<O>(Option<Box<SpinMutex<Run<O>>>>);
 
+/// Calls its second argument while the context is lent.
+type Lender<'a> = &'a mut dyn FnMut(Loan<'_, '_>, &mut dyn FnMut());
+
+/// Resumes a coroutine if it is running, which takes none of its settings.
+pub(super) type Resume = fn(&mut Moment, &mut Memory<'_>, Lender<'_>) -> Option<Status>;
+
+pub(super) fn go_on<F: Family + ?Sized>(
+    resume: Resume,
+    context: &mut Lent<'_, '_, '_, F>,
+    moment: &mut Moment,
+    memory: &mut Memory<'_>,
+) -> Option<Status> {
+    resume(moment, memory, &mut |loan, poll| lend::<F, _>(context, loan, poll))
+}
+
 impl<O: Verdict + 'static> Coroutine<O> {
     /// Runs the coroutine up to its next `await`, starting it if need be.
     pub fn resume<T: Tasks, R: Future<Output = O> + Send + 'static>(
@@ -230,7 +245,28 @@ impl<O: Verdict + 'static> Coroutine<O> {
         memory: &mut Memory<'_>,
         start: impl FnOnce(Co<T>) -> R,
     ) -> Status {
-        let mut finished = None;
+        Self::poll(moment, memory, &mut |loan, poll| lend::<T::Family, _>(context, loan, poll), || {
+            Box::pin(start(Co(PhantomData)))
+        })
+    }
+
+    pub(super) fn resume_if_running(
+        moment: &mut Moment,
+        memory: &mut Memory<'_>,
+        lender: Lender<'_>,
+    ) -> Option<Status> {
+        let is_running = memory.with_state(|this: &mut Self| this.0.is_some());
+        is_running
+            .then(|| Self::poll(moment, memory, lender, || unreachable!("a coroutine that is running has started")))
+    }
+
+    fn poll(
+        moment: &mut Moment,
+        memory: &mut Memory<'_>,
+        lender: Lender<'_>,
+        start: impl FnOnce() -> Pin<Box<dyn Future<Output = O> + Send>>,
+    ) -> Status {
+        let (mut start, mut finished) = (Some(start), None);
         let running = memory.act(moment, |tick, this: &mut Self| {
             // Out of its place while it is polled, so that one that panics is dropped and never polled again.
             let mut boxed = this.0.take().unwrap_or_else(|| {
@@ -244,17 +280,18 @@ impl<O: Verdict + 'static> Coroutine<O> {
             timing.used = if tick.is_first() { 0 } else { tick.moment.elapsed };
             (timing.waits, timing.sleep) = (0, None);
             nudge.0.store(false, Ordering::Relaxed);
-            match lend::<T::Family, _>(context, Loan { tick, timing }, || {
-                future
-                    .get_or_insert_with(|| Box::pin(start(Co(PhantomData))))
-                    .as_mut()
-                    .poll(&mut task::Context::from_waker(waker))
-            }) {
-                Poll::Ready(outcome) => finished = Some(outcome),
-                Poll::Pending => {
-                    tick.moment.sleep = timing.sleep.filter(|_| !nudge.is_in_use()).unwrap_or(0);
-                    this.0 = Some(boxed);
+            lender(Loan { tick, timing }, &mut || {
+                // Made here, since what makes it may use its `Co` already.
+                *future = future.take().or_else(|| start.take().map(|start| start()));
+                if let Some(Poll::Ready(outcome)) =
+                    future.as_mut().map(|future| future.as_mut().poll(&mut task::Context::from_waker(waker)))
+                {
+                    finished = Some(outcome);
                 }
+            });
+            if finished.is_none() {
+                tick.moment.sleep = timing.sleep.filter(|_| !nudge.is_in_use()).unwrap_or(0);
+                this.0 = Some(boxed);
             }
             Status::Running
         });
