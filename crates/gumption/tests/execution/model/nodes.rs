@@ -1,0 +1,326 @@
+//! The nodes that take more than a line or two.
+
+use std::time::Duration;
+
+use gumption::{
+    Cue, Next,
+    Status::{self, Failure, Running, Success},
+};
+
+use super::{Lane, Model, Outcome, Reset, State};
+use crate::{
+    generate::{Spec, Style},
+    world::RECURSION_LIMIT,
+};
+
+impl Model<'_> {
+    pub(super) fn act(&mut self, id: usize, resumed: bool, sleeps: bool, lane: &mut Lane) -> Outcome {
+        self.commit(lane);
+        let (due, slept) = self.nodes[id].nap.take().filter(|_| resumed).unwrap_or_default();
+        let dt = slept + std::mem::take(&mut lane.pending);
+        if lane.end < due {
+            self.nodes[id].nap = Some((due, dt));
+            return Ok(Running);
+        }
+        let name = self.action(id);
+        let (status, reset) = self.world.act(&name, !resumed, Duration::from_nanos(dt));
+        self.nodes[id].running = status == Running;
+        if sleeps {
+            self.nodes[id].nap =
+                Some((lane.end.saturating_add(self.world.nap(&name).as_nanos().try_into().unwrap_or(u64::MAX)), 0));
+        }
+        if reset && !sleeps { Err(Reset) } else { Ok(status) }
+    }
+
+    pub(super) fn ensure(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+        let (children, at) = (self.children(id), self.nodes[id].at);
+        let provider = children.len() - 1;
+        if !(resumed && at == provider) {
+            let is_valid = match (resumed || self.e, provider) {
+                (false, _) => Failure,
+                (true, 0) => Success,
+                (true, _) => self.child(id, 0, Style::Memory, lane)?,
+            };
+            if is_valid != Failure {
+                return Ok(is_valid);
+            }
+            self.e = false;
+        }
+        Ok(if self.child(id, provider, Style::Memory, lane)? == Running { Running } else { self.e.into() })
+    }
+
+    pub(super) fn finally(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+        if !resumed {
+            if self.nodes[id].open {
+                self.deliver(lane);
+            }
+            self.nodes[id].open = true;
+            self.world.test(&format!("open_{}", self.nodes[id].name));
+        }
+        let status = self.node(self.nodes[id].children[0], lane)?;
+        if status != Running {
+            if lane.owed.iter().any(|&owed| self.holds(id, owed)) {
+                self.deliver(lane);
+            }
+            self.end(id);
+        }
+        Ok(status)
+    }
+
+    pub(super) fn custom(&mut self, id: usize, resumed: bool, style: Style, lane: &mut Lane) -> Outcome {
+        let (name, count, at) = (format!("x{}", self.nodes[id].name), self.nodes[id].children.len(), self.nodes[id].at);
+        let mut next = match (resumed, style) {
+            (false, _) => self.world.ask(&name, Cue::Start, count),
+            (true, Style::Memory) => Next::Child(at),
+            (true, _) => self.world.ask(&name, Cue::Running(at), count),
+        };
+        while let Next::Child(index) = next {
+            next = match self.child(id, index, Style::Reactive, lane)? {
+                Running => return Ok(Running),
+                Success => self.world.ask(&name, Cue::Succeeded(index), count),
+                Failure => self.world.ask(&name, Cue::Failed(index), count),
+            };
+        }
+        Ok((next == Next::Success).into())
+    }
+
+    /// A loop whose first pass is the node's own child, and whose others are fresh copies of it.
+    pub(super) fn again(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+        let State { name, frames, depth, .. } = self.nodes[id];
+        if !resumed {
+            (self.nodes[id].at, self.nodes[id].passes, self.nodes[id].pass_began) = (0, 0, None);
+        }
+        for passes_now in 1.. {
+            if self.nodes[id].pass_began.is_none() && self.nodes[id].passes > 0 {
+                let depth = depth + u32::from(frames > 0);
+                if depth > RECURSION_LIMIT {
+                    return Ok(Failure);
+                }
+                // A frame delivers what it owes before the next pass takes it over.
+                if lane.owed.iter().any(|&owed| {
+                    self.nodes[id].passes > 1 && self.holds(self.nodes[id].children[self.nodes[id].at], owed)
+                }) {
+                    self.deliver(lane);
+                }
+                let copy = self.copy(self.sample.children[name][0], frames + 1, depth);
+                self.nodes[id].at = self.nodes[id].children.len();
+                self.nodes[id].children.push(copy);
+            }
+            let (began, handed) = (*self.nodes[id].pass_began.get_or_insert(self.tick), lane.pending);
+            match self.node(self.nodes[id].children[self.nodes[id].at], lane)? {
+                Success => (self.nodes[id].pass_began, self.nodes[id].passes) = (None, self.nodes[id].passes + 1),
+                status => return Ok(status),
+            }
+            if !(began < self.tick || (0 < lane.pending && lane.pending < handed)) || passes_now == 64 {
+                break;
+            }
+        }
+        Ok(self.take_all(lane))
+    }
+
+    pub(super) fn take_all(&mut self, lane: &mut Lane) -> Status {
+        self.commit(lane);
+        lane.pending = 0;
+        Running
+    }
+
+    fn abort_now(&mut self, branches: &[usize], lane: &mut Lane) {
+        branches.iter().for_each(|&branch| self.forget(branch, lane));
+        self.deliver(lane);
+    }
+
+    pub(super) fn chain(
+        &mut self,
+        id: usize,
+        resumed: bool,
+        goes_on: Status,
+        style: Style,
+        shuffle: bool,
+        lane: &mut Lane,
+    ) -> Outcome {
+        let children = &self.children(id);
+        if !resumed {
+            self.nodes[id].order = (0..children.len()).collect();
+            for last in (1..children.len()).rev().filter(|_| shuffle) {
+                self.nodes[id].order.swap(last, self.stream.below(last as u64 + 1) as usize);
+            }
+        }
+        let (was_at, handed) = (self.nodes[id].at, lane.pending);
+        let is_late = resumed && style == Style::Late;
+        let mut status = goes_on;
+        for index in self.nodes[id]
+            .order
+            .clone()
+            .into_iter()
+            .skip_while(|&index| resumed && style == Style::Memory && index != was_at)
+        {
+            if is_late && index == was_at {
+                lane.pending = handed;
+            }
+            status = self.child(id, index, style, lane)?;
+            if status != goes_on {
+                if is_late && index < was_at {
+                    self.abort_now(&[children[was_at]], lane);
+                }
+                break;
+            }
+        }
+        Ok(status)
+    }
+
+    pub(super) fn parallel(
+        &mut self,
+        id: usize,
+        remembers: bool,
+        successes: usize,
+        failures: usize,
+        lane: &mut Lane,
+    ) -> Outcome {
+        self.commit(lane);
+        let children = &self.children(id);
+        if !remembers {
+            self.nodes[id].finished = vec![None; children.len()];
+        }
+        let handed = lane.pending;
+        for (index, &child) in children.iter().enumerate() {
+            if self.nodes[id].finished[index].is_some() {
+                continue;
+            }
+            let mut own = Lane { pending: handed, end: lane.end, ..Lane::default() };
+            let status = self.run_lane(child, &mut own)?;
+            lane.pending = lane.pending.min(own.pending);
+            self.nodes[id].finished[index] = (status != Running).then_some(status == Success);
+            let count = |result| self.nodes[id].finished.iter().filter(|&&finished| finished == Some(result)).count();
+            if count(true) >= successes || count(false) >= failures {
+                self.abort_now(children, lane);
+                return Ok(status);
+            }
+        }
+        Ok(Running)
+    }
+
+    pub(super) fn utility(
+        &mut self,
+        id: usize,
+        resumed: bool,
+        style: Style,
+        margin: f64,
+        hold: u64,
+        lane: &mut Lane,
+    ) -> Outcome {
+        let (options, at) = (&self.children(id), self.nodes[id].at);
+        let is_committed =
+            resumed && (style == Style::Memory || matches!(self.spec(options[at]), Spec::Option { commit: true, .. }));
+        if is_committed {
+            match self.node(options[at], lane)? {
+                Failure => self.nodes[id].choice = None,
+                status => return Ok(status),
+            }
+        }
+        // Every option and target with its score. An option with no targets counts as having the target 0.
+        let mut scores: Vec<((usize, u32), f64)> = Vec::new();
+        for (index, &option) in options.iter().enumerate() {
+            scores.extend(self.score(option).into_iter().map(|(target, score)| ((index, target), score)));
+        }
+        scores.retain(|&((index, _), score)| score > 0.0 && !(is_committed && index == at));
+        loop {
+            let Some(&(best, lead)) = scores.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+                self.nodes[id].choice = None;
+                return Ok(Failure);
+            };
+            let choice = self.nodes[id].choice;
+            let stays = |&(current, since): &((usize, u32), u64)| {
+                scores
+                    .iter()
+                    .any(|&(pair, own)| pair == current && !(self.clock - since >= hold && lead > own + margin))
+            };
+            let picked = choice.filter(stays).map_or(best, |(current, _)| current);
+            let same = choice.filter(|&(current, _)| current == picked);
+            if same.is_none() && self.nodes[options[picked.0]].running {
+                self.forget(options[picked.0], lane);
+                lane.displaced = None;
+            }
+            let status = self.child(id, picked.0, Style::Reactive, lane)?;
+            if status != Failure {
+                self.nodes[id].choice = same.or(Some((picked, self.clock)));
+                return Ok(status);
+            }
+            scores.retain(|&((index, _), _)| index != picked.0);
+            self.nodes[id].choice.take_if(|((index, _), _)| *index == picked.0);
+        }
+    }
+
+    fn score(&mut self, option: usize) -> Vec<(u32, f64)> {
+        let (&Spec::Option { weight, scorers, has_targets, .. }, name) = (self.spec(option), self.nodes[option].name)
+        else {
+            unreachable!()
+        };
+        let mut scores = Vec::new();
+        while let Some(target) = if has_targets {
+            self.world.offer(&format!("targets{name}"), scores.len())
+        } else {
+            scores.is_empty().then_some(0)
+        } {
+            let score = (0..scorers).fold(weight, |score, n| {
+                let s = self.world.score(&format!("s{name}_{n}"));
+                score * (s + s * (1.0 - s) * (1.0 - 1.0 / scorers as f64))
+            });
+            scores.push((target, score));
+        }
+        scores
+    }
+
+    pub(super) fn repeat(
+        &mut self,
+        id: usize,
+        resumed: bool,
+        count: Option<u64>,
+        until: Option<bool>,
+        last_result: bool,
+        lane: &mut Lane,
+    ) -> Outcome {
+        if !resumed {
+            (self.nodes[id].passes, self.nodes[id].pass_began) = (0, None);
+        }
+        for passes_now in 1.. {
+            let (began, handed) = (*self.nodes[id].pass_began.get_or_insert(self.tick), lane.pending);
+            let status = self.node(self.nodes[id].children[0], lane)?;
+            if status == Running {
+                break;
+            }
+            self.nodes[id].pass_began = None;
+            self.nodes[id].passes += 1;
+            let is_met = until == Some(status == Success);
+            if is_met || count == Some(self.nodes[id].passes) {
+                return Ok(if last_result { status } else { (is_met || until.is_none()).into() });
+            }
+            let made_progress = began < self.tick || (0 < lane.pending && lane.pending < handed);
+            if count.is_none() && (!made_progress || passes_now == 64) {
+                return Ok(self.take_all(lane));
+            }
+        }
+        Ok(Running)
+    }
+
+    pub(super) fn timeout(&mut self, id: usize, resumed: bool, limit: u64, tick_end: bool, lane: &mut Lane) -> Outcome {
+        let children = &self.children(id);
+        if !resumed {
+            self.nodes[id].timer = if tick_end { lane.end + limit } else { limit };
+        }
+        let timer = self.nodes[id].timer;
+        let beyond = if tick_end { 0 } else { lane.pending.saturating_sub(timer) };
+        (lane.pending, lane.end) = (lane.pending - beyond, lane.end - beyond);
+        let handed = lane.pending;
+        let status = self.node(children[0], lane)?;
+        if !tick_end {
+            self.nodes[id].timer -= handed - lane.pending;
+        }
+        (lane.pending, lane.end) = (lane.pending + beyond, lane.end + beyond);
+
+        let is_over = if tick_end { lane.end > timer } else { self.nodes[id].timer == 0 };
+        if is_over && status == Running {
+            self.abort_now(children, lane);
+        }
+        Ok(if is_over && (status == Running || tick_end) { Failure } else { status })
+    }
+}
