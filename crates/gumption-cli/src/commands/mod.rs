@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod fmt;
 mod run;
 mod test;
 
@@ -16,6 +17,8 @@ pub(crate) enum Command {
     Test(test::Test),
     /// Find what is wrong in tree files
     Check(check::Check),
+    /// Give `.bt` files the standard layout
+    Fmt(fmt::Fmt),
 }
 
 impl Command {
@@ -24,6 +27,7 @@ impl Command {
             Self::Run(run) => run.execute(),
             Self::Test(test) => test.execute(),
             Self::Check(check) => check.execute(),
+            Self::Fmt(fmt) => fmt.execute(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod line;
 mod outline;
+mod reformat;
 mod words;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
