@@ -3,6 +3,7 @@
 mod commands;
 mod crowd;
 mod datum;
+mod draw;
 mod error;
 mod load;
 mod record;

@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod draw;
 mod fmt;
 mod run;
 mod test;
@@ -19,6 +20,8 @@ pub(crate) enum Command {
     Check(check::Check),
     /// Give `.bt` files the standard layout
     Fmt(fmt::Fmt),
+    /// Draw a tree in the terminal, or as SVG, DOT or Mermaid
+    Draw(draw::Draw),
 }
 
 impl Command {
@@ -28,6 +31,7 @@ impl Command {
             Self::Test(test) => test.execute(),
             Self::Check(check) => check.execute(),
             Self::Fmt(fmt) => fmt.execute(),
+            Self::Draw(draw) => draw.execute(),
         }
     }
 }

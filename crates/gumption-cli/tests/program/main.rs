@@ -5,6 +5,7 @@ mod check;
 mod command_line;
 mod conformance;
 mod crowd;
+mod draw;
 mod fmt;
 mod harness;
 mod scenario_errors;

@@ -1,0 +1,199 @@
+//! What a drawing says about each node. All text that comes from here is free of control characters.
+
+use std::{collections::HashMap, iter::once};
+
+use gumption::{Kind, Node, Subtree, Tree, Value};
+use unicode_width::UnicodeWidthChar;
+
+use super::look::{self, Look};
+use crate::show::names;
+
+/// The columns after which a picture starts a new line.
+const WRAP: usize = 40;
+
+/// The settings of built-in nodes that are clear without their names.
+const UNNAMED: [&str; 7] = ["duration", "count", "expression", "input", "key", "value", "type"];
+
+/// Those that are clear without `=true`.
+const FLAGS: [&str; 4] = ["shuffle", "commit", "shared", "global"];
+
+/// A node, or the heading of a subtree, which is the parent of its root.
+pub(super) struct Card {
+    /// An earlier card.
+    pub parent: Option<usize>,
+    pub look: &'static Look,
+    pub is_reactive: bool,
+    /// The head comes first.
+    pub parts: Vec<(Part, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Head,
+    Settings,
+    Caption,
+    /// A declaration under a subtree's heading.
+    Key,
+}
+
+/// The cards of every subtree in document order, the entry's first.
+pub(super) fn all(tree: &Tree) -> Vec<Card> {
+    let titles: HashMap<_, _> = tree.subtrees().filter_map(|tree| Some((tree.name(), tree.title()?))).collect();
+    let others = tree.subtrees().filter(|other| other.root().id() != tree.main().root().id());
+    let mut cards = Vec::new();
+    for subtree in once(tree.main()).chain(others) {
+        let mut pending = vec![(subtree.root(), cards.len())];
+        cards.push(Card::heading(subtree));
+        while let Some((node, parent)) = pending.pop() {
+            pending.extend(node.children().rev().map(|child| (child, cards.len())));
+            cards.push(Card::node(node, parent, &titles));
+        }
+    }
+    cards
+}
+
+impl Card {
+    fn heading(subtree: Subtree<'_>) -> Self {
+        let parameters = subtree.parameters().map(|(name, default)| match default {
+            Some(default) => format!("{name}={}", spelt(default)),
+            None => name.into(),
+        });
+        let mut card = Self { parent: None, look: &look::TREE, is_reactive: false, parts: Vec::new() };
+        card.add(Part::Head, [format!("tree {}", subtree.name())]);
+        card.add(Part::Settings, parameters);
+        card.add(Part::Caption, subtree.title().map(|title| format!("\"{title}\"")));
+        for key in subtree.keys() {
+            card.add(Part::Key, head(key).into_iter().chain(settings(key)));
+        }
+        card
+    }
+
+    fn node(node: Node<'_>, parent: usize, titles: &HashMap<&str, &str>) -> Self {
+        let is_reactive = is_reactive(node);
+        let mode = is_reactive.map(|is_reactive| if is_reactive { "reactive" } else { "memory" }.into());
+        // Imported trees are named by ids, which tell a reader nothing.
+        let callee = titles.get(node.name()).filter(|_| node.kind() == Kind::Run);
+        let title = title(node).or_else(|| Some(format!("\"{}\"", callee?)));
+        let (look, is_reactive) = (Look::of(node.kind()), is_reactive == Some(true));
+        let mut card = Self { parent: Some(parent), look, is_reactive, parts: Vec::new() };
+        card.add(Part::Head, head(node));
+        card.add(Part::Settings, mode.into_iter().chain(settings(node)));
+        card.add(Part::Caption, node.label().map(|label| format!("@{label}")).into_iter().chain(title));
+        card
+    }
+
+    fn add(&mut self, part: Part, words: impl IntoIterator<Item = String>) {
+        let words: Vec<_> = words.into_iter().collect();
+        if !words.is_empty() {
+            self.parts.push((part, visible(&words.join(" "))));
+        }
+    }
+
+    /// Its text, cut into lines that fit a box.
+    pub(super) fn lines(&self) -> impl Iterator<Item = (Part, &str)> {
+        self.parts.iter().flat_map(|(part, text)| wrap(text).map(|line| (*part, line)))
+    }
+
+    /// Its fill and the colour of its text. A reactive node is solid.
+    pub(super) fn colours(&self) -> (&'static str, &'static str) {
+        if self.is_reactive { (self.look.ink, "#ffffff") } else { (self.look.tint, self.look.ink) }
+    }
+}
+
+fn is_built_in(node: Node<'_>) -> bool {
+    !matches!(node.kind(), Kind::Condition | Kind::Instant | Kind::Action | Kind::Custom)
+}
+
+fn is_unnamed(node: Node<'_>, key: &str) -> bool {
+    is_built_in(node) && node.kind() != Kind::Run && node.task().is_none() && UNNAMED.contains(&key)
+}
+
+fn head(node: Node<'_>) -> Vec<String> {
+    let name = node.name();
+    let start = match node.kind() {
+        Kind::Condition => format!("{name}?"),
+        Kind::Instant => format!("{name}!"),
+        Kind::Run => format!("run {name}"),
+        Kind::Option => format!("option {name}"),
+        Kind::On => format!("on {name}"),
+        Kind::Consider if node.task().is_some() => format!("consider {name}"),
+        _ => name.into(),
+    };
+    let values = node.settings().filter_map(|(key, value)| match (key?, value) {
+        ("expression", Value::Expression(text)) if is_unnamed(node, "expression") => Some(text.to_string()),
+        // Where an import has these, it has no other duration or count.
+        ("compat.ms", value) => Some(format!("{value}ms")),
+        ("compat.max_loop", value) if value.as_number().is_none_or(|count| count > 0.0) => Some(value.to_string()),
+        (key, value) => is_unnamed(node, key).then(|| spelt(value)),
+    });
+    once(start).chain(values).collect()
+}
+
+fn settings(node: Node<'_>) -> impl Iterator<Item = String> {
+    let has_mode = is_reactive(node).is_some();
+    node.settings().filter_map(move |setting| match setting {
+        (Some(key), _) if key.starts_with("compat.") || is_unnamed(node, key) => None,
+        (Some("reactive" | "memory"), value) if has_mode && truth(value).is_some() => None,
+        (Some(key), Value::Bool(true)) if is_built_in(node) && FLAGS.contains(&key) => Some(key.into()),
+        (Some(key), value) => Some(format!("{key}={}", spelt(value))),
+        (None, value) => Some(spelt(value)),
+    })
+}
+
+/// A plain word needs no quotes.
+fn spelt(value: &Value) -> String {
+    let is_word =
+        |text: &&str| text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    value.as_text().filter(is_word).map_or_else(|| value.to_string(), String::from)
+}
+
+fn truth(value: &Value) -> Option<bool> {
+    spelt(value).to_lowercase().parse().ok()
+}
+
+/// `None` for a node that has no such choice.
+fn is_reactive(node: Node<'_>) -> Option<bool> {
+    let flag = |name| node.setting(name).and_then(truth);
+    let default = match node.kind() {
+        Kind::Selector => flag("shuffle") != Some(true),
+        Kind::Switch | Kind::Utility => true,
+        Kind::Sequence | Kind::If | Kind::Parallel | Kind::Race | Kind::Random | Kind::Custom => false,
+        _ => return None,
+    };
+    Some(flag("reactive").or(flag("memory").map(|memory| !memory)).unwrap_or(default))
+}
+
+/// As a trace shows it, but a `<word>` that names no setting is kept as text.
+fn title(node: Node<'_>) -> Option<String> {
+    let title = node.title().filter(|title| !title.is_empty())?;
+    let caption = names::caption(node).filter(|caption| caption.starts_with('"'));
+    caption.or_else(|| title.contains('<').then(|| format!("\"{title}\"")))
+}
+
+/// Spells out what steers a terminal, turns text around, or is not allowed in XML.
+fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// Breaks at a space where there is one.
+fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut columns = 0;
+        let overflow = text.find(|c: char| {
+            columns += c.width().unwrap_or(0);
+            columns > WRAP
+        });
+        let end = overflow.map_or(text.len(), |end| text[..end].rfind(' ').map_or(end, |space| space + 1));
+        let line;
+        (line, text) = text.split_at(end);
+        (!line.is_empty()).then(|| line.trim_end())
+    })
+}

@@ -1,0 +1,56 @@
+//! The families of nodes, and the sign, shape and colours of each.
+
+use anstyle::{AnsiColor, Style};
+use gumption::Kind;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Box,
+    Pill,
+    Hexagon,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Look {
+    pub name: &'static str,
+    /// Tells the families apart where there is no colour.
+    pub sign: char,
+    pub shape: Shape,
+    /// Dark enough to carry white text, and to be read on the tint.
+    pub ink: &'static str,
+    pub tint: &'static str,
+    pub terminal: Style,
+}
+
+const fn look(name: &'static str, sign: char, shape: Shape, colours: [&'static str; 2], terminal: AnsiColor) -> Look {
+    Look { name, sign, shape, ink: colours[0], tint: colours[1], terminal: terminal.on_default() }
+}
+
+pub(super) const TREE: Look =
+    Look { terminal: Style::new(), ..look("tree", '■', Shape::Box, ["#1e293b", "#ffffff"], AnsiColor::White) };
+const SEQUENCE: Look = look("sequence", '→', Shape::Box, ["#1d4ed8", "#dbeafe"], AnsiColor::Blue);
+const CHOICE: Look = look("choice", '?', Shape::Box, ["#7e22ce", "#f3e8ff"], AnsiColor::Magenta);
+const PARALLEL: Look = look("parallel", '⇉', Shape::Box, ["#be185d", "#fce7f3"], AnsiColor::Red);
+const DECORATOR: Look = Look {
+    terminal: Style::new(),
+    ..look("decorator", '◇', Shape::Hexagon, ["#475569", "#f1f5f9"], AnsiColor::White)
+};
+const CONDITION: Look = look("condition", '○', Shape::Pill, ["#92400e", "#fef3c7"], AnsiColor::Yellow);
+const ACTION: Look = look("action", '▸', Shape::Box, ["#166534", "#dcfce7"], AnsiColor::Green);
+const INSTANT: Look = look("instant", '!', Shape::Box, ["#3f6212", "#f7fee7"], AnsiColor::BrightGreen);
+const CALL: Look = look("call", '»', Shape::Box, ["#155e75", "#cffafe"], AnsiColor::Cyan);
+
+impl Look {
+    pub(super) fn of(kind: Kind) -> &'static Self {
+        match kind {
+            Kind::Sequence | Kind::Finally => &SEQUENCE,
+            Kind::Selector | Kind::If | Kind::Random | Kind::Utility | Kind::Switch | Kind::Ensure => &CHOICE,
+            Kind::Parallel | Kind::Race => &PARALLEL,
+            Kind::Condition | Kind::Check | Kind::On | Kind::Consider => &CONDITION,
+            Kind::Action | Kind::Wait | Kind::Running => &ACTION,
+            Kind::Instant | Kind::Set | Kind::Success | Kind::Failure => &INSTANT,
+            Kind::Run => &CALL,
+            _ => &DECORATOR,
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Pictures of trees. Every format draws the same cards, and none recurses.
+
+mod card;
+mod dot;
+mod layout;
+mod look;
+mod mermaid;
+mod svg;
+mod text;
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use gumption::Tree;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Svg,
+    Dot,
+    Mermaid,
+}
+
+impl Format {
+    /// The format that a file's ending asks for.
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "svg" => Some(Self::Svg),
+            "dot" | "gv" => Some(Self::Dot),
+            "mmd" | "mermaid" => Some(Self::Mermaid),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn draw(self, tree: &Tree, output: &mut impl Write) -> io::Result<()> {
+        let cards = card::all(tree);
+        match self {
+            Self::Text => text::write(&cards, output),
+            Self::Svg => svg::write(&cards, output),
+            Self::Dot => dot::write(&cards, output),
+            Self::Mermaid => mermaid::write(&cards, output),
+        }
+    }
+}
