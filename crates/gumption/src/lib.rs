@@ -45,7 +45,7 @@
 //! | --- | --- | --- |
 //! | `std` | yes | Files by path, coroutines and background actions. Without it the crate is `no_std` and needs only `alloc`. |
 //! | `macros` | yes | `#[tasks]` |
-//! | `text` | yes | The `.bt` parser |
+//! | `text` | yes | `.bt` and postfix text. Bytecode needs no feature. |
 //! | `json` | yes | Behavior3 files and task manifests |
 //! | `rayon` | no | `Crowd::par_tick` |
 
@@ -62,7 +62,6 @@ mod check;
 mod crowd;
 mod diagnostic;
 mod fault;
-#[cfg(any(feature = "text", feature = "json"))]
 mod format;
 mod limits;
 mod machine;
@@ -91,6 +90,7 @@ pub use crate::{
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
     diagnostic::{Diagnostic, Error, Position},
     fault::{Fault, FaultKind},
+    format::Format,
     machine::Activity,
     options::Options,
     place::Place,

@@ -7,7 +7,6 @@ pub(crate) const DEPTH: u32 = 4096;
 pub(crate) const NODES: u32 = 1_000_000;
 
 /// Bytes in a file.
-#[cfg(any(feature = "text", feature = "json"))]
 pub(crate) const FILE_BYTES: usize = 64 << 20;
 
 /// Nanoseconds on a clock or in a setting: about 292 years.

@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod convert;
 mod draw;
 mod fmt;
 mod run;
@@ -22,6 +23,8 @@ pub(crate) enum Command {
     Fmt(fmt::Fmt),
     /// Draw a tree in the terminal, or as SVG, DOT or Mermaid
     Draw(draw::Draw),
+    /// Write a tree file in another format
+    Convert(convert::Convert),
 }
 
 impl Command {
@@ -32,6 +35,7 @@ impl Command {
             Self::Check(check) => check.execute(),
             Self::Fmt(fmt) => fmt.execute(),
             Self::Draw(draw) => draw.execute(),
+            Self::Convert(convert) => convert.execute(),
         }
     }
 }

@@ -15,7 +15,6 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
-#[cfg(any(feature = "text", feature = "json"))]
 impl Source {
     pub(crate) fn new(name: &str, text: String) -> Arc<Self> {
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);

@@ -7,8 +7,13 @@ use crate::{
     limits,
 };
 
-#[cfg(feature = "std")]
+#[cfg(all(feature = "std", feature = "json"))]
 pub(crate) fn read_file(path: &std::path::Path) -> Result<Arc<Source>, Diagnostic> {
+    decode(&path.to_string_lossy(), &read_bytes(path)?)
+}
+
+#[cfg(feature = "std")]
+pub(super) fn read_bytes(path: &std::path::Path) -> Result<alloc::vec::Vec<u8>, Diagnostic> {
     use std::io::Read;
 
     let name = format!("{}", path.display());
@@ -17,17 +22,22 @@ pub(crate) fn read_file(path: &std::path::Path) -> Result<Arc<Source>, Diagnosti
     std::fs::File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
-    decode(&name, &bytes)
+    Ok(bytes)
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
-pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
+pub(super) fn check_size(name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(Diagnostic::error(format!(
             "{name} is larger than the file size limit of {} MB",
             limits::FILE_BYTES >> 20
         )));
     }
+    Ok(())
+}
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
+    check_size(name, bytes)?;
     let (encoding, decoded) = match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => ("UTF-16", utf16(bytes, u16::from_le_bytes)),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => ("UTF-16", utf16(bytes, u16::from_be_bytes)),

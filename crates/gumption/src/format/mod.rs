@@ -1,25 +1,29 @@
-//! Reads files into a [`Tree`], telling the formats apart by content.
+//! Reads files into a [`Tree`], telling the formats apart by content, and writes them.
 
 #[cfg(feature = "json")]
 mod behavior3;
+#[cfg(feature = "text")]
+mod bt;
 pub(crate) mod encoding;
 #[cfg(feature = "json")]
 pub(crate) mod json;
+mod postfix;
 #[cfg(feature = "text")]
 mod text;
 #[cfg(feature = "std")]
 mod uses;
+mod write;
 
-use alloc::{format, string::String, sync::Arc};
+use alloc::{string::String, sync::Arc};
 
+pub use self::write::Format;
 use crate::{
-    diagnostic::{Diagnostic, Error, Source, Span},
-    limits,
+    diagnostic::{Diagnostic, Error, Span},
     tree::{Kind, NodeData, SubtreeData, Tree, TreeData},
 };
 
 impl Tree {
-    /// Reads a `.bt` or Behavior3 file, and the files that it uses.
+    /// Reads a tree file of any format, and the files that it uses.
     ///
     /// If the file cannot be read whole, the error also lists what else is wrong in it.
     #[cfg(feature = "std")]
@@ -27,7 +31,7 @@ impl Tree {
         Self::read_file(path).whole()
     }
 
-    /// Reads `.bt` or Behavior3 text, as [`load`](Self::load) reads a file.
+    /// Reads `.bt`, postfix or Behavior3 text, as [`load`](Self::load) reads a file.
     pub fn parse(text: &str) -> Result<Self, Error> {
         Self::read("<text>", text.as_bytes()).whole()
     }
@@ -37,7 +41,7 @@ impl Tree {
     /// What was wrong stays with the tree: [`check`](Self::check) lists it with all other errors,
     /// and no behavior can be built past it.
     pub fn read(name: &str, bytes: &[u8]) -> Self {
-        read_source(encoding::decode(name, bytes))
+        read_with(|data| read_bytes(name, bytes, data))
     }
 
     /// Reads as much of a file as it can, as [`read`](Self::read) does.
@@ -54,13 +58,9 @@ impl Tree {
     }
 }
 
-fn read_source(source: Result<Arc<Source>, Diagnostic>) -> Tree {
+fn read_with(read: impl FnOnce(&mut TreeData) -> Result<(), Diagnostic>) -> Tree {
     let mut data = TreeData::default();
-    let read = source.and_then(|source| {
-        data.sources.push((0, Arc::clone(&source)));
-        read_format(&source, &mut data)
-    });
-    if let Err(fatal) = read {
+    if let Err(fatal) = read(&mut data) {
         data.report.add(fatal);
         // Checking half a tree would only report what follows from the fatal error.
         data.subtrees.clear();
@@ -73,7 +73,13 @@ fn read_source(source: Result<Arc<Source>, Diagnostic>) -> Tree {
     Tree::from_data(data)
 }
 
-fn read_format(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
+fn read_bytes(name: &str, bytes: &[u8], data: &mut TreeData) -> Result<(), Diagnostic> {
+    if postfix::bytecode::is_bytecode(name, bytes) {
+        encoding::check_size(name, bytes)?;
+        return postfix::bytecode::read(name, bytes, data);
+    }
+    let source = &encoding::decode(name, bytes)?;
+    data.sources.push((0, Arc::clone(source)));
     let content = source.text.trim_start();
     let refuse = |message: String| {
         let start = source.span_of(content).start;
@@ -88,16 +94,21 @@ fn read_format(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnost
         #[cfg(not(feature = "json"))]
         Some('{' | '[') => refuse("reading JSON needs gumption's `json` feature".into()),
         #[cfg(feature = "text")]
+        _ if postfix::text::is_postfix(content) => postfix::text::read(source, data),
+        #[cfg(feature = "text")]
         _ => text::read(source, data),
         #[cfg(not(feature = "text"))]
-        _ => refuse("reading `.bt` text needs gumption's `text` feature".into()),
+        _ => refuse("reading `.bt` or postfix text needs gumption's `text` feature".into()),
     }
 }
 
 /// Refuses the next node if the file has too many already.
+#[cfg(any(feature = "text", feature = "json"))]
 fn room_for_node(data: &TreeData) -> Result<(), Diagnostic> {
+    use crate::limits;
+
     if data.nodes.len() < limits::NODES as usize {
         return Ok(());
     }
-    Err(Diagnostic::error(format!("the file has more nodes than the node limit of {}", limits::NODES)))
+    Err(Diagnostic::error(alloc::format!("the file has more nodes than the node limit of {}", limits::NODES)))
 }

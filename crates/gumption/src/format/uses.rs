@@ -3,7 +3,7 @@
 use alloc::{collections::BTreeSet, format, vec::Vec};
 use std::path::{Path, PathBuf};
 
-use super::{encoding, read_source};
+use super::{encoding, read_bytes, read_with};
 use crate::{
     diagnostic::Diagnostic,
     tree::{Tree, UseLine},
@@ -18,7 +18,7 @@ struct Open {
 
 /// Reads a file with all that it uses, each once.
 pub(super) fn read(path: &Path) -> Tree {
-    let mut tree = read_source(encoding::read_file(path));
+    let mut tree = read_with(|data| read_bytes(&path.to_string_lossy(), &encoding::read_bytes(path)?, data));
     let mut open = alloc::vec![opened(&mut tree, path.into())];
     let mut included = BTreeSet::new();
     while let Some(file) = open.last_mut() {
@@ -28,7 +28,7 @@ pub(super) fn read(path: &Path) -> Tree {
         };
         let path = file.path.with_file_name("").join(line.path.replace('\\', "/"));
         let identity = identity(&path);
-        let source = if let Some(start) = open.iter().position(|file| file.identity == identity) {
+        let bytes = if let Some(start) = open.iter().position(|file| file.identity == identity) {
             let names: Vec<_> = open[start..]
                 .iter()
                 .map(|file| &file.path)
@@ -37,17 +37,17 @@ pub(super) fn read(path: &Path) -> Tree {
                 .collect();
             Err(Diagnostic::error(format!("these files use each other in a cycle: {}", names.join(" uses "))))
         } else if included.insert(identity) {
-            encoding::read_file(&path)
+            encoding::read_bytes(&path)
         } else {
             continue;
         };
-        match source {
-            Ok(source) => {
-                tree.include(&line.path, &read_source(Ok(source)));
+        match bytes {
+            Ok(bytes) => {
+                tree.include(&line.path, &Tree::read(&path.to_string_lossy(), &bytes));
                 open.push(opened(&mut tree, path));
             }
             Err(error) => {
-                let position = error.position().cloned().or(tree.position(line.span));
+                let position = tree.position(line.span);
                 tree.data_mut().lacks_file = true;
                 tree.data_mut().report.add(error.at(position));
             }

@@ -361,6 +361,10 @@ impl<'a> Subtree<'a> {
         self.index == self.tree.0.main
     }
 
+    pub(crate) fn position(self) -> Option<Position> {
+        self.tree.position(self.data().span)
+    }
+
     /// The name that `run` calls it by. For a Behavior3 tree that is its `id`.
     pub fn name(self) -> &'a str {
         &self.data().name

@@ -1,6 +1,8 @@
 //! Behavior3 JSON: a tree export, a project export or a saved project.
 
 mod lower;
+mod raise;
+mod write;
 
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -11,6 +13,7 @@ use alloc::{
 };
 
 use self::lower::{Names, notes};
+pub(super) use self::write::write;
 use super::{
     json::{Json, Object},
     room_for_node,

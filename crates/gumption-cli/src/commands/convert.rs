@@ -1,0 +1,66 @@
+//! `gumption convert`
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use gumption::Format;
+
+use crate::{
+    error::{Error, Result},
+    load,
+    show::terminal,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Convert {
+    /// A tree file in any format
+    file: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Target,
+    /// Write this file in place of standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The tree to make the entry, by name, id or title
+    #[arg(long, value_name = "NAME")]
+    main: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Target {
+    Bt,
+    Postfix,
+    Bytecode,
+    Behavior3,
+}
+
+impl Convert {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        let format = match self.to {
+            Target::Bt => Format::Bt,
+            Target::Postfix => Format::Postfix,
+            Target::Bytecode => Format::Bytecode,
+            Target::Behavior3 => Format::Behavior3,
+        };
+        if format == Format::Bytecode && self.output.is_none() && io::stdout().is_terminal() {
+            return Err(Error::new("bytecode is not for a terminal").help("write it to a file with `-o tree.btb`"));
+        }
+        let tree = load::tree(&self.file, self.main.as_deref())?;
+        // Some warnings tell of nodes that were left out, and so are not in the result.
+        for warning in tree.check(None)? {
+            terminal::tell(format_args!("{warning:#}\n"));
+        }
+        let bytes = tree.write(format)?;
+        match self.output {
+            Some(path) => fs::write(&path, bytes)
+                .map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?,
+            // Not `terminal::output`, which would strip the bytes that look like colours.
+            None => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes a [`Tree`] in a format, or says what that format cannot hold.
+
+use alloc::{format, vec::Vec};
+
+use super::postfix;
+use crate::{
+    diagnostic::{Diagnostic, Error, Excerpt},
+    tree::{Node, Subtree, Tree, Value},
+};
+
+/// A format that [`Tree::write`] writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `.bt` text.
+    #[cfg(feature = "text")]
+    Bt,
+    /// Postfix commands as text: `.btp`.
+    #[cfg(feature = "text")]
+    Postfix,
+    /// Postfix commands as bytes: `.btb`. Reading it needs no feature.
+    Bytecode,
+    /// A Behavior3 tree, or a project if there are several subtrees.
+    #[cfg(feature = "json")]
+    Behavior3,
+}
+
+impl Tree {
+    /// The contents of a file that reads back as this tree.
+    ///
+    /// It is an error if the tree fails its [`check`](Self::check), or has something that the format cannot express.
+    ///
+    /// ```
+    /// use gumption::{Format, Tree};
+    ///
+    /// let bytes = Tree::parse("tree nap\n  wait 2s")?.write(Format::Bytecode)?;
+    /// assert_eq!(Tree::read("nap.btb", &bytes).to_string(), "tree nap\n  wait 2s\n");
+    /// # Ok::<(), gumption::Error>(())
+    /// ```
+    pub fn write(&self, format: Format) -> Result<Vec<u8>, Error> {
+        self.check(None)?;
+        Ok(match format {
+            #[cfg(feature = "text")]
+            Format::Bt => {
+                check_values(self, |value| postfix::text::spelling(value).is_some())?;
+                super::bt::write(self)?.into()
+            }
+            #[cfg(feature = "text")]
+            Format::Postfix => {
+                check_values(self, |value| postfix::text::spelling(value).is_some())?;
+                postfix::text::write(self)?.into()
+            }
+            Format::Bytecode => {
+                check_values(self, postfix::bytecode::can_hold)?;
+                postfix::bytecode::write(self)?
+            }
+            #[cfg(feature = "json")]
+            Format::Behavior3 => super::behavior3::write(self)?.into(),
+        })
+    }
+}
+
+fn check_values(tree: &Tree, can_hold: fn(&Value) -> bool) -> Result<(), Diagnostic> {
+    let why = |value: &Value| match value {
+        Value::Object(_) => format!("the object {value} exists only in the game"),
+        _ => format!("this format has no way to say {value}"),
+    };
+    for subtree in tree.subtrees() {
+        let defaults = subtree.parameters().filter_map(|(_, default)| default);
+        if let Some(value) = defaults.chain(subtree.properties().map(|(_, value)| value)).find(|&v| !can_hold(v)) {
+            return Err(refuse_tree(subtree, &why(value)));
+        }
+        for node in subtree.keys().chain(subtree.root().descendants()) {
+            let mut values = node.settings().map(|(_, value)| value).chain(node.properties().map(|(_, value)| value));
+            if let Some(value) = values.find(|&value| !can_hold(value)) {
+                return Err(refuse(node, &why(value)));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn refuse(node: Node<'_>, why: &str) -> Diagnostic {
+    Diagnostic::error(format!("cannot write `{}`: {why}", Excerpt(&format!("{node}")))).at(node.position())
+}
+
+pub(super) fn refuse_tree(subtree: Subtree<'_>, why: &str) -> Diagnostic {
+    Diagnostic::error(format!("cannot write tree `{}`: {why}", Excerpt(subtree.name()))).at(subtree.position())
+}
