@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use crate::harness::{Ran, command_in, workspace};
+use crate::harness::{Folder, Ran, command_in, workspace};
 
 /// The real files that cannot run, and why.
 const REFUSED: [(&str, &str); 3] = [
@@ -59,4 +59,50 @@ fn real_behavior3_files_run_or_are_refused_for_a_named_reason() {
             run("run --agents 20").exits(0).says("20 agents");
         }
     }
+}
+
+fn all_pass_converted(part: &str, count: usize, formats: &[&str]) {
+    let Some(cases) = corpus(&format!("{part}/cases")) else { return };
+    for format in formats {
+        let mut folder = Folder::new();
+        for entry in fs::read_dir(&cases).unwrap().map(Result::unwrap) {
+            let mut case: serde_json::Value = serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap();
+            let tree = cases.join(case["tree"].as_str().unwrap());
+            let name = format!("{}.converted", tree.file_name().unwrap().display());
+            if !folder.path().join(&name).exists() {
+                Ran::from(folder.command(&format!("convert --to {format} -o")).arg(&name).arg(tree)).exits(0);
+            }
+            case["tree"] = name.into();
+            folder = folder.with(entry.file_name().to_str().unwrap(), case.to_string());
+        }
+        assert_eq!(folder.run("test .").exits(0).stdout, format!("{count} passed, 0 failed\n"), "{format}");
+    }
+}
+
+#[test]
+fn native_scenarios_pass_after_conversion() {
+    all_pass_converted("native", 164, &["bt", "postfix", "bytecode"]);
+}
+
+#[test]
+fn behavior3_scenarios_pass_after_conversion() {
+    all_pass_converted("behavior3", 194, &["bt", "postfix", "bytecode", "behavior3"]);
+}
+
+#[test]
+fn real_behavior3_files_come_back_as_the_same_tree() {
+    let Some(files) = corpus("behavior3/files") else { return };
+    let folder = Folder::new();
+    let mut usable = 0;
+    for entry in fs::read_dir(files).unwrap().map(Result::unwrap) {
+        if Ran::from(folder.command("check").arg(entry.path())).code == Some(0) {
+            usable += 1;
+            let convert = |line| Ran::from(folder.command(line).arg(entry.path())).exits(0).stdout;
+            convert("convert --to behavior3 -o copy");
+            let copy = folder.run("convert copy --to postfix").exits(0).stdout;
+            assert_eq!(copy, convert("convert --to postfix"), "{:?}", entry.file_name());
+        }
+    }
+    // One more than is refused has an error in a tree that its entry never runs.
+    assert_eq!(usable, 39 - REFUSED.len() - 1);
 }

@@ -4,6 +4,7 @@ mod blackboard;
 mod check;
 mod command_line;
 mod conformance;
+mod convert;
 mod crowd;
 mod draw;
 mod fmt;
