@@ -1,17 +1,12 @@
 //! The postfix language in both spellings, and writing trees in every format.
 
-#![cfg(all(feature = "text", feature = "json"))]
-
-#[expect(dead_code, reason = "only the text of its trees is needed here")]
-#[path = "execution/generate.rs"]
-mod generate;
-
 use std::{sync::Arc, time::Duration};
 
-use generate::{Sample, Stream};
 use gumption::{Behavior, Branch, EntityId, Format, Plain, Registry, Status, Tree, Value};
 
-const EVERYTHING: &str = include_str!("authoring/everything.bt");
+use crate::generate::{Sample, Stream};
+
+const EVERYTHING: &str = include_str!("../authoring/everything.bt");
 const OWN_FORMATS: [Format; 3] = [Format::Bt, Format::Postfix, Format::Bytecode];
 
 fn parse(text: &str) -> Tree {
