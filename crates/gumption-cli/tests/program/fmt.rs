@@ -63,6 +63,13 @@ fn bad_files_are_reported_and_left_alone() {
     folder.run("fmt").exits(2);
 }
 
+#[test]
+fn postfix_text_and_bytecode_are_refused_as_other_formats() {
+    let folder = Folder::new().with("a.btp", "Action A\nInverter\n");
+    folder.run("convert a.btp --to bytecode -o a.btb").exits(0);
+    folder.run("fmt a.btp a.btb").exits(1).says("a.btp is not `.bt` text").says("a.btb is not `.bt` text");
+}
+
 #[cfg(unix)]
 #[test]
 fn writes_through_a_link_and_keeps_permissions() {

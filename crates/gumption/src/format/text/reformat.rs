@@ -10,7 +10,7 @@ use alloc::{
 use super::words::{Word, Words};
 use crate::{
     diagnostic::{Diagnostic, Error, Source},
-    format::encoding,
+    format::{encoding, postfix},
     limits,
     tree::{
         NodeData, Tree, TreeData, Value,
@@ -30,7 +30,15 @@ impl Tree {
     /// # Ok::<(), gumption::Error>(())
     /// ```
     pub fn reformat(name: &str, bytes: &[u8]) -> Result<String, Error> {
+        let other_format = || Err(Diagnostic::error(format!("{name} is not `.bt` text")).into());
+        if postfix::bytecode::is_bytecode(name, bytes) {
+            return other_format();
+        }
         let source = encoding::decode(name, bytes)?;
+        let content = source.text.trim_start();
+        if content.starts_with(['{', '[', '<']) || postfix::text::is_postfix(content) {
+            return other_format();
+        }
         let tree = read(&source)?;
         // In UTF-16 a zero byte stands between the two.
         let has_crlf = bytes.windows(2).any(|at| at == b"\r\n") || bytes.windows(3).any(|at| at == b"\r\0\n");
@@ -45,9 +53,6 @@ impl Tree {
 }
 
 fn read(source: &Arc<Source>) -> Result<Tree, Error> {
-    if source.text.trim_start().starts_with(['{', '[', '<']) {
-        return Err(Diagnostic::error(format!("{} is not `.bt` text", source.name)).into());
-    }
     let mut data = TreeData { sources: alloc::vec![(0, Arc::clone(source))], ..TreeData::default() };
     super::read(source, &mut data)?;
     core::mem::take(&mut data.report).into_result()?;
