@@ -34,6 +34,10 @@ impl Error {
         Self::new(format!("cannot read {}: {cause}", path.display()))
     }
 
+    pub(crate) fn unwritable(path: &Path, cause: io::Error) -> Self {
+        Self::new(format!("cannot write {}: {cause}", path.display()))
+    }
+
     pub(crate) fn note(mut self, heading: &'static str, text: impl Into<String>) -> Self {
         self.notes.push((heading, text.into()));
         self

@@ -56,8 +56,7 @@ impl Convert {
         }
         let bytes = tree.write(format)?;
         match self.output {
-            Some(path) => fs::write(&path, bytes)
-                .map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?,
+            Some(path) => fs::write(&path, bytes).map_err(|cause| Error::unwritable(&path, cause))?,
             // Not `terminal::output`, which would strip the bytes that look like colours.
             None => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
         }

@@ -47,7 +47,7 @@ impl Draw {
             }
             Some(path) => File::create(path)
                 .and_then(|file| draw(&mut StripStream::new(file)))
-                .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?,
+                .map_err(|error| Error::unwritable(path, error))?,
         }
         Ok(ExitCode::SUCCESS)
     }

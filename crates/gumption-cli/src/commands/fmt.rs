@@ -64,7 +64,7 @@ impl Fmt {
         let text = Tree::reformat(&path.to_string_lossy(), &bytes)?;
         let differs = text.as_bytes() != bytes;
         if differs && !self.check {
-            replace(path, &text).map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+            replace(path, &text).map_err(|error| Error::unwritable(path, error))?;
         }
         Ok(differs)
     }
