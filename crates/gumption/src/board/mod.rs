@@ -38,7 +38,7 @@ impl<'a> Board<'a> {
 
     /// A key's value, if it has one of type `V`.
     pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
-        typed(self.load(self.slot(key).ok()?)?)
+        self.load(self.slot(key).ok()?)?.get()
     }
 
     /// Writes a key. It is an error if the tree has no such key, or declares it with another type.
@@ -53,7 +53,7 @@ impl<'a> Board<'a> {
 
     /// What the key behind an output holds now.
     pub fn read<V: FromValue>(&self, output: Output<V>) -> Option<V> {
-        typed(self.load(output.slot)?)
+        self.load(output.slot)?.get()
     }
 
     /// Writes the key behind an output; `None` clears it.
@@ -90,10 +90,6 @@ impl<'a> Board<'a> {
     pub(crate) fn copy(&mut self, from: u32, to: u32) -> Result<(), Mishap> {
         self.store(to, self.load(from).cloned())
     }
-}
-
-fn typed<V: FromValue>(value: &Value) -> Option<V> {
-    V::from_value(V::value_type().fit(value)?)
 }
 
 impl Slots for Board<'_> {

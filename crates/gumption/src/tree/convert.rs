@@ -40,6 +40,13 @@ pub trait FromValue: Clone + Send + Sync + 'static {
     }
 }
 
+impl Value {
+    /// The value as a `V`, if a setting of that type would take it.
+    pub fn get<V: FromValue>(&self) -> Option<V> {
+        V::from_value(V::value_type().fit(self)?)
+    }
+}
+
 macro_rules! from_value {
     ($($target:ty),+: $value_type:expr, $pattern:pat => $converted:expr) => {$(
         impl FromValue for $target {
