@@ -2,7 +2,7 @@
 //!
 //! A [`Tree`] is plain data, read from a file or built in code. With the game's [tasks](macro@tasks)
 //! it becomes a [`Behavior`], which is checked once and shared. An [`Agent`] is one character's
-//! progress through it, and a [`Crowd`] packs many.
+//! progress through it, and a [`Crowd`] packs many. [`jobs`] shares out a colony's work among them.
 //!
 //! ```
 //! use gumption::{Behavior, Status, Tick, Tree};
@@ -63,6 +63,7 @@ mod crowd;
 mod diagnostic;
 mod fault;
 mod format;
+pub mod jobs;
 mod limits;
 mod machine;
 mod options;
@@ -119,3 +120,7 @@ pub mod __private {
 #[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]
+#[doc = include_str!("../../../docs/jobs.md")]
+struct JobsPage;

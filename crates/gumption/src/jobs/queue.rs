@@ -1,0 +1,192 @@
+//! The requests on a board, their order, and their back-off.
+
+use alloc::{
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
+use core::{cmp::Reverse, time::Duration};
+
+use super::{Request, RequestId, State};
+use crate::EntityId;
+
+/// A place in the queue: the priority, then a ticket drawn on joining it.
+pub(super) type Rank = (Reverse<i32>, u64);
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub request: Request,
+    pub state: State,
+    ticket: u64,
+    /// Its last back-off, which the next doubles.
+    pause: Duration,
+    failed_by: BTreeSet<EntityId>,
+    /// The frame in which it last came back from a back-off.
+    back_in: u64,
+}
+
+impl Entry {
+    fn rank(&self) -> Rank {
+        (Reverse(self.request.priority()), self.ticket)
+    }
+}
+
+/// The waiting requests that one job serves, so that a search meets no others.
+#[derive(Clone)]
+struct Line {
+    kinds: Vec<Box<str>>,
+    waiting: BTreeMap<Rank, (RequestId, Request)>,
+}
+
+impl Line {
+    fn serves(&self, request: &Request) -> bool {
+        self.kinds.iter().any(|kind| **kind == *request.kind())
+    }
+}
+
+/// The orders in which requests are looked for. All of it follows from the entries.
+#[derive(Clone, Default)]
+struct Index {
+    lines: Vec<Line>,
+    postponed: BTreeSet<(Duration, RequestId)>,
+}
+
+impl Index {
+    fn insert(&mut self, id: RequestId, entry: &Entry) {
+        match entry.state {
+            State::Waiting => {
+                self.lines_of(entry).for_each(|line| _ = line.waiting.insert(entry.rank(), (id, entry.request.clone())))
+            }
+            State::Postponed(until) => _ = self.postponed.insert((until, id)),
+            State::Taken(_) => {}
+        }
+    }
+
+    fn remove(&mut self, id: RequestId, entry: &Entry) {
+        match entry.state {
+            State::Waiting => self.lines_of(entry).for_each(|line| _ = line.waiting.remove(&entry.rank())),
+            State::Postponed(until) => _ = self.postponed.remove(&(until, id)),
+            State::Taken(_) => {}
+        }
+    }
+
+    fn lines_of(&mut self, entry: &Entry) -> impl Iterator<Item = &mut Line> {
+        self.lines.iter_mut().filter(|line| line.serves(&entry.request))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Queue {
+    pub clock: Duration,
+    pub frame: u64,
+    entries: BTreeMap<RequestId, Entry>,
+    last_id: u64,
+    last_ticket: u64,
+    index: Index,
+}
+
+impl Queue {
+    /// Opens the line of the next job.
+    pub(super) fn add_line<'a>(&mut self, kinds: impl Iterator<Item = &'a str>) {
+        let mut line = Line { kinds: kinds.map(Into::into).collect(), waiting: BTreeMap::new() };
+        line.waiting = self
+            .entries()
+            .filter(|(_, entry)| entry.state == State::Waiting && line.serves(&entry.request))
+            .map(|(id, entry)| (entry.rank(), (id, entry.request.clone())))
+            .collect();
+        self.index.lines.push(line);
+    }
+
+    /// The waiting requests that a job serves, from this rank on.
+    pub(super) fn line(&self, job: usize, from: Rank) -> impl Iterator<Item = (Rank, RequestId, &Request)> {
+        self.index.lines[job].waiting.range(from..).map(|(&rank, (id, request))| (rank, *id, request))
+    }
+
+    pub(super) fn get(&self, id: RequestId) -> Option<&Entry> {
+        self.entries.get(&id)
+    }
+
+    pub(super) fn entries(&self) -> impl ExactSizeIterator<Item = (RequestId, &Entry)> {
+        self.entries.iter().map(|(&id, entry)| (id, entry))
+    }
+
+    /// Whether a worker must leave a request to others for this frame. Otherwise one that is early in the game's
+    /// loop and cannot do it would take it each time it came back, and one that can would never see it.
+    pub(super) fn is_others_turn(&self, id: RequestId, worker: EntityId) -> bool {
+        self.get(id).is_some_and(|entry| entry.back_in == self.frame && entry.failed_by.contains(&worker))
+    }
+
+    pub(super) fn post(&mut self, request: Request) -> RequestId {
+        self.last_id += 1;
+        let (id, ticket) = (RequestId(self.last_id), self.draw_ticket());
+        let (pause, failed_by) = Default::default();
+        let entry = Entry { request, state: State::Waiting, ticket, pause, failed_by, back_in: 0 };
+        self.index.insert(id, &entry);
+        self.entries.insert(id, entry);
+        id
+    }
+
+    pub(super) fn remove(&mut self, id: RequestId) -> Option<Request> {
+        let entry = self.entries.remove(&id)?;
+        self.index.remove(id, &entry);
+        Some(entry.request)
+    }
+
+    /// Says whether the request is on the board. It keeps its ticket.
+    pub(super) fn set_state(&mut self, id: RequestId, state: State) -> bool {
+        self.edit(id, |entry| entry.state = state).is_some()
+    }
+
+    pub(super) fn set_priority(&mut self, id: RequestId, priority: i32) -> bool {
+        self.edit(id, |entry| entry.request = entry.request.clone().with_priority(priority)).is_some()
+    }
+
+    /// Returns the length of the back-off.
+    pub(super) fn postpone(&mut self, id: RequestId, worker: EntityId, back_off: [Duration; 2]) -> Option<Duration> {
+        let (clock, [first, longest]) = (self.clock, back_off);
+        self.edit(id, |entry| {
+            entry.pause = entry.pause.saturating_mul(2).min(longest).max(first);
+            entry.state = State::Postponed(clock.saturating_add(entry.pause));
+            entry.failed_by.insert(worker);
+            entry.pause
+        })
+    }
+
+    pub(super) fn advance(&mut self, dt: Duration) {
+        self.clock = self.clock.saturating_add(dt);
+        self.frame += 1;
+        while let Some(&(_, id)) = self.index.postponed.first().filter(|&&(until, _)| until <= self.clock) {
+            self.rejoin(id, |_| {});
+        }
+    }
+
+    /// Ends the back-off of a kind's requests, and forgets their failures.
+    pub(super) fn retry(&mut self, kind: &str) {
+        let postponed = self.index.postponed.iter().map(|&(_, id)| id);
+        for id in postponed.filter(|id| self.entries[id].request.kind() == kind).collect::<Vec<_>>() {
+            self.rejoin(id, |entry| (entry.pause, entry.failed_by) = Default::default());
+        }
+    }
+
+    fn rejoin(&mut self, id: RequestId, change: impl FnOnce(&mut Entry)) {
+        let (ticket, frame) = (self.draw_ticket(), self.frame);
+        self.edit(id, |entry| {
+            (entry.state, entry.ticket, entry.back_in) = (State::Waiting, ticket, frame);
+            change(entry);
+        });
+    }
+
+    fn draw_ticket(&mut self) -> u64 {
+        self.last_ticket += 1;
+        self.last_ticket
+    }
+
+    /// The one way to change an entry, which keeps the index true.
+    fn edit<R>(&mut self, id: RequestId, change: impl FnOnce(&mut Entry) -> R) -> Option<R> {
+        let entry = self.entries.get_mut(&id)?;
+        self.index.remove(id, entry);
+        let result = change(entry);
+        self.index.insert(id, entry);
+        Some(result)
+    }
+}

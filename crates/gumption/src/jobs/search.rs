@@ -1,0 +1,45 @@
+//! How a worker chooses a request.
+
+use super::{RequestId, State, Worker, staff::Search};
+
+/// Whether the worker has work, or [`work`](super::work) would take a request now. It takes none itself.
+///
+/// Ask it before `work` in a reactive tree, so that an empty board does not abort the branches below.
+pub fn find(worker: &mut impl Worker) -> bool {
+    worker.jobs().work(worker.id()).is_some() || choose(worker).is_some()
+}
+
+/// The request that an idle worker should take.
+pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
+    let (me, board) = (worker.id(), worker.jobs());
+    let hand = board.hands.get(&me)?;
+    let Search { from, found } = hand.search;
+    if let Some((id, frame)) = found
+        && frame == board.queue.frame
+        && matches!(board.request(id), Some((_, State::Waiting)))
+    {
+        return Some(id);
+    }
+
+    let mut line = board.queue.line(hand.job?, from);
+    let mut best: Option<(RequestId, i32, f32)> = None;
+    for (_, id, request) in line.by_ref().take(board.lookahead.get()) {
+        if best.is_some_and(|(_, priority, cost)| request.priority() < priority || cost <= 0.0) {
+            break;
+        }
+        let is_better = |&cost: &f32| best.map_or(!cost.is_nan(), |(_, _, lowest)| cost < lowest);
+        if let Some(cost) = worker.cost(request).filter(is_better)
+            && !board.queue.is_others_turn(id, me)
+        {
+            best = Some((id, request.priority(), cost));
+        }
+    }
+
+    let search = match best {
+        Some((id, ..)) => Search { from, found: Some((id, board.queue.frame)) },
+        None => line.next().map_or(Search::FRESH, |(from, ..)| Search { from, found: None }),
+    };
+    drop(line);
+    worker.jobs_mut().hands.get_mut(&me)?.search = search;
+    best.map(|(id, ..)| id)
+}

@@ -1,0 +1,129 @@
+//! A worker's turn: taking a request, ticking its ability, and aborting that.
+
+use alloc::string::ToString;
+use core::{borrow::BorrowMut, time::Duration};
+
+use super::{
+    EventKind, State, Worker,
+    board::Ending,
+    search::choose,
+    staff::{Search, Work},
+};
+use crate::{Agent, Context, Options, Status, Trace};
+
+/// Ticks the worker's ability, after taking a request if it has none. Call it from an action.
+///
+/// It is running while the ability is, and succeeds when the request is done. It fails if there is nothing to take,
+/// if the ability fails, or if the work was called off, in which case the ability is aborted now.
+///
+/// The `BorrowMut` bound holds whenever [`Worker::Tasks`] names the worker's own type.
+pub fn work<'a, 'b, 'c, W>(worker: &mut W, dt: Duration) -> Status
+where
+    W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
+{
+    work_with(worker, dt, Options::new())
+}
+
+/// [`work`] with a budget or a trace for the ability.
+pub fn work_with<'a, 'b, 'c, W>(worker: &mut W, dt: Duration, options: Options<impl Trace>) -> Status
+where
+    W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
+{
+    let me = worker.id();
+    let is_new = match worker.jobs().work(me).map(|work| work.is_called_off) {
+        Some(true) => {
+            interrupt_with(worker, options);
+            return Status::Failure;
+        }
+        Some(false) => false,
+        None if take(worker).is_some() => true,
+        None => return Status::Failure,
+    };
+    let ticked = with_ability(worker, |ability, worker| {
+        if is_new {
+            worker.prepare(ability);
+        }
+        let status = ability.tick_with(dt, worker.borrow_mut(), options);
+        if worker.jobs().work(me).is_none() {
+            // One of its tasks dismissed the worker, which will have no other turn.
+            ability.reset(worker.borrow_mut());
+            return Status::Failure;
+        }
+        status
+    });
+    match ticked {
+        Some(Status::Running) => Status::Running,
+        Some(Status::Success) => worker.jobs_mut().end(me, Ending::Done).into(),
+        Some(Status::Failure) => {
+            worker.jobs_mut().end(me, Ending::Failed);
+            Status::Failure
+        }
+        None => Status::Failure,
+    }
+}
+
+/// Ends the worker's work, if it has any. Call it from the abort handler of the action that calls [`work`].
+///
+/// The ability's running actions get their one abort. Then its reservations are released, and the request has its old
+/// place in the queue. Called from one of the ability's own tasks, it calls the work off for the worker's next turn.
+pub fn interrupt<'a, 'b, 'c, W>(worker: &mut W)
+where
+    W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
+{
+    interrupt_with(worker, Options::new());
+}
+
+/// [`interrupt`] with a trace for the ability.
+pub fn interrupt_with<'a, 'b, 'c, W>(worker: &mut W, options: Options<impl Trace>)
+where
+    W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
+{
+    let me = worker.id();
+    worker.jobs_mut().call_off(me);
+    if with_ability(worker, |ability, worker| ability.reset_with(None, worker.borrow_mut(), options)).is_some() {
+        worker.jobs_mut().end(me, Ending::Interrupted);
+    }
+}
+
+fn take<W: Worker>(worker: &mut W) -> Option<()> {
+    let (me, id) = (worker.id(), choose(worker)?);
+    let board = worker.jobs_mut();
+    let (hand, request) = (board.hands.get_mut(&me)?, board.queue.get(id)?.request.clone());
+    board.seed = board.seed.wrapping_add(1);
+    hand.search = Search::FRESH;
+    let (ability, misfit) = match board.jobs[hand.job?].bind(&request, board.seed)? {
+        Ok(ability) => (Some(ability), None),
+        // It fitted when it was posted, so the ability has been reloaded or the job added since.
+        Err(misfit) => (None, Some(misfit.to_string())),
+    };
+    hand.work = Some(Work { id, request: request.clone(), ability, is_called_off: false, holds: Default::default() });
+    board.queue.set_state(id, State::Taken(me));
+    board.report(id, request, EventKind::Taken { worker: me });
+    let Some(reason) = misfit else { return Some(()) };
+    board.end(me, Ending::Misfit(reason));
+    None
+}
+
+/// Takes the worker's ability out of the board for `user`. `None` if it has none, or that is out already.
+fn with_ability<W: Worker, R>(worker: &mut W, user: impl FnOnce(&mut Agent<W::Tasks>, &mut W) -> R) -> Option<R> {
+    /// Puts the ability back even if a task panics, so that it can still get its abort.
+    struct Loan<'w, W: Worker>(&'w mut W, Option<Agent<W::Tasks>>);
+
+    impl<W: Worker> Drop for Loan<'_, W> {
+        fn drop(&mut self) {
+            let me = self.0.id();
+            let board = self.0.jobs_mut();
+            let (Some(work), Some(mut ability)) = (board.work_mut(me), self.1.take()) else { return };
+            let fault = ability.take_fault().map(|fault| (work.id, work.request.clone(), fault));
+            work.ability.get_or_insert(ability);
+            if let Some((id, request, fault)) = fault {
+                board.report(id, request, EventKind::Fault { worker: me, fault });
+            }
+        }
+    }
+
+    let me = worker.id();
+    let ability = worker.jobs_mut().work_mut(me)?.ability.take()?;
+    let mut loan = Loan(worker, Some(ability));
+    Some(user(loan.1.as_mut()?, loan.0))
+}
