@@ -1,6 +1,7 @@
 //! Runs the same agents on gumption, on other engines and by hand, and checks that all reach the same checksum.
 
 mod engines;
+mod jobs;
 mod measure;
 mod report;
 mod workload;
@@ -11,6 +12,7 @@ use clap::Parser;
 
 use crate::{
     engines::ENGINES,
+    jobs::Shift,
     measure::{Clock, Figures, Row, Trial},
     workload::{AGENTS, FRAMES, Workload},
 };
@@ -74,6 +76,14 @@ fn trials() -> Vec<Trial> {
         trial("gumption", "load-10k", || Some(measure::load(10_000))),
         trial("gumption", "load-100k", || Some(measure::load(100_000))),
     ]);
+    for (name, shift) in [("busy", Shift::Busy), ("choosy", Shift::Choosy), ("idle", Shift::Idle)] {
+        trials.extend([1, 10].map(|scale| {
+            trial("gumption", &format!("jobs-{name}-{scale}x"), move || {
+                let workers = jobs::WORKERS * scale;
+                measure::ticks(workers, FRAMES, Clock::Cpu, || Some(jobs::colony(workers, shift)))
+            })
+        }));
+    }
     trials
 }
 

@@ -30,6 +30,9 @@ pub(crate) fn tables(rows: &[Row]) {
     };
     let one = |ratio: Option<f64>| -> Vec<String> { ratio.map(|ratio| format!("{ratio:.2}x")).into_iter().collect() };
 
+    let scaled =
+        |name| Some(format!("{name} {:.1}x", within(&format!("jobs-{name}-10x"), &format!("jobs-{name}-1x"))?));
+
     println!("\n| Measure | Ratio |\n| --- | --- |");
     for (measure, ratios) in [
         ("faster than bonsai-bt", each(&|name| between("bonsai-bt", "gumption", name))),
@@ -43,6 +46,10 @@ pub(crate) fn tables(rows: &[Row]) {
         (
             "load and build 100,000 nodes against 10,000",
             one(within("load-100k", "load-10k").map(|per_node| per_node * 10.0)),
+        ),
+        (
+            "job board, time per worker at 10x against 1x",
+            ["busy", "choosy", "idle"].into_iter().filter_map(scaled).collect(),
         ),
     ] {
         if !ratios.is_empty() {
