@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod demo;
 mod draw;
 mod fmt;
 mod run;
@@ -13,6 +14,8 @@ use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Watch or play a small game whose characters run on gumption
+    Demo(demo::Demo),
     /// Run a tree with stand-in tasks, or a scenario, and show what happens
     Run(run::Run),
     /// Run scenarios, and show the first difference in each
@@ -30,6 +33,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn execute(self) -> Result<ExitCode> {
         match self {
+            Self::Demo(demo) => demo.execute(),
             Self::Run(run) => run.execute(),
             Self::Test(test) => test.execute(),
             Self::Check(check) => check.execute(),

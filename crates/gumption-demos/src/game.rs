@@ -1,0 +1,49 @@
+//! What every simulation has in common, and running one without a screen.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    time::Duration,
+};
+
+use crate::Observer;
+
+/// A simulation. The same seed and the same steps give the same events.
+pub trait Game {
+    /// Something that happened. It prints as a sentence.
+    type Event: Display;
+
+    /// The game time that makes a good story.
+    const LENGTH: Duration;
+
+    /// Plays one frame, or in a turn-based game one turn. Every tick goes through the observer.
+    fn step(&mut self, observer: &Observer) -> Vec<Self::Event>;
+
+    /// The game time since the start.
+    fn clock(&self) -> Duration;
+
+    /// The clock as the player reads it.
+    fn time_of_day(&self) -> String {
+        format!("{:.1}s", self.clock().as_secs_f64())
+    }
+
+    /// What the run has come to so far: figures, each with its name.
+    fn summary(&self) -> Vec<(&'static str, String)>;
+}
+
+/// Runs a game until its clock shows `length`, and prints each event and then the summary.
+pub fn narrate(mut game: impl Game, length: Duration, output: &mut impl Write) -> io::Result<()> {
+    let observer = Observer::default();
+    while game.clock() < length {
+        for event in game.step(&observer) {
+            writeln!(output, "{:>12}  {event}", game.time_of_day())?;
+        }
+        for fault in observer.take_faults() {
+            writeln!(output, "{:>12}  fault: {fault}", game.time_of_day())?;
+        }
+    }
+    writeln!(output)?;
+    let summary = game.summary();
+    let width = summary.iter().map(|(name, _)| name.len()).fold(12, usize::max);
+    summary.iter().try_for_each(|(name, figure)| writeln!(output, "{name:>width$}  {figure}"))
+}

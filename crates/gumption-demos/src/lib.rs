@@ -1,0 +1,18 @@
+//! The small games behind `gumption demo`. They use only gumption's public API, and their AI is in `trees/`.
+//!
+//! A [`Game`] is a simulation that knows no screen, and ticks its agents through an [`Observer`].
+//! [`narrate`] prints its story. With a [`View`] it can be [played](play) in the terminal.
+
+pub mod guard;
+
+mod game;
+mod point;
+mod screen;
+mod watch;
+
+pub use crate::{
+    game::{Game, narrate},
+    point::Point,
+    screen::{Mind, Portrait, Shell, View, play},
+    watch::{MindId, Observer},
+};

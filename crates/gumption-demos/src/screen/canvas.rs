@@ -1,0 +1,65 @@
+//! Draws a world in its own units, at a scale that suits the terminal.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+    style::{Color, Modifier},
+    text::Span,
+};
+
+use super::palette;
+use crate::Point;
+
+/// A cell is twice as tall as it is wide, so each holds two square pixels.
+const UPPER_HALF: &str = "▀";
+
+pub(crate) struct Canvas<'a> {
+    buffer: &'a mut Buffer,
+    area: Rect,
+    /// The place in the world at the top left corner.
+    origin: Point,
+    /// Pixels to the unit.
+    scale: f32,
+}
+
+impl<'a> Canvas<'a> {
+    /// Shows all of a world that reaches from zero to `size`, as large as fits.
+    pub(crate) fn fitting(size: Point, area: Rect, buffer: &'a mut Buffer) -> Self {
+        let pixels = Point::new(area.width.into(), 2.0 * f32::from(area.height));
+        let scale = (pixels.x / size.x).min(pixels.y / size.y).max(f32::EPSILON);
+        Self { buffer, area, origin: (size - pixels * (1.0 / scale)) * 0.5, scale }
+    }
+
+    /// Colours every pixel by the place at its middle.
+    pub(crate) fn paint(&mut self, colour_at: impl Fn(Point) -> Color) {
+        for position in self.area.positions() {
+            let (column, row) = (f32::from(position.x - self.area.x), f32::from(position.y - self.area.y));
+            let pixel = |down| self.origin + Point::new(column + 0.5, 2.0 * row + down) * (1.0 / self.scale);
+            let (upper, lower) = (colour_at(pixel(0.5)), colour_at(pixel(1.5)));
+            self.buffer[position].set_symbol(if upper == lower { " " } else { UPPER_HALF }).set_fg(upper).set_bg(lower);
+        }
+    }
+
+    /// Writes over the ground, with the middle of the text at `place`.
+    pub(crate) fn put(&mut self, place: Point, text: &Span<'_>) {
+        let pixel = (place - self.origin) * self.scale;
+        let left = i32::from(self.area.x) + pixel.x.floor() as i32 - (text.width() as i32 - 1) / 2;
+        let Ok(y) = u16::try_from(i32::from(self.area.y) + (pixel.y / 2.0).floor() as i32) else { return };
+        for (x, sign) in (left..).zip(text.content.chars()) {
+            let Some(position) = u16::try_from(x).ok().map(|x| Position { x, y }) else { continue };
+            if self.area.contains(position) {
+                let cell = &mut self.buffer[position];
+                if cell.symbol() == UPPER_HALF {
+                    cell.bg = palette::mix(cell.bg, cell.fg, 0.5);
+                }
+                cell.modifier = Modifier::empty();
+                cell.set_char(sign).set_style(text.style);
+            }
+        }
+    }
+
+    /// Writes on the row above `place`.
+    pub(crate) fn caption(&mut self, place: Point, text: &Span<'_>) {
+        self.put(place - Point::new(0.0, 2.0 / self.scale), text);
+    }
+}

@@ -1,0 +1,15 @@
+//! Playing a game in the terminal.
+
+pub(crate) mod canvas;
+mod help;
+mod inspector;
+mod outline;
+pub(crate) mod palette;
+mod panes;
+mod shell;
+mod terminal;
+mod view;
+
+pub use shell::Shell;
+pub use terminal::play;
+pub use view::{Mind, Portrait, View};

@@ -1,0 +1,213 @@
+//! An agent's tree, a line for each node, with the running path, the last results and the scores.
+
+use gumption::{Kind, Node, NodeId, Tree};
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint, Layout, Rect},
+    style::{Color, Style, Stylize},
+    text::{Line, Span},
+    widgets::Widget,
+};
+
+use super::{
+    Mind,
+    palette::{self, BLUE, CYAN, FAINT, FRAME, GLOW, GOLD, GREEN, ORANGE, RED, TEXT, VIOLET, WHITE},
+};
+use crate::watch::{Mark, Notes};
+
+/// How much a node has to do with what runs now. Where room is short, the last of these are left out first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Running,
+    RivalOption,
+    BesideRunning,
+    RivalConsideration,
+    InRunningBranch,
+    Elsewhere,
+    InIdleSubtree,
+}
+
+struct Row<'a> {
+    node: Node<'a>,
+    depth: usize,
+    rank: Rank,
+    mark: Option<Mark>,
+    score: Option<f64>,
+}
+
+pub(super) struct Outline<'a> {
+    rows: Vec<Row<'a>>,
+}
+
+/// The walk that makes the rows.
+struct Survey<'a, 'n> {
+    tree: &'a Tree,
+    notes: &'n Notes,
+    running: Vec<Vec<NodeId>>,
+    rows: Vec<Row<'a>>,
+}
+
+impl<'a> Survey<'a, '_> {
+    fn is_running(&self, path: &[NodeId]) -> bool {
+        self.running.iter().any(|leaf| leaf.starts_with(path))
+    }
+
+    /// Adds the rows of a branch. `has_passed` says that control went through it on the way to what runs now.
+    fn visit(&mut self, node: Node<'a>, path: &[NodeId], rank: Rank, has_passed: bool, score: Option<f64>) {
+        let scores = (node.kind() == Kind::Option).then(|| self.notes.scores(node, path)).flatten();
+        let mark = self.notes.mark(path).filter(|&(_, is_fresh)| is_fresh || has_passed).map(|(mark, _)| mark);
+        let score = scores.as_ref().map(|scores| scores.option).or(score);
+        self.rows.push(Row { node, depth: path.len() - 1, rank, mark, score });
+
+        // A tree that calls itself is opened once.
+        let callee = self.tree.subtrees().find(|tree| node.kind() == Kind::Run && tree.name() == node.name());
+        let callee = callee.map(|tree| tree.root()).filter(|root| !path.contains(&root.id()));
+        let mut considerations = scores.into_iter().flat_map(|scores| scores.considerations);
+        let mut has_passed = rank == Rank::Running && matches!(node.kind(), Kind::Sequence | Kind::Selector);
+        for (index, child) in node.children().chain(callee).enumerate() {
+            let path = [path, &[child.id()]].concat();
+            let is_running = self.is_running(&path);
+            has_passed &= !is_running;
+            let is_test = rank == Rank::Running && node.kind() == Kind::If && index == 0;
+            let score = if child.kind() == Kind::Consider { considerations.next() } else { None };
+            let rank = if is_running { Rank::Running } else { rank.of_child(node.kind(), child.kind()) };
+            self.visit(child, &path, rank, has_passed || is_test, score);
+        }
+    }
+}
+
+impl Rank {
+    /// The rank of a child that is not running.
+    fn of_child(self, parent: Kind, child: Kind) -> Self {
+        match (self, child) {
+            _ if parent == Kind::Run => Self::InIdleSubtree,
+            (Self::Running, Kind::Option) => Self::RivalOption,
+            (Self::Running, _) => Self::BesideRunning,
+            (Self::RivalOption, Kind::Consider) => Self::RivalConsideration,
+            (Self::RivalOption, _) => Self::Elsewhere,
+            (Self::BesideRunning, _) => Self::InRunningBranch,
+            _ => self,
+        }
+    }
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn new(mind: &Mind<'a>, notes: &Notes) -> Self {
+        let paths = mind.activity.active().map(|leaf| leaf.path().iter().map(|place| place.node().id()).collect());
+        let mut survey = Survey { tree: mind.tree, notes, running: paths.collect(), rows: Vec::new() };
+        let root = mind.tree.main().root();
+        let rank = if survey.running.is_empty() { Rank::Elsewhere } else { Rank::Running };
+        survey.visit(root, &[root.id()], rank, false, None);
+        Self { rows: survey.rows }
+    }
+
+    /// The lines that it takes with nothing left out.
+    pub(super) fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Leaves out whole ranks, the least telling first, until the rest fits or only what runs and its rivals are left.
+    fn shorten(&mut self, height: usize) {
+        let mut ranks: Vec<_> = self.rows.iter().map(|row| row.rank).collect();
+        ranks.sort();
+        if let Some(&first_too_many) = ranks.get(height) {
+            let needed = ranks[0].max(Rank::RivalOption);
+            self.rows.retain(|row| row.rank < first_too_many || row.rank <= needed);
+        }
+    }
+
+    /// The lines that join a row to its parent, and those that pass it on the way to later rows.
+    fn guides(&self, index: usize) -> String {
+        let (depth, later) = (self.rows[index].depth, &self.rows[index + 1..]);
+        let goes_on = |level| later.iter().find(|row| row.depth <= level).is_some_and(|row| row.depth == level);
+        let guide = |level| match (level == depth, goes_on(level)) {
+            (true, true) => "├ ",
+            (true, false) => "└ ",
+            (false, true) => "│ ",
+            (false, false) => "  ",
+        };
+        (1..=depth).map(guide).collect()
+    }
+}
+
+impl Widget for Outline<'_> {
+    fn render(mut self, area: Rect, buffer: &mut Buffer) {
+        self.shorten(area.height.into());
+        let leaf = self.rows.iter().rposition(|row| row.rank == Rank::Running).unwrap_or(0);
+        let first = (leaf + 1).saturating_sub(area.height.into());
+        for ((index, row), line) in self.rows.iter().enumerate().skip(first).zip(area.rows()) {
+            let is_leaf = self.rows.get(index + 1).is_none_or(|next| next.depth <= row.depth);
+            if row.rank == Rank::Running {
+                buffer.set_style(line, Style::new().bg(GLOW));
+            }
+            let verdict = row.verdict(is_leaf, if area.width < 44 { 5 } else { 10 });
+            let [left, right] =
+                Layout::horizontal([Constraint::Fill(1), Constraint::Length(verdict.width() as u16)]).areas(line);
+            row.text(self.guides(index), left.width.into()).render(left, buffer);
+            verdict.render(right, buffer);
+        }
+    }
+}
+
+impl Row<'_> {
+    /// The node as it is written in its file. Settings that do not fit in `width` are left out whole.
+    fn text(&self, guides: String, width: usize) -> Line<'static> {
+        let written = self.node.to_string();
+        let mut words = written.split(' ');
+        let (colour, head) = (colour(self.node.kind()), words.next().unwrap_or_default().to_owned());
+        let is_running = self.rank == Rank::Running;
+        let head = if is_running { head.fg(colour).bold() } else { head.fg(palette::mix(colour, FRAME, 0.4)) };
+        let mut line = Line::from(vec![guides.fg(if is_running { FAINT } else { FRAME }), head]);
+        for (index, word) in words.enumerate() {
+            let is_name = index == 0 && matches!(self.node.kind(), Kind::Option | Kind::Consider | Kind::Run);
+            if !is_name && line.width() + word.chars().count() + 1 > width {
+                line.push_span("…".fg(FAINT));
+                break;
+            }
+            let style = match (is_name, is_running) {
+                (true, true) => Style::new().fg(WHITE).bold(),
+                (false, false) => Style::new().fg(FAINT),
+                _ => Style::new().fg(TEXT),
+            };
+            line.push_span(Span::styled(format!(" {word}"), style));
+        }
+        line
+    }
+
+    fn verdict(&self, is_leaf: bool, bar: usize) -> Line<'static> {
+        let is_running = self.rank == Rank::Running;
+        match (self.score, self.mark) {
+            (Some(score), _) => {
+                let (colour, figure) = match self.node.kind() {
+                    Kind::Option if is_running => (GOLD, GOLD),
+                    Kind::Option => (VIOLET, TEXT),
+                    _ => (FAINT, FAINT),
+                };
+                let [full, empty] = palette::gauge(score, bar, colour);
+                Line::from(vec![" ".into(), full, empty, format!(" {score:.2}").fg(figure)])
+            }
+            _ if is_running && is_leaf => " ◀".fg(GOLD).into(),
+            (_, Some(mark)) if !is_running => sign(mark).into(),
+            _ => Line::default(),
+        }
+    }
+}
+
+pub(super) fn sign(mark: Mark) -> Span<'static> {
+    match mark {
+        Mark::Succeeded => "✓".fg(GREEN),
+        Mark::Failed => "✗".fg(RED),
+        Mark::Aborted => "⊘".fg(ORANGE),
+    }
+}
+
+fn colour(kind: Kind) -> Color {
+    match kind {
+        Kind::Sequence | Kind::Finally | Kind::Repeat => BLUE,
+        Kind::Selector | Kind::If | Kind::Utility | Kind::Option | Kind::Switch | Kind::Ensure => VIOLET,
+        Kind::Condition | Kind::Check | Kind::On | Kind::Consider => ORANGE,
+        Kind::Action | Kind::Wait | Kind::Instant | Kind::Set => GREEN,
+        Kind::Run => CYAN,
+        _ => TEXT,
+    }
+}

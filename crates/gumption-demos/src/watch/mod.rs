@@ -1,0 +1,89 @@
+//! The one place that every tick goes through.
+
+mod notes;
+
+use std::{
+    cell::{Ref, RefCell},
+    collections::BTreeMap,
+    time::Duration,
+};
+
+use gumption::{Agent, Context, Event, EventKind, Fault, Options, Status, Tasks, Trace};
+
+pub(crate) use notes::{Mark, Notes};
+
+/// Names one agent of a game. A character may have several, such as its own and its running ability's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MindId {
+    /// The character's index.
+    pub character: usize,
+    /// Which of its agents, from 0.
+    pub tree: usize,
+}
+
+impl MindId {
+    /// A character's first agent.
+    pub fn of(character: usize) -> Self {
+        Self { character, tree: 0 }
+    }
+}
+
+/// Ticks a game's agents, and sees what they do. The default one keeps only their faults, and traces nothing.
+///
+/// It is used through `&self`, so that a task can tick another agent while its own tick is traced.
+#[derive(Default)]
+pub struct Observer {
+    takes_notes: bool,
+    notes: RefCell<BTreeMap<MindId, Notes>>,
+    faults: RefCell<Vec<Fault>>,
+}
+
+impl Observer {
+    /// An observer that keeps each node's last result and score, for the screen.
+    pub(crate) fn taking_notes() -> Self {
+        Self { takes_notes: true, ..Self::default() }
+    }
+
+    /// [`Agent::tick`], observed.
+    pub fn tick<T: Tasks>(
+        &self,
+        id: MindId,
+        agent: &mut Agent<T>,
+        dt: Duration,
+        context: &mut Context<'_, '_, '_, T>,
+    ) -> Status {
+        if self.takes_notes {
+            return agent.tick_with(dt, context, Options::new().trace(self.trace(id)));
+        }
+        let status = agent.tick(dt, context);
+        self.faults.borrow_mut().extend(agent.take_fault());
+        status
+    }
+
+    /// [`Agent::reset`], observed.
+    pub fn reset<T: Tasks>(&self, id: MindId, agent: &mut Agent<T>, context: &mut Context<'_, '_, '_, T>) {
+        agent.reset_with(None, context, Options::new().trace(self.trace(id)));
+    }
+
+    /// The trace for one tick of an agent that the game does not hold itself.
+    pub fn trace(&self, id: MindId) -> impl Trace {
+        let mut is_first = true;
+        move |event: Event<'_>| {
+            if let EventKind::Fault(fault) = event.kind {
+                self.faults.borrow_mut().push(fault.clone());
+            }
+            if self.takes_notes {
+                self.notes.borrow_mut().entry(id).or_default().take(event, std::mem::take(&mut is_first));
+            }
+        }
+    }
+
+    /// The faults since the last call.
+    pub fn take_faults(&self) -> Vec<Fault> {
+        self.faults.take()
+    }
+
+    pub(crate) fn notes(&self, id: MindId) -> Ref<'_, Notes> {
+        Ref::map(self.notes.borrow(), |notes| notes.get(&id).unwrap_or(Notes::BLANK))
+    }
+}

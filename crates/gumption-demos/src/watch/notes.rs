@@ -1,0 +1,107 @@
+//! What the trace has said about each node of one agent.
+
+use std::collections::BTreeMap;
+
+use gumption::{Event, EventKind, Kind, Node, NodeId, Status, Value};
+
+/// How a node's last run ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mark {
+    Succeeded,
+    Failed,
+    Aborted,
+}
+
+#[derive(Default)]
+struct Note {
+    /// With the tick in which it was made.
+    mark: Option<(Mark, u64)>,
+    /// The last tick in which a utility node or a consideration scored.
+    scored_in: u64,
+    /// A consideration's scores in that tick, one for each target.
+    scores: Vec<f64>,
+}
+
+/// Nodes go by their path from the root, since a subtree's node stands at each `run` that leads to it.
+#[derive(Default)]
+pub(crate) struct Notes {
+    ticks: u64,
+    by_path: BTreeMap<Vec<NodeId>, Note>,
+}
+
+/// An option's score, and those of its considerations. With targets, they are the best target's.
+pub(crate) struct Scores {
+    pub option: f64,
+    pub considerations: Vec<f64>,
+}
+
+impl Notes {
+    pub(super) const BLANK: &'static Self = &Self { ticks: 0, by_path: BTreeMap::new() };
+
+    pub(super) fn take(&mut self, event: Event<'_>, starts_tick: bool) {
+        self.ticks += u64::from(starts_tick);
+        let now = self.ticks;
+        let path: Vec<_> = event.place.path().into_iter().map(|place| place.node().id()).collect();
+        let above = |levels: usize| path[..path.len() - levels].to_vec();
+        let mark = match event.kind {
+            EventKind::Tested { status, .. }
+            | EventKind::Did { status, .. }
+            | EventKind::Ticked { status, .. }
+            | EventKind::Finished(status) => match status {
+                Status::Success => Mark::Succeeded,
+                Status::Failure => Mark::Failed,
+                Status::Running => return,
+            },
+            EventKind::Aborted { .. } => Mark::Aborted,
+            EventKind::Chosen(_) => return self.at(above(1)).scored_in = now,
+            EventKind::Scored(score) => {
+                self.at(above(2)).scored_in = now;
+                let note = self.at(path);
+                if std::mem::replace(&mut note.scored_in, now) != now {
+                    note.scores.clear();
+                }
+                return note.scores.push(score);
+            }
+            _ => return,
+        };
+        self.at(path).mark = Some((mark, now));
+    }
+
+    fn at(&mut self, path: Vec<NodeId>) -> &mut Note {
+        self.by_path.entry(path).or_default()
+    }
+
+    /// The ticks in which something happened.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// How the node's last run ended, and whether that was in the latest tick.
+    pub(crate) fn mark(&self, path: &[NodeId]) -> Option<(Mark, bool)> {
+        self.by_path.get(path)?.mark.map(|(mark, tick)| (mark, tick == self.ticks))
+    }
+
+    /// What an option scored when its utility node last chose.
+    ///
+    /// The trace gives a total only for the winner, so this multiplies the considerations as the manual says.
+    pub(crate) fn scores(&self, option: Node<'_>, path: &[NodeId]) -> Option<Scores> {
+        let round = self.by_path.get(&path[..path.len() - 1]).filter(|utility| utility.scored_in > 0)?.scored_in;
+        let of_round = |consideration: Node<'_>| {
+            let note = self.by_path.get(&[path, &[consideration.id()]].concat());
+            note.filter(|note| note.scored_in == round).map_or(&[][..], |note| &note.scores)
+        };
+        let columns: Vec<_> = option.children().filter(|child| child.kind() == Kind::Consider).map(of_round).collect();
+
+        let weight = option.setting("weight").and_then(Value::as_number).unwrap_or(1.0);
+        let compensates = option.setting("compensate") != Some(&Value::Bool(false));
+        let boost = if compensates { 1.0 - 1.0 / columns.len() as f64 } else { 0.0 };
+        let of_target = |target: usize| {
+            let considerations: Vec<_> = columns.iter().map(|scores| scores[target]).collect();
+            let option = considerations.iter().fold(weight, |total, s| total * (s + s * (1.0 - s) * boost));
+            Scores { option, considerations }
+        };
+        let targets = columns.iter().map(|scores| scores.len()).min().unwrap_or(1);
+        let best = (0..targets).map(of_target).max_by(|a, b| a.option.total_cmp(&b.option));
+        Some(best.unwrap_or(Scores { option: 0.0, considerations: Vec::new() }))
+    }
+}

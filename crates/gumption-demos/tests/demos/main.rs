@@ -1,0 +1,4 @@
+//! The story of each game over many seeds, and the screen around them.
+
+mod guard;
+mod support;
