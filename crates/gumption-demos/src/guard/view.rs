@@ -91,7 +91,7 @@ impl View for Guard {
         Portrait { name: "The guard".into(), facts: Vec::new(), minds: vec![Mind::of(MindId::of(0), &self.agent)] }
     }
 
-    fn press(&mut self, key: KeyCode) {
+    fn press(&mut self, key: KeyCode, _: usize) {
         let (x, y) = match key {
             KeyCode::Left => (-1.0, 0.0),
             KeyCode::Right => (1.0, 0.0),

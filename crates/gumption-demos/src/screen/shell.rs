@@ -91,7 +91,7 @@ impl<G: View> Shell<G> {
             KeyCode::Char('-') => self.speed = self.speed.saturating_sub(1),
             KeyCode::Tab => self.selected = (self.selected + 1) % characters,
             KeyCode::BackTab => self.selected = (self.selected + characters - 1) % characters,
-            key => self.game.press(key),
+            key => self.game.press(key, self.selected),
         }
         ControlFlow::Continue(())
     }

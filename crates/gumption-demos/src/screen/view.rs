@@ -53,7 +53,7 @@ pub trait View: Game {
     }
 
     /// Takes a key that the shell has no use for.
-    fn press(&mut self, _key: KeyCode) {}
+    fn press(&mut self, _key: KeyCode, _selected: usize) {}
 }
 
 /// A character, as the side pane shows it.

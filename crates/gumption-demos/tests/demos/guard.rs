@@ -34,7 +34,7 @@ fn a_chase_starts_within_4_and_ends_beyond_6() {
 #[test]
 fn left_alone_the_guard_walks_to_and_fro_and_rests_2_seconds() {
     let mut game = Guard::new(0).unwrap();
-    game.press(KeyCode::Down);
+    game.press(KeyCode::Down, 0);
     let (mut arrivals, mut last_seen_resting) = (Vec::new(), Vec::new());
     watch(&mut game, Duration::from_secs(30), |game, events| {
         if let [Event::Rests(post)] = events[..] {
@@ -58,7 +58,7 @@ fn the_arrow_keys_move_you_and_standing_in_the_way_gets_you_caught() {
     let mut game = Guard::new(0).unwrap();
     let start = game.yard().intruder;
     for (key, times) in [(KeyCode::Up, 7), (KeyCode::Down, 1), (KeyCode::Left, 7), (KeyCode::Right, 2)] {
-        (0..times).for_each(|_| game.press(key));
+        (0..times).for_each(|_| game.press(key, 0));
     }
     assert_eq!(game.yard().intruder, start + Point::new(-7.5, -9.0));
     let events: Vec<_> = story(&mut game, Duration::from_secs(5)).into_iter().map(|(_, event)| event).collect();
