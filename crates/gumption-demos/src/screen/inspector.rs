@@ -17,6 +17,9 @@ use super::{
 };
 use crate::Observer;
 
+/// A lone tree with no more rows than this does without its heading.
+const CRAMPED: u16 = 16;
+
 pub(super) fn draw(game: &impl View, selected: usize, observer: &Observer, area: Rect, buffer: &mut Buffer) {
     let portrait = game.portrait(selected);
     let mut frame = panes::frame(portrait.name.fg(WHITE).bold());
@@ -38,7 +41,9 @@ pub(super) fn draw(game: &impl View, selected: usize, observer: &Observer, area:
     let shares = outlines.iter().map(|outline| Constraint::Fill(outline.height() as u16 + 1));
     let areas = Layout::vertical(shares).split(trees);
     for ((mind, outline), &area) in portrait.minds.iter().zip(outlines).zip(areas.iter()) {
-        outline.render(section(&format!("tree {}", mind.tree.main().name()), area, buffer), buffer);
+        let is_titled = portrait.minds.len() > 1 || area.height > CRAMPED;
+        let area = if is_titled { section(&format!("tree {}", mind.tree.main().name()), area, buffer) } else { area };
+        outline.render(area, buffer);
     }
 }
 

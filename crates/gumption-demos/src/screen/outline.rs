@@ -106,13 +106,14 @@ impl<'a> Outline<'a> {
         self.rows.len()
     }
 
-    /// Leaves out whole ranks, the least telling first, until the rest fits or only what runs and its rivals are left.
+    /// Leaves out rows, the least telling first and a level at a time, until the rest fits.
+    /// What runs stays, and so do its rivals.
     fn shorten(&mut self, height: usize) {
-        let mut ranks: Vec<_> = self.rows.iter().map(|row| row.rank).collect();
-        ranks.sort();
-        if let Some(&first_too_many) = ranks.get(height) {
-            let needed = ranks[0].max(Rank::RivalOption);
-            self.rows.retain(|row| row.rank < first_too_many || row.rank <= needed);
+        let order = |row: &Row<'_>| (row.rank, row.depth);
+        let mut orders: Vec<_> = self.rows.iter().map(order).collect();
+        orders.sort();
+        if let Some(&first_too_many) = orders.get(height) {
+            self.rows.retain(|row| order(row) < first_too_many || row.rank <= Rank::RivalOption);
         }
     }
 
@@ -161,7 +162,7 @@ impl Row<'_> {
         for (index, word) in words.enumerate() {
             let is_name = index == 0 && matches!(self.node.kind(), Kind::Option | Kind::Consider | Kind::Run);
             if !is_name && line.width() + word.chars().count() + 1 > width {
-                line.push_span("…".fg(FAINT));
+                line.push_span(" …".fg(FAINT));
                 break;
             }
             let style = match (is_name, is_running) {
@@ -180,11 +181,12 @@ impl Row<'_> {
             (Some(score), _) => {
                 let (colour, figure) = match self.node.kind() {
                     Kind::Option if is_running => (GOLD, GOLD),
+                    Kind::Option if self.mark == Some(Mark::Failed) => (RED, RED),
                     Kind::Option => (VIOLET, TEXT),
                     _ => (FAINT, FAINT),
                 };
                 let [full, empty] = palette::gauge(score, bar, colour);
-                Line::from(vec![" ".into(), full, empty, format!(" {score:.2}").fg(figure)])
+                Line::from(vec![" ".into(), full, empty, format!(" {:.2}", score.abs()).fg(figure)])
             }
             _ if is_running && is_leaf => " ◀".fg(GOLD).into(),
             (_, Some(mark)) if !is_running => sign(mark).into(),
