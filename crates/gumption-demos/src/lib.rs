@@ -4,13 +4,16 @@
 //! [`narrate`] prints its story. With a [`View`] it can be [played](play) in the terminal.
 
 pub mod guard;
+pub mod overworld;
 
+mod choices;
 mod game;
 mod point;
 mod screen;
 mod watch;
 
 pub use crate::{
+    choices::Choices,
     game::{Game, narrate},
     point::Point,
     screen::{Mind, Portrait, Shell, View, play},

@@ -3,17 +3,20 @@
 use std::{
     env,
     io::{self, IsTerminal},
+    num::NonZeroU16,
     process::ExitCode,
     time::Duration,
 };
 
-use gumption_demos::{View, guard::Guard};
+use gumption_demos::{View, guard::Guard, overworld::Overworld};
 
 use crate::{
     error::{Error, Result},
     show::terminal,
     time,
 };
+
+const MOST_PARTIES: u16 = 10_000;
 
 #[derive(clap::Args)]
 #[command(subcommand_value_name = "GAME", subcommand_help_heading = "Games", disable_help_subcommand = true)]
@@ -33,13 +36,25 @@ pub(crate) struct Demo {
 
 #[derive(clap::Subcommand)]
 enum Name {
+    /// Parties of heroes raid an island's dungeons: utility AI in a turn-based game
+    Overworld {
+        /// How many parties there are; the island grows to hold them
+        #[arg(long, value_name = "N", default_value = "5", value_parser = parties, allow_hyphen_values = true)]
+        parties: NonZeroU16,
+    },
     /// Slip past a guard: a small behavior tree
     Guard,
+}
+
+fn parties(text: &str) -> std::result::Result<NonZeroU16, String> {
+    let count = text.parse().ok().filter(|count: &NonZeroU16| count.get() <= MOST_PARTIES);
+    count.ok_or_else(|| format!("give a whole number from 1 to {MOST_PARTIES}"))
 }
 
 impl Demo {
     pub(super) fn execute(self) -> Result<ExitCode> {
         match self.game {
+            Name::Overworld { parties } => self.start(Overworld::new(self.seed, parties)?),
             Name::Guard => self.start(Guard::new(self.seed)?),
         }?;
         Ok(ExitCode::SUCCESS)

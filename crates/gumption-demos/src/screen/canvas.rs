@@ -30,6 +30,25 @@ impl<'a> Canvas<'a> {
         Self { buffer, area, origin: (size - pixels * (1.0 / scale)) * 0.5, scale }
     }
 
+    /// Shows a world of tiles, each two cells wide. If it does not all fit, the part around `focus` is shown.
+    pub(crate) fn of_tiles(size: Point, focus: Point, area: Rect, buffer: &'a mut Buffer) -> Self {
+        let edge = |world: f32, shown: f32, focus: f32| {
+            let hidden = world - shown;
+            if hidden > 0.0 { (focus - shown / 2.0).clamp(0.0, hidden) } else { hidden / 2.0 }.round()
+        };
+        let (columns, rows) = (f32::from(area.width) / 2.0, f32::from(area.height));
+        let origin = Point::new(edge(size.x, columns, focus.x), edge(size.y, rows, focus.y));
+        Self { buffer, area, origin, scale: 2.0 }
+    }
+
+    /// The top left corner of each whole unit that is shown.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Point> + use<> {
+        let count = |pixels: f32| (pixels / self.scale).ceil() as u16;
+        let (origin, columns) = (self.origin, count(self.area.width.into()));
+        let row = move |y: u16| (0..columns).map(move |x| origin + Point::new(x.into(), y.into()));
+        (0..count(2.0 * f32::from(self.area.height))).flat_map(row)
+    }
+
     /// Colours every pixel by the place at its middle.
     pub(crate) fn paint(&mut self, colour_at: impl Fn(Point) -> Color) {
         for position in self.area.positions() {

@@ -1,4 +1,5 @@
 //! The story of each game over many seeds, and the screen around them.
 
 mod guard;
+mod overworld;
 mod support;

@@ -1,0 +1,173 @@
+//! Parties of heroes roam an island, clear its dungeons, and spend the treasure in its cities.
+//!
+//! There are no frames: the clock jumps to whatever is due next.
+
+mod event;
+mod island;
+mod map;
+mod monsters;
+mod name;
+mod party;
+mod sites;
+mod tasks;
+mod view;
+mod world;
+
+use std::{collections::BTreeSet, num::NonZeroU16, time::Duration};
+
+use gumption::{Agent, Behavior, Error, Status, Tree};
+
+pub use self::{
+    event::{Deed, Event},
+    monsters::Monsters,
+    name::Name,
+    party::Party,
+};
+use self::{tasks::Heroes, world::World};
+use crate::{Choices, Game, MindId, Observer};
+
+const MINUTE: Duration = Duration::from_mins(1);
+const DAY: Duration = Duration::from_hours(24);
+
+/// How often a new dungeon appears, for each party.
+const DUNGEON_INTERVAL: Duration = Duration::from_hours(66);
+
+/// The game.
+pub struct Overworld {
+    world: World,
+    behavior: Behavior<Heroes<'static>>,
+    /// By party.
+    leaders: Vec<Leader>,
+    /// Everything that is to come, in order.
+    agenda: BTreeSet<(Duration, Turn)>,
+    clock: Duration,
+    choices: Choices,
+}
+
+/// A party's agent, and the span of its action.
+struct Leader {
+    agent: Agent<Heroes<'static>>,
+    began: Duration,
+    ends: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    ActionEnds(usize),
+    MonstersProwl(usize),
+    DungeonAppears,
+}
+
+impl Overworld {
+    /// The island grows with the number of parties.
+    pub fn new(seed: u64, parties: NonZeroU16) -> Result<Self, Error> {
+        let behavior = Behavior::new(&Tree::read("overworld.bt", include_bytes!("../../trees/overworld.bt")))?;
+        let (parties, start) = (usize::from(parties.get()), Duration::ZERO);
+        let turns = (0..parties).flat_map(|party| [Turn::ActionEnds(party), Turn::MonstersProwl(party)]);
+        Ok(Self {
+            world: World::new(seed, parties),
+            leaders: (0..parties).map(|_| Leader { agent: behavior.spawn(), began: start, ends: start }).collect(),
+            behavior,
+            agenda: turns.chain([Turn::DungeonAppears]).map(|turn| (start, turn)).collect(),
+            clock: start,
+            choices: Choices::default(),
+        })
+    }
+
+    /// The parties that are alive. One that dies is replaced at its index.
+    pub fn parties(&self) -> &[Party] {
+        &self.world.parties
+    }
+
+    /// The options behind all the parties' actions.
+    pub fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
+    /// Hands the party's action the time that it asked for, so that it takes effect.
+    fn end_action(&mut self, party: usize, observer: &Observer) {
+        let leader = &mut self.leaders[party];
+        if leader.agent.active().next().is_some() {
+            let heroes = &mut Heroes { world: &mut self.world, party };
+            observer.tick(MindId::of(party), &mut leader.agent, self.clock - leader.began, heroes);
+        }
+        if self.world.parties[party].health == 0 {
+            self.interrupt(party, observer);
+            self.world.replace_party(party);
+            self.leaders[party].agent = self.behavior.spawn();
+        }
+    }
+
+    /// Aborts the party's action, which then has no effect, and takes its end off the agenda.
+    fn interrupt(&mut self, party: usize, observer: &Observer) {
+        let leader = &mut self.leaders[party];
+        observer.reset(MindId::of(party), &mut leader.agent, &mut Heroes { world: &mut self.world, party });
+        self.agenda.remove(&(leader.ends, Turn::ActionEnds(party)));
+    }
+
+    /// Runs the party's tree from the root, and puts the end of the action that it starts on the agenda.
+    fn begin_action(&mut self, party: usize, observer: &Observer) {
+        let leader = &mut self.leaders[party];
+        // A tree with no such key has no use for it.
+        _ = leader.agent.board().set("fighting", self.world.foes(party).is_some());
+        let heroes = &mut Heroes { world: &mut self.world, party };
+        if observer.tick(MindId::of(party), &mut leader.agent, Duration::ZERO, heroes) == Status::Running {
+            self.choices.count(leader.agent.activity());
+        }
+        // Whatever the tree does, time must pass, and the party must get another turn.
+        let length = leader.agent.activity().next_due().clamp(MINUTE, DAY);
+        (leader.began, leader.ends) = (self.clock, self.clock + length);
+        self.agenda.insert((leader.ends, Turn::ActionEnds(party)));
+    }
+}
+
+impl Game for Overworld {
+    type Event = Event;
+
+    const LENGTH: Duration = DAY.saturating_mul(20);
+
+    fn step(&mut self, observer: &Observer) -> Vec<Event> {
+        let (now, turn) = self.agenda.pop_first().expect("each turn puts its successor on the agenda");
+        self.clock = now;
+        match turn {
+            Turn::ActionEnds(party) => {
+                self.end_action(party, observer);
+                self.begin_action(party, observer);
+            }
+            Turn::MonstersProwl(party) => {
+                if self.world.try_ambush(party) {
+                    self.interrupt(party, observer);
+                    self.begin_action(party, observer);
+                }
+                self.agenda.insert((now + MINUTE * self.world.dice.u32(240..1200), turn));
+            }
+            Turn::DungeonAppears => {
+                self.world.raise_dungeon();
+                self.agenda.insert((now + DUNGEON_INTERVAL / self.leaders.len() as u32, turn));
+            }
+        }
+        std::mem::take(&mut self.world.events)
+    }
+
+    fn clock(&self) -> Duration {
+        self.clock
+    }
+
+    fn time_of_day(&self) -> String {
+        let minutes = self.clock.as_secs() / 60;
+        format!("day {} {:02}:{:02}", minutes / (24 * 60) + 1, minutes / 60 % 24, minutes % 60)
+    }
+
+    fn summary(&self) -> Vec<(&'static str, String)> {
+        let tally = &self.world.tally;
+        let counts = [
+            ("dungeons cleared", tally.cleared),
+            ("ambushes", tally.ambushes),
+            ("healings", tally.healings),
+            ("purchases", tally.purchases),
+            ("parties lost", tally.deaths),
+        ];
+        let counts = counts.map(|(name, count)| (name, count.to_string()));
+        counts.into_iter().chain([("choices", self.choices.to_string())]).collect()
+    }
+}
