@@ -37,7 +37,7 @@ impl View for Guard {
         // The lantern's light reaches as far as the tree now looks.
         let (key, light) = if yard.is_alarmed { ("follows", RED) } else { ("notices", GOLD) };
         let reach = self.agent.activity().keys().find(|&(name, _)| name == key);
-        let reach = reach.and_then(|(_, metres)| metres?.as_number()).unwrap_or(0.0) as f32;
+        let reach = reach.and_then(|(_, metres)| metres?.get()).unwrap_or(0.0_f32);
         let mut canvas = Canvas::fitting(SIZE, area, buffer);
         canvas.paint(|place| {
             if !(0.0..SIZE.x).contains(&place.x) || !(0.0..SIZE.y).contains(&place.y) {

@@ -1,6 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
-use gumption::{FromValue, Value};
+use gumption::Value;
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
@@ -44,7 +44,8 @@ impl View for Overworld {
         for (_, city) in sites().filter(|(_, site)| site.monsters.is_none()) {
             canvas.caption(place(city.tile), &city.name.to_string().fg(WHITE).bold());
         }
-        let mut paths = self.leaders[selected].agent.activity().keys().filter_map(|(_, value)| as_path(value?));
+        let mut paths =
+            self.leaders[selected].agent.activity().keys().filter_map(|(_, value)| value?.get::<Arc<Path>>());
         for &step in paths.next().as_ref().and_then(|path| path.after(chosen.tile)).unwrap_or_default() {
             canvas.put(place(step), &footprint());
         }
@@ -116,12 +117,8 @@ impl View for Overworld {
         if let &Value::Entity(id) = value {
             return Some(self.world.sites.get(id).map_or("an empty dungeon".into(), |site| site.name.to_string()));
         }
-        Some(format!("{} tiles", as_path(value)?.0.len()))
+        Some(format!("{} tiles", value.get::<Arc<Path>>()?.0.len()))
     }
-}
-
-fn as_path(value: &Value) -> Option<Arc<Path>> {
-    FromValue::from_value(value.clone())
 }
 
 /// The left one of a tile's two cells.
