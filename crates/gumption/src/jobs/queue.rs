@@ -20,6 +20,7 @@ pub(super) struct Entry {
     ticket: u64,
     /// Its last back-off, which the next doubles.
     pause: Duration,
+    /// Those who have had their turn at it.
     failed_by: BTreeSet<EntityId>,
     /// The frame in which it last came back from a back-off.
     back_in: u64,
@@ -147,7 +148,10 @@ impl Queue {
         self.edit(id, |entry| {
             entry.pause = entry.pause.saturating_mul(2).min(longest).max(first);
             entry.state = State::Postponed(clock.saturating_add(entry.pause));
-            entry.failed_by.insert(worker);
+            if !entry.failed_by.insert(worker) {
+                // Nobody else wanted it, so all get a new turn.
+                entry.failed_by = [worker].into();
+            }
             entry.pause
         })
     }

@@ -153,6 +153,17 @@ fn workers_that_fail_at_a_request_do_not_keep_it_from_one_that_can_do_it() {
 }
 
 #[test]
+fn once_all_have_failed_at_a_request_each_has_another_turn() {
+    let only_the_last = "tree build\n  sequence\n    reserve! 0 1\n    check $me == entity(3)";
+    let mut yard = Yard::new(only_the_last, &[ANN, BOB, EntityId(3)]);
+    yard.jobs.set_back_off(SECOND, SECOND);
+    let id = yard.post();
+    yard.run(20);
+    yard.world.piles[0] = 1;
+    assert_eq!(done(&mut yard, 5), [id]);
+}
+
+#[test]
 fn each_ability_has_a_random_stream_that_follows_from_the_seed() {
     let results = |seed| {
         let mut yard = Yard { jobs: JobBoard::seeded(seed), ..Yard::default() };
