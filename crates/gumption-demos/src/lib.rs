@@ -3,6 +3,7 @@
 //! A [`Game`] is a simulation that knows no screen, and ticks its agents through an [`Observer`].
 //! [`narrate`] prints its story. With a [`View`] it can be [played](play) in the terminal.
 
+pub mod colony;
 pub mod guard;
 pub mod overworld;
 

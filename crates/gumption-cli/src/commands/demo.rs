@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use gumption_demos::{View, guard::Guard, overworld::Overworld};
+use gumption_demos::{View, colony::Colony, guard::Guard, overworld::Overworld};
 
 use crate::{
     error::{Error, Result},
@@ -44,6 +44,8 @@ enum Name {
     },
     /// Slip past a guard: a small behavior tree
     Guard,
+    /// Mark what to build, and colonists share the work: a job board
+    Colony,
 }
 
 fn parties(text: &str) -> std::result::Result<NonZeroU16, String> {
@@ -56,6 +58,7 @@ impl Demo {
         match self.game {
             Name::Overworld { parties } => self.start(Overworld::new(self.seed, parties)?),
             Name::Guard => self.start(Guard::new(self.seed)?),
+            Name::Colony => self.start(Colony::new(self.seed)?),
         }?;
         Ok(ExitCode::SUCCESS)
     }
