@@ -11,6 +11,7 @@ const PARTIES: NonZeroU16 = NonZeroU16::new(5).unwrap();
 
 /// A deed, with the party as it was before and after the turn.
 struct Entry {
+    at: Duration,
     deed: Deed,
     before: Party,
     after: Party,
@@ -32,7 +33,7 @@ impl Run {
         watch(&mut game, Overworld::LENGTH, |game, events| {
             for Event { party, name, deed } in events {
                 let (before, after) = (parties[party].clone(), game.parties()[party].clone());
-                lives.entry(name).or_default().push(Entry { deed, before, after });
+                lives.entry(name).or_default().push(Entry { at: game.clock(), deed, before, after });
             }
             parties = game.parties().to_vec();
         });
@@ -41,6 +42,10 @@ impl Run {
 
     fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.lives.values().flatten()
+    }
+
+    fn is_cleared(&self, dungeon: Name, by: Duration) -> bool {
+        self.entries().any(|entry| entry.deed == Deed::Clears(dungeon) && entry.at <= by)
     }
 
     fn count(&self, is_it: impl Fn(Deed) -> bool) -> usize {
@@ -70,7 +75,7 @@ fn all_five_options_are_used_and_none_has_half_the_turns() {
 
 #[test]
 fn treasure_buys_health_and_power() {
-    for Entry { deed, before, after } in RUNS.iter().flat_map(Run::entries) {
+    for Entry { deed, before, after, .. } in RUNS.iter().flat_map(Run::entries) {
         match *deed {
             Deed::Clears(_) | Deed::BeatsAmbush => assert!(after.gold > before.gold),
             Deed::Heals => {
@@ -86,7 +91,8 @@ fn treasure_buys_health_and_power() {
     }
 }
 
-/// To dither is to turn from one target to another and back, when nothing has happened in between.
+/// To dither is to turn from one target to another and back, when nothing has happened to the party in between
+/// and no rival has cleared the dungeon that it turned to.
 #[test]
 fn no_party_dithers_between_two_targets() {
     for run in &*RUNS {
@@ -95,6 +101,9 @@ fn no_party_dithers_between_two_targets() {
             for entry in life {
                 match entry.deed {
                     Deed::HeadsFor(target) => {
+                        if targets.last().is_some_and(|&last| run.is_cleared(last, entry.at)) {
+                            targets.clear();
+                        }
                         assert!(!targets.contains(&target), "seed {}: {party} turn back to {target}", run.seed);
                         targets.push(target);
                     }
@@ -122,9 +131,9 @@ fn a_dungeon_that_was_far_too_hard_is_avoided_until_the_party_is_stronger() {
 }
 
 #[test]
-fn an_ambush_interrupts_an_action_which_then_has_no_effect() {
+fn an_ambush_interrupts_an_action_and_the_next_starts_at_once() {
     let mut game = Overworld::new(0, NonZeroU16::MIN).unwrap();
-    let story = story(&mut game, 2 * Overworld::LENGTH);
+    let story = story(&mut game, 5 * Overworld::LENGTH);
     let is_ambush = |event: &Event| matches!(event.deed, Deed::IsAmbushed(_));
     let ambushes: Vec<_> = (0..story.len()).filter(|&index| is_ambush(&story[index].1)).collect();
     assert!(ambushes.len() >= 5);
