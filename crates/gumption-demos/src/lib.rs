@@ -5,6 +5,7 @@
 
 pub mod colony;
 pub mod guard;
+pub mod lumberjack;
 pub mod overworld;
 
 mod choices;

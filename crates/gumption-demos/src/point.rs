@@ -10,6 +10,9 @@ pub struct Point {
 }
 
 impl Point {
+    /// The origin.
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
     /// The point with these coordinates.
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
@@ -17,7 +20,12 @@ impl Point {
 
     /// How far it is to `other`.
     pub fn distance(self, other: Self) -> f32 {
-        (other - self).dot(other - self).sqrt()
+        (other - self).length()
+    }
+
+    /// How far it is from the origin.
+    pub fn length(self) -> f32 {
+        self.dot(self).sqrt()
     }
 
     pub(crate) fn dot(self, other: Self) -> f32 {

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use gumption_demos::{View, colony::Colony, guard::Guard, overworld::Overworld};
+use gumption_demos::{View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld};
 
 use crate::{
     error::{Error, Result},
@@ -24,7 +24,7 @@ pub(crate) struct Demo {
     #[command(subcommand)]
     game: Name,
     /// The same seed gives the same run
-    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    #[arg(long, global = true, value_name = "N", default_value_t = 0, allow_hyphen_values = true)]
     seed: u64,
     /// Print what happens instead of showing it, as when the output is not a terminal
     #[arg(long, global = true)]
@@ -46,6 +46,8 @@ enum Name {
     Guard,
     /// Mark what to build, and colonists share the work: a job board
     Colony,
+    /// Knife, pistol or shotgun against endless wolves: utility AI with targets
+    Lumberjack,
 }
 
 fn parties(text: &str) -> std::result::Result<NonZeroU16, String> {
@@ -59,6 +61,7 @@ impl Demo {
             Name::Overworld { parties } => self.start(Overworld::new(self.seed, parties)?),
             Name::Guard => self.start(Guard::new(self.seed)?),
             Name::Colony => self.start(Colony::new(self.seed)?),
+            Name::Lumberjack => self.start(Lumberjack::new(self.seed)?),
         }?;
         Ok(ExitCode::SUCCESS)
     }

@@ -37,6 +37,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
         ("run t.bt", 0),
         ("run t.bt --agents 1", 0),
         ("run --scenario s.json --json", 0),
+        ("demo guard", 0),
         ("test .", 1),
         ("check t.bt", 1),
     ];

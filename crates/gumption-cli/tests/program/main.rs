@@ -6,6 +6,7 @@ mod command_line;
 mod conformance;
 mod convert;
 mod crowd;
+mod demo;
 mod draw;
 mod fmt;
 mod harness;

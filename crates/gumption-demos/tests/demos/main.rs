@@ -2,5 +2,7 @@
 
 mod colony;
 mod guard;
+mod lumberjack;
 mod overworld;
+mod screen;
 mod support;

@@ -1,0 +1,32 @@
+use crate::harness::Folder;
+
+#[test]
+fn with_no_terminal_a_game_prints_its_story_and_a_summary() {
+    let folder = Folder::new();
+    folder.run("demo guard").exits(0).says("A chase starts").says("coins taken");
+    folder.run("demo lumberjack --headless").exits(0).says("The shotgun kills").says("wolves killed");
+    folder.run("demo overworld").exits(0).says("day 20").says("dungeons cleared");
+}
+
+#[test]
+fn the_options_shape_the_run_wherever_they_stand() {
+    let story = |line| Folder::new().run(line).exits(0).stdout;
+    let run = story("demo overworld --seed 3 --time 48h");
+    assert_eq!(story("demo --seed 3 --time 48h overworld"), run);
+    assert_ne!(story("demo overworld --seed 4 --time 48h"), run);
+    assert!(run.contains("day 2") && !run.contains("day 4"));
+    assert!(story("demo overworld --seed 3 --time 48h --parties 50").len() > 5 * run.len());
+}
+
+#[test]
+fn a_wrong_game_or_option_is_named() {
+    let folder = Folder::new();
+    folder.run("demo").exits(2).says("overworld").says("lumberjack");
+    folder.run("demo overwrld").exits(2).says("similar").says("overworld");
+    folder.run("demo guard --parties 2").exits(2).says("--parties");
+    folder.run("demo guard --time -1").exits(2).says("negative");
+    folder.run("demo guard --seed -1").exits(2).says("invalid value '-1' for '--seed");
+    for count in ["0", "-1", "10001", "many"] {
+        folder.run(&format!("demo overworld --parties {count}")).exits(2).says("from 1 to 10000");
+    }
+}
