@@ -44,11 +44,11 @@ impl View for Guard {
                 return NIGHT;
             }
             let is_beat = place.distance(Point::new(place.x.clamp(west.x, east.x), west.y)) < 1.0;
-            let ground = if is_beat { BEAT } else { GROUND };
             match place.distance(yard.guard) / reach {
-                ..0.5 => mix(ground, light, 0.36),
-                ..1.0 => mix(ground, light, 0.24),
-                _ => ground,
+                ..0.5 => mix(GROUND, light, 0.36),
+                ..1.0 => mix(GROUND, light, 0.24),
+                _ if is_beat => BEAT,
+                _ => GROUND,
             }
         });
 

@@ -34,20 +34,20 @@ impl View for Overworld {
         let (world, chosen) = (&self.world, &self.world.parties[selected]);
         let size = Point::new(world.map.width as f32, world.map.height as f32);
         let mut canvas = Canvas::of_tiles(size, place(chosen.tile), area, buffer);
-        canvas.paint(|place| ground(world.map.at(tile(place)), tile(place)));
+        canvas.paint(|place| colours(world.map.at(tile(place))).0);
         for place in canvas.tiles() {
             canvas.put(place, &scenery(world.map.at(tile(place)), tile(place)));
         }
 
         let sites: Vec<_> = world.sites.within((area.width / 2 + area.height).into(), chosen.tile).collect();
         let sites = || sites.iter().filter_map(|&(id, _)| Some((id, world.sites.get(id)?)));
-        for (_, city) in sites().filter(|(_, site)| site.monsters.is_none()) {
-            canvas.caption(place(city.tile), &city.name.to_string().fg(WHITE).bold());
-        }
         let mut paths =
             self.leaders[selected].agent.activity().keys().filter_map(|(_, value)| value?.get::<Arc<Path>>());
         for &step in paths.next().as_ref().and_then(|path| path.after(chosen.tile)).unwrap_or_default() {
             canvas.put(place(step), &footprint());
+        }
+        for (_, city) in sites().filter(|(_, site)| site.monsters.is_none()) {
+            canvas.caption(place(city.tile), &city.name.to_string().fg(WHITE).bold());
         }
         for (id, site) in sites() {
             let sign = if site.monsters.is_some() { dungeon(chosen.known_levels.get(&id).copied()) } else { city() };
@@ -108,7 +108,7 @@ impl View for Overworld {
             format!("  power {}", party.power()).fg(BLUE),
             format!("  ● {}", party.gold).fg(GOLD),
         ];
-        let foes = self.world.foes(index).map_or(String::new(), |foes| format!(" against {foes}"));
+        let foes = self.world.foes(index).map_or(String::new(), |foes| format!(" vs {foes}"));
         let mind = Mind::of(MindId::of(index), &self.leaders[index].agent);
         Portrait { name: format!("{}{foes}", party.name), facts: vec![Line::from(state)], minds: vec![mind] }
     }
@@ -155,7 +155,7 @@ fn footprint() -> Span<'static> {
 /// Of the ground, and of what stands on it.
 fn colours(terrain: Terrain) -> (Color, Color) {
     let (ground, ink) = match terrain {
-        Terrain::Sea => (0x12304f, 0x28527c),
+        Terrain::Sea => (0x132c55, 0x28527c),
         Terrain::Shallows => (0x1b4a70, 0x3f78a6),
         Terrain::Sand => (0x8f8558, 0xaaa070),
         Terrain::Plain => (0x47703a, 0x6a9654),
@@ -167,14 +167,9 @@ fn colours(terrain: Terrain) -> (Color, Color) {
     (Color::from_u32(ground), Color::from_u32(ink))
 }
 
-/// A number that is the same for a tile on every frame, so that the land has a grain that keeps still.
+/// A number that is the same for a tile on every frame, so that the scenery is uneven but keeps still.
 fn grain(Tile { x, y }: Tile) -> u8 {
     fastrand::Rng::with_seed(u64::from(x.cast_unsigned()) << 32 | u64::from(y.cast_unsigned())).u8(..12)
-}
-
-fn ground(terrain: Terrain, tile: Tile) -> Color {
-    let (ground, ink) = colours(terrain);
-    palette::mix(ground, ink, f32::from(grain(tile) % 3) * 0.04)
 }
 
 fn scenery(terrain: Terrain, tile: Tile) -> Span<'static> {

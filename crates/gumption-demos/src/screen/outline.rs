@@ -21,8 +21,8 @@ enum Rank {
     Running,
     RivalOption,
     BesideRunning,
-    RivalConsideration,
     InRunningBranch,
+    RivalConsideration,
     Elsewhere,
     InIdleSubtree,
 }
@@ -141,36 +141,38 @@ impl Widget for Outline<'_> {
             if row.rank == Rank::Running {
                 buffer.set_style(line, Style::new().bg(GLOW));
             }
-            let verdict = row.verdict(is_leaf, if area.width < 44 { 5 } else { 10 });
+            let verdict = row.verdict(is_leaf, if area.width < 52 { 5 } else { 10 });
             let [left, right] =
                 Layout::horizontal([Constraint::Fill(1), Constraint::Length(verdict.width() as u16)]).areas(line);
-            row.text(self.guides(index), left.width.into()).render(left, buffer);
+            let is_folded = is_leaf && (row.node.children().len() > 0 || row.node.kind() == Kind::Run);
+            row.text(self.guides(index), is_folded, left.width.into()).render(left, buffer);
             verdict.render(right, buffer);
         }
     }
 }
 
 impl Row<'_> {
-    /// The node as it is written in its file. Settings that do not fit in `width` are left out whole.
-    fn text(&self, guides: String, width: usize) -> Line<'static> {
+    /// The node as it is written in its file, with `…` for settings that do not fit and children that are left out.
+    fn text(&self, guides: String, is_folded: bool, width: usize) -> Line<'static> {
+        let (kind, is_running) = (self.node.kind(), self.rank == Rank::Running);
+        let style = |word: usize| match (word, is_running) {
+            (0, true) => Style::new().fg(colour(kind)).bold(),
+            (0, false) => Style::new().fg(palette::mix(colour(kind), FRAME, 0.4)),
+            (1, true) if matches!(kind, Kind::Option | Kind::Run) => Style::new().fg(WHITE).bold(),
+            (1, false) if matches!(kind, Kind::Option | Kind::Run | Kind::Consider) => Style::new().fg(TEXT),
+            _ => Style::new().fg(if is_running { TEXT } else { FAINT }),
+        };
         let written = self.node.to_string();
-        let mut words = written.split(' ');
-        let (colour, head) = (colour(self.node.kind()), words.next().unwrap_or_default().to_owned());
-        let is_running = self.rank == Rank::Running;
-        let head = if is_running { head.fg(colour).bold() } else { head.fg(palette::mix(colour, FRAME, 0.4)) };
-        let mut line = Line::from(vec![guides.fg(if is_running { FAINT } else { FRAME }), head]);
-        for (index, word) in words.enumerate() {
-            let is_name = index == 0 && matches!(self.node.kind(), Kind::Option | Kind::Consider | Kind::Run);
-            if !is_name && line.width() + word.chars().count() + 1 > width {
-                line.push_span(" …".fg(FAINT));
-                break;
+        let words = written.split(' ').enumerate().map(|(index, word)| {
+            Span::styled(if index == 0 { word.to_owned() } else { format!(" {word}") }, style(index))
+        });
+        let mut line = Line::from_iter([guides.fg(if is_running { FAINT } else { FRAME })].into_iter().chain(words));
+        if is_folded || line.width() > width {
+            // The guides, the kind and the name always stay.
+            while line.width() + 2 > width && line.spans.len() > 3 {
+                line.spans.pop();
             }
-            let style = match (is_name, is_running) {
-                (true, true) => Style::new().fg(WHITE).bold(),
-                (false, false) => Style::new().fg(FAINT),
-                _ => Style::new().fg(TEXT),
-            };
-            line.push_span(Span::styled(format!(" {word}"), style));
+            line.push_span(" …".fg(FAINT));
         }
         line
     }

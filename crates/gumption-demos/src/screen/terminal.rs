@@ -69,9 +69,16 @@ impl Colours {
         let Self::Indexed(nearest) = self else { return };
         for colour in buffer.content.iter_mut().flat_map(|cell| [&mut cell.fg, &mut cell.bg]) {
             if let Color::Rgb(r, g, b) = *colour {
-                let search = || Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(r, g, b)).0);
-                *colour = *nearest.entry(*colour).or_insert_with(search);
+                *colour = *nearest.entry(*colour).or_insert_with(|| indexed([r, g, b]));
             }
         }
     }
+}
+
+/// The 256 have few dark hues and many greys, so a dark colour is made more vivid first, or it would turn grey.
+fn indexed(channels: [u8; 3]) -> Color {
+    let grey = channels.map(f32::from).iter().sum::<f32>() / 3.0;
+    let vividness = if grey < 110.0 { 2.0 } else { 1.0 };
+    let [r, g, b] = channels.map(|channel| (grey + (f32::from(channel) - grey) * vividness) as u8);
+    Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(r, g, b)).0)
 }
