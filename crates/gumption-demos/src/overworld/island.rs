@@ -14,7 +14,7 @@ use super::{
 
 /// The smallest island, and the parties that it has room for.
 const SMALLEST: (f32, f32) = (44.0, 32.0);
-const SMALLEST_HOLDS: f32 = 5.0;
+pub(super) const SMALLEST_ROOM: usize = 5;
 
 /// The tiles from the map's edge over which the land sinks into the sea.
 const SHORE: f32 = 9.0;
@@ -30,8 +30,9 @@ pub(super) struct Island {
 }
 
 impl Island {
-    pub(super) fn new(parties: usize, dice: &mut Rng) -> Self {
-        let scale = (parties as f32 / SMALLEST_HOLDS).sqrt().max(1.0);
+    /// An island with room for so many parties.
+    pub(super) fn new(room: usize, dice: &mut Rng) -> Self {
+        let scale = (room as f32 / SMALLEST_ROOM as f32).sqrt();
         let (width, height) = ((SMALLEST.0 * scale) as i32, (SMALLEST.1 * scale) as i32);
         loop {
             let map = raise_land(width, height, dice);

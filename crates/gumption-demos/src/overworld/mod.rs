@@ -29,9 +29,6 @@ use crate::{Choices, Game, MindId, Observer};
 const MINUTE: Duration = Duration::from_mins(1);
 const DAY: Duration = Duration::from_hours(24);
 
-/// How often a new dungeon appears, for each party.
-const DUNGEON_INTERVAL: Duration = Duration::from_hours(66);
-
 /// The game.
 pub struct Overworld {
     world: World,
@@ -143,7 +140,7 @@ impl Game for Overworld {
             }
             Turn::DungeonAppears => {
                 self.world.raise_dungeon();
-                self.agenda.insert((now + DUNGEON_INTERVAL / self.leaders.len() as u32, turn));
+                self.agenda.insert((now + self.world.dungeon_interval(), turn));
             }
         }
         std::mem::take(&mut self.world.events)

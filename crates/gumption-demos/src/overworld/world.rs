@@ -1,13 +1,13 @@
 //! The rules: what appears on the island, and what a party's actions do. It is all plain data, and knows no agent.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use fastrand::Rng;
 use gumption::EntityId;
 
 use super::{
     event::{Deed, Event, Tally},
-    island::Island,
+    island::{Island, SMALLEST_ROOM},
     map::{Map, Terrain, Tile},
     monsters::Monsters,
     name::Name,
@@ -15,8 +15,10 @@ use super::{
     sites::{Site, Sites},
 };
 
-/// For each party: the dungeons at the start, and the new ones that must appear before an old one is left empty.
+/// For each party that the island has room for: the dungeons at the start, how often a new one appears, and how many
+/// appear before an old one is left empty.
 const FIRST_DUNGEONS: usize = 2;
+const DUNGEON_INTERVAL: Duration = Duration::from_hours(66);
 const DUNGEON_LIFE: usize = 5;
 
 #[derive(Clone, Debug)]
@@ -27,6 +29,8 @@ pub(super) struct World {
     pub dice: Rng,
     pub events: Vec<Event>,
     pub tally: Tally,
+    /// The parties that the island has room for.
+    room: usize,
     mainland: Vec<Tile>,
     cities: Vec<(Name, Tile)>,
     /// The latest to have appeared, the oldest first, whether or not they have been cleared.
@@ -38,9 +42,11 @@ pub(super) struct World {
 impl World {
     pub(super) fn new(seed: u64, parties: usize) -> Self {
         let mut dice = Rng::with_seed(seed);
-        let Island { map, mainland, cities } = Island::new(parties, &mut dice);
+        let room = parties.max(SMALLEST_ROOM);
+        let Island { map, mainland, cities } = Island::new(room, &mut dice);
         let mut world = Self {
             map,
+            room,
             mainland,
             cities: cities.iter().map(|(_, city)| (city.name, city.tile)).collect(),
             sites: cities,
@@ -53,7 +59,7 @@ impl World {
             dice,
         };
         world.parties = (0..parties).map(|index| world.recruit(index % world.cities.len())).collect();
-        (0..parties * FIRST_DUNGEONS).for_each(|_| world.raise_dungeon());
+        (0..room * FIRST_DUNGEONS).for_each(|_| world.raise_dungeon());
         world
     }
 
@@ -69,9 +75,13 @@ impl World {
         self.report(party, Deed::Forms(self.cities[city].0));
     }
 
+    pub(super) fn dungeon_interval(&self) -> Duration {
+        DUNGEON_INTERVAL / self.room as u32
+    }
+
     pub(super) fn raise_dungeon(&mut self) {
         // Otherwise those that are too hard for everyone would fill the island.
-        if self.dungeons.len() >= self.parties.len() * DUNGEON_LIFE
+        if self.dungeons.len() >= self.room * DUNGEON_LIFE
             && let Some(oldest) = self.dungeons.pop_front()
         {
             self.sites.remove(oldest);
