@@ -5,6 +5,7 @@ mod crowd;
 mod datum;
 mod draw;
 mod error;
+mod file;
 mod load;
 mod record;
 mod scenario;

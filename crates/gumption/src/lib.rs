@@ -47,6 +47,7 @@
 //! | `macros` | yes | `#[tasks]` |
 //! | `text` | yes | `.bt` and postfix text. Bytecode needs no feature. |
 //! | `json` | yes | Behavior3 files and task manifests |
+//! | `xml` | no | BehaviorTree.CPP and Groot files |
 //! | `rayon` | no | `Crowd::par_tick` |
 
 #![no_std]

@@ -79,6 +79,8 @@ pub enum EventKind<'a> {
     },
     /// A built-in node finished.
     Finished(Status),
+    /// A node of an imported tree was skipped, so its parent passes over it.
+    Skipped,
     /// A loop put off its next pass until the next tick.
     Yielded,
     /// A consideration gave this score.

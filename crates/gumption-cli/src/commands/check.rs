@@ -11,10 +11,10 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
-    /// `.bt` or Behavior3 files
+    /// Tree files in any format, or folders of XML files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Check tasks and their settings against this manifest, which the game writes
+    /// Check tasks and their settings against this manifest, which the game writes, or an XML node model
     #[arg(long, value_name = "MANIFEST")]
     tasks: Option<PathBuf>,
 }

@@ -1,7 +1,6 @@
 //! `gumption convert`
 
 use std::{
-    fs,
     io::{self, IsTerminal, Write},
     path::PathBuf,
     process::ExitCode,
@@ -11,13 +10,13 @@ use gumption::Format;
 
 use crate::{
     error::{Error, Result},
-    load,
+    file, load,
     show::terminal,
 };
 
 #[derive(clap::Args)]
 pub(crate) struct Convert {
-    /// A tree file in any format
+    /// A tree file in any format, or a folder of XML files
     file: PathBuf,
     /// The format to write
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
@@ -56,7 +55,7 @@ impl Convert {
         }
         let bytes = tree.write(format)?;
         match self.output {
-            Some(path) => fs::write(&path, bytes).map_err(|cause| Error::unwritable(&path, cause))?,
+            Some(path) => file::write_result(&path, &self.file, &bytes)?,
             // Not `terminal::output`, which would strip the bytes that look like colours.
             None => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?,
         }

@@ -1,9 +1,8 @@
 //! `gumption draw`
 
 use std::{
-    fs::File,
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
@@ -11,8 +10,8 @@ use anstream::StripStream;
 
 use crate::{
     draw::Format,
-    error::{Error, Result},
-    load,
+    error::Result,
+    file, load,
     show::terminal,
 };
 
@@ -42,17 +41,12 @@ impl Draw {
         };
         match &self.output {
             None => draw(&mut terminal::output())?,
-            Some(path) if is_same_file(path, &self.file) => {
-                return Err(Error::new(format!("the drawing would overwrite the tree, {}", path.display())));
+            Some(path) => {
+                let mut plain = StripStream::new(Vec::new());
+                draw(&mut plain)?;
+                file::write_result(path, &self.file, &plain.into_inner())?;
             }
-            Some(path) => File::create(path)
-                .and_then(|file| draw(&mut StripStream::new(file)))
-                .map_err(|error| Error::unwritable(path, error))?,
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

@@ -4,13 +4,14 @@ use std::{
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
-    process::{self, ExitCode},
+    process::ExitCode,
 };
 
 use gumption::Tree;
 
 use crate::{
     error::{Error, Result},
+    file,
     show::terminal::{self, ALERT, GOOD, Printable, paint},
 };
 
@@ -64,7 +65,7 @@ impl Fmt {
         let text = Tree::reformat(&path.to_string_lossy(), &bytes)?;
         let differs = text.as_bytes() != bytes;
         if differs && !self.check {
-            replace(path, &text).map_err(|error| Error::unwritable(path, error))?;
+            file::write(path, text.as_bytes())?;
         }
         Ok(differs)
     }
@@ -83,20 +84,4 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
-}
-
-/// Writes beside the file and renames, so that a crash leaves the old text or the new.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let target = path.canonicalize()?;
-    let metadata = target.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let draft = target.with_file_name(format!(".gumption-fmt-{}", process::id()));
-    let mut file = File::create_new(&draft)?;
-    file.set_permissions(metadata.permissions())
-        .and_then(|()| file.write_all(text.as_bytes()))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&draft, &target))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
 }

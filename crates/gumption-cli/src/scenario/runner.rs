@@ -32,6 +32,10 @@ impl Runner {
             prepare(&mut spare, &scenario, tick)?;
         }
         let mut agent = behavior.spawn_seeded(scenario.seed);
+        // Another library's blackboard takes any key, so a scenario from there may give some that the tree never names.
+        if behavior.tree().nodes().filter(|node| node.task().is_some()).all(load::is_imported) {
+            scenario.blackboard.retain(|entry| agent.activity().keys().any(|(key, _)| key == entry.key));
+        }
         scenario.blackboard.iter().try_for_each(|entry| entry.write(&mut agent.board()))?;
         Ok(Self { agent, scenario, script, tick: 0 })
     }

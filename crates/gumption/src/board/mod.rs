@@ -82,8 +82,10 @@ impl<'a> Board<'a> {
     }
 
     /// The value in the form that a setting takes.
-    pub(crate) fn fit_setting(&self, setting: u32, value: &Value) -> Result<Value, Mishap> {
-        self.rows.as_ref().ok_or(Mishap::SettingMisfit(setting, None))?.table.fit_setting(setting, value)
+    pub(crate) fn fit_setting(&self, setting: u32, value: &Value, is_loose: bool) -> Result<Value, Mishap> {
+        let table = &self.rows.as_ref().ok_or(Mishap::SettingMisfit(setting, None))?.table;
+        let converted = || is_loose.then(|| table.convert_setting(setting, value)).flatten();
+        table.fit_setting(setting, value).or_else(|mishap| converted().ok_or(mishap))
     }
 
     /// Copies one slot to another that takes any value.

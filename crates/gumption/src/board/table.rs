@@ -51,6 +51,11 @@ impl KeyTable {
         self.settings[setting as usize].1.fit(value).ok_or(Mishap::SettingMisfit(setting, value.sort()))
     }
 
+    /// [`fit_setting`](Self::fit_setting) for an imported task, whose keys often hold numbers as text.
+    pub(crate) fn convert_setting(&self, setting: u32, value: &Value) -> Option<Value> {
+        self.settings[setting as usize].1.accept_loosely(value)
+    }
+
     /// The keys of one frame.
     pub(super) fn framed(&self) -> &[KeyInfo] {
         &self.keys[self.own..]

@@ -1,10 +1,10 @@
 //! Follows `run` nodes, and measures each tree as it would be with them expanded.
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use super::{Checker, Purpose, error};
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, Position},
     limits,
     tree::{Kind, Node, Subtree},
 };
@@ -96,25 +96,39 @@ impl<'a> Checker<'a> {
 
     /// The tree that a `run` node names.
     pub(super) fn callee(&mut self, node: Node<'_>) -> Option<Subtree<'a>> {
-        let name = node.name();
-        if let Some(&callee) = self.subtrees.get(name) {
-            return Some(callee);
+        let callee = self.subtrees.get(node.name()).copied();
+        if callee.is_none() {
+            self.report_missing_tree(node.name(), node.position());
         }
+        callee
+    }
+
+    pub(super) fn check_entry(&mut self) {
+        if let Some((name, span)) = &self.tree.data().project.missing_entry {
+            self.report_missing_tree(name, self.tree.position(Some(*span)));
+        }
+    }
+
+    fn report_missing_tree(&mut self, name: &str, position: Option<Position>) {
         if self.tree.data().lacks_file {
-            return None;
+            return;
         }
         let near = self.report.nearest(name, self.tree.subtrees().map(Subtree::name));
         let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
-        let problem = error(node, format!("there is no tree `{name}` in this file")).suggesting(near);
+        let problem = Diagnostic::error(format!("there is no tree `{name}` in this file")).at(position).suggesting(near);
+        let is_project = self.tree.data().project.is_open;
         let problem = match self.tree.uses().next() {
-            Some(path) => {
-                problem.with_help(format!("\"{path}\" has not been read: use `Tree::load`, or `Tree::include`"))
-            }
+            Some(path) => problem.with_help(unread(path)),
+            None if is_project => problem.with_help("include the file that has it, or load their folder as one project"),
             None => problem,
         };
-        self.report.add(problem.error_if(is_needed || near.is_some()));
-        None
+        // A project's trees often have names alike, in different files.
+        self.report.add(problem.error_if(is_needed || (near.is_some() && !is_project)));
     }
+}
+
+pub(super) fn unread(path: &str) -> String {
+    format!("\"{path}\" has not been read: use `Tree::load`, or `Tree::include`")
 }
 
 pub(super) fn too_large(node: Node<'_>) -> Diagnostic {

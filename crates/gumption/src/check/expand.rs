@@ -158,6 +158,10 @@ impl<'a> Checker<'a> {
         if self.calls[callee.index()].open.is_some() && arguments.iter().flatten().any(is_range) {
             self.error(node, "a recursive call cannot pass a range, since no key can hold one");
         }
+        if self.calls[callee.index()].open.is_some() && catalog::RUN.iter().any(|flag| node.has_flag(flag.name())) {
+            self.error(node, format!("`{}` is called from inside itself, which is a cycle of subtrees", node.name()));
+            return None;
+        }
         let calls = &mut self.calls[callee.index()];
         if let Some(target) = calls.open {
             let arguments = arguments?;
@@ -177,7 +181,7 @@ impl<'a> Checker<'a> {
         }
         let site = self.site;
         let (instance, computed) = match arguments {
-            Some(arguments) => self.enter_call(callee, arguments),
+            Some(arguments) => self.enter_call(node, callee, arguments),
             None => {
                 self.assume_writes(node);
                 (self.enter_blind(callee), Default::default())

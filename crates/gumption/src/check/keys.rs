@@ -4,7 +4,7 @@ use alloc::{boxed::Box, collections::BTreeMap, format, sync::Arc, vec::Vec};
 
 use super::{
     Checker, Rule, error,
-    settings::{Given, Leeway},
+    settings::{Given, Leeway, is_for_engine},
 };
 use crate::{
     board::KeyInfo,
@@ -19,6 +19,8 @@ pub(super) struct Instance<'a> {
     names: BTreeMap<Arc<str>, Meaning>,
     /// The site that its keys belong to.
     owner: Option<u32>,
+    /// Under `compat.autoremap`, the instance in which it finds the keys that it was not given.
+    caller: Option<usize>,
 }
 
 enum Meaning {
@@ -39,7 +41,7 @@ const ENTRY: usize = 0;
 
 impl<'a> Checker<'a> {
     fn add_instance(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
-        self.instances.push(Instance { subtree, names: BTreeMap::new(), owner });
+        self.instances.push(Instance { subtree, names: BTreeMap::new(), owner, caller: None });
         self.instance = self.instances.len() - 1;
         self.instance
     }
@@ -87,11 +89,18 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns the instance, and the slot and script of each argument that is computed when the call starts.
-    pub(super) fn enter_call(&mut self, subtree: Subtree<'a>, arguments: Vec<Given>) -> (usize, Box<[(u32, u32)]>) {
+    pub(super) fn enter_call(&mut self, node: Node<'_>, subtree: Subtree<'a>, arguments: Vec<Given>) -> (usize, Box<[(u32, u32)]>) {
+        let caller = node.has_flag("compat.autoremap").then_some(self.instance);
         let instance = self.add_instance(subtree, Some(self.site));
+        self.instances[instance].caller = caller;
         let mut computed = Vec::new();
-        for ((name, _), argument) in subtree.parameters().zip(arguments) {
+        let parameters = subtree.parameters().map(|(name, _)| (name, false));
+        for ((name, is_port), argument) in parameters.chain(ports(node, subtree).map(|name| (name, true))).zip(arguments) {
             match argument {
+                Given::Fixed(value) if is_port && value.sort().is_some() => {
+                    let slot = self.add_key(instance, name, ValueType::Any);
+                    self.plan.keys.keys[slot as usize].initial = Some(value);
+                }
                 Given::Fixed(value) => self.define(name, Meaning::Constant(value)),
                 Given::Live(script) => match script.as_key() {
                     Some(slot) => self.define(name, Meaning::Key(slot)),
@@ -104,10 +113,10 @@ impl<'a> Checker<'a> {
         (instance, computed.into())
     }
 
-    /// A value or a script for each of the callee's parameters.
+    /// A value or a script for each of the callee's parameters, then for each of the call's [`ports`].
     pub(super) fn check_arguments(&mut self, node: Node<'_>, callee: Subtree<'_>) -> Option<Vec<Given>> {
         let (mut specs, mut complete) = (Vec::new(), true);
-        for (name, written) in callee.parameters() {
+        for (name, written) in callee.parameters().chain(ports(node, callee).map(|name| (name, None))) {
             let default = written.and_then(|default| self.check_default(callee, name, default));
             complete &= default.is_some() == written.is_some();
             let (name, required) = (alloc::string::String::from(name).into(), written.is_none());
@@ -270,7 +279,17 @@ impl<'a> Checker<'a> {
 impl Names for Checker<'_> {
     /// A name that was not declared is a key that holds anything.
     fn lookup(&mut self, name: &str) -> Name<'_> {
-        let home = if self.instances[self.instance].subtree.data().is_bound { ENTRY } else { self.instance };
+        let (mut home, name) = match name.strip_prefix('@') {
+            Some(name) => (ENTRY, name),
+            None if self.instances[self.instance].subtree.data().is_bound => (ENTRY, name),
+            None => (self.instance, name),
+        };
+        while let Some(caller) = self.instances[home].caller
+            && !name.starts_with('_')
+            && !self.instances[home].names.contains_key(name)
+        {
+            home = caller;
+        }
         if !self.instances[home].names.contains_key(name) {
             self.add_key(home, name, ValueType::Any);
         }
@@ -300,8 +319,17 @@ impl Checker<'_> {
     }
 }
 
+/// Under `compat.ports`, the arguments of a call that are not for parameters.
+fn ports<'n>(call: Node<'n>, callee: Subtree<'n>) -> impl Iterator<Item = &'n str> {
+    let settings = if call.has_flag("compat.ports") { &call.data().settings[..] } else { &[] };
+    let names = settings.iter().filter(move |setting| !is_for_engine(call, setting, false));
+    names
+        .filter_map(|setting| setting.key.as_deref())
+        .filter(move |&name| callee.parameters().all(|(parameter, _)| parameter != name))
+}
+
 fn is_global(key: Node<'_>) -> bool {
-    ["global", "shared"].into_iter().any(|flag| key.setting(flag).map(Value::unquoted) == Some(Value::Bool(true)))
+    key.has_flag("global") || key.has_flag("shared")
 }
 
 fn named_type(name: &str) -> ValueType {

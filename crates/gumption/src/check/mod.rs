@@ -16,7 +16,7 @@ use alloc::{
     vec::Vec,
 };
 
-pub(crate) use plan::{Amount, Consideration, Each, Passes, Plan, Planned, Routine, Rule, Source, Style, Use};
+pub(crate) use plan::{Amount, Consideration, Each, End, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use};
 
 use self::{
     expand::Calls,
@@ -69,7 +69,12 @@ pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) 
         plan: Plan::default(),
         report: tree.data().report.clone(),
     };
+    if tree.data().project.has_no_tree {
+        checker.report_no_tree();
+        return (checker.plan, checker.report);
+    }
     checker.index_subtrees();
+    checker.check_entry();
     checker.check_task_names();
     let reached = checker.follow_calls();
     checker.expand_all(&reached);
@@ -111,6 +116,16 @@ impl<'a> Checker<'a> {
         if !self.misindented {
             self.report.add(problem);
         }
+    }
+
+    fn report_no_tree(&mut self) {
+        let problem = match self.tree.uses().next() {
+            _ if self.report.has_errors() => return,
+            Some(path) => Diagnostic::error("this file has no tree of its own").with_help(calls::unread(path)),
+            None => self.tree.lack_of_trees(),
+        };
+        let is_manifest = !self.tree.data().project.tasks.is_empty() || self.tree.uses().next().is_some();
+        self.report.add(problem.error_if(self.purpose != Purpose::Inspect || !is_manifest));
     }
 
     fn index_subtrees(&mut self) {

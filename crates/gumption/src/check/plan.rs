@@ -55,9 +55,12 @@ pub(crate) enum Rule {
         goes_on: bool,
         style: Style,
         shuffle: bool,
+        keeps_place: bool,
     },
+    /// If it `skips`, that is what a failed test with no third child does.
     If {
         style: Style,
+        skips: bool,
     },
     Switch {
         style: Style,
@@ -65,11 +68,9 @@ pub(crate) enum Rule {
     },
     /// `None` is the default.
     Case(Option<Value>),
-    /// Decided as soon as either count is reached.
     Parallel {
         reactive: bool,
-        successes: u32,
-        failures: u32,
+        quorum: Quorum,
     },
     Random {
         style: Style,
@@ -111,8 +112,13 @@ pub(crate) enum Rule {
     },
     Limit {
         count: Amount,
+        spent: Spent,
     },
-    Finally,
+    /// Whether it cleans up, by how the body ends, and after an abort.
+    Finally {
+        after: [bool; 3],
+        after_abort: bool,
+    },
     Ensure {
         key: u32,
     },
@@ -158,8 +164,61 @@ pub(crate) enum Style {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Passes {
     Counted(Amount),
-    Yielding,
+    /// With `hurries`, it goes round at once even after a pass that made no progress.
+    Yielding { hurries: bool },
+    OneEachTick,
     Eager,
+}
+
+/// How a node can end. Only imported trees skip, and the game never sees that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum End {
+    Failure,
+    Success,
+    Skipped,
+}
+
+impl End {
+    pub(crate) const ALL: [Self; 3] = [Self::Failure, Self::Success, Self::Skipped];
+}
+
+impl From<bool> for End {
+    #[inline(always)]
+    fn from(result: bool) -> Self {
+        if result { Self::Success } else { Self::Failure }
+    }
+}
+
+/// What decides a parallel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quorum {
+    /// The failures, and the successes, at which it is decided.
+    pub needed: [u32; 2],
+    pub children: u32,
+    pub counts_skipped: bool,
+    pub waits_for_all: bool,
+}
+
+impl Quorum {
+    /// `skipped` are those of this tick, since a skipped child is tried again in the next.
+    pub(crate) fn verdict(self, [failed, succeeded, skipped]: [u64; 3]) -> Option<End> {
+        let ([failures, successes], children) = (self.needed.map(u64::from), self.children.into());
+        let has_enough = succeeded + if self.counts_skipped { skipped } else { 0 } >= successes;
+        match self.waits_for_all {
+            false if has_enough => Some(End::Success),
+            _ if skipped == children => Some(End::Skipped),
+            false => (failed >= failures).then_some(End::Failure),
+            true => (failed + succeeded + skipped >= children).then(|| (failed < failures).into()),
+        }
+    }
+}
+
+/// What a `limit` does once it is reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Spent {
+    Fails,
+    Skips,
+    RepeatsResult,
 }
 
 /// A count or a time.
@@ -205,6 +264,20 @@ impl Plan {
         let end = self.nodes[site as usize].end;
         let within = move |child: u32| (child < end).then_some(child);
         core::iter::successors(within(site + 1), move |&child| within(self.nodes[child as usize].end))
+    }
+
+    /// By site: whether it might be skipped.
+    pub(crate) fn may_skip(&self) -> Vec<bool> {
+        let mut may_skip = alloc::vec![false; self.nodes.len()];
+        for site in (0..self.nodes.len() as u32).rev() {
+            let mut children = self.children(site).map(|child| may_skip[child as usize]);
+            may_skip[site as usize] = match self.rule(site) {
+                Rule::If { skips: true, .. } | Rule::Limit { spent: Spent::Skips, .. } => true,
+                Rule::Chain { .. } | Rule::Parallel { .. } => children.all(|may_skip| may_skip),
+                _ => children.any(|may_skip| may_skip),
+            };
+        }
+        may_skip
     }
 
     pub(crate) fn rule(&self, site: u32) -> &Rule {

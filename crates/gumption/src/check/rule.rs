@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, vec::Vec};
 
 use super::{
-    Amount, Checker, Passes, Rule, Style, error,
+    Amount, Checker, Passes, Quorum, Rule, Spent, Style, error,
     settings::{Given, Leeway, is_own, missing},
 };
 use crate::{
@@ -120,11 +120,8 @@ impl<'a> Checker<'a> {
         };
         let tick_end = given.flag("compat.tick_end");
         Some(match node.kind() {
-            Kind::Sequence | Kind::Selector => {
-                let (goes_on, shuffle) = (node.kind() == Kind::Sequence, given.flag("shuffle"));
-                Rule::Chain { goes_on, shuffle, style: self.style(&given, !goes_on && !shuffle)? }
-            }
-            Kind::If => Rule::If { style: self.style(&given, false)? },
+            Kind::Sequence | Kind::Selector => self.chain(&given)?,
+            Kind::If => Rule::If { style: self.style(&given, false)?, skips: given.flag("compat.skip") },
             Kind::Parallel | Kind::Race => self.parallel(&given)?,
             Kind::Random => Rule::Random { style: self.style(&given, false)?, weights: weights? },
             Kind::Utility => Rule::Utility {
@@ -141,7 +138,12 @@ impl<'a> Checker<'a> {
             Kind::Case => Rule::Case(Some(self.case(node, given.get("value")?)?)),
             Kind::Default => Rule::Case(None),
             Kind::Every => Rule::Every { length: self.amount(&given, "duration")? },
-            Kind::Finally => Rule::Finally,
+            Kind::Finally => {
+                match ["compat.on_failure", "compat.on_success", "compat.on_abort"].map(|name| given.flag(name)) {
+                    [false, false, false] => Rule::Finally { after: [true; 3], after_abort: true },
+                    [failure, success, after_abort] => Rule::Finally { after: [failure, success, false], after_abort },
+                }
+            }
             Kind::Ensure => Rule::Ensure { key: given.slot("key")? },
             Kind::Check => Rule::Check { script: self.script_of(given.given("expression")?.clone()) },
             Kind::Set => self.set(node, given.given("expression")?)?,
@@ -152,13 +154,13 @@ impl<'a> Checker<'a> {
             Kind::Invert => Rule::Map([true, false]),
             Kind::ForceSuccess => Rule::Map([true, true]),
             Kind::ForceFailure => Rule::Map([false, false]),
-            Kind::Repeat => self.repeat(&given),
+            Kind::Repeat => self.repeat(&given)?,
             Kind::Timeout => Rule::Timeout { limit: self.duration(&given)?.0, tick_end },
             Kind::Cooldown => Rule::Cooldown {
                 length: self.amount(&given, "duration")?,
                 after_any: given.is_word("after", "any") == Some(true),
             },
-            Kind::Limit => Rule::Limit { count: self.limit(&given)? },
+            Kind::Limit => self.limit(&given)?,
             Kind::Wait => {
                 let (shortest, spread) = self.duration(&given)?;
                 Rule::Wait { shortest, spread, tick_end }
@@ -186,12 +188,36 @@ impl<'a> Checker<'a> {
         None
     }
 
+    /// The meaning of whichever of these flags is given, or else `usual`. Two at once are an error.
+    fn one_of<T: Copy>(&mut self, given: &Values<'_>, flags: &[(&str, T)], usual: T) -> Option<T> {
+        let mut flags = flags.iter().filter(|(name, _)| given.flag(name));
+        match (flags.next(), flags.next()) {
+            (Some((first, _)), Some((second, _))) => {
+                self.error(given.node, format!("`{first}` and `{second}` cannot both hold"));
+                None
+            }
+            (only, _) => Some(only.map_or(usual, |&(_, meaning)| meaning)),
+        }
+    }
+
+    fn chain(&mut self, given: &Values<'_>) -> Option<Rule> {
+        let (goes_on, shuffle) = (given.node.kind() == Kind::Sequence, given.flag("shuffle"));
+        let keeps_place = given.flag("compat.keep_place");
+        let style = self.style(given, !goes_on && !shuffle)?;
+        if keeps_place && (shuffle || style != Style::Memory) {
+            self.error(given.node, "`compat.keep_place` is for `memory` nodes that do not shuffle");
+            return None;
+        }
+        Some(Rule::Chain { goes_on, shuffle, style, keeps_place })
+    }
+
     fn parallel(&mut self, given: &Values<'_>) -> Option<Rule> {
         let reactive = self.style(given, false)? == Style::Reactive;
-        if given.node.kind() == Kind::Race {
-            return Some(Rule::Parallel { reactive, successes: 1, failures: 1 });
-        }
         let children = given.node.children().len() as u64;
+        let race = Quorum { needed: [1, 1], children: children as u32, counts_skipped: false, waits_for_all: false };
+        if given.node.kind() == Kind::Race {
+            return Some(Rule::Parallel { reactive, quorum: race });
+        }
         let successes = given.count("success").unwrap_or(children);
         let Some(spare) = children.checked_sub(successes) else {
             self.shape_error(error(
@@ -200,7 +226,15 @@ impl<'a> Checker<'a> {
             ));
             return None;
         };
-        Some(Rule::Parallel { reactive, successes: successes as u32, failures: spare as u32 + 1 })
+        let (limit, waits_for_all) = (given.count("compat.failures"), given.flag("compat.wait_all"));
+        let most_failures = if waits_for_all && given.get("success").is_none() { children } else { spare } + 1;
+        let quorum = Quorum {
+            needed: [limit.map_or(spare + 1, |limit| limit.min(most_failures)) as u32, successes as u32],
+            counts_skipped: given.get("success").is_none() || given.flag("compat.count_skipped"),
+            waits_for_all,
+            ..race
+        };
+        Some(Rule::Parallel { reactive, quorum })
     }
 
     fn weights(&mut self, node: Node<'_>) -> Option<Box<[f64]>> {
@@ -292,22 +326,28 @@ impl<'a> Checker<'a> {
         None
     }
 
-    fn limit(&mut self, given: &Values<'_>) -> Option<Amount> {
+    fn limit(&mut self, given: &Values<'_>) -> Option<Rule> {
         let imported = || limiter_count(given.number("compat.max_loop")?).try_into().ok().map(Amount::Fixed);
         let count = self.amount(given, "count").or_else(imported);
         if count.is_none() {
             self.report.add(missing(given.node, &given.specs[0]));
         }
-        count
+        let flags = [("compat.skip", Spent::Skips), ("compat.last_result", Spent::RepeatsResult)];
+        Some(Rule::Limit { spent: self.one_of(given, &flags, Spent::Fails)?, count: count? })
     }
 
-    fn repeat(&mut self, given: &Values<'_>) -> Rule {
+    fn repeat(&mut self, given: &Values<'_>) -> Option<Rule> {
         let imported = || max_loop(given.number("compat.max_loop")?)?.try_into().ok().map(Amount::Fixed);
-        let endless = if given.flag("compat.eager") { Passes::Eager } else { Passes::Yielding };
-        Rule::Repeat {
+        let flags = [
+            ("compat.eager", Passes::Eager),
+            ("compat.hurry", Passes::Yielding { hurries: true }),
+            ("compat.yield", Passes::OneEachTick),
+        ];
+        let endless = self.one_of(given, &flags, Passes::Yielding { hurries: false })?;
+        Some(Rule::Repeat {
             passes: self.amount(given, "count").or_else(imported).map_or(endless, Passes::Counted),
             until: given.is_word("until", "success"),
             last_result: given.flag("compat.last_result"),
-        }
+        })
     }
 }

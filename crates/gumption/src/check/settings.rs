@@ -77,7 +77,9 @@ impl Checker<'_> {
         let misspelt = !complete || (misindented && node.setting(catalog::WEIGHT.name()).is_some());
         let mut values = Vec::with_capacity(specs.len());
         for (spec, setting) in specs.iter().zip(given) {
-            let value = match (setting, &spec.default) {
+            // Groot saves a port that was left empty.
+            let is_blank = |setting: &&Setting| setting.value.as_text() == Some("") && spec.value_type != ValueType::Text;
+            let value = match (setting.filter(|setting| leeway != Leeway::UnknownKeys || !is_blank(setting)), &spec.default) {
                 (Some(setting), _) => self.check_value(node, spec, setting).map(Some),
                 (None, None) if !spec.required => Some(None),
                 (None, None) if misspelt => None,
@@ -141,7 +143,9 @@ impl Checker<'_> {
             (Given::Fixed(value), ..) => {
                 let word =
                     word_as_written(node, setting).filter(|_| *wanted == ValueType::Text && *value == setting.value);
-                if let Some(accepted) = word.map(Value::from).or_else(|| wanted.accept(value)) {
+                let is_loose = node.has_flag(catalog::LOOSE.name());
+                let accept = if is_loose { ValueType::accept_loosely } else { ValueType::accept };
+                if let Some(accepted) = word.map(Value::from).or_else(|| accept(wanted, value)) {
                     return Some(Given::Fixed(accepted));
                 }
                 let problem =
@@ -245,11 +249,14 @@ impl Checker<'_> {
 }
 
 /// Whether a setting is for the node's parent or for the binding, and not for the node itself.
-fn is_for_engine(node: Node<'_>, setting: &Setting, misindented: bool) -> bool {
+pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting, misindented: bool) -> bool {
     if setting.is(&catalog::WEIGHT) && node.kind() != Kind::Option {
         // The parent may be a `random` that could not be read.
         let may_draw = |parent: Node<'_>| matches!(parent.kind(), Kind::Random | Kind::Invalid | Kind::Custom);
         return misindented || node.parent().is_some_and(may_draw);
+    }
+    if node.kind() == Kind::Run {
+        return catalog::RUN.iter().any(|flag| setting.is(flag));
     }
     setting.is(&catalog::LOOSE) && node.task().is_some()
 }

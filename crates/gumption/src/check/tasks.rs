@@ -9,7 +9,7 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     task::{Input, LiveInput, Manifest, TaskSpec},
-    tree::{Node, SettingSpec, TaskKind, Value, ValueType, catalog, spelling::TaskUse},
+    tree::{Node, SettingSpec, TaskKind, ValueType, catalog, spelling::TaskUse},
 };
 
 pub(super) struct TaskIndex<'a> {
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
             return self.check_unbound(node, name, written);
         };
         let spec = &tasks.specs[index];
-        let is_loose = node.setting(catalog::LOOSE.name()) == Some(&Value::Bool(true));
+        let is_loose = node.has_flag(catalog::LOOSE.name());
         let may_differ = is_loose && spec.kind.is_leaf() && written.is_leaf();
         if spec.kind != written && !may_differ {
             let problem = error(node, format!("`{name}` is bound as {}, but is used as {}", a(spec.kind), a(written)));
@@ -91,13 +91,13 @@ impl<'a> Checker<'a> {
         } else {
             let given = self.check_settings(node, &spec.settings, leeway, |setting| !is_own(node, setting))?;
             inputs.extend(
-                given.into_iter().zip(&spec.settings).map(|(given, setting)| self.input(given, setting, spec.kind)),
+                given.into_iter().zip(&spec.settings).map(|(given, setting)| self.input(given, setting, spec.kind, is_loose)),
             );
         }
         Some(self.add_use(spec.kind, Use { node: node.id(), task: Some(index), inputs }))
     }
 
-    fn input(&mut self, given: Option<Given>, spec: &SettingSpec, kind: TaskKind) -> Input {
+    fn input(&mut self, given: Option<Given>, spec: &SettingSpec, kind: TaskKind, is_loose: bool) -> Input {
         match given {
             None => Input::Fixed(None),
             Some(Given::Fixed(value)) => Input::Fixed(Some(value)),
@@ -106,6 +106,7 @@ impl<'a> Checker<'a> {
                 setting: self.live_setting(spec),
                 fallback: (!spec.required).then(|| spec.default.clone()),
                 stash: (kind == TaskKind::Action).then(|| self.hidden_key(&spec.name, ValueType::Any)),
+                is_loose,
             }),
         }
     }

@@ -13,8 +13,10 @@ mod text;
 #[cfg(feature = "std")]
 mod uses;
 mod write;
+#[cfg(feature = "xml")]
+pub(crate) mod xml;
 
-use alloc::{string::String, sync::Arc};
+use alloc::sync::Arc;
 
 pub use self::write::Format;
 use crate::{
@@ -25,13 +27,15 @@ use crate::{
 impl Tree {
     /// Reads a tree file of any format, and the files that it uses.
     ///
+    /// With the `xml` feature, a folder is read as one project of all the BehaviorTree.CPP files under it.
+    ///
     /// If the file cannot be read whole, the error also lists what else is wrong in it.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         Self::read_file(path).whole()
     }
 
-    /// Reads `.bt`, postfix or Behavior3 text, as [`load`](Self::load) reads a file.
+    /// Reads text of any format, as [`load`](Self::load) reads a file.
     pub fn parse(text: &str) -> Result<Self, Error> {
         Self::read("<text>", text.as_bytes()).whole()
     }
@@ -54,7 +58,14 @@ impl Tree {
         if self.data().report.has_errors() {
             self.check(None)?;
         }
+        if self.uses().next().is_none() {
+            self.has_tree()?;
+        }
         Ok(self)
+    }
+
+    fn has_tree(&self) -> Result<(), Diagnostic> {
+        if self.data().project.has_no_tree { Err(self.lack_of_trees()) } else { Ok(()) }
     }
 }
 
@@ -64,7 +75,7 @@ fn read_with(read: impl FnOnce(&mut TreeData) -> Result<(), Diagnostic>) -> Tree
         data.report.add(fatal);
         // Checking half a tree would only report what follows from the fatal error.
         data.subtrees.clear();
-        data.main = 0;
+        (data.main, data.project) = Default::default();
     }
     if data.subtrees.is_empty() {
         let root = data.push(None, NodeData::new(Kind::Invalid, ""));
@@ -80,25 +91,50 @@ fn read_bytes(name: &str, bytes: &[u8], data: &mut TreeData) -> Result<(), Diagn
     }
     let source = &encoding::decode(name, bytes)?;
     data.sources.push((0, Arc::clone(source)));
-    let content = source.text.trim_start();
-    let refuse = |message: String| {
-        let start = source.span_of(content).start;
-        Err(Diagnostic::error(message).at(source.position(Span { start, end: start })))
-    };
-    match content.chars().next() {
-        Some('<') => refuse("this is XML, not a `.bt` or Behavior3 file".into()),
-        Some('/') => refuse("JSON has no comments, and in `.bt` a comment starts with `#`".into()),
-        _ if content.starts_with("```") => refuse("this is Markdown: keep only what is between the fences".into()),
+    let refusal = match Syntax::of(&source.text) {
+        #[cfg(feature = "xml")]
+        Syntax::Xml => return xml::read(source, data),
+        #[cfg(not(feature = "xml"))]
+        Syntax::Xml => "reading XML needs gumption's `xml` feature",
         #[cfg(feature = "json")]
-        Some('{' | '[') => behavior3::read(source, data),
+        Syntax::Json => return behavior3::read(source, data),
         #[cfg(not(feature = "json"))]
-        Some('{' | '[') => refuse("reading JSON needs gumption's `json` feature".into()),
+        Syntax::Json => "reading JSON needs gumption's `json` feature",
         #[cfg(feature = "text")]
-        _ if postfix::text::is_postfix(content) => postfix::text::read(source, data),
+        Syntax::Postfix => return postfix::text::read(source, data),
         #[cfg(feature = "text")]
-        _ => text::read(source, data),
+        Syntax::Bt => return text::read(source, data),
         #[cfg(not(feature = "text"))]
-        _ => refuse("reading `.bt` or postfix text needs gumption's `text` feature".into()),
+        Syntax::Bt => "reading `.bt` or postfix text needs gumption's `text` feature",
+        Syntax::Mistaken(why) => why,
+    };
+    let start = source.span_of(source.text.trim_start()).start;
+    Err(Diagnostic::error(refusal).at(source.position(Span { start, end: start })))
+}
+
+/// What a text file is written in, by how it starts.
+#[derive(PartialEq)]
+pub(crate) enum Syntax {
+    Xml,
+    Json,
+    #[cfg(feature = "text")]
+    Postfix,
+    Bt,
+    Mistaken(&'static str),
+}
+
+impl Syntax {
+    pub(crate) fn of(text: &str) -> Self {
+        let content = text.trim_start();
+        match content.chars().next() {
+            Some('<') => Self::Xml,
+            Some('{' | '[') => Self::Json,
+            Some('/') => Self::Mistaken("JSON has no comments, and in `.bt` a comment starts with `#`"),
+            _ if content.starts_with("```") => Self::Mistaken("this is Markdown: keep only what is between the fences"),
+            #[cfg(feature = "text")]
+            _ if postfix::text::is_postfix(content) => Self::Postfix,
+            _ => Self::Bt,
+        }
     }
 }
 

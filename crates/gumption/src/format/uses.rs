@@ -18,8 +18,13 @@ struct Open {
 
 /// Reads a file with all that it uses, each once.
 pub(super) fn read(path: &Path) -> Tree {
-    let mut tree = read_with(|data| read_bytes(&path.to_string_lossy(), &encoding::read_bytes(path)?, data));
-    let mut open = alloc::vec![opened(&mut tree, path.into())];
+    let (mut tree, path) = match path {
+        #[cfg(feature = "xml")]
+        // The folder is read as if it were a file in itself that includes all the others.
+        folder if folder.is_dir() => (read_with(|data| super::xml::read_folder(folder, data)), folder.join("*")),
+        file => (read_with(|data| read_bytes(&file.to_string_lossy(), &encoding::read_bytes(file)?, data)), file.into()),
+    };
+    let mut open = alloc::vec![opened(&mut tree, path)];
     let mut included = BTreeSet::new();
     while let Some(file) = open.last_mut() {
         let Some(line) = file.lines.next() else {
@@ -43,16 +48,16 @@ pub(super) fn read(path: &Path) -> Tree {
         };
         match bytes {
             Ok(bytes) => {
-                tree.include(&line.path, &Tree::read(&path.to_string_lossy(), &bytes));
+                tree.data_mut().include(&line.path, Tree::read(&path.to_string_lossy(), &bytes).into_data());
                 open.push(opened(&mut tree, path));
             }
             Err(error) => {
-                let position = tree.position(line.span);
-                tree.data_mut().lacks_file = true;
-                tree.data_mut().report.add(error.at(position));
+                let error = error.at(tree.position(line.span));
+                tree.data_mut().lack_file(error);
             }
         }
     }
+    tree.data_mut().link();
     tree
 }
 

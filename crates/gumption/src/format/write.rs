@@ -39,6 +39,7 @@ impl Tree {
     /// ```
     pub fn write(&self, format: Format) -> Result<Vec<u8>, Error> {
         self.check(None)?;
+        self.has_tree()?;
         Ok(match format {
             #[cfg(feature = "text")]
             Format::Bt => {

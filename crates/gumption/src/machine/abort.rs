@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     EventKind, Trace,
+    check::End,
     program::{ABANDON, Code, NONE, Op, PARKED_LANE, Pc, ROOT_LANE, Stage},
     store::FIRST_FRAMED_CELL,
 };
@@ -131,7 +132,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 self.pc = core::mem::take(self.word(self.program.registers.resume)) as Pc;
                 self.recover_watch(false);
             }
-            stage => self.exit(op, stage > Stage::FINISHED),
+            stage => self.leave(op, End::ALL[(stage - Stage::FINISHED) as usize]),
         }
     }
 

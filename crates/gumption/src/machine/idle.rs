@@ -9,6 +9,7 @@ use super::{
     state::{Leaf, Pause},
 };
 use crate::{
+    check::Spent,
     program::{Code, NONE, Op, Pc, ROOT_LANE, Watch},
     script::{Mishap, Slots},
     tree::Value,
@@ -152,15 +153,16 @@ impl View<'_> {
                     case_for(&program.menus[menu as usize], value).ok()?.map_or(op.exits[0], |case| case.start)
                 }
                 Code::IfHas { key } => keys.load(key).map_or(op.next, |_| pc + 1),
-                Code::Limit { slot, count } if self.word(slot) >= amount_of(program, count, &mut keys).ok()? => {
-                    op.exits[0]
-                }
+                Code::Limit { slot, count, spent } => match (self.word(slot), spent) {
+                    (tally, _) if tally / 2 < amount_of(program, count, &mut keys).ok()? => pc + 1,
+                    (_, Spent::Fails) => op.exits[0],
+                    _ => return None,
+                },
                 Code::Cooldown { slot, length, .. } => {
                     let length = amount_of(program, length, &mut keys).ok()?;
                     let ready = self.word(slot).checked_sub(1).map(|stamp| stamp + length).filter(|&ready| ready > now);
                     ready.map_or(op.next, |ready| answers_until(ready, false))
                 }
-                Code::Limit { .. } => op.next,
                 Code::Every { slot } => {
                     answers_until(self.word(slot).checked_sub(1).filter(|&due| due > now)?, self.word(slot + 1) != 0)
                 }

@@ -36,6 +36,7 @@ pub(crate) use steady::Handover;
 use self::{row::Parts, state::Leaf};
 use crate::{
     EventKind, Status, Trace,
+    check::End,
     program::{Code, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, START},
     store::Column,
     task::{Memory, Moment, Next, Question, Said},
@@ -232,8 +233,14 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     /// Leaves the op's node with a result.
     #[inline(always)]
     fn exit(&mut self, op: &Op, result: bool) {
-        self.trace_exit(op.site, result);
+        self.trace_exit(op.site, result.into());
         self.pc = op.exits[usize::from(result)];
+    }
+
+    /// [`exit`](Self::exit), for an op that can skip its node.
+    fn leave(&mut self, op: &Op, end: End) {
+        self.trace_exit(op.site, end);
+        self.pc = [op.exits[0], op.exits[1], op.next][end as usize];
     }
 
     /// The time past which nothing at this op may go: the end of the tick, or a timeout's deadline.
@@ -300,10 +307,12 @@ fn holds_time(op: &Op) -> bool {
         || matches!(
             op.code,
             Code::Branch { .. }
+                | Code::Judge { .. }
                 | Code::Gather { .. }
                 | Code::Close { .. }
                 | Code::InTime { .. }
                 | Code::Expire
                 | Code::Replace
+                | Code::Displace
         )
 }

@@ -153,7 +153,13 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 self.abort_parked()?;
                 return self.running(op);
             }
-            Code::Join { .. } => self.settle(op.lane)?,
+            Code::Displace
+                if let Some(watch) = self.program.watches.get(self.watch as usize)
+                    && self.program.site(op.site).ops.contains(&watch.replace) =>
+            {
+                self.abort_parked()?
+            }
+            Code::Join { .. } | Code::PassOver { .. } => self.settle(op.lane)?,
             // A run that was left behind is aborted and cleaned up before the next begins.
             Code::Open { slot } if *self.word(slot) == Stage::BODY => self.settle(op.lane)?,
             // So is a branch that the body has left behind, before the clean-up pulls the ground from under it.

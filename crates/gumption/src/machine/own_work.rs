@@ -3,7 +3,7 @@
 use super::{Game, Machine, state::Leaf};
 use crate::{
     Trace,
-    check::Amount,
+    check::{Amount, End, Spent},
     program::{Code, Op, Pc, Stage, Target},
     random,
     script::{Mishap, Slots},
@@ -16,6 +16,18 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let program = self.program;
         match op.code {
             Code::Fixed(result) => self.exit(op, result),
+
+            Code::Put { slot, value } => *self.word(slot) = value.into(),
+            Code::Bump { slot } => *self.word(slot) += 1,
+            Code::RunOut { skipped, children, result } => {
+                let end = if *self.word(skipped) == u64::from(children) { End::Skipped } else { result.into() };
+                self.leave(op, end);
+            }
+            Code::Resume { slot, menu } => {
+                // A new version of the behavior may have fewer children.
+                let children = &program.menus[menu as usize];
+                self.pc = children.get(*self.word(slot) as usize).unwrap_or(&children[0]).start;
+            }
 
             Code::Check { script } | Code::Set { script } => self.check(op, script)?,
             Code::Pass { script, key } => {
@@ -44,9 +56,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                     self.exit(op, result);
                 }
             }
-            Code::Jump => {}
+            Code::Jump | Code::Displace => {}
             Code::StartLoop { slot } => *self.words(slot) = [0, self.tick_number(), self.core.cursor],
-            Code::Loop { slot } => self.end_pass(op, slot),
+            Code::Loop { slot, hurries } => self.end_pass(op, slot, hurries),
 
             Code::StartTimeout { timeout } => {
                 let timeout = &program.timeouts[timeout as usize];
@@ -73,13 +85,13 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 *self.word(slot) = self.now + 1;
                 self.exit(op, result);
             }
-            Code::Limit { slot, count } => {
-                if *self.word(slot) >= self.amount(count)? {
-                    self.exit(op, false);
-                }
-            }
+            Code::Limit { slot, count, spent } => match (*self.word(slot), spent) {
+                (tally, _) if tally / 2 < self.amount(count)? => self.pc = pc + 1,
+                (_, Spent::Skips) => self.leave(op, End::Skipped),
+                (tally, _) => self.exit(op, spent == Spent::RepeatsResult && tally % 2 == 1),
+            },
             Code::Tally { slot, result } => {
-                *self.word(slot) += 1;
+                *self.word(slot) = (*self.word(slot) / 2 + 1) * 2 + u64::from(result);
                 self.exit(op, result);
             }
 
@@ -93,7 +105,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             Code::Answer { slot, length, result } => self.keep_answer(op, slot, length, result)?,
 
             Code::Open { slot } => (*self.word(slot), self.pc) = (Stage::BODY, pc + 1),
-            Code::Clean { slot, result } => *self.word(slot) = Stage::FINISHED + u64::from(result),
+            Code::Clean { slot, end } => *self.word(slot) = Stage::FINISHED + end as u64,
             Code::Cleaned { slot } => self.cleaned(op, slot),
 
             Code::Branch { slot, lane, reactive } => {
@@ -113,6 +125,14 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                     self.pc = program.lane(op.lane).next;
                 }
             }
+            Code::PassOver { slot } => {
+                self.set_leaf(op.lane, Leaf::NONE);
+                *self.word(slot + 4) += 1;
+            }
+            Code::Judge { slot, quorum } => {
+                let [failed, succeeded, _, _, skipped] = *self.words(slot);
+                self.pc = quorum.verdict([failed, succeeded, skipped]).map_or(pc + 1, |end| op.next + end as Pc);
+            }
             Code::Gather { slot, needed } => {
                 self.core.cursor = self.gather_time(slot)[1];
                 // Only a new version of the behavior can decide a parallel without a child finishing.
@@ -120,9 +140,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                     [1, 0].into_iter().find(|&result| *self.word(slot + result) >= needed[result as usize].into());
                 self.pc = decided.map_or(pc, |result| pc + 1 + result);
             }
-            Code::Close { slot, result } => {
+            Code::Close { slot, end } => {
                 self.core.cursor = self.gather_time(slot)[1];
-                self.exit(op, result);
+                self.leave(op, end);
             }
 
             Code::Pick { menu } => {
@@ -169,12 +189,12 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Ok(())
     }
 
-    fn end_pass(&mut self, op: &Op, slot: u32) {
+    fn end_pass(&mut self, op: &Op, slot: u32, hurries: bool) {
         let (tick, cursor, horizon) = (self.tick_number(), self.core.cursor, self.horizon(op));
         let [passes, began_in, began_at] = *self.words(slot);
         let passes = if began_in == tick { passes + 1 } else { 1 };
         let made_progress = began_in != tick || (began_at < cursor && cursor < horizon);
-        if made_progress && passes < self.program.limits.loop_passes.into() {
+        if (made_progress || hurries) && passes < self.program.limits.loop_passes.into() {
             *self.words(slot) = [passes, tick, cursor];
         } else {
             self.pc = self.program.site(op.site).ops.end - 1;

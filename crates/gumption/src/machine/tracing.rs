@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use super::{Game, Machine};
 use crate::{
-    Event, EventKind, Fault, Place, Status, Trace, script::Mishap, store::Remarks, task::Moment, tree::TaskKind,
+    Event, EventKind, Fault, Place, Status, Trace, check::End, script::Mishap, store::Remarks, task::Moment, tree::TaskKind,
 };
 
 impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
@@ -45,14 +45,16 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
 
     /// Reports a node's result, and those of the ancestors that have no op to do it.
     #[inline(always)]
-    pub(super) fn trace_exit(&mut self, site: u32, result: bool) {
-        let mut finished = R::ON.then_some((site, result));
-        while let Some((index, result)) = finished {
+    pub(super) fn trace_exit(&mut self, site: u32, end: End) {
+        let mut finished = R::ON.then_some((site, end));
+        while let Some((index, end)) = finished {
             let site = self.program.site(index);
-            if site.task.is_none() {
-                self.emit(index, EventKind::Finished(result.into()));
+            match end {
+                End::Skipped => self.emit(index, EventKind::Skipped),
+                _ if site.task.is_some() => {}
+                _ => self.emit(index, EventKind::Finished((end == End::Success).into())),
             }
-            finished = site.decides[usize::from(result)].map(|result| (site.parent, result));
+            finished = site.decides[end as usize].map(|end| (site.parent, end));
         }
     }
 

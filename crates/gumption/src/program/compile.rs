@@ -9,7 +9,7 @@ use core::any::TypeId;
 use super::{Code, Kept, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Routine, Scope, Site, Watch};
 use crate::{
     board::KeyRows,
-    check::{Plan, Rule},
+    check::{End, Plan, Rule},
     store::{Column, FrameCells, Remarks, Shape},
     task::Needs,
     tree::Tree,
@@ -34,8 +34,9 @@ pub(super) type Label = u32;
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     pub site: u32,
-    pub exits: [Label; 2],
-    pub decides: [Option<bool>; 2],
+    /// By [`End`].
+    pub exits: [Label; 3],
+    pub decides: [Option<End>; 3],
     pub scope: Scope,
     /// Actions with the same number never run at once, so they can share a column.
     pub exclusive: u32,
@@ -52,6 +53,8 @@ pub(super) struct Compiler<'a> {
     pub plan: &'a Plan,
     pub program: Program,
     pub wants: Wants,
+    /// By site.
+    pub may_skip: Vec<bool>,
     /// What the current node has listed.
     pub items: Vec<Item>,
     /// The root of each tree that calls itself, as it was listed, and the words of the loop that its last calls make.
@@ -111,7 +114,7 @@ pub(crate) fn compile(
         ops: 0..0,
         words: 0..0,
         scope: BARE,
-        decides: [None; 2],
+        decides: [None; 3],
         task: if let Rule::Task { kind, .. } = planned.rule { Some(kind) } else { None },
         kept: Kept::Nothing,
     });
@@ -153,6 +156,7 @@ pub(crate) fn compile(
         program,
         // What is added to a bound subtree later may draw, and must find the agent's seed.
         wants: Wants { random: tree.subtrees().any(|subtree| subtree.data().is_bound), ..Wants::default() },
+        may_skip: plan.may_skip(),
         items: Vec::new(),
         called_back: BTreeMap::new(),
         routine: None,
@@ -191,7 +195,7 @@ impl Compiler<'_> {
     /// Lays out the entry tree or a routine.
     fn lay_out(&mut self, root: u32) {
         let exits = [self.label(), self.label()];
-        let job = Job { site: root, exits, decides: [None; 2], scope: BARE, exclusive: 0 };
+        let job = Job { site: root, exits: [exits[0], exits[1], exits[1]], decides: [None; 3], scope: BARE, exclusive: 0 };
         self.routine = (root != 0).then_some(job);
         let finish = |result| Item::Op(bare_op(Code::Finish(result), root));
         let mut pending =
@@ -339,7 +343,7 @@ fn most_steps(program: &Program) -> u32 {
         // The op, then for each of two aborts the lane and its action.
         Code::Branch { .. } => 5,
         // The op, and the abort or the new choice that follows it.
-        Code::Expire | Code::EndOption { result: false, .. } => 2,
+        Code::Expire | Code::Displace | Code::EndOption { result: false, .. } => 2,
         // The op, and the clean-up of a run that is aborted as well as of the next.
         Code::Open { .. } => 3 + program.site(op.site).ops.end - op.next,
         Code::Offer { .. } => USUAL_TARGETS * (op.next - pc),

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Status,
-    check::{Amount, Passes, Rule, Style},
+    check::{Amount, End, Passes, Quorum, Rule, Spent, Style},
     tree::TaskKind,
 };
 
@@ -17,6 +17,8 @@ use crate::{
 pub(super) enum Edge {
     /// Out of the parent, which has this result.
     Decides(bool),
+    /// Out of the parent, which is skipped.
+    Skips,
     To(Label),
 }
 
@@ -25,7 +27,7 @@ pub(super) const SAME_RESULT: [Edge; 2] = [Edge::Decides(false), Edge::Decides(t
 /// Lists the items of one node.
 pub(super) struct Emitter<'c, 'a> {
     pub compiler: &'c mut Compiler<'a>,
-    job: Job,
+    pub job: Job,
     pub children: &'c [u32],
 }
 
@@ -57,10 +59,13 @@ impl Compiler<'_> {
 impl Emitter<'_, '_> {
     fn node(&mut self, rule: &Rule) {
         match *rule {
-            Rule::Chain { goes_on, style, shuffle: false } => self.chain(goes_on, style),
-            Rule::Chain { goes_on, style, shuffle: true } => self.shuffled_chain(goes_on, style),
-            Rule::If { style } => self.if_else(style),
-            Rule::Parallel { reactive, successes, failures } => self.parallel(reactive, [failures, successes]),
+            Rule::Chain { goes_on, style, shuffle: true, .. } => self.shuffled_chain(goes_on, style),
+            Rule::Chain { goes_on, style, keeps_place, .. } if keeps_place || self.may_skip(self.job.site) => {
+                self.counting_chain(goes_on, style, keeps_place)
+            }
+            Rule::Chain { goes_on, style, .. } => self.chain(goes_on, style),
+            Rule::If { style, skips } => self.if_else(style, skips),
+            Rule::Parallel { reactive, quorum } => self.parallel(reactive, quorum),
             Rule::Random { style, ref weights } => self.random(style, weights),
             Rule::Utility { style, margin, hold } => self.utility(style, margin, hold),
             Rule::Option { .. } => {
@@ -73,20 +78,20 @@ impl Emitter<'_, '_> {
             Rule::Case(_) => self.push(self.child(self.children[0], SAME_RESULT)),
             Rule::Custom { call, style } => self.custom(call, style),
             Rule::Every { length } => self.every(length),
-            Rule::Finally => self.finally(),
+            Rule::Finally { after, after_abort } => self.finally(after, after_abort),
             Rule::Ensure { key } => self.ensure(key),
             Rule::Check { script } => self.op(Code::Check { script }),
             Rule::Set { script } => self.op(Code::Set { script }),
             Rule::Call { routine, target, ref arguments } => self.recursive_call(routine, target, arguments),
-            Rule::Map(results) => self.push(self.child(self.children[0], results.map(Edge::Decides))),
+            Rule::Map(results) => self.push(self.skipping(self.children[0], results.map(Edge::Decides), Edge::Skips)),
             Rule::Run { ref computed } => {
                 computed.iter().for_each(|&(key, script)| self.op(Code::Pass { script, key }));
-                self.push(self.child(self.children[0], SAME_RESULT));
+                self.push(self.skipping(self.children[0], SAME_RESULT, Edge::Skips));
             }
             Rule::Repeat { passes, until, last_result } => self.repeat(passes, until, last_result),
             Rule::Timeout { limit, tick_end } => self.timeout(limit, tick_end),
             Rule::Cooldown { length, after_any } => self.cooldown(length, after_any),
-            Rule::Limit { count } => self.limit(count),
+            Rule::Limit { count, spent } => self.limit(count, spent),
             Rule::Wait { shortest, spread, tick_end } => {
                 self.compiler.wants.random |= spread > 0;
                 self.op(Code::Wait { shortest, spread, tick_end });
@@ -114,7 +119,7 @@ impl Emitter<'_, '_> {
             if index + 1 < self.children.len() {
                 edges[usize::from(goes_on)] = Edge::To(following);
             }
-            let child = self.child(site, edges);
+            let child = self.skipping(site, edges, edges[usize::from(goes_on)]);
             // Nothing comes before the first child, so there is nothing to try again.
             if index == 0 {
                 self.push(child)
@@ -126,26 +131,36 @@ impl Emitter<'_, '_> {
         self.end_retry(retry);
     }
 
-    fn if_else(&mut self, style: Style) {
+    fn if_else(&mut self, style: Style, skips: bool) {
         let retry = self.start_retry(style);
         let starts = self.compiler.labels(self.children.len() - 1);
-        let otherwise = starts.get(1).map_or(Edge::Decides(false), |&start| Edge::To(start));
-        self.push(self.child(self.children[0], [otherwise, Edge::To(starts[0])]));
-        for (&site, start) in self.children[1..].iter().zip(starts) {
-            self.watched(self.child(site, SAME_RESULT), start, retry);
+        let no_else = if skips { Edge::Skips } else { Edge::Decides(false) };
+        let otherwise = starts.get(1).map_or(no_else, |&start| Edge::To(start));
+        self.push(self.skipping(self.children[0], [otherwise, Edge::To(starts[0])], Edge::Skips));
+        for (&site, &start) in self.children[1..].iter().zip(&starts) {
+            let branch = self.watch(self.skipping(site, SAME_RESULT, Edge::Skips), start, retry);
+            if style == Style::Late && starts.len() > 1 {
+                self.op(Code::Displace);
+            }
+            self.push(branch);
         }
         self.end_retry(retry);
     }
 
-    fn parallel(&mut self, reactive: bool, needed: [u32; 2]) {
-        let slot = self.compiler.words(4);
+    fn parallel(&mut self, reactive: bool, quorum: Quorum) {
+        let is_judged = quorum.waits_for_all || self.children.iter().any(|&child| self.may_skip(child));
+        let needed = if is_judged { [u32::MAX; 2] } else { quorum.needed };
+        let slot = self.compiler.words(4 + usize::from(is_judged));
         let first_lane = self.compiler.program.lanes.len() as u32;
         self.keep(Kept::Parallel { slot, first_lane });
         let closes = [self.compiler.label(), self.compiler.label()];
         let fork = self.here();
         self.op(Code::Fork { slot, first_lane, reactive });
+        if is_judged {
+            self.op(Code::Put { slot: slot + 4, value: 0 });
+        }
         for (lane, &site) in (first_lane..).zip(self.children) {
-            let (next, joins) = (self.compiler.label(), [self.compiler.label(), self.compiler.label()]);
+            let [next, failed, succeeded, skipped] = [(); 4].map(|()| self.compiler.label());
             let is_last = (lane - first_lane) as usize + 1 == self.children.len();
             let lane_slot = self.compiler.words(2);
             self.compiler.program.lanes.push(Lane { slot: lane_slot, fork, next, is_last });
@@ -153,17 +168,27 @@ impl Emitter<'_, '_> {
             self.op(Code::Branch { slot, lane, reactive });
             let scope = Scope { lane, watch: NONE, listener: 0, ..self.job.scope };
             let exclusive = self.compiler.exclusive_group();
-            self.push(Job { scope, exclusive, ..self.child(site, joins.map(Edge::To)) });
-            for (index, result) in [false, true].into_iter().enumerate() {
-                self.place(joins[index]);
-                let join =
-                    Op { lane, ..self.new_op(Code::Join { slot, result, needed: needed[index] }, closes[index]) };
-                self.compiler.items.push(Item::Op(join));
+            let child = self.skipping(site, [failed, succeeded].map(Edge::To), Edge::To(skipped));
+            self.push(Job { scope, exclusive, ..child });
+            let joins = [
+                (failed, Code::Join { slot, result: false, needed: needed[0] }, closes[0]),
+                (succeeded, Code::Join { slot, result: true, needed: needed[1] }, closes[1]),
+                (skipped, Code::PassOver { slot }, next),
+            ];
+            for (label, code, next) in joins.into_iter().take(2 + usize::from(is_judged)) {
+                self.place(label);
+                self.compiler.items.push(Item::Op(Op { lane, ..self.new_op(code, next) }));
             }
             self.place(next);
+            if is_judged {
+                self.op_to(Code::Judge { slot, quorum }, closes[0]);
+            }
         }
         self.op(Code::Gather { slot, needed });
-        self.ops_by_result(closes, |result| Code::Close { slot, result });
+        self.ops_by_result(closes, |result| Code::Close { slot, end: result.into() });
+        if is_judged {
+            self.op_that_skips(Code::Close { slot, end: End::Skipped });
+        }
     }
 
     fn repeat(&mut self, passes: Passes, until: Option<bool>, last_result: bool) {
@@ -172,12 +197,13 @@ impl Emitter<'_, '_> {
             Some(until) if until == result => Edge::Decides(result || !last_result),
             _ => Edge::To(again[usize::from(result)]),
         });
-        let child = self.child(self.children[0], edges);
+        let skip = if let Passes::OneEachTick = passes { Edge::To(again[0]) } else { Edge::Skips };
+        let child = self.skipping(self.children[0], edges, skip);
         let start = self.here();
         match passes {
             Passes::Counted(passes) => {
                 let slot = self.run_words(1);
-                self.op(Code::StartCount { slot, passes, result: until.is_none() });
+                self.op(Code::StartCount { slot, passes, result: until.is_none_or(|until| last_result && !until) });
                 let body = self.here();
                 self.push(child);
                 for (label, last) in again.into_iter().zip([false, true]).filter(|&(_, last)| until != Some(last)) {
@@ -188,18 +214,18 @@ impl Emitter<'_, '_> {
                     );
                 }
             }
-            Passes::Eager => {
+            Passes::Eager | Passes::OneEachTick => {
                 self.push(child);
                 again.into_iter().for_each(|label| self.place(label));
-                self.op_to(Code::Jump, start);
+                self.op_to(if let Passes::Eager = passes { Code::Jump } else { Code::Yield }, start);
             }
-            Passes::Yielding => {
+            Passes::Yielding { hurries } => {
                 let slot = self.start_loop();
                 self.keep(Kept::Run { slot, words: 3 });
                 let body = self.here();
                 self.push(child);
                 again.into_iter().for_each(|label| self.place(label));
-                self.op_to(Code::Loop { slot }, body);
+                self.op_to(Code::Loop { slot, hurries }, body);
                 self.op_to(Code::Yield, start);
             }
         }
@@ -214,7 +240,7 @@ impl Emitter<'_, '_> {
 
     fn recursive_call(&mut self, routine: u32, target: u32, arguments: &[u32]) {
         // With the same exits and surroundings as a root, a node leaves that root nothing to do or to watch.
-        let is_last_of = |root: Job| root.exits == self.job.exits && root.scope == self.job.scope;
+        let is_last_of = |root: Job| root.exits[..2] == self.job.exits[..2] && root.scope == self.job.scope;
         let (root, pass) = self.compiler.called_back[&target];
         let (pass, reuses) = (is_last_of(root).then_some(pass), self.compiler.routine.is_some_and(is_last_of));
         let (call, slot) = (self.compiler.program.calls.len() as u32, self.compiler.words(1));
@@ -222,7 +248,7 @@ impl Emitter<'_, '_> {
 
         let (after_yield, op) = (self.compiler.label(), self.compiler.label());
         if let Some(slot) = pass {
-            self.op_to(Code::Loop { slot }, op);
+            self.op_to(Code::Loop { slot, hurries: false }, op);
             self.place(after_yield);
             self.op(Code::StartLoop { slot });
         }
@@ -242,23 +268,26 @@ impl Emitter<'_, '_> {
         self.ops_by_result(answers, |result| Code::Answer { slot, length, result });
     }
 
-    fn finally(&mut self) {
+    fn finally(&mut self, after: [bool; 3], after_abort: bool) {
         (self.compiler.wants.boundary, self.compiler.wants.resume) = (true, true);
         let (slot, open) = (self.run_words(1), self.here());
-        let [failed, succeeded, clean_up, cleaned] = [(); 4].map(|()| self.compiler.label());
+        let [failed, succeeded, skipped, clean_up, cleaned] = [(); 5].map(|()| self.compiler.label());
+        let start = |cleans: bool| if cleans { clean_up } else { cleaned };
         self.compiler.program.endings.push(Ending { op: open, after: failed });
 
-        self.op_to(Code::Open { slot }, clean_up);
+        self.op_to(Code::Open { slot }, start(after_abort));
         let scope = Scope { listener: open, ..self.job.scope };
-        self.push(Job { scope, ..self.child(self.children[0], [failed, succeeded].map(Edge::To)) });
-        for (label, result) in [(failed, false), (succeeded, true)] {
+        let body = self.children[0];
+        self.push(Job { scope, ..self.skipping(body, [failed, succeeded].map(Edge::To), Edge::To(skipped)) });
+        let ends = [failed, succeeded, skipped].into_iter().zip(End::ALL);
+        for (label, end) in ends.take(2 + usize::from(self.may_skip(body))) {
             self.place(label);
-            self.op_to(Code::Clean { slot, result }, clean_up);
+            self.op_to(Code::Clean { slot, end }, start(after[end as usize]));
         }
         self.place(clean_up);
         self.push(self.child(self.children[1], [Edge::To(cleaned); 2]));
         self.place(cleaned);
-        self.op(Code::Cleaned { slot });
+        self.op_that_skips(Code::Cleaned { slot });
     }
 
     fn ensure(&mut self, key: u32) {
@@ -283,7 +312,8 @@ impl Emitter<'_, '_> {
 
         self.op(Code::StartTimeout { timeout });
         let edges = if tick_end { [Edge::Decides(false), Edge::To(in_time)] } else { SAME_RESULT };
-        self.push(Job { scope: Scope { timeout, ..self.job.scope }, ..self.child(self.children[0], edges) });
+        let child = self.skipping(self.children[0], edges, Edge::Skips);
+        self.push(Job { scope: Scope { timeout, ..self.job.scope }, ..child });
         if tick_end {
             self.place(in_time);
             self.op(Code::InTime { timeout });
@@ -308,21 +338,21 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn limit(&mut self, count: Amount) {
+    fn limit(&mut self, count: Amount, spent: Spent) {
         let slot = self.lasting_words(1);
         let tallies = [self.compiler.label(), self.compiler.label()];
-        self.op(Code::Limit { slot, count });
-        self.push(self.child(self.children[0], tallies.map(Edge::To)));
+        self.op_that_skips(Code::Limit { slot, count, spent });
+        self.push(self.skipping(self.children[0], tallies.map(Edge::To), Edge::Skips));
         self.ops_by_result(tallies, |result| Code::Tally { slot, result });
     }
 
-    fn run_words(&mut self, words: u32) -> u32 {
+    pub(super) fn run_words(&mut self, words: u32) -> u32 {
         let slot = self.compiler.words(words as usize);
         self.keep(Kept::Run { slot, words });
         slot
     }
 
-    fn lasting_words(&mut self, words: u32) -> u32 {
+    pub(super) fn lasting_words(&mut self, words: u32) -> u32 {
         let slot = self.compiler.words(words as usize);
         self.keep(Kept::Lasting { slot, words });
         slot
@@ -352,7 +382,13 @@ impl Emitter<'_, '_> {
     }
 
     /// Lists a child at `start`, under a watch if the node is reactive.
-    pub(super) fn watched(&mut self, mut child: Job, start: Label, retry: Retry) {
+    pub(super) fn watched(&mut self, child: Job, start: Label, retry: Retry) {
+        let child = self.watch(child, start, retry);
+        self.push(child);
+    }
+
+    /// [`watched`](Self::watched), for a child that has ops of its parent's before it.
+    pub(super) fn watch(&mut self, mut child: Job, start: Label, retry: Retry) -> Job {
         if retry.style != Style::Memory {
             child.scope.watch = self.compiler.add_watch(self.job.scope, [retry.start, start, retry.end, retry.replace]);
         }
@@ -360,19 +396,29 @@ impl Emitter<'_, '_> {
             child.exclusive = self.compiler.exclusive_group();
         }
         self.place(start);
-        self.push(child);
+        child
     }
 
+    /// A child that counts as a success if it is skipped.
     pub(super) fn child(&self, site: u32, edges: [Edge; 2]) -> Job {
-        let exits = edges.map(|edge| match edge {
-            Edge::Decides(result) => self.job.exits[usize::from(result)],
-            Edge::To(label) => label,
-        });
-        let decides = edges.map(|edge| if let Edge::Decides(result) = edge { Some(result) } else { None });
-        Job { site, exits, decides, ..self.job }
+        self.skipping(site, edges, edges[1])
     }
 
-    fn push(&mut self, child: Job) {
+    pub(super) fn skipping(&self, site: u32, [failed, succeeded]: [Edge; 2], skipped: Edge) -> Job {
+        let lead = |end: End| (self.job.exits[end as usize], Some(end));
+        let leads = [failed, succeeded, skipped].map(|edge| match edge {
+            Edge::Decides(result) => lead(result.into()),
+            Edge::Skips => lead(End::Skipped),
+            Edge::To(label) => (label, None),
+        });
+        Job { site, exits: leads.map(|(exit, _)| exit), decides: leads.map(|(_, end)| end), ..self.job }
+    }
+
+    pub(super) fn may_skip(&self, site: u32) -> bool {
+        self.compiler.may_skip[site as usize]
+    }
+
+    pub(super) fn push(&mut self, child: Job) {
         self.compiler.items.push(Item::Node(child));
     }
 
@@ -388,7 +434,8 @@ impl Emitter<'_, '_> {
 
     pub(super) fn new_op(&self, code: Code, next: Label) -> Op {
         let Scope { lane, timeout, .. } = self.job.scope;
-        Op { code, exits: self.job.exits, next, site: self.job.site, lane, timeout }
+        let [failed, succeeded, _] = self.job.exits;
+        Op { code, exits: [failed, succeeded], next, site: self.job.site, lane, timeout }
     }
 
     /// Lists an op that goes on to the following one.
@@ -398,6 +445,10 @@ impl Emitter<'_, '_> {
 
     pub(super) fn op_to(&mut self, code: Code, next: Label) {
         self.compiler.items.push(Item::Op(self.new_op(code, next)));
+    }
+
+    pub(super) fn op_that_skips(&mut self, code: Code) {
+        self.op_to(code, self.job.exits[End::Skipped as usize]);
     }
 
     pub(super) fn ops_by_result(&mut self, labels: [Label; 2], code: impl Fn(bool) -> Code) {

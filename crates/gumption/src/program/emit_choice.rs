@@ -21,7 +21,9 @@ impl Emitter<'_, '_> {
         let next = self.compiler.label();
         let mut edges = SAME_RESULT;
         edges[usize::from(goes_on)] = Edge::To(next);
-        self.choices(starts, edges, retry);
+        for (&site, start) in self.children.iter().zip(starts) {
+            self.watched(self.skipping(site, edges, Edge::To(next)), start, retry);
+        }
         self.place(next);
         self.op(Code::NextShuffled { slot, menu, result: goes_on });
         self.end_retry(retry);
@@ -136,7 +138,7 @@ impl Emitter<'_, '_> {
     }
 
     /// A table of the children, and the label at which each must be placed.
-    fn menu(&mut self, weights: impl Iterator<Item = f64>) -> (u32, Vec<Label>) {
+    pub(super) fn menu(&mut self, weights: impl Iterator<Item = f64>) -> (u32, Vec<Label>) {
         let (plan, starts) = (self.compiler.plan, self.compiler.labels(self.children.len()));
         let case = |site| if let Rule::Case(value) = plan.rule(site) { value.clone() } else { None };
         let targets = starts.iter().zip(weights).zip(self.children).map(|((&start, weight), &site)| Target {

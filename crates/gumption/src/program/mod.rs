@@ -7,6 +7,7 @@
 mod compile;
 mod emit;
 mod emit_choice;
+mod emit_compat;
 mod matching;
 mod op;
 
@@ -19,7 +20,7 @@ pub(crate) use op::{Code, Occasion, Op, Stage};
 
 use crate::{
     board::KeyTable,
-    check::{Amount, Consideration, Each},
+    check::{Amount, Consideration, Each, End},
     script::Script,
     store::Shape,
     task::Identity,
@@ -87,8 +88,8 @@ pub(crate) struct Site {
     /// The words of the node and of all that is under it.
     pub words: Range<u32>,
     pub scope: Scope,
-    /// For failure and success: the parent's result, where it follows from this node's with no op between.
-    pub decides: [Option<bool>; 2],
+    /// By how this node ends: how its parent does, where that follows with no op between.
+    pub decides: [Option<End>; 3],
     pub task: Option<TaskKind>,
     pub kept: Kept,
 }

@@ -1,13 +1,13 @@
 //! The instructions of a program.
 
 use super::Pc;
-use crate::check::Amount;
+use crate::check::{Amount, End, Quorum, Spent};
 
 pub(crate) struct Op {
     pub code: Code,
     /// Where control goes when the op's node fails, and when it succeeds.
     pub exits: [Pc; 2],
-    /// Where it goes when the node has more to do.
+    /// Where it goes when the node has more to do; for an op that can skip its node, when it does.
     pub next: Pc,
     pub site: u32,
     pub lane: u32,
@@ -39,6 +39,26 @@ pub(crate) enum Code {
     /// `running`
     Idle,
     Fixed(bool),
+
+    Put {
+        slot: u32,
+        value: u32,
+    },
+    /// Counts a skipped child.
+    Bump {
+        slot: u32,
+    },
+    /// Ends a sequence or selector that has run out of children. It is skipped if they all were.
+    RunOut {
+        skipped: u32,
+        children: u32,
+        result: bool,
+    },
+    /// Goes to the child whose index is in `slot`.
+    Resume {
+        slot: u32,
+        menu: u32,
+    },
 
     Check {
         script: u32,
@@ -88,6 +108,7 @@ pub(crate) enum Code {
     /// Ends a pass of a yielding loop. Its [`Yield`](Self::Yield) is its node's last op.
     Loop {
         slot: u32,
+        hurries: bool,
     },
     Yield,
 
@@ -110,9 +131,11 @@ pub(crate) enum Code {
         slot: u32,
         result: bool,
     },
+    /// Its word is twice the number of results, plus the last one. It goes on to the following op.
     Limit {
         slot: u32,
         count: Amount,
+        spent: Spent,
     },
     Tally {
         slot: u32,
@@ -135,7 +158,7 @@ pub(crate) enum Code {
     /// The body has finished.
     Clean {
         slot: u32,
-        result: bool,
+        end: End,
     },
     Cleaned {
         slot: u32,
@@ -160,18 +183,29 @@ pub(crate) enum Code {
         result: bool,
         needed: u32,
     },
-    /// Every child has had its turn. The two [`Close`](Self::Close) ops follow.
+    /// A child has been skipped. The parallel has a fifth word, which counts those.
+    PassOver {
+        slot: u32,
+    },
+    /// Follows each child's turn where a [`Join`](Self::Join) cannot decide alone. `next` is the first `Close`.
+    Judge {
+        slot: u32,
+        quorum: Quorum,
+    },
+    /// Every child has had its turn. The [`Close`](Self::Close) ops follow.
     Gather {
         slot: u32,
         needed: [u32; 2],
     },
     Close {
         slot: u32,
-        result: bool,
+        end: End,
     },
 
     /// A late node's other child is running, so the parked leaf is aborted.
     Replace,
+    /// A late `if` has picked its other branch, so the parked leaf is aborted.
+    Displace,
 
     Pick {
         menu: u32,
@@ -252,7 +286,7 @@ pub(crate) struct Stage;
 
 impl Stage {
     pub(crate) const BODY: u64 = 1;
-    /// Cleaning up after a failure; one more, after a success.
+    /// Cleaning up after the body has finished, plus its [`End`].
     pub(crate) const FINISHED: u64 = 2;
-    pub(crate) const ABORTED: u64 = 4;
+    pub(crate) const ABORTED: u64 = 5;
 }

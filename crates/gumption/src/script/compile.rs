@@ -47,6 +47,7 @@ pub(crate) fn compile<'t>(text: &'t str, assigns: bool, names: &mut dyn Names) -
         height: 0,
         highest: 1,
         depth: 0,
+        is_loose: false,
     };
     compiler.advance()?;
     let sort = if assigns { compiler.assignments()? } else { compiler.expression(0)? };
@@ -74,6 +75,8 @@ struct Compiler<'t, 'n> {
     height: usize,
     highest: usize,
     depth: usize,
+    /// Inside `compat(...)`.
+    is_loose: bool,
 }
 
 /// How tightly `?:`, `or`, `and` and the prefix operators bind. [`INFIX`] has the rest.
@@ -195,9 +198,11 @@ impl<'t> Compiler<'t, '_> {
                 self.branch((start, sort), |this| Ok(this.push(true.into())), |this| this.truth(OR))?
             } else if outer < AND && (self.take("&&")? || self.take("and")?) {
                 self.branch((start, sort), |this| this.truth(AND), |this| Ok(this.push(false.into())))?
-            } else if let Some((operator, _, tightness)) =
-                INFIX.into_iter().find(|&(_, spelling, tightness)| tightness > outer && self.is(spelling))
-            {
+            } else if let Some((operator, tightness)) = self.infix().filter(|&(_, tightness)| tightness > outer) {
+                if operator.is_comparison() && self.is_loose {
+                    sort = self.chain(operator, tightness)?;
+                    continue;
+                }
                 if operator.is_ordering() && sort == Some(Sort::Bool) {
                     return self.fail("comparisons do not chain; write `0 < $n and $n < 4`");
                 }
@@ -209,6 +214,27 @@ impl<'t> Compiler<'t, '_> {
                 return Ok(sort);
             };
         }
+    }
+
+    fn infix(&self) -> Option<(Operator, u8)> {
+        INFIX.into_iter().find(|(_, spelling, _)| self.is(spelling)).map(|(operator, _, tightness)| (operator, tightness))
+    }
+
+    /// Loose comparisons, which chain: `0 < $n < 4`.
+    fn chain(&mut self, mut operator: Operator, tightness: u8) -> Compiled<'t> {
+        let mut links = Vec::new();
+        loop {
+            self.advance()?;
+            self.expression(tightness)?;
+            let Some((next, _)) = self.infix().filter(|(next, _)| next.is_comparison()) else { break };
+            links.push((self.code.len(), core::mem::replace(&mut operator, next)));
+            self.emit(Instruction::Jump(0), 2, 1);
+        }
+        self.emit(Instruction::ApplyLoosely(operator), 2, 1);
+        for (link, operator) in links {
+            self.code[link] = Instruction::Link(operator, self.code.len());
+        }
+        Ok(Some(Sort::Bool))
     }
 
     /// The right side of `and` or `or`, which must be true or false like the left.
@@ -224,7 +250,9 @@ impl<'t> Compiler<'t, '_> {
         then: impl FnOnce(&mut Self) -> Compiled<'t>,
         otherwise: impl FnOnce(&mut Self) -> Compiled<'t>,
     ) -> Compiled<'t> {
-        if let Some(sort) = test.filter(|&sort| sort != Sort::Bool) {
+        if self.is_loose && test != Some(Sort::Bool) {
+            self.apply(at, Operator::ToBool, &[test])?;
+        } else if let Some(sort) = test.filter(|&sort| sort != Sort::Bool) {
             return fail(at, format!("expected {}, but this is {sort}", Sort::Bool));
         }
         let unless = self.code.len();
@@ -254,6 +282,11 @@ impl<'t> Compiler<'t, '_> {
             Token::Word if self.take("(")? => {
                 if at.eq_ignore_ascii_case("has") {
                     self.has()
+                } else if at.eq_ignore_ascii_case("compat") {
+                    let outside = core::mem::replace(&mut self.is_loose, true);
+                    let sort = self.expression(0)?;
+                    self.is_loose = outside;
+                    self.expect(")").map(|()| sort)
                 } else {
                     self.call(at)
                 }
@@ -316,7 +349,11 @@ impl<'t> Compiler<'t, '_> {
 
     /// Emits an operator. Its types are found by trying it on a sample of each sort that an operand may have.
     fn apply(&mut self, at: &'t str, operator: Operator, sorts: &[Option<Sort>]) -> Compiled<'t> {
-        self.emit(Instruction::Apply(operator), sorts.len(), 1);
+        let (instruction, apply): (_, fn(_, &_) -> _) = match self.is_loose {
+            true => (Instruction::ApplyLoosely(operator), Operator::apply_loosely),
+            false => (Instruction::Apply(operator), Operator::apply),
+        };
+        self.emit(instruction, sorts.len(), 1);
         let mut trials: Vec<Vec<Value>> = alloc::vec![Vec::new()];
         for sort in sorts {
             let samples = || {
@@ -327,7 +364,7 @@ impl<'t> Compiler<'t, '_> {
                 .flat_map(|before| samples().map(move |sample| [&before[..], &[sample]].concat()))
                 .collect();
         }
-        let mut results = trials.iter().filter_map(|operands| match operator.apply(operands) {
+        let mut results = trials.iter().filter_map(|operands| match apply(operator, operands) {
             Err(Mishap::Operands(..)) => None,
             result => Some(result.ok().and_then(|value| value.sort())),
         });

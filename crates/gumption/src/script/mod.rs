@@ -1,5 +1,6 @@
 //! The expression language, compiled when a behavior is built to code for a small stack machine.
 
+mod compat;
 mod compile;
 mod mishap;
 mod operator;
@@ -36,6 +37,9 @@ enum Instruction {
     Store(u32),
     Clear(u32),
     Apply(Operator),
+    ApplyLoosely(Operator),
+    /// A comparison with another after it. It leaves its right side for that one, or else `false` and jumps.
+    Link(Operator, usize),
     /// Pops a truth value, and jumps if it is false.
     Unless(usize),
     Jump(usize),
@@ -117,6 +121,19 @@ impl Script {
                 Instruction::Apply(operator) => {
                     height -= operator.arity();
                     operator.apply(&stack[height..][..operator.arity()])?
+                }
+                Instruction::ApplyLoosely(operator) => {
+                    height -= operator.arity();
+                    operator.apply_loosely(&stack[height..][..operator.arity()])?
+                }
+                Instruction::Link(operator, target) => {
+                    height -= 2;
+                    if truth(&operator.apply_loosely(&stack[height..][..2])?)? {
+                        stack[height + 1].clone()
+                    } else {
+                        at = target;
+                        false.into()
+                    }
                 }
                 Instruction::Store(slot) => {
                     height -= 1;

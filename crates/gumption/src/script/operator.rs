@@ -49,6 +49,8 @@ pub(crate) enum Operator {
     ToBool,
     ToNumber,
     ToText,
+    First,
+    Rest,
 }
 
 use Operator::*;
@@ -65,10 +67,11 @@ pub(super) const INFIX: [(Operator, &str, u8); 15] = [
 pub(super) const PREFIX: [(Operator, &str); 4] = [(Not, "not"), (Not, "!"), (Negate, "-"), (Complement, "~")];
 
 #[rustfmt::skip]
-pub(super) const FUNCTIONS: [(Operator, &str); 17] = [
+pub(super) const FUNCTIONS: [(Operator, &str); 19] = [
     (Abs, "abs"), (Floor, "floor"), (Round, "round"), (Sqrt, "sqrt"), (Min, "min"), (Max, "max"), (Clamp, "clamp"),
     (Vec, "vec"), (Entity, "entity"), (X, "x"), (Y, "y"), (Z, "z"), (Length, "length"), (Distance, "distance"),
     (ToBool, "bool"), (ToNumber, "number"), (ToText, "text"),
+    (First, "compat_first"), (Rest, "compat_rest"),
 ];
 
 impl Operator {
@@ -82,10 +85,14 @@ impl Operator {
         matches!(self, Less | AtMost | Greater | AtLeast)
     }
 
+    pub(super) fn is_comparison(self) -> bool {
+        self.is_ordering() || matches!(self, Equal | Unequal)
+    }
+
     pub(crate) fn arity(self) -> usize {
         match self {
             Not | Negate | Complement | Abs | Floor | Round | Sqrt | Entity | X | Y | Z | Length | ToBool
-            | ToNumber | ToText => 1,
+            | ToNumber | ToText | First | Rest => 1,
             Clamp | Vec => 3,
             _ => 2,
         }
@@ -128,6 +135,8 @@ impl Operator {
             (ToNumber, Text(_)) => a.unquoted().as_number().map(Float),
             (ToText, Text(_)) => Some(a.clone()),
             (ToText, a) => Some(format!("{a}").into()),
+            (First, Text(list)) => list.split(';').next().map(Value::from),
+            (Rest, Text(list)) => Some(list.split_once(';').map_or("", |(_, rest)| rest).into()),
             _ => return None,
         })
     }

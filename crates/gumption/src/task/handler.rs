@@ -52,14 +52,15 @@ pub(crate) struct LiveInput {
     pub fallback: Option<Option<Value>>,
     /// For an action, the slot that keeps the last good value, so that its abort can always be called.
     pub stash: Option<u32>,
+    pub is_loose: bool,
 }
 
 impl LiveInput {
     fn read(&self, board: &mut Board<'_>) -> Result<Option<Value>, Mishap> {
         match (self.script.as_key().map(|slot| board.load(slot)), &self.fallback) {
             (Some(None), Some(fallback)) => Ok(fallback.clone()),
-            (Some(Some(value)), _) => board.fit_setting(self.setting, value).map(Some),
-            _ => self.script.run(board).and_then(|value| board.fit_setting(self.setting, &value)).map(Some),
+            (Some(Some(value)), _) => board.fit_setting(self.setting, value, self.is_loose).map(Some),
+            _ => self.script.run(board).and_then(|value| board.fit_setting(self.setting, &value, self.is_loose)).map(Some),
         }
     }
 }

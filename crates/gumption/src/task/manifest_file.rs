@@ -1,4 +1,4 @@
-//! A manifest as JSON.
+//! A manifest as JSON, or as a BehaviorTree.CPP node model.
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
@@ -24,10 +24,19 @@ impl Manifest {
         std::fs::write(path, self.to_json())
     }
 
-    /// Reads a file that [`save`](Self::save) wrote.
+    /// Reads a file that [`save`](Self::save) wrote; with the `xml` feature, also one with a `<TreeNodesModel>`.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
-        Ok(read(&encoding::read_file(path.as_ref())?)?)
+        let source = encoding::read_file(path.as_ref())?;
+        #[cfg(feature = "xml")]
+        if crate::format::Syntax::of(&source.text) == crate::format::Syntax::Xml {
+            let tasks = crate::format::xml::read_model(&source)?.into_iter().map(|task| {
+                let name = if crate::tree::catalog::is_keyword(&task.name) { format!("`{}`", task.name) } else { task.name };
+                TaskSpec { settings: task.settings, ..TaskSpec::new(&name, task.kind, &task.doc) }
+            });
+            return Ok(Self { tasks: tasks.collect() });
+        }
+        Ok(read(&source)?)
     }
 
     /// The text that [`save`](Self::save) writes.

@@ -113,14 +113,27 @@ pub(crate) static LOOSE: SettingSpec =
     flag("compat.loose", "Take the kind from what the name is bound to, and only warn of unknown settings.");
 
 pub(crate) static COMPOSITE: [SettingSpec; 2] = [REACTIVE, MEMORY];
-static CHAIN: [SettingSpec; 4] = [
+static IF: [SettingSpec; 4] = [
+    REACTIVE,
+    MEMORY,
+    flag("compat.late", "Tick the test before aborting the running branch, and abort that before ticking the other."),
+    flag("compat.skip", "With no third child, a failed test skips the node."),
+];
+static CHAIN: [SettingSpec; 5] = [
     REACTIVE,
     MEMORY,
     flag("shuffle", "Take the children in a fresh random order on each start."),
     flag("compat.late", "Tick the other child before aborting the running one."),
+    flag("compat.keep_place", "Start from the child that it last stopped at."),
 ];
-static PARALLEL: [SettingSpec; 3] =
-    [REACTIVE, MEMORY, optional("success", ValueType::Int(1, i64::MAX), "How many must succeed. Default: all.")];
+static PARALLEL: [SettingSpec; 6] = [
+    REACTIVE,
+    MEMORY,
+    optional("success", ValueType::Int(1, i64::MAX), "How many must succeed. Default: all."),
+    optional("compat.failures", ValueType::Int(1, i64::MAX), "Fail once this many have failed."),
+    flag("compat.wait_all", "Decide only when every child has finished."),
+    flag("compat.count_skipped", "Count skipped children towards `success`."),
+];
 static UTILITY: [SettingSpec; 4] = [
     REACTIVE,
     MEMORY,
@@ -134,10 +147,12 @@ static OPTION: [SettingSpec; 5] = [
     flag("commit", "Score nothing while this option runs."),
     preset("compensate", ValueType::Bool, Value::Bool(true), "Make up for having many considerations."),
 ];
-static REPEAT: [SettingSpec; 5] = [
+static REPEAT: [SettingSpec; 7] = [
     optional("count", COUNT, "The most passes. Default: no limit."),
     optional("until", ValueType::Choice(Cow::Borrowed(RESULTS)), "Succeed when the child has this result."),
     flag("compat.eager", "Never yield."),
+    flag("compat.hurry", "Yield only at the limit of passes in one tick."),
+    flag("compat.yield", "Yield after every pass."),
     flag("compat.last_result", "Return the last pass's result."),
     optional("compat.max_loop", NUMBER, "The count, rounded up; zero or less means no limit."),
 ];
@@ -147,9 +162,20 @@ static COOLDOWN: [SettingSpec; 2] = [
     required("duration", ValueType::Duration, "The time before the child may run again."),
     optional("after", ValueType::Choice(Cow::Borrowed(ENDINGS)), "`any` counts failure and abort too."),
 ];
-static LIMIT: [SettingSpec; 2] = [
+static LIMIT: [SettingSpec; 4] = [
     optional("count", COUNT, "How often the child may finish."),
     optional("compat.max_loop", NUMBER, "The count, rounded up; zero or less means never."),
+    flag("compat.skip", "Past the limit, be skipped."),
+    flag("compat.last_result", "Past the limit, repeat the child's last result."),
+];
+static FINALLY: [SettingSpec; 3] = [
+    flag("compat.on_failure", "Clean up after a failure, and only for the endings that are named."),
+    flag("compat.on_success", "Clean up after a success, and only for the endings that are named."),
+    flag("compat.on_abort", "Clean up after an abort, and only for the endings that are named."),
+];
+pub(crate) static RUN: [SettingSpec; 2] = [
+    flag("compat.ports", "Any argument makes a key of that name in the tree that is run."),
+    flag("compat.autoremap", "Its other keys are the caller's, unless they start with `_`."),
 ];
 static WAIT: [SettingSpec; 3] =
     [optional("duration", ValueType::DurationRange, "How long, or a range to draw from."), TICK_END, MILLISECONDS];
@@ -206,7 +232,7 @@ impl Builtin {
 pub(crate) static BUILTINS: [Builtin; 31] = [
     Builtin::new(Kind::Sequence, "sequence", Children::Some, "Runs its children in order until one does not succeed.").with(&CHAIN),
     Builtin::new(Kind::Selector, "selector", Children::Some, "Runs its children in order until one does not fail.").with(&CHAIN),
-    Builtin::new(Kind::If, "if", Children::TwoOrThree, "Runs its second child if the first succeeds, else its third.").with(&COMPOSITE),
+    Builtin::new(Kind::If, "if", Children::TwoOrThree, "Runs its second child if the first succeeds, else its third.").with(&IF),
     Builtin::new(Kind::Parallel, "parallel", Children::Some, "Runs its children side by side until enough succeed.").with(&PARALLEL),
     Builtin::new(Kind::Race, "race", Children::Some, "Runs its children side by side until one finishes.").with(&COMPOSITE),
     Builtin::new(Kind::Random, "random", Children::Some, "Runs one child, drawn at random.").with(&COMPOSITE),
@@ -224,12 +250,12 @@ pub(crate) static BUILTINS: [Builtin; 31] = [
     Builtin::new(Kind::Success, "success", Children::None, "Succeeds at once."),
     Builtin::new(Kind::Failure, "failure", Children::None, "Fails at once."),
     Builtin::new(Kind::Running, "running", Children::None, "Runs until it is displaced."),
-    Builtin::new(Kind::Run, "run", Children::None, "Runs another tree as if it were written here.").named(),
+    Builtin::new(Kind::Run, "run", Children::None, "Runs another tree as if it were written here.").with(&RUN).named(),
     Builtin::new(Kind::Switch, "switch", Children::Some, "Runs the case that has an expression's value.").with(&SWITCH).head(Head::Expression, "expression"),
     Builtin::new(Kind::Case, "case", Children::One, "Holds the branch for one value.").with(&CASE).head(Head::Value, "value"),
     Builtin::new(Kind::Default, "default", Children::One, "Holds the branch for any other value."),
     Builtin::new(Kind::Every, "every", Children::One, "Asks its conditions only now and then, and repeats their answer in between.").with(&EVERY).positional("duration"),
-    Builtin::new(Kind::Finally, "finally", Children::Two, "Runs its first child, then cleans up with its second, however the first ends."),
+    Builtin::new(Kind::Finally, "finally", Children::Two, "Runs its first child, then cleans up with its second, however the first ends.").with(&FINALLY),
     Builtin::new(Kind::Ensure, "ensure", Children::OneOrTwo, "Runs its last child unless the key has a value that the first finds valid.").with(&ENSURE).head(Head::Value, "key"),
     Builtin::new(Kind::Check, "check", Children::None, "Succeeds if an expression is true.").with(&CHECK).head(Head::Expression, "expression"),
     Builtin::new(Kind::Set, "set", Children::None, "Writes keys, and succeeds.").with(&SET).head(Head::Expression, "expression"),

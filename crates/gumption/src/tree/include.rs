@@ -23,12 +23,12 @@ impl Tree {
         self.data().uses.iter().map(|line| line.path.as_str())
     }
 
-    /// Adds the subtrees of `other`, which was read from `path`. One called `main` takes the file's name, less its ending.
+    /// Adds the subtrees of `other`, which was read from `path`.
+    ///
+    /// Unless that is XML, one called `main` takes the file's name, less its ending.
     pub fn include(&mut self, path: &str, other: &Self) {
-        let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let data = self.data_mut();
-        data.uses.retain(|line| line.path != path);
-        data.append(other.data().clone(), file.split_once('.').map_or(file, |(stem, _)| stem));
+        self.data_mut().include(path, other.data().clone());
+        self.data_mut().link();
     }
 
     /// Adds these subtrees, and turns each leaf that calls a task of one's name into a `run` of it.
@@ -64,8 +64,24 @@ impl Tree {
 }
 
 impl TreeData {
+    /// [`Tree::include`], but for the [`link`](Self::link) that must follow.
+    pub(crate) fn include(&mut self, path: &str, mut other: Self) {
+        self.uses.retain(|line| line.path != path);
+        if other.project.has_no_tree {
+            other.subtrees.clear();
+        } else if core::mem::take(&mut self.project.has_no_tree) {
+            self.subtrees.clear();
+        }
+        self.lacks_file |= other.lacks_file;
+        self.project.tasks.append(&mut other.project.tasks);
+        self.project.defaults.append(&mut other.project.defaults);
+        let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let main = if other.project.is_open { "main" } else { file.split_once('.').map_or(file, |(stem, _)| stem) };
+        self.append(other, main);
+    }
+
     /// Takes in the nodes and subtrees of `other`, whose `main` is given another name.
-    pub(crate) fn append(&mut self, mut other: Self, main: &str) {
+    fn append(&mut self, mut other: Self, main: &str) {
         let first = self.next_id().0;
         let base = self.sources.last().map_or(0, |(base, source)| base.saturating_add(source.text.len() as u32 + 1));
         let shift_id = |id: &mut NodeId| id.0 += first;

@@ -6,6 +6,7 @@ mod convert;
 mod data;
 mod include;
 mod node;
+mod project;
 mod setting;
 pub(crate) mod spelling;
 pub(crate) mod tokens;
@@ -45,6 +46,7 @@ pub(crate) struct TreeData {
     pub uses: Vec<UseLine>,
     /// A used file was reported as unreadable, so any tree that is missing may be in it.
     pub lacks_file: bool,
+    pub project: project::Project,
     /// What reading the file found.
     pub report: Report,
 }
@@ -59,6 +61,8 @@ pub(crate) struct SubtreeData {
     pub keys: Vec<NodeId>,
     /// It was bound to a task's name, so it has no keys of its own and uses the entry's.
     pub is_bound: bool,
+    /// Its own file names it as the entry, whatever the project does.
+    pub is_nominated: bool,
     pub notes: Notes,
     pub span: Option<Span>,
     /// An indent was reported as wrong, so which node is under which is only a guess.
@@ -73,6 +77,7 @@ impl SubtreeData {
             parameters: Vec::new(),
             keys: Vec::new(),
             is_bound: false,
+            is_nominated: false,
             notes: Notes::default(),
             span: None,
             misindented: false,
@@ -93,6 +98,20 @@ impl TreeData {
             self.nodes[parent.index()].children.push(id);
         }
         id
+    }
+
+    /// Adds a node over children that have no parent yet.
+    pub(crate) fn push_over(&mut self, node: NodeData, children: Vec<NodeId>) -> NodeId {
+        let id = self.next_id();
+        children.iter().for_each(|child| self.nodes[child.index()].parent = Some(id));
+        self.push(None, NodeData { children, ..node })
+    }
+
+    /// Reports that a used file cannot be read.
+    #[cfg(feature = "std")]
+    pub(crate) fn lack_file(&mut self, error: Diagnostic) {
+        self.lacks_file = true;
+        self.report.add(error);
     }
 
     fn graft(&mut self, parent: Option<NodeId>, branch: Branch) -> NodeId {
@@ -117,6 +136,11 @@ impl Tree {
 
     pub(crate) fn from_data(data: TreeData) -> Self {
         Self(Arc::new(data))
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn into_data(self) -> TreeData {
+        Arc::unwrap_or_clone(self.0)
     }
 
     pub(crate) fn data(&self) -> &TreeData {
@@ -221,7 +245,8 @@ impl Tree {
                 return Err(error.with_help(format!("use a name, such as `{}`", first.name())).into());
             }
         };
-        self.data_mut().main = index;
+        let data = self.data_mut();
+        (data.main, data.project.picks_entry, data.project.missing_entry) = (index, false, None);
         Ok(())
     }
 

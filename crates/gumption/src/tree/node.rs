@@ -286,6 +286,13 @@ impl<'a> Node<'a> {
         self.settings().find(|&(name, _)| name == Some(key)).map(|(_, value)| value)
     }
 
+    pub(crate) fn has_flag(self, key: &str) -> bool {
+        let is_set = |(name, value): (Option<&str>, &Value)| {
+            name.is_some_and(|name| name.eq_ignore_ascii_case(key)) && value.unquoted() == Value::Bool(true)
+        };
+        self.settings().any(is_set)
+    }
+
     /// The node above it. A subtree's root has none.
     pub fn parent(self) -> Option<Node<'a>> {
         self.data().parent.map(|id| self.tree.node(id))

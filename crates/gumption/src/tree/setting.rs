@@ -59,6 +59,18 @@ impl ValueType {
         }
     }
 
+    /// [`accept`](Self::accept) for an imported task, whose file may say `1` for true and `1;0;2` for a vector.
+    pub(crate) fn accept_loosely(&self, value: &Value) -> Option<Value> {
+        self.accept(value).or_else(|| match (self, value.unquoted()) {
+            (Self::Bool, Value::Int(int @ (0 | 1))) => Some((int == 1).into()),
+            (Self::Vector, Value::Text(text)) => {
+                let parts = text.split(';').map(|part| part.trim().parse().ok().filter(|part: &f32| part.is_finite()));
+                parts.collect::<Option<Vec<f32>>>()?.try_into().ok().map(Value::Vector)
+            }
+            _ => None,
+        })
+    }
+
     /// The value in this type's own form, if it is one of this type's.
     pub(crate) fn fit(&self, value: &Value) -> Option<Value> {
         let is_as_it_is = match (self, value) {

@@ -120,7 +120,7 @@ fn split_word(text: &str) -> (&str, &str) {
 }
 
 /// Takes digits and letters, a decimal point, and the sign of an exponent.
-fn split_number(text: &str) -> (&str, &str) {
+pub(crate) fn split_number(text: &str) -> (&str, &str) {
     let goes_on = |&(at, c): &(usize, char)| match c {
         '.' => !text[at..].starts_with(".."),
         '+' | '-' => text[..at].ends_with(['e', 'E']) && !text.starts_with("0x"),

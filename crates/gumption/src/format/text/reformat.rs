@@ -10,7 +10,7 @@ use alloc::{
 use super::words::{Word, Words};
 use crate::{
     diagnostic::{Diagnostic, Error, Source},
-    format::{encoding, postfix},
+    format::{Syntax, encoding, postfix},
     limits,
     tree::{
         NodeData, Tree, TreeData, Value,
@@ -35,8 +35,7 @@ impl Tree {
             return other_format();
         }
         let source = encoding::decode(name, bytes)?;
-        let content = source.text.trim_start();
-        if content.starts_with(['{', '[', '<']) || postfix::text::is_postfix(content) {
+        if !matches!(Syntax::of(&source.text), Syntax::Bt | Syntax::Mistaken(_)) {
             return other_format();
         }
         let tree = read(&source)?;

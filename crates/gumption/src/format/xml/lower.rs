@@ -1,0 +1,192 @@
+//! Turns one element into nodes: a task, a call of a subtree, or what a built-in node comes to.
+
+use alloc::{boxed::Box, collections::BTreeSet, format, string::String, vec::Vec};
+
+use super::{
+    builtins, description,
+    markup::{Attribute, Document, Element},
+    model,
+};
+use crate::{
+    diagnostic::{Excerpt, Span},
+    tree::{
+        Kind, NodeData, NodeId, Notes, Setting, TaskKind, TreeData, Value, catalog,
+        value::{DECIMAL_POINT, has_decimal_comma},
+    },
+};
+
+pub(super) const LATE: &[&str] = &["reactive", "compat.late"];
+
+pub(super) struct File<'a> {
+    pub document: &'a Document<'a>,
+    pub is_version_3: bool,
+    /// The trees that a tag of their name calls.
+    pub bare_trees: BTreeSet<&'a str>,
+}
+
+/// Why an element cannot be used. It is an error only for the trees that reach it.
+pub(super) struct Refusal(pub Span, pub String);
+
+pub(super) type Lowered<T = NodeId> = Result<T, Refusal>;
+
+/// A whole number in a port.
+pub(super) enum Whole {
+    Fixed(i64),
+    /// A key or a variable.
+    Later(Value),
+}
+
+pub(super) struct Lowering<'a, 'd> {
+    pub file: &'a File<'a>,
+    pub element: &'a Element<'a>,
+    /// Its type: the tag, or the `ID` of a tag that only gives a kind.
+    pub name: &'a str,
+    pub span: Span,
+    tree: &'d str,
+    pub data: &'d mut TreeData,
+}
+
+impl<'a, 'd> Lowering<'a, 'd> {
+    pub(super) fn new(file: &'a File<'a>, element: &'a Element<'a>, tree: &'d str, data: &'d mut TreeData) -> Self {
+        let (name, span) = match model::kind(element).and(element.get("ID")) {
+            Some(id) => (id.text(), id.span),
+            None => (element.tag, file.document.source.span_of(element.tag)),
+        };
+        Self { file, element, name, span, tree, data }
+    }
+
+    pub(super) fn lower(mut self, children: Vec<NodeId>) -> NodeId {
+        let node = self.own_node(&children).unwrap_or_else(|refusal| self.invalid(refusal, children));
+        let title = self.element.get("name").map(|title| title.text()).filter(|&title| title != self.name);
+        let notes = Notes { title: title.map(Into::into), description: description(self.element), ..Notes::default() };
+        let own = &mut self.data.nodes[node.index()].notes;
+        let notes = Notes { title: notes.title.or(own.take().and_then(|own| own.title)), ..notes };
+        *own = (notes != Notes::default()).then(|| Box::new(notes));
+        self.with_conditions(node)
+    }
+
+    pub(super) fn invalid(&mut self, Refusal(span, why): Refusal, children: Vec<NodeId>) -> NodeId {
+        self.data.push_over(NodeData { span: Some(span), ..NodeData::new(Kind::Invalid, &why) }, children)
+    }
+
+    fn own_node(&mut self, children: &[NodeId]) -> Lowered {
+        let written = model::kind(self.element);
+        if written.is_some() && self.element.get("ID").is_none() {
+            return self.refuse("needs an `ID`");
+        }
+        if let Some(node) = builtins::lower(self, children) {
+            return node;
+        }
+        if children.is_empty() && self.name != self.tree && self.file.bare_trees.contains(self.name) {
+            return self.subtree(self.name);
+        }
+        let kind = match written.or(self.data.project.tasks.get(self.name).copied()) {
+            _ if !children.is_empty() => Kind::Custom,
+            Some(TaskKind::Composite) => return self.refuse("is a control or a decorator, but has no child"),
+            Some(TaskKind::Condition) => Kind::Condition,
+            _ => Kind::Action,
+        };
+        let mut node = self.node(kind, self.name, &[]);
+        node.settings.extend(self.ports().map(|port| port.setting(port.port())));
+        node.set(catalog::LOOSE.name.clone(), true);
+        Ok(self.data.push_over(node, children.into()))
+    }
+
+    /// The attributes that are not the library's or an editor's.
+    fn ports(&self) -> impl Iterator<Item = &'a Attribute<'a>> + use<'a> {
+        let is_port = |name: &str| !name.starts_with('_') && name != "name" && name != "ID";
+        let id = self.element.get("ID").filter(|_| self.name != self.element.tag || self.is("SubTree"));
+        let id = id.map(|id| id.name);
+        self.element.attributes.iter().filter(move |own| is_port(own.name) && Some(own.name) != id)
+    }
+
+    pub(super) fn subtree(&mut self, name: &str) -> Lowered {
+        let shares = self.flag("__shared_blackboard", false)?;
+        let autoremap = shares || self.flag("_autoremap", false)? || self.flag("__autoremap", false)?;
+        let names_keys = self.file.is_version_3 && !shares && !self.is("SubTreePlus");
+        let mut node = self.node(Kind::Run, name, &[]);
+        for port in self.ports().filter(|port| !names_keys || !port.text().is_empty()) {
+            let is_bare_key = names_keys && port.port().unquoted().as_text().is_some();
+            node.settings.push(port.setting(if is_bare_key { port.key() } else { port.port() }));
+        }
+        node.set("compat.ports", true);
+        if autoremap {
+            node.set("compat.autoremap", true);
+        }
+        Ok(self.data.push(None, node))
+    }
+
+    pub(super) fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    fn node(&self, kind: Kind, name: &str, flags: &[&'static str]) -> NodeData {
+        let mut node = NodeData { span: Some(self.span), ..NodeData::new(kind, name) };
+        flags.iter().for_each(|&flag| node.set(flag, true));
+        node
+    }
+
+    pub(super) fn add(&mut self, kind: Kind, flags: &[&'static str], children: &[NodeId]) -> NodeId {
+        self.data.push_over(self.node(kind, "", flags), children.into())
+    }
+
+    pub(super) fn fixed(&mut self, succeeds: bool) -> NodeId {
+        self.add(if succeeds { Kind::Success } else { Kind::Failure }, &[], &[])
+    }
+
+    /// A `check` or a `set`, which stands at `span`.
+    pub(super) fn expression(&mut self, kind: Kind, text: &str, span: Span) -> NodeId {
+        let mut node = NodeData { span: Some(span), ..NodeData::new(kind, "") };
+        node.set("expression", Value::Expression(text.into()));
+        self.data.push(None, node)
+    }
+
+    /// Gives a node a setting, before its flags.
+    pub(super) fn set(&mut self, node: NodeId, key: &'static str, value: impl Into<Value>, span: Option<Span>) {
+        self.data.nodes[node.index()].settings.insert(0, Setting { key: Some(key.into()), value: value.into(), span });
+    }
+
+    /// Names what a group of nodes was made from.
+    pub(super) fn titled(&mut self, node: NodeId) -> NodeId {
+        self.data.nodes[node.index()].notes_mut().title = Some(self.name.into());
+        node
+    }
+
+    pub(super) fn warn(&mut self, predicate: &str) {
+        let warning = self.file.document.error_at(self.span, format!("this `{}` {predicate}", Excerpt(self.name)));
+        self.data.report.add(warning.error_if(false));
+    }
+
+    pub(super) fn refuse<T>(&self, predicate: &str) -> Lowered<T> {
+        Err(Refusal(self.span, format!("`{}` {predicate}", Excerpt(self.name))))
+    }
+
+    pub(super) fn require(&self, port: &str) -> Lowered<&'a Attribute<'a>> {
+        self.element.get(port).map_or_else(|| self.refuse(&format!("needs a value for `{port}`")), Ok)
+    }
+
+    pub(super) fn flag(&self, port: &str, default: bool) -> Lowered<bool> {
+        let Some(port) = self.element.get(port) else { return Ok(default) };
+        match port.port().unquoted() {
+            Value::Bool(truth) => Ok(truth),
+            Value::Int(int @ (0 | 1)) => Ok(int == 1),
+            _ => Err(port.misfit("`true` or `false`")),
+        }
+    }
+}
+
+impl Attribute<'_> {
+    pub(super) fn whole(&self) -> Lowered<Whole> {
+        match self.port().unquoted() {
+            Value::Int(int) => Ok(Whole::Fixed(int)),
+            Value::Float(float) if float as i64 as f64 == float => Ok(Whole::Fixed(float as i64)),
+            later @ (Value::Key(_) | Value::Variable(_)) => Ok(Whole::Later(later)),
+            _ => Err(self.misfit("a whole number")),
+        }
+    }
+
+    pub(super) fn misfit(&self, wanted: &str) -> Refusal {
+        let why = format!("`{}` must be {wanted}, but is `{}`", self.name, Excerpt(self.text()));
+        Refusal(self.span, if has_decimal_comma(self.text()) { format!("{why}: {DECIMAL_POINT}") } else { why })
+    }
+}

@@ -1,0 +1,88 @@
+//! Trees from files that form a project, in which any file may declare what another uses.
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    vec::Vec,
+};
+
+use super::{Kind, Setting, TaskKind, Tree, TreeData, Value, catalog};
+use crate::diagnostic::{Diagnostic, Span};
+
+#[derive(Clone, Default)]
+pub(crate) struct Project {
+    /// The kinds of the game's tasks.
+    pub tasks: BTreeMap<String, TaskKind>,
+    /// By tree: the arguments of a `run compat.ports` that gives none for them.
+    pub defaults: BTreeMap<String, Vec<(String, Value)>>,
+    /// The first file is a project's, so a tree called `main` is like any other.
+    pub is_open: bool,
+    /// Nobody has chosen the entry.
+    pub picks_entry: bool,
+    /// The entry that the first file names, until it is found.
+    pub missing_entry: Option<(String, Span)>,
+    /// The only subtree is there because a [`Tree`] must have one.
+    pub has_no_tree: bool,
+}
+
+impl Tree {
+    /// The error for a project that [has no tree](Project::has_no_tree).
+    pub(crate) fn lack_of_trees(&self) -> Diagnostic {
+        let name = self.data().sources.first().map_or("the file", |(_, source)| &source.name);
+        match self.data().project.tasks.len() {
+            0 => Diagnostic::error(format!("{name} has no tree")),
+            count => Diagnostic::error(format!("{name} has no tree: it is a manifest, which declares {count} of the game's nodes"))
+                .with_help("check trees against it, with `gumption check --tasks` or `Manifest::load`"),
+        }
+    }
+}
+
+impl TreeData {
+    /// Marks what has been read as a project's first file.
+    #[cfg(feature = "xml")]
+    pub(crate) fn start_project(&mut self, entry: Option<(String, Span)>) {
+        let project = &mut self.project;
+        (project.is_open, project.picks_entry, project.missing_entry) = (true, true, entry);
+        project.has_no_tree = self.subtrees.is_empty();
+        self.link();
+    }
+
+    /// Applies what each file declares to all, and finds the entry. It is run again when files are added.
+    pub(crate) fn link(&mut self) {
+        let Self { nodes, project, .. } = self;
+        for node in nodes.iter_mut().filter(|_| !project.tasks.is_empty() || !project.defaults.is_empty()) {
+            let has = |spec| node.settings.iter().any(|setting| setting.is(spec));
+            let [has_ports, remaps] = catalog::RUN.each_ref().map(has);
+            match (node.kind, project.tasks.get(&*node.name), project.defaults.get(&*node.name)) {
+                (Kind::Action, Some(TaskKind::Condition), _) if has(&catalog::LOOSE) => node.kind = Kind::Condition,
+                (Kind::Run, _, Some(defaults)) if has_ports && !remaps => {
+                    let given: BTreeSet<_> = node.settings.iter().filter_map(|setting| setting.key.clone()).collect();
+                    let missing = defaults.iter().filter(|(port, _)| !given.contains(port.as_str()));
+                    let setting = |(port, value): &(String, Value)| Setting {
+                        key: Some(port.clone().into()),
+                        value: value.clone(),
+                        span: None,
+                    };
+                    node.settings.splice(..0, missing.map(setting));
+                }
+                _ => {}
+            }
+        }
+        if self.project.picks_entry {
+            self.pick_entry();
+        }
+    }
+
+    /// The one that is named; failing that, one that no other runs, and by preference that its own file names.
+    fn pick_entry(&mut self) {
+        let named = self.project.missing_entry.as_ref().map(|(name, _)| name);
+        if let Some(index) = self.subtrees.iter().position(|subtree| Some(&subtree.name) == named) {
+            (self.project.picks_entry, self.project.missing_entry, self.main) = (false, None, index);
+            return;
+        }
+        let called: BTreeSet<&str> = self.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).collect();
+        let rank = |&index: &usize| (called.contains(&*self.subtrees[index].name), !self.subtrees[index].is_nominated);
+        self.main = (0..self.subtrees.len()).min_by_key(rank).unwrap_or(0);
+    }
+}
