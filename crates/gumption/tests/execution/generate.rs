@@ -35,6 +35,53 @@ pub(crate) enum Style {
     Late,
 }
 
+/// What imported trees add to a node. Each kind reads those that are for it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Compat {
+    /// Of an `if` with two children, or of a `limit`.
+    pub skips: bool,
+    pub repeats_result: bool,
+    pub keeps_place: bool,
+    pub failures: Option<usize>,
+    pub waits_for_all: bool,
+    pub counts_skipped: bool,
+    pub hurries: bool,
+    pub yields: bool,
+}
+
+impl Compat {
+    fn new(spec: &Spec, stream: &mut Stream) -> Self {
+        let (usual, either) = (Self::default(), stream.one_in(2));
+        match spec {
+            Spec::If(_) => Self { skips: true, ..usual },
+            Spec::Limit(_) => Self { skips: either, repeats_result: !either, ..usual },
+            Spec::Chain { style: Style::Memory, shuffle: false, .. } => Self { keeps_place: either, ..usual },
+            Spec::Repeat { .. } => Self { hurries: either, yields: !either, ..usual },
+            Spec::Parallel { .. } => Self {
+                failures: stream.pick(&[None, Some(1), Some(2)]),
+                waits_for_all: stream.one_in(3),
+                counts_skipped: either,
+                ..usual
+            },
+            _ => usual,
+        }
+    }
+
+    fn text(self) -> String {
+        let flags = [
+            (self.skips, "skip"),
+            (self.repeats_result, "last_result"),
+            (self.keeps_place, "keep_place"),
+            (self.waits_for_all, "wait_all"),
+            (self.counts_skipped, "count_skipped"),
+            (self.hurries, "hurry"),
+            (self.yields, "yield"),
+        ];
+        let flags = flags.into_iter().filter(|&(is_on, _)| is_on).map(|(_, name)| format!(" compat.{name}"));
+        flags.chain(self.failures.map(|failures| format!(" compat.failures={failures}"))).collect()
+    }
+}
+
 /// Times are in milliseconds.
 #[derive(Clone)]
 pub(crate) enum Spec {
@@ -131,6 +178,9 @@ struct Soil {
 pub(crate) struct Sample {
     pub specs: Vec<Spec>,
     pub children: Vec<Vec<usize>>,
+    pub compat: Vec<Compat>,
+    /// It is rich in what imported trees have.
+    is_imported: bool,
 }
 
 const TIMES: [u64; 6] = [0, 10, 50, 100, 125, 300];
@@ -139,6 +189,7 @@ impl Sample {
     pub(crate) fn new(seed: u64) -> Self {
         let (mut sample, mut stream) = (Self::default(), Stream(seed));
         let plain = stream.one_in(4);
+        sample.is_imported = seed % 3 == 2;
         sample.grow(&mut stream, Soil { depth: 0, plain, instants: true, leaves_may_run: true, recursive: None });
         sample
     }
@@ -199,6 +250,7 @@ impl Sample {
     pub(crate) fn add(&mut self, spec: Spec) -> usize {
         self.specs.push(spec);
         self.children.push(Vec::new());
+        self.compat.push(Compat::default());
         self.specs.len() - 1
     }
 
@@ -206,8 +258,14 @@ impl Sample {
         if stream.below(5) < soil.depth {
             return self.add(leaf(stream, soil));
         }
-        let (spec, count) = parent(stream, soil);
+        let (spec, count) = match self.is_imported.then(|| stream.below(6)) {
+            Some(0 | 1) => (Spec::If(stream.pick(&[Style::Memory, Style::Reactive, Style::Late])), stream.pick(&[2, 2, 3])),
+            _ => parent(stream, soil),
+        };
         let id = self.add(spec.clone());
+        if self.is_imported && !stream.one_in(4) {
+            self.compat[id] = Compat::new(&spec, stream);
+        }
         for index in 0..count {
             let soil = Soil { depth: soil.depth + 1, ..soil };
             let soil = match spec {
@@ -260,7 +318,7 @@ impl Sample {
     fn write(&self, text: &mut String, id: usize, depth: usize, weight: Option<u64>) {
         let (indent, spec) = ("  ".repeat(depth), &self.specs[id]);
         let weight = weight.map_or(String::new(), |weight| format!(" weight={weight}"));
-        writeln!(text, "{indent}{}{weight} @n{id}", line(spec, id)).unwrap();
+        writeln!(text, "{indent}{}{}{weight} @n{id}", line(spec, id), self.compat[id].text()).unwrap();
         match spec {
             Spec::Run | Spec::Recursive | Spec::Again => return,
             Spec::Option { scorers, .. } => {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use gumption::Status::{self, Failure, Running, Success};
 
 use crate::{
-    generate::{Sample, Spec, Stream, Style},
+    generate::{Compat, Sample, Spec, Stream, Style},
     world::{RECURSION_LIMIT, World},
 };
 
@@ -44,6 +44,7 @@ struct State {
     order: Vec<usize>,
     finished: Vec<Option<bool>>,
     passes: u64,
+    skipped_children: usize,
     /// The tick in which the loop's pass began; none if it has yielded.
     pass_began: Option<u64>,
     /// A timer's time left; under `tick_end`, the last moment that is in time.
@@ -51,6 +52,7 @@ struct State {
     // These outlive a run.
     stamp: Option<u64>,
     tally: u64,
+    place: usize,
     /// The option and its target, and since when.
     choice: Option<((usize, u32), u64)>,
     answer: bool,
@@ -66,6 +68,17 @@ struct Lane {
     /// The running branch that a commit would displace.
     displaced: Option<usize>,
     owed: Vec<usize>,
+    /// The node that has just succeeded was in truth skipped.
+    skipped: bool,
+}
+
+impl Spec {
+    /// Any other node counts a skipped child as a success.
+    fn can_be_skipped(&self) -> bool {
+        use Spec::*;
+        matches!(self, If(_) | Chain { shuffle: false, .. } | Parallel { .. } | Race)
+            || matches!(self, Invert | Force(_) | Run | Recursive | Repeat { .. } | Timeout { .. } | Limit(_))
+    }
 }
 
 /// An action has asked for a reset.
@@ -106,6 +119,10 @@ impl<'a> Model<'a> {
 
     fn spec(&self, id: usize) -> &'a Spec {
         &self.sample.specs[self.nodes[id].name]
+    }
+
+    fn compat(&self, id: usize) -> Compat {
+        self.sample.compat[self.nodes[id].name]
     }
 
     fn children(&self, id: usize) -> Vec<usize> {
@@ -206,7 +223,9 @@ impl<'a> Model<'a> {
 
     fn node(&mut self, id: usize, lane: &mut Lane) -> Outcome {
         let resumed = self.nodes[id].running;
+        lane.skipped = false;
         let status = self.behave(id, resumed, lane)?;
+        lane.skipped &= status == Success && self.spec(id).can_be_skipped();
         self.nodes[id].running = status == Running;
         if status != Running && resumed {
             // A node that finishes on conditions alone leaves its running branch behind.
@@ -270,11 +289,7 @@ impl<'a> Model<'a> {
                 self.chain(id, resumed, sequence.into(), style, shuffle, lane)?
             }
             Spec::If(Style::Memory) if resumed && at > 0 => self.node(children[at], lane)?,
-            Spec::If(style) => match self.child(id, 0, style, lane)? {
-                Success => self.child(id, 1, style, lane)?,
-                Failure if children.len() == 3 => self.child(id, 2, style, lane)?,
-                status => status,
-            },
+            Spec::If(style) => self.if_else(id, resumed, style, lane)?,
             Spec::Parallel { style, success } => {
                 self.parallel(id, resumed && style == Style::Memory, success, children.len() - success + 1, lane)?
             }
@@ -289,6 +304,7 @@ impl<'a> Model<'a> {
             Spec::Option { .. } | Spec::Run | Spec::Recursive => self.node(children[0], lane)?,
             Spec::Invert | Spec::Force(_) => match (self.node(children[0], lane)?, self.spec(id)) {
                 (Running, _) => Running,
+                _ if lane.skipped => Success,
                 (_, &Spec::Force(result)) => result.into(),
                 (status, _) => (status == Failure).into(),
             },
@@ -306,10 +322,15 @@ impl<'a> Model<'a> {
                 }
                 status
             }
-            Spec::Limit(count) if self.nodes[id].tally >= count => Failure,
+            Spec::Limit(count) if self.nodes[id].tally >= count => {
+                lane.skipped = self.compat(id).skips;
+                (lane.skipped || (self.compat(id).repeats_result && self.nodes[id].answer)).into()
+            }
             Spec::Limit(_) => {
                 let status = self.node(children[0], lane)?;
-                self.nodes[id].tally += u64::from(status != Running);
+                if status != Running && !lane.skipped {
+                    (self.nodes[id].tally, self.nodes[id].answer) = (self.nodes[id].tally + 1, status == Success);
+                }
                 status
             }
             Spec::Wait { shortest, longest, tick_end } => {

@@ -9,7 +9,7 @@ use gumption::{
 
 use super::{Lane, Model, Outcome, Reset, State};
 use crate::{
-    generate::{Spec, Style},
+    generate::{Compat, Spec, Style},
     world::RECURSION_LIMIT,
 };
 
@@ -129,6 +129,27 @@ impl Model<'_> {
         self.deliver(lane);
     }
 
+    pub(super) fn if_else(&mut self, id: usize, resumed: bool, style: Style, lane: &mut Lane) -> Outcome {
+        let (children, was_at, handed) = (&self.children(id), self.nodes[id].at, lane.pending);
+        let test = self.child(id, 0, style, lane)?;
+        let branch = match test {
+            Success if !lane.skipped => Some(1),
+            Failure if children.len() == 3 => Some(2),
+            _ => None,
+        };
+        if resumed && style == Style::Late && was_at > 0 {
+            if branch == Some(was_at) { lane.pending = handed } else { self.abort_now(&[children[was_at]], lane) }
+        }
+        match branch {
+            Some(branch) => self.child(id, branch, style, lane),
+            None if test == Failure && self.compat(id).skips => {
+                lane.skipped = true;
+                Ok(Success)
+            }
+            None => Ok(test),
+        }
+    }
+
     pub(super) fn chain(
         &mut self,
         id: usize,
@@ -148,24 +169,30 @@ impl Model<'_> {
         let (was_at, handed) = (self.nodes[id].at, lane.pending);
         let is_late = resumed && style == Style::Late;
         let mut status = goes_on;
-        for index in self.nodes[id]
-            .order
-            .clone()
-            .into_iter()
-            .skip_while(|&index| resumed && style == Style::Memory && index != was_at)
-        {
+        let goes_straight = resumed && style == Style::Memory;
+        let first = if goes_straight { Some(was_at) } else { self.compat(id).keeps_place.then_some(self.nodes[id].place) };
+        if !goes_straight {
+            self.nodes[id].skipped_children = 0;
+        }
+        for index in self.nodes[id].order.clone().into_iter().skip_while(|&index| first.is_some_and(|first| index != first)) {
             if is_late && index == was_at {
                 lane.pending = handed;
             }
             status = self.child(id, index, style, lane)?;
+            if std::mem::take(&mut lane.skipped) {
+                self.nodes[id].skipped_children += 1;
+                status = goes_on;
+            }
             if status != goes_on {
                 if is_late && index < was_at {
                     self.abort_now(&[children[was_at]], lane);
                 }
-                break;
+                return Ok(status);
             }
+            self.nodes[id].place = (index + 1) % children.len();
         }
-        Ok(status)
+        lane.skipped = !shuffle && self.nodes[id].skipped_children == children.len();
+        Ok(if lane.skipped { Success } else { status })
     }
 
     pub(super) fn parallel(
@@ -181,7 +208,8 @@ impl Model<'_> {
         if !remembers {
             self.nodes[id].finished = vec![None; children.len()];
         }
-        let handed = lane.pending;
+        let Compat { failures: limit, waits_for_all, counts_skipped, .. } = self.compat(id);
+        let (handed, failures, mut skipped) = (lane.pending, failures.min(limit.unwrap_or(failures)), 0);
         for (index, &child) in children.iter().enumerate() {
             if self.nodes[id].finished[index].is_some() {
                 continue;
@@ -189,11 +217,16 @@ impl Model<'_> {
             let mut own = Lane { pending: handed, end: lane.end, ..Lane::default() };
             let status = self.run_lane(child, &mut own)?;
             lane.pending = lane.pending.min(own.pending);
-            self.nodes[id].finished[index] = (status != Running).then_some(status == Success);
+            self.nodes[id].finished[index] = (status != Running && !own.skipped).then_some(status == Success);
+            skipped += usize::from(own.skipped);
             let count = |result| self.nodes[id].finished.iter().filter(|&&finished| finished == Some(result)).count();
-            if count(true) >= successes || count(false) >= failures {
+            let has_enough = !waits_for_all && count(true) + if counts_skipped { skipped } else { 0 } >= successes;
+            let (has_failed, is_skipped) = (count(false) >= failures, !has_enough && skipped == children.len());
+            let is_over = if waits_for_all { count(true) + count(false) + skipped == children.len() } else { has_failed };
+            if has_enough || is_over || is_skipped {
                 self.abort_now(children, lane);
-                return Ok(status);
+                lane.skipped = is_skipped;
+                return Ok((has_enough || !has_failed).into());
             }
         }
         Ok(Running)
@@ -288,14 +321,19 @@ impl Model<'_> {
             if status == Running {
                 break;
             }
+            let Compat { hurries, yields, .. } = self.compat(id);
+            let yields = yields && count.is_none();
+            if lane.skipped && !yields {
+                return Ok(Success);
+            }
             self.nodes[id].pass_began = None;
             self.nodes[id].passes += 1;
-            let is_met = until == Some(status == Success);
+            let is_met = !std::mem::take(&mut lane.skipped) && until == Some(status == Success);
             if is_met || count == Some(self.nodes[id].passes) {
                 return Ok(if last_result { status } else { (is_met || until.is_none()).into() });
             }
             let made_progress = began < self.tick || (0 < lane.pending && lane.pending < handed);
-            if count.is_none() && (!made_progress || passes_now == 64) {
+            if count.is_none() && (yields || !(made_progress || hurries) || passes_now == 64) {
                 return Ok(self.take_all(lane));
             }
         }
@@ -321,6 +359,6 @@ impl Model<'_> {
         if is_over && status == Running {
             self.abort_now(children, lane);
         }
-        Ok(if is_over && (status == Running || tick_end) { Failure } else { status })
+        Ok(if is_over && (status == Running || (tick_end && !lane.skipped)) { Failure } else { status })
     }
 }
