@@ -2,6 +2,7 @@
 
 mod engines;
 mod jobs;
+mod loading;
 mod measure;
 mod report;
 mod workload;
@@ -14,7 +15,7 @@ use crate::{
     engines::ENGINES,
     jobs::Shift,
     measure::{Clock, Figures, Row, Trial},
-    workload::{AGENTS, FRAMES, Workload},
+    workload::{AGENTS, FRAMES, Workload, errands},
 };
 
 /// Compares gumption with other engines and with hand-written code.
@@ -73,9 +74,17 @@ fn trials() -> Vec<Trial> {
         trial("gumption", "soldier-1m-2-threads", || measure::million_on(2)),
         trial("gumption", "dozing-1m", measure::million_dozing),
         trial("gumption", "spawn", || Some(measure::spawns())),
-        trial("gumption", "load-10k", || Some(measure::load(10_000))),
-        trial("gumption", "load-100k", || Some(measure::load(100_000))),
     ]);
+    for (size, nodes) in [("10k", 10_000), ("100k", 100_000)] {
+        let text = move || errands(nodes / 5, true).text();
+        trials.push(trial("gumption", &format!("load-{size}"), move || Some(measure::load(text()))));
+        for (format, shape) in
+            loading::FORMATS.into_iter().flat_map(|format| loading::SHAPES.map(|shape| (format, shape)))
+        {
+            let load = move || Some(measure::load(loading::file(format, shape, nodes as usize)));
+            trials.push(trial("gumption", &format!("load-{format}-{shape}-{size}"), load));
+        }
+    }
     for (name, shift) in [("busy", Shift::Busy), ("choosy", Shift::Choosy), ("idle", Shift::Idle)] {
         trials.extend([1, 10].map(|scale| {
             trial("gumption", &format!("jobs-{name}-{scale}x"), move || {

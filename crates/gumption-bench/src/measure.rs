@@ -11,7 +11,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::{
     engines::{Population, gumption as ours},
-    workload::{AGENTS, Body, FRAMES, Workload, errands},
+    workload::{AGENTS, Body, FRAMES, Workload},
 };
 
 #[global_allocator]
@@ -93,7 +93,7 @@ pub(crate) fn ticks(
 
 /// Spawns into a reserved crowd. The figures are for one spawn.
 pub(crate) fn spawns() -> Figures {
-    let mut crowd = Crowd::new(&ours::behavior(&Workload::Soldier.shape().text()));
+    let mut crowd = Crowd::new(&ours::behavior(Workload::Soldier.shape().text()));
     crowd.reserve(AGENTS as usize);
     let (time, bytes, allocs) =
         counted(|| Clock::Cpu.time(|| (0..AGENTS).for_each(|id| _ = crowd.spawn(Body::new(id)))));
@@ -101,11 +101,10 @@ pub(crate) fn spawns() -> Figures {
     (time.as_nanos() as f64 / each, bytes / each, allocs / each, crowd.len() as u32)
 }
 
-/// Loads and builds a tree of about this many nodes. The figures are for one node.
-pub(crate) fn load(nodes: u32) -> Figures {
-    let text = errands(nodes / 5, true).text();
+/// Loads a file and builds its tree. The figures are for one node.
+pub(crate) fn load(file: impl AsRef<[u8]>) -> Figures {
     let mut behavior = None;
-    let (time, bytes, allocs) = counted(|| Clock::Cpu.time(|| behavior = Some(ours::behavior(&text))));
+    let (time, bytes, allocs) = counted(|| Clock::Cpu.time(|| behavior = Some(ours::behavior(&file))));
     let count = behavior.map_or(0, |behavior| behavior.tree().nodes().count()) as u32;
     (time.as_nanos() as f64 / f64::from(count), bytes / f64::from(count), allocs / f64::from(count), count)
 }

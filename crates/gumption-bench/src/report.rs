@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::measure::Row;
+use crate::{loading, measure::Row};
 
 pub(crate) fn json(rows: &[Row]) {
     for Row { engine, workload, ns, bytes, allocs, checksum } in rows {
@@ -30,6 +30,12 @@ pub(crate) fn tables(rows: &[Row]) {
     };
     let one = |ratio: Option<f64>| -> Vec<String> { ratio.map(|ratio| format!("{ratio:.2}x")).into_iter().collect() };
 
+    let growth = |shape: &str, figure: fn(&Row) -> f64| -> Vec<String> {
+        let at =
+            |format, size| rows.iter().find(|row| row.workload == format!("load-{format}-{shape}-{size}")).map(figure);
+        let ratio = |format| Some(format!("{format} {:.1}x", 10.0 * at(format, "100k")? / at(format, "10k")?));
+        loading::FORMATS.into_iter().filter_map(ratio).collect()
+    };
     let scaled =
         |name| Some(format!("{name} {:.1}x", within(&format!("jobs-{name}-10x"), &format!("jobs-{name}-1x"))?));
 
@@ -47,6 +53,10 @@ pub(crate) fn tables(rows: &[Row]) {
             "load and build 100,000 nodes against 10,000",
             one(within("load-100k", "load-10k").map(|per_node| per_node * 10.0)),
         ),
+        ("the same by format: time, wide", growth("wide", |row| row.ns)),
+        ("time, deep", growth("deep", |row| row.ns)),
+        ("bytes, wide", growth("wide", |row| row.bytes)),
+        ("bytes, deep", growth("deep", |row| row.bytes)),
         (
             "job board, time per worker at 10x against 1x",
             ["busy", "choosy", "idle"].into_iter().filter_map(scaled).collect(),

@@ -79,7 +79,7 @@ fn registry() -> Registry<Plain<Body>> {
 /// A crowd of which 99% are in a long wait, and the rest run errands.
 pub(crate) fn dozing(count: u32) -> Box<dyn Population> {
     let errand = Workload::Errand.shape().text().replacen("main", "errand", 1);
-    let behavior = behavior(&format!("tree main\n  if\n    is_dozy?\n    wait 10s..1000s\n    run errand\n{errand}"));
+    let behavior = behavior(format!("tree main\n  if\n    is_dozy?\n    wait 10s..1000s\n    run errand\n{errand}"));
     let mut population = packed(
         &behavior,
         count,
@@ -97,8 +97,8 @@ fn tree(text: &str) -> Tree {
     Tree::parse(black_box(text)).expect("the benchmark's trees are well formed")
 }
 
-pub(crate) fn behavior(text: &str) -> Behavior<Worker<'static>> {
-    Behavior::new(&tree(text)).expect("the benchmark's tasks are bound")
+pub(crate) fn behavior(file: impl AsRef<[u8]>) -> Behavior<Worker<'static>> {
+    Behavior::new(&Tree::read("benchmark", black_box(file.as_ref()))).expect("the benchmark's tasks are bound")
 }
 
 /// A crowd, and how to tick one of its members.
@@ -143,7 +143,7 @@ impl<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body) + Sync> Population for Packe
 
 pub(crate) fn crowd(workload: Workload, count: u32, threaded: bool) -> Box<dyn Population> {
     packed(
-        &behavior(&workload.shape().text()),
+        &behavior(workload.shape().text()),
         count,
         threaded,
         #[inline(always)]
@@ -167,6 +167,6 @@ pub(super) fn spawn_registry(workload: Workload, count: u32) -> Option<Box<dyn P
 }
 
 pub(super) fn spawn_alone(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
-    let (behavior, dt) = (behavior(&workload.shape().text()), black_box(DT));
+    let (behavior, dt) = (behavior(workload.shape().text()), black_box(DT));
     list(count, || behavior.spawn(), move |body, agent| _ = agent.tick(dt, &mut Worker(body)))
 }

@@ -8,12 +8,7 @@ use std::{
 
 use anstream::StripStream;
 
-use crate::{
-    draw::Format,
-    error::Result,
-    file, load,
-    show::terminal,
-};
+use crate::{draw::Format, error::Result, file, load, show::terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Draw {

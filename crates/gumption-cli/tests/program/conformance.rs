@@ -44,6 +44,25 @@ fn behavior3_scenarios_pass() {
 }
 
 #[test]
+fn btcpp_scenarios_pass() {
+    all_pass("btcpp/cases", 164);
+}
+
+#[test]
+fn real_xml_files_load_or_are_refused_for_a_named_reason() {
+    let Some(folder) = corpus("btcpp/files") else { return };
+    let names: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    let checks = names.iter().map(|name| (name, Ran::from(command_in(&folder, "check").arg(name))));
+    let refused: Vec<_> = checks.filter(|(_, check)| check.code != Some(0)).collect();
+    assert_eq!((names.len(), refused.len()), (49, 5));
+    for (name, check) in refused {
+        // The files have lost the names by which they include each other.
+        let includes = fs::read_to_string(folder.join(name)).unwrap().contains("<include");
+        check.exits(1).says(if includes { "cannot read" } else { "`SetBlackboard` needs a value for `output_key`" });
+    }
+}
+
+#[test]
 fn real_behavior3_files_run_or_are_refused_for_a_named_reason() {
     let Some(folder) = corpus("behavior3/files") else { return };
     let names: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
@@ -87,6 +106,11 @@ fn native_scenarios_pass_after_conversion() {
 #[test]
 fn behavior3_scenarios_pass_after_conversion() {
     all_pass_converted("behavior3", 194, &["bt", "postfix", "bytecode", "behavior3"]);
+}
+
+#[test]
+fn btcpp_scenarios_pass_after_conversion() {
+    all_pass_converted("btcpp", 164, &["bt", "postfix", "bytecode"]);
 }
 
 #[test]

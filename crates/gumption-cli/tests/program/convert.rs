@@ -44,3 +44,10 @@ fn a_wrong_command_line_exits_2() {
     folder.run("convert t.bt").exits(2).says("--to");
     folder.run("convert t.bt --to yaml").exits(2).says("behavior3");
 }
+
+#[test]
+fn the_result_never_replaces_its_source() {
+    let folder = Folder::with_tree("tree main # kept\n  a\n");
+    folder.run("convert t.bt --to bt -o ./t.bt").exits(1).says("would overwrite the tree");
+    assert_eq!(std::fs::read_to_string(folder.path().join("t.bt")).unwrap(), "tree main # kept\n  a\n");
+}

@@ -115,11 +115,14 @@ impl<'a> Checker<'a> {
         }
         let near = self.report.nearest(name, self.tree.subtrees().map(Subtree::name));
         let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
-        let problem = Diagnostic::error(format!("there is no tree `{name}` in this file")).at(position).suggesting(near);
+        let problem =
+            Diagnostic::error(format!("there is no tree `{name}` in this file")).at(position).suggesting(near);
         let is_project = self.tree.data().project.is_open;
         let problem = match self.tree.uses().next() {
             Some(path) => problem.with_help(unread(path)),
-            None if is_project => problem.with_help("include the file that has it, or load their folder as one project"),
+            None if is_project => {
+                problem.with_help("include the file that has it, or load their folder as one project")
+            }
             None => problem,
         };
         // A project's trees often have names alike, in different files.

@@ -89,13 +89,20 @@ impl<'a> Checker<'a> {
     }
 
     /// Returns the instance, and the slot and script of each argument that is computed when the call starts.
-    pub(super) fn enter_call(&mut self, node: Node<'_>, subtree: Subtree<'a>, arguments: Vec<Given>) -> (usize, Box<[(u32, u32)]>) {
+    pub(super) fn enter_call(
+        &mut self,
+        node: Node<'_>,
+        subtree: Subtree<'a>,
+        arguments: Vec<Given>,
+    ) -> (usize, Box<[(u32, u32)]>) {
         let caller = node.has_flag("compat.autoremap").then_some(self.instance);
         let instance = self.add_instance(subtree, Some(self.site));
         self.instances[instance].caller = caller;
         let mut computed = Vec::new();
         let parameters = subtree.parameters().map(|(name, _)| (name, false));
-        for ((name, is_port), argument) in parameters.chain(ports(node, subtree).map(|name| (name, true))).zip(arguments) {
+        for ((name, is_port), argument) in
+            parameters.chain(ports(node, subtree).map(|name| (name, true))).zip(arguments)
+        {
             match argument {
                 Given::Fixed(value) if is_port && value.sort().is_some() => {
                     let slot = self.add_key(instance, name, ValueType::Any);
@@ -322,7 +329,7 @@ impl Checker<'_> {
 /// Under `compat.ports`, the arguments of a call that are not for parameters.
 fn ports<'n>(call: Node<'n>, callee: Subtree<'n>) -> impl Iterator<Item = &'n str> {
     let settings = if call.has_flag("compat.ports") { &call.data().settings[..] } else { &[] };
-    let names = settings.iter().filter(move |setting| !is_for_engine(call, setting, false));
+    let names = settings.iter().filter(move |setting| !is_for_engine(call, setting));
     names
         .filter_map(|setting| setting.key.as_deref())
         .filter(move |&name| callee.parameters().all(|(parameter, _)| parameter != name))

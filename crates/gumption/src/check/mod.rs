@@ -16,7 +16,9 @@ use alloc::{
     vec::Vec,
 };
 
-pub(crate) use plan::{Amount, Consideration, Each, End, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use};
+pub(crate) use plan::{
+    Amount, Consideration, Each, End, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use,
+};
 
 use self::{
     expand::Calls,

@@ -165,7 +165,9 @@ pub(crate) enum Style {
 pub(crate) enum Passes {
     Counted(Amount),
     /// With `hurries`, it goes round at once even after a pass that made no progress.
-    Yielding { hurries: bool },
+    Yielding {
+        hurries: bool,
+    },
     OneEachTick,
     Eager,
 }

@@ -53,11 +53,17 @@ impl Checker<'_> {
         let mut given: Vec<Option<&Setting>> = alloc::vec![None; specs.len()];
         let mut complete = true;
         let misindented = self.misindented;
+        // The parent may be a `random` that could not be read.
+        let may_be_drawn =
+            misindented || node.parent().is_some_and(|up| matches!(up.kind(), Kind::Invalid | Kind::Custom));
+        let may_be_for_engine = |setting: &Setting| {
+            may_be_drawn && setting.is(&catalog::WEIGHT) && !specs.iter().any(|spec| setting.is(spec))
+        };
         for setting in node
             .data()
             .settings
             .iter()
-            .filter(|setting| is_meant(setting) && !is_for_engine(node, setting, misindented))
+            .filter(|setting| is_meant(setting) && !is_for_engine(node, setting) && !may_be_for_engine(setting))
         {
             let index = match &setting.key {
                 Some(key) => position_by_name(specs, key),
@@ -73,28 +79,32 @@ impl Checker<'_> {
             self.report.add(problem.at(node.position_of(setting)));
         }
 
-        // A required setting may be the one that was misspelt, or a `weight` that was passed over.
-        let misspelt = !complete || (misindented && node.setting(catalog::WEIGHT.name()).is_some());
+        // A required setting may be the one that was misspelt.
+        let misspelt = !complete;
         let mut values = Vec::with_capacity(specs.len());
         for (spec, setting) in specs.iter().zip(given) {
             // Groot saves a port that was left empty.
-            let is_blank = |setting: &&Setting| setting.value.as_text() == Some("") && spec.value_type != ValueType::Text;
-            let value = match (setting.filter(|setting| leeway != Leeway::UnknownKeys || !is_blank(setting)), &spec.default) {
-                (Some(setting), _) => self.check_value(node, spec, setting).map(Some),
-                (None, None) if !spec.required => Some(None),
-                (None, None) if misspelt => None,
-                (None, None) => {
-                    self.report.add(missing(node, spec));
-                    None
-                }
-                (None, Some(default)) => spec.value_type.accept(default).map(Given::Fixed).map(Some).or_else(|| {
-                    self.error(
-                        node,
-                        format!("the default of `{}` is {default}, but must be {}", spec.name, spec.value_type),
-                    );
-                    None
-                }),
-            };
+            let is_blank =
+                |setting: &&Setting| setting.value.as_text() == Some("") && spec.value_type != ValueType::Text;
+            let value =
+                match (setting.filter(|setting| leeway != Leeway::UnknownKeys || !is_blank(setting)), &spec.default) {
+                    (Some(setting), _) => self.check_value(node, spec, setting).map(Some),
+                    (None, None) if !spec.required => Some(None),
+                    (None, None) if misspelt => None,
+                    (None, None) => {
+                        self.report.add(missing(node, spec));
+                        None
+                    }
+                    (None, Some(default)) => {
+                        spec.value_type.accept(default).map(Given::Fixed).map(Some).or_else(|| {
+                            self.error(
+                                node,
+                                format!("the default of `{}` is {default}, but must be {}", spec.name, spec.value_type),
+                            );
+                            None
+                        })
+                    }
+                };
             complete &= value.is_some();
             values.push(value.flatten());
         }
@@ -249,11 +259,9 @@ impl Checker<'_> {
 }
 
 /// Whether a setting is for the node's parent or for the binding, and not for the node itself.
-pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting, misindented: bool) -> bool {
+pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting) -> bool {
     if setting.is(&catalog::WEIGHT) && node.kind() != Kind::Option {
-        // The parent may be a `random` that could not be read.
-        let may_draw = |parent: Node<'_>| matches!(parent.kind(), Kind::Random | Kind::Invalid | Kind::Custom);
-        return misindented || node.parent().is_some_and(may_draw);
+        return node.parent().is_some_and(|parent| parent.kind() == Kind::Random);
     }
     if node.kind() == Kind::Run {
         return catalog::RUN.iter().any(|flag| setting.is(flag));

@@ -91,7 +91,10 @@ impl<'a> Checker<'a> {
         } else {
             let given = self.check_settings(node, &spec.settings, leeway, |setting| !is_own(node, setting))?;
             inputs.extend(
-                given.into_iter().zip(&spec.settings).map(|(given, setting)| self.input(given, setting, spec.kind, is_loose)),
+                given
+                    .into_iter()
+                    .zip(&spec.settings)
+                    .map(|(given, setting)| self.input(given, setting, spec.kind, is_loose)),
             );
         }
         Some(self.add_use(spec.kind, Use { node: node.id(), task: Some(index), inputs }))

@@ -22,7 +22,9 @@ pub(super) fn read(path: &Path) -> Tree {
         #[cfg(feature = "xml")]
         // The folder is read as if it were a file in itself that includes all the others.
         folder if folder.is_dir() => (read_with(|data| super::xml::read_folder(folder, data)), folder.join("*")),
-        file => (read_with(|data| read_bytes(&file.to_string_lossy(), &encoding::read_bytes(file)?, data)), file.into()),
+        file => {
+            (read_with(|data| read_bytes(&file.to_string_lossy(), &encoding::read_bytes(file)?, data)), file.into())
+        }
     };
     let mut open = alloc::vec![opened(&mut tree, path)];
     let mut included = BTreeSet::new();

@@ -4,7 +4,8 @@ use core::time::Duration;
 
 use super::{Game, Machine};
 use crate::{
-    Event, EventKind, Fault, Place, Status, Trace, check::End, script::Mishap, store::Remarks, task::Moment, tree::TaskKind,
+    Event, EventKind, Fault, Place, Status, Trace, check::End, script::Mishap, store::Remarks, task::Moment,
+    tree::TaskKind,
 };
 
 impl<'a, G: Game, R: Trace> Machine<'a, G, R> {

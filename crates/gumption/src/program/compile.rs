@@ -195,7 +195,8 @@ impl Compiler<'_> {
     /// Lays out the entry tree or a routine.
     fn lay_out(&mut self, root: u32) {
         let exits = [self.label(), self.label()];
-        let job = Job { site: root, exits: [exits[0], exits[1], exits[1]], decides: [None; 3], scope: BARE, exclusive: 0 };
+        let job =
+            Job { site: root, exits: [exits[0], exits[1], exits[1]], decides: [None; 3], scope: BARE, exclusive: 0 };
         self.routine = (root != 0).then_some(job);
         let finish = |result| Item::Op(bare_op(Code::Finish(result), root));
         let mut pending =

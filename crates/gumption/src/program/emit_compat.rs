@@ -11,8 +11,11 @@ impl Emitter<'_, '_> {
     pub(super) fn counting_chain(&mut self, goes_on: bool, style: Style, keeps_place: bool) {
         let skipped = if keeps_place { self.lasting_words(2) } else { self.run_words(1) };
         let (place, children) = (skipped + 1, self.children.len() as u32);
-        let (menu, starts) =
-            if keeps_place { self.menu(core::iter::repeat(1.0)) } else { (NONE, self.compiler.labels(self.children.len())) };
+        let (menu, starts) = if keeps_place {
+            self.menu(core::iter::repeat(1.0))
+        } else {
+            (NONE, self.compiler.labels(self.children.len()))
+        };
 
         let retry = self.start_retry(style);
         self.op(Code::Put { slot: skipped, value: 0 });

@@ -217,7 +217,10 @@ impl<'t> Compiler<'t, '_> {
     }
 
     fn infix(&self) -> Option<(Operator, u8)> {
-        INFIX.into_iter().find(|(_, spelling, _)| self.is(spelling)).map(|(operator, _, tightness)| (operator, tightness))
+        INFIX
+            .into_iter()
+            .find(|(_, spelling, _)| self.is(spelling))
+            .map(|(operator, _, tightness)| (operator, tightness))
     }
 
     /// Loose comparisons, which chain: `0 < $n < 4`.

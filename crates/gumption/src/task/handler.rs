@@ -60,7 +60,11 @@ impl LiveInput {
         match (self.script.as_key().map(|slot| board.load(slot)), &self.fallback) {
             (Some(None), Some(fallback)) => Ok(fallback.clone()),
             (Some(Some(value)), _) => board.fit_setting(self.setting, value, self.is_loose).map(Some),
-            _ => self.script.run(board).and_then(|value| board.fit_setting(self.setting, &value, self.is_loose)).map(Some),
+            _ => self
+                .script
+                .run(board)
+                .and_then(|value| board.fit_setting(self.setting, &value, self.is_loose))
+                .map(Some),
         }
     }
 }

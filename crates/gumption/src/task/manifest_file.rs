@@ -31,7 +31,8 @@ impl Manifest {
         #[cfg(feature = "xml")]
         if crate::format::Syntax::of(&source.text) == crate::format::Syntax::Xml {
             let tasks = crate::format::xml::read_model(&source)?.into_iter().map(|task| {
-                let name = if crate::tree::catalog::is_keyword(&task.name) { format!("`{}`", task.name) } else { task.name };
+                let name =
+                    if crate::tree::catalog::is_keyword(&task.name) { format!("`{}`", task.name) } else { task.name };
                 TaskSpec { settings: task.settings, ..TaskSpec::new(&name, task.kind, &task.doc) }
             });
             return Ok(Self { tasks: tasks.collect() });

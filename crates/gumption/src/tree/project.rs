@@ -32,8 +32,10 @@ impl Tree {
         let name = self.data().sources.first().map_or("the file", |(_, source)| &source.name);
         match self.data().project.tasks.len() {
             0 => Diagnostic::error(format!("{name} has no tree")),
-            count => Diagnostic::error(format!("{name} has no tree: it is a manifest, which declares {count} of the game's nodes"))
-                .with_help("check trees against it, with `gumption check --tasks` or `Manifest::load`"),
+            count => Diagnostic::error(format!(
+                "{name} has no tree: it is a manifest, which declares {count} of the game's nodes"
+            ))
+            .with_help("check trees against it, with `gumption check --tasks` or `Manifest::load`"),
         }
     }
 }
@@ -81,7 +83,8 @@ impl TreeData {
             (self.project.picks_entry, self.project.missing_entry, self.main) = (false, None, index);
             return;
         }
-        let called: BTreeSet<&str> = self.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).collect();
+        let called: BTreeSet<&str> =
+            self.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).collect();
         let rank = |&index: &usize| (called.contains(&*self.subtrees[index].name), !self.subtrees[index].is_nominated);
         self.main = (0..self.subtrees.len()).min_by_key(rank).unwrap_or(0);
     }

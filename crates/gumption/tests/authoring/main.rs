@@ -12,3 +12,5 @@ mod support;
 mod tasks;
 mod text;
 mod tree;
+#[cfg(feature = "xml")]
+mod xml;

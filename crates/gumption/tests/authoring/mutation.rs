@@ -122,6 +122,12 @@ fn damaged_behavior3() {
 }
 
 #[test]
+#[cfg(feature = "xml")]
+fn damaged_xml() {
+    shake(crate::xml::EVERYTHING, builds);
+}
+
+#[test]
 fn damaged_manifests() {
     let tree = Tree::parse(GUARD).unwrap();
     shake(&Manifest::of::<World>().to_json(), |bytes| {

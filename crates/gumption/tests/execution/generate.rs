@@ -259,7 +259,9 @@ impl Sample {
             return self.add(leaf(stream, soil));
         }
         let (spec, count) = match self.is_imported.then(|| stream.below(6)) {
-            Some(0 | 1) => (Spec::If(stream.pick(&[Style::Memory, Style::Reactive, Style::Late])), stream.pick(&[2, 2, 3])),
+            Some(0 | 1) => {
+                (Spec::If(stream.pick(&[Style::Memory, Style::Reactive, Style::Late])), stream.pick(&[2, 2, 3]))
+            }
             _ => parent(stream, soil),
         };
         let id = self.add(spec.clone());

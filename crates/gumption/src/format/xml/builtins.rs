@@ -134,7 +134,8 @@ impl Lowering<'_, '_> {
         let needs_all = counts_skipped && successes == (children.len() as i64).into();
         let flags: &[_] = if counts_skipped && !needs_all { &["compat.count_skipped"] } else { &[] };
         let node = self.add(Kind::Parallel, flags, children);
-        let is_implied = matches!((&successes, &failures), (Value::Int(a), Value::Int(b)) if a + b > children.len() as i64);
+        let is_implied =
+            matches!((&successes, &failures), (Value::Int(a), Value::Int(b)) if a + b > children.len() as i64);
         if !is_implied {
             self.set(node, "compat.failures", failures, None);
         }
@@ -204,7 +205,9 @@ impl Lowering<'_, '_> {
     fn timer(&mut self, kind: Kind, port: &Attribute<'_>, children: &[NodeId]) -> Lowered {
         let duration = match port.port().unquoted() {
             later @ (Value::Key(_) | Value::Variable(_)) => Value::Expression(format!("number({later}) * 1ms").into()),
-            length => length.as_number().and_then(milliseconds).ok_or_else(|| port.misfit("a number of milliseconds"))?.into(),
+            length => {
+                length.as_number().and_then(milliseconds).ok_or_else(|| port.misfit("a number of milliseconds"))?.into()
+            }
         };
         let node = self.add(kind, &[], children);
         self.set(node, "duration", duration, Some(port.span));

@@ -46,6 +46,14 @@ impl Lowering<'_, '_> {
                 node = wrap(&mut self, script, node).unwrap_or_else(|refusal| self.invalid(refusal, alloc::vec![node]));
             }
         }
+        // Editors add attributes of their own with a `_`, so only near misses are told.
+        for unknown in self.element.attributes.iter().filter(|attribute| attribute.name.starts_with('_')) {
+            let near = self.data.report.nearest(unknown.name, CONDITIONS.map(|(name, _)| name));
+            if near.is_some_and(|near| !near.eq_ignore_ascii_case(unknown.name)) {
+                let warning = self.file.document.error(unknown.name, format!("`{}` has no effect", unknown.name));
+                self.data.report.add(warning.suggesting(near).error_if(false));
+            }
+        }
         node
     }
 
@@ -115,5 +123,6 @@ impl Lowering<'_, '_> {
 }
 
 fn translation(script: &Attribute<'_>) -> Lowered<Translation> {
-    translate(&script.value).map_err(|why| Refusal(script.span, format!("cannot read the script in `{}`: {why}", script.name)))
+    translate(&script.value)
+        .map_err(|why| Refusal(script.span, format!("cannot read the script in `{}`: {why}", script.name)))
 }

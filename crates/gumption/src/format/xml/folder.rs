@@ -12,7 +12,8 @@ use crate::{
 
 /// Starts a project that uses every tree file under the folder, in the order of their paths.
 pub(in crate::format) fn read_folder(folder: &Path, data: &mut TreeData) -> Result<(), Diagnostic> {
-    let mut paths = list(folder).map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", folder.display())))?;
+    let mut paths =
+        list(folder).map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", folder.display())))?;
     // Other XML, such as a package's description, often lies beside trees.
     paths.retain(|path| !encoding::read_file(&folder.join(path)).is_ok_and(|source| is_foreign(&source.text)));
     if paths.is_empty() {

@@ -68,8 +68,8 @@ impl<'a> Document<'a> {
         loop {
             let start = reader.buffer_position() as usize;
             let event = reader.read_event().map_err(|error| {
-                let cause = format!("{error}");
-                document.malformed(reader.error_position() as usize, cause.split_once(": ").map_or(&cause, |(_, cause)| cause))
+                let cause = core::error::Error::source(&error).unwrap_or(&error);
+                document.malformed(reader.error_position() as usize, &format!("{cause}"))
             })?;
             match &event {
                 Event::Start(tag) | Event::Empty(tag) => {
@@ -93,7 +93,9 @@ impl<'a> Document<'a> {
             }
         }
         match open.last().map(|&(index, _)| document.elements[index].tag) {
-            Some(tag) => Err(document.error(tag, format!("the file ends too soon: `<{}>` is not closed", Excerpt(tag)))),
+            Some(tag) => {
+                Err(document.error(tag, format!("the file ends too soon: `<{}>` is not closed", Excerpt(tag))))
+            }
             None if document.elements.is_empty() => Err(document.malformed(text.len(), "the file has no element")),
             None => Ok(document),
         }

@@ -12,12 +12,12 @@ mod script;
 
 use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 
+pub(super) use self::folder::read_folder;
+pub(crate) use self::model::read_model;
 use self::{
     lower::{File, Lowering},
     markup::{Document, Element},
 };
-pub(super) use self::folder::read_folder;
-pub(crate) use self::model::read_model;
 use super::room_for_node;
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Source},
@@ -39,12 +39,14 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
     let top = &document.elements[0];
     let entry = top.get("main_tree_to_execute");
     let is_version_3 = is_version_3(document)?;
-    let file = File { document, is_version_3, bare_trees: if is_version_3 { bare_trees(document) } else { BTreeSet::new() } };
+    let file =
+        File { document, is_version_3, bare_trees: if is_version_3 { bare_trees(document) } else { BTreeSet::new() } };
     model::declare(document, data);
     for element in document.children(top) {
         if element.is("BehaviorTree") {
             let id = element.get("ID");
-            let unnamed = || if data.subtrees.is_empty() { "main".into() } else { format!("tree{}", data.subtrees.len()) };
+            let unnamed =
+                || if data.subtrees.is_empty() { "main".into() } else { format!("tree{}", data.subtrees.len()) };
             let name = id.map_or_else(unnamed, |id| id.text().into());
             let root = read_tree(&file, element, &name, data)?;
             data.subtrees.push(SubtreeData {

@@ -52,7 +52,10 @@ fn entries<'d>(document: &'d Document<'d>) -> impl Iterator<Item = (&'d str, &'d
     models.flat_map(|model| document.children(model)).filter_map(|entry| Some((entry.get("ID")?.text(), entry)))
 }
 
-fn ports_of<'d>(document: &'d Document<'d>, entry: &'d Element<'d>) -> impl Iterator<Item = (&'d str, &'d Element<'d>)> {
+fn ports_of<'d>(
+    document: &'d Document<'d>,
+    entry: &'d Element<'d>,
+) -> impl Iterator<Item = (&'d str, &'d Element<'d>)> {
     let is_port = |element: &&Element<'_>| {
         ["input_port", "output_port", "inout_port", "bidirectional_port"].into_iter().any(|tag| element.is(tag))
     };
@@ -76,7 +79,9 @@ fn setting(name: &str, port: &Element<'_>) -> SettingSpec {
     SettingSpec {
         name: String::from(name).into(),
         required: false,
-        default: default.filter(|default| !matches!(default, Value::Key(_))).and_then(|default| value_type.accept(&default)),
+        default: default
+            .filter(|default| !matches!(default, Value::Key(_)))
+            .and_then(|default| value_type.accept(&default)),
         doc: port.text().into_owned().into(),
         value_type,
     }

@@ -123,7 +123,10 @@ fn token(text: &str, after_value: bool) -> Result<(Token<'_>, &str), String> {
         let (quoted, rest) = text[1..].split_once(quote).ok_or("a quote is not closed")?;
         return Ok((Token::Value(format!("{}", Quoted('"', quoted))), rest));
     }
-    if first == '<' && !after_value && let (variable, rest) = text.split_at(text.find('>').map_or(0, |end| end + 1)) {
+    if first == '<'
+        && !after_value
+        && let (variable, rest) = text.split_at(text.find('>').map_or(0, |end| end + 1))
+    {
         variable_name(variable).ok_or("`<` has nothing before it")?;
         return Ok((Token::Value(variable.into()), rest));
     }

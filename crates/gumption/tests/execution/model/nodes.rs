@@ -170,11 +170,14 @@ impl Model<'_> {
         let is_late = resumed && style == Style::Late;
         let mut status = goes_on;
         let goes_straight = resumed && style == Style::Memory;
-        let first = if goes_straight { Some(was_at) } else { self.compat(id).keeps_place.then_some(self.nodes[id].place) };
+        let first =
+            if goes_straight { Some(was_at) } else { self.compat(id).keeps_place.then_some(self.nodes[id].place) };
         if !goes_straight {
             self.nodes[id].skipped_children = 0;
         }
-        for index in self.nodes[id].order.clone().into_iter().skip_while(|&index| first.is_some_and(|first| index != first)) {
+        for index in
+            self.nodes[id].order.clone().into_iter().skip_while(|&index| first.is_some_and(|first| index != first))
+        {
             if is_late && index == was_at {
                 lane.pending = handed;
             }
@@ -222,7 +225,8 @@ impl Model<'_> {
             let count = |result| self.nodes[id].finished.iter().filter(|&&finished| finished == Some(result)).count();
             let has_enough = !waits_for_all && count(true) + if counts_skipped { skipped } else { 0 } >= successes;
             let (has_failed, is_skipped) = (count(false) >= failures, !has_enough && skipped == children.len());
-            let is_over = if waits_for_all { count(true) + count(false) + skipped == children.len() } else { has_failed };
+            let is_over =
+                if waits_for_all { count(true) + count(false) + skipped == children.len() } else { has_failed };
             if has_enough || is_over || is_skipped {
                 self.abort_now(children, lane);
                 lane.skipped = is_skipped;

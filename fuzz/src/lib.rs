@@ -1,0 +1,38 @@
+//! What must hold of any bytes at all.
+
+use std::time::Duration;
+
+use gumption::{Behavior, Format, Manifest, Plain, Tree};
+use libfuzzer_sys::Corpus;
+
+/// [`exercise`], for a file that opens with `mark`. Any other would only reach another target's reader.
+pub fn exercise_if_opens_with(mark: &[u8], bytes: &[u8]) -> Corpus {
+    if !bytes.trim_ascii_start().starts_with(mark) {
+        return Corpus::Reject;
+    }
+    exercise(&Tree::read("fuzz", bytes), None);
+    Corpus::Keep
+}
+
+/// A tree is refused with an error that prints, or else survives each format that takes it, and runs.
+pub fn exercise(tree: &Tree, manifest: Option<&Manifest>) {
+    if let Err(error) = tree.check(manifest) {
+        assert!(error.to_string().contains("error: "));
+        return;
+    }
+    for format in [Format::Bt, Format::Postfix, Format::Bytecode, Format::Behavior3] {
+        let Ok(bytes) = tree.write(format) else { continue };
+        let copy = Tree::read("copy", &bytes);
+        let again = copy.write(format).unwrap_or_else(|error| panic!("{format:?}: {error}"));
+        assert_eq!(copy.nodes().count(), tree.nodes().count(), "{format:?}");
+        assert_eq!(String::from_utf8_lossy(&again), String::from_utf8_lossy(&bytes), "{format:?}");
+    }
+    if let Ok(behavior) = Behavior::<Plain<()>>::builder(tree).allow_unbound().build() {
+        let mut agent = behavior.spawn();
+        for _ in 0..4 {
+            agent.tick(Duration::from_millis(100), &mut ());
+            assert!(agent.take_fault().is_none_or(|fault| !fault.to_string().is_empty()));
+        }
+        agent.despawn(&mut ());
+    }
+}
