@@ -25,7 +25,9 @@ pub fn exercise(tree: &Tree, manifest: Option<&Manifest>) {
         let copy = Tree::read("copy", &bytes);
         let again = copy.write(format).unwrap_or_else(|error| panic!("{format:?}: {error}"));
         assert_eq!(copy.nodes().count(), tree.nodes().count(), "{format:?}");
-        assert_eq!(String::from_utf8_lossy(&again), String::from_utf8_lossy(&bytes), "{format:?}");
+        assert_eq!(Tree::read("again", &again).to_string(), copy.to_string(), "{format:?}");
+        // Behavior3's node ids mean nothing, and may differ.
+        assert!(format == Format::Behavior3 || again == bytes, "{format:?}");
     }
     if let Ok(behavior) = Behavior::<Plain<()>>::builder(tree).allow_unbound().build() {
         let mut agent = behavior.spawn();

@@ -35,7 +35,7 @@ const MOST_NAMES: usize = 8;
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("input").required(true).args(["file", "scenario"])))]
 pub(crate) struct Run {
-    /// A `.bt` or Behavior3 file, to run with seeded stand-ins for its tasks
+    /// A tree file in any format, to run with seeded stand-ins for its tasks
     file: Option<PathBuf>,
     /// Run this scenario's tree with its scripted tasks
     #[arg(long, value_name = "FILE", conflicts_with = "Setup")]

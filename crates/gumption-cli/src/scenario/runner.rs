@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Agent, Diagnostic, Kind, Plain, Tree};
+use gumption::{Agent, Diagnostic, Kind, Node, Plain, Tree};
 
 use super::{Scenario, script::Script};
 use crate::{
@@ -33,7 +33,8 @@ impl Runner {
         }
         let mut agent = behavior.spawn_seeded(scenario.seed);
         // Another library's blackboard takes any key, so a scenario from there may give some that the tree never names.
-        if behavior.tree().nodes().filter(|node| node.task().is_some()).all(load::is_imported) {
+        let mut settings = behavior.tree().nodes().flat_map(Node::settings);
+        if settings.any(|(name, _)| name.is_some_and(|name| name.starts_with("compat."))) {
             scenario.blackboard.retain(|entry| agent.activity().keys().any(|(key, _)| key == entry.key));
         }
         scenario.blackboard.iter().try_for_each(|entry| entry.write(&mut agent.board()))?;
