@@ -4,6 +4,7 @@ use crate::harness::Folder;
 fn with_no_terminal_a_game_prints_its_story_and_a_summary() {
     let folder = Folder::new();
     folder.run("demo guard").exits(0).says("A chase starts").says("coins taken");
+    folder.run("demo colony").exits(0).says("no material").says("requests left  0");
     folder.run("demo lumberjack --headless").exits(0).says("The shotgun kills").says("wolves killed");
     folder.run("demo overworld").exits(0).says("day 20").says("dungeons cleared");
 }

@@ -1,6 +1,8 @@
 use std::{num::NonZeroU16, time::Duration};
 
-use gumption_demos::{Game, Shell, View, guard::Guard, lumberjack::Lumberjack, narrate, overworld::Overworld};
+use gumption_demos::{
+    Game, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, narrate, overworld::Overworld,
+};
 use ratatui::{buffer::Buffer, crossterm::event::KeyCode, layout::Rect, widgets::Widget};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -155,6 +157,7 @@ fn draw_at_all_sizes(game: impl View) {
 #[test]
 fn a_screen_of_any_size_shows_the_game_or_says_what_it_needs() {
     draw_at_all_sizes(Guard::new(0).unwrap());
+    draw_at_all_sizes(Colony::new(0).unwrap());
     draw_at_all_sizes(Lumberjack::new(0).unwrap());
     draw_at_all_sizes(overworld(0));
 }
@@ -178,6 +181,7 @@ fn assert_seed_decides<G: View>(new: impl Fn(u64) -> G) {
 #[test]
 fn the_seed_alone_decides_a_run_with_or_without_a_screen() {
     assert_seed_decides(|seed| Guard::new(seed).unwrap());
+    assert_seed_decides(|seed| Colony::new(seed).unwrap());
     assert_seed_decides(|seed| Lumberjack::new(seed).unwrap());
     assert_seed_decides(overworld);
 }
