@@ -194,14 +194,12 @@ fn write_notes(f: &mut fmt::Formatter<'_>, notes: &Notes) -> fmt::Result {
 }
 
 fn write_description(f: &mut fmt::Formatter<'_>, indent: &str, description: Option<&str>) -> fmt::Result {
-    for line in description.unwrap_or_default().lines() {
-        write!(f, "{indent}## ")?;
-        for c in line.chars() {
-            f.write_char(if steers_terminal(c) && c != '\t' { ' ' } else { c })?;
-        }
-        writeln!(f)?;
-    }
-    Ok(())
+    let plain = description.unwrap_or_default().replace(|c| steers_terminal(c) && !matches!(c, '\t' | '\n'), " ");
+    // Space at the end of a line or of the whole would not be read back.
+    plain.trim_end().lines().map(str::trim_end).try_for_each(|line| match line {
+        "" => writeln!(f, "{indent}##"),
+        line => writeln!(f, "{indent}## {line}"),
+    })
 }
 
 /// Prints the tree as `.bt` text, the entry first.

@@ -211,6 +211,17 @@ fn behavior3_holds_the_nodes_that_it_has() {
 }
 
 #[test]
+fn a_description_is_written_without_the_space_that_would_not_be_read() {
+    let tree = Tree::new(Branch::action("a").description("one \n\n  two\n "));
+    assert_eq!(written(&tree, Format::Bt), "tree main\n  ## one\n  ##\n  ##   two\n  a\n");
+}
+
+#[test]
+fn behavior3_refuses_a_setting_that_is_given_twice() {
+    unwritable(&parse("Task a\nSetting k 1\nSetting k 2"), Format::Behavior3, "needs a name of its own");
+}
+
+#[test]
 fn behavior3_has_a_row_for_each_leaf_and_parents_midway() {
     let json = written(&parse("Action A\nAction B\nSequence 2"), Format::Behavior3);
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();

@@ -97,7 +97,11 @@ fn notes<'a>(
     description: Option<&str>,
     properties: impl Iterator<Item = (&'a str, &'a Value)>,
 ) -> Result<String, String> {
-    let field = |(key, value): (&str, &Value)| match value {
+    let mut seen = BTreeSet::new();
+    let field = |(key, value): (&'a str, &Value)| match value {
+        _ if key.is_empty() || !seen.insert(key) => {
+            Err(format!("each Behavior3 property needs a name of its own, and `{key}` is none"))
+        }
         Value::Text(text) => Ok(format!("{}: {}", string(key), string(text))),
         Value::Bool(_) | Value::Int(_) | Value::Float(f64::MIN..=f64::MAX) => Ok(format!("{}: {value}", string(key))),
         _ => Err(format!("a Behavior3 property is a number, text or a truth value, and `{key}` is {value}")),
