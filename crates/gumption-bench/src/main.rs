@@ -73,6 +73,9 @@ fn trials() -> Vec<Trial> {
         trial("gumption", "soldier-1m-1-thread", || measure::million_on(1)),
         trial("gumption", "soldier-1m-2-threads", || measure::million_on(2)),
         trial("gumption", "dozing-1m", measure::million_dozing),
+        trial("gumption", "rollback", || {
+            measure::ticks(AGENTS, FRAMES, Clock::Cpu, || Some(engines::gumption::rolling_back(AGENTS)))
+        }),
         trial("gumption", "spawn", || Some(measure::spawns())),
     ]);
     for (size, nodes) in [("10k", 10_000), ("100k", 100_000)] {

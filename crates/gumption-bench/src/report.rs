@@ -49,6 +49,7 @@ pub(crate) fn tables(rows: &[Row]) {
         ("time per agent at 1,000,000 against 10,000", each(&|name| within(&format!("{name}-1m"), name))),
         ("1,000,000 soldiers, two threads against one", one(within("soldier-1m-1-thread", "soldier-1m-2-threads"))),
         ("1,000,000 errands against as many agents of which 99% sleep", one(within("errand-1m", "dozing-1m"))),
+        ("snapshot and roll back 10,000 soldiers, against one frame of them", one(within("rollback", "soldier"))),
         (
             "load and build 100,000 nodes against 10,000",
             one(within("load-100k", "load-10k").map(|per_node| per_node * 10.0)),

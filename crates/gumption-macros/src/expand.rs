@@ -134,7 +134,7 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
 fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
     let state = state_type(task);
     let output = &task.method.output;
-    Some(match task.kind {
+    let needs = match task.kind {
         Kind::Action if task.method.is_async => {
             quote_spanned!(output.span()=> __gumption::Needs::of_coroutine::<#output>())
         }
@@ -142,7 +142,15 @@ fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
             quote_spanned!(output.span()=> __gumption::Needs::of::<#state, #output>())
         }
         Kind::Scorer | Kind::Targets | Kind::Composite => quote!(__gumption::Needs::of::<#state, ()>()),
-    })
+    };
+    let codec = task.method.state().map(|state| {
+        quote!(.saved_by({
+            #[allow(unused_imports)]
+            use __gumption::Unsaveable as _;
+            __gumption::Probe::<#state>::CODEC
+        }))
+    });
+    Some(quote!(#needs #codec))
 }
 
 fn state_type(task: &Task) -> TokenStream {

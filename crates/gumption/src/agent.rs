@@ -1,9 +1,10 @@
-use alloc::boxed::Box;
+use alloc::{boxed::Box, sync::Arc};
 use core::{fmt, time::Duration};
 
 use crate::{
     Behavior, Fault, Options, Place, Status, Trace,
     board::{Board, SharedBoard},
+    carryover::{Carryover, Tally},
     machine::{Activity, Core, Engine, Handover, Pause, Row},
     store::Store,
     task::{Context, Tasks},
@@ -14,12 +15,13 @@ use crate::{
 ///
 /// End it with [`despawn`](Self::despawn). A plain drop frees everything, but cannot run abort
 /// handlers, which need the game's context. A clone calls nothing, and goes on exactly as the original
-/// does, except that a running coroutine starts again in it.
+/// does, except that a running coroutine starts again in it. So a clone is a snapshot, and
+/// [`clone_from`](Clone::clone_from) takes one or rolls back to one in the room that is there.
 pub struct Agent<T: Tasks> {
-    behavior: Behavior<T>,
-    core: Core,
+    pub(crate) behavior: Behavior<T>,
+    pub(crate) core: Core,
     /// Only for trees that need more than the core.
-    store: Option<Box<Store>>,
+    pub(crate) store: Option<Box<Store>>,
 }
 
 impl<T: Tasks> Agent<T> {
@@ -32,7 +34,7 @@ impl<T: Tasks> Agent<T> {
     }
 
     #[inline(always)]
-    fn parts(&mut self) -> (&Engine<T>, Row<'_>) {
+    pub(crate) fn parts(&mut self) -> (&Engine<T>, Row<'_>) {
         (self.behavior.engine(), Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 })
     }
 
@@ -54,7 +56,7 @@ impl<T: Tasks> Agent<T> {
         mut options: Options<R>,
     ) -> Status {
         if self.behavior.0.is_outdated() {
-            self.take_up_newest(context, &mut options.trace);
+            self.take_up_newest(context, &mut options.trace, None);
         }
         let (clock, budget) = (later(self.core.clock, dt), options.budget.unwrap_or(self.behavior.budget()));
         let (engine, row) = self.parts();
@@ -81,11 +83,23 @@ impl<T: Tasks> Agent<T> {
         status
     }
 
+    /// Moves to the newest version of its behavior now, as its next tick would, and says what became of its state.
+    pub fn catch_up(&mut self, context: &mut Context<'_, '_, '_, T>) -> Carryover {
+        let (old, mut tally) = (self.behavior.clone(), Tally::default());
+        self.take_up_newest(context, &mut (), Some(&mut tally));
+        tally.report(&old.engine().program)
+    }
+
     #[cold]
-    fn take_up_newest(&mut self, context: &mut Context<'_, '_, '_, T>, trace: &mut impl Trace) {
+    fn take_up_newest(
+        &mut self,
+        context: &mut Context<'_, '_, '_, T>,
+        trace: &mut impl Trace,
+        tally: Option<&mut Tally>,
+    ) {
         let Some(successor) = self.behavior.0.successor() else { return };
         let mut heir = Self::new(Behavior(successor.0.clone()), self.core.clock);
-        let leftover = self.behavior.0.clone().hand_on(&successor, self.parts().1, heir.parts().1);
+        let leftover = self.behavior.0.clone().hand_on(&successor, self.parts().1, heir.parts().1, tally);
         *self = heir;
         let (engine, mut row) = self.parts();
         leftover.into_iter().for_each(|leftover| leftover.abort(engine, &mut row, context, trace));
@@ -188,6 +202,17 @@ impl<T: Tasks> Clone for Agent<T> {
         let (engine, mut row) = copy.parts();
         row.wake(&engine.program, true);
         copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.behavior.0, &source.behavior.0) {
+            *self = source.clone();
+            return;
+        }
+        self.core = source.core;
+        self.store.iter_mut().zip(&source.store).for_each(|(own, source)| own.copy_from(source));
+        let (engine, mut row) = self.parts();
+        row.wake(&engine.program, true);
     }
 }
 

@@ -48,6 +48,7 @@
 //! | `text` | yes | `.bt` and postfix text. Bytecode needs no feature. |
 //! | `json` | yes | Behavior3 files and task manifests |
 //! | `xml` | no | BehaviorTree.CPP and Groot files |
+//! | `save` | no | Saves for serde, and hashes of state |
 //! | `rayon` | no | `Crowd::par_tick` |
 
 #![no_std]
@@ -59,7 +60,9 @@ extern crate std;
 mod agent;
 mod behavior;
 mod board;
+mod carryover;
 mod check;
+mod codec;
 mod crowd;
 mod diagnostic;
 mod fault;
@@ -71,6 +74,8 @@ mod options;
 mod place;
 mod program;
 mod random;
+#[cfg(feature = "save")]
+mod save;
 mod script;
 mod status;
 mod store;
@@ -83,12 +88,13 @@ mod version;
 #[cfg(feature = "macros")]
 pub use gumption_macros::tasks;
 
-#[cfg(feature = "std")]
-pub use crate::task::{Cancellation, Co};
+#[cfg(feature = "save")]
+pub use crate::save::Save;
 pub use crate::{
     agent::Agent,
     behavior::{Behavior, BehaviorBuilder},
     board::{Board, KeyError, Output, SharedBoard},
+    carryover::{Carryover, Fate},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
     diagnostic::{Diagnostic, Error, Position},
     fault::{Fault, FaultKind},
@@ -107,12 +113,18 @@ pub use crate::{
     },
     utility::{Choice, Curve, Selector, SelectorBuilder, SelectorError},
 };
+#[cfg(feature = "std")]
+pub use crate::{
+    format::TreeFile,
+    task::{Cancellation, Co},
+};
 
 /// What the code from `#[tasks]` needs. It is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __private {
     pub use alloc::{sync::Arc, vec::Vec};
 
+    pub use crate::codec::{Probe, Unsaveable};
     #[cfg(feature = "std")]
     pub use crate::task::Coroutine;
     pub use crate::task::{Arguments, Lend, Memory, Moment, Needs};
@@ -125,3 +137,7 @@ struct Readme;
 #[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]
 #[doc = include_str!("../../../docs/jobs.md")]
 struct JobsPage;
+
+#[cfg(all(doctest, feature = "save", feature = "text"))]
+#[doc = include_str!("../../../docs/saving.md")]
+struct SavingPage;

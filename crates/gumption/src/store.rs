@@ -6,7 +6,7 @@
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use core::any::{Any, TypeId};
 
-use crate::script::Mishap;
+use crate::{codec::Codec, script::Mishap};
 
 /// The columns that have a fixed place. A tree that needs one has those before it too.
 pub(crate) const REMARKS: usize = 0;
@@ -25,7 +25,20 @@ pub(crate) trait Column: Any + Send + Sync {
     /// Does nothing unless the other column is of the same type.
     fn swap_row(&mut self, row: usize, other: &mut dyn Column, other_row: usize);
     fn duplicate(&self) -> Box<dyn Column>;
+    /// Becomes a copy of a column of the same behavior, in the room that it has.
+    fn copy_from(&mut self, other: &dyn Column);
     fn bytes(&self) -> usize;
+
+    /// A task's state.
+    #[cfg(feature = "save")]
+    fn state(&self, _row: usize) -> &dyn Any {
+        &()
+    }
+
+    #[cfg(feature = "save")]
+    fn state_mut(&mut self, _row: usize) -> Option<&mut dyn Any> {
+        None
+    }
 }
 
 impl<S: Default + Clone + Send + Sync + 'static> Column for Vec<S> {
@@ -53,6 +66,20 @@ impl<S: Default + Clone + Send + Sync + 'static> Column for Vec<S> {
 
     fn bytes(&self) -> usize {
         size_of::<Self>() + self.capacity() * size_of::<S>()
+    }
+
+    fn copy_from(&mut self, other: &dyn Column) {
+        other.downcast().into_iter().for_each(|other| self.clone_from(other));
+    }
+
+    #[cfg(feature = "save")]
+    fn state(&self, row: usize) -> &dyn Any {
+        &self[row]
+    }
+
+    #[cfg(feature = "save")]
+    fn state_mut(&mut self, row: usize) -> Option<&mut dyn Any> {
+        Some(&mut self[row])
     }
 }
 
@@ -87,13 +114,15 @@ impl Clone for Box<dyn Column> {
 pub(crate) struct StateType {
     pub id: TypeId,
     pub new_column: fn() -> Box<dyn Column>,
+    /// If `#[tasks]` has found one.
+    pub codec: Option<Codec>,
 }
 
 impl StateType {
     /// `None` for `()`, which needs no column.
     pub(crate) fn of<S: Default + Clone + Send + Sync + 'static>() -> Option<Self> {
         let id = TypeId::of::<S>();
-        (id != TypeId::of::<()>()).then_some(Self { id, new_column: || Box::new(Vec::<S>::new()) })
+        (id != TypeId::of::<()>()).then_some(Self { id, new_column: || Box::new(Vec::<S>::new()), codec: None })
     }
 }
 
@@ -159,6 +188,12 @@ impl Store {
     pub(crate) fn clear_row(&mut self, shape: &Shape, row: usize) {
         self.words[row * shape.words..][..shape.words].fill(0);
         self.columns.iter_mut().for_each(|column| column.clear_row(row));
+    }
+
+    /// Becomes a copy of a store of the same shape, in the room that it has.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+        self.columns.iter_mut().zip(&other.columns).for_each(|(own, other)| own.copy_from(&**other));
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

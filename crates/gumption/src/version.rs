@@ -12,6 +12,7 @@ use spin::mutex::SpinMutex;
 
 use crate::{
     Trace,
+    carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
     diagnostic::{Diagnostic, Error},
     machine::{Core, Engine, Frames, Row, carry, copy_keys},
@@ -53,16 +54,23 @@ impl<T: Tasks> Version<T> {
     where
         T: 'static,
     {
-        let (tree, manifest) = (recipe.registry.graft_subtrees(&recipe.tree), recipe.registry.manifest());
-        let (mut plan, mut report) =
-            check(&tree, Some(&manifest), Purpose::Build { allow_unbound: recipe.allow_unbound });
+        let purpose = Purpose::Build { allow_unbound: recipe.allow_unbound };
+        Self::build_tree(&recipe.registry.graft_subtrees(&recipe.tree), recipe, purpose)
+    }
+
+    fn build_tree(tree: &Tree, recipe: Recipe<T>, purpose: Purpose) -> Result<Self, Error>
+    where
+        T: 'static,
+    {
+        let manifest = recipe.registry.manifest();
+        let (mut plan, mut report) = check(tree, Some(&manifest), purpose);
 
         let prepare = recipe.registry.preparer();
         let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
         for Use { node, task, inputs } in core::mem::take(&mut plan.uses) {
-            match task
-                .map_or_else(|| Ok(Unbound::prepare()), |task| prepare(task, inputs).map_err(|setting| (task, setting)))
-            {
+            let prepared = task.map(|task| prepare(task, inputs).map_err(|setting| (task, setting)));
+            let prepared = prepared.filter(|prepared| prepared.is_ok() || purpose != Purpose::Restore);
+            match prepared.unwrap_or_else(|| Ok(Unbound::prepare())) {
                 Ok(prepared) => {
                     calls.push(prepared.callee);
                     needs.push(prepared.needs);
@@ -80,7 +88,7 @@ impl<T: Tasks> Version<T> {
         drop(prepare);
         let warnings = report.into_result()?;
 
-        let mut program = compile(&tree, plan, &needs, recipe.limits, Frames::column());
+        let mut program = compile(tree, plan, &needs, recipe.limits, Frames::column());
         program.identities = identities;
         Ok(Self {
             budget: recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET)),
@@ -116,12 +124,35 @@ impl<T: Tasks> Version<T> {
         let next = Arc::new(next);
         lineage.retain(|older| older.strong_count() > 0);
         lineage.push(Arc::downgrade(self));
-        for older in lineage.iter().filter_map(Weak::upgrade) {
-            let matching = Arc::new(Matching::new(&older.engine.program, &next.engine.program));
-            *older.successor.lock() = Some((Arc::clone(&next), matching));
-            older.is_outdated.store(true, Ordering::Release);
-        }
+        lineage.iter().filter_map(Weak::upgrade).for_each(|older| older.precede(&next));
         Some(next)
+    }
+
+    fn precede(&self, next: &Arc<Self>) {
+        let matching = Arc::new(Matching::new(&self.engine.program, &next.engine.program));
+        *self.successor.lock() = Some((Arc::clone(next), matching));
+        self.is_outdated.store(true, Ordering::Release);
+    }
+
+    /// The version of this behavior for a saved tree. If none is in use, one is built, as an older one than all others.
+    #[cfg(feature = "save")]
+    pub(crate) fn for_saved(self: &Arc<Self>, saved: &crate::save::SavedTree) -> Result<Arc<Self>, Error>
+    where
+        T: 'static,
+    {
+        let older: Vec<_> = self.lineage.lock().iter().filter_map(Weak::upgrade).collect();
+        let newest = self.newest();
+        if let Some(same) = core::iter::once(&newest).chain(&older).find(|version| saved.is_of(&version.engine.program))
+        {
+            return Ok(Arc::clone(same));
+        }
+        let built = Self::build_tree(&saved.read(), newest.recipe.clone(), Purpose::Restore)?;
+        let elder = Arc::new(Self { lineage: Arc::clone(&self.lineage), ..built });
+        let mut lineage = self.lineage.lock();
+        lineage.retain(|older| older.strong_count() > 0);
+        lineage.push(Arc::downgrade(&elder));
+        elder.precede(&self.newest());
+        Ok(elder)
     }
 
     /// Moves an agent from `old` into a fresh row of the successor. What cannot go on is returned, to be aborted.
@@ -129,10 +160,14 @@ impl<T: Tasks> Version<T> {
         self: &Arc<Self>,
         (next, matching): &Successor<T>,
         mut old: Row<'_>,
-        new: Row<'_>,
+        mut new: Row<'_>,
+        tally: Option<&mut Tally>,
     ) -> Option<Leftover<T>> {
-        let program = &self.engine.program;
-        if !carry([program, &next.engine.program], matching, old.reborrow(), new) {
+        let (program, next) = (&self.engine.program, &next.engine.program);
+        let tally = tally.map(|tally| (tally, Belongings::of(old.activity(program))));
+        let has_leftovers = carry([program, next], matching, old.reborrow(), new.reborrow());
+        tally.into_iter().for_each(|(tally, before)| tally.count(before, matching, new.activity(next)));
+        if !has_leftovers {
             return None;
         }
         let mut store = Store::single(&program.shape);
@@ -149,9 +184,9 @@ impl<T: Tasks> Version<T> {
 
 /// The part of an agent that a new version has no place for, until there is a context to abort it with.
 pub(crate) struct Leftover<T: Tasks> {
-    version: Arc<Version<T>>,
-    core: Core,
-    store: Option<Box<Store>>,
+    pub version: Arc<Version<T>>,
+    pub core: Core,
+    pub store: Option<Box<Store>>,
 }
 
 impl<T: Tasks> Leftover<T> {

@@ -5,7 +5,7 @@ use std::{hint::black_box, time::Duration};
 use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Status, Tasks, Tick, Tree};
 
 use super::{Population, list};
-use crate::workload::{Body, Workload, checksum};
+use crate::workload::{Body, FRAMES, Workload, checksum};
 
 const DT: Duration = Duration::from_nanos(16_666_667);
 
@@ -91,6 +91,28 @@ pub(crate) fn dozing(count: u32) -> Box<dyn Population> {
     // Everyone is ticked once, to fall asleep.
     population.frame(0);
     population
+}
+
+/// Soldiers in mid-run, whose every frame is only a snapshot and a rollback.
+pub(crate) fn rolling_back(count: u32) -> Box<dyn Population> {
+    struct Rollback([Crowd<Worker<'static>, Body>; 2]);
+
+    impl Population for Rollback {
+        fn frame(&mut self, _: u32) {
+            let [crowd, snapshot] = &mut self.0;
+            snapshot.clone_from(crowd);
+            crowd.clone_from(black_box(snapshot));
+        }
+
+        fn checksum(&self) -> u32 {
+            checksum(self.0[0].iter().map(|(_, _, body)| body))
+        }
+    }
+
+    let behavior = behavior(Workload::Soldier.shape().text());
+    let mut soldiers = packed(&behavior, count, false, |member, body| _ = member.tick(&mut Worker(body)));
+    (0..FRAMES).for_each(|frame| soldiers.frame(frame));
+    Box::new(Rollback([soldiers.crowd.clone(), soldiers.crowd]))
 }
 
 fn tree(text: &str) -> Tree {

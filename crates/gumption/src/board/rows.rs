@@ -31,7 +31,7 @@ pub(crate) struct KeyRows {
     spills: Vec<Vec<Cell>>,
     /// These two are empty if no key is shared. `unsent` marks the values written since they were last sent.
     pub(super) links: Vec<Link>,
-    pub(super) unsent: Vec<bool>,
+    pub unsent: Vec<bool>,
     /// Whether any row may have something to send.
     pub has_unsent: bool,
 }
@@ -98,6 +98,12 @@ impl KeyRows {
         start..start + width
     }
 
+    /// The cells of a row's frames, which are at the addresses after its own keys.
+    #[cfg(feature = "save")]
+    pub(crate) fn cells(&self, row: usize) -> &[Cell] {
+        self.spills.get(row).map_or(&[], |cells| cells)
+    }
+
     /// Gives a frame fresh keys, and then its arguments, each with its parameter's slot.
     pub(crate) fn start_frame(&mut self, row: usize, frame: u32, arguments: impl Iterator<Item = (u32, Cell)>) {
         let (addresses, own) = (self.addresses_of(frame), self.table.own);
@@ -160,6 +166,15 @@ impl Column for KeyRows {
 
     fn duplicate(&self) -> Box<dyn Column> {
         Box::new(self.clone())
+    }
+
+    fn copy_from(&mut self, other: &dyn Column) {
+        let Some(Self { table: _, values, spills, links, unsent, has_unsent }) = other.downcast() else { return };
+        self.values.clone_from(values);
+        self.spills.clone_from(spills);
+        self.links.clone_from(links);
+        self.unsent.clone_from(unsent);
+        self.has_unsent = *has_unsent;
     }
 
     fn bytes(&self) -> usize {

@@ -17,6 +17,8 @@ use spin::mutex::SpinMutex;
 use super::{KeyRows, rows::Link};
 use crate::tree::{FromValue, Value};
 
+const NO_VERSION: usize = usize::MAX;
+
 /// Holds the keys that trees declare as `shared`, for all the agents that it is given to.
 ///
 /// Keys go by name, so agents of different behaviors can share one board. Clones are the same board.
@@ -25,7 +27,7 @@ pub struct SharedBoard(Arc<Contents>);
 
 #[derive(Default)]
 struct Contents {
-    /// Counts the changes.
+    /// Names these contents. No other contents, of any board, have had it.
     version: AtomicUsize,
     values: SpinMutex<BTreeMap<Arc<str>, Entry>>,
 }
@@ -59,7 +61,32 @@ impl SharedBoard {
         self.write(key, None);
     }
 
-    fn write(&self, key: &str, value: Option<Value>) {
+    /// Another board with the same values, to [restore](Self::restore) when its agents are rolled back.
+    pub fn snapshot(&self) -> Self {
+        let copy = Self::new();
+        copy.restore(self);
+        copy
+    }
+
+    /// Takes the values of another board, in place of all its own.
+    pub fn restore(&self, snapshot: &Self) {
+        let locked = snapshot.0.values.lock();
+        let (values, version) = (locked.clone(), snapshot.version());
+        drop(locked);
+        let mut own = self.0.values.lock();
+        *own = values;
+        self.0.version.store(version, Ordering::Release);
+    }
+
+    /// The keys that have been written, by name.
+    #[cfg(feature = "save")]
+    pub(crate) fn entries(&self) -> alloc::vec::Vec<(Arc<str>, Option<Value>)> {
+        let values = self.0.values.lock();
+        let written = values.iter().filter(|(_, entry)| entry.is_written);
+        written.map(|(key, entry)| (Arc::clone(key), entry.value.clone())).collect()
+    }
+
+    pub(crate) fn write(&self, key: &str, value: Option<Value>) {
         let mut values = self.0.values.lock();
         match values.get_mut(key) {
             Some(entry) => self.change(entry, value),
@@ -69,7 +96,8 @@ impl SharedBoard {
 
     fn change(&self, entry: &mut Entry, value: Option<Value>) {
         if entry.value != value {
-            self.0.version.fetch_add(1, Ordering::Release);
+            static VERSIONS: AtomicUsize = AtomicUsize::new(1);
+            self.0.version.store(VERSIONS.fetch_add(1, Ordering::Relaxed), Ordering::Release);
         }
         *entry = Entry { value, is_written: true };
     }
@@ -121,7 +149,7 @@ impl KeyRows {
     pub(crate) fn share(&mut self, row: usize, board: &SharedBoard) -> bool {
         self.send(row);
         let Some(link) = self.links.get_mut(row) else { return false };
-        *link = Link { board: Some(board.clone()), seen: board.version().wrapping_sub(1) };
+        *link = Link { board: Some(board.clone()), seen: NO_VERSION };
         // With every name in place, sending a value never allocates.
         let mut values = board.0.values.lock();
         for key in self.table.shared.iter().map(|&slot| &self.table.keys[slot as usize]) {
@@ -173,6 +201,10 @@ impl KeyRows {
             if core::mem::take(&mut self.unsent[row * self.table.own + slot]) {
                 board.write(&self.table.keys[slot].name, self.row(row)[slot].clone());
             }
+        }
+        // Its copies may have moved on from the version that it saw, which a restore can bring back.
+        if board.version() != self.links[row].seen {
+            self.links[row].seen = NO_VERSION;
         }
     }
 

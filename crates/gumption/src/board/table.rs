@@ -57,7 +57,7 @@ impl KeyTable {
     }
 
     /// The keys of one frame.
-    pub(super) fn framed(&self) -> &[KeyInfo] {
+    pub(crate) fn framed(&self) -> &[KeyInfo] {
         &self.keys[self.own..]
     }
 }

@@ -51,6 +51,9 @@ pub(crate) enum Purpose {
     Build {
         allow_unbound: bool,
     },
+    /// To build the tree in a save. A task that no longer fits it counts as unbound.
+    #[cfg_attr(not(feature = "save"), expect(dead_code))]
+    Restore,
 }
 
 pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) -> (Plan, Report) {
@@ -80,7 +83,9 @@ pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) 
     checker.check_task_names();
     let reached = checker.follow_calls();
     checker.expand_all(&reached);
-    checker.check_traffic();
+    if purpose != Purpose::Restore {
+        checker.check_traffic();
+    }
     (checker.plan, checker.report)
 }
 
@@ -205,7 +210,8 @@ impl<'a> Checker<'a> {
     }
 
     fn check_custom(&mut self, node: Node<'a>) -> Option<Rule> {
-        if self.tasks.as_ref().is_some_and(|tasks| tasks.has_composite(node.name())) {
+        if self.purpose == Purpose::Restore || self.tasks.as_ref().is_some_and(|tasks| tasks.has_composite(node.name()))
+        {
             return self.custom(node);
         }
         self.report_custom(node);

@@ -64,6 +64,19 @@ impl<'a> Checker<'a> {
     /// The kind of the task that the node calls, and the index of this use.
     pub(super) fn check_task(&mut self, node: Node<'a>) -> Option<(TaskKind, u32)> {
         let (name, written) = node.task()?;
+        if self.purpose != Purpose::Restore {
+            return self.check_use(node, name, written);
+        }
+        let report = core::mem::take(&mut self.report);
+        let found = self.check_use(node, name, written).unwrap_or_else(|| {
+            self.check_unknown_settings(node);
+            self.add_use(written, Use { node: node.id(), task: None, inputs: Vec::new() })
+        });
+        self.report = report;
+        Some(found)
+    }
+
+    fn check_use(&mut self, node: Node<'a>, name: &'a str, written: TaskKind) -> Option<(TaskKind, u32)> {
         if name.is_empty() {
             self.error(node, format!("this {written} has no name"));
             return None;

@@ -6,6 +6,7 @@ use core::{num::NonZeroU32, ops::Range};
 use super::{Handle, Member, schedule::Schedule};
 use crate::{
     board::{Board, KeyRows},
+    carryover::Tally,
     machine::{Activity, Core, Engine, Pause, Row},
     program::Program,
     store::{KEYS, Shape, Store},
@@ -110,7 +111,13 @@ impl<T: Tasks, D> Block<T, D> {
     }
 
     /// Moves every agent to a new version. Aborts wait for each one's turn.
-    pub(super) fn take_up(&mut self, version: &Arc<Version<T>>, successor: &Successor<T>, clock: u64) {
+    pub(super) fn take_up(
+        &mut self,
+        version: &Arc<Version<T>>,
+        successor: &Successor<T>,
+        clock: u64,
+        mut tally: Option<&mut Tally>,
+    ) {
         let (program, mut store) = (&successor.0.engine.program, Store::new(&successor.0.engine.program.shape));
         store.set_capacity(&program.shape, self.cores.capacity());
         for slot in 0..self.cores.len() {
@@ -122,7 +129,7 @@ impl<T: Tasks, D> Block<T, D> {
             let mut core = Core::default();
             let mut row = Row { core: &mut core, store: Some(&mut store), index: slot };
             row.seed(program, clock ^ slot as u64);
-            if let Some(leftover) = version.hand_on(successor, self.row(slot), row) {
+            if let Some(leftover) = version.hand_on(successor, self.row(slot), row, tally.as_deref_mut()) {
                 self.leftovers.push((slot, leftover));
                 core.pause.0 |= Pause::LEFTOVER;
             }
@@ -192,15 +199,13 @@ impl<T: Tasks, D> Block<T, D> {
     }
 }
 
-impl<T: Tasks, D: Clone> Clone for Block<T, D> {
-    fn clone(&self) -> Self {
-        let Self { cores, occupants, store, leftovers, schedule } = self;
-        Self {
-            cores: cores.clone(),
-            occupants: occupants.clone(),
-            store: store.clone(),
-            leftovers: leftovers.clone(),
-            schedule: schedule.clone(),
-        }
+impl<T: Tasks, D: Clone> Block<T, D> {
+    /// Becomes a copy of a block of the same version, in the room that it has.
+    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, leftovers, schedule }: &Self) {
+        self.cores.clone_from(cores);
+        self.occupants.clone_from(occupants);
+        self.store.copy_from(store);
+        self.leftovers.clone_from(leftovers);
+        self.schedule.clone_from(schedule);
     }
 }

@@ -6,7 +6,12 @@ use super::{
     Crowd, Member,
     block::{BLOCK, Block, Progress, Round},
 };
-use crate::{agent::later, limits, task::Tasks};
+use crate::{
+    agent::later,
+    carryover::{Carryover, Tally},
+    limits,
+    task::Tasks,
+};
 
 /// What one frame of a [`Crowd`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,16 +45,30 @@ impl<T: Tasks, D> Crowd<T, D> {
         self.frame(dt, |blocks, slots, round, progress| in_waves(blocks, slots, round, progress, &turn))
     }
 
+    /// Moves to the newest version of its behavior now, as its next frame would, and says what became of the agents' state.
+    ///
+    /// Aborts need a context, so each agent gets its own at its next turn.
+    pub fn catch_up(&mut self) -> Carryover {
+        let (old, mut tally) = (self.behavior.clone(), Tally::default());
+        self.take_up_newest(Some(&mut tally));
+        tally.report(&old.engine().program)
+    }
+
+    fn take_up_newest(&mut self, mut tally: Option<&mut Tally>) {
+        let Some(successor) = self.behavior.0.successor() else { return };
+        for block in &mut self.blocks {
+            block.take_up(&self.behavior.0, &successor, self.clock, tally.as_deref_mut());
+        }
+        self.behavior.0 = successor.0;
+    }
+
     /// `visit` gives turns to a range of slots, and returns the one at which steps ran out.
     fn frame(
         &mut self,
         dt: Duration,
         mut visit: impl FnMut(&mut [Block<T, D>], Range<usize>, &Round<'_, T>, &mut Progress) -> Option<usize>,
     ) -> Frame {
-        if let Some(successor) = self.behavior.0.successor() {
-            self.blocks.iter_mut().for_each(|block| block.take_up(&self.behavior.0, &successor, self.clock));
-            self.behavior.0 = successor.0;
-        }
+        self.take_up_newest(None);
         // The game may have written shared keys through its agents since the last frame.
         self.send_shared();
         let clock = later(self.clock, dt);

@@ -14,6 +14,7 @@ use crate::{
 
 /// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is despawned it names none, for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Handle {
     pub(super) index: u32,
     pub(super) generation: NonZeroU32,

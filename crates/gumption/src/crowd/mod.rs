@@ -3,9 +3,11 @@
 mod block;
 mod frame;
 mod member;
+#[cfg(feature = "save")]
+mod save;
 mod schedule;
 
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::{fmt, num::NonZeroU32};
 
 pub use frame::Frame;
@@ -230,16 +232,29 @@ impl<T: Tasks, D> Crowd<T, D> {
     }
 }
 
+/// A clone is a snapshot. [`clone_from`](Clone::clone_from) takes one, or rolls back to one, in the room that is there.
 impl<T: Tasks, D: Clone> Clone for Crowd<T, D> {
     fn clone(&self) -> Self {
-        let mut blocks = self.blocks.clone();
-        let program = &self.behavior.engine().program;
+        let mut copy = Self::new(&self.behavior);
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let (mut blocks, mut free) = (core::mem::take(&mut self.blocks), core::mem::take(&mut self.free));
+        let program = &source.behavior.engine().program;
+        if !Arc::ptr_eq(&self.behavior.0, &source.behavior.0) {
+            blocks.clear();
+        }
+        blocks.resize_with(source.blocks.len(), || Block::new(&program.shape));
+        blocks.iter_mut().zip(&source.blocks).for_each(|(own, source)| own.copy_from(source));
+        free.clone_from(&source.free);
         // A coroutine starts again in a copy, so it cannot sleep on.
         for block in blocks.iter_mut().filter(|_| program.naps.iter().any(|&(_, is_coroutine)| is_coroutine)) {
-            block.wake_due(self.clock, u64::MAX);
+            block.wake_due(source.clock, u64::MAX);
             (0..block.cores.len()).for_each(|slot| block.row(slot).wake(program, true));
         }
-        Self { behavior: self.behavior.clone(), blocks, free: self.free.clone(), ..*self }
+        *self = Self { behavior: source.behavior.clone(), blocks, free, ..*source };
     }
 }
 

@@ -12,12 +12,16 @@ mod postfix;
 mod text;
 #[cfg(feature = "std")]
 mod uses;
+#[cfg(feature = "std")]
+mod watch;
 mod write;
 #[cfg(feature = "xml")]
 pub(crate) mod xml;
 
 use alloc::sync::Arc;
 
+#[cfg(feature = "std")]
+pub use self::watch::TreeFile;
 pub use self::write::Format;
 use crate::{
     diagnostic::{Diagnostic, Error, Span},
@@ -51,7 +55,7 @@ impl Tree {
     /// Reads as much of a file as it can, as [`read`](Self::read) does.
     #[cfg(feature = "std")]
     pub fn read_file(path: impl AsRef<std::path::Path>) -> Self {
-        uses::read(path.as_ref())
+        uses::read(path.as_ref(), |_| {})
     }
 
     fn whole(self) -> Result<Self, Error> {

@@ -16,8 +16,9 @@ struct Open {
     lines: alloc::vec::IntoIter<UseLine>,
 }
 
-/// Reads a file with all that it uses, each once.
-pub(super) fn read(path: &Path) -> Tree {
+/// Reads a file with all that it uses, each once. `opening` is told of each before it is read.
+pub(super) fn read(path: &Path, mut opening: impl FnMut(&Path)) -> Tree {
+    opening(path);
     let (mut tree, path) = match path {
         #[cfg(feature = "xml")]
         // The folder is read as if it were a file in itself that includes all the others.
@@ -44,6 +45,7 @@ pub(super) fn read(path: &Path) -> Tree {
                 .collect();
             Err(Diagnostic::error(format!("these files use each other in a cycle: {}", names.join(" uses "))))
         } else if included.insert(identity) {
+            opening(&path);
             encoding::read_bytes(&path)
         } else {
             continue;

@@ -61,6 +61,34 @@ impl Tree {
     }
 }
 
+#[cfg(feature = "save")]
+impl Tree {
+    /// The subtrees whose roots are among these nodes, as bytecode. An object is written as its type's name.
+    pub(crate) fn write_part(&self, nodes: alloc::collections::BTreeSet<crate::NodeId>) -> Result<Vec<u8>, Diagnostic> {
+        let mut part = self.clone();
+        let (entry, data) = (self.main().root().id(), part.data_mut());
+        data.subtrees.retain(|subtree| nodes.contains(&subtree.root));
+        data.main = data.subtrees.iter().position(|subtree| subtree.root == entry).unwrap_or(0);
+        data.uses.clear();
+        for node in &mut data.nodes {
+            let is_declaration = node.kind == crate::Kind::Key;
+            node.settings.retain(|setting| !is_declaration || postfix::bytecode::can_hold(&setting.value));
+        }
+        let nodes = data.nodes.iter_mut().flat_map(|node| {
+            let properties = node.notes.iter_mut().flat_map(|notes| &mut notes.properties).map(|(_, value)| value);
+            node.settings.iter_mut().map(|setting| &mut setting.value).chain(properties)
+        });
+        let headers = data.subtrees.iter_mut().flat_map(|subtree| {
+            let defaults = subtree.parameters.iter_mut().filter_map(|(_, default)| default.as_mut());
+            defaults.chain(subtree.notes.properties.iter_mut().map(|(_, value)| value))
+        });
+        for value in nodes.chain(headers).filter(|value| !postfix::bytecode::can_hold(value)) {
+            *value = format!("{value}").into();
+        }
+        postfix::bytecode::write(&part)
+    }
+}
+
 fn check_values(tree: &Tree, can_hold: fn(&Value) -> bool) -> Result<(), Diagnostic> {
     let why = |value: &Value| match value {
         Value::Object(_) => format!("the object {value} exists only in the game"),

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, format, vec::Vec};
 use super::{JobError, Request};
 use crate::{Agent, Behavior, Tasks};
 
-pub(super) struct Job<T: Tasks> {
+pub(crate) struct Job<T: Tasks> {
     pub name: Box<str>,
     /// By the kind of request that each serves.
     abilities: Vec<(Box<str>, Behavior<T>)>,
@@ -24,11 +24,11 @@ impl<T: Tasks> Job<T> {
         Ok(())
     }
 
-    pub(super) fn kinds(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &str> {
         self.abilities.iter().map(|(kind, _)| &**kind)
     }
 
-    fn ability(&self, kind: &str) -> Option<&Behavior<T>> {
+    pub(crate) fn ability(&self, kind: &str) -> Option<&Behavior<T>> {
         self.abilities.iter().find(|(served, _)| **served == *kind).map(|(_, ability)| ability)
     }
 

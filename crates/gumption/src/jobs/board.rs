@@ -14,17 +14,17 @@ use crate::{Agent, Behavior, EntityId, Tasks};
 /// `T` names the abilities' tasks, and `R` is what can be reserved. Workers go by the game's own [`EntityId`]s. The
 /// same calls in the same order give the same results, and a clone goes on as its original does.
 pub struct JobBoard<T: Tasks, R = EntityId> {
-    pub(super) jobs: Vec<Job<T>>,
-    pub(super) queue: Queue,
-    pub(super) hands: BTreeMap<EntityId, Hand<T, R>>,
+    pub(crate) jobs: Vec<Job<T>>,
+    pub(crate) queue: Queue,
+    pub(crate) hands: BTreeMap<EntityId, Hand<T, R>>,
     /// The sum of all holds on each resource.
     pub(super) reserved: BTreeMap<R, u32>,
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
     /// That of the last ability to start.
-    pub(super) seed: u64,
-    pub(super) lookahead: NonZeroUsize,
+    pub(crate) seed: u64,
+    pub(crate) lookahead: NonZeroUsize,
     /// The first and the longest.
-    back_off: [Duration; 2],
+    pub(crate) back_off: [Duration; 2],
 }
 
 pub(super) enum Ending {
@@ -198,7 +198,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         self.hands.get_mut(&worker)?.work.as_mut()
     }
 
-    pub(super) fn report(&mut self, id: RequestId, request: Request, kind: EventKind) {
+    pub(crate) fn report(&mut self, id: RequestId, request: Request, kind: EventKind) {
         self.events.push(Event { id, request, kind });
     }
 

@@ -46,15 +46,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod ability;
+pub(crate) mod ability;
 mod board;
 mod error;
 mod event;
-mod queue;
+pub(crate) mod queue;
 mod request;
 mod reservations;
 mod search;
-mod staff;
+pub(crate) mod staff;
 mod work;
 mod worker;
 

@@ -11,19 +11,19 @@ use super::{Request, RequestId, State};
 use crate::EntityId;
 
 /// A place in the queue: the priority, then a ticket drawn on joining it.
-pub(super) type Rank = (Reverse<i32>, u64);
+pub(crate) type Rank = (Reverse<i32>, u64);
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub request: Request,
     pub state: State,
-    ticket: u64,
+    pub ticket: u64,
     /// Its last back-off, which the next doubles.
-    pause: Duration,
+    pub pause: Duration,
     /// Those who have had their turn at it.
-    failed_by: BTreeSet<EntityId>,
+    pub failed_by: BTreeSet<EntityId>,
     /// The frame in which it last came back from a back-off.
-    back_in: u64,
+    pub back_in: u64,
 }
 
 impl Entry {
@@ -77,18 +77,18 @@ impl Index {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Queue {
+pub(crate) struct Queue {
     pub clock: Duration,
     pub frame: u64,
     entries: BTreeMap<RequestId, Entry>,
-    last_id: u64,
-    last_ticket: u64,
+    pub last_id: u64,
+    pub last_ticket: u64,
     index: Index,
 }
 
 impl Queue {
     /// Opens the line of the next job.
-    pub(super) fn add_line<'a>(&mut self, kinds: impl Iterator<Item = &'a str>) {
+    pub(crate) fn add_line<'a>(&mut self, kinds: impl Iterator<Item = &'a str>) {
         let mut line = Line { kinds: kinds.map(Into::into).collect(), waiting: BTreeMap::new() };
         line.waiting = self
             .entries()
@@ -107,7 +107,7 @@ impl Queue {
         self.entries.get(&id)
     }
 
-    pub(super) fn entries(&self) -> impl ExactSizeIterator<Item = (RequestId, &Entry)> {
+    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (RequestId, &Entry)> {
         self.entries.iter().map(|(&id, entry)| (id, entry))
     }
 
@@ -121,10 +121,13 @@ impl Queue {
         self.last_id += 1;
         let (id, ticket) = (RequestId(self.last_id), self.draw_ticket());
         let (pause, failed_by) = Default::default();
-        let entry = Entry { request, state: State::Waiting, ticket, pause, failed_by, back_in: 0 };
+        self.insert(id, Entry { request, state: State::Waiting, ticket, pause, failed_by, back_in: 0 });
+        id
+    }
+
+    pub(crate) fn insert(&mut self, id: RequestId, entry: Entry) {
         self.index.insert(id, &entry);
         self.entries.insert(id, entry);
-        id
     }
 
     pub(super) fn remove(&mut self, id: RequestId) -> Option<Request> {
@@ -134,7 +137,7 @@ impl Queue {
     }
 
     /// Says whether the request is on the board. It keeps its ticket.
-    pub(super) fn set_state(&mut self, id: RequestId, state: State) -> bool {
+    pub(crate) fn set_state(&mut self, id: RequestId, state: State) -> bool {
         self.edit(id, |entry| entry.state = state).is_some()
     }
 

@@ -68,6 +68,7 @@ impl fmt::Display for Request {
 
 /// Names a posted request. A board counts them up from 1, and never uses one again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct RequestId(pub(super) u64);
 
 impl fmt::Display for RequestId {

@@ -57,7 +57,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
     }
 
     /// Follows a change in one worker's hold. A total cannot overflow, as no hold takes it past a stock.
-    pub(super) fn recount(&mut self, resource: R, before: u32, now: u32) {
+    pub(crate) fn recount(&mut self, resource: R, before: u32, now: u32) {
         let total = self.reserved.remove(&resource).unwrap_or(0) - before + now;
         if total > 0 {
             self.reserved.insert(resource, total);

@@ -6,7 +6,7 @@ use core::cmp::Reverse;
 use super::{Request, RequestId, queue::Rank};
 use crate::{Agent, Tasks};
 
-pub(super) struct Hand<T: Tasks, R> {
+pub(crate) struct Hand<T: Tasks, R> {
     /// An index into the board's jobs.
     pub job: Option<usize>,
     pub search: Search,
@@ -15,7 +15,7 @@ pub(super) struct Hand<T: Tasks, R> {
 
 /// How far a worker's search for a request has come.
 #[derive(Clone, Copy)]
-pub(super) struct Search {
+pub(crate) struct Search {
     /// It refused all that it saw ahead of this rank.
     pub from: Rank,
     /// What it chose, and in which frame, so that `work` after `find` prices nothing twice.
@@ -23,11 +23,11 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) const FRESH: Self = Self { from: (Reverse(i32::MAX), 0), found: None };
+    pub(crate) const FRESH: Self = Self { from: (Reverse(i32::MAX), 0), found: None };
 }
 
 /// One worker's attempt at one request.
-pub(super) struct Work<T: Tasks, R> {
+pub(crate) struct Work<T: Tasks, R> {
     pub id: RequestId,
     /// A cancelled request leaves the board before its work has ended.
     pub request: Request,

@@ -88,11 +88,11 @@ impl<'a> Activity<'a> {
         })
     }
 
-    pub(super) fn frames(self) -> Option<&'a Frames> {
+    pub(crate) fn frames(self) -> Option<&'a Frames> {
         self.store?.columns.get(FRAMES)?.get(self.index).filter(|_| !self.program.routines.is_empty())
     }
 
-    pub(super) fn parts(self, frame: u32) -> (&'a Core, &'a [u64]) {
+    pub(crate) fn parts(self, frame: u32) -> (&'a Core, &'a [u64]) {
         let Some(store) = self.store else { return (self.core, &[]) };
         match (frame != 0).then(|| self.frames()).flatten() {
             Some(frames) => (&frames.get(frame).core, &frames.get(frame).words),
@@ -100,7 +100,7 @@ impl<'a> Activity<'a> {
         }
     }
 
-    pub(super) fn leaf(self, frame: u32, lane: u32) -> Leaf {
+    pub(crate) fn leaf(self, frame: u32, lane: u32) -> Leaf {
         if frame == 0 && lane == ROOT_LANE {
             return self.core.leaf;
         }
@@ -112,7 +112,7 @@ impl<'a> Activity<'a> {
         }
     }
 
-    pub(super) fn since(self, frame: u32, lane: u32) -> u64 {
+    pub(crate) fn since(self, frame: u32, lane: u32) -> u64 {
         let (core, words) = self.parts(frame);
         if lane == ROOT_LANE { core.since } else { words[self.program.lane(lane).slot as usize + 1] }
     }

@@ -20,19 +20,19 @@ use crate::{
 /// One agent's recursive calls. Frames are numbered from 1; 0 is the agent itself.
 #[derive(Clone, Default)]
 pub(crate) struct Frames {
-    records: Vec<Frame>,
-    free: Vec<u32>,
+    pub records: Vec<Frame>,
+    pub free: Vec<u32>,
     /// The frame in which a suspended tick goes on.
-    pub(super) current: u32,
+    pub current: u32,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub core: Core,
     /// Empty while the frame is free.
     pub words: Vec<u64>,
     pub parent: u32,
-    depth: u32,
+    pub depth: u32,
     pub routine: u32,
     /// The time past which its callers' timeouts let nothing go.
     pub ceiling: u64,
@@ -47,7 +47,7 @@ pub(super) struct Frame {
 
 /// Why a frame has handed control back to its caller.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Answer {
+pub(crate) enum Answer {
     /// It has reached its first leaf, so its callers must displace theirs.
     WantsToCommit,
     Decided(Status),
@@ -60,11 +60,11 @@ impl Frames {
         Box::new(Vec::<Self>::new())
     }
 
-    pub(super) fn of(columns: &mut [Box<dyn Column>], row: usize) -> &mut Self {
+    pub(crate) fn of(columns: &mut [Box<dyn Column>], row: usize) -> &mut Self {
         columns[FRAMES].get_mut(row).expect("a tree that calls itself has frames")
     }
 
-    pub(super) fn get(&self, frame: u32) -> &Frame {
+    pub(crate) fn get(&self, frame: u32) -> &Frame {
         &self.records[frame as usize - 1]
     }
 
@@ -99,7 +99,7 @@ impl Frames {
         self.records.iter_mut().map(|record| &mut record.words[..]).filter(|words| !words.is_empty())
     }
 
-    pub(super) fn in_use(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn in_use(&self) -> impl Iterator<Item = u32> {
         (1..).zip(&self.records).filter(|(_, record)| !record.words.is_empty()).map(|(frame, _)| frame)
     }
 }

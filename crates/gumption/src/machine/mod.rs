@@ -29,11 +29,13 @@ pub use activity::Activity;
 pub(crate) use carry::{carry, copy_keys};
 pub(crate) use engine::Engine;
 pub(crate) use frames::Frames;
+#[cfg(feature = "save")]
+pub(crate) use frames::{Answer, Frame};
 pub(crate) use row::Row;
-pub(crate) use state::{Core, Pause};
+pub(crate) use state::{Core, Leaf, Pause};
 pub(crate) use steady::Handover;
 
-use self::{row::Parts, state::Leaf};
+use self::row::Parts;
 use crate::{
     EventKind, Status, Trace,
     check::End,

@@ -24,7 +24,7 @@ pub(crate) struct Row<'a> {
 }
 
 /// An agent's core, its words, and its store's columns.
-pub(super) type Parts<'a> = (&'a mut Core, &'a mut [u64], &'a mut [Box<dyn Column>]);
+pub(crate) type Parts<'a> = (&'a mut Core, &'a mut [u64], &'a mut [Box<dyn Column>]);
 
 impl<'a> Row<'a> {
     #[inline(always)]
@@ -33,7 +33,7 @@ impl<'a> Row<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn split(self, program: &Program) -> Parts<'a> {
+    pub(crate) fn split(self, program: &Program) -> Parts<'a> {
         let width = program.shape.words;
         match self.store {
             Some(store) => (self.core, &mut store.words[self.index * width..][..width], &mut store.columns),

@@ -148,8 +148,11 @@ pub(crate) fn compile(
         shape: Shape { words: 0, columns: columns.into_iter().take(fixed_columns).collect() },
         node_words: 0,
         first_cell: fixed_columns,
+        cells: Vec::new(),
         most_steps: 0,
         limits,
+        #[cfg(feature = "save")]
+        atlas: Default::default(),
     };
     let mut compiler = Compiler {
         plan: &plan,
@@ -251,8 +254,9 @@ impl Compiler<'_> {
     /// The column for the state of a task, if it has any.
     pub(super) fn cell(&mut self, call: u32, exclusive: u32) -> u32 {
         let Some(state) = self.needs[call as usize].state else { return NONE };
-        let columns = &mut self.program.shape.columns;
+        let Program { shape: Shape { columns, .. }, cells, .. } = &mut self.program;
         *self.cells.entry((exclusive, state.id)).or_insert_with(|| {
+            cells.push(self.needs[call as usize]);
             columns.push((state.new_column)());
             columns.len() as u32 - 1
         })

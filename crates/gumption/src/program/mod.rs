@@ -4,6 +4,8 @@
 //! Their memory is implied by which leaf is running. Ops are in document order, each node's are
 //! one stretch, and only loops jump backwards out of a child.
 
+#[cfg(feature = "save")]
+mod atlas;
 mod compile;
 mod emit;
 mod emit_choice;
@@ -14,6 +16,8 @@ mod op;
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::Range;
 
+#[cfg(feature = "save")]
+pub(crate) use atlas::{Atlas, Spot, WordUse};
 pub(crate) use compile::{Limits, compile};
 pub(crate) use matching::Matching;
 pub(crate) use op::{Code, Occasion, Op, Stage};
@@ -23,7 +27,7 @@ use crate::{
     check::{Amount, Consideration, Each, End},
     script::Script,
     store::Shape,
-    task::Identity,
+    task::{Identity, Needs},
     tree::{NodeId, TaskKind, Tree, Value},
 };
 
@@ -73,9 +77,13 @@ pub(crate) struct Program {
     pub node_words: usize,
     /// The first column of tasks' states.
     pub first_cell: usize,
+    /// For each of those columns, the needs of a task that has it.
+    pub cells: Vec<Needs>,
     /// At least the steps that a tick without loops can take.
     pub most_steps: u32,
     pub limits: Limits,
+    #[cfg(feature = "save")]
+    pub atlas: std::sync::OnceLock<Atlas>,
 }
 
 /// A node at one of the places where `run` has expanded it. Sites are in document order.

@@ -17,6 +17,8 @@ pub(crate) struct Op {
 
 /// `slot` is the first of the node's words in an agent's row, and `key` a slot of its blackboard.
 /// Other numbers index the program's tables. Times are nanoseconds.
+///
+/// Saves hold the names of these variants, and each node's words: to change either takes a migration.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Code {
     /// A condition or an instant.

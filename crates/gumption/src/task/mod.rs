@@ -31,7 +31,7 @@ pub use setting::{Arguments, Setting, Settings};
 pub(crate) use tick::Said;
 pub use tick::{Memory, Moment, Tick};
 
-use crate::{Status, store::StateType, tree::Value};
+use crate::{Status, codec::Codec, store::StateType, tree::Value};
 
 /// A context type and the tasks written on it. [`#[tasks]`](crate::tasks) implements it.
 ///
@@ -123,6 +123,12 @@ impl Needs {
             #[cfg(feature = "std")]
             resume: None,
         }
+    }
+
+    /// With a way to save the state, if there is one.
+    #[must_use]
+    pub fn saved_by(self, codec: Option<Codec>) -> Self {
+        Self { state: self.state.map(|state| StateType { codec, ..state }), ..self }
     }
 
     /// For a coroutine that returns an `O`.

@@ -28,6 +28,11 @@ impl Object {
         (*self.0).type_name()
     }
 
+    #[cfg(feature = "save")]
+    pub(crate) fn as_any(&self) -> &dyn Any {
+        &*self.0
+    }
+
     /// The value, if it is an `O`.
     pub fn downcast<O: Any + Send + Sync>(self) -> Option<Arc<O>> {
         (self.0 as Arc<dyn Any + Send + Sync>).downcast().ok()

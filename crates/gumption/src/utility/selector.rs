@@ -25,7 +25,7 @@ pub struct Selector {
     margin: f64,
     hold: Duration,
     /// The option, and how long it has been the choice.
-    current: Option<(usize, Duration)>,
+    pub(crate) current: Option<(usize, Duration)>,
 }
 
 /// The option that a [`Selector`] has chosen.

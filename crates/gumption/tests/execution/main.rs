@@ -7,6 +7,8 @@ mod model;
 mod nodes;
 mod properties;
 mod reset;
+#[cfg(feature = "save")]
+mod saves;
 mod sleep;
 mod trace;
 mod versions;

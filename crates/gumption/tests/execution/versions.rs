@@ -8,7 +8,7 @@ use crate::{
     world::{Game, Run, World, behavior, bind_missing},
 };
 
-fn reload(behavior: &mut Behavior<Game>, text: &str) {
+pub(crate) fn reload(behavior: &mut Behavior<Game>, text: &str) {
     let tree = Tree::parse(text).unwrap();
     let bind = |registry: &mut _| {
         bind_missing(registry, &tree);

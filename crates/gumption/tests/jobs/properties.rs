@@ -180,6 +180,27 @@ fn nothing_is_lost_held_twice_or_reserved_past_its_work() {
 }
 
 #[test]
+#[cfg(feature = "save")]
+fn a_board_that_is_saved_and_loaded_all_the_time_tells_the_same_story() {
+    for seed in seeds(12) {
+        let (mut whole, mut broken) = (Trial::new(seed), Trial::new(seed));
+        for _ in 0..100 {
+            for trial in [&mut whole, &mut broken] {
+                trial.run(1);
+                // This leaves events that the game has yet to be handed.
+                trial.meddle();
+            }
+            let (board, report) =
+                jobs::JobBoard::from_save(&broken.yard.jobs, &broken.yard.jobs.save().unwrap()).unwrap();
+            broken.yard.jobs = board;
+            assert!(report.is_whole(), "{report}");
+            assert_eq!(broken.yard.jobs.state_hash(), whole.yard.jobs.state_hash());
+        }
+        assert_eq!((&broken.story, &broken.yard.world.log), (&whole.story, &whole.yard.world.log));
+    }
+}
+
+#[test]
 fn a_second_run_and_a_clone_tell_the_same_story() {
     for seed in seeds(20) {
         let (mut whole, mut original) = (Trial::new(seed), Trial::new(seed));

@@ -6,6 +6,9 @@ mod composition;
 mod coroutines;
 mod custom;
 mod imported;
+mod reloading;
+#[cfg(feature = "save")]
+mod saves;
 mod sharing;
 mod signals;
 mod sleep;

@@ -1,0 +1,189 @@
+//! Saving, loading and hashing a whole crowd.
+
+use alloc::{sync::Arc, vec::Vec};
+use core::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{
+    Aborted, Crowd, Handle, Leaving,
+    block::{BLOCK, Block},
+};
+use crate::{
+    Agent, Behavior,
+    carryover::Carryover,
+    diagnostic::Error,
+    machine::{Activity, Pause},
+    save::{Reader, Save, SavedAgent, StateHasher, Subject, Writer, is_default, refuse},
+    task::Tasks,
+    version::{Leftover, Version},
+};
+
+/// Its tree is the save's first.
+#[derive(Serialize, Deserialize)]
+struct SavedCrowd<D> {
+    slots: Vec<Option<SavedMember<D>>>,
+    free: Vec<Handle>,
+    clock: u64,
+    budget: Option<u64>,
+    first: usize,
+    spawned: u64,
+    frames: u64,
+    lets_sleep: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedMember<D> {
+    generation: NonZeroU32,
+    data: D,
+    agent: SavedAgent,
+    #[serde(default, skip_serializing_if = "is_default")]
+    interval: Option<u8>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sleeps_until: Option<u64>,
+    /// What earlier versions of the tree have yet to abort.
+    #[serde(default, skip_serializing_if = "is_default")]
+    leftovers: Vec<SavedAgent>,
+}
+
+impl<T: Tasks, D> Crowd<T, D> {
+    /// Every agent with its data, and the crowd's own settings. Handles stay good in the loaded crowd.
+    pub fn save(&self) -> Result<Save, Error>
+    where
+        D: Serialize,
+    {
+        let mut writer = Writer::new();
+        writer.tree(&self.behavior.engine().program)?;
+        let mut member = |index: usize| {
+            let Some((handle, agent, data)) = self.at(index) else { return Ok(None) };
+            let (block, slot) = (&self.blocks[index / BLOCK], index % BLOCK);
+            let (interval, sleeps_until) =
+                block.schedule.as_ref().map(|schedule| schedule.of(slot)).unwrap_or_default();
+            let leftovers =
+                block.leftovers_of(slot).map(|leftover| writer.agent(leftover)).collect::<Result<_, _>>()?;
+            let (generation, agent) = (handle.generation, writer.agent(agent)?);
+            Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, leftovers }))
+        };
+        let slots = (0..self.slots).map(&mut member).collect::<Result<_, Error>>()?;
+        let &Self { clock, budget, first, spawned, frames, lets_sleep, .. } = self;
+        let saved = SavedCrowd { slots, free: self.free.clone(), clock, budget, first, spawned, frames, lets_sleep };
+        writer.finish(Subject::Crowd, saved)
+    }
+
+    /// As [`Activity::state_hash`], for all its agents. The game's data is left for the game to hash.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StateHasher::new();
+        hasher.digest.words([self.clock, self.first as u64, self.spawned, self.frames]);
+        for (handle, agent, _) in self.iter() {
+            let (block, slot) = (&self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
+            let (interval, sleeps_until) =
+                block.schedule.as_ref().map(|schedule| schedule.of(slot)).unwrap_or_default();
+            hasher.digest.words([handle.index, handle.generation.get(), interval.unwrap_or(1).into()].map(u64::from));
+            let mut core = *agent.core;
+            if sleeps_until.is_some() {
+                core.skip_to(self.clock);
+            }
+            hasher.agent(Activity { core: &core, ..agent });
+        }
+        hasher.digest.finish()
+    }
+}
+
+impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
+    /// A crowd that goes on as the saved one would, and what became of that one's state.
+    ///
+    /// If it was saved with another tree, it [catches up](Self::catch_up) with the behavior's.
+    pub fn from_save(behavior: &Behavior<T>, save: &Save) -> Result<(Self, Carryover), Error> {
+        let (mut reader, saved) = Reader::open::<SavedCrowd<D>>(save, Subject::Crowd)?;
+        let SavedCrowd { slots, free, clock, budget, first, spawned, frames, lets_sleep } = saved;
+        let is_free = |handle: &Handle| matches!(slots.get(handle.index()), Some(None));
+        let is_in_time = |member: &SavedMember<D>| member.agent.clock <= clock;
+        if first > slots.len() || !free.iter().all(is_free) || !slots.iter().flatten().all(is_in_time) {
+            return Err(refuse("the saved crowd does not agree with itself"));
+        }
+        let (version, blocks) = (reader.version(&behavior.0, 0)?, Vec::new());
+        let (behavior, living) = (Behavior(Arc::clone(&version)), slots.iter().flatten().count());
+        let mut crowd = Self {
+            behavior,
+            blocks,
+            slots: slots.len(),
+            living,
+            free,
+            clock,
+            budget,
+            first,
+            spawned,
+            frames,
+            lets_sleep,
+        };
+
+        let (shape, mut slots) = (&version.engine.program.shape, slots.into_iter());
+        while slots.len() > 0 {
+            let mut block = Block::new(shape);
+            block.set_capacity(shape, slots.len().min(BLOCK));
+            for member in slots.by_ref().take(BLOCK) {
+                block.add_slot(shape);
+                member.map_or(Ok(()), |member| block.load_last(&mut reader, &version, member, clock))?;
+            }
+            block.leftovers.sort_by_key(|&(slot, _)| core::cmp::Reverse(slot));
+            crowd.blocks.push(block);
+        }
+        reader.report.extend([crowd.catch_up()]);
+        Ok((crowd, reader.report))
+    }
+
+    /// Despawns every agent through `abort`, and becomes the saved crowd. After an error it is as it was.
+    pub fn load(
+        &mut self,
+        save: &Save,
+        mut abort: impl FnMut(Leaving<'_, T>, &mut D) -> Aborted,
+    ) -> Result<Carryover, Error> {
+        let (loaded, report) = Self::from_save(&self.behavior, save)?;
+        for handle in self.iter().map(|(handle, ..)| handle).collect::<Vec<_>>() {
+            self.despawn(handle, &mut abort);
+        }
+        *self = loaded;
+        Ok(report)
+    }
+}
+
+impl<T: Tasks, D> Block<T, D> {
+    fn leftovers_of(&self, slot: usize) -> impl Iterator<Item = Activity<'_>> {
+        let others = self.leftovers.partition_point(|&(other, _)| other > slot);
+        self.leftovers[others..].iter().take_while(move |&&(other, _)| other == slot).map(|(_, leftover)| {
+            let Leftover { version, core, store } = leftover;
+            Activity { program: &version.engine.program, core, store: store.as_deref(), index: 0 }
+        })
+    }
+
+    fn load_last(
+        &mut self,
+        reader: &mut Reader,
+        version: &Arc<Version<T>>,
+        member: SavedMember<D>,
+        clock: u64,
+    ) -> Result<(), Error>
+    where
+        T: 'static,
+    {
+        let (program, slot) = (&version.engine.program, self.cores.len() - 1);
+        self.occupants[slot] = Some((member.generation, member.data));
+        reader.agent(program, self.row(slot), member.agent)?;
+        member.interval.into_iter().for_each(|frames| self.schedule().set_interval(slot, frames));
+        if let Some(until) = member.sleeps_until {
+            self.schedule().put_to_sleep(slot, until, None);
+            if program.naps.iter().any(|&(_, is_coroutine)| is_coroutine) {
+                self.wake(slot, clock);
+            }
+        }
+        for mut saved in member.leftovers {
+            let version = reader.version(version, saved.tree)?;
+            let mut leftover = Agent::new(Behavior(Arc::clone(&version)), 0);
+            saved.shares = false;
+            reader.agent(&version.engine.program, leftover.parts().1, saved)?;
+            self.leftovers.push((slot, Leftover { version, core: leftover.core, store: leftover.store }));
+            self.cores[slot].pause.0 |= Pause::LEFTOVER;
+        }
+        Ok(())
+    }
+}

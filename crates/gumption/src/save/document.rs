@@ -1,0 +1,252 @@
+//! What is in a save, as CBOR. A field may be added if it has a default; any other change takes a new version.
+//!
+//! A node goes by its site: its number in document order, with `run` nodes expanded and each tree that calls itself
+//! once more at the end. Times are nanoseconds.
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+use core::{fmt, time::Duration};
+
+use ciborium::Value as Cbor;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{
+    program::{Program, Spot},
+    tree::{EntityId, Tree},
+};
+
+pub(crate) fn is_default<V: Default + PartialEq>(value: &V) -> bool {
+    *value == V::default()
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Document<B> {
+    pub trees: Vec<SavedTree>,
+    /// Each once, however many keys hold it, with the name of its type.
+    pub objects: Vec<(String, Cbor)>,
+    pub body: B,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedTree {
+    pub bytecode: Bytes,
+    /// The subtrees that were bound to names, and so use the entry's keys.
+    pub bound: Vec<String>,
+}
+
+impl SavedTree {
+    pub(super) fn bound_in(program: &Program) -> Vec<String> {
+        program.tree.subtrees().filter(|subtree| subtree.data().is_bound).map(|subtree| subtree.name().into()).collect()
+    }
+
+    pub(crate) fn is_of(&self, program: &Program) -> bool {
+        program.atlas().bytecode.as_ref().is_ok_and(|own| *own == self.bytecode.0)
+            && self.bound == Self::bound_in(program)
+    }
+
+    pub(crate) fn read(&self) -> Tree {
+        let mut tree = Tree::read("the saved tree", &self.bytecode.0);
+        tree.data_mut().subtrees.iter_mut().for_each(|subtree| subtree.is_bound = self.bound.contains(&subtree.name));
+        tree
+    }
+}
+
+/// A value of a key.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Datum {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    Duration(Duration),
+    Vector([f32; 3]),
+    Entity(EntityId),
+    /// An index into the document's objects.
+    Object(u32),
+    /// Why it was not saved.
+    Unsaved(String),
+}
+
+/// Gives each field its default where it is missing, and leaves it out where it has that.
+macro_rules! sparse {
+    ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub(crate) struct $name {
+            $($(#[$field_doc])* #[serde(skip_serializing_if = "is_default")] pub $field: $type,)*
+        }
+    };
+}
+
+sparse! {
+    struct SavedAgent {
+        /// An index into the document's trees.
+        tree: u32,
+        clock: u64,
+        own: Level,
+        /// Those that do not have their first values.
+        keys: Vec<SavedKey>,
+        is_signalled: bool,
+        shares: bool,
+        has_overflowed: bool,
+        /// A site, and why its task failed.
+        reason: Option<(u32, String)>,
+        /// One that the game has not taken, in words.
+        fault: Option<String>,
+        calls: Option<Box<Calls>>,
+    }
+}
+
+sparse! {
+    /// The state of the entry tree, or of one recursive call.
+    struct Level {
+        cursor: u64,
+        lanes: Vec<SavedLane>,
+        /// Each site that has a word other than zero.
+        nodes: Vec<(u32, Vec<u64>)>,
+        /// Those of custom nodes, by site.
+        states: Vec<(u32, State)>,
+        random: u64,
+        tick: u64,
+        suspension: Option<Box<Suspension>>,
+    }
+}
+
+sparse! {
+    struct Suspension {
+        at: Option<Spot>,
+        is_probing: bool,
+        holds_time: bool,
+        has_panicked: bool,
+        now: u64,
+        /// The child of a parallel that an abort has reached.
+        unwinding: Option<u32>,
+        /// None is past the end.
+        boundary: Option<Spot>,
+        resume: Option<Spot>,
+        /// The start of the child that a late node has parked, and the time from which that goes on.
+        parked: Option<(Spot, u64)>,
+    }
+}
+
+sparse! {
+    struct SavedLane {
+        /// The child of a parallel that it runs.
+        child: Option<u32>,
+        is_parked: bool,
+        at: Option<Spot>,
+        is_done: bool,
+        is_stale: bool,
+        restarts: bool,
+        /// As in the machine: a time, a result, a site or a frame.
+        since: u64,
+        nap: [u64; 2],
+        state: Option<State>,
+    }
+}
+
+/// A task's own state.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) enum State {
+    Saved(Cbor),
+    Coroutine,
+    /// Why it was not saved.
+    Unsaved(String),
+}
+
+/// A key's owner, if it is not the entry tree, and its name.
+pub(super) type KeyName = (Option<u32>, String);
+
+sparse! {
+    struct SavedKey {
+        name: KeyName,
+        value: Option<Datum>,
+        /// It is shared, and the board has yet to hear of this value.
+        is_unsent: bool,
+        /// For a parameter of a recursive call: the key that it stands for, and that key's frame.
+        alias: Option<(KeyName, u32)>,
+    }
+}
+
+sparse! {
+    /// Frames are numbered from 1.
+    struct Calls {
+        frames: Vec<Option<SavedFrame>>,
+        /// The numbers of those that are not in use, the next to be taken last.
+        free: Vec<u32>,
+        current: u32,
+    }
+}
+
+sparse! {
+    struct SavedFrame {
+        own: Level,
+        keys: Vec<SavedKey>,
+        /// The site of its tree's root.
+        root: u32,
+        parent: u32,
+        depth: u32,
+        ceiling: u64,
+        holds_time: bool,
+        is_committed: bool,
+        displacer: u32,
+        answer: Option<SavedAnswer>,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum SavedAnswer {
+    WantsToCommit,
+    Success,
+    Failure,
+    Running,
+    Emptied,
+}
+
+/// Bytes that serde takes as a whole; in a format for people, as hexadecimal text.
+pub(crate) struct Bytes(pub Vec<u8>);
+
+impl Bytes {
+    pub(super) fn serialize_slice<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.serialize_bytes(bytes);
+        }
+        let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        serializer.serialize_str(&digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect::<String>())
+    }
+}
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize_slice(&self.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = Self(Vec::new());
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(visitor)
+        } else {
+            deserializer.deserialize_byte_buf(visitor)
+        }
+    }
+}
+
+impl de::Visitor<'_> for Bytes {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the bytes of a gumption save")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
+        Ok(Self(bytes.into()))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        let byte = |pair: &[u8]| u8::from_str_radix(core::str::from_utf8(pair).ok()?, 16).ok();
+        let bytes = text.as_bytes().chunks(2).map(byte).collect::<Option<_>>();
+        bytes.map(Self).ok_or_else(|| E::custom("the save is damaged: it is not hexadecimal"))
+    }
+}

@@ -1,0 +1,150 @@
+//! Hashes of state, which are the same on every platform.
+
+use std::io;
+
+use super::document::State;
+use crate::{
+    board::Cell,
+    codec::Types,
+    machine::{Activity, Leaf, Pause},
+    program::{Code, PARKED_LANE, WordUse},
+    random,
+    tree::Value,
+};
+
+/// A quick hash of a run of words. Saves hold it as their checksum, so it never changes.
+#[derive(Default)]
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    pub(crate) fn of(bytes: &[u8]) -> u64 {
+        let mut digest = Self::default();
+        digest.bytes(bytes);
+        digest.finish()
+    }
+
+    #[inline]
+    pub(crate) fn word(&mut self, word: u64) {
+        self.0 = (self.0.rotate_left(23) ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    pub(crate) fn words(&mut self, words: impl IntoIterator<Item = u64>) {
+        words.into_iter().for_each(|word| self.word(word));
+    }
+
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        self.word(bytes.len() as u64);
+        self.words(words.iter().copied().map(u64::from_le_bytes).chain(rest.iter().map(|&byte| byte.into())));
+    }
+
+    pub(crate) fn data(&mut self, data: &impl serde::Serialize) {
+        // What was written before an error is as good a part of the hash as any.
+        _ = ciborium::into_writer(data, self);
+    }
+
+    pub(crate) fn finish(mut self) -> u64 {
+        random::next(&mut self.0)
+    }
+}
+
+impl io::Write for Digest {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.words(bytes.iter().map(|&byte| byte.into()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Takes in only what bears on an agent's future, so that a trace, or a save and a load, changes no hash.
+pub(crate) struct StateHasher {
+    pub digest: Digest,
+    types: Types,
+}
+
+impl StateHasher {
+    pub(crate) fn new() -> Self {
+        Self { digest: Digest::default(), types: Types::current() }
+    }
+
+    pub(crate) fn value(&mut self, value: Option<&Value>) {
+        let digest = &mut self.digest;
+        digest.word(value.and_then(Value::sort).map_or(0, |sort| sort as u64 + 1));
+        match value {
+            Some(&Value::Bool(truth)) => digest.word(truth.into()),
+            Some(&Value::Int(int)) => digest.word(int as u64),
+            Some(Value::Float(float)) => digest.word(float.to_bits()),
+            Some(Value::Text(text)) => digest.bytes(text.as_bytes()),
+            Some(Value::Duration(duration)) => digest.word(duration.as_nanos() as u64),
+            Some(Value::Vector(vector)) => digest.words(vector.map(|part| part.to_bits().into())),
+            Some(Value::Entity(entity)) => digest.word(entity.0),
+            Some(Value::Object(object)) => {
+                let codec = self.types.by_id(object.as_any().type_id());
+                digest.data(&codec.and_then(|(_, codec)| (codec.write)(object.as_any()).ok()));
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn agent(&mut self, agent: Activity<'_>) {
+        self.digest.words([agent.core.clock, agent.core.cursor]);
+        self.level(agent, 0);
+        let Some(store) = agent.store.filter(|_| !agent.program.shape.is_empty()) else { return };
+        let random = agent.program.registers.random as usize;
+        self.digest.words(agent.parts(0).1.get(random).copied());
+        if store.columns.is_empty() {
+            return;
+        }
+        let rows = agent.key_rows();
+        if let Some(rows) = rows {
+            // A shared board has a hash of its own.
+            let shares = rows.shared_board(agent.index).is_some();
+            let keys = rows.row(agent.index).iter().zip(&rows.table.keys);
+            keys.filter(|(_, key)| !(shares && key.is_shared)).for_each(|(value, _)| self.value(value.as_ref()));
+        }
+        let Some((frames, rows)) = agent.frames().zip(rows) else { return };
+        for frame in frames.in_use() {
+            self.digest.words([frame, frames.get(frame).parent, frames.get(frame).routine].map(u64::from));
+            self.level(agent, frame);
+            for address in rows.addresses_of(frame) {
+                match &rows.cells(agent.index)[address - rows.table.own] {
+                    Cell::Value(value) => self.value(value.as_ref()),
+                    &Cell::Alias(address) => self.digest.word(!(address as u64)),
+                }
+            }
+        }
+    }
+
+    fn level(&mut self, agent: Activity<'_>, frame: u32) {
+        let (program, atlas, (core, words)) = (agent.program, agent.program.atlas(), agent.parts(frame));
+        self.digest.word((core.pause.0 & !(Pause::SHARING | Pause::LEFTOVER)).into());
+        for lane in program.lane_order.iter().copied().chain([PARKED_LANE]) {
+            let leaf = agent.leaf(frame, lane);
+            self.digest.word(leaf.0.into());
+            // Under any other leaf, the lane's time is only left over.
+            let is_timed =
+                matches!(program.op(leaf.pc()).code, Code::Action { .. } | Code::Wait { .. } | Code::Call { .. });
+            if is_timed || leaf.has(Leaf::DONE | Leaf::RESTART) {
+                let (nap, cell) = agent.action(frame, leaf);
+                self.digest.words([agent.since(frame, lane), nap[0], nap[1]]);
+                self.state(agent, frame, cell);
+            }
+        }
+        atlas.custom_cells.iter().for_each(|&(_, cell)| self.state(agent, frame, cell));
+        let tick = agent.parts(0).1.get(program.registers.tick as usize).filter(|_| agent.is_suspended());
+        self.digest.words(words.iter().zip(&atlas.uses).map(|(word, used)| match used {
+            WordUse::Plain => *word,
+            WordUse::Lane => 0,
+            WordUse::Tick => (Some(word) == tick).into(),
+        }));
+    }
+
+    fn state(&mut self, agent: Activity<'_>, frame: u32, cell: u32) {
+        if let Some(State::Saved(state)) = agent.state(&self.types, frame, cell) {
+            self.digest.data(&state);
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! Turns what a save holds back into agents and values.
+
+use alloc::{format, string::String, sync::Arc, vec::Vec};
+use core::any::Any;
+
+use serde::de::DeserializeOwned;
+
+use super::{Save, Subject, document::*, refuse, write::ANSWERS};
+use crate::{
+    Place,
+    board::{Board, Cell, KeyRows},
+    carryover::{Carryover, Fate, describe, describe_key},
+    codec::Types,
+    diagnostic::Error,
+    machine::{Core, Frame, Frames, Leaf, Pause, Row},
+    program::{Code, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
+    store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+    task::Tasks,
+    tree::Value,
+    version::Version,
+};
+
+pub(crate) struct Reader {
+    types: Types,
+    trees: Vec<SavedTree>,
+    /// Each with why it could not be read, if it could not.
+    objects: Vec<Result<Value, String>>,
+    pub report: Carryover,
+}
+
+/// Where one level's state goes. The first of `cells` is the column `first_cell`.
+struct Target<'a> {
+    program: &'a Program,
+    core: &'a mut Core,
+    words: &'a mut [u64],
+    cells: &'a mut [alloc::boxed::Box<dyn Column>],
+    row: usize,
+}
+
+impl Reader {
+    pub(crate) fn open<B: DeserializeOwned>(save: &Save, subject: Subject) -> Result<(Self, B), Error> {
+        let (Document { trees, objects, body }, types) = (save.open(subject)?, Types::current());
+        let read = |(name, saved): &(String, _)| {
+            let codec =
+                types.by_name(name).ok_or_else(|| format!("no type was given to `Save::register` as `{name}`"))?;
+            (codec.read_object)(saved).map_err(|why| format!("it no longer fits `{name}`: {why}"))
+        };
+        let objects = objects.iter().map(read).collect();
+        Ok((Self { types, trees, objects, report: Carryover::default() }, body))
+    }
+
+    /// The version of a behavior that runs one of the saved trees.
+    pub(crate) fn version<T: Tasks + 'static>(
+        &self,
+        of: &Arc<Version<T>>,
+        tree: u32,
+    ) -> Result<Arc<Version<T>>, Error> {
+        of.for_saved(self.trees.get(tree as usize).ok_or_else(misfit)?)
+    }
+
+    /// The error is why there is no value.
+    pub(crate) fn value(&self, datum: Datum) -> Result<Value, String> {
+        Ok(match datum {
+            Datum::Bool(truth) => truth.into(),
+            Datum::Int(int) => int.into(),
+            Datum::Float(float) => float.into(),
+            Datum::Text(text) => text.into(),
+            Datum::Duration(duration) => duration.into(),
+            Datum::Vector(vector) => vector.into(),
+            Datum::Entity(entity) => entity.into(),
+            Datum::Object(index) => self.objects.get(index as usize).ok_or("its object is missing")?.clone()?,
+            Datum::Unsaved(why) => return Err(why),
+        })
+    }
+
+    pub(crate) fn drop(&mut self, what: impl core::fmt::Display, why: impl core::fmt::Display) {
+        self.report.add(Fate::Dropped, format!("{what}: {why}"), 1);
+    }
+
+    /// Fills a fresh row of the program that the agent was saved with.
+    pub(crate) fn agent(&mut self, program: &Program, mut row: Row<'_>, saved: SavedAgent) -> Result<(), Error> {
+        self.fill(program, row.reborrow(), saved).ok_or_else(misfit)?;
+        // A coroutine starts again, so it cannot sleep on.
+        row.wake(program, true);
+        Ok(())
+    }
+
+    fn fill(&mut self, program: &Program, row: Row<'_>, saved: SavedAgent) -> Option<()> {
+        let (index, (core, words, columns)) = (row.index, row.split(program));
+        *core = Core::starting_at(saved.clock);
+        (saved.own.cursor <= saved.clock).then_some(())?;
+        self.level(Target { program, core, words, cells: &mut columns[program.first_cell..], row: index }, saved.own)?;
+        core.pause.0 |= flag(saved.is_signalled, Pause::SIGNALLED) | flag(saved.has_overflowed, Pause::OVERFLOWED);
+
+        if saved.shares {
+            self.drop("the link to a shared board", "give it again with `share`");
+        }
+        saved.fault.into_iter().for_each(|fault| self.drop("a fault that the game had not taken", fault));
+        if let Some(remarks) = columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index)) {
+            let is_a_site = |(site, _): &(u32, String)| (*site as usize) < program.sites.len();
+            remarks.failure = saved.reason.filter(is_a_site).map(|(site, reason)| (site, reason.into()));
+        }
+        if let Some(rows) = Board::of(columns, index, 0).rows {
+            self.own_keys(program, rows, index, saved.keys);
+        }
+        saved.calls.map_or(Some(()), |calls| self.calls(program, columns, index, *calls))
+    }
+
+    fn level(&mut self, mut target: Target<'_>, saved: Level) -> Option<()> {
+        let (program, atlas) = (target.program, target.program.atlas());
+        target.core.cursor = saved.cursor;
+        for (site, words) in saved.nodes {
+            let own = atlas.own_words.get(site as usize).filter(|own| own.len() == words.len())?;
+            target.words[own.clone()].copy_from_slice(&words);
+        }
+        for (site, state) in saved.states {
+            let Kept::Custom { cell, .. } = program.sites.get(site as usize)?.kept else { return None };
+            if let Err(why) = self.state(&mut target, cell, state) {
+                self.drop(format_args!("the state of {}", describe(Place { program, site })), why);
+            }
+        }
+        target.set(program.registers.random, saved.random);
+        target.set(program.registers.tick, saved.tick);
+        saved.lanes.into_iter().try_for_each(|lane| self.lane(&mut target, lane))?;
+        saved.suspension.map_or(Some(()), |suspension| target.suspend(*suspension))
+    }
+
+    fn lane(&mut self, target: &mut Target<'_>, saved: SavedLane) -> Option<()> {
+        let (program, pc) = (target.program, target.pc(saved.at.as_ref())?);
+        let lane = if saved.is_parked { PARKED_LANE } else { target.lane(saved.child)? };
+        let flags =
+            flag(saved.is_done, Leaf::DONE) | flag(saved.is_stale, Leaf::STALE) | flag(saved.restarts, Leaf::RESTART);
+        let (mut leaf, mut since) = (Leaf(pc | flags), saved.since);
+        if let (Code::Action { cell, nap, .. }, false) = (program.op(pc).code, saved.restarts) {
+            let site = program.op(pc).site;
+            let action = || describe(Place { program, site });
+            target.set(nap, saved.nap[0]);
+            target.set(nap.saturating_add(1), saved.nap[1]);
+            let is_coroutine = saved.state == Some(State::Coroutine);
+            match saved.state.map_or(Ok(()), |state| self.state(target, cell, state)) {
+                Ok(()) => {}
+                Err(why) if saved.is_stale => self.drop(format_args!("the state of {}", action()), why),
+                Err(why) => {
+                    self.report.add(Fate::Restarted, format!("{}: {why}", action()), 1);
+                    // A coroutine starts again by itself. Any other action must be told that it is its first tick.
+                    if !is_coroutine {
+                        (leaf, since) = (Leaf(program.site(site).ops.start | Leaf::RESTART), site.into());
+                    }
+                }
+            }
+        }
+        match program.lane(lane).slot {
+            _ if lane == ROOT_LANE => (target.core.leaf, target.core.since) = (leaf, since),
+            slot => *target.words.get_mut(slot as usize..)?.first_chunk_mut()? = [leaf.0.into(), since],
+        }
+        Some(())
+    }
+
+    fn state(&self, target: &mut Target<'_>, cell: u32, saved: State) -> Result<(), String> {
+        let index = cell as usize - target.program.first_cell;
+        let state: Option<&mut dyn Any> = target.cells.get_mut(index).and_then(|column| column.state_mut(target.row));
+        match (saved, state) {
+            (State::Coroutine, _) => Err("a running coroutine cannot be saved".into()),
+            (State::Unsaved(why), _) => Err(why),
+            (State::Saved(_), None) => Err("its task no longer has a state".into()),
+            (State::Saved(saved), Some(state)) => {
+                let codec = self.types.of_state(&target.program.cells[index])?;
+                (codec.read_into)(&saved, state).map_err(|why| format!("its saved state no longer fits: {why}"))
+            }
+        }
+    }
+
+    /// The key's slot and value. The engine's own keys for a task that has changed are gone, and are not missed.
+    fn key(&mut self, program: &Program, saved: &mut SavedKey) -> Option<(u32, Option<Value>)> {
+        let slot = *program.atlas().keys.get(&saved.name)?;
+        let value_type = &program.keys.keys[slot as usize].value_type;
+        let fit = |value: Value| value_type.fit(&value).ok_or_else(|| format!("it is no longer {value_type}"));
+        let value = saved.value.take().map(|datum| self.value(datum).and_then(fit)).transpose();
+        Some((slot, value.map_err(|why| self.drop(describe_key(program, slot), why)).unwrap_or(None)))
+    }
+
+    fn own_keys(&mut self, program: &Program, rows: &mut KeyRows, row: usize, keys: Vec<SavedKey>) {
+        let own = rows.table.own;
+        for mut saved in keys {
+            let Some((slot, value)) = self.key(program, &mut saved).filter(|&(slot, _)| (slot as usize) < own) else {
+                continue;
+            };
+            rows.row_mut(row)[slot as usize] = value;
+            if let Some(is_unsent) = rows.unsent.get_mut(row * own + slot as usize).filter(|_| saved.is_unsent) {
+                (*is_unsent, rows.has_unsent) = (true, true);
+            }
+        }
+    }
+
+    fn frame_keys(&mut self, program: &Program, rows: &KeyRows, keys: Vec<SavedKey>) -> Vec<(u32, Cell)> {
+        let own = rows.table.own;
+        let address = |(name, frame): &(KeyName, u32)| {
+            let slot = *program.atlas().keys.get(name)? as usize;
+            if *frame == 0 { Some(slot) } else { Some(rows.addresses_of(*frame).start + slot.checked_sub(own)?) }
+        };
+        let cell = |mut saved: SavedKey| {
+            let (slot, value) = self.key(program, &mut saved).filter(|&(slot, _)| slot as usize >= own)?;
+            Some((slot, saved.alias.as_ref().and_then(address).map_or(Cell::Value(value), Cell::Alias)))
+        };
+        keys.into_iter().filter_map(cell).collect()
+    }
+
+    fn calls(
+        &mut self,
+        program: &Program,
+        columns: &mut [alloc::boxed::Box<dyn Column>],
+        row: usize,
+        saved: Calls,
+    ) -> Option<()> {
+        let count = saved.frames.len();
+        let is_a_frame = |frame: &u32| *frame as usize <= count;
+        (!program.routines.is_empty() && saved.free.iter().chain([&saved.current]).all(is_a_frame)).then_some(())?;
+        let mut cells = program.shape.columns[FIRST_FRAMED_CELL..].to_vec();
+        cells.iter_mut().for_each(|column| (0..count).for_each(|_| column.add_row()));
+
+        let mut records = alloc::vec![Frame::default(); count];
+        for (index, (record, mut saved)) in records.iter_mut().zip(saved.frames).enumerate() {
+            let keys = saved.as_mut().map(|saved| core::mem::take(&mut saved.keys)).unwrap_or_default();
+            let rows = Board::of(columns, row, 0).rows?;
+            let keys = self.frame_keys(program, rows, keys);
+            rows.start_frame(row, index as u32 + 1, keys.into_iter());
+            let Some(saved) = saved else { continue };
+            *record = Frame {
+                core: Core::default(),
+                words: alloc::vec![0; program.shape.words],
+                parent: Some(saved.parent).filter(is_a_frame)?,
+                depth: saved.depth,
+                routine: program.routines.iter().position(|routine| routine.root == saved.root)? as u32,
+                ceiling: saved.ceiling,
+                holds_time: saved.holds_time,
+                is_committed: saved.is_committed,
+                displacer: saved.displacer,
+                answer: ANSWERS.into_iter().find(|&(_, answer)| Some(answer) == saved.answer).map(|(answer, _)| answer),
+            };
+            let Frame { core, words, .. } = record;
+            self.level(Target { program, core, words, cells: &mut cells, row: index }, saved.own)?;
+        }
+        *Frames::of(columns, row) = Frames { records, free: saved.free, current: saved.current };
+        *columns[FRAME_CELLS].get_mut(row)? = FrameCells(cells);
+        Some(())
+    }
+}
+
+impl Target<'_> {
+    /// Writes a word, if the program has it.
+    fn set(&mut self, slot: u32, value: u64) {
+        self.words.get_mut(slot as usize).into_iter().for_each(|word| *word = value);
+    }
+
+    /// Zero for no spot.
+    fn pc(&self, spot: Option<&Spot>) -> Option<Pc> {
+        spot.map_or(Some(0), |spot| self.program.atlas().ops.get(spot).copied())
+    }
+
+    fn lane(&self, child: Option<u32>) -> Option<u32> {
+        child.map_or(Some(ROOT_LANE), |site| Some(self.program.sites.get(site as usize)?.scope.lane))
+    }
+
+    fn suspend(&mut self, saved: Suspension) -> Option<()> {
+        let (program, registers) = (self.program, &self.program.registers);
+        let flags = flag(saved.is_probing, Pause::PROBING)
+            | flag(saved.holds_time, Pause::HOLDS)
+            | flag(saved.has_panicked, Pause::BUSY);
+        self.core.pause = Pause(self.pc(saved.at.as_ref())? | flags);
+        self.set(registers.now, saved.now);
+        self.set(registers.unwinding, self.lane(saved.unwinding)?.into());
+        self.set(registers.boundary, saved.boundary.map_or(Some(NONE), |spot| self.pc(Some(&spot)))?.into());
+        self.set(registers.resume, self.pc(saved.resume.as_ref())?.into());
+        if let Some((child, time)) = saved.parked {
+            let child = self.pc(Some(&child))?;
+            self.set(registers.parked, program.watches.iter().position(|watch| watch.child == child)? as u64);
+            self.set(registers.parked.saturating_add(1), time);
+        }
+        Some(())
+    }
+}
+
+fn flag(is_set: bool, bit: u32) -> u32 {
+    if is_set { bit } else { 0 }
+}
+
+fn misfit() -> Error {
+    refuse("the save does not fit the tree that it holds, as when a task that it was running is now of another kind")
+}
