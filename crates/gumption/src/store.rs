@@ -115,6 +115,7 @@ pub(crate) struct StateType {
     pub id: TypeId,
     pub new_column: fn() -> Box<dyn Column>,
     /// If `#[tasks]` has found one.
+    #[cfg_attr(not(feature = "save"), expect(dead_code))]
     pub codec: Option<Codec>,
 }
 

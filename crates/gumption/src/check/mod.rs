@@ -52,7 +52,6 @@ pub(crate) enum Purpose {
         allow_unbound: bool,
     },
     /// To build the tree in a save. A task that no longer fits it counts as unbound.
-    #[cfg_attr(not(feature = "save"), expect(dead_code))]
     Restore,
 }
 
