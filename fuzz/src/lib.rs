@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Behavior, Format, Manifest, Plain, Tree};
+use gumption::{Behavior, Format, Linter, Manifest, Plain, Tree};
 use libfuzzer_sys::Corpus;
 
 /// [`exercise`], for a file that opens with `mark`. Any other would only reach another target's reader.
@@ -20,6 +20,7 @@ pub fn exercise(tree: &Tree, manifest: Option<&Manifest>) {
         assert!(error.to_string().contains("error: "));
         return;
     }
+    assert!(Linter::new().review(tree).diagnostics().iter().all(|found| !found.to_string().is_empty()));
     for format in [Format::Bt, Format::Postfix, Format::Bytecode, Format::Behavior3] {
         let Ok(bytes) = tree.write(format) else { continue };
         let copy = Tree::read("copy", &bytes);

@@ -7,7 +7,7 @@ use gumption::{Behavior, Branch, Error, Kind, Plain, Registry, Status, Tree};
 const TREE: &str = "
 tree villager
   selector
-    reactions
+    reactions meta.allow=unguarded-action # each reaction brings its own guard
     farm
 ";
 

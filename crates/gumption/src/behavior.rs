@@ -26,13 +26,12 @@ impl<T: Tasks + 'static> Behavior<T> {
 
     /// Starts to build a behavior with a registry or other options.
     pub fn builder(tree: &Tree) -> BehaviorBuilder<T> {
-        let limits = Limits { loop_passes: 64, recursion: 256 };
         BehaviorBuilder(Recipe {
             tree: tree.clone(),
             registry: Registry::new(),
             allow_unbound: false,
             budget: None,
-            limits,
+            limits: Limits::USUAL,
         })
     }
 

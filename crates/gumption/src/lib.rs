@@ -69,6 +69,7 @@ mod fault;
 mod format;
 pub mod jobs;
 mod limits;
+mod lint;
 mod machine;
 mod options;
 mod place;
@@ -96,9 +97,10 @@ pub use crate::{
     board::{Board, KeyError, Output, SharedBoard},
     carryover::{Carryover, Fate},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
-    diagnostic::{Diagnostic, Error, Position},
+    diagnostic::{Diagnostic, Error, Lint, Position, Severity},
     fault::{Fault, FaultKind},
     format::Format,
+    lint::{Linter, Review, Steps},
     machine::Activity,
     options::Options,
     place::Place,

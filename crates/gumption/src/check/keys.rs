@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, collections::BTreeMap, format, sync::Arc, vec::Vec};
 
 use super::{
-    Checker, Rule, error,
+    Checker, Mention, Rule, error,
     settings::{Given, Leeway, is_for_engine},
 };
 use crate::{
@@ -285,11 +285,11 @@ impl<'a> Checker<'a> {
 
 impl Names for Checker<'_> {
     /// A name that was not declared is a key that holds anything.
-    fn lookup(&mut self, name: &str) -> Name<'_> {
-        let (mut home, name) = match name.strip_prefix('@') {
+    fn lookup(&mut self, written: &str) -> Name<'_> {
+        let (mut home, name) = match written.strip_prefix('@') {
             Some(name) => (ENTRY, name),
-            None if self.instances[self.instance].subtree.data().is_bound => (ENTRY, name),
-            None => (self.instance, name),
+            None if self.instances[self.instance].subtree.data().is_bound => (ENTRY, written),
+            None => (self.instance, written),
         };
         while let Some(caller) = self.instances[home].caller
             && !name.starts_with('_')
@@ -305,6 +305,9 @@ impl Names for Checker<'_> {
             Meaning::Unknown => Name::Unknown,
             Meaning::Key(slot) => {
                 let slot = self.candidate_for(slot).unwrap_or(slot);
+                if self.allows.is_some() {
+                    self.plan.mentions.push(Mention { site: self.site, slot, name: written.into() });
+                }
                 Name::Key(slot, &self.plan.keys.keys[slot as usize].value_type)
             }
         }

@@ -17,7 +17,7 @@ use alloc::{
 };
 
 pub(crate) use plan::{
-    Amount, Consideration, Each, End, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use,
+    Amount, Consideration, Each, End, Mention, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use,
 };
 
 use self::{
@@ -26,16 +26,16 @@ use self::{
     tasks::TaskIndex,
 };
 use crate::{
-    diagnostic::{Diagnostic, Error, Report},
+    diagnostic::{Diagnostic, Error, Lint, Report},
     task::Manifest,
     tree::{
-        Kind, Node, Subtree, TaskKind, Tree,
+        Kind, Node, NodeId, Subtree, TaskKind, Tree,
         catalog::{self, Builtin, Children},
     },
 };
 
 impl Tree {
-    /// Checks every subtree, and returns the warnings.
+    /// Checks every subtree, and returns the warnings. A [`Linter`](crate::Linter) also finds faults of meaning.
     ///
     /// With the game's manifest, tasks are checked too. Without one, what only the game can supply
     /// is no error: tasks, custom nodes, trees in other files. Unresolved variables never are.
@@ -56,9 +56,22 @@ pub(crate) enum Purpose {
 }
 
 pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) -> (Plan, Report) {
+    run(tree, manifest, purpose, None)
+}
+
+/// Whether a node allows a lint.
+type Allows<'a> = &'a dyn Fn(NodeId, Lint) -> bool;
+
+/// Also names what is wrong with tasks, takes on trust those that allow it, and notes where keys are named.
+pub(crate) fn check_for_lints(tree: &Tree, manifest: Option<&Manifest>, allows: Allows<'_>) -> (Plan, Report) {
+    run(tree, manifest, Purpose::Inspect, Some(allows))
+}
+
+fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Option<Allows<'_>>) -> (Plan, Report) {
     let mut checker = Checker {
         tree,
         purpose,
+        allows,
         tasks: manifest.map(TaskIndex::new),
         subtrees: BTreeMap::new(),
         unknown: BTreeSet::new(),
@@ -91,6 +104,8 @@ pub(crate) fn check(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose) 
 struct Checker<'a> {
     tree: &'a Tree,
     purpose: Purpose,
+    /// Only a linter has it.
+    allows: Option<Allows<'a>>,
     tasks: Option<TaskIndex<'a>>,
     subtrees: BTreeMap<&'a str, Subtree<'a>>,
     /// Unknown tasks and custom nodes, each of which is reported once.
@@ -115,6 +130,17 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn error(&mut self, node: Node<'_>, message: impl Into<String>) {
         self.report.add(error(node, message));
+    }
+
+    /// Runs a check whose findings a linter tells by this name. `None` if the node allows them.
+    fn linted<T>(&mut self, node: Node<'_>, lint: Lint, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.allows.is_some_and(|allows| allows(node.id(), lint)) {
+            return None;
+        }
+        self.report.topic = self.allows.map(|_| (lint, node.id().0));
+        let checked = check(self);
+        self.report.topic = None;
+        Some(checked)
     }
 
     /// Reports a problem with what is under what, unless it may only follow from a wrong indent.
@@ -213,7 +239,7 @@ impl<'a> Checker<'a> {
         {
             return self.custom(node);
         }
-        self.report_custom(node);
+        self.linted(node, Lint::UnknownTask, |this| this.report_custom(node));
         None
     }
 
@@ -246,5 +272,5 @@ fn task_with_children(node: Node<'_>) -> Diagnostic {
 }
 
 fn error(node: Node<'_>, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).at(node.position())
+    Diagnostic::error(message).at(node.position()).on(node)
 }

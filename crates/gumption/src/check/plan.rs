@@ -1,6 +1,6 @@
 //! What checking makes of a tree: its nodes with subtrees expanded, each with a typed meaning.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use crate::{
     Status,
@@ -20,6 +20,16 @@ pub(crate) struct Plan {
     pub scripts: Vec<Script>,
     pub keys: KeyTable,
     pub routines: Vec<Routine>,
+    /// In order of site. They are only gathered for lints.
+    pub mentions: Vec<Mention>,
+}
+
+/// A node's naming of a key.
+pub(crate) struct Mention {
+    pub site: u32,
+    pub slot: u32,
+    /// As it is written there, which for a parameter is not the key's own name.
+    pub name: Arc<str>,
 }
 
 pub(crate) struct Planned {

@@ -7,7 +7,7 @@ use super::{
     settings::{Given, Leeway, is_own},
 };
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, Lint},
     task::{Input, LiveInput, Manifest, TaskSpec},
     tree::{Node, SettingSpec, TaskKind, ValueType, catalog, spelling::TaskUse},
 };
@@ -87,14 +87,16 @@ impl<'a> Checker<'a> {
         };
         let Some(index) = tasks.find(name, written) else {
             self.check_unknown_settings(node);
-            return self.check_unbound(node, name, written);
+            self.linted(node, Lint::UnknownTask, |this| this.report_unbound(node, name, written));
+            return Some(self.add_use(written, Use { node: node.id(), task: None, inputs: Vec::new() }));
         };
         let spec = &tasks.specs[index];
         let is_loose = node.has_flag(catalog::LOOSE.name());
         let may_differ = is_loose && spec.kind.is_leaf() && written.is_leaf();
         if spec.kind != written && !may_differ {
             let problem = error(node, format!("`{name}` is bound as {}, but is used as {}", a(spec.kind), a(written)));
-            self.report.add(problem.with_help(format!("write `{}`", TaskUse(spec.kind, name))));
+            let problem = problem.with_help(format!("write `{}`", TaskUse(spec.kind, name)));
+            self.linted(node, Lint::WrongKind, |this| this.report.add(problem));
             return None;
         }
         let leeway = if is_loose { Leeway::UnknownKeys } else { Leeway::BareValues };
@@ -102,7 +104,11 @@ impl<'a> Checker<'a> {
         if spec.ignores_settings && spec.settings.is_empty() {
             self.check_unknown_settings(node);
         } else {
-            let given = self.check_settings(node, &spec.settings, leeway, |setting| !is_own(node, setting))?;
+            let check = |this: &mut Self| this.check_settings(node, &spec.settings, leeway, |own| !is_own(node, own));
+            let given = self.linted(node, Lint::WrongSetting, check).unwrap_or_else(|| {
+                self.check_unknown_settings(node);
+                None
+            })?;
             inputs.extend(
                 given
                     .into_iter()
@@ -127,10 +133,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check_unbound(&mut self, node: Node<'a>, name: &'a str, kind: TaskKind) -> Option<(TaskKind, u32)> {
-        if self.unknown.insert((name, Some(kind))) {
+    fn report_unbound(&mut self, node: Node<'a>, name: &'a str, kind: TaskKind) {
+        if let Some(tasks) = &self.tasks
+            && self.unknown.insert((name, Some(kind)))
+        {
             let leaves = catalog::BUILTINS.iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword);
-            let near = self.report.nearest(name, self.tasks.as_ref()?.specs.iter().map(TaskSpec::name).chain(leaves));
+            let near = self.report.nearest(name, tasks.specs.iter().map(TaskSpec::name).chain(leaves));
             let problem =
                 error(node, format!("the {kind} `{name}` is not bound")).suggesting(near.filter(|&near| near != name));
             let problem = if self.subtrees.contains_key(name) {
@@ -140,7 +148,6 @@ impl<'a> Checker<'a> {
             };
             self.report.add(problem.error_if(self.purpose != Purpose::Build { allow_unbound: true }));
         }
-        Some(self.add_use(kind, Use { node: node.id(), task: None, inputs: Vec::new() }))
     }
 
     fn add_use(&mut self, kind: TaskKind, task_use: Use) -> (TaskKind, u32) {

@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
             self.error(node, "`from` and `to` must differ, by less than the largest number");
         }
         let source = match (node.task(), given.given("input")) {
-            (Some(_), None) => Source::Scorer { call: self.check_task(node)?.1 },
+            (Some(_), None) => Source::Scorer { call: self.check_task(node).map_or(0, |(_, call)| call) },
             (None, Some(input)) => {
                 let input =
                     if let Given::Fixed(value) = input { Given::Fixed(value.unquoted()) } else { input.clone() };

@@ -1,5 +1,6 @@
-//! Errors and warnings that point at a place in a file.
+//! Errors, warnings and hints that point at a place in a file.
 
+mod lint;
 mod render;
 mod report;
 mod source;
@@ -7,12 +8,16 @@ mod source;
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
+pub(crate) use lint::ALLOW;
+#[cfg(feature = "json")]
+pub(crate) use lint::FOREIGN_ALLOW;
+pub use lint::{Lint, Severity};
 pub(crate) use render::{Excerpt, steers_terminal};
-pub(crate) use report::{Report, nearest};
+pub(crate) use report::{MOST_CANDIDATES, Report, nearest};
 pub use source::Position;
 pub(crate) use source::{Source, Span};
 
-/// One error or warning.
+/// One error, warning or hint.
 ///
 /// `{}` prints it with the line it is about; `{:#}` does so in terminal colours.
 #[derive(Clone, Debug)]
@@ -20,24 +25,46 @@ pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
-    is_error: bool,
+    severity: Severity,
+    lint: Option<Lint>,
+    /// The index of a node. Trees are above this module, and give it its type.
+    node: Option<u32>,
     message: String,
     help: Option<String>,
     position: Option<Position>,
 }
 
 impl Diagnostic {
+    pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { severity, lint: None, node: None, message, help: None, position: None }))
+    }
+
     pub(crate) fn error(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { is_error: true, message: message.into(), help: None, position: None }))
+        Self::new(Severity::Error, message)
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
-        Self::error(message).error_if(false)
+        Self::new(Severity::Warning, message)
     }
 
     pub(crate) fn error_if(mut self, is_error: bool) -> Self {
-        self.0.is_error = is_error;
+        self.0.severity = if is_error { Severity::Error } else { Severity::Warning };
         self
+    }
+
+    pub(crate) fn named(mut self, lint: Lint) -> Self {
+        self.0.lint = Some(lint);
+        self
+    }
+
+    pub(crate) fn with_node_index(mut self, index: u32) -> Self {
+        self.0.node = Some(index);
+        self
+    }
+
+    pub(crate) fn node_index(&self) -> Option<u32> {
+        self.0.node
     }
 
     pub(crate) fn at(mut self, position: impl Into<Option<Position>>) -> Self {
@@ -58,9 +85,19 @@ impl Diagnostic {
         }
     }
 
-    /// Whether this stops the tree from being used. If not, it is a warning.
+    /// Whether this stops the tree from being used.
     pub fn is_error(&self) -> bool {
-        self.0.is_error
+        self.0.severity == Severity::Error
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The lint by whose name it can be allowed. Only a [`Linter`](crate::Linter)'s diagnostics have one.
+    pub fn lint(&self) -> Option<Lint> {
+        self.0.lint
     }
 
     /// What is wrong. Unlike the printed diagnostic, it may hold control characters from the file.

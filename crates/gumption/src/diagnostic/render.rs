@@ -5,18 +5,26 @@ use core::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::Diagnostic;
+use super::{Diagnostic, Severity};
 
 /// Characters shown of each part of a line. Minified JSON is one very long line.
 const SHOWN: usize = 60;
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (word, colour) = if self.is_error() { ("error", "\x1b[1;31m") } else { ("warning", "\x1b[1;33m") };
+        let colour = match self.severity() {
+            Severity::Error => "\x1b[1;31m",
+            Severity::Warning => "\x1b[1;33m",
+            Severity::Hint => "\x1b[1;36m",
+        };
         let [mark, bold, frame, plain] =
             [colour, "\x1b[1m", "\x1b[1;34m", "\x1b[0m"].map(|code| if f.alternate() { code } else { "" });
 
-        write!(f, "{mark}{word}{plain}{bold}: {}{plain}", printable(self.message()))?;
+        write!(f, "{mark}{}", self.severity())?;
+        if let Some(lint) = self.lint() {
+            write!(f, "[{lint}]")?;
+        }
+        write!(f, "{plain}{bold}: {}{plain}", printable(self.message()))?;
         let number = self.position().map_or_else(String::new, |position| position.line().to_string());
         let margin = " ".repeat(number.len());
         if let Some(position) = self.position() {

@@ -2,30 +2,43 @@
 
 use alloc::{format, vec::Vec};
 
-use super::{Diagnostic, Error};
+use super::{Diagnostic, Error, Lint, Severity};
 
-/// Errors kept, and warnings kept. More would only bury the first, and cost time to print.
+/// Diagnostics kept of each severity. More would only bury the first, and cost time to print.
 const MOST: usize = 200;
 
 /// Names searched for each suggestion, so that a file of countless trees is still refused quickly.
-const MOST_CANDIDATES: usize = 5000;
+pub(crate) const MOST_CANDIDATES: usize = 5000;
+
+/// The cure for a task's lint that has no better one.
+const MATCH_THE_GAME: &str = "write it as the manifest has it, or change the game and save the manifest again";
 
 #[derive(Clone, Default)]
 pub(crate) struct Report {
     kept: Vec<Diagnostic>,
-    errors: usize,
-    warnings: usize,
+    /// By severity, kept or not.
+    counts: [usize; 3],
+    /// The lint and the index of the node that all which is added belongs to.
+    pub topic: Option<(Lint, u32)>,
 }
 
 impl Report {
     /// Adds a diagnostic, unless it is there: a subtree is checked once for each call of it.
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
-        let is_same =
-            |kept: &Diagnostic| kept.position() == diagnostic.position() && kept.message() == diagnostic.message();
+        let diagnostic = match self.topic {
+            Some((lint, node)) => diagnostic.named(lint).with_node_index(node).with_help(MATCH_THE_GAME),
+            None => diagnostic,
+        };
+        let is_same = |kept: &Diagnostic| {
+            // In a tree that was built in code, only their nodes tell lints apart.
+            kept.position() == diagnostic.position()
+                && kept.message() == diagnostic.message()
+                && (kept.position().is_some() || kept.lint().is_none() || kept.node_index() == diagnostic.node_index())
+        };
         if self.kept.iter().any(is_same) {
             return;
         }
-        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        let count = &mut self.counts[diagnostic.severity() as usize];
         *count += 1;
         if *count <= MOST {
             self.kept.push(diagnostic);
@@ -34,17 +47,22 @@ impl Report {
 
     pub(crate) fn append(&mut self, other: Self) {
         other.kept.into_iter().for_each(|diagnostic| self.add(diagnostic));
-        self.errors += other.errors.saturating_sub(MOST);
-        self.warnings += other.warnings.saturating_sub(MOST);
+        self.counts.iter_mut().zip(other.counts).for_each(|(count, other)| *count += other.saturating_sub(MOST));
+    }
+
+    /// By severity, with those that are not kept.
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        self.counts
     }
 
     pub(crate) fn has_errors(&self) -> bool {
-        self.errors > 0
+        self.counts[Severity::Error as usize] > 0
     }
 
     /// [`nearest`], until so much is wrong that the searches would add up.
     pub(crate) fn nearest<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-        if self.errors + self.warnings < MOST { nearest(name, known.into_iter().take(MOST_CANDIDATES)) } else { None }
+        let is_affordable = self.counts.iter().sum::<usize>() < MOST;
+        if is_affordable { nearest(name, known.into_iter().take(MOST_CANDIDATES)) } else { None }
     }
 
     /// The diagnostics in file order.
@@ -54,10 +72,10 @@ impl Report {
                 [a, b].map(|diagnostic| diagnostic.position().map(|position| (position.file(), position.span().start)));
             a.cmp(&b)
         });
-        for (count, word, is_error) in [(self.errors, "errors", true), (self.warnings, "warnings", false)] {
+        for severity in [Severity::Error, Severity::Warning, Severity::Hint] {
+            let count = self.counts[severity as usize];
             if count > MOST {
-                let rest = format!("{} more {word} are not shown", count - MOST);
-                self.kept.push(Diagnostic::error(rest).error_if(is_error));
+                self.kept.push(Diagnostic::new(severity, format!("{} more {severity}s are not shown", count - MOST)));
             }
         }
         self.kept

@@ -58,6 +58,12 @@ impl Position {
         self.split_line()[0].chars().count() + 1
     }
 
+    /// The line and column just past its end.
+    pub fn end(&self) -> (usize, usize) {
+        let end = self.source.position(Span { start: self.span.end, ..self.span });
+        (end.line(), end.column())
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.span
     }

@@ -24,6 +24,10 @@ pub(crate) struct Limits {
     pub recursion: u32,
 }
 
+impl Limits {
+    pub(crate) const USUAL: Self = Self { loop_passes: 64, recursion: 256 };
+}
+
 /// The targets of an `each` option that the default budget allows for.
 const USUAL_TARGETS: u32 = 64;
 
@@ -184,7 +188,7 @@ pub(crate) fn compile(
     }
     compiler.resolve_labels();
     compiler.place_registers();
-    compiler.program.most_steps = most_steps(&compiler.program);
+    compiler.program.most_steps = most_steps(&compiler.program, |_| 1).try_into().unwrap_or(u32::MAX);
     compiler.program
 }
 
@@ -339,16 +343,20 @@ impl Compiler<'_> {
     }
 }
 
-/// Without loops an op runs once a tick at most. A leaf can be aborted twice: as it was, and as it starts again.
-fn most_steps(program: &Program) -> u32 {
-    let steps = |(pc, op): (Pc, &Op)| match op.code {
+/// Without loops an op runs once a tick, or once a child. A leaf can be aborted twice: as it was, and as it starts again.
+/// `visits` is how often loops may bring control to a site.
+pub(crate) fn most_steps(program: &Program, visits: impl Fn(u32) -> u64) -> u64 {
+    let steps = |pc: Pc, op: &Op| match op.code {
         Code::Finish(_) | Code::Replace | Code::Abandon => 0,
         // The op, then for each of two aborts the way into the parallel, or the notice to the cooldown.
         Code::Fork { .. } | Code::Cooldown { after_any: true, .. } => 3,
         // The op, then for each of two aborts the lane and its action.
         Code::Branch { .. } => 5,
         // The op, and the abort or the new choice that follows it.
-        Code::Expire | Code::Displace | Code::EndOption { result: false, .. } => 2,
+        Code::Expire | Code::Displace => 2,
+        // Each option may fail in turn, and a new choice follows.
+        Code::EndOption { utility, result: false } => 2 * program.utilities[utility as usize].options.len() as u32,
+        Code::NextShuffled { menu, .. } => program.menus[menu as usize].len() as u32,
         // The op, and the clean-up of a run that is aborted as well as of the next.
         Code::Open { .. } => 3 + program.site(op.site).ops.end - op.next,
         Code::Offer { .. } => USUAL_TARGETS * (op.next - pc),
@@ -356,5 +364,6 @@ fn most_steps(program: &Program) -> u32 {
         Code::Ask { menu, .. } => program.menus[menu as usize].len().div_ceil(2) as u32,
         _ => 1,
     };
-    (0..).zip(&program.ops).map(steps).fold(1, u32::saturating_add)
+    let all = (0..).zip(&program.ops).map(|(pc, op)| u64::from(steps(pc, op)).saturating_mul(visits(op.site)));
+    all.fold(1, u64::saturating_add)
 }

@@ -18,7 +18,7 @@ use core::ops::Range;
 
 #[cfg(feature = "save")]
 pub(crate) use atlas::{Atlas, Spot, WordUse};
-pub(crate) use compile::{Limits, compile};
+pub(crate) use compile::{Limits, compile, most_steps};
 pub(crate) use matching::Matching;
 pub(crate) use op::{Code, Occasion, Op, Stage};
 

@@ -5,7 +5,7 @@ mod compile;
 mod mishap;
 mod operator;
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, collections::BTreeSet};
 
 pub(crate) use compile::{Name, Names, compile};
 pub(crate) use mishap::Mishap;
@@ -92,6 +92,20 @@ impl Script {
         self.code
             .iter()
             .filter_map(|instruction| if let Instruction::Store(slot) = *instruction { Some(slot) } else { None })
+    }
+
+    /// The slots that it is sure to read before it writes them, as `$count += 1` does.
+    pub(crate) fn needs(&self) -> BTreeSet<u32> {
+        let (mut needed, mut written) = (BTreeSet::new(), BTreeSet::new());
+        for instruction in &self.code {
+            match *instruction {
+                Instruction::Load(slot) if !written.contains(&slot) => _ = needed.insert(slot),
+                Instruction::Store(slot) => _ = written.insert(slot),
+                Instruction::Link(..) | Instruction::Unless(_) | Instruction::Jump(_) => break,
+                _ => {}
+            }
+        }
+        needed
     }
 
     /// The expression's value; `true` for assignments. Only joining text allocates.

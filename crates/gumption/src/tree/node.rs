@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
 use super::{SettingSpec, Tree, Value, catalog};
-use crate::diagnostic::{Position, Span};
+use crate::diagnostic::{Diagnostic, Position, Span};
 
 /// What a node is. The manual describes each built-in under its keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -136,6 +136,17 @@ pub struct NodeId(pub(crate) u32);
 impl NodeId {
     pub(crate) fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn on(self, node: Node<'_>) -> Self {
+        self.with_node_index(node.id.0)
+    }
+
+    /// The node that it is about, if that is known. For a whole subtree it is the root.
+    pub fn node(&self) -> Option<NodeId> {
+        self.node_index().map(NodeId)
     }
 }
 

@@ -144,3 +144,8 @@ pub(crate) fn variables(expression: &str) -> impl Iterator<Item = (&str, &str)> 
 pub(crate) fn keys(expression: &str) -> impl Iterator<Item = Cow<'_, str>> {
     all(expression).filter_map(|(_, token)| if let Token::Key(name) = token { Some(name) } else { None })
 }
+
+/// The part of an expression that first names this key.
+pub(crate) fn find_key<'a>(expression: &'a str, name: &str) -> Option<&'a str> {
+    all(expression).find(|(_, token)| matches!(token, Token::Key(key) if key == name)).map(|(part, _)| part)
+}

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, thread};
 
-use gumption::{Branch, Kind, Tree};
+use gumption::{Branch, Kind, Linter, Tree};
 
 use crate::support::{Run, brief, messages, refusal};
 
@@ -54,6 +54,7 @@ fn use_in_every_way(tree: Tree) {
     assert_eq!(tree.to_string().lines().count(), 1 + tree.nodes().count());
     let mut copy = tree.clone();
     copy.set_title("An edit makes the clone a real copy");
+    assert!(Linter::new().review(&copy).steps().is_some());
     let mut run = Run::new(&copy);
     assert_eq!([run.tick(), run.tick()], ["a1 -> Running", "a2 -> Running"]);
     assert_eq!(run.agent.active().next().unwrap().path().len(), DEPTH);

@@ -1,6 +1,6 @@
 //! Damaged files are read, checked and built without a panic.
 
-use gumption::{Behavior, Error, Manifest, Tree};
+use gumption::{Behavior, Error, Linter, Manifest, Severity, Tree};
 
 use crate::{
     behavior3::project,
@@ -85,6 +85,7 @@ fn builds(bytes: &[u8]) -> bool {
         Ok(_) => assert_eq!(Tree::parse(&tree.to_string()).unwrap().nodes().count(), tree.nodes().count()),
         Err(error) => assert_prints(&error),
     }
+    assert_eq!(Linter::new().review(&tree).worst() == Some(Severity::Error), tree.check(None).is_err());
     let built = Behavior::<World>::builder(&tree).allow_unbound().build().inspect_err(assert_prints);
     built.map(|behavior| behavior.spawn().tick(ms(100), &mut World::default())).is_ok()
 }

@@ -3,6 +3,7 @@
 mod budget;
 mod crowd;
 mod generate;
+mod lints;
 mod model;
 mod nodes;
 mod properties;

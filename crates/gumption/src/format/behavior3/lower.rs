@@ -10,7 +10,7 @@ use alloc::{
 use core::time::Duration;
 
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Report, Span},
+    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Report, Span},
     format::json::{Json, Object},
     tree::{
         Kind, NodeData, Notes, Setting, Value, catalog,
@@ -53,8 +53,9 @@ impl Names {
         let has_children = !children.is_empty() || category == "composite" || category == "decorator";
 
         let node = NodeData { span: Some(at.span()), ..NodeData::new(Kind::Invalid, "") };
-        let mut lowering =
-            Lowering { name: &name, at, node, properties: properties(json)?, unused: &mut self.unused, report };
+        let (allowed, properties): (Vec<_>, _) =
+            properties(json)?.into_iter().partition(|(key, _)| key == FOREIGN_ALLOW);
+        let mut lowering = Lowering { name: &name, at, node, properties, unused: &mut self.unused, report };
         let is_composite =
             !children.is_empty() || category == "composite" || (category.is_empty() && json.get("children").is_some());
         match lowering.builtin(children.len(), is_composite) {
@@ -67,7 +68,8 @@ impl Names {
             Err(why) => (lowering.node.kind, lowering.node.name) = (Kind::Invalid, why.into()),
         }
 
-        let Lowering { mut node, properties, .. } = lowering;
+        let Lowering { mut node, mut properties, .. } = lowering;
+        properties.extend(allowed);
         let mut notes = notes(json, properties)?;
         notes.title.take_if(|title| *title == name);
         node.notes = (notes != Notes::default()).then(|| Box::new(notes));
@@ -76,7 +78,8 @@ impl Names {
 }
 
 pub(super) fn notes(json: &Object<'_>, properties: Properties<'_>) -> Result<Notes, Diagnostic> {
-    let properties = properties.into_iter().map(|(key, json)| (key, json.value())).collect();
+    let own_name = |key: String| if key == FOREIGN_ALLOW { ALLOW.into() } else { key };
+    let properties = properties.into_iter().map(|(key, json)| (own_name(key), json.value())).collect();
     Ok(Notes { label: None, title: json.text("title")?, description: json.text("description")?, properties })
 }
 

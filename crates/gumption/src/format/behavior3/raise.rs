@@ -2,9 +2,12 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use crate::tree::{
-    Kind, Node, Value,
-    value::{milliseconds, variable_name},
+use crate::{
+    diagnostic::{ALLOW, FOREIGN_ALLOW},
+    tree::{
+        Kind, Node, Value,
+        value::{milliseconds, variable_name},
+    },
 };
 
 /// Names that are read as built-in nodes wherever they stand.
@@ -68,15 +71,17 @@ fn named<'a>(node: Node<'a>, settings: &mut Settings<'a>) -> Result<Raised<'a>, 
         Kind::Custom => "composite",
         _ => "action",
     };
-    if node.properties().next().is_some() {
+    if node.properties().any(|(key, _)| key != ALLOW) {
         return Err("in Behavior3 its free properties would be settings".into());
     }
     settings.take("compat.loose");
     let property = |(key, value): (&'a str, &Value)| match value {
         Value::Text(text) if variable_name(text.trim()).is_some() => Err(format!("`{key}` would be a variable")),
+        _ if key == FOREIGN_ALLOW => Err(format!("`{key}` would allow lints")),
         value => Ok((key, as_property(value))),
     };
-    Ok(Raised { name, category, properties: settings.0.drain(..).map(property).collect::<Result<_, _>>()? })
+    let properties = settings.0.drain(..).map(property).chain(free_properties(node).map(Ok));
+    Ok(Raised { name, category, properties: properties.collect::<Result<_, _>>()? })
 }
 
 fn builtin<'a>(node: Node<'a>, settings: &mut Settings<'a>) -> Result<Raised<'a>, String> {
@@ -141,7 +146,7 @@ fn composite(node: Node<'_>, settings: &mut Settings<'_>) -> Result<&'static str
 }
 
 fn free_properties(node: Node<'_>) -> impl Iterator<Item = (&str, Value)> {
-    node.properties().map(|(key, value)| (key, value.clone()))
+    node.properties().map(|(key, value)| (if key == ALLOW { FOREIGN_ALLOW } else { key }, value.clone()))
 }
 
 fn as_property(setting: &Value) -> Value {

@@ -39,11 +39,11 @@ const CONDITIONS: [(&str, Wrap); 8] = [
 ];
 
 impl Lowering<'_, '_> {
-    pub(super) fn with_conditions(mut self, mut node: NodeId) -> NodeId {
+    pub(super) fn with_conditions(&mut self, mut node: NodeId) -> NodeId {
         for (name, wrap) in CONDITIONS {
             if let Some(script) = self.element.get(name) {
                 self.span = script.span;
-                node = wrap(&mut self, script, node).unwrap_or_else(|refusal| self.invalid(refusal, alloc::vec![node]));
+                node = wrap(self, script, node).unwrap_or_else(|refusal| self.invalid(refusal, alloc::vec![node]));
             }
         }
         // Editors add attributes of their own with a `_`, so only near misses are told.

@@ -8,7 +8,7 @@ use super::{
     model,
 };
 use crate::{
-    diagnostic::{Excerpt, Span},
+    diagnostic::{ALLOW, Excerpt, FOREIGN_ALLOW, Span},
     tree::{
         Kind, NodeData, NodeId, Notes, Setting, TaskKind, TreeData, Value, catalog,
         value::{DECIMAL_POINT, has_decimal_comma},
@@ -62,7 +62,11 @@ impl<'a, 'd> Lowering<'a, 'd> {
         let own = &mut self.data.nodes[node.index()].notes;
         let notes = Notes { title: notes.title.or(own.take().and_then(|own| own.title)), ..notes };
         *own = (notes != Notes::default()).then(|| Box::new(notes));
-        self.with_conditions(node)
+        let node = self.with_conditions(node);
+        if let Some(lints) = self.element.get(FOREIGN_ALLOW) {
+            self.data.nodes[node.index()].notes_mut().set_property(ALLOW, lints.text().into());
+        }
+        node
     }
 
     pub(super) fn invalid(&mut self, Refusal(span, why): Refusal, children: Vec<NodeId>) -> NodeId {

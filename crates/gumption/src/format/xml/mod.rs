@@ -20,7 +20,7 @@ use self::{
 };
 use super::room_for_node;
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Source},
+    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Source},
     tree::{Kind, NodeData, NodeId, Notes, SubtreeData, TreeData, UseLine},
 };
 
@@ -49,8 +49,13 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
                 || if data.subtrees.is_empty() { "main".into() } else { format!("tree{}", data.subtrees.len()) };
             let name = id.map_or_else(unnamed, |id| id.text().into());
             let root = read_tree(&file, element, &name, data)?;
+            let properties = element.get(FOREIGN_ALLOW).map(|lints| (ALLOW.into(), lints.text().into()));
             data.subtrees.push(SubtreeData {
-                notes: Notes { description: description(element), ..Notes::default() },
+                notes: Notes {
+                    description: description(element),
+                    properties: properties.into_iter().collect(),
+                    ..Notes::default()
+                },
                 span: Some(id.map_or(source.span_of(element.tag), |id| id.span)),
                 is_nominated: entry.is_some_and(|entry| entry.text() == name),
                 ..SubtreeData::new(&name, root)

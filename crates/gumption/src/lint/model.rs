@@ -1,0 +1,142 @@
+//! The checker's plan, with what is not known about it made plain.
+
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+
+use crate::{
+    check::{Amount, Plan, Rule, Use},
+    diagnostic::Excerpt,
+    tree::{Kind, Node, Setting, TaskKind, Tree, Value, catalog, tokens},
+};
+
+/// The settings that a lint may take from one call's arguments, or that it reads as keys anyway.
+const DATA: [&str; 5] = ["duration", "expression", "input", "into", "key"];
+
+/// A time that is only known once its variable is resolved. It is never computed.
+const SOME_TIME: Amount = Amount::Live { script: 0, setting: 0 };
+
+pub(super) struct Model<'a> {
+    pub tree: &'a Tree,
+    pub plan: Plan,
+    /// By site.
+    doubts: Vec<Doubts>,
+}
+
+#[derive(Clone, Copy)]
+struct Doubts {
+    /// It depends on a key, a parameter or a variable, so it may have a fault.
+    is_live: bool,
+    /// A parameter shapes it, so another caller could make anything of it.
+    is_vague: bool,
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn new(tree: &'a Tree, mut plan: Plan) -> Self {
+        let mut doubts = Vec::with_capacity(plan.nodes.len());
+        for planned in &mut plan.nodes {
+            let node = tree.node(planned.node);
+            let is_unknown = matches!(planned.rule, Rule::Unusable);
+            if is_unknown {
+                planned.rule = stand_in(node, &mut plan.uses);
+            }
+            let is_live = is_unknown || node.settings().any(|(_, value)| names_key(value));
+            doubts.push(Doubts { is_live, is_vague: is_shaped_by_parameter(node) });
+        }
+        Self { tree, plan, doubts }
+    }
+
+    pub(super) fn sites(&self) -> Range<u32> {
+        0..self.plan.nodes.len() as u32
+    }
+
+    pub(super) fn node(&self, site: u32) -> Node<'a> {
+        self.tree.node(self.plan.nodes[site as usize].node)
+    }
+
+    pub(super) fn parent(&self, site: u32) -> Option<u32> {
+        self.plan.nodes[site as usize].parent
+    }
+
+    pub(super) fn children(&self, site: u32) -> impl Iterator<Item = u32> + Clone {
+        self.plan.children(site)
+    }
+
+    /// The site and all under it.
+    pub(super) fn branch(&self, site: u32) -> Range<u32> {
+        site..self.plan.nodes[site as usize].end
+    }
+
+    /// [`Rule::Unusable`] stands for a node that might do anything.
+    pub(super) fn rule(&self, site: u32) -> &Rule {
+        if self.doubts[site as usize].is_vague { &Rule::Unusable } else { self.plan.rule(site) }
+    }
+
+    pub(super) fn is_live(&self, site: u32) -> bool {
+        self.doubts[site as usize].is_live
+    }
+
+    pub(super) fn is_in_routine(&self, site: u32) -> bool {
+        let routines = self.plan.routines.first().zip(self.plan.routines.last());
+        routines.is_some_and(|(first, last)| (first.root..self.branch(last.root).end).contains(&site))
+    }
+
+    /// Whether the manifest vouches for this use of a task.
+    pub(super) fn is_bound(&self, call: u32) -> bool {
+        self.plan.uses[call as usize].task.is_some()
+    }
+
+    /// The kind of a leaf's task. An imported one has none until it is bound.
+    pub(super) fn task_kind(&self, site: u32) -> Option<TaskKind> {
+        let Rule::Task { kind, call } = *self.rule(site) else { return None };
+        (self.is_bound(call) || !self.node(site).has_flag(catalog::LOOSE.name())).then_some(kind)
+    }
+
+    /// The node as a message names it.
+    pub(super) fn name(&self, site: u32) -> String {
+        let node = self.node(site);
+        let name = Excerpt(node.name());
+        match node.kind() {
+            Kind::Run => format!("`run {name}`"),
+            Kind::On => format!("`on {name}`"),
+            Kind::Condition => format!("`{name}?`"),
+            Kind::Instant => format!("`{name}!`"),
+            Kind::Action | Kind::Custom | Kind::Option => format!("`{name}`"),
+            _ => format!("the `{name}`"),
+        }
+    }
+}
+
+/// What can be said of a node that the checker could not resolve, for want of a manifest or a variable.
+fn stand_in(node: Node<'_>, uses: &mut Vec<Use>) -> Rule {
+    let mut unbound = || {
+        uses.push(Use { node: node.id(), task: None, inputs: Vec::new() });
+        uses.len() as u32 - 1
+    };
+    let tick_end = node.has_flag("compat.tick_end");
+    match (node.task(), node.kind()) {
+        (Some((_, kind)), _) if kind.is_leaf() => Rule::Task { kind, call: unbound() },
+        (_, Kind::Wait) => Rule::Wait { shortest: SOME_TIME, spread: 0, tick_end },
+        (_, Kind::Timeout) => Rule::Timeout { limit: SOME_TIME, tick_end },
+        (_, Kind::Cooldown) => Rule::Cooldown { length: SOME_TIME, after_any: true },
+        (_, Kind::Every) => Rule::Every { length: SOME_TIME },
+        (_, Kind::Check) => Rule::Check { script: 0 },
+        _ => Rule::Unusable,
+    }
+}
+
+fn names_key(value: &Value) -> bool {
+    match value {
+        Value::Expression(text) => tokens::keys(text).next().is_some(),
+        value => matches!(value, Value::Key(_)),
+    }
+}
+
+fn is_shaped_by_parameter(node: Node<'_>) -> bool {
+    let specs = catalog::by_kind(node.kind()).map_or(&[][..], |builtin| builtin.settings);
+    let shapes = |setting| specs.iter().any(|spec| Setting::is(setting, spec) && !DATA.contains(&spec.name()));
+    let has_share = |child: Node<'_>| {
+        child.data().settings.iter().any(|setting| setting.is(&catalog::WEIGHT) && names_key(&setting.value))
+    };
+    node.data().settings.iter().any(|setting| names_key(&setting.value) && shapes(setting))
+        || (node.kind() == Kind::Random && node.children().any(has_share))
+}

@@ -1,0 +1,63 @@
+//! `unreachable`
+
+use alloc::{format, string::String};
+
+use super::{
+    ends::Ends,
+    findings::{Finding, Findings},
+    flow::{Flow, Outlook},
+    model::Model,
+};
+use crate::{check::Rule, diagnostic::Lint};
+
+pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
+    let flow = Flow::new(model, Outlook::Anything);
+    for parent in model.sites().filter(|&site| flow.reaches(site)) {
+        let (mut children, mut before) = (model.children(parent), parent);
+        while let Some(child) = children.next() {
+            if flow.reaches(child) {
+                before = child;
+            } else if !is_made_by_import(model, parent, child) {
+                // In these, one cause cuts off all that follows.
+                let is_in_turn = matches!(model.rule(parent), Rule::Chain { .. } | Rule::Parallel { .. });
+                let what = match if is_in_turn { children.by_ref().count() } else { 0 } {
+                    0 => format!("{} is", model.name(child)),
+                    1 => format!("{} and the branch after it are", model.name(child)),
+                    more => format!("{} and the {more} branches after it are", model.name(child)),
+                };
+                let (cause, cure) = explain(model, &flow, parent, before);
+                findings.add(child, Finding::new(Lint::Unreachable, format!("{what} never reached: {cause}"), cure));
+            }
+        }
+    }
+}
+
+/// One element of a file may become several nodes, all at its position, of which its author knows nothing.
+fn is_made_by_import(model: &Model<'_>, parent: u32, child: u32) -> bool {
+    let [parent, child] = [parent, child].map(|site| model.node(site).data().span);
+    child.is_some() && child == parent
+}
+
+/// The cause and the cure. `before` is the last child that is reached.
+fn explain(model: &Model<'_>, flow: &Flow, parent: u32, before: u32) -> (String, &'static str) {
+    let never = |site| {
+        let verb = match flow.ends(site) {
+            ends if !ends.may(Ends::FINISHED) => "never ends",
+            ends if !ends.may(Ends::RESULT) => "is always skipped",
+            ends if ends.may(Ends::SUCCESS) => "never fails",
+            _ => "never succeeds",
+        };
+        format!("{} before it {verb}", model.name(site))
+    };
+    match model.rule(parent) {
+        Rule::Chain { .. } => (never(before), "move it up, let the branch before it pass control on, or remove it"),
+        Rule::If { .. } => (never(parent + 1), "mend the test, or remove the branch that it never picks"),
+        Rule::Finally { .. } => (never(parent + 1), "clean up after an ending that the body can have"),
+        Rule::Parallel { .. } => (
+            format!("{} before it always decides {} at once", model.name(before), model.name(parent)),
+            "to wait for a condition, put it under `repeat until=success`",
+        ),
+        Rule::Random { .. } => ("its weight is 0".into(), "give it a weight, or remove it"),
+        _ => (format!("{} above it has a count of 0", model.name(parent)), "raise the count, or remove both"),
+    }
+}
