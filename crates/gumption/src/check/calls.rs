@@ -98,18 +98,18 @@ impl<'a> Checker<'a> {
     pub(super) fn callee(&mut self, node: Node<'_>) -> Option<Subtree<'a>> {
         let callee = self.subtrees.get(node.name()).copied();
         if callee.is_none() {
-            self.report_missing_tree(node.name(), node.position());
+            self.report_missing_tree(node.name(), node.position(), node.has_flag("compat.ports"));
         }
         callee
     }
 
     pub(super) fn check_entry(&mut self) {
         if let Some((name, span)) = &self.tree.data().project.missing_entry {
-            self.report_missing_tree(name, self.tree.position(Some(*span)));
+            self.report_missing_tree(name, self.tree.position(Some(*span)), true);
         }
     }
 
-    fn report_missing_tree(&mut self, name: &str, position: Option<Position>) {
+    fn report_missing_tree(&mut self, name: &str, position: Option<Position>, is_project: bool) {
         if self.tree.data().lacks_file {
             return;
         }
@@ -117,7 +117,6 @@ impl<'a> Checker<'a> {
         let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
         let problem =
             Diagnostic::error(format!("there is no tree `{name}` in this file")).at(position).suggesting(near);
-        let is_project = self.tree.data().project.is_open;
         let problem = match self.tree.uses().next() {
             Some(path) => problem.with_help(unread(path)),
             None if is_project => {

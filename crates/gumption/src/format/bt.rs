@@ -20,16 +20,24 @@ pub(super) fn write(tree: &Tree) -> Result<String, Diagnostic> {
     }
     let text = tree.to_string();
     let copy = Tree::read("", text.as_bytes());
+    // The tree has passed its check, so an error in the copy is in a line that says something else.
+    let errors = copy.check(None).err();
+    let wrong_line =
+        errors.as_ref().and_then(|errors| errors.diagnostics().iter().find(|found| found.is_error())?.position());
+    let is_right =
+        |copy: Node<'_>| wrong_line.is_none_or(|wrong| copy.position().is_none_or(|at| at.line() != wrong.line()));
     let mut copies = copy.subtrees();
     for subtree in [tree.main()].into_iter().chain(tree.subtrees().filter(|subtree| !subtree.is_main())) {
         let copy =
             copies.next().filter(|&copy| same_header(subtree, copy)).ok_or_else(|| refuse_tree(subtree, LOST))?;
         let [mut nodes, mut copies] = [subtree, copy].map(|tree| tree.keys().chain(tree.root().descendants()));
-        if let Some(node) = nodes.find(|&node| !copies.next().is_some_and(|copy| same_node(node, copy))) {
+        if let Some(node) =
+            nodes.find(|&node| !copies.next().is_some_and(|copy| same_node(node, copy) && is_right(copy)))
+        {
             return Err(refuse(node, LOST));
         }
     }
-    Ok(text)
+    errors.map_or(Ok(text), |_| Err(refuse_tree(tree.main(), LOST)))
 }
 
 fn same_header(a: Subtree<'_>, b: Subtree<'_>) -> bool {

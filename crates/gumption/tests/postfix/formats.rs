@@ -217,6 +217,22 @@ fn a_description_is_written_without_the_space_that_would_not_be_read() {
 }
 
 #[test]
+fn a_built_ins_setting_may_be_in_any_letter_case() {
+    assert_eq!(written(&parse("Check\nSetting Expression ($a)"), Format::Bt), "tree main\n  check $a\n");
+}
+
+#[test]
+fn text_that_would_not_pass_its_check_is_not_written() {
+    unwritable(&parse("Set\nSetting expression <all>"), Format::Bt, "cannot write `set <all>`");
+}
+
+#[test]
+fn an_imported_call_of_another_files_tree_is_no_slip_after_conversion() {
+    assert!(parse("tree Sub1\n  run Sub2").check(None).is_err());
+    assert_eq!(parse("tree Sub1\n  run Sub2 compat.ports").check(None).unwrap().len(), 1);
+}
+
+#[test]
 fn behavior3_refuses_a_setting_that_is_given_twice() {
     unwritable(&parse("Task a\nSetting k 1\nSetting k 2"), Format::Behavior3, "needs a name of its own");
 }

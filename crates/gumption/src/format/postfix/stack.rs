@@ -12,7 +12,7 @@ use super::command::{Command, Effect, Implied, Shape};
 use crate::{
     diagnostic::{Diagnostic, Span},
     limits,
-    tree::{Kind, NodeData, NodeId, Notes, Setting, SubtreeData, TreeData, UseLine, Value},
+    tree::{Kind, NodeData, NodeId, Notes, Setting, SubtreeData, TreeData, UseLine, Value, catalog},
 };
 
 /// The name of a tree that has no `Name` command.
@@ -98,7 +98,10 @@ impl<'a> Machine<'a> {
             Effect::End => return self.end(),
             effect @ (Effect::Setting | Effect::Argument) => {
                 let last = self.open.made.last_mut().ok_or("has no node before it")?;
-                let key = (effect == Effect::Setting).then(|| name.into());
+                // A built-in's settings may be in any letter case, as in `.bt`.
+                let specs = catalog::by_kind(last.node.kind).map_or(&[][..], |builtin| builtin.settings);
+                let known = specs.iter().find(|spec| spec.name.eq_ignore_ascii_case(&name));
+                let key = (effect == Effect::Setting).then(|| known.map_or(name.into(), |spec| spec.name.clone()));
                 last.node.settings.extend(value.map(|value| Setting { key, value, span: at.span }));
             }
             Effect::Label if self.open.made.is_empty() => return Err("has no node before it".into()),
