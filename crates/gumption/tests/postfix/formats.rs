@@ -218,7 +218,7 @@ fn a_description_is_written_without_the_space_that_would_not_be_read() {
 
 #[test]
 fn a_built_ins_setting_may_be_in_any_letter_case() {
-    assert_eq!(written(&parse("Check\nSetting Expression ($a)"), Format::Bt), "tree main\n  check $a\n");
+    assert_eq!(written(&parse("Check\nSetting Expression `$a`"), Format::Bt), "tree main\n  check $a\n");
 }
 
 #[test]
