@@ -51,6 +51,15 @@ impl Extend<Self> for Carryover {
     }
 }
 
+/// One report of many, such as those of a game's agents.
+impl FromIterator<Self> for Carryover {
+    fn from_iter<I: IntoIterator<Item = Self>>(reports: I) -> Self {
+        let mut all = Self::default();
+        all.extend(reports);
+        all
+    }
+}
+
 impl fmt::Display for Carryover {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.items().try_for_each(|(fate, what, count)| {

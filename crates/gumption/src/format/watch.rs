@@ -55,6 +55,11 @@ impl TreeFile {
         Self { path: path.into(), watched: Vec::new() }
     }
 
+    /// The file that it was made with.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Reads the tree, as [`Tree::read_file`] does: what is wrong in it is reported when it is built.
     pub fn read(&mut self) -> Tree {
         let is_folder = self.path.is_dir();

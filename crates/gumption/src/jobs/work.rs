@@ -9,7 +9,7 @@ use super::{
     search::choose,
     staff::{Search, Work},
 };
-use crate::{Agent, Context, Options, Status, Trace};
+use crate::{Agent, Carryover, Context, Options, Status, Trace};
 
 /// Ticks the worker's ability, after taking a request if it has none. Call it from an action.
 ///
@@ -83,6 +83,14 @@ where
     if with_ability(worker, |ability, worker| ability.reset_with(None, worker.borrow_mut(), options)).is_some() {
         worker.jobs_mut().end(me, Ending::Interrupted);
     }
+}
+
+/// [`Agent::catch_up`] for the worker's running ability, which cannot be borrowed from the board beside its context.
+pub fn catch_up<'a, 'b, 'c, W>(worker: &mut W) -> Carryover
+where
+    W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
+{
+    with_ability(worker, |ability, worker| ability.catch_up(worker.borrow_mut())).unwrap_or_default()
 }
 
 fn take<W: Worker>(worker: &mut W) -> Option<()> {

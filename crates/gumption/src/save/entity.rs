@@ -3,7 +3,8 @@
 use ciborium::Value as Cbor;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::tree::EntityId;
+use super::Save;
+use crate::{diagnostic::Error, tree::EntityId};
 
 #[derive(Serialize, Deserialize)]
 struct Marked {
@@ -40,7 +41,7 @@ impl<'de> Deserialize<'de> for EntityId {
     }
 }
 
-pub(super) fn remap(document: &mut Cbor, map: &mut impl FnMut(EntityId) -> EntityId) {
+pub(super) fn remap(document: &mut Cbor, map: &mut dyn FnMut(EntityId) -> EntityId) -> Result<(), Error> {
     let mut pending = alloc::vec![document];
     while let Some(value) = pending.pop() {
         match value {
@@ -54,7 +55,14 @@ pub(super) fn remap(document: &mut Cbor, map: &mut impl FnMut(EntityId) -> Entit
                     }
                 }
             }
+            Cbor::Bytes(bytes) => {
+                if let Ok(mut inner) = Save::from_bytes(&**bytes) {
+                    inner.remap_entities(&mut *map)?;
+                    *bytes = inner.0;
+                }
+            }
             _ => {}
         }
     }
+    Ok(())
 }

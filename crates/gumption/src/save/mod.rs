@@ -42,10 +42,11 @@ pub(crate) enum Subject {
     Selector = 3,
     SharedBoard = 4,
     JobBoard = 5,
+    Data = 6,
 }
 
 fn subject_name(number: u8) -> &'static str {
-    let names = ["an agent", "a crowd", "a selector", "a shared board", "a job board"];
+    let names = ["an agent", "a crowd", "a selector", "a shared board", "a job board", "a game's own data"];
     names.get(usize::from(number).wrapping_sub(1)).copied().unwrap_or("something unknown")
 }
 
@@ -77,6 +78,16 @@ impl Save {
     /// call, nor do numbers, `bool`, `String`, `Duration` and `EntityId`.
     pub fn register<S: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str) {
         codec::register::<S>(name);
+    }
+
+    /// A save of the game's own data, which may hold other saves: a whole game in one file, under one checksum.
+    pub fn from_data(data: &impl Serialize) -> Result<Self, Error> {
+        Self::seal(Subject::Data as u8, data)
+    }
+
+    /// What [`from_data`](Self::from_data) was given.
+    pub fn data<D: DeserializeOwned>(&self) -> Result<D, Error> {
+        self.open(Subject::Data)
     }
 
     /// Checks that these bytes are a whole save, of a version that this release reads.
@@ -113,10 +124,10 @@ impl Save {
         write_by_rename(path.as_ref(), &self.0)
     }
 
-    /// Changes every [`EntityId`] in the save: in keys, objects, tasks' states, a crowd's data and a job board.
+    /// Changes every [`EntityId`] in the save: in keys, objects, states, a job board, the game's data and saves in it.
     pub fn remap_entities(&mut self, mut map: impl FnMut(EntityId) -> EntityId) -> Result<(), Error> {
         let mut document: ciborium::Value = self.decode()?;
-        entity::remap(&mut document, &mut map);
+        entity::remap(&mut document, &mut map)?;
         *self = Self::seal(self.0[HEADER - 1], &document)?;
         Ok(())
     }
@@ -136,7 +147,7 @@ impl Save {
         Ok(Self(bytes))
     }
 
-    fn open<B: DeserializeOwned>(&self, subject: Subject) -> Result<Document<B>, Error> {
+    fn open<D: DeserializeOwned>(&self, subject: Subject) -> Result<D, Error> {
         match self.0[HEADER - 1] {
             found if found == subject as u8 => self.decode(),
             found => Err(refuse(format!(

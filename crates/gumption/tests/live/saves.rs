@@ -264,3 +264,20 @@ fn a_shared_board_is_saved_and_rolled_back_beside_its_agents() {
     let (_, report) = Agent::from_save(&behavior, &saves[0]).unwrap();
     assert_eq!(report.to_string(), "dropped: the link to a shared board: give it again with `share`\n");
 }
+
+#[test]
+fn the_games_own_data_holds_other_saves_and_their_entities_are_remapped_with_its_own() {
+    let tree = Tree::parse("tree main\n  key $foe entity\n  wait 1s").unwrap();
+    let behavior = Behavior::<Plain<()>>::new(&tree).unwrap();
+    let mut agent = behavior.spawn();
+    agent.board().set("foe", EntityId(2)).unwrap();
+    let mut game = Save::from_data(&(EntityId(1), agent.save().unwrap())).unwrap();
+    game.remap_entities(|EntityId(id)| EntityId(id + 10)).unwrap();
+
+    let (own, inner): (EntityId, Save) = game.data().unwrap();
+    let (loaded, _) = Agent::from_save(&behavior, &inner).unwrap();
+    let foe = loaded.activity().keys().find_map(|(_, value)| value?.get());
+    assert_eq!((own, foe), (EntityId(11), Some(EntityId(12))));
+    assert!(inner.data::<u8>().unwrap_err().to_string().contains("of an agent, not of a game's own data"));
+    assert!(game.data::<String>().unwrap_err().to_string().contains("does not fit the game's types"));
+}
