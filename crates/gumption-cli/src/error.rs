@@ -85,6 +85,15 @@ impl From<gumption::Error> for Error {
     }
 }
 
+impl From<gumption_demos::Error> for Error {
+    fn from(error: gumption_demos::Error) -> Self {
+        match error {
+            gumption_demos::Error::Engine(error) => error.into(),
+            gumption_demos::Error::Game(why) => Self::new(why),
+        }
+    }
+}
+
 /// For writing only: an error in reading names its file, through [`Error::unreadable`].
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {

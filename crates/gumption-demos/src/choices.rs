@@ -1,9 +1,10 @@
 use std::{collections::BTreeMap, fmt};
 
 use gumption::{Activity, Kind};
+use serde::{Deserialize, Serialize};
 
 /// How often each option of a utility node has been chosen.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Choices(BTreeMap<String, u64>);
 
 impl Choices {

@@ -6,13 +6,19 @@ use std::{
     time::Duration,
 };
 
-use crate::Observer;
+use gumption::{Carryover, Save, Tree};
+
+use crate::{Error, Observer};
 
 /// A simulation. The same seed and the same steps give the same events.
-pub trait Game {
+pub trait Game: Sized {
     /// Something that happened. It prints as a sentence.
     type Event: Display;
 
+    /// Its name on the command line, in its saves and of its tree's file.
+    const NAME: &str;
+    /// The text of the tree that it comes with.
+    const TREE: &str;
     /// The game time that makes a good story.
     const LENGTH: Duration;
 
@@ -29,10 +35,24 @@ pub trait Game {
 
     /// What the run has come to so far: figures, each with its name.
     fn summary(&self) -> Vec<(&'static str, String)>;
+
+    /// The tree that it comes with.
+    fn own_tree() -> Tree {
+        Tree::read(&format!("{}.bt", Self::NAME), Self::TREE.as_bytes())
+    }
+
+    /// Moves every agent to another tree at once, and says what became of their state. After an error nothing has changed.
+    fn reload(&mut self, tree: &Tree, observer: &Observer) -> Result<Carryover, Error>;
+
+    /// The world and its agents.
+    fn save(&self) -> Result<Save, Error>;
+
+    /// A game that goes on as the saved one would after a [`reload`](Self::reload) of `tree`.
+    fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error>;
 }
 
 /// Runs a game until its clock shows `length`, and prints each event and then the summary.
-pub fn narrate(mut game: impl Game, length: Duration, output: &mut impl Write) -> io::Result<()> {
+pub fn narrate(game: &mut impl Game, length: Duration, output: &mut impl Write) -> io::Result<()> {
     let observer = Observer::default();
     while game.clock() < length {
         for event in game.step(&observer) {

@@ -9,15 +9,20 @@ pub mod lumberjack;
 pub mod overworld;
 
 mod choices;
+mod dice;
+mod error;
 mod game;
 mod point;
+mod save_file;
 mod screen;
 mod watch;
 
 pub use crate::{
     choices::Choices,
+    error::Error,
     game::{Game, narrate},
     point::Point,
+    save_file::{load, save},
     screen::{Mind, Portrait, Shell, View, play},
     watch::{MindId, Observer},
 };

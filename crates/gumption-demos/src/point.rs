@@ -1,7 +1,9 @@
 use std::ops::{Add, Mul, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// A place or a direction on open ground, in metres. `y` grows southward.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// Eastward.
     pub x: f32,
@@ -37,9 +39,9 @@ impl Point {
         (goal - self) * (1.0 / self.distance(goal).max(f32::EPSILON))
     }
 
-    /// Where a stride toward `goal` ends. It never overshoots.
+    /// Where a stride toward `goal` ends. It never overshoots, and never backs away.
     pub(crate) fn toward(self, goal: Self, stride: f32) -> Self {
-        if self.distance(goal) <= stride { goal } else { self + self.heading(goal) * stride }
+        if self.distance(goal) <= stride { goal } else { self + self.heading(goal) * stride.max(0.0) }
     }
 }
 

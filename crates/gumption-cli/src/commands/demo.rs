@@ -1,21 +1,25 @@
 //! `gumption demo`
 
 use std::{
-    env,
+    env, fs,
     io::{self, IsTerminal},
     num::NonZeroU16,
+    path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
 };
 
-use gumption_demos::{View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld};
+use gumption::{Tree, TreeFile};
+use gumption_demos::{Game, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld};
 
 use crate::{
     error::{Error, Result},
+    file,
     show::terminal,
     time,
 };
 
+const USUAL_PARTIES: NonZeroU16 = NonZeroU16::new(5).unwrap();
 const MOST_PARTIES: u16 = 10_000;
 
 #[derive(clap::Args)]
@@ -23,24 +27,33 @@ const MOST_PARTIES: u16 = 10_000;
 pub(crate) struct Demo {
     #[command(subcommand)]
     game: Name,
-    /// The same seed gives the same run
-    #[arg(long, global = true, value_name = "N", default_value_t = 0, allow_hyphen_values = true)]
-    seed: u64,
+    /// The same seed gives the same run [default: 0]
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true)]
+    seed: Option<u64>,
     /// Print what happens instead of showing it, as when the output is not a terminal
     #[arg(long, global = true)]
     headless: bool,
-    /// Run headless for this much game time, such as 90s or 48h [default: the game's own]
+    /// Run headless until the game's clock shows this, such as 90s or 48h [default: the game's own]
     #[arg(long, global = true, value_name = "TIME", value_parser = time::parse, allow_hyphen_values = true)]
     time: Option<Duration>,
+    /// Save the game here: at the end of a headless run, or when you press s
+    #[arg(long, global = true, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a save
+    #[arg(long, global = true, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Take the game's tree from this folder, where it is written if missing, and reload it as you edit
+    #[arg(long, global = true, value_name = "DIR")]
+    trees: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
 enum Name {
     /// Parties of heroes raid an island's dungeons: utility AI in a turn-based game
     Overworld {
-        /// How many parties there are; the island grows to hold them
-        #[arg(long, value_name = "N", default_value = "5", value_parser = parties, allow_hyphen_values = true)]
-        parties: NonZeroU16,
+        /// How many parties there are; the island grows to hold them [default: 5]
+        #[arg(long, value_name = "N", value_parser = parties, allow_hyphen_values = true)]
+        parties: Option<NonZeroU16>,
     },
     /// Slip past a guard: a small behavior tree
     Guard,
@@ -57,26 +70,66 @@ fn parties(text: &str) -> std::result::Result<NonZeroU16, String> {
 
 impl Demo {
     pub(super) fn execute(self) -> Result<ExitCode> {
+        if self.load.is_some() && (self.seed.is_some() || matches!(self.game, Name::Overworld { parties: Some(_) })) {
+            return Err(Error::new("--seed and --parties make a new game, so they cannot go with --load"));
+        }
+        let seed = self.seed.unwrap_or(0);
         match self.game {
-            Name::Overworld { parties } => self.start(Overworld::new(self.seed, parties)?),
-            Name::Guard => self.start(Guard::new(self.seed)?),
-            Name::Colony => self.start(Colony::new(self.seed)?),
-            Name::Lumberjack => self.start(Lumberjack::new(self.seed)?),
+            Name::Overworld { parties } => {
+                self.start(|tree| Overworld::with_tree(seed, parties.unwrap_or(USUAL_PARTIES), tree))
+            }
+            Name::Guard => self.start(|tree| Guard::with_tree(seed, tree)),
+            Name::Colony => self.start(|tree| Colony::with_tree(seed, tree)),
+            Name::Lumberjack => self.start(|tree| Lumberjack::with_tree(seed, tree)),
         }?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn start<G: View>(&self, game: G) -> Result<()> {
+    fn start<G: View>(&self, new: impl FnOnce(&Tree) -> std::result::Result<G, gumption_demos::Error>) -> Result<()> {
+        let mut tree_file = self.trees.as_deref().map(tree_file::<G>).transpose()?;
+        let tree = tree_file.as_mut().map_or_else(G::own_tree, TreeFile::read);
+        let (game, report) = match &self.load {
+            Some(path) => gumption_demos::load(path, &tree).map(|(game, report)| (game, Some(report)))?,
+            None => (new(&tree)?, None),
+        };
+
         let has_screen = io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb");
-        if has_screen && !self.headless && self.time.is_none() {
-            return gumption_demos::play(game).map_err(|cause| {
-                Error::new(format!("cannot use the terminal: {cause}")).help("--headless runs the game without one")
-            });
+        if !has_screen || self.headless || self.time.is_some() {
+            if let Some(report) = report.filter(|report| !report.is_whole()) {
+                terminal::tell(report.to_string().trim_end());
+            }
+            return self.narrate(game);
         }
-        match gumption_demos::narrate(game, self.time.unwrap_or(G::LENGTH), &mut terminal::output()) {
-            // A reader that leaves has seen all it wanted.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(()),
-        }
+        let mut shell = Shell::new(game);
+        self.save.iter().for_each(|path| shell.save_to(path.clone()));
+        tree_file.into_iter().for_each(|file| shell.watch(file));
+        report.iter().for_each(|report| shell.report_load(report));
+        gumption_demos::play(shell).map_err(|cause| {
+            Error::new(format!("cannot use the terminal: {cause}")).help("--headless runs the game without one")
+        })
     }
+
+    fn narrate<G: Game>(&self, mut game: G) -> Result<()> {
+        let end = self.time.unwrap_or(G::LENGTH);
+        if self.load.is_some() && game.clock() >= end {
+            terminal::tell(format_args!("the save is at {} already; a later --time goes on", game.time_of_day()));
+        }
+        match gumption_demos::narrate(&mut game, end, &mut terminal::output()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
+            // A reader that leaves has seen all it wanted, but the save must still be of the end.
+            Err(_) if self.save.is_some() => gumption_demos::narrate(&mut game, end, &mut io::sink())?,
+            _ => {}
+        }
+        Ok(self.save.iter().try_for_each(|path| gumption_demos::save(&game, path))?)
+    }
+}
+
+/// The game's tree in a folder. If it is not there, the one that the game comes with is written.
+fn tree_file<G: Game>(folder: &Path) -> Result<TreeFile> {
+    let path = folder.join(G::NAME).with_extension("bt");
+    if path.symlink_metadata().is_err() {
+        fs::create_dir_all(folder).map_err(|cause| Error::unwritable(folder, cause))?;
+        file::write(&path, G::TREE.as_bytes())?;
+    }
+    Ok(TreeFile::new(path))
 }

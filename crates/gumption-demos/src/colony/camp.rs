@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, mem, time::Duration};
 
 use fastrand::Rng;
 use gumption::jobs::RequestId;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Event,
@@ -29,7 +30,7 @@ impl Ground {
 }
 
 /// A colonist, apart from their mind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
     /// Where they stand.
     pub tile: Tile,
@@ -41,7 +42,7 @@ pub struct Body {
 }
 
 /// A tile that the player wants something done to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Site {
     pub request: RequestId,
     /// What has gone into its wall so far.
@@ -50,7 +51,7 @@ pub(super) struct Site {
 }
 
 /// The world.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Camp {
     /// The colonists.
     pub bodies: Vec<Body>,
@@ -59,7 +60,9 @@ pub struct Camp {
     pub(super) land: Land,
     pub(super) sites: BTreeMap<Tile, Site>,
     pub(super) meals: u32,
+    #[serde(skip)]
     pub(super) events: Vec<Event>,
+    #[serde(with = "crate::dice")]
     pub(super) dice: Rng,
 }
 

@@ -3,13 +3,14 @@
 use std::{collections::VecDeque, fmt};
 
 use gumption::{FromValue, Value, ValueType};
+use serde::{Deserialize, Serialize};
 
 pub(super) const WIDTH: u8 = 20;
 pub(super) const HEIGHT: u8 = 15;
 const TILES: usize = WIDTH as usize * HEIGHT as usize;
 
 /// A square of the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Tile {
     pub(super) x: u8,
     pub(super) y: u8,
@@ -76,7 +77,7 @@ impl FromValue for Tile {
 }
 
 /// What fills a tile. Only grass can be walked on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ground {
     /// Open ground.
     Grass,
@@ -90,11 +91,13 @@ pub enum Ground {
     Fire,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Land([Ground; TILES]);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Land(Vec<Ground>);
 
 impl Land {
-    pub(super) const MEADOW: Self = Self([Ground::Grass; TILES]);
+    pub(super) fn meadow() -> Self {
+        Self(vec![Ground::Grass; TILES])
+    }
 
     pub(super) fn get(&self, tile: Tile) -> Ground {
         self.0[tile.index()]
@@ -109,7 +112,7 @@ impl Land {
     }
 
     pub(super) fn ways_from(&self, start: Tile) -> Ways {
-        let (mut steps, mut frontier) = ([None; TILES], VecDeque::from([(start, 0)]));
+        let (mut steps, mut frontier) = (vec![None; TILES], VecDeque::from([(start, 0)]));
         steps[start.index()] = Some(0);
         while let Some((tile, so_far)) = frontier.pop_front() {
             for side in self.open_sides(tile) {
@@ -124,8 +127,8 @@ impl Land {
 }
 
 /// The steps from one tile to each that can be walked to.
-#[derive(Clone, Debug)]
-pub(super) struct Ways([Option<u16>; TILES]);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Ways(Vec<Option<u16>>);
 
 impl Ways {
     /// The steps until `goal` is in range.

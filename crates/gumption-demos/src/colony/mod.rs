@@ -3,6 +3,7 @@
 mod camp;
 mod event;
 mod land;
+mod minds;
 mod plan;
 mod tasks;
 mod view;
@@ -11,23 +12,22 @@ use std::{mem, time::Duration};
 
 use fastrand::Rng;
 use gumption::{
-    Agent, Behavior, Error, Tree,
-    jobs::{Request, State},
+    Agent, Carryover, Save, Tree,
+    jobs::{self, Request, State},
 };
+use serde::{Deserialize, Serialize};
 
 pub use camp::{Body, Camp};
 pub use event::{Chore, Event};
 pub use land::{Ground, Tile};
 
-use crate::{Game, MindId, Observer};
+use crate::{Error, Game, MindId, Observer};
 use camp::Site;
+use minds::{HANDYMAN, Minds, WOODCUTTER};
 use plan::{FIRE, Plan};
 use tasks::{Colonist, Jobs, worker};
 
 const FRAME: Duration = Duration::from_millis(50);
-
-const HANDYMAN: &str = "Handyman";
-const WOODCUTTER: &str = "Woodcutter";
 
 /// When a cart brings the planks that the opening lacks.
 const CART_DUE: Duration = Duration::from_secs(40);
@@ -36,6 +36,7 @@ const CART_DUE: Duration = Duration::from_secs(40);
 #[derive(Clone)]
 pub struct Colony {
     camp: Camp,
+    minds: Minds,
     jobs: Jobs,
     agents: Vec<Agent<Colonist<'static>>>,
     /// The planks on the cart, until it comes.
@@ -43,10 +44,24 @@ pub struct Colony {
     cursor: Tile,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    camp: Camp,
+    jobs: Save,
+    agents: Vec<Save>,
+    cart: Option<u32>,
+    cursor: Tile,
+}
+
 impl Colony {
     /// Two huts and three trees are marked. There are too few planks for the huts until a cart comes.
     pub fn new(seed: u64) -> Result<Self, Error> {
-        let (mut colony, plan) = Self::settle(seed)?;
+        Self::with_tree(seed, &Self::own_tree())
+    }
+
+    /// The same with other trees.
+    pub fn with_tree(seed: u64, tree: &Tree) -> Result<Self, Error> {
+        let (mut colony, plan) = Self::settle(seed, Minds::new(tree)?);
         plan.sites.iter().chain(plan.trees.iter().take(3)).for_each(|&tile| colony.mark(tile));
         plan.yards.iter().for_each(|&tile| colony.camp.put_down(tile, 12));
         colony.cart = Some(21);
@@ -55,32 +70,20 @@ impl Colony {
 
     /// The same land and colonists, with no marks, crates or cart.
     pub fn bare(seed: u64) -> Result<Self, Error> {
-        Ok(Self::settle(seed)?.0)
+        Ok(Self::settle(seed, Minds::new(&Self::own_tree())?).0)
     }
 
-    fn settle(seed: u64) -> Result<(Self, Plan), Error> {
-        let mut tree = Tree::read("colony.bt", include_bytes!("../../trees/colony.bt"));
-        let mut behavior = |name| tree.set_main(name).and_then(|()| Behavior::new(&tree));
-        let (build, chop, demolish) = (behavior("build")?, behavior("chop")?, behavior("demolish")?);
-        let colonist = behavior("colonist")?;
-
-        let mut jobs = Jobs::seeded(seed);
-        jobs.set_back_off(Duration::from_secs(2), Duration::from_secs(16));
-        jobs.add_job(HANDYMAN, [("build", &build), ("demolish", &demolish)]).expect("the job is new");
-        jobs.add_job(WOODCUTTER, [("chop", &chop)]).expect("the job is new");
-
+    fn settle(seed: u64, minds: Minds) -> (Self, Plan) {
+        let mut jobs = minds.job_board(seed);
         let mut dice = Rng::with_seed(seed);
         let plan = Plan::new(&mut dice);
         let hire = |(who, job)| {
             jobs.set_job(worker(who), job).expect("the job was added");
-            let mut agent = colonist.spawn_seeded(dice.u64(..));
-            // A tree with no such key has no use for the fire.
-            _ = agent.board().set("fire", FIRE);
-            agent
+            minds.colonist.spawn_seeded(dice.u64(..))
         };
         let agents = [HANDYMAN, HANDYMAN, HANDYMAN, WOODCUTTER].into_iter().enumerate().map(hire).collect();
         let camp = Camp::new(plan.land.clone(), FIRE, dice);
-        Ok((Self { camp, jobs, agents, cart: None, cursor: Tile { y: FIRE.y + 2, ..FIRE } }, plan))
+        (Self { camp, minds, jobs, agents, cart: None, cursor: Tile { y: FIRE.y + 2, ..FIRE } }, plan)
     }
 
     /// The world.
@@ -110,7 +113,7 @@ impl Colony {
             Ground::Wall => "demolish",
             Ground::Fire => return,
         };
-        let request = self.jobs.post(Request::new(kind).with("site", tile)).expect("each ability takes a site");
+        let request = self.jobs.post(minds::request(kind, tile)).expect("`Minds` has tried such a request");
         self.camp.sites.insert(tile, Site { request, planks: 0, was_put_off: false });
     }
 
@@ -131,6 +134,16 @@ impl Colony {
         self.camp.events.push(Event::Becomes(who, job));
     }
 
+    /// Moves everyone to the newest trees. An ability comes second, since its colonist's move may end it.
+    fn catch_up(&mut self, observer: &Observer) -> Carryover {
+        let Self { camp, jobs, agents, .. } = self;
+        let catch_up = |(who, agent): (usize, &mut Agent<Colonist<'static>>)| {
+            let colonist = &mut Colonist { who, camp, jobs, observer };
+            [agent.catch_up(colonist), jobs::catch_up(colonist)]
+        };
+        agents.iter_mut().enumerate().flat_map(catch_up).collect()
+    }
+
     fn unload_cart(&mut self) {
         if self.clock() >= CART_DUE
             && let Some(tile) = FIRE.around().find(|&tile| self.camp.ground(tile) == Ground::Grass)
@@ -144,6 +157,8 @@ impl Colony {
 impl Game for Colony {
     type Event = Event;
 
+    const NAME: &str = "colony";
+    const TREE: &str = include_str!("../../trees/colony.bt");
     const LENGTH: Duration = Duration::from_secs(70);
 
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
@@ -151,6 +166,8 @@ impl Game for Colony {
         let Self { camp, jobs, agents, .. } = self;
         for (who, agent) in agents.iter_mut().enumerate() {
             camp.bodies[who].since_meal += FRAME;
+            // A tree with no such key has no use for the fire.
+            _ = agent.board().set("fire", FIRE);
             observer.tick(MindId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
         }
         camp.events.extend(jobs.tick(FRAME).into_iter().filter_map(|event| Event::of(event, &mut camp.sites)));
@@ -168,5 +185,25 @@ impl Game for Colony {
             ("planks left", self.camp.stock().to_string()),
             ("meals", self.camp.meals.to_string()),
         ]
+    }
+
+    fn reload(&mut self, tree: &Tree, observer: &Observer) -> Result<Carryover, Error> {
+        self.minds.reload(tree)?;
+        Ok(self.catch_up(observer))
+    }
+
+    fn save(&self) -> Result<Save, Error> {
+        let (jobs, agents) = (self.jobs.save()?, self.agents.iter().map(Agent::save).collect::<Result<_, _>>()?);
+        Ok(Save::from_data(&Saved { camp: self.camp.clone(), jobs, agents, cart: self.cart, cursor: self.cursor })?)
+    }
+
+    fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
+        let (Saved { camp, jobs, agents, cart, cursor }, minds) = (save.data()?, Minds::new(tree)?);
+        let agents = agents.iter().map(|agent| Agent::from_save(&minds.colonist, agent));
+        let (agents, of_agents) = agents.collect::<Result<_, _>>()?;
+        let (jobs, of_jobs) = Jobs::from_save(&minds.job_board(0), &jobs)?;
+        let mut colony = Self { camp, minds, jobs, agents, cart, cursor };
+        colony.catch_up(&Observer::default());
+        Ok((colony, Carryover::from_iter([of_agents, of_jobs])))
     }
 }

@@ -21,7 +21,7 @@ impl Plan {
     /// Nothing touches anything else, so there is always a way around, however much is built.
     pub(super) fn new(dice: &mut Rng) -> Self {
         let mut taken: Vec<_> = FIRE.around().collect();
-        let mut land = Land::MEADOW;
+        let mut land = Land::meadow();
         land.set(FIRE, Ground::Fire);
 
         let mut sites = Vec::new();

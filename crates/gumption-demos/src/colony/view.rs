@@ -29,7 +29,6 @@ const TIMBER: Color = Color::from_u32(0xa9794a);
 const CRATE: u32 = 9;
 
 impl View for Colony {
-    const NAME: &str = "colony";
     const ABOUT: &str = "Mark grass to build, a tree to chop, a wall to demolish, or a mark to cancel it. Each mark is \
         a request on a job board. With no planks it waits at the back of the queue, and hunger interrupts anyone.";
     const KEYS: &[(&str, &str)] = &[("←↑↓→", "cursor"), ("m", "mark"), ("c", "crate"), ("j", "job")];

@@ -6,14 +6,18 @@ mod yard;
 
 use std::time::Duration;
 
-use gumption::{Agent, Behavior, Error, Tree};
+use gumption::{Agent, Behavior, Carryover, Save, Tree};
+use serde::{Deserialize, Serialize};
 
 pub use yard::{Event, Post, Yard};
 
-use crate::{Game, MindId, Observer};
+use crate::{Error, Game, MindId, Observer};
 use tasks::Sentry;
 
 const FRAME: Duration = Duration::from_millis(40);
+
+/// The keys that tune the guard. Nothing writes them, so they follow their `initial` through an edit.
+const RANGES: [&str; 2] = ["notices", "follows"];
 
 /// The game.
 pub struct Guard {
@@ -22,22 +26,45 @@ pub struct Guard {
     clock: Duration,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    yard: Yard,
+    agent: Save,
+    clock: Duration,
+}
+
 impl Guard {
     /// The seed decides where the coins lie.
     pub fn new(seed: u64) -> Result<Self, Error> {
-        let behavior = Behavior::new(&Tree::read("guard.bt", include_bytes!("../../trees/guard.bt")))?;
-        Ok(Self { yard: Yard::new(seed), agent: behavior.spawn(), clock: Duration::ZERO })
+        Self::with_tree(seed, &Self::own_tree())
+    }
+
+    /// The same with another tree.
+    pub fn with_tree(seed: u64, tree: &Tree) -> Result<Self, Error> {
+        Ok(Self { yard: Yard::new(seed), agent: Behavior::new(tree)?.spawn(), clock: Duration::ZERO })
     }
 
     /// The world.
     pub fn yard(&self) -> &Yard {
         &self.yard
     }
+
+    fn catch_up(&mut self) -> Carryover {
+        let report = self.agent.catch_up(&mut Sentry { yard: &mut self.yard });
+        let recruit = self.agent.behavior().spawn();
+        for (key, metres) in recruit.activity().keys().filter(|(key, _)| RANGES.contains(key)) {
+            // The two agents have the same keys.
+            _ = metres.map(|metres| self.agent.board().set(key, metres.clone()));
+        }
+        report
+    }
 }
 
 impl Game for Guard {
     type Event = Event;
 
+    const NAME: &str = "guard";
+    const TREE: &str = include_str!("../../trees/guard.bt");
     const LENGTH: Duration = Duration::from_secs(60);
 
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
@@ -56,5 +83,22 @@ impl Game for Guard {
     fn summary(&self) -> Vec<(&'static str, String)> {
         let Yard { coins, chases, catches, .. } = self.yard;
         vec![("coins taken", coins.to_string()), ("chases", chases.to_string()), ("caught", catches.to_string())]
+    }
+
+    fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
+        self.agent.behavior().clone().reload(tree)?;
+        Ok(self.catch_up())
+    }
+
+    fn save(&self) -> Result<Save, Error> {
+        Ok(Save::from_data(&Saved { yard: self.yard.clone(), agent: self.agent.save()?, clock: self.clock })?)
+    }
+
+    fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
+        let Saved { yard, agent, clock } = save.data()?;
+        let (agent, report) = Agent::from_save(&Behavior::new(tree)?, &agent)?;
+        let mut guard = Self { yard, agent, clock };
+        guard.catch_up();
+        Ok((guard, report))
     }
 }

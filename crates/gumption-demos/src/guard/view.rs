@@ -26,7 +26,6 @@ const BEAT: Color = Color::from_u32(0x3a3d3e);
 const STRIDE: f32 = 1.5;
 
 impl View for Guard {
-    const NAME: &str = "guard";
     const ABOUT: &str = "Take the coins. The guard walks to and fro and rests 2 s at each end, chases you when you \
         come within 4 m, and gives up beyond 6 m. Watch the hunt interrupt the rounds, and the rounds go on after it.";
     const KEYS: &[(&str, &str)] = &[("←↑↓→", "move")];

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::Point;
 
@@ -34,7 +35,7 @@ impl Post {
 }
 
 /// A walled yard with a guard, an intruder and a coin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Yard {
     /// Where the guard is.
     pub guard: Point,
@@ -47,7 +48,9 @@ pub struct Yard {
     pub(super) coins: u32,
     pub(super) chases: u32,
     pub(super) catches: u32,
+    #[serde(skip)]
     pub(super) events: Vec<Event>,
+    #[serde(with = "crate::dice")]
     dice: Rng,
 }
 

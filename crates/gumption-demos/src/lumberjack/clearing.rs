@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fmt, time::Duration};
 
 use fastrand::Rng;
 use gumption::EntityId;
+use serde::{Deserialize, Serialize};
 
 use super::weapon::Weapon;
 use crate::Point;
@@ -16,7 +17,7 @@ pub(super) const FULL_HEALTH: u32 = 20;
 pub(super) const WOLF_HEALTH: u32 = 4;
 const BITE_INTERVAL: Duration = Duration::from_millis(1200);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Wolf {
     pub place: Point,
     pub health: u32,
@@ -26,7 +27,7 @@ pub(super) struct Wolf {
 }
 
 /// An attack, kept for as long as the lumberjack takes to recover from it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Blow {
     pub weapon: Weapon,
     pub aim: Point,
@@ -36,7 +37,7 @@ pub(super) struct Blow {
 }
 
 /// A clearing in a forest full of wolves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clearing {
     pub(super) wolves: BTreeMap<EntityId, Wolf>,
     pub(super) health: u32,
@@ -44,9 +45,11 @@ pub struct Clearing {
     pub(super) kills: u32,
     pub(super) logs: u32,
     pub(super) falls: u32,
+    #[serde(skip)]
     pub(super) events: Vec<Event>,
     next_wolf: u64,
     until_wolves: Duration,
+    #[serde(with = "crate::dice")]
     dice: Rng,
 }
 

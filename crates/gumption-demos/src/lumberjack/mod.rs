@@ -7,13 +7,14 @@ mod weapon;
 
 use std::time::Duration;
 
-use gumption::{Agent, Behavior, Error, Tree};
+use gumption::{Agent, Behavior, Carryover, Save, Tree};
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     clearing::{Clearing, Event},
     weapon::Weapon,
 };
-use crate::{Choices, Game, MindId, Observer};
+use crate::{Choices, Error, Game, MindId, Observer};
 use tasks::Jack;
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -26,11 +27,23 @@ pub struct Lumberjack {
     choices: Choices,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    clearing: Clearing,
+    agent: Save,
+    clock: Duration,
+    choices: Choices,
+}
+
 impl Lumberjack {
     /// The seed decides when the wolves come, from where, and how many.
     pub fn new(seed: u64) -> Result<Self, Error> {
-        let behavior = Behavior::new(&Tree::read("lumberjack.bt", include_bytes!("../../trees/lumberjack.bt")))?;
-        let (clearing, agent) = (Clearing::new(seed), behavior.spawn());
+        Self::with_tree(seed, &Self::own_tree())
+    }
+
+    /// The same with another tree.
+    pub fn with_tree(seed: u64, tree: &Tree) -> Result<Self, Error> {
+        let (clearing, agent) = (Clearing::new(seed), Behavior::new(tree)?.spawn());
         Ok(Self { clearing, agent, clock: Duration::ZERO, choices: Choices::default() })
     }
 
@@ -48,6 +61,8 @@ impl Lumberjack {
 impl Game for Lumberjack {
     type Event = Event;
 
+    const NAME: &str = "lumberjack";
+    const TREE: &str = include_str!("../../trees/lumberjack.bt");
     const LENGTH: Duration = Duration::from_secs(120);
 
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
@@ -73,5 +88,22 @@ impl Game for Lumberjack {
             ("times mauled", falls.to_string()),
             ("weapons", self.choices.to_string()),
         ]
+    }
+
+    fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
+        self.agent.behavior().clone().reload(tree)?;
+        Ok(self.agent.catch_up(&mut Jack { clearing: &mut self.clearing }))
+    }
+
+    fn save(&self) -> Result<Save, Error> {
+        let (clearing, choices) = (self.clearing.clone(), self.choices.clone());
+        Ok(Save::from_data(&Saved { clearing, agent: self.agent.save()?, clock: self.clock, choices })?)
+    }
+
+    fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
+        let Saved { mut clearing, agent, clock, choices } = save.data()?;
+        let (mut agent, report) = Agent::from_save(&Behavior::new(tree)?, &agent)?;
+        agent.catch_up(&mut Jack { clearing: &mut clearing });
+        Ok((Self { clearing, agent, clock, choices }, report))
     }
 }

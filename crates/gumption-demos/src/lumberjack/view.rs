@@ -35,7 +35,6 @@ const FLASH: Duration = Duration::from_millis(700);
 const MOST_WOLVES: usize = 40;
 
 impl View for Lumberjack {
-    const NAME: &str = "lumberjack";
     const ABOUT: &str = "Before each attack, the lumberjack scores every weapon against every wolf. The knife is \
         quickest but must be close, the shotgun is slow but hits a whole pack, and the pistol does for the rest. \
         Call wolves, and see each one win.";

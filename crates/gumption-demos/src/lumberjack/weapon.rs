@@ -1,12 +1,14 @@
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Point;
 
 /// The cosine of the angle from the shotgun's aim to the edge of its spread.
 const SPREAD: f32 = 0.93;
 
 /// What the lumberjack can fight with.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Weapon {
     /// Melee, and very fast.
     Knife,

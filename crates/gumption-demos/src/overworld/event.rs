@@ -1,5 +1,7 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{monsters::Monsters, name::Name};
 
 /// Something that happened to a party.
@@ -57,7 +59,7 @@ impl fmt::Display for Event {
 }
 
 /// How often the deeds that the summary shows have been done.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub cleared: u64,
     pub ambushes: u64,

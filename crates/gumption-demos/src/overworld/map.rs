@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use pathfinding::prelude::astar;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Tile {
     pub x: i32,
     pub y: i32,
@@ -17,7 +18,7 @@ impl Tile {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Terrain {
     Sea,
     Shallows,
@@ -57,7 +58,7 @@ impl Terrain {
 }
 
 /// The tiles from a start to a goal, both included.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Path(pub Vec<Tile>);
 
 impl Path {
@@ -67,7 +68,7 @@ impl Path {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Map {
     pub width: i32,
     pub height: i32,

@@ -15,7 +15,8 @@ mod world;
 
 use std::{collections::BTreeSet, num::NonZeroU16, time::Duration};
 
-use gumption::{Agent, Behavior, Error, Status, Tree};
+use gumption::{Agent, Behavior, Carryover, Save, Status, Tree};
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     event::{Deed, Event},
@@ -23,8 +24,8 @@ pub use self::{
     name::Name,
     party::Party,
 };
-use self::{tasks::Heroes, world::World};
-use crate::{Choices, Game, MindId, Observer};
+use self::{map::Path, tasks::Heroes, world::World};
+use crate::{Choices, Error, Game, MindId, Observer};
 
 const MINUTE: Duration = Duration::from_mins(1);
 const DAY: Duration = Duration::from_hours(24);
@@ -48,17 +49,32 @@ struct Leader {
     ends: Duration,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Turn {
     ActionEnds(usize),
     MonstersProwl(usize),
     DungeonAppears,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    world: World,
+    /// Each party's agent, and when its action began and ends.
+    leaders: Vec<(Save, Duration, Duration)>,
+    agenda: BTreeSet<(Duration, Turn)>,
+    clock: Duration,
+    choices: Choices,
+}
+
 impl Overworld {
     /// The island grows with the number of parties.
     pub fn new(seed: u64, parties: NonZeroU16) -> Result<Self, Error> {
-        let behavior = Behavior::new(&Tree::read("overworld.bt", include_bytes!("../../trees/overworld.bt")))?;
+        Self::with_tree(seed, parties, &Self::own_tree())
+    }
+
+    /// The same with another tree.
+    pub fn with_tree(seed: u64, parties: NonZeroU16, tree: &Tree) -> Result<Self, Error> {
+        let behavior = Self::behavior(tree)?;
         let (parties, start) = (usize::from(parties.get()), Duration::ZERO);
         let turns = (0..parties).flat_map(|party| [Turn::ActionEnds(party), Turn::MonstersProwl(party)]);
         Ok(Self {
@@ -71,6 +87,12 @@ impl Overworld {
         })
     }
 
+    fn behavior(tree: &Tree) -> Result<Behavior<Heroes<'static>>, Error> {
+        // `$path` holds one.
+        Save::register::<Path>("overworld path");
+        Ok(Behavior::new(tree)?)
+    }
+
     /// The parties that are alive. One that dies is replaced at its index.
     pub fn parties(&self) -> &[Party] {
         &self.world.parties
@@ -79,6 +101,19 @@ impl Overworld {
     /// The options behind all the parties' actions.
     pub fn choices(&self) -> &Choices {
         &self.choices
+    }
+
+    /// Moves the party to the newest tree. If that aborts its action, its next turn is now.
+    fn catch_up(&mut self, party: usize) -> Carryover {
+        let leader = &mut self.leaders[party];
+        let was_busy = leader.agent.active().next().is_some();
+        let report = leader.agent.catch_up(&mut Heroes { world: &mut self.world, party });
+        if was_busy && leader.agent.active().next().is_none() {
+            self.agenda.remove(&(leader.ends, Turn::ActionEnds(party)));
+            leader.ends = self.clock;
+            self.agenda.insert((leader.ends, Turn::ActionEnds(party)));
+        }
+        report
     }
 
     /// Hands the party's action the time that it asked for, so that it takes effect.
@@ -121,6 +156,8 @@ impl Overworld {
 impl Game for Overworld {
     type Event = Event;
 
+    const NAME: &str = "overworld";
+    const TREE: &str = include_str!("../../trees/overworld.bt");
     const LENGTH: Duration = DAY.saturating_mul(20);
 
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
@@ -166,5 +203,32 @@ impl Game for Overworld {
         ];
         let counts = counts.map(|(name, count)| (name, count.to_string()));
         counts.into_iter().chain([("choices", self.choices.to_string())]).collect()
+    }
+
+    fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
+        self.behavior.reload(tree)?;
+        Ok((0..self.leaders.len()).map(|party| self.catch_up(party)).collect())
+    }
+
+    fn save(&self) -> Result<Save, Error> {
+        let leaders = self.leaders.iter().map(|leader| Ok((leader.agent.save()?, leader.began, leader.ends)));
+        Ok(Save::from_data(&Saved {
+            world: self.world.clone(),
+            leaders: leaders.collect::<Result<_, Error>>()?,
+            agenda: self.agenda.clone(),
+            clock: self.clock,
+            choices: self.choices.clone(),
+        })?)
+    }
+
+    fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
+        let (Saved { world, leaders, agenda, clock, choices }, behavior) = (save.data()?, Self::behavior(tree)?);
+        let load = |(save, began, ends)| {
+            Agent::from_save(&behavior, &save).map(|(agent, report)| (Leader { agent, began, ends }, report))
+        };
+        let (leaders, report) = leaders.into_iter().map(load).collect::<Result<_, _>>()?;
+        let mut overworld = Self { world, behavior, leaders, agenda, clock, choices };
+        (0..overworld.leaders.len()).for_each(|party| _ = overworld.catch_up(party));
+        Ok((overworld, report))
     }
 }

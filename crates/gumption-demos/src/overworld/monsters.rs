@@ -1,10 +1,12 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// By level. The last stands for all the higher ones.
 const KINDS: [&str; 9] = ["rat", "goblin", "bandit", "orc", "ghoul", "ogre", "troll", "giant", "dragon"];
 
 /// A band of monsters of one level. They fight one at a time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Monsters {
     /// From 1.
     pub level: u32,

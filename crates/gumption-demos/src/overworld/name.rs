@@ -1,5 +1,7 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The first and the second halves of names.
 type Halves = [&'static str; 2];
 
@@ -18,7 +20,7 @@ const PARTIES: Halves = [
 const WORDS: u32 = 16;
 
 /// A name, by its number. Any 256 numbers in a row give different ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Name {
     /// Such as Ashford.
     City(u32),

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
 use gumption::EntityId;
+use serde::{Deserialize, Serialize};
 
 use super::{map::Tile, monsters::Monsters, name::Name};
 
 pub(super) const TEMPLE_FEE: u32 = 15;
 
 /// A party of heroes, who move and fight as one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Party {
     /// What it is called.
     pub name: Name,
@@ -23,7 +24,7 @@ pub struct Party {
     pub(super) known_levels: BTreeMap<EntityId, u32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Fight {
     Dungeon(EntityId),
     Ambush(Monsters),

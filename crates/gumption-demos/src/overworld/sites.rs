@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gumption::EntityId;
+use serde::{Deserialize, Serialize};
 
 use super::{
     map::{Map, Tile},
@@ -13,7 +14,7 @@ use super::{
 /// The side of a sector, in tiles.
 const SECTOR: i32 = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Site {
     pub tile: Tile,
     pub name: Name,
@@ -21,7 +22,7 @@ pub(super) struct Site {
     pub monsters: Option<Monsters>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Sites {
     /// Ids count up and are never used again, so a stale target finds nothing.
     by_id: BTreeMap<EntityId, Site>,

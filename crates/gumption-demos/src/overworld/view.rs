@@ -24,7 +24,6 @@ const BLOOD: Color = Color::from_u32(0xb3262e);
 const GLOOM: Color = Color::from_u32(0x3b1d4a);
 
 impl View for Overworld {
-    const NAME: &str = "overworld";
     const ABOUT: &str = "Parties of heroes clear dungeons, and heal and buy arms in cities. After every step or blow, \
         a party scores its five options again. A dungeon's level is unknown until it goes in, and an ambush \
         interrupts whatever it is doing.";

@@ -4,6 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use fastrand::Rng;
 use gumption::EntityId;
+use serde::{Deserialize, Serialize};
 
 use super::{
     event::{Deed, Event, Tally},
@@ -21,12 +22,14 @@ const FIRST_DUNGEONS: usize = 2;
 const DUNGEON_INTERVAL: Duration = Duration::from_hours(66);
 const DUNGEON_LIFE: usize = 5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct World {
     pub map: Map,
     pub sites: Sites,
     pub parties: Vec<Party>,
+    #[serde(with = "crate::dice")]
     pub dice: Rng,
+    #[serde(skip)]
     pub events: Vec<Event>,
     pub tally: Tally,
     /// The parties that the island has room for.

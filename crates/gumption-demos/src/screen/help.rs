@@ -20,7 +20,7 @@ use crate::watch::Mark;
 fn keys<G: View>(game: &G) -> Vec<(&'static str, &'static str)> {
     let select = (game.characters() > 1).then_some(("tab", "select"));
     let shell = [("?", "help"), ("q", "quit"), ("space", "pause"), (".", "step"), ("+-", "speed")];
-    shell.into_iter().chain(select).chain(G::KEYS.iter().copied()).collect()
+    shell.into_iter().chain(select).chain([("s", "save")]).chain(G::KEYS.iter().copied()).collect()
 }
 
 /// As many keys as fit. The game's own come before the shell's, which are the same in every game.
@@ -55,6 +55,7 @@ pub(super) fn page<G: View>(game: &G, screen: Rect, buffer: &mut Buffer) {
     let frame = panes::frame(G::NAME.fg(WHITE).bold()).style(Style::new().fg(TEXT).bg(NIGHT)).border_style(CYAN);
     let [top, bottom] = Layout::vertical([Constraint::Fill(1), Constraint::Length(table)]).areas(frame.inner(area));
     Clear.render(area, buffer);
+    let frame = frame.title_bottom(" --trees DIR lets you edit the AI ");
     frame.title_bottom(Line::from(" any key closes this ").right_aligned()).render(area, buffer);
     Paragraph::new(G::ABOUT).wrap(Wrap { trim: true }).render(top, buffer);
     let areas: [Rect; 3] = Layout::horizontal([3, 5, 2].map(Constraint::Fill)).areas(bottom);

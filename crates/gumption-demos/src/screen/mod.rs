@@ -3,6 +3,7 @@
 pub(crate) mod canvas;
 mod help;
 mod inspector;
+mod notice;
 mod outline;
 pub(crate) mod palette;
 mod panes;

@@ -3,9 +3,11 @@
 use std::{
     collections::{BTreeMap, VecDeque},
     ops::ControlFlow,
+    path::PathBuf,
     time::Duration,
 };
 
+use gumption::{Carryover, TreeFile};
 use ratatui::{
     buffer::Buffer,
     crossterm::event::KeyCode,
@@ -17,16 +19,20 @@ use ratatui::{
 
 use super::{
     View, help, inspector,
+    notice::Notice,
     palette::{FAINT, GOLD, NIGHT, RED, TEXT, WHITE},
     panes::{self, Panes, SMALLEST},
 };
-use crate::{MindId, Observer};
+use crate::{Error, MindId, Observer};
 
 const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
 const NORMAL_SPEED: usize = 2;
 
 /// The lines of the log that are kept for each character.
 const LOG_LINES: usize = 8;
+
+/// How long news stays on the screen while the game runs.
+const NEWS_LASTS: Duration = Duration::from_secs(8);
 
 /// A game with everything around it. It draws as a widget.
 pub struct Shell<G> {
@@ -41,6 +47,12 @@ pub struct Shell<G> {
     /// By subject, so that a crowd does not push out the story of one. Lines are numbered in order.
     log: BTreeMap<Option<usize>, VecDeque<(u64, Line<'static>)>>,
     lines_logged: u64,
+    save_file: Option<PathBuf>,
+    tree_file: Option<TreeFile>,
+    /// With the time that it has left.
+    news: Option<(Notice, Duration)>,
+    /// What is wrong in the tree's file. It shows until that is mended.
+    broken_edit: Option<Notice>,
 }
 
 impl<G: View> Shell<G> {
@@ -56,7 +68,28 @@ impl<G: View> Shell<G> {
             shows_help: false,
             log: BTreeMap::new(),
             lines_logged: 0,
+            save_file: None,
+            tree_file: None,
+            news: None,
+            broken_edit: None,
         }
+    }
+
+    /// Names the file that the key `s` writes.
+    pub fn save_to(&mut self, path: PathBuf) {
+        self.save_file = Some(path);
+    }
+
+    /// Reloads the game's tree whenever this file changes.
+    pub fn watch(&mut self, file: TreeFile) {
+        self.tell(Notice::news("watching", format!("Edit {} as the game runs.", file.path().display())));
+        self.tree_file = Some(file);
+    }
+
+    /// Shows what a load did to the game's agents.
+    pub fn report_load(&mut self, report: &Carryover) {
+        let whole = || Notice::news("loaded", "Everything goes on as it was.".into());
+        self.tell(if report.is_whole() { whole() } else { Notice::report("loaded", report) });
     }
 
     /// The game.
@@ -66,9 +99,11 @@ impl<G: View> Shell<G> {
 
     /// Lets a span of real time pass. Once `is_late` says so, the game falls behind rather than hold up the screen.
     pub fn pass(&mut self, span: Duration, is_late: impl Fn() -> bool) {
+        self.take_up_edit();
         if self.is_paused || self.shows_help {
             return;
         }
+        self.news = self.news.take().and_then(|(news, left)| Some((news, left.checked_sub(span)?)));
         self.due += G::PACE.mul_f64(span.as_secs_f64() * SPEEDS[self.speed]);
         while self.game.clock() < self.due {
             self.step();
@@ -86,6 +121,8 @@ impl<G: View> Shell<G> {
             _ if self.shows_help => self.shows_help = false,
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
             KeyCode::Char(' ') => self.is_paused = !self.is_paused,
+            KeyCode::Char('s') => self.save(),
+            KeyCode::Esc => self.news = None,
             KeyCode::Char('.') => self.step_selected(),
             KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
             KeyCode::Char('-') => self.speed = self.speed.saturating_sub(1),
@@ -94,6 +131,30 @@ impl<G: View> Shell<G> {
             key => self.game.press(key, self.selected),
         }
         ControlFlow::Continue(())
+    }
+
+    fn tell(&mut self, news: Notice) {
+        self.news = Some((news, NEWS_LASTS));
+    }
+
+    fn save(&mut self) {
+        let path = self.save_file.as_ref().ok_or_else(|| Error::Game("Start the game with --save FILE.".into()));
+        self.tell(match path.and_then(|path| crate::save(&self.game, path).map(|()| path)) {
+            Ok(path) => Notice::news("saved", format!("{}, at {}", path.display(), self.game.time_of_day())),
+            Err(error) => Notice::error("not saved", &error),
+        });
+    }
+
+    fn take_up_edit(&mut self) {
+        let Some(tree) = self.tree_file.as_mut().and_then(TreeFile::changed) else { return };
+        (self.news, self.broken_edit) = (None, None);
+        match self.game.reload(&tree, &self.observer) {
+            Ok(report) => {
+                self.observer.forget_notes();
+                self.tell(Notice::report("reloaded", &report));
+            }
+            Err(error) => self.broken_edit = Some(Notice::error("the old tree goes on", &error)),
+        }
     }
 
     /// Pauses after the selected character's next tick. One that sleeps is waited for only so long.
@@ -156,6 +217,9 @@ impl<G: View> Widget for &Shell<G> {
         let frame = panes::frame("world".fg(FAINT)).padding(Padding::ZERO);
         self.game.draw(self.selected, frame.inner(panes.world), buffer);
         frame.render(panes.world, buffer);
+        if let Some(notice) = self.news.as_ref().map(|(news, _)| news).or(self.broken_edit.as_ref()) {
+            notice.render(panes.world, buffer);
+        }
         self.draw_log(panes.log, buffer);
         inspector::draw(&self.game, self.selected, &self.observer, panes.inspector, buffer);
         help::footer(&self.game, area.width.into()).render(panes.footer, buffer);

@@ -22,14 +22,14 @@ use super::{Shell, View};
 const FRAME: Duration = Duration::from_millis(33);
 
 /// Plays a game until the player quits. However it ends, a panic included, the terminal is left as it was found.
-pub fn play(game: impl View) -> io::Result<()> {
+pub fn play(mut shell: Shell<impl View>) -> io::Result<()> {
     let is_stopped = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&is_stopped))?;
     }
     // `try_init` also sets the panic hook that restores the terminal before the message is printed.
     let played = ratatui::try_init().and_then(|mut terminal| {
-        let (mut shell, mut colours) = (Shell::new(game), Colours::of_terminal());
+        let mut colours = Colours::of_terminal();
         let mut last_frame = Instant::now();
         while !is_stopped.load(Ordering::Relaxed) {
             let start = Instant::now();

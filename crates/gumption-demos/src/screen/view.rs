@@ -13,8 +13,6 @@ use crate::{Game, MindId};
 
 /// How a game looks, and what its keys do.
 pub trait View: Game {
-    /// Its name on the command line.
-    const NAME: &str;
     /// What to watch for, in a few sentences.
     const ABOUT: &str;
     /// Its own keys, each with what it does in a word or two.

@@ -83,6 +83,11 @@ impl Observer {
         self.faults.take()
     }
 
+    /// Notes go by node, so they mean nothing in another tree.
+    pub(crate) fn forget_notes(&self) {
+        self.notes.take();
+    }
+
     pub(crate) fn notes(&self, id: MindId) -> Ref<'_, Notes> {
         Ref::map(self.notes.borrow(), |notes| notes.get(&id).unwrap_or(Notes::BLANK))
     }

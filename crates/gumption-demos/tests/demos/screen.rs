@@ -5,13 +5,13 @@ use gumption_demos::{
 };
 use ratatui::{buffer::Buffer, crossterm::event::KeyCode, layout::Rect, widgets::Widget};
 
-const SECOND: Duration = Duration::from_secs(1);
+pub(crate) const SECOND: Duration = Duration::from_secs(1);
 
-fn overworld(seed: u64) -> Overworld {
+pub(crate) fn overworld(seed: u64) -> Overworld {
     Overworld::new(seed, NonZeroU16::new(5).unwrap()).unwrap()
 }
 
-fn screen<G: View>(shell: &Shell<G>, width: u16, height: u16) -> String {
+pub(crate) fn screen<G: View>(shell: &Shell<G>, width: u16, height: u16) -> String {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
     shell.render(buffer.area, &mut buffer);
     let line = |row: Rect| row.positions().map(|position| buffer[position].symbol()).chain(["\n"]).collect::<String>();
@@ -20,18 +20,18 @@ fn screen<G: View>(shell: &Shell<G>, width: u16, height: u16) -> String {
 
 /// The first line of the screen that has this text, from there on.
 #[track_caller]
-fn line<'a>(screen: &'a str, text: &str) -> &'a str {
+pub(crate) fn line<'a>(screen: &'a str, text: &str) -> &'a str {
     let start = screen.find(text).unwrap_or_else(|| panic!("{text:?} is not in\n{screen}"));
     screen[start..].lines().next().unwrap()
 }
 
-fn press<G: View>(shell: &mut Shell<G>, keys: &str) {
+pub(crate) fn press<G: View>(shell: &mut Shell<G>, keys: &str) {
     for key in keys.chars() {
         assert!(shell.press(if key == '\t' { KeyCode::Tab } else { KeyCode::Char(key) }).is_continue());
     }
 }
 
-fn pass<G: View>(shell: &mut Shell<G>, span: Duration) -> Duration {
+pub(crate) fn pass<G: View>(shell: &mut Shell<G>, span: Duration) -> Duration {
     let before = shell.game().clock();
     shell.pass(span, || false);
     shell.game().clock() - before
@@ -165,7 +165,7 @@ fn a_screen_of_any_size_shows_the_game_or_says_what_it_needs() {
 fn assert_seed_decides<G: View>(new: impl Fn(u64) -> G) {
     let told = |seed| {
         let mut text = Vec::new();
-        narrate(new(seed), G::LENGTH / 4, &mut text).unwrap();
+        narrate(&mut new(seed), G::LENGTH / 4, &mut text).unwrap();
         String::from_utf8(text).unwrap()
     };
     assert_eq!(told(7), told(7));
@@ -184,4 +184,25 @@ fn the_seed_alone_decides_a_run_with_or_without_a_screen() {
     assert_seed_decides(|seed| Colony::new(seed).unwrap());
     assert_seed_decides(|seed| Lumberjack::new(seed).unwrap());
     assert_seed_decides(overworld);
+}
+
+#[test]
+fn a_key_saves_the_game_as_it_has_been_played() {
+    let (folder, mut shell) = (tempfile::tempdir().unwrap(), Shell::new(Colony::new(0).unwrap()));
+    pass(&mut shell, 5 * SECOND);
+    press(&mut shell, "mjs");
+    line(&screen(&shell, 100, 30), "--save FILE");
+    shell.save_to(folder.path().into());
+    press(&mut shell, "s");
+    line(&screen(&shell, 100, 30), "cannot write");
+
+    let path = folder.path().join("colony.save");
+    shell.save_to(path.clone());
+    press(&mut shell, "s");
+    line(&screen(&shell, 100, 30), "╭ saved");
+    let mut loaded = Shell::new(gumption_demos::load::<Colony>(&path, &Colony::own_tree()).unwrap().0);
+    pass(&mut shell, 10 * SECOND);
+    pass(&mut loaded, 10 * SECOND);
+    assert_eq!(loaded.game().save().unwrap(), shell.game().save().unwrap());
+    assert!(!screen(&shell, 100, 30).contains("saved"));
 }
