@@ -1,4 +1,4 @@
-use alloc::sync::Arc;
+use alloc::{string::String, sync::Arc};
 use core::fmt;
 
 use crate::{
@@ -72,6 +72,11 @@ impl Fault {
     pub fn position(&self) -> Option<Position> {
         self.node().position()
     }
+
+    /// What went wrong, without where.
+    pub(crate) fn message(&self) -> String {
+        self.mishap.describe(self.keys.subject(self.mishap))
+    }
 }
 
 impl fmt::Display for Fault {
@@ -80,9 +85,7 @@ impl fmt::Display for Fault {
             write!(f, "{position}: ")?;
         }
         let node = self.node();
-        let Mishap::BadScore(score) = self.mishap else {
-            return f.write_str(&self.mishap.describe(self.keys.subject(self.mishap)));
-        };
+        let Mishap::BadScore(score) = self.mishap else { return f.write_str(&self.message()) };
         write!(f, "option {} got the score {score} from ", Quoted('`', node.parent().unwrap_or(node).name()))?;
         match node.setting("input") {
             Some(input) => write!(f, "`{input}`")?,

@@ -65,6 +65,7 @@ mod check;
 mod codec;
 mod crowd;
 mod diagnostic;
+mod explain;
 mod fault;
 mod format;
 pub mod jobs;
@@ -78,6 +79,7 @@ mod random;
 #[cfg(feature = "save")]
 mod save;
 mod script;
+mod statistics;
 mod status;
 mod store;
 mod task;
@@ -98,12 +100,14 @@ pub use crate::{
     carryover::{Carryover, Fate},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
     diagnostic::{Diagnostic, Error, Lint, Position, Severity},
+    explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
     lint::{Linter, Review, Steps},
     machine::Activity,
     options::Options,
     place::Place,
+    statistics::{NodeStatistics, Statistics},
     status::Status,
     task::{
         Action, ActionBinding, Binding, BindingWith, Children, Context, Cue, Manifest, Next, Outcome, Plain, Progress,
@@ -129,7 +133,10 @@ pub mod __private {
     pub use crate::codec::{Probe, Unsaveable};
     #[cfg(feature = "std")]
     pub use crate::task::Coroutine;
-    pub use crate::task::{Arguments, Lend, Memory, Moment, Needs};
+    pub use crate::{
+        machine::Note,
+        task::{Arguments, Lend, Memory, Moment, Needs},
+    };
 }
 
 #[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]

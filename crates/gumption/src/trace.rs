@@ -2,17 +2,23 @@
 
 use core::time::Duration;
 
-use crate::{Fault, Place, Status, Value};
+use crate::{Fault, Place, Status, Value, machine::Note};
 
 /// Receives an agent's [`Event`]s. Any `FnMut(Event<'_>)` is one.
 ///
-/// `()` is the trace that is off: no code for events is compiled with it.
+/// `()` is the trace that is off: no code for events is compiled with it. A pair of traces sends
+/// everything to both, and an `Option` of one suits a crowd in which only some agents are watched.
 pub trait Trace {
     #[doc(hidden)]
     const ON: bool = true;
+    #[doc(hidden)]
+    const TAKES_NOTES: bool = false;
 
     /// Called for each event, in order.
     fn event(&mut self, event: Event<'_>);
+
+    #[doc(hidden)]
+    fn note(&mut self, _: Note<'_>) {}
 }
 
 impl Trace for () {
@@ -24,6 +30,34 @@ impl Trace for () {
 impl<F: FnMut(Event<'_>)> Trace for F {
     fn event(&mut self, event: Event<'_>) {
         self(event);
+    }
+}
+
+impl<A: Trace, B: Trace> Trace for (A, B) {
+    const ON: bool = A::ON || B::ON;
+    const TAKES_NOTES: bool = A::TAKES_NOTES || B::TAKES_NOTES;
+
+    fn event(&mut self, event: Event<'_>) {
+        self.0.event(event);
+        self.1.event(event);
+    }
+
+    fn note(&mut self, note: Note<'_>) {
+        self.0.note(note);
+        self.1.note(note);
+    }
+}
+
+impl<R: Trace> Trace for Option<R> {
+    const ON: bool = R::ON;
+    const TAKES_NOTES: bool = R::TAKES_NOTES;
+
+    fn event(&mut self, event: Event<'_>) {
+        self.iter_mut().for_each(|trace| trace.event(event));
+    }
+
+    fn note(&mut self, note: Note<'_>) {
+        self.iter_mut().for_each(|trace| trace.note(note));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Displacing a running branch: first it forgets its run, then its aborts are delivered.
 
 use super::{
-    Flow, Game, Machine, Stop,
+    Flow, Game, Machine, Reply, Stop,
     frames::Answer,
     state::{Leaf, Pause},
 };
@@ -182,6 +182,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         match op.code {
             Code::Action { call, cell, .. } => {
                 self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
+                self.note_reply(op.site, Reply::Aborted, false);
                 self.clear_cell(cell);
             }
             Code::Wait { .. } | Code::Idle => {}

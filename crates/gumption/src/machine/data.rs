@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{Flow, Game, Machine};
+use super::{Flow, Game, Machine, Reply};
 use crate::{
     EventKind, Trace,
     board::Board,
@@ -72,7 +72,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             Occasion::Finished(false) => Cue::Failed(last),
         };
         let question = Question { cue, children: children.len(), clock: Duration::from_nanos(self.now) };
-        match self.with_memory(op.site, cell, |game, memory| game.ask(call, &question, memory)).0 {
+        let next = self.with_memory(op.site, cell, |game, memory| game.ask(call, &question, memory)).0;
+        self.note_reply(op.site, Reply::Next(next), false);
+        match next {
             Next::Child(child) => {
                 self.pc = children.get(child).ok_or(Mishap::NoSuchChild(child))?.start;
                 *self.word(slot) = child as u64;

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
 use super::{
-    Game, Machine, Row, Stop,
+    Detail, Game, Machine, Row, Stop,
     frames::{Answer, Frames},
     state::{Core, Pause},
 };
@@ -178,7 +178,9 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
             must_ask,
             ..Machine::new(program, parts, row, self.game, self.trace, self.steps)
         };
+        machine.note(|_| Detail::Frame(frame));
         let value = work(&mut machine);
+        machine.note(|_| Detail::Frame(0));
         self.steps = machine.steps;
 
         (core.pause, core.cursor) = (pause, lease.core.cursor);

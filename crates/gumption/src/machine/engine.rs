@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{
-    Game, Machine, Row, Stop,
+    Call, Detail, Game, Machine, Row, Stop,
     driver::Driver,
     state::Pause,
     steady::{Handover, Steady},
@@ -54,6 +54,23 @@ impl<T: Tasks> Engine<T> {
         drive(Driver { program, row, game, trace, steps }, clock, stop)
     }
 
+    /// A whole tick, between the notes that show the agent before and after it.
+    pub(super) fn run_with_notes(
+        &self,
+        mut row: Row<'_>,
+        clock: u64,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+        trace: &mut impl Trace,
+    ) -> (Status, u32) {
+        // The tick will see the shared keys as they are now.
+        row.board();
+        trace.note(Detail::Before { agent: row.activity(&self.program), call: Call::Tick { clock, budget } }.into());
+        let (status, steps) = self.run(row.reborrow(), clock, Handover::Declined, context, budget, trace);
+        trace.note(Detail::After { agent: row.activity(&self.program), status: Some(status) }.into());
+        (status, steps)
+    }
+
     /// Resets the agent, or each place of one of its nodes.
     pub(crate) fn reset(
         &self,
@@ -64,8 +81,10 @@ impl<T: Tasks> Engine<T> {
     ) {
         // Clean-ups may read shared keys.
         row.board();
-        Driver { program: &self.program, row, game: &mut Lending { calls: &self.calls, context }, trace, steps: 0 }
-            .reset(node);
+        let (program, game) = (&self.program, &mut Lending { calls: &self.calls, context });
+        trace.note(Detail::Before { agent: row.activity(program), call: Call::Reset(node) }.into());
+        Driver { program, row: row.reborrow(), game, trace, steps: 0 }.reset(node);
+        trace.note(Detail::After { agent: row.activity(program), status: None }.into());
     }
 }
 

@@ -13,6 +13,8 @@ mod driver;
 mod engine;
 mod frames;
 mod idle;
+mod inspect;
+mod note;
 mod ops;
 mod own_work;
 mod reset;
@@ -31,6 +33,9 @@ pub(crate) use engine::Engine;
 pub(crate) use frames::Frames;
 #[cfg(feature = "save")]
 pub(crate) use frames::{Answer, Frame};
+pub(crate) use inspect::{Keys, Locus, Mark};
+pub use note::Note;
+pub(crate) use note::{Call, Detail, Reply, Weighing};
 pub(crate) use row::Row;
 pub(crate) use state::{Core, Leaf, Pause};
 pub(crate) use steady::Handover;
@@ -218,6 +223,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     /// Calls into the game. Returns its result, and whether it gave a reason.
     #[inline(always)]
     fn with_memory<V>(&mut self, site: u32, cell: u32, call: impl FnOnce(&mut G, &mut Memory<'_>) -> V) -> (V, bool) {
+        self.note(|keys| Detail::Calling { keys });
         let mut memory = Memory::new(self.columns, self.row, self.frame, site, cell);
         let (value, said) = (call(self.game, &mut memory), memory.said);
         if let Said::Fault(mishap) = said {

@@ -170,6 +170,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             _ => {}
         }
         self.spend()?;
+        self.note_op(op);
         let pc = core::mem::replace(&mut self.pc, op.next);
         match (self.own_work(op, pc), op.code) {
             (Err(mishap), _) => self.fail(op, mishap),

@@ -118,6 +118,9 @@ impl<T: Tasks> Engine<T> {
         steps: u32,
         trace: &mut R,
     ) -> (Status, u32) {
+        if R::TAKES_NOTES {
+            return self.run_with_notes(row, clock, context, steps, trace);
+        }
         let leaf = self.program.op(row.core.leaf.pc());
         let pc = match (handover, leaf.code) {
             (Handover::Acted { status, reset: false }, Code::Action { cell: NONE, .. }) => {

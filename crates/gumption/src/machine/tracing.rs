@@ -1,10 +1,16 @@
 //! Turns ops back into events about the tree's nodes. With the trace off, all of this vanishes.
 
+use alloc::boxed::Box;
 use core::time::Duration;
 
-use super::{Game, Machine};
+use super::{Detail, Game, Keys, Machine, Reply};
 use crate::{
-    Event, EventKind, Fault, Place, Status, Trace, check::End, script::Mishap, store::Remarks, task::Moment,
+    Event, EventKind, Fault, Place, Status, Trace,
+    check::End,
+    program::{Code, Op},
+    script::Mishap,
+    store::{Column, Remarks},
+    task::Moment,
     tree::TaskKind,
 };
 
@@ -23,6 +29,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     #[inline(always)]
     pub(super) fn trace_test(&mut self, site: u32, result: bool, explained: bool) {
         if R::ON {
+            self.note_reply(site, Reply::Result { status: result.into(), sleep: 0, reset: false }, explained);
             let (status, is_instant) = (result.into(), self.program.site(site).task == Some(TaskKind::Instant));
             self.emit_with_reason(site, explained, |reason| {
                 if is_instant { EventKind::Did { status, reason } } else { EventKind::Tested { status, reason } }
@@ -33,14 +40,14 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     #[inline(always)]
     pub(super) fn trace_action(&mut self, site: u32, moment: &Moment, status: Status, explained: bool) {
         if R::ON {
+            self.note_reply(site, Reply::Result { status, sleep: moment.sleep, reset: moment.reset }, explained);
             let (first, dt) = (moment.first, Duration::from_nanos(moment.dt));
             self.emit_with_reason(site, explained, |reason| EventKind::Ticked { first, dt, status, reason });
         }
     }
 
     fn emit_with_reason(&mut self, site: u32, explained: bool, kind: impl FnOnce(Option<&str>) -> EventKind<'_>) {
-        let remarks = self.columns.first().filter(|_| explained).and_then(|column| column.get::<Remarks>(self.row));
-        let reason = remarks.and_then(|remarks| remarks.failure.as_ref()).map(|(_, reason)| &**reason);
+        let reason = last_reason(self.columns, self.row).filter(|_| explained);
         self.trace.event(Event { place: Place { program: self.program, site }, kind: kind(reason) });
     }
 
@@ -65,4 +72,44 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             self.emit(site, EventKind::Fault(&Fault::new(self.place(site), mishap)));
         }
     }
+
+    #[inline(always)]
+    pub(super) fn note(&mut self, detail: impl FnOnce(Keys<'_>) -> Detail<'_>) {
+        if R::TAKES_NOTES {
+            self.trace.note(detail(Keys::of(self.columns, self.row, self.frame)).into());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_reply(&mut self, site: u32, reply: Reply<'_>, explained: bool) {
+        if R::TAKES_NOTES {
+            let reason = last_reason(self.columns, self.row).filter(|_| explained);
+            let keys = Keys::of(self.columns, self.row, self.frame);
+            self.trace.note(Detail::Replied { site, reply, reason, keys }.into());
+        }
+    }
+
+    /// Notes what an op is about to decide by.
+    #[inline(always)]
+    pub(super) fn note_op(&mut self, op: &Op) {
+        match op.code {
+            _ if !R::TAKES_NOTES => {}
+            Code::Check { script } | Code::Switch { script, .. } => {
+                let keys = Keys::of(self.columns, self.row, self.frame);
+                let script = &self.program.scripts[script as usize];
+                self.trace.note(Detail::Reading { site: op.site, script, keys }.into());
+            }
+            Code::Cooldown { slot, length, .. } => {
+                if let (Some(stamp), Ok(length)) = (self.word(slot).checked_sub(1), self.amount(length)) {
+                    let left = length.saturating_sub(self.now - stamp);
+                    self.note(|_| Detail::Cooling { site: op.site, left });
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn last_reason(columns: &[Box<dyn Column>], row: usize) -> Option<&str> {
+    columns.first()?.get::<Remarks>(row)?.failure.as_ref().map(|(_, reason)| &**reason)
 }

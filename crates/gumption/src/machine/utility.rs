@@ -3,7 +3,7 @@
 //! An option becomes the choice when it returns running or success. Running passes through no op,
 //! so the node only notes which option it is trying, and draws the conclusion when next reached.
 
-use super::{Game, Machine};
+use super::{Detail, Game, Machine, Reply, Weighing};
 use crate::{
     EventKind, Trace,
     check::{Consideration, Source},
@@ -85,7 +85,11 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 
     pub(super) fn consider(&mut self, op: &Op, consideration: &Consideration, slot: u32, boost: f64) {
         let input = match consideration.source {
-            Source::Scorer { call } => Ok(self.with_memory(op.site, 0, |game, memory| game.score(call, memory)).0),
+            Source::Scorer { call } => {
+                let input = self.with_memory(op.site, 0, |game, memory| game.score(call, memory)).0;
+                self.note_reply(op.site, Reply::Score(input), false);
+                Ok(input)
+            }
             Source::Script(script) => self.evaluate(script).and_then(|value| number(&value)).map(Some),
         };
         let value = input.and_then(|input| input.map_or(Ok(0.0), |input| shape(consideration, input)));
@@ -106,10 +110,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     pub(super) fn offer(&mut self, op: &Op, pc: u32, utility: &Utility, option: u32) {
         let Targets { each, slot } = targets(utility, option);
         let [_, weight, index, chosen] = *self.words(slot);
-        let Some(target) = self.with_memory(op.site, 0, |game, memory| game.offer(each.call, index as usize, memory)).0
-        else {
-            return;
-        };
+        let target = self.with_memory(op.site, 0, |game, memory| game.offer(each.call, index as usize, memory)).0;
+        self.note_reply(op.site, Reply::Target(target.as_ref()), false);
+        let Some(target) = target else { return };
         *self.words(slot) = [weight, weight, index + 1, chosen];
         self.emit(op.site, EventKind::Offered(&target));
         match self.board().store(each.candidate, Some(target)) {
@@ -135,6 +138,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let (now, state) = (self.now, self.state(utility));
         let Some(leader) = best(self.scores(utility).iter().map(|&bits| f64::from_bits(bits))) else {
             State::update(self.words, utility, |state| (state.choice, state.trying) = (0, 0));
+            self.note_weighing(op, utility, None, None);
             return self.exit(op, false);
         };
         let current = (state.choice as usize)
@@ -143,6 +147,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let staying =
             current.filter(|&(_, own)| stays(own, leader.1, now - state.chosen_at >= utility.hold, utility.margin));
         let (index, score) = staying.unwrap_or(leader);
+        self.note_weighing(op, utility, Some((index, score)), staying.map(|_| now - state.chosen_at));
         let option = &utility.options[index];
         State::update(self.words, utility, |state| (state.trying, state.tried_at) = (index as u64 + 1, now));
         self.pc = option.start;
@@ -159,6 +164,15 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             }
         }
         self.emit(option.site, EventKind::Chosen(score));
+    }
+
+    #[inline(always)]
+    fn note_weighing(&mut self, op: &Op, utility: &Utility, chosen: Option<(usize, f64)>, held: Option<u64>) {
+        if R::TAKES_NOTES {
+            let scores = self.scores(utility).iter().map(|&bits| f64::from_bits(bits)).collect();
+            let weighing = Weighing { scores, chosen, held, hold: utility.hold, margin: utility.margin };
+            self.trace.note(Detail::Weighed { site: op.site, weighing: &weighing }.into());
+        }
     }
 
     /// The score with which an option defends its place as the choice: with targets, that of the chosen one.

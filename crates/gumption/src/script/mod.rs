@@ -87,6 +87,14 @@ impl Script {
         !self.code.iter().any(|step| matches!(step, Load(UNKNOWN) | Has(UNKNOWN) | Store(UNKNOWN) | Clear(UNKNOWN)))
     }
 
+    /// The slots that it may read.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = u32> {
+        self.code.iter().filter_map(|instruction| match *instruction {
+            Instruction::Load(slot) | Instruction::Has(slot) => Some(slot),
+            _ => None,
+        })
+    }
+
     /// The slots that it may write.
     pub(crate) fn writes(&self) -> impl Iterator<Item = u32> {
         self.code

@@ -144,6 +144,11 @@ impl Tree {
         Arc::unwrap_or_clone(self.0)
     }
 
+    /// Whether the two are one tree, so that a node's id means the same in both.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn data(&self) -> &TreeData {
         &self.0
     }

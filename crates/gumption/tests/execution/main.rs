@@ -11,6 +11,8 @@ mod reset;
 #[cfg(feature = "save")]
 mod saves;
 mod sleep;
+mod statistics;
 mod trace;
 mod versions;
+mod why;
 mod world;

@@ -1,0 +1,121 @@
+//! Puts together the answer to "why?", for the whole agent or for one node.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{
+    Explanation,
+    memory::{Ending, How, Memory, Remark},
+    words,
+};
+use crate::{
+    machine::Locus,
+    tree::{Kind, NodeId},
+};
+
+/// The running leaves, or the places of one node, that an answer tells of.
+const MOST_PLACES: usize = 6;
+
+const ROOT: Locus = Locus { frame: 0, site: 0 };
+
+impl Memory {
+    pub(super) fn why(&self) -> Explanation {
+        let mut answer = Explanation::default();
+        self.news.iter().for_each(|(site, fact)| self.say(&mut answer, *site, fact.stated(self.tick)));
+        if let Some(site) = self.suspended_at {
+            self.say(&mut answer, site, format!("nothing is decided yet: {}", self.out_of_steps(site)));
+            return answer;
+        }
+        for &leaf in self.leaves.iter().take(MOST_PLACES) {
+            self.doing(&mut answer, leaf);
+            self.passed_over(&mut answer, leaf);
+        }
+        if self.leaves.len() > MOST_PLACES {
+            self.say(&mut answer, 0, format!("doing {} more things", self.leaves.len() - MOST_PLACES));
+        }
+        if let Some(ending) = self.ended_now(ROOT).filter(|ending| ending.how != How::Aborted) {
+            let verb = if ending.how == How::Failed { "failed" } else { "succeeded" };
+            self.say(&mut answer, 0, format!("the tree {verb}{}", ending.cause().because(self.tick)));
+        }
+        answer
+    }
+
+    pub(super) fn why_node(&self, node: NodeId) -> Explanation {
+        let mut answer = Explanation::default();
+        let sites: Vec<_> = self.outline.sites_of(node).collect();
+        let loci = self.runs.keys().copied().filter(|locus| sites.binary_search(&locus.site).is_ok());
+        let mut is_explained = false;
+        for locus in loci.filter(|&locus| self.is_open(locus) || self.ended_now(locus).is_some()).take(MOST_PLACES) {
+            match self.ended_now(locus) {
+                Some(ending) => self.say(&mut answer, locus.site, self.ended(ending)),
+                None => self.doing(&mut answer, locus),
+            }
+            is_explained |= self.ended_now(locus).is_none_or(|ending| ending.how != How::Aborted);
+        }
+        // Of a tree that calls itself, the entry's own copy speaks for the rest.
+        let own = sites.iter().filter(|site| !is_explained && self.outline.branch(0).contains(site));
+        for &site in own.take(MOST_PLACES) {
+            self.say(&mut answer, site, self.absence(Locus { frame: 0, site }));
+        }
+        if sites.is_empty() && node.index() < self.outline.tree.data().nodes.len() {
+            answer.add(
+                node,
+                format!("not {}: nothing in the entry tree runs it", words::name(self.outline.tree.node(node))),
+            );
+        }
+        answer
+    }
+
+    fn say(&self, answer: &mut Explanation, site: u32, line: String) {
+        answer.add(self.outline.node(site).id(), line);
+    }
+
+    fn ended_now(&self, locus: Locus) -> Option<&Ending> {
+        let run = self.runs.get(&locus)?;
+        run.ending.as_ref().filter(|ending| run.round == self.round || ending.fact.tick == self.tick)
+    }
+
+    pub(super) fn ended(&self, ending: &Ending) -> String {
+        let because = ending.grounds.as_ref().map(|grounds| grounds.because(self.tick));
+        ending.fact.stated(self.tick) + &because.unwrap_or_default()
+    }
+
+    pub(super) fn out_of_steps(&self, site: u32) -> String {
+        format!("the tick ran out of steps at {}", self.outline.name(site))
+    }
+
+    fn doing(&self, answer: &mut Explanation, locus: Locus) {
+        let name = self.outline.name(locus.site);
+        let grounds = self.way_to(locus).because(self.tick);
+        let line = match self.suspended_at {
+            Some(site) => format!("{name} has not ended, and {}", self.out_of_steps(site)),
+            None if grounds.is_empty() && self.runs[&locus].began.is_some() => {
+                format!("doing {name}, which nothing comes before")
+            }
+            None => format!("doing {name}{grounds}"),
+        };
+        self.say(answer, locus.site, line);
+        if self.leaves.contains(&locus) && matches!(self.outline.kind(locus.site), Kind::Repeat | Kind::Run) {
+            self.say(answer, locus.site, format!("{name} has put off its next pass until the next tick"));
+        }
+        match self.runs.get(&locus).and_then(|run| run.began) {
+            Some(tick) if tick == self.tick => {}
+            Some(tick) => self.say(answer, locus.site, format!("{name} started at tick {tick}")),
+            None => self.say(answer, locus.site, format!("{name} started before tick {}", self.first_tick)),
+        }
+    }
+
+    /// For each choice above a leaf, the option that came nearest, unless none was available.
+    fn passed_over(&self, answer: &mut Explanation, leaf: Locus) {
+        for utility in self.outline.path(leaf.site).into_iter().map(|site| Locus { site, ..leaf }) {
+            let Some((_, Remark::Weighed(weighing))) = self.runs.get(&utility).and_then(|run| run.remark.as_ref())
+            else {
+                continue;
+            };
+            let options = self.outline.children(utility.site).zip(&weighing.scores);
+            let rivals = options.filter(|&(site, &score)| score > 0.0 && !self.is_open(Locus { site, ..leaf }));
+            if let Some((site, _)) = rivals.reduce(|best, next| if next.1 > best.1 { next } else { best }) {
+                self.say(answer, site, self.absence(Locus { site, ..leaf }));
+            }
+        }
+    }
+}

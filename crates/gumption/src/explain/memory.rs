@@ -1,0 +1,336 @@
+//! Follows an agent's events, and keeps the last run of each node.
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::ToString,
+    sync::Arc,
+    vec::Vec,
+};
+
+use super::{
+    outline::Outline,
+    words::{self, Fact, Grounds},
+};
+use crate::{
+    Activity, Event, EventKind, Status,
+    machine::{Detail, Keys, Locus, Mark, Weighing},
+    script::Script,
+    tree::{Kind, Value},
+};
+
+/// The endings of one tick that are kept. A loop can make thousands.
+const MOST_NEWS: usize = 6;
+
+#[derive(Clone)]
+pub(super) struct Memory {
+    pub outline: Outline,
+    pub runs: BTreeMap<Locus, Run>,
+    /// The runs that have not ended.
+    open: BTreeSet<Locus>,
+    /// The first tick that it saw, and the last.
+    pub first_tick: u64,
+    pub tick: u64,
+    /// Counts ticks too, but a suspended one and its continuations are one.
+    pub round: u64,
+    /// Counts the runs that have begun.
+    order: u64,
+    frame: u32,
+    is_in_call: bool,
+    is_decided: bool,
+    mark: Mark,
+    /// The last endings and faults of this tick that are worth a line.
+    pub news: Vec<(u32, Fact)>,
+    pub leaves: Vec<Locus>,
+    /// The call that each frame runs for.
+    pub callers: BTreeMap<u32, Locus>,
+    pub suspended_at: Option<u32>,
+    /// The run that ended last.
+    pub last_ended: Option<Locus>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Run {
+    /// A child's run is part of its parent's if it is later in this order.
+    pub order: u64,
+    /// The tick in which it began, unless that was before the first that was seen.
+    pub began: Option<u64>,
+    /// The last round in which control was in it.
+    pub round: u64,
+    /// The child that control was in last.
+    pub latest: Option<u32>,
+    /// What it last went by, with the tick; and the round of that.
+    pub remark: Option<(u64, Remark)>,
+    pub remarked_in: u64,
+    pub fault: Option<Arc<str>>,
+    pub ending: Option<Ending>,
+}
+
+/// What a node went by.
+#[derive(Clone)]
+pub(super) enum Remark {
+    Read(Option<Arc<str>>),
+    Cooling(u64),
+    Weighed(Weighing),
+    Scored(f64),
+    Picked,
+}
+
+#[derive(Clone)]
+pub(super) struct Ending {
+    pub how: How,
+    /// That it ended so.
+    pub fact: Fact,
+    /// What decided that, unless the node did so itself.
+    pub grounds: Option<Grounds>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum How {
+    Succeeded,
+    Failed,
+    Skipped,
+    Aborted,
+}
+
+impl Memory {
+    pub(super) fn new(agent: Activity<'_>, tick: u64) -> Self {
+        let mut memory = Self {
+            outline: Outline::of(agent.program),
+            runs: BTreeMap::new(),
+            open: BTreeSet::new(),
+            first_tick: tick,
+            tick,
+            round: 0,
+            order: 0,
+            frame: 0,
+            is_in_call: false,
+            is_decided: true,
+            mark: agent.mark(),
+            news: Vec::new(),
+            leaves: Vec::new(),
+            callers: BTreeMap::new(),
+            suspended_at: None,
+            last_ended: None,
+        };
+        memory.take_stock(agent);
+        memory.runs.values_mut().for_each(|run| run.began = None);
+        memory
+    }
+
+    /// Whether nothing has happened to the agent that it has not seen.
+    pub(super) fn has_followed(&self, agent: Activity<'_>) -> bool {
+        !self.is_in_call && self.outline.tree.is_clone_of(&agent.program.tree) && agent.mark().follows(self.mark)
+    }
+
+    /// A reset counts as the start of the tick after it.
+    pub(super) fn open_call(&mut self, tick: u64) {
+        if core::mem::take(&mut self.is_decided) {
+            self.round += 1;
+            self.news.clear();
+        }
+        (self.tick, self.is_in_call, self.suspended_at) = (tick, true, None);
+    }
+
+    pub(super) fn note(&mut self, detail: Detail<'_>) {
+        match detail {
+            Detail::After { agent, status } => {
+                (self.mark, self.is_in_call) = (agent.mark(), false);
+                self.is_decided = status.is_some() && !agent.is_suspended();
+                self.take_stock(agent);
+            }
+            Detail::Frame(frame) => self.frame = frame,
+            Detail::Reading { site, script, keys } => {
+                let values = reading(script, keys).filter(|_| self.outline.kind(site) != Kind::On);
+                self.remark(site, Remark::Read(values));
+            }
+            Detail::Cooling { site, left } => self.remark(site, Remark::Cooling(left)),
+            Detail::Weighed { site, weighing } => self.remark(site, Remark::Weighed(weighing.clone())),
+            _ => {}
+        }
+    }
+
+    pub(super) fn event(&mut self, Event { place, kind }: Event<'_>) {
+        let locus = Locus { frame: self.frame, site: place.site };
+        match kind {
+            _ if !self.is_in_call || !self.outline.tree.is_clone_of(&place.program.tree) => {}
+            EventKind::Ticked { status: Status::Running, .. }
+            | EventKind::Began
+            | EventKind::Yielded
+            | EventKind::Chosen(_) => _ = self.enter(locus),
+            EventKind::Tested { status, reason }
+            | EventKind::Did { status, reason }
+            | EventKind::Ticked { status, reason, .. } => self.finish(locus, status.into(), reason),
+            EventKind::Finished(status) => self.finish(locus, status.into(), None),
+            EventKind::Skipped => self.finish(locus, How::Skipped, None),
+            EventKind::Aborted { by } => self.abort(locus, by.map(|by| by.site)),
+            EventKind::Picked(_) => self.remark(locus.site, Remark::Picked),
+            EventKind::Scored(score) => {
+                // Scoring an option is not running it.
+                let remark = Some((self.tick, Remark::Scored(score)));
+                self.runs.insert(locus, Run { remark, round: self.round, ..Run::default() });
+            }
+            EventKind::Fault(fault) => {
+                let fault: Arc<str> = fault.message().into();
+                let fact = Fact::new(self.tick, format!("{} had a fault", self.outline.name(locus.site)));
+                if matches!(self.outline.kind(locus.site), Kind::Consider | Kind::Option) {
+                    self.tell(locus.site, fact.with(Some(fault)));
+                } else {
+                    self.enter(locus).fault = Some(fault);
+                }
+            }
+            EventKind::Suspended => self.suspended_at = Some(locus.site),
+            EventKind::Reset => {
+                let name = if locus.site == 0 { "the agent".into() } else { self.outline.name(locus.site) };
+                let fact = Fact::new(self.tick, format!("{name} was reset"));
+                self.close_branch(locus, Some(&fact));
+                self.tell(locus.site, fact);
+            }
+            _ => {}
+        }
+    }
+
+    /// Control is at this node, so it and those above it are running.
+    fn enter(&mut self, locus: Locus) -> &mut Run {
+        // The usual way to a parent is from a child that has just ended, which has entered it already.
+        let ended = self.last_ended.filter(|ended| ended.frame == locus.frame);
+        let is_entered = ended.is_some_and(|ended| self.outline.parent(ended.site) == Some(locus.site))
+            && self.open.contains(&locus)
+            && self.runs[&locus].round == self.round;
+        let path = if is_entered { Vec::new() } else { self.outline.path(locus.site) };
+        for (depth, &site) in path.iter().enumerate() {
+            let step = Locus { site, ..locus };
+            let run = self.runs.entry(step).or_default();
+            if self.open.insert(step) {
+                self.order += 1;
+                *run = Run { order: self.order, began: Some(self.tick), ..Run::default() };
+            }
+            (run.round, run.latest) = (self.round, path.get(depth + 1).copied().or(run.latest));
+        }
+        self.runs.entry(locus).or_default()
+    }
+
+    fn remark(&mut self, site: u32, remark: Remark) {
+        let (tick, round) = (self.tick, self.round);
+        let run = self.enter(Locus { frame: self.frame, site });
+        (run.remark, run.remarked_in) = (Some((tick, remark)), round);
+    }
+
+    fn finish(&mut self, locus: Locus, how: How, reason: Option<&str>) {
+        let has_fault = self.enter(locus).fault.is_some();
+        let ending = self.ending(locus, how, reason);
+        if has_fault || reason.is_some() || matches!(self.outline.kind(locus.site), Kind::Action | Kind::Wait) {
+            self.tell(locus.site, ending.fact.clone());
+        }
+        self.close(locus, ending);
+        self.close_branch(locus, None);
+        self.last_ended = Some(locus);
+    }
+
+    fn abort(&mut self, leaf: Locus, by: Option<u32>) {
+        let cause = match by {
+            None => "by a reset".into(),
+            Some(by) if by == leaf.site => "to start again".into(),
+            Some(by) if self.outline.branch(by).len() > 1 && self.outline.kind(by) != Kind::Timeout => {
+                let is_above = self.outline.branch(by).contains(&leaf.site);
+                format!("{} {}", if is_above { "at the end of" } else { "by" }, self.outline.name(by))
+            }
+            Some(by) => format!("by {}", self.outline.name(by)),
+        };
+        // What is above the new leaf goes on, and a reset says itself how far it reaches.
+        let mut ended = self.outline.path(leaf.site);
+        ended.retain(|&site| site == leaf.site || by.is_some_and(|by| !self.outline.branch(site).contains(&by)));
+        for site in ended {
+            let fact = Fact::new(self.tick, format!("{} was aborted {cause}", self.outline.name(site)));
+            if site == leaf.site {
+                self.tell(site, fact.clone());
+            }
+            if site == leaf.site || self.open.contains(&Locus { site, ..leaf }) {
+                self.close(Locus { site, ..leaf }, Ending { how: How::Aborted, fact, grounds: None });
+            }
+        }
+    }
+
+    fn close(&mut self, locus: Locus, ending: Ending) {
+        self.open.remove(&locus);
+        self.runs.entry(locus).or_default().ending = Some(ending);
+    }
+
+    /// Ends what still runs at or under a node.
+    fn close_branch(&mut self, top: Locus, fact: Option<&Fact>) {
+        let end = Locus { site: self.outline.branch(top.site).end, ..top };
+        while let Some(&locus) = self.open.range(top..end).next() {
+            self.leave_behind(locus, fact);
+        }
+    }
+
+    fn leave_behind(&mut self, locus: Locus, fact: Option<&Fact>) {
+        let left = || Fact::new(self.tick, format!("{} was left behind", self.outline.name(locus.site)));
+        self.close(locus, Ending { how: How::Aborted, fact: fact.cloned().unwrap_or_else(left), grounds: None });
+    }
+
+    fn tell(&mut self, site: u32, fact: Fact) {
+        self.news.retain(|(_, known)| *known != fact);
+        if self.news.len() == MOST_NEWS {
+            self.news.remove(0);
+        }
+        self.news.push((site, fact));
+    }
+
+    /// Learns from the agent what runs, since a wait and a sleeping action go on without an event.
+    fn take_stock(&mut self, agent: Activity<'_>) {
+        let live: Vec<_> = agent.live_leaves().collect();
+        self.callers = live.iter().filter_map(|&(locus, callee)| Some((callee?, locus))).collect();
+        self.leaves = live.iter().filter(|(_, callee)| callee.is_none()).map(|&(locus, _)| locus).collect();
+        if !self.is_decided {
+            return;
+        }
+        self.last_ended = None;
+        let mut running = BTreeSet::new();
+        for &(locus, _) in &live {
+            self.enter(locus);
+            running.extend(self.outline.path(locus.site).into_iter().map(|site| Locus { site, ..locus }));
+        }
+        for locus in self.open.difference(&running).copied().collect::<Vec<_>>() {
+            self.leave_behind(locus, None);
+        }
+    }
+
+    /// The run of a child, if it is part of its parent's last.
+    pub(super) fn child_run(&self, parent: Locus, child: u32) -> Option<&Run> {
+        let order = self.runs.get(&parent)?.order;
+        self.runs.get(&Locus { site: child, ..parent }).filter(|run| run.order > order)
+    }
+
+    pub(super) fn is_open(&self, locus: Locus) -> bool {
+        self.open.contains(&locus)
+    }
+}
+
+impl From<Status> for How {
+    fn from(status: Status) -> Self {
+        if status == Status::Success { Self::Succeeded } else { Self::Failed }
+    }
+}
+
+/// The values of the keys that a script reads: `$health was 42`.
+fn reading(script: &Script, keys: Keys<'_>) -> Option<Arc<str>> {
+    // A script that is only a key is named after it, and its result tells its value.
+    let is_plain = |value: Option<&Value>| script.as_key().is_some() && matches!(value, Some(Value::Bool(_)));
+    let mut seen = BTreeSet::new();
+    let read = script.inputs().filter(|&slot| seen.insert(slot)).filter_map(|slot| keys.get(slot));
+    let values: Vec<_> = read
+        .filter(|&(_, value)| !is_plain(value))
+        .map(|(key, value)| {
+            let state = match value {
+                Some(&Value::Float(number)) => format!("was {}", number as f32),
+                Some(Value::Duration(span)) => format!("was {}", words::span(span.as_nanos() as u64)),
+                Some(Value::Object(_)) => "held an object".to_string(),
+                Some(value) => format!("was {value}"),
+                None => "had no value".to_string(),
+            };
+            format!("{} {state}", Value::Key(key.name.clone()))
+        })
+        .collect();
+    (!values.is_empty()).then(|| values.join(", ").into())
+}

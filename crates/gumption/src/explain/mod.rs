@@ -1,0 +1,109 @@
+//! Says in plain words why an agent does what it does.
+//!
+//! [`memory`] follows the events and keeps each node's last run. When a run ends, [`grounds`] works out the facts
+//! that decided it. [`answer`] and [`absence`] then only have to walk from the root to the node in question.
+
+mod absence;
+mod answer;
+mod grounds;
+mod memory;
+mod outline;
+mod words;
+
+use alloc::{string::String, vec::Vec};
+use core::fmt;
+
+use self::memory::Memory;
+use crate::{
+    Event, Trace,
+    machine::{Call, Detail, Note},
+    tree::NodeId,
+};
+
+/// A [`Trace`] that follows one agent, and can say why it does what it does.
+///
+/// It keeps only each node's last run, so it can stay on for good. It numbers the ticks that it sees from 0.
+///
+/// ```
+/// # use gumption::*;
+/// let mut registry = Registry::<Plain<()>>::new();
+/// registry.bind("can_see").condition(|_| false);
+/// registry.bind("patrol").action(|_, _| Status::Running);
+/// let tree = Tree::parse("tree guard\n  selector\n    can_see?\n    patrol")?;
+/// let mut agent = Behavior::builder(&tree).registry(&registry).build()?.spawn();
+///
+/// let mut explainer = Explainer::new();
+/// agent.tick_with(Default::default(), &mut (), Options::new().trace(&mut explainer));
+/// assert_eq!(explainer.why().to_string(), "doing `patrol` because `can_see` was false");
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Explainer {
+    memory: Option<Memory>,
+    next_tick: u64,
+}
+
+impl Explainer {
+    /// One that has seen nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What ended in the last tick, what the agent is doing now, and why.
+    pub fn why(&self) -> Explanation {
+        self.memory.as_ref().map(Memory::why).unwrap_or_default()
+    }
+
+    /// Why a node of the agent's tree is running, or how it ended in the last tick, or why it did not run.
+    pub fn why_node(&self, node: NodeId) -> Explanation {
+        self.memory.as_ref().map(|memory| memory.why_node(node)).unwrap_or_default()
+    }
+}
+
+impl Trace for &mut Explainer {
+    const TAKES_NOTES: bool = true;
+
+    fn event(&mut self, event: Event<'_>) {
+        self.memory.iter_mut().for_each(|memory| memory.event(event));
+    }
+
+    fn note(&mut self, note: Note<'_>) {
+        if let Detail::Before { agent, call } = note.0 {
+            self.memory.take_if(|memory| !memory.has_followed(agent));
+            self.memory.get_or_insert_with(|| Memory::new(agent, self.next_tick)).open_call(self.next_tick);
+            self.next_tick += u64::from(matches!(call, Call::Tick { .. }));
+        } else if let Some(memory) = &mut self.memory {
+            memory.note(note.0);
+        }
+    }
+}
+
+impl fmt::Debug for Explainer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Explainer").field(&self.why()).finish()
+    }
+}
+
+/// A few lines that answer "why?". It prints as those lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Explanation(Vec<(NodeId, String)>);
+
+impl Explanation {
+    /// Each line, after the node that it is about. A task's reason for failing is in it as the task gave it.
+    pub fn lines(&self) -> impl Iterator<Item = (NodeId, &str)> {
+        self.0.iter().map(|(node, line)| (*node, line.as_str()))
+    }
+
+    /// Recursion, and subtrees that run at several places, would say the same many times.
+    fn add(&mut self, node: NodeId, line: String) {
+        if self.0.iter().all(|(_, known)| *known != line) {
+            self.0.push((node, line));
+        }
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.lines().map(|(_, line)| line).collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,134 @@
+//! How nodes, times, scores and facts are put into words.
+
+use alloc::{
+    format,
+    string::{String, ToString},
+    sync::Arc,
+    vec::Vec,
+};
+
+use crate::tree::{Kind, Node, Value, spelling::Quoted};
+
+/// The facts that one line gives at most.
+const MOST_FACTS: usize = 4;
+
+/// One thing that was so.
+#[derive(Clone, PartialEq)]
+pub(super) struct Fact {
+    pub tick: u64,
+    pub claim: Arc<str>,
+    pub detail: Option<Arc<str>>,
+}
+
+impl Fact {
+    pub(super) fn new(tick: u64, claim: String) -> Self {
+        Self { tick, claim: claim.into(), detail: None }
+    }
+
+    pub(super) fn with(self, detail: Option<Arc<str>>) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// As a line of its own.
+    pub(super) fn stated(&self, now: u64) -> String {
+        let detail = self.detail.as_ref().map(|detail| format!(": {detail}"));
+        format!("{}{}{}", self.claim, when(self.tick, now), detail.unwrap_or_default())
+    }
+
+    fn mentioned(&self, now: u64) -> String {
+        let detail = self.detail.as_ref().map(|detail| format!(" ({detail})"));
+        format!("{}{}{}", self.claim, when(self.tick, now), detail.unwrap_or_default())
+    }
+}
+
+/// The facts that led to something, in order. Of many it keeps the last, which are the nearest.
+#[derive(Clone, Default)]
+pub(super) struct Grounds {
+    facts: Vec<Fact>,
+    has_more: bool,
+}
+
+impl Grounds {
+    pub(super) fn push(&mut self, fact: Fact) {
+        if !self.facts.contains(&fact) {
+            self.facts.push(fact);
+        }
+        if self.facts.len() > MOST_FACTS {
+            self.facts.remove(0);
+            self.has_more = true;
+        }
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        self.has_more |= other.has_more;
+        other.facts.iter().for_each(|fact| self.push(fact.clone()));
+    }
+
+    /// `a, b and c`, unless there are none.
+    pub(super) fn listed(&self, now: u64) -> Option<String> {
+        let facts: Vec<_> = self.facts.iter().map(|fact| fact.mentioned(now)).collect();
+        let (last, others) = facts.split_last()?;
+        let all = if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) };
+        Some(if self.has_more { all + ", among other things" } else { all })
+    }
+
+    /// ` because a, b and c`, or nothing.
+    pub(super) fn because(&self, now: u64) -> String {
+        self.listed(now).map(|facts| format!(" because {facts}")).unwrap_or_default()
+    }
+}
+
+impl From<Fact> for Grounds {
+    fn from(fact: Fact) -> Self {
+        Self { facts: alloc::vec![fact], has_more: false }
+    }
+}
+
+pub(super) fn when(tick: u64, now: u64) -> String {
+    if tick == now { String::new() } else { format!(" at tick {tick}") }
+}
+
+/// A task or an option by its name. Any other node by its keyword and value, or with no value by its label.
+pub(super) fn name(node: Node<'_>) -> String {
+    let setting = |keys: &[&str]| {
+        keys.iter().find_map(|key| node.setting(key)).map(|value| match value {
+            Value::Expression(text) => text.to_string(),
+            value => value.unquoted().to_string(),
+        })
+    };
+    let name = node.name();
+    let text = match (node.kind(), node.label()) {
+        (Kind::Condition | Kind::Instant | Kind::Action | Kind::Option, _) => name.into(),
+        (Kind::Consider, _) => setting(&["input"]).filter(|_| node.task().is_none()).unwrap_or(name.into()),
+        (Kind::Check, _) => setting(&["expression"]).unwrap_or(name.into()),
+        (Kind::On, _) => format!("on {name}"),
+        (Kind::Run, None) => format!("run {name}"),
+        (Kind::Custom, None) => name.into(),
+        (Kind::Run | Kind::Custom, Some(label)) => format!("@{label}"),
+        (_, label) => match setting(&["expression", "duration", "count", "value", "key"]) {
+            Some(head) => format!("{name} {head}"),
+            None => label.map_or(name.into(), |label| format!("@{label}")),
+        },
+    };
+    Quoted('`', &text).to_string()
+}
+
+/// To a hundredth of its unit: `250ms`, `1.25s`.
+pub(super) fn span(nanos: u64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "us"), (1.0, "ns")];
+    let (scale, unit) = units.into_iter().find(|&(scale, _)| nanos as f64 >= scale).unwrap_or(units[0]);
+    decimal(nanos as f64 / scale, 2) + unit
+}
+
+/// Two places, or as many more as tell it from zero and from its rival.
+pub(super) fn score(score: f64, rival: f64) -> String {
+    let tells = |other: f64, places| score == other || decimal(score, places) != decimal(other, places);
+    match (2..10).find(|&places| tells(0.0, places) && tells(rival, places)) {
+        Some(places) => decimal(score, places),
+        None => format!("{score:e}"),
+    }
+}
+
+fn decimal(number: f64, places: usize) -> String {
+    format!("{number:.places$}").trim_end_matches('0').trim_end_matches('.').into()
+}

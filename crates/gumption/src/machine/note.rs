@@ -1,0 +1,93 @@
+//! What the crate's own traces learn besides events: the agent's state, and what its tasks and ops went by.
+
+use alloc::vec::Vec;
+
+use super::{Activity, Keys};
+use crate::{
+    Status,
+    script::Script,
+    task::Next,
+    tree::{NodeId, Value},
+};
+
+/// It shows the machine's insides, so no other crate can read it.
+#[derive(Clone, Copy)]
+pub struct Note<'a>(pub(crate) Detail<'a>);
+
+impl<'a> From<Detail<'a>> for Note<'a> {
+    #[inline(always)]
+    fn from(detail: Detail<'a>) -> Self {
+        Self(detail)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads replies"))]
+pub(crate) enum Detail<'a> {
+    /// Events that are not between this and `After` are the aborts of an older version of the behavior.
+    Before {
+        agent: Activity<'a>,
+        call: Call,
+    },
+    /// A reset has no status.
+    After {
+        agent: Activity<'a>,
+        status: Option<Status>,
+    },
+    /// What follows happens in this recursive call, or with zero in the agent itself.
+    Frame(u32),
+    /// A task may be about to be called.
+    Calling {
+        keys: Keys<'a>,
+    },
+    Replied {
+        site: u32,
+        reply: Reply<'a>,
+        reason: Option<&'a str>,
+        keys: Keys<'a>,
+    },
+    /// A `check` or a `switch` is about to run its script.
+    Reading {
+        site: u32,
+        script: &'a Script,
+        keys: Keys<'a>,
+    },
+    Cooling {
+        site: u32,
+        left: u64,
+    },
+    Weighed {
+        site: u32,
+        weighing: &'a Weighing,
+    },
+}
+
+/// What the game has asked of an agent.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads it all"))]
+pub(crate) enum Call {
+    Tick { clock: u64, budget: u32 },
+    Reset(Option<NodeId>),
+}
+
+/// What a task handed back, before the engine made anything of it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads replies"))]
+pub(crate) enum Reply<'a> {
+    Result { status: Status, sleep: u64, reset: bool },
+    Score(Option<f64>),
+    Target(Option<&'a Value>),
+    Next(Next),
+    Aborted,
+}
+
+/// One decision of a utility node.
+#[derive(Clone)]
+pub(crate) struct Weighing {
+    pub scores: Vec<f64>,
+    pub chosen: Option<(usize, f64)>,
+    /// If the choice stayed as it was, for how long it had been the choice.
+    pub held: Option<u64>,
+    pub hold: u64,
+    pub margin: f64,
+}
