@@ -77,6 +77,8 @@ mod place;
 mod program;
 mod random;
 #[cfg(feature = "save")]
+mod record;
+#[cfg(feature = "save")]
 mod save;
 mod script;
 mod statistics;
@@ -91,6 +93,8 @@ mod version;
 #[cfg(feature = "macros")]
 pub use gumption_macros::tasks;
 
+#[cfg(feature = "save")]
+pub use crate::record::{Difference, Input, Recorder, Recording, Replay, ReplayedTick};
 #[cfg(feature = "save")]
 pub use crate::save::Save;
 pub use crate::{

@@ -19,6 +19,8 @@ use alloc::{
 pub(crate) use plan::{
     Amount, Consideration, Each, End, Mention, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use,
 };
+#[cfg(feature = "save")]
+pub(crate) use settings::is_for_task;
 
 use self::{
     expand::Calls,

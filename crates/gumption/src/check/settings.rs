@@ -279,6 +279,12 @@ pub(super) fn is_own(node: Node<'_>, setting: &Setting) -> bool {
     specs.iter().any(|spec| setting.is(spec))
 }
 
+/// Whether a setting is handed to the node's task, or to the subtree that it runs.
+#[cfg(feature = "save")]
+pub(crate) fn is_for_task(node: Node<'_>, setting: &Setting) -> bool {
+    !is_own(node, setting) && !is_for_engine(node, setting)
+}
+
 /// The unquoted word in the file that a value was read from. As text, `007` must not become `7`.
 fn word_as_written<'a>(node: Node<'a>, setting: &Setting) -> Option<&'a str> {
     let word = node.text_of(setting)?.rsplit('=').next()?.trim_start();

@@ -82,7 +82,9 @@ impl Memory {
         };
         let other = Locus { site: latest, ..parent };
         match kind {
-            _ if is_chain && latest > child => None,
+            _ if is_chain && latest > child => {
+                run.began.map(|_| format!("{} has kept its place, which is past it", self.outline.name(parent.site)))
+            }
             Kind::If if latest != parent.site + 1 && child != parent.site + 1 => self.way(parent, latest).listed(now),
             Kind::Switch | Kind::Random | Kind::Custom => self.way(parent, latest).listed(now),
             Kind::Sequence | Kind::Selector if !is_chain => self.way(parent, latest).listed(now),

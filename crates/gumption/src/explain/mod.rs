@@ -49,6 +49,11 @@ impl Explainer {
         Self::default()
     }
 
+    #[cfg(feature = "save")]
+    pub(crate) fn starting_at(tick: u64) -> Self {
+        Self { memory: None, next_tick: tick }
+    }
+
     /// What ended in the last tick, what the agent is doing now, and why.
     pub fn why(&self) -> Explanation {
         self.memory.as_ref().map(Memory::why).unwrap_or_default()

@@ -178,9 +178,9 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
             must_ask,
             ..Machine::new(program, parts, row, self.game, self.trace, self.steps)
         };
-        machine.note(|_| Detail::Frame(frame));
+        machine.note(Detail::Frame(frame));
         let value = work(&mut machine);
-        machine.note(|_| Detail::Frame(0));
+        machine.note(Detail::Frame(0));
         self.steps = machine.steps;
 
         (core.pause, core.cursor) = (pause, lease.core.cursor);

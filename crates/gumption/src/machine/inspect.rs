@@ -60,9 +60,26 @@ impl Mark {
             && self.pending == earlier.pending
             && (self.clock == earlier.clock || is_idle)
     }
+
+    /// Of one that follows the other: whether a wake has changed it.
+    #[cfg(feature = "save")]
+    pub(crate) fn differs_from(self, earlier: Self) -> bool {
+        self.print != earlier.print
+    }
+
+    /// Whether it is as a wake would have left the other.
+    #[cfg(feature = "save")]
+    pub(crate) fn is_woken_from(self, earlier: Self) -> bool {
+        self.print == earlier.woken
+    }
 }
 
 impl<'a> Activity<'a> {
+    #[cfg(feature = "save")]
+    pub(crate) fn own_keys(self) -> Keys<'a> {
+        Keys { rows: self.key_rows(), row: self.index, frame: 0 }
+    }
+
     fn frame_numbers(self) -> impl Iterator<Item = u32> + 'a {
         core::iter::once(0).chain(self.frames().into_iter().flat_map(Frames::in_use))
     }

@@ -223,7 +223,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     /// Calls into the game. Returns its result, and whether it gave a reason.
     #[inline(always)]
     fn with_memory<V>(&mut self, site: u32, cell: u32, call: impl FnOnce(&mut G, &mut Memory<'_>) -> V) -> (V, bool) {
-        self.note(|keys| Detail::Calling { keys });
+        self.note_call(site);
         let mut memory = Memory::new(self.columns, self.row, self.frame, site, cell);
         let (value, said) = (call(self.game, &mut memory), memory.said);
         if let Said::Fault(mishap) = said {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Activity, Keys};
 use crate::{
-    Status,
+    Place, Status,
     script::Script,
     task::Next,
     tree::{NodeId, Value},
@@ -38,10 +38,11 @@ pub(crate) enum Detail<'a> {
     Frame(u32),
     /// A task may be about to be called.
     Calling {
+        place: Place<'a>,
         keys: Keys<'a>,
     },
     Replied {
-        site: u32,
+        place: Place<'a>,
         reply: Reply<'a>,
         reason: Option<&'a str>,
         keys: Keys<'a>,

@@ -74,9 +74,17 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     }
 
     #[inline(always)]
-    pub(super) fn note(&mut self, detail: impl FnOnce(Keys<'_>) -> Detail<'_>) {
+    pub(super) fn note(&mut self, detail: Detail<'_>) {
         if R::TAKES_NOTES {
-            self.trace.note(detail(Keys::of(self.columns, self.row, self.frame)).into());
+            self.trace.note(detail.into());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_call(&mut self, site: u32) {
+        if R::TAKES_NOTES {
+            let (place, keys) = (self.place(site), Keys::of(self.columns, self.row, self.frame));
+            self.trace.note(Detail::Calling { place, keys }.into());
         }
     }
 
@@ -85,7 +93,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
         if R::TAKES_NOTES {
             let reason = last_reason(self.columns, self.row).filter(|_| explained);
             let keys = Keys::of(self.columns, self.row, self.frame);
-            self.trace.note(Detail::Replied { site, reply, reason, keys }.into());
+            self.trace.note(Detail::Replied { place: self.place(site), reply, reason, keys }.into());
         }
     }
 
@@ -102,7 +110,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             Code::Cooldown { slot, length, .. } => {
                 if let (Some(stamp), Ok(length)) = (self.word(slot).checked_sub(1), self.amount(length)) {
                     let left = length.saturating_sub(self.now - stamp);
-                    self.note(|_| Detail::Cooling { site: op.site, left });
+                    self.note(Detail::Cooling { site: op.site, left });
                 }
             }
             _ => {}

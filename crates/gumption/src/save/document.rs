@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
     program::{Program, Spot},
-    tree::{EntityId, Tree},
+    tree::{EntityId, Tree, Value},
 };
 
 pub(crate) fn is_default<V: Default + PartialEq>(value: &V) -> bool {
@@ -26,7 +26,7 @@ pub(super) struct Document<B> {
     pub body: B,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedTree {
     pub bytecode: Bytes,
     /// The subtrees that were bound to names, and so use the entry's keys.
@@ -64,6 +64,39 @@ pub(crate) enum Datum {
     Object(u32),
     /// Why it was not saved.
     Unsaved(String),
+    /// In a recording, an object by its address, which only tells it from the others.
+    Token(u64),
+}
+
+impl Datum {
+    pub(crate) fn token_or_plain(value: &Value) -> Self {
+        match *value {
+            Value::Bool(truth) => Self::Bool(truth),
+            Value::Int(int) => Self::Int(int),
+            Value::Float(float) => Self::Float(float),
+            Value::Text(ref text) => Self::Text((**text).into()),
+            Value::Duration(duration) => Self::Duration(duration),
+            Value::Vector(vector) => Self::Vector(vector),
+            Value::Entity(entity) => Self::Entity(entity),
+            Value::Object(ref object) => Self::Token(super::outline::token(object)),
+            _ => Self::Unsaved(alloc::format!("no key can hold {value}")),
+        }
+    }
+
+    /// The error is why there is no value.
+    pub(super) fn into_plain(self) -> Result<Value, String> {
+        Ok(match self {
+            Self::Bool(truth) => truth.into(),
+            Self::Int(int) => int.into(),
+            Self::Float(float) => float.into(),
+            Self::Text(text) => text.into(),
+            Self::Duration(duration) => duration.into(),
+            Self::Vector(vector) => vector.into(),
+            Self::Entity(entity) => entity.into(),
+            Self::Object(_) | Self::Token(_) => return Err("its object is missing".into()),
+            Self::Unsaved(why) => return Err(why),
+        })
+    }
 }
 
 /// Gives each field its default where it is missing, and leaves it out where it has that.
@@ -77,6 +110,7 @@ macro_rules! sparse {
         }
     };
 }
+pub(crate) use sparse;
 
 sparse! {
     struct SavedAgent {
@@ -155,7 +189,7 @@ pub(crate) enum State {
 }
 
 /// A key's owner, if it is not the entry tree, and its name.
-pub(super) type KeyName = (Option<u32>, String);
+pub(crate) type KeyName = (Option<u32>, String);
 
 sparse! {
     struct SavedKey {
@@ -204,6 +238,7 @@ pub(crate) enum SavedAnswer {
 }
 
 /// Bytes that serde takes as a whole; in a format for people, as hexadecimal text.
+#[derive(PartialEq)]
 pub(crate) struct Bytes(pub Vec<u8>);
 
 impl Bytes {

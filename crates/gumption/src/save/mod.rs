@@ -6,6 +6,7 @@ mod entity;
 mod hash;
 mod jobs;
 mod others;
+mod outline;
 mod read;
 mod write;
 
@@ -17,8 +18,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwn
 
 use self::document::{Bytes, Document};
 pub(crate) use self::{
-    document::{Datum, SavedAgent, SavedTree, is_default},
+    document::{Datum, KeyName, SavedAgent, SavedTree, is_default, sparse},
     hash::{Digest, StateHasher},
+    outline::Tokens,
     read::Reader,
     write::Writer,
 };

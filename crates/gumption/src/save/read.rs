@@ -22,9 +22,9 @@ use crate::{
 
 pub(crate) struct Reader {
     types: Types,
-    trees: Vec<SavedTree>,
+    pub(super) trees: Vec<SavedTree>,
     /// Each with why it could not be read, if it could not.
-    objects: Vec<Result<Value, String>>,
+    pub(super) objects: Vec<Result<Value, String>>,
     pub report: Carryover,
 }
 
@@ -60,17 +60,10 @@ impl Reader {
 
     /// The error is why there is no value.
     pub(crate) fn value(&self, datum: Datum) -> Result<Value, String> {
-        Ok(match datum {
-            Datum::Bool(truth) => truth.into(),
-            Datum::Int(int) => int.into(),
-            Datum::Float(float) => float.into(),
-            Datum::Text(text) => text.into(),
-            Datum::Duration(duration) => duration.into(),
-            Datum::Vector(vector) => vector.into(),
-            Datum::Entity(entity) => entity.into(),
-            Datum::Object(index) => self.objects.get(index as usize).ok_or("its object is missing")?.clone()?,
-            Datum::Unsaved(why) => return Err(why),
-        })
+        match datum {
+            Datum::Object(index) => self.objects.get(index as usize).ok_or("its object is missing")?.clone(),
+            plain => plain.into_plain(),
+        }
     }
 
     pub(crate) fn drop(&mut self, what: impl core::fmt::Display, why: impl core::fmt::Display) {

@@ -31,12 +31,13 @@ pub(crate) struct Writer {
     /// These two are by address. An object is held so that its address stays its own.
     tree_indices: BTreeMap<usize, u32>,
     object_data: BTreeMap<usize, (Object, Datum)>,
+    pub(super) uses_tokens: bool,
 }
 
 impl Writer {
     pub(crate) fn new() -> Self {
         let (trees, objects, tree_indices, object_data) = Default::default();
-        Self { types: Types::current(), trees, objects, tree_indices, object_data }
+        Self { types: Types::current(), trees, objects, tree_indices, object_data, uses_tokens: false }
     }
 
     pub(crate) fn finish(self, subject: Subject, body: impl Serialize) -> Result<Save, Error> {
@@ -54,16 +55,9 @@ impl Writer {
     }
 
     pub(crate) fn datum(&mut self, value: &Value) -> Datum {
-        match *value {
-            Value::Bool(truth) => Datum::Bool(truth),
-            Value::Int(int) => Datum::Int(int),
-            Value::Float(float) => Datum::Float(float),
-            Value::Text(ref text) => Datum::Text(text.to_string()),
-            Value::Duration(duration) => Datum::Duration(duration),
-            Value::Vector(vector) => Datum::Vector(vector),
-            Value::Entity(entity) => Datum::Entity(entity),
-            Value::Object(ref object) => self.object(object),
-            _ => Datum::Unsaved(format!("no key can hold {value}")),
+        match value {
+            Value::Object(object) if !self.uses_tokens => self.object(object),
+            _ => Datum::token_or_plain(value),
         }
     }
 

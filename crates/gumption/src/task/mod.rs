@@ -19,6 +19,8 @@ use alloc::vec::Vec;
 use core::{convert::Infallible, marker::PhantomData};
 
 pub use binding::{Action, ActionBinding, Binding, BindingWith};
+#[cfg(feature = "save")]
+pub(crate) use callee::Bound;
 pub(crate) use callee::{Callee, Unbound};
 pub use composite::{Cue, Next, Question};
 #[cfg(feature = "std")]

@@ -131,6 +131,13 @@ impl<T: Tasks> Registry<T> {
         self.entries.entry((entry.spec.name().into(), entry.spec.kind)).insert_entry(entry).into_mut()
     }
 
+    /// Binds a task of the crate's own, under any name and with any settings.
+    #[cfg(feature = "save")]
+    pub(crate) fn bind_raw(&mut self, name: &str, kind: TaskKind, needs: Needs, task: impl Bound<T::Family> + 'static) {
+        let spec = TaskSpec { ignores_settings: true, ..TaskSpec::new(&format!("`{name}`"), kind, "") };
+        self.insert(Entry { spec, needs, prepare: Arc::new(move |_, _| Ok(task.duplicate())), on_abort: None });
+    }
+
     pub(super) fn insert_subtree(&mut self, spec: TaskSpec, branch: Branch) {
         self.entries.retain(|(name, kind), _| name != spec.name() || !kind.is_leaf());
         self.subtrees.insert(spec.name().into(), (spec, Tree::new(branch)));

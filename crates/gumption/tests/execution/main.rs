@@ -7,6 +7,10 @@ mod lints;
 mod model;
 mod nodes;
 mod properties;
+#[cfg(feature = "save")]
+mod recordings;
+#[cfg(feature = "save")]
+mod replays;
 mod reset;
 #[cfg(feature = "save")]
 mod saves;

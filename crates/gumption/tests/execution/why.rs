@@ -157,7 +157,8 @@ fn assert_true(text: &str, logs: &[Vec<String>]) {
             continue;
         };
         // An abort names its cause before its tick.
-        let rest = if rest.ends_with(" by ") || rest.ends_with(" end of ") { pieces[index + 3] } else { &rest[claim.len()..] };
+        let rest =
+            if rest.ends_with(" by ") || rest.ends_with(" end of ") { pieces[index + 3] } else { &rest[claim.len()..] };
         let rest = rest.trim_start_matches(" by a reset").trim_start_matches(" to start again");
         let when = rest.strip_prefix(" at tick ").map(|tick| tick.split([' ', ',', '\n']).next());
         let log = &logs[when.flatten().map_or(logs.len() - 1, |tick| tick.parse().unwrap())];

@@ -1,0 +1,119 @@
+//! What a replayed tick was given, for tools that show a recording or turn it into something else.
+
+use alloc::{string::String, vec::Vec};
+use core::time::Duration;
+
+use super::{
+    entry::{Answer, Said, Step, Write},
+    understudy::Prompter,
+};
+use crate::{
+    Status,
+    tree::{NodeId, Value},
+};
+
+/// One tick of a [`Replay`](super::Replay).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReplayedTick {
+    /// Its number.
+    pub number: u64,
+    /// The agent's clock at its end.
+    pub clock: Duration,
+    /// The time that it was handed.
+    pub dt: Duration,
+    /// The steps that it was allowed.
+    pub budget: u32,
+    /// Its result.
+    pub status: Status,
+    /// What came from the game since the tick before, in order.
+    pub inputs: Vec<Input>,
+}
+
+/// Something that came from the game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The agent changed in a way that was not recorded, such as a reload, a rollback or an untraced tick.
+    Gap,
+    /// This time passed with no tick, as for a crowd's sleepers.
+    Idle(Duration),
+    /// The agent was reset, or this node's branch was.
+    Reset(Option<NodeId>),
+    /// Its sleeping actions were woken.
+    Wake,
+    /// It was sent this signal.
+    Signal(String),
+    /// The game wrote one of the entry tree's keys.
+    Write(String, Option<Value>),
+    /// A condition, an instant or an action returned, or a custom node finished.
+    #[non_exhaustive]
+    Result {
+        /// The node that called it.
+        node: NodeId,
+        /// What it returned.
+        status: Status,
+        /// How long it asked not to be called.
+        sleep: Duration,
+        /// Whether it asked for a reset.
+        reset: bool,
+        /// What it wrote to the entry tree's keys.
+        writes: Vec<(String, Option<Value>)>,
+    },
+    /// A consideration's scorer gave this number, before `from`, `to` and the curve.
+    Score(NodeId, f64),
+    /// An option was offered this target, or no more.
+    Target(NodeId, Option<Value>),
+    /// A custom node named the child at this index.
+    Child(NodeId, usize),
+}
+
+impl ReplayedTick {
+    pub(super) fn new(number: u64) -> Self {
+        Self {
+            number,
+            clock: Duration::ZERO,
+            dt: Duration::ZERO,
+            budget: 0,
+            status: Status::Running,
+            inputs: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, step: &Step, status: Status, prompter: &mut Prompter) {
+        let Prompter { cast, tokens, .. } = prompter;
+        let node = |site: u32| cast.program().sites.get(site as usize).map(|site| site.node);
+        let mut value = |datum: &Option<_>| datum.as_ref().and_then(|datum| tokens.value(datum));
+        let named = |writes: &[Write], value: &mut dyn FnMut(&Option<_>) -> _| -> Vec<_> {
+            let own = writes.iter().filter(|((owner, _), _)| owner.is_none());
+            own.map(|((_, key), datum)| (key.clone(), value(datum))).collect()
+        };
+        let inputs = &mut self.inputs;
+        inputs.extend((step.idle > 0).then(|| Input::Idle(Duration::from_nanos(step.idle))));
+        inputs.extend(named(&step.writes, &mut value).into_iter().map(|(key, value)| Input::Write(key, value)));
+        inputs.extend(step.signals.iter().cloned().map(Input::Signal));
+        inputs.extend((step.woke && step.signals.is_empty()).then_some(Input::Wake));
+        match step.tick {
+            Some((dt, budget)) => (self.dt, self.budget, self.status) = (Duration::from_nanos(dt), budget, status),
+            None => inputs.push(Input::Reset(node(step.site).filter(|_| step.site != 0))),
+        }
+        inputs.extend(step.answers.iter().filter_map(|Answer(site, said)| {
+            let node = node(*site)?;
+            let (sleep, reset) =
+                if let Said::Result(outcome) = said { (outcome.sleep, outcome.reset) } else { (0, false) };
+            let sleep = if sleep == u64::MAX { Duration::MAX } else { Duration::from_nanos(sleep) };
+            Some(match said {
+                Said::Score(input) => Input::Score(node, (*input)?),
+                Said::Target(target) => Input::Target(node, value(target)),
+                Said::Child(index) => Input::Child(node, *index),
+                _ => Input::Result {
+                    node,
+                    status: said.status()?,
+                    sleep,
+                    reset,
+                    writes: named(said.writes(), &mut value),
+                },
+            })
+        }));
+    }
+}

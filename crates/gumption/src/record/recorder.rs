@@ -1,0 +1,265 @@
+//! The trace that records.
+
+use alloc::{
+    collections::{BTreeSet, VecDeque},
+    string::{String, ToString},
+    vec::Vec,
+};
+use core::fmt;
+
+use super::{
+    MAGIC, Recording, VERSION,
+    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Said, Setup, Step, Write, result_of},
+};
+use crate::{
+    Activity, Event, EventKind, Next, Place, Trace,
+    diagnostic::Error,
+    machine::{Call, Detail, Keys, Mark, Note, Reply},
+    program::Program,
+    save::Datum,
+    tree::{TaskKind, Tree, Value},
+};
+
+const USUAL_LIMIT: usize = 4 << 20;
+
+/// The limit is shared among about this many segments, and the oldest is dropped whole.
+const SEGMENTS: usize = 8;
+
+/// A [`Trace`] that keeps the latest ticks of one agent, so that they can be run again without the game.
+///
+/// Give it to each of the agent's ticks and resets. It finds by itself what happened between them: writes to keys,
+/// signals and wakes, and also a reload, a rollback or a tick that it was not given. It numbers the ticks from 0.
+///
+/// ```
+/// # use gumption::*;
+/// # use std::time::Duration;
+/// let mut registry = Registry::<Plain<u32>>::new();
+/// registry.bind("hurt").condition(|health| *health < 30);
+/// let tree = Tree::parse("tree main\n  selector\n    hurt?\n    wait 9s")?;
+/// let mut agent = Behavior::builder(&tree).registry(&registry).build()?.spawn();
+///
+/// let mut recorder = Recorder::new();
+/// for mut health in [90, 60, 20] {
+///     agent.tick_with(Duration::from_secs(1), &mut health, Options::new().trace(&mut recorder));
+/// }
+///
+/// let mut replay = recorder.recording()?.replay()?;
+/// assert_eq!(replay.explain(1)?.why().lines().next().unwrap().1, "doing `wait 9s` because `hurt` was false");
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Recorder {
+    limit: usize,
+    /// Entries as they are in a file. Each segment starts with a keyframe.
+    segments: VecDeque<Vec<u8>>,
+    /// The bytes of all but the newest.
+    older: usize,
+    /// The bytes of the newest's keyframe.
+    keyframe: usize,
+    next_tick: u64,
+    /// The agent after its last step, unless that never ended.
+    last: Option<Seen>,
+    /// Its keys as they were then, or during a step before the last call of a task.
+    keys: Vec<Option<Value>>,
+    step: Option<Step>,
+    /// What kept the task that is being called from being called.
+    fault: Option<String>,
+    error: Option<Error>,
+}
+
+struct Seen {
+    tree: Tree,
+    /// The address of its program, which changes when a task is bound anew.
+    program: usize,
+    mark: Mark,
+}
+
+impl Recorder {
+    /// Keeps about 4 MB, which for a small tree is some 40,000 ticks.
+    pub fn new() -> Self {
+        Self::within(USUAL_LIMIT)
+    }
+
+    /// Keeps about this many bytes, by dropping the oldest ticks. It always keeps the last.
+    pub fn within(bytes: usize) -> Self {
+        let (segments, last, keys, step, fault, error) = Default::default();
+        Self { limit: bytes, segments, older: 0, keyframe: 0, next_tick: 0, last, keys, step, fault, error }
+    }
+
+    /// The number that the next tick will have, for a game's log or a bug report.
+    pub fn next_tick(&self) -> u64 {
+        self.next_tick
+    }
+
+    /// What it has kept so far. It is an error if the agent's tree is one that no file can hold.
+    pub fn recording(&self) -> Result<Recording, Error> {
+        self.error.clone().map_or(Ok(()), Err)?;
+        let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
+        self.segments.iter().for_each(|segment| bytes.extend(segment));
+        Entry::End.write(&mut bytes);
+        Recording::from_bytes(&bytes)
+    }
+
+    fn before(&mut self, agent: Activity<'_>, call: Call) {
+        let (tick, site) = match call {
+            Call::Tick { clock, budget } => (Some((clock - agent.core.clock, budget)), Some(0)),
+            Call::Reset(None) => (None, Some(0)),
+            Call::Reset(Some(node)) => (None, agent.program.sites.iter().position(|site| site.node == node)),
+        };
+        // To reset a node that nothing runs does nothing.
+        let Some(site) = site else { return self.step = None };
+        let step = self.last.take().and_then(|last| self.since(&last, agent)).unwrap_or_else(|| {
+            self.start_segment(agent, false);
+            Step::default()
+        });
+        self.step = Some(Step { tick, site: site as u32, ..step });
+    }
+
+    /// What the game has done to the agent, unless it is more than a step can say.
+    fn since(&self, last: &Seen, agent: Activity<'_>) -> Option<Step> {
+        let (program, mark) = (agent.program, agent.mark());
+        let is_same_version = last.tree.is_clone_of(&program.tree) && last.program == address(program);
+        (is_same_version && mark.follows(last.mark)).then_some(())?;
+        let mut step =
+            Step { idle: mark.clock - last.mark.clock, woke: mark.differs_from(last.mark), ..Step::default() };
+        for (slot, write) in changes(&self.keys, agent.own_keys(), program) {
+            match program.keys.signals.iter().find(|&(_, &heard)| (heard..heard + 2).contains(&slot)) {
+                None => step.writes.push(write),
+                Some((name, &heard)) => {
+                    let is_sent = slot != heard && write.1 == Some(Datum::Bool(true)) && mark.is_woken_from(last.mark);
+                    step.signals.push(is_sent.then(|| name.to_string())?);
+                }
+            }
+        }
+        Some(step)
+    }
+
+    fn after(&mut self, agent: Activity<'_>, result: Option<bool>) {
+        let Some(step) = self.step.take() else { return };
+        let (is_tick, program) = (step.tick.is_some(), agent.program);
+        let active = agent.active().map(|place| place.site).collect();
+        let Some(segment) = self.segments.back_mut() else { return };
+        Entry::Step(Step { result, suspended: agent.is_suspended(), active, ..step }).write(segment);
+        self.next_tick += u64::from(is_tick);
+        if segment.len() - self.keyframe > self.limit / SEGMENTS {
+            self.start_segment(agent, true);
+        }
+        if is_tick {
+            // The newest may have no tick yet, and the one before it then has this one.
+            while self.segments.len() > 2 && self.older + self.segments.back().map_or(0, Vec::len) > self.limit {
+                self.older -= self.segments.pop_front().map_or(0, |oldest| oldest.len());
+            }
+        }
+        self.last = Some(Seen { tree: program.tree.clone(), program: address(program), mark: agent.mark() });
+        self.remember(agent.own_keys());
+    }
+
+    fn start_segment(&mut self, agent: Activity<'_>, follows: bool) {
+        let mut segment = Vec::new();
+        match agent.outline() {
+            Ok(saved) => {
+                let keyframe = Keyframe { tick: self.next_tick, follows, agent: saved, setup: setup(agent.program) };
+                Entry::Keyframe(keyframe).write(&mut segment);
+            }
+            Err(error) => self.error = Some(error),
+        }
+        if let Some(full) = self.segments.back_mut() {
+            full.shrink_to_fit();
+            self.older += full.len();
+        }
+        self.keyframe = segment.len();
+        self.segments.push_back(segment);
+    }
+
+    fn remember(&mut self, keys: Keys<'_>) {
+        self.keys.clear();
+        self.keys.extend((0..).map_while(|slot| keys.get(slot)).map(|(_, value)| value.cloned()));
+    }
+
+    fn reply(&mut self, place: Place<'_>, reply: Reply<'_>, reason: Option<&str>, keys: Keys<'_>) {
+        let Some(step) = &mut self.step else { return };
+        let before = if can_write(place) { &self.keys[..] } else { &[] };
+        let writes = || changes(before, keys, place.program).map(|(_, write)| write).collect();
+        let said = match reply {
+            Reply::Result { status, sleep, reset } => {
+                let reason = reason.map(String::from).or(self.fault.clone());
+                Outcome { result: result_of(status), reason, sleep, reset, writes: writes() }.into()
+            }
+            Reply::Score(input) => Said::Score(input),
+            Reply::Target(target) => Said::Target(target.map(Datum::token_or_plain)),
+            Reply::Next(Next::Child(child)) => Said::Child(child),
+            Reply::Next(Next::Success) => Said::S,
+            Reply::Next(Next::Failure) => Said::F,
+            Reply::Aborted => Said::Aborted(writes()),
+        };
+        step.answers.push(Answer(place.site, said));
+    }
+}
+
+fn can_write(place: Place<'_>) -> bool {
+    matches!(place.program.site(place.site).task, Some(TaskKind::Instant | TaskKind::Action))
+}
+
+/// The keys that differ from `old`. Those in which the engine keeps a task's settings are left out: an understudy has none.
+fn changes<'a>(old: &'a [Option<Value>], keys: Keys<'a>, program: &'a Program) -> impl Iterator<Item = (u32, Write)> {
+    (0..).zip(old).filter_map(move |(slot, old)| {
+        let (key, value) = keys.get(slot).filter(|&(_, value)| value != old.as_ref())?;
+        let is_stash = key.owner.is_some_and(|owner| program.site(owner).task.is_some());
+        (!is_stash).then(|| (slot, ((key.owner, key.name.to_string()), value.map(Datum::token_or_plain))))
+    })
+}
+
+fn address(program: &Program) -> usize {
+    core::ptr::from_ref(program).addr()
+}
+
+fn setup(program: &Program) -> Setup {
+    let leaves = program.sites.iter().filter_map(|site| {
+        let (leaf, _) = LEAVES.into_iter().find(|&(_, kind)| Some(kind) == site.task)?;
+        Some((program.tree.node(site.node).name(), leaf))
+    });
+    Setup {
+        leaves: leaves.collect::<BTreeSet<_>>().into_iter().map(|(name, leaf)| (name.into(), leaf)).collect(),
+        loop_passes: program.limits.loop_passes,
+        recursion: program.limits.recursion,
+    }
+}
+
+impl Trace for &mut Recorder {
+    const TAKES_NOTES: bool = true;
+
+    fn event(&mut self, event: Event<'_>) {
+        if let EventKind::Fault(fault) = event.kind {
+            self.fault = Some(fault.message());
+        }
+    }
+
+    fn note(&mut self, note: Note<'_>) {
+        match note.0 {
+            Detail::Before { agent, call } => self.before(agent, call),
+            Detail::After { agent, status } => self.after(agent, status.and_then(result_of)),
+            Detail::Calling { place, keys } => {
+                self.fault = None;
+                if can_write(place) {
+                    self.remember(keys);
+                }
+            }
+            Detail::Replied { place, reply, reason, keys } => self.reply(place, reply, reason, keys),
+            _ => {}
+        }
+    }
+}
+
+impl Default for Recorder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder")
+            .field("limit", &self.limit)
+            .field("next_tick", &self.next_tick)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,235 @@
+//! Runs a recording again.
+
+use alloc::{format, sync::Arc, vec::Vec};
+use core::{fmt, time::Duration};
+
+use super::{
+    Input, Part, Recording, ReplayedTick,
+    cast::{Cast, Stage},
+    entry::{Keyframe, Setup, Step, result_of},
+    understudy::Prompter,
+};
+use crate::{
+    Activity, Agent, Event, Explainer, Options, Save, Status, Trace,
+    diagnostic::Error,
+    machine::{Note, carry},
+    save::{Reader, Tokens, refuse},
+    script::Slots,
+    tree::Tree,
+};
+
+/// The steps after which an edited tree's tick is given up, since on made-up answers a loop may never end.
+const MOST_EDITED_STEPS: u32 = 1 << 20;
+
+/// A [`Recording`] being run again on the real engine, with no game.
+///
+/// Every tick is held to what was recorded, so a replay that does not fail has made the same decisions.
+pub struct Replay {
+    recording: Recording,
+    edited: Option<Tree>,
+    /// One for each version of the behavior that it has met.
+    casts: Vec<Arc<Cast>>,
+    pub(super) agent: Agent<Stage>,
+    pub(super) prompter: Prompter,
+    next_tick: u64,
+}
+
+impl Recording {
+    /// A replay that stands before the first tick. It is an error if there is none.
+    pub fn replay(&self) -> Result<Replay, Error> {
+        let empty = || refuse("the recording holds no whole tick");
+        let (next_tick, keyframe) = self.keyframe_before(self.first_tick, |_| true).ok_or_else(empty)?;
+        let (mut casts, mut tokens) = (Vec::new(), Tokens::default());
+        let (agent, cast) = restore(&keyframe.agent, &keyframe.setup, None, &mut casts, &mut tokens)?;
+        let prompter = Prompter::new(self.clone(), cast, tokens);
+        Ok(Replay { recording: self.clone(), edited: None, casts, agent, prompter, next_tick })
+    }
+
+    /// The last keyframe that is not after the start of a tick, with its own tick.
+    fn keyframe_before(&self, tick: u64, is_wanted: impl Fn(&Keyframe) -> bool) -> Option<(u64, &Keyframe)> {
+        (self.first_tick..=tick).rev().find_map(|tick| match self.parts(tick)?.first()? {
+            Part::Keyframe(keyframe) if tick == self.first_tick || is_wanted(keyframe) => Some((tick, keyframe)),
+            _ => None,
+        })
+    }
+}
+
+impl Replay {
+    /// From here on another tree plays, and is not held to the recording.
+    pub(super) fn hand_to(&mut self, edited: &Tree) -> Result<(), Error> {
+        (self.edited, self.casts) = (Some(edited.clone()), Vec::new());
+        self.load(&self.activity().outline()?, &self.prompter.cast.setup.clone())
+    }
+
+    /// The tree that the agent has now. It is another after a recorded reload.
+    pub fn tree(&self) -> &Tree {
+        self.agent.behavior().tree()
+    }
+
+    /// What the agent is doing, and what its keys hold. A placeholder stands for each of the game's objects.
+    pub fn activity(&self) -> Activity<'_> {
+        self.agent.activity()
+    }
+
+    /// The number of the tick that [`step`](Self::step) runs.
+    pub fn next_tick(&self) -> u64 {
+        self.next_tick
+    }
+
+    /// Runs the next tick, with any resets that came before it. `None` after the last.
+    pub fn step(&mut self, mut trace: impl Trace) -> Result<Option<ReplayedTick>, Error> {
+        let (recording, number) = (self.recording.clone(), self.next_tick);
+        let Some(parts) = recording.parts(number) else { return Ok(None) };
+        let mut tick = ReplayedTick::new(number);
+        self.prompter.start_tick();
+        for (index, part) in parts.iter().enumerate() {
+            match part {
+                Part::Keyframe(keyframe) if !keyframe.follows => {
+                    self.load(&keyframe.agent, &keyframe.setup)?;
+                    tick.inputs.extend((number > recording.first_tick || index > 0).then_some(Input::Gap));
+                }
+                Part::Keyframe(_) => {}
+                Part::Step(step) => {
+                    self.prompter.turn_to(number, index, step);
+                    let status = self.play(step, Lent(&mut trace));
+                    if self.edited.is_none() && !self.has_matched(step, status) {
+                        return Err(refuse(format!("the replay differs from the recording in tick {number}")));
+                    }
+                    tick.add(step, status, &mut self.prompter);
+                }
+            }
+        }
+        self.next_tick += 1;
+        Ok(Some(ReplayedTick { clock: Duration::from_nanos(self.agent.core.clock), ..tick }))
+    }
+
+    /// Goes back or on to just before a tick, by way of the nearest keyframe.
+    pub fn seek(&mut self, tick: u64) -> Result<(), Error> {
+        if tick != self.recording.ticks().end {
+            self.check(tick)?;
+        }
+        self.rewind(tick, |_| true, true)?;
+        while self.next_tick < tick {
+            self.step(())?;
+        }
+        Ok(())
+    }
+
+    /// Runs up to the end of a tick, and returns what can say why it went as it did.
+    pub fn explain(&mut self, tick: u64) -> Result<Explainer, Error> {
+        self.check(tick)?;
+        // What runs in that tick may have been decided any time since the last gap.
+        self.rewind(tick, |keyframe| !keyframe.follows, false)?;
+        let mut explainer = Explainer::starting_at(self.next_tick);
+        while self.next_tick <= tick {
+            self.step(&mut explainer)?;
+        }
+        Ok(explainer)
+    }
+
+    fn check(&self, tick: u64) -> Result<(), Error> {
+        let ticks = self.recording.ticks();
+        let missing =
+            || format!("the recording has no tick {tick}: its ticks are {} to {}", ticks.start, ticks.end - 1);
+        if ticks.contains(&tick) { Ok(()) } else { Err(refuse(missing())) }
+    }
+
+    /// Loads a keyframe before a tick, unless it `may_stay` and is nearer as it is.
+    fn rewind(&mut self, tick: u64, is_wanted: impl Fn(&Keyframe) -> bool, may_stay: bool) -> Result<(), Error> {
+        let recording = self.recording.clone();
+        let Some((start, keyframe)) = recording.keyframe_before(tick, is_wanted) else { return Ok(()) };
+        if !may_stay || self.next_tick <= start || self.next_tick > tick {
+            self.load(&keyframe.agent, &keyframe.setup)?;
+            self.next_tick = start;
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, agent: &Save, setup: &Setup) -> Result<(), Error> {
+        let Self { edited, casts, prompter, .. } = self;
+        (self.agent, prompter.cast) = restore(agent, setup, edited.as_ref(), casts, &mut prompter.tokens)?;
+        Ok(())
+    }
+
+    fn play(&mut self, step: &Step, trace: impl Trace) -> Status {
+        let Self { agent, prompter, .. } = self;
+        if step.idle > 0 {
+            agent.core.skip_to(agent.core.clock.saturating_add(step.idle));
+        }
+        prompter.write(&step.writes, &mut agent.board());
+        step.signals.iter().for_each(|name| _ = agent.signal(name));
+        if step.woke {
+            agent.wake();
+        }
+        let options = Options::new().trace(trace);
+        let Some((dt, budget)) = step.tick else {
+            let site = if step.site == 0 { Some(0) } else { prompter.cast.site(step.site) };
+            if let Some(node) = site.map(|site| agent.behavior().engine().program.site(site).node) {
+                agent.reset_with(Some(node), prompter, options);
+            }
+            return Status::Running;
+        };
+        let budget = match &self.edited {
+            None => budget,
+            Some(_) if step.suspended => budget.min(MOST_EDITED_STEPS),
+            // A larger tree has a larger budget by default.
+            Some(_) => budget.min(MOST_EDITED_STEPS).max(agent.behavior().budget()),
+        };
+        agent.tick_with(Duration::from_nanos(dt), prompter, options.budget(budget))
+    }
+
+    fn has_matched(&self, step: &Step, status: Status) -> bool {
+        self.prompter.was_followed()
+            && (result_of(status), self.agent.is_suspended()) == (step.result, step.suspended)
+            && self.agent.active().map(|place| place.site).eq(step.active.iter().copied())
+    }
+}
+
+fn restore(
+    agent: &Save,
+    setup: &Setup,
+    edited: Option<&Tree>,
+    casts: &mut Vec<Arc<Cast>>,
+    tokens: &mut Tokens,
+) -> Result<(Agent<Stage>, Arc<Cast>), Error> {
+    let (reader, tree, saved) = Reader::open_outline(agent)?;
+    let cast = match casts.iter().find(|cast| cast.is_for(setup, &tree)) {
+        Some(cast) => Arc::clone(cast),
+        None => Cast::new(setup.clone(), tree, edited).inspect(|cast| casts.push(Arc::clone(cast)))?,
+    };
+    let mut agent = cast.recorded.spawn();
+    reader.outline(cast.program(), agent.parts().1, saved, tokens)?;
+    let Some(edit) = &cast.edit else { return Ok((agent, cast)) };
+
+    let (programs, mut heir) = ([cast.program(), &edit.behavior.engine().program], edit.behavior.spawn());
+    carry(programs, &edit.matching, agent.parts().1, heir.parts().1);
+    // A key that nothing has written would have the edited tree's initial value.
+    for &(from, to) in &edit.matching.keys {
+        if agent.activity().own_keys().get(from).is_some_and(|(key, value)| value == key.initial.as_ref()) {
+            _ = heir.board().store(to, programs[1].keys.keys[to as usize].initial.clone());
+        }
+    }
+    Ok((heir, cast))
+}
+
+/// One trace, for several calls.
+struct Lent<'a, R>(&'a mut R);
+
+impl<R: Trace> Trace for Lent<'_, R> {
+    const ON: bool = R::ON;
+    const TAKES_NOTES: bool = R::TAKES_NOTES;
+
+    fn event(&mut self, event: Event<'_>) {
+        self.0.event(event);
+    }
+
+    fn note(&mut self, note: Note<'_>) {
+        self.0.note(note);
+    }
+}
+
+impl fmt::Debug for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Replay").field("next_tick", &self.next_tick).field("active", &self.activity()).finish()
+    }
+}

@@ -1,0 +1,181 @@
+//! The task that stands in for all of a game's, and the context that tells it what to answer.
+
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+
+use super::{
+    Part, Recording,
+    cast::{Cast, Edit, Stage},
+    entry::{Answer, Said, Step, Write},
+};
+use crate::{
+    Board, Next, Outcome, Question, Status, Tasks,
+    save::Tokens,
+    script::Slots,
+    task::{Bound, Memory, Moment},
+    tree::{TaskKind, Value},
+};
+
+pub(super) struct Prompter {
+    pub cast: Arc<Cast>,
+    pub tokens: Tokens,
+    recording: Recording,
+    /// The tick and the part of it that are being played.
+    position: (u64, usize),
+    /// The answers before this are behind it.
+    cursor: usize,
+    /// Which answers an edited tree has had, since it may ask in another order.
+    used: Vec<bool>,
+    /// The sites that got a made-up answer, each after how many calls that act on the game.
+    pub misses: Vec<(u32, usize)>,
+    deeds: usize,
+}
+
+impl Prompter {
+    pub(super) fn new(recording: Recording, cast: Arc<Cast>, tokens: Tokens) -> Self {
+        let (used, misses) = Default::default();
+        Self { cast, tokens, recording, position: (0, 0), cursor: 0, used, misses, deeds: 0 }
+    }
+
+    pub(super) fn start_tick(&mut self) {
+        self.misses.clear();
+        self.deeds = 0;
+    }
+
+    pub(super) fn turn_to(&mut self, tick: u64, part: usize, step: &Step) {
+        (self.position, self.cursor) = ((tick, part), 0);
+        self.used.clear();
+        self.used.resize(step.answers.len(), false);
+    }
+
+    /// Whether the step's answers were asked for, all and in order, and no others.
+    pub(super) fn was_followed(&self) -> bool {
+        self.misses.is_empty() && self.cursor == self.used.len()
+    }
+
+    pub(super) fn write(&mut self, writes: &[Write], board: &mut Board<'_>) {
+        for (key, datum) in writes {
+            let value = datum.as_ref().and_then(|datum| self.tokens.value(datum));
+            // An edited tree may lack the key, or give it another type. The game's write would have failed too.
+            _ = self.cast.slot(key).map(|slot| board.store(slot, value));
+        }
+    }
+
+    /// Finds the recorded answer to a call, and has `read` take it. `read` refuses one of another kind.
+    fn answer<V>(
+        &mut self,
+        memory: &mut Memory<'_>,
+        read: impl FnOnce(&mut Self, &Answer, &mut Memory<'_>) -> Option<V>,
+    ) -> Option<V> {
+        let (recording, cast, site) = (self.recording.clone(), Arc::clone(&self.cast), memory.site);
+        let Part::Step(Step { answers, .. }) = &recording.parts(self.position.0)?[self.position.1] else { return None };
+        let index = match &cast.edit {
+            None => Some(self.cursor).filter(|&next| answers.get(next).is_some_and(|answer| answer.0 == site)),
+            Some(edit) => self.look_up(edit, answers, site),
+        };
+        let value = index.and_then(|index| read(self, &answers[index], memory));
+        let is_deed = cast.edit.as_ref().is_some_and(|edit| is_deed(edit.behavior.engine().program.site(site).task));
+        match index.filter(|_| value.is_some()) {
+            Some(index) => {
+                self.used[index] = true;
+                self.write(answers[index].1.writes(), &mut memory.board());
+                if is_deed || cast.edit.is_none() {
+                    self.cursor = index + 1;
+                }
+            }
+            None => self.misses.push((site, self.deeds)),
+        }
+        self.deeds += usize::from(is_deed);
+        value
+    }
+
+    /// A deed must be the next one. A question may be any that was asked since the last deed, which may have changed
+    /// the world, and before the next.
+    fn look_up(&self, edit: &Edit, answers: &[Answer], site: u32) -> Option<usize> {
+        let kind = |index: usize| self.cast.program().sites.get(answers[index].0 as usize).and_then(|site| site.task);
+        let next_deed = (self.cursor..answers.len()).find(|&index| is_deed(kind(index)));
+        let request = edit.requests[1][site as usize].as_ref()?;
+        let is_same =
+            |&index: &usize| edit.requests[0].get(answers[index].0 as usize).and_then(Option::as_ref) == Some(request);
+        let own_kind = edit.behavior.engine().program.site(site).task;
+        if is_deed(own_kind) {
+            return next_deed.filter(is_same);
+        }
+        let same = (self.cursor..next_deed.unwrap_or(answers.len())).filter(is_same);
+        let own = same.clone().find(|&index| !self.used[index] && self.cast.site(answers[index].0) == Some(site));
+        let can_borrow = |&index: &usize| {
+            let is_repeatable = kind(index) == Some(TaskKind::Condition) || matches!(answers[index].1, Said::Score(_));
+            is_repeatable && request.arguments.is_none()
+        };
+        own.or_else(|| same.clone().find(can_borrow))
+    }
+
+    /// The index of the same child in the program that runs.
+    fn child(&self, parent: u32, index: usize, site: u32) -> Option<usize> {
+        let Some(edit) = &self.cast.edit else { return Some(index) };
+        // A child that it never had is a fault in both trees.
+        let Some(child) = self.cast.program().children(parent).nth(index) else { return Some(usize::MAX) };
+        edit.behavior.engine().program.children(site).position(|own| Some(own) == edit.matching.twin(child))
+    }
+}
+
+/// Whether a call of such a task acts on the game, and does not only ask it something.
+pub(super) fn is_deed(kind: Option<TaskKind>) -> bool {
+    matches!(kind, Some(TaskKind::Instant | TaskKind::Action))
+}
+
+fn result(said: &Said, memory: &mut Memory<'_>) -> Option<Status> {
+    match said {
+        Said::Result(outcome) if let Some(reason) = &outcome.reason => {
+            Some(Err::<(), _>(reason.clone()).into_status(memory))
+        }
+        _ => said.status(),
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Understudy;
+
+impl Bound<<Stage as Tasks>::Family> for Understudy {
+    fn duplicate(&self) -> Box<dyn Bound<<Stage as Tasks>::Family>> {
+        Box::new(Self)
+    }
+
+    fn test(&self, prompter: &mut Prompter, memory: &mut Memory<'_>) -> bool {
+        prompter.answer(memory, |_, answer, memory| result(&answer.1, memory)) == Some(Status::Success)
+    }
+
+    fn score(&self, prompter: &mut Prompter, memory: &mut Memory<'_>) -> Option<f64> {
+        prompter.answer(memory, |_, answer, _| if let Said::Score(input) = answer.1 { Some(input) } else { None })?
+    }
+
+    fn offer(&self, prompter: &mut Prompter, _: usize, memory: &mut Memory<'_>) -> Option<Value> {
+        prompter.answer(memory, |prompter, answer, _| match &answer.1 {
+            Said::Target(target) => Some(target.as_ref().and_then(|target| prompter.tokens.value(target))),
+            _ => None,
+        })?
+    }
+
+    fn ask(&self, prompter: &mut Prompter, _: &Question, memory: &mut Memory<'_>) -> Next {
+        let next = prompter.answer(memory, |prompter, answer, memory| match answer.1 {
+            Said::Child(index) => prompter.child(answer.0, index, memory.site).map(Next::Child),
+            Said::S => Some(Next::Success),
+            Said::F => Some(Next::Failure),
+            _ => None,
+        });
+        next.unwrap_or(Next::Failure)
+    }
+
+    fn act(&self, prompter: &mut Prompter, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
+        let status = prompter.answer(memory, |_, answer, memory| {
+            if let Said::Result(outcome) = &answer.1 {
+                (moment.sleep, moment.reset) = (outcome.sleep, outcome.reset);
+            }
+            result(&answer.1, memory)
+        });
+        status.unwrap_or(Status::Running)
+    }
+
+    fn abort(&self, prompter: &mut Prompter, memory: &mut Memory<'_>) {
+        prompter.answer(memory, |_, answer, _| matches!(answer.1, Said::Aborted(_)).then_some(()));
+    }
+}

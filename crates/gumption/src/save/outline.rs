@@ -1,0 +1,74 @@
+//! Saves of the engine's part of an agent alone, for a replay, which has none of the game's types.
+
+use alloc::{collections::BTreeMap, sync::Arc};
+
+use super::{Datum, Reader, Save, SavedAgent, SavedTree, Subject, Writer, refuse};
+use crate::{
+    diagnostic::Error,
+    machine::{Activity, Row},
+    program::Program,
+    tree::{Object, Value},
+};
+
+/// An object for each token, so that values are equal where the game's were.
+#[derive(Default)]
+pub(crate) struct Tokens(BTreeMap<u64, Value>);
+
+struct Placeholder(u64);
+
+/// A placeholder has the token of the object that it stands for.
+pub(super) fn token(object: &Object) -> u64 {
+    let object = object.as_any();
+    object.downcast_ref().map_or(core::ptr::from_ref(object).addr() as u64, |&Placeholder(token)| token)
+}
+
+impl Tokens {
+    pub(crate) fn value(&mut self, datum: &Datum) -> Option<Value> {
+        match *datum {
+            Datum::Token(token) => {
+                Some(self.0.entry(token).or_insert_with(|| Arc::new(Placeholder(token)).into()).clone())
+            }
+            _ => datum.clone().into_plain().ok(),
+        }
+    }
+}
+
+impl Activity<'_> {
+    pub(crate) fn outline(self) -> Result<Save, Error> {
+        let mut writer = Writer::new();
+        writer.uses_tokens = true;
+        let mut agent = SavedAgent { fault: None, shares: false, ..writer.agent(self)? };
+        let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
+        for level in frames.map(|frame| &mut frame.own).chain([&mut agent.own]) {
+            level.states.clear();
+            level.lanes.iter_mut().for_each(|lane| lane.state = None);
+        }
+        writer.finish(Subject::Agent, agent)
+    }
+}
+
+impl Reader {
+    pub(crate) fn open_outline(save: &Save) -> Result<(Self, SavedTree, SavedAgent), Error> {
+        let (mut reader, agent) = Self::open(save, Subject::Agent)?;
+        let tree = reader.trees.pop().ok_or_else(|| refuse("the save holds no tree"))?;
+        Ok((reader, tree, agent))
+    }
+
+    /// As [`agent`](Self::agent).
+    pub(crate) fn outline(
+        mut self,
+        program: &Program,
+        row: Row<'_>,
+        mut agent: SavedAgent,
+        tokens: &mut Tokens,
+    ) -> Result<(), Error> {
+        let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
+        for key in frames.flat_map(|frame| &mut frame.keys).chain(&mut agent.keys) {
+            if let Some(token @ Datum::Token(_)) = &mut key.value {
+                self.objects.extend(tokens.value(token).map(Ok));
+                *token = Datum::Object(self.objects.len() as u32 - 1);
+            }
+        }
+        self.agent(program, row, agent)
+    }
+}
