@@ -11,10 +11,16 @@ use crate::error::{Error, Result};
 
 /// [`write`] for what was made from `source`, which it must not replace.
 pub(crate) fn write_result(path: &Path, source: &Path, bytes: &[u8]) -> Result<()> {
-    if matches!((path.canonicalize(), source.canonicalize()), (Ok(a), Ok(b)) if a == b) {
-        return Err(Error::new(format!("the result would overwrite the tree, {}", path.display())));
-    }
+    keep_apart(path, source, "tree")?;
     write(path, bytes)
+}
+
+/// Fails if the two are one file. `what` is what the error calls the source.
+pub(crate) fn keep_apart(result: &Path, source: &Path, what: &str) -> Result<()> {
+    if matches!((result.canonicalize(), source.canonicalize()), (Ok(a), Ok(b)) if a == b) {
+        return Err(Error::new(format!("the result would overwrite the {what}, {}", result.display())));
+    }
+    Ok(())
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {

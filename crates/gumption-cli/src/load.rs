@@ -17,6 +17,24 @@ pub(crate) fn tree(path: &Path, main: Option<&str>) -> Result<Tree> {
     Ok(tree)
 }
 
+/// Reads `--var`. The value stays text, which the engine reads as each setting needs it.
+pub(crate) fn variable(argument: &str) -> std::result::Result<(String, Value), &'static str> {
+    let (name, value) = argument.split_once('=').ok_or("give a name and a value, such as rest=2s")?;
+    Ok((name.into(), value.into()))
+}
+
+/// The variables that were given, if the tree has them all.
+pub(crate) fn variables_of(tree: &Tree, given: &[(String, Value)]) -> Result<Variables> {
+    match given.iter().find(|(name, _)| tree.variables().all(|known| known != name)) {
+        Some((name, _)) => Err(Error::new(format!("the tree has no variable `<{name}>`")).suggest_or(
+            name,
+            tree.variables(),
+            "a variable is a setting whose value is a name in angle brackets",
+        )),
+        None => Ok(given.iter().cloned().collect()),
+    }
+}
+
 /// Whether a node comes from another format, whose tasks take their kind from their binding.
 pub(crate) fn is_imported(node: Node<'_>) -> bool {
     node.setting("compat.loose") == Some(&Value::Bool(true))

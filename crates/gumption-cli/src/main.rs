@@ -13,6 +13,7 @@ mod show;
 mod source;
 mod stand_ins;
 mod time;
+mod watch;
 
 use std::process::ExitCode;
 

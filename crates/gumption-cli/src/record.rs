@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use gumption::{Agent, Event, EventKind, Kind, NodeId, Options, Plain, Status, Value};
+use gumption::{
+    Activity, Agent, Event, EventKind, Input, Kind, NodeId, Options, Plain, Replay, ReplayedTick, Status, Trace, Value,
+};
+
+use crate::error::Result;
 
 /// The steps after which a tick is given up. Every step may be recorded, so this also bounds memory.
 pub(crate) const MOST_STEPS: u32 = 10_000_000;
@@ -54,19 +58,45 @@ impl Record {
     }
 
     /// Resets the agent, and adds the aborts to the record.
-    pub(crate) fn reset<C: 'static>(&mut self, agent: &mut Agent<Plain<C>>, context: &mut C) {
-        agent.reset_with(None, context, Options::new().trace(|event: Event<'_>| self.add(event)));
+    pub(crate) fn reset<C: 'static>(&mut self, agent: &mut Agent<Plain<C>>, context: &mut C, trace: impl Trace) {
+        agent.reset_with(None, context, Options::new().trace((|event: Event<'_>| self.add(event), trace)));
     }
 
     /// Ticks the agent, and adds what it does to the record. A second call continues a suspended tick.
-    pub(crate) fn tick<C: 'static>(&mut self, agent: &mut Agent<Plain<C>>, context: &mut C, dt: Duration, budget: u32) {
-        let options = Options::new().budget(budget).trace(|event: Event<'_>| self.add(event));
+    pub(crate) fn tick<C: 'static>(
+        &mut self,
+        agent: &mut Agent<Plain<C>>,
+        context: &mut C,
+        dt: Duration,
+        budget: u32,
+        trace: impl Trace,
+    ) {
+        let options = Options::new().budget(budget).trace((|event: Event<'_>| self.add(event), trace));
         self.status = agent.tick_with(dt, context, options);
         self.dt += dt;
+        self.end(agent.activity());
+    }
+
+    /// The next tick of a replay. Its nodes are those of the tree that the replay has afterwards.
+    pub(crate) fn replayed(replay: &mut Replay) -> Result<Option<(Self, ReplayedTick)>> {
+        let mut record = Self::new();
+        let Some(tick) = replay.step(|event: Event<'_>| record.add(event))? else { return Ok(None) };
+        let mut after_a_reset = tick.inputs.iter().skip_while(|input| !matches!(input, Input::Reset(_)));
+        if after_a_reset.any(|input| *input == Input::Gap) {
+            // The agent that was reset may have had another tree.
+            record.entries.drain(..record.entries.iter().rposition(|entry| entry.what == What::Reset).unwrap_or(0));
+            record.entries.retain(|entry| entry.what != What::Reset);
+        }
+        (record.dt, record.status) = (tick.dt, tick.status);
+        record.end(replay.activity());
+        Ok(Some((record, tick)))
+    }
+
+    fn end(&mut self, agent: Activity<'_>) {
         self.suspended = agent.is_suspended();
         self.active.clear();
         self.active.extend(agent.active().map(|place| place.node().id()));
-        self.keys = agent.activity().keys().map(|(key, held)| (key.into(), held.cloned())).collect();
+        self.keys = agent.keys().map(|(key, held)| (key.into(), held.cloned())).collect();
     }
 
     pub(crate) fn faults(&self) -> impl Iterator<Item = &str> {

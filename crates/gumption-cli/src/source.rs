@@ -34,6 +34,10 @@ impl Source {
         Ok(Rc::new(Self { name, text }))
     }
 
+    pub(crate) fn of(name: &str, text: String) -> Rc<Self> {
+        Rc::new(Self { name: name.into(), text })
+    }
+
     /// The place that is this many bytes into the text.
     pub(crate) fn at(self: &Rc<Self>, offset: usize) -> Location {
         Location { source: Rc::clone(self), offset: self.text.floor_char_boundary(offset) }

@@ -5,8 +5,10 @@ mod convert;
 mod demo;
 mod draw;
 mod fmt;
+mod replay;
 mod run;
 mod test;
+mod why;
 
 use std::process::ExitCode;
 
@@ -20,6 +22,10 @@ pub(crate) enum Command {
     Run(run::Run),
     /// Run scenarios, and show the first difference in each
     Test(test::Test),
+    /// Run a recording again without the game, try an edited tree on it, or make a scenario of it
+    Replay(replay::Replay),
+    /// Say why a recorded agent did what it did in one tick
+    Why(why::Why),
     /// Find what is wrong in tree files
     Check(check::Check),
     /// Give `.bt` files the standard layout
@@ -36,6 +42,8 @@ impl Command {
             Self::Demo(demo) => demo.execute(),
             Self::Run(run) => run.execute(),
             Self::Test(test) => test.execute(),
+            Self::Replay(replay) => replay.execute(),
+            Self::Why(why) => why.execute(),
             Self::Check(check) => check.execute(),
             Self::Fmt(fmt) => fmt.execute(),
             Self::Draw(draw) => draw.execute(),

@@ -9,15 +9,15 @@ use std::{
 };
 
 use clap::{ArgGroup, value_parser};
-use gumption::{Diagnostic, Tree, Value};
+use gumption::{Diagnostic, Recorder, Statistics, Tree, Value};
 
 use crate::{
     crowd::Trial,
     datum::{self, Datum},
     error::{Error, Result},
-    load::{self, Variables},
+    file, load,
     record::{MOST_STEPS, Record},
-    scenario::{Outcome, Runner, Scenario},
+    scenario::{Outcome, Runner, Scenario, TreeSource},
     show::{
         self,
         terminal::{self, ALERT, Printable, paint},
@@ -25,6 +25,7 @@ use crate::{
     },
     stand_ins::{Moment, StandIns},
     time,
+    watch::{self, Watch},
 };
 
 const USUAL_TICKS: u64 = 60;
@@ -43,9 +44,15 @@ pub(crate) struct Run {
     /// How many ticks to run [default: 60, or as many as the scenario expects]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
-    /// Print one JSON object a tick, or one for a whole crowd
+    /// Print one JSON object a tick, or one for a whole crowd or for the statistics
     #[arg(long)]
     json: bool,
+    /// Print what each node did over the whole run, in place of the trace
+    #[arg(long, conflicts_with = "agents")]
+    stats: bool,
+    /// Write a recording of the run, for `replay` and `why`
+    #[arg(long, value_name = "OUT", conflicts_with = "agents")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -64,7 +71,7 @@ struct Setup {
     #[arg(long, value_name = "NAME")]
     main: Option<String>,
     /// The value of a <name> variable; may be repeated
-    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = load::variable)]
     variables: Vec<(String, Value)>,
     /// The first value of a blackboard key, such as health=40, rest=2s or home=1,0,2; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key)]
@@ -99,15 +106,20 @@ impl Run {
         let ticks = self.ticks.or(scenario.expect.as_ref().map(|entries| entries.len() as u64)).ok_or_else(|| {
             Error::new("the scenario has no `expect` to say how long it runs").help("give the length with --ticks N")
         })?;
+        self.spare(path, "scenario")?;
+        if let TreeSource::File(tree) = &scenario.tree {
+            self.spare(tree, "tree")?;
+        }
         let mut runner = Runner::new(scenario)?;
         warn(runner.warnings());
-        self.print(&runner.tree().clone(), (0..ticks).map(|_| runner.tick()))
+        self.play(&runner.tree().clone(), ticks, |_, watch| runner.tick(watch))
     }
 
     fn run_stand_ins(&self, path: &Path) -> Result<()> {
         let Setup { dt, seed, budget, agents, threads, .. } = self.setup;
+        self.spare(path, "tree")?;
         let tree = load::tree(path, self.setup.main.as_deref())?;
-        let variables = self.setup.variables_of(&tree)?;
+        let variables = load::variables_of(&tree, &self.setup.variables)?;
         let stand_ins = StandIns::new(tree, &variables)?;
         let behavior = &stand_ins.behavior;
         let (mut agent, keys) = (behavior.spawn_seeded(seed), &self.setup.keys[..]);
@@ -124,12 +136,34 @@ impl Run {
             let print = if self.json { terminal::write_json } else { show::crowd::print };
             return Ok(print(&mut terminal::output(), &measured)?);
         }
-        let records = (0..ticks).map(|tick| {
+        self.play(behavior.tree(), ticks, |tick, watch| {
             let mut record = Record::new();
-            record.tick(&mut agent, &mut Moment { seed, tick }, dt, budget);
+            record.tick(&mut agent, &mut Moment { seed, tick }, dt, budget, watch.trace());
             Ok(record)
-        });
-        self.print(behavior.tree(), records)
+        })
+    }
+
+    /// Fails if the recording would replace this file.
+    fn spare(&self, input: &Path, what: &str) -> Result<()> {
+        self.record.iter().try_for_each(|record| file::keep_apart(record, input, what))
+    }
+
+    fn play(&self, tree: &Tree, ticks: u64, mut tick: impl FnMut(u64, &mut Watch) -> Result<Record>) -> Result<()> {
+        let mut watch = Watch {
+            recorder: self.record.as_ref().map(|_| Recorder::new()),
+            statistics: self.stats.then(Statistics::new),
+        };
+        let mut records = (0..ticks).map(|number| tick(number, &mut watch));
+        let mut result = if self.stats { Ok(()) } else { self.print(tree, &mut records) };
+        // The recording is of the whole run, however much of the trace was read.
+        if self.stats || (self.record.is_some() && result.as_ref().is_err_and(Error::is_closed_pipe)) {
+            result = records.try_for_each(|record| record.map(drop));
+        }
+        if let Some((path, recorder)) = self.record.as_ref().zip(watch.recorder) {
+            watch::write(&recorder, path)?;
+        }
+        result?;
+        watch.statistics.map_or(Ok(()), |statistics| Ok(show::statistics::print(&statistics, self.json)?))
     }
 
     fn print(&self, tree: &Tree, mut records: impl Iterator<Item = Result<Record>>) -> Result<()> {
@@ -146,25 +180,6 @@ impl Run {
         printer.finish()?;
         result
     }
-}
-
-impl Setup {
-    fn variables_of(&self, tree: &Tree) -> Result<Variables> {
-        match self.variables.iter().find(|(name, _)| tree.variables().all(|known| known != name)) {
-            Some((name, _)) => Err(Error::new(format!("the tree has no variable `<{name}>`")).suggest_or(
-                name,
-                tree.variables(),
-                "a variable is a setting whose value is a name in angle brackets",
-            )),
-            None => Ok(self.variables.iter().cloned().collect()),
-        }
-    }
-}
-
-/// The value stays text, which the engine reads as each setting needs it.
-fn variable(argument: &str) -> std::result::Result<(String, Value), &'static str> {
-    let (name, value) = argument.split_once('=').ok_or("give a name and a value, such as rest=2s")?;
-    Ok((name.into(), value.into()))
 }
 
 fn key(argument: &str) -> std::result::Result<(String, Datum), &'static str> {

@@ -12,6 +12,7 @@ use crate::{
     error::{Error, Result},
     scenario::{self, Outcome, Runner, Scenario},
     show::terminal::{self, BAD, GOOD, Printable, paint},
+    watch::Watch,
 };
 
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ impl Test {
     fn test(&self, path: &Path) -> Result<()> {
         let mut scenario = Scenario::load(path)?;
         if let Some(budget) = self.budget {
-            (scenario.budget, scenario.settle) = (budget, true);
+            scenario.settle_within(budget);
         }
         let expectations =
             scenario.expect.take().filter(|entries| !entries.is_empty()).ok_or_else(|| {
@@ -62,7 +63,7 @@ impl Test {
             })?;
         let mut runner = Runner::new(scenario)?;
         for (tick, expectation) in expectations.iter().enumerate() {
-            let record = runner.tick()?;
+            let record = runner.tick(&mut Watch::default())?;
             expectation.compare(tick, Outcome::of(&record, runner.tree())).map_err(|difference| {
                 record.faults().take(1).fold(difference, |difference, fault| difference.note("fault", fault))
             })?;

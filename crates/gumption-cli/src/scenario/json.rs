@@ -57,6 +57,10 @@ impl<'a> Json<'a> {
         self.text.starts_with('[')
     }
 
+    pub(super) fn is_object(self) -> bool {
+        self.text.starts_with('{')
+    }
+
     /// Reads a list, and each item with `read`.
     pub(super) fn list<T, C: FromIterator<T>>(self, read: impl FnMut(Self) -> Result<T>) -> Result<C> {
         self.read::<Vec<&RawValue>>("a list")?.into_iter().map(|raw| self.part(raw)).map(read).collect()

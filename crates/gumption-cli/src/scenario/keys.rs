@@ -10,6 +10,7 @@ use crate::{
 };
 
 /// A key, and the value that it is given or is expected to hold.
+#[derive(Clone)]
 pub(crate) struct KeyValue {
     pub key: String,
     pub datum: Datum,

@@ -72,6 +72,6 @@ fn write_keys<S: Serializer>(keys: &Keys, serializer: S) -> Result<S::Ok, S::Err
     serializer.collect_map(keys.iter().map(|(key, held)| (key, datum::to_json(held.as_ref()))))
 }
 
-fn letter(status: Status) -> Option<char> {
+pub(super) fn letter(status: Status) -> Option<char> {
     LETTERS.into_iter().find_map(|(letter, known)| (known == status).then_some(letter))
 }

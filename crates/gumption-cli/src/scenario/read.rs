@@ -1,12 +1,12 @@
 //! Reads a scenario file.
 
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use std::{collections::BTreeMap, path::Path, rc::Rc, time::Duration};
 
-use gumption::{Status, TaskKind, Value};
+use gumption::{Save, TaskKind, Value};
 
 use super::{
-    Cycle, Expectation, LETTERS, Scenario,
-    json::{Json, Object},
+    Cycle, Expectation, Scenario, TreeSource, answer,
+    json::{Field, Json, Object},
     keys::{self, KeyValue},
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     time,
 };
 
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 20] = [
     "tree",
     "main",
     "variables",
@@ -25,10 +25,13 @@ const FIELDS: [&str; 17] = [
     "conditions",
     "instant",
     "targets",
+    "offers",
+    "start",
     "blackboard",
     "writes",
     "signals",
     "resets",
+    "wakes",
     "budget",
     "seed",
     "settle",
@@ -39,28 +42,32 @@ const USUAL_BUDGET: u32 = 1_000_000;
 
 impl Scenario {
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let source = Source::read(path)?;
-        let json = Json::parse(&source)?;
+        Self::read(&Source::read(path)?, path.parent().unwrap_or(path))
+    }
+
+    pub(super) fn read(source: &Rc<Source>, folder: &Path) -> Result<Self> {
+        let json = Json::parse(source)?;
         let file = json.object("a scenario", &FIELDS)?;
 
         let tree = file.get("tree").ok_or_else(|| json.error("a scenario needs the field `tree`"))?;
-        // A path that was written on Windows should work everywhere.
-        let tree = tree.read::<String>("the path of a tree file")?.replace('\\', "/");
+        let usual_budget = Cycle { items: vec![USUAL_BUDGET], location: json.location() };
         let usual_seconds = Cycle { items: vec![time::USUAL_DT], location: json.location() };
         Ok(Self {
-            tree: path.parent().unwrap_or(path).join(tree),
+            tree: tree_source(tree, folder)?,
             main: file.nullable("main", |json| json.read("the name of a tree, in quotes"))?,
             variables: file.optional("variables", |json| json.map(variable))?.unwrap_or_default(),
             seconds: file.optional("seconds", |json| cycle(json, seconds))?.unwrap_or(usual_seconds),
-            script: file.optional("script", |json| json.map(letters))?.unwrap_or_default(),
+            script: file.optional("script", |json| json.map(answer::read_all))?.unwrap_or_default(),
             scores: file.optional("scores", |json| json.map(|json| cycle(json, score)))?.unwrap_or_default(),
-            targets: file.optional("targets", |json| json.map(|json| json.list(keys::target)))?.unwrap_or_default(),
+            offers: offers(&file)?,
+            start: file.optional("start", start)?,
             blackboard: file.optional("blackboard", KeyValue::read_all)?.unwrap_or_default(),
             writes: file.optional("writes", |json| by_tick(json, KeyValue::read_all))?.unwrap_or_default(),
             signals: file.optional("signals", |json| by_tick(json, |json| json.list(signal)))?.unwrap_or_default(),
             kinds: kinds(&file)?,
             resets: file.optional("resets", |json| json.list(Json::whole))?.unwrap_or_default(),
-            budget: file.nullable("budget", budget)?.unwrap_or(USUAL_BUDGET),
+            wakes: file.optional("wakes", |json| json.list(Json::whole))?.unwrap_or_default(),
+            budget: file.nullable("budget", |json| cycle(json, budget))?.unwrap_or(usual_budget),
             seed: file.nullable("seed", Json::whole)?.unwrap_or_default(),
             settle: file.optional("settle", |json| json.read("true or false"))?.unwrap_or_default(),
             expect: file.optional("expect", |json| json.list(Expectation::read))?,
@@ -102,17 +109,38 @@ fn score(json: Json<'_>) -> Result<f64> {
     json.read("a score, such as 0.5")
 }
 
-fn letters(json: Json<'_>) -> Result<Cycle<Status>> {
-    let refuse = |message: String| json.error(message).help("write S for success, F for failure and R for running");
-    let status = |letter: char| match LETTERS.iter().find(|&&(known, _)| known == letter) {
-        Some(&(_, status)) => Ok(status),
-        None => Err(refuse(format!("`{letter}` is not a result"))),
-    };
-    let items: Vec<_> = json.read::<String>("letters, such as \"RRS\"")?.chars().map(status).collect::<Result<_>>()?;
-    if items.is_empty() {
-        return Err(refuse("a task needs at least one letter".into()));
+fn tree_source(json: Json<'_>, folder: &Path) -> Result<TreeSource> {
+    if json.is_list() {
+        return json.list(|line| Ok(line.read::<String>("a line of a tree, in quotes")? + "\n")).map(TreeSource::Text);
     }
-    Ok(Cycle { items, location: json.location() })
+    // A path that was written on Windows should work everywhere.
+    Ok(TreeSource::File(folder.join(json.read::<String>("the path of a tree file")?.replace('\\', "/"))))
+}
+
+fn start(json: Json<'_>) -> Result<(Save, Location)> {
+    let text = serde_json::Value::String(json.read("a saved agent, in quotes")?);
+    Ok((serde_json::from_value(text).map_err(|why| json.error(why.to_string()))?, json.location()))
+}
+
+/// `targets` is short for `offers` that are always the same.
+fn offers(file: &Object<'_>) -> Result<BTreeMap<String, Cycle<Vec<Value>>>> {
+    let mut offers = BTreeMap::new();
+    for (is_fixed, name) in [(true, "targets"), (false, "offers")] {
+        for Field { name, key, value } in file.optional(name, Json::fields)?.unwrap_or_default() {
+            let items: Vec<_> = if is_fixed {
+                vec![value.list(keys::target)?]
+            } else {
+                value.list(|round| round.list(keys::target))?
+            };
+            if items.is_empty() {
+                return Err(value.error("this list needs at least one list of targets"));
+            }
+            if offers.insert(name.clone(), Cycle { items, location: value.location() }).is_some() {
+                return Err(key.error(format!("`{name}` is in both `targets` and `offers`")));
+            }
+        }
+    }
+    Ok(offers)
 }
 
 pub(super) fn variable(json: Json<'_>) -> Result<Value> {

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use gumption::{Agent, Diagnostic, Kind, Node, Plain, Tree};
 
-use super::{Scenario, script::Script};
+use super::{Scenario, TreeSource, script::Script};
 use crate::{
     error::{Error, Result},
     load,
     record::{MOST_STEPS, Record},
+    watch::Watch,
 };
 
 pub(crate) struct Runner {
@@ -21,8 +22,12 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(mut scenario: Scenario) -> Result<Self> {
-        let tree = load::tree(&scenario.tree, scenario.main.as_deref())?;
-        let (script, registry) = Script::bind(&mut scenario, &tree);
+        let mut tree = match &scenario.tree {
+            TreeSource::File(path) => Tree::load(path)?,
+            TreeSource::Text(text) => Tree::parse(text)?,
+        };
+        scenario.main.iter().try_for_each(|main| tree.set_main(main))?;
+        let (mut script, registry) = Script::bind(&mut scenario, &tree);
         let behavior = load::build(tree, &scenario.variables, &registry, |name| {
             format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")
         })?;
@@ -32,6 +37,10 @@ impl Runner {
             prepare(&mut spare, &scenario, tick)?;
         }
         let mut agent = behavior.spawn_seeded(scenario.seed);
+        if let Some((save, location)) = &scenario.start {
+            let refused = |error: gumption::Error| Error::at(location, error.diagnostics()[0].message());
+            agent.load(save, &mut script).map_err(refused)?;
+        }
         // Another library's blackboard takes any key, so a scenario from there may give some that the tree never names.
         let mut settings = behavior.tree().nodes().flat_map(Node::settings);
         if settings.any(|(name, _)| name.is_some_and(|name| name.starts_with("compat."))) {
@@ -49,25 +58,28 @@ impl Runner {
         self.agent.behavior().warnings()
     }
 
-    pub(crate) fn tick(&mut self) -> Result<Record> {
-        let record = self.play().map_err(|error| error.note("note", format!("this was in tick {}", self.tick)))?;
+    pub(crate) fn tick(&mut self, watch: &mut Watch) -> Result<Record> {
+        let record = self.play(watch).map_err(|error| error.note("note", format!("this was in tick {}", self.tick)))?;
         self.tick += 1;
         Ok(record)
     }
 
-    fn play(&mut self) -> Result<Record> {
+    fn play(&mut self, watch: &mut Watch) -> Result<Record> {
         let Self { scenario, script, agent, tick } = self;
         let mut record = Record::new();
         if scenario.resets.contains(tick) {
-            record.reset(agent, script);
+            record.reset(agent, script, watch.trace());
         }
         prepare(agent, scenario, *tick)?;
-        let (mut dt, mut steps_left) = (scenario.seconds.nth(*tick), MOST_STEPS);
+        if scenario.wakes.contains(tick) {
+            agent.wake();
+        }
+        let (mut dt, allowed, mut steps_left) = (*scenario.seconds.nth(*tick), *scenario.budget.nth(*tick), MOST_STEPS);
         while steps_left > 0 {
-            let budget = scenario.budget.min(steps_left);
-            record.tick(agent, script, dt, budget);
+            let budget = allowed.min(steps_left);
+            record.tick(agent, script, dt, budget, watch.trace());
             script.check()?;
-            let may_stay_suspended = !scenario.settle && budget == scenario.budget;
+            let may_stay_suspended = !scenario.settle && budget == allowed;
             if !record.suspended || may_stay_suspended {
                 return Ok(record);
             }

@@ -5,9 +5,9 @@ use std::{
     mem::take,
 };
 
-use gumption::{Kind, Plain, Registry, Status, TaskKind, Tree, Value};
+use gumption::{Board, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value};
 
-use super::{Cycle, Scenario};
+use super::{Answer, Cycle, Scenario};
 use crate::{
     error::{Error, Result},
     load,
@@ -15,10 +15,10 @@ use crate::{
 
 /// The context of scripted tasks.
 pub(super) struct Script {
-    results: BTreeMap<String, Cycle<Status>>,
+    results: BTreeMap<String, Cycle<Answer>>,
     scores: BTreeMap<String, Cycle<f64>>,
-    targets: BTreeMap<String, Vec<Value>>,
-    /// One count for each name, whatever the nodes and kinds that use it.
+    offers: BTreeMap<String, Cycle<Vec<Value>>>,
+    /// One count for each name, whatever the nodes and kinds that use it; and one more for its rounds of targets.
     calls: Vec<u64>,
     /// The first call that the script could not answer. A task cannot stop a tick, so it fails and leaves this.
     mistake: Option<Error>,
@@ -38,21 +38,30 @@ impl Script {
         let mut counts = BTreeMap::new();
         for (name, kind) in tasks(scenario, tree) {
             let next = counts.len();
-            let task = Task { name: name.into(), kind, count: *counts.entry(name).or_insert(next) };
+            let task = Task {
+                name: name.into(),
+                kind,
+                count: *counts.entry((name, kind == TaskKind::Targets)).or_insert(next),
+            };
             let binding = load::bind(&mut registry, name);
             match kind {
-                TaskKind::Condition => binding.condition(move |script| script.result(&task) == Status::Success),
-                TaskKind::Instant => binding.instant(move |script, _| script.result(&task) == Status::Success),
+                TaskKind::Condition => {
+                    binding.condition(move |script| script.result(&task, None).status == Status::Success)
+                }
+                TaskKind::Instant => {
+                    binding.instant(move |script, board| script.result(&task, Some(board)).status == Status::Success)
+                }
                 TaskKind::Scorer => binding.scorer(move |script| script.score(&task)),
                 TaskKind::Targets => binding.targets(move |script, index| script.target(&task, index)),
-                // A script cannot say what a custom node does, so building reports it.
-                TaskKind::Composite => {}
-                _ => _ = binding.action(move |script, _| script.result(&task)),
+                // With no entry it is more likely a misspelt keyword, which building reports.
+                TaskKind::Composite if !scenario.script.contains_key(name) => {}
+                TaskKind::Composite => binding.composite(move |script, _, ()| script.next(&task)),
+                _ => _ = binding.action(move |script, tick| script.act(&task, tick)),
             }
         }
-        let (results, scores, targets) =
-            (take(&mut scenario.script), take(&mut scenario.scores), take(&mut scenario.targets));
-        (Self { results, scores, targets, calls: vec![0; counts.len()], mistake: None }, registry)
+        let (results, scores, offers) =
+            (take(&mut scenario.script), take(&mut scenario.scores), take(&mut scenario.offers));
+        (Self { results, scores, offers, calls: vec![0; counts.len()], mistake: None }, registry)
     }
 
     /// Fails if a call since the last check had no good answer.
@@ -60,20 +69,36 @@ impl Script {
         self.mistake.take().map_or(Ok(()), Err)
     }
 
-    fn result(&mut self, task: &Task) -> Status {
+    /// Takes the task's next answer, and makes its writes.
+    fn result(&mut self, task: &Task, board: Option<&mut Board<'_>>) -> Answer {
         let call = self.count_call(task);
-        let Some(letters) = self.results.get(&task.name) else {
+        let Some(answers) = self.results.get(&task.name) else {
             self.mistake.get_or_insert_with(|| missing(task, "script", &self.results, "\"S\""));
-            return Status::Failure;
+            return Status::Failure.into();
         };
-        let status = letters.nth(call);
-        if status == Status::Running && task.kind != TaskKind::Action {
-            self.mistake.get_or_insert_with(|| {
-                let message = format!("the {} `{}` cannot return R", task.kind, task.name);
-                Error::at(&letters.location, message).help("only an action can be running; write S or F")
-            });
+        let answer = answers.nth(call).clone();
+        let written = answer.check(task.kind, &task.name, &answers.location).and_then(|()| {
+            board.into_iter().try_for_each(|board| answer.writes.iter().try_for_each(|entry| entry.write(board)))
+        });
+        self.mistake = self.mistake.take().or(written.err());
+        answer
+    }
+
+    fn act(&mut self, task: &Task, tick: &mut Tick<'_>) -> Progress {
+        let answer = self.result(task, Some(&mut tick.board()));
+        if answer.reset {
+            tick.request_reset();
         }
-        status
+        match answer.status {
+            Status::Success => Progress::Success,
+            Status::Failure => Progress::Failure,
+            Status::Running => Progress::Sleep(answer.sleep),
+        }
+    }
+
+    fn next(&mut self, task: &Task) -> Next {
+        let answer = self.result(task, None);
+        answer.child.map_or(if answer.status == Status::Success { Next::Success } else { Next::Failure }, Next::Child)
     }
 
     fn score(&mut self, task: &Task) -> f64 {
@@ -82,14 +107,16 @@ impl Script {
             self.mistake.get_or_insert_with(|| missing(task, "scores", &self.scores, "[0.5]"));
             return 0.0;
         };
-        scores.nth(call)
+        *scores.nth(call)
     }
 
     fn target(&mut self, task: &Task, index: usize) -> Option<Value> {
-        if !self.targets.contains_key(&task.name) {
-            self.mistake.get_or_insert_with(|| missing(task, "targets", &self.targets, r#"["orc", "rat"]"#));
+        self.calls[task.count] += u64::from(index == 0);
+        if !self.offers.contains_key(&task.name) {
+            self.mistake.get_or_insert_with(|| missing(task, "targets", &self.offers, r#"["orc", "rat"]"#));
         }
-        self.targets.get(&task.name)?.get(index).cloned()
+        // An agent from `start` may be half-way through its first round.
+        self.offers.get(&task.name)?.nth(self.calls[task.count].saturating_sub(1)).get(index).cloned()
     }
 
     /// Counts a call, and returns how many came before it.

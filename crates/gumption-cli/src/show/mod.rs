@@ -2,5 +2,6 @@
 
 pub(crate) mod crowd;
 pub(crate) mod names;
+pub(crate) mod statistics;
 pub(crate) mod terminal;
 pub(crate) mod trace;

@@ -9,7 +9,7 @@ use std::{
 };
 
 use anstyle::Style;
-use gumption::{Kind, NodeId, Status, Tree};
+use gumption::{Input, Kind, NodeId, ReplayedTick, Status, Tree};
 
 use super::{
     names,
@@ -23,9 +23,9 @@ use crate::{
 /// Lines shown of one tick. A loop can make thousands.
 const MOST_LINES: usize = 40;
 
-pub(crate) struct TracePrinter<'a, W> {
+pub(crate) struct TracePrinter<W> {
     output: W,
-    tree: &'a Tree,
+    tree: Tree,
     /// The number of the next tick.
     tick: u64,
     clock: Duration,
@@ -36,20 +36,25 @@ pub(crate) struct TracePrinter<'a, W> {
     folded: u64,
 }
 
-impl<'a, W: Write> TracePrinter<'a, W> {
-    pub(crate) fn start(mut output: W, tree: &'a Tree) -> io::Result<Self> {
+impl<W: Write> TracePrinter<W> {
+    pub(crate) fn start(mut output: W, tree: &Tree) -> io::Result<Self> {
         let title = Printable(tree.main().title().unwrap_or(tree.main().name()));
         writeln!(output, "{}", paint(BOLD, title))?;
         write_row(&mut output, DIM, "tick", "time", paint(DIM, "status"), paint(DIM, "what happened"))?;
+        let tree = tree.clone();
         Ok(Self { output, tree, tick: 0, clock: Duration::ZERO, previous: None, answers: HashMap::new(), folded: 0 })
     }
 
     pub(crate) fn add(&mut self, record: Record) -> io::Result<()> {
+        self.add_at(self.clock.saturating_add(record.dt), record)
+    }
+
+    fn add_at(&mut self, clock: Duration, record: Record) -> io::Result<()> {
         let is_quiet = self.is_quiet(&record);
         if !is_quiet {
             self.write_folded()?;
         }
-        self.clock = self.clock.saturating_add(record.dt);
+        self.clock = clock;
         if is_quiet {
             self.folded += 1
         } else {
@@ -63,6 +68,20 @@ impl<'a, W: Write> TracePrinter<'a, W> {
         self.tick += 1;
         self.previous = Some(record);
         Ok(())
+    }
+
+    /// [`add`](Self::add) for a tick of a recording, which need not start at zero, or go on from the one before.
+    pub(crate) fn add_replayed(&mut self, record: Record, tick: &ReplayedTick, tree: &Tree) -> io::Result<()> {
+        if tick.inputs.contains(&Input::Gap) {
+            self.write_folded()?;
+            let name = Printable(tree.main().title().unwrap_or(tree.main().name()));
+            let line = format!("{:6} the agent changed unrecorded, and goes on in {name}", paint(ALERT.bold(), "gap"));
+            write_row(&mut self.output, DIM, "", "", "", line)?;
+            (self.tree, self.previous) = (tree.clone(), None);
+            self.answers.clear();
+        }
+        self.tick = tick.number;
+        self.add_at(tick.clock, record)
     }
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
@@ -113,7 +132,7 @@ impl<'a, W: Write> TracePrinter<'a, W> {
     fn describe(&self, entry: &Entry) -> String {
         let node = self.tree.node(entry.node);
         let result = |status| format!(": {}", paint(style_of(status), status));
-        let branch = || names::branch(self.tree, node).map(|name| paint(DIM, format!(" in {name}")).to_string());
+        let branch = || names::branch(&self.tree, node).map(|name| paint(DIM, format!(" in {name}")).to_string());
         let (style, verb, rest) = match entry.what {
             What::Tested(status) => {
                 let answer = if status == Status::Success { "yes" } else { "no" };

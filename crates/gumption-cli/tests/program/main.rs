@@ -11,6 +11,7 @@ mod demo_files;
 mod draw;
 mod fmt;
 mod harness;
+mod replay;
 mod scenario_errors;
 mod scenarios;
 mod stand_ins;
