@@ -168,7 +168,7 @@ impl Inputs {
                         if sleep == Duration::MAX { FOREVER.into() } else { Value::Duration(sleep).to_string() };
                     let more = [
                         (sleep != "0s").then(|| ("sleep", json!(sleep))),
-                        reset.then(|| ("reset", json!(true))),
+                        reset.then_some(("reset", json!(true))),
                         (!writes.is_empty()).then(|| {
                             ("writes", writes.iter().map(|(key, held)| (key, to_json(held.as_ref()))).collect())
                         }),
@@ -192,7 +192,7 @@ impl Inputs {
         }
         let Outcome { status, suspended, calls, aborts, .. } = Outcome::of(record, tree);
         let more =
-            [suspended.then(|| ("suspended", json!(true))), (!aborts.is_empty()).then(|| ("aborts", json!(aborts)))];
+            [suspended.then_some(("suspended", json!(true))), (!aborts.is_empty()).then(|| ("aborts", json!(aborts)))];
         self.expect
             .push(more.into_iter().flatten().chain([("status", json!(status)), ("calls", json!(calls))]).collect());
         self.is_ever_suspended |= suspended;

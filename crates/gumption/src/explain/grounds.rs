@@ -110,8 +110,8 @@ impl Memory {
             }
             (Kind::Utility, Some((tick, Remark::Weighed(weighing)))) => weighing.chosen.map(|(_, own)| {
                 let best = weighing.scores.iter().copied().fold(own, f64::max);
-                let verb = if own < best { "stayed the choice with" } else { "had the best score," };
-                Fact::new(*tick, format!("{child_name} {verb} {}", words::score(own, best)))
+                let verb = if own < best { "stayed the choice" } else { "won" };
+                Fact::new(*tick, format!("{child_name} {verb} with a score of {}", words::score(own, best)))
             }),
             _ => None,
         };

@@ -68,7 +68,7 @@ fn an_option_loses_by_its_score_the_hold_or_the_margin() {
     let mut fighter = Watched::new(root, "zeal=0.38 fear=0.2,0.9,0,0.41,0.9 swing=R flee=R");
     assert_eq!(
         fighter.after(1),
-        "doing `swing` because `fight` had the best score, 0.38\nnot `retreat`: it scored 0.2 against 0.38 for `fight`"
+        "doing `swing` because `fight` won with a score of 0.38\nnot `retreat`: it scored 0.2 against 0.38 for `fight`"
     );
     let mut next = |name| (fighter.after(1), fighter.about(name)).1;
     assert_eq!(
