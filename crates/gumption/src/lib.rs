@@ -48,7 +48,7 @@
 //! | `text` | yes | `.bt` and postfix text. Bytecode needs no feature. |
 //! | `json` | yes | Behavior3 files and task manifests |
 //! | `xml` | no | BehaviorTree.CPP and Groot files |
-//! | `save` | no | Saves for serde, and hashes of state |
+//! | `save` | no | Saves for serde, hashes of state, and recordings |
 //! | `rayon` | no | `Crowd::par_tick` |
 
 #![no_std]
@@ -154,3 +154,7 @@ struct JobsPage;
 #[cfg(all(doctest, feature = "save", feature = "text"))]
 #[doc = include_str!("../../../docs/saving.md")]
 struct SavingPage;
+
+#[cfg(all(doctest, feature = "save", feature = "text"))]
+#[doc = include_str!("../../../docs/debugging.md")]
+struct DebuggingPage;
