@@ -75,7 +75,11 @@ fn play(seed: u64, sample: &Sample, mut recorder: Recorder, has_gaps: bool) -> (
             16 if has_gaps => {
                 sample.edit(&mut stream);
                 let tree = Tree::parse(&sample.text()).unwrap();
-                behavior.update(|tasks| Ok(bind_missing(tasks, &tree))).unwrap();
+                let bind = |tasks: &mut _| {
+                    bind_missing(tasks, &tree);
+                    Ok(())
+                };
+                behavior.update(bind).unwrap();
                 behavior.reload(&tree).unwrap();
                 agent.catch_up(&mut world);
             }
