@@ -71,12 +71,16 @@ static BUILTINS: [Builtin; 37] = [
     builtin(&["Sleep"], LEAF, |this, _| this.timer(Kind::Wait, this.require("msec")?, &[])),
 ];
 
+/// In a file of version 3, a leaf of one of these names may well be the game's.
+const LEAVES_OF_VERSION_4: [&str; 5] = ["Sleep", "Script", "ScriptCondition", "UnsetBlackboard", "WasEntryUpdated"];
+
 /// `None` if the element is not built in.
 pub(super) fn lower(lowering: &mut Lowering<'_, '_>, children: &[NodeId]) -> Option<Lowered> {
     let builtin = BUILTINS.iter().find(|builtin| builtin.names.iter().any(|name| lowering.is(name)))?;
     let fits = builtin.children.contains(&children.len());
-    if !builtin.names.contains(&lowering.name) {
-        // A game may have its own `sleep` or `repeat`, so another letter case must fit in every way.
+    let is_too_new = lowering.file.is_version_3 && LEAVES_OF_VERSION_4.contains(&lowering.name);
+    if is_too_new || !builtin.names.contains(&lowering.name) {
+        // A game may have its own `sleep` or `repeat`, so the built-in must fit in every way.
         let is_declared = lowering.data.project.tasks.contains_key(lowering.name);
         let has_shape = fits && children.is_empty() == (builtin.children == LEAF);
         let lowered = (has_shape && !is_declared).then(|| (builtin.lower)(lowering, children));

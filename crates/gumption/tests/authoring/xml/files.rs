@@ -220,3 +220,16 @@ fn an_entry_that_is_in_no_file_stops_the_build() {
     let expected = "1:29 there is no tree `Great` in this file (did you mean `Greet`?)";
     assert_eq!(brief(&crate::support::refusal(&tree)), [expected]);
 }
+
+#[test]
+fn in_version_3_a_task_may_be_named_like_a_later_built_in() {
+    let kinds = |leaves: &str, model: &str| -> Vec<Kind> {
+        let tree = format!("<BehaviorTree><Sequence>{leaves}</Sequence></BehaviorTree>");
+        let tree = Tree::parse(&format!("<root>{tree}<TreeNodesModel>{model}</TreeNodesModel></root>")).unwrap();
+        tree.main().root().children().map(|leaf| leaf.kind()).collect()
+    };
+    let leaves = "<Sleep/><Action ID='Script' file='a.lua'/><Sleep msec='5'/>";
+    assert_eq!(kinds(leaves, ""), [Kind::Action, Kind::Action, Kind::Wait]);
+    assert_eq!(kinds(leaves, "<Action ID='Sleep'/>"), [Kind::Action; 3]);
+    assert_eq!(errors(&tree("<Sleep/>")), ["2:2 `Sleep` needs a value for `msec`"]);
+}
