@@ -38,6 +38,10 @@ const CONDITIONS: [(&str, Wrap); 8] = [
     ("_post", |this, script, node| this.then(script, node, &["compat.on_success", "compat.on_failure"])),
 ];
 
+pub(super) fn names() -> [&'static str; 8] {
+    CONDITIONS.map(|(name, _)| name)
+}
+
 impl Lowering<'_, '_> {
     pub(super) fn with_conditions(&mut self, mut node: NodeId) -> NodeId {
         for (name, wrap) in CONDITIONS {
@@ -48,7 +52,7 @@ impl Lowering<'_, '_> {
         }
         // Editors add attributes of their own with a `_`, so only near misses are told.
         for unknown in self.element.attributes.iter().filter(|attribute| attribute.name.starts_with('_')) {
-            let near = self.data.report.nearest(unknown.name, CONDITIONS.map(|(name, _)| name));
+            let near = self.data.report.nearest(unknown.name, names());
             if near.is_some_and(|near| !near.eq_ignore_ascii_case(unknown.name)) {
                 let warning = self.file.document.error(unknown.name, format!("`{}` has no effect", unknown.name));
                 self.data.report.add(warning.suggesting(near).error_if(false));

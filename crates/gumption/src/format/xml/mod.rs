@@ -75,7 +75,7 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
 }
 
 fn is_version_3(document: &Document<'_>) -> Result<bool, Diagnostic> {
-    let Some(version) = document.elements[0].get("BTCPP_format") else { return Ok(true) };
+    let Some(version) = document.elements[0].get("BTCPP_format") else { return Ok(!shows_version_4(document)) };
     match version.text().split('.').next() {
         Some(major @ ("3" | "4")) => Ok(major == "3"),
         _ => {
@@ -83,6 +83,14 @@ fn is_version_3(document: &Document<'_>) -> Result<bool, Diagnostic> {
             Err(document.error_at(version.span, problem + ", and this gumption reads versions 3 and 4"))
         }
     }
+}
+
+/// BehaviorTree.CPP 4 only warns of a missing version, so some files for it have none.
+fn shows_version_4(document: &Document<'_>) -> bool {
+    document.elements.iter().any(|element| {
+        let mut added = conditions::names().into_iter().chain(["_autoremap"]);
+        added.any(|name| element.get(name).is_some()) || (element.tag == "Script" && element.get("code").is_some())
+    })
 }
 
 /// The trees that only a tag of their name can be meant to call, as version 3 allows.

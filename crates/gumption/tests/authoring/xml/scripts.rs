@@ -141,6 +141,14 @@ fn version_3_names_a_parents_key_without_braces() {
         assert_eq!(said(call), "home -> Success", "{call}");
     }
     assert_eq!(said("<SubTreePlus ID='Sub' to='to'/>"), "to -> Success");
+    // These show a file with no version to be of version 4.
+    for call in [
+        "<SubTree ID='Sub' to='to' _autoremap='false'/>",
+        "<SubTree ID='Sub' to='to' _skipIf='false'/>",
+        "<Script code='a := 1'/><SubTree ID='Sub' to='to'/>",
+    ] {
+        assert_eq!(said(call), "to -> Success", "{call}");
+    }
 }
 
 #[test]
