@@ -17,6 +17,9 @@ use crate::{
 
 pub(super) const LATE: &[&str] = &["reactive", "compat.late"];
 
+/// The flags that link a subtree's other keys to its caller's.
+pub(super) const AUTOREMAP: [&str; 3] = ["_autoremap", "__autoremap", "__shared_blackboard"];
+
 pub(super) struct File<'a> {
     pub document: &'a Document<'a>,
     pub is_version_3: bool,
@@ -105,9 +108,8 @@ impl<'a, 'd> Lowering<'a, 'd> {
     }
 
     pub(super) fn subtree(&mut self, name: &str) -> Lowered {
-        let shares = self.flag("__shared_blackboard", false)?;
-        let autoremap = shares || self.flag("_autoremap", false)? || self.flag("__autoremap", false)?;
-        let names_keys = self.file.is_version_3 && !shares && !self.is("SubTreePlus");
+        let autoremap = AUTOREMAP.into_iter().try_fold(false, |any, port| Ok(any || self.flag(port, false)?))?;
+        let names_keys = self.file.is_version_3 && !self.is("SubTreePlus");
         let mut node = self.node(Kind::Run, name, &[]);
         for port in self.ports().filter(|port| !names_keys || !port.text().is_empty()) {
             let is_bare_key = names_keys && port.port().unquoted().as_text().is_some();

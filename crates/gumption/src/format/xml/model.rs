@@ -3,6 +3,7 @@
 use alloc::{string::String, sync::Arc, vec::Vec};
 
 use super::{
+    lower::AUTOREMAP,
     markup::{Document, Element},
     open, ports,
 };
@@ -41,6 +42,7 @@ pub(super) fn declare(document: &Document<'_>, data: &mut TreeData) {
             data.project.tasks.insert(name.into(), kind);
         } else if entry.is("SubTree") {
             let defaults = ports_of(document, entry)
+                .filter(|(name, _)| !AUTOREMAP.contains(name))
                 .filter_map(|(name, port)| Some((name.into(), ports::value(name, &port.get("default")?.value))));
             data.project.defaults.insert(name.into(), defaults.collect());
         }

@@ -167,3 +167,20 @@ fn a_cycle_of_subtrees_is_refused() {
     let errors = errors(&calling("<SubTree ID='Sub'/>", "<SubTree ID='Main'/>"));
     assert_eq!(errors, ["1:106 `Main` is called from inside itself, which is a cycle of subtrees"]);
 }
+
+#[test]
+fn groots_ports_for_a_shared_blackboard_hide_no_keys() {
+    let model = "<SubTree ID='Sub'><input_port name='__shared_blackboard' default='false'/></SubTree>";
+    let calling = |ports: &str| {
+        let main =
+            format!("<Sequence><SetBlackboard output_key='to' value='home'/><SubTree ID='Sub' {ports}/></Sequence>");
+        let sub = "<BehaviorTree ID='Sub'><say words='{to}'/></BehaviorTree>";
+        let contents = format!("<BehaviorTree>{main}</BehaviorTree>{sub}<TreeNodesModel>{model}</TreeNodesModel>");
+        Tree::parse(&format!("<root>{contents}</root>")).unwrap()
+    };
+    for ports in ["__shared_blackboard='true' to=''", "__shared_blackboard='true' to='to'"] {
+        assert_eq!(Run::new(&calling(ports)).tick(), "home -> Success", "{ports}");
+    }
+    let text = calling("to='to'").to_string();
+    assert!(text.contains("run Sub to=$to compat.ports\n"), "{text}");
+}
