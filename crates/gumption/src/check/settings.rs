@@ -116,6 +116,12 @@ impl Checker<'_> {
         if setting.key.is_none() && flag_position(core::slice::from_ref(spec), &setting.value).is_some() {
             return Some(Given::Fixed(true.into()));
         }
+        // Older BehaviorTree.CPP files name the key of an output without braces.
+        if let (ValueType::Output(_), Value::Text(key)) = (wanted, &setting.value)
+            && node.has_flag(catalog::LOOSE.name())
+        {
+            return self.check_value(node, spec, &Setting { value: Value::Key(key.clone()), ..setting.clone() });
+        }
         let given = self.evaluate_setting(node, setting)?;
         let key = if let Given::Live(script) = &given { script.as_key() } else { None };
         let held = key.map(|slot| self.plan.keys.keys[slot as usize].clone());

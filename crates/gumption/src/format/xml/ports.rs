@@ -11,7 +11,7 @@ pub(super) fn value(port: &str, text: &str) -> Value {
     // Version 3 also wrote `${name}`.
     let braced = trimmed.strip_prefix('$').unwrap_or(trimmed).strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
     match (braced.map(str::trim), variable_name(trimmed), Value::from_word(text)) {
-        (Some("="), ..) => Value::Key(port.into()),
+        (key, ..) if key.unwrap_or(text) == "=" => Value::Key(port.into()),
         (Some(key), ..) if !key.is_empty() => Value::Key(key.into()),
         (_, Some(name), _) => Value::Variable(name.into()),
         (.., Ok(spelt @ (Value::Bool(_) | Value::Int(_) | Value::Float(_)))) if format!("{spelt}") == text => spelt,

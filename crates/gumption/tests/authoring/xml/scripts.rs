@@ -184,3 +184,25 @@ fn groots_ports_for_a_shared_blackboard_hide_no_keys() {
     let text = calling("to='to'").to_string();
     assert!(text.contains("run Sub to=$to compat.ports\n"), "{text}");
 }
+
+#[test]
+fn a_port_may_name_its_key_in_the_older_ways() {
+    #[derive(Default)]
+    struct Robot(Vec<i64>);
+
+    #[gumption::tasks]
+    impl Robot {
+        fn count(&mut self, board: &mut gumption::Board, into: gumption::Output<i64>) -> bool {
+            board.write(into, 7).is_ok()
+        }
+
+        fn tell(&mut self, total: i64) {
+            self.0.push(total);
+        }
+    }
+
+    let (tree, mut robot) = (tree("<Sequence><count into='total'/><tell total='='/></Sequence>"), Robot::default());
+    Behavior::<Robot>::new(&tree).unwrap().spawn().tick(ms(1), &mut robot);
+    assert_eq!(robot.0, [7]);
+    assert!(Behavior::<Robot>::new(&Tree::parse("tree main\n  count! into=total").unwrap()).is_err());
+}
