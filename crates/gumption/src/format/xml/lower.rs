@@ -82,7 +82,7 @@ impl<'a, 'd> Lowering<'a, 'd> {
             return self.refuse("needs an `ID`");
         }
         if let Some(node) = builtins::lower(self, children) {
-            return node;
+            return node.inspect(|&node| self.warn_of_unread_ports(node));
         }
         if children.is_empty() && self.name != self.tree && self.file.bare_trees.contains(self.name) {
             return self.subtree(self.name);
@@ -105,6 +105,15 @@ impl<'a, 'd> Lowering<'a, 'd> {
         let id = self.element.get("ID").filter(|_| self.name != self.element.tag || self.is("SubTree"));
         let id = id.map(|id| id.name);
         self.element.attributes.iter().filter(move |own| is_port(own.name) && Some(own.name) != id)
+    }
+
+    /// A misspelt port of a built-in would leave its default in force.
+    fn warn_of_unread_ports(&mut self, node: NodeId) {
+        let takes_any = self.data.nodes[node.index()].kind == Kind::Run;
+        for port in self.ports().filter(|port| !takes_any && !port.is_read.get() && !port.text().is_empty()) {
+            let problem = format!("`{}` has no port `{}`, so that has no effect", self.name, Excerpt(port.name));
+            self.data.report.add(self.file.document.error(port.name, problem).error_if(false));
+        }
     }
 
     pub(super) fn subtree(&mut self, name: &str) -> Lowered {

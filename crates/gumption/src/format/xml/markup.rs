@@ -3,6 +3,7 @@
 //! It is as lenient as BehaviorTree.CPP's own reader: a bare `&` or `<` in an attribute is itself.
 
 use alloc::{borrow::Cow, collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
+use core::cell::Cell;
 
 use quick_xml::{
     Reader,
@@ -35,6 +36,8 @@ pub(super) struct Attribute<'a> {
     pub name: &'a str,
     pub value: Cow<'a, str>,
     pub span: Span,
+    /// Whether [`Element::get`] has found it.
+    pub is_read: Cell<bool>,
 }
 
 impl<'a> Element<'a> {
@@ -45,7 +48,8 @@ impl<'a> Element<'a> {
     /// An attribute that is not blank, in any letter case.
     pub(super) fn get(&self, name: &str) -> Option<&Attribute<'a>> {
         let filled = || self.attributes.iter().filter(|attribute| !attribute.text().is_empty());
-        filled().find(|own| own.name == name).or_else(|| filled().find(|own| own.name.eq_ignore_ascii_case(name)))
+        let exact = filled().find(|own| own.name == name);
+        exact.or_else(|| filled().find(|own| own.name.eq_ignore_ascii_case(name))).inspect(|own| own.is_read.set(true))
     }
 
     pub(super) fn text(&self) -> Cow<'a, str> {
@@ -126,7 +130,8 @@ impl<'a> Document<'a> {
             if !seen.insert(name) {
                 return Err(self.error(name, format!("`{}` is given twice", Excerpt(name))));
             }
-            attributes.push(Attribute { name, value: unescape(raw), span: self.source.span_of(raw) });
+            let (value, span) = (unescape(raw), self.source.span_of(raw));
+            attributes.push(Attribute { name, value, span, is_read: Cell::new(false) });
         }
         self.elements.push(Element { tag: &content[..name_length], attributes, children: Vec::new(), inner: "" });
         Ok(())

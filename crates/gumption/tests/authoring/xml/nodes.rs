@@ -248,3 +248,12 @@ fn mistakes_are_told_in_the_files_own_words() {
         assert_eq!(errors(&tree(root)), [error]);
     }
 }
+
+#[test]
+fn a_port_that_a_built_in_lacks_is_a_warning() {
+    let tree = tree("<Parallel name='all' sucess_count='1' failure_count='1' note=''>[a][b]</Parallel>");
+    assert_eq!(
+        brief(&tree.check(None).unwrap()),
+        ["2:22 `Parallel` has no port `sucess_count`, so that has no effect"]
+    );
+}
