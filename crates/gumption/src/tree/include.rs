@@ -25,7 +25,7 @@ impl Tree {
 
     /// Adds the subtrees of `other`, which was read from `path`.
     ///
-    /// Unless that is XML, one called `main` takes the file's name, less its ending.
+    /// One called `main` takes the file's name, less its ending. In XML, one with no `ID` does.
     pub fn include(&mut self, path: &str, other: &Self) {
         self.data_mut().include(path, other.data().clone());
         self.data_mut().link();
@@ -76,7 +76,8 @@ impl TreeData {
         self.project.tasks.append(&mut other.project.tasks);
         self.project.defaults.append(&mut other.project.defaults);
         let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let main = if other.project.is_open { "main" } else { file.split_once('.').map_or(file, |(stem, _)| stem) };
+        let keeps_name = other.project.is_open && !other.project.has_unnamed_main;
+        let main = if keeps_name { "main" } else { file.split_once('.').map_or(file, |(stem, _)| stem) };
         self.append(other, main);
     }
 

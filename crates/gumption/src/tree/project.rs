@@ -18,6 +18,8 @@ pub(crate) struct Project {
     pub defaults: BTreeMap<String, Vec<(String, Value)>>,
     /// The first file is a project's, so a tree called `main` is like any other.
     pub is_open: bool,
+    /// Except if it is only called that for want of a name.
+    pub has_unnamed_main: bool,
     /// Nobody has chosen the entry.
     pub picks_entry: bool,
     /// The entry that the first file names, until it is found.

@@ -48,6 +48,7 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
             let unnamed =
                 || if data.subtrees.is_empty() { "main".into() } else { format!("tree{}", data.subtrees.len()) };
             let name = id.map_or_else(unnamed, |id| id.text().into());
+            data.project.has_unnamed_main |= id.is_none() && name == "main";
             let root = read_tree(&file, element, &name, data)?;
             let properties = element.get(FOREIGN_ALLOW).map(|lints| (ALLOW.into(), lints.text().into()));
             data.subtrees.push(SubtreeData {

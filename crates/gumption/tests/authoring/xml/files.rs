@@ -233,3 +233,12 @@ fn in_version_3_a_task_may_be_named_like_a_later_built_in() {
     assert_eq!(kinds(leaves, "<Action ID='Sleep'/>"), [Kind::Action; 3]);
     assert_eq!(errors(&tree("<Sleep/>")), ["2:2 `Sleep` needs a value for `msec`"]);
 }
+
+#[test]
+fn trees_with_no_id_take_the_names_of_their_files() {
+    let [unnamed, named] = ["", " ID='main'"].map(|id| format!("<BehaviorTree{id}><alarm/></BehaviorTree>"));
+    let folder = folder(&[("car.xml", &unnamed), ("other.xml", &named), ("walker.xml", &unnamed)]);
+    let tree = Tree::load(folder.path()).unwrap();
+    tree.check(None).unwrap();
+    assert_eq!(tree.subtrees().map(|tree| tree.name()).collect::<Vec<_>>(), ["car", "main", "walker"]);
+}
