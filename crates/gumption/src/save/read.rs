@@ -108,7 +108,7 @@ impl Reader {
         }
         for (site, state) in saved.states {
             let Kept::Custom { cell, .. } = program.sites.get(site as usize)?.kept else { return None };
-            if let Err(why) = self.state(&mut target, cell, state) {
+            if let Err(why) = self.state(&mut target, cell, Some(state)) {
                 self.drop(format_args!("the state of {}", describe(Place { program, site })), why);
             }
         }
@@ -129,8 +129,9 @@ impl Reader {
             let action = || describe(Place { program, site });
             target.set(nap, saved.nap[0]);
             target.set(nap.saturating_add(1), saved.nap[1]);
-            let is_coroutine = saved.state == Some(State::Coroutine);
-            match saved.state.map_or(Ok(()), |state| self.state(target, cell, state)) {
+            let needs = program.cells.get(cell as usize - program.first_cell);
+            let is_coroutine = saved.state == Some(State::Coroutine) && needs.is_some_and(|needs| needs.is_coroutine);
+            match self.state(target, cell, saved.state) {
                 Ok(()) => {}
                 Err(why) if saved.is_stale => self.drop(format_args!("the state of {}", action()), why),
                 Err(why) => {
@@ -149,14 +150,16 @@ impl Reader {
         Some(())
     }
 
-    fn state(&self, target: &mut Target<'_>, cell: u32, saved: State) -> Result<(), String> {
+    fn state(&self, target: &mut Target<'_>, cell: u32, saved: Option<State>) -> Result<(), String> {
         let index = cell as usize - target.program.first_cell;
         let state: Option<&mut dyn Any> = target.cells.get_mut(index).and_then(|column| column.state_mut(target.row));
         match (saved, state) {
-            (State::Coroutine, _) => Err("a running coroutine cannot be saved".into()),
-            (State::Unsaved(why), _) => Err(why),
-            (State::Saved(_), None) => Err("its task no longer has a state".into()),
-            (State::Saved(saved), Some(state)) => {
+            (None, Some(state)) if size_of_val(state) > 0 => Err("its task had no state when it was saved".into()),
+            (None, _) => Ok(()),
+            (Some(State::Coroutine), _) => Err("a running coroutine cannot be saved".into()),
+            (Some(State::Unsaved(why)), _) => Err(why),
+            (Some(State::Saved(_)), None) => Err("its task no longer has a state".into()),
+            (Some(State::Saved(saved)), Some(state)) => {
                 let codec = self.types.of_state(&target.program.cells[index])?;
                 (codec.read_into)(&saved, state).map_err(|why| format!("its saved state no longer fits: {why}"))
             }

@@ -281,3 +281,25 @@ fn the_games_own_data_holds_other_saves_and_their_entities_are_remapped_with_its
     assert!(inner.data::<u8>().unwrap_err().to_string().contains("of an agent, not of a game's own data"));
     assert!(game.data::<String>().unwrap_err().to_string().contains("does not fit the game's types"));
 }
+
+#[test]
+fn an_action_that_has_gained_a_state_or_is_no_longer_a_coroutine_starts_again() {
+    let mut registry = Registry::<Plain<Vec<bool>>>::new();
+    registry.bind("nap").action(|firsts, tick| {
+        firsts.push(tick.is_first());
+        Status::Running
+    });
+    let plain = Behavior::builder(&tree("nap")).registry(&registry).build().unwrap();
+    let (mut loaded, _) = Agent::from_save(&plain, &started(&behavior("nap")).save().unwrap()).unwrap();
+    let mut firsts = Vec::new();
+    loaded.tick(SECOND, &mut firsts);
+    assert_eq!(firsts, [true]);
+
+    let mut registry = Registry::<Plain<()>>::new();
+    registry.bind("dig").action(|_, _| Status::Running);
+    let mut stateless = Behavior::builder(&tree("dig")).registry(&registry).build().unwrap().spawn();
+    stateless.tick(SECOND, &mut ());
+    let (mut loaded, report) = Agent::from_save(&behavior("dig"), &stateless.save().unwrap()).unwrap();
+    assert_eq!(report.to_string(), "restarted: `dig` at dig: its task had no state when it was saved\n");
+    assert_eq!(tick(&mut loaded), "dig 1 true");
+}
