@@ -168,11 +168,13 @@ impl<T: Tasks, D> Block<T, D> {
     {
         let (program, slot) = (&version.engine.program, self.cores.len() - 1);
         self.occupants[slot] = Some((member.generation, member.data));
+        let losses = reader.losses;
         reader.agent(program, self.row(slot), member.agent)?;
         member.interval.into_iter().for_each(|frames| self.schedule().set_interval(slot, frames));
         if let Some(until) = member.sleeps_until {
             self.schedule().put_to_sleep(slot, until, None);
-            if program.naps.iter().any(|&(_, is_coroutine)| is_coroutine) {
+            // An action that starts again is due at once, and a guard may read a key that is lost.
+            if reader.losses > losses {
                 self.wake(slot, clock);
             }
         }

@@ -26,6 +26,8 @@ pub(crate) struct Reader {
     /// Each with why it could not be read, if it could not.
     pub(super) objects: Vec<Result<Value, String>>,
     pub report: Carryover,
+    /// How many things it has dropped or restarted.
+    pub losses: usize,
 }
 
 /// Where one level's state goes. The first of `cells` is the column `first_cell`.
@@ -46,7 +48,7 @@ impl Reader {
             (codec.read_object)(saved).map_err(|why| format!("it no longer fits `{name}`: {why}"))
         };
         let objects = objects.iter().map(read).collect();
-        Ok((Self { types, trees, objects, report: Carryover::default() }, body))
+        Ok((Self { types, trees, objects, report: Carryover::default(), losses: 0 }, body))
     }
 
     /// The version of a behavior that runs one of the saved trees.
@@ -67,7 +69,12 @@ impl Reader {
     }
 
     pub(crate) fn drop(&mut self, what: impl core::fmt::Display, why: impl core::fmt::Display) {
-        self.report.add(Fate::Dropped, format!("{what}: {why}"), 1);
+        self.lose(Fate::Dropped, what, why);
+    }
+
+    fn lose(&mut self, fate: Fate, what: impl core::fmt::Display, why: impl core::fmt::Display) {
+        self.report.add(fate, format!("{what}: {why}"), 1);
+        self.losses += 1;
     }
 
     /// Fills a fresh row of the program that the agent was saved with.
@@ -135,7 +142,7 @@ impl Reader {
                 Ok(()) => {}
                 Err(why) if saved.is_stale => self.drop(format_args!("the state of {}", action()), why),
                 Err(why) => {
-                    self.report.add(Fate::Restarted, format!("{}: {why}", action()), 1);
+                    self.lose(Fate::Restarted, action(), why);
                     // A coroutine starts again by itself. Any other action must be told that it is its first tick.
                     if !is_coroutine {
                         (leaf, since) = (Leaf(program.site(site).ops.start | Leaf::RESTART), site.into());

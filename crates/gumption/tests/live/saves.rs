@@ -42,6 +42,11 @@ impl Game {
         Status::Running
     }
 
+    fn lurk(&mut self, tick: &mut Tick, _: &mut Opaque) -> gumption::Progress {
+        self.0.push(format!("lurk {}", tick.is_first()));
+        gumption::Progress::SleepUntilWoken
+    }
+
     async fn nap(co: Co<Self>) {
         co.with(|game| game.0.push("nap".into()));
         co.wait(100 * SECOND).await;
@@ -302,4 +307,24 @@ fn an_action_that_has_gained_a_state_or_is_no_longer_a_coroutine_starts_again() 
     let (mut loaded, report) = Agent::from_save(&behavior("dig"), &stateless.save().unwrap()).unwrap();
     assert_eq!(report.to_string(), "restarted: `dig` at dig: its task had no state when it was saved\n");
     assert_eq!(tick(&mut loaded), "dig 1 true");
+}
+
+#[test]
+fn a_sleeper_in_a_crowd_wakes_if_the_save_lost_something_of_it() {
+    let guarded = "selector\n  sequence reactive\n   check has($den)\n   running\n  say! homeless";
+    for (body, expected) in [("lurk", "lurk true"), ("nap", "nap"), (guarded, "homeless")] {
+        let behavior = behavior(body);
+        let mut crowd = Crowd::new(&behavior);
+        crowd.set_sleeping(true);
+        let handle = crowd.spawn(());
+        if body == guarded {
+            crowd.get_mut(handle).unwrap().0.board().set("den", Arc::new(Opaque(1))).unwrap();
+        }
+        crowd.tick(SECOND, |agent, ()| _ = agent.tick(&mut Game::default()));
+
+        let (mut loaded, _) = Crowd::<Game>::from_save(&behavior, &crowd.save().unwrap()).unwrap();
+        let mut game = Game::default();
+        loaded.tick(SECOND, |agent, ()| _ = agent.tick(&mut game));
+        assert_eq!(game.0, [expected]);
+    }
 }
