@@ -54,8 +54,10 @@ impl<T: Tasks + 'static> Agent<T> {
         saved.shares &= board.is_none();
         let loaded = reader.lone_agent(&self.behavior, saved)?;
         core::mem::replace(self, loaded).despawn(context);
-        board.inspect(|board| self.share(board));
+        board.iter().for_each(|board| self.share(board));
         self.catch_up(context);
+        // The saved tree may have had no shared key, and so no link.
+        board.iter().for_each(|board| self.share(board));
         Ok(reader.report)
     }
 }

@@ -328,3 +328,13 @@ fn a_sleeper_in_a_crowd_wakes_if_the_save_lost_something_of_it() {
         assert_eq!(game.0, [expected]);
     }
 }
+
+#[test]
+fn an_agent_keeps_its_board_when_it_loads_a_save_from_before_it_shared() {
+    let (mut agent, board) =
+        (behavior("key $alarms int initial=0 shared\n set $alarms += 1").spawn(), SharedBoard::new());
+    agent.share(&board);
+    agent.load(&started(&behavior("success")).save().unwrap(), &mut Game::default()).unwrap();
+    tick(&mut agent);
+    assert_eq!(board.get("alarms"), Some(1));
+}
