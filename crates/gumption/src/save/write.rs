@@ -130,7 +130,7 @@ impl Writer {
     fn own_keys(&mut self, rows: &KeyRows, row: usize) -> Vec<SavedKey> {
         let is_unsent = |slot: usize| rows.unsent.get(row * rows.table.own + slot) == Some(&true);
         let keys = rows.row(row).iter().zip(&rows.table.keys).enumerate();
-        keys.filter(|&(slot, (value, key))| *value != key.initial || is_unsent(slot))
+        keys.filter(|&(slot, (value, key))| !is_same(value, &key.initial) || is_unsent(slot))
             .map(|(slot, (value, _))| SavedKey { is_unsent: is_unsent(slot), ..self.key(rows, slot, value.as_ref()) })
             .collect()
     }
@@ -149,7 +149,7 @@ impl Writer {
         cells
             .filter_map(|(slot, cell)| match *cell {
                 Cell::Value(ref value) => {
-                    (*value != rows.table.keys[slot].initial).then(|| self.key(rows, slot, value.as_ref()))
+                    (!is_same(value, &rows.table.keys[slot].initial)).then(|| self.key(rows, slot, value.as_ref()))
                 }
                 Cell::Alias(address) => Some(SavedKey { alias: Some(key_at(address)), ..self.key(rows, slot, None) }),
             })
@@ -182,6 +182,15 @@ pub(super) const ANSWERS: [(Answer, SavedAnswer); 5] = [
     (Answer::Decided(Status::Running), SavedAnswer::Running),
     (Answer::Emptied, SavedAnswer::Emptied),
 ];
+
+/// Unlike `==`, it tells 0 from -0, as a hash does.
+fn is_same(a: &Option<Value>, b: &Option<Value>) -> bool {
+    match (a, b) {
+        (Some(Value::Float(a)), Some(Value::Float(b))) => a.to_bits() == b.to_bits(),
+        (Some(Value::Vector(a)), Some(Value::Vector(b))) => a.map(f32::to_bits) == b.map(f32::to_bits),
+        _ => a == b,
+    }
+}
 
 fn key_name(rows: &KeyRows, slot: usize) -> KeyName {
     let key = &rows.table.keys[slot];

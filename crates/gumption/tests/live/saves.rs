@@ -338,3 +338,13 @@ fn an_agent_keeps_its_board_when_it_loads_a_save_from_before_it_shared() {
     tick(&mut agent);
     assert_eq!(board.get("alarms"), Some(1));
 }
+
+#[test]
+fn a_zero_that_has_changed_its_sign_is_saved() {
+    for (key, zero) in [("float initial=0.0", "-0.0"), ("vector initial=(vec(0, 0, 0))", "vec(0, -0.0, 0)")] {
+        let behavior = behavior(&format!("key $drift {key}\n set $drift = {zero}"));
+        let agent = started(&behavior);
+        let (loaded, _) = Agent::from_save(&behavior, &agent.save().unwrap()).unwrap();
+        assert_eq!(loaded.activity().state_hash(), agent.activity().state_hash(), "{key}");
+    }
+}
