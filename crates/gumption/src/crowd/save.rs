@@ -74,6 +74,8 @@ impl<T: Tasks, D> Crowd<T, D> {
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
         hasher.digest.words([self.clock, self.first as u64, self.spawned, self.frames]);
+        // The order of the free slots decides the next handles, and so the order of turns.
+        hasher.digest.data(&(self.budget, &self.free));
         for (handle, agent, _) in self.iter() {
             let (block, slot) = (&self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
             let (interval, sleeps_until) =

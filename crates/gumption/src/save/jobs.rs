@@ -144,10 +144,14 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
     pub fn state_hash(&self) -> u64 {
         let (mut hasher, queue) = (StateHasher::new(), &self.queue);
         hasher.digest.words([queue.clock.as_nanos() as u64, queue.frame, queue.last_id, queue.last_ticket, self.seed]);
+        hasher.digest.data(&(self.lookahead, self.back_off));
         for (id, Entry { request, state, ticket, pause, failed_by, back_in }) in queue.entries() {
             let until = if let State::Postponed(until) = state { Some(until) } else { None };
             hasher.digest.data(&(id, request.kind(), request.priority(), until, ticket, pause, failed_by, back_in));
-            request.data().for_each(|(_, value)| hasher.value(Some(value)));
+            for (key, value) in request.data() {
+                hasher.digest.bytes(key.as_bytes());
+                hasher.value(Some(value));
+            }
         }
         for (worker, Hand { job, search, work }) in &self.hands {
             let held = work.as_ref().map(|work| (work.id, work.is_called_off, &work.holds));

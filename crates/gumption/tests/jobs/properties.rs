@@ -214,3 +214,22 @@ fn a_second_run_and_a_clone_tell_the_same_story() {
         }
     }
 }
+
+#[test]
+#[cfg(feature = "save")]
+fn a_hash_takes_in_the_boards_settings_and_the_names_in_a_request() {
+    let hash = |key: &str, change: fn(&mut crate::yard::Jobs)| {
+        let mut jobs = Yard::new("tree build\n  reserve! $pile $amount", &[]).jobs;
+        jobs.post(Request::new("build").with(key, 1)).unwrap();
+        change(&mut jobs);
+        jobs.state_hash()
+    };
+    let hashes = BTreeSet::from([
+        hash("pile", |_| {}),
+        hash("pile", |_| {}),
+        hash("amount", |_| {}),
+        hash("pile", |jobs| jobs.set_lookahead(1)),
+        hash("pile", |jobs| jobs.set_back_off(SECOND, SECOND)),
+    ]);
+    assert_eq!(hashes.len(), 4);
+}

@@ -348,3 +348,19 @@ fn a_zero_that_has_changed_its_sign_is_saved() {
         assert_eq!(loaded.activity().state_hash(), agent.activity().state_hash(), "{key}");
     }
 }
+
+#[test]
+fn a_crowds_hash_takes_in_its_budget_and_the_handles_to_come() {
+    let hash = |order: [usize; 2], budget| {
+        let mut crowd = Crowd::new(&behavior("hunt"));
+        let handles = [crowd.spawn(()), crowd.spawn(())];
+        for index in order {
+            crowd.despawn(handles[index], |agent, ()| agent.abort(&mut Game::default()));
+        }
+        crowd.set_budget(budget);
+        crowd.state_hash()
+    };
+    assert_eq!(hash([0, 1], None), hash([0, 1], None));
+    assert_ne!(hash([0, 1], None), hash([1, 0], None));
+    assert_ne!(hash([0, 1], None), hash([0, 1], Some(5)));
+}
