@@ -17,6 +17,10 @@ const UNNAMED: [&str; 7] = ["duration", "count", "expression", "input", "key", "
 /// Those that are clear without `=true`.
 const FLAGS: [&str; 4] = ["shuffle", "commit", "shared", "global"];
 
+/// The `compat.` settings without which unlike nodes would look the same.
+const TELLING: [&str; 8] =
+    ["skip", "on_success", "on_failure", "on_abort", "failures", "wait_all", "keep_place", "autoremap"];
+
 /// A node, or the heading of a subtree, which is the parent of its root.
 pub(super) struct Card {
     /// An earlier card.
@@ -59,7 +63,7 @@ impl Card {
             None => name.into(),
         });
         let mut card = Self { parent: None, look: &look::TREE, is_reactive: false, parts: Vec::new() };
-        card.add(Part::Head, [format!("tree {}", subtree.name())]);
+        card.add(Part::Head, [format!("tree {}", shortened(subtree.name()))]);
         card.add(Part::Settings, parameters);
         card.add(Part::Caption, subtree.title().map(|title| format!("\"{title}\"")));
         for key in subtree.keys() {
@@ -113,14 +117,14 @@ fn head(node: Node<'_>) -> Vec<String> {
     let start = match node.kind() {
         Kind::Condition => format!("{name}?"),
         Kind::Instant => format!("{name}!"),
-        Kind::Run => format!("run {name}"),
+        Kind::Run => format!("run {}", shortened(name)),
         Kind::Option => format!("option {name}"),
         Kind::On => format!("on {name}"),
         Kind::Consider if node.task().is_some() => format!("consider {name}"),
         _ => name.into(),
     };
     let values = node.settings().filter_map(|(key, value)| match (key?, value) {
-        ("expression", Value::Expression(text)) if is_unnamed(node, "expression") => Some(text.to_string()),
+        ("expression", Value::Expression(text)) if is_unnamed(node, "expression") => Some(without_compat(text)),
         // Where an import has these, it has no other duration or count.
         ("compat.ms", value) => Some(format!("{value}ms")),
         ("compat.max_loop", value) if value.as_number().is_none_or(|count| count > 0.0) => Some(value.to_string()),
@@ -132,12 +136,38 @@ fn head(node: Node<'_>) -> Vec<String> {
 fn settings(node: Node<'_>) -> impl Iterator<Item = String> {
     let has_mode = is_reactive(node).is_some();
     node.settings().filter_map(move |setting| match setting {
-        (Some(key), _) if key.starts_with("compat.") || is_unnamed(node, key) => None,
+        (Some(key), value) if let Some(key) = key.strip_prefix("compat.") => {
+            TELLING.contains(&key).then(|| if *value == true.into() { key.into() } else { format!("{key}={value}") })
+        }
+        (Some(key), _) if is_unnamed(node, key) => None,
         (Some("reactive" | "memory"), value) if has_mode && truth(value).is_some() => None,
         (Some(key), Value::Bool(true)) if is_built_in(node) && FLAGS.contains(&key) => Some(key.into()),
         (Some(key), value) => Some(format!("{key}={}", spelt(value))),
         (None, value) => Some(spelt(value)),
     })
+}
+
+/// An editor's UUID is told from the others by its start.
+fn shortened(name: &str) -> String {
+    let is_uuid =
+        name.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && name.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+    if is_uuid { format!("{}…", &name[..8]) } else { name.into() }
+}
+
+/// `compat(a)` as `(a)`, outside quotes.
+fn without_compat(expression: &str) -> String {
+    let (mut shown, mut quote, mut is_escaped) = (String::new(), None, false);
+    for c in expression.chars() {
+        match (quote, c) {
+            (None, '"' | '`') => quote = Some(c),
+            (None, '(') => shown.truncate(shown.strip_suffix("compat").unwrap_or(&shown).len()),
+            (Some(open), _) if open == c && !is_escaped => quote = None,
+            _ => {}
+        }
+        is_escaped = c == '\\' && !is_escaped;
+        shown.push(c);
+    }
+    shown
 }
 
 /// A plain word needs no quotes.
@@ -183,7 +213,7 @@ fn visible(text: &str) -> String {
     shown
 }
 
-/// Breaks at a space where there is one.
+/// Breaks at a space where there is one, else after a setting's name, else between the parts of a name.
 fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let mut columns = 0;
@@ -191,7 +221,9 @@ fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
             columns += c.width().unwrap_or(0);
             columns > WRAP
         });
-        let end = overflow.map_or(text.len(), |end| text[..end].rfind(' ').map_or(end, |space| space + 1));
+        let gap =
+            |end: usize| [&[' '][..], &['='], &['_', '.', '/', ';']].iter().find_map(|&gaps| text[..end].rfind(gaps));
+        let end = overflow.map_or(text.len(), |end| gap(end).map_or(end, |gap| gap + 1));
         let line;
         (line, text) = text.split_at(end);
         (!line.is_empty()).then(|| line.trim_end())

@@ -134,3 +134,23 @@ fn mistakes_are_named() {
     folder.run("draw t.bt -o absent/a.svg").exits(1).says("cannot write absent/a.svg");
     folder.run("draw t.bt -o ./t.bt").exits(1).says("would overwrite the tree");
 }
+
+#[test]
+fn imported_nodes_are_told_apart_without_their_noise() {
+    let tree = r#"
+tree ac40be47-ca6f-4969-9ee0-881bc7f6f831
+  finally compat.on_failure
+    parallel compat.failures=1 success=1
+      check not compat($a == "\"compat(")
+      look left_lane_change_areas=$left_lane_change_areas
+    set $a = "b"
+"#;
+    let expected = r#"■ tree ac40be47…
+└─ → finally  on_failure
+   ├─ ⇉ parallel  memory failures=1 success=1
+   │  ├─ ○ check not ($a == "\"compat(")
+"#;
+    let text = drawn(tree, "text").stdout;
+    assert!(text.starts_with(expected), "{text}");
+    assert!(drawn(tree, "dot").stdout.contains(r"left_lane_change_areas=\n$left_lane_change_areas"));
+}
