@@ -341,3 +341,10 @@ fn a_limiter_limits() {
     assert_eq!(run.set("a", Success).tick(), "a2 -> Success");
     assert_eq!(run.tick(), " -> Failure");
 }
+
+#[test]
+fn a_built_ins_property_may_be_in_another_letter_case() {
+    assert_eq!(wait(json!({ "Milliseconds": 50 })).to_string(), wait(json!({ "milliseconds": 50 })).to_string());
+    let repeater = decorated("Repeater", json!({ "maxloop": 3 }));
+    assert_eq!(repeater.main().root().setting("count"), Some(&Value::Int(3)));
+}

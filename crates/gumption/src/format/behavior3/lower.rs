@@ -243,7 +243,9 @@ impl Lowering<'_, '_> {
     }
 
     fn number(&mut self, key: &str) -> Result<Number, String> {
-        let Some(index) = self.properties.iter().position(|(name, _)| name == key) else {
+        let names = || self.properties.iter().map(|(name, _)| name);
+        let exact = names().position(|name| name == key);
+        let Some(index) = exact.or_else(|| names().position(|name| name.eq_ignore_ascii_case(key))) else {
             return Ok(Number::Missing);
         };
         let (_, json) = self.properties.remove(index);
