@@ -52,10 +52,9 @@ pub trait Game: Sized {
 }
 
 /// Runs a game until its clock shows `length`, and prints each event and then the summary.
-pub fn narrate(game: &mut impl Game, length: Duration, output: &mut impl Write) -> io::Result<()> {
-    let observer = Observer::default();
+pub fn narrate(game: &mut impl Game, length: Duration, observer: &Observer, output: &mut impl Write) -> io::Result<()> {
     while game.clock() < length {
-        for event in game.step(&observer) {
+        for event in game.step(observer) {
             writeln!(output, "{:>12}  {event}", game.time_of_day())?;
         }
         for fault in observer.take_faults() {

@@ -3,20 +3,22 @@
 use std::{
     env, fs,
     io::{self, IsTerminal},
-    num::NonZeroU16,
+    num::{NonZeroU16, NonZeroUsize},
     path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
 };
 
 use gumption::{Tree, TreeFile};
-use gumption_demos::{Game, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld};
+use gumption_demos::{
+    Game, Observer, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld,
+};
 
 use crate::{
     error::{Error, Result},
     file,
     show::terminal,
-    time,
+    time, watch,
 };
 
 const USUAL_PARTIES: NonZeroU16 = NonZeroU16::new(5).unwrap();
@@ -45,6 +47,12 @@ pub(crate) struct Demo {
     /// Take the game's tree from this folder, where it is written if missing, and reload it as you edit
     #[arg(long, global = true, value_name = "DIR")]
     trees: Option<PathBuf>,
+    /// When the game ends, write a recording of one character, for `replay` and `why`
+    #[arg(long, global = true, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The character to record, counted from 1 [default: 1]
+    #[arg(long, global = true, value_name = "N")]
+    character: Option<NonZeroUsize>,
 }
 
 #[derive(clap::Subcommand)]
@@ -93,31 +101,55 @@ impl Demo {
             None => (new(&tree)?, None),
         };
 
+        let observer = self.observer(game.characters())?;
         let has_screen = io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb");
         if !has_screen || self.headless || self.time.is_some() {
             if let Some(report) = report.filter(|report| !report.is_whole()) {
                 terminal::tell(report.to_string().trim_end());
             }
-            return self.narrate(game);
+            self.narrate(game, &observer)?;
+            return self.write_recording(observer);
         }
-        let mut shell = Shell::new(game);
+        let mut shell = Shell::observed_by(game, observer);
         self.save.iter().for_each(|path| shell.save_to(path.clone()));
         tree_file.into_iter().for_each(|file| shell.watch(file));
         report.iter().for_each(|report| shell.report_load(report));
-        gumption_demos::play(shell).map_err(|cause| {
+        let observer = gumption_demos::play(shell).map_err(|cause| {
             Error::new(format!("cannot use the terminal: {cause}")).help("--headless runs the game without one")
-        })
+        })?;
+        self.write_recording(observer)
     }
 
-    fn narrate<G: Game>(&self, mut game: G) -> Result<()> {
+    fn observer(&self, characters: usize) -> Result<Observer> {
+        match (&self.record, self.character.map_or(1, NonZeroUsize::get)) {
+            (None, _) if self.character.is_some() => {
+                Err(Error::new("--character says whom to record").help("add --record FILE"))
+            }
+            (None, _) => Ok(Observer::default()),
+            (_, number) if number > characters => {
+                Err(Error::new(format!("there is no character {number}: this game has {characters}")))
+            }
+            (_, number) => Ok(Observer::recording(number - 1)),
+        }
+    }
+
+    fn write_recording(&self, observer: Observer) -> Result<()> {
+        let Some((recorder, path)) = observer.into_recorder().zip(self.record.as_ref()) else { return Ok(()) };
+        self.save.iter().chain(&self.load).try_for_each(|save| file::keep_apart(path, save, "save"))?;
+        watch::write(&recorder, path)
+    }
+
+    fn narrate<G: Game>(&self, mut game: G, observer: &Observer) -> Result<()> {
         let end = self.time.unwrap_or(G::LENGTH);
         if self.load.is_some() && game.clock() >= end {
             terminal::tell(format_args!("the save is at {} already; a later --time goes on", game.time_of_day()));
         }
-        match gumption_demos::narrate(&mut game, end, &mut terminal::output()) {
+        match gumption_demos::narrate(&mut game, end, observer, &mut terminal::output()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
-            // A reader that leaves has seen all it wanted, but the save must still be of the end.
-            Err(_) if self.save.is_some() => gumption_demos::narrate(&mut game, end, &mut io::sink())?,
+            // A reader that leaves has seen all it wanted, but a save or a recording must still be of the end.
+            Err(_) if self.save.is_some() || self.record.is_some() => {
+                gumption_demos::narrate(&mut game, end, observer, &mut io::sink())?
+            }
             _ => {}
         }
         Ok(self.save.iter().try_for_each(|path| gumption_demos::save(&game, path))?)

@@ -31,3 +31,18 @@ fn a_wrong_game_or_option_is_named() {
         folder.run(&format!("demo overworld --parties {count}")).exits(2).says("from 1 to 10000");
     }
 }
+
+#[test]
+fn each_game_can_be_recorded_and_does_what_its_tree_file_does() {
+    for (game, time, character) in
+        [("guard", "20s", 1), ("lumberjack", "30s", 1), ("colony", "20s", 2), ("overworld", "96h", 3)]
+    {
+        let (folder, demo) = (Folder::new(), format!("demo {game} --trees . --time {time}"));
+        let story =
+            folder.run(&format!("{demo} --record r --character {character}")).exits(0).says("Recorded ticks 0 to");
+        assert_eq!(story.stdout, folder.run(&demo).stdout);
+        folder.run("replay r").exits(0).says("The replay made the recorded decisions");
+        folder.run(&format!("replay r --tree {game}.bt")).exits(0).says("does the same");
+    }
+    Folder::new().run("demo guard --record r --character 2").exits(1).says("there is no character 2: this game has 1");
+}

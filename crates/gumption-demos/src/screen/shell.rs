@@ -58,10 +58,15 @@ pub struct Shell<G> {
 impl<G: View> Shell<G> {
     /// A shell in which the game runs at normal speed.
     pub fn new(game: G) -> Self {
+        Self::observed_by(game, Observer::default())
+    }
+
+    /// The same with an observer of the caller's, which [`play`](crate::play) gives back.
+    pub fn observed_by(game: G, observer: Observer) -> Self {
         Self {
             due: game.clock(),
             game,
-            observer: Observer::taking_notes(),
+            observer: observer.taking_notes(),
             speed: NORMAL_SPEED,
             selected: 0,
             is_paused: false,
@@ -90,6 +95,10 @@ impl<G: View> Shell<G> {
     pub fn report_load(&mut self, report: &Carryover) {
         let whole = || Notice::news("loaded", "Everything goes on as it was.".into());
         self.tell(if report.is_whole() { whole() } else { Notice::report("loaded", report) });
+    }
+
+    pub(super) fn into_observer(self) -> Observer {
+        self.observer
     }
 
     /// The game.

@@ -18,11 +18,12 @@ use ratatui::{
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::{Shell, View};
+use crate::Observer;
 
 const FRAME: Duration = Duration::from_millis(33);
 
 /// Plays a game until the player quits. However it ends, a panic included, the terminal is left as it was found.
-pub fn play(mut shell: Shell<impl View>) -> io::Result<()> {
+pub fn play(mut shell: Shell<impl View>) -> io::Result<Observer> {
     let is_stopped = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&is_stopped))?;
@@ -50,7 +51,7 @@ pub fn play(mut shell: Shell<impl View>) -> io::Result<()> {
         }
         Ok(())
     });
-    played.and(ratatui::try_restore())
+    played.and(ratatui::try_restore()).map(|()| shell.into_observer())
 }
 
 enum Colours {

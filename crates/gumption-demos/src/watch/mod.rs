@@ -3,12 +3,12 @@
 mod notes;
 
 use std::{
-    cell::{Ref, RefCell},
+    cell::{Ref, RefCell, RefMut},
     collections::BTreeMap,
     time::Duration,
 };
 
-use gumption::{Agent, Context, Event, EventKind, Fault, Options, Status, Tasks, Trace};
+use gumption::{Agent, Context, Event, EventKind, Fault, Options, Recorder, Status, Tasks, Trace};
 
 pub(crate) use notes::{Mark, Notes};
 
@@ -36,12 +36,27 @@ pub struct Observer {
     takes_notes: bool,
     notes: RefCell<BTreeMap<MindId, Notes>>,
     faults: RefCell<Vec<Fault>>,
+    recorder: Option<(MindId, RefCell<Recorder>)>,
 }
 
 impl Observer {
-    /// An observer that keeps each node's last result and score, for the screen.
-    pub(crate) fn taking_notes() -> Self {
-        Self { takes_notes: true, ..Self::default() }
+    /// An observer that records one character's own agent.
+    pub fn recording(character: usize) -> Self {
+        Self { recorder: Some((MindId::of(character), RefCell::default())), ..Self::default() }
+    }
+
+    /// Its recorder, if it has one.
+    pub fn into_recorder(self) -> Option<Recorder> {
+        self.recorder.map(|(_, recorder)| recorder.into_inner())
+    }
+
+    /// Makes it keep each node's last result and score, for the screen.
+    pub(crate) fn taking_notes(self) -> Self {
+        Self { takes_notes: true, ..self }
+    }
+
+    fn recorder(&self, id: MindId) -> Option<RefMut<'_, Recorder>> {
+        self.recorder.as_ref().filter(|(recorded, _)| *recorded == id).map(|(_, recorder)| recorder.borrow_mut())
     }
 
     /// [`Agent::tick`], observed.
@@ -52,8 +67,9 @@ impl Observer {
         dt: Duration,
         context: &mut Context<'_, '_, '_, T>,
     ) -> Status {
-        if self.takes_notes {
-            return agent.tick_with(dt, context, Options::new().trace(self.trace(id)));
+        let mut recorder = self.recorder(id);
+        if self.takes_notes || recorder.is_some() {
+            return agent.tick_with(dt, context, Options::new().trace((self.trace(id), recorder.as_deref_mut())));
         }
         let status = agent.tick(dt, context);
         self.faults.borrow_mut().extend(agent.take_fault());
@@ -62,7 +78,7 @@ impl Observer {
 
     /// [`Agent::reset`], observed.
     pub fn reset<T: Tasks>(&self, id: MindId, agent: &mut Agent<T>, context: &mut Context<'_, '_, '_, T>) {
-        agent.reset_with(None, context, Options::new().trace(self.trace(id)));
+        agent.reset_with(None, context, Options::new().trace((self.trace(id), self.recorder(id).as_deref_mut())));
     }
 
     /// The trace for one tick of an agent that the game does not hold itself.

@@ -165,7 +165,7 @@ fn a_screen_of_any_size_shows_the_game_or_says_what_it_needs() {
 fn assert_seed_decides<G: View>(new: impl Fn(u64) -> G) {
     let told = |seed| {
         let mut text = Vec::new();
-        narrate(&mut new(seed), G::LENGTH / 4, &mut text).unwrap();
+        narrate(&mut new(seed), G::LENGTH / 4, &Default::default(), &mut text).unwrap();
         String::from_utf8(text).unwrap()
     };
     assert_eq!(told(7), told(7));
