@@ -37,8 +37,18 @@ impl Datum {
 
     /// Writes the first reading that the key can hold.
     pub(crate) fn write(&self, board: &mut Board<'_>, key: &str) -> Result<(), KeyError> {
-        let Some((first, others)) = self.0.split_first() else { return board.clear(key) };
-        let mut set = |value: &Value| board.set(key, value.clone());
+        self.write_with(|value| match value {
+            Some(value) => board.set(key, value),
+            None => board.clear(key),
+        })
+    }
+
+    pub(crate) fn write_with(
+        &self,
+        mut set: impl FnMut(Option<Value>) -> Result<(), KeyError>,
+    ) -> Result<(), KeyError> {
+        let Some((first, others)) = self.0.split_first() else { return set(None) };
+        let mut set = |value: &Value| set(Some(value.clone()));
         set(first).or_else(|error| others.iter().find_map(|other| set(other).ok()).ok_or(error))
     }
 

@@ -43,6 +43,16 @@ pub(crate) fn seconds(duration: Duration) -> String {
     decimal((duration.as_micros() + 500) / 1000, 3) + "s"
 }
 
+/// In the unit that suits it: `24.7s`, `12.5min`, `158h`.
+pub(crate) fn rounded(duration: Duration) -> String {
+    let tenths = |unit: u128| decimal((duration.as_millis() + unit * 50) / (unit * 100), 1);
+    match duration.as_secs() {
+        0..600 => seconds(duration),
+        600..7200 => tenths(60) + "min",
+        _ => tenths(3600) + "h",
+    }
+}
+
 fn decimal(digits: u128, places: usize) -> String {
     let one = 10_u128.pow(places as u32);
     format!("{}.{:0places$}", digits / one, digits % one).trim_end_matches('0').trim_end_matches('.').into()

@@ -57,7 +57,7 @@ impl Expectation {
         if let Some((field, expected, actual)) = difference {
             return Err(differs(&self.location, tick, field, expected, actual));
         }
-        for KeyValue { key, datum, location } in &self.blackboard {
+        for KeyValue { key, datum, location, .. } in &self.blackboard {
             let Some(held) = outcome.blackboard.get(key).map(Option::as_ref) else {
                 let error = Error::at(location, format!("the tree has no key `${key}`"));
                 let known = outcome.blackboard.keys().map(String::as_str);

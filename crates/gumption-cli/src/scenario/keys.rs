@@ -1,6 +1,8 @@
 //! The blackboard values in a scenario.
 
-use gumption::{Board, EntityId, Value};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
+
+use gumption::{Board, EntityId, Output, Value};
 
 use super::{json::Json, read::variable};
 use crate::{
@@ -15,6 +17,8 @@ pub(crate) struct KeyValue {
     pub key: String,
     pub datum: Datum,
     pub location: Location,
+    /// If it is a subtree's key, which only a task can write.
+    pub output: Option<Output<Value>>,
 }
 
 impl KeyValue {
@@ -23,13 +27,17 @@ impl KeyValue {
         fields
             .map(|field| {
                 let key = field.name.strip_prefix('$').unwrap_or(&field.name).into();
-                Ok(Self { key, datum: datum(field.value)?, location: field.key.location() })
+                Ok(Self { key, datum: datum(field.value)?, location: field.key.location(), output: None })
             })
             .collect()
     }
 
     pub(super) fn write(&self, board: &mut Board<'_>) -> Result<()> {
-        self.datum.write(board, &self.key).map_err(|error| Error::at(&self.location, error.to_string()))
+        match self.output {
+            Some(output) => self.datum.write_with(|value| board.write(output, value)),
+            None => self.datum.write(board, &self.key),
+        }
+        .map_err(|error| Error::at(&self.location, error.to_string()))
     }
 }
 
@@ -52,7 +60,14 @@ fn datum(json: Json<'_>) -> Result<Datum> {
         [field] if field.name == "duration" => {
             field.value.read::<String>("text")?.parse().ok().filter(|value| matches!(value, Value::Duration(_)))
         }
+        [field] if field.name == "object" => Some(object(field.value.whole()?)),
         _ => None,
     };
-    value.map(Datum::of).ok_or_else(|| json.error(r#"expected {"entity": 7} or {"duration": "2s"}"#))
+    value.map(Datum::of).ok_or_else(|| json.error(r#"expected {"entity": 7} or {"duration": "2s"} or {"object": 1}"#))
+}
+
+/// An object equals only its own clones, so each number's is made once.
+fn object(number: u64) -> Value {
+    thread_local!(static OBJECTS: RefCell<BTreeMap<u64, Value>> = RefCell::default());
+    OBJECTS.with_borrow_mut(|objects| objects.entry(number).or_insert_with(|| Arc::new(number).into()).clone())
 }

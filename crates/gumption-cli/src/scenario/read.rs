@@ -106,7 +106,8 @@ fn seconds(json: Json<'_>) -> Result<Duration> {
 
 /// Any number will do, so that a scenario can show what a bad score does.
 fn score(json: Json<'_>) -> Result<f64> {
-    json.read("a score, such as 0.5")
+    let spelt = json.read::<String>("text").ok().and_then(|text| text.parse().ok());
+    spelt.filter(|score: &f64| !score.is_finite()).map_or_else(|| json.read("a score, such as 0.5"), Ok)
 }
 
 fn tree_source(json: Json<'_>, folder: &Path) -> Result<TreeSource> {

@@ -47,6 +47,21 @@ struct Inputs {
     is_ever_suspended: bool,
 }
 
+/// Numbers a replay's objects in the order in which they come.
+#[derive(Default)]
+struct Objects(Vec<Value>);
+
+impl Objects {
+    fn json(&mut self, held: Option<&Value>) -> Json {
+        let Some(object @ Value::Object(_)) = held else { return to_json(held) };
+        let index = self.0.iter().rposition(|known| known == object).unwrap_or_else(|| {
+            self.0.push(object.clone());
+            self.0.len() - 1
+        });
+        json!({ "object": index + 1 })
+    }
+}
+
 impl Draft {
     /// Covers as many of the last of these ticks as it finds a scenario for.
     pub(crate) fn of(replay: &mut Replay, mut ticks: Range<u64>) -> Result<Self> {
@@ -69,27 +84,24 @@ impl Draft {
             ticks.start += (ticks.end - ticks.start).div_ceil(2);
         }
         Err(Error::new(format!("no scenario does what tick {} of the recording did", ticks.end - 1))
-            .note(
-                "note",
-                "a scenario has no gaps, idle time, resets of one node, objects, or tasks that write a subtree's keys",
-            )
+            .note("note", "a scenario has no gaps, idle time, resets of one node, or abort handlers that write keys")
             .help("--until ends it at another tick, and `replay --tree` holds a tree to any recording"))
     }
 
     fn write(replay: &mut Replay, ticks: Range<u64>, is_saved: bool) -> Result<Self> {
         replay.seek(ticks.start)?;
-        let (tree, agent) = (replay.tree().clone(), replay.activity());
+        let (tree, agent, mut objects) = (replay.tree().clone(), replay.activity(), Objects::default());
         let start = if is_saved {
             ("start", json!(agent.save()?))
         } else {
             let keys = agent.keys().filter(|(_, held)| held.is_some());
-            ("blackboard", keys.map(|(key, held)| (key, to_json(held))).collect())
+            ("blackboard", keys.map(|(key, held)| (key, objects.json(held))).collect())
         };
         let mut inputs = Inputs::default();
         while replay.next_tick() < ticks.end
             && let Some((record, tick)) = Record::replayed(replay)?
         {
-            inputs.add(&tree, &record, tick);
+            inputs.add(&tree, &record, tick, &mut objects);
         }
         let mut fields = vec![("tree", tree.to_string().lines().collect()), start];
         fields.extend(inputs.into_fields());
@@ -141,7 +153,7 @@ impl Draft {
 }
 
 impl Inputs {
-    fn add(&mut self, tree: &Tree, record: &Record, tick: ReplayedTick) {
+    fn add(&mut self, tree: &Tree, record: &Record, tick: ReplayedTick, objects: &mut Objects) {
         let (number, name) =
             (self.expect.len(), |node: NodeId| tree.node(node).task().map_or("", |(name, _)| name).to_owned());
         self.seconds.push(json!(tick.dt.as_secs_f64()));
@@ -152,14 +164,14 @@ impl Inputs {
                 Input::Wake => _ = self.wakes.insert(number),
                 Input::Signal(signal) => self.signals.entry(number).or_default().push(signal),
                 Input::Write(key, value) => {
-                    _ = self.writes.entry(number).or_default().insert(key, to_json(value.as_ref()))
+                    _ = self.writes.entry(number).or_default().insert(key, objects.json(value.as_ref()))
                 }
-                Input::Score(node, score) => self.scores.entry(name(node)).or_default().push(json!(score)),
+                Input::Score(node, score) => self.scores.entry(name(node)).or_default().push(score_json(score)),
                 Input::Child(node, index) => self.script.entry(name(node)).or_default().push(json!(index)),
                 Input::Target(node, target) => {
                     let rounds = self.offers.entry(name(node)).or_insert_with(|| vec![Vec::new()]);
                     match (target, rounds.last_mut()) {
-                        (Some(target), Some(round)) => round.push(to_json(Some(&target))),
+                        (Some(target), Some(round)) => round.push(objects.json(Some(&target))),
                         _ => rounds.push(Vec::new()),
                     }
                 }
@@ -170,7 +182,7 @@ impl Inputs {
                         (sleep != "0s").then(|| ("sleep", json!(sleep))),
                         reset.then_some(("reset", json!(true))),
                         (!writes.is_empty()).then(|| {
-                            ("writes", writes.iter().map(|(key, held)| (key, to_json(held.as_ref()))).collect())
+                            ("writes", writes.iter().map(|(key, held)| (key, objects.json(held.as_ref()))).collect())
                         }),
                     ];
                     let result = json!(letter(status));
@@ -225,6 +237,11 @@ impl Inputs {
             ("expect", self.expect.into()),
         ]
     }
+}
+
+/// JSON has no number for the distance to nothing.
+fn score_json(score: f64) -> Json {
+    if score.is_finite() { json!(score) } else { json!(score.to_string()) }
 }
 
 fn one_or_all(mut items: Vec<Json>) -> Json {

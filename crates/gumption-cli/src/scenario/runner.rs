@@ -31,6 +31,7 @@ impl Runner {
         let behavior = load::build(tree, &scenario.variables, &registry, |name| {
             format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")
         })?;
+        script.find_keys(&behavior);
         // A spare agent finds the mistakes in ticks that this run may never reach.
         let mut spare = behavior.spawn();
         for &tick in scenario.writes.keys().chain(scenario.signals.keys()) {

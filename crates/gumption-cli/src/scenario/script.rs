@@ -5,7 +5,7 @@ use std::{
     mem::take,
 };
 
-use gumption::{Board, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value};
+use gumption::{Behavior, Board, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value};
 
 use super::{Answer, Cycle, Scenario};
 use crate::{
@@ -62,6 +62,15 @@ impl Script {
         let (results, scores, offers) =
             (take(&mut scenario.script), take(&mut scenario.scores), take(&mut scenario.offers));
         (Self { results, scores, offers, calls: vec![0; counts.len()], mistake: None }, registry)
+    }
+
+    /// Finds the subtrees' keys that the answers write.
+    pub(super) fn find_keys(&mut self, behavior: &Behavior<Plain<Self>>) {
+        let mut outputs = BTreeMap::new();
+        let answers = self.results.values_mut().flat_map(|answers| &mut answers.items);
+        for entry in answers.flat_map(|answer| &mut answer.writes) {
+            entry.output = *outputs.entry(entry.key.clone()).or_insert_with(|| behavior.subtree_key(&entry.key));
+        }
     }
 
     /// Fails if a call since the last check had no good answer.

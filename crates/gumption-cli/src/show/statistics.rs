@@ -21,7 +21,7 @@ pub(crate) fn print(statistics: &Statistics, as_json: bool) -> io::Result<()> {
     }
     let Some(tree) = statistics.tree() else { return writeln!(output, "There was no tick to count.") };
     let title = paint(BOLD, Printable(tree.main().title().unwrap_or(tree.main().name())));
-    writeln!(output, "{title}: {} in {}", counted(statistics.ticks(), "tick"), time::seconds(statistics.time()))?;
+    writeln!(output, "{title}: {} in {}", counted(statistics.ticks(), "tick"), time::rounded(statistics.time()))?;
     writeln!(
         output,
         "{}",
@@ -70,7 +70,7 @@ fn row(cells: [String; 5]) -> String {
 
 fn figures(counts: NodeStatistics) -> [String; 5] {
     let unless_zero = |count: u64| if count == 0 { String::new() } else { count.to_string() };
-    let time = if counts.time.is_zero() { String::new() } else { time::seconds(counts.time) };
+    let time = if counts.time.is_zero() { String::new() } else { time::rounded(counts.time) };
     [
         counts.visits.to_string(),
         unless_zero(counts.successes),
@@ -85,7 +85,8 @@ fn remarks(counts: NodeStatistics) -> String {
         // 0% and 100% are kept for never and always.
         let percent = if share > 0.0 && share < 1.0 { (share * 100.0).clamp(1.0, 99.0) } else { share * 100.0 };
         let rate = counts.switches_a_minute;
-        let places = if rate > 0.0 && rate < 0.1 { 3 } else { 1 };
+        // In a slow game a switch is rare, and must still not print as none.
+        let places = if rate > 0.0 && rate < 1.0 { 1 - rate.log10().floor() as i32 } else { 1 } as usize;
         format!("  {}", paint(CHOICE, format!("share {percent:.0}%, {rate:.places$} switches a minute")))
     });
     let faults = (counts.faults > 0).then(|| format!("  {}", paint(ALERT, counted(counts.faults, "fault"))));

@@ -159,7 +159,8 @@ impl<W: Write> TracePrinter<W> {
                 let by = by.map_or("a reset".into(), |by| self.name(by));
                 (ALERT.bold(), "abort", format!(", {} {by}", paint(DIM, "by")))
             }
-            What::Scored(score) => (Style::new(), "score", format!(" {score:.2}")),
+            // Adding zero turns -0 into 0.
+            What::Scored(score) => (Style::new(), "score", format!(" {:.2}", score + 0.0)),
             What::Chosen(score) => (CHOICE, "choose", format!(" {score:.2}")),
             What::Fault(ref fault) => return format!("{:6} {}", paint(BAD.bold(), "fault"), Printable(fault)),
             What::Reset => return paint(ALERT.bold(), "reset").to_string(),

@@ -43,6 +43,12 @@ fn each_game_can_be_recorded_and_does_what_its_tree_file_does() {
         assert_eq!(story.stdout, folder.run(&demo).stdout);
         folder.run("replay r").exits(0).says("The replay made the recorded decisions");
         folder.run(&format!("replay r --tree {game}.bt")).exits(0).says("does the same");
+        // From tick 7 it needs a saved agent, and the overworld's holds an object.
+        for (from, notice) in [(0, ""), (7, "The scenario's tick 0 is the recording's tick 7.\n")] {
+            let made = folder.run(&format!("replay r --to-scenario --from {from} --tree {game}.bt -o s.json")).exits(0);
+            assert_eq!(made.stderr, notice, "{game}");
+            folder.run("test s.json").exits(0);
+        }
     }
     Folder::new().run("demo guard --record r --character 2").exits(1).says("there is no character 2: this game has 1");
 }

@@ -93,6 +93,19 @@ fn a_scenario_keeps_all_that_the_game_did_from_any_tick_on() {
 }
 
 #[test]
+fn a_task_writes_the_key_of_its_own_call_of_a_subtree() {
+    let tree = "tree main\n sequence\n  run trip\n  run trip\ntree trip\n ensure $route\n  plan! $route";
+    let plans = json!([
+        {"result": "S", "writes": {"trip.route": {"object": 1}}},
+        {"result": "S", "writes": {"trip#2.route": {"object": 2}}},
+    ]);
+    let folder = recorded(tree, &format!(r#""script": {{"plan": {plans}}}"#), 2);
+    assert_eq!(folder.run("replay r --json").column("calls"), json!([["plan=S", "plan=S"], []]));
+    let scenario: Value = serde_json::from_str(&folder.run("replay r --to-scenario").exits(0).stdout).unwrap();
+    assert_eq!(scenario["script"]["plan"], plans);
+}
+
+#[test]
 fn an_answer_that_its_task_cannot_give_is_an_error() {
     for (answers, message) in [
         (r#"[{"result": "S", "writes": {"n": 1}}]"#, "the condition `ready` cannot write keys"),

@@ -130,5 +130,6 @@ pub(super) fn score(score: f64, rival: f64) -> String {
 }
 
 fn decimal(number: f64, places: usize) -> String {
-    format!("{number:.places$}").trim_end_matches('0').trim_end_matches('.').into()
+    // Adding zero turns -0 into 0.
+    format!("{:.places$}", number + 0.0).trim_end_matches('0').trim_end_matches('.').into()
 }

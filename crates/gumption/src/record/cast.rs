@@ -10,6 +10,7 @@ use alloc::{
 
 use super::{
     entry::{LEAVES, Setup},
+    keys::call_names,
     understudy::{Prompter, Understudy},
 };
 use crate::{
@@ -27,6 +28,7 @@ pub(super) type Stage = Plain<Prompter>;
 pub(super) struct Cast {
     pub recorded: Behavior<Stage>,
     pub edit: Option<Edit>,
+    pub call_names: BTreeMap<u32, String>,
     tree: SavedTree,
     pub setup: Setup,
 }
@@ -63,7 +65,8 @@ impl Cast {
             let programs = [&recorded, &behavior].map(|behavior| &behavior.engine().program);
             Edit { matching: Matching::new(programs[0], programs[1]), requests: programs.map(requests), behavior }
         });
-        Ok(Arc::new(Self { recorded, edit, tree, setup }))
+        let call_names = call_names(&recorded.engine().program);
+        Ok(Arc::new(Self { recorded, edit, call_names, tree, setup }))
     }
 
     pub(super) fn is_for(&self, setup: &Setup, tree: &SavedTree) -> bool {

@@ -1,6 +1,6 @@
 //! What a replayed tick was given, for tools that show a recording or turn it into something else.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use core::time::Duration;
 
 use super::{
@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Status,
+    save::KeyName,
     tree::{NodeId, Value},
 };
 
@@ -57,7 +58,7 @@ pub enum Input {
         sleep: Duration,
         /// Whether it asked for a reset.
         reset: bool,
-        /// What it wrote to the entry tree's keys.
+        /// The keys that it wrote. A subtree's are named as [`subtree_key`](crate::Behavior::subtree_key) takes them.
         writes: Vec<(String, Option<Value>)>,
     },
     /// A consideration's scorer gave this number, before `from`, `to` and the curve.
@@ -85,8 +86,11 @@ impl ReplayedTick {
         let node = |site: u32| cast.program().sites.get(site as usize).map(|site| site.node);
         let mut value = |datum: &Option<_>| datum.as_ref().and_then(|datum| tokens.value(datum));
         let named = |writes: &[Write], value: &mut dyn FnMut(&Option<_>) -> _| -> Vec<_> {
-            let own = writes.iter().filter(|((owner, _), _)| owner.is_none());
-            own.map(|((_, key), datum)| (key.clone(), value(datum))).collect()
+            let name = |(owner, key): &KeyName| match owner {
+                Some(owner) => Some(format!("{}.{key}", cast.call_names.get(owner)?)),
+                None => Some(key.clone()),
+            };
+            writes.iter().filter_map(|(key, datum)| Some((name(key)?, value(datum)))).collect()
         };
         let inputs = &mut self.inputs;
         inputs.extend((step.idle > 0).then(|| Input::Idle(Duration::from_nanos(step.idle))));

@@ -7,6 +7,7 @@ mod cast;
 mod compare;
 mod entry;
 mod input;
+mod keys;
 mod recorder;
 mod replay;
 mod understudy;

@@ -16,7 +16,7 @@ use crate::{
     diagnostic::Error,
     machine::{Call, Detail, Keys, Mark, Note, Reply},
     program::Program,
-    save::Datum,
+    save::{Datum, object_address},
     tree::{TaskKind, Tree, Value},
 };
 
@@ -155,7 +155,7 @@ impl Recorder {
 
     fn start_segment(&mut self, agent: Activity<'_>, follows: bool) {
         let mut segment = Vec::new();
-        match agent.outline() {
+        match agent.outline(object_address) {
             Ok(saved) => {
                 let keyframe = Keyframe { tick: self.next_tick, follows, agent: saved, setup: setup(agent.program) };
                 Entry::Keyframe(keyframe).write(&mut segment);

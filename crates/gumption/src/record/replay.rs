@@ -58,7 +58,7 @@ impl Replay {
     /// From here on another tree plays, and is not held to the recording.
     pub(super) fn hand_to(&mut self, edited: &Tree) -> Result<(), Error> {
         (self.edited, self.casts) = (Some(edited.clone()), Vec::new());
-        self.load(&self.activity().outline()?, &self.prompter.cast.setup.clone())
+        self.load(&self.activity().outline(Tokens::of)?, &self.prompter.cast.setup.clone())
     }
 
     /// The tree that the agent has now. It is another after a recorded reload.

@@ -78,7 +78,7 @@ impl Datum {
             Value::Duration(duration) => Self::Duration(duration),
             Value::Vector(vector) => Self::Vector(vector),
             Value::Entity(entity) => Self::Entity(entity),
-            Value::Object(ref object) => Self::Token(super::outline::token(object)),
+            Value::Object(ref object) => Self::Token(super::outline::address(object)),
             _ => Self::Unsaved(alloc::format!("no key can hold {value}")),
         }
     }

@@ -20,7 +20,7 @@ use self::document::{Bytes, Document};
 pub(crate) use self::{
     document::{Datum, KeyName, SavedAgent, SavedTree, is_default, sparse},
     hash::{Digest, StateHasher},
-    outline::Tokens,
+    outline::{Tokens, address as object_address},
     read::Reader,
     write::Writer,
 };

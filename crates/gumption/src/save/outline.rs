@@ -14,29 +14,29 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Tokens(BTreeMap<u64, Value>);
 
-struct Placeholder(u64);
-
-/// A placeholder has the token of the object that it stands for.
-pub(super) fn token(object: &Object) -> u64 {
-    let object = object.as_any();
-    object.downcast_ref().map_or(core::ptr::from_ref(object).addr() as u64, |&Placeholder(token)| token)
+/// The token of one of the game's objects.
+pub(crate) fn address(object: &Object) -> u64 {
+    core::ptr::from_ref(object.as_any()).addr() as u64
 }
 
 impl Tokens {
+    /// The token that one of these objects was made for.
+    pub(crate) fn of(object: &Object) -> u64 {
+        object.as_any().downcast_ref().copied().unwrap_or_default()
+    }
+
     pub(crate) fn value(&mut self, datum: &Datum) -> Option<Value> {
         match *datum {
-            Datum::Token(token) => {
-                Some(self.0.entry(token).or_insert_with(|| Arc::new(Placeholder(token)).into()).clone())
-            }
+            Datum::Token(token) => Some(self.0.entry(token).or_insert_with(|| Arc::new(token).into()).clone()),
             _ => datum.clone().into_plain().ok(),
         }
     }
 }
 
 impl Activity<'_> {
-    pub(crate) fn outline(self) -> Result<Save, Error> {
+    pub(crate) fn outline(self, token: fn(&Object) -> u64) -> Result<Save, Error> {
         let mut writer = Writer::new();
-        writer.uses_tokens = true;
+        writer.token = Some(token);
         let mut agent = SavedAgent { fault: None, shares: false, ..writer.agent(self)? };
         let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
         for level in frames.map(|frame| &mut frame.own).chain([&mut agent.own]) {

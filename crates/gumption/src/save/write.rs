@@ -31,13 +31,14 @@ pub(crate) struct Writer {
     /// These two are by address. An object is held so that its address stays its own.
     tree_indices: BTreeMap<usize, u32>,
     object_data: BTreeMap<usize, (Object, Datum)>,
-    pub(super) uses_tokens: bool,
+    /// If it is set, objects are written as their tokens.
+    pub(super) token: Option<fn(&Object) -> u64>,
 }
 
 impl Writer {
     pub(crate) fn new() -> Self {
         let (trees, objects, tree_indices, object_data) = Default::default();
-        Self { types: Types::current(), trees, objects, tree_indices, object_data, uses_tokens: false }
+        Self { types: Types::current(), trees, objects, tree_indices, object_data, token: None }
     }
 
     pub(crate) fn finish(self, subject: Subject, body: impl Serialize) -> Result<Save, Error> {
@@ -56,7 +57,8 @@ impl Writer {
 
     pub(crate) fn datum(&mut self, value: &Value) -> Datum {
         match value {
-            Value::Object(object) if !self.uses_tokens => self.object(object),
+            Value::Object(object) if let Some(token) = self.token => Datum::Token(token(object)),
+            Value::Object(object) => self.object(object),
             _ => Datum::token_or_plain(value),
         }
     }
