@@ -119,7 +119,8 @@ pub use crate::{
     },
     trace::{Event, EventKind, Trace},
     tree::{
-        Branch, EntityId, FromValue, Kind, Node, NodeId, Object, SettingSpec, Subtree, TaskKind, Tree, Value, ValueType,
+        Branch, Builtin, EntityId, FromValue, Kind, Node, NodeId, Object, SettingSpec, Subtree, TaskKind, Tree, Value,
+        ValueType,
     },
     utility::{Choice, Curve, Selector, SelectorBuilder, SelectorError},
 };

@@ -1,6 +1,6 @@
 //! Checks options and their considerations.
 
-use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeSet, format};
 
 use super::{Checker, Consideration, Each, Rule, Source, error, rule::Values, settings::Given};
 use crate::{
@@ -80,27 +80,12 @@ impl<'a> Checker<'a> {
     }
 
     fn curve(&mut self, given: &Values<'_>) -> Option<Curve> {
-        let number = |name, default| given.number(name).unwrap_or(default);
-        let (steepness, midpoint) = (number("steepness", 10.0), number("midpoint", 0.5));
-        let implied = if given.get("points").is_some() { "points" } else { "linear" };
-        let name = given.get("curve").and_then(Value::as_text).unwrap_or(implied);
-        let (curve, takes): (_, &[&str]) = match name {
-            "polynomial" => (Curve::Polynomial { exponent: number("exponent", 2.0) }, &["exponent"]),
-            "logistic" => (Curve::Logistic { steepness, midpoint }, &["steepness", "midpoint"]),
-            "logit" => (Curve::Logit { steepness, midpoint }, &["steepness", "midpoint"]),
-            "bell" => (Curve::Bell { midpoint, width: number("width", 0.15) }, &["midpoint", "width"]),
-            "sine" => (Curve::Sine, &[]),
-            "step" => (Curve::Step { midpoint }, &["midpoint"]),
-            "points" => {
-                let points = given.get("points").and_then(Value::as_text).and_then(points);
-                if points.is_none() {
-                    let problem =
-                        error(given.node, "`points` must be `input:score` pairs from 0 to 1, in rising order of input");
-                    self.report.add(problem.with_help("write points=\"0:0 0.5:1 1:0\""));
-                }
-                (Curve::Points(points?), &["points"])
-            }
-            _ => (Curve::Linear, &[]),
+        let text = |name: &str| given.get(name).and_then(Value::as_text);
+        let Some((name, curve, takes)) = Curve::from_settings(text, |name| given.number(name)) else {
+            let problem =
+                error(given.node, "`points` must be `input:score` pairs from 0 to 1, in rising order of input");
+            self.report.add(problem.with_help("write points=\"0:0 0.5:1 1:0\""));
+            return None;
         };
         for stray in ["exponent", "steepness", "midpoint", "width", "points"] {
             if given.get(stray).is_some() && !takes.contains(&stray) {
@@ -109,12 +94,4 @@ impl<'a> Checker<'a> {
         }
         Some(curve)
     }
-}
-
-fn points(text: &str) -> Option<Arc<[[f64; 2]]>> {
-    let fraction = |text: &str| text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
-    let point =
-        |pair: &str| pair.trim_end_matches(',').split_once(':').and_then(|(x, y)| Some([fraction(x)?, fraction(y)?]));
-    let points: Vec<[f64; 2]> = text.split_whitespace().map(point).collect::<Option<_>>()?;
-    (!points.is_empty() && points.is_sorted_by_key(|point| point[0])).then(|| points.into())
 }

@@ -16,13 +16,17 @@ pub(crate) fn read_file(path: &std::path::Path) -> Result<Arc<Source>, Diagnosti
 pub(super) fn read_bytes(path: &std::path::Path) -> Result<alloc::vec::Vec<u8>, Diagnostic> {
     use std::io::Read;
 
-    let name = format!("{}", path.display());
     let mut bytes = alloc::vec::Vec::new();
     // One byte past the limit is enough to refuse a file, even an endless one.
     std::fs::File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
+        .map_err(|cause| unreadable(path, &cause))?;
     Ok(bytes)
+}
+
+#[cfg(feature = "std")]
+pub(super) fn unreadable(path: &std::path::Path, cause: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {}: {cause}", path.display()))
 }
 
 pub(super) fn check_size(name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {

@@ -55,7 +55,18 @@ impl Tree {
     /// Reads as much of a file as it can, as [`read`](Self::read) does.
     #[cfg(feature = "std")]
     pub fn read_file(path: impl AsRef<std::path::Path>) -> Self {
-        uses::read(path.as_ref(), |_| {})
+        uses::read(path.as_ref(), encoding::read_bytes)
+    }
+
+    /// As [`read_file`](Self::read_file), but `open` gives the bytes of the file and of each that it uses.
+    ///
+    /// It suits an archive, a sandbox, or an editor's unsaved text.
+    #[cfg(feature = "std")]
+    pub fn read_file_with(
+        path: impl AsRef<std::path::Path>,
+        mut open: impl FnMut(&std::path::Path) -> std::io::Result<alloc::vec::Vec<u8>>,
+    ) -> Self {
+        uses::read(path.as_ref(), |path| open(path).map_err(|cause| encoding::unreadable(path, &cause)))
     }
 
     fn whole(self) -> Result<Self, Error> {

@@ -3,7 +3,7 @@
 use alloc::{collections::BTreeSet, format, vec::Vec};
 use std::path::{Path, PathBuf};
 
-use super::{encoding, read_bytes, read_with};
+use super::{read_bytes, read_with};
 use crate::{
     diagnostic::Diagnostic,
     tree::{Tree, UseLine},
@@ -16,16 +16,13 @@ struct Open {
     lines: alloc::vec::IntoIter<UseLine>,
 }
 
-/// Reads a file with all that it uses, each once. `opening` is told of each before it is read.
-pub(super) fn read(path: &Path, mut opening: impl FnMut(&Path)) -> Tree {
-    opening(path);
+/// Reads a file with all that it uses, each once. `open_file` gives the bytes of each.
+pub(super) fn read(path: &Path, mut open_file: impl FnMut(&Path) -> Result<Vec<u8>, Diagnostic>) -> Tree {
     let (mut tree, path) = match path {
         #[cfg(feature = "xml")]
         // The folder is read as if it were a file in itself that includes all the others.
         folder if folder.is_dir() => (read_with(|data| super::xml::read_folder(folder, data)), folder.join("*")),
-        file => {
-            (read_with(|data| read_bytes(&file.to_string_lossy(), &encoding::read_bytes(file)?, data)), file.into())
-        }
+        file => (read_with(|data| read_bytes(&file.to_string_lossy(), &open_file(file)?, data)), file.into()),
     };
     let mut open = alloc::vec![opened(&mut tree, path)];
     let mut included = BTreeSet::new();
@@ -45,8 +42,7 @@ pub(super) fn read(path: &Path, mut opening: impl FnMut(&Path)) -> Tree {
                 .collect();
             Err(Diagnostic::error(format!("these files use each other in a cycle: {}", names.join(" uses "))))
         } else if included.insert(identity) {
-            opening(&path);
-            encoding::read_bytes(&path)
+            open_file(&path)
         } else {
             continue;
         };

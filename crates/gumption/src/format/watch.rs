@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use super::uses;
+use super::{encoding, uses};
 use crate::tree::Tree;
 
 /// A tree file that is watched for changes, with the files that it uses.
@@ -64,13 +64,20 @@ impl TreeFile {
     pub fn read(&mut self) -> Tree {
         let is_folder = self.path.is_dir();
         self.watched.clear();
-        uses::read(&self.path, |file| {
+        let mut watch = |file: &Path| {
             // A file that is added to a project changes its folder.
             let folders = file.ancestors().skip(1).take_while(|folder| is_folder && folder.starts_with(&self.path));
             for path in folders.chain([file]) {
                 let now = stamp(path);
                 self.watched.push(Watched { path: path.into(), when_read: now, last_seen: now });
             }
+        };
+        if is_folder {
+            watch(&self.path);
+        }
+        uses::read(&self.path, |file| {
+            watch(file);
+            encoding::read_bytes(file)
         })
     }
 

@@ -1,23 +1,79 @@
 //! The one description of each built-in node, which parsing, checking and printing all read.
 
 use alloc::borrow::Cow;
+use core::ops::RangeInclusive;
 
 use super::{Kind, SettingSpec, Value, ValueType};
 use crate::utility::{HOLD, MARGIN};
 
-pub(crate) struct Builtin {
-    pub kind: Kind,
-    pub keyword: &'static str,
-    pub children: Children,
-    pub head: Head,
-    /// The setting that the head or a bare value fills, as in `wait 2s`.
-    pub positional: Option<&'static str>,
-    pub settings: &'static [SettingSpec],
-    pub help: &'static str,
+/// Describes a built-in node, for editors and other tools.
+///
+/// ```
+/// let wait = gumption::Builtin::all().iter().find(|builtin| builtin.keyword() == "wait").unwrap();
+/// assert_eq!((wait.children(), wait.positional()), (0..=0, Some("duration")));
+/// ```
+#[derive(Debug)]
+pub struct Builtin {
+    pub(crate) kind: Kind,
+    pub(crate) keyword: &'static str,
+    pub(crate) children: Children,
+    pub(crate) head: Head,
+    pub(crate) positional: Option<&'static str>,
+    pub(crate) settings: &'static [SettingSpec],
+    pub(crate) help: &'static str,
+}
+
+impl Builtin {
+    /// Every built-in node.
+    pub fn all() -> &'static [Self] {
+        &BUILTINS
+    }
+
+    /// The kind of its nodes.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The word that starts its line.
+    pub fn keyword(&self) -> &'static str {
+        self.keyword
+    }
+
+    /// What it does, in a sentence.
+    pub fn help(&self) -> &'static str {
+        self.help
+    }
+
+    /// How many children it takes. With no upper limit, the range ends at `usize::MAX`.
+    pub fn children(&self) -> RangeInclusive<usize> {
+        match self.children {
+            Children::None => 0..=0,
+            Children::One => 1..=1,
+            Children::OneOrTwo => 1..=2,
+            Children::Two => 2..=2,
+            Children::TwoOrThree => 2..=3,
+            Children::Some => 1..=usize::MAX,
+        }
+    }
+
+    /// Whether a name, a value or an expression must follow the keyword, as in `run patrol`.
+    pub fn has_argument(&self) -> bool {
+        self.head != Head::Nothing
+    }
+
+    /// The setting that the argument or a bare value fills, as in `wait 2s`.
+    pub fn positional(&self) -> Option<&'static str> {
+        self.positional
+    }
+
+    /// Its settings, the `compat.` ones included.
+    pub fn settings(&self) -> &'static [SettingSpec] {
+        self.settings
+    }
 }
 
 /// What must follow a keyword.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Head {
     Nothing,
     /// `run patrol`
@@ -30,7 +86,7 @@ pub(crate) enum Head {
     Expression,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Children {
     None,
     One,
@@ -215,7 +271,7 @@ impl Builtin {
         Self { settings, ..self }
     }
 
-    const fn positional(self, setting: &'static str) -> Self {
+    const fn bare(self, setting: &'static str) -> Self {
         Self { positional: Some(setting), ..self }
     }
 
@@ -224,7 +280,7 @@ impl Builtin {
     }
 
     const fn head(self, head: Head, setting: &'static str) -> Self {
-        Self { head, ..self.positional(setting) }
+        Self { head, ..self.bare(setting) }
     }
 }
 
@@ -242,11 +298,11 @@ pub(crate) static BUILTINS: [Builtin; 31] = [
     Builtin::new(Kind::Invert, "invert", Children::One, "Swaps its child's success and failure."),
     Builtin::new(Kind::ForceSuccess, "force_success", Children::One, "Succeeds when its child finishes."),
     Builtin::new(Kind::ForceFailure, "force_failure", Children::One, "Fails when its child finishes."),
-    Builtin::new(Kind::Repeat, "repeat", Children::One, "Runs its child again and again.").with(&REPEAT).positional("count"),
-    Builtin::new(Kind::Timeout, "timeout", Children::One, "Aborts its child and fails when time is up.").with(&TIMEOUT).positional("duration"),
-    Builtin::new(Kind::Cooldown, "cooldown", Children::One, "Fails for a while after its child succeeds.").with(&COOLDOWN).positional("duration"),
-    Builtin::new(Kind::Limit, "limit", Children::One, "Fails once its child has finished so many times.").with(&LIMIT).positional("count"),
-    Builtin::new(Kind::Wait, "wait", Children::None, "Succeeds when the time has passed.").with(&WAIT).positional("duration"),
+    Builtin::new(Kind::Repeat, "repeat", Children::One, "Runs its child again and again.").with(&REPEAT).bare("count"),
+    Builtin::new(Kind::Timeout, "timeout", Children::One, "Aborts its child and fails when time is up.").with(&TIMEOUT).bare("duration"),
+    Builtin::new(Kind::Cooldown, "cooldown", Children::One, "Fails for a while after its child succeeds.").with(&COOLDOWN).bare("duration"),
+    Builtin::new(Kind::Limit, "limit", Children::One, "Fails once its child has finished so many times.").with(&LIMIT).bare("count"),
+    Builtin::new(Kind::Wait, "wait", Children::None, "Succeeds when the time has passed.").with(&WAIT).bare("duration"),
     Builtin::new(Kind::Success, "success", Children::None, "Succeeds at once."),
     Builtin::new(Kind::Failure, "failure", Children::None, "Fails at once."),
     Builtin::new(Kind::Running, "running", Children::None, "Runs until it is displaced."),
@@ -254,7 +310,7 @@ pub(crate) static BUILTINS: [Builtin; 31] = [
     Builtin::new(Kind::Switch, "switch", Children::Some, "Runs the case that has an expression's value.").with(&SWITCH).head(Head::Expression, "expression"),
     Builtin::new(Kind::Case, "case", Children::One, "Holds the branch for one value.").with(&CASE).head(Head::Value, "value"),
     Builtin::new(Kind::Default, "default", Children::One, "Holds the branch for any other value."),
-    Builtin::new(Kind::Every, "every", Children::One, "Asks its conditions only now and then, and repeats their answer in between.").with(&EVERY).positional("duration"),
+    Builtin::new(Kind::Every, "every", Children::One, "Asks its conditions only now and then, and repeats their answer in between.").with(&EVERY).bare("duration"),
     Builtin::new(Kind::Finally, "finally", Children::Two, "Runs its first child, then cleans up with its second, however the first ends.").with(&FINALLY),
     Builtin::new(Kind::Ensure, "ensure", Children::OneOrTwo, "Runs its last child unless the key has a value that the first finds valid.").with(&ENSURE).head(Head::Value, "key"),
     Builtin::new(Kind::Check, "check", Children::None, "Succeeds if an expression is true.").with(&CHECK).head(Head::Expression, "expression"),

@@ -16,6 +16,7 @@ use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
 pub use branch::Branch;
+pub use catalog::Builtin;
 pub use convert::FromValue;
 pub(crate) use data::Sort;
 pub use data::{EntityId, Object};
@@ -392,7 +393,8 @@ impl<'a> Subtree<'a> {
         self.index == self.tree.0.main
     }
 
-    pub(crate) fn position(self) -> Option<Position> {
+    /// Where it starts in its file.
+    pub fn position(self) -> Option<Position> {
         self.tree.position(self.data().span)
     }
 

@@ -1,5 +1,7 @@
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 use core::f64::consts::PI;
+
+use crate::tree::{Kind, Node, Value};
 
 /// Shapes an input from 0 to 1 into a score from 0 to 1. Results are the same on every platform.
 ///
@@ -51,6 +53,36 @@ pub enum Curve {
 }
 
 impl Curve {
+    /// The curve of a `consider` node. `None` for any other node, and if its points are malformed.
+    ///
+    /// A setting that has no value yet, such as a `<variable>`, counts as its default.
+    pub fn of(node: Node<'_>) -> Option<Self> {
+        let text = |name: &str| node.setting(name).and_then(Value::as_text);
+        let (_, curve, _) = Self::from_settings(text, |name| node.setting(name)?.unquoted().as_number())?;
+        (node.kind() == Kind::Consider).then_some(curve)
+    }
+
+    /// With its name, and the settings that it takes.
+    pub(crate) fn from_settings<'a>(
+        text: impl Fn(&'static str) -> Option<&'a str>,
+        number: impl Fn(&'static str) -> Option<f64>,
+    ) -> Option<(&'a str, Self, &'static [&'static str])> {
+        let number = |name, default| number(name).unwrap_or(default);
+        let (steepness, midpoint) = (number("steepness", 10.0), number("midpoint", 0.5));
+        let name = text("curve").unwrap_or(if text("points").is_some() { "points" } else { "linear" });
+        let (curve, takes): (_, &[&str]) = match &*name.to_ascii_lowercase() {
+            "polynomial" => (Self::Polynomial { exponent: number("exponent", 2.0) }, &["exponent"]),
+            "logistic" => (Self::Logistic { steepness, midpoint }, &["steepness", "midpoint"]),
+            "logit" => (Self::Logit { steepness, midpoint }, &["steepness", "midpoint"]),
+            "bell" => (Self::Bell { midpoint, width: number("width", 0.15) }, &["midpoint", "width"]),
+            "sine" => (Self::Sine, &[]),
+            "step" => (Self::Step { midpoint }, &["midpoint"]),
+            "points" => (Self::Points(points(text("points")?)?), &["points"]),
+            _ => (Self::Linear, &[]),
+        };
+        Some((name, curve, takes))
+    }
+
     /// The score for an input, which is first clamped to 0 to 1. NaN stays NaN.
     pub fn at(&self, input: f64) -> f64 {
         if input.is_nan() {
@@ -87,4 +119,12 @@ impl Curve {
 
 fn sigmoid(x: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-x))
+}
+
+fn points(text: &str) -> Option<Arc<[[f64; 2]]>> {
+    let fraction = |text: &str| text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    let point =
+        |pair: &str| pair.trim_end_matches(',').split_once(':').and_then(|(x, y)| Some([fraction(x)?, fraction(y)?]));
+    let points: Vec<[f64; 2]> = text.split_whitespace().map(point).collect::<Option<_>>()?;
+    (!points.is_empty() && points.is_sorted_by_key(|point| point[0])).then(|| points.into())
 }
