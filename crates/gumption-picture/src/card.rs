@@ -1,12 +1,11 @@
-//! What a drawing says about each node. All text that comes from here is free of control characters.
+//! What a drawing says about each node. A card's text is free of control characters.
 
 use std::{collections::HashMap, iter::once};
 
 use gumption::{Kind, Node, Subtree, Tree, Value};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::look::{self, Look};
-use crate::show::names;
+use crate::look::{self, Look};
 
 /// The columns after which a picture starts a new line.
 const WRAP: usize = 40;
@@ -22,42 +21,60 @@ const TELLING: [&str; 8] =
     ["skip", "on_success", "on_failure", "on_abort", "failures", "wait_all", "keep_place", "autoremap"];
 
 /// A node, or the heading of a subtree, which is the parent of its root.
-pub(super) struct Card {
+pub struct Card {
     /// An earlier card.
     pub parent: Option<usize>,
+    /// Its family.
     pub look: &'static Look,
+    /// Whether it starts from its first child on every tick.
     pub is_reactive: bool,
     /// The head comes first.
     pub parts: Vec<(Part, String)>,
 }
 
+/// What a piece of a card's text is.
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub enum Part {
+    /// The keyword or the task.
     Head,
+    /// Its mode and its named settings.
     Settings,
+    /// Its label and its title.
     Caption,
     /// A declaration under a subtree's heading.
     Key,
 }
 
+impl Part {
+    /// The size of its letters, in pixels.
+    pub fn font_size(self) -> usize {
+        if matches!(self, Self::Head) { 13 } else { 11 }
+    }
+}
+
 /// The cards of every subtree in document order, the entry's first.
-pub(super) fn all(tree: &Tree) -> Vec<Card> {
-    let titles: HashMap<_, _> = tree.subtrees().filter_map(|tree| Some((tree.name(), tree.title()?))).collect();
+pub fn cards(tree: &Tree) -> Vec<Card> {
+    let by_name: HashMap<_, _> = tree.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
     let others = tree.subtrees().filter(|other| other.root().id() != tree.main().root().id());
     let mut cards = Vec::new();
     for subtree in once(tree.main()).chain(others) {
         let mut pending = vec![(subtree.root(), cards.len())];
-        cards.push(Card::heading(subtree));
+        let mut heading = Card::heading(subtree);
+        for key in subtree.keys() {
+            heading.add(Part::Key, head(key).into_iter().chain(settings(key)));
+        }
+        cards.push(heading);
         while let Some((node, parent)) = pending.pop() {
             pending.extend(node.children().rev().map(|child| (child, cards.len())));
-            cards.push(Card::node(node, parent, &titles));
+            cards.push(Card::node(node, parent, by_name.get(node.name()).copied()));
         }
     }
     cards
 }
 
 impl Card {
-    fn heading(subtree: Subtree<'_>) -> Self {
+    /// The heading of a subtree, without its keys.
+    pub fn heading(subtree: Subtree<'_>) -> Self {
         let parameters = subtree.parameters().map(|(name, default)| match default {
             Some(default) => format!("{name}={}", spelt(default)),
             None => name.into(),
@@ -66,18 +83,16 @@ impl Card {
         card.add(Part::Head, [format!("tree {}", shortened(subtree.name()))]);
         card.add(Part::Settings, parameters);
         card.add(Part::Caption, subtree.title().map(|title| format!("\"{title}\"")));
-        for key in subtree.keys() {
-            card.add(Part::Key, head(key).into_iter().chain(settings(key)));
-        }
         card
     }
 
-    fn node(node: Node<'_>, parent: usize, titles: &HashMap<&str, &str>) -> Self {
+    /// A node's card. `namesake` is the subtree that has the node's name, if any has.
+    pub fn node(node: Node<'_>, parent: usize, namesake: Option<Subtree<'_>>) -> Self {
         let is_reactive = is_reactive(node);
         let mode = is_reactive.map(|is_reactive| if is_reactive { "reactive" } else { "memory" }.into());
         // Imported trees are named by ids, which tell a reader nothing.
-        let callee = titles.get(node.name()).filter(|_| node.kind() == Kind::Run);
-        let title = title(node).or_else(|| Some(format!("\"{}\"", callee?)));
+        let callee = namesake.and_then(Subtree::title).filter(|_| node.kind() == Kind::Run);
+        let title = quoted_title(node).or_else(|| Some(format!("\"{}\"", callee?)));
         let (look, is_reactive) = (Look::of(node.kind()), is_reactive == Some(true));
         let mut card = Self { parent: Some(parent), look, is_reactive, parts: Vec::new() };
         card.add(Part::Head, head(node));
@@ -94,12 +109,17 @@ impl Card {
     }
 
     /// Its text, cut into lines that fit a box.
-    pub(super) fn lines(&self) -> impl Iterator<Item = (Part, &str)> {
+    pub fn lines(&self) -> impl Iterator<Item = (Part, &str)> {
         self.parts.iter().flat_map(|(part, text)| wrap(text).map(|line| (*part, line)))
     }
 
+    /// The width of its longest line in pixels. A fixed-width letter is a little over 0.6 of its size wide.
+    pub fn text_width(&self) -> usize {
+        self.lines().map(|(part, line)| line.width() * part.font_size() * 61 / 100).max().unwrap_or(0)
+    }
+
     /// Its fill and the colour of its text. A reactive node is solid.
-    pub(super) fn colours(&self) -> (&'static str, &'static str) {
+    pub fn colours(&self) -> (&'static str, &'static str) {
         if self.is_reactive { (self.look.ink, "#ffffff") } else { (self.look.tint, self.look.ink) }
     }
 }
@@ -194,10 +214,32 @@ fn is_reactive(node: Node<'_>) -> Option<bool> {
 }
 
 /// As a trace shows it, but a `<word>` that names no setting is kept as text.
-fn title(node: Node<'_>) -> Option<String> {
-    let title = node.title().filter(|title| !title.is_empty())?;
-    let caption = names::caption(node).filter(|caption| caption.starts_with('"'));
-    caption.or_else(|| title.contains('<').then(|| format!("\"{title}\"")))
+fn quoted_title(node: Node<'_>) -> Option<String> {
+    let written = node.title().filter(|title| !title.is_empty())?;
+    let title = title(node).or_else(|| written.contains('<').then(|| written.into()))?;
+    Some(format!("\"{}\"", title.replace('\t', "    ")))
+}
+
+/// The node's title with its settings filled in, unless that only spells out its name. It may hold control characters.
+pub fn title(node: Node<'_>) -> Option<String> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    filled_title(node).filter(|title| letters(title) != letters(node.name()))
+}
+
+/// Behavior3 titles show a setting as `<key>`. A title that cannot be filled in is left out.
+fn filled_title(node: Node<'_>) -> Option<String> {
+    let (mut title, mut rest) = (String::new(), node.title()?);
+    while let Some((before, (key, after))) =
+        rest.split_once('<').and_then(|(before, inside)| Some((before, inside.split_once('>')?)))
+    {
+        title += before;
+        match node.setting(key)? {
+            Value::Text(text) => title += text,
+            value => title += &value.to_string(),
+        }
+        rest = after;
+    }
+    Some(title + rest)
 }
 
 /// Spells out what steers a terminal, turns text around, or is not allowed in XML.

@@ -4,26 +4,33 @@
 //! a horizontal band to itself, which is why no boxes overlap and no lines cross.
 
 /// Between a column and the next.
-pub(super) const COLUMN_GAP: usize = 36;
+pub const COLUMN_GAP: usize = 36;
 const SIBLING_GAP: usize = 8;
 /// Added beside a sibling that has children, so that branches read as groups.
 const BRANCH_GAP: usize = 8;
 const TREE_GAP: usize = 48;
 
 /// A box to be placed. Boxes come in document order, and one with no parent starts a new tree.
-pub(super) struct Item {
+pub struct Item {
+    /// An earlier item.
     pub parent: Option<usize>,
+    /// In pixels.
     pub width: usize,
+    /// In pixels.
     pub height: usize,
 }
 
+/// Where a box goes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub struct Place {
+    /// Its left edge.
     pub left: usize,
+    /// Halfway between its top and its bottom.
     pub middle: usize,
 }
 
-pub(super) fn place(items: &[Item]) -> Vec<Place> {
+/// A place for each item.
+pub fn place(items: &[Item]) -> Vec<Place> {
     lefts(items).into_iter().zip(middles(items)).map(|(left, middle)| Place { left, middle }).collect()
 }
 

@@ -3,22 +3,31 @@
 use anstyle::{AnsiColor, Style};
 use gumption::Kind;
 
+/// The outline of a card.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+pub enum Shape {
+    /// For most nodes.
     Box,
+    /// For what asks a question.
     Pill,
+    /// For a decorator.
     Hexagon,
 }
 
+/// How one family of nodes is drawn.
 #[derive(PartialEq)]
-pub(super) struct Look {
+pub struct Look {
+    /// The family.
     pub name: &'static str,
     /// Tells the families apart where there is no colour.
     pub sign: char,
+    /// Its outline.
     pub shape: Shape,
     /// Dark enough to carry white text, and to be read on the tint.
     pub ink: &'static str,
+    /// A pale shade of the ink.
     pub tint: &'static str,
+    /// Its colour as text.
     pub terminal: Style,
 }
 
@@ -26,7 +35,7 @@ const fn look(name: &'static str, sign: char, shape: Shape, colours: [&'static s
     Look { name, sign, shape, ink: colours[0], tint: colours[1], terminal: terminal.on_default() }
 }
 
-pub(super) const TREE: Look =
+pub(crate) const TREE: Look =
     Look { terminal: Style::new(), ..look("tree", '■', Shape::Box, ["#1e293b", "#ffffff"], AnsiColor::White) };
 const SEQUENCE: Look = look("sequence", '→', Shape::Box, ["#1d4ed8", "#dbeafe"], AnsiColor::Blue);
 const CHOICE: Look = look("choice", '?', Shape::Box, ["#7e22ce", "#f3e8ff"], AnsiColor::Magenta);
@@ -41,7 +50,8 @@ const INSTANT: Look = look("instant", '!', Shape::Box, ["#3f6212", "#f7fee7"], A
 const CALL: Look = look("call", '»', Shape::Box, ["#155e75", "#cffafe"], AnsiColor::Cyan);
 
 impl Look {
-    pub(super) fn of(kind: Kind) -> &'static Self {
+    /// The family of this kind of node.
+    pub fn of(kind: Kind) -> &'static Self {
         match kind {
             Kind::Sequence | Kind::Finally => &SEQUENCE,
             Kind::Selector | Kind::If | Kind::Random | Kind::Utility | Kind::Switch | Kind::Ensure => &CHOICE,

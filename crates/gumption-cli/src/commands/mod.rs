@@ -4,6 +4,7 @@ mod check;
 mod convert;
 mod demo;
 mod draw;
+mod edit;
 mod fmt;
 mod replay;
 mod run;
@@ -18,6 +19,8 @@ use crate::error::Result;
 pub(crate) enum Command {
     /// Watch or play a small game whose characters run on gumption
     Demo(demo::Demo),
+    /// Edit trees and try them, in the browser
+    Edit(edit::Edit),
     /// Run a tree with stand-in tasks, or a scenario, and show what happens
     Run(run::Run),
     /// Run scenarios, and show the first difference in each
@@ -40,6 +43,7 @@ impl Command {
     pub(crate) fn execute(self) -> Result<ExitCode> {
         match self {
             Self::Demo(demo) => demo.execute(),
+            Self::Edit(edit) => edit.execute(),
             Self::Run(run) => run.execute(),
             Self::Test(test) => test.execute(),
             Self::Replay(replay) => replay.execute(),

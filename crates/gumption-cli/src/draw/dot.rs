@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{card::Card, look::Shape};
+use gumption_picture::{Card, Shape};
 
 const START: &str = r##"digraph {
   graph [rankdir=LR, ordering=out, nodesep=0.12, ranksep=0.4]

@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use super::{card::Card, look::Shape};
+use gumption_picture::{Card, Shape};
 
 pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "flowchart LR")?;

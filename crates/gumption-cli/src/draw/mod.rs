@@ -1,9 +1,6 @@
 //! Pictures of trees. Every format draws the same cards, and none recurses.
 
-mod card;
 mod dot;
-mod layout;
-mod look;
 mod mermaid;
 mod svg;
 mod text;
@@ -35,7 +32,7 @@ impl Format {
     }
 
     pub(crate) fn draw(self, tree: &Tree, output: &mut impl Write) -> io::Result<()> {
-        let cards = card::all(tree);
+        let cards = gumption_picture::cards(tree);
         match self {
             Self::Text => text::write(&cards, output),
             Self::Svg => svg::write(&cards, output),

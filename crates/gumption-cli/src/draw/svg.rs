@@ -5,12 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use super::{
-    card::{Card, Part},
-    layout::{self, COLUMN_GAP, Item, Place},
-    look::Shape,
-};
-use crate::show::terminal::width;
+use gumption_picture::{COLUMN_GAP, Card, Item, Part, Place, Shape};
 
 /// Fixed-width, so that text can be measured without the font.
 const FONTS: &str = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
@@ -24,7 +19,7 @@ const BEND: usize = 8;
 
 pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {
     let items: Vec<_> = cards.iter().map(measure).collect();
-    let places = layout::place(&items);
+    let places = gumption_picture::place(&items);
     let boxes = || items.iter().zip(&places);
     let width = boxes().map(|(item, place)| place.left + item.width).max().unwrap_or(0) + 2 * MARGIN;
     let height = boxes().map(|(item, place)| place.middle + item.height / 2).max().unwrap_or(0) + 2 * MARGIN;
@@ -46,21 +41,18 @@ pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "</g>\n</svg>")
 }
 
-/// The size of a part's letters, and its other attributes.
-fn font(part: Part) -> (usize, &'static str) {
+fn font_style(part: Part) -> &'static str {
     match part {
-        Part::Head => (13, r#" font-weight="bold""#),
-        Part::Settings | Part::Key => (11, ""),
-        Part::Caption => (11, r#" font-style="italic""#),
+        Part::Head => r#" font-weight="bold""#,
+        Part::Settings | Part::Key => "",
+        Part::Caption => r#" font-style="italic""#,
     }
 }
 
 fn measure(card: &Card) -> Item {
-    // A fixed-width letter is a little over 0.6 of its size wide.
-    let text = card.lines().map(|(part, line)| width(line) * font(part).0 * 61 / 100).max().unwrap_or(0);
     Item {
         parent: card.parent,
-        width: GUTTER + text + BEND + PADDING,
+        width: GUTTER + card.text_width() + BEND + PADDING,
         height: card.lines().count() * LINE + 2 * PADDING,
     }
 }
@@ -87,7 +79,7 @@ fn write_card(output: &mut impl Write, card: &Card, item: &Item, place: Place) -
     writeln!(output, r#"<{outline} fill="{fill}" stroke="{}" stroke-width="{stroke}"/>"#, card.look.ink)?;
     writeln!(output, r#"<text x="17" y="19" font-size="15" text-anchor="middle">{}</text>"#, card.look.sign)?;
     for (row, (part, line)) in card.lines().enumerate() {
-        let (y, (size, style)) = (PADDING + row * LINE + 12, font(part));
+        let (y, size, style) = (PADDING + row * LINE + 12, part.font_size(), font_style(part));
         writeln!(output, r#"<text x="{GUTTER}" y="{y}" font-size="{size}"{style}>{}</text>"#, escaped(line))?;
     }
     writeln!(output, "</g>")

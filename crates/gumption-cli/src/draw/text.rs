@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
+use gumption_picture::{Card, Part};
 
-use super::card::{Card, Part};
 use crate::show::terminal::{DIM, paint};
 
 pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {

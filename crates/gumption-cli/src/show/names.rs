@@ -34,9 +34,7 @@ fn expression(node: Node<'_>) -> Option<String> {
 
 /// The node's title in quotes, unless that only spells out its name; or else its label.
 pub(crate) fn caption(node: Node<'_>) -> Option<String> {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let title = title(node).filter(|title| letters(title) != letters(node.name()));
-    let title = title.map(|title| format!("\"{}\"", Printable(&title)));
+    let title = gumption_picture::title(node).map(|title| format!("\"{}\"", Printable(&title)));
     title.or_else(|| Some(format!("@{}", Printable(node.label()?))))
 }
 
@@ -51,20 +49,4 @@ pub(crate) fn branch(tree: &Tree, node: Node<'_>) -> Option<String> {
         let subtree = tree.subtrees().find(|subtree| subtree.root().id() == root.id())?;
         Some(format!("tree {}", Printable(subtree.title().unwrap_or(subtree.name()))))
     })
-}
-
-/// Behavior3 titles show a setting as `<key>`. A title that cannot be filled in is left out.
-fn title(node: Node<'_>) -> Option<String> {
-    let (mut title, mut rest) = (String::new(), node.title()?);
-    while let Some((before, (key, after))) =
-        rest.split_once('<').and_then(|(before, inside)| Some((before, inside.split_once('>')?)))
-    {
-        title += before;
-        match node.setting(key)? {
-            Value::Text(text) => title += text,
-            value => title += &value.to_string(),
-        }
-        rest = after;
-    }
-    Some(title + rest)
 }

@@ -1,0 +1,43 @@
+//! `gumption edit`
+
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+use gumption::Manifest;
+use gumption_editor::Editor;
+
+use crate::{
+    error::{Error, Result},
+    show::terminal::{self, BOLD, Printable, paint},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Edit {
+    /// A tree file in any format, a new `.bt` file, or a folder
+    #[arg(value_name = "FILE or FOLDER", default_value = ".")]
+    path: PathBuf,
+    /// The port to listen on; 0 takes any [default: 4867, or any if that is taken]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    /// Offer and check the tasks of this manifest, which the game writes, or of an XML node model
+    #[arg(long, value_name = "MANIFEST")]
+    tasks: Option<PathBuf>,
+}
+
+impl Edit {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        // The page would tell of a bad manifest too, but without showing the line.
+        self.tasks.as_ref().map(Manifest::load).transpose()?;
+        let editor = Editor::bind(&self.path, self.tasks, self.port).map_err(|error| Error::new(error.to_string()))?;
+        let (address, mut output) = (editor.address(), terminal::output());
+        let path = self.path.to_string_lossy();
+        writeln!(output, "Editing {} at {}\nPress Ctrl+C to stop.", Printable(&path), paint(BOLD, &address))?;
+        output.flush()?;
+        if !self.no_open && open::that_detached(&address).is_err() {
+            terminal::tell("No browser could be started. Open the address yourself.");
+        }
+        editor.serve()
+    }
+}

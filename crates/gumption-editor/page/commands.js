@@ -1,0 +1,175 @@
+// Everything that a key or a button can do. The buttons, the key handler and the list of keys all read this table.
+
+import { showDialog } from "./view/dialogs.js";
+import { html, part } from "./view/dom.js";
+import { exportTree, pickFile, save, saveScenario } from "./view/file-dialogs.js";
+import { pickNode } from "./view/palette.js";
+import { toggleText, toggleTheme } from "./view/preferences.js";
+
+/** @import { App } from "./app.js" */
+/** @import { Side } from "./model/editing.js" */
+/** @import { Card } from "./model/outline.js" */
+/** @import { Inspector } from "./view/inspector.js" */
+
+/**
+ * @typedef {object} Command
+ * @property {string} name
+ * @property {string[]} keys Those with `Ctrl` work anywhere, and the others wherever they would not be typed.
+ * @property {() => unknown} [run] The browser's own clipboard events do the work of those that have none.
+ */
+
+/** @typedef {Record<string, Command[]>} Commands By group. */
+
+/** @param {App} app @param {Inspector} inspector @returns {Commands} */
+export function makeCommands(app, inspector) {
+  const { doc, editing, canvas, playback, trial } = app;
+  /** @param {string} name @param {string} keys @param {() => unknown} [run] @returns {Command} */
+  const command = (name, keys, run) => ({ name, keys: keys ? keys.split(" ") : [], run });
+  /** @param {(card: Card) => unknown} work */
+  const onSelected = (work) => () =>
+    doc.whenCurrent(() => (doc.selected ? work(doc.selected) : doc.select(doc.outline.cards[0])));
+  /** @param {(card: Card) => Card | null | undefined} find */
+  const go = (find) => onSelected((card) => doc.select(find(card) ?? card));
+  /** @param {string} title @param {Side} side */
+  const add = (title, side) => () =>
+    pickNode(
+      app,
+      title,
+      () => true,
+      (line) => editing.add(line, side),
+    );
+  const answer = (/** @type {string} */ result) =>
+    onSelected(({ task }) => trial.isOn && task && trial.answer(task, result));
+  const whileRunning = (/** @type {() => unknown} */ work) => async () => {
+    if (!playback.source) await trial.start();
+    await work();
+  };
+  const goIn = (/** @type {Card} */ card) =>
+    doc.isFolded(card) ? doc.toggleFold(card) : doc.select(card.children[0] ?? card);
+
+  /** @type {Commands} */
+  const commands = {
+    Edit: [
+      command("Add", "A", add("Add a node", "inside")),
+      command("Add after", "Enter", add("Add a node after", "after")),
+      command("Add before", "Shift+Enter", add("Add a node before", "before")),
+      command("Wrap", "W", () =>
+        pickNode(
+          app,
+          "Wrap in",
+          (entry) => Boolean(entry.takesChildren),
+          (line) => editing.wrap(line),
+        ),
+      ),
+      command("Unwrap", "U", () => editing.unwrap()),
+      command("Replace", "R", () =>
+        pickNode(
+          app,
+          "Replace with",
+          (entry) => entry.family !== "tree",
+          (line) => editing.replace(line),
+        ),
+      ),
+      command(
+        "Settings",
+        "E F2",
+        onSelected(() => inspector.focus()),
+      ),
+      command("Duplicate", "D", () => editing.duplicate()),
+      command("Delete", "Delete Backspace", () => editing.remove()),
+      command("Copy", "Ctrl+C"),
+      command("Cut", "Ctrl+X"),
+      command("Paste", "Ctrl+V"),
+      command("Undo", "Ctrl+Z", () => doc.whenCurrent(() => doc.undo())),
+      command("Redo", "Ctrl+Shift+Z Ctrl+Y", () => doc.whenCurrent(() => doc.redo())),
+    ],
+    Move: [
+      command(
+        "Select above",
+        "ArrowUp",
+        go((card) => neighbour(doc.outline.shown, card, -1)),
+      ),
+      command(
+        "Select below",
+        "ArrowDown",
+        go((card) => neighbour(doc.outline.shown, card, 1)),
+      ),
+      command(
+        "Select the parent",
+        "ArrowLeft",
+        go((card) => card.parent),
+      ),
+      command("Select a child", "ArrowRight", onSelected(goIn)),
+      command("Move up", "Shift+ArrowUp", () => editing.nudge("up")),
+      command("Move down", "Shift+ArrowDown", () => editing.nudge("down")),
+      command("Move out of the parent", "Shift+ArrowLeft", () => editing.nudge("out")),
+      command("Move into the node above", "Shift+ArrowRight", () => editing.nudge("in")),
+      command(
+        "Fold, or open a subtree",
+        "Space",
+        onSelected((card) => doc.toggleFold(card)),
+      ),
+      command("Find", "Ctrl+F /", () => /** @type {HTMLInputElement} */ (part("find")).select()),
+      command("Fit", "F", () => canvas.fit()),
+      command("Zoom in", "+ =", () => canvas.camera.zoomBy(1.25)),
+      command("Zoom out", "-", () => canvas.camera.zoomBy(0.8)),
+      command("Actual size", "0", () => canvas.camera.zoomBy(1 / canvas.camera.zoom)),
+    ],
+    Try: [
+      command("Try", "Ctrl+Enter", () => (trial.isOn ? trial.stop() : trial.start())),
+      command(
+        "Tick",
+        "T",
+        whileRunning(() => playback.step()),
+      ),
+      command("Back a tick", "Shift+T", () => playback.seek(playback.index - 1)),
+      command(
+        "Play",
+        "P",
+        whileRunning(() => (playback.isPlaying ? playback.pause() : playback.play())),
+      ),
+      command("Restart", "Shift+R", () => trial.start()),
+      command("Let the task succeed", "1", answer("success")),
+      command("Let it fail", "2", answer("failure")),
+      command("Let it run", "3", answer("running")),
+      command("Save as scenario", "", () => saveScenario(app)),
+    ],
+    File: [
+      command("Open", "Ctrl+O", () => pickFile(app)),
+      command("Save", "Ctrl+S", () => doc.whenCurrent(() => save(app))),
+      command("Export", "Ctrl+E", () => exportTree(app)),
+      command("Show the text", "Shift+V", toggleText),
+      command("Switch theme", "Shift+L", toggleTheme),
+      command("Keys", "?", () => showKeys(commands)),
+    ],
+  };
+  return commands;
+}
+
+/** The next card up or down that is as deep, or failing that the next that is not under this one. @param {Card[]} shown @param {Card} card @param {1 | -1} way */
+function neighbour(shown, card, way) {
+  const at = shown.indexOf(card);
+  const ahead = way > 0 ? shown.slice(at + 1) : shown.slice(0, at).reverse();
+  const inTree = ahead.slice(0, (ahead.findIndex((other) => !other.parent) + 1 || Infinity) - Number(way < 0));
+  return inTree.find((other) => other.depth === card.depth) ?? ahead.find((other) => other.depth <= card.depth);
+}
+
+/** @param {string} keys */
+export function spellKeys(keys) {
+  const arrows = keys
+    .replace("ArrowUp", "↑")
+    .replace("ArrowDown", "↓")
+    .replace("ArrowLeft", "←")
+    .replace("ArrowRight", "→");
+  return navigator.platform.startsWith("Mac") ? arrows.replace("Ctrl+", "⌘") : arrows;
+}
+
+/** @param {Commands} commands */
+function showKeys(commands) {
+  const row = (/** @type {Command} */ { name, keys }) =>
+    keys.length > 0 && html("p", {}, name, html("kbd", {}, spellKeys(keys[0])));
+  const groups = Object.entries(commands).map(([title, group]) =>
+    html("section", {}, html("h3", {}, title), ...group.map(row)),
+  );
+  showDialog("Keys", "keys", [html("div", {}, ...groups)]);
+}

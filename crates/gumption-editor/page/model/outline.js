@@ -1,0 +1,82 @@
+// The server's picture of one text, with its cards linked.
+
+/** @import { Problem, SentCard, SentOutline } from "../types.js" */
+
+/**
+ * @typedef {object} Links
+ * @property {Card | null} parent
+ * @property {Card[]} children As shown: an opened `run` has its tree's root.
+ * @property {Card[]} below As written.
+ * @property {number} line 0 in a used file.
+ * @property {number} last The last line under it.
+ * @property {number} depth
+ * @property {number} size How many cards are under it.
+ * @property {Problem[]} problems
+ * @property {string | undefined} worst The severity of its problems, and of those folded into it.
+ */
+
+/** @typedef {Omit<SentCard, "parent" | "line"> & Links} Card */
+
+const SEVERITIES = ["error", "warning", "hint"];
+
+/** The calls that a card is shown under. @param {string} id */
+export const callsOf = (id) => id.slice(0, id.lastIndexOf("/") + 1);
+
+/** @param {Card} card */
+export const labelOf = (card) => card.text.map(([, text]) => text).join(" ");
+
+/** From the card itself upward. @param {Card | null | undefined} card */
+export function ancestry(card) {
+  const cards = [];
+  for (; card; card = card.parent) cards.push(card);
+  return cards;
+}
+
+export class Outline {
+  /** @type {Card[]} */
+  cards = [];
+  /** @type {Map<string, Card>} */
+  byId = new Map();
+
+  /** @param {SentOutline} sent */
+  constructor({ cards, trees, problems, used } = { cards: [], trees: [], problems: [], used: [] }) {
+    this.trees = trees;
+    this.problems = problems;
+    this.used = used;
+    for (const sent of cards) this.#add(sent);
+    this.shown = this.cards.filter((card) => card.box);
+    this.headings = this.cards.filter((card) => !card.parent);
+
+    for (const problem of problems) this.byId.get(`${problem.line}`)?.problems.push(problem);
+    for (const card of this.cards.toReversed()) {
+      card.problems = this.home(card)?.problems ?? [];
+      const folded = card.children.filter((child) => !child.box).map((child) => child.worst);
+      const severities = [...folded, ...card.problems.map((problem) => problem.severity)];
+      card.worst = SEVERITIES.find((severity) => severities.includes(severity));
+      card.last = card.below.at(-1)?.last ?? card.line;
+      if (card.parent) card.parent.size += card.size + 1;
+    }
+  }
+
+  /** @param {SentCard} sent */
+  #add(sent) {
+    const parent = sent.parent === null ? null : this.cards[sent.parent];
+    const links = { parent, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0 };
+    /** @type {Card} */
+    const card = Object.assign(sent, links, { line: sent.line ?? 0, depth: parent ? parent.depth + 1 : 0 });
+    parent?.children.push(card);
+    if (parent && callsOf(parent.id) === callsOf(card.id)) parent.below.push(card);
+    this.cards.push(card);
+    this.byId.set(card.id, card);
+  }
+
+  /** The same node in its own tree, if that is in this file. @param {Card | undefined} card */
+  home(card) {
+    return card && this.byId.get(`${card.line}`);
+  }
+
+  /** Whether it is a `run` that can be opened in place. @param {Card} card */
+  isCall(card) {
+    return card.kind === "run" && this.trees.some((tree) => tree.name === card.name);
+  }
+}

@@ -1,0 +1,111 @@
+// The buttons around the picture, each of which runs a command.
+
+import { spellKeys } from "./commands.js";
+import { fill, html, part, set } from "./view/dom.js";
+import { icon } from "./view/icons.js";
+import { searchBox } from "./view/search.js";
+import { mountTimeline } from "./view/timeline.js";
+
+/** @import { App } from "./app.js" */
+/** @import { Commands } from "./commands.js" */
+
+/** @param {App} app @param {Commands} commands */
+export function mountToolbars(app, commands) {
+  const { doc, files, trial, playback, canvas } = app;
+  const byName = new Map(
+    Object.values(commands)
+      .flat()
+      .map((command) => [command.name, command]),
+  );
+  /** With no `style`, it shows only its icon. @param {string} name @param {string} sign @param {string} [style] */
+  const button = (name, sign, style) => {
+    const { keys = [], run } = byName.get(name) ?? {};
+    const click = (/** @type {MouseEvent} */ event) => {
+      // After a click, though not after a key, the next key is for the tree.
+      if (event.detail > 0) canvas.element.focus();
+      run?.();
+    };
+    const title = keys.length > 0 ? `${name} (${spellKeys(keys[0])})` : name;
+    return html(
+      "button",
+      { class: style ?? "square", "aria-label": name, title, click },
+      sign && icon(sign),
+      style && name,
+    );
+  };
+  /** @param {HTMLElement} element @param {string} sign @param {string} name */
+  const relabel = (element, sign, name) => {
+    if (element.textContent !== name) fill(set(element, { "aria-label": name }), [icon(sign), name]);
+  };
+
+  const [file, state] = [button("Open", "file", "file"), html("span", { id: "state", class: "quiet" })];
+  const [undo, redo, tryIt, play] = [
+    button("Undo", "undo"),
+    button("Redo", "redo"),
+    button("Try", "action", "plain"),
+    button("Play", "action", "plain"),
+  ];
+  const scenario = button("Save as scenario", "", "plain");
+  fill(part("toolbar"), [
+    html("img", { src: "icon.svg", alt: "gumption" }),
+    file,
+    state,
+    html("span", { class: "spring" }),
+    searchBox(app),
+    undo,
+    redo,
+    html("hr"),
+    button("Show the text", "text"),
+    button("Switch theme", "theme"),
+    button("Keys", "keyboard"),
+    html("hr"),
+    tryIt,
+    button("Export", "export", "plain"),
+    button("Save", "", "primary"),
+  ]);
+  fill(part("node-tools"), [
+    button("Add", "add", "flat"),
+    button("Wrap", "wrap", "flat"),
+    button("Replace", "replace", "flat"),
+    button("Duplicate", "duplicate"),
+    button("Delete", "remove"),
+  ]);
+  fill(part("view-tools"), [button("Zoom out", "minus"), button("Fit", "fit"), button("Zoom in", "add")]);
+  const start = fill(button("Add", "", "primary"), [icon("add"), "Add a node"]);
+  fill(part("welcome"), [
+    html("h2", {}, "Start a tree"),
+    html(
+      "p",
+      {},
+      "Most begin with a selector. Press ",
+      html("kbd", {}, "A"),
+      " and type a name, take a node from the palette, or write the text.",
+    ),
+    start,
+  ]);
+  mountTimeline(app, [
+    button("Restart", "restart"),
+    button("Back a tick", "back"),
+    button("Tick", "step", "primary"),
+    play,
+    scenario,
+  ]);
+
+  const update = () => {
+    document.title = `${files.isDirty ? "• " : ""}${doc.path || "No file"} – gumption`;
+    relabel(file, "file", doc.path || "Open a file");
+    const saved = files.base.isConverted ? "Converted" : files.base.version === null ? "New file" : "Saved";
+    state.textContent = !doc.path ? "" : files.isDirty ? "Unsaved changes" : saved;
+    state.classList.toggle("dirty", files.isDirty);
+    undo.disabled = doc.past.length === 0;
+    redo.disabled = doc.future.length === 0;
+    scenario.disabled = playback.frames.length === 0;
+    relabel(tryIt, trial.isOn ? "stop" : "action", trial.isOn ? "Stop" : "Try");
+    relabel(play, playback.isPlaying ? "pause" : "action", playback.isPlaying ? "Pause" : "Play");
+    part("welcome").hidden = !doc.path || doc.text.trim() !== "";
+    part("node-tools").hidden = !doc.selected;
+    set(canvas.element, { "aria-busy": doc.isBusy });
+  };
+  for (const signal of [files.onChange, doc.onSelection, playback.onChange]) signal.listen(update);
+  update();
+}

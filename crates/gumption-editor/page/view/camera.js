@@ -1,0 +1,73 @@
+// Which part of the picture is on screen.
+
+import { clamp } from "./dom.js";
+
+/** @import { Box } from "../types.js" */
+
+const [LEAST_ZOOM, MOST_ZOOM] = [0.01, 2.5];
+/** Wide enough to keep a node clear of the floating tools. */
+const MARGIN = 56;
+
+export class Camera {
+  x = MARGIN;
+  y = MARGIN;
+  zoom = 1;
+  #element;
+  #onMove;
+
+  /** @param {Element} element @param {() => void} onMove */
+  constructor(element, onMove) {
+    this.#element = element;
+    this.#onMove = onMove;
+  }
+
+  get #screen() {
+    return this.#element.getBoundingClientRect();
+  }
+
+  /** What is in view, with so many screen pixels more on each side. @returns {Box} */
+  view(extra = 0) {
+    const [{ width, height }, { x, y, zoom }] = [this.#screen, this];
+    return [(-x - extra) / zoom, (-y - extra) / zoom, (width + 2 * extra) / zoom, (height + 2 * extra) / zoom];
+  }
+
+  /** Where the pointer is in the picture. @param {MouseEvent} event */
+  at({ clientX, clientY }) {
+    const { left, top } = this.#screen;
+    return { x: (clientX - left - this.x) / this.zoom, y: (clientY - top - this.y) / this.zoom };
+  }
+
+  /** @param {number} right @param {number} down */
+  pan(right, down) {
+    this.x += right;
+    this.y += down;
+    this.#onMove();
+  }
+
+  /** About the pointer, or else the middle. @param {number} factor @param {MouseEvent} [event] */
+  zoomBy(factor, event) {
+    const [left, top, width, height] = this.view();
+    const { x, y } = event ? this.at(event) : { x: left + width / 2, y: top + height / 2 };
+    const before = this.zoom;
+    this.zoom = clamp(before * factor, LEAST_ZOOM, MOST_ZOOM);
+    this.pan(x * (before - this.zoom), y * (before - this.zoom));
+  }
+
+  /** Shows all of a picture of this size, or its top if that would take less than `leastZoom`. @param {number} width @param {number} height */
+  fit(width, height, leastZoom = LEAST_ZOOM) {
+    const screen = this.#screen;
+    this.zoom = clamp(Math.min((screen.width - MARGIN) / width, (screen.height - 2 * MARGIN) / height), leastZoom, 1);
+    this.x = Math.max((screen.width - width * this.zoom) / 2, MARGIN / 2);
+    this.y = Math.max((screen.height - height * this.zoom) / 2, MARGIN);
+    this.#onMove();
+  }
+
+  /** Moves no more than it takes to see a box. One that was far away goes to the middle. @param {Box} box */
+  reveal([left, top, width, height]) {
+    const [viewLeft, viewTop, viewWidth, viewHeight] = this.view(-MARGIN / 2);
+    const right = Math.max(viewLeft - left, Math.min(0, viewLeft + viewWidth - left - width));
+    const down = Math.max(viewTop - top, Math.min(0, viewTop + viewHeight - top - height - MARGIN / this.zoom));
+    const centred = viewTop + viewHeight / 2 - top - height / 2;
+    this.pan(right * this.zoom, (Math.abs(down) > viewHeight / 4 ? centred : down) * this.zoom);
+  }
+}

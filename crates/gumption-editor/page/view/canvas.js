@@ -1,0 +1,200 @@
+// The picture. Only what is near the screen is in the page, so a large tree costs little more than a small one.
+
+import { Camera } from "./camera.js";
+import { appearance, boxOf, drawCard, edgePath } from "./cards.js";
+import { fill, part, set, svg } from "./dom.js";
+
+/** @import { Box } from "../types.js" */
+/** @import { TreeDocument } from "../model/document.js" */
+/** @import { Card } from "../model/outline.js" */
+/** @import { Playback } from "../model/playback.js" */
+
+/** The screen pixels drawn beyond each edge. A pan within them only moves what is there. */
+const OVERDRAW = 200;
+/** Below this zoom no text can be read, and cards are plain blocks. */
+const FAR = 0.35;
+const READABLE = 0.75;
+
+/** @param {Box} a @param {Box} b */
+const overlap = (a, b) => a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
+
+/** @param {Box} a @param {Box} b */
+const contains = (a, b) => a[0] <= b[0] && a[1] <= b[1] && a[0] + a[2] >= b[0] + b[2] && a[1] + a[3] >= b[1] + b[3];
+
+export class Canvas {
+  element = part("canvas");
+  camera = new Camera(this.element, () => this.#schedule());
+  /** Shows where a dragged node would go. */
+  dropMark = svg("path", { class: "drop" });
+  /** @type {Set<Card>} */
+  #matches = new Set();
+
+  #doc;
+  #playback;
+  #edges = svg("path", { class: "edges" });
+  #runningEdges = svg("path", { class: "edges running" });
+  #blocks = svg("g", { class: "blocks" });
+  #cards = svg("g");
+  #world = svg("g", {}, this.#edges, this.#runningEdges, this.#blocks, this.#cards, this.dropMark);
+  /** @type {Map<string, { element: Element, appearance: string }>} */
+  #drawn = new Map();
+  /** @type {{ area: Box, isFar: boolean } | undefined} */
+  #covered;
+  #isScheduled = false;
+  #needsFit = true;
+  /** @type {Card | undefined} */
+  #lastSelected;
+
+  /** @param {TreeDocument} doc @param {Playback} playback */
+  constructor(doc, playback) {
+    this.#doc = doc;
+    this.#playback = playback;
+    this.element.append(this.#world);
+    doc.onLoad.listen(() => (this.#needsFit = true));
+    doc.onOutline.listen(() => this.#takeOutline());
+    doc.onSelection.listen(() => this.#takeSelection());
+    playback.onChange.listen(() => this.#redraw());
+    new ResizeObserver(() => this.#schedule()).observe(this.element);
+    this.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
+  }
+
+  /** @param {Card[]} cards */
+  highlight(cards) {
+    this.#matches = new Set(cards);
+    this.#redraw();
+  }
+
+  /** @param {number} [leastZoom] */
+  fit(leastZoom) {
+    const far = (/** @type {number} */ axis) =>
+      this.#doc.outline.shown.reduce((most, card) => Math.max(most, boxOf(card)[axis] + boxOf(card)[axis + 2]), 1);
+    this.camera.fit(far(0) + 40, far(1), leastZoom);
+  }
+
+  /** @param {{ x: number, y: number }} point @param {number} [slack] */
+  cardAt({ x, y }, slack = 0) {
+    return this.#doc.outline.shown.find((card) => overlap(boxOf(card), [x - slack, y - slack / 2, 2 * slack, slack]));
+  }
+
+  /** @param {WheelEvent} event */
+  #turnWheel(event) {
+    event.preventDefault();
+    const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 16;
+    const [x, y] = [event.deltaX * scale, event.deltaY * scale];
+    // A pinch comes in small steps and a wheel in large ones.
+    if (event.ctrlKey || event.metaKey)
+      this.camera.zoomBy(Math.exp((-Math.sign(y) * Math.min(Math.abs(y), 20)) / 100), event);
+    else if (event.shiftKey && x === 0) this.camera.pan(-y, 0);
+    else this.camera.pan(-x, -y);
+  }
+
+  #takeOutline() {
+    const { selected, outline, isBusy } = this.#doc;
+    const before = this.#lastSelected;
+    if (this.#needsFit && !isBusy) {
+      this.#needsFit = false;
+      if (outline.cards.length > 0) this.fit(READABLE);
+      else this.camera.fit(600, 300);
+    } else if (before?.box && selected?.box && before.id === selected.id && before.name === selected.name) {
+      // The node that was folded or changed stays under the pointer.
+      const shift = (/** @type {number} */ axis) => (boxOf(before)[axis] - boxOf(selected)[axis]) * this.camera.zoom;
+      this.camera.pan(shift(0), shift(1));
+      this.#lastSelected = selected;
+    }
+    this.#redraw();
+  }
+
+  #takeSelection() {
+    const { selected } = this.#doc;
+    if (selected?.box && selected !== this.#lastSelected) this.camera.reveal(selected.box);
+    this.#lastSelected = selected;
+    set(this.element, { "aria-activedescendant": selected && `card-${selected.id}` });
+    this.#redraw();
+  }
+
+  #redraw() {
+    this.#covered = undefined;
+    this.#schedule();
+  }
+
+  #schedule() {
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    requestAnimationFrame(() => {
+      this.#isScheduled = false;
+      const { x, y, zoom } = this.camera;
+      const isFar = zoom < FAR;
+      if (this.#covered?.isFar !== isFar || !contains(this.#covered.area, this.camera.view())) {
+        this.#covered = { area: this.camera.view(OVERDRAW), isFar };
+        this.#draw(this.#covered.area, isFar);
+      }
+      this.#world.setAttribute("transform", `translate(${x} ${y}) scale(${zoom})`);
+    });
+  }
+
+  /** @param {Box} area @param {boolean} isFar */
+  #draw(area, isFar) {
+    const { shown } = this.#doc.outline;
+    let [edges, running] = ["", ""];
+    for (const card of shown) {
+      if (!card.parent) continue;
+      const [own, above] = [boxOf(card), boxOf(card.parent)];
+      const isRunning = this.#playback.marks.get(card.id) === "running";
+      const isNear = (/** @type {Box} */ box) => box[1] + box[3] > area[1] && box[1] < area[1] + area[3];
+      // The first and the last child's lines make the whole trunk.
+      const isEnd = card === card.parent.children[0] || card === card.parent.children.at(-1);
+      const crosses = isNear([0, Math.min(own[1], above[1]), 0, Math.abs(own[1] - above[1]) + own[3] + above[3]]);
+      if (isRunning && crosses) running += edgePath(card.parent, card);
+      else if (isNear(own) || (isEnd && crosses)) edges += edgePath(card.parent, card);
+    }
+    set(this.#edges, { d: edges });
+    set(this.#runningEdges, { d: running });
+    const near = shown.filter((card) => overlap(boxOf(card), area));
+    this.#drawCards(isFar ? [] : near);
+    this.#drawBlocks(isFar ? near : []);
+  }
+
+  /** @param {Card[]} cards */
+  #drawCards(cards) {
+    const [old, { marks, scores }] = [this.#drawn, this.#playback];
+    this.#drawn = new Map();
+    for (const card of cards) {
+      const state = {
+        isSelected: card === this.#doc.selected,
+        isMatch: this.#matches.has(card),
+        isFolded: this.#doc.isFolded(card),
+        mark: marks.get(card.id),
+        score: scores.get(card.id),
+      };
+      const look = appearance(card, state);
+      const element = old.get(card.id)?.appearance === look ? old.get(card.id)?.element : undefined;
+      const drawn = { element: element ?? drawCard(card, state), appearance: look };
+      const transform = `translate(${boxOf(card)[0]} ${boxOf(card)[1]})`;
+      if (drawn.element.getAttribute("transform") !== transform) drawn.element.setAttribute("transform", transform);
+      this.#drawn.set(card.id, drawn);
+    }
+    for (const [id, { element }] of old) if (this.#drawn.get(id)?.element !== element) element.remove();
+    // In document order, for those who have the page read to them.
+    let next = this.#cards.firstChild;
+    for (const { element } of this.#drawn.values()) {
+      if (element === next) next = element.nextSibling;
+      else this.#cards.insertBefore(element, next);
+    }
+  }
+
+  /** One path for each colour. @param {Card[]} cards */
+  #drawBlocks(cards) {
+    /** @type {Map<string, string>} */
+    const paths = new Map();
+    for (const card of cards) {
+      const [left, top, width, height] = boxOf(card);
+      const stress = card === this.#doc.selected ? "selected" : this.#matches.has(card) ? "match" : card.worst;
+      const colour = stress ?? this.#playback.marks.get(card.id) ?? card.family;
+      paths.set(colour, `${paths.get(colour) ?? ""}M${left} ${top}h${width}v${height}h${-width}z`);
+    }
+    fill(
+      this.#blocks,
+      [...paths].map(([colour, d]) => svg("path", { class: colour, d })),
+    );
+  }
+}

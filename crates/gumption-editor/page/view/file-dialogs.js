@@ -1,0 +1,177 @@
+// Opening, saving and exporting, and what the user is told when the disk and the page disagree.
+
+import { call, ServerError } from "../model/server.js";
+import { split, trace } from "../text/lines.js";
+import { showDialog, showPicker } from "./dialogs.js";
+import { counted, fill, html, notify, part, prose } from "./dom.js";
+
+/** @import { App } from "../app.js" */
+/** @typedef {{ format: string, name: string, ending: string }} Format */
+
+/** @type {Format[]} */
+const FORMATS = [
+  { format: "behavior3", name: "Behavior3 JSON", ending: ".json" },
+  { format: "postfix", name: "Postfix text", ending: ".btp" },
+  { format: "bytecode", name: "Bytecode, for a game to ship", ending: ".btb" },
+  { format: "bt", name: ".bt text", ending: ".bt" },
+];
+
+/** @param {string} path */
+const stem = (path) => path.replace(/(\.test)?\.[^./]*$/, "");
+
+/** @param {App} app */
+export async function pickFile({ files }) {
+  const listing = await files.list();
+  const offer = (/** @type {string} */ typed) => {
+    const found = listing.files.filter((path) => path.toLowerCase().includes(typed.toLowerCase()));
+    const fresh = `${typed.replace(/\.bt$/, "") || "main"}.bt`;
+    const isWanted = (typed || found.length === 0) && !listing.files.includes(fresh);
+    return [
+      ...found.map((label) => ({ label, family: "file" })),
+      ...(isWanted ? [{ label: fresh, family: "add", help: "A new file." }] : []),
+    ];
+  };
+  showPicker("Open a file", "Part of its name, or a name for a new one", offer, ({ label }) => files.open(label));
+}
+
+/** A converted file is never saved over, so it asks for a name. Returns whether it is saved by now. @param {App} app */
+export async function save(app) {
+  const { files, doc } = app;
+  if (files.base.isConverted) {
+    const contents = () => ({ text: doc.text, encoding: files.base.encoding });
+    askToWrite("Save as .bt", stem(doc.path), FORMATS.slice(-1), contents, (path) => files.moveTo(path));
+    return false;
+  }
+  const isSaved = await files.save();
+  if (isSaved) notify(`Saved ${doc.path}`, "done");
+  else notify("The file has changed on disk. Choose which version to keep.");
+  return isSaved;
+}
+
+/** @param {App} app */
+export function exportTree({ doc, files }) {
+  const contents = () => ({ draft: doc.draft, text: doc.text, encoding: files.base.encoding });
+  askToWrite("Export", stem(doc.path), FORMATS, contents);
+}
+
+/** A scenario names its tree's file, so that must hold what was run. @param {App} app */
+export async function saveScenario(app) {
+  const { doc, files, trial } = app;
+  const isOnDisk = !files.isDirty && !files.clash && files.base.version !== null;
+  if (!isOnDisk && !(await save(app))) return;
+  const formats = [{ format: "scenario", name: "Scenario", ending: ".test.json" }];
+  askToWrite("Save the run as a scenario", stem(doc.path), formats, () => ({
+    trial: trial.started?.trial,
+    tree: doc.path,
+  }));
+}
+
+/**
+ * @param {string} title
+ * @param {string} name Without an ending.
+ * @param {Format[]} formats
+ * @param {() => object} contents
+ * @param {(path: string) => unknown} [then]
+ */
+function askToWrite(title, name, formats, contents, then) {
+  const path = html("input", {
+    "aria-label": "File name",
+    value: name + formats[0].ending,
+    spellcheck: "false",
+    autofocus: true,
+  });
+  const select = html(
+    "select",
+    { "aria-label": "Format" },
+    ...formats.map((format) => html("option", {}, format.name)),
+  );
+  const [message, submit] = [html("p", { class: "refusal", role: "alert" }), html("button", { class: "primary" })];
+  let replace = false;
+
+  const ask = (refusal = "", isTaken = false) => {
+    replace = isTaken;
+    fill(message, prose(refusal));
+    submit.textContent = replace ? "Replace" : "Write file";
+  };
+  const write = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const target = path.value.trim();
+    try {
+      await call("write", { ...contents(), format: formats[select.selectedIndex].format, path: target, replace });
+    } catch (error) {
+      if (!(error instanceof ServerError)) throw error;
+      return ask(
+        error.isConflict ? `${target} exists already. Replace it, or give another name.` : error.message,
+        error.isConflict,
+      );
+    }
+    close();
+    await then?.(target);
+    notify(`Wrote ${target}`, "done");
+  };
+  select.addEventListener("change", () => (path.value = stem(path.value) + formats[select.selectedIndex].ending));
+  const form = html(
+    "form",
+    { submit: write, input: () => ask() },
+    formats.length > 1 && html("label", {}, "Format", select),
+    html("label", {}, "File name", path),
+    message,
+    html("footer", {}, html("button", { type: "button", class: "plain", click: () => close() }, "Cancel"), submit),
+  );
+  ask();
+  const close = showDialog(title, "form", [form]);
+}
+
+/** @param {App} app */
+export function mountBanners({ files, doc }) {
+  let shown = "";
+  /** @param {string} label @param {() => void} click */
+  const button = (label, click) => html("button", { class: "plain", click }, label);
+  /** @param {string} tone @param {string} text @param {(Element | false)[]} buttons */
+  const banner = (tone, text, ...buttons) =>
+    html("div", { class: `banner ${tone}` }, html("span", {}, ...prose(text)), ...buttons);
+
+  files.onChange.listen(() => {
+    const { clash, trouble, isKept, base } = files;
+    if (shown === (shown = JSON.stringify([doc.path, clash?.version, trouble, isKept, base.isConverted, base.losses])))
+      return;
+    const losses = () =>
+      showDialog(
+        "Found in the conversion",
+        "form",
+        base.losses.map((loss) => html("p", {}, ...prose(loss))),
+      );
+    fill(part("banners"), [
+      trouble && banner("error", trouble),
+      !isKept && banner("warning", "The browser cannot keep your unsaved work, so save it before you leave."),
+      clash &&
+        banner(
+          "warning",
+          `${doc.path} has changed on disk, and you have unsaved changes. Undo brings back the version that you leave.`,
+          button("Compare", () => compare(clash.text, doc.text)),
+          button("Keep mine", () => files.settle("mine")),
+          button("Take the disk's", () => files.settle("theirs")),
+        ),
+      base.isConverted &&
+        banner(
+          "note",
+          `${doc.path} is shown as \`.bt\` text. Save it as that, or export it.`,
+          base.losses.length > 0 && button(counted(base.losses.length, "warning"), losses),
+        ),
+    ]);
+  });
+}
+
+/** Side by side, with the lines marked that the other lacks. @param {string} disk @param {string} mine */
+function compare(disk, mine) {
+  /** @param {string} title @param {string} text @param {string} other */
+  const column = (title, text, other) => {
+    const others = split(other);
+    const lines = trace(text, other).map(({ text, from = 0 }) =>
+      html("div", { class: others[from - 1]?.text === text ? undefined : "differs" }, text || " "),
+    );
+    return html("section", { "aria-label": title }, html("h3", {}, title), html("pre", {}, ...lines));
+  };
+  showDialog("Two versions", "compare", [html("div", {}, column("On disk", disk, mine), column("Mine", mine, disk))]);
+  document.querySelector(".differs")?.scrollIntoView({ block: "center" });
+}

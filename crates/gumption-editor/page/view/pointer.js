@@ -1,0 +1,142 @@
+// What the pointer does in the picture: select, fold, pan, and drag nodes to their places.
+
+import { keywordOf } from "../text/edits.js";
+import { boxOf } from "./cards.js";
+import { html, set, track } from "./dom.js";
+import { chip } from "./icons.js";
+
+/** @import { Entry } from "../model/catalog.js" */
+/** @import { TreeDocument } from "../model/document.js" */
+/** @import { Editing, Side, Spot } from "../model/editing.js" */
+/** @import { Card } from "../model/outline.js" */
+/** @import { Canvas } from "./canvas.js" */
+
+/** The pixels after which a press is a drag. */
+const THRESHOLD = 5;
+/** A drag this near an edge scrolls. */
+const EDGE = 32;
+
+export class Pointer {
+  #canvas;
+  #doc;
+  #editing;
+
+  /** @param {Canvas} canvas @param {TreeDocument} doc @param {Editing} editing @param {() => void} onOpen */
+  constructor(canvas, doc, editing, onOpen) {
+    this.#canvas = canvas;
+    this.#doc = doc;
+    this.#editing = editing;
+    canvas.element.addEventListener("pointerdown", (event) => this.#press(event));
+    canvas.element.addEventListener("dblclick", (event) => canvas.cardAt(canvas.camera.at(event)) && onOpen());
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    if (event.button > 1) return;
+    // A field that is being typed in gives its value to the old selection.
+    this.#canvas.element.focus();
+    const doc = this.#doc;
+    const fold = /** @type {Element} */ (event.target).closest(".fold")?.parentElement;
+    const folding = fold && doc.outline.byId.get(fold.id.replace("card-", ""));
+    if (folding) return doc.toggleFold(folding);
+
+    const card = event.button === 0 ? this.#canvas.cardAt(this.#canvas.camera.at(event)) : undefined;
+    if (!card) return this.#pan(event);
+    const home = doc.outline.home(card);
+    const label = { family: card.family, label: card.text[0][1] };
+    const pick = () => doc.pick(card);
+    if (home?.parent) this.#drag(event, label, home, (spot) => this.#editing.move(home, spot), pick);
+    else pick();
+  }
+
+  /** @param {PointerEvent} last */
+  #pan(last) {
+    track((event) => {
+      this.#canvas.camera.pan(event.clientX - last.clientX, event.clientY - last.clientY);
+      last = event;
+    });
+  }
+
+  /** Takes a new node from the palette. @param {PointerEvent} event @param {Entry} entry */
+  carry(event, entry) {
+    this.#drag(event, entry, keywordOf(entry.line), (spot) => this.#editing.insert(entry.line, spot));
+    // An empty file has no card to aim at.
+    if (this.#doc.outline.cards.length === 0)
+      track(
+        () => {},
+        (end) => end && this.#isOver(end) && this.#editing.add(entry.line),
+      );
+  }
+
+  /**
+   * @param {PointerEvent} start
+   * @param {{ family: string, label: string }} look
+   * @param {Card | string} load A node to move, or the kind of a new one.
+   * @param {(spot: Spot) => void} drop
+   * @param {() => void} [click] For a press that never became a drag.
+   */
+  #drag(start, { family, label }, load, drop, click) {
+    const ghost = html("div", { class: "ghost" }, chip(family), label);
+    const { text } = this.#doc;
+    let last = start;
+    const scroll = () => {
+      if (!ghost.isConnected) return;
+      this.#scrollNearEdge(last);
+      set(this.#canvas.dropMark, { d: this.#target(last, load)?.mark });
+      requestAnimationFrame(scroll);
+    };
+    const move = (/** @type {PointerEvent} */ event) => {
+      last = event;
+      ghost.style.translate = `${event.clientX + 12}px ${event.clientY + 10}px`;
+      if (ghost.isConnected || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < THRESHOLD)
+        return;
+      document.body.append(ghost);
+      scroll();
+    };
+    track(move, (event) => {
+      const target = ghost.isConnected && event && this.#target(event, load);
+      if (!ghost.isConnected) click?.();
+      ghost.remove();
+      set(this.#canvas.dropMark, { d: undefined });
+      // The lines must still be those that the drag began on.
+      if (target && this.#doc.text === text && !this.#doc.isBusy) drop(target.spot);
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  #isOver({ clientX, clientY }) {
+    const { left, top, right, bottom } = this.#canvas.element.getBoundingClientRect();
+    return clientX >= left && clientX <= right && clientY >= top && clientY <= bottom;
+  }
+
+  /** @param {PointerEvent} event */
+  #scrollNearEdge(event) {
+    const { left, top, right, bottom } = this.#canvas.element.getBoundingClientRect();
+    /** @param {number} at @param {number} low @param {number} high */
+    const push = (at, low, high) => (Math.max(low + EDGE - at, 0) - Math.max(at - high + EDGE, 0)) / 2;
+    if (this.#isOver(event))
+      this.#canvas.camera.pan(push(event.clientX, left, right), push(event.clientY, top, bottom));
+  }
+
+  /** A card's middle takes a child, and its upper and lower edges a sibling. @param {PointerEvent} event @param {Card | string} load */
+  #target(event, load) {
+    const point = this.#canvas.camera.at(event);
+    const card = this.#isOver(event) && (this.#canvas.cardAt(point) ?? this.#canvas.cardAt(point, 28));
+    if (!card) return undefined;
+    const [left, top, width, height] = boxOf(card);
+    const down = (point.y - top) / height;
+    /** @type {Side[]} */
+    const sides = [down < 0.5 ? "before" : "after"];
+    sides.splice(Math.abs(down - 0.5) < 0.27 ? 0 : 1, 0, "inside");
+    for (const side of sides) {
+      const spot =
+        typeof load === "string"
+          ? this.#editing.spot(card, side, load)
+          : this.#editing.spot(card, side, load.kind, load);
+      const line = `M${left} ${side === "before" ? top - 4 : top + height + 4}h${Math.max(width, 120)}`;
+      const frame = `M${left - 4} ${top - 4}h${width + 8}v${height + 8}h${-width - 8}z`;
+      if (spot) return { spot, mark: side === "inside" ? frame : line };
+    }
+    return undefined;
+  }
+}

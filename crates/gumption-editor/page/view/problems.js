@@ -1,0 +1,39 @@
+// The list of errors and lints.
+
+import { counted, fill, html, part, prose } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { App } from "../app.js" */
+/** @import { Problem } from "../types.js" */
+
+/** @param {Problem} problem */
+export function describeProblem({ severity, message, help }) {
+  const sign = html("span", { class: `sign ${severity}`, role: "img", "aria-label": severity }, icon(severity));
+  return [sign, html("span", {}, ...prose(message), help && html("small", {}, ...prose(help)))];
+}
+
+/** @param {App} app */
+export function mountProblems({ doc, canvas }) {
+  const [summary, list] = [html("summary"), html("div", { class: "scroll" })];
+  const element = fill(part("problems"), [html("details", { open: true }, summary, list)]);
+  const row = (/** @type {Problem} */ problem) => {
+    const click = () => {
+      const card = doc.outline.byId.get(`${problem.line}`);
+      if (card) doc.pick(card);
+      canvas.element.focus();
+    };
+    const place = problem.line !== null && html("span", { class: "quiet" }, `line ${problem.line}`);
+    return html("button", { class: "problem", click }, ...describeProblem(problem), place);
+  };
+  doc.onOutline.listen(() => {
+    const { problems } = doc.outline;
+    const count = (/** @type {string} */ severity) =>
+      problems.filter((problem) => problem.severity === severity).length;
+    element.hidden = problems.length === 0;
+    summary.textContent = ["error", "warning", "hint"]
+      .filter(count)
+      .map((severity) => counted(count(severity), severity))
+      .join(", ");
+    fill(list, problems.map(row));
+  });
+}

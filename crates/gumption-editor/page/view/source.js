@@ -1,0 +1,140 @@
+// The `.bt` text. A plain text area takes the typing, over a coloured copy of the lines that are in view.
+
+import { indentOf, indentUnit, split, trace } from "../text/lines.js";
+import { fill, html, part } from "./dom.js";
+
+/** @import { App } from "../app.js" */
+
+/** As in the style sheet. */
+const LINE_HEIGHT = 19;
+/** Typing after a pause of this many milliseconds is a new step to undo. */
+const PAUSE = 1000;
+const TOKEN =
+  /(?<string>"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|'[^']*')|(?<comment>#.*)|(?<variable>\$\w+|<[\w.-]+>|@[\w.-]+)|(?<setting>[\w.]+=(?!=))|(?<number>(?<![\w.])-?\d[\w.]*)|[\w.]+/g;
+
+export class Source {
+  #doc;
+  #area = html("textarea", { "aria-label": "Text", wrap: "off", spellcheck: "false", autocapitalize: "off" });
+  #colours = html("div", { class: "colours", "aria-hidden": true });
+  #numbers = html("div", { class: "numbers", "aria-hidden": true });
+  #lines = split("");
+  #typing = { until: 0 };
+
+  /** @param {App} app */
+  constructor({ doc }) {
+    this.#doc = doc;
+    const area = this.#area;
+    fill(part("source"), [this.#colours, area, this.#numbers]);
+    doc.onText.listen(() => this.#takeText());
+    doc.onOutline.listen(() => this.#paint());
+    doc.onSelection.listen(() => this.#takeSelection());
+    area.addEventListener("input", () => this.#type());
+    area.addEventListener("scroll", () => this.#paint());
+    area.addEventListener("keydown", (event) => this.#press(event));
+    for (const name of ["keyup", "pointerup"]) area.addEventListener(name, () => this.#selectCaretLine());
+    new ResizeObserver(() => this.#paint()).observe(area);
+  }
+
+  get #caretLine() {
+    return this.#area.value.slice(0, this.#area.selectionStart).split("\n").length;
+  }
+
+  #takeText() {
+    const area = this.#area;
+    this.#lines = split(this.#doc.text);
+    const [old, text] = [area.value, this.#lines.map((line) => line.text).join("\n")];
+    if (old !== text) {
+      // Only what differs is replaced, which keeps the scroll and is quick in a long text.
+      const shortest = Math.min(old.length, text.length);
+      let [start, kept] = [0, 0];
+      while (start < shortest && old[start] === text[start]) start++;
+      while (kept < shortest - start && old.at(-kept - 1) === text.at(-kept - 1)) kept++;
+      area.setRangeText(text.slice(start, text.length - kept), start, old.length - kept, "end");
+    }
+    this.#paint();
+  }
+
+  #type() {
+    if (performance.now() > this.#typing.until) this.#typing = { until: 0 };
+    this.#typing.until = performance.now() + PAUSE;
+    const lines = trace(this.#area.value, this.#doc.text);
+    this.#doc.apply({ lines, focus: lines[this.#caretLine - 1] }, this.#typing);
+  }
+
+  /** Enter keeps the indent, and Tab changes that of the selected lines. @param {KeyboardEvent} event */
+  #press(event) {
+    const area = this.#area;
+    const { value, selectionStart: start, selectionEnd: end } = area;
+    const lineStart = value.slice(0, start).lastIndexOf("\n") + 1;
+    if (event.isComposing || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Enter") {
+      area.setRangeText(`\n${indentOf(value.slice(lineStart, start))}`, start, end, "end");
+    } else if (event.key === "Tab") {
+      const unit = indentUnit(this.#lines);
+      const lineEnd = `${value}\n`.indexOf("\n", Math.max(start, end - 1));
+      const shift = (/** @type {string} */ line) =>
+        !event.shiftKey ? unit + line : line.startsWith(unit) ? line.slice(unit.length) : line;
+      area.setRangeText(
+        value.slice(lineStart, lineEnd).split("\n").map(shift).join("\n"),
+        lineStart,
+        lineEnd,
+        start === end ? "end" : "select",
+      );
+    } else {
+      return;
+    }
+    event.preventDefault();
+    this.#type();
+  }
+
+  #selectCaretLine() {
+    const card = this.#doc.outline.byId.get(`${this.#caretLine}`);
+    if (card && !this.#doc.isBusy && card.line !== this.#doc.selected?.line) this.#doc.select(card);
+  }
+
+  #takeSelection() {
+    const [area, line] = [this.#area, this.#doc.selected?.line];
+    if (line && area !== document.activeElement) {
+      const top = (line - 1) * LINE_HEIGHT - area.scrollTop;
+      if (top < 0 || top > area.clientHeight - 2 * LINE_HEIGHT) area.scrollTop += top - area.clientHeight / 2;
+    }
+    this.#paint();
+  }
+
+  #paint() {
+    const { scrollTop, scrollLeft, clientHeight } = this.#area;
+    const { outline, selected } = this.#doc;
+    const first = Math.max(Math.floor(scrollTop / LINE_HEIGHT) - 1, 0);
+    const shown = this.#lines.slice(first, first + Math.ceil(clientHeight / LINE_HEIGHT) + 2);
+    const problems = new Map(outline.problems.toReversed().map(({ line, severity }) => [line, severity]));
+    fill(
+      this.#colours,
+      shown.map(({ text, from = 0 }) => {
+        const isIn = selected && from >= selected.line && from <= selected.last;
+        const state = from === selected?.line ? "selected" : isIn ? "within" : undefined;
+        return html("div", { class: state }, ...colour(text, outline.byId.get(`${from}`)?.family));
+      }),
+    );
+    fill(
+      this.#numbers,
+      shown.map(({ from = 0 }) => html("div", { class: problems.get(from) }, `${from}`)),
+    );
+    const top = first * LINE_HEIGHT - scrollTop;
+    this.#colours.style.translate = `0 ${top}px`;
+    this.#colours.style.textIndent = `${-scrollLeft}px`;
+    this.#numbers.style.translate = `0 ${top}px`;
+  }
+}
+
+/** The first word has the colour of its card. @param {string} line @param {string | undefined} family */
+function colour(line, family) {
+  const pieces = [];
+  let copied = 0;
+  for (const { 0: text, index, groups = {} } of line.matchAll(TOKEN)) {
+    const kind =
+      copied === 0 && family && !groups.comment ? `head ${family}` : Object.keys(groups).find((name) => groups[name]);
+    pieces.push(line.slice(copied, index), kind ? html("span", { class: kind }, text) : text);
+    copied = index + text.length;
+  }
+  return [...pieces, line.slice(copied)];
+}

@@ -1,0 +1,143 @@
+//! What the page can ask of the server. The wire format is private to this crate.
+
+use std::path::{Path, PathBuf};
+
+use gumption::{Format, Manifest};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::json;
+
+use crate::{
+    catalog,
+    document::{self, Draft},
+    encoding::Encoding,
+    error::{Error, Result, Status},
+    folder::{self, Content, Folder},
+    outline::Outline,
+    trial::Trials,
+};
+
+pub(crate) struct Api {
+    folder: Folder,
+    /// The file that the command line named.
+    first_file: Option<String>,
+    /// It is read anew for each request, as the game rewrites it.
+    manifest: Option<PathBuf>,
+    trials: Trials,
+}
+
+#[derive(Deserialize)]
+struct Open {
+    path: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Poll {
+    paths: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Write {
+    path: PathBuf,
+    /// The version to replace, or `None` for a new file.
+    over: Option<String>,
+    /// The user has agreed to replace whatever is there.
+    #[serde(default)]
+    replace: bool,
+    #[serde(flatten)]
+    contents: Contents,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "format", rename_all = "lowercase")]
+enum Contents {
+    Bt { text: String, encoding: Encoding },
+    Behavior3 { draft: Draft },
+    Postfix { draft: Draft },
+    Bytecode { draft: Draft },
+    Scenario { trial: u64, tree: PathBuf },
+}
+
+impl Api {
+    pub(crate) fn new(path: &Path, manifest: Option<PathBuf>) -> Result<Self> {
+        let (folder, first_file) = if path.is_dir() {
+            (Folder::new(path)?, None)
+        } else {
+            let path = path.canonicalize().unwrap_or_else(|_| path.into());
+            let folder = Folder::new(&Path::new(".").join(path.with_file_name("")))?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            document::open(&folder, name.as_ref())?;
+            (folder, Some(name))
+        };
+        Ok(Self { folder, first_file, manifest, trials: Trials::default() })
+    }
+
+    pub(crate) fn answer(&self, name: &str, body: &[u8]) -> Result<Vec<u8>> {
+        let folder = &self.folder;
+        match name {
+            "folder" => reply(json!({
+                "root": folder.root().to_string_lossy(),
+                "files": folder.list(),
+                "firstFile": self.first_file,
+            })),
+            "catalog" => reply(catalog::describe(self.manifest()?.as_ref())),
+            "open" => reply(document::open(folder, &parse::<Open>(body)?.path)?),
+            // A broken manifest is reported with the catalog, and must not stop the work on a tree.
+            "outline" => reply(Outline::new(&parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
+            "poll" => reply(self.poll(&parse(body)?)),
+            "write" => reply(json!({ "version": self.write(parse(body)?)? })),
+            "start" => reply(self.trials.start(parse(body)?, folder)?),
+            "tick" => reply(self.trials.tick(parse(body)?)?),
+            _ => Err(Status::NotFound.because("there is no such call")),
+        }
+    }
+
+    fn manifest(&self) -> Result<Option<Manifest>> {
+        Ok(self.manifest.as_ref().map(Manifest::load).transpose()?)
+    }
+
+    fn poll(&self, Poll { paths }: &Poll) -> impl Serialize {
+        let version = |path: &PathBuf| Some(folder::version(&self.folder.read(path, Content::Tree).ok()??));
+        let manifest = self.manifest.as_ref().and_then(|path| path.metadata().ok());
+        json!({
+            "versions": paths.iter().map(version).collect::<Vec<_>>(),
+            "manifest": manifest.map(|file| format!("{:?} {}", file.modified().ok(), file.len())),
+        })
+    }
+
+    fn write(&self, Write { path, mut over, replace, contents }: Write) -> Result<String> {
+        let export = |draft: Draft, format| Ok::<_, Error>(draft.read(&self.folder)?.tree.write(format)?);
+        let (endings, kind, bytes): (&[&str], _, _) = match contents {
+            Contents::Bt { text, encoding } => (&["bt"], Content::Tree, encoding.encode(&text)),
+            Contents::Behavior3 { draft } => (&["json", "b3"], Content::Tree, export(draft, Format::Behavior3)?),
+            Contents::Postfix { draft } => (&["btp"], Content::Tree, export(draft, Format::Postfix)?),
+            Contents::Bytecode { draft } => (&["btb"], Content::Tree, export(draft, Format::Bytecode)?),
+            Contents::Scenario { trial, tree } => {
+                let tree = relative(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?);
+                (&["json"], Content::Scenario, self.trials.scenario(trial, &tree)?.into())
+            }
+        };
+        if !endings.contains(&&*folder::ending(&path)) {
+            return Err(Status::Forbidden.because(format!("{} must end in `.{}`", path.display(), endings[0])));
+        }
+        if replace {
+            over = self.folder.read(&path, kind)?.as_deref().map(folder::version);
+        }
+        self.folder.write(&path, kind, &bytes, over.as_deref())
+    }
+}
+
+/// How the file `from` names the file `to`.
+fn relative(from: &Path, to: &Path) -> String {
+    let from = from.with_file_name("");
+    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let down = to.iter().skip(shared).map(|part| part.to_string_lossy());
+    from.iter().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    serde_json::from_slice(body).map_err(|cause| Status::BadRequest.because(format!("bad request: {cause}")))
+}
+
+fn reply(value: impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_vec(&value).map_err(|cause| Error::new(format!("cannot send the answer: {cause}")))
+}

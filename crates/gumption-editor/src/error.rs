@@ -1,0 +1,59 @@
+use std::fmt;
+
+use gumption::Diagnostic;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Why the editor could not do something, in words for its user.
+#[derive(Debug)]
+pub struct Error {
+    pub(crate) status: Status,
+    message: String,
+}
+
+/// The HTTP statuses that the server answers with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Status {
+    Ok = 200,
+    BadRequest = 400,
+    Forbidden = 403,
+    NotFound = 404,
+    /// The file on disk is not the version that the page expected.
+    Conflict = 409,
+    TooLarge = 413,
+    Unprocessable = 422,
+}
+
+impl Status {
+    pub(crate) fn because(self, message: impl Into<String>) -> Error {
+        Error { status: self, message: message.into() }
+    }
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Status::Unprocessable.because(message)
+    }
+}
+
+impl From<gumption::Error> for Error {
+    fn from(error: gumption::Error) -> Self {
+        let errors = error.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
+        Self::new(errors.take(5).map(sentence).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// A diagnostic on one line.
+pub(crate) fn sentence(diagnostic: &Diagnostic) -> String {
+    let line = diagnostic.position().map(|position| format!("line {}: ", position.line()));
+    let help = diagnostic.help().map(|help| format!(" ({help})"));
+    format!("{}{}{}", line.unwrap_or_default(), diagnostic.message(), help.unwrap_or_default())
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,179 @@
+//! The only way to the user's files. It reaches trees and scenarios under one folder, and nothing else.
+
+use std::{
+    fs::{self, File},
+    hash::{DefaultHasher, Hasher},
+    io::{self, Read, Write},
+    path::{Component, Path, PathBuf},
+    sync::Mutex,
+};
+
+use crate::{
+    encoding::Encoding,
+    error::{Error, Result, Status},
+};
+
+pub(crate) const MOST_BYTES: usize = 16 << 20;
+/// The entries after which a listing stops, so that a home folder does not hang the page.
+const MOST_ENTRIES: usize = 50_000;
+const ENDINGS: [&str; 7] = ["bt", "btp", "btb", "b3", "btproj", "json", "xml"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Content {
+    Tree,
+    Scenario,
+}
+
+pub(crate) struct Folder {
+    /// With no link in it.
+    root: PathBuf,
+    /// Held from the look at a file's version until it is replaced.
+    writing: Mutex<()>,
+}
+
+impl Folder {
+    pub(crate) fn new(root: &Path) -> Result<Self> {
+        let root = root.canonicalize().map_err(|cause| failed("open", root, &cause))?;
+        Ok(Self { root, writing: Mutex::default() })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where a path really leads, links followed. The file need not exist, but its folder must.
+    pub(crate) fn resolve(&self, path: &Path) -> Result<PathBuf> {
+        let refuse = |why: &str| Status::Forbidden.because(format!("{} {why}", self.shown(path).display()));
+        let joined = self.root.join(path);
+        let real = match (joined.symlink_metadata(), joined.parent(), joined.file_name()) {
+            (Err(_), Some(parent), Some(name)) => parent.canonicalize().map(|parent| parent.join(name)),
+            _ => joined.canonicalize(),
+        };
+        // One answer for both, which tells nothing of what exists outside.
+        let inside = real.as_ref().ok().and_then(|real| real.strip_prefix(&self.root).ok());
+        let inside = inside.ok_or_else(|| refuse("is in no folder under the one that the editor was given"))?;
+        if inside.components().any(is_hidden) {
+            return Err(refuse("is hidden"));
+        }
+        if !ENDINGS.contains(&&*ending(inside)) || joined.metadata().is_ok_and(|entry| !entry.is_file()) {
+            return Err(refuse("is not a tree or a scenario"));
+        }
+        Ok(self.root.join(inside))
+    }
+
+    /// A path as the page knows it.
+    pub(crate) fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+
+    /// `None` if there is no such file.
+    pub(crate) fn read(&self, path: &Path, wanted: Content) -> Result<Option<Vec<u8>>> {
+        let (real, path) = (self.resolve(path)?, self.shown(path));
+        let mut bytes = Vec::new();
+        match File::open(&real).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(failed("read", path, &cause)),
+            Ok(length) if length > MOST_BYTES => Err(too_large(path)),
+            Ok(_) if content(&real, &bytes) == Some(wanted) => Ok(Some(bytes)),
+            Ok(_) => {
+                let noun = if wanted == Content::Tree { "tree" } else { "scenario" };
+                Err(Status::Forbidden.because(format!("{} is not a {noun} file", path.display())))
+            }
+        }
+    }
+
+    /// Replaces the version `over`, or with `None` makes a new file. A crash leaves the old contents or the new.
+    pub(crate) fn write(&self, path: &Path, kind: Content, bytes: &[u8], over: Option<&str>) -> Result<String> {
+        let _one_at_a_time = self.writing.lock();
+        let (real, old) = (self.resolve(path)?, self.read(path, kind)?);
+        if bytes.len() > MOST_BYTES {
+            return Err(too_large(path));
+        }
+        if content(&real, bytes) != Some(kind) {
+            return Err(Status::Forbidden.because(format!("{} has the wrong ending for its contents", path.display())));
+        }
+        if old.as_deref().map(version).as_deref() != over {
+            return Err(Status::Conflict.because(format!("{} has changed on disk", path.display())));
+        }
+        replace(&real, bytes).map_err(|cause| failed("write", path, &cause))?;
+        Ok(version(bytes))
+    }
+
+    /// The tree files, in order. Links to folders are not followed, as they can form a cycle.
+    pub(crate) fn list(&self) -> Vec<String> {
+        let (mut trees, mut pending, mut seen) = (Vec::new(), std::collections::VecDeque::from([String::new()]), 0);
+        while let Some(prefix) = pending.pop_front().filter(|_| seen < MOST_ENTRIES) {
+            for entry in fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten() {
+                seen += 1;
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                let path = format!("{prefix}{name}");
+                if name.starts_with('.') || ["node_modules", "target"].contains(&&*name) {
+                    continue;
+                } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    pending.push_back(path + "/");
+                } else if ENDINGS.contains(&&*ending(path.as_ref())) && self.read(path.as_ref(), Content::Tree).is_ok()
+                {
+                    trees.push(path);
+                }
+            }
+        }
+        trees.sort();
+        trees
+    }
+}
+
+/// Names a file's contents. Times of change are too coarse for that.
+pub(crate) fn version(bytes: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}
+
+pub(crate) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// JSON and XML hold all sorts of things, so their endings are not enough.
+fn content(path: &Path, bytes: &[u8]) -> Option<Content> {
+    let text = || Some(Encoding::decode(bytes)?.0);
+    match &*ending(path) {
+        "xml" => {
+            let text = text()?;
+            (text.contains("<root") && (text.contains("<BehaviorTree") || text.contains("<include")))
+                .then_some(Content::Tree)
+        }
+        "json" => {
+            let json: serde_json::Value = serde_json::from_str(&text()?).ok()?;
+            let project = json.get("data").unwrap_or(&json);
+            let is_tree = project["trees"].is_array() || (json.get("nodes").is_some() && json.get("root").is_some());
+            if is_tree { Some(Content::Tree) } else { json["tree"].is_string().then_some(Content::Scenario) }
+        }
+        _ => Some(Content::Tree),
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = path.metadata().ok().map(|old| old.permissions());
+    // Renaming would get round it, and version control uses it as a lock.
+    if old.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut draft = tempfile::Builder::new().make_in(path.with_file_name(""), |draft| File::create_new(draft))?;
+    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn is_hidden(part: Component<'_>) -> bool {
+    part.as_os_str().as_encoded_bytes().starts_with(b".")
+}
+
+fn failed(verb: &str, path: &Path, cause: &io::Error) -> Error {
+    Error::new(format!("cannot {verb} {}: {cause}", path.display()))
+}
+
+fn too_large(path: &Path) -> Error {
+    Status::TooLarge.because(format!("{} is larger than the editor's limit of {} MB", path.display(), MOST_BYTES >> 20))
+}

@@ -1,0 +1,150 @@
+//! One tick as the page shows it. It needs only a trace and an [`Activity`], so any agent can be its source.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use gumption::{Activity, Event, EventKind, Kind, Node, Place, Status, Value};
+use serde::Serialize;
+
+use super::values;
+use crate::places::Places;
+
+const MOST_EVENTS: usize = 200;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Frame {
+    seconds: f64,
+    status: &'static str,
+    is_suspended: bool,
+    /// By place: how it ended in this tick, or that it is running afterwards.
+    marks: BTreeMap<String, &'static str>,
+    /// By place, for options and considerations.
+    scores: BTreeMap<String, f64>,
+    /// What is running, by name.
+    active: Vec<String>,
+    keys: Vec<(String, Option<String>)>,
+    events: Vec<Happening>,
+    events_left_out: usize,
+    /// The considerations of the option being scored, so far.
+    #[serde(skip)]
+    considered: Vec<(String, f64)>,
+}
+
+#[derive(Serialize)]
+struct Happening {
+    place: String,
+    mark: &'static str,
+    text: String,
+}
+
+impl Frame {
+    pub(super) fn new(clock: Duration) -> Self {
+        Self { seconds: clock.as_secs_f64(), ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, event: Event<'_>, places: &Places) {
+        let (node, place) = (event.place.node(), places.of(event.place));
+        let name = name(node);
+        let (mark, text) = match event.kind {
+            EventKind::Tested { status, .. } => {
+                (word(status), Some(format!("{name}? {}", if status == Status::Success { "yes" } else { "no" })))
+            }
+            EventKind::Ticked { status: Status::Running, first, .. } => {
+                return self.tell(place, "running", format!("{name} {}", if first { "starts" } else { "goes on" }));
+            }
+            EventKind::Began => return self.tell(place, "running", format!("{name} starts")),
+            EventKind::Did { status, .. } | EventKind::Ticked { status, .. } | EventKind::Finished(status) => {
+                let verb = if status == Status::Success { "succeeds" } else { "fails" };
+                (word(status), (node.children().len() == 0).then(|| format!("{name} {verb}")))
+            }
+            EventKind::Aborted { by, .. } => {
+                let by = by.map(|by| format!(" by {}", self::name(by.node()))).unwrap_or_default();
+                ("aborted", Some(format!("{name} is aborted{by}")))
+            }
+            EventKind::Fault(fault) => {
+                let reason = fault.to_string();
+                return self.tell(place, "fault", reason.lines().next().unwrap_or_default().into());
+            }
+            EventKind::Scored(score) => return self.consider(event.place, score, places),
+            EventKind::Chosen(score) => {
+                let rivals = node.parent().into_iter().flat_map(Node::children);
+                let calls = place.rfind('/').map_or("", |slash| &place[..=slash]);
+                for rival in rivals.filter(|rival| considerations(*rival).next().is_none()) {
+                    self.scores.extend(
+                        option_score(rival, &[]).map(|score| (format!("{calls}{}", places.of_node(rival)), score)),
+                    );
+                }
+                self.scores.insert(place.clone(), score);
+                return self.tell(place, "chosen", format!("{name} is chosen, at {score:.2}"));
+            }
+            _ => return,
+        };
+        self.marks.insert(place.clone(), mark);
+        text.into_iter().for_each(|text| self.tell(place.clone(), mark, text));
+    }
+
+    pub(super) fn finish(&mut self, status: Status, activity: Activity<'_>, places: &Places) {
+        (self.status, self.is_suspended, self.keys) = (word(status), activity.is_suspended(), keys(activity));
+        for leaf in activity.active() {
+            self.active.push(name(leaf.node()));
+            self.marks.extend(leaf.path().into_iter().map(|place| (places.of(place), "running")));
+        }
+    }
+
+    fn tell(&mut self, place: String, mark: &'static str, text: String) {
+        if self.events.len() < MOST_EVENTS {
+            self.events.push(Happening { place, mark, text });
+        } else {
+            self.events_left_out += 1;
+        }
+    }
+
+    /// After an option's last consideration, keeps the scores if they are those of its best target so far.
+    fn consider(&mut self, place: Place<'_>, score: f64, places: &Places) {
+        let Some(option) = place.parent() else { return };
+        self.considered.push((places.of(place), score));
+        if considerations(option.node()).last().is_some_and(|last| last.id() == place.node().id()) {
+            let (considered, id) = (std::mem::take(&mut self.considered), places.of(option));
+            let total = option_score(option.node(), &considered);
+            if self.scores.get(&id).is_none_or(|&best| total > Some(best)) {
+                self.scores.extend(considered.into_iter().chain(total.map(|total| (id, total))));
+            }
+        }
+    }
+}
+
+pub(super) fn keys(activity: Activity<'_>) -> Vec<(String, Option<String>)> {
+    activity.keys().map(|(key, held)| (key.into(), held.map(values::spell))).collect()
+}
+
+fn considerations(option: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    option.children().filter(|child| child.kind() == Kind::Consider)
+}
+
+/// A trace has the total only for the winner. `None` if a setting is a parameter, whose value a trace lacks too.
+fn option_score(option: Node<'_>, considered: &[(String, f64)]) -> Option<f64> {
+    let weight = option.setting("weight").map_or(Some(1.0), |weight| match weight {
+        Value::Text(text) => text.trim().parse().ok(),
+        other => other.as_number(),
+    })?;
+    let compensates = option.setting("compensate").map_or(Some(true), Value::get)?;
+    let boost = if compensates { 1.0 - 1.0 / considered.len() as f64 } else { 0.0 };
+    Some(considered.iter().map(|(_, s)| s + s * (1.0 - s) * boost).product::<f64>() * weight)
+}
+
+fn name(node: Node<'_>) -> String {
+    match (node.kind(), node.setting("expression")) {
+        (Kind::Check | Kind::Set, Some(Value::Expression(text))) => format!("{} {text}", node.name()),
+        (Kind::On, _) => format!("on {}", node.name()),
+        (Kind::Run, _) => format!("run {}", node.name()),
+        _ => node.name().into(),
+    }
+}
+
+fn word(status: Status) -> &'static str {
+    match status {
+        Status::Success => "success",
+        Status::Failure => "failure",
+        Status::Running => "running",
+    }
+}

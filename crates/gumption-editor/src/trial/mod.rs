@@ -1,0 +1,156 @@
+//! Runs of a tree on the real engine, in which the user answers for the game.
+
+mod frame;
+mod hand;
+mod scenario;
+mod values;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use gumption::{Agent, Behavior, Branch, Event, Kind, Options, Plain, TaskKind, Tree};
+use serde::Deserialize;
+use serde_json::json;
+
+use self::{
+    frame::Frame,
+    hand::{Answers, Hand},
+    scenario::Scenario,
+};
+use crate::{
+    document::Draft,
+    error::{Error, Result},
+    folder::Folder,
+    places::Places,
+};
+
+/// The steps of one tick. It bounds the answer for a loop that never yields.
+const BUDGET: u32 = 20_000;
+/// Pages leave without a word, so the oldest trial makes way.
+const MOST_TRIALS: usize = 8;
+
+#[derive(Deserialize)]
+pub(crate) struct Start {
+    #[serde(flatten)]
+    draft: Draft,
+    main: Option<String>,
+    variables: BTreeMap<String, String>,
+    /// What each `each=` task offers, with commas between.
+    targets: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Step {
+    trial: u64,
+    seconds: f64,
+    #[serde(flatten)]
+    answers: Answers,
+    /// Keys to write first. Empty text clears one.
+    writes: BTreeMap<String, String>,
+    signals: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Trials(Mutex<BTreeMap<u64, Trial>>);
+
+struct Trial {
+    agent: Agent<Plain<Hand>>,
+    hand: Hand,
+    places: Places,
+    clock: Duration,
+    scenario: Scenario,
+}
+
+impl Trials {
+    /// Tells what the user can set. A tree that cannot run yet has that too, with the reason in place of a trial.
+    pub(crate) fn start(&self, start: Start, folder: &Folder) -> Result<serde_json::Value> {
+        let reading = start.draft.read(folder)?;
+        let mut tree = reading.tree.clone();
+        start.main.iter().try_for_each(|main| tree.set_main(main))?;
+        // Editors save a custom composite that has no children yet, which can only be run as an action.
+        let is_bare = |node: gumption::Node<'_>| node.kind() == Kind::Custom && node.children().len() == 0;
+        tree.rewrite(|node| is_bare(node).then(|| Branch::action(node.name())));
+
+        let tasks = hand::tasks(&tree);
+        let signals: BTreeSet<_> = tree.nodes().filter(|node| node.kind() == Kind::On).map(|on| on.name()).collect();
+        let mut answer = json!({
+            "main": tree.main().name(),
+            "tasks": tasks.iter().map(|(name, kind)| json!([name, kind.to_string()])).collect::<Vec<_>>(),
+            "variables": tree.variables().collect::<Vec<_>>(),
+            "signals": signals,
+        });
+        match Trial::new(tree.clone(), &tasks, start, Places::new(&reading)) {
+            Ok(trial) => {
+                let mut trials = self.lock();
+                let id = trials.last_key_value().map_or(0, |(last, _)| last + 1);
+                (answer["trial"], answer["keys"]) = (id.into(), json!(frame::keys(trial.agent.activity())));
+                trials.insert(id, trial);
+                if trials.len() > MOST_TRIALS {
+                    trials.pop_first();
+                }
+            }
+            Err(error) => answer["obstacle"] = error.to_string().into(),
+        }
+        Ok(answer)
+    }
+
+    pub(crate) fn tick(&self, step: Step) -> Result<Frame> {
+        self.lock().get_mut(&step.trial).ok_or_else(ended)?.tick(step)
+    }
+
+    /// The run so far as a scenario file, which calls its tree's file `tree`.
+    pub(crate) fn scenario(&self, trial: u64, tree: &str) -> Result<String> {
+        self.lock().get(&trial).ok_or_else(ended)?.scenario.write(tree)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, Trial>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn ended() -> Error {
+    Error::new("this run has ended, so restart it")
+}
+
+impl Trial {
+    fn new(mut tree: Tree, tasks: &[(String, TaskKind)], start: Start, places: Places) -> Result<Self> {
+        let is_given = |name: &str, text: &str| !text.is_empty() && tree.variables().any(|known| known == name);
+        let variables: BTreeMap<_, _> =
+            start.variables.into_iter().filter(|(name, text)| is_given(name, text)).collect();
+        tree.resolve(|name| variables.get(name).cloned());
+        let offers = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Targets);
+        let offered = |name| start.targets.get(name).map(|list| values::list(list)).unwrap_or_default();
+        let hand = Hand::new(offers.map(|(name, _)| (name.clone(), offered(name))).collect());
+        let behavior = Behavior::builder(&tree).registry(&hand::registry(tasks)).build()?;
+        let scenario = Scenario::new(&tree, start.main, variables, tasks, &hand.targets);
+        Ok(Self { agent: behavior.spawn_seeded(0), hand, places, clock: Duration::ZERO, scenario })
+    }
+
+    fn tick(&mut self, step: Step) -> Result<Frame> {
+        let dt = Duration::try_from_secs_f64(step.seconds).ok().filter(|dt| dt.as_secs() <= 86_400);
+        let dt = dt.ok_or_else(|| Error::new("a tick takes from 0 seconds to a day"))?;
+        self.scenario.check_room()?;
+
+        // On a copy, so that a refused write leaves the run as the scenario tells it.
+        let mut agent = self.agent.clone();
+        let write = |(key, text): (&String, &String)| Ok((key.clone(), values::write(&mut agent.board(), key, text)?));
+        let writes = step.writes.iter().map(write).collect::<Result<_>>()?;
+        let heard = step.signals.into_iter().filter(|name| agent.signal(name)).collect();
+
+        self.hand.answers = step.answers;
+        self.clock += dt;
+        let mut frame = Frame::new(self.clock);
+        let options = Options::new().budget(BUDGET).trace(|event: Event<'_>| {
+            frame.add(event, &self.places);
+            self.scenario.add(event);
+        });
+        let status = agent.tick_with(dt, &mut self.hand, options);
+        frame.finish(status, agent.activity(), &self.places);
+        self.scenario.finish_tick(dt, writes, heard, &mut self.hand.scored, status, agent.activity());
+        self.agent = agent;
+        Ok(frame)
+    }
+}

@@ -1,0 +1,59 @@
+//! Values as a user types them, and as a scenario spells them.
+
+use gumption::{Board, EntityId, Value};
+use serde_json::json;
+
+use crate::error::{Error, Result};
+
+/// What some text may mean, the plainest first: `7` is a number, unless its key holds an entity or text.
+fn readings(text: &str) -> Vec<Value> {
+    let text = text.trim();
+    if let Some(quoted) = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+        return vec![quoted.into()];
+    }
+    let coordinate = |part: &str| part.trim().parse().ok().filter(|part: &f32| part.is_finite());
+    let vector = text.split(',').map(coordinate).collect::<Option<Vec<_>>>().and_then(|parts| parts.try_into().ok());
+    let is_plain =
+        |value: &Value| matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Duration(_));
+    let entity = text.trim_start_matches('#').parse().ok().map(|id| EntityId(id).into());
+    [text.parse().ok().filter(is_plain), vector.map(Value::Vector), entity, Some(text.into())]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Text that [`readings`] takes back.
+pub(super) fn spell(value: &Value) -> String {
+    match value {
+        Value::Vector([x, y, z]) => format!("{x}, {y}, {z}"),
+        Value::Entity(EntityId(id)) => format!("#{id}"),
+        other => other.to_string(),
+    }
+}
+
+pub(super) fn list(text: &str) -> Vec<Value> {
+    text.split(',').filter(|item| !item.trim().is_empty()).map(|item| readings(item).swap_remove(0)).collect()
+}
+
+/// Writes the first reading that the key can hold, and returns it as JSON.
+pub(super) fn write(board: &mut Board<'_>, key: &str, text: &str) -> Result<serde_json::Value> {
+    let written = if text.trim().is_empty() {
+        board.clear(key).map(|()| json!(null))
+    } else {
+        let mut set = |value: &Value| board.set(key, value.clone()).map(|()| to_json(value));
+        let readings = readings(text);
+        set(&readings[0]).or_else(|refusal| readings[1..].iter().find_map(|other| set(other).ok()).ok_or(refusal))
+    };
+    written.map_err(|refusal| Error::new(refusal.to_string()))
+}
+
+pub(super) fn to_json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Duration(_) => json!({ "duration": value.to_string() }),
+        Value::Entity(EntityId(id)) => json!({ "entity": id }),
+        Value::Vector(parts) => json!(parts),
+        Value::Bool(truth) => json!(truth),
+        Value::Int(whole) => json!(whole),
+        other => other.as_number().map_or_else(|| json!(other.as_text()), |number| json!(number)),
+    }
+}
