@@ -17,7 +17,7 @@
  */
 
 /** @typedef {[left: number, top: number, width: number, height: number]} Box */
-/** @typedef {{ severity: string, message: string, help: string | null, line: number | null }} Problem */
+/** @typedef {{ severity: string, lint: string | null, message: string, help: string | null, line: number | null }} Problem */
 /** @typedef {{ name: string, title: string | null, parameters: [string, string | null][] }} Callable */
 /** @typedef {{ cards: SentCard[], trees: Callable[], problems: Problem[], used: string[] }} SentOutline */
 

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use gumption::{Builtin, Curve, Diagnostic, Kind, Manifest, Node, Subtree, Value};
+use gumption::{Builtin, Curve, Diagnostic, Kind, Linter, Manifest, Node, Subtree, Value};
 use gumption_picture::{Card, Item, Part};
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,9 @@ struct Callable {
 
 #[derive(Serialize)]
 struct Problem {
-    severity: &'static str,
+    severity: String,
+    /// The lint's name, by which it can be allowed.
+    lint: Option<&'static str>,
     message: String,
     help: Option<String>,
     line: Option<usize>,
@@ -95,7 +97,7 @@ impl Outline {
             problems.clear();
         } else if !problems.iter().any(|problem| problem.severity == "error") {
             let (message, help) = ("this is not `.bt` text".into(), Some("start with a line `tree main`".into()));
-            problems.push(Problem { severity: "error", message, help, line: Some(1) });
+            problems.push(Problem { severity: "error".into(), lint: None, message, help, line: Some(1) });
         }
         let trees = reading.tree.subtrees().filter(|tree| tree.position().is_some()).map(Callable::new).collect();
         Ok(Self { cards, trees, problems, used: reading.used })
@@ -115,14 +117,15 @@ fn problems(reading: &Reading, folder: &Folder, manifest: Option<&Manifest>) -> 
         let line = reading.line(diagnostic.position());
         let elsewhere = diagnostic.position().filter(|_| line.is_none()).map(|position| format!("{position}: "));
         Problem {
-            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            severity: diagnostic.severity().to_string(),
+            lint: diagnostic.lint().map(|lint| lint.name()),
             message: (elsewhere.unwrap_or_default() + diagnostic.message()).replace(&root, ""),
             help: diagnostic.help().map(Into::into),
             line,
         }
     };
-    let checked = reading.tree.check(manifest);
-    checked.as_deref().unwrap_or_else(|error| error.diagnostics()).iter().map(problem).collect()
+    let linter = manifest.into_iter().fold(Linter::new(), Linter::manifest);
+    linter.review(&reading.tree).diagnostics().iter().map(problem).collect()
 }
 
 struct Builder<'a> {

@@ -44,6 +44,8 @@ export class Canvas {
   #needsFit = true;
   /** @type {Card | undefined} */
   #lastSelected;
+  /** @type {string | undefined} */
+  #followed;
 
   /** @param {TreeDocument} doc @param {Playback} playback */
   constructor(doc, playback) {
@@ -53,7 +55,7 @@ export class Canvas {
     doc.onLoad.listen(() => (this.#needsFit = true));
     doc.onOutline.listen(() => this.#takeOutline());
     doc.onSelection.listen(() => this.#takeSelection());
-    playback.onChange.listen(() => this.#redraw());
+    playback.onChange.listen(() => this.#takeTick());
     new ResizeObserver(() => this.#schedule()).observe(this.element);
     this.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
   }
@@ -109,6 +111,17 @@ export class Canvas {
     if (selected?.box && selected !== this.#lastSelected) this.camera.reveal(selected.box);
     this.#lastSelected = selected;
     set(this.element, { "aria-activedescendant": selected && `card-${selected.id}` });
+    this.#redraw();
+  }
+
+  /** When something else starts to run, it is brought into view. */
+  #takeTick() {
+    const { byId } = this.#doc.outline;
+    const running = Object.entries(this.#playback.frame?.marks ?? {}).filter(([, mark]) => mark === "running");
+    const cards = running.flatMap(([id]) => byId.get(id) ?? []).filter((card) => card.box);
+    const [deepest] = cards.sort((a, b) => b.depth - a.depth);
+    if (deepest && deepest.id !== this.#followed) this.camera.reveal(boxOf(deepest));
+    this.#followed = deepest?.id;
     this.#redraw();
   }
 

@@ -22,7 +22,8 @@ export function mountProblems({ doc, canvas }) {
       if (card) doc.pick(card);
       canvas.element.focus();
     };
-    const place = problem.line !== null && html("span", { class: "quiet" }, `line ${problem.line}`);
+    const notes = [problem.lint, problem.line && `line ${problem.line}`].filter(Boolean);
+    const place = html("span", { class: "quiet" }, notes.join(" · "));
     return html("button", { class: "problem", click }, ...describeProblem(problem), place);
   };
   doc.onOutline.listen(() => {

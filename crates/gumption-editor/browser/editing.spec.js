@@ -1,0 +1,165 @@
+import { expect } from "@playwright/test";
+import { example, test } from "./editor.js";
+
+const lines = (...all) => all.map((line) => `${line}\n`).join("");
+
+test("the guard is built from an empty file by keyboard, and passes its scenario", async ({ editor }) => {
+  await editor.open({ "guard.bt": "", "guard.test.json": example("examples/guard.test.json") });
+  await editor.pick("a", "sel");
+  await editor.pick("a", "sequence reactive");
+  await editor.pick("a", "can_see? range=4");
+  await editor.pick("Enter", "chase speed=3");
+  await editor.press("ArrowLeft");
+  await editor.pick("Enter", "seq");
+  await editor.pick("a", "patrol");
+  await editor.pick("Enter", "wait");
+  await editor.save();
+  expect(editor.read("guard.bt")).toBe(
+    lines(
+      "tree guard",
+      "  selector",
+      "    sequence reactive",
+      "      can_see? range=4",
+      "      chase speed=3",
+      "    sequence",
+      "      patrol",
+      "      wait 1s",
+    ),
+  );
+  expect(editor.run("test", "guard.test.json")).toContain("1 passed, 0 failed");
+});
+
+test("nodes are dragged with their comments, and in from the palette", async ({ editor }) => {
+  await editor.open({
+    "a.bt": lines("tree a", "  selector", "    sequence", "      one", "    # why two", "    two  # quick"),
+  });
+  const body = (name) => editor.node(name).locator(".body");
+  await editor.drag(body("two"), body("sequence"), 0.1);
+  await editor.shows(lines("tree a", "  selector", "    # why two", "    two  # quick", "    sequence", "      one"));
+  await editor.drag(body("two"), body("sequence"));
+  const nested = lines("tree a", "  selector", "    sequence", "      one", "      # why two", "      two  # quick");
+  await editor.shows(nested);
+  await editor.drag(body("sequence"), body("one"), 0.9);
+  await editor.drag(editor.button("repeat"), body("selector"));
+  await editor.shows(`${nested}    repeat\n`);
+});
+
+test("keys wrap, move, copy, cut, paste, replace and unwrap", async ({ editor }) => {
+  await editor.open({ "a.bt": lines("tree a", "\tsequence", "\t\tone @first # note", "\t\ttwo") });
+  await editor.select("two");
+  await editor.pick("w", "invert");
+  await editor.press("Shift+ArrowUp");
+  await editor.shows(lines("tree a", "\tsequence", "\t\tinvert", "\t\t\ttwo", "\t\tone @first # note"));
+  await editor.settled();
+  await editor.press("Control+x", "Control+v");
+  await editor.shows(lines("tree a", "\tsequence", "\t\tone @first # note", "\t\tinvert", "\t\t\ttwo"));
+  await editor.press("u", "d", "ArrowUp", "ArrowUp");
+  await editor.pick("r", "wait 2s");
+  await editor.shows(lines("tree a", "\tsequence", "\t\twait 2s @first # note", "\t\ttwo", "\t\ttwo"));
+  await editor.press("Delete", "Delete");
+  await editor.shows(lines("tree a", "\tsequence", "\t\ttwo"));
+});
+
+test("a sibling for an only child brings a sequence with it", async ({ editor }) => {
+  await editor.open({ "a.bt": lines("tree a", "  repeat", "    one") });
+  await editor.select("one");
+  await editor.pick("Shift+Enter", "ready?");
+  await editor.shows(lines("tree a", "  repeat", "    sequence", "      ready?", "      one"));
+});
+
+test("the manifest's tasks have help and typed fields", async ({ editor, page }) => {
+  const settings = [
+    { name: "speed", type: "float", min: 0, max: 9, required: true, doc: "In metres a second." },
+    { name: "gait", type: "choice", choices: ["walk", "run"], required: false, doc: "" },
+    { name: "loud", type: "bool", required: false, doc: "" },
+    { name: "cry", type: "text", required: false, doc: "" },
+  ];
+  const manifest = (name) =>
+    JSON.stringify({ gumption_tasks: 1, tasks: [{ name, kind: "action", doc: "Goes after the player.", settings }] });
+  const files = { "a.bt": lines("tree a", "  chase   3 walk   # fast"), "tasks.json": manifest("chase") };
+  await editor.open(files, ["a.bt", "--tasks", "tasks.json"]);
+  await editor.button("chase").hover();
+  await expect(page.getByRole("complementary", { name: "Palette" })).toContainText("Goes after the player.");
+
+  await editor.select("chase");
+  await expect(editor.field("gait")).toHaveValue("walk");
+  await editor.set("speed", "12");
+  await expect(editor.node("chase")).toHaveAttribute("data-problem", "error");
+  await editor.set("speed", "");
+  await editor.set("speed", "$base * 2");
+  await editor.field("gait").selectOption("run");
+  await editor.field("loud").check();
+  await editor.set("cry", 'Stop, "thief" #1');
+  await editor.set("title", "Give chase");
+  await editor.shows(
+    lines("tree a", '  chase gait=run speed=($base * 2) loud=true cry="Stop, \\"thief\\" #1" "Give chase"   # fast'),
+  );
+
+  editor.write("tasks.json", manifest("pursue"));
+  await expect(editor.button("pursue")).toBeVisible();
+});
+
+test("typing in the text redraws the picture, with errors and lints on their nodes", async ({ editor, page }) => {
+  await editor.open({ "a.bt": "" });
+  await editor.text.fill(lines("tree a", "  sequence", "    running", "    wait soon"));
+  await expect(editor.node("wait")).toHaveAttribute("data-problem", "error");
+  await editor.select("wait");
+  await editor.set("duration", "2");
+  await expect(editor.node("wait 2s")).toHaveAttribute("data-problem", "warning");
+  await expect(page.getByRole("region", { name: "Problems" })).toContainText("unreachable · line 4");
+  await editor.select("sequence");
+  await editor.field("mode").selectOption("reactive");
+  await expect(editor.node("sequence")).toHaveClass(/reactive/);
+});
+
+test("a curve is dragged, and the drag is one step to undo", async ({ editor }) => {
+  const tree = (curve) => lines("tree a", "  utility", "    option flee", `      consider fear ${curve}`, "      hide");
+  await editor.open({ "a.bt": tree("curve=logistic") });
+  await editor.select("consider");
+  await editor.drag(editor.field("midpoint handle"), editor.settings.locator(".area"), 0.5, 0.8);
+  await editor.shows(tree("curve=logistic midpoint=0.8"));
+  await editor.button("Undo").click();
+  await editor.shows(tree("curve=logistic"));
+  await editor.field("curve").selectOption("points");
+  await editor.drag(editor.field("point 2 handle"), editor.settings.locator(".area"), 0.75, 0.25);
+  await editor.shows(tree('curve=points points="0:0 0.25:0.25 1:1"'));
+});
+
+test("a subtree is edited in place, and renaming it renames its calls", async ({ editor }) => {
+  await editor.open({ "a.bt": lines("tree a", "  run leg", "", "tree leg", "  sequence", "    walk") });
+  await editor.select("run leg");
+  await editor.press("Space", "ArrowRight");
+  await editor.pick("a", "rest");
+  await expect(editor.node("rest")).toHaveCount(2);
+  await expect(editor.node("rest").first()).toHaveAttribute("aria-selected", "true");
+  await editor.select("tree leg");
+  await editor.set("name", "first leg");
+  await editor.shows(
+    lines("tree a", "  run `first leg`", "", "tree `first leg`", "  sequence", "    walk", "    rest"),
+  );
+});
+
+test("in a tree of 2,000 nodes, only those in view are drawn, and search unfolds", async ({ editor, page }) => {
+  const branch = (_, index) => ["    sequence", `      ready_${index}?`, "      invert", `        act_${index}`];
+  await editor.open({ "a.bt": lines("tree a", "  selector", ...Array.from({ length: 500 }, branch).flat()) });
+  await editor.press("ArrowRight", "ArrowRight", "Space");
+  await expect(editor.node("selector")).toHaveAttribute("aria-expanded", "false");
+  await expect(page.getByRole("treeitem")).toHaveCount(2);
+  await editor.press("Control+f");
+  await page.keyboard.type("act_437");
+  await editor.press("Enter");
+  await expect(editor.node("act_437")).toBeInViewport();
+  expect(await page.getByRole("treeitem").count()).toBeLessThan(200);
+  await editor.press("Escape", "Delete");
+  await expect(editor.text).not.toHaveValue(/act_437/);
+});
+
+test("a file's words are never markup", async ({ editor, page }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  await editor.open({ "a.bt": lines(`tree \`${markup}\``, `  ## ${markup}`, `  \`${markup}\` "${markup}"`) });
+  await editor.select(markup);
+  await expect(editor.field("title")).toHaveValue(markup);
+  await editor.press("t");
+  await expect(page.getByRole("log")).toContainText(`${markup} starts`);
+  await expect(page.locator("img")).toHaveCount(1);
+});

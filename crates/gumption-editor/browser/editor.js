@@ -1,0 +1,117 @@
+// A fixture: `gumption edit` on a folder of its own, and a user's ways with its page.
+
+import { test as base, expect } from "@playwright/test";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+
+const ROOT = resolve(import.meta.dirname, "../../..");
+const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/gumption");
+
+export const example = (path) => readFileSync(join(ROOT, path), "utf8");
+
+export function realFile(path) {
+  const folder = resolve(ROOT, "../shared/conformance");
+  test.skip(!existsSync(folder) && process.env.CI !== "true", `there is no ${folder}`);
+  return readFileSync(join(folder, path));
+}
+
+class Editor {
+  folder = mkdtempSync(join(tmpdir(), "gumption-"));
+
+  constructor(page) {
+    this.page = page;
+    this.canvas = page.getByRole("tree");
+    this.text = page.getByRole("textbox", { name: "Text", exact: true });
+    this.settings = page.getByRole("region", { name: "Settings" });
+  }
+
+  /** Writes the files, and edits the first unless told otherwise. */
+  async open(files, words = [Object.keys(files)[0]]) {
+    for (const [name, contents] of Object.entries(files)) this.write(name, contents);
+    const options = { cwd: this.folder, stdio: ["ignore", "pipe", "inherit"] };
+    this.server = spawn(PROGRAM, ["edit", ...words, "--port", "0", "--no-open"], options);
+    const [line] = await once(createInterface(this.server.stdout), "line");
+    await this.page.goto(line.match(/http:\S+/)[0]);
+    await this.ready();
+  }
+
+  async ready() {
+    await expect(this.page).toHaveURL(/file=/);
+    await this.settled();
+  }
+
+  async settled() {
+    await expect(this.canvas).toHaveAttribute("aria-busy", "false");
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  write = (name, contents) => writeFileSync(join(this.folder, name), contents);
+  bytes = (name) => readFileSync(join(this.folder, name));
+  read = (name) => this.bytes(name).toString();
+  run = (...words) => execFileSync(PROGRAM, words, { cwd: this.folder, encoding: "utf8" });
+  node = (start) => this.canvas.locator(`[role=treeitem][aria-label^=${JSON.stringify(start)}]`);
+  button = (name) => this.page.getByRole("button", { name, exact: true });
+  field = (name) => this.settings.getByLabel(name, { exact: true });
+  shows = (text) => expect(this.text).toHaveValue(text);
+
+  async select(start) {
+    await this.settled();
+    await this.node(start).first().locator(".body").click({ force: true });
+    await expect(this.node(start).first()).toHaveAttribute("aria-selected", "true");
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Presses a key that opens a list, and takes the first match. */
+  async pick(key, typed) {
+    await this.press(key);
+    await this.page.getByRole("dialog").getByRole("combobox").fill(typed);
+    await this.press("Enter");
+  }
+
+  async set(name, value) {
+    await this.settled();
+    await this.field(name).fill(value);
+    await this.press("Enter");
+  }
+
+  /** `down` is how far down the target to let go, from 0 to 1. */
+  async drag(from, to, down = 0.5, across = 0.5) {
+    await this.settled();
+    const [start, end] = [await from.boundingBox(), await to.boundingBox()];
+    await this.page.mouse.move(start.x + start.width / 2, start.y + start.height / 2);
+    await this.page.mouse.down();
+    await this.page.mouse.move(end.x + end.width * across, end.y + end.height * down, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  async save() {
+    await this.settled();
+    await this.press("Control+s");
+    await expect(this.page.locator("#state")).toHaveText("Saved");
+  }
+
+  /** Fills in the open dialog, and waits for the file. */
+  async writeAs(name, button = "Write file") {
+    await this.page.getByLabel("File name").fill(name);
+    await this.button(button).click();
+    await expect(this.page.getByText(`Wrote ${name}`)).toBeVisible();
+  }
+}
+
+export const test = base.extend({
+  editor: async ({ page }, use) => {
+    const [editor, errors] = [new Editor(page), []];
+    page.on("pageerror", (error) => errors.push(error.stack));
+    await use(editor);
+    editor.server?.kill();
+    rmSync(editor.folder, { recursive: true });
+    expect(errors).toEqual([]);
+  },
+});

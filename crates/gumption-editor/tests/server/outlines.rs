@@ -1,0 +1,44 @@
+use serde_json::json;
+
+use crate::client::{Client, each};
+
+#[test]
+fn cards_go_by_line_and_calls_open_in_place() {
+    let client = Client::new(&[("lib.bt", "tree leg\n  walk\n")]);
+    let text = "use \"lib.bt\"\ntree main\n  sequence\n    run main\n    run leg\n";
+    let outline = client.outline(text, &["4/3"], &["4", "5"]);
+    assert_eq!(each(&outline["cards"], "id"), json!(["2", "3", "4", "4/3", "4/4", "4/5", "5", "5/u1"]));
+    assert_eq!(each(&outline["cards"], "line"), json!([2, 3, 4, 3, 4, 5, 5, null]));
+    let hidden: Vec<_> = (0..8).filter(|&index| outline["cards"][index]["box"].is_null()).collect();
+    assert_eq!(hidden, [4, 5]);
+    assert_eq!(outline["used"], json!(["lib.bt"]));
+}
+
+#[test]
+fn errors_and_lints_have_their_lines() {
+    let client = Client::new(&[]);
+    let problems = |text| client.outline(text, &[], &[])["problems"].clone();
+    let error = &problems("tree main\n  sequence\n    wait soon\n")[0];
+    assert_eq!((&error["severity"], &error["line"]), (&json!("error"), &json!(3)));
+    let lint = &problems("tree main\n  sequence\n    running\n    rest\n")[0];
+    assert_eq!((&lint["lint"], &lint["line"]), (&json!("unreachable"), &json!(4)));
+    assert_eq!(problems(" \n"), json!([]));
+    assert_eq!(problems("<root><BehaviorTree ID=\"A\"><Go/></BehaviorTree></root>")[0]["severity"], "error");
+}
+
+#[test]
+fn a_curve_is_sampled_by_the_engine() {
+    let text = "tree main\n  utility\n    option a\n      consider fear curve=polynomial exponent=3\n      hide\n";
+    let outline = Client::new(&[]).outline(text, &[], &[]);
+    assert_eq!([0, 32, 64].map(|step| outline["cards"][3]["curve"][step].clone()), [0, 125, 1000]);
+}
+
+#[test]
+fn no_start_of_a_file_upsets_it() {
+    let (client, text) =
+        (Client::new(&[]), "tree a x=1 \"T\"\n  key $k int\n  if\n    check ($k > 1)\n\trun a\ntree b\n");
+    for end in 0..=text.len() {
+        let outline = client.outline(&text[..end], &[], &["5"]);
+        assert!(end == 0 || outline["cards"] != json!([]) || outline["problems"] != json!([]), "{end}");
+    }
+}
