@@ -7,6 +7,7 @@ const chromium =
 
 export default {
   testDir: "browser",
+  projects: [{ name: "test" }, { name: "measure", testMatch: "*.measure.js" }],
   workers: 1,
   reporter: "list",
   forbidOnly: true,

@@ -90,7 +90,7 @@ test("a real Behavior3 file is edited and exported, and replaced only when told"
   await expect(page.getByText("door.json exists already")).toBeVisible();
   expect(editor.bytes("door.json")).toEqual(original);
   await editor.writeAs("knock.json");
-  expect(editor.run("convert", "knock.json", "--to", "bt")).toBe(`${before}    Knock compat.loose times=3\n`);
+  expect(editor.run("convert", "knock.json", "--to", "bt")).toBe(`${before}    Knock times=3 compat.loose\n`);
 });
 
 test("a real XML file is edited, exported, and saved as .bt", async ({ editor, page }) => {

@@ -80,13 +80,14 @@ export class Files {
     });
   }
 
-  /** Goes on in another file, to which the document has just been written. @param {string} path */
+  /** Goes on in a file to which the document has just been written, as that reads back. @param {string} path */
   moveTo(path) {
     return this.#inTurn(async () => {
       this.base = await call("open", { path });
       remember(this.#keyOf(this.#doc.path), null);
       this.clash = undefined;
       this.#doc.path = path;
+      this.#doc.replace(this.base.text);
       this.#doc.refresh();
       this.#changed();
     });

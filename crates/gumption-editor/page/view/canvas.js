@@ -36,8 +36,8 @@ export class Canvas {
   #blocks = svg("g", { class: "blocks" });
   #cards = svg("g");
   #world = svg("g", {}, this.#edges, this.#runningEdges, this.#blocks, this.#cards, this.dropMark);
-  /** @type {Map<string, { element: Element, appearance: string }>} */
-  #drawn = new Map();
+  /** @type {{ element: Element, look: string }[]} */
+  #drawn = [];
   /** @type {{ area: Box, isFar: boolean } | undefined} */
   #covered;
   #isScheduled = false;
@@ -167,11 +167,11 @@ export class Canvas {
     this.#drawBlocks(isFar ? near : []);
   }
 
-  /** @param {Card[]} cards */
+  /** An element serves any card that looks like it, as an edit renumbers and moves most cards. @param {Card[]} cards */
   #drawCards(cards) {
-    const [old, { marks, scores }] = [this.#drawn, this.#playback];
-    this.#drawn = new Map();
-    for (const card of cards) {
+    const { marks, scores } = this.#playback;
+    const spare = Map.groupBy(this.#drawn, (drawn) => drawn.look);
+    this.#drawn = cards.map((card) => {
       const state = {
         isSelected: card === this.#doc.selected,
         isMatch: this.#matches.has(card),
@@ -180,16 +180,16 @@ export class Canvas {
         score: scores.get(card.id),
       };
       const look = appearance(card, state);
-      const element = old.get(card.id)?.appearance === look ? old.get(card.id)?.element : undefined;
-      const drawn = { element: element ?? drawCard(card, state), appearance: look };
-      const transform = `translate(${boxOf(card)[0]} ${boxOf(card)[1]})`;
-      if (drawn.element.getAttribute("transform") !== transform) drawn.element.setAttribute("transform", transform);
-      this.#drawn.set(card.id, drawn);
-    }
-    for (const [id, { element }] of old) if (this.#drawn.get(id)?.element !== element) element.remove();
+      const element = spare.get(look)?.shift()?.element ?? drawCard(card, state);
+      return {
+        look,
+        element: set(element, { id: `card-${card.id}`, transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})` }),
+      };
+    });
+    for (const { element } of [...spare.values()].flat()) element.remove();
     // In document order, for those who have the page read to them.
     let next = this.#cards.firstChild;
-    for (const { element } of this.#drawn.values()) {
+    for (const { element } of this.#drawn) {
       if (element === next) next = element.nextSibling;
       else this.#cards.insertBefore(element, next);
     }

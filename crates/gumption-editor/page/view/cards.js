@@ -37,10 +37,10 @@ export function curvePath(samples, [left, top, width, height]) {
   return `M${samples.map((score, index) => `${x(index)} ${(top + height * (1 - score / 1000)).toFixed(1)}`).join("L")}`;
 }
 
-/** All that its drawing depends on, which is not its position. @param {Card} card @param {CardState} state */
+/** All that its drawing depends on, which is neither its id nor its position. @param {Card} card @param {CardState} state */
 export function appearance(card, state) {
-  const { text, family, kind, isReactive, curve, worst, problems, size, depth, line, id } = card;
-  return JSON.stringify([text, family, kind, isReactive, curve, worst, problems, size, depth, !line, id, state]);
+  const { text, family, kind, isReactive, curve, worst, problems, size, depth, line } = card;
+  return JSON.stringify([text, family, kind, isReactive, curve, worst, problems, size, depth, !line, state]);
 }
 
 /** @param {Card} card @param {CardState} state */
@@ -59,7 +59,6 @@ export function drawCard(card, { isSelected, isMatch, isFolded, mark, score }) {
   return svg(
     "g",
     {
-      id: `card-${card.id}`,
       class: `card ${card.family} ${classes.join(" ")}`,
       role: "treeitem",
       "aria-label": labelOf(card),

@@ -51,7 +51,7 @@ export async function save(app) {
 /** @param {App} app */
 export function exportTree({ doc, files }) {
   const contents = () => ({ draft: doc.draft, text: doc.text, encoding: files.base.encoding });
-  askToWrite("Export", stem(doc.path), FORMATS, contents);
+  askToWrite("Export", stem(doc.path), FORMATS, contents, (path) => path === doc.path && files.moveTo(path));
 }
 
 /** A scenario names its tree's file, so that must hold what was run. @param {App} app */
@@ -137,7 +137,7 @@ export function mountBanners({ files, doc }) {
       return;
     const losses = () =>
       showDialog(
-        "Found in the conversion",
+        "Problems in the original",
         "form",
         base.losses.map((loss) => html("p", {}, ...prose(loss))),
       );
@@ -156,7 +156,7 @@ export function mountBanners({ files, doc }) {
         banner(
           "note",
           `${doc.path} is shown as \`.bt\` text. Save it as that, or export it.`,
-          base.losses.length > 0 && button(counted(base.losses.length, "warning"), losses),
+          base.losses.length > 0 && button(`${counted(base.losses.length, "problem")} in the original`, losses),
         ),
     ]);
   });

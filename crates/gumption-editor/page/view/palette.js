@@ -8,6 +8,8 @@ import { chip, icon } from "./icons.js";
 /** @import { Entry } from "../model/catalog.js" */
 /** @import { Pointer } from "./pointer.js" */
 
+/** Of one group. More would slow every frame, and bury the groups below. */
+const MOST_ROWS = 60;
 const HINT = "Click a node to add it by the selection, or drag it into the tree.";
 
 /** @param {App} app @param {Pointer} pointer */
@@ -35,19 +37,18 @@ export function mountPalette({ doc, catalog, editing, canvas }, pointer) {
       html("span", {}, entry.label),
     );
   };
+  const group = (/** @type {[string, Entry[]]} */ [title, entries]) => [
+    html("h3", {}, title),
+    ...entries.slice(0, MOST_ROWS).map(row),
+    entries.length > MOST_ROWS && html("small", {}, `Filter to find ${entries.length - MOST_ROWS} more.`),
+  ];
   const show = () => {
     const wanted = filter.value.trim().toLowerCase();
     const entries = catalog
       .entries(doc.outline)
       .filter(({ label, help }) => `${label} ${help}`.toLowerCase().includes(wanted));
     if (shown === (shown = JSON.stringify(entries))) return;
-    fill(
-      list,
-      entries.flatMap((entry, index) => [
-        entry.group !== entries[index - 1]?.group && html("h3", {}, entry.group),
-        row(entry),
-      ]),
-    );
+    fill(list, [...Map.groupBy(entries, (entry) => entry.group)].flatMap(group));
   };
   list.addEventListener("pointerleave", () => fill(help, [HINT]));
   fill(part("palette"), [html("label", { class: "search" }, icon("search"), filter), list, help]);

@@ -9,6 +9,8 @@ import { fill, html, part } from "./dom.js";
 const LINE_HEIGHT = 19;
 /** Typing after a pause of this many milliseconds is a new step to undo. */
 const PAUSE = 1000;
+/** A text area lays out all its lines at each change, so past this many it waits for a pause or for the focus. */
+const LONG = 300;
 const TOKEN =
   /(?<string>"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|'[^']*')|(?<comment>#.*)|(?<variable>\$\w+|<[\w.-]+>|@[\w.-]+)|(?<setting>[\w.]+=(?!=))|(?<number>(?<![\w.])-?\d[\w.]*)|[\w.]+/g;
 
@@ -19,6 +21,7 @@ export class Source {
   #numbers = html("div", { class: "numbers", "aria-hidden": true });
   #lines = split("");
   #typing = { until: 0 };
+  #overdue = 0;
 
   /** @param {App} app */
   constructor({ doc }) {
@@ -28,6 +31,7 @@ export class Source {
     doc.onText.listen(() => this.#takeText());
     doc.onOutline.listen(() => this.#paint());
     doc.onSelection.listen(() => this.#takeSelection());
+    area.addEventListener("focus", () => this.#fillArea());
     area.addEventListener("input", () => this.#type());
     area.addEventListener("scroll", () => this.#paint());
     area.addEventListener("keydown", (event) => this.#press(event));
@@ -40,8 +44,15 @@ export class Source {
   }
 
   #takeText() {
-    const area = this.#area;
     this.#lines = split(this.#doc.text);
+    clearTimeout(this.#overdue);
+    const isJustOpened = this.#doc.past.length === 0;
+    if (isJustOpened || this.#lines.length < LONG || this.#area === document.activeElement) this.#fillArea();
+    else this.#overdue = setTimeout(() => this.#fillArea(), PAUSE);
+  }
+
+  #fillArea() {
+    const area = this.#area;
     const [old, text] = [area.value, this.#lines.map((line) => line.text).join("\n")];
     if (old !== text) {
       // Only what differs is replaced, which keeps the scroll and is quick in a long text.
@@ -51,7 +62,7 @@ export class Source {
       while (kept < shortest - start && old.at(-kept - 1) === text.at(-kept - 1)) kept++;
       area.setRangeText(text.slice(start, text.length - kept), start, old.length - kept, "end");
     }
-    this.#paint();
+    this.#takeSelection();
   }
 
   #type() {

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Agent, Behavior, Branch, Event, Kind, Options, Plain, TaskKind, Tree};
+use gumption::{Agent, Behavior, Event, Kind, Options, Plain, TaskKind, Tree};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -70,9 +70,6 @@ impl Trials {
         let reading = start.draft.read(folder)?;
         let mut tree = reading.tree.clone();
         start.main.iter().try_for_each(|main| tree.set_main(main))?;
-        // Editors save a custom composite that has no children yet, which can only be run as an action.
-        let is_bare = |node: gumption::Node<'_>| node.kind() == Kind::Custom && node.children().len() == 0;
-        tree.rewrite(|node| is_bare(node).then(|| Branch::action(node.name())));
 
         let tasks = hand::tasks(&tree);
         let signals: BTreeSet<_> = tree.nodes().filter(|node| node.kind() == Kind::On).map(|on| on.name()).collect();
