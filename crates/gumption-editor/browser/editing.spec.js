@@ -67,6 +67,14 @@ test("a sibling for an only child brings a sequence with it", async ({ editor })
   await editor.shows(lines("tree a", "  repeat", "    sequence", "      ready?", "      one"));
 });
 
+test("under random, the weight stays with the place", async ({ editor }) => {
+  await editor.open({ "a.bt": lines("tree a", "  random", "    one weight=3") });
+  await editor.select("one");
+  await editor.pick("w", "invert");
+  await editor.pick("r", "repeat 2");
+  await editor.shows(lines("tree a", "  random", "    repeat 2 weight=3", "      one"));
+});
+
 test("the manifest's tasks have help and typed fields", async ({ editor, page }) => {
   const settings = [
     { name: "speed", type: "float", min: 0, max: 9, required: true, doc: "In metres a second." },

@@ -98,9 +98,9 @@ class Editor {
   }
 
   /** Fills in the open dialog, and waits for the file. */
-  async writeAs(name, button = "Write file") {
+  async writeAs(name) {
     await this.page.getByLabel("File name").fill(name);
-    await this.button(button).click();
+    await this.button("Write file").click();
     await expect(this.page.getByText(`Wrote ${name}`)).toBeVisible();
   }
 }

@@ -91,6 +91,13 @@ test("a real Behavior3 file is edited and exported, and replaced only when told"
   expect(editor.bytes("door.json")).toEqual(original);
   await editor.writeAs("knock.json");
   expect(editor.run("convert", "knock.json", "--to", "bt")).toBe(`${before}    Knock times=3 compat.loose\n`);
+
+  await editor.button("Export").click();
+  await editor.button("Write file").click();
+  await editor.button("Replace it").click();
+  await expect(page.getByText("Wrote door.json")).toBeVisible();
+  expect(editor.read("door.json")).toBe(editor.read("knock.json"));
+  await expect(page.locator("#state")).toHaveText("Converted");
 });
 
 test("a real XML file is edited, exported, and saved as .bt", async ({ editor, page }) => {

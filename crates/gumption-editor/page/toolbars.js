@@ -94,7 +94,7 @@ export function mountToolbars(app, commands) {
   const update = () => {
     document.title = `${files.isDirty ? "• " : ""}${doc.path || "No file"} – gumption`;
     relabel(file, "file", doc.path || "Open a file");
-    const saved = files.base.isConverted ? "Converted" : files.base.version === null ? "New file" : "Saved";
+    const saved = files.base.isConverted ? "Converted" : files.base.version === null ? "Not on disk" : "Saved";
     state.textContent = !doc.path ? "" : files.isDirty ? "Unsaved changes" : saved;
     state.classList.toggle("dirty", files.isDirty);
     undo.disabled = doc.past.length === 0;

@@ -134,8 +134,18 @@ export class Editing {
   wrap(content) {
     this.#withSelected((card) => {
       if (["tree", "key", "consider"].includes(card.kind)) this.#refuse(`A \`${card.kind}\` cannot be wrapped.`);
-      else this.#doc.apply(edits.wrap(this.#doc.lines, card, content));
+      else if (card.parent?.kind !== "random") this.#doc.apply(edits.wrap(this.#doc.lines, card, content));
+      else {
+        const { lines } = edits.rewrite(this.#doc.lines, card, this.words(card).withSetting("weight", ""));
+        this.#doc.apply(edits.wrap(lines, card, content + this.#share(card)));
+      }
     });
+  }
+
+  /** Under `random`, a weight belongs to the place and not to the node. @param {Card} card */
+  #share(card) {
+    const weight = card.parent?.kind === "random" && this.words(card).setting("weight");
+    return weight ? ` weight=${weight.value}` : "";
   }
 
   unwrap() {
@@ -147,7 +157,10 @@ export class Editing {
 
   /** @param {string} content */
   replace(content) {
-    this.rewrite((words) => words.withContent(content));
+    this.#withSelected((card) => {
+      if (card.kind === "tree") this.#refuse("A `tree` cannot be replaced.");
+      else this.rewrite((words) => words.withContent(content + this.#share(card)));
+    });
   }
 
   duplicate() {

@@ -112,9 +112,9 @@ export class Files {
         () => undefined,
         (/** @type {Error} */ error) => error.message,
       );
+      if (!trouble) this.#doc.recover();
       if (trouble === this.trouble) continue;
       this.trouble = trouble;
-      if (!trouble) this.#doc.recover();
       this.onChange.send();
     }
   }
@@ -133,13 +133,13 @@ export class Files {
 
   /** @param {Opened} disk */
   #meet(disk) {
+    // A deleted file's text stays. It often comes back a moment later, as in a checkout.
+    if (disk.version === null) disk = { ...this.base, version: null };
     const isNews = disk.text !== this.base.text && disk.text !== this.#doc.text;
-    // When the file is deleted, the text stays as unsaved work.
-    const isGone = disk.version === null;
-    this.clash = isNews && this.isDirty && !isGone ? disk : undefined;
+    this.clash = isNews && this.isDirty ? disk : undefined;
     if (!this.clash) {
       this.base = disk;
-      if (isNews && !isGone) this.#doc.replace(disk.text);
+      if (isNews) this.#doc.replace(disk.text);
     }
     this.#changed();
   }

@@ -139,9 +139,9 @@ export class Words {
     return this.#splice(this.#head.start, this.#head.end, head);
   }
 
-  /** Another node in its place, with the same label, title and comment. @param {string} content */
+  /** Another node in its place, with the same label, title, properties and comment. @param {string} content */
   withContent(content) {
-    const notes = this.all.filter((word) => word.role === "label" || word.role === "title");
+    const notes = this.all.filter(({ role, key }) => role === "label" || role === "title" || key?.startsWith("meta."));
     const kept = notes.map((word) => this.#line.slice(word.start, word.end));
     return this.#splice(this.#head.start, this.#end, [content, ...kept].join(" "));
   }

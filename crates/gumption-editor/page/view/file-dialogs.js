@@ -85,15 +85,20 @@ function askToWrite(title, name, formats, contents, then) {
     { "aria-label": "Format" },
     ...formats.map((format) => html("option", {}, format.name)),
   );
-  const [message, submit] = [html("p", { class: "refusal", role: "alert" }), html("button", { class: "primary" })];
-  let replace = false;
+  const message = html("p", { class: "refusal", role: "alert" });
+  // A button of its own, which neither a second Enter nor a double click reaches.
+  const overwrite = html(
+    "button",
+    { type: "button", class: "plain danger", click: (event) => write(event, true) },
+    "Replace it",
+  );
 
   const ask = (refusal = "", isTaken = false) => {
-    replace = isTaken;
-    fill(message, prose(refusal));
-    submit.textContent = replace ? "Replace" : "Write file";
+    fill(message, refusal ? prose(refusal) : []);
+    overwrite.hidden = !isTaken;
   };
-  const write = async (/** @type {Event} */ event) => {
+  /** @param {Event} event @returns {Promise<void>} */
+  const write = async (event, replace = false) => {
     event.preventDefault();
     const target = path.value.trim();
     try {
@@ -116,7 +121,13 @@ function askToWrite(title, name, formats, contents, then) {
     formats.length > 1 && html("label", {}, "Format", select),
     html("label", {}, "File name", path),
     message,
-    html("footer", {}, html("button", { type: "button", class: "plain", click: () => close() }, "Cancel"), submit),
+    html(
+      "footer",
+      {},
+      overwrite,
+      html("button", { type: "button", class: "plain", click: () => close() }, "Cancel"),
+      html("button", { class: "primary" }, "Write file"),
+    ),
   );
   ask();
   const close = showDialog(title, "form", [form]);

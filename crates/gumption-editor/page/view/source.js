@@ -16,7 +16,13 @@ const TOKEN =
 
 export class Source {
   #doc;
-  #area = html("textarea", { "aria-label": "Text", wrap: "off", spellcheck: "false", autocapitalize: "off" });
+  #area = html("textarea", {
+    "aria-label": "Text",
+    placeholder: "The same tree, as text",
+    wrap: "off",
+    spellcheck: "false",
+    autocapitalize: "off",
+  });
   #colours = html("div", { class: "colours", "aria-hidden": true });
   #numbers = html("div", { class: "numbers", "aria-hidden": true });
   #lines = split("");
