@@ -88,7 +88,7 @@ impl Memory {
         let grounds = self.way_to(locus).because(self.tick);
         let line = match self.suspended_at {
             Some(site) => format!("{name} has not ended, and {}", self.out_of_steps(site)),
-            None if grounds.is_empty() && self.runs[&locus].began.is_some() => {
+            None if grounds.is_empty() && self.runs.get(&locus).is_some_and(|run| run.began.is_some()) => {
                 format!("doing {name}, which nothing comes before")
             }
             None => format!("doing {name}{grounds}"),

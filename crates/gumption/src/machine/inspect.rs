@@ -92,9 +92,17 @@ impl<'a> Activity<'a> {
                 let leaf = Some(self.leaf(frame, lane)).filter(|leaf| leaf.is_live() && !leaf.has(Leaf::RESTART))?;
                 let op = self.program.op(leaf.pc());
                 let callee = matches!(op.code, Code::Call { .. }).then(|| self.since(frame, lane) as u32);
-                (!matches!(op.code, Code::Fork { .. })).then_some((Locus { frame, site: op.site }, callee))
+                let has_leaf_below =
+                    matches!(op.code, Code::Fork { first_lane, .. } if self.has_leaf_in(frame, first_lane));
+                (!has_leaf_below).then_some((Locus { frame, site: op.site }, callee))
             },
         )
+    }
+
+    /// A parallel can be undecided with no child running, if it tries some of them again in the next tick.
+    fn has_leaf_in(self, frame: u32, first_lane: u32) -> bool {
+        let last = (first_lane..).find(|&lane| self.program.lane(lane).is_last).unwrap_or(first_lane);
+        (first_lane..=last).any(|lane| !self.leaf(frame, lane).is_empty())
     }
 
     /// The site of the option that each utility node last ran, unless that failed.

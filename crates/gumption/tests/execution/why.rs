@@ -112,6 +112,12 @@ fn built_in_nodes_say_what_they_went_by() {
 }
 
 #[test]
+fn a_parallel_with_no_child_running_is_what_the_agent_is_doing() {
+    let mut waiter = Watched::new("parallel success=2\n  if compat.skip\n   ready?\n   go\n  success", "ready=F");
+    assert_eq!(waiter.after(2), "doing `parallel`, which nothing comes before\n`parallel` started at tick 0");
+}
+
+#[test]
 fn a_failure_gives_its_reason_or_its_fault() {
     let tree = gumption::Tree::parse("tree main\n  selector\n    build\n    wait $rest").unwrap();
     let mut registry = gumption::Registry::<gumption::Plain<()>>::new();
