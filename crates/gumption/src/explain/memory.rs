@@ -198,6 +198,13 @@ impl Memory {
             && self.open.contains(&locus)
             && self.runs[&locus].round == self.round;
         let path = if is_entered { Vec::new() } else { self.outline.path(locus.site) };
+        // The clean-up after an abort comes when its branch has ended, and does not start that again.
+        let is_late_clean_up = |step: &[u32]| {
+            self.outline.kind(step[0]) == Kind::Finally
+                && step[1] != step[0] + 1
+                && !self.is_open(Locus { site: step[0], ..locus })
+        };
+        let path = &path[path.windows(2).position(is_late_clean_up).map_or(0, |depth| depth + 1)..];
         for (depth, &site) in path.iter().enumerate() {
             let step = Locus { site, ..locus };
             let run = self.runs.entry(step).or_default();

@@ -118,6 +118,16 @@ fn a_parallel_with_no_child_running_is_what_the_agent_is_doing() {
 }
 
 #[test]
+fn a_clean_up_after_an_abort_does_not_hide_its_cause() {
+    let root = "sequence reactive\n  safe?\n  finally\n   work\n   tidy!";
+    let mut worker = Watched::new(root, "safe=SF work=R tidy=S");
+    assert_eq!(
+        worker.after(2),
+        "`work` was aborted at the end of `sequence`\nthe tree failed because `safe` was false"
+    );
+}
+
+#[test]
 fn a_failure_gives_its_reason_or_its_fault() {
     let tree = gumption::Tree::parse("tree main\n  selector\n    build\n    wait $rest").unwrap();
     let mut registry = gumption::Registry::<gumption::Plain<()>>::new();
