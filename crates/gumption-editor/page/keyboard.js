@@ -49,12 +49,12 @@ export function listenToKeys({ doc, editing, canvas }, commands) {
     });
   /** The clipboard cannot wait for the outline, so what has to wait is written to it later. @param {DataTransfer} clipboard */
   const copy = (clipboard) => {
-    const mustWait = doc.isBusy;
-    doc.whenCurrent(() => {
+    const put = (/** @type {(text: string) => unknown} */ write) => {
       const text = editing.copy();
-      if (text && mustWait) navigator.clipboard.writeText(text);
-      else if (text) clipboard.setData("text/plain", text);
-    });
+      if (text) write(text);
+    };
+    if (doc.isCurrent) put((text) => clipboard.setData("text/plain", text));
+    else doc.whenCurrent(() => put((text) => navigator.clipboard.writeText(text)));
   };
   onClipboard("copy", copy);
   onClipboard("cut", (clipboard) => {

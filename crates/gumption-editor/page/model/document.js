@@ -52,6 +52,11 @@ export class TreeDocument {
     return this.#refreshing !== undefined || this.#isStale;
   }
 
+  /** Whether the outline's line numbers are those of the text, though a new layout may be on its way. */
+  get isCurrent() {
+    return this.#moves.length === 0 && this.#waiting.length === 0;
+  }
+
   /** @param {string} path @param {string} text */
   load(path, text) {
     this.path = path;
@@ -143,8 +148,8 @@ export class TreeDocument {
     if (!isCall && card.children.length === 0) return;
     const set = isCall ? this.#opened : this.#folded;
     if (!set.delete(card.id)) set.add(card.id);
-    this.select(card);
     this.refresh();
+    this.select(card);
   }
 
   /** Runs `work` when the outline shows the text, so that quick keys never act on old line numbers. @param {() => void} work */

@@ -42,7 +42,7 @@ export class Editing {
   #hasRoom(parent, kind, leaving) {
     if (HOMES.has(kind)) return parent.kind === HOMES.get(kind);
     if (["utility", "switch"].includes(parent.kind) || kind === "tree") return false;
-    const others = parent.below.filter((child) => child !== leaving && !HOMES.has(child.kind));
+    const others = parent.below.filter((child) => child.id !== leaving?.id && !HOMES.has(child.kind));
     return others.length < (["tree", "option"].includes(parent.kind) ? 1 : this.#catalog.mostChildren(parent));
   }
 
@@ -51,7 +51,7 @@ export class Editing {
     const card = this.#doc.outline.home(shown);
     const parent = side === "inside" ? card : card?.parent;
     if (!card || !parent || !this.#hasRoom(parent, kind, moving)) return undefined;
-    if (moving && ancestry(card).includes(moving)) return undefined;
+    if (ancestry(card).some((above) => above.id === moving?.id)) return undefined;
     const before = side === "inside" ? undefined : parent.below[parent.below.indexOf(card) + Number(side === "after")];
     // Keys and considerations come ahead of the branch that they belong to.
     const body = parent.below.find((child) => !HOMES.has(child.kind));

@@ -20,7 +20,7 @@ const FORMATS = [
 const stem = (path) => path.replace(/(\.test)?\.[^./]*$/, "");
 
 /** @param {App} app */
-export async function pickFile({ files }) {
+export async function pickFile({ files, doc }) {
   const listing = await files.list();
   const offer = (/** @type {string} */ typed) => {
     const found = listing.files.filter((path) => path.toLowerCase().includes(typed.toLowerCase()));
@@ -31,7 +31,12 @@ export async function pickFile({ files }) {
       ...(isWanted ? [{ label: fresh, family: "add", help: "A new file." }] : []),
     ];
   };
-  showPicker("Open a file", "Part of its name, or a name for a new one", offer, ({ label }) => files.open(label));
+  showPicker(
+    "Open a file",
+    "Part of its name, or a name for a new one",
+    offer,
+    ({ label }) => label !== doc.path && files.open(label),
+  );
 }
 
 /** A converted file is never saved over, so it asks for a name. Returns whether it is saved by now. @param {App} app */

@@ -77,7 +77,7 @@ export class Pointer {
    */
   #drag(start, { family, label }, load, drop, click) {
     const ghost = html("div", { class: "ghost" }, chip(family), label);
-    const { text } = this.#doc;
+    const { text, isCurrent } = this.#doc;
     let last = start;
     const scroll = () => {
       if (!ghost.isConnected) return;
@@ -99,7 +99,7 @@ export class Pointer {
       ghost.remove();
       set(this.#canvas.dropMark, { d: undefined });
       // The lines must still be those that the drag began on.
-      if (target && this.#doc.text === text && !this.#doc.isBusy) drop(target.spot);
+      if (target && isCurrent && this.#doc.isCurrent && this.#doc.text === text) drop(target.spot);
     });
   }
 

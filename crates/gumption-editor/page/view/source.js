@@ -106,7 +106,7 @@ export class Source {
 
   #selectCaretLine() {
     const card = this.#doc.outline.byId.get(`${this.#caretLine}`);
-    if (card && !this.#doc.isBusy && card.line !== this.#doc.selected?.line) this.#doc.select(card);
+    if (card && this.#doc.isCurrent && card.line !== this.#doc.selected?.line) this.#doc.select(card);
   }
 
   #takeSelection() {

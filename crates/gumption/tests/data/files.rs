@@ -57,3 +57,15 @@ fn errors_and_faults_point_into_the_used_file() {
     run.tick();
     assert!(run.fault().ends_with("b.bt:2:3: `$x` has no value"));
 }
+
+#[test]
+fn files_can_come_from_a_function() {
+    let tree = Tree::read_file_with("pack/main.bt", |path| match path.file_name().and_then(|name| name.to_str()) {
+        Some("main.bt") => Ok(b"use \"leg.bt\"\nuse \"lost.bt\"\ntree main\n  run leg".into()),
+        Some("leg.bt") => Ok(b"tree leg\n  walk".into()),
+        _ => Err(std::io::Error::other("it is not in the pack")),
+    });
+    assert_eq!(tree.subtrees().map(|subtree| subtree.name()).collect::<Vec<_>>(), ["main", "leg"]);
+    let found = problems(&tree.check(None).unwrap_err());
+    assert!(matches!(&found[..], [only] if only.starts_with("main.bt:2:5") && only.ends_with("not in the pack")));
+}
