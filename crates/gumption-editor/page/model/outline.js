@@ -17,7 +17,7 @@
 
 /** @typedef {Omit<SentCard, "parent" | "line"> & Links} Card */
 
-const SEVERITIES = ["error", "warning", "hint"];
+export const SEVERITIES = ["error", "warning", "hint"];
 
 /** The calls that a card is shown under. @param {string} id */
 export const callsOf = (id) => id.slice(0, id.lastIndexOf("/") + 1);

@@ -1,10 +1,14 @@
 // The list of errors and lints.
 
+import { SEVERITIES } from "../model/outline.js";
 import { counted, fill, html, part, prose } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Problem } from "../types.js" */
+
+/** The list is made anew at each edit, and hundreds of rows would cost more than the picture. */
+const FIRST_ROWS = 12;
 
 /** @param {Problem} problem */
 export function describeProblem({ severity, message, help }) {
@@ -31,10 +35,13 @@ export function mountProblems({ doc, canvas }) {
     const count = (/** @type {string} */ severity) =>
       problems.filter((problem) => problem.severity === severity).length;
     element.hidden = problems.length === 0;
-    summary.textContent = ["error", "warning", "hint"]
-      .filter(count)
+    summary.textContent = SEVERITIES.filter(count)
       .map((severity) => counted(count(severity), severity))
       .join(", ");
-    fill(list, problems.map(row));
+    const worstFirst = SEVERITIES.flatMap((severity) => problems.filter((problem) => problem.severity === severity));
+    const showAll = () => fill(list, worstFirst.map(row));
+    const more =
+      problems.length > FIRST_ROWS && html("button", { class: "flat", click: showAll }, `Show all ${problems.length}`);
+    fill(list, [...worstFirst.slice(0, FIRST_ROWS).map(row), more]);
   });
 }
