@@ -16,9 +16,6 @@ use tasks::Sentry;
 
 const FRAME: Duration = Duration::from_millis(40);
 
-/// The keys that tune the guard. Nothing writes them, so they follow their `initial` through an edit.
-const RANGES: [&str; 2] = ["notices", "follows"];
-
 /// The game.
 pub struct Guard {
     yard: Yard,
@@ -47,16 +44,6 @@ impl Guard {
     /// The world.
     pub fn yard(&self) -> &Yard {
         &self.yard
-    }
-
-    fn catch_up(&mut self) -> Carryover {
-        let report = self.agent.catch_up(&mut Sentry { yard: &mut self.yard });
-        let recruit = self.agent.behavior().spawn();
-        for (key, metres) in recruit.activity().keys().filter(|(key, _)| RANGES.contains(key)) {
-            // The two agents have the same keys.
-            _ = metres.map(|metres| self.agent.board().set(key, metres.clone()));
-        }
-        report
     }
 }
 
@@ -87,7 +74,7 @@ impl Game for Guard {
 
     fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
         self.agent.behavior().clone().reload(tree)?;
-        Ok(self.catch_up())
+        Ok(self.agent.catch_up(&mut Sentry { yard: &mut self.yard }))
     }
 
     fn save(&self) -> Result<Save, Error> {
@@ -95,10 +82,9 @@ impl Game for Guard {
     }
 
     fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
-        let Saved { yard, agent, clock } = save.data()?;
-        let (agent, report) = Agent::from_save(&Behavior::new(tree)?, &agent)?;
-        let mut guard = Self { yard, agent, clock };
-        guard.catch_up();
-        Ok((guard, report))
+        let Saved { mut yard, agent, clock } = save.data()?;
+        let (mut agent, report) = Agent::from_save(&Behavior::new(tree)?, &agent)?;
+        agent.catch_up(&mut Sentry { yard: &mut yard });
+        Ok((Self { yard, agent, clock }, report))
     }
 }

@@ -90,11 +90,12 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
         old.send_shared();
         new.share(&shared);
     }
-    copy_keys(
-        &mut old,
-        &mut new,
-        matching.keys.iter().copied().filter(|&(slot, _)| (slot as usize) < programs[0].keys.own),
-    );
+    // A key that is at its initial value takes the new version's, so that an edit to it tunes running agents.
+    let (keys, board) = (&programs[0].keys, old.board());
+    let is_changed =
+        |slot: u32| (slot as usize) < keys.own && board.load(slot) != keys.keys[slot as usize].initial.as_ref();
+    let changed: Vec<(u32, u32)> = matching.keys.iter().copied().filter(|&(slot, _)| is_changed(slot)).collect();
+    copy_keys(&mut old, &mut new, changed.into_iter());
 
     let ([old_program, new_program], old_row, new_row) = (programs, old.index, new.index);
     let old = Side { program: old_program, parts: old.split(old_program), row: old_row, first_column: 0 };

@@ -50,6 +50,20 @@ fn an_edit_elsewhere_restarts_neither_a_running_action_nor_its_timers() {
 }
 
 #[test]
+fn a_key_at_its_initial_value_follows_an_edit_to_it_and_any_other_keeps_its_value() {
+    let tree = |keys: &str| Tree::parse(&format!("tree main\n{keys} work dig")).unwrap();
+    let before = tree(" key $range int initial=4\n key $coins int initial=0\n key $speed int\n");
+    let (mut behavior, mut log) = (Behavior::<Log>::new(&before).unwrap(), Log::default());
+    let mut agent = behavior.spawn();
+    agent.board().set("coins", 7).unwrap();
+    behavior
+        .reload(&tree(" key $range int initial=9\n key $coins int initial=1\n key $speed int initial=2\n"))
+        .unwrap();
+    agent.catch_up(&mut log);
+    assert_eq!(["range", "coins", "speed"].map(|key| agent.board().get::<i64>(key)), [9, 7, 2].map(Some));
+}
+
+#[test]
 fn the_report_lists_what_was_kept_and_what_was_not_for_a_whole_crowd() {
     let start = "sequence\n  set $a = 1; $b = 2\n  cooldown 9s @once\n   success\n  parallel\n   wait 5s";
     let before = tree(&format!("{start}\n   work dig\n   limit 1\n    success"));
