@@ -49,11 +49,15 @@ impl<T: Tasks> Clone for Job<T> {
 /// Abilities for one kind need not want the same data, so each gets only what it has keys for.
 fn fill<T: Tasks>(mut agent: Agent<T>, request: &Request) -> Result<Agent<T>, Box<str>> {
     let is_missing = |name| request.data().all(|(key, _)| key != name);
-    let mut parameters = agent.behavior().tree().main().parameters();
-    if let Some((name, _)) = parameters.find(|&(name, default)| default.is_none() && is_missing(name)) {
-        return Err(format!("it needs `{name}`").into());
+    for (name, default) in agent.behavior().tree().main().parameters() {
+        match (default, is_missing(name)) {
+            (None, true) => return Err(format!("it needs `{name}`").into()),
+            (Some(_), false) => {
+                return Err(format!("its default fixes `{name}`; make that `key ${name} initial=...`").into());
+            }
+            _ => {}
+        }
     }
-    drop(parameters);
     for (key, value) in request.data() {
         if keys(&agent).any(|name| name == key) {
             agent.board().set(key, value.clone()).map_err(|error| format!("{error}"))?;

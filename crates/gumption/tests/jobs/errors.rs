@@ -5,7 +5,7 @@ use gumption::{
 
 use crate::yard::{ANN, Jobs, SECOND, Yard, behavior};
 
-const BUILD: &str = "tree build seconds\n  key $at float\n  toil $seconds";
+const BUILD: &str = "tree build seconds tool=axe\n  key $at float\n  toil $seconds";
 
 #[test]
 fn a_request_that_no_ability_could_serve_is_refused() {
@@ -15,6 +15,7 @@ fn a_request_that_no_ability_could_serve_is_refused() {
         (Request::new("biuld"), "no job serves the kind `biuld` (known: `build`)"),
         (Request::new("build"), "`build` does not fit the ability of `builder`: it needs `seconds`"),
         (build().with("ta", 1), "no ability for `build` has the key `ta` (known: `at`, `seconds`)"),
+        (build().with("tool", 1), "`build seconds=1 tool=1` does not fit the ability of `builder`: its default fixes"),
         (build().with("at", true), "`build seconds=1 at=true` does not fit the ability of `builder`: `$at` "),
     ] {
         let message = jobs.post(request).unwrap_err().to_string();
