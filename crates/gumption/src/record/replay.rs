@@ -14,7 +14,6 @@ use crate::{
     diagnostic::Error,
     machine::{Note, carry},
     save::{Reader, Tokens, refuse},
-    script::Slots,
     tree::Tree,
 };
 
@@ -203,12 +202,6 @@ fn restore(
 
     let (programs, mut heir) = ([cast.program(), &edit.behavior.engine().program], edit.behavior.spawn());
     carry(programs, &edit.matching, agent.parts().1, heir.parts().1);
-    // A key that nothing has written would have the edited tree's initial value.
-    for &(from, to) in &edit.matching.keys {
-        if agent.activity().own_keys().get(from).is_some_and(|(key, value)| value == key.initial.as_ref()) {
-            _ = heir.board().store(to, programs[1].keys.keys[to as usize].initial.clone());
-        }
-    }
     Ok((heir, cast))
 }
 
