@@ -113,7 +113,8 @@ impl Curve {
                 }
             }
         };
-        y.clamp(0.0, 1.0)
+        // Adding zero turns the -0 at the start of a falling range into 0.
+        y.clamp(0.0, 1.0) + 0.0
     }
 }
 

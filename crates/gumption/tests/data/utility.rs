@@ -27,6 +27,11 @@ fn compensation_makes_up_for_many_considerations() {
 }
 
 #[test]
+fn a_curve_never_gives_minus_zero() {
+    assert_eq!(gumption::Curve::Linear.at(-0.0).to_string(), "0");
+}
+
+#[test]
 fn curves() {
     let cases = [
         ("", [0.0, 0.25, 0.5, 1.0]),
