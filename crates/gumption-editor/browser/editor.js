@@ -19,6 +19,13 @@ export function realFile(path) {
   return readFileSync(join(folder, path));
 }
 
+/** An element that is redrawn between being found and being measured has no box, so this asks again. */
+async function boxOf(locator) {
+  let box;
+  await expect.poll(async () => (box = await locator.boundingBox())).not.toBeNull();
+  return box;
+}
+
 class Editor {
   folder = mkdtempSync(join(tmpdir(), "gumption-"));
 
@@ -84,7 +91,7 @@ class Editor {
   /** `down` is how far down the target to let go, from 0 to 1. */
   async drag(from, to, down = 0.5, across = 0.5) {
     await this.settled();
-    const [start, end] = [await from.boundingBox(), await to.boundingBox()];
+    const [start, end] = [await boxOf(from), await boxOf(to)];
     await this.page.mouse.move(start.x + start.width / 2, start.y + start.height / 2);
     await this.page.mouse.down();
     await this.page.mouse.move(end.x + end.width * across, end.y + end.height * down, { steps: 3 });
