@@ -1,11 +1,8 @@
 //! Writes files so that a crash leaves the old contents or the new.
 
-use std::{
-    fs::{self, File},
-    io::{self, Write},
-    path::Path,
-    process,
-};
+use std::path::Path;
+
+use gumption::__private::replace_file;
 
 use crate::error::{Error, Result};
 
@@ -24,21 +21,5 @@ pub(crate) fn keep_apart(result: &Path, source: &Path, what: &str) -> Result<()>
 }
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).map_err(|cause| Error::unwritable(path, cause))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = path.metadata().ok();
-    // A device or a pipe cannot be renamed over.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
-    }
-    let target = if old.is_some() { &path.canonicalize()? } else { path };
-    let draft = target.with_file_name(format!(".gumption-draft-{}", process::id()));
-    let mut file = File::create_new(&draft)?;
-    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&draft, target))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
+    replace_file(path, bytes).map_err(|cause| Error::unwritable(path, cause))
 }

@@ -10,7 +10,7 @@ use crate::{
     catalog,
     document::{self, Draft},
     encoding::Encoding,
-    error::{Error, Result, Status},
+    error::{Because, Error, Result, Status},
     folder::{self, Content, Folder},
     outline::Outline,
     trial::Trials,

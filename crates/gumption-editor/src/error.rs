@@ -1,32 +1,32 @@
 use std::fmt;
 
 use gumption::Diagnostic;
+use gumption_link::http::Response;
+pub(crate) use gumption_link::http::Status;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why the editor could not do something, in words for its user.
 #[derive(Debug)]
 pub struct Error {
-    pub(crate) status: Status,
+    status: Status,
     message: String,
 }
 
-/// The HTTP statuses that the server answers with.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Status {
-    Ok = 200,
-    BadRequest = 400,
-    Forbidden = 403,
-    NotFound = 404,
-    /// The file on disk is not the version that the page expected.
-    Conflict = 409,
-    TooLarge = 413,
-    Unprocessable = 422,
+/// Makes an error of a status.
+pub(crate) trait Because {
+    fn because(self, message: impl Into<String>) -> Error;
 }
 
-impl Status {
-    pub(crate) fn because(self, message: impl Into<String>) -> Error {
+impl Because for Status {
+    fn because(self, message: impl Into<String>) -> Error {
         Error { status: self, message: message.into() }
+    }
+}
+
+impl From<Error> for Response {
+    fn from(error: Error) -> Self {
+        Self::refusal(error.status, error.message)
     }
 }
 

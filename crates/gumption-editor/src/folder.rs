@@ -3,14 +3,16 @@
 use std::{
     fs::{self, File},
     hash::{DefaultHasher, Hasher},
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Component, Path, PathBuf},
     sync::Mutex,
 };
 
+use gumption::__private::replace_file;
+
 use crate::{
     encoding::Encoding,
-    error::{Error, Result, Status},
+    error::{Because, Error, Result, Status},
 };
 
 pub(crate) const MOST_BYTES: usize = 16 << 20;
@@ -95,7 +97,7 @@ impl Folder {
         if old.as_deref().map(version).as_deref() != over {
             return Err(Status::Conflict.because(format!("{} has changed on disk", path.display())));
         }
-        replace(&real, bytes).map_err(|cause| failed("write", path, &cause))?;
+        replace_file(&real, bytes).map_err(|cause| failed("write", path, &cause))?;
         Ok(version(bytes))
     }
 
@@ -150,20 +152,6 @@ fn content(path: &Path, bytes: &[u8]) -> Option<Content> {
         }
         _ => Some(Content::Tree),
     }
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = path.metadata().ok().map(|old| old.permissions());
-    // Renaming would get round it, and version control uses it as a lock.
-    if old.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut draft = tempfile::Builder::new().make_in(path.with_file_name(""), |draft| File::create_new(draft))?;
-    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
 }
 
 fn is_hidden(part: Component<'_>) -> bool {

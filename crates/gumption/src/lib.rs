@@ -67,6 +67,8 @@ mod crowd;
 mod diagnostic;
 mod explain;
 mod fault;
+#[cfg(feature = "std")]
+mod file;
 mod format;
 pub mod jobs;
 mod limits;
@@ -130,14 +132,14 @@ pub use crate::{
     task::{Cancellation, Co},
 };
 
-/// What the code from `#[tasks]` needs. It is no part of the API, and changes without notice.
+/// What the code from `#[tasks]` and gumption's own tools need. It is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __private {
     pub use alloc::{sync::Arc, vec::Vec};
 
     pub use crate::codec::{Probe, Unsaveable};
     #[cfg(feature = "std")]
-    pub use crate::task::Coroutine;
+    pub use crate::{file::replace_file, task::Coroutine};
     pub use crate::{
         machine::Note,
         task::{Arguments, Lend, Memory, Moment, Needs},

@@ -38,6 +38,7 @@ impl Edit {
         if !self.no_open && open::that_detached(&address).is_err() {
             terminal::tell("No browser could be started. Open the address yourself.");
         }
-        editor.serve()
+        editor.serve();
+        Ok(ExitCode::SUCCESS)
     }
 }

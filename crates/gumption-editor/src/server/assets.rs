@@ -57,10 +57,10 @@ pub(super) fn find(path: &str) -> Option<(&'static str, Vec<u8>)> {
     let path = if path.is_empty() { "index.html" } else { path };
     let (_, text) = FILES.iter().find(|(name, _)| *name == path)?;
     let media_type = match path.rsplit('.').next()? {
-        "html" => "text/html",
-        "css" => "text/css",
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
         "svg" => "image/svg+xml",
-        _ => "text/javascript",
+        _ => "text/javascript; charset=utf-8",
     };
     Some((media_type, text.as_bytes().into()))
 }

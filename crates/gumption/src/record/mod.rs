@@ -23,10 +23,7 @@ pub use self::{
     recorder::Recorder,
     replay::Replay,
 };
-use crate::{
-    diagnostic::Error,
-    save::{refuse, write_by_rename},
-};
+use crate::{diagnostic::Error, file::replace_file, save::refuse};
 
 const MAGIC: &[u8] = b"\x89BTR";
 const VERSION: u16 = 1;
@@ -106,7 +103,7 @@ impl Recording {
 
     /// Writes a file beside `path` and renames it, so that a crash leaves the old file whole.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        write_by_rename(path.as_ref(), &self.bytes)
+        replace_file(path.as_ref(), &self.bytes)
     }
 
     /// The numbers of its ticks. The first is above zero if the recorder had to drop older ones.

@@ -12,7 +12,7 @@ mod write;
 
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
-use std::{fs, io, io::Write as _, path::Path};
+use std::{fs, io, path::Path};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 
@@ -27,6 +27,7 @@ pub(crate) use self::{
 use crate::{
     codec,
     diagnostic::{Diagnostic, Error},
+    file::replace_file,
     tree::{EntityId, Tree},
 };
 
@@ -123,7 +124,7 @@ impl Save {
 
     /// Writes a file beside `path` and renames it, so that a crash leaves the old file whole.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        write_by_rename(path.as_ref(), &self.0)
+        replace_file(path.as_ref(), &self.0)
     }
 
     /// Changes every [`EntityId`] in the save: in keys, objects, states, a job board, the game's data and saves in it.
@@ -170,26 +171,6 @@ impl Save {
 
 pub(crate) fn refuse(why: impl Into<String>) -> Error {
     Diagnostic::error(why).into()
-}
-
-pub(crate) fn write_by_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    use core::sync::atomic::{AtomicU32, Ordering};
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
-
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    let old = target.metadata().ok();
-    // A device or a pipe cannot be renamed over.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, bytes);
-    }
-    let name = format!(".gumption-draft-{}-{}", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
-    let draft = target.with_file_name(name);
-    let mut file = fs::File::create(&draft)?;
-    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
-        .and_then(|()| file.write_all(bytes))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&draft, &target))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 /// As bytes; in a format for people, such as JSON, as hexadecimal text.

@@ -21,7 +21,7 @@ impl Manifest {
     /// Writes the manifest to a file.
     #[cfg(feature = "std")]
     pub fn save(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
-        std::fs::write(path, self.to_json())
+        crate::file::replace_file(path.as_ref(), self.to_json().as_bytes())
     }
 
     /// Reads a file that [`save`](Self::save) wrote; with the `xml` feature, also one with a `<TreeNodesModel>`.

@@ -1,0 +1,100 @@
+//! Listens on loopback, and lets in only those who were given the address.
+
+use std::{
+    io,
+    net::{Ipv4Addr, TcpListener, TcpStream},
+    sync::Arc,
+    thread,
+    time::Duration,
+};
+
+use crate::http::{Request, Response, Status};
+
+const MOST_CONNECTIONS: usize = 128;
+
+/// A port of 127.0.0.1, and the secret that opens it.
+pub struct Server {
+    listener: TcpListener,
+    door: Door,
+}
+
+struct Door {
+    port: u16,
+    /// The first part of every path, so that a page's relative links carry it.
+    token: String,
+}
+
+impl Server {
+    /// Listens on this port, or with 0 on any.
+    pub fn bind(port: u16) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).map_err(|cause| io::Error::other(format!("cannot make a token: {cause}")))?;
+        let door = Door { port: listener.local_addr()?.port(), token: format!("{:032x}", u128::from_le_bytes(secret)) };
+        Ok(Self { listener, door })
+    }
+
+    /// The port that it listens on.
+    pub fn port(&self) -> u16 {
+        self.door.port
+    }
+
+    /// The first part of every path.
+    pub fn token(&self) -> &str {
+        &self.door.token
+    }
+
+    /// Answers each request that it admits on a thread of its own. It asks `goes_on` after every connection.
+    pub fn serve(
+        self,
+        goes_on: impl Fn() -> bool,
+        respond: impl Fn(&Request<'_>) -> Result<Response, Response> + Send + Sync + 'static,
+    ) {
+        let shared = Arc::new((self.door, respond));
+        while goes_on() {
+            let has_room = Arc::strong_count(&shared) <= MOST_CONNECTIONS;
+            if has_room && let Ok((stream, _)) = self.listener.accept() {
+                let shared = Arc::clone(&shared);
+                // With no thread to be had, the connection is dropped and its client says so.
+                _ = thread::Builder::new().spawn(move || shared.0.attend(&stream, &shared.1));
+            } else {
+                thread::sleep(Duration::from_millis(20));
+            }
+        }
+    }
+}
+
+impl Door {
+    fn attend(&self, stream: &TcpStream, respond: impl Fn(&Request<'_>) -> Result<Response, Response>) {
+        if let Some(request) = Request::read(stream).transpose() {
+            let (Ok(response) | Err(response)) = request.and_then(|request| respond(&self.admit(request)?));
+            // A client that has left needs no answer.
+            _ = response.send(stream);
+        }
+    }
+
+    /// The host stops DNS rebinding, and the origin stops other sites' pages.
+    fn admit<'a>(&self, mut request: Request<'a>) -> Result<Request<'a>, Response> {
+        let refuse = |cause| Err(Response::refusal(Status::Forbidden, cause));
+        let is_own = |host: &str| {
+            let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+            ["127.0.0.1", "localhost"].contains(&name) && port.parse() == Ok(self.port)
+        };
+        if !matches!(request.headers("host").collect::<Vec<_>>()[..], [host] if is_own(host)) {
+            return refuse("the request is for another host");
+        }
+        if !request.headers("origin").all(|origin| origin.strip_prefix("http://").is_some_and(is_own)) {
+            return refuse("the request comes from another site");
+        }
+        request.path = match request.path.strip_prefix('/').and_then(|path| path.split_once('/')) {
+            Some((token, path)) if is_same_secret(token, &self.token) => path.into(),
+            _ => return refuse("open the whole address that `gumption edit` printed"),
+        };
+        Ok(request)
+    }
+}
+
+/// Takes as long wherever the two differ.
+fn is_same_secret(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+}
