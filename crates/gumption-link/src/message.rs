@@ -110,7 +110,7 @@ pub struct Watched {
 /// Which agents to tell of.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Search {
-    /// Each word must be in the agent's name, its number, its behavior's name or what it is doing, in any case.
+    /// Each word must be in the agent's name (if it has none, `#` and its id), its behavior's name or what it is doing, in any case.
     pub words: String,
     /// How many to list, at most.
     pub most_listed: usize,
@@ -158,6 +158,8 @@ pub struct GameTree {
     /// As a recording holds it.
     #[serde(with = "serde_bytes")]
     pub bytecode: Vec<u8>,
+    /// The game's tasks for it, as a manifest's JSON.
+    pub manifest: String,
 }
 
 /// A node of a [`GameTree`], in every call of its subtree.

@@ -5,6 +5,7 @@ use crate::{
     Behavior, Fault, Options, Place, Status, Trace,
     board::{Board, SharedBoard},
     carryover::{Carryover, Tally},
+    link::{Badge, Line, Seat},
     machine::{Activity, Core, Engine, Handover, Pause, Row},
     store::Store,
     task::{Context, Tasks},
@@ -22,12 +23,13 @@ pub struct Agent<T: Tasks> {
     pub(crate) core: Core,
     /// Only for trees that need more than the core.
     pub(crate) store: Option<Box<Store>>,
+    pub(crate) seat: Seat,
 }
 
 impl<T: Tasks> Agent<T> {
     pub(crate) fn new(behavior: Behavior<T>, seed: u64) -> Self {
         let store = Store::single(&behavior.engine().program.shape);
-        let mut agent = Self { behavior, core: Core::default(), store };
+        let mut agent = Self { behavior, core: Core::default(), store, seat: Seat::default() };
         let (engine, mut row) = agent.parts();
         row.seed(&engine.program, seed);
         agent
@@ -36,6 +38,11 @@ impl<T: Tasks> Agent<T> {
     #[inline(always)]
     pub(crate) fn parts(&mut self) -> (&Engine<T>, Row<'_>) {
         (self.behavior.engine(), Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 })
+    }
+
+    fn parts_on_line(&mut self) -> (Line<'_>, &Engine<T>, Row<'_>) {
+        let row = Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 };
+        (self.seat.line(self.behavior.0.hook.live()), self.behavior.engine(), row)
     }
 
     /// Hands the agent `dt` of game time and lets it decide.
@@ -59,6 +66,9 @@ impl<T: Tasks> Agent<T> {
             self.take_up_newest(context, &mut options.trace, None);
         }
         let (clock, budget) = (later(self.core.clock, dt), options.budget.unwrap_or(self.behavior.budget()));
+        if self.seat.line(self.behavior.0.hook.live()).is_wanted() {
+            return self.tick_on_line(clock, context, budget, &mut options.trace);
+        }
         let (engine, row) = self.parts();
         match engine.start::<R>(row, clock, context, budget) {
             (_, None) => Status::Running,
@@ -83,6 +93,34 @@ impl<T: Tasks> Agent<T> {
         status
     }
 
+    #[cold]
+    fn tick_on_line(
+        &mut self,
+        clock: u64,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+        trace: &mut impl Trace,
+    ) -> Status {
+        let (line, engine, mut row) = self.parts_on_line();
+        let (status, _) = line.tick(engine, row.reborrow(), clock, context, budget, trace);
+        row.send_shared();
+        status
+    }
+
+    /// Gives the debugger the agent's name and position. Call it as often as they may change.
+    ///
+    /// `badge` is called only when a page has asked, and never in a build without the `debug` feature.
+    #[inline]
+    pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
+        self.seat.line(self.behavior.0.hook.live()).describe(badge);
+    }
+
+    /// Becomes another agent, though not to the debugger. Returns what it was.
+    pub(crate) fn replace(&mut self, other: Self) -> Self {
+        let seat = core::mem::take(&mut self.seat);
+        core::mem::replace(self, Self { seat, ..other })
+    }
+
     /// Moves to the newest version of its behavior now, as its next tick would, and says what became of its state.
     pub fn catch_up(&mut self, context: &mut Context<'_, '_, '_, T>) -> Carryover {
         let (old, mut tally) = (self.behavior.clone(), Tally::default());
@@ -100,7 +138,7 @@ impl<T: Tasks> Agent<T> {
         let Some(successor) = self.behavior.0.successor() else { return };
         let mut heir = Self::new(Behavior(successor.0.clone()), self.core.clock);
         let leftover = self.behavior.0.clone().hand_on(&successor, self.parts().1, heir.parts().1, tally);
-        *self = heir;
+        self.replace(heir);
         let (engine, mut row) = self.parts();
         leftover.into_iter().for_each(|leftover| leftover.abort(engine, &mut row, context, trace));
     }
@@ -124,8 +162,8 @@ impl<T: Tasks> Agent<T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
-        let (engine, mut row) = self.parts();
-        engine.reset(row.reborrow(), node, context, &mut options.trace);
+        let (line, engine, mut row) = self.parts_on_line();
+        line.reset(engine, row.reborrow(), node, context, &mut options.trace);
         row.send_shared();
     }
 
@@ -198,7 +236,8 @@ pub(crate) fn later(clock: u64, dt: Duration) -> u64 {
 
 impl<T: Tasks> Clone for Agent<T> {
     fn clone(&self) -> Self {
-        let mut copy = Self { behavior: self.behavior.clone(), core: self.core, store: self.store.clone() };
+        let (behavior, store) = (self.behavior.clone(), self.store.clone());
+        let mut copy = Self { behavior, core: self.core, store, seat: Seat::default() };
         let (engine, mut row) = copy.parts();
         row.wake(&engine.program, true);
         copy
@@ -206,7 +245,7 @@ impl<T: Tasks> Clone for Agent<T> {
 
     fn clone_from(&mut self, source: &Self) {
         if !Arc::ptr_eq(&self.behavior.0, &source.behavior.0) {
-            *self = source.clone();
+            self.replace(source.clone());
             return;
         }
         self.core = source.core;

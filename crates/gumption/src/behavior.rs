@@ -75,6 +75,7 @@ impl<T: Tasks + 'static> Behavior<T> {
             let mut recipe = self.0.recipe.clone();
             change(&mut recipe)?;
             if let Some(next) = self.0.publish(Version::build(recipe)?) {
+                next.hook.follow(&next);
                 self.0 = next;
                 return Ok(());
             }

@@ -49,6 +49,7 @@
 //! | `json` | yes | Behavior3 files and task manifests |
 //! | `xml` | no | BehaviorTree.CPP and Groot files |
 //! | `save` | no | Saves for serde, hashes of state, and recordings |
+//! | `debug` | no | `DebugLink`, which lets the editor watch a running game |
 //! | `rayon` | no | `Crowd::par_tick` |
 
 #![no_std]
@@ -72,6 +73,7 @@ mod file;
 mod format;
 pub mod jobs;
 mod limits;
+mod link;
 mod lint;
 mod machine;
 mod options;
@@ -95,6 +97,8 @@ mod version;
 #[cfg(feature = "macros")]
 pub use gumption_macros::tasks;
 
+#[cfg(feature = "debug")]
+pub use crate::link::DebugLink;
 #[cfg(feature = "save")]
 pub use crate::record::{Difference, Input, Recorder, Recording, Replay, ReplayedTick};
 #[cfg(feature = "save")]
@@ -109,6 +113,7 @@ pub use crate::{
     explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
+    link::Badge,
     lint::{Linter, Review, Steps},
     machine::Activity,
     options::Options,

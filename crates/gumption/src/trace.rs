@@ -61,6 +61,24 @@ impl<R: Trace> Trace for Option<R> {
     }
 }
 
+/// One trace, for several calls.
+#[cfg(feature = "save")]
+pub(crate) struct Lent<'a, R>(pub &'a mut R);
+
+#[cfg(feature = "save")]
+impl<R: Trace> Trace for Lent<'_, R> {
+    const ON: bool = R::ON;
+    const TAKES_NOTES: bool = R::TAKES_NOTES;
+
+    fn event(&mut self, event: Event<'_>) {
+        self.0.event(event);
+    }
+
+    fn note(&mut self, note: Note<'_>) {
+        self.0.note(note);
+    }
+}
+
 /// Something that happened at a node.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

@@ -15,6 +15,7 @@ use crate::{
     carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
     diagnostic::{Diagnostic, Error},
+    link::Hook,
     machine::{Core, Engine, Frames, Row, carry, copy_keys},
     program::{Limits, Matching, compile},
     store::Store,
@@ -39,6 +40,7 @@ pub(crate) struct Version<T: Tasks> {
     pub budget: u32,
     pub warnings: Vec<Diagnostic>,
     pub recipe: Recipe<T>,
+    pub hook: Hook,
     /// Whether there is a successor. Every tick reads this, and takes no lock.
     is_outdated: AtomicBool,
     /// Always the newest, so that a version that nobody uses is freed at once.
@@ -95,6 +97,7 @@ impl<T: Tasks> Version<T> {
             engine: Engine::new(program, calls),
             warnings,
             recipe,
+            hook: Hook::default(),
             is_outdated: AtomicBool::new(false),
             successor: SpinMutex::new(None),
             lineage: Arc::default(),
@@ -120,7 +123,7 @@ impl<T: Tasks> Version<T> {
         if self.is_outdated() {
             return None;
         }
-        next.lineage = Arc::clone(&self.lineage);
+        (next.lineage, next.hook) = (Arc::clone(&self.lineage), self.hook.clone());
         let next = Arc::new(next);
         lineage.retain(|older| older.strong_count() > 0);
         lineage.push(Arc::downgrade(self));
@@ -147,7 +150,7 @@ impl<T: Tasks> Version<T> {
             return Ok(Arc::clone(same));
         }
         let built = Self::build_tree(&saved.read(), newest.recipe.clone(), Purpose::Restore)?;
-        let elder = Arc::new(Self { lineage: Arc::clone(&self.lineage), ..built });
+        let elder = Arc::new(Self { lineage: Arc::clone(&self.lineage), hook: self.hook.clone(), ..built });
         let mut lineage = self.lineage.lock();
         lineage.retain(|older| older.strong_count() > 0);
         lineage.push(Arc::downgrade(&elder));

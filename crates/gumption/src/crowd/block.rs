@@ -7,6 +7,7 @@ use super::{Handle, Member, schedule::Schedule};
 use crate::{
     board::{Board, KeyRows},
     carryover::Tally,
+    link::{Live, Seats},
     machine::{Activity, Core, Engine, Pause, Row},
     program::Program,
     store::{KEYS, Shape, Store},
@@ -25,11 +26,13 @@ pub(super) struct Block<T: Tasks, D> {
     pub leftovers: Vec<(usize, Leftover<T>)>,
     /// Only once an agent sleeps or has an interval.
     pub schedule: Option<Box<Schedule>>,
+    pub seats: Seats,
 }
 
 /// What is the same for every agent in a frame.
 pub(super) struct Round<'a, T: Tasks> {
     pub engine: &'a Engine<T>,
+    pub live: Live<'a>,
     pub clock: u64,
     pub budget: u32,
     /// The frame's number.
@@ -52,6 +55,7 @@ impl<T: Tasks, D> Block<T, D> {
             store: Store::new(shape),
             leftovers: Vec::new(),
             schedule: None,
+            seats: Seats::default(),
         }
     }
 
@@ -103,6 +107,19 @@ impl<T: Tasks, D> Block<T, D> {
         schedule.wake_due(clock, has_news, |slot| self.cores[slot].skip_to(earlier));
     }
 
+    /// Tells a debugger of the sleepers, which have no turn in which to do it. Only the one that it watches wakes.
+    pub(super) fn show_sleepers(&mut self, program: &Program, live: Live<'_>, clock: u64) {
+        if self.schedule.is_none() || !self.seats.has_news(live) {
+            return;
+        }
+        for slot in 0..self.cores.len() {
+            let agent = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
+            if self.occupants[slot].is_some() && self.seats.line(live, slot).tell(agent) {
+                self.wake(slot, clock);
+            }
+        }
+    }
+
     /// Writes its agents' shared keys to their boards, in order.
     pub(super) fn send_shared(&mut self) {
         if let Some(rows) = Board::of(&mut self.store.columns, 0, 0).rows {
@@ -151,7 +168,7 @@ impl<T: Tasks, D> Block<T, D> {
         progress: &mut Progress,
         turn: &mut impl FnMut(&mut Member<'_, T>, &mut D),
     ) -> Option<usize> {
-        let &Round { engine, clock, budget, frame, lets_sleep } = round;
+        let &Round { engine, live, clock, budget, frame, lets_sleep } = round;
         while let Some(run) = self
             .schedule
             .as_ref()
@@ -165,8 +182,8 @@ impl<T: Tasks, D> Block<T, D> {
                 if let Some((generation, data)) = occupant {
                     let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
                     let row = Row { core, store: Some(&mut self.store), index: slot };
-                    let mut member =
-                        Member { engine, row, leftovers: &mut self.leftovers, handle, clock, budget, allowance };
+                    let (leftovers, line) = (&mut self.leftovers, self.seats.line(live, slot));
+                    let mut member = Member { engine, row, leftovers, line, handle, clock, budget, allowance };
                     turn(&mut member, data);
                     (allowance, turns) = (member.allowance, turns + 1);
                 }
@@ -201,7 +218,9 @@ impl<T: Tasks, D> Block<T, D> {
 
 impl<T: Tasks, D: Clone> Block<T, D> {
     /// Becomes a copy of a block of the same version, in the room that it has.
-    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, leftovers, schedule }: &Self) {
+    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, leftovers, schedule, seats: _ }: &Self) {
+        let generation = |occupants: &[Option<(NonZeroU32, D)>], slot: usize| Some(occupants.get(slot)?.as_ref()?.0);
+        self.seats.retain(|slot| generation(&self.occupants, slot) == generation(occupants, slot));
         self.cores.clone_from(cores);
         self.occupants.clone_from(occupants);
         self.store.copy_from(store);

@@ -71,10 +71,11 @@ impl<T: Tasks, D> Crowd<T, D> {
         self.take_up_newest(None);
         // The game may have written shared keys through its agents since the last frame.
         self.send_shared();
-        let clock = later(self.clock, dt);
-        self.blocks
-            .iter_mut()
-            .for_each(|block| block.wake_due(self.clock, if clock > limits::TIME { u64::MAX } else { clock }));
+        let (clock, live) = (later(self.clock, dt), self.behavior.0.hook.live());
+        for block in &mut self.blocks {
+            block.wake_due(self.clock, if clock > limits::TIME { u64::MAX } else { clock });
+            block.show_sleepers(&self.behavior.engine().program, live, self.clock);
+        }
         self.frames += 1;
         // Each agent reports an overflow as its own fault; the crowd only refuses the time.
         if clock <= limits::TIME {
@@ -82,6 +83,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         }
         let round = Round {
             engine: self.behavior.engine(),
+            live,
             clock,
             budget: self.behavior.budget(),
             frame: self.frames,

@@ -6,6 +6,7 @@ use core::num::NonZeroU32;
 use crate::{
     Fault, Options, Status, Trace,
     board::{Board, SharedBoard},
+    link::{Badge, Line},
     machine::{Activity, Engine, Handover, Pause, Row},
     task::{Context, Tasks},
     tree::NodeId,
@@ -33,6 +34,7 @@ pub struct Member<'a, T: Tasks> {
     pub(super) row: Row<'a>,
     /// What earlier versions have yet to abort in this block, by slot.
     pub(super) leftovers: &'a mut Vec<(usize, Leftover<T>)>,
+    pub(super) line: Line<'a>,
     pub(super) handle: Handle,
     pub(super) clock: u64,
     /// The steps that one tick takes at most by default.
@@ -58,16 +60,25 @@ impl<T: Tasks> Member<'_, T> {
     #[inline(always)]
     pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, mut options: Options<R>) -> Status {
         let budget = self.allowance.min(options.budget.unwrap_or(self.budget).into()) as u32;
-        let (status, left) = match self.engine.start::<R>(self.row.reborrow(), self.clock, context, budget) {
+        let (status, left) = match self.start::<R>(context, budget) {
             (left, None) => (Status::Running, left),
             (steps, Some(handover)) => {
                 // A copy, so that this one never has to leave the registers.
-                let copy = Member { row: self.row.reborrow(), leftovers: self.leftovers, ..*self };
+                let (row, line) = (self.row.reborrow(), self.line.reborrow());
+                let copy = Member { row, leftovers: self.leftovers, line, ..*self };
                 copy.finish_tick(handover, context, steps, &mut options.trace)
             }
         };
         self.allowance -= u64::from(budget - left);
         status
+    }
+
+    #[inline(always)]
+    fn start<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, budget: u32) -> (u32, Option<Handover>) {
+        if self.line.is_wanted() {
+            return (budget, Some(Handover::Declined));
+        }
+        self.engine.start::<R>(self.row.reborrow(), self.clock, context, budget)
     }
 
     #[inline(never)]
@@ -80,6 +91,9 @@ impl<T: Tasks> Member<'_, T> {
     ) -> (Status, u32) {
         if self.row.core.pause.has(Pause::LEFTOVER) {
             abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, trace);
+        }
+        if self.line.is_wanted() && matches!(handover, Handover::Declined) {
+            return self.line.tick(self.engine, self.row, self.clock, context, steps, trace);
         }
         self.engine.finish(self.row, self.clock, handover, context, steps, trace)
     }
@@ -102,7 +116,7 @@ impl<T: Tasks> Member<'_, T> {
         mut options: Options<impl Trace>,
     ) {
         abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, &mut options.trace);
-        self.engine.reset(self.row.reborrow(), node, context, &mut options.trace);
+        self.line.reborrow().reset(self.engine, self.row.reborrow(), node, context, &mut options.trace);
     }
 
     /// Its blackboard.
@@ -128,6 +142,12 @@ impl<T: Tasks> Member<'_, T> {
     /// As [`Agent::take_fault`](crate::Agent::take_fault).
     pub fn take_fault(&mut self) -> Option<Fault> {
         self.row.take_fault(&self.engine.program)
+    }
+
+    /// As [`Agent::describe`](crate::Agent::describe).
+    #[inline]
+    pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
+        self.line.describe(badge);
     }
 
     /// What it is doing.

@@ -135,6 +135,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
         block.store.clear_row(&self.behavior.engine().program.shape, slot);
         block.schedule.iter_mut().for_each(|schedule| schedule.set_interval(slot, 1));
+        block.seats.vacate(slot);
         self.living -= 1;
         // A slot that has used up its generations is never given out again.
         self.free.extend(handle.generation.checked_add(1).map(|generation| Handle { generation, ..handle }));
@@ -154,7 +155,8 @@ impl<T: Tasks, D> Crowd<T, D> {
         let (_, data) = block.occupants[slot].as_mut()?;
         let row = Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot };
         let (engine, budget, leftovers) = (self.behavior.engine(), self.behavior.budget(), &mut block.leftovers);
-        Some((Member { engine, row, leftovers, handle, clock: self.clock, budget, allowance: u64::MAX }, data))
+        let line = block.seats.line(self.behavior.0.hook.live(), slot);
+        Some((Member { engine, row, leftovers, line, handle, clock: self.clock, budget, allowance: u64::MAX }, data))
     }
 
     /// An agent's data alone, which leaves it asleep.

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::{
     Call, Detail, Game, Machine, Row, Stop,
     driver::Driver,
+    forced::{Forced, Forcing},
     state::Pause,
     steady::{Handover, Steady},
 };
@@ -31,17 +32,29 @@ impl<T: Tasks> Engine<T> {
 
     /// The tick, or what the fast path has left of it. Returns the result and the steps left.
     #[inline(never)]
-    pub(super) fn run<R: Trace>(
+    pub(super) fn run(
+        &self,
+        row: Row<'_>,
+        clock: u64,
+        handover: Handover,
+        context: &mut Context<'_, '_, '_, T>,
+        steps: u32,
+        trace: &mut impl Trace,
+    ) -> (Status, u32) {
+        self.run_on(row, clock, handover, &mut Lending { calls: &self.calls, context }, steps, trace)
+    }
+
+    #[inline(always)]
+    fn run_on(
         &self,
         mut row: Row<'_>,
         clock: u64,
         handover: Handover,
-        context: &mut Context<'_, '_, '_, T>,
+        game: &mut impl Game,
         mut steps: u32,
-        trace: &mut R,
+        trace: &mut impl Trace,
     ) -> (Status, u32) {
-        let (program, game) = (&self.program, &mut Lending { calls: &self.calls, context });
-        let mut stop = None;
+        let (program, mut stop) = (&self.program, None);
         if !matches!(handover, Handover::Declined) || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
             let index = row.index;
             let mut machine = Machine::new(program, row.reborrow().split(program), index, game, trace, steps);
@@ -54,11 +67,12 @@ impl<T: Tasks> Engine<T> {
         drive(Driver { program, row, game, trace, steps }, clock, stop)
     }
 
-    /// A whole tick, between the notes that show the agent before and after it.
-    pub(super) fn run_with_notes(
+    /// A whole tick, between the notes that show the agent before and after it. `answers` are given in place of tasks'.
+    pub(crate) fn run_with_notes(
         &self,
         mut row: Row<'_>,
         clock: u64,
+        answers: &[(u32, Forced)],
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
         trace: &mut impl Trace,
@@ -66,7 +80,8 @@ impl<T: Tasks> Engine<T> {
         // The tick will see the shared keys as they are now.
         row.board();
         trace.note(Detail::Before { agent: row.activity(&self.program), call: Call::Tick { clock, budget } }.into());
-        let (status, steps) = self.run(row.reborrow(), clock, Handover::Declined, context, budget, trace);
+        let game = &mut Forcing { game: Lending { calls: &self.calls, context }, answers };
+        let (status, steps) = self.run_on(row.reborrow(), clock, Handover::Declined, game, budget, trace);
         trace.note(Detail::After { agent: row.activity(&self.program), status: Some(status) }.into());
         (status, steps)
     }

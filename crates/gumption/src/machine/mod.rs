@@ -11,6 +11,7 @@ mod carry_frames;
 mod data;
 mod driver;
 mod engine;
+mod forced;
 mod frames;
 mod idle;
 mod inspect;
@@ -30,6 +31,8 @@ use alloc::boxed::Box;
 pub use activity::Activity;
 pub(crate) use carry::{carry, copy_keys};
 pub(crate) use engine::Engine;
+#[cfg(feature = "debug")]
+pub(crate) use forced::Forced;
 pub(crate) use frames::Frames;
 #[cfg(feature = "save")]
 pub(crate) use frames::{Answer, Frame};

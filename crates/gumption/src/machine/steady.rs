@@ -119,7 +119,7 @@ impl<T: Tasks> Engine<T> {
         trace: &mut R,
     ) -> (Status, u32) {
         if R::TAKES_NOTES {
-            return self.run_with_notes(row, clock, context, steps, trace);
+            return self.run_with_notes(row, clock, &[], context, steps, trace);
         }
         let leaf = self.program.op(row.core.leaf.pc());
         let pc = match (handover, leaf.code) {

@@ -51,6 +51,8 @@ pub struct Recorder {
     limit: usize,
     /// Entries as they are in a file. Each segment starts with a keyframe.
     segments: VecDeque<Vec<u8>>,
+    /// The bytes of those that it has dropped.
+    dropped: u64,
     /// The bytes of all but the newest.
     older: usize,
     /// The bytes of the newest's keyframe.
@@ -82,7 +84,7 @@ impl Recorder {
     /// Keeps about this many bytes, by dropping the oldest ticks. It always keeps the last.
     pub fn within(bytes: usize) -> Self {
         let (segments, last, keys, step, fault, error) = Default::default();
-        Self { limit: bytes, segments, older: 0, keyframe: 0, next_tick: 0, last, keys, step, fault, error }
+        Self { limit: bytes, segments, dropped: 0, older: 0, keyframe: 0, next_tick: 0, last, keys, step, fault, error }
     }
 
     /// The number that the next tick will have, for a game's log or a bug report.
@@ -97,6 +99,23 @@ impl Recorder {
         self.segments.iter().for_each(|segment| bytes.extend(segment));
         Entry::End.write(&mut bytes);
         Recording::from_bytes(&bytes)
+    }
+
+    /// The entries after so many bytes of all that it has recorded, and the offset of their end.
+    ///
+    /// If it no longer has those, it gives the start of a new recording, and says so.
+    #[cfg(feature = "debug")]
+    pub(crate) fn since_offset(&self, offset: Option<u64>) -> Result<(Vec<u8>, bool, u64), Error> {
+        self.error.clone().map_or(Ok(()), Err)?;
+        let end = self.dropped + (self.older + self.segments.back().map_or(0, Vec::len)) as u64;
+        let offset = offset.filter(|offset| (self.dropped..=end).contains(offset));
+        let mut bytes = if offset.is_none() { [MAGIC, &VERSION.to_le_bytes()].concat() } else { Vec::new() };
+        let mut skipped = offset.map_or(0, |offset| offset - self.dropped) as usize;
+        for segment in &self.segments {
+            bytes.extend(segment.get(skipped..).unwrap_or_default());
+            skipped = skipped.saturating_sub(segment.len());
+        }
+        Ok((bytes, offset.is_none(), end))
     }
 
     fn before(&mut self, agent: Activity<'_>, call: Call) {
@@ -146,7 +165,8 @@ impl Recorder {
         if is_tick {
             // The newest may have no tick yet, and the one before it then has this one.
             while self.segments.len() > 2 && self.older + self.segments.back().map_or(0, Vec::len) > self.limit {
-                self.older -= self.segments.pop_front().map_or(0, |oldest| oldest.len());
+                let oldest = self.segments.pop_front().map_or(0, |oldest| oldest.len());
+                (self.older, self.dropped) = (self.older - oldest, self.dropped + oldest as u64);
             }
         }
         self.last = Some(Seen { tree: program.tree.clone(), program: address(program), mark: agent.mark() });

@@ -10,10 +10,11 @@ use super::{
     understudy::Prompter,
 };
 use crate::{
-    Activity, Agent, Event, Explainer, Options, Save, Status, Trace,
+    Activity, Agent, Explainer, Options, Save, Status, Trace,
     diagnostic::Error,
-    machine::{Note, carry},
+    machine::carry,
     save::{Reader, Tokens, refuse},
+    trace::Lent,
     tree::Tree,
 };
 
@@ -203,22 +204,6 @@ fn restore(
     let (programs, mut heir) = ([cast.program(), &edit.behavior.engine().program], edit.behavior.spawn());
     carry(programs, &edit.matching, agent.parts().1, heir.parts().1);
     Ok((heir, cast))
-}
-
-/// One trace, for several calls.
-struct Lent<'a, R>(&'a mut R);
-
-impl<R: Trace> Trace for Lent<'_, R> {
-    const ON: bool = R::ON;
-    const TAKES_NOTES: bool = R::TAKES_NOTES;
-
-    fn event(&mut self, event: Event<'_>) {
-        self.0.event(event);
-    }
-
-    fn note(&mut self, note: Note<'_>) {
-        self.0.note(note);
-    }
 }
 
 impl fmt::Debug for Replay {

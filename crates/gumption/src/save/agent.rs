@@ -53,7 +53,7 @@ impl<T: Tasks + 'static> Agent<T> {
         let board = self.activity().key_rows().and_then(|rows| rows.shared_board(0)).cloned();
         saved.shares &= board.is_none();
         let loaded = reader.lone_agent(&self.behavior, saved)?;
-        core::mem::replace(self, loaded).despawn(context);
+        self.replace(loaded).despawn(context);
         board.iter().for_each(|board| self.share(board));
         self.catch_up(context);
         // The saved tree may have had no shared key, and so no link.

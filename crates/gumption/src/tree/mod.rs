@@ -12,7 +12,13 @@ pub(crate) mod spelling;
 pub(crate) mod tokens;
 pub(crate) mod value;
 
-use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    sync::Arc,
+    vec::Vec,
+};
 use core::fmt;
 
 pub use branch::Branch;
@@ -48,6 +54,8 @@ pub(crate) struct TreeData {
     /// A used file was reported as unreadable, so any tree that is missing may be in it.
     pub lacks_file: bool,
     pub project: project::Project,
+    /// The variables that the game has resolved, and the entry if it has chosen one.
+    pub choices: (BTreeMap<String, Value>, Option<String>),
     /// What reading the file found.
     pub report: Report,
 }
@@ -226,11 +234,24 @@ impl Tree {
     /// # Ok::<(), gumption::Error>(())
     /// ```
     pub fn resolve<V: Into<Value>>(&mut self, mut lookup: impl FnMut(&str) -> Option<V>) {
-        let TreeData { nodes, subtrees, .. } = self.data_mut();
+        let TreeData { nodes, subtrees, choices: (resolved, _), .. } = self.data_mut();
         let settings = nodes.iter_mut().flat_map(|node| &mut node.settings).map(|setting| &mut setting.value);
         let defaults =
             subtrees.iter_mut().flat_map(|subtree| &mut subtree.parameters).filter_map(|(_, default)| default.as_mut());
-        settings.chain(defaults).for_each(|value| value.resolve(&mut |name| lookup(name).map(Into::into)));
+        let mut lookup =
+            |name: &str| lookup(name).map(Into::into).inspect(|value| _ = resolved.insert(name.into(), value.clone()));
+        settings.chain(defaults).for_each(|value| value.resolve(&mut lookup));
+    }
+
+    /// Gives a tree that has been read again the variables and the entry that the game gave the old one.
+    #[cfg(feature = "debug")]
+    pub(crate) fn take_choices_from(&mut self, old: &Self) {
+        let (resolved, main) = &old.data().choices;
+        self.resolve(|name| resolved.get(name).cloned());
+        self.data_mut().choices.0.clone_from(resolved);
+        if let Some(error) = main.as_ref().and_then(|main| self.set_main(main).err()) {
+            error.diagnostics().iter().for_each(|error| self.data_mut().report.add(error.clone()));
+        }
     }
 
     /// Makes the subtree with this name the entry; failing that, the only one with this title.
@@ -254,6 +275,7 @@ impl Tree {
         };
         let data = self.data_mut();
         (data.main, data.project.picks_entry, data.project.missing_entry) = (index, false, None);
+        data.choices.1 = Some(name.into());
         Ok(())
     }
 

@@ -1,0 +1,181 @@
+//! A behavior as the link knows it: its versions, their trees, and the marks on their nodes.
+
+use alloc::{
+    collections::BTreeMap,
+    format,
+    string::{String, ToString},
+    sync::{Arc, Weak},
+    vec::Vec,
+};
+use std::{
+    path::Path,
+    sync::{Mutex, OnceLock},
+};
+
+use gumption_link::message::{BehaviorInfo, GameTree, Mark, NodeName};
+
+use super::{hub::Hub, lock};
+use crate::{
+    Behavior, Error, Manifest, Tasks, Tree,
+    program::{Matching, Program},
+    version::Version,
+};
+
+/// Where a link is attached. All versions of a behavior share one.
+#[derive(Clone, Default)]
+pub(crate) struct Hook(Arc<OnceLock<Arc<Attachment>>>);
+
+/// The attachment, if there is one and a page is looking.
+#[derive(Clone, Copy)]
+pub(crate) struct Live<'a>(pub(super) Option<&'a Attachment>);
+
+/// By site.
+pub(super) type Marks = Arc<[(u32, Mark)]>;
+
+pub(super) struct Attachment {
+    pub hub: Arc<Hub>,
+    pub id: u64,
+    /// Those that may still be in use, oldest first.
+    versions: Mutex<Vec<Known>>,
+}
+
+#[derive(Clone)]
+struct Known {
+    version: Weak<dyn AnyVersion>,
+    number: u64,
+    /// Looked up once, since a game may change its working folder.
+    files: Arc<[String]>,
+    marks: Marks,
+}
+
+/// A version of a behavior, whatever its tasks.
+trait AnyVersion: Send + Sync {
+    fn program(&self) -> &Program;
+    /// As the game gave it.
+    fn tree(&self) -> &Tree;
+    fn manifest(&self) -> Manifest;
+    fn reload(self: Arc<Self>, tree: &Tree) -> Result<(), Error>;
+}
+
+impl<T: Tasks + 'static> AnyVersion for Version<T> {
+    fn program(&self) -> &Program {
+        &self.engine.program
+    }
+
+    fn tree(&self) -> &Tree {
+        &self.recipe.tree
+    }
+
+    fn manifest(&self) -> Manifest {
+        self.recipe.registry.manifest()
+    }
+
+    fn reload(self: Arc<Self>, tree: &Tree) -> Result<(), Error> {
+        Behavior(self).reload(tree)
+    }
+}
+
+impl Hook {
+    pub(super) fn attach<T: Tasks + 'static>(&self, hub: &Arc<Hub>, version: &Arc<Version<T>>) {
+        let make = |id| Attachment { hub: Arc::clone(hub), id, versions: Mutex::default() };
+        self.0.get_or_init(|| hub.add(make));
+        self.follow(version);
+    }
+
+    #[inline(always)]
+    pub(crate) fn live(&self) -> Live<'_> {
+        Live(self.0.get().map(|attachment| &**attachment).filter(|attachment| attachment.hub.is_live()))
+    }
+
+    /// Takes note of a new version, and carries the marks over to it.
+    pub(crate) fn follow<T: Tasks + 'static>(&self, version: &Arc<Version<T>>) {
+        let Some(attachment) = self.0.get() else { return };
+        let mut versions = lock(&attachment.versions);
+        // Another thread may have published since.
+        let newest: Arc<dyn AnyVersion> = version.newest();
+        let last = versions.last();
+        if last.is_some_and(|last| Weak::ptr_eq(&last.version, &Arc::downgrade(&newest))) {
+            return;
+        }
+        let marks = last.filter(|last| !last.marks.is_empty()).and_then(|last| {
+            let matching = Matching::new(last.version.upgrade()?.program(), newest.program());
+            Some(last.marks.iter().filter_map(|&(site, mark)| Some((matching.twin(site)?, mark))).collect())
+        });
+        let known = Known {
+            version: Arc::downgrade(&newest),
+            number: last.map_or(0, |last| last.number + 1),
+            files: newest.tree().data().sources.iter().map(|(_, source)| canonical(source.name.as_ref())).collect(),
+            marks: marks.unwrap_or_default(),
+        };
+        versions.retain(|known| known.version.strong_count() > 0);
+        versions.push(known);
+    }
+}
+
+impl Attachment {
+    fn newest(&self) -> Result<(Arc<dyn AnyVersion>, Known), String> {
+        let known = lock(&self.versions).last().cloned();
+        let found = known.and_then(|known| Some((known.version.upgrade()?, known)));
+        found.ok_or_else(|| "the game no longer has this behavior".into())
+    }
+
+    pub(super) fn info(&self) -> Option<BehaviorInfo> {
+        let (version, Known { number, files, .. }) = self.newest().ok()?;
+        Some(BehaviorInfo {
+            id: self.id,
+            name: version.tree().main().name().into(),
+            version: number,
+            files: files.to_vec(),
+        })
+    }
+
+    pub(super) fn tree(&self) -> Result<GameTree, String> {
+        let (version, known) = self.newest()?;
+        let bytecode = version.program().atlas().bytecode.clone().map_err(|error| error.to_string())?;
+        Ok(GameTree { version: known.number, bytecode, manifest: version.manifest().to_json() })
+    }
+
+    pub(super) fn reload(&self, file: &Path) -> Result<(), String> {
+        let (version, Known { files, .. }) = self.newest()?;
+        let entry = match &files[..] {
+            [entry, used @ ..] if used.contains(&canonical(file)) => entry.as_ref(),
+            _ => file,
+        };
+        let mut tree = Tree::read_file(entry);
+        tree.take_choices_from(version.tree());
+        version.reload(&tree).map_err(|error| error.to_string())
+    }
+
+    pub(super) fn mark(&self, number: u64, marks: &[(NodeName, Mark)]) -> Result<(), String> {
+        let stale = || String::from("the game has reloaded this behavior since");
+        let (version, known) = self.newest()?;
+        (known.number == number).then_some(()).ok_or_else(stale)?;
+        let (program, mut by_node) = (version.program(), BTreeMap::<_, Vec<_>>::new());
+        for (NodeName { tree, index }, mark) in marks {
+            let subtree = program.tree.subtrees().find(|subtree| subtree.name() == tree);
+            let node = subtree.and_then(|subtree| subtree.root().descendants().nth(*index));
+            let node = node.ok_or_else(|| format!("the game's tree `{tree}` has no node {index}"))?;
+            by_node.entry(node.id()).or_default().push(*mark);
+        }
+        let at_sites = (0..)
+            .zip(&program.sites)
+            .flat_map(|(index, site)| by_node.get(&site.node).into_iter().flatten().map(move |&mark| (index, mark)));
+        let marks = at_sites.collect();
+        lock(&self.versions).last_mut().filter(|known| known.number == number).ok_or_else(stale)?.marks = marks;
+        Ok(())
+    }
+
+    pub(super) fn marks(&self, program: &Program) -> Marks {
+        let versions = lock(&self.versions);
+        let is_it = |known: &&Known| known.version.upgrade().is_some_and(|own| core::ptr::eq(own.program(), program));
+        versions.iter().rfind(is_it).map(|known| Arc::clone(&known.marks)).unwrap_or_default()
+    }
+
+    pub(super) fn clear_marks(&self) {
+        lock(&self.versions).iter_mut().for_each(|known| known.marks = Marks::default());
+    }
+}
+
+fn canonical(path: &Path) -> String {
+    path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into()
+}

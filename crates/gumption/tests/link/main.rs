@@ -1,0 +1,8 @@
+//! The game's end of the debug link, as an editor sees it.
+
+mod absence;
+mod control;
+mod reloading;
+mod roster;
+mod safety;
+mod support;
