@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Carryover, Save, Tree};
+use gumption::{Carryover, DebugLink, Manifest, Save, Tree};
 
 use crate::{Error, Observer};
 
@@ -44,6 +44,9 @@ pub trait Game: Sized {
     /// Moves every agent to another tree at once, and says what became of their state. After an error nothing has changed.
     fn reload(&mut self, tree: &Tree, observer: &Observer) -> Result<Carryover, Error>;
 
+    /// Shows its characters to the debugger, and returns the tasks that their trees may use.
+    fn attach(&self, link: &DebugLink) -> Manifest;
+
     /// The world and its agents.
     fn save(&self) -> Result<Save, Error>;
 
@@ -54,13 +57,19 @@ pub trait Game: Sized {
 /// Runs a game until its clock shows `length`, and prints each event and then the summary.
 pub fn narrate(game: &mut impl Game, length: Duration, observer: &Observer, output: &mut impl Write) -> io::Result<()> {
     while game.clock() < length {
-        for event in game.step(observer) {
-            writeln!(output, "{:>12}  {event}", game.time_of_day())?;
-        }
-        for fault in observer.take_faults() {
-            writeln!(output, "{:>12}  fault: {fault}", game.time_of_day())?;
-        }
+        narrate_step(game, observer, output)?;
     }
+    summarize(game, output)
+}
+
+pub(crate) fn narrate_step(game: &mut impl Game, observer: &Observer, output: &mut impl Write) -> io::Result<()> {
+    for event in game.step(observer) {
+        writeln!(output, "{:>12}  {event}", game.time_of_day())?;
+    }
+    observer.take_faults().iter().try_for_each(|fault| writeln!(output, "{:>12}  fault: {fault}", game.time_of_day()))
+}
+
+pub(crate) fn summarize(game: &impl Game, output: &mut impl Write) -> io::Result<()> {
     writeln!(output)?;
     let summary = game.summary();
     let width = summary.iter().map(|(name, _)| name.len()).fold(12, usize::max);

@@ -12,6 +12,7 @@ mod choices;
 mod dice;
 mod error;
 mod game;
+mod live;
 mod point;
 mod save_file;
 mod screen;
@@ -21,6 +22,7 @@ pub use crate::{
     choices::Choices,
     error::Error,
     game::{Game, narrate},
+    live::narrate_live,
     point::Point,
     save_file::{load, save},
     screen::{Mind, Portrait, Shell, View, play},

@@ -163,6 +163,6 @@ struct JobsPage;
 #[doc = include_str!("../../../docs/saving.md")]
 struct SavingPage;
 
-#[cfg(all(doctest, feature = "save", feature = "text"))]
+#[cfg(all(doctest, feature = "debug"))]
 #[doc = include_str!("../../../docs/debugging.md")]
 struct DebuggingPage;

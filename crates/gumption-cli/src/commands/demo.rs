@@ -6,13 +6,15 @@ use std::{
     num::{NonZeroU16, NonZeroUsize},
     path::{Path, PathBuf},
     process::ExitCode,
+    thread,
     time::Duration,
 };
 
-use gumption::{Tree, TreeFile};
+use gumption::{DebugLink, Tree, TreeFile};
 use gumption_demos::{
     Game, Observer, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld,
 };
+use gumption_editor::Editor;
 
 use crate::{
     error::{Error, Result},
@@ -53,6 +55,15 @@ pub(crate) struct Demo {
     /// The character to record, counted from 1 [default: 1]
     #[arg(long, global = true, value_name = "N")]
     character: Option<NonZeroUsize>,
+    /// Open the editor's live debugger on the game. Headless, the game then runs at its own pace until stopped
+    #[arg(long, global = true)]
+    debug: bool,
+    /// The debugger's port; 0 takes any [default: 4867, or any if that is taken]
+    #[arg(long, global = true, requires = "debug")]
+    port: Option<u16>,
+    /// Only print the debugger's address, and open no browser
+    #[arg(long, global = true, requires = "debug")]
+    no_open: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -94,7 +105,16 @@ impl Demo {
     }
 
     fn start<G: View>(&self, new: impl FnOnce(&Tree) -> std::result::Result<G, gumption_demos::Error>) -> Result<()> {
-        let mut tree_file = self.trees.as_deref().map(tree_file::<G>).transpose()?;
+        let has_screen = io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let is_headless = !has_screen || self.headless || self.time.is_some();
+        if is_headless && self.debug && self.time.is_none() && (self.save.is_some() || self.record.is_some()) {
+            return Err(
+                Error::new("a headless game with --debug never ends, so it would write no file").help("add --time")
+            );
+        }
+        let scratch = self.debug.then(scratch_folder).transpose()?;
+        let mut tree_file =
+            self.trees.as_ref().or(scratch.as_ref()).map(|folder| tree_file::<G>(folder)).transpose()?;
         let tree = tree_file.as_mut().map_or_else(G::own_tree, TreeFile::read);
         let (game, report) = match &self.load {
             Some(path) => gumption_demos::load(path, &tree).map(|(game, report)| (game, Some(report)))?,
@@ -102,22 +122,39 @@ impl Demo {
         };
 
         let observer = self.observer(game.characters())?;
-        let has_screen = io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb");
-        if !has_screen || self.headless || self.time.is_some() {
+        let debugger =
+            scratch.zip(tree_file.as_ref()).map(|(scratch, file)| self.start_debugger(&game, file, &scratch));
+        let debugger = debugger.transpose()?;
+        if is_headless {
             if let Some(report) = report.filter(|report| !report.is_whole()) {
                 terminal::tell(report.to_string().trim_end());
             }
-            self.narrate(game, &observer)?;
+            self.narrate(game, &observer, debugger.as_ref().map(|(link, _)| link).zip(tree_file.as_mut()))?;
             return self.write_recording(observer);
         }
         let mut shell = Shell::observed_by(game, observer);
         self.save.iter().for_each(|path| shell.save_to(path.clone()));
         tree_file.into_iter().for_each(|file| shell.watch(file));
+        debugger.into_iter().for_each(|(link, address)| shell.obey(link, address));
         report.iter().for_each(|report| shell.report_load(report));
         let observer = gumption_demos::play(shell).map_err(|cause| {
             Error::new(format!("cannot use the terminal: {cause}")).help("--headless runs the game without one")
         })?;
         self.write_recording(observer)
+    }
+
+    /// Opens the game's link, and an editor on its tree. Returns the link and the page's address.
+    fn start_debugger<G: Game>(&self, game: &G, tree: &TreeFile, scratch: &Path) -> Result<(DebugLink, String)> {
+        let link =
+            DebugLink::named(G::NAME).map_err(|cause| Error::new(format!("cannot open the debug link: {cause}")))?;
+        let manifest = scratch.join("tasks.json");
+        file::write(&manifest, game.attach(&link).to_json().as_bytes())?;
+        let editor =
+            Editor::bind(tree.path(), Some(manifest), self.port).map_err(|error| Error::new(error.to_string()))?;
+        let address = editor.address();
+        super::edit::announce("Debugging", tree.path(), &address, self.no_open)?;
+        thread::spawn(|| editor.serve());
+        Ok((link, address))
     }
 
     fn observer(&self, characters: usize) -> Result<Observer> {
@@ -139,21 +176,36 @@ impl Demo {
         watch::write(&recorder, path)
     }
 
-    fn narrate<G: Game>(&self, mut game: G, observer: &Observer) -> Result<()> {
-        let end = self.time.unwrap_or(G::LENGTH);
+    fn narrate<G: View>(
+        &self,
+        mut game: G,
+        observer: &Observer,
+        live: Option<(&DebugLink, &mut TreeFile)>,
+    ) -> Result<()> {
+        let end = self.time.unwrap_or(if self.debug { Duration::MAX } else { G::LENGTH });
         if self.load.is_some() && game.clock() >= end {
             terminal::tell(format_args!("the save is at {} already; a later --time goes on", game.time_of_day()));
         }
-        match gumption_demos::narrate(&mut game, end, observer, &mut terminal::output()) {
+        let told = match live {
+            Some(live) => gumption_demos::narrate_live(&mut game, end, live, observer, &mut terminal::output()),
+            None => gumption_demos::narrate(&mut game, end, observer, &mut terminal::output()),
+        };
+        match told {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
             // A reader that leaves has seen all it wanted, but a save or a recording must still be of the end.
-            Err(_) if self.save.is_some() || self.record.is_some() => {
+            Err(_) if end < Duration::MAX && (self.save.is_some() || self.record.is_some()) => {
                 gumption_demos::narrate(&mut game, end, observer, &mut io::sink())?
             }
             _ => {}
         }
         Ok(self.save.iter().try_for_each(|path| gumption_demos::save(&game, path))?)
     }
+}
+
+/// It is left behind, since it may come to hold a tree that someone has worked on.
+fn scratch_folder() -> Result<PathBuf> {
+    let made = tempfile::Builder::new().prefix("gumption-demo-").tempdir();
+    Ok(made.map_err(|cause| Error::unwritable(&env::temp_dir(), cause))?.keep())
 }
 
 /// The game's tree in a folder. If it is not there, the one that the game comes with is written.

@@ -1,6 +1,10 @@
 //! `gumption edit`
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use gumption::Manifest;
 use gumption_editor::Editor;
@@ -31,14 +35,19 @@ impl Edit {
         // The page would tell of a bad manifest too, but without showing the line.
         self.tasks.as_ref().map(Manifest::load).transpose()?;
         let editor = Editor::bind(&self.path, self.tasks, self.port).map_err(|error| Error::new(error.to_string()))?;
-        let (address, mut output) = (editor.address(), terminal::output());
-        let path = self.path.to_string_lossy();
-        writeln!(output, "Editing {} at {}\nPress Ctrl+C to stop.", Printable(&path), paint(BOLD, &address))?;
-        output.flush()?;
-        if !self.no_open && open::that_detached(&address).is_err() {
-            terminal::tell("No browser could be started. Open the address yourself.");
-        }
+        announce("Editing", &self.path, &editor.address(), self.no_open)?;
         editor.serve();
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Prints the page's address, and opens it unless told not to.
+pub(super) fn announce(doing: &str, path: &Path, address: &str, no_open: bool) -> Result<()> {
+    let (path, mut output) = (path.to_string_lossy(), terminal::output());
+    writeln!(output, "{doing} {} at {}\nPress Ctrl+C to stop.", Printable(&path), paint(BOLD, address))?;
+    output.flush()?;
+    if !no_open && open::that_detached(address).is_err() {
+        terminal::tell("No browser could be started. Open the address yourself.");
+    }
+    Ok(())
 }

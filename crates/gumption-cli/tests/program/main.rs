@@ -7,6 +7,7 @@ mod conformance;
 mod convert;
 mod crowd;
 mod demo;
+mod demo_debug;
 mod demo_files;
 mod draw;
 mod fmt;

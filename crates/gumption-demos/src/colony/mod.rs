@@ -12,7 +12,7 @@ use std::{mem, time::Duration};
 
 use fastrand::Rng;
 use gumption::{
-    Agent, Carryover, Save, Tree,
+    Agent, Badge, Carryover, DebugLink, Manifest, Save, Tree,
     jobs::{self, Request, State},
 };
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub use event::{Chore, Event};
 pub use land::{Ground, Tile};
 
 use crate::{Error, Game, MindId, Observer};
-use camp::Site;
+use camp::{NAMES, Site};
 use minds::{HANDYMAN, Minds, WOODCUTTER};
 use plan::{FIRE, Plan};
 use tasks::{Colonist, Jobs, worker};
@@ -166,6 +166,8 @@ impl Game for Colony {
         let Self { camp, jobs, agents, .. } = self;
         for (who, agent) in agents.iter_mut().enumerate() {
             camp.bodies[who].since_meal += FRAME;
+            let Tile { x, y } = camp.bodies[who].tile;
+            agent.describe(|| Badge::new(NAMES[who]).at(x.into(), -f32::from(y)));
             // A tree with no such key has no use for the fire.
             _ = agent.board().set("fire", FIRE);
             observer.tick(MindId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
@@ -190,6 +192,11 @@ impl Game for Colony {
     fn reload(&mut self, tree: &Tree, observer: &Observer) -> Result<Carryover, Error> {
         self.minds.reload(tree)?;
         Ok(self.catch_up(observer))
+    }
+
+    fn attach(&self, link: &DebugLink) -> Manifest {
+        link.attach(&self.minds.colonist);
+        Manifest::of::<Colonist>()
     }
 
     fn save(&self) -> Result<Save, Error> {

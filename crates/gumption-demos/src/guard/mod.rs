@@ -6,7 +6,7 @@ mod yard;
 
 use std::time::Duration;
 
-use gumption::{Agent, Behavior, Carryover, Save, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Manifest, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use yard::{Event, Post, Yard};
@@ -59,6 +59,7 @@ impl Game for Guard {
         self.yard.move_intruder(FRAME.as_secs_f32());
         // A tree with no such key has no use for the distance.
         _ = self.agent.board().set("distance", self.yard.distance());
+        self.agent.describe(|| Badge::new("The guard").at(self.yard.guard.x, -self.yard.guard.y));
         observer.tick(MindId::of(0), &mut self.agent, FRAME, &mut Sentry { yard: &mut self.yard });
         std::mem::take(&mut self.yard.events)
     }
@@ -75,6 +76,11 @@ impl Game for Guard {
     fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
         self.agent.behavior().clone().reload(tree)?;
         Ok(self.agent.catch_up(&mut Sentry { yard: &mut self.yard }))
+    }
+
+    fn attach(&self, link: &DebugLink) -> Manifest {
+        link.attach(self.agent.behavior());
+        Manifest::of::<Sentry>()
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -7,7 +7,7 @@ mod weapon;
 
 use std::time::Duration;
 
-use gumption::{Agent, Behavior, Carryover, Save, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Manifest, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -68,6 +68,7 @@ impl Game for Lumberjack {
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
         self.clock += FRAME;
         self.clearing.pass(FRAME);
+        self.agent.describe(|| Badge::new("The lumberjack"));
         observer.tick(MindId::of(0), &mut self.agent, FRAME, &mut Jack { clearing: &mut self.clearing });
         let events = std::mem::take(&mut self.clearing.events);
         if events.iter().any(|event| matches!(event, Event::Attacks { .. })) {
@@ -93,6 +94,11 @@ impl Game for Lumberjack {
     fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
         self.agent.behavior().clone().reload(tree)?;
         Ok(self.agent.catch_up(&mut Jack { clearing: &mut self.clearing }))
+    }
+
+    fn attach(&self, link: &DebugLink) -> Manifest {
+        link.attach(self.agent.behavior());
+        Manifest::of::<Jack>()
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -15,7 +15,7 @@ mod world;
 
 use std::{collections::BTreeSet, num::NonZeroU16, time::Duration};
 
-use gumption::{Agent, Behavior, Carryover, Save, Status, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Manifest, Save, Status, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -140,6 +140,8 @@ impl Overworld {
     /// Runs the party's tree from the root, and puts the end of the action that it starts on the agenda.
     fn begin_action(&mut self, party: usize, observer: &Observer) {
         let leader = &mut self.leaders[party];
+        let Party { name, tile, .. } = &self.world.parties[party];
+        leader.agent.describe(|| Badge::new(name).at(tile.x as f32, -(tile.y as f32)));
         // A tree with no such key has no use for it.
         _ = leader.agent.board().set("fighting", self.world.foes(party).is_some());
         let heroes = &mut Heroes { world: &mut self.world, party };
@@ -208,6 +210,11 @@ impl Game for Overworld {
     fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
         self.behavior.reload(tree)?;
         Ok((0..self.leaders.len()).map(|party| self.catch_up(party)).collect())
+    }
+
+    fn attach(&self, link: &DebugLink) -> Manifest {
+        link.attach(&self.behavior);
+        Manifest::of::<Heroes>()
     }
 
     fn save(&self) -> Result<Save, Error> {

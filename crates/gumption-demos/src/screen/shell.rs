@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Carryover, TreeFile};
+use gumption::{Carryover, DebugLink, TreeFile};
 use ratatui::{
     buffer::Buffer,
     crossterm::event::KeyCode,
@@ -49,6 +49,8 @@ pub struct Shell<G> {
     lines_logged: u64,
     save_file: Option<PathBuf>,
     tree_file: Option<TreeFile>,
+    /// With the address of its page.
+    debugger: Option<(DebugLink, String)>,
     /// With the time that it has left.
     news: Option<(Notice, Duration)>,
     /// What is wrong in the tree's file. It shows until that is mended.
@@ -75,6 +77,7 @@ impl<G: View> Shell<G> {
             lines_logged: 0,
             save_file: None,
             tree_file: None,
+            debugger: None,
             news: None,
             broken_edit: None,
         }
@@ -89,6 +92,21 @@ impl<G: View> Shell<G> {
     pub fn watch(&mut self, file: TreeFile) {
         self.tell(Notice::news("watching", format!("Edit {} as the game runs.", file.path().display())));
         self.tree_file = Some(file);
+    }
+
+    /// Pauses whenever the debugger at this address does.
+    pub fn obey(&mut self, link: DebugLink, address: String) {
+        self.debugger = Some((link, address));
+        self.show_address();
+    }
+
+    fn show_address(&mut self) {
+        let Some((_, address)) = &self.debugger else { return };
+        self.tell(Notice::news("debugger", format!("{address} Press d to see this again.")));
+    }
+
+    fn is_held(&self) -> bool {
+        self.debugger.as_ref().is_some_and(|(link, _)| link.is_paused())
     }
 
     /// Shows what a load did to the game's agents.
@@ -109,14 +127,14 @@ impl<G: View> Shell<G> {
     /// Lets a span of real time pass. Once `is_late` says so, the game falls behind rather than hold up the screen.
     pub fn pass(&mut self, span: Duration, is_late: impl Fn() -> bool) {
         self.take_up_edit();
-        if self.is_paused || self.shows_help {
+        if self.is_paused || self.shows_help || self.is_held() {
             return;
         }
         self.news = self.news.take().and_then(|(news, left)| Some((news, left.checked_sub(span)?)));
         self.due += G::PACE.mul_f64(span.as_secs_f64() * SPEEDS[self.speed]);
         while self.game.clock() < self.due {
             self.step();
-            if is_late() {
+            if is_late() || self.is_held() {
                 self.due = self.due.min(self.game.clock());
             }
         }
@@ -131,6 +149,7 @@ impl<G: View> Shell<G> {
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
             KeyCode::Char(' ') => self.is_paused = !self.is_paused,
             KeyCode::Char('s') => self.save(),
+            KeyCode::Char('d') if self.debugger.is_some() => self.show_address(),
             KeyCode::Esc => self.news = None,
             KeyCode::Char('.') => self.step_selected(),
             KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
@@ -195,7 +214,7 @@ impl<G: View> Shell<G> {
 
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {
         let name = format!(" gumption {} ", G::NAME).fg(NIGHT).bg(GOLD).bold();
-        let state = if self.is_paused { "paused".fg(GOLD).bold() } else { "▶".fg(FAINT) };
+        let state = if self.is_paused || self.is_held() { "paused".fg(GOLD).bold() } else { "▶".fg(FAINT) };
         let clock = format!("  {} ", self.game.time_of_day());
         Line::from(vec![name, "  ".into(), self.game.headline().into()]).render(area, buffer);
         let speed = format!(" {}×", SPEEDS[self.speed]).fg(FAINT);
