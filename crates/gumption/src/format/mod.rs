@@ -69,6 +69,21 @@ impl Tree {
         uses::read(path.as_ref(), |path| open(path).map_err(|cause| encoding::unreadable(path, &cause)))
     }
 
+    /// As [`load`](Self::load), but awaits the bytes of each file from `open`, as an engine's asset loader must.
+    ///
+    /// It never touches the disk itself. `open` is asked for each file once, by a path whose `.` and `..` are worked out.
+    #[cfg(feature = "std")]
+    pub async fn load_async<F: Future<Output = std::io::Result<alloc::vec::Vec<u8>>>>(
+        path: impl AsRef<std::path::Path>,
+        mut open: impl FnMut(std::path::PathBuf) -> F,
+    ) -> Result<Self, Error> {
+        let open = |path: std::path::PathBuf| {
+            let bytes = open(path.clone());
+            async move { bytes.await.map_err(|cause| encoding::unreadable(&path, &cause)) }
+        };
+        uses::read_async(path.as_ref(), open).await.whole()
+    }
+
     fn whole(self) -> Result<Self, Error> {
         if self.data().report.has_errors() {
             self.check(None)?;

@@ -69,3 +69,42 @@ fn files_can_come_from_a_function() {
     let found = problems(&tree.check(None).unwrap_err());
     assert!(matches!(&found[..], [only] if only.starts_with("main.bt:2:5") && only.ends_with("not in the pack")));
 }
+
+/// Loads the first of these files, each of which takes a while. Also gives the paths that were asked for.
+fn load_async(files: &[(&str, &str)]) -> (Result<Tree, gumption::Error>, Vec<std::path::PathBuf>) {
+    let mut asked = Vec::new();
+    let loading = Tree::load_async(files[0].0, |path| {
+        asked.push(path.clone());
+        async move {
+            tokio::task::yield_now().await;
+            let file = files.iter().find(|(name, _)| path == std::path::Path::new(name));
+            file.map(|&(_, text)| text.into()).ok_or(std::io::Error::other("it is not in the pack"))
+        }
+    });
+    (tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(loading), asked)
+}
+
+#[test]
+fn awaited_files_are_each_asked_for_once() {
+    let files = [
+        ("ai/main.bt", "use \"./legs/leg.bt\"\nuse \"../foot.bt\"\ntree main\n  run leg"),
+        ("ai/legs/leg.bt", "use \"../../foot.bt\"\ntree leg\n  run foot"),
+        ("foot.bt", "tree foot\n  walk"),
+    ];
+    let (tree, asked) = load_async(&files);
+    assert_eq!(tree.unwrap().subtrees().map(|subtree| subtree.name()).collect::<Vec<_>>(), ["main", "leg", "foot"]);
+    assert_eq!(asked, files.map(|(name, _)| std::path::Path::new(name)));
+
+    let error = load_async(&files[..2]).0.unwrap_err().to_string();
+    assert!(error.contains("leg.bt:1:5") && error.contains("cannot read foot.bt: it is not in the pack"), "{error}");
+}
+
+#[test]
+fn a_cycle_through_dots_is_found_in_files_that_are_on_no_disk() {
+    let text = "use \"../pack/main.bt\"\ntree main\n  walk";
+    let errors = [
+        load_async(&[("pack/main.bt", text)]).0.unwrap_err(),
+        Tree::read_file_with("pack/main.bt", |_| Ok(text.into())).check(None).unwrap_err(),
+    ];
+    assert!(errors.iter().all(|error| error.to_string().contains("use each other in a cycle")), "{errors:?}");
+}
