@@ -212,7 +212,12 @@ impl<T: Tasks> Agent<T> {
     }
 
     /// Takes a fault that the agent has kept. It keeps the first until then; a trace shows them all.
+    #[inline]
     pub fn take_fault(&mut self) -> Option<Fault> {
+        // A game asks after every tick, and most agents have nowhere to keep one.
+        if self.store.is_none() && !self.core.pause.has(Pause::OVERFLOWED) {
+            return None;
+        }
         let (engine, mut row) = self.parts();
         row.take_fault(&engine.program)
     }
