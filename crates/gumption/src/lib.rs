@@ -122,7 +122,7 @@ pub use crate::{
     status::Status,
     task::{
         Action, ActionBinding, Binding, BindingWith, Children, Context, Cue, Manifest, Next, Outcome, Plain, Progress,
-        Question, Registry, Setting, Settings, TaskSpec, Tasks, Tick, Verdict,
+        Question, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
     trace::{Event, EventKind, Trace},
     tree::{

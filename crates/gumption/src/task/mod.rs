@@ -86,6 +86,13 @@ pub trait Tasks {
 /// The context of `T` with lifetimes of the caller's choosing: `Guard<'a>` for `Guard<'static>`.
 pub type Context<'a, 'b, 'c, T> = Lent<'a, 'b, 'c, <T as Tasks>::Family>;
 
+/// [`Tasks`] whose [`Context`] has a size, as any but that of a `Plain<dyn Trait>` or the like does.
+///
+/// It is the bound for generic code that makes contexts, such as an engine's plugin.
+pub trait SizedTasks: Tasks<Family: for<'a, 'b, 'c> Lend<'a, 'b, 'c, Context: Sized>> {}
+
+impl<T: Tasks<Family: for<'a, 'b, 'c> Lend<'a, 'b, 'c, Context: Sized>>> SizedTasks for T {}
+
 type Lent<'a, 'b, 'c, F> = <F as Lend<'a, 'b, 'c>>::Context;
 
 /// Names a context type at any lifetimes, as `dyn for<'a, 'b, 'c> Lend<'a, 'b, 'c, Context = Guard<'a>>`.

@@ -1,6 +1,6 @@
 //! Contexts that borrow, and contexts that are generic.
 
-use gumption::{Action, Agent, Behavior, Co, Registry, Status, Tasks, Tick};
+use gumption::{Action, Agent, Behavior, Co, Context, Registry, SizedTasks, Status, Tasks, Tick};
 
 use crate::support::{bt, ms};
 
@@ -117,6 +117,17 @@ fn a_coroutine_with_three_lifetimes() {
         );
         assert_eq!(world, [&name]);
     }
+}
+
+#[test]
+fn generic_code_can_make_a_context() {
+    fn tick<'a, T: SizedTasks>(agent: &mut Agent<T>, make: impl FnOnce() -> Context<'a, 'a, 'a, T>) -> Status {
+        agent.tick(ms(1), &mut make())
+    }
+
+    let mut number = 0;
+    assert_eq!(tick(&mut Behavior::<One>::new(&bt("own!")).unwrap().spawn(), || One(&mut number)), Status::Success);
+    assert_eq!(number, 1);
 }
 
 struct Stack<'a, T, const MOST: usize>(&'a mut Vec<T>);
