@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::{
     catalog,
+    debug::{self, Debugger},
     document::{self, Draft},
     encoding::Encoding,
     error::{Because, Error, Result, Status},
@@ -23,11 +24,19 @@ pub(crate) struct Api {
     /// It is read anew for each request, as the game rewrites it.
     manifest: Option<PathBuf>,
     trials: Trials,
+    pub debugger: Debugger,
+    /// The process whose game the page is to open.
+    pub first_game: Option<u32>,
 }
 
 #[derive(Deserialize)]
 struct Open {
     path: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct InSession {
+    session: u64,
 }
 
 #[derive(Deserialize)]
@@ -55,6 +64,7 @@ enum Contents {
     Postfix { draft: Draft },
     Bytecode { draft: Draft },
     Scenario { trial: u64, tree: PathBuf },
+    Recording { session: u64 },
 }
 
 impl Api {
@@ -65,19 +75,33 @@ impl Api {
             let path = path.canonicalize().unwrap_or_else(|_| path.into());
             let folder = Folder::new(&Path::new(".").join(path.with_file_name("")))?;
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            document::open(&folder, name.as_ref())?;
+            if folder::ending(&path) == "rec" {
+                debug::read_recording(&folder, name.as_ref())?;
+            } else {
+                document::open(&folder, name.as_ref())?;
+            }
             (folder, Some(name))
         };
-        Ok(Self { folder, first_file, manifest, trials: Trials::default() })
+        Ok(Self {
+            folder,
+            first_file,
+            manifest,
+            trials: Trials::default(),
+            debugger: Debugger::default(),
+            first_game: None,
+        })
     }
 
     pub(crate) fn answer(&self, name: &str, body: &[u8]) -> Result<Vec<u8>> {
-        let folder = &self.folder;
+        let Self { folder, debugger, .. } = self;
+        let session = || debugger.session(parse::<InSession>(body)?.session);
         match name {
             "folder" => reply(json!({
                 "root": folder.root().to_string_lossy(),
-                "files": folder.list(),
+                "files": folder.list(Content::Tree),
+                "recordings": folder.list(Content::Recording),
                 "firstFile": self.first_file,
+                "firstGame": self.first_game,
             })),
             "catalog" => reply(catalog::describe(self.manifest()?.as_ref())),
             "open" => reply(document::open(folder, &parse::<Open>(body)?.path)?),
@@ -87,6 +111,18 @@ impl Api {
             "write" => reply(json!({ "version": self.write(parse(body)?)? })),
             "start" => reply(self.trials.start(parse(body)?, folder)?),
             "tick" => reply(self.trials.tick(parse(body)?)?),
+            "games" => reply(debugger.games()?),
+            "attach" => reply(debugger.attach(parse(body)?)?),
+            "replay" => reply(debugger.replay(&parse::<Open>(body)?.path, folder)?),
+            "look" => reply(session()?.look(folder)?),
+            "agents" => reply(session()?.agents(parse(body)?)?),
+            "watch" => reply(session()?.watch(parse(body)?)?),
+            "run" => reply(session()?.run(parse(body)?)?),
+            "draft" => reply(session()?.take_draft(parse(body)?, folder)?),
+            "view" => reply(session()?.view(&parse(body)?)?),
+            "text" => reply(session()?.text()?),
+            "reload" => reply(session()?.reload(&parse::<Open>(body)?.path, folder)?),
+            "leave" => reply(debugger.leave(parse::<InSession>(body)?.session)),
             _ => Err(Status::NotFound.because("there is no such call")),
         }
     }
@@ -114,6 +150,9 @@ impl Api {
             Contents::Scenario { trial, tree } => {
                 let tree = relative(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?);
                 (&["json"], Content::Scenario, self.trials.scenario(trial, &tree)?.into())
+            }
+            Contents::Recording { session } => {
+                (&["rec"], Content::Recording, self.debugger.session(session)?.recording()?)
             }
         };
         if !endings.contains(&&*folder::ending(&path)) {

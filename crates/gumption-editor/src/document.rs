@@ -35,7 +35,7 @@ impl Draft {
     }
 }
 
-fn read(folder: &Folder, path: &Path, bytes: &[u8]) -> Result<Reading> {
+pub(crate) fn read(folder: &Folder, path: &Path, bytes: &[u8]) -> Result<Reading> {
     folder.resolve(path)?;
     let (path, mut own, mut used) = (folder.root().join(path), Some(bytes), Vec::new());
     let tree = Tree::read_file_with(&path, |file| match own.take() {

@@ -1,8 +1,8 @@
 use std::fmt;
 
 use gumption::Diagnostic;
-use gumption_link::http::Response;
 pub(crate) use gumption_link::http::Status;
+use gumption_link::{Failure, http::Response};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -33,6 +33,12 @@ impl From<Error> for Response {
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Status::Unprocessable.because(message)
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::new(failure.to_string())
     }
 }
 

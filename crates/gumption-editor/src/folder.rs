@@ -1,4 +1,4 @@
-//! The only way to the user's files. It reaches trees and scenarios under one folder, and nothing else.
+//! The only way to the user's files. It reaches trees, scenarios and recordings under one folder, and nothing else.
 
 use std::{
     fs::{self, File},
@@ -8,7 +8,7 @@ use std::{
     sync::Mutex,
 };
 
-use gumption::__private::replace_file;
+use gumption::__private::{Reel, replace_file};
 
 use crate::{
     encoding::Encoding,
@@ -18,12 +18,13 @@ use crate::{
 pub(crate) const MOST_BYTES: usize = 16 << 20;
 /// The entries after which a listing stops, so that a home folder does not hang the page.
 const MOST_ENTRIES: usize = 50_000;
-const ENDINGS: [&str; 7] = ["bt", "btp", "btb", "b3", "btproj", "json", "xml"];
+const ENDINGS: [&str; 8] = ["bt", "btp", "btb", "b3", "btproj", "json", "xml", "rec"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Content {
     Tree,
     Scenario,
+    Recording,
 }
 
 pub(crate) struct Folder {
@@ -58,7 +59,7 @@ impl Folder {
             return Err(refuse("is hidden"));
         }
         if !ENDINGS.contains(&&*ending(inside)) || joined.metadata().is_ok_and(|entry| !entry.is_file()) {
-            return Err(refuse("is not a tree or a scenario"));
+            return Err(refuse("is not a tree, a scenario or a recording"));
         }
         Ok(self.root.join(inside))
     }
@@ -78,7 +79,11 @@ impl Folder {
             Ok(length) if length > MOST_BYTES => Err(too_large(path)),
             Ok(_) if content(&real, &bytes) == Some(wanted) => Ok(Some(bytes)),
             Ok(_) => {
-                let noun = if wanted == Content::Tree { "tree" } else { "scenario" };
+                let noun = match wanted {
+                    Content::Tree => "tree",
+                    Content::Scenario => "scenario",
+                    Content::Recording => "recording",
+                };
                 Err(Status::Forbidden.because(format!("{} is not a {noun} file", path.display())))
             }
         }
@@ -101,9 +106,15 @@ impl Folder {
         Ok(version(bytes))
     }
 
-    /// The tree files, in order. Links to folders are not followed, as they can form a cycle.
-    pub(crate) fn list(&self) -> Vec<String> {
-        let (mut trees, mut pending, mut seen) = (Vec::new(), std::collections::VecDeque::from([String::new()]), 0);
+    /// The files of one kind, in order. Links to folders are not followed, as they can form a cycle.
+    pub(crate) fn list(&self, wanted: Content) -> Vec<String> {
+        let is_wanted = |path: &Path| {
+            let ending = ending(path);
+            ENDINGS.contains(&&*ending)
+                && (ending == "rec") == (wanted == Content::Recording)
+                && self.read(path, wanted).is_ok()
+        };
+        let (mut files, mut pending, mut seen) = (Vec::new(), std::collections::VecDeque::from([String::new()]), 0);
         while let Some(prefix) = pending.pop_front().filter(|_| seen < MOST_ENTRIES) {
             for entry in fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten() {
                 seen += 1;
@@ -113,14 +124,13 @@ impl Folder {
                     continue;
                 } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     pending.push_back(path + "/");
-                } else if ENDINGS.contains(&&*ending(path.as_ref())) && self.read(path.as_ref(), Content::Tree).is_ok()
-                {
-                    trees.push(path);
+                } else if is_wanted(path.as_ref()) {
+                    files.push(path);
                 }
             }
         }
-        trees.sort();
-        trees
+        files.sort();
+        files
     }
 }
 
@@ -150,6 +160,7 @@ fn content(path: &Path, bytes: &[u8]) -> Option<Content> {
             let is_tree = project["trees"].is_array() || (json.get("nodes").is_some() && json.get("root").is_some());
             if is_tree { Some(Content::Tree) } else { json["tree"].is_string().then_some(Content::Scenario) }
         }
+        "rec" => Reel::is_recording(bytes).then_some(Content::Recording),
         _ => Some(Content::Tree),
     }
 }

@@ -1,17 +1,20 @@
 //! The server and the page behind `gumption edit`.
 //!
 //! The page holds the one document, which is `.bt` text. The server reads and writes files, turns text into a
-//! picture with its problems, and runs trials on the real engine.
+//! picture with its problems, runs trials on the real engine, and replays what a game or a file has recorded.
 
 mod api;
 mod catalog;
+mod debug;
 mod document;
 mod encoding;
 mod error;
 mod folder;
+mod frame;
 mod outline;
 mod places;
 mod server;
 mod trial;
+mod values;
 
 pub use crate::{error::Error, server::Editor};

@@ -5,10 +5,11 @@
 
 use std::collections::HashMap;
 
-use gumption::{Node, NodeId, Place, Position};
+use gumption::{__private::pair_nodes, Node, NodeId, Place, Position, Tree};
 
 use crate::document::Reading;
 
+#[derive(Default)]
 pub(crate) struct Places(HashMap<NodeId, String>);
 
 impl Places {
@@ -25,8 +26,24 @@ impl Places {
         Self(nodes.map(name).collect())
     }
 
+    /// Names the nodes of a game's tree as their twins in the file are named.
+    pub(crate) fn of_twins(tree: &Tree, reading: &Reading) -> Self {
+        let mut own = Self::new(reading).0;
+        let pairs = pair_nodes(tree, &reading.tree).into_iter();
+        Self(pairs.filter_map(|(node, twin)| Some((node, own.remove(&twin)?))).collect())
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Empty for a node that has no name.
+    pub(crate) fn of_id(&self, id: NodeId) -> &str {
+        self.0.get(&id).map_or("", String::as_str)
+    }
+
     pub(crate) fn of_node(&self, node: Node<'_>) -> &str {
-        self.0.get(&node.id()).map_or("", String::as_str)
+        self.of_id(node.id())
     }
 
     pub(crate) fn of(&self, place: Place<'_>) -> String {

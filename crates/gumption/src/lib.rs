@@ -143,10 +143,13 @@ pub mod __private {
     pub use alloc::{sync::Arc, vec::Vec};
 
     pub use crate::codec::{Probe, Unsaveable};
+    #[cfg(feature = "save")]
+    pub use crate::record::{Bookmark, Reel};
     #[cfg(feature = "std")]
     pub use crate::{file::replace_file, task::Coroutine};
     pub use crate::{
         machine::Note,
+        program::{is_same_tree, pair_nodes},
         task::{Arguments, Lend, Memory, Moment, Needs},
     };
 }

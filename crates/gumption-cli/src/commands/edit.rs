@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Edit {
-    /// A tree file in any format, a new `.bt` file, or a folder
+    /// A tree file in any format, a new `.bt` file, a recording, or a folder
     #[arg(value_name = "FILE or FOLDER", default_value = ".")]
     path: PathBuf,
     /// The port to listen on; 0 takes any [default: 4867, or any if that is taken]

@@ -5,6 +5,7 @@ mod assets;
 use std::path::{Path, PathBuf};
 
 use gumption_link::{
+    Directory,
     http::{Request, Response, Status},
     server::Server,
 };
@@ -35,6 +36,20 @@ impl Editor {
         let listen =
             |port| Server::bind(port).map_err(|cause| Error::new(format!("cannot listen on port {port}: {cause}")));
         Ok(Self { server: port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)?, api })
+    }
+
+    /// Has the page open in the debugger, on this process's game.
+    #[must_use]
+    pub fn attach_to(mut self, process: u32) -> Self {
+        self.api.first_game = Some(process);
+        self
+    }
+
+    /// Looks for games in this folder, whatever `GUMPTION_LINKS` says.
+    #[must_use]
+    pub fn find_games_in(mut self, folder: &Path) -> Self {
+        self.api.debugger.directory = Some(Directory::at(folder));
+        self
     }
 
     /// The page's address, with its token.

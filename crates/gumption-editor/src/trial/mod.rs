@@ -1,9 +1,7 @@
 //! Runs of a tree on the real engine, in which the user answers for the game.
 
-mod frame;
 mod hand;
 mod scenario;
-mod values;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -16,7 +14,6 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::{
-    frame::Frame,
     hand::{Answers, Hand},
     scenario::Scenario,
 };
@@ -24,7 +21,9 @@ use crate::{
     document::Draft,
     error::{Error, Result},
     folder::Folder,
+    frame::{self, Frame},
     places::Places,
+    values,
 };
 
 /// The steps of one tick. It bounds the answer for a loop that never yields.
@@ -139,13 +138,13 @@ impl Trial {
 
         self.hand.answers = step.answers;
         self.clock += dt;
-        let mut frame = Frame::new(self.clock);
+        let mut frame = Frame::default();
         let options = Options::new().budget(BUDGET).trace(|event: Event<'_>| {
             frame.add(event, &self.places);
             self.scenario.add(event);
         });
         let status = agent.tick_with(dt, &mut self.hand, options);
-        frame.finish(status, agent.activity(), &self.places);
+        frame.finish(status, self.clock, agent.activity(), &self.places);
         self.scenario.finish_tick(dt, writes, heard, &mut self.hand.scored, status, agent.activity());
         self.agent = agent;
         Ok(frame)

@@ -6,8 +6,11 @@ use gumption::{Activity, Event, EventKind, Kind, Status, TaskKind, Tree};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{BUDGET, hand, values};
-use crate::error::{Error, Result};
+use super::{BUDGET, hand};
+use crate::{
+    error::{Error, Result},
+    values,
+};
 
 const MOST_TICKS: usize = 10_000;
 const MOST_ANSWERS: usize = 500_000;

@@ -1,12 +1,11 @@
 //! Pairs the nodes of two versions of a behavior, so that agents can move from one to the other.
-//!
-//! Labels are matched first. The rest is matched by what nodes are and not by where they stand:
-//! first among the children of matched nodes, then anywhere. Twins match in order.
 
 use alloc::{collections::BTreeMap, vec::Vec};
-use core::fmt::{self, Write};
 
-use super::{Code, Kept, NONE, Program, Routine};
+use super::{
+    Code, Kept, NONE, Program, Routine,
+    pairing::{Matcher, Shape},
+};
 
 /// What becomes of each site and key of an older program in a newer one.
 pub(crate) struct Matching {
@@ -25,7 +24,8 @@ pub(crate) struct Matching {
 impl Matching {
     pub(crate) fn new(old: &Program, new: &Program) -> Self {
         let routines: Vec<_> = old.routines.iter().map(|routine| same_routine(old, routine, new)).collect();
-        let mut matcher = Matcher::new(old, new);
+        let shapes = [old, new].map(Shape::of_program);
+        let mut matcher = Matcher::new(&shapes);
         matcher.pair_trees(0, 0);
         for (routine, twin) in old.routines.iter().zip(&routines).filter_map(|(routine, &twin)| Some((routine, twin?)))
         {
@@ -124,131 +124,4 @@ fn are_compatible(old: &Program, old_site: u32, new: &Program, new_site: u32) ->
         )
     };
     describe(old, old_site) == describe(new, new_site)
-}
-
-/// Ways to tell nodes apart, the most exacting first.
-#[derive(Clone, Copy, Default)]
-struct Prints {
-    /// The node and all under it, with their settings.
-    exact: u64,
-    /// The same without settings.
-    deep: u64,
-    /// The node, and the first leaf under it.
-    opening: u64,
-    /// Its kind, name and title.
-    own: u64,
-    first_leaf: u64,
-    label: Option<u64>,
-}
-
-struct Matcher<'a> {
-    programs: [&'a Program; 2],
-    prints: [Vec<Prints>; 2],
-    twins: Vec<u32>,
-    is_taken: Vec<bool>,
-    /// Pairs whose children are still to be matched.
-    pending: Vec<(u32, u32)>,
-}
-
-type Print = fn(&Prints) -> Option<u64>;
-
-const BY_CONTENT: [Print; 4] =
-    [|prints| Some(prints.exact), |prints| Some(prints.deep), |prints| Some(prints.opening), |prints| Some(prints.own)];
-
-impl<'a> Matcher<'a> {
-    fn new(old: &'a Program, new: &'a Program) -> Self {
-        let (twins, is_taken) = (alloc::vec![NONE; old.sites.len()], alloc::vec![false; new.sites.len()]);
-        Self { programs: [old, new], prints: [old, new].map(prints), twins, is_taken, pending: Vec::new() }
-    }
-
-    /// Matches the entry trees, or two routines.
-    fn pair_trees(&mut self, old_root: u32, new_root: u32) {
-        let (old, new) = (old_root..self.programs[0].site(old_root).end, new_root..self.programs[1].site(new_root).end);
-        self.pair(old.clone(), new.clone(), |prints| prints.label);
-        self.pair(old.clone().take(1), new.clone().take(1), |prints| Some(prints.own));
-        for print in BY_CONTENT {
-            self.pair_children();
-            self.pair(old.clone(), new.clone(), print);
-        }
-    }
-
-    fn pair_children(&mut self) {
-        let [old, new] = self.programs;
-        while let Some((site, twin)) = self.pending.pop() {
-            for print in BY_CONTENT {
-                self.pair(old.children(site), new.children(twin), print);
-            }
-        }
-    }
-
-    /// Pairs, in order, the unmatched sites that have the same print.
-    fn pair(&mut self, old: impl Iterator<Item = u32>, new: impl Iterator<Item = u32>, print: Print) {
-        let mut candidates = BTreeMap::<u64, alloc::collections::VecDeque<u32>>::new();
-        for site in new.filter(|&site| !self.is_taken[site as usize]) {
-            print(&self.prints[1][site as usize])
-                .into_iter()
-                .for_each(|print| candidates.entry(print).or_default().push_back(site));
-        }
-        for site in old {
-            let print = print(&self.prints[0][site as usize]).filter(|_| self.twins[site as usize] == NONE);
-            if let Some(twin) = print.and_then(|print| candidates.get_mut(&print)?.pop_front()) {
-                (self.twins[site as usize], self.is_taken[twin as usize]) = (twin, true);
-                self.pending.push((site, twin));
-            }
-        }
-    }
-}
-
-fn prints(program: &Program) -> Vec<Prints> {
-    // A label is only unique in its own call of its own tree, which the `run` nodes above it tell.
-    let mut scopes: Vec<u64> = Vec::with_capacity(program.sites.len());
-    for site in &program.sites {
-        let parent = program
-            .sites
-            .get(site.parent as usize)
-            .map(|parent| (program.tree.node(parent.node), scopes[site.parent as usize]));
-        scopes.push(match parent {
-            Some((run, outer)) if run.kind() == crate::tree::Kind::Run => {
-                hash(format_args!("{outer} {} {:?}", run.name(), run.label()))
-            }
-            parent => parent.map_or(0, |(_, scope)| scope),
-        });
-    }
-    let mut all = alloc::vec![Prints::default(); program.sites.len()];
-    for (index, site) in program.sites.iter().enumerate().rev() {
-        let (node, children) =
-            (program.tree.node(site.node), program.children(index as u32).map(|child| all[child as usize]));
-        let own =
-            hash(format_args!("{:?} {:?} {:?} {:?}", node.kind(), node.name(), node.title(), node.setting("value")));
-        let first_leaf = children.clone().next().map_or(own, |first| first.first_leaf);
-        all[index] = Prints {
-            exact: children.clone().fold(hash(format_args!("{node}")), |sum, child| mix(sum, child.exact)),
-            deep: children.fold(own, |sum, child| mix(sum, child.deep)),
-            opening: mix(own, first_leaf),
-            own,
-            first_leaf,
-            label: node.label().map(|label| hash(format_args!("{} {label}", scopes[index]))),
-        };
-    }
-    all
-}
-
-fn mix(sum: u64, more: u64) -> u64 {
-    crate::random::next(&mut (sum.rotate_left(5) ^ more))
-}
-
-/// A collision could only pair two nodes that are not alike, and those must still be compatible.
-fn hash(text: fmt::Arguments<'_>) -> u64 {
-    struct Hasher(u64);
-
-    impl Write for Hasher {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0 = text.bytes().fold(self.0, |sum, byte| mix(sum, byte.into()));
-            Ok(())
-        }
-    }
-
-    let mut hasher = Hasher(0);
-    _ = hasher.write_fmt(text);
-    hasher.0
 }

@@ -12,6 +12,7 @@ mod emit_choice;
 mod emit_compat;
 mod matching;
 mod op;
+mod pairing;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::Range;
@@ -21,6 +22,7 @@ pub(crate) use atlas::{Atlas, Spot, WordUse};
 pub(crate) use compile::{Limits, compile, most_steps};
 pub(crate) use matching::Matching;
 pub(crate) use op::{Code, Occasion, Op, Stage};
+pub use pairing::{is_same_tree, pair_nodes};
 
 use crate::{
     board::KeyTable,

@@ -9,6 +9,7 @@ mod entry;
 mod input;
 mod keys;
 mod recorder;
+mod reel;
 mod replay;
 mod understudy;
 
@@ -21,6 +22,7 @@ pub use self::{
     compare::Difference,
     input::{Input, ReplayedTick},
     recorder::Recorder,
+    reel::{Bookmark, Reel},
     replay::Replay,
 };
 use crate::{diagnostic::Error, file::replace_file, save::refuse};
@@ -49,19 +51,7 @@ enum Part {
 impl Recording {
     /// Reads a recording. One that is cut short opens up to its last whole tick.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
-            return Err(refuse("this is not a gumption recording"));
-        }
-        let (version, mut rest) =
-            bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).unwrap_or((&[1, 0], &[]));
-        match u16::from_le_bytes(*version) {
-            0 => return Err(refuse("the recording is damaged: it has no version")),
-            1..=VERSION => {}
-            newer => {
-                let known = format!("this gumption reads up to version {VERSION}");
-                return Err(refuse(format!("the recording is in version {newer} of the format, and {known}")));
-            }
-        }
+        let mut rest = after_header(bytes)?;
         let (mut ticks, mut parts, mut first_tick) = (Vec::new(), Vec::new(), None);
         let is_cut_short = loop {
             let offset = bytes.len() - rest.len();
@@ -118,6 +108,21 @@ impl Recording {
 
     fn parts(&self, tick: u64) -> Option<&[Part]> {
         self.ticks.get(usize::try_from(tick.checked_sub(self.first_tick)?).ok()?).map(Vec::as_slice)
+    }
+}
+
+fn after_header(bytes: &[u8]) -> Result<&[u8], Error> {
+    if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
+        return Err(refuse("this is not a gumption recording"));
+    }
+    let (version, rest) = bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk).unwrap_or((&[1, 0], &[]));
+    match u16::from_le_bytes(*version) {
+        0 => Err(refuse("the recording is damaged: it has no version")),
+        1..=VERSION => Ok(rest),
+        newer => {
+            let known = format!("this gumption reads up to version {VERSION}");
+            Err(refuse(format!("the recording is in version {newer} of the format, and {known}")))
+        }
     }
 }
 

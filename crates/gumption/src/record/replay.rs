@@ -55,6 +55,13 @@ impl Recording {
 }
 
 impl Replay {
+    /// One that takes up an agent just before the recording's first tick.
+    pub(super) fn resume(recording: Recording, agent: Agent<Stage>, cast: Arc<Cast>, tokens: Tokens) -> Self {
+        let (casts, next_tick) = (alloc::vec![Arc::clone(&cast)], recording.first_tick);
+        let prompter = Prompter::new(recording.clone(), cast, tokens);
+        Self { recording, edited: None, casts, agent, prompter, next_tick }
+    }
+
     /// From here on another tree plays, and is not held to the recording.
     pub(super) fn hand_to(&mut self, edited: &Tree) -> Result<(), Error> {
         (self.edited, self.casts) = (Some(edited.clone()), Vec::new());

@@ -1,6 +1,9 @@
 //! Saves of the engine's part of an agent alone, for a replay, which has none of the game's types.
 
-use alloc::{collections::BTreeMap, sync::Arc};
+use alloc::{
+    collections::BTreeMap,
+    sync::{Arc, Weak},
+};
 
 use super::{Datum, Reader, Save, SavedAgent, SavedTree, Subject, Writer, refuse};
 use crate::{
@@ -12,7 +15,7 @@ use crate::{
 
 /// An object for each token, so that values are equal where the game's were.
 #[derive(Default)]
-pub(crate) struct Tokens(BTreeMap<u64, Value>);
+pub(crate) struct Tokens(BTreeMap<u64, Weak<u64>>);
 
 /// The token of one of the game's objects.
 pub(crate) fn address(object: &Object) -> u64 {
@@ -27,9 +30,19 @@ impl Tokens {
 
     pub(crate) fn value(&mut self, datum: &Datum) -> Option<Value> {
         match *datum {
-            Datum::Token(token) => Some(self.0.entry(token).or_insert_with(|| Arc::new(token).into()).clone()),
+            Datum::Token(token) => {
+                let object = self.0.get(&token).and_then(Weak::upgrade).unwrap_or_else(|| Arc::new(token));
+                self.0.insert(token, Arc::downgrade(&object));
+                Some(object.into())
+            }
             _ => datum.clone().into_plain().ok(),
         }
+    }
+
+    /// Without those whose objects nothing holds.
+    pub(crate) fn in_use(&self) -> Self {
+        let held = self.0.iter().filter(|(_, object)| object.strong_count() > 0);
+        Self(held.map(|(&token, object)| (token, object.clone())).collect())
     }
 }
 

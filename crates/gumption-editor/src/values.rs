@@ -23,7 +23,7 @@ fn readings(text: &str) -> Vec<Value> {
 }
 
 /// Text that [`readings`] takes back.
-pub(super) fn spell(value: &Value) -> String {
+pub(crate) fn spell(value: &Value) -> String {
     match value {
         Value::Vector([x, y, z]) => format!("{x}, {y}, {z}"),
         Value::Entity(EntityId(id)) => format!("#{id}"),
@@ -31,12 +31,12 @@ pub(super) fn spell(value: &Value) -> String {
     }
 }
 
-pub(super) fn list(text: &str) -> Vec<Value> {
+pub(crate) fn list(text: &str) -> Vec<Value> {
     text.split(',').filter(|item| !item.trim().is_empty()).map(|item| readings(item).swap_remove(0)).collect()
 }
 
 /// Writes the first reading that the key can hold, and returns it as JSON.
-pub(super) fn write(board: &mut Board<'_>, key: &str, text: &str) -> Result<serde_json::Value> {
+pub(crate) fn write(board: &mut Board<'_>, key: &str, text: &str) -> Result<serde_json::Value> {
     let written = if text.trim().is_empty() {
         board.clear(key).map(|()| json!(null))
     } else {
@@ -47,7 +47,7 @@ pub(super) fn write(board: &mut Board<'_>, key: &str, text: &str) -> Result<serd
     written.map_err(|refusal| Error::new(refusal.to_string()))
 }
 
-pub(super) fn to_json(value: &Value) -> serde_json::Value {
+pub(crate) fn to_json(value: &Value) -> serde_json::Value {
     match value {
         Value::Duration(_) => json!({ "duration": value.to_string() }),
         Value::Entity(EntityId(id)) => json!({ "entity": id }),

@@ -5,8 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use gumption::{Activity, Event, EventKind, Kind, Node, Place, Status, Value};
 use serde::Serialize;
 
-use super::values;
-use crate::places::Places;
+use crate::{places::Places, values};
 
 const MOST_EVENTS: usize = 200;
 
@@ -19,7 +18,7 @@ pub(crate) struct Frame {
     /// By place: how it ended in this tick, or that it is running afterwards.
     marks: BTreeMap<String, &'static str>,
     /// By place, for options and considerations.
-    scores: BTreeMap<String, f64>,
+    pub scores: BTreeMap<String, f64>,
     /// What is running, by name.
     active: Vec<String>,
     keys: Vec<(String, Option<String>)>,
@@ -38,11 +37,7 @@ struct Happening {
 }
 
 impl Frame {
-    pub(super) fn new(clock: Duration) -> Self {
-        Self { seconds: clock.as_secs_f64(), ..Self::default() }
-    }
-
-    pub(super) fn add(&mut self, event: Event<'_>, places: &Places) {
+    pub(crate) fn add(&mut self, event: Event<'_>, places: &Places) {
         let (node, place) = (event.place.node(), places.of(event.place));
         let name = name(node);
         let (mark, text) = match event.kind {
@@ -83,7 +78,8 @@ impl Frame {
         text.into_iter().for_each(|text| self.tell(place.clone(), mark, text));
     }
 
-    pub(super) fn finish(&mut self, status: Status, activity: Activity<'_>, places: &Places) {
+    pub(crate) fn finish(&mut self, status: Status, clock: Duration, activity: Activity<'_>, places: &Places) {
+        self.seconds = clock.as_secs_f64();
         (self.status, self.is_suspended, self.keys) = (word(status), activity.is_suspended(), keys(activity));
         for leaf in activity.active() {
             self.active.push(name(leaf.node()));
@@ -113,7 +109,7 @@ impl Frame {
     }
 }
 
-pub(super) fn keys(activity: Activity<'_>) -> Vec<(String, Option<String>)> {
+pub(crate) fn keys(activity: Activity<'_>) -> Vec<(String, Option<String>)> {
     activity.keys().map(|(key, held)| (key.into(), held.map(values::spell))).collect()
 }
 
@@ -132,7 +128,7 @@ fn option_score(option: Node<'_>, considered: &[(String, f64)]) -> Option<f64> {
     Some(considered.iter().map(|(_, s)| s + s * (1.0 - s) * boost).product::<f64>() * weight)
 }
 
-fn name(node: Node<'_>) -> String {
+pub(crate) fn name(node: Node<'_>) -> String {
     match (node.kind(), node.setting("expression")) {
         (Kind::Check | Kind::Set, Some(Value::Expression(text))) => format!("{} {text}", node.name()),
         (Kind::On, _) => format!("on {}", node.name()),
@@ -141,7 +137,7 @@ fn name(node: Node<'_>) -> String {
     }
 }
 
-fn word(status: Status) -> &'static str {
+pub(crate) fn word(status: Status) -> &'static str {
     match status {
         Status::Success => "success",
         Status::Failure => "failure",

@@ -1,0 +1,202 @@
+//! Follows one game through its restarts and lapsed leases, and puts back what it has forgotten.
+
+use std::{collections::HashMap, path::Path, sync::Arc};
+
+use gumption::Tree;
+use gumption_link::{
+    Directory, Failure, Game,
+    message::{AgentInfo, BehaviorInfo, Cursor, Run, Search, Sight},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{home::Home, marks::Marked};
+use crate::{
+    error::{Error, Result},
+    folder::Folder,
+};
+
+/// The game to follow.
+#[derive(Deserialize)]
+pub(crate) struct Wish {
+    name: String,
+    /// It tells apart those of one name.
+    process: Option<u32>,
+}
+
+pub(super) struct Connection {
+    directory: Directory,
+    wish: Wish,
+    visit: Option<Visit>,
+    /// The one that was watched last.
+    agent: Option<AgentInfo>,
+    marked: Option<Arc<Marked>>,
+}
+
+/// What holds for one run of the game.
+struct Visit {
+    game: Game,
+    cursor: Cursor,
+    behaviors: Vec<BehaviorInfo>,
+    known: HashMap<u64, Known>,
+    /// Whether the agent's id is one of this run's.
+    has_met_agent: bool,
+}
+
+/// The newest version of a behavior.
+pub(super) struct Known {
+    version: u64,
+    pub tree: Tree,
+    pub home: Home,
+    /// The marked nodes that it lacks. `None` until it has the marks.
+    pub unplaced: Option<Vec<String>>,
+}
+
+impl Connection {
+    pub(super) fn new(directory: Directory, wish: Wish) -> Self {
+        Self { directory, wish, visit: None, agent: None, marked: None }
+    }
+
+    /// `None` while it is not running.
+    pub(super) fn look(&mut self, folder: &Folder) -> Result<Option<Sight>> {
+        if self.visit.is_none() {
+            let mut games = self.directory.games();
+            games.retain(|game| game.name == self.wish.name);
+            let Some(game) = games.iter().find(|game| Some(game.process) == self.wish.process).or(games.first()) else {
+                return Ok(None);
+            };
+            let (cursor, behaviors, known) = Default::default();
+            self.visit = Some(Visit { game: game.clone(), cursor, behaviors, known, has_met_agent: false });
+        }
+        match self.follow(folder) {
+            // Its port may be another program's by now.
+            Err(_) if self.visit.take_if(|visit| !self.directory.games().contains(&visit.game)).is_some() => Ok(None),
+            sight => sight.map(Some),
+        }
+    }
+
+    fn follow(&mut self, folder: &Folder) -> Result<Sight> {
+        let visit = self.visit.as_mut().ok_or_else(away)?;
+        let sight = visit.game.look(visit.cursor)?;
+        visit.behaviors.clone_from(&sight.behaviors);
+        visit.known.retain(|&id, _| sight.behaviors.iter().any(|behavior| behavior.id == id));
+        match &sight.watched {
+            Some(watched) => {
+                (self.agent, visit.has_met_agent) = (Some(watched.agent.clone()), true);
+                visit.mark(watched.agent.behavior, self.marked.as_deref(), folder)?;
+                // Only now, so that after a failure the same ticks come again.
+                visit.cursor = watched.cursor;
+            }
+            None => {
+                visit.known.values_mut().for_each(|known| known.unplaced = None);
+                if let Some(agent) = visit.find_again(self.agent.as_ref())? {
+                    // The marks come first, so that its first tick meets them.
+                    visit.mark(agent.behavior, self.marked.as_deref(), folder)?;
+                    visit.has_met_agent = unless_refused(visit.game.watch(Some(agent.id)))?;
+                    self.agent = Some(agent);
+                }
+            }
+        }
+        Ok(sight)
+    }
+
+    pub(super) fn game(&self) -> Result<Game> {
+        Ok(self.visit.as_ref().ok_or_else(away)?.game.clone())
+    }
+
+    pub(super) fn agent(&self) -> Option<&AgentInfo> {
+        self.agent.as_ref()
+    }
+
+    /// The watched agent's behavior.
+    pub(super) fn behavior(&self) -> Option<&Known> {
+        self.visit.as_ref().filter(|visit| visit.has_met_agent)?.known.get(&self.agent.as_ref()?.behavior)
+    }
+
+    /// The game has them by the time that this returns, if it is there.
+    pub(super) fn take_marks(&mut self, marked: Arc<Marked>, folder: &Folder) {
+        self.marked = Some(marked);
+        let Some(visit) = &mut self.visit else { return };
+        visit.known.values_mut().for_each(|known| known.unplaced = None);
+        if let Some(agent) = self.agent.as_ref().filter(|_| visit.has_met_agent) {
+            // The next look tries again, and tells of a failure.
+            _ = visit.mark(agent.behavior, self.marked.as_deref(), folder);
+        }
+    }
+
+    /// Has the game read a file for each behavior that it belongs to, and tells how each fared.
+    pub(super) fn reload(&mut self, path: &Path, folder: &Folder) -> Result<Vec<Value>> {
+        let (visit, real) = (self.visit.as_mut().ok_or_else(away)?, folder.resolve(path)?);
+        let (root, mut outcomes) = (folder.root().join("").to_string_lossy().into_owned(), Vec::new());
+        for BehaviorInfo { id, name, files, .. } in visit.behaviors.clone() {
+            let Some(known) = visit.know(id, folder)? else { continue };
+            if known.home.files.is_empty() {
+                // It may have got its file just now.
+                known.home = Home::find(&known.tree, &files, folder);
+            }
+            if known.home.has(path) || known.home.has(folder.shown(&real)) {
+                let refusal = visit.game.reload(id, &real).err().map(|failure| failure.to_string().replace(&root, ""));
+                outcomes.push(json!({ "name": name, "refusal": refusal }));
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Leaves the game as it would be after the lease.
+    pub(super) fn leave(self) -> Result<()> {
+        let Some(Visit { game, known, .. }) = self.visit else { return Ok(()) };
+        game.watch(None).and(game.run(Run::Free))?;
+        known.iter().try_for_each(|(&id, known)| Ok(game.mark(id, known.version, Vec::new())?))
+    }
+}
+
+impl Visit {
+    /// The same agent by its name or else its number, or with none the first.
+    fn find_again(&self, agent: Option<&AgentInfo>) -> Result<Option<AgentInfo>> {
+        if self.has_met_agent {
+            return Ok(agent.cloned());
+        }
+        let words =
+            agent.map(|agent| if agent.name.is_empty() { format!("#{}", agent.id) } else { agent.name.clone() });
+        let search = Search { words: words.unwrap_or_default(), most_listed: 20, ..Search::default() };
+        let is_it = |other: &AgentInfo| {
+            agent.is_none_or(|agent| agent.name == other.name && (!agent.name.is_empty() || agent.id == other.id))
+        };
+        Ok(self.game.find(search)?.listed.into_iter().find(is_it))
+    }
+
+    /// `None` if the game no longer has it.
+    fn know(&mut self, id: u64, folder: &Folder) -> Result<Option<&mut Known>> {
+        let Some(info) = self.behaviors.iter().find(|info| info.id == id) else { return Ok(None) };
+        if self.known.get(&id).is_none_or(|known| known.version < info.version) {
+            let sent = self.game.tree(id)?;
+            let tree = Tree::read("the game's tree", &sent.bytecode);
+            let home = Home::find(&tree, &info.files, folder);
+            self.known.insert(id, Known { version: sent.version, tree, home, unplaced: None });
+        }
+        Ok(self.known.get_mut(&id))
+    }
+
+    /// Gives a behavior the page's marks, unless it has them.
+    fn mark(&mut self, id: u64, marked: Option<&Marked>, folder: &Folder) -> Result<()> {
+        let game = self.game.clone();
+        let Some(known) = self.know(id, folder)?.filter(|known| known.unplaced.is_none()) else { return Ok(()) };
+        let marked = marked.filter(|marked| known.home.has(&marked.path) && !marked.marks.is_empty());
+        let (marks, unplaced) = marked.map(|marked| marked.in_game(&known.tree)).unwrap_or_default();
+        // It refuses if it has reloaded since, and the next look then finds the new version.
+        known.unplaced = unless_refused(game.mark(id, known.version, marks))?.then_some(unplaced);
+        Ok(())
+    }
+}
+
+/// Whether the game did it.
+fn unless_refused(outcome: std::result::Result<(), Failure>) -> Result<bool> {
+    match outcome {
+        Err(Failure::Refused(_)) => Ok(false),
+        outcome => Ok(outcome.map(|()| true)?),
+    }
+}
+
+fn away() -> Error {
+    Error::new("the game is not running")
+}

@@ -1,0 +1,99 @@
+//! The debugger. A game streams its watched agent's recording, so a game and a file are both shown by a replay.
+//!
+//! A [`connection`] follows a game, a [`tape`] holds and replays the ticks, and a [`viewer`] tells of them in the names
+//! that the page's text has for nodes. A [`session`] is one page's use of those.
+
+mod connection;
+mod home;
+mod marks;
+mod session;
+mod tape;
+mod timeline;
+mod viewer;
+
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use gumption::__private::Reel;
+use gumption_link::Directory;
+use serde_json::{Value, json};
+
+use self::{
+    connection::{Connection, Wish},
+    session::Session,
+};
+use crate::{
+    error::{Because, Error, Result, Status},
+    folder::{Content, Folder},
+};
+
+/// Pages leave without a word, so the one that has been quiet for longest makes way.
+const MOST_SESSIONS: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Debugger {
+    /// `None` for the usual one.
+    pub directory: Option<Directory>,
+    /// With the number of those that there have been.
+    sessions: Mutex<(BTreeMap<u64, Arc<Session>>, u64)>,
+}
+
+impl Debugger {
+    /// A game's port and token stay here.
+    pub(crate) fn games(&self) -> Result<Value> {
+        let games = self.directory()?.games();
+        Ok(games.iter().map(|game| json!({ "name": game.name, "process": game.process })).collect())
+    }
+
+    /// The game need not be running yet.
+    pub(crate) fn attach(&self, wish: Wish) -> Result<Value> {
+        Ok(json!({ "session": self.add(Session::of_game(Connection::new(self.directory()?, wish))) }))
+    }
+
+    pub(crate) fn replay(&self, path: &Path, folder: &Folder) -> Result<Value> {
+        let (session, news) = Session::of_recording(read_recording(folder, path)?, folder)?;
+        Ok(json!({ "session": self.add(session), "tape": news }))
+    }
+
+    pub(crate) fn session(&self, id: u64) -> Result<Arc<Session>> {
+        let session = lock(&self.sessions).0.get(&id).cloned();
+        session
+            .inspect(|session| session.touch())
+            .ok_or_else(|| Status::Conflict.because("the debugger was closed, as other pages have opened it since"))
+    }
+
+    /// Returns whether there was such a session.
+    pub(crate) fn leave(&self, id: u64) -> bool {
+        let session = lock(&self.sessions).0.remove(&id);
+        session.inspect(|session| session.leave()).is_some()
+    }
+
+    fn add(&self, session: Session) -> u64 {
+        let (sessions, count) = &mut *lock(&self.sessions);
+        let quietest = sessions.iter().min_by_key(|(_, session)| session.last_used()).map(|(&id, _)| id);
+        if let Some(quietest) = quietest.filter(|_| sessions.len() >= MOST_SESSIONS) {
+            sessions.remove(&quietest);
+        }
+        *count += 1;
+        sessions.insert(*count, Arc::new(session));
+        *count
+    }
+
+    fn directory(&self) -> Result<Directory> {
+        self.directory.clone().map_or_else(Directory::usual, Ok).map_err(|cause| Error::new(cause.to_string()))
+    }
+}
+
+pub(crate) fn read_recording(folder: &Folder, path: &Path) -> Result<Reel> {
+    let missing = || Error::new(format!("there is no file {}", path.display()));
+    let bytes = folder.read(path, Content::Recording)?.ok_or_else(missing)?;
+    let reel = Reel::new(&bytes).and_then(|reel| reel.start().map(|_| reel));
+    reel.map_err(|error| Error::new(format!("cannot open {}: {}", path.display(), Error::from(error))))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

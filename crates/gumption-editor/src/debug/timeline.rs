@@ -1,0 +1,145 @@
+//! What ran when, in a few words a tick.
+
+use std::{collections::VecDeque, ops::Range, sync::Arc};
+
+use gumption::{__private::is_same_tree, Event, EventKind, Kind, Node, Place, Replay, Status, Tree};
+use serde::Serialize;
+
+use crate::frame;
+
+/// The most pieces that a lane is told in.
+const RESOLUTION: u64 = 600;
+/// The running leaves that are named.
+const MOST_LEAVES: usize = 4;
+
+pub(super) struct Timeline {
+    first_tick: u64,
+    moments: VecDeque<Moment>,
+}
+
+struct Moment {
+    tree: Tree,
+    /// The branch and the leaves.
+    lanes: [Arc<str>; 2],
+    notch: Option<Notch>,
+    is_scored: bool,
+}
+
+/// What is worth a mark on a tick, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Notch {
+    Failure,
+    Aborted,
+    Fault,
+    Reload,
+}
+
+/// What a tick's events tell.
+#[derive(Default)]
+pub(super) struct Sketch {
+    /// The lanes of the last leaf that ended, for a tick that leaves none running.
+    ended: Option<[String; 2]>,
+    notch: Option<Notch>,
+    is_scored: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Chart<'a> {
+    /// The first tick of each span, the one after its last, and its name.
+    lanes: [Vec<(u64, u64, &'a str)>; 2],
+    notches: Vec<(u64, Notch)>,
+}
+
+impl Sketch {
+    pub(super) fn add(&mut self, Event { place, kind, .. }: Event<'_>) {
+        match kind {
+            EventKind::Did { status, .. } | EventKind::Ticked { status, .. } if status != Status::Running => {
+                self.ended = Some(lanes(place));
+                self.notch = self.notch.max((status == Status::Failure).then_some(Notch::Failure));
+            }
+            EventKind::Finished(_) if place.node().kind() == Kind::Wait => self.ended = Some(lanes(place)),
+            EventKind::Aborted { .. } => self.notch = self.notch.max(Some(Notch::Aborted)),
+            EventKind::Fault(_) => self.notch = self.notch.max(Some(Notch::Fault)),
+            EventKind::Scored(_) | EventKind::Chosen(_) => self.is_scored = true,
+            _ => {}
+        }
+    }
+}
+
+/// A branch goes by the highest node that has a name of its own, and failing that by the root's child.
+fn lanes(leaf: Place<'_>) -> [String; 2] {
+    fn own_name(node: Node<'_>) -> Option<&str> {
+        node.title().or(node.label()).or(matches!(node.kind(), Kind::Option | Kind::Run).then(|| node.name()))
+    }
+    let path = leaf.path();
+    let numbered = |top: Node<'_>| {
+        let index = top.parent()?.children().position(|sibling| sibling.id() == top.id())?;
+        Some(if top.children().len() == 0 { frame::name(top) } else { format!("{} {}", top.name(), index + 1) })
+    };
+    let named = path.iter().skip(1).find_map(|place| own_name(place.node())).map(String::from);
+    [named.or_else(|| numbered(path.get(1)?.node())).unwrap_or_default(), frame::name(leaf.node())]
+}
+
+impl Timeline {
+    pub(super) fn new(first_tick: u64) -> Self {
+        Self { first_tick, moments: VecDeque::new() }
+    }
+
+    /// Adds the tick that a replay has just made.
+    pub(super) fn push(&mut self, sketch: Sketch, status: Status, replay: &Replay) {
+        let join = |[branch, leaves]: [String; 2], [_, leaf]: [String; 2]| [branch, format!("{leaves}, {leaf}")];
+        let names = replay.activity().active().take(MOST_LEAVES).map(lanes).reduce(join).or(sketch.ended);
+        let (names, last) = (names.unwrap_or_default(), self.moments.back());
+        let shared = |lane: usize| last.map(|last| &last.lanes[lane]).filter(|name| ***name == names[lane]).cloned();
+        let notches = [
+            sketch.notch,
+            (status == Status::Failure).then_some(Notch::Failure),
+            last.is_some_and(|last| !is_same_tree(&last.tree, replay.tree())).then_some(Notch::Reload),
+        ];
+        self.moments.push_back(Moment {
+            tree: replay.tree().clone(),
+            lanes: [0, 1].map(|lane| shared(lane).unwrap_or_else(|| names[lane].as_str().into())),
+            notch: notches.into_iter().flatten().max(),
+            is_scored: sketch.is_scored,
+        });
+    }
+
+    pub(super) fn forget_before(&mut self, tick: u64) {
+        self.moments.drain(..(tick - self.first_tick) as usize);
+        self.first_tick = tick;
+    }
+
+    fn at(&self, tick: u64) -> Option<&Moment> {
+        self.moments.get(usize::try_from(tick.checked_sub(self.first_tick)?).ok()?)
+    }
+
+    pub(super) fn tree(&self, tick: u64) -> Option<&Tree> {
+        Some(&self.at(tick)?.tree)
+    }
+
+    /// The tick whose scores stand in this one: a utility node with memory does not score in each.
+    pub(super) fn last_scored(&self, tick: u64) -> Option<u64> {
+        (self.first_tick..=tick).rev().find(|&tick| self.at(tick).is_some_and(|moment| moment.is_scored))
+    }
+
+    /// Of many ticks it takes every so-manyth, though it leaves out no kind of notch for a lesser.
+    pub(super) fn chart(&self, ticks: Range<u64>) -> Chart<'_> {
+        let stride = (ticks.end.saturating_sub(ticks.start) / RESOLUTION + 1).next_power_of_two();
+        let mut chart = Chart { lanes: Default::default(), notches: Vec::new() };
+        // The same ticks from one chart to the next, so that it does not flicker.
+        for column in (ticks.start / stride * stride..ticks.end).step_by(stride as usize) {
+            let (start, end) = (column.max(ticks.start), (column + stride).min(ticks.end));
+            let Some(moment) = self.at(start) else { continue };
+            for (spans, name) in chart.lanes.iter_mut().zip(&moment.lanes) {
+                match spans.last_mut() {
+                    Some((_, last_end, last)) if *last == &**name => *last_end = end,
+                    _ => spans.push((start, end, name)),
+                }
+            }
+            let notches = (start..end).filter_map(|tick| Some((tick, self.at(tick)?.notch?)));
+            chart.notches.extend(notches.max_by_key(|&(_, notch)| notch));
+        }
+        chart
+    }
+}
