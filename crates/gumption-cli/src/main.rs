@@ -19,18 +19,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::{commands::Command, show::terminal};
-
-/// Runs, tests and checks behavior trees without a game.
-#[derive(Parser)]
-#[command(name = "gumption", version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
+use crate::{commands::Arguments, show::terminal};
 
 fn main() -> ExitCode {
-    Arguments::parse().command.execute().unwrap_or_else(|error| {
+    Arguments::parse().execute().unwrap_or_else(|error| {
         if !error.is_closed_pipe() {
             terminal::tell(error);
         }

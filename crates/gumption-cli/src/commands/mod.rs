@@ -1,11 +1,13 @@
 //! The subcommands, one to a module.
 
 mod check;
+mod completions;
 mod convert;
 mod demo;
 mod draw;
 mod edit;
 mod fmt;
+mod new;
 mod replay;
 mod run;
 mod test;
@@ -15,11 +17,21 @@ use std::process::ExitCode;
 
 use crate::error::Result;
 
+/// Writes, runs, tests and debugs behavior trees, with or without a game.
+#[derive(clap::Parser)]
+#[command(name = "gumption", version)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {
+enum Command {
     /// Watch or play a small game whose characters run on gumption
     Demo(demo::Demo),
-    /// Edit trees and try them, in the browser
+    /// Write a starter tree, and a scenario that tests it
+    New(new::New),
+    /// Edit trees, try them and debug a running game, in the browser
     Edit(edit::Edit),
     /// Run a tree with stand-in tasks, or a scenario, and show what happens
     Run(run::Run),
@@ -37,21 +49,25 @@ pub(crate) enum Command {
     Draw(draw::Draw),
     /// Write a tree file in another format
     Convert(convert::Convert),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
-impl Command {
+impl Arguments {
     pub(crate) fn execute(self) -> Result<ExitCode> {
-        match self {
-            Self::Demo(demo) => demo.execute(),
-            Self::Edit(edit) => edit.execute(),
-            Self::Run(run) => run.execute(),
-            Self::Test(test) => test.execute(),
-            Self::Replay(replay) => replay.execute(),
-            Self::Why(why) => why.execute(),
-            Self::Check(check) => check.execute(),
-            Self::Fmt(fmt) => fmt.execute(),
-            Self::Draw(draw) => draw.execute(),
-            Self::Convert(convert) => convert.execute(),
+        match self.command {
+            Command::Demo(demo) => demo.execute(),
+            Command::New(new) => new.execute(),
+            Command::Edit(edit) => edit.execute(),
+            Command::Run(run) => run.execute(),
+            Command::Test(test) => test.execute(),
+            Command::Replay(replay) => replay.execute(),
+            Command::Why(why) => why.execute(),
+            Command::Check(check) => check.execute(),
+            Command::Fmt(fmt) => fmt.execute(),
+            Command::Draw(draw) => draw.execute(),
+            Command::Convert(convert) => convert.execute(),
+            Command::Completions(completions) => completions.execute(),
         }
     }
 }

@@ -16,5 +16,6 @@ mod replay;
 mod scenario_errors;
 mod scenarios;
 mod stand_ins;
+mod starting;
 mod test_command;
 mod trace;
