@@ -60,19 +60,21 @@ impl<T: Tasks> Agent<T> {
         &mut self,
         dt: Duration,
         context: &mut Context<'_, '_, '_, T>,
-        mut options: Options<R>,
+        options: Options<R>,
     ) -> Status {
+        // Apart, so that lending the trace does not keep the budget in memory.
+        let Options { budget, mut trace } = options;
         if self.behavior.0.is_outdated() {
-            self.take_up_newest(context, &mut options.trace, None);
+            self.take_up_newest(context, &mut trace, None);
         }
-        let (clock, budget) = (later(self.core.clock, dt), options.budget.unwrap_or(self.behavior.budget()));
+        let (clock, budget) = (later(self.core.clock, dt), budget.unwrap_or(self.behavior.budget()));
         if self.seat.line(self.behavior.0.hook.live()).is_wanted() {
-            return self.tick_on_line(clock, context, budget, &mut options.trace);
+            return self.tick_on_line(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
         match engine.start::<R>(row, clock, context, budget) {
             (_, None) => Status::Running,
-            (steps, Some(handover)) => self.finish_tick(clock, handover, context, steps, &mut options.trace),
+            (steps, Some(handover)) => self.finish_tick(clock, handover, context, steps, &mut trace),
         }
     }
 
