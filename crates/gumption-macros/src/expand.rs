@@ -191,7 +191,7 @@ fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
     if !method.is_async {
         let call = call(method);
         return (task.kind == Kind::Action)
-            .then(|| quote!(#pattern => memory.act(moment, |tick, state: &mut #state| #call)));
+            .then(|| quote!(#pattern => memory.act(moment, #[inline(always)] |tick, state: &mut #state| #call)));
     }
     // The future outlives this call, so it owns copies of the settings and lends those to the method.
     let fields: Vec<_> = method.settings().map(|setting| field(&setting.name)).collect();

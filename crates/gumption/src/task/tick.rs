@@ -131,12 +131,15 @@ impl<'a> Memory<'a> {
         action: impl FnOnce(&mut Tick<'_>, &mut S) -> O,
     ) -> Status {
         let (row, frame) = (self.row, self.frame);
-        let outcome = self.split(|columns, state| {
-            let mut tick = Tick { moment: *moment, columns, row, frame };
-            let outcome = action(&mut tick, state);
-            (moment.reset, moment.sleep) = (tick.moment.reset, tick.moment.sleep);
-            outcome
-        });
+        let outcome = self.split(
+            #[inline(always)]
+            |columns, state| {
+                let mut tick = Tick { moment: *moment, columns, row, frame };
+                let outcome = action(&mut tick, state);
+                (moment.reset, moment.sleep) = (tick.moment.reset, tick.moment.sleep);
+                outcome
+            },
+        );
         if O::SLEEPS {
             moment.sleep = moment.sleep.max(outcome.sleep());
         }
