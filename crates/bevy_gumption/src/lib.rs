@@ -1,0 +1,44 @@
+//! Behavior trees and utility AI for Bevy, by [`gumption`].
+//!
+//! A tree file is a [`TreeAsset`], and an [`Agent`] is a component that runs one. The game's tasks are methods of an
+//! [`Actor`], which borrows from the entity and the world for one tick. An [`AgentPlugin`] ticks the agents of one actor.
+
+mod access;
+mod actor;
+mod agent;
+mod asset;
+mod behaviors;
+#[cfg(feature = "debug")]
+mod debugger;
+mod entity;
+mod lock;
+mod plugin;
+mod running;
+mod stop;
+mod tick;
+mod watch;
+
+#[cfg(feature = "debug")]
+pub use crate::debugger::DebuggerPlugin;
+pub use crate::{
+    access::{Access, Serial},
+    actor::{Actor, Lent},
+    agent::Agent,
+    asset::TreeAsset,
+    entity::EntityValue,
+    plugin::{AgentPlugin, AgentSystems},
+    running::{Run, Running},
+};
+
+/// All that a game usually names, of this crate and of `gumption`.
+pub mod prelude {
+    pub use gumption::{Status, Tick};
+
+    #[cfg(feature = "debug")]
+    pub use crate::DebuggerPlugin;
+    pub use crate::{Actor, Agent, AgentPlugin, AgentSystems, EntityValue, Lent, Run, Running, Serial, TreeAsset};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct BevyPage;

@@ -1,0 +1,84 @@
+use std::sync::Arc;
+
+use bevy_app::prelude::*;
+use bevy_asset::{AssetApp, AssetEventSystems};
+use bevy_ecs::{
+    prelude::*,
+    schedule::{InternedScheduleLabel, ScheduleLabel},
+};
+use gumption::BehaviorBuilder;
+
+use crate::{
+    actor::Actor,
+    asset::{TreeAsset, TreeLoader},
+    behaviors::{Behaviors, Configure, forget_unused},
+    running::Removals,
+    stop,
+    tick::{tick_agents, time_passes, warn_of_unmatched},
+    watch::{UsedFile, UsedFileLoader, Watched, is_watching, note_used_files, reload_users},
+};
+
+/// The systems that tick agents. Put what agents sense before it, and what carries out their decisions after it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AgentSystems;
+
+/// Ticks every [`Agent<T>`](crate::Agent), by default in `Update`. Add one for each actor, after Bevy's `AssetPlugin`.
+#[must_use]
+pub struct AgentPlugin<T: Actor> {
+    schedule: InternedScheduleLabel,
+    configure: Configure<T>,
+}
+
+impl<T: Actor> Default for AgentPlugin<T> {
+    fn default() -> Self {
+        Self { schedule: Update.intern(), configure: Arc::new(|builder| builder) }
+    }
+}
+
+impl<T: Actor> AgentPlugin<T> {
+    /// Ticks in this schedule, such as `FixedUpdate`, and by its `Time`.
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), ..self }
+    }
+
+    /// Sets how each tree is built: with a registry of more tasks, a budget, or unbound tasks allowed.
+    pub fn with_builder(
+        self,
+        configure: impl Fn(BehaviorBuilder<T>) -> BehaviorBuilder<T> + Send + Sync + 'static,
+    ) -> Self {
+        Self { configure: Arc::new(configure), ..self }
+    }
+}
+
+impl<T: Actor> Plugin for AgentPlugin<T> {
+    fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<CommonPlugin>() {
+            app.add_plugins(CommonPlugin);
+        }
+        app.insert_resource(Behaviors::new(Arc::clone(&self.configure)))
+            .add_systems(self.schedule, tick_agents::<T>.run_if(time_passes).in_set(AgentSystems))
+            .add_systems(Last, (forget_unused::<T>, warn_of_unmatched::<T>));
+        #[cfg(feature = "debug")]
+        app.add_systems(Last, crate::debugger::show_agents::<T>);
+        stop::observe::<T>(app.world_mut());
+    }
+}
+
+/// What all actors share.
+struct CommonPlugin;
+
+impl Plugin for CommonPlugin {
+    fn build(&self, app: &mut App) {
+        let loader = TreeLoader::new(app);
+        app.init_asset::<TreeAsset>()
+            .init_asset::<UsedFile>()
+            .register_asset_loader(loader)
+            .register_asset_loader(UsedFileLoader)
+            .init_resource::<Removals>()
+            .init_resource::<Watched>()
+            .add_systems(
+                PostUpdate,
+                (note_used_files, reload_users).chain().run_if(is_watching).after(AssetEventSystems),
+            );
+    }
+}

@@ -1,0 +1,123 @@
+//! The system that ticks one actor's agents.
+
+use std::{any::type_name, collections::BTreeMap, mem, sync::Mutex, time::Duration};
+
+use bevy_asset::{AssetId, Assets};
+use bevy_ecs::{
+    prelude::*,
+    query::{QueryData, QueryItem},
+    system::StaticSystemParam,
+};
+use bevy_time::{Time, Virtual};
+use gumption::{Context, Fault};
+
+use crate::{
+    access::{Access, Visitor},
+    actor::{Actor, context},
+    agent::Agent,
+    asset::TreeAsset,
+    behaviors::Behaviors,
+    lock::lock,
+    running::remove_ended,
+};
+
+type Row<T> = (Entity, &'static mut Agent<T>, <T as Actor>::Data);
+
+/// A tick of no time would still ask conditions, call instants and start actions.
+pub(crate) fn time_passes(time: Res<Time<Virtual>>) -> bool {
+    time.effective_speed_f64() > 0.0
+}
+
+pub(crate) fn tick_agents<T: Actor>(
+    mut agents: Query<Row<T>>,
+    mut param: StaticSystemParam<<T::Param as Access>::Param>,
+    mut commands: Commands,
+    time: Res<Time>,
+    trees: Res<Assets<TreeAsset>>,
+    behaviors: Res<Behaviors<T>>,
+) {
+    behaviors.refresh(&trees);
+    commands.queue(remove_ended);
+    let ticker = Ticker { dt: time.delta(), trees: &trees, behaviors: &behaviors, errors: Mutex::default() };
+    T::Param::visit_all(&ticker, &mut agents, &mut param, &mut commands);
+    for (error, entity) in mem::take(&mut *lock(&ticker.errors)) {
+        // As a command, since reading `Name` here would clash with an actor that writes to it.
+        commands.queue(move |world: &mut World| match world.get::<Name>(entity) {
+            Some(name) => log::error!("{error} (agent {name}, {entity})"),
+            None => log::error!("{error} (agent {entity})"),
+        });
+    }
+}
+
+struct Ticker<'a, T: Actor> {
+    dt: Duration,
+    trees: &'a Assets<TreeAsset>,
+    behaviors: &'a Behaviors<T>,
+    /// Each with the first agent that had it.
+    errors: Mutex<BTreeMap<String, Entity>>,
+}
+
+impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
+    type Data = Row<T>;
+
+    #[inline(always)]
+    fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a>(
+        &self,
+        (entity, mut agent, data): QueryItem<'data, '_, Row<T>>,
+        param: <T::Param as Access>::Lent<'a, 'w, 's>,
+        commands: &'a mut Commands,
+    ) {
+        let agent = agent.bypass_change_detection();
+        self.tick(agent, entity, &mut context::<T>(data, param, commands.entity(entity)));
+    }
+}
+
+impl<T: Actor> Ticker<'_, T> {
+    /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place.
+    #[inline(never)]
+    fn tick(&self, agent: &mut Agent<T>, entity: Entity, context: &mut Context<'_, '_, '_, T>) {
+        if agent.inner.is_none() {
+            self.start(agent, entity);
+        }
+        let Some(inner) = &mut agent.inner else { return };
+        if agent.wants_reset {
+            agent.wants_reset = false;
+            inner.reset(context);
+        }
+        agent.status = Some(inner.tick(self.dt, context));
+        if let Some(fault) = inner.take_fault() {
+            self.report(fault, agent.tree().id(), entity);
+        }
+    }
+
+    #[cold]
+    fn start(&self, agent: &mut Agent<T>, entity: Entity) {
+        let Some(behavior) = self.behaviors.get(agent.tree().id(), self.trees) else { return };
+        for error in agent.start(&behavior, entity) {
+            lock(&self.errors).entry(error.to_string()).or_insert(entity);
+        }
+    }
+
+    #[cold]
+    fn report(&self, fault: Fault, tree: AssetId<TreeAsset>, entity: Entity) {
+        if self.behaviors.is_first_fault(tree, fault.node().id()) {
+            lock(&self.errors).entry(fault.to_string()).or_insert(entity);
+        }
+    }
+}
+
+/// A forgotten component would leave a character standing still, with nothing to say why.
+pub(crate) fn warn_of_unmatched<T: Actor>(
+    all: Query<Entity, With<Agent<T>>>,
+    matched: Query<<T::Data as QueryData>::ReadOnly, With<Agent<T>>>,
+    mut has_warned: Local<bool>,
+) {
+    if !*has_warned
+        && matched.count() < all.count()
+        && let Some(entity) = all.iter().find(|&entity| !matched.contains(entity))
+    {
+        let (actor, data) = (type_name::<T>(), type_name::<T::Data>());
+        log::warn!("agent {entity} is not ticked: `{actor}` needs `{data}`, and the entity lacks some of that");
+        *has_warned = true;
+    }
+}

@@ -1,0 +1,149 @@
+//! Trees from files, and changes to them while the game runs.
+
+use std::{
+    pin::pin,
+    task::{Context, Poll, Waker},
+};
+
+use bevy_asset::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_gumption::prelude::*;
+use gumption::{Format, Tree};
+
+use crate::game::*;
+
+#[track_caller]
+fn until_speed(game: &mut Game, guard: Entity, speed: f32) {
+    game.until(|game| game.speed(guard) == speed);
+}
+
+#[track_caller]
+fn until_logged(game: &mut Game, words: &str) -> String {
+    game.until(|_| !logged(words).is_empty());
+    logged(words).remove(0)
+}
+
+#[test]
+fn an_edit_reaches_a_running_action_without_an_abort() {
+    let mut game = Game::watching();
+    game.write("guard.bt", "tree t\n  chase speed=1");
+    let guard = game.guard_from("guard.bt");
+    until_speed(&mut game, guard, 1.0);
+    game.write("guard.bt", "tree t\n  chase speed=2");
+    until_speed(&mut game, guard, 2.0);
+    assert_eq!(game.heard(), "halt");
+
+    game.write("guard.bt", "tree t\n  patrol speed=3");
+    until_speed(&mut game, guard, 3.0);
+    assert!(game.heard().starts_with("gave up"));
+}
+
+#[test]
+fn after_a_broken_edit_the_old_tree_runs_for_old_agents_and_new() {
+    let mut game = Game::watching();
+    game.write("edited.bt", "tree t\n  chase speed=1");
+    let guard = game.guard_from("edited.bt");
+    until_speed(&mut game, guard, 1.0);
+
+    for (text, place, cause) in [
+        ("tree t\n  chase speed=\"2", "edited.bt:2:", "ERROR"),
+        ("tree t\n\n  chaze speed=2", "edited.bt:3:3", "did you mean `chase`"),
+    ] {
+        game.write("edited.bt", text);
+        let entry = until_logged(&mut game, place);
+        assert!(entry.contains(cause), "{entry}");
+        let late = game.guard_from("edited.bt");
+        assert_eq!([game.speed(guard), game.speed(late)], [1.0, 1.0]);
+    }
+    game.write("edited.bt", "tree t\n  chase speed=2");
+    until_speed(&mut game, guard, 2.0);
+    assert_eq!(game.heard(), "halt, halt, halt");
+}
+
+#[test]
+fn an_agent_waits_until_its_tree_first_builds() {
+    let mut game = Game::watching();
+    game.write("first.bt", "tree t\n  patrol sped=1");
+    let guard = game.guard_from("first.bt");
+    until_logged(&mut game, "first.bt:2:10");
+    assert_eq!(game.speed(guard), 0.0);
+    game.write("first.bt", "tree t\n  patrol speed=1");
+    until_speed(&mut game, guard, 1.0);
+}
+
+#[test]
+fn an_edit_of_a_used_file_reaches_every_tree_that_uses_it() {
+    let mut game = Game::watching();
+    game.write("common/gait.bt", "tree gait\n  patrol speed=1");
+    game.write("common/legs.bt", "use \"gait.bt\"\ntree legs\n  run gait");
+    game.write("ai/near.bt", "use \"../common/gait.bt\"\ntree main\n  run gait");
+    game.write("ai/far.bt", "use \"../common/legs.bt\"\nuse \"../common/gait.bt\"\ntree main\n  run legs");
+    let guards = ["ai/near.bt", "ai/far.bt"].map(|path| game.guard_from(path));
+    for speed in [1.0, 2.0, 3.0] {
+        game.write("common/gait.bt", format!("tree gait\n  patrol speed={speed}"));
+        guards.into_iter().for_each(|guard| until_speed(&mut game, guard, speed));
+    }
+}
+
+#[test]
+fn a_used_file_can_be_written_and_mended_after_it_failed_the_load() {
+    let mut game = Game::watching();
+    game.write("hopeful.bt", "use \"later.bt\"\ntree main\n  run later");
+    let guard = game.guard_from("hopeful.bt");
+    assert!(until_logged(&mut game, "hopeful.bt:1:5").contains("cannot read"));
+    game.write("later.bt", "tree later\n  patrol speed=\"");
+    until_logged(&mut game, "later.bt:2:");
+    game.write("later.bt", "tree later\n  patrol speed=1");
+    until_speed(&mut game, guard, 1.0);
+}
+
+#[test]
+fn two_files_can_swap_which_uses_which() {
+    let mut game = Game::watching();
+    game.write("a.bt", "use \"b.bt\"\ntree a\n  run b");
+    game.write("b.bt", "tree b\n  patrol speed=1");
+    let guards = ["a.bt", "b.bt"].map(|path| game.guard_from(path));
+    guards.into_iter().for_each(|guard| until_speed(&mut game, guard, 1.0));
+    game.write("b.bt", "use \"a.bt\"\ntree b\n  run a");
+    for speed in [2.0, 3.0] {
+        game.write("a.bt", format!("tree a\n  patrol speed={speed}"));
+        guards.into_iter().for_each(|guard| until_speed(&mut game, guard, speed));
+    }
+}
+
+#[test]
+fn a_tree_cannot_use_a_file_outside_the_assets() {
+    let mut game = Game::new();
+    game.write("../private.bt", "tree private\n  patrol speed=1");
+    game.write("nosy.bt", "use \"../private.bt\"\ntree main\n  run private");
+    let tree: Handle<TreeAsset> = game.server().load("nosy.bt");
+    game.until(|game| game.server().load_state(&tree).is_failed());
+    assert!(until_logged(&mut game, "nosy.bt:1:5").contains("outside the asset folder"));
+}
+
+const XML: &str = r#"<root BTCPP_format="4"><BehaviorTree ID="t"><patrol speed="2"/></BehaviorTree></root>"#;
+
+#[test]
+fn every_format_loads_from_a_file_of_any_name() {
+    let (mut game, tree) = (Game::new(), Tree::parse("tree t\n  patrol speed=2").unwrap());
+    game.write("t.xml", XML);
+    game.write("t.btproj", r#"<root BTCPP_format="4" main_tree_to_execute="t"><include path="t.xml"/></root>"#);
+    for (path, format) in [("t.json", Format::Behavior3), ("t.btp", Format::Postfix), ("t.btb", Format::Bytecode)] {
+        game.write(path, tree.write(format).unwrap());
+    }
+    for path in ["t.xml", "t.btproj", "t.json", "t.btp", "t.btb"] {
+        let guard = game.guard_from(path);
+        until_speed(&mut game, guard, 2.0);
+    }
+}
+
+#[test]
+fn json_and_xml_at_large_are_left_to_other_loaders() {
+    let game = Game::new();
+    let is_claimed = |path: &'static str| {
+        let loader = pin!(game.server().get_path_asset_loader(path));
+        matches!(loader.poll(&mut Context::from_waker(Waker::noop())), Poll::Ready(Ok(_)))
+    };
+    assert_eq!(["a.bt", "a.bt.json", "a.bt.xml"].map(is_claimed), [true; 3]);
+    assert_eq!(["level.json", "map.xml"].map(is_claimed), [false; 2]);
+}

@@ -1,0 +1,10 @@
+//! The plugin in real apps with no window.
+
+mod aborts;
+mod access;
+mod agents;
+mod components;
+mod debugger;
+mod files;
+mod game;
+mod time;

@@ -1,0 +1,36 @@
+use std::time::Duration;
+
+use bevy_app::FixedUpdate;
+use bevy_gumption::prelude::*;
+use bevy_time::prelude::*;
+
+use crate::game::*;
+
+#[test]
+fn nothing_is_called_during_a_pause_and_no_time_is_made_up() {
+    let mut game = Game::new();
+    game.guard("tree t\n  sequence reactive\n    say! asked\n    wait 375ms\n    say! done");
+    assert_eq!(game.frame(), "asked");
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    assert_eq!([(); 5].map(|()| game.frame()), [""; 5]);
+    game.world().resource_mut::<Time<Virtual>>().unpause();
+    assert_eq!([game.frame(), game.frame()], ["asked", "asked, done"]);
+}
+
+#[test]
+fn slow_motion() {
+    let mut game = Game::new();
+    let guard = game.guard(GUARD);
+    game.world().resource_mut::<Time<Virtual>>().set_relative_speed(0.25);
+    assert_eq!(game.speed(guard), 0.25);
+}
+
+#[test]
+fn fixed_steps() {
+    let mut game = Game::with(AgentPlugin::default().in_schedule(FixedUpdate), false);
+    game.world().insert_resource(Time::<Fixed>::from_duration(Duration::from_micros(62_500)));
+    let guard = game.guard("tree t\n  sequence reactive\n    say! step\n    patrol speed=1");
+    assert_eq!((game.speed(guard), &*game.heard()), (1.0, "step, step"));
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    assert_eq!((game.speed(guard), &*game.heard()), (0.0, ""));
+}
