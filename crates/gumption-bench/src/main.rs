@@ -1,5 +1,7 @@
 //! Runs the same agents on gumption, on other engines and by hand, and checks that all reach the same checksum.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 mod engines;
 mod jobs;
 mod loading;
@@ -96,14 +98,20 @@ fn trials() -> Vec<Trial> {
             })
         }));
     }
+    #[cfg(feature = "bevy")]
+    trials.extend(bevy::CASES.map(|(engine, workload, spawn)| {
+        trial(engine, workload, move || measure::ticks(bevy::GUARDS, FRAMES, Clock::Cpu, || Some(spawn())))
+    }));
     trials
 }
 
 fn verified(rows: Vec<Row>) -> Result<Vec<Row>, String> {
     let soldiers = rows.iter().find(|row| row.workload.starts_with("soldier-1m")).map(|row| row.checksum);
     for row in &rows {
+        let by_hand = rows.iter().find(|hand| hand.engine == "hand" && hand.workload == row.workload);
         let known = Workload::ALL.into_iter().find(|workload| workload.name() == row.workload).map(Workload::checksum);
         let expected = known.or(soldiers.filter(|_| row.workload.starts_with("soldier-1m")));
+        let expected = expected.or(by_hand.map(|hand| hand.checksum));
         if let Some(expected) = expected.filter(|&expected| expected != row.checksum) {
             return Err(format!(
                 "{} on {} reached the checksum {}, not {expected}",

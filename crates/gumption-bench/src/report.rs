@@ -39,11 +39,17 @@ pub(crate) fn tables(rows: &[Row]) {
     let scaled =
         |name| Some(format!("{name} {:.1}x", within(&format!("jobs-{name}-10x"), &format!("jobs-{name}-1x"))?));
 
+    let against_hand = |name| Some(format!("{name} {:.1}x", between("gumption", "hand", name)?));
+
     println!("\n| Measure | Ratio |\n| --- | --- |");
     for (measure, ratios) in [
         ("faster than bonsai-bt", each(&|name| between("bonsai-bt", "gumption", name))),
         ("faster than bhv", each(&|name| between("bhv", "gumption", name))),
         ("time against hand-written", each(&|name| between("gumption", "hand", name))),
+        (
+            "100,000 guards in Bevy, time against a hand-written system",
+            ["bevy-guard", "bevy-dot"].into_iter().filter_map(against_hand).collect(),
+        ),
         ("single agents against a crowd", each(&|name| between("gumption-alone", "gumption", name))),
         ("registry against `#[tasks]`", each(&|name| between("gumption-registry", "gumption", name))),
         ("time per agent at 1,000,000 against 10,000", each(&|name| within(&format!("{name}-1m"), name))),
