@@ -9,7 +9,12 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 const ROOT = resolve(import.meta.dirname, "../../..");
-const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/gumption");
+const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", process.env.PROFILE ?? "debug");
+const [PROGRAM, TOWN] = [join(BUILT, "gumption"), join(BUILT, "examples/town")];
+
+/** For `examples/town.rs`. */
+export const CITIZEN =
+  "tree citizen\n  selector reactive\n    sequence memory @meal\n      hungry?\n      eat\n    work\n";
 
 export const example = (path) => readFileSync(join(ROOT, path), "utf8");
 
@@ -28,6 +33,9 @@ async function boxOf(locator) {
 
 class Editor {
   folder = mkdtempSync(join(tmpdir(), "gumption-"));
+  /** So that no test meets a game that is not its own. */
+  #env = { ...process.env, GUMPTION_LINKS: join(this.folder, ".links"), TMPDIR: this.folder };
+  #children = [];
 
   constructor(page) {
     this.page = page;
@@ -39,11 +47,30 @@ class Editor {
   /** Writes the files, and edits the first unless told otherwise. */
   async open(files, words = [Object.keys(files)[0]]) {
     for (const [name, contents] of Object.entries(files)) this.write(name, contents);
-    const options = { cwd: this.folder, stdio: ["ignore", "pipe", "inherit"] };
-    this.server = spawn(PROGRAM, ["edit", ...words, "--port", "0", "--no-open"], options);
-    const [line] = await once(createInterface(this.server.stdout), "line");
-    await this.page.goto(line.match(/http:\S+/)[0]);
+    await this.visit(await this.#start(PROGRAM, ["edit", ...words, "--port", "0", "--no-open"]));
+  }
+
+  async visit({ line }, query = "") {
+    await this.page.goto(line.match(/http:\S+/)[0] + query);
     await this.ready();
+  }
+
+  demo = (...words) => this.#start(PROGRAM, ["demo", ...words, "--debug", "--port", "0", "--no-open"]);
+  town = (...words) => this.#start(TOWN, words);
+
+  /** Returns the first line that it prints, and the function that ends it. */
+  async #start(program, words) {
+    const child = spawn(program, words, { cwd: this.folder, env: this.#env, stdio: ["ignore", "pipe", "inherit"] });
+    const ended = once(child, "exit");
+    const stop = () => Promise.all([child.kill(), ended]);
+    this.#children.push(stop);
+    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+    return { line, stop };
+  }
+
+  async close() {
+    await Promise.all(this.#children.map((stop) => stop()));
+    rmSync(this.folder, { recursive: true });
   }
 
   async ready() {
@@ -69,6 +96,15 @@ class Editor {
     await this.settled();
     await this.node(start).first().locator(".body").click({ force: true });
     await expect(this.node(start).first()).toHaveAttribute("aria-selected", "true");
+  }
+
+  /** Selects a node that may be out of view. */
+  async find(start) {
+    await this.settled();
+    await this.page.getByPlaceholder("Find in the tree").fill(start);
+    await expect(this.node(start).first()).toHaveAttribute("aria-selected", "true");
+    await this.page.getByPlaceholder("Find in the tree").fill("");
+    await this.canvas.focus();
   }
 
   async press(...keys) {
@@ -112,13 +148,18 @@ class Editor {
   }
 }
 
+function fromDisk(route) {
+  const [, , ...path] = new URL(route.request().url()).pathname.split("/");
+  return route.fulfill({ path: resolve(import.meta.dirname, "../page", ...path) });
+}
+
 export const test = base.extend({
   editor: async ({ page }, use) => {
     const [editor, errors] = [new Editor(page), []];
     page.on("pageerror", (error) => errors.push(error.stack));
+    if (process.env.PAGE_FROM_DISK) await page.route(/\.(js|css)$/, fromDisk);
     await use(editor);
-    editor.server?.kill();
-    rmSync(editor.folder, { recursive: true });
+    await editor.close();
     expect(errors).toEqual([]);
   },
 });

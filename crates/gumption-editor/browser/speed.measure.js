@@ -1,6 +1,6 @@
-// Times a tree of 2,000 nodes: `npm run measure`. It prints its figures and judges none.
+// Times a tree of 2,000 nodes and a game of 100,000 agents: `npm run measure`. It prints its figures and judges none.
 
-import { test } from "./editor.js";
+import { CITIZEN, test } from "./editor.js";
 
 const branch = (_, index) => `    sequence\n      ready_${index}? range=4\n      invert\n        act_${index}\n`;
 
@@ -40,4 +40,51 @@ test("2,000 nodes", async ({ editor, page }) => {
   report("an edit", await page.evaluate(edit));
   await editor.press("f");
   report("a frame of panning, zoomed out", await page.evaluate(pan));
+});
+
+/** The times from the key that attaches until each thing shows, and then those of using the game. */
+async function attach() {
+  const find = (selector) => document.querySelector(selector);
+  const [chart, count] = [find("#history [role=slider]"), find("[aria-label='Agents found']")];
+  const [search, game] = [find("#find-agent"), find("#debugger [role=status]")];
+  const press = (target, key) => target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const until = async (holds, start = performance.now()) => {
+    do await new Promise(requestAnimationFrame);
+    while (!holds());
+    return performance.now() - start;
+  };
+  const times = {
+    "the first tick": [],
+    "all agents known": [],
+    "a search": [],
+    "another agent": [],
+    "an earlier tick": [],
+  };
+  const start = performance.now();
+  press(find("[role=tree]"), "g");
+  times["the first tick"].push(await until(() => chart.ariaValueNow !== null, start));
+  times["all agents known"].push(await until(() => count.textContent === "100,000 agents", start));
+  for (let number = 99_980; number < 100_000; number++) {
+    search.value = `citizen ${number}`;
+    search.dispatchEvent(new Event("input"));
+    times["a search"].push(await until(() => find("[role=listbox] bdi")?.textContent === search.value));
+    find("[role=listbox] button").click();
+    times["another agent"].push(await until(() => game.textContent.endsWith(search.value)));
+  }
+  search.value = "";
+  search.dispatchEvent(new Event("input"));
+  await until(() => Number(chart.ariaValueMax) > 300);
+  for (let tick = 290; tick > 0; tick -= 13) {
+    Object.assign(find("#history > input"), { value: tick }).dispatchEvent(new Event("input"));
+    times["an earlier tick"].push(await until(() => chart.ariaValueNow === `${tick}`));
+  }
+  press(find("[role=tree]"), "l");
+  return times;
+}
+
+test("100,000 agents", async ({ editor, page }) => {
+  await editor.open({ "citizen.bt": CITIZEN });
+  await editor.town("citizen.bt", "100000");
+  for (const [name, times] of Object.entries(await page.evaluate(attach))) report(name, times);
+  report("a frame of panning, live", await page.evaluate(pan));
 });

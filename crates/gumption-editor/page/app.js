@@ -1,9 +1,14 @@
 // The parts of the page that the views and the commands share.
 
+import { Agents } from "./model/agents.js";
 import { Catalog } from "./model/catalog.js";
+import { Debugger } from "./model/debugger.js";
 import { TreeDocument } from "./model/document.js";
 import { Editing } from "./model/editing.js";
 import { Files } from "./model/files.js";
+import { History } from "./model/history.js";
+import { Overlay } from "./model/overlay.js";
+import { Pins } from "./model/pins.js";
 import { Playback } from "./model/playback.js";
 import { Trial } from "./model/trial.js";
 import { Canvas } from "./view/canvas.js";
@@ -14,7 +19,12 @@ export class App {
   catalog = new Catalog();
   files = new Files(this.doc, this.catalog);
   editing = new Editing(this.doc, this.catalog, notify);
-  playback = new Playback();
+  overlay = new Overlay();
+  playback = new Playback(this.overlay);
   trial = new Trial(this.doc, this.playback);
-  canvas = new Canvas(this.doc, this.playback);
+  pins = new Pins(this.doc, this.files);
+  history = new History(this.doc, this.pins, this.overlay);
+  debug = new Debugger(this.doc, this.files, this.pins, this.history);
+  agents = new Agents(this.debug);
+  canvas = new Canvas(this.doc, this.overlay, this.pins);
 }

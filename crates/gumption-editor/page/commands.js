@@ -1,8 +1,9 @@
 // Everything that a key or a button can do. The buttons, the key handler and the list of keys all read this table.
 
+import { forceOf, UNFORCED } from "./model/pins.js";
 import { showDialog } from "./view/dialogs.js";
 import { html, part } from "./view/dom.js";
-import { exportTree, pickFile, save, saveScenario } from "./view/file-dialogs.js";
+import { exportTree, pickFile, save, saveRecording, saveScenario } from "./view/file-dialogs.js";
 import { pickNode } from "./view/palette.js";
 import { toggleText, toggleTheme } from "./view/preferences.js";
 
@@ -16,13 +17,14 @@ import { toggleText, toggleTheme } from "./view/preferences.js";
  * @property {string} name
  * @property {string[]} keys Those with `Ctrl` work anywhere, and the others wherever they would not be typed.
  * @property {() => unknown} [run] The browser's own clipboard events do the work of those that have none.
+ * @property {() => unknown} [when] While this holds, it takes its keys from earlier commands.
  */
 
 /** @typedef {Record<string, Command[]>} Commands By group. */
 
 /** @param {App} app @param {Inspector} inspector @returns {Commands} */
 export function makeCommands(app, inspector) {
-  const { doc, editing, canvas, playback, trial } = app;
+  const { doc, editing, canvas, playback, trial, debug, history, agents, pins, overlay } = app;
   /** @param {string} name @param {string} keys @param {() => unknown} [run] @returns {Command} */
   const command = (name, keys, run) => ({ name, keys: keys ? keys.split(" ") : [], run });
   /** @param {(card: Card) => unknown} work */
@@ -40,6 +42,14 @@ export function makeCommands(app, inspector) {
     );
   const answer = (/** @type {string} */ result) =>
     onSelected(({ task }) => trial.isOn && task && trial.answer(task, result));
+  /** @param {string} name @param {string} keys @param {() => unknown} run @returns {Command} */
+  const debugging = (name, keys, run) => ({ ...command(name, keys, run), when: () => debug.isOn });
+  const force = (/** @type {boolean} */ result) =>
+    onSelected((card) => debug.isLive && forceOf(card) === "result" && pins.set(card, { result }));
+  const startTrial = () => {
+    debug.close();
+    return trial.start();
+  };
   const whileRunning = (/** @type {() => unknown} */ work) => async () => {
     if (!playback.source) await trial.start();
     await work();
@@ -116,7 +126,7 @@ export function makeCommands(app, inspector) {
       command("Actual size", "0", () => canvas.camera.zoomBy(1 / canvas.camera.zoom)),
     ],
     Try: [
-      command("Try", "Ctrl+Enter", () => (trial.isOn ? trial.stop() : trial.start())),
+      command("Try", "Ctrl+Enter", () => (trial.isOn ? trial.stop() : startTrial())),
       command(
         "Tick",
         "T",
@@ -128,11 +138,38 @@ export function makeCommands(app, inspector) {
         "P",
         whileRunning(() => (playback.isPlaying ? playback.pause() : playback.play())),
       ),
-      command("Restart", "Shift+R", () => trial.start()),
+      command("Restart", "Shift+R", startTrial),
       command("Let the task succeed", "1", answer("success")),
       command("Let it fail", "2", answer("failure")),
       command("Let it run", "3", answer("running")),
       command("Save as scenario", "", () => saveScenario(app)),
+    ],
+    Debug: [
+      command("Debug", "G", () => (debug.isOn ? debug.close() : debug.open())),
+      debugging("Pause or resume", "P F8", () =>
+        debug.isLive ? debug.run(debug.sight?.isPaused ? "Free" : "Pause") : history.togglePlay(),
+      ),
+      debugging("Step", "T F10", () => debug.step()),
+      debugging("Step back", "Shift+T Shift+F10", () => history.seek(history.wanted - 1)),
+      debugging("Live", "L", () => history.goLive()),
+      debugging(
+        "Breakpoint",
+        "B F9",
+        onSelected((card) => debug.isLive && pins.toggleBreakpoint(card)),
+      ),
+      debugging("Force success", "1", force(true)),
+      debugging("Force failure", "2", force(false)),
+      debugging(
+        "Stop forcing",
+        "3",
+        onSelected((card) => pins.set(card, UNFORCED)),
+      ),
+      debugging("Heat map", "H", () => history.showHeat(history.heat ? undefined : "Visits")),
+      debugging("Follow what runs", "Shift+F", () => overlay.follow(!overlay.isFollowing)),
+      debugging("Find an agent", "Shift+G", () => /** @type {HTMLInputElement} */ (part("find-agent")).select()),
+      debugging("Next agent", "]", () => agents.turn(1)),
+      debugging("Previous agent", "[", () => agents.turn(-1)),
+      debugging("Save as recording", "", () => saveRecording(app)),
     ],
     File: [
       command("Open", "Ctrl+O", () => pickFile(app)),

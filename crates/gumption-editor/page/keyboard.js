@@ -15,24 +15,20 @@ function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
 
 /** @param {App} app @param {Commands} commands */
 export function listenToKeys({ doc, editing, canvas }, commands) {
-  const byChord = new Map(
-    Object.values(commands)
-      .flat()
-      .flatMap(({ keys, run }) => keys.map((key) => [key, run])),
-  );
+  const all = Object.values(commands).flat();
 
   addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.defaultPrevented || event.isComposing || target.closest("dialog")) return;
     if (event.key === "Escape") return canvas.element.focus();
     const chord = chordOf(event);
-    const run = byChord.get(chord);
+    const run = all.findLast(({ keys, when }) => keys.includes(chord) && (when?.() ?? true))?.run;
     const isField = target.matches("textarea, select, input:not([type=range], [type=checkbox])");
     const isOnCanvas = target === canvas.element || target === document.body;
     // A field has its own undo, and a button or a slider its own use for the keys that are not characters.
     const isOwn = chord.startsWith("Ctrl+")
       ? isField && /[ZY]$/.test(chord) && !part("source").contains(target)
-      : isField || (!isOnCanvas && (event.key.length > 1 || event.key === " "));
+      : isField || (!isOnCanvas && (/^(?!F\d)../.test(event.key) || event.key === " "));
     if (!run || isOwn) return;
     event.preventDefault();
     // So that a field hands in what was typed.

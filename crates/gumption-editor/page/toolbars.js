@@ -2,6 +2,7 @@
 
 import { spellKeys } from "./commands.js";
 import { fill, html, part, set } from "./view/dom.js";
+import { mountHistoryPanel } from "./view/history-panel.js";
 import { icon } from "./view/icons.js";
 import { searchBox } from "./view/search.js";
 import { mountTimeline } from "./view/timeline.js";
@@ -11,7 +12,7 @@ import { mountTimeline } from "./view/timeline.js";
 
 /** @param {App} app @param {Commands} commands */
 export function mountToolbars(app, commands) {
-  const { doc, files, trial, playback, canvas } = app;
+  const { doc, files, trial, playback, canvas, debug, history, overlay } = app;
   const byName = new Map(
     Object.values(commands)
       .flat()
@@ -46,6 +47,7 @@ export function mountToolbars(app, commands) {
     button("Play", "action", "plain"),
   ];
   const scenario = button("Save as scenario", "", "plain");
+  const [debugIt, follow] = [button("Debug", "bug", "plain"), button("Follow what runs", "follow")];
   fill(part("toolbar"), [
     html("img", { src: "icon.svg", alt: "gumption" }),
     file,
@@ -60,6 +62,7 @@ export function mountToolbars(app, commands) {
     button("Keys", "keyboard"),
     html("hr"),
     tryIt,
+    debugIt,
     button("Export", "export", "plain"),
     button("Save", "", "primary"),
   ]);
@@ -70,7 +73,7 @@ export function mountToolbars(app, commands) {
     button("Duplicate", "duplicate"),
     button("Delete", "remove"),
   ]);
-  fill(part("view-tools"), [button("Zoom out", "minus"), button("Fit", "fit"), button("Zoom in", "add")]);
+  fill(part("view-tools"), [follow, button("Zoom out", "minus"), button("Fit", "fit"), button("Zoom in", "add")]);
   const start = fill(button("Add", "", "primary"), [icon("add"), "Add a node"]);
   fill(part("welcome"), [
     html("h2", {}, "Start a tree"),
@@ -90,11 +93,34 @@ export function mountToolbars(app, commands) {
     play,
     scenario,
   ]);
+  const [hold, live, heat, keep] = [
+    button("Pause or resume", "pause", "primary hold"),
+    button("Live", "live", "plain live"),
+    button("Heat map", "heat", "plain"),
+    button("Save as recording", "download"),
+  ];
+  mountHistoryPanel(app, [hold, button("Step back", "back"), button("Step", "step")], [live, heat, keep]);
+
+  const updateDebugging = () => {
+    const isHeld = debug.isLive ? debug.sight?.isPaused : !history.isPlaying;
+    relabel(hold, isHeld ? "action" : "pause", !isHeld ? "Pause" : debug.isLive ? "Resume" : "Play");
+    relabel(live, "live", history.tick === undefined ? "Live" : "Back to live");
+    set(debugIt, { "aria-pressed": debug.isOn, "data-games": debug.games.length > 0 });
+    set(hold, { disabled: debug.isLive && !debug.sight?.isRunning });
+    set(live, { hidden: !debug.isLive, "aria-pressed": history.tick === undefined });
+    set(heat, { "aria-pressed": Boolean(history.heat) });
+    set(keep, { hidden: !debug.isLive, disabled: !history.view });
+    set(follow, { hidden: !debug.subject, "aria-pressed": overlay.isFollowing });
+    part("palette").hidden = trial.isOn || debug.isOn;
+  };
+  for (const signal of [debug.onChange, history.onChange, overlay.onChange]) signal.listen(updateDebugging);
+  updateDebugging();
 
   const update = () => {
     document.title = `${files.isDirty ? "• " : ""}${doc.path || "No file"} – gumption`;
     relabel(file, "file", doc.path || "Open a file");
-    const saved = files.base.isConverted ? "Converted" : files.base.version === null ? "Not on disk" : "Saved";
+    const isNowhere = files.isLoose || files.base.version === null;
+    const saved = isNowhere ? "Not on disk" : files.base.isConverted ? "Converted" : "Saved";
     state.textContent = !doc.path ? "" : files.isDirty ? "Unsaved changes" : saved;
     state.classList.toggle("dirty", files.isDirty);
     undo.disabled = doc.past.length === 0;

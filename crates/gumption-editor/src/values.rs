@@ -27,6 +27,8 @@ pub(crate) fn spell(value: &Value) -> String {
     match value {
         Value::Vector([x, y, z]) => format!("{x}, {y}, {z}"),
         Value::Entity(EntityId(id)) => format!("#{id}"),
+        // A replay has only a placeholder for it, whose type would mislead.
+        Value::Object(_) => "an object".into(),
         other => other.to_string(),
     }
 }

@@ -43,6 +43,8 @@ export class TreeDocument {
   #refreshing;
   /** @type {(() => void)[]} */
   #waiting = [];
+  /** @type {Map<string, unknown>[]} */
+  #carried = [];
 
   get draft() {
     return { path: this.path, text: this.text };
@@ -152,6 +154,11 @@ export class TreeDocument {
     this.select(card);
   }
 
+  /** Keeps a map's keys on their cards through every edit. @param {Map<string, unknown>} byCard */
+  carry(byCard) {
+    this.#carried.push(byCard);
+  }
+
   /** Runs `work` when the outline shows the text, so that quick keys never act on old line numbers. @param {() => void} work */
   whenCurrent(work) {
     if (this.isBusy) this.#waiting.push(work);
@@ -198,6 +205,11 @@ export class TreeDocument {
     this.#moves.splice(0, moves.length);
     this.#folded = new Set(all(this.#folded));
     this.#opened = new Set(all(this.#opened));
+    for (const byCard of this.#carried) {
+      const entries = [...byCard].map(([id, value]) => ({ id: follow(id), value }));
+      byCard.clear();
+      for (const { id, value } of entries) if (id) byCard.set(id, value);
+    }
     this.outline = new Outline(sent);
     this.lines = split(draft.text);
     const kept = ancestry(this.selected)

@@ -21,6 +21,8 @@ export class Files {
   trouble;
   /** Whether the browser has the unsaved work. */
   isKept = true;
+  /** Whether the document is a text that no file has, such as a game's tree. */
+  isLoose = false;
   onChange = new Signal();
 
   #doc;
@@ -40,7 +42,7 @@ export class Files {
     return this.#doc.text !== this.base.text;
   }
 
-  /** @returns {Promise<{ files: string[], firstFile: string | null }>} */
+  /** @returns {Promise<{ files: string[], recordings: string[], firstFile: string | null, firstGame: number | null }>} */
   async list() {
     const listing = await call("folder");
     this.root = listing.root;
@@ -49,17 +51,27 @@ export class Files {
 
   /** Opens a file, with any unsaved work on it that the browser has kept. @param {string} path */
   open(path) {
+    return this.#inTurn(async () => this.#load(path, await call("open", { path }), false));
+  }
+
+  /** Opens a text that can only be saved under a new name. @param {string} name @param {string} text */
+  openText(name, text) {
     return this.#inTurn(async () => {
-      /** @type {Opened} */
-      const disk = await call("open", { path });
-      /** @type {{ base: Opened, text: string } | null} */
-      const kept = recall(this.#keyOf(path));
-      this.base = kept?.base ?? disk;
-      this.clash = this.trouble = undefined;
-      this.#doc.load(path, this.base.text);
-      if (kept) this.#doc.replace(kept.text);
-      this.#meet(disk);
+      const { encoding } = await call("open", { path: name });
+      this.#load(name, { text, version: "", encoding, isConverted: true, losses: [] }, true);
     });
+  }
+
+  /** @param {string} path @param {Opened} disk @param {boolean} isLoose */
+  #load(path, disk, isLoose) {
+    /** @type {{ base: Opened, text: string } | null} */
+    const kept = recall(this.#keyOf(path));
+    this.base = kept?.base ?? disk;
+    this.isLoose = isLoose;
+    this.clash = this.trouble = undefined;
+    this.#doc.load(path, this.base.text);
+    if (kept) this.#doc.replace(kept.text);
+    this.#meet(disk);
   }
 
   /** Returns whether it was saved. If not, there is a clash. */
@@ -86,6 +98,7 @@ export class Files {
       this.base = await call("open", { path });
       remember(this.#keyOf(this.#doc.path), null);
       this.clash = undefined;
+      this.isLoose = false;
       this.#doc.path = path;
       this.#doc.replace(this.base.text);
       this.#doc.refresh();
@@ -123,7 +136,7 @@ export class Files {
     const { path, outline } = this.#doc;
     if (!path) return;
     const { versions, manifest } = await call("poll", { paths: [path, ...outline.used] });
-    if (versions[0] !== (this.clash ?? this.base).version) this.#meet(await call("open", { path }));
+    if (!this.isLoose && versions[0] !== (this.clash ?? this.base).version) this.#meet(await call("open", { path }));
     const surroundings = JSON.stringify([versions.slice(1), manifest]);
     if (surroundings === this.#surroundings) return;
     await this.#catalog.load();

@@ -4,6 +4,7 @@
 
 /**
  * @typedef {object} Links
+ * @property {string} node Its id without the calls, which it shares with the same node in other calls.
  * @property {Card | null} parent
  * @property {Card[]} children As shown: an opened `run` has its tree's root.
  * @property {Card[]} below As written.
@@ -63,7 +64,11 @@ export class Outline {
     const parent = sent.parent === null ? null : this.cards[sent.parent];
     const links = { parent, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0 };
     /** @type {Card} */
-    const card = Object.assign(sent, links, { line: sent.line ?? 0, depth: parent ? parent.depth + 1 : 0 });
+    const card = Object.assign(sent, links, {
+      node: sent.id.slice(callsOf(sent.id).length),
+      line: sent.line ?? 0,
+      depth: parent ? parent.depth + 1 : 0,
+    });
     parent?.children.push(card);
     if (parent && callsOf(parent.id) === callsOf(card.id)) parent.below.push(card);
     this.cards.push(card);
@@ -73,6 +78,12 @@ export class Outline {
   /** The same node in its own tree, if that is in this file. @param {Card | undefined} card */
   home(card) {
     return card && this.byId.get(`${card.line}`);
+  }
+
+  /** The card with this id, or else any card of its node. @param {string} id */
+  find(id) {
+    const node = id.slice(callsOf(id).length);
+    return this.byId.get(id) ?? this.byId.get(node) ?? this.cards.find((card) => card.node === node);
   }
 
   /** Whether it is a `run` that can be opened in place. @param {Card} card */

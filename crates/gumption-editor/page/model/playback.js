@@ -1,9 +1,9 @@
 // The ticks of a run, and which of them is shown. It does not know where they come from.
 
-import { callsOf } from "./outline.js";
 import { Signal } from "./signal.js";
 
 /** @import { Frame } from "../types.js" */
+/** @import { Overlay } from "./overlay.js" */
 
 /**
  * @typedef {object} TickSource
@@ -17,13 +17,15 @@ export class Playback {
   /** @type {Frame[]} */
   frames = [];
   index = -1;
-  /** Of the shown tick, by card. @type {Map<string, string>} */
-  marks = new Map();
-  /** @type {Map<string, number>} */
-  scores = new Map();
   onChange = new Signal();
   /** Stands for the spell of playing that is under way. @type {object | undefined} */
   #playing;
+  #overlay;
+
+  /** @param {Overlay} overlay */
+  constructor(overlay) {
+    this.#overlay = overlay;
+  }
 
   /** @returns {Frame | undefined} */
   get frame() {
@@ -54,8 +56,8 @@ export class Playback {
     this.index = Math.min(Math.max(index, 0), this.frames.length - 1);
     // Scores stand until they are next computed, as a utility node with memory does not score on every tick.
     const scored = this.frames.findLast((frame, at) => at <= this.index && Object.keys(frame.scores).length > 0);
-    this.marks = withHomes(this.frame?.marks ?? {}, (mark) => mark === "running");
-    this.scores = withHomes(scored?.scores ?? {}, () => true);
+    this.#overlay.isFollowing = true;
+    this.#overlay.show(this.frame, scored?.scores);
     this.onChange.send();
   }
 
@@ -90,16 +92,4 @@ export class Playback {
     this.#playing = undefined;
     this.onChange.send();
   }
-}
-
-/** Gives what happened in a call to the called tree's own cards too. @template T @param {Record<string, T>} byPlace @param {(value: T) => boolean} prevails */
-function withHomes(byPlace, prevails) {
-  const all = new Map(Object.entries(byPlace));
-  for (const [place, value] of Object.entries(byPlace)) {
-    for (let id = place; callsOf(id);) {
-      id = id.slice(id.indexOf("/") + 1);
-      if (!all.has(id) || prevails(value)) all.set(id, value);
-    }
-  }
-  return all;
 }

@@ -45,7 +45,7 @@ export class Trial {
   constructor(doc, playback) {
     this.#doc = doc;
     this.#playback = playback;
-    doc.onLoad.listen(() => this.stop());
+    doc.onLoad.listen(() => this.isOn && this.stop());
     // Ticks tell of nodes by line, so they hold for one text only.
     doc.onText.listen(() => this.isOn && this.start());
   }

@@ -66,7 +66,10 @@ export class Camera {
   reveal([left, top, width, height]) {
     const [viewLeft, viewTop, viewWidth, viewHeight] = this.view(-MARGIN / 2);
     const right = Math.max(viewLeft - left, Math.min(0, viewLeft + viewWidth - left - width));
-    const down = Math.max(viewTop - top, Math.min(0, viewTop + viewHeight - top - height - MARGIN / this.zoom));
+    const down = Math.max(
+      viewTop - top + MARGIN / 2 / this.zoom,
+      Math.min(0, viewTop + viewHeight - top - height - MARGIN / this.zoom),
+    );
     const centred = viewTop + viewHeight / 2 - top - height / 2;
     this.pan(right * this.zoom, (Math.abs(down) > viewHeight / 4 ? centred : down) * this.zoom);
   }

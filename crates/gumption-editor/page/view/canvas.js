@@ -1,13 +1,15 @@
 // The picture. Only what is near the screen is in the page, so a large tree costs little more than a small one.
 
+import { forcedWord, triggersOf } from "../model/pins.js";
 import { Camera } from "./camera.js";
 import { appearance, boxOf, drawCard, edgePath } from "./cards.js";
-import { fill, part, set, svg } from "./dom.js";
+import { fill, part, refill, set, svg } from "./dom.js";
 
 /** @import { Box } from "../types.js" */
 /** @import { TreeDocument } from "../model/document.js" */
 /** @import { Card } from "../model/outline.js" */
-/** @import { Playback } from "../model/playback.js" */
+/** @import { Overlay } from "../model/overlay.js" */
+/** @import { Pins } from "../model/pins.js" */
 
 /** The screen pixels drawn beyond each edge. A pan within them only moves what is there. */
 const OVERDRAW = 200;
@@ -30,14 +32,13 @@ export class Canvas {
   #matches = new Set();
 
   #doc;
-  #playback;
+  #overlay;
+  #pins;
   #edges = svg("path", { class: "edges" });
   #runningEdges = svg("path", { class: "edges running" });
   #blocks = svg("g", { class: "blocks" });
   #cards = svg("g");
   #world = svg("g", {}, this.#edges, this.#runningEdges, this.#blocks, this.#cards, this.dropMark);
-  /** @type {{ element: Element, look: string }[]} */
-  #drawn = [];
   /** @type {{ area: Box, isFar: boolean } | undefined} */
   #covered;
   #isScheduled = false;
@@ -47,15 +48,18 @@ export class Canvas {
   /** @type {string | undefined} */
   #followed;
 
-  /** @param {TreeDocument} doc @param {Playback} playback */
-  constructor(doc, playback) {
+  /** @param {TreeDocument} doc @param {Overlay} overlay @param {Pins} pins */
+  constructor(doc, overlay, pins) {
     this.#doc = doc;
-    this.#playback = playback;
+    this.#overlay = overlay;
+    this.#pins = pins;
     this.element.append(this.#world);
     doc.onLoad.listen(() => (this.#needsFit = true));
     doc.onOutline.listen(() => this.#takeOutline());
     doc.onSelection.listen(() => this.#takeSelection());
-    playback.onChange.listen(() => this.#takeTick());
+    overlay.onChange.listen(() => this.#takeTick());
+    pins.onChange.listen(() => this.#redraw());
+    this.element.addEventListener("pointerdown", () => overlay.follow(false));
     new ResizeObserver(() => this.#schedule()).observe(this.element);
     this.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
   }
@@ -81,6 +85,7 @@ export class Canvas {
   /** @param {WheelEvent} event */
   #turnWheel(event) {
     event.preventDefault();
+    this.#overlay.follow(false);
     const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 16;
     const [x, y] = [event.deltaX * scale, event.deltaY * scale];
     // A pinch comes in small steps and a wheel in large ones.
@@ -108,7 +113,10 @@ export class Canvas {
 
   #takeSelection() {
     const { selected } = this.#doc;
-    if (selected?.box && selected !== this.#lastSelected) this.camera.reveal(selected.box);
+    if (selected?.box && selected !== this.#lastSelected) {
+      this.camera.reveal(selected.box);
+      if (selected.id !== this.#overlay.stop) this.#overlay.follow(false);
+    }
     this.#lastSelected = selected;
     set(this.element, { "aria-activedescendant": selected && `card-${selected.id}` });
     this.#redraw();
@@ -117,11 +125,13 @@ export class Canvas {
   /** When something else starts to run, it is brought into view. */
   #takeTick() {
     const { byId } = this.#doc.outline;
-    const running = Object.entries(this.#playback.frame?.marks ?? {}).filter(([, mark]) => mark === "running");
+    const running = Object.entries(this.#overlay.frame?.marks ?? {}).filter(([, mark]) => mark === "running");
     const cards = running.flatMap(([id]) => byId.get(id) ?? []).filter((card) => card.box);
     const [deepest] = cards.sort((a, b) => b.depth - a.depth);
-    if (deepest && deepest.id !== this.#followed) this.camera.reveal(boxOf(deepest));
-    this.#followed = deepest?.id;
+    const { isFollowing, stop, heat } = this.#overlay;
+    const followed = isFollowing && !stop && !heat ? deepest : undefined;
+    if (followed && followed.id !== this.#followed) this.camera.reveal(boxOf(followed));
+    this.#followed = followed?.id;
     this.#redraw();
   }
 
@@ -152,7 +162,7 @@ export class Canvas {
     for (const card of shown) {
       if (!card.parent) continue;
       const [own, above] = [boxOf(card), boxOf(card.parent)];
-      const isRunning = this.#playback.marks.get(card.id) === "running";
+      const isRunning = this.#overlay.marks.get(card.id) === "running";
       const isNear = (/** @type {Box} */ box) => box[1] + box[3] > area[1] && box[1] < area[1] + area[3];
       // The first and the last child's lines make the whole trunk.
       const isEnd = card === card.parent.children[0] || card === card.parent.children.at(-1);
@@ -169,30 +179,31 @@ export class Canvas {
 
   /** An element serves any card that looks like it, as an edit renumbers and moves most cards. @param {Card[]} cards */
   #drawCards(cards) {
-    const { marks, scores } = this.#playback;
-    const spare = Map.groupBy(this.#drawn, (drawn) => drawn.look);
-    this.#drawn = cards.map((card) => {
-      const state = {
-        isSelected: card === this.#doc.selected,
-        isMatch: this.#matches.has(card),
-        isFolded: this.#doc.isFolded(card),
-        mark: marks.get(card.id),
-        score: scores.get(card.id),
-      };
-      const look = appearance(card, state);
-      const element = spare.get(look)?.shift()?.element ?? drawCard(card, state);
-      return {
-        look,
-        element: set(element, { id: `card-${card.id}`, transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})` }),
-      };
-    });
-    for (const { element } of [...spare.values()].flat()) element.remove();
-    // In document order, for those who have the page read to them.
-    let next = this.#cards.firstChild;
-    for (const { element } of this.#drawn) {
-      if (element === next) next = element.nextSibling;
-      else this.#cards.insertBefore(element, next);
-    }
+    refill(
+      this.#cards,
+      cards.map((card) => ({ card, state: this.#stateOf(card) })),
+      ({ card, state }) => appearance(card, state),
+      ({ card, state }) => drawCard(card, state),
+      (element, { card }) =>
+        set(element, { id: `card-${card.id}`, transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})` }),
+    );
+  }
+
+  /** @param {Card} card @returns {import("./cards.js").CardState} */
+  #stateOf(card) {
+    const { marks, scores, heat, stop, isLive } = this.#overlay;
+    const pin = isLive ? this.#pins.byNode.get(card.node) : undefined;
+    const breakpoint = card.node === stop ? "hit" : pin?.breaks.length ? "set" : "unset";
+    return {
+      isSelected: card === this.#doc.selected,
+      isMatch: this.#matches.has(card),
+      isFolded: this.#doc.isFolded(card),
+      mark: marks.get(card.id),
+      score: scores.get(card.id),
+      heat: heat?.get(card.node),
+      breakpoint: isLive && triggersOf(card).length > 0 ? breakpoint : undefined,
+      forced: forcedWord(pin),
+    };
   }
 
   /** One path for each colour. @param {Card[]} cards */
@@ -202,7 +213,8 @@ export class Canvas {
     for (const card of cards) {
       const [left, top, width, height] = boxOf(card);
       const stress = card === this.#doc.selected ? "selected" : this.#matches.has(card) ? "match" : card.worst;
-      const colour = stress ?? this.#playback.marks.get(card.id) ?? card.family;
+      const heat = this.#overlay.heat && `heat-${this.#overlay.heat.get(card.node)?.level ?? 0}`;
+      const colour = stress ?? heat ?? this.#overlay.marks.get(card.id) ?? card.family;
       paths.set(colour, `${paths.get(colour) ?? ""}M${left} ${top}h${width}v${height}h${-width}z`);
     }
     fill(

@@ -14,6 +14,9 @@ import { ICONS } from "./icons.js";
  * @property {boolean} isFolded
  * @property {string | undefined} mark
  * @property {number | undefined} score
+ * @property {import("../model/overlay.js").Heat | undefined} heat
+ * @property {"unset" | "set" | "hit" | undefined} breakpoint None where there can be none.
+ * @property {string | undefined} forced
  */
 
 /** Siblings share a trunk this far before their column. */
@@ -44,7 +47,7 @@ export function appearance(card, state) {
 }
 
 /** @param {Card} card @param {CardState} state */
-export function drawCard(card, { isSelected, isMatch, isFolded, mark, score }) {
+export function drawCard(card, { isSelected, isMatch, isFolded, mark, score, heat, breakpoint, forced }) {
   const [, , width, height] = boxOf(card);
   const radius = card.family === "condition" ? Math.min(height / 2, 15) : 7;
   const flags = {
@@ -53,6 +56,7 @@ export function drawCard(card, { isSelected, isMatch, isFolded, mark, score }) {
     match: isMatch,
     foreign: !card.line,
     invalid: card.kind === "invalid",
+    [`heated heat-${heat?.level}`]: heat,
   };
   const classes = Object.entries(flags).flatMap(([name, isOn]) => (isOn ? [name] : []));
   const canFold = isFolded || card.children.length > 0;
@@ -66,10 +70,12 @@ export function drawCard(card, { isSelected, isMatch, isFolded, mark, score }) {
       "aria-selected": isSelected,
       "aria-expanded": canFold ? !isFolded : undefined,
       "data-mark": mark,
+      "data-breakpoint": breakpoint,
+      "data-forced": forced,
       "data-problem": card.worst,
     },
     card.problems.length > 0 && svg("title", {}, card.problems.map(({ message }) => message).join("\n")),
-    (isSelected || isMatch) &&
+    (isSelected || isMatch || breakpoint === "hit") &&
       svg("rect", { class: "halo", x: -3.5, y: -3.5, width: width + 7, height: height + 7, rx: radius + 3 }),
     svg("rect", { class: "body", width, height, rx: radius }),
     svg("rect", { class: "badge", x: 5, y: height / 2 - 10, width: 20, height: 20, rx: radius > 7 ? 10 : 5 }),
@@ -78,6 +84,9 @@ export function drawCard(card, { isSelected, isMatch, isFolded, mark, score }) {
     card.curve && svg("path", { class: "sparkline", d: curvePath(card.curve, [width - 42, height / 2 - 8, 28, 16]) }),
     canFold && drawFold(card, isFolded),
     score !== undefined && drawScore(card, score),
+    heat?.label && drawTag("figure", heat.label, width - 6, -9),
+    forced && drawTag("forced", `forced ${forced}`, Math.max(width - 12, 96), height - 7),
+    breakpoint && svg("circle", { class: "breakpoint", cx: -5, cy: height / 2, r: 6 }, svg("title", {}, "Breakpoint")),
     mark && drawDot(mark, width - 3),
     card.worst && drawDot(card.worst, 2),
   );
@@ -107,6 +116,17 @@ function drawScore(card, score) {
       svg("rect", { class: "bar", x: 6, y: height - 4, width: (width - 12) * score, height: 3, rx: 1.5 }),
     svg("rect", { x, y, width: 34, height: 16, rx: 8 }),
     svg("text", { x: x + 17, y: y + 11.5 }, score.toFixed(2)),
+  );
+}
+
+/** @param {string} kind @param {string} text @param {number} right @param {number} y */
+function drawTag(kind, text, right, y) {
+  const width = 10 + 6 * text.length;
+  return svg(
+    "g",
+    { class: `tag ${kind}` },
+    svg("rect", { x: right - width, y, width, height: 15, rx: 7.5 }),
+    svg("text", { x: right - width / 2, y: y + 11 }, text),
   );
 }
 

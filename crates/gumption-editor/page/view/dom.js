@@ -20,6 +20,37 @@ export function fill(element, children) {
   return element;
 }
 
+/** Leaves text alone that is the same, so that it can be selected while a game runs. @param {Element} element @param {string} text */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {WeakMap<Element, string>} */
+const keys = new WeakMap();
+
+/**
+ * Gives each item a child, and keeps those whose keys stay: a button that is replaced under the pointer loses its click.
+ * @template T
+ * @param {Element} element @param {T[]} items @param {(item: T) => string} keyOf @param {(item: T) => Element} make
+ * @param {(child: Element, item: T) => void} [update]
+ */
+export function refill(element, items, keyOf, make, update) {
+  const spare = Map.groupBy(element.children, (child) => keys.get(child));
+  const children = items.map((item) => {
+    const key = keyOf(item);
+    const child = spare.get(key)?.shift() ?? make(item);
+    keys.set(child, key);
+    update?.(child, item);
+    return child;
+  });
+  for (const child of [...spare.values()].flat()) child.remove();
+  let next = element.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else element.insertBefore(child, next);
+  }
+}
+
 /** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {Attributes} attributes @param {Child[]} children */
 export const html = (tag, attributes = {}, ...children) => fill(set(document.createElement(tag), attributes), children);
 
@@ -34,7 +65,7 @@ export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const prose = (text) => text.split("`").map((piece, index) => (index % 2 ? html("code", {}, piece) : piece));
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

@@ -17,25 +17,24 @@ const FORMATS = [
 ];
 
 /** @param {string} path */
-const stem = (path) => path.replace(/(\.test)?\.[^./]*$/, "");
+const stem = (path) => path.replace(/(\.test| \(as run\))?\.[^./]*$/, "");
 
 /** @param {App} app */
-export async function pickFile({ files, doc }) {
+export async function pickFile({ files, doc, debug }) {
   const listing = await files.list();
   const offer = (/** @type {string} */ typed) => {
-    const found = listing.files.filter((path) => path.toLowerCase().includes(typed.toLowerCase()));
+    const isMatch = (/** @type {string} */ path) => path.toLowerCase().includes(typed.toLowerCase());
+    const found = listing.files.filter(isMatch);
     const fresh = `${typed.replace(/\.bt$/, "") || "main"}.bt`;
     const isWanted = (typed || found.length === 0) && !listing.files.includes(fresh);
     return [
       ...found.map((label) => ({ label, family: "file" })),
+      ...listing.recordings.filter(isMatch).map((label) => ({ label, family: "record", help: "A recording." })),
       ...(isWanted ? [{ label: fresh, family: "add", help: "A new file." }] : []),
     ];
   };
-  showPicker(
-    "Open a file",
-    "Part of its name, or a name for a new one",
-    offer,
-    ({ label }) => label !== doc.path && files.open(label),
+  showPicker("Open a file", "Part of its name, or a name for a new one", offer, ({ label, family }) =>
+    family === "record" ? debug.replay(label) : label !== doc.path && files.open(label),
   );
 }
 
@@ -44,13 +43,30 @@ export async function save(app) {
   const { files, doc } = app;
   if (files.base.isConverted) {
     const contents = () => ({ text: doc.text, encoding: files.base.encoding });
-    askToWrite("Save as .bt", stem(doc.path), FORMATS.slice(-1), contents, (path) => files.moveTo(path));
+    askToWrite("Save as .bt", stem(doc.path), FORMATS.slice(-1), contents, async (path) => {
+      await files.moveTo(path);
+      handOver(app);
+    });
     return false;
   }
   const isSaved = await files.save();
   if (isSaved) notify(`Saved ${doc.path}`, "done");
   else notify("The file has changed on disk. Choose which version to keep.");
+  if (isSaved) await handOver(app);
   return isSaved;
+}
+
+/** @param {App} app */
+async function handOver({ debug, doc }) {
+  if (await debug.reload()) notify(`Saved ${doc.path}, and the game took it.`, "done");
+}
+
+/** @param {App} app */
+export function saveRecording({ debug }) {
+  const name = (debug.sight?.agent?.name || debug.subject?.name || "").replace(/\.rec$/i, "");
+  const formats = [{ format: "recording", name: "Recording", ending: ".rec" }];
+  const contents = () => ({ session: debug.subject?.session });
+  askToWrite("Save the ticks as a recording", name.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "agent", formats, contents);
 }
 
 /** @param {App} app */
@@ -171,7 +187,9 @@ export function mountBanners({ files, doc }) {
       base.isConverted &&
         banner(
           "note",
-          `${doc.path} is shown as \`.bt\` text. Save it as that, or export it.`,
+          files.isLoose
+            ? "This is the tree as it ran, without its comments. Saving makes a new file of it."
+            : `${doc.path} is shown as \`.bt\` text. Save it as that, or export it.`,
           base.losses.length > 0 && button(`${counted(base.losses.length, "problem")} in the original`, losses),
         ),
     ]);

@@ -19,7 +19,11 @@ import { describeProblem } from "./problems.js";
 /** What follows each keyword. @type {Record<string, string>} */
 const ARGUMENTS = { run: "tree", on: "signal", consider: "input", case: "value", ensure: "key", key: "key" };
 
+const DEBUG_HINT = "Select a node to see why it runs or does not, and its figures and settings.";
+
 export class Inspector {
+  /** For the debugger, above the settings. */
+  probe = html("div");
   #app;
   #element = part("inspector");
   #heading = html("header");
@@ -34,9 +38,10 @@ export class Inspector {
   constructor(app) {
     this.#app = app;
     this.#graph = new CurveGraph(app.editing);
-    fill(this.#element, [this.#heading, this.#form]);
+    fill(this.#element, [this.#heading, this.probe, this.#form]);
     app.doc.onSelection.listen(() => this.#show());
     app.doc.onOutline.listen(() => this.#show());
+    app.debug.onSubject.listen(() => this.#show());
     this.#element.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && event.target instanceof HTMLInputElement) app.canvas.element.focus();
     });
@@ -49,14 +54,14 @@ export class Inspector {
   }
 
   #show() {
-    const { doc, catalog } = this.#app;
+    const { doc, catalog, debug } = this.#app;
     const card = doc.selected;
     if (card?.id !== this.#shownId) this.#fields.clear();
     this.#shownId = card?.id;
     fill(
       this.#heading,
       !card
-        ? [html("p", { class: "quiet" }, "Select a node to see its settings.")]
+        ? [html("p", { class: "quiet" }, debug.subject ? DEBUG_HINT : "Select a node to see its settings.")]
         : [
             html(
               "h2",

@@ -5,11 +5,10 @@ import { boxOf } from "./cards.js";
 import { html, set, track } from "./dom.js";
 import { chip } from "./icons.js";
 
+/** @import { App } from "../app.js" */
 /** @import { Entry } from "../model/catalog.js" */
-/** @import { TreeDocument } from "../model/document.js" */
-/** @import { Editing, Side, Spot } from "../model/editing.js" */
+/** @import { Side, Spot } from "../model/editing.js" */
 /** @import { Card } from "../model/outline.js" */
-/** @import { Canvas } from "./canvas.js" */
 
 /** The pixels after which a press is a drag. */
 const THRESHOLD = 5;
@@ -20,9 +19,11 @@ export class Pointer {
   #canvas;
   #doc;
   #editing;
+  #pins;
 
-  /** @param {Canvas} canvas @param {TreeDocument} doc @param {Editing} editing @param {() => void} onOpen */
-  constructor(canvas, doc, editing, onOpen) {
+  /** @param {App} app @param {() => void} onOpen */
+  constructor({ canvas, doc, editing, pins }, onOpen) {
+    this.#pins = pins;
     this.#canvas = canvas;
     this.#doc = doc;
     this.#editing = editing;
@@ -36,9 +37,14 @@ export class Pointer {
     // A field that is being typed in gives its value to the old selection.
     this.#canvas.element.focus();
     const doc = this.#doc;
-    const fold = /** @type {Element} */ (event.target).closest(".fold")?.parentElement;
-    const folding = fold && doc.outline.byId.get(fold.id.replace("card-", ""));
+    /** The card whose part this is, if one was pressed. @param {string} selector */
+    const owner = (selector) => {
+      const element = /** @type {Element} */ (event.target).closest(selector)?.parentElement;
+      return element && doc.outline.byId.get(element.id.replace("card-", ""));
+    };
+    const [folding, stopping] = [owner(".fold"), owner(".breakpoint")];
     if (folding) return doc.toggleFold(folding);
+    if (stopping) return this.#pins.toggleBreakpoint(stopping);
 
     const card = event.button === 0 ? this.#canvas.cardAt(this.#canvas.camera.at(event)) : undefined;
     if (!card) return this.#pan(event);

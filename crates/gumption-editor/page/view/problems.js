@@ -17,9 +17,12 @@ export function describeProblem({ severity, message, help }) {
 }
 
 /** @param {App} app */
-export function mountProblems({ doc, canvas }) {
+export function mountProblems({ doc, canvas, debug }) {
   const [summary, list] = [html("summary"), html("div", { class: "scroll" })];
-  const element = fill(part("problems"), [html("details", { open: true }, summary, list)]);
+  const details = html("details", { open: true }, summary, list);
+  const element = fill(part("problems"), [details]);
+  // The debugger needs the room.
+  debug.onSubject.listen(() => (details.open = !debug.subject));
   const row = (/** @type {Problem} */ problem) => {
     const click = () => {
       const card = doc.outline.byId.get(`${problem.line}`);

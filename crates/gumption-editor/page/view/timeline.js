@@ -1,8 +1,9 @@
-// The ticks of a run: a strip to scrub, and what happened in the one that is shown. Any source of ticks will do.
+// The ticks of a trial: a strip to scrub, and what happened in the one that is shown.
 
-import { clamp, counted, fill, html, part, prose, set, track } from "./dom.js";
+import { clamp, counted, fill, html, part, prose, refill, set, track } from "./dom.js";
 
 /** @import { App } from "../app.js" */
+/** @import { TreeDocument } from "../model/document.js" */
 /** @import { Frame } from "../types.js" */
 
 /** The width of a tick on the strip. */
@@ -10,9 +11,12 @@ const PITCH = 14;
 
 /** @param {App} app @param {Element[]} controls */
 export function mountTimeline({ playback, doc }, controls) {
-  const [summary, events] = [html("output"), html("div", { class: "events", role: "log", "aria-label": "This tick" })];
+  const [summary, events] = [
+    html("output"),
+    eventList(doc, "Set what each task answers, on the left, then tick or play."),
+  ];
   const strip = html("div", { class: "strip", role: "slider", tabindex: 0, "aria-label": "Tick", "aria-valuemin": 0 });
-  const element = fill(part("timeline"), [html("header", {}, ...controls, summary), strip, events]);
+  const element = fill(part("timeline"), [html("header", {}, ...controls, summary), strip, events.element]);
   /** The first tick on the strip. */
   let first = 0;
 
@@ -43,11 +47,6 @@ export function mountTimeline({ playback, doc }, controls) {
       title,
     });
   };
-  /** @param {Frame["events"][number]} event */
-  const line = ({ place, mark, text }) => {
-    const card = doc.outline.byId.get(place) ?? doc.outline.byId.get(place.replace(/.*\//, ""));
-    return html("button", { class: mark, click: () => card && doc.pick(card) }, ...prose(text));
-  };
 
   playback.onChange.listen(() => {
     const { source, frames, frame, index } = playback;
@@ -59,23 +58,40 @@ export function mountTimeline({ playback, doc }, controls) {
       strip,
       frames.slice(first, first + room).map((shown, offset) => cell(shown, first + offset)),
     );
-    fill(
-      summary,
-      frame
-        ? [
-            `Tick ${index} · ${Number(frame.seconds.toFixed(3))} s`,
-            html("b", { class: frame.status }, frame.isSuspended ? "suspended" : frame.status),
-          ]
-        : ["No tick yet"],
-    );
-    const more = frame?.eventsLeftOut
-      ? html("span", { class: "quiet" }, `and ${counted(frame.eventsLeftOut, "more event")}`)
-      : undefined;
-    fill(
-      events,
-      frame
-        ? [...frame.events.map(line), more]
-        : [html("span", { class: "quiet" }, "Set what each task answers, on the left, then tick or play.")],
-    );
+    fill(summary, summaryOf(frame, index));
+    events.show(frame);
   });
+}
+
+/** @param {Frame | undefined} frame @param {number} tick */
+export function summaryOf(frame, tick) {
+  if (!frame) return ["No tick yet"];
+  const status = html("b", { class: frame.status }, frame.isSuspended ? "suspended" : frame.status);
+  return [`Tick ${tick} · ${spellTime(frame.seconds)}`, status];
+}
+
+/** @param {number} seconds */
+function spellTime(seconds) {
+  const [minutes, pad] = [Math.floor(seconds / 60), (/** @type {number} */ part) => `${part % 60}`.padStart(2, "0")];
+  if (minutes < 2) return `${Number(seconds.toFixed(3))} s`;
+  return `${Math.floor(minutes / 60)}:${pad(minutes)}:${pad(Math.floor(seconds))}`;
+}
+
+/** What happened in a tick, each leading to its node. @param {TreeDocument} doc @param {string} [hint] For before the first. */
+export function eventList(doc, hint) {
+  const element = html("div", { class: "events", role: "log", "aria-label": "This tick" });
+  /** @param {Frame["events"][number] | string} event */
+  const line = (event) => {
+    if (typeof event === "string") return html("span", { class: "quiet" }, event);
+    const click = () => {
+      const card = doc.outline.find(event.place);
+      if (card) doc.pick(card);
+    };
+    return html("button", { class: event.mark, click }, ...prose(event.text));
+  };
+  const show = (/** @type {Frame | undefined} */ frame) => {
+    const note = frame ? frame.eventsLeftOut > 0 && `and ${counted(frame.eventsLeftOut, "more event")}` : hint;
+    refill(element, [...(frame?.events ?? []), ...(note ? [note] : [])], JSON.stringify, line);
+  };
+  return { element, show };
 }

@@ -21,7 +21,6 @@ export function mountTrialPanel(app) {
 
   const show = () => {
     element.hidden = !trial.isOn;
-    part("palette").hidden = trial.isOn;
     const { started } = trial;
     const shape = JSON.stringify([
       started?.tasks,

@@ -54,8 +54,8 @@ impl Debugger {
     }
 
     pub(crate) fn replay(&self, path: &Path, folder: &Folder) -> Result<Value> {
-        let (session, news) = Session::of_recording(read_recording(folder, path)?, folder)?;
-        Ok(json!({ "session": self.add(session), "tape": news }))
+        let session = Session::of_recording(read_recording(folder, path)?)?;
+        Ok(json!({ "tape": session.tape(folder)?, "session": self.add(session) }))
     }
 
     pub(crate) fn session(&self, id: u64) -> Result<Arc<Session>> {

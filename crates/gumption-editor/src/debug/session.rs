@@ -64,12 +64,8 @@ impl Session {
         Self::new(Some(connection), Viewer::default())
     }
 
-    /// With what the page needs to know of it.
-    pub(super) fn of_recording(reel: Reel, folder: &Folder) -> Result<(Self, Value)> {
-        let mut viewer = Viewer::of_recording(reel)?;
-        viewer.home = Some(Home::find(viewer.tree()?, &[], folder));
-        let news = viewer.news();
-        Ok((Self::new(None, viewer), news))
+    pub(super) fn of_recording(reel: Reel) -> Result<Self> {
+        Ok(Self::new(None, Viewer::of_recording(reel)?))
     }
 
     fn new(connection: Option<Connection>, viewer: Viewer) -> Self {
@@ -145,6 +141,15 @@ impl Session {
 
     pub(crate) fn reload(&self, path: &Path, folder: &Folder) -> Result<Vec<Value>> {
         lock(&self.connection).as_mut().ok_or_else(no_game)?.reload(path, folder)
+    }
+
+    /// Tells of a recording's ticks, after looking for its tree's file if it has none yet.
+    pub(crate) fn tape(&self, folder: &Folder) -> Result<Value> {
+        let mut viewer = lock(&self.viewer);
+        if viewer.home.as_ref().is_none_or(|home| home.files.is_empty()) {
+            viewer.home = Some(Home::find(viewer.tree()?, &[], folder));
+        }
+        Ok(viewer.news())
     }
 
     pub(crate) fn recording(&self) -> Result<Vec<u8>> {

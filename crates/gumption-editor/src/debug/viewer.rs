@@ -129,7 +129,6 @@ impl Viewer {
         let asked = question.node.as_ref().and_then(|id| tree.nodes().find(|&node| places.of_node(node) == id));
         let from = question.from.unwrap_or(u64::MAX).min(ticks.end.saturating_sub(question.span)).max(ticks.start);
         Ok(json!({
-            "edition": self.edition,
             "tick": tick,
             "frame": replayed.frame,
             "changes": replayed.changes,

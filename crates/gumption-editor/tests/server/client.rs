@@ -23,6 +23,10 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn new(files: &[(&str, &str)]) -> Self {
+        Self::of(files, |editor| editor)
+    }
+
+    pub(crate) fn of(files: &[(&str, &str)], prepare: impl FnOnce(Editor) -> Editor) -> Self {
         let outer = TempDir::new().unwrap();
         let folder = outer.path().join("trees");
         fs::create_dir(&folder).unwrap();
@@ -30,7 +34,7 @@ impl Client {
             fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
             fs::write(folder.join(name), text).unwrap();
         }
-        let editor = Editor::bind(&folder, None, Some(0)).unwrap();
+        let editor = prepare(Editor::bind(&folder, None, Some(0)).unwrap().find_games_in(&outer.path().join("links")));
         let address = editor.address();
         let parts: Vec<_> = address.split('/').collect();
         thread::spawn(move || editor.serve());
@@ -39,6 +43,11 @@ impl Client {
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.outer.path().join("trees").join(name)
+    }
+
+    /// Where its games list themselves.
+    pub(crate) fn links(&self) -> PathBuf {
+        self.outer.path().join("links")
     }
 
     pub(crate) fn text(&self, name: &str) -> String {

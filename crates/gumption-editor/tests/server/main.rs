@@ -2,6 +2,8 @@
 
 mod client;
 mod files;
+mod games;
 mod outlines;
+mod recordings;
 mod safety;
 mod trials;

@@ -1,0 +1,184 @@
+import { expect } from "@playwright/test";
+import { CITIZEN, example, test } from "./editor.js";
+
+const OVERWORLD = example("crates/gumption-demos/trees/overworld.bt");
+
+const standing = (page) => page.getByRole("status", { name: "Game" });
+const notes = (page) => page.locator("#debug-notes");
+const chart = (page) => page.getByRole("slider", { name: "Tick", exact: true });
+const shownTick = async (page) => Number(await chart(page).getAttribute("aria-valuenow"));
+const showsTick = (page, tick) => expect(chart(page)).toHaveAttribute("aria-valuenow", `${tick}`);
+const reaches = (page, tick) => expect.poll(() => shownTick(page)).toBeGreaterThanOrEqual(tick);
+
+async function attachToTown(editor, ...words) {
+  await editor.open({ "citizen.bt": CITIZEN });
+  const town = await editor.town("citizen.bt", "30", ...words);
+  await editor.button("Debug").click();
+  await reaches(editor.page, 1);
+  return town;
+}
+
+/** Waits for a stop after this tick, and returns its own. */
+async function stopAfter(page, earlier, what) {
+  const pattern = new RegExp(`Stopped in tick (\\d+): ${what}`);
+  let tick;
+  await expect
+    .poll(async () => (tick = Number((await notes(page).textContent()).match(pattern)?.[1])))
+    .toBeGreaterThan(earlier);
+  await showsTick(page, tick);
+  return tick;
+}
+
+test("the overworld stops at a breakpoint, and says why in an earlier tick", async ({ editor, page }) => {
+  await editor.visit(await editor.demo("overworld"), "?game=overworld");
+  await expect(standing(page)).toContainText("Running");
+  await expect(page.getByLabel("Agents found")).toHaveText("5 agents");
+  await editor.find("option raid");
+  await editor.press("b");
+  const first = await stopAfter(page, -1, "raid started");
+  await expect(standing(page)).toContainText("Paused");
+  await expect(editor.node("option raid")).toHaveAttribute("data-breakpoint", "hit");
+
+  await editor.press("t");
+  await reaches(page, first + 1);
+  await expect(standing(page)).toContainText("Paused");
+  await page.getByRole("button", { name: "Clear all" }).click();
+  await editor.press("p");
+  await reaches(page, first + 4);
+
+  await page.getByRole("slider", { name: "All ticks" }).fill(`${first}`);
+  await showsTick(page, first);
+  await expect(editor.node("option raid")).toHaveAttribute("data-mark", "running");
+  await expect(page.getByRole("group", { name: "Why", exact: true })).toContainText(/^doing \w+ because .*raid/);
+  await editor.find("option idle");
+  await expect(editor.settings).toContainText(`Why not, at tick ${first}`);
+  await expect(page.getByRole("group", { name: "Why this node" })).toContainText("not idle: it scored 0.05");
+
+  // The game has run on all the while.
+  const last = Number(await chart(page).getAttribute("aria-valuemax"));
+  await expect(chart(page)).not.toHaveAttribute("aria-valuemax", `${last}`);
+  await showsTick(page, first);
+  await editor.button("Back to live").click();
+  await reaches(page, last + 1);
+});
+
+test("the game takes a changed weight, and a forced score", async ({ editor, page }) => {
+  await editor.visit(await editor.demo("overworld", "--trees", "."), "?game=overworld");
+  await reaches(page, 1);
+  await editor.find("option idle");
+  await editor.set("weight", "0.99");
+  await editor.save();
+  await expect(page.getByText("Saved overworld.bt, and the game took it.")).toBeVisible();
+  await expect(editor.node("option idle").locator(".score")).toHaveText("0.99");
+  expect(editor.read("overworld.bt")).toBe(OVERWORLD.replace("weight=0.05", "weight=0.99"));
+
+  await editor.find("consider city_distance");
+  await editor.set("Force input", "15");
+  await expect(editor.node("consider city_distance").locator(".score")).toHaveText("0.25");
+});
+
+test("a result is forced and let go, and a refused save says why", async ({ editor, page }) => {
+  await attachToTown(editor);
+  await editor.find("work");
+  await editor.press("2");
+  await editor.find("hungry?");
+  await page.getByRole("group", { name: "Force" }).getByRole("button", { name: "failure" }).click();
+  await expect(editor.node("work")).toContainText("forced failure");
+  await expect(editor.node("selector")).toHaveAttribute("data-mark", "failure");
+  await expect(notes(page)).toContainText("2 answers are forced");
+
+  // They stay on their nodes through an unsaved edit.
+  await editor.text.fill(CITIZEN.replace("    sequence", "    dance\n    sequence"));
+  await expect(editor.node("dance")).toBeVisible();
+  await reaches(page, (await shownTick(page)) + 10);
+  await expect(editor.node("work")).toHaveAttribute("data-mark", "failure");
+  await expect(editor.node("work")).toHaveAttribute("data-forced", "failure");
+  await expect(editor.node("dance")).not.toHaveAttribute("data-mark");
+
+  await editor.save();
+  await expect(notes(page)).toContainText(/did not take the file.*dance.*citizen\.bt:3/s);
+  await editor.button("Stop forcing").click();
+  await expect(editor.node("selector")).toHaveAttribute("data-mark", "running");
+});
+
+test("after a restart the page finds the same agent, and puts its breakpoint back", async ({ editor, page }) => {
+  const town = await attachToTown(editor);
+  await page.getByLabel("Find an agent").fill("citizen 17");
+  await editor.press("Enter");
+  await expect(standing(page)).toHaveText("Running · citizen 17");
+  await editor.find("eat");
+  await page.getByRole("button", { name: "succeeds", exact: true }).click();
+  await stopAfter(page, -1, "eat succeeded");
+
+  await town.stop();
+  await expect(notes(page)).toContainText("town is not running");
+  await editor.town("citizen.bt", "30");
+  await stopAfter(page, -1, "eat succeeded");
+  await expect(standing(page)).toHaveText("Paused · citizen 17");
+
+  await page.reload();
+  await expect(standing(page)).toHaveText("Paused · citizen 17");
+  await expect(editor.node("eat")).toHaveAttribute("data-breakpoint", "hit");
+});
+
+test("a game is waited for, its names stay text, and its map picks an agent", async ({ editor, page }) => {
+  const name = '<img src=x onerror="document.title=1">`<b>bold</b>';
+  await editor.open({ "citizen.bt": CITIZEN });
+  await editor.press("g");
+  await expect(page.getByText("DebugLink::open()")).toBeVisible();
+  const town = await editor.town("citizen.bt", "3", name);
+  await expect(standing(page)).toHaveText(`Running · ${name}`);
+  await expect(page.getByRole("option", { selected: true }).first()).toContainText(name);
+  await expect(page.getByLabel("Agents found")).toHaveText("3 agents");
+
+  const ring = page.locator(".map .ring");
+  const position = { x: Number(await ring.getAttribute("cx")), y: Number(await ring.getAttribute("cy")) };
+  await editor.press("]");
+  await expect(standing(page)).toHaveText("Running · citizen 1");
+  await page.getByRole("img", { name: "Map" }).click({ position });
+  await expect(standing(page)).toHaveText(`Running · ${name}`);
+
+  await town.stop();
+  await editor.town("citizen.bt", "3");
+  await expect(notes(page)).toContainText("Looking for <img src=x");
+  await expect(page.locator("img[src=x], #debugger b, #debug-notes b")).toHaveCount(0);
+});
+
+test("what is watched is saved as a recording, which opens with its heat map", async ({ editor, page }) => {
+  await attachToTown(editor);
+  await reaches(page, 90);
+  await editor.button("Save as recording").click();
+  await editor.writeAs("day.rec");
+  const statistics = editor.run("replay", "day.rec", "--stats");
+  const [, visits] = statistics.match(/^ *(\d+) .* eat$/m);
+
+  await editor.button("Debug something else").click();
+  await page.getByRole("button", { name: "day.rec" }).click();
+  await expect(standing(page)).toContainText("Recording of ticks 0 to");
+  await showsTick(page, 0);
+  await editor.button("Play").click();
+  await reaches(page, 3);
+  await editor.button("Heat map").click();
+  const ticks = Number(await chart(page).getAttribute("aria-valuemax")) + 1;
+  await expect(editor.node("selector").locator(".figure")).toHaveText("100%");
+  await expect(editor.node("eat").locator(".figure")).toHaveText(`${Math.round((100 * visits) / ticks)}%`);
+  await page.getByLabel("Heat map of").selectOption("Aborts");
+  await expect(editor.node("work")).toHaveClass(/heat-5/);
+  await expect(editor.node("eat")).toHaveClass(/heat-0/);
+});
+
+test("a recording whose tree is in no file shows it as it ran, to be saved as a new one", async ({ editor, page }) => {
+  editor.run("demo", "overworld", "--time", "48h", "--record", "party.rec");
+  await editor.open({}, ["party.rec"]);
+  await expect(page.getByText("This is the tree as it ran")).toBeVisible();
+  await showsTick(page, 0);
+  await expect(page.getByRole("row", { name: "$target" })).toHaveClass("changed");
+  await page.getByRole("slider", { name: "All ticks" }).fill("13");
+  const [line] = editor.run("why", "party.rec", "--tick", "13").match(/.* because .*/);
+  await expect(page.getByRole("group", { name: "Why", exact: true })).toContainText(line.replaceAll("`", ""));
+
+  await editor.press("Control+s");
+  await editor.writeAs("party.bt");
+  await expect(editor.node("utility")).toHaveAttribute("data-mark");
+  await expect(notes(page)).toBeEmpty();
+});

@@ -1,0 +1,45 @@
+//! A game for the browser tests to attach to: `town FILE COUNT [NAME]` has so many agents run a tree of the tasks below.
+//!
+//! The first agent has the name, if one is given.
+
+use std::{env, error::Error, thread, time::Duration};
+
+use gumption::{Badge, Behavior, DebugLink, Plain, Registry, Status, Tree};
+
+const FRAME: Duration = Duration::from_millis(16);
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut words = env::args().skip(1);
+    let (file, count) = words.next().zip(words.next()).ok_or("usage: town FILE COUNT [NAME]")?;
+    let (count, first_name) = (count.parse::<u32>()?, words.next());
+
+    // An agent's context is its hunger.
+    let mut registry = Registry::<Plain<u32>>::new();
+    registry.bind("hungry").condition(|hunger| *hunger > 60);
+    registry.bind("work").action(|hunger, _| {
+        *hunger += 1;
+        Status::Running
+    });
+    registry.bind("eat").action(|hunger, _| {
+        *hunger = hunger.saturating_sub(4);
+        if *hunger == 0 { Status::Success } else { Status::Running }
+    });
+    let behavior = Behavior::builder(&Tree::load(file)?).registry(&registry).build()?;
+    let link = DebugLink::named("town")?;
+    link.attach(&behavior);
+
+    let mut people: Vec<_> = (0..count).map(|index| (behavior.spawn(), index % 60)).collect();
+    println!("open");
+    loop {
+        let is_paused = link.is_paused();
+        for (index, (agent, hunger)) in (0..).zip(&mut people).filter(|_| !is_paused) {
+            agent.describe(|| {
+                let name = first_name.clone().filter(|_| index == 0).unwrap_or_else(|| format!("citizen {index}"));
+                let (distance, turn) = ((index as f32).sqrt(), index as f32 * 2.4);
+                Badge::new(name).at(distance * turn.cos(), distance * turn.sin())
+            });
+            agent.tick(FRAME, hunger);
+        }
+        thread::sleep(FRAME);
+    }
+}

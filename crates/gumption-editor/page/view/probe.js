@@ -1,0 +1,98 @@
+// The selected node in the debugger: why it did or did not run, its breakpoints, its forced answer and its figures.
+
+import { percent } from "../model/heat.js";
+import { forcedWord, forceOf, TRIGGERS, triggersOf, UNFORCED } from "../model/pins.js";
+import { fill, html, notify, set, write } from "./dom.js";
+import { textField } from "./fields.js";
+import { showReasons } from "./history-panel.js";
+
+/** @import { App } from "../app.js" */
+/** @import { Card } from "../model/outline.js" */
+/** @import { Pin } from "../model/pins.js" */
+/** @import { Figures, Statistics } from "../types.js" */
+
+/** @param {App} app @param {HTMLElement} element */
+export function mountProbe({ doc, debug, history, pins }, element) {
+  const pinOf = () => pins.byNode.get(doc.selected?.node ?? "");
+  const change = (/** @type {Partial<Pin>} */ parts) =>
+    doc.whenCurrent(() => doc.selected && pins.set(doc.selected, parts));
+  /** @param {string} label @param {Element[]} controls */
+  const row = (label, ...controls) =>
+    html(
+      "div",
+      { class: "choices", role: "group", "aria-label": label },
+      html("span", {}, label),
+      html("div", {}, ...controls),
+    );
+
+  const triggers = Object.entries(TRIGGERS).map(([trigger, words]) => {
+    const click = () => {
+      const isKept = (/** @type {string} */ other) => Boolean(pinOf()?.breaks.includes(other)) !== (other === trigger);
+      change({ breaks: Object.keys(TRIGGERS).filter(isKept) });
+    };
+    return { trigger, button: html("button", { class: "breakpoint", click }, words) };
+  });
+  const results = [true, false].map((result) => {
+    const click = () => change({ result: pinOf()?.result === result ? undefined : result });
+    return { result, button: html("button", { class: "forced", click }, result ? "success" : "failure") };
+  });
+  const take = (/** @type {string} */ text) => {
+    if (Number.isFinite(Number(text))) change(text ? { score: Number(text) } : UNFORCED);
+    else notify("A score is a number. Leave it empty to let the game answer.");
+  };
+  const score = textField("Force input", take, { placeholder: "the game's own" });
+  const breaks = row("Stop when it", ...triggers.map(({ button }) => button));
+  const force = row("Force", ...results.map(({ button }) => button));
+
+  const [title, absent, figures] = [html("h3"), html("p", { class: "quiet" }), html("dl")];
+  const why = html("div", { class: "reasons", role: "group", "aria-label": "Why this node" });
+  fill(set(element, { class: "probe" }), [breaks, force, score.element, figures, title, why, absent]);
+
+  /** @param {Card} card */
+  const showPin = (card) => {
+    const [pin, offered] = [pinOf(), debug.isLive ? triggersOf(card) : []];
+    const forces = debug.isLive && forceOf(card);
+    for (const { trigger, button } of triggers)
+      set(button, { hidden: !offered.includes(trigger), "aria-pressed": Boolean(pin?.breaks.includes(trigger)) });
+    for (const { result, button } of results) set(button, { "aria-pressed": pin?.result === result });
+    breaks.hidden = offered.length === 0;
+    force.hidden = forces !== "result";
+    set(score.element, { hidden: forces !== "score" });
+    score.show(forcedWord(pin) ?? "");
+  };
+  /** @param {Card} card */
+  const showAnswer = (card) => {
+    const view = history.view?.node === card.node ? history.view : undefined;
+    const runs = view?.frame && Object.keys(view.frame.marks).some((id) => id.split("/").at(-1) === card.node);
+    write(title, view ? `${runs || card.kind === "consider" ? "Why" : "Why not"}, at tick ${view.tick}` : "");
+    showReasons(doc, why, view?.whyNode ?? []);
+    write(absent, view && !view.whyNode ? "The tree that ran in this tick does not have this node." : "");
+    const own = view?.statistics?.nodes[card.node];
+    const pairs =
+      own && view.statistics ? figuresOf(own, view.statistics).slice(0, card.kind === "consider" ? 1 : undefined) : [];
+    fill(
+      figures,
+      pairs.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))),
+    );
+  };
+  const show = () => {
+    const card = doc.selected;
+    element.hidden = !debug.subject || !card || ["tree", "key", "invalid"].includes(card.kind);
+    if (!card || element.hidden) return;
+    showPin(card);
+    showAnswer(card);
+  };
+  for (const signal of [doc.onSelection, debug.onChange, history.onChange, pins.onChange]) signal.listen(show);
+  show();
+}
+
+/** @param {Figures} figures @param {Statistics} all */
+function figuresOf({ visits, successes, failures, aborts, seconds, share }, all) {
+  return [
+    ["visits", percent(visits, all.ticks)],
+    ["running", percent(seconds, all.seconds)],
+    ["success", `${successes}`],
+    ["failure", `${failures}`],
+    share === null ? ["aborted", `${aborts}`] : ["share", percent(share, 1)],
+  ];
+}
