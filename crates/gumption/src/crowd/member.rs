@@ -26,6 +26,16 @@ impl Handle {
     pub fn index(self) -> usize {
         self.index as usize
     }
+
+    /// The handle as one number, which is never zero: for scripts, and for other languages.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << 32 | u64::from(self.index)
+    }
+
+    /// The handle that [`to_bits`](Self::to_bits) gave this number for. `None` if no handle has it.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self { index: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
+    }
 }
 
 /// One agent of a crowd. It has the methods of an [`Agent`](crate::Agent), and the crowd keeps its time.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Crowd, FaultKind, Frame, Member};
+use gumption::{Crowd, FaultKind, Frame, Handle, Member};
 
 use crate::{
     generate::Stream,
@@ -168,4 +168,11 @@ fn overflow_of_time_is_a_fault_of_each_agent() {
         turn(member, world);
     });
     assert_eq!(logs(&crowd), ["start work 10ms R; running; abort work; failure; start work 20ms R; running"; 2]);
+}
+
+#[test]
+fn a_handle_comes_back_from_its_bits() {
+    let crowd = scripted("tree main\n  success", 3, &[]);
+    assert!(crowd.iter().all(|(handle, ..)| Handle::from_bits(handle.to_bits()) == Some(handle)));
+    assert_eq!(Handle::from_bits(0), None);
 }
