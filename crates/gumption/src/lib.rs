@@ -121,8 +121,8 @@ pub use crate::{
     statistics::{NodeStatistics, Statistics},
     status::Status,
     task::{
-        Action, ActionBinding, Binding, BindingWith, Children, Context, Cue, Manifest, Next, Outcome, Plain, Progress,
-        Question, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
+        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, Cue, DynamicBinding, Manifest, Next,
+        Outcome, Plain, Progress, Question, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
     trace::{Event, EventKind, Trace},
     tree::{

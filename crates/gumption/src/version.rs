@@ -94,7 +94,7 @@ impl<T: Tasks> Version<T> {
         program.identities = identities;
         Ok(Self {
             budget: recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET)),
-            engine: Engine::new(program, calls),
+            engine: Engine::new(program, calls, &needs),
             warnings,
             recipe,
             hook: Hook::default(),

@@ -71,14 +71,14 @@ impl<'a> Board<'a> {
     fn unknown(&self, key: &str) -> KeyError {
         let near = nearest(key, self.rows.iter().flat_map(|rows| rows.table.by_name.keys()).map(|name| &**name));
         let hint = near.map_or(String::new(), |near| format!("; did you mean `${}`?", near.escape_debug()));
-        KeyError(format!("the tree has no key `${}`{hint}", key.escape_debug()))
+        KeyError { message: format!("the tree has no key `${}`{hint}", key.escape_debug()), is_unknown_key: true }
     }
 
     fn put(&mut self, slot: u32, value: Option<Value>) -> Result<(), KeyError> {
         let subject = |board: &Self, mishap: Mishap| {
             mishap.describe(board.rows.as_ref().and_then(|rows| rows.table.subject(mishap)))
         };
-        self.store(slot, value).map_err(|mishap| KeyError(subject(self, mishap)))
+        self.store(slot, value).map_err(|mishap| KeyError { message: subject(self, mishap), is_unknown_key: false })
     }
 
     /// The value in the form that a setting takes.
@@ -97,9 +97,7 @@ impl<'a> Board<'a> {
 impl Slots for Board<'_> {
     #[inline]
     fn load(&self, slot: u32) -> Option<&Value> {
-        // An output that a game has carried over from another behavior leads nowhere.
-        let rows = self.rows.as_ref().filter(|rows| rows.has(self.frame, slot))?;
-        rows.read(self.row, rows.address(self.row, self.frame, slot))
+        self.rows.as_ref()?.load(self.row, self.frame, slot)
     }
 
     fn store(&mut self, slot: u32, value: Option<Value>) -> Result<(), Mishap> {
@@ -131,7 +129,7 @@ impl fmt::Debug for Board<'_> {
 /// }
 /// ```
 pub struct Output<V> {
-    slot: u32,
+    pub(crate) slot: u32,
     value: PhantomData<fn(V)>,
 }
 
@@ -163,11 +161,21 @@ impl<V> fmt::Debug for Output<V> {
 
 /// A key could not be written: the tree has none of that name, or it holds another type.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KeyError(String);
+pub struct KeyError {
+    message: String,
+    is_unknown_key: bool,
+}
+
+impl KeyError {
+    /// Whether the tree has no key of that name. If not, the value did not fit.
+    pub fn is_unknown_key(&self) -> bool {
+        self.is_unknown_key
+    }
+}
 
 impl fmt::Display for KeyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }
 

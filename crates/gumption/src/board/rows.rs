@@ -69,6 +69,12 @@ impl KeyRows {
         }
     }
 
+    #[inline]
+    pub(crate) fn load(&self, row: usize, frame: u32, slot: u32) -> Option<&Value> {
+        // An output that a game has carried over from another behavior leads nowhere.
+        self.has(frame, slot).then(|| self.read(row, self.address(row, frame, slot))).flatten()
+    }
+
     pub(crate) fn write(&mut self, row: usize, address: Address, value: Option<Value>) -> Result<(), Mishap> {
         let own = self.table.own;
         let cell = address.checked_sub(own);

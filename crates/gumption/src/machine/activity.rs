@@ -1,16 +1,16 @@
 //! Reading an agent's state.
 
-use alloc::vec::Vec;
 use core::fmt;
 
 use super::{
     frames::Frames,
+    lanes::{active, leaf, since},
     state::{Core, Leaf},
 };
 use crate::{
     Place,
     board::KeyRows,
-    program::{Code, PARKED_LANE, Program, ROOT_LANE},
+    program::{Program, ROOT_LANE},
     store::{FRAMES, KEYS, REMARKS, Remarks, Store},
     tree::Value,
 };
@@ -32,30 +32,7 @@ impl<'a> Activity<'a> {
 
     /// The actions, waits and `running` nodes that have started and not ended, in document order.
     pub fn active(self) -> impl Iterator<Item = Place<'a>> {
-        let program = self.program;
-        let (mut frame, mut lanes, mut callers) = (0, self.busy_lanes(0), Vec::new());
-        core::iter::from_fn(move || {
-            loop {
-                let Some(lane) = lanes.next() else {
-                    (frame, lanes) = callers.pop()?;
-                    continue;
-                };
-                let op = program.op(self.leaf(frame, lane).pc());
-                match op.code {
-                    Code::Action { .. } | Code::Wait { .. } | Code::Idle => {
-                        return Some(Place { program, site: op.site });
-                    }
-                    Code::Call { .. } => {
-                        let callee = self.since(frame, lane) as u32;
-                        callers.push((
-                            core::mem::replace(&mut frame, callee),
-                            core::mem::replace(&mut lanes, self.busy_lanes(callee)),
-                        ));
-                    }
-                    _ => {}
-                }
-            }
-        })
+        active(self.program, move |frame| self.parts(frame)).map(|(_, place)| place)
     }
 
     /// The last task that gave a reason for failing, and the reason. A reset clears it.
@@ -74,20 +51,6 @@ impl<'a> Activity<'a> {
         self.store?.columns.get(KEYS)?.downcast()
     }
 
-    /// The lanes of a frame that have a leaf, in the order of those.
-    fn busy_lanes(self, frame: u32) -> impl Iterator<Item = u32> + 'a {
-        let position = move |lane: u32| {
-            Some(self.leaf(frame, lane)).filter(|leaf| !leaf.is_empty() && !leaf.has(Leaf::RESTART)).map(Leaf::pc)
-        };
-        let mut lanes =
-            self.program.lane_order.iter().copied().filter(move |&lane| position(lane).is_some()).peekable();
-        let mut parked = position(PARKED_LANE);
-        core::iter::from_fn(move || {
-            let is_next = |parked: &mut u32| lanes.peek().is_none_or(|&lane| Some(*parked) < position(lane));
-            parked.take_if(is_next).map(|_| PARKED_LANE).or_else(|| lanes.next())
-        })
-    }
-
     pub(crate) fn frames(self) -> Option<&'a Frames> {
         self.store?.columns.get(FRAMES)?.get(self.index).filter(|_| !self.program.routines.is_empty())
     }
@@ -104,17 +67,11 @@ impl<'a> Activity<'a> {
         if frame == 0 && lane == ROOT_LANE {
             return self.core.leaf;
         }
-        let (core, words) = self.parts(frame);
-        if lane == ROOT_LANE {
-            core.leaf
-        } else {
-            words.get(self.program.lane(lane).slot as usize).map_or(Leaf::NONE, |&word| Leaf(word as u32))
-        }
+        leaf(self.program, self.parts(frame), lane)
     }
 
     pub(crate) fn since(self, frame: u32, lane: u32) -> u64 {
-        let (core, words) = self.parts(frame);
-        if lane == ROOT_LANE { core.since } else { words[self.program.lane(lane).slot as usize + 1] }
+        since(self.program, self.parts(frame), lane)
     }
 }
 

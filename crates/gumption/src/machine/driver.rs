@@ -171,8 +171,10 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
         core.pause.0 |= Pause::BUSY;
 
         let parts = (&mut lease.core, &mut lease.words[..], &mut *lease.columns);
+        let agent = (&*core, &*words);
         let mut machine = Machine {
             frame,
+            agent: Some(&agent),
             ceiling,
             holds_time,
             must_ask,

@@ -12,21 +12,24 @@ use super::{
 use crate::{
     Status, Trace, limits,
     program::Program,
-    task::{Callee, Context, Memory, Moment, Next, Question, Tasks},
+    task::{Callee, Context, Memory, Moment, Needs, Next, Question, Tasks},
     tree::{NodeId, Value},
 };
 
 pub(crate) struct Engine<T: Tasks> {
     pub program: Program,
     pub(super) calls: Vec<Callee<T>>,
-    /// By op.
+    /// By op. It is empty if there is a dynamic task, since only the machine can show one the agent's lanes.
     pub(super) steady: Vec<Steady<T>>,
 }
 
 impl<T: Tasks> Engine<T> {
-    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>) -> Self {
+    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>, needs: &[Needs]) -> Self {
+        let has_fast_path = needs.iter().all(|needs| !needs.is_dynamic);
         let mut engine = Self { program, calls, steady: Vec::new() };
-        engine.steady = engine.plan();
+        if has_fast_path {
+            engine.steady = engine.plan();
+        }
         engine
     }
 

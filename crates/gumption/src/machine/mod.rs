@@ -15,6 +15,7 @@ mod forced;
 mod frames;
 mod idle;
 mod inspect;
+mod lanes;
 mod note;
 mod ops;
 mod own_work;
@@ -37,13 +38,14 @@ pub(crate) use frames::Frames;
 #[cfg(feature = "save")]
 pub(crate) use frames::{Answer, Frame};
 pub(crate) use inspect::{Keys, Locus, Mark};
+pub(crate) use lanes::Lanes;
 pub use note::Note;
 pub(crate) use note::{Call, Detail, Reply, Weighing};
 pub(crate) use row::Row;
 pub(crate) use state::{Core, Leaf, Pause};
 pub(crate) use steady::Handover;
 
-use self::row::Parts;
+use self::{lanes::State, row::Parts};
 use crate::{
     EventKind, Status, Trace,
     check::End,
@@ -99,6 +101,7 @@ struct Machine<'a, G, R> {
 
     /// The recursive call that this is, or zero. The rest is what that has from its callers.
     frame: u32,
+    agent: Option<&'a State<'a>>,
     ceiling: u64,
     holds_time: bool,
     /// Its callers have yet to commit to it.
@@ -130,6 +133,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             watch: NONE,
             fence: NONE,
             frame: 0,
+            agent: None,
             ceiling,
             holds_time: false,
             must_ask: false,
@@ -227,7 +231,8 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     #[inline(always)]
     fn with_memory<V>(&mut self, site: u32, cell: u32, call: impl FnOnce(&mut G, &mut Memory<'_>) -> V) -> (V, bool) {
         self.note_call(site);
-        let mut memory = Memory::new(self.columns, self.row, self.frame, site, cell);
+        let lanes = Lanes { program: self.program, own: (self.core, self.words), agent: self.agent };
+        let mut memory = Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, self.frame, site, cell) };
         let (value, said) = (call(self.game, &mut memory), memory.said);
         if let Said::Fault(mishap) = said {
             self.trace_fault(site, mishap);

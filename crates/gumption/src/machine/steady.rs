@@ -126,6 +126,9 @@ impl<T: Tasks> Engine<T> {
             (Handover::Acted { status, reset: false }, Code::Action { cell: NONE, .. }) => {
                 leaf.exits[usize::from(status == Status::Success)]
             }
+            (Handover::Declined, _) if self.steady.is_empty() => {
+                return self.run(row, clock, handover, context, steps, trace);
+            }
             (Handover::Declined, _)
                 if !R::ON && row.core.leaf == Leaf::NONE && row.core.pause == Pause(0) && clock <= limits::TIME =>
             {

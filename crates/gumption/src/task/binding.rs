@@ -4,7 +4,8 @@ use alloc::sync::Arc;
 use core::marker::PhantomData;
 
 use super::{
-    Arguments, Context, Needs, Next, Outcome, Question, Registry, Settings, TaskSpec, Tasks, Tick, Verdict,
+    Arguments, Context, DynamicBinding, Needs, Next, Outcome, Question, Registry, Setting, Settings, TaskSpec, Tasks,
+    Tick, Verdict,
     closures::{Shared, acts, asks, offers, scores, tests},
     handler::{Handler, bind},
     registry::{AbortHandler, Entry},
@@ -84,6 +85,12 @@ impl<'r, T: Tasks> Binding<'r, T> {
         BindingWith { registry: self.registry, spec: self.spec.with(settings), settings: PhantomData }
     }
 
+    /// Declares settings whose number and types are known only at run time, for a task in another language.
+    pub fn dynamic(self, settings: impl IntoIterator<Item = Setting<Value>>) -> DynamicBinding<'r, T> {
+        let spec = settings.into_iter().fold(self.spec, TaskSpec::with);
+        DynamicBinding::new(BindingWith { registry: self.registry, spec, settings: PhantomData })
+    }
+
     /// Binds the condition `name?`.
     pub fn condition<V: Verdict>(self, task: impl Fn(&mut Context<'_, '_, '_, T>) -> V + Send + Sync + 'static) {
         self.with(()).condition(move |context, ()| task(context));
@@ -154,7 +161,7 @@ impl<'r, T: Tasks> Binding<'r, T> {
 #[must_use = "nothing is bound until the method for a kind of task is called"]
 pub struct BindingWith<'r, T: Tasks, S> {
     registry: &'r mut Registry<T>,
-    spec: TaskSpec,
+    pub(super) spec: TaskSpec,
     settings: PhantomData<S>,
 }
 
@@ -187,7 +194,7 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         task: impl Fn(&mut Context<'_, '_, '_, T>, &S::Values) -> N + Send + Sync + 'static,
     ) {
         let task = Arc::new(task);
-        let handler = scores::<T::Family, _, _>(move |values, context| task(context, values).into());
+        let handler = scores::<T::Family, _, _>(move |values, context, _| task(context, values).into());
         self.finish(TaskKind::Scorer, Needs::of::<(), ()>(), S::read, move |_| handler.clone());
     }
 
@@ -198,7 +205,7 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
     ) {
         let task = Arc::new(task);
         let handler =
-            offers::<T::Family, _, _>(move |values, context, index| task(context, index, values).map(Into::into));
+            offers::<T::Family, _, _>(move |values, context, index, _| task(context, index, values).map(Into::into));
         self.finish(TaskKind::Targets, Needs::of::<(), ()>(), S::read, move |_| handler.clone());
     }
 
@@ -269,7 +276,7 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         self.finish(TaskKind::Action, Needs::of::<A::State, A::Outcome>(), read, move |_| handler.clone());
     }
 
-    fn finish<A: Shared, H: Handler<T::Family, A>>(
+    pub(super) fn finish<A: Shared, H: Handler<T::Family, A>>(
         self,
         kind: TaskKind,
         needs: Needs,

@@ -36,7 +36,7 @@ macro_rules! handler {
 }
 
 handler!(tests: test C (memory: &mut Memory<'_>) -> bool;);
-handler!(scores: score C () -> f64;);
-handler!(offers: offer C (index: usize) -> Option<Value>;);
+handler!(scores: score C (memory: &mut Memory<'_>) -> f64;);
+handler!(offers: offer C (index: usize, memory: &mut Memory<'_>) -> Option<Value>;);
 handler!(asks: ask C (question: &Question, memory: &mut Memory<'_>) -> Next;);
 handler!(acts: act C (moment: &mut Moment, memory: &mut Memory<'_>) -> Status; abort D (memory: &mut Memory<'_>););

@@ -17,11 +17,11 @@ pub(super) trait Handler<F: Family + ?Sized, A>: Clone + Send + Sync + 'static {
         false
     }
 
-    fn score(&self, _: &A, _: &mut Lent<'_, '_, '_, F>) -> f64 {
+    fn score(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> f64 {
         0.0
     }
 
-    fn offer(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: usize) -> Option<Value> {
+    fn offer(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: usize, _: &mut Memory<'_>) -> Option<Value> {
         None
     }
 
@@ -112,12 +112,12 @@ impl<F: Family + ?Sized, A: Clone + Send + Sync + 'static, H: Handler<F, A>> Bou
         self.handler.test(&self.arguments, context, memory)
     }
 
-    fn score(&self, context: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> Option<f64> {
-        Some(self.handler.score(&self.arguments, context))
+    fn score(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> Option<f64> {
+        Some(self.handler.score(&self.arguments, context, memory))
     }
 
-    fn offer(&self, context: &mut Lent<'_, '_, '_, F>, index: usize, _: &mut Memory<'_>) -> Option<Value> {
-        self.handler.offer(&self.arguments, context, index)
+    fn offer(&self, context: &mut Lent<'_, '_, '_, F>, index: usize, memory: &mut Memory<'_>) -> Option<Value> {
+        self.handler.offer(&self.arguments, context, index, memory)
     }
 
     fn ask(&self, context: &mut Lent<'_, '_, '_, F>, question: &Question, memory: &mut Memory<'_>) -> Next {
@@ -191,11 +191,11 @@ where
     }
 
     fn score(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> Option<f64> {
-        Some(self.handler.score(&self.current(memory)?, context))
+        Some(self.handler.score(&self.current(memory)?, context, memory))
     }
 
     fn offer(&self, context: &mut Lent<'_, '_, '_, F>, index: usize, memory: &mut Memory<'_>) -> Option<Value> {
-        self.handler.offer(&self.current(memory)?, context, index)
+        self.handler.offer(&self.current(memory)?, context, index, memory)
     }
 
     fn ask(&self, context: &mut Lent<'_, '_, '_, F>, question: &Question, memory: &mut Memory<'_>) -> Next {
@@ -248,11 +248,17 @@ impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
         T::test(call, context, memory)
     }
 
-    fn score(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>) -> f64 {
+    fn score(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, _: &mut Memory<'_>) -> f64 {
         T::score(call, context)
     }
 
-    fn offer(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, index: usize) -> Option<Value> {
+    fn offer(
+        &self,
+        call: &T::Call,
+        context: &mut Lent<'_, '_, '_, T::Family>,
+        index: usize,
+        _: &mut Memory<'_>,
+    ) -> Option<Value> {
         T::offer(call, context, index)
     }
 

@@ -1,11 +1,13 @@
 //! The game's side: its tasks, their settings, and what they are handed and hand back.
 
 mod binding;
+mod call;
 mod callee;
 mod closures;
 mod composite;
 #[cfg(feature = "std")]
 mod coroutine;
+mod dynamic;
 mod handler;
 mod manifest;
 #[cfg(feature = "json")]
@@ -19,12 +21,14 @@ use alloc::vec::Vec;
 use core::{convert::Infallible, marker::PhantomData};
 
 pub use binding::{Action, ActionBinding, Binding, BindingWith};
+pub use call::Call;
 #[cfg(feature = "save")]
 pub(crate) use callee::Bound;
 pub(crate) use callee::{Callee, Unbound};
 pub use composite::{Cue, Next, Question};
 #[cfg(feature = "std")]
 pub use coroutine::{Cancellation, Co, Coroutine};
+pub use dynamic::DynamicBinding;
 pub(crate) use handler::{Input, LiveInput};
 pub use manifest::{Manifest, TaskSpec};
 pub use outcome::{Outcome, Progress, Verdict};
@@ -117,6 +121,7 @@ pub struct Needs {
     pub(crate) explains: bool,
     pub(crate) sleeps: bool,
     pub(crate) is_coroutine: bool,
+    pub(crate) is_dynamic: bool,
     #[cfg(feature = "std")]
     resume: Option<coroutine::Resume>,
 }
@@ -129,6 +134,7 @@ impl Needs {
             explains: O::EXPLAINS,
             sleeps: O::SLEEPS,
             is_coroutine: false,
+            is_dynamic: false,
             #[cfg(feature = "std")]
             resume: None,
         }

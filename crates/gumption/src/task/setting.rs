@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, vec::Vec};
 use core::marker::PhantomData;
 
-use crate::tree::{FromValue, SettingSpec, Value};
+use crate::tree::{FromValue, SettingSpec, Value, ValueType};
 
 /// Declares a setting of type `V` for a task in a [`Registry`](crate::Registry).
 #[derive(Clone, Debug)]
@@ -34,6 +34,20 @@ impl<V: FromValue> Setting<V> {
     /// What it is for.
     pub fn doc(mut self, doc: impl Into<Cow<'static, str>>) -> Self {
         self.spec.doc = doc.into();
+        self
+    }
+}
+
+impl Setting<Value> {
+    /// A setting of a type that is known only at run time. Trees must give it.
+    pub fn of_type(name: impl Into<Cow<'static, str>>, value_type: ValueType) -> Self {
+        let setting = Self::new(name);
+        Self { spec: SettingSpec { value_type, ..setting.spec }, ..setting }
+    }
+
+    /// Lets trees leave out a setting of a [dynamic](crate::Binding::dynamic) task.
+    pub fn optional(mut self) -> Self {
+        self.spec.required = false;
         self
     }
 }

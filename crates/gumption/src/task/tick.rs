@@ -7,6 +7,7 @@ use super::Outcome;
 use crate::{
     Status,
     board::Board,
+    machine::Lanes,
     script::Mishap,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
 };
@@ -14,9 +15,9 @@ use crate::{
 /// What an action knows about the tick it is in.
 pub struct Tick<'a> {
     pub(super) moment: Moment,
-    columns: &'a mut [Box<dyn Column>],
-    row: usize,
-    frame: u32,
+    pub(super) columns: &'a mut [Box<dyn Column>],
+    pub(super) row: usize,
+    pub(super) frame: u32,
 }
 
 /// What passes between the machine and an action, besides the result.
@@ -83,6 +84,8 @@ impl fmt::Debug for Tick<'_> {
 
 /// The part of an agent that one call of a task can reach.
 pub struct Memory<'a> {
+    /// The fast path has none to lend, and leaves dynamic tasks to the machine.
+    pub(crate) lanes: Option<&'a Lanes<'a>>,
     pub(crate) columns: &'a mut [Box<dyn Column>],
     pub(crate) row: usize,
     /// The recursive call that the task is in, or zero.
@@ -105,13 +108,13 @@ pub(crate) enum Said {
 impl<'a> Memory<'a> {
     #[inline(always)]
     pub(crate) fn new(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32, site: u32, cell: u32) -> Self {
-        Self { columns, row, frame, cell, site, said: Said::Nothing }
+        Self { lanes: None, columns, row, frame, cell, site, said: Said::Nothing }
     }
 
     /// Calls `task` with a copy of this, and keeps what it said.
     #[inline(always)]
     pub(super) fn lend<R>(&mut self, task: impl FnOnce(&mut Memory<'_>) -> R) -> R {
-        let mut copy = Memory::new(self.columns, self.row, self.frame, self.site, self.cell);
+        let mut copy = Memory { columns: self.columns, said: Said::Nothing, ..*self };
         let result = task(&mut copy);
         self.said = copy.said;
         result
@@ -133,13 +136,19 @@ impl<'a> Memory<'a> {
         let (row, frame) = (self.row, self.frame);
         let outcome = self.split(
             #[inline(always)]
-            |columns, state| {
+            |columns, state, _| {
                 let mut tick = Tick { moment: *moment, columns, row, frame };
                 let outcome = action(&mut tick, state);
                 (moment.reset, moment.sleep) = (tick.moment.reset, tick.moment.sleep);
                 outcome
             },
         );
+        self.conclude(moment, outcome)
+    }
+
+    /// Takes in what an action has returned.
+    #[inline(always)]
+    pub(super) fn conclude<O: Outcome>(&mut self, moment: &mut Moment, outcome: O) -> Status {
         if O::SLEEPS {
             moment.sleep = moment.sleep.max(outcome.sleep());
         }
@@ -149,25 +158,28 @@ impl<'a> Memory<'a> {
     /// Calls `task` with its own state.
     #[inline]
     pub fn with_state<S: Default + 'static, R>(&mut self, task: impl FnOnce(&mut S) -> R) -> R {
-        self.split(|_, state| task(state))
+        self.split(|_, state, _| task(state))
     }
 
-    /// Calls `task` with the columns before its state, and with the state.
+    /// Calls `task` with the columns before its state, the state, and the columns after it.
     #[inline(always)]
-    fn split<S: Default + 'static, R>(&mut self, task: impl FnOnce(&mut [Box<dyn Column>], &mut S) -> R) -> R {
+    pub(super) fn split<S: Default + 'static, R>(
+        &mut self,
+        task: impl FnOnce(&mut [Box<dyn Column>], &mut S, &[Box<dyn Column>]) -> R,
+    ) -> R {
         if core::any::TypeId::of::<S>() == core::any::TypeId::of::<()>() {
             // `()` has no column.
-            return task(self.columns, &mut S::default());
+            return task(self.columns, &mut S::default(), &[]);
         }
-        let (before, column) =
-            self.columns.split_at_mut(if self.frame == 0 { self.cell as usize } else { FRAME_CELLS });
+        let (before, rest) = self.columns.split_at_mut(if self.frame == 0 { self.cell as usize } else { FRAME_CELLS });
+        let (column, after) = rest.split_at_mut(1);
         let state = match self.frame.checked_sub(1) {
             None => column[0].get_mut(self.row),
             Some(frame) => column[0]
                 .get_mut::<FrameCells>(self.row)
                 .and_then(|cells| cells.0[self.cell as usize - FIRST_FRAMED_CELL].get_mut(frame as usize)),
         };
-        task(before, state.expect("a task's column holds the state it declared"))
+        task(before, state.expect("a task's column holds the state it declared"), after)
     }
 
     fn remarks(&mut self) -> &mut Remarks {

@@ -2,6 +2,7 @@
 
 mod budget;
 mod crowd;
+mod dynamic;
 mod generate;
 mod lints;
 mod model;

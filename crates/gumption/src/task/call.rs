@@ -1,0 +1,136 @@
+//! What a dynamic task is handed.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::fmt;
+
+use super::{Arguments, Memory, Moment, Tick};
+use crate::{
+    Place,
+    board::{Board, KeyRows, Output},
+    machine::Lanes,
+    store::{Column, FRAMES, KEYS},
+    tree::{FromValue, SettingSpec, Value, ValueType},
+};
+
+/// The most settings that can be read from keys without allocating.
+const FEW: usize = 8;
+
+/// The values of one use's settings, in the order of their declaration.
+#[derive(Clone, Default)]
+pub(super) struct Values {
+    first: [Option<Value>; FEW],
+    rest: Vec<Option<Value>>,
+}
+
+impl Values {
+    pub(super) fn read(arguments: &mut Arguments<'_>, count: usize) -> Option<Self> {
+        let mut values = Self::default();
+        for value in values.first.iter_mut().take(count) {
+            *value = arguments.take()?;
+        }
+        values.rest = (FEW..count).map(|_| arguments.take()).collect::<Option<_>>()?;
+        Some(values)
+    }
+
+    fn get(&self, index: usize) -> Option<&Value> {
+        self.first.get(index).or_else(|| self.rest.get(index - FEW))?.as_ref()
+    }
+}
+
+/// Why a task is called, which decides what it may change.
+pub(super) enum Role<'a> {
+    Question,
+    Instant,
+    Action(&'a mut Moment),
+    Abort,
+}
+
+/// One call of a [dynamic](crate::Binding::dynamic) task: its settings, and the agent as it is at that moment.
+pub struct Call<'a> {
+    specs: &'a [SettingSpec],
+    values: &'a Values,
+    role: &'a Role<'a>,
+    tick: Tick<'a>,
+    /// The columns after the task's state. The tick has those before it.
+    after: &'a [Box<dyn Column>],
+    lanes: &'a Lanes<'a>,
+    site: u32,
+}
+
+impl Call<'_> {
+    /// Calls `task` with its own state.
+    pub(super) fn make<S: Default + 'static, R>(
+        (specs, values): (&[SettingSpec], &Values),
+        mut role: Role<'_>,
+        memory: &mut Memory<'_>,
+        task: impl FnOnce(&mut Call<'_>, &mut S) -> R,
+    ) -> R {
+        let Memory { lanes, row, frame, site, .. } = *memory;
+        let lanes = lanes.expect("only the machine calls a dynamic task");
+        let moment = if let Role::Action(moment) = &role { **moment } else { Moment::new(0, 0, false) };
+        memory.split(|columns, state, after| {
+            let tick = Tick { moment, columns, row, frame };
+            let mut call = Call { specs, values, role: &role, tick, after, lanes, site };
+            let (result, told) = (task(&mut call, state), call.tick.moment);
+            if let Role::Action(moment) = &mut role {
+                **moment = told;
+            }
+            result
+        })
+    }
+}
+
+impl<'a> Call<'a> {
+    /// The setting that was declared at this index, unless it is left out. For an output it is what the key holds.
+    pub fn setting(&self, index: usize) -> Option<&Value> {
+        match self.output(index) {
+            Some(output) => self.key_rows()?.load(self.tick.row, self.tick.frame, output.slot),
+            None => self.values.get(index),
+        }
+    }
+
+    /// The key that the setting at this index names, if its type is [`ValueType::Output`] and it is given.
+    pub fn output(&self, index: usize) -> Option<Output<Value>> {
+        let ValueType::Output(_) = self.specs.get(index)?.value_type() else { return None };
+        Output::from_value(self.values.get(index)?.clone())
+    }
+
+    /// The tick, if an action is being ticked.
+    pub fn tick(&mut self) -> Option<&mut Tick<'a>> {
+        matches!(self.role, Role::Action(_)).then_some(&mut self.tick)
+    }
+
+    /// The blackboard, if this call may write it: that of an instant, or the tick of an action.
+    pub fn board(&mut self) -> Option<Board<'_>> {
+        matches!(self.role, Role::Instant | Role::Action(_)).then(|| self.tick.board())
+    }
+
+    /// As [`Activity::keys`](crate::Activity::keys).
+    pub fn keys(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
+        let values = self.key_rows().map_or(&[][..], |rows| rows.row(self.tick.row));
+        self.lanes.program.keys.by_name.iter().map(move |(name, &slot)| (&**name, values[slot as usize].as_ref()))
+    }
+
+    /// The node that makes the call.
+    pub fn place(&self) -> Place<'_> {
+        Place { program: self.lanes.program, site: self.site }
+    }
+
+    /// As [`Agent::active`](crate::Agent::active), now. An action is among them during its tick, but not during its abort.
+    pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
+        let frames = self.tick.columns.get(FRAMES).or(self.after.first()).and_then(|column| column.get(self.tick.row));
+        // An action whose settings go bad is aborted before its lane lets go of it.
+        let aborted = matches!(self.role, Role::Abort).then_some((self.tick.frame, self.place()));
+        self.lanes.active(self.tick.frame, frames).filter(move |&leaf| Some(leaf) != aborted).map(|(_, place)| place)
+    }
+
+    fn key_rows(&self) -> Option<&KeyRows> {
+        self.tick.columns.get(KEYS)?.downcast()
+    }
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call").field("place", &self.place()).finish_non_exhaustive()
+    }
+}

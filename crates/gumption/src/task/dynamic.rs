@@ -1,0 +1,128 @@
+//! Binds tasks whose settings are known only at run time.
+
+use alloc::sync::Arc;
+
+use super::{
+    Arguments, BindingWith, Call, Context, Needs, Next, Outcome, Question, Tasks, Verdict,
+    call::{Role, Values},
+    closures::{acts, asks, offers, scores, tests},
+    handler::Handler,
+};
+use crate::tree::{SettingSpec, TaskKind, Value};
+
+/// A [`Binding`](crate::Binding) for a task in another language, which reads its settings and its agent through a [`Call`].
+///
+/// ```
+/// use gumption::{Behavior, Plain, Registry, Setting, Tree, Value, ValueType};
+///
+/// let mut registry = Registry::<Plain<String>>::new();
+/// registry.bind("say").dynamic([Setting::of_type("line", ValueType::Text)]).instant(|heard, call| {
+///     heard.extend(call.setting(0).and_then(Value::as_text));
+/// });
+///
+/// let tree = Tree::parse("tree main\n  say! hello")?;
+/// let mut heard = String::new();
+/// Behavior::builder(&tree).registry(&registry).build()?.spawn().tick(Default::default(), &mut heard);
+/// assert_eq!(heard, "hello");
+/// # Ok::<(), gumption::Error>(())
+/// ```
+#[must_use = "nothing is bound until the method for a kind of task is called"]
+pub struct DynamicBinding<'r, T: Tasks> {
+    binding: BindingWith<'r, T, ()>,
+    specs: Arc<[SettingSpec]>,
+}
+
+impl<'r, T: Tasks> DynamicBinding<'r, T> {
+    pub(super) fn new(binding: BindingWith<'r, T, ()>) -> Self {
+        Self { specs: binding.spec.settings().into(), binding }
+    }
+
+    /// Binds the condition `name?`.
+    pub fn condition<V: Verdict>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>) -> V + Send + Sync + 'static,
+    ) {
+        self.test(TaskKind::Condition, task);
+    }
+
+    /// Binds the instant `name!`.
+    pub fn instant<V: Verdict>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>) -> V + Send + Sync + 'static,
+    ) {
+        self.test(TaskKind::Instant, task);
+    }
+
+    fn test<V: Verdict>(
+        self,
+        kind: TaskKind,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>) -> V + Send + Sync + 'static,
+    ) {
+        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
+        let handler = tests::<T::Family, _, _>(move |values, context, memory| {
+            let role = if kind == TaskKind::Instant { Role::Instant } else { Role::Question };
+            Call::make((&specs, values), role, memory, |call, ()| task(context, call)).into_bool(memory)
+        });
+        self.finish(kind, Needs::of::<(), V>(), handler);
+    }
+
+    /// Binds the scorer of `consider name`.
+    pub fn scorer(self, task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>) -> f64 + Send + Sync + 'static) {
+        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
+        let handler = scores::<T::Family, _, _>(move |values, context, memory| {
+            Call::make((&specs, values), Role::Question, memory, |call, ()| task(context, call))
+        });
+        self.finish(TaskKind::Scorer, Needs::of::<(), ()>(), handler);
+    }
+
+    /// As [`Binding::targets`](crate::Binding::targets).
+    pub fn targets(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, usize) -> Option<Value> + Send + Sync + 'static,
+    ) {
+        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
+        let handler = offers::<T::Family, _, _>(move |values, context, index, memory| {
+            Call::make((&specs, values), Role::Question, memory, |call, ()| task(context, call, index))
+        });
+        self.finish(TaskKind::Targets, Needs::of::<(), ()>(), handler);
+    }
+
+    /// As [`Binding::composite`](crate::Binding::composite).
+    pub fn composite<S: Default + Clone + Send + Sync + 'static>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &Question, &mut S) -> Next + Send + Sync + 'static,
+    ) {
+        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
+        let handler = asks::<T::Family, _, _>(move |values, context, question, memory| {
+            Call::make((&specs, values), Role::Question, memory, |call, state| task(context, call, question, state))
+        });
+        self.finish(TaskKind::Composite, Needs::of::<S, ()>(), handler);
+    }
+
+    /// Binds the action `name` and its abort handler. Each run has a state `S` of its own, which starts as the default.
+    pub fn action<S: Default + Clone + Send + Sync + 'static, O: Outcome>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) -> O + Send + Sync + 'static,
+        abort: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) + Send + Sync + 'static,
+    ) {
+        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
+        let (same_specs, abort) = (Arc::clone(&self.specs), Arc::new(abort));
+        let handler = acts::<T::Family, _, _, _>(
+            move |values, context, moment, memory| {
+                let role = Role::Action(moment);
+                let outcome = Call::make((&specs, values), role, memory, |call, state| task(context, call, state));
+                memory.conclude(moment, outcome)
+            },
+            move |values, context, memory| {
+                Call::make((&same_specs, values), Role::Abort, memory, |call, state| abort(context, call, state));
+            },
+        );
+        self.finish(TaskKind::Action, Needs::of::<S, O>(), handler);
+    }
+
+    fn finish(self, kind: TaskKind, needs: Needs, handler: impl Handler<T::Family, Values>) {
+        let count = self.specs.len();
+        let read = move |arguments: &mut Arguments<'_>| Values::read(arguments, count);
+        self.binding.finish(kind, Needs { is_dynamic: true, ..needs }, read, move |_| handler.clone());
+    }
+}
