@@ -1,0 +1,163 @@
+//! The way from an agent's handle to the agent: on its own, in a crowd, or in the middle of a callback.
+
+use std::ffi::c_void;
+
+use gumption::{Activity, Agent, Behavior, Board, Call, Crowd, Handle, KeyError};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{
+    api::{
+        calls::{GumptionCall, GumptionStatus},
+        handles::{GumptionAgent, GumptionCrowd},
+        results::GumptionResult::*,
+    },
+    arguments::UserData,
+    callback::{self, Game, Host},
+    failure::{Failure, Result},
+    pool::{Lease, Pool},
+};
+
+pub(crate) static AGENTS: Pool<(Agent<Game>, Extras)> = Pool::new("agent");
+pub(crate) static CROWDS: Pool<Crowd<Game, Extras>> = Pool::new("crowd");
+
+/// What is kept for C beside each agent.
+#[derive(Clone, Copy)]
+pub(crate) struct Extras {
+    pub user_data: UserData,
+    pub status: GumptionStatus,
+}
+
+impl Extras {
+    pub(crate) fn new(user_data: *mut c_void) -> Self {
+        Self { user_data: UserData(user_data), status: GumptionStatus::GUMPTION_RUNNING }
+    }
+}
+
+/// A pointer means nothing in another run, so a crowd is saved as one with no data.
+impl Serialize for Extras {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.serialize_unit()
+    }
+}
+
+impl<'de> Deserialize<'de> for Extras {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        <()>::deserialize(deserializer).map(|()| Self::new(std::ptr::null_mut()))
+    }
+}
+
+/// The sole use of a living agent.
+pub(crate) enum Held {
+    Lone(Lease<'static, (Agent<Game>, Extras)>),
+    Member(Lease<'static, Crowd<Game, Extras>>, Handle),
+}
+
+pub(crate) const IS_THERE: &str = "a member that is held is in its crowd";
+
+/// Runs code on an [`Agent`] or a `Member`, which have the same methods but no trait in common.
+macro_rules! either {
+    ($held:expr, |$agent:ident| $body:expr) => {
+        match &mut $held {
+            $crate::access::Held::Lone(lease) => {
+                let $agent = &mut lease.0;
+                $body
+            }
+            $crate::access::Held::Member(crowd, handle) => {
+                let $agent = &mut crowd.get_mut(*handle).expect($crate::access::IS_THERE).0;
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) use either;
+
+impl Held {
+    /// Unlike [`either`], it leaves a member asleep. So do the others here.
+    pub(crate) fn activity(&self) -> Activity<'_> {
+        match self {
+            Self::Lone(lease) => lease.0.activity(),
+            Self::Member(crowd, handle) => crowd.get(*handle).expect(IS_THERE).0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn extras(&mut self) -> &mut Extras {
+        match self {
+            Self::Lone(lease) => &mut lease.1,
+            Self::Member(crowd, handle) => crowd.data_mut(*handle).expect(IS_THERE),
+        }
+    }
+
+    pub(crate) fn behavior(&self) -> &Behavior<Game> {
+        match self {
+            Self::Lone(lease) => lease.0.behavior(),
+            Self::Member(crowd, _) => crowd.behavior(),
+        }
+    }
+
+    /// For what only an agent on its own can do.
+    pub(crate) fn lone(&mut self, instead: &str) -> Result<&mut Agent<Game>> {
+        match self {
+            Self::Lone(lease) => Ok(&mut lease.0),
+            Self::Member(..) => {
+                Err(GUMPTION_ERROR_UNSUPPORTED.because(format_args!("the agent is in a crowd: {instead}")))
+            }
+        }
+    }
+}
+
+impl GumptionAgent {
+    #[inline]
+    pub(crate) fn hold(self) -> Result<Held> {
+        if self.crowd.id == 0 {
+            return AGENTS.try_lock(self.id)?.map(Held::Lone).ok_or_else(|| in_use("agent", |view| view.agent == self));
+        }
+        let crowd = self.crowd.hold()?;
+        let handle = Handle::from_bits(self.id).filter(|&handle| crowd.get(handle).is_some());
+        Ok(Held::Member(crowd, handle.ok_or_else(|| AGENTS.refusal(self.id))?))
+    }
+
+    /// [`hold`](Self::hold), with the context for its callbacks.
+    #[inline]
+    pub(crate) fn hold_with(self, context: *mut c_void) -> Result<(Held, Host)> {
+        let mut held = self.hold()?;
+        let host = Host::new(self, held.extras().user_data, context);
+        Ok((held, host))
+    }
+
+    /// Uses the call that this agent is making further up the stack, if it is making one.
+    pub(crate) fn in_callback<R>(self, user: impl FnOnce(&mut Call<'_>) -> R) -> Option<R> {
+        callback::find(|view| view.agent == self, |callback| user(&mut callback.call.borrow_mut()))
+    }
+}
+
+impl GumptionCrowd {
+    pub(crate) fn hold(self) -> Result<Lease<'static, Crowd<Game, Extras>>> {
+        CROWDS.try_lock(self.id)?.ok_or_else(|| in_use("crowd", |view| view.agent.crowd == self))
+    }
+
+    pub(crate) fn agent(self, handle: Handle) -> GumptionAgent {
+        GumptionAgent { id: handle.to_bits(), crowd: self }
+    }
+}
+
+/// Only a callback can bring a thread back to what it is using, so with none it is another thread.
+#[cold]
+fn in_use(noun: &str, is_its_call: impl Fn(&GumptionCall) -> bool) -> Failure {
+    let reentry = callback::find(is_its_call, |callback| {
+        let call = callback.call.borrow();
+        let why = format_args!("the {noun} is calling {}; do this once that is over", call.place());
+        GUMPTION_ERROR_REENTRY.because(why)
+    });
+    reentry.unwrap_or_else(|| GUMPTION_ERROR_BUSY.because(format_args!("another thread is using the {noun}")))
+}
+
+pub(crate) fn board_of<'a>(call: &'a mut Call<'_>) -> Result<Board<'a>> {
+    call.board()
+        .ok_or_else(|| GUMPTION_ERROR_WRONG_CALLBACK.because("only an instant or an action's tick can write keys"))
+}
+
+pub(crate) fn key_error(error: KeyError) -> Failure {
+    if error.is_unknown_key() { GUMPTION_ERROR_NOT_FOUND } else { GUMPTION_ERROR_WRONG_TYPE }.because(error)
+}

@@ -1,0 +1,168 @@
+//! What an agent is doing
+
+use std::{ffi::c_char, ptr::null, time::Duration};
+
+use gumption::{FaultKind, Place};
+
+use self::GumptionFaultKind::*;
+use super::{calls::GumptionStatus, handles::GumptionAgent, results::GumptionResult};
+use crate::{
+    access::either,
+    failure::{fill, give},
+    lending::{Loan, lend},
+};
+
+/// A node at one place in a behavior. Its texts are lent.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GumptionPlace {
+    /// Its task's name or its keyword: "chase", "wait".
+    pub name: *const c_char,
+    /// Its label without the `@`, or "".
+    pub label: *const c_char,
+    /// The way to it from the root: `selector/@rounds/wait[1]`.
+    pub path: *const c_char,
+    /// Its line, from 1. It is zero in a tree that was built in code.
+    pub line: usize,
+    /// Room for later fields.
+    pub reserved: [u64; 4],
+}
+
+impl GumptionPlace {
+    fn of(place: Place<'_>, loan: &mut Loan) -> Self {
+        let node = place.node();
+        Self {
+            name: loan.text(node.name()),
+            label: loan.text(node.label().unwrap_or_default()),
+            path: loan.text(&place.to_string()),
+            line: node.position().map_or(0, |position| position.line()),
+            reserved: [0; 4],
+        }
+    }
+}
+
+/// Gives the status of an agent's last tick. Before its first, that is running.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_status(agent: GumptionAgent, status: *mut GumptionStatus) -> GumptionResult {
+    give(status, "status", || Ok(agent.hold()?.extras().status))
+}
+
+/// Gives whether an agent's last tick ran out of steps before it was decided.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_is_suspended(agent: GumptionAgent, is_suspended: *mut bool) -> GumptionResult {
+    give(is_suspended, "is_suspended", || Ok(agent.hold()?.activity().is_suspended()))
+}
+
+/// Fills a buffer with the actions, waits and `running` nodes that have started and not ended, in document order.
+///
+/// In a callback they are as at that moment. An action is among them during its tick, but not during its abort.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_active(
+    agent: GumptionAgent,
+    buffer: *mut GumptionPlace,
+    capacity: usize,
+    count: *mut usize,
+) -> GumptionResult {
+    fn places<'a>(active: impl Iterator<Item = Place<'a>>) -> Vec<GumptionPlace> {
+        lend("agent_active", |loan| active.map(|place| GumptionPlace::of(place, loan)).collect())
+    }
+    fill(buffer, capacity, count, || match agent.in_callback(|call| places(call.active())) {
+        Some(places) => Ok(places),
+        None => Ok(places(agent.hold()?.activity().active())),
+    })
+}
+
+/// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken. It may be INFINITY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_idle_time(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
+    give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().idle_time())))
+}
+
+/// Gives how long until a wait ends, a timeout expires or a sleeping action is due. It may be INFINITY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_next_due(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
+    give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().next_due())))
+}
+
+fn in_seconds(span: Duration) -> f64 {
+    if span == Duration::MAX { f64::INFINITY } else { span.as_secs_f64() }
+}
+
+/// A task that failed and said why.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GumptionFailure {
+    /// Lent. It is NULL if there is no failure.
+    pub reason: *const c_char,
+    /// The task's node.
+    pub place: GumptionPlace,
+}
+
+/// Gives the last failure that had a reason, since the agent's last reset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_failure(agent: GumptionAgent, failure: *mut GumptionFailure) -> GumptionResult {
+    give(failure, "failure", || {
+        let held = agent.hold()?;
+        Ok(held.activity().failure().map_or_else(GumptionFailure::default, |(place, reason)| {
+            lend("agent_failure", |loan| GumptionFailure {
+                reason: loan.text(reason),
+                place: GumptionPlace::of(place, loan),
+            })
+        }))
+    })
+}
+
+/// What went wrong in a fault. Later releases may add kinds.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GumptionFaultKind {
+    /// There is no fault.
+    #[default]
+    GUMPTION_FAULT_NONE = 0,
+    /// A score was NaN or outside 0 to 1. It counted as zero.
+    GUMPTION_FAULT_BAD_SCORE = 1,
+    /// A tick would have taken the clock past 292 years. The agent was reset, and the tick failed.
+    GUMPTION_FAULT_TIME_OVERFLOW = 2,
+    /// A key that has no value was read.
+    GUMPTION_FAULT_UNSET_KEY = 3,
+    /// A value did not fit a key, a setting or an operator.
+    GUMPTION_FAULT_WRONG_TYPE = 4,
+    /// An operator overflowed, or divided by zero.
+    GUMPTION_FAULT_ARITHMETIC = 5,
+    /// A tree called itself past the recursion limit.
+    GUMPTION_FAULT_RECURSION = 6,
+    /// Any other.
+    GUMPTION_FAULT_OTHER = 7,
+}
+
+/// A mistake in a tree that showed only at run time. Its node failed, and the agent went on.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GumptionFault {
+    /// What went wrong.
+    pub kind: GumptionFaultKind,
+    /// The same in words, with the file and the line. It is lent, and NULL if there is no fault.
+    pub message: *const c_char,
+    /// Room for later fields.
+    pub reserved: [u64; 4],
+}
+
+/// Takes the fault that an agent has kept. It keeps the first until then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_take_fault(agent: GumptionAgent, fault: *mut GumptionFault) -> GumptionResult {
+    give(fault, "fault", || {
+        let mut held = agent.hold()?;
+        let fault = either!(held, |agent| agent.take_fault());
+        let kind = fault.as_ref().map_or(GUMPTION_FAULT_NONE, |fault| match fault.kind() {
+            FaultKind::BadScore(_) => GUMPTION_FAULT_BAD_SCORE,
+            FaultKind::TimeOverflow => GUMPTION_FAULT_TIME_OVERFLOW,
+            FaultKind::UnsetKey => GUMPTION_FAULT_UNSET_KEY,
+            FaultKind::WrongType => GUMPTION_FAULT_WRONG_TYPE,
+            FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
+            FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
+            _ => GUMPTION_FAULT_OTHER,
+        });
+        let message = fault.map_or(null(), |fault| lend("agent_take_fault", |loan| loan.text(&fault.to_string())));
+        Ok(GumptionFault { kind, message, reserved: [0; 4] })
+    })
+}

@@ -1,0 +1,122 @@
+//! The blackboard
+//!
+//! A key is named without its `$`. The game reaches the keys of the entry tree; a task usually gets them as settings.
+
+use std::ffi::c_char;
+
+use gumption::{Board, SharedBoard, Value};
+
+use super::{
+    handles::{GumptionAgent, GumptionSharedBoard},
+    results::GumptionResult,
+    values::GumptionValue,
+};
+use crate::{
+    access::{Held, board_of, either, key_error},
+    arguments::text,
+    failure::{Result, give, guard, not_found},
+    lending::lend,
+    pool::Pool,
+};
+
+pub(crate) static BOARDS: Pool<SharedBoard> = Pool::new("shared board");
+
+/// Gives a key's value, which is none if it has none. Text is lent.
+///
+/// In a crowd, a shared key is as the agent last saw it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_get(
+    agent: GumptionAgent,
+    key: *const c_char,
+    value: *mut GumptionValue,
+) -> GumptionResult {
+    fn find<'a>(mut keys: impl Iterator<Item = (&'a str, Option<&'a Value>)>, key: &str) -> Result<GumptionValue> {
+        let (_, value) = keys.find(|&(name, _)| name == key).ok_or_else(|| not_found("key", key))?;
+        Ok(lend("agent_get", |loan| GumptionValue::of(value, |text| loan.text(text))))
+    }
+    give(value, "value", || {
+        let key = text(key, "key")?;
+        agent.in_callback(|call| find(call.keys(), key)).unwrap_or_else(|| {
+            let mut held = agent.hold()?;
+            // This brings shared keys up to date. In a crowd it would wake the agent, which a look must not do.
+            if let Held::Lone(lease) = &mut held {
+                lease.0.board();
+            }
+            find(held.activity().keys(), key)
+        })
+    })
+}
+
+/// Writes a key, or with none clears it. The tree must have the key, and the value must fit its declared type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_set(
+    agent: GumptionAgent,
+    key: *const c_char,
+    value: GumptionValue,
+) -> GumptionResult {
+    guard(|| {
+        let (key, value) = (text(key, "key")?, value.for_key()?);
+        let write = |mut board: Board<'_>| match value.clone() {
+            Some(value) => board.set(key, value).map_err(key_error),
+            None => board.clear(key).map_err(key_error),
+        };
+        agent.in_callback(|call| write(board_of(call)?)).unwrap_or_else(|| {
+            let mut held = agent.hold()?;
+            either!(held, |agent| write(agent.board()))
+        })
+    })
+}
+
+/// Puts the keys that an agent's tree declares `shared` on this board.
+///
+/// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionSharedBoard) -> GumptionResult {
+    guard(|| {
+        let (mut held, board) = (agent.hold()?, BOARDS.cloned(board.id)?);
+        either!(held, |agent| agent.share(&board));
+        Ok(())
+    })
+}
+
+/// Makes an empty board. Keys go by name, so agents of different behaviors can share it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_shared_board_create(board: *mut GumptionSharedBoard) -> GumptionResult {
+    give(board, "board", || Ok(GumptionSharedBoard { id: BOARDS.insert(SharedBoard::new()) }))
+}
+
+/// Destroys the handle. Agents that share the board go on sharing it.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_shared_board_destroy(board: GumptionSharedBoard) -> GumptionResult {
+    guard(|| BOARDS.remove(board.id))
+}
+
+/// Gives a key's value, which is none if it has none. Text is lent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_shared_board_get(
+    board: GumptionSharedBoard,
+    key: *const c_char,
+    value: *mut GumptionValue,
+) -> GumptionResult {
+    give(value, "value", || {
+        let value = BOARDS.lock(board.id)?.get::<Value>(text(key, "key")?);
+        Ok(lend("shared_board_get", |loan| GumptionValue::of(value.as_ref(), |text| loan.text(text))))
+    })
+}
+
+/// Writes a key, or with none clears it. An agent whose tree declares it with another type sees no value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_shared_board_set(
+    board: GumptionSharedBoard,
+    key: *const c_char,
+    value: GumptionValue,
+) -> GumptionResult {
+    guard(|| {
+        let (board, key) = (BOARDS.lock(board.id)?, text(key, "key")?);
+        match value.for_key()? {
+            Some(value) => board.set(key, value),
+            None => board.clear(key),
+        }
+        Ok(())
+    })
+}

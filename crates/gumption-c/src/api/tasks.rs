@@ -1,0 +1,331 @@
+//! Tasks
+//!
+//! Binding a name again replaces the task of that name and kind. A name that is a keyword goes in backticks, as it
+//! does in a tree. Each `def` may be NULL.
+
+use std::{
+    collections::BTreeSet,
+    ffi::{c_char, c_void},
+    mem::MaybeUninit,
+    ptr::{null, null_mut},
+};
+
+use gumption::{DynamicBinding, Registry, Save, Setting, TaskKind, Value, ValueType};
+
+use super::{
+    calls::*,
+    handles::GumptionRegistry,
+    results::GumptionResult::{self, *},
+    values::{
+        GumptionType::{self, *},
+        GumptionValue,
+    },
+};
+use crate::{
+    arguments::{self, RESERVED, UserData, check_reserved, flag, list, optional_text, text, up_to},
+    binding::{self, Action},
+    callback::{Game, Task},
+    failure::{Result, give, guard, not_found, null_pointer, refused_file},
+    pool::Pool,
+    state::Bytes,
+};
+
+pub(crate) static REGISTRIES: Pool<Registry<Game>> = Pool::new("registry");
+
+/// The largest `state_size`.
+pub const GUMPTION_MAX_STATE_SIZE: usize = 65536;
+
+/// Declares a setting of a task. A tree that gives it a wrong value, or none, is refused with the line.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GumptionSettingDef {
+    /// The `name` of `name=value`.
+    pub name: *const c_char,
+    /// From GUMPTION_TYPE_BOOL to GUMPTION_TYPE_ENTITY, or GUMPTION_TYPE_ANY.
+    pub r#type: MaybeUninit<GumptionType>,
+    /// Whether a tree may leave it out although it has no default.
+    pub is_optional: MaybeUninit<bool>,
+    /// Whether it names a `$key` of this type, for `gumption_call_write`.
+    pub is_output: MaybeUninit<bool>,
+    /// Its value when a tree gives none.
+    pub default_value: GumptionValue,
+    /// The least that a number may be. Default: -INFINITY.
+    pub min: f64,
+    /// The most that a number may be. Default: INFINITY.
+    pub max: f64,
+    /// For text: the only words that it may be. The task gets the word as it is spelt here.
+    pub choices: *const *const c_char,
+    /// How many there are. Zero allows any text.
+    pub choice_count: usize,
+    /// What it is for, or NULL. The editor shows it.
+    pub doc: *const c_char,
+    /// Leave it as it is.
+    pub reserved: [u64; 8],
+}
+
+/// A setting that every tree must give, with any value of this type.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_default_setting_def(
+    name: *const c_char,
+    r#type: MaybeUninit<GumptionType>,
+) -> GumptionSettingDef {
+    GumptionSettingDef {
+        name,
+        r#type,
+        is_optional: MaybeUninit::new(false),
+        is_output: MaybeUninit::new(false),
+        default_value: GumptionValue::default(),
+        min: f64::NEG_INFINITY,
+        max: f64::INFINITY,
+        choices: null(),
+        choice_count: 0,
+        doc: null(),
+        reserved: RESERVED,
+    }
+}
+
+impl GumptionSettingDef {
+    unsafe fn setting(&self, names: &mut BTreeSet<&str>) -> Result<Setting<Value>> {
+        check_reserved(&self.reserved, "gumption_default_setting_def")?;
+        let name = text(self.name, "settings.name")?;
+        if name.is_empty() || !names.insert(name) {
+            return Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("the setting name `{name}` is empty or repeated")));
+        }
+        let mut value_type = self.value_type(name)?;
+        if flag(self.is_output) {
+            value_type = ValueType::Output((value_type != ValueType::Any).then(|| value_type.into()));
+        }
+        let mut setting = Setting::of_type(name.to_owned(), value_type);
+        if flag(self.is_optional) {
+            setting = setting.optional();
+        }
+        setting = self.default_value.for_key()?.into_iter().fold(setting, Setting::default);
+        Ok(setting.doc(optional_text(self.doc, "settings.doc")?.unwrap_or_default().to_owned()))
+    }
+
+    unsafe fn value_type(&self, name: &str) -> Result<ValueType> {
+        let (min, max) = (self.min, self.max);
+        if min.is_nan() || max.is_nan() || min > max {
+            return Err(GUMPTION_ERROR_BAD_NUMBER.because(format_args!("`{name}` cannot be from {min} to {max}")));
+        }
+        let value_type = up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType")?;
+        let choices = list(self.choices, self.choice_count, "settings.choices")?;
+        let is_bounded = (min, max) != (f64::NEG_INFINITY, f64::INFINITY);
+        if (is_bounded && !matches!(value_type, GUMPTION_TYPE_INT | GUMPTION_TYPE_FLOAT))
+            || (!choices.is_empty() && value_type != GUMPTION_TYPE_TEXT)
+        {
+            let why =
+                format_args!("`{name}` is of {value_type:?}; only numbers have bounds, and only text has choices");
+            return Err(GUMPTION_ERROR_BAD_DEF.because(why));
+        }
+        Ok(match value_type {
+            GUMPTION_TYPE_BOOL => ValueType::Bool,
+            GUMPTION_TYPE_INT => ValueType::Int(min.ceil() as i64, max.floor() as i64),
+            GUMPTION_TYPE_FLOAT => ValueType::Float(min.max(f64::MIN), max.min(f64::MAX)),
+            GUMPTION_TYPE_TEXT if choices.is_empty() => ValueType::Text,
+            GUMPTION_TYPE_TEXT => {
+                let words = choices.iter().map(|&word| Ok(text(word, "settings.choices")?.to_owned().into()));
+                ValueType::Choice(words.collect::<Result<_>>()?)
+            }
+            GUMPTION_TYPE_DURATION => ValueType::Duration,
+            GUMPTION_TYPE_VECTOR => ValueType::Vector,
+            GUMPTION_TYPE_ENTITY => ValueType::Entity,
+            GUMPTION_TYPE_ANY => ValueType::Any,
+            other => return Err(GUMPTION_ERROR_BAD_ENUM.because(format_args!("`{name}` cannot be of {other:?}"))),
+        })
+    }
+}
+
+/// The options of a task.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GumptionTaskDef {
+    /// Handed to its callbacks as `task_data`, for as long as any agent can call it.
+    pub user_data: *mut c_void,
+    /// Its settings, in the order in which bare values fill them.
+    pub settings: *const GumptionSettingDef,
+    /// How many there are.
+    pub setting_count: usize,
+    /// The bytes that each agent keeps for one run of an action, or for a composite until a reset. They start as
+    /// zeroes and are aligned to 16. They are copied and saved as they are, so keep pointers out of them.
+    /// More than 32 are allocated at each start.
+    pub state_size: usize,
+    /// Whether an action may call `gumption_call_sleep`.
+    pub may_sleep: MaybeUninit<bool>,
+    /// Whether a condition, an instant or an action may call `gumption_call_explain`.
+    pub gives_reasons: MaybeUninit<bool>,
+    /// Whether a task with no settings lets trees give any, as a stand-in must.
+    pub ignores_settings: MaybeUninit<bool>,
+    /// What it does, or NULL. The editor shows it.
+    pub doc: *const c_char,
+    /// Leave it as it is.
+    pub reserved: [u64; 8],
+}
+
+/// A task with no data, settings or state.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_default_task_def() -> GumptionTaskDef {
+    GumptionTaskDef {
+        user_data: null_mut(),
+        settings: null(),
+        setting_count: 0,
+        state_size: 0,
+        may_sleep: MaybeUninit::new(false),
+        gives_reasons: MaybeUninit::new(false),
+        ignores_settings: MaybeUninit::new(false),
+        doc: null(),
+        reserved: RESERVED,
+    }
+}
+
+impl GumptionTaskDef {
+    unsafe fn task(&self, kind: TaskKind) -> Result<Task> {
+        check_reserved(&self.reserved, "gumption_default_task_def")?;
+        let &Self { setting_count, state_size, .. } = self;
+        if state_size > GUMPTION_MAX_STATE_SIZE {
+            let why = format_args!("`state_size` is {state_size}, but the most is {GUMPTION_MAX_STATE_SIZE}");
+            return Err(GUMPTION_ERROR_BAD_NUMBER.because(why));
+        }
+        let (may_sleep, gives_reasons) = (flag(self.may_sleep), flag(self.gives_reasons));
+        let misplaced = match kind {
+            TaskKind::Action => None,
+            _ if may_sleep => Some("may_sleep"),
+            TaskKind::Scorer | TaskKind::Targets | TaskKind::Composite if gives_reasons => Some("gives_reasons"),
+            TaskKind::Composite => None,
+            _ => (state_size > 0).then_some("state_size"),
+        };
+        match misplaced {
+            Some(option) => Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("no {kind} task can have `{option}`"))),
+            None => {
+                Ok(Task { user_data: UserData(self.user_data), setting_count, state_size, may_sleep, gives_reasons })
+            }
+        }
+    }
+}
+
+unsafe fn bind<F>(
+    (registry, name, def): (GumptionRegistry, *const c_char, *const GumptionTaskDef),
+    kind: TaskKind,
+    function: Option<F>,
+    finish: impl FnOnce(DynamicBinding<'_, Game>, Task, F),
+) -> GumptionResult {
+    guard(|| {
+        let mut registry = REGISTRIES.lock(registry.id)?;
+        let (name, function) = (text(name, "name")?, function.ok_or_else(|| null_pointer("function"))?);
+        let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_task_def());
+        let (task, mut names) = (def.task(kind)?, BTreeSet::new());
+        let settings = list(def.settings, def.setting_count, "settings")?.iter();
+        let settings = settings.map(|setting| setting.setting(&mut names)).collect::<Result<Vec<_>>>()?;
+        let mut binding = registry.bind(name).doc(optional_text(def.doc, "doc")?.unwrap_or_default());
+        if flag(def.ignores_settings) {
+            binding = binding.ignore_settings();
+        }
+        finish(binding.dynamic(settings), task, function);
+        Ok(())
+    })
+}
+
+/// Makes a registry with nothing bound.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_create(registry: *mut GumptionRegistry) -> GumptionResult {
+    give(registry, "registry", || {
+        Save::register::<Bytes>(Bytes::NAME);
+        Ok(GumptionRegistry { id: REGISTRIES.insert(Registry::new()) })
+    })
+}
+
+/// Destroys a registry. Behaviors have their own copies.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_registry_destroy(registry: GumptionRegistry) -> GumptionResult {
+    guard(|| REGISTRIES.remove(registry.id))
+}
+
+/// Binds the condition `name?`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_condition(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionTestFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Condition, function, |to, task, test| binding::test(to, task, false, test))
+}
+
+/// Binds the instant `name!`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_instant(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionTestFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Instant, function, |to, task, test| binding::test(to, task, true, test))
+}
+
+/// Binds the action `name`. `on_abort` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_action(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionActionFn,
+    on_abort: GumptionAbortFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Action, function, |to, task, tick| {
+        Action { task, tick, abort: on_abort }.bind(to);
+    })
+}
+
+/// Binds the scorer of `consider name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_scorer(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionScorerFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Scorer, function, |to, task, score| binding::scorer(to, task, score))
+}
+
+/// Binds the targets of `option ... each=name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_targets(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionTargetsFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Targets, function, |to, task, offer| binding::targets(to, task, offer))
+}
+
+/// Binds `name` with children: a composite or decorator. The engine keeps the aborts, the time and the budget.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_composite(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionCompositeFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Composite, function, |to, task, ask| binding::composite(to, task, ask))
+}
+
+/// Removes the tasks of this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_unbind(registry: GumptionRegistry, name: *const c_char) -> GumptionResult {
+    guard(|| {
+        let name = text(name, "name")?;
+        if REGISTRIES.lock(registry.id)?.unbind(name) { Ok(()) } else { Err(not_found("task", name)) }
+    })
+}
+
+/// Writes the list of its tasks that `gumption check --tasks` and the editor read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_save_manifest(
+    registry: GumptionRegistry,
+    path: *const c_char,
+) -> GumptionResult {
+    guard(|| {
+        let (manifest, path) = (REGISTRIES.lock(registry.id)?.manifest(), arguments::path(path)?);
+        manifest.save(path).map_err(|cause| refused_file("write", path, cause))
+    })
+}

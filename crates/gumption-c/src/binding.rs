@@ -1,0 +1,140 @@
+//! Binds the game's functions as dynamic tasks.
+//!
+//! State, sleep and reasons each cost every agent memory, so a task gets the types for only those that it asks for.
+
+use std::{mem::MaybeUninit, time::Duration};
+
+use gumption::{Call, Cue, DynamicBinding, Next, Outcome, Progress, Status};
+
+use crate::{
+    api::{
+        calls::{GumptionCue::*, GumptionStatus::*, *},
+        results::GumptionResult::*,
+        values::GumptionValue,
+    },
+    arguments::{flag, up_to},
+    callback::{Game, Host, Task},
+    state::{Bytes, State},
+};
+
+type Binding<'r> = DynamicBinding<'r, Game>;
+type Function<R> = unsafe extern "C-unwind" fn(*const GumptionCall) -> R;
+
+const NO_STATE: (*mut std::ffi::c_void, bool) = (std::ptr::null_mut(), false);
+
+pub(crate) unsafe fn test(binding: Binding<'_>, task: Task, is_instant: bool, function: Function<MaybeUninit<bool>>) {
+    let explained = move |host: &mut Host, call: &mut Call<'_>| {
+        let (answer, remarks) = task.invoke(host, call, NO_STATE, |view| flag(function(view)));
+        remarks.reason.take().filter(|_| !answer).map_or(Ok(answer), Err)
+    };
+    let plain =
+        move |host: &mut Host, call: &mut Call<'_>| task.invoke(host, call, NO_STATE, |view| flag(function(view))).0;
+    match (is_instant, task.gives_reasons) {
+        (false, false) => binding.condition(plain),
+        (false, true) => binding.condition(explained),
+        (true, false) => binding.instant(plain),
+        (true, true) => binding.instant(explained),
+    }
+}
+
+pub(crate) unsafe fn scorer(binding: Binding<'_>, task: Task, function: Function<f64>) {
+    binding.scorer(move |host, call| task.invoke(host, call, NO_STATE, |view| function(view)).0);
+}
+
+pub(crate) unsafe fn targets(
+    binding: Binding<'_>,
+    task: Task,
+    function: unsafe extern "C-unwind" fn(*const GumptionCall, usize, *mut GumptionValue) -> MaybeUninit<bool>,
+) {
+    binding.targets(move |host, call, index| {
+        // The target is read while the call lasts, as its text may be that of a setting.
+        let (answer, _) = task.invoke(host, call, NO_STATE, |view| {
+            let mut target = GumptionValue::default();
+            flag(function(view, index, &mut target)).then(|| target.for_key())
+        });
+        let empty = || GUMPTION_ERROR_BAD_ANSWER.because("it returned true, but gave no target");
+        host.accept(call, answer?.and_then(|target| target.ok_or_else(empty)))
+    });
+}
+
+type Composite = unsafe extern "C-unwind" fn(*const GumptionCall, *const GumptionQuestion) -> i32;
+
+pub(crate) unsafe fn composite(binding: Binding<'_>, task: Task, function: Composite) {
+    if task.state_size == 0 { ask::<()>(binding, task, function) } else { ask::<Bytes>(binding, task, function) }
+}
+
+unsafe fn ask<S: State>(binding: Binding<'_>, task: Task, function: Composite) {
+    binding.composite(move |host, call, question, state: &mut S| {
+        let (cue, child) = match question.cue {
+            Cue::Running(child) => (GUMPTION_CUE_RUNNING, child as i32),
+            Cue::Succeeded(child) => (GUMPTION_CUE_SUCCEEDED, child as i32),
+            Cue::Failed(child) => (GUMPTION_CUE_FAILED, child as i32),
+            _ => (GUMPTION_CUE_START, -1),
+        };
+        let question =
+            GumptionQuestion { cue, child, children: question.children as i32, clock: question.clock.as_secs_f64() };
+        let next = match task.invoke(host, call, state.open(task.state_size), |view| function(view, &question)).0 {
+            GUMPTION_NEXT_SUCCESS => Ok(Next::Success),
+            GUMPTION_NEXT_FAILURE => Ok(Next::Failure),
+            child if (0..question.children).contains(&child) => Ok(Next::Child(child as usize)),
+            child => Err(GUMPTION_ERROR_BAD_ANSWER.because(format_args!("it has no child {child}"))),
+        };
+        host.accept(call, next).unwrap_or(Next::Failure)
+    });
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Action {
+    pub task: Task,
+    pub tick: Function<MaybeUninit<GumptionStatus>>,
+    pub abort: GumptionAbortFn,
+}
+
+impl Action {
+    pub(crate) unsafe fn bind(self, binding: Binding<'_>) {
+        if self.task.state_size == 0 { self.bind_with::<()>(binding) } else { self.bind_with::<Bytes>(binding) }
+    }
+
+    unsafe fn bind_with<S: State>(self, binding: Binding<'_>) {
+        fn explained<O>(outcome: O, reason: Option<String>) -> Result<O, String> {
+            reason.map_or(Ok(outcome), Err)
+        }
+        let progress = |status, sleep| match status {
+            Status::Success => Progress::Success,
+            Status::Failure => Progress::Failure,
+            Status::Running => Progress::Sleep(sleep),
+        };
+        match (self.task.may_sleep, self.task.gives_reasons) {
+            (false, false) => self.bind_as::<S, _>(binding, |status, _, _| status),
+            (false, true) => self.bind_as::<S, _>(binding, |status, _, reason| explained(status, reason)),
+            (true, false) => self.bind_as::<S, _>(binding, move |status, sleep, _| progress(status, sleep)),
+            (true, true) => {
+                self.bind_as::<S, _>(binding, move |status, sleep, reason| explained(progress(status, sleep), reason));
+            }
+        }
+    }
+
+    unsafe fn bind_as<S: State, O: Outcome>(
+        self,
+        binding: Binding<'_>,
+        outcome: impl Fn(Status, Duration, Option<String>) -> O + Send + Sync + 'static,
+    ) {
+        let Self { task, tick, abort } = self;
+        binding.action(
+            move |host, call, state: &mut S| {
+                let (answer, remarks) = task.invoke(host, call, state.open(task.state_size), |view| tick(view));
+                let status = match host.accept(call, up_to(GUMPTION_RUNNING, answer, "GumptionStatus")) {
+                    Some(GUMPTION_SUCCESS) => Status::Success,
+                    Some(GUMPTION_RUNNING) => Status::Running,
+                    Some(GUMPTION_FAILURE) | None => Status::Failure,
+                };
+                outcome(status, remarks.sleep.get(), remarks.reason.take().filter(|_| status == Status::Failure))
+            },
+            move |host, call, state| {
+                if let Some(abort) = abort {
+                    task.invoke(host, call, state.open(task.state_size), |view| abort(view));
+                }
+            },
+        );
+    }
+}

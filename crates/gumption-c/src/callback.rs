@@ -1,0 +1,169 @@
+//! Calls the game's functions, and keeps track of those that this thread is inside.
+
+use std::{
+    cell::{Cell, RefCell},
+    ffi::c_void,
+    ptr,
+    time::Duration,
+};
+
+use gumption::{Call, Plain, Value};
+use smallvec::SmallVec;
+
+use crate::{
+    api::{calls::GumptionCall, handles::GumptionAgent, results::GumptionResult::*, values::GumptionValue},
+    arguments::UserData,
+    failure::{Failure, Result},
+    lending::c_text,
+};
+
+pub(crate) type Game = Plain<Host>;
+
+/// The context of every C task.
+pub(crate) struct Host {
+    pub agent: GumptionAgent,
+    pub agent_data: UserData,
+    context: *mut c_void,
+    /// The first answer that a callback must not give. A task cannot stop a tick, so this waits for its end.
+    mistake: Option<Failure>,
+}
+
+impl Host {
+    pub(crate) fn new(agent: GumptionAgent, agent_data: UserData, context: *mut c_void) -> Self {
+        Self { agent, agent_data, context, mistake: None }
+    }
+
+    /// The answer, unless it was a bad one.
+    #[inline]
+    pub(crate) fn accept<T>(&mut self, call: &Call<'_>, answer: Result<T>) -> Option<T> {
+        let blame = |failure: Failure| {
+            let why = format_args!("the task at {} gave a bad answer: {}", call.place(), failure.message());
+            self.mistake.get_or_insert_with(|| GUMPTION_ERROR_BAD_ANSWER.because(why));
+        };
+        answer.map_err(blame).ok()
+    }
+
+    pub(crate) fn finish(self) -> Result {
+        self.mistake.map_or(Ok(()), Err)
+    }
+}
+
+/// What is the same in every call of a task.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub user_data: UserData,
+    pub setting_count: usize,
+    pub state_size: usize,
+    pub may_sleep: bool,
+    pub gives_reasons: bool,
+}
+
+/// What a callback has said besides its result.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    pub sleep: Cell<Duration>,
+    pub reason: Cell<Option<String>>,
+}
+
+/// A call of the game's function that has not returned.
+pub(crate) struct Callback<'x, 'a> {
+    /// What the function was handed.
+    pub view: GumptionCall,
+    pub call: RefCell<&'x mut Call<'a>>,
+    pub task: &'x Task,
+    pub remarks: Remarks,
+    /// The one that ticked this one's agent, if one did.
+    outer: *const (),
+}
+
+thread_local! {
+    /// Null, or the innermost [`Callback`] on this thread's stack.
+    static INNERMOST: Cell<*const ()> = const { Cell::new(ptr::null()) };
+}
+
+/// Takes a callback off the list, after a panic too.
+struct Leave<'a>(&'a Cell<*const ()>, *const ());
+
+impl Drop for Leave<'_> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
+impl Task {
+    /// `state` is as [`State::open`](crate::state::State::open) gives it.
+    #[inline]
+    pub(crate) fn invoke<R>(
+        &self,
+        host: &Host,
+        call: &mut Call<'_>,
+        (state, is_fresh): (*mut c_void, bool),
+        function: impl FnOnce(*const GumptionCall) -> R,
+    ) -> (R, Remarks) {
+        let mut settings = Settings::default();
+        settings.read((0..self.setting_count).map(|index| call.setting(index)));
+        let (seconds, elapsed, is_first) = call.tick().map_or((0.0, 0.0, false), |tick| {
+            (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first() || is_fresh)
+        });
+        let view = GumptionCall {
+            agent: host.agent,
+            context: host.context,
+            agent_data: host.agent_data.0,
+            task_data: self.user_data.0,
+            settings: settings.values.as_ptr(),
+            setting_count: self.setting_count,
+            state,
+            seconds,
+            elapsed,
+            is_first,
+        };
+        INNERMOST.with(|innermost| {
+            let outer = innermost.get();
+            let callback = Callback { view, call: RefCell::new(call), task: self, remarks: Remarks::default(), outer };
+            let _leave = Leave(innermost, innermost.replace((&raw const callback).cast()));
+            (function(&callback.view), callback.remarks)
+        })
+    }
+}
+
+/// Uses the innermost of this thread's callbacks whose view passes the test.
+pub(crate) fn find<R>(test: impl Fn(&GumptionCall) -> bool, user: impl FnOnce(&Callback<'_, '_>) -> R) -> Option<R> {
+    let mut next = INNERMOST.get();
+    // SAFETY: each is further up this thread's stack, in `invoke`, which holds only a shared reference to it. `user`
+    // works for any lifetimes, so it can keep nothing.
+    while let Some(callback) = unsafe { next.cast::<Callback<'_, '_>>().as_ref() } {
+        if test(&callback.view) {
+            return Some(user(callback));
+        }
+        next = callback.outer;
+    }
+    None
+}
+
+/// One call's settings as C reads them. The values point into the texts, so it must not move once it is filled.
+#[derive(Default)]
+struct Settings {
+    values: SmallVec<[GumptionValue; 8]>,
+    texts: SmallVec<[u8; 128]>,
+}
+
+impl Settings {
+    #[inline]
+    fn read<'a>(&mut self, values: impl Iterator<Item = Option<&'a Value>>) {
+        let mut starts = SmallVec::<[(usize, usize); 8]>::new();
+        for (index, value) in values.enumerate() {
+            self.values.push(GumptionValue::of(value, |text| {
+                starts.push((index, self.texts.len()));
+                match text.contains('\0') {
+                    true => self.texts.extend_from_slice(c_text(text).as_bytes()),
+                    false => self.texts.extend_from_slice(text.as_bytes()),
+                }
+                self.texts.push(0);
+                ptr::null()
+            }));
+        }
+        for &(index, start) in &starts {
+            self.values[index].r#as.text = self.texts[start..].as_ptr().cast();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The bytes that a C task keeps for one agent.
+
+use std::ffi::c_void;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
+
+/// What a task's callbacks see as `state`.
+pub(crate) trait State: Default + Clone + Send + Sync + 'static {
+    /// The bytes, and whether they were zeroed just now.
+    fn open(&mut self, size: usize) -> (*mut c_void, bool);
+}
+
+/// For a task that has none, and so costs its agents nothing.
+impl State for () {
+    fn open(&mut self, _: usize) -> (*mut c_void, bool) {
+        (std::ptr::null_mut(), false)
+    }
+}
+
+const CHUNK: usize = 16;
+
+/// Aligned as `malloc`'s memory is.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(16))]
+struct Chunk([u8; CHUNK]);
+
+/// Empty until the task is first called.
+#[derive(Clone, Default)]
+pub(crate) struct Bytes {
+    size: usize,
+    chunks: SmallVec<[Chunk; 2]>,
+}
+
+impl Bytes {
+    /// What saves call it.
+    pub(crate) const NAME: &str = "C state";
+
+    fn zeroed(size: usize) -> Self {
+        Self { size, chunks: SmallVec::from_elem(Chunk::default(), size.div_ceil(CHUNK)) }
+    }
+}
+
+impl State for Bytes {
+    fn open(&mut self, size: usize) -> (*mut c_void, bool) {
+        // Bytes of another size come from a save that another build of the game wrote.
+        let is_fresh = self.size != size;
+        if is_fresh {
+            *self = Self::zeroed(size);
+        }
+        (self.chunks.as_mut_ptr().cast(), is_fresh)
+    }
+}
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.chunks.iter().flat_map(|chunk| chunk.0).take(self.size).collect::<Vec<u8>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let saved = Vec::<u8>::deserialize(deserializer)?;
+        let mut bytes = Self::zeroed(saved.len());
+        for (chunk, part) in bytes.chunks.iter_mut().zip(saved.chunks(CHUNK)) {
+            chunk.0[..part.len()].copy_from_slice(part);
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,44 @@
+//! Plays the editor's part towards a game in C.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    process::Stdio,
+};
+
+use gumption_link::{
+    Directory,
+    message::{Cursor, Run, Search},
+};
+
+use crate::compiler::{Language, Program};
+
+#[test]
+fn the_debugger_finds_pauses_and_reloads_a_games_agents() {
+    let program = Program::named("debugging", Language::C99);
+    let (tree, links) = (program.folder.path().join("tree.bt"), program.folder.path().join("links"));
+    fs::write(&tree, "tree main\n  work\n").unwrap();
+    let mut command = program.command();
+    let mut child = command.env("GUMPTION_LINKS", &links).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut frame = || writeln!(input).and_then(|()| output.next().unwrap()).unwrap();
+    assert_eq!(frame(), "start start ");
+
+    let game = Directory::at(&links).games().remove(0);
+    let find = |words: &str| game.find(Search { words: words.into(), most_listed: 9, ..Search::default() }).unwrap();
+    find("");
+    assert_eq!((&*game.name, &*frame()), ("castle", "work work "));
+    let [ann, bob] = ["Ann", "Bob"].map(|name| find(name).listed.remove(0));
+    assert_eq!([ann.position, bob.position], [Some([1.0, 2.0]), None]);
+
+    game.watch(Some(ann.id)).unwrap();
+    game.run(Run::Pause).unwrap();
+    assert!([frame(), frame()].contains(&"paused".into()));
+    game.run(Run::Free).unwrap();
+
+    fs::write(&tree, "tree main\n  wait 9s\n").unwrap();
+    game.reload(game.look(Cursor::default()).unwrap().behaviors[0].id, &tree).unwrap();
+    assert_eq!(frame(), "abort abort ");
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}

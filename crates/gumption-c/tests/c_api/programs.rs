@@ -1,0 +1,37 @@
+//! Programs that check themselves. Each prints the name of a test before it runs it.
+
+use crate::compiler::{Language, Program, output_of};
+
+fn passes(name: &str) {
+    for language in Language::all() {
+        output_of(&mut Program::named(name, language).command());
+    }
+}
+
+#[test]
+fn tasks_of_every_kind_run() {
+    passes("tasks");
+}
+
+#[test]
+fn trees_are_built_and_reloaded_and_agents_and_crowds_are_saved() {
+    passes("lifetimes");
+}
+
+#[test]
+fn bad_arguments_are_refused() {
+    passes("arguments");
+}
+
+#[test]
+fn misuse_from_a_callback_or_another_thread_is_refused() {
+    passes("callbacks");
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn all_are_clean_under_valgrind() {
+    for name in ["tasks", "lifetimes", "arguments", "callbacks"] {
+        output_of(&mut Program::named(name, Language::C99).under_valgrind());
+    }
+}
