@@ -14,7 +14,8 @@ use std::{
 const LIBRARIES: [&str; 1] = ["gumption"];
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let (root, writes) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), env::args().any(|word| word == "--write"));
+    let (root, writes) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), env::args().any(|word| word == "--write"));
     let mut is_same = true;
     for library in LIBRARIES {
         let (now, path) = (listing(&root, library)?, root.join("api").join(library).with_extension("txt"));
@@ -44,6 +45,8 @@ fn listing(root: &Path, library: &str) -> Result<String, Box<dyn Error>> {
     let builder = public_api::Builder::from_rustdoc_json(target.join("doc").join(library).with_extension("json"));
     let api = builder.omit_blanket_impls(true).build()?;
     // The rest of the auto traits say little, and one of them is unstable.
-    let is_noise = |line: &String| ["::Freeze ", "Unpin ", "UnwindSafe "].iter().any(|name| line.starts_with("impl") && line.contains(name));
+    let is_noise = |line: &String| {
+        ["::Freeze ", "Unpin ", "UnwindSafe "].iter().any(|name| line.starts_with("impl") && line.contains(name))
+    };
     Ok(api.items().map(|item| format!("{item}\n")).filter(|line| !is_noise(line)).collect())
 }

@@ -6,10 +6,13 @@ mod engines;
 mod jobs;
 mod loading;
 mod measure;
+#[cfg(feature = "overworld")]
+mod overworld;
 mod report;
+mod soak;
 mod workload;
 
-use std::process::ExitCode;
+use std::{error::Error, process::ExitCode};
 
 use clap::Parser;
 
@@ -35,23 +38,29 @@ struct Arguments {
     /// Run only these workloads.
     #[arg(long, value_delimiter = ',')]
     workload: Vec<String>,
+    /// In place of the benchmark, soak this many agents for as many frames.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(5000..))]
+    soak: Option<u32>,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    let outcome = arguments.soak.map_or_else(|| compare(&arguments), |size| soak::run(size, size));
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn compare(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let is_wanted = |names: &[String], name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
     let mut trials = trials();
     trials
         .retain(|trial| is_wanted(&arguments.engine, trial.engine) && is_wanted(&arguments.workload, &trial.workload));
-    match measure::best_of(arguments.rounds, &trials).and_then(verified) {
-        Ok(rows) if arguments.json => report::json(&rows),
-        Ok(rows) => report::tables(&rows),
-        Err(error) => {
-            eprintln!("error: {error}");
-            return ExitCode::FAILURE;
-        }
+    let rows = measure::best_of(arguments.rounds, &trials).and_then(verified)?;
+    if arguments.json {
+        report::json(&rows)
+    } else {
+        report::tables(&rows)
     }
-    ExitCode::SUCCESS
+    Ok(())
 }
 
 fn trials() -> Vec<Trial> {
@@ -68,7 +77,7 @@ fn trials() -> Vec<Trial> {
         }));
     }
     trials.extend(
-        Workload::ALL
+        [Workload::Errand, Workload::Soldier, Workload::Sentry, Workload::Deep]
             .map(|workload| trial("gumption", &format!("{}-1m", workload.name()), move || measure::million(workload))),
     );
     trials.extend([
@@ -80,6 +89,10 @@ fn trials() -> Vec<Trial> {
         }),
         trial("gumption", "spawn", || Some(measure::spawns())),
     ]);
+    #[cfg(feature = "overworld")]
+    trials.push(trial("gumption", "overworld", || {
+        measure::ticks(overworld::PARTIES.get().into(), FRAMES, Clock::Cpu, overworld::island)
+    }));
     for (size, nodes) in [("10k", 10_000), ("100k", 100_000)] {
         let text = move || errands(nodes / 5, true).text();
         trials.push(trial("gumption", &format!("load-{size}"), move || Some(measure::load(text()))));

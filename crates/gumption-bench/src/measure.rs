@@ -93,7 +93,7 @@ pub(crate) fn ticks(
 
 /// Spawns into a reserved crowd. The figures are for one spawn.
 pub(crate) fn spawns() -> Figures {
-    let mut crowd = Crowd::new(&ours::behavior(Workload::Soldier.shape().text()));
+    let mut crowd = Crowd::new(&ours::behavior(Workload::Soldier.text()));
     crowd.reserve(AGENTS as usize);
     let (time, bytes, allocs) =
         counted(|| Clock::Cpu.time(|| (0..AGENTS).for_each(|id| _ = crowd.spawn(Body::new(id)))));
@@ -107,6 +107,11 @@ pub(crate) fn load(file: impl AsRef<[u8]>) -> Figures {
     let (time, bytes, allocs) = counted(|| Clock::Cpu.time(|| behavior = Some(ours::behavior(&file))));
     let count = behavior.map_or(0, |behavior| behavior.tree().nodes().count()) as u32;
     (time.as_nanos() as f64 / f64::from(count), bytes / f64::from(count), allocs / f64::from(count), count)
+}
+
+pub(crate) fn bytes_in_use() -> usize {
+    let stats = ALLOCATOR.stats();
+    stats.bytes_allocated - stats.bytes_deallocated
 }
 
 /// The result of `work`, the bytes that it left allocated, and the number of its allocations.

@@ -33,6 +33,10 @@ impl Body {
         self.alarm == k
     }
 
+    pub(crate) fn alarm(&self) -> u32 {
+        self.alarm
+    }
+
     pub(crate) fn is_dozy(&self) -> bool {
         !self.id.is_multiple_of(100)
     }
@@ -59,6 +63,7 @@ pub(crate) enum Workload {
     Soldier,
     Sentry,
     Deep,
+    Villager,
 }
 
 /// A tree that each engine translates into its own.
@@ -70,7 +75,7 @@ pub(crate) enum Shape {
 }
 
 impl Workload {
-    pub(crate) const ALL: [Self; 4] = [Self::Errand, Self::Soldier, Self::Sentry, Self::Deep];
+    pub(crate) const ALL: [Self; 5] = [Self::Errand, Self::Soldier, Self::Sentry, Self::Deep, Self::Villager];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -78,6 +83,7 @@ impl Workload {
             Self::Soldier => "soldier",
             Self::Sentry => "sentry",
             Self::Deep => "deep",
+            Self::Villager => "villager",
         }
     }
 
@@ -88,12 +94,19 @@ impl Workload {
             Self::Soldier => 1_254_049_687,
             Self::Sentry => 3_309_390_096,
             Self::Deep => 1_333_158_200,
+            Self::Villager => 3_536_484_792,
         }
     }
 
-    pub(crate) fn shape(self) -> Shape {
+    /// The tree as `.bt` text.
+    pub(crate) fn text(self) -> String {
+        self.shape().map_or(include_str!("villager.bt").into(), |shape| shape.text())
+    }
+
+    /// `None` if it has nodes that the other engines lack.
+    pub(crate) fn shape(self) -> Option<Shape> {
         use Shape::{Is, Work};
-        match self {
+        Some(match self {
             Self::Errand => errands(8, false),
             Self::Soldier => errands(8, true),
             Self::Sentry => {
@@ -102,7 +115,8 @@ impl Workload {
                 Shape::Selector { reactive: true, children: watches.chain([Work(1)]).collect() }
             }
             Self::Deep => (0..16).fold(Work(1), |inner, k| sequence(vec![inner, Work(k + 2)])),
-        }
+            Self::Villager => return None,
+        })
     }
 }
 

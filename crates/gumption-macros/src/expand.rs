@@ -23,6 +23,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
     };
     let (variants, specs, needs, readers) = (each(variant), each(spec), each(needs), each(reader));
     let (offers, asks) = (each(offer), each(ask));
+    let own_tests = each(own_test);
     let (tests, scores, acts, aborts) = (each(test), each(score), each(act), each(abort));
 
     Ok(quote! {
@@ -53,6 +54,10 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
                 #[inline(always)]
                 fn test(call: &__Call, context: &mut ::gumption::Context<'_, '_, '_, Self>, memory: &mut __gumption::Memory<'_>) -> bool {
                     match call { #tests _ => false }
+                }
+
+                fn own_test(call: &__Call) -> ::core::option::Option<__gumption::OwnTest<Self::Family>> {
+                    match call { #own_tests _ => ::core::option::Option::None }
                 }
 
                 #[inline(always)]
@@ -168,6 +173,19 @@ fn test(task: &Task, name: &Ident) -> Option<TokenStream> {
     let (pattern, call) = (pattern(task, name), call(&task.method));
     let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
     matches!(task.kind, Kind::Condition | Kind::Instant).then(|| quote!(#pattern => #verdict(#call, memory)))
+}
+
+/// The same as [`test`], as a closure that needs no `match`.
+fn own_test(task: &Task, name: &Ident) -> Option<TokenStream> {
+    let (pattern, call) = (pattern(task, name), call(&task.method));
+    let fields: Vec<_> = task.method.settings().map(|setting| field(&setting.name)).collect();
+    let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
+    matches!(task.kind, Kind::Condition | Kind::Instant).then(|| {
+        quote!(#pattern => ::core::option::Option::Some(__gumption::OwnTest::<Self::Family>::new(
+            (#(::core::clone::Clone::clone(#fields),)*),
+            |(#(#fields,)*), context, memory| #verdict(#call, memory),
+        )))
+    })
 }
 
 fn score(task: &Task, name: &Ident) -> Option<TokenStream> {

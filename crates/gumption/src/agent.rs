@@ -6,7 +6,7 @@ use crate::{
     board::{Board, SharedBoard},
     carryover::{Carryover, Tally},
     link::{Badge, Line, Seat},
-    machine::{Activity, Core, Engine, Handover, Pause, Row},
+    machine::{Activity, Core, Engine, Pause, Row, Snag},
     store::Store,
     task::{Context, Tasks},
     tree::NodeId,
@@ -67,14 +67,14 @@ impl<T: Tasks> Agent<T> {
         if self.behavior.0.is_outdated() {
             self.take_up_newest(context, &mut trace, None);
         }
-        let (clock, budget) = (later(self.core.clock, dt), budget.unwrap_or(self.behavior.budget()));
+        let clock = later(self.core.clock, dt);
         if self.seat.line(self.behavior.0.hook.live()).is_wanted() {
             return self.tick_on_line(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
-        match engine.start::<R>(row, clock, context, budget) {
-            (_, None) => Status::Running,
-            (steps, Some(handover)) => self.finish_tick(clock, handover, context, steps, &mut trace),
+        match engine.start::<R>(row, clock, context, budget.map_or(u64::MAX, u64::from)) {
+            Ok(_) => Status::Running,
+            Err(snag) => self.finish_tick(clock, snag, context, budget, &mut trace),
         }
     }
 
@@ -82,13 +82,14 @@ impl<T: Tasks> Agent<T> {
     fn finish_tick(
         &mut self,
         clock: u64,
-        handover: Handover,
+        snag: Snag,
         context: &mut Context<'_, '_, '_, T>,
-        steps: u32,
+        budget: Option<u32>,
         trace: &mut impl Trace,
     ) -> Status {
+        let budget = budget.unwrap_or(self.behavior.budget());
         let (engine, mut row) = self.parts();
-        let (status, _) = engine.finish(row.reborrow(), clock, handover, context, steps, trace);
+        let (status, _) = engine.finish(row.reborrow(), clock, snag, context, budget, trace);
         if row.core.pause.has(Pause::SHARING) {
             row.send_shared();
         }
@@ -100,9 +101,10 @@ impl<T: Tasks> Agent<T> {
         &mut self,
         clock: u64,
         context: &mut Context<'_, '_, '_, T>,
-        budget: u32,
+        budget: Option<u32>,
         trace: &mut impl Trace,
     ) -> Status {
+        let budget = budget.unwrap_or(self.behavior.budget());
         let (line, engine, mut row) = self.parts_on_line();
         let (status, _) = line.tick(engine, row.reborrow(), clock, context, budget, trace);
         row.send_shared();

@@ -150,7 +150,7 @@ pub mod __private {
     pub use crate::{
         machine::Note,
         program::{is_same_tree, pair_nodes},
-        task::{Arguments, Lend, Memory, Moment, Needs},
+        task::{Arguments, Lend, Memory, Moment, Needs, OwnTest},
     };
 }
 

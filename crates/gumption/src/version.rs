@@ -92,9 +92,10 @@ impl<T: Tasks> Version<T> {
 
         let mut program = compile(tree, plan, &needs, recipe.limits, Frames::column());
         program.identities = identities;
+        let budget = recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET));
         Ok(Self {
-            budget: recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET)),
-            engine: Engine::new(program, calls, &needs),
+            budget,
+            engine: Engine::new(program, calls, &needs, budget),
             warnings,
             recipe,
             hook: Hook::default(),

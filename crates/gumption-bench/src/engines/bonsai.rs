@@ -11,7 +11,7 @@ enum Leaf {
 
 pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
     // Its reactive nodes wipe their children's memory, which the soldier needs.
-    let behavior = (workload != Workload::Soldier).then(|| translate(&workload.shape()))?;
+    let behavior = translate(&workload.shape().filter(|_| workload != Workload::Soldier)?);
     let event: Event = UpdateArgs { dt: 1.0 / 60.0 }.into();
     list(
         count,

@@ -1,6 +1,6 @@
-//! Trees are read from text at run time, and have ten tasks to dispatch among.
+//! Trees are read from text at run time, and have eleven tasks to dispatch among.
 
-use std::{hint::black_box, time::Duration};
+use std::{cell::Cell, hint::black_box, time::Duration};
 
 use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Status, Tasks, Tick, Tree};
 
@@ -31,6 +31,10 @@ impl Worker<'_> {
 
     fn is_double(&self, k: u32) -> bool {
         self.0.is(k.wrapping_mul(2))
+    }
+
+    fn alarm(&self) -> f64 {
+        self.0.alarm().into()
     }
 
     fn work(&mut self, k: u32) -> Status {
@@ -68,6 +72,7 @@ fn registry() -> Registry<Plain<Body>> {
     registry.bind("is_either").with((Setting::new("j"), k())).condition(|body, &(j, k)| Worker(body).is_either(j, k));
     registry.bind("is_dozy").condition(|body| Worker(body).is_dozy());
     registry.bind("is_double").with(k()).condition(|body, &k| Worker(body).is_double(k));
+    registry.bind("alarm").scorer(|body| Worker(body).alarm());
     registry.bind("work").with(k()).action(|body, _, &k| Worker(body).work(k));
     registry.bind("hurry").with(k()).action(|body, _, &k| Worker(body).hurry(k));
     registry.bind("toil").with(k()).action(|body, _, &k| Worker(body).toil(k));
@@ -78,7 +83,7 @@ fn registry() -> Registry<Plain<Body>> {
 
 /// A crowd of which 99% are in a long wait, and the rest run errands.
 pub(crate) fn dozing(count: u32) -> Box<dyn Population> {
-    let errand = Workload::Errand.shape().text().replacen("main", "errand", 1);
+    let errand = Workload::Errand.text().replacen("main", "errand", 1);
     let behavior = behavior(format!("tree main\n  if\n    is_dozy?\n    wait 10s..1000s\n    run errand\n{errand}"));
     let mut population = packed(
         &behavior,
@@ -109,7 +114,7 @@ pub(crate) fn rolling_back(count: u32) -> Box<dyn Population> {
         }
     }
 
-    let behavior = behavior(Workload::Soldier.shape().text());
+    let behavior = behavior(Workload::Soldier.text());
     let mut soldiers = packed(&behavior, count, false, |member, body| _ = member.tick(&mut Worker(body)));
     (0..FRAMES).for_each(|frame| soldiers.frame(frame));
     Box::new(Rollback([soldiers.crowd.clone(), soldiers.crowd]))
@@ -165,7 +170,7 @@ impl<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body) + Sync> Population for Packe
 
 pub(crate) fn crowd(workload: Workload, count: u32, threaded: bool) -> Box<dyn Population> {
     packed(
-        &behavior(workload.shape().text()),
+        &behavior(workload.text()),
         count,
         threaded,
         #[inline(always)]
@@ -178,7 +183,7 @@ pub(super) fn spawn_crowd(workload: Workload, count: u32) -> Option<Box<dyn Popu
 }
 
 pub(super) fn spawn_registry(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
-    let behavior = Behavior::builder(&tree(&workload.shape().text())).registry(&registry()).build();
+    let behavior = Behavior::builder(&tree(&workload.text())).registry(&registry()).build();
     Some(packed(
         &behavior.expect("the benchmark's tasks are bound"),
         count,
@@ -189,6 +194,11 @@ pub(super) fn spawn_registry(workload: Workload, count: u32) -> Option<Box<dyn P
 }
 
 pub(super) fn spawn_alone(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
-    let (behavior, dt) = (behavior(workload.shape().text()), black_box(DT));
-    list(count, || behavior.spawn(), move |body, agent| _ = agent.tick(dt, &mut Worker(body)))
+    let (behavior, dt) = (behavior(workload.text()), black_box(DT));
+    let seeds = Cell::new(0);
+    list(
+        count,
+        || behavior.spawn_seeded(seeds.replace(seeds.get() + 1)),
+        move |body, agent| _ = agent.tick(dt, &mut Worker(body)),
+    )
 }

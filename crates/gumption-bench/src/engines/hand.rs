@@ -48,6 +48,7 @@ pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population
                 }
             },
         ),
+        Workload::Villager => None,
     }
 }
 

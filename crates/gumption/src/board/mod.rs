@@ -95,7 +95,7 @@ impl<'a> Board<'a> {
 }
 
 impl Slots for Board<'_> {
-    #[inline]
+    #[inline(always)]
     fn load(&self, slot: u32) -> Option<&Value> {
         self.rows.as_ref()?.load(self.row, self.frame, slot)
     }

@@ -42,6 +42,7 @@ impl KeyRows {
     }
 
     /// The values of the keys that every agent has.
+    #[inline]
     pub(crate) fn row(&self, row: usize) -> &[Option<Value>] {
         &self.values[row * self.table.own..][..self.table.own]
     }
@@ -50,17 +51,20 @@ impl KeyRows {
         &mut self.values[row * self.table.own..][..self.table.own]
     }
 
+    #[inline]
     pub(super) fn has(&self, frame: u32, slot: u32) -> bool {
         (slot as usize) < if frame == 0 { self.table.own } else { self.table.keys.len() }
     }
 
     /// Where a slot leads in a frame. Frames are numbered from 1.
+    #[inline]
     pub(crate) fn address(&self, row: usize, frame: u32, slot: u32) -> Address {
         let Some(offset) = (slot as usize).checked_sub(self.table.own) else { return slot as Address };
         let cell = (frame as usize - 1) * self.table.framed().len() + offset;
         if let Cell::Alias(address) = self.spills[row][cell] { address } else { self.table.own + cell }
     }
 
+    #[inline]
     pub(crate) fn read(&self, row: usize, address: Address) -> Option<&Value> {
         match address.checked_sub(self.table.own).map(|cell| &self.spills[row][cell]) {
             None => self.row(row)[address].as_ref(),
@@ -69,8 +73,14 @@ impl KeyRows {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn load(&self, row: usize, frame: u32, slot: u32) -> Option<&Value> {
+        let (index, width) = (slot as usize, self.table.own);
+        if index < width { self.values[row * width + index].as_ref() } else { self.load_framed(row, frame, slot) }
+    }
+
+    #[inline(never)]
+    fn load_framed(&self, row: usize, frame: u32, slot: u32) -> Option<&Value> {
         // An output that a game has carried over from another behavior leads nowhere.
         self.has(frame, slot).then(|| self.read(row, self.address(row, frame, slot))).flatten()
     }

@@ -263,6 +263,14 @@ pub(crate) struct Consideration {
     /// The inputs that count as 0 and as 1. Without them, an input outside 0 to 1 is a fault.
     pub range: Option<[f64; 2]>,
     pub curve: Curve,
+    /// The curve's, worked out once.
+    pub ends: [f64; 2],
+}
+
+impl Consideration {
+    pub(crate) fn new(source: Source, range: Option<[f64; 2]>, curve: Curve) -> Self {
+        Self { source, range, ends: curve.ends(), curve }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
                 return None;
             }
         };
-        Some(Rule::Consider(Box::new(Consideration { source, range, curve: curve? })))
+        Some(Rule::Consider(Box::new(Consideration::new(source, range, curve?))))
     }
 
     fn curve(&mut self, given: &Values<'_>) -> Option<Curve> {

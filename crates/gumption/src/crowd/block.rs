@@ -1,7 +1,7 @@
 //! A crowd's unit of storage and of work for one thread.
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
-use core::{num::NonZeroU32, ops::Range};
+use core::{hint::cold_path, num::NonZeroU32, ops::Range};
 
 use super::{Handle, Member, schedule::Schedule};
 use crate::{
@@ -175,26 +175,27 @@ impl<T: Tasks, D> Block<T, D> {
             .map_or(Some(slots.clone()), |schedule| schedule.next_run(slots.clone(), frame))
             .filter(|run| !run.is_empty())
         {
-            let Progress { mut allowance, mut turns } = *progress;
-            let mut last = None;
-            let agents = self.cores[run.clone()].iter_mut().zip(&mut self.occupants[run.clone()]);
-            for (slot, (core, occupant)) in run.clone().zip(agents) {
-                if let Some((generation, data)) = occupant {
+            // The same bound for both, so that the loop has one counter.
+            let (cores, occupants) = (&mut self.cores[..run.end], &mut self.occupants[..run.end]);
+            let (mut allowance, mut slot, mut vacant) = (progress.allowance, run.start, 0);
+            while slot < run.end && allowance > 0 {
+                if let Some((generation, data)) = &mut occupants[slot] {
                     let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
-                    let row = Row { core, store: Some(&mut self.store), index: slot };
+                    let row = Row { core: &mut cores[slot], store: Some(&mut self.store), index: slot };
                     let (leftovers, line) = (&mut self.leftovers, self.seats.line(live, slot));
                     let mut member = Member { engine, row, leftovers, line, handle, clock, budget, allowance };
                     turn(&mut member, data);
-                    (allowance, turns) = (member.allowance, turns + 1);
+                    allowance = member.allowance;
+                } else {
+                    cold_path();
+                    vacant += 1;
                 }
-                if allowance == 0 {
-                    last = Some(slot);
-                    break;
-                }
+                slot += 1;
             }
-            *progress = Progress { allowance, turns };
+            *progress = Progress { allowance, turns: progress.turns + slot - run.start - vacant };
+            let last = (allowance == 0).then(|| slot - 1);
             if lets_sleep {
-                self.let_sleep(&engine.program, run.clone(), clock);
+                self.let_sleep(engine, run.clone(), clock);
             }
             if last.is_some() {
                 return last;
@@ -205,8 +206,9 @@ impl<T: Tasks, D> Block<T, D> {
     }
 
     /// Puts to sleep those that have just been ticked and have nothing to do for a while.
-    fn let_sleep(&mut self, program: &Program, slots: Range<usize>, clock: u64) {
-        for slot in slots.filter(|&slot| self.occupants[slot].is_some() && self.cores[slot].clock == clock) {
+    fn let_sleep(&mut self, engine: &Engine<T>, slots: Range<usize>, clock: u64) {
+        let (program, may_sleep) = (&engine.program, |core: &Core| core.clock == clock && !engine.is_busy(core));
+        for slot in slots.filter(|&slot| may_sleep(&self.cores[slot]) && self.occupants[slot].is_some()) {
             let activity = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
             if let Some(until) = activity.wake_time(true) {
                 let board = activity.key_rows().and_then(|rows| rows.seen(slot));

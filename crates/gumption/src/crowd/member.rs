@@ -7,7 +7,7 @@ use crate::{
     Fault, Options, Status, Trace,
     board::{Board, SharedBoard},
     link::{Badge, Line},
-    machine::{Activity, Engine, Handover, Pause, Row},
+    machine::{Activity, Engine, Pause, Row, Snag},
     task::{Context, Tasks},
     tree::NodeId,
     version::Leftover,
@@ -68,44 +68,25 @@ impl<T: Tasks> Member<'_, T> {
 
     /// [`tick`](Self::tick) with a budget or a trace. The crowd's own budget still holds.
     #[inline(always)]
-    pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, mut options: Options<R>) -> Status {
-        let budget = self.allowance.min(options.budget.unwrap_or(self.budget).into()) as u32;
-        let (status, left) = match self.start::<R>(context, budget) {
-            (left, None) => (Status::Running, left),
-            (steps, Some(handover)) => {
-                // A copy, so that this one never has to leave the registers.
-                let (row, line) = (self.row.reborrow(), self.line.reborrow());
-                let copy = Member { row, leftovers: self.leftovers, line, ..*self };
-                copy.finish_tick(handover, context, steps, &mut options.trace)
+    pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, options: Options<R>) -> Status {
+        let Options { budget, mut trace } = options;
+        let limit = budget.map_or(self.allowance, |budget| self.allowance.min(budget.into()));
+        let started = match self.line.is_wanted() {
+            true => Err(Snag::Declined),
+            false => self.engine.start::<R>(self.row.reborrow(), self.clock, context, limit),
+        };
+        let (status, steps) = match started {
+            Ok(steps) => (Status::Running, steps),
+            Err(snag) => {
+                let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
+                // Only copies go out of line, so that the member never has to leave the registers.
+                let agent = (self.row.reborrow(), &mut *self.leftovers, self.line.reborrow());
+                let (status, left) = finish_tick(self.engine, agent, self.clock, snag, context, budget, &mut trace);
+                (status, (budget - left).into())
             }
         };
-        self.allowance -= u64::from(budget - left);
+        self.allowance -= steps;
         status
-    }
-
-    #[inline(always)]
-    fn start<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, budget: u32) -> (u32, Option<Handover>) {
-        if self.line.is_wanted() {
-            return (budget, Some(Handover::Declined));
-        }
-        self.engine.start::<R>(self.row.reborrow(), self.clock, context, budget)
-    }
-
-    #[inline(never)]
-    fn finish_tick(
-        mut self,
-        handover: Handover,
-        context: &mut Context<'_, '_, '_, T>,
-        steps: u32,
-        trace: &mut impl Trace,
-    ) -> (Status, u32) {
-        if self.row.core.pause.has(Pause::LEFTOVER) {
-            abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, trace);
-        }
-        if self.line.is_wanted() && matches!(handover, Handover::Declined) {
-            return self.line.tick(self.engine, self.row, self.clock, context, steps, trace);
-        }
-        self.engine.finish(self.row, self.clock, handover, context, steps, trace)
     }
 
     /// As [`Agent::reset`](crate::Agent::reset).
@@ -164,6 +145,25 @@ impl<T: Tasks> Member<'_, T> {
     pub fn activity(&self) -> Activity<'_> {
         self.row.activity(&self.engine.program)
     }
+}
+
+#[inline(never)]
+fn finish_tick<T: Tasks>(
+    engine: &Engine<T>,
+    (mut row, leftovers, line): (Row<'_>, &mut Vec<(usize, Leftover<T>)>, Line<'_>),
+    clock: u64,
+    snag: Snag,
+    context: &mut Context<'_, '_, '_, T>,
+    budget: u32,
+    trace: &mut impl Trace,
+) -> (Status, u32) {
+    if row.core.pause.has(Pause::LEFTOVER) {
+        abort_leftovers(engine, row.reborrow(), leftovers, context, trace);
+    }
+    if line.is_wanted() && snag == Snag::Declined {
+        return line.tick(engine, row, clock, context, budget, trace);
+    }
+    engine.finish(row, clock, snag, context, budget, trace)
 }
 
 #[cold]

@@ -87,22 +87,31 @@ impl Schedule {
     }
 
     /// The first run of slots that are due in this frame.
+    #[inline]
     pub(super) fn next_run(&self, slots: Range<usize>, frame: u64) -> Option<Range<usize>> {
         // Staggered by slot, so that each frame has its share of the seldom ticked.
         let has_turn = |slot: usize| {
             self.intervals.get(slot).is_none_or(|&frames| (frame + slot as u64).is_multiple_of(frames.into()))
         };
-        let is_awake = |slot: usize| self.asleep[slot / GROUP] >> (slot % GROUP) & 1 == 0;
-        let mut start = slots.start;
-        while start < slots.end {
-            match (self.asleep[start / GROUP] >> (start % GROUP)).trailing_ones() as usize {
-                0 if has_turn(start) => {
-                    return Some(
-                        start
-                            ..(start..slots.end).find(|&slot| !(is_awake(slot) && has_turn(slot))).unwrap_or(slots.end),
-                    );
-                }
-                sleepers => start += sleepers.max(1),
+        let mut start = self.first(slots.clone(), false)?;
+        while !has_turn(start) {
+            start = self.first(start + 1..slots.end, false)?;
+        }
+        // With intervals a run is short, so it is not worth a search to the block's end.
+        let most = if self.intervals.is_empty() { slots.end } else { slots.end.min(start + GROUP) };
+        let end = self.first(start..most, true).unwrap_or(most);
+        Some(start..(start..end).find(|&slot| !self.intervals.is_empty() && !has_turn(slot)).unwrap_or(end))
+    }
+
+    /// The first slot that is asleep, or the first that is not.
+    #[inline(always)]
+    fn first(&self, slots: Range<usize>, is_asleep: bool) -> Option<usize> {
+        let mut slot = slots.start;
+        while slot < slots.end {
+            let asleep = self.asleep[slot / GROUP];
+            match (if is_asleep { asleep } else { !asleep }) >> (slot % GROUP) {
+                0 => slot += GROUP - slot % GROUP,
+                found => return Some(slot + found.trailing_zeros() as usize).filter(|&slot| slot < slots.end),
             }
         }
         None

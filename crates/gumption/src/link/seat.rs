@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Activity, Status, Trace,
-    machine::{Engine, Forced, Handover, Row},
+    machine::{Engine, Forced, Row, Snag},
     task::{Context, Tasks},
     trace::Lent,
     tree::NodeId,
@@ -138,7 +138,7 @@ impl<'a> Line<'a> {
     ) -> (Status, u32) {
         let program = &engine.program;
         let Some((attachment, entry)) = self.watched() else {
-            let outcome = engine.finish(row.reborrow(), clock, Handover::Declined, context, budget, trace);
+            let outcome = engine.finish(row.reborrow(), clock, Snag::Declined, context, budget, trace);
             self.tell(row.activity(program));
             return outcome;
         };

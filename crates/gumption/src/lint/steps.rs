@@ -59,7 +59,7 @@ fn compilable(kind: Kind, is_in_option: bool) -> Rule {
     match kind {
         Kind::Option => Rule::Option { weight: 1.0, commit: false, compensate: true, each: None },
         Kind::Consider if is_in_option => {
-            Rule::Consider(Consideration { source: Source::Script(0), range: None, curve: Curve::Linear }.into())
+            Rule::Consider(Consideration::new(Source::Script(0), None, Curve::Linear).into())
         }
         Kind::Set => Rule::Set { script: 0 },
         _ => Rule::Custom { call: 0, style: Style::Memory },

@@ -6,8 +6,9 @@ use super::{
     Call, Detail, Game, Machine, Row, Stop,
     driver::Driver,
     forced::{Forced, Forcing},
+    shortcut::Shortcut,
     state::Pause,
-    steady::{Handover, Steady},
+    steady::Handover,
 };
 use crate::{
     Status, Trace, limits,
@@ -20,15 +21,14 @@ pub(crate) struct Engine<T: Tasks> {
     pub program: Program,
     pub(super) calls: Vec<Callee<T>>,
     /// By op. It is empty if there is a dynamic task, since only the machine can show one the agent's lanes.
-    pub(super) steady: Vec<Steady<T>>,
+    pub(super) shortcuts: Vec<Shortcut<T>>,
 }
 
 impl<T: Tasks> Engine<T> {
-    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>, needs: &[Needs]) -> Self {
-        let has_fast_path = needs.iter().all(|needs| !needs.is_dynamic);
-        let mut engine = Self { program, calls, steady: Vec::new() };
-        if has_fast_path {
-            engine.steady = engine.plan();
+    pub(crate) fn new(program: Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
+        let mut engine = Self { program, calls, shortcuts: Vec::new() };
+        if needs.iter().all(|needs| !needs.is_dynamic) {
+            engine.shortcuts = engine.plan(budget);
         }
         engine
     }
@@ -58,7 +58,7 @@ impl<T: Tasks> Engine<T> {
         trace: &mut impl Trace,
     ) -> (Status, u32) {
         let (program, mut stop) = (&self.program, None);
-        if !matches!(handover, Handover::Declined) || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
+        if !matches!(handover, Handover::Start) || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
             let index = row.index;
             let mut machine = Machine::new(program, row.reborrow().split(program), index, game, trace, steps);
             let start = machine.take_over(handover, clock);
@@ -84,7 +84,7 @@ impl<T: Tasks> Engine<T> {
         row.board();
         trace.note(Detail::Before { agent: row.activity(&self.program), call: Call::Tick { clock, budget } }.into());
         let game = &mut Forcing { game: Lending { calls: &self.calls, context }, answers };
-        let (status, steps) = self.run_on(row.reborrow(), clock, Handover::Declined, game, budget, trace);
+        let (status, steps) = self.run_on(row.reborrow(), clock, Handover::Start, game, budget, trace);
         trace.note(Detail::After { agent: row.activity(&self.program), status: Some(status) }.into());
         (status, steps)
     }

@@ -21,6 +21,7 @@ mod ops;
 mod own_work;
 mod reset;
 mod row;
+mod shortcut;
 mod state;
 mod steady;
 mod tracing;
@@ -43,7 +44,7 @@ pub use note::Note;
 pub(crate) use note::{Call, Detail, Reply, Weighing};
 pub(crate) use row::Row;
 pub(crate) use state::{Core, Leaf, Pause};
-pub(crate) use steady::Handover;
+pub(crate) use steady::Snag;
 
 use self::{lanes::State, row::Parts};
 use crate::{
@@ -191,7 +192,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     }
 
     /// Runs ops until the tick is decided or suspended, unless `start` has stopped it already.
-    #[inline(always)]
+    #[inline(never)]
     fn run(&mut self, start: Flow) -> Stop {
         self.core.pause.set(Pause::BUSY);
         let mut flow = start;
@@ -242,7 +243,11 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
 
     #[inline(always)]
     fn spend(&mut self) -> Flow {
-        self.steps = self.steps.checked_sub(1).ok_or(Stop::OutOfSteps)?;
+        if self.steps == 0 {
+            core::hint::cold_path();
+            return Err(Stop::OutOfSteps);
+        }
+        self.steps -= 1;
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
-    /// Runs one op. Those that nearly every tree has are here, and the rest out of line.
+    /// Runs one op.
     #[inline(always)]
     pub(super) fn step(&mut self) -> Flow {
         if self.pc >= self.fence {
@@ -38,6 +38,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 }
                 Err(Stop::Decided(result.into()))
             }
+            Code::Consider { .. } => self.consider_all(),
             _ => self.other_op(op),
         }
     }
@@ -113,7 +114,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn other_op(&mut self, op: &Op) -> Flow {
         match op.code {
             Code::Wait { shortest, spread, tick_end } => return self.wait(op, shortest, spread, tick_end),
@@ -179,6 +180,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
     }
 
+    #[inline(always)]
     fn wait(&mut self, op: &Op, shortest: Amount, spread: u64, tick_end: bool) -> Flow {
         if self.commit(op)? {
             let shortest = match self.amount(shortest) {
@@ -206,6 +208,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if tick_end { self.horizon(op) + length + 1 } else { self.core.cursor + length }
     }
 
+    #[inline(always)]
     fn use_all_time(&mut self, op: &Op) -> Flow {
         self.core.cursor = self.horizon(op);
         self.running(op)

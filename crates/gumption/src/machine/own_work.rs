@@ -157,9 +157,6 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             },
 
             Code::Weigh { utility, again } => self.weigh(&program.utilities[utility as usize], again),
-            Code::Consider { consideration, slot, boost } => {
-                self.consider(op, &program.considerations[consideration as usize], slot, boost)
-            }
             Code::StartTargets { utility, option } => self.start_targets(&program.utilities[utility as usize], option),
             Code::Offer { utility, option } => self.offer(op, pc, &program.utilities[utility as usize], option),
             Code::KeepBest { utility, option } => self.keep_best(&program.utilities[utility as usize], option),
@@ -174,6 +171,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             | Code::Yield
             | Code::Fork { .. }
             | Code::Call { .. }
+            | Code::Consider { .. }
             | Code::Abandon
             | Code::Replace => unreachable!("{:?} is run before this", op.code),
         }
@@ -202,6 +200,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 
     /// Notes how far the child that has had its turn got. Returns when children start, and the latest that one reached.
+    #[inline(always)]
     fn gather_time(&mut self, slot: u32) -> [u64; 2] {
         let cursor = self.core.cursor;
         let [_, _, start, latest] = self.words(slot);

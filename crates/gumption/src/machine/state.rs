@@ -23,6 +23,12 @@ impl Core {
         Self { clock, cursor: clock, ..Self::default() }
     }
 
+    /// Whether its next tick starts from the root, with nothing unusual about it.
+    #[inline]
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.leaf == Leaf::NONE && self.pause == Pause(0)
+    }
+
     /// Lets time pass that a tick would only have handed to waits and sleepers.
     pub(crate) fn skip_to(&mut self, clock: u64) {
         (self.clock, self.cursor) = (clock, clock);
@@ -44,19 +50,23 @@ impl Leaf {
     /// No leaf, but a branch that was reset and keeps its place. The lane's time holds its site.
     pub(crate) const RESTART: u32 = 1 << 29;
 
+    #[inline]
     pub(crate) fn pc(self) -> Pc {
         self.0 & PC_BITS
     }
 
+    #[inline]
     pub(crate) fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
     }
 
+    #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.pc() == 0
     }
 
     /// Whether control can come back to it.
+    #[inline]
     pub(crate) fn is_live(self) -> bool {
         !self.is_empty() && !self.has(Self::STALE)
     }
@@ -87,15 +97,18 @@ impl Pause {
     /// The flags with which a tick needs more than the machine.
     pub(crate) const UNUSUAL: u32 = Self::BUSY | Self::SIGNALLED | Self::SHARING;
 
+    #[inline]
     pub(crate) fn pc(self) -> Pc {
         self.0 & PC_BITS
     }
 
+    #[inline]
     pub(crate) fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
     }
 
     /// Replaces all but the lasting flags.
+    #[inline]
     pub(crate) fn set(&mut self, state: u32) {
         self.0 = self.0 & Self::LASTING | state & !Self::LASTING;
     }

@@ -4,53 +4,37 @@
 //! from one to the next. At the first surprise either hands over to the [`Machine`], having spent
 //! exactly the steps that the machine would have.
 
-use alloc::{sync::Arc, vec::Vec};
+use core::hint::cold_path;
 
 use super::{
     Engine, Flow, Game, Machine, Row,
-    state::{Leaf, Pause},
+    shortcut::{Role, Shortcut},
+    state::{Core, Leaf, Pause},
 };
 use crate::{
     Status, Trace, limits,
-    program::{Code, NONE, Pc, ROOT_LANE, START},
-    task::{Callee, Context, Memory, Moment, Tasks},
+    program::{Code, NONE, Pc, START},
+    task::{Context, Memory, Moment, Tasks},
 };
 
-/// The most guards above a leaf that has a fast path. Each watch has its own copy of them.
-const MOST_GUARDS: usize = 32;
-
-/// The most guards copied in all, so that memory stays linear in the size of the tree.
-const ALL_GUARDS: usize = 1 << 16;
-
-pub(super) struct Steady<T: Tasks> {
-    /// The number of guards, or `u32::MAX` if the op has no fast path.
-    cost: u32,
-    site: u32,
-    cell: u32,
-
-    guards: Arc<[Guard<T>]>,
-    /// `None` for a wait.
-    action: Option<Callee<T>>,
-}
-
-struct Guard<T: Tasks> {
-    callee: Callee<T>,
-    /// The answer that leads on towards the running leaf.
-    expected: bool,
-    site: u32,
-    /// The guards up to and including this one.
-    asked: u32,
-    /// Where the other answer leads, and the watch it is in.
-    otherwise: Pc,
-    watch: u32,
-}
-
-/// How far the fast path got.
-#[derive(Clone, Copy)]
-pub(crate) enum Handover {
-    /// Nowhere: it has not touched the agent.
+/// Why the fast path did not see a tick through. It fits in a register.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Snag {
+    /// It has not touched the agent.
     Declined,
-    /// A guard has answered otherwise, which leads to `pc`.
+    /// The guard that is this far from the end has answered otherwise.
+    Surprised(u8),
+    /// The wait is over.
+    Due,
+    Finished(bool),
+    AskedForReset(Status),
+}
+
+/// Where the machine takes over.
+#[derive(Clone, Copy)]
+pub(super) enum Handover {
+    Start,
+    /// A guard's answer leads to `pc`.
     Surprised {
         pc: Pc,
         watch: u32,
@@ -64,79 +48,95 @@ pub(crate) enum Handover {
 }
 
 impl<T: Tasks> Engine<T> {
-    /// Moves the agent's clock on to `clock` and ticks it, as far as nothing changes.
+    /// Moves the agent's clock on to `clock` and ticks it, as far as nothing changes. It has no more steps than
+    /// `limit`, or than the behavior's budget.
     ///
-    /// Returns the steps left, and unless the tick is over and running, what [`finish`](Self::finish) needs.
+    /// If the tick is over and running, returns the steps that it took. Otherwise [`finish`](Self::finish) must follow.
     #[inline(always)]
     pub(crate) fn start<R: Trace>(
         &self,
         mut row: Row<'_>,
         clock: u64,
         context: &mut Context<'_, '_, '_, T>,
-        budget: u32,
-    ) -> (u32, Option<Handover>) {
-        // Any flag, of the leaf's or the pause's, puts the index out of range.
-        let state = u64::from(row.core.leaf.0) | u64::from(row.core.pause.0) << 32;
-        if R::ON || clock > limits::TIME || state >= self.steady.len() as u64 {
-            return (budget, Some(Handover::Declined));
-        }
-        let steady = &self.steady[state as usize];
-        if steady.cost >= budget {
-            return (budget, Some(Handover::Declined));
-        }
+        limit: u64,
+    ) -> Result<u64, Snag> {
+        let can_start = |leaf: &&Shortcut<T>| !R::ON && clock <= limits::TIME && leaf.cost < limit;
+        let Some(leaf) = self.leaf(row.core).filter(can_start) else { return snag(Snag::Declined) };
         let index = row.index;
         row.core.clock = clock;
-        for guard in &*steady.guards {
-            if guard.callee.test(context, &mut Memory::new(row.columns(), index, 0, guard.site, NONE)) != guard.expected
-            {
-                return (budget - guard.asked, Some(Handover::Surprised { pc: guard.otherwise, watch: guard.watch }));
-            }
+        if let Some(first) = leaf.guards.first()
+            && let left @ 1.. = first.test.guard(&leaf.guards, context, row.store.as_deref_mut(), index)
+        {
+            return snag(Snag::Surprised(left as u8));
         }
-        let left = budget - steady.cost - 1;
-        let Some(action) = &steady.action else {
+        if leaf.callee.is_empty() {
+            cold_path();
             if row.core.since <= clock {
-                return (left + 1, Some(Handover::At(row.core.leaf.pc())));
+                return snag(Snag::Due);
             }
             row.core.cursor = clock;
-            return (left, None);
-        };
+            return Ok(leaf.cost);
+        }
         let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.since, false);
         row.core.cursor = clock;
-        let status =
-            action.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, steady.site, steady.cell));
-        (left, (status != Status::Running || moment.reset).then_some(Handover::Acted { status, reset: moment.reset }))
+        match leaf.callee.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, leaf.site, leaf.cell)) {
+            status if moment.reset => snag(Snag::AskedForReset(status)),
+            Status::Running => Ok(leaf.cost),
+            status => snag(Snag::Finished(status == Status::Success)),
+        }
     }
 
-    /// The rest of a tick. Returns its result and the steps left.
+    #[inline(always)]
+    fn leaf(&self, core: &Core) -> Option<&Shortcut<T>> {
+        // Any flag, of the leaf's or the pause's, puts the index out of range.
+        self.shortcuts.get(usize::try_from(u64::from(core.leaf.0) | u64::from(core.pause.0) << 32).ok()?)
+    }
+
+    /// Whether it is plain at a glance that the agent needs every tick: it runs an action that never sleeps.
+    #[inline]
+    pub(crate) fn is_busy(&self, core: &Core) -> bool {
+        self.leaf(core).is_some_and(|leaf| !leaf.callee.is_empty())
+    }
+
+    /// The rest of a tick. Returns its result and what is left of its whole budget.
     #[inline(always)]
     pub(crate) fn finish<R: Trace>(
         &self,
         row: Row<'_>,
         clock: u64,
-        handover: Handover,
+        snag: Snag,
         context: &mut Context<'_, '_, '_, T>,
-        steps: u32,
+        budget: u32,
         trace: &mut R,
     ) -> (Status, u32) {
         if R::TAKES_NOTES {
-            return self.run_with_notes(row, clock, &[], context, steps, trace);
+            return self.run_with_notes(row, clock, &[], context, budget, trace);
         }
-        let leaf = self.program.op(row.core.leaf.pc());
-        let pc = match (handover, leaf.code) {
-            (Handover::Acted { status, reset: false }, Code::Action { cell: NONE, .. }) => {
-                leaf.exits[usize::from(status == Status::Success)]
-            }
-            (Handover::Declined, _) if self.steady.is_empty() => {
-                return self.run(row, clock, handover, context, steps, trace);
-            }
-            (Handover::Declined, _)
-                if !R::ON && row.core.leaf == Leaf::NONE && row.core.pause == Pause(0) && clock <= limits::TIME =>
-            {
-                START
-            }
-            _ => return self.run(row, clock, handover, context, steps, trace),
+        let pc = row.core.leaf.pc();
+        let leaf = || &self.shortcuts[pc as usize];
+        let after_leaf = || budget - leaf().cost as u32;
+        let (pc, steps) = 'follow: {
+            let (handover, steps) = match snag {
+                Snag::Finished(result) if leaf().role == Role::Action => {
+                    break 'follow (leaf().exits[usize::from(result)], after_leaf());
+                }
+                Snag::Declined
+                    if !R::ON && !self.shortcuts.is_empty() && row.core.is_at_rest() && clock <= limits::TIME =>
+                {
+                    row.core.clock = clock;
+                    break 'follow (START, budget);
+                }
+                Snag::Declined => (Handover::Start, budget),
+                Snag::Surprised(left) => {
+                    let guard = &leaf().guards[leaf().guards.len() - usize::from(left)];
+                    (Handover::Surprised { pc: guard.otherwise, watch: guard.watch }, after_leaf() + u32::from(left))
+                }
+                Snag::Due => (Handover::At(pc), after_leaf() + 1),
+                Snag::Finished(result) => (Handover::Acted { status: result.into(), reset: false }, after_leaf()),
+                Snag::AskedForReset(status) => (Handover::Acted { status, reset: true }, after_leaf()),
+            };
+            return self.run(row, clock, handover, context, steps, trace);
         };
-        row.core.clock = clock;
         self.follow(row, pc, context, steps, trace)
     }
 
@@ -150,116 +150,56 @@ impl<T: Tasks> Engine<T> {
         mut steps: u32,
         trace: &mut R,
     ) -> (Status, u32) {
-        let (clock, index) = (row.core.clock, row.index);
+        let (clock, index, shortcuts) = (row.core.clock, row.index, &self.shortcuts[..]);
         (row.core.leaf, row.core.pause) = (Leaf::NONE, Pause(Pause::BUSY));
         let handover = loop {
-            let op = self.program.op(pc);
-            let (result, status) = match op.code {
-                Code::Test { call } if steps > 0 => {
-                    steps -= 1;
-                    (
-                        self.calls[call as usize]
-                            .test(context, &mut Memory::new(row.columns(), index, 0, op.site, NONE)),
-                        None,
-                    )
-                }
-                Code::Action { call, cell: NONE, nap: NONE } if steps > 0 => {
-                    steps -= 1;
-                    let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.cursor, true);
-                    (row.core.leaf, row.core.since, row.core.cursor) = (Leaf(pc), row.core.cursor, clock);
-                    let memory = &mut Memory::new(row.columns(), index, 0, op.site, NONE);
-                    match self.calls[call as usize].act(context, &mut moment, memory) {
-                        status if moment.reset => break Handover::Acted { status, reset: true },
-                        Status::Running => (false, Some(Status::Running)),
-                        status => {
-                            row.core.leaf = Leaf::NONE;
-                            (status == Status::Success, None)
-                        }
+            let op = &shortcuts[pc as usize];
+            let status = if op.role == Role::Test && steps > 0 {
+                steps -= 1;
+                let memory = &mut Memory::new(row.columns(), index, 0, op.site, NONE);
+                // A branch, and not an index, lets the processor guess on without waiting for the answer.
+                pc = if op.callee.test(context, memory) { rarely(op.exits[1]) } else { op.exits[0] };
+                continue;
+            } else if op.role == Role::Action && steps > 0 {
+                steps -= 1;
+                let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.cursor, true);
+                (row.core.leaf, row.core.since, row.core.cursor) = (Leaf(pc), row.core.cursor, clock);
+                match op.callee.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, op.site, NONE)) {
+                    status if moment.reset => break Handover::Acted { status, reset: true },
+                    Status::Running => Status::Running,
+                    status => {
+                        (row.core.leaf, pc) = (Leaf::NONE, op.exits[usize::from(status == Status::Success)]);
+                        continue;
                     }
                 }
-                Code::Finish(result) => (result, Some(result.into())),
-                _ => break Handover::At(pc),
+            } else if matches!(op.role, Role::Success | Role::Failure) {
+                (op.role == Role::Success).into()
+            } else {
+                break Handover::At(pc);
             };
-            if let Some(status) = status {
-                (row.core.cursor, row.core.pause) = (clock, Pause(0));
-                return (status, steps);
-            }
-            pc = op.exits[usize::from(result)];
+            (row.core.cursor, row.core.pause) = (clock, Pause(0));
+            return (status, steps);
         };
         self.run(row, clock, handover, context, steps, trace)
     }
+}
 
-    pub(super) fn plan(&self) -> Vec<Steady<T>> {
-        let program = &self.program;
-        let no_guards: Arc<[Guard<T>]> = Arc::new([]);
-        let mut copied = 0;
-        // An outer watch always comes before those inside it.
-        let mut runs: Vec<Option<Arc<[Guard<T>]>>> = Vec::with_capacity(program.watches.len());
-        for (index, watch) in (0..).zip(&program.watches) {
-            let outer = runs.get(watch.outer as usize).map_or(Some(&no_guards), Option::as_ref);
-            let run = outer
-                .filter(|_| watch.lane == ROOT_LANE && copied < ALL_GUARDS)
-                .and_then(|outer| self.guards(outer, index));
-            copied += run.as_ref().map_or(0, |run| run.len());
-            runs.push(run);
-        }
+#[inline(always)]
+fn rarely<V>(value: V) -> V {
+    cold_path();
+    value
+}
 
-        let steady = program.ops.iter().map(|op| {
-            let (action, cell) = match op.code {
-                Code::Action { call, cell, nap: NONE } => (Some(&self.calls[call as usize]), cell),
-                Code::Wait { .. } => (None, NONE),
-                _ => return None,
-            };
-            let guards = runs.get(program.site(op.site).scope.watch as usize).map_or(Some(&no_guards), Option::as_ref);
-            let guards = guards.filter(|_| op.lane == ROOT_LANE && op.timeout == NONE)?;
-            Some(Steady {
-                cost: guards.len() as u32,
-                site: op.site,
-                cell,
-
-                guards: Arc::clone(guards),
-                action: action.cloned(),
-            })
-        });
-        let slow = || Steady { cost: u32::MAX, site: NONE, cell: NONE, guards: Arc::clone(&no_guards), action: None };
-        steady.map(|steady| steady.unwrap_or_else(slow)).collect()
-    }
-
-    /// The outer guards, then this watch's, if a short run of tests leads to its running child.
-    fn guards(&self, outer: &[Guard<T>], index: u32) -> Option<Arc<[Guard<T>]>> {
-        let watch = self.program.watch(index);
-        let mut path = Vec::new();
-        let mut pc = watch.retry;
-        while pc != watch.child {
-            let op = self.program.op(pc);
-            let callee = match op.code {
-                Code::Test { call } => self.calls[call as usize].clone(),
-                Code::Check { script } => Callee::check(&self.program.scripts[script as usize]),
-                _ => return None,
-            };
-            // The answer that gets nearest to the running child is the one that let it run.
-            let nearness = |answer: &bool| Some(op.exits[usize::from(*answer)]).filter(|&exit| exit <= watch.child);
-            let expected = [false, true].into_iter().max_by_key(nearness)?;
-            pc = nearness(&expected).filter(|_| outer.len() + path.len() < MOST_GUARDS)?;
-            path.push((callee, expected, op));
-        }
-        let own = (outer.len() as u32 + 1..).zip(path).map(|(asked, (callee, expected, op))| Guard {
-            callee,
-            expected,
-            site: op.site,
-            asked,
-            otherwise: op.exits[usize::from(!expected)],
-            watch: index,
-        });
-        Some(outer.iter().map(|guard| Guard { callee: guard.callee.clone(), ..*guard }).chain(own).collect())
-    }
+#[inline(always)]
+fn snag(snag: Snag) -> Result<u64, Snag> {
+    rarely(Err(snag))
 }
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
     pub(super) fn take_over(&mut self, handover: Handover, clock: u64) -> Flow {
         match handover {
-            Handover::Declined => return self.begin(clock),
+            Handover::Start => return self.begin(clock),
             Handover::Surprised { pc, watch } => {
                 self.count_tick();
                 self.open_watch(watch);

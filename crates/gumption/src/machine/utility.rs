@@ -3,11 +3,11 @@
 //! An option becomes the choice when it returns running or success. Running passes through no op,
 //! so the node only notes which option it is trying, and draws the conclusion when next reached.
 
-use super::{Detail, Game, Machine, Reply, Weighing};
+use super::{Detail, Flow, Game, Machine, Reply, Weighing};
 use crate::{
     EventKind, Trace,
     check::{Consideration, Source},
-    program::{Op, Targets, Utility},
+    program::{Code, Op, Targets, Utility},
     script::{Mishap, Operator, Slots},
     tree::{Sort, Value},
     utility::{best, multiply, stays},
@@ -47,6 +47,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 
     /// The option being tried has returned running or success.
+    #[inline(always)]
     fn adopt(&mut self, utility: &Utility) {
         let trying = self.state(utility).trying;
         let is_retargeted = utility.options[trying as usize - 1].targets.is_some_and(|Targets { each, .. }| {
@@ -74,6 +75,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.start_scoring(utility);
     }
 
+    #[inline(always)]
     fn start_scoring(&mut self, utility: &Utility) {
         let tick = self.tick_number();
         State::update(self.words, utility, |state| state.scored_in = tick);
@@ -83,14 +85,29 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.pc = utility.scoring;
     }
 
-    pub(super) fn consider(&mut self, op: &Op, consideration: &Consideration, slot: u32, boost: f64) {
+    /// Runs this op and those of its kind that follow it, which is most of what a utility node does.
+    #[inline(never)]
+    pub(super) fn consider_all(&mut self) -> Flow {
+        let program = self.program;
+        while let op @ &Op { code: Code::Consider { consideration, slot, boost }, .. } = program.op(self.pc) {
+            self.spend()?;
+            self.pc = op.next;
+            self.consider(op, &program.considerations[consideration as usize], slot, boost);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn consider(&mut self, op: &Op, consideration: &Consideration, slot: u32, boost: f64) {
         let input = match consideration.source {
             Source::Scorer { call } => {
                 let input = self.with_memory(op.site, 0, |game, memory| game.score(call, memory)).0;
                 self.note_reply(op.site, Reply::Score(input), false);
                 Ok(input)
             }
-            Source::Script(script) => self.evaluate(script).and_then(|value| number(&value)).map(Some),
+            Source::Script(script) => {
+                self.program.scripts[script as usize].with_value(&mut self.board(), number).map(Some)
+            }
         };
         let value = input.and_then(|input| input.map_or(Ok(0.0), |input| shape(consideration, input)));
         self.emit(
@@ -134,6 +151,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn choose(&mut self, op: &Op, utility: &Utility) {
         let (now, state) = (self.now, self.state(utility));
         let Some(leader) = best(self.scores(utility).iter().map(|&bits| f64::from_bits(bits))) else {
@@ -210,14 +228,23 @@ fn targets(utility: &Utility, option: u32) -> Targets {
     utility.options[option as usize].targets.expect("only an option with targets has ops for them")
 }
 
+#[inline(always)]
 fn number(value: &Value) -> Result<f64, Mishap> {
-    let converted = || {
-        Operator::ToNumber.apply(core::slice::from_ref(value)).ok().filter(|_| value.as_text().is_none())?.as_number()
-    };
-    value.as_number().or_else(converted).ok_or(Mishap::unexpected(value, Sort::Float))
+    value.as_number().map_or_else(|| converted(value), Ok)
 }
 
+#[inline(never)]
+fn converted(value: &Value) -> Result<f64, Mishap> {
+    let number = Operator::ToNumber.apply(core::slice::from_ref(value)).ok().filter(|_| value.as_text().is_none());
+    number.and_then(|number| number.as_number()).ok_or_else(|| Mishap::unexpected(value, Sort::Float))
+}
+
+#[inline(always)]
 fn shape(consideration: &Consideration, input: f64) -> Result<f64, Mishap> {
     let scaled = consideration.range.map_or(input, |[from, to]| ((input - from) / (to - from)).clamp(0.0, 1.0));
-    if (0.0..=1.0).contains(&scaled) { Ok(consideration.curve.at(scaled)) } else { Err(Mishap::BadScore(input)) }
+    if (0.0..=1.0).contains(&scaled) {
+        Ok(consideration.curve.between(consideration.ends, scaled))
+    } else {
+        Err(Mishap::BadScore(input))
+    }
 }

@@ -274,10 +274,12 @@ pub(crate) struct Registers {
 }
 
 impl Program {
+    #[inline]
     pub(crate) fn op(&self, pc: Pc) -> &Op {
         &self.ops[pc as usize]
     }
 
+    #[inline]
     pub(crate) fn site(&self, site: u32) -> &Site {
         &self.sites[site as usize]
     }
@@ -288,10 +290,12 @@ impl Program {
         core::iter::successors(within(site + 1), move |&child| within(self.site(child).end))
     }
 
+    #[inline]
     pub(crate) fn watch(&self, watch: u32) -> &Watch {
         &self.watches[watch as usize]
     }
 
+    #[inline]
     pub(crate) fn lane(&self, lane: u32) -> &Lane {
         &self.lanes[lane as usize]
     }

@@ -4,6 +4,7 @@ mod compat;
 mod compile;
 mod mishap;
 mod operator;
+mod run;
 
 use alloc::{boxed::Box, collections::BTreeSet};
 
@@ -115,74 +116,4 @@ impl Script {
         }
         needed
     }
-
-    /// The expression's value; `true` for assignments. Only joining text allocates.
-    pub(crate) fn run(&self, slots: &mut impl Slots) -> Result<Value, Mishap> {
-        match self.height {
-            0..=3 => self.run_within::<3>(slots),
-            4..=8 => self.run_within::<8>(slots),
-            // Each level holds at most the earlier arguments of a call.
-            _ => self.run_within::<{ 3 * DEEPEST }>(slots),
-        }
-    }
-
-    pub(crate) fn test(&self, slots: &mut impl Slots) -> Result<bool, Mishap> {
-        truth(&self.run(slots)?)
-    }
-
-    fn run_within<const N: usize>(&self, slots: &mut impl Slots) -> Result<Value, Mishap> {
-        const SPARE: Value = Value::Bool(true);
-        let mut stack = [SPARE; N];
-        let (mut height, mut at) = (0, 0);
-        while let Some(instruction) = self.code.get(at) {
-            at += 1;
-            let pushed = match *instruction {
-                Instruction::Push(ref value) => value.clone(),
-                Instruction::Load(slot) => slots.load(slot).ok_or(Mishap::Unset(slot))?.clone(),
-                Instruction::Has(slot) => slots.load(slot).is_some().into(),
-                Instruction::Apply(operator) => {
-                    height -= operator.arity();
-                    operator.apply(&stack[height..][..operator.arity()])?
-                }
-                Instruction::ApplyLoosely(operator) => {
-                    height -= operator.arity();
-                    operator.apply_loosely(&stack[height..][..operator.arity()])?
-                }
-                Instruction::Link(operator, target) => {
-                    height -= 2;
-                    if truth(&operator.apply_loosely(&stack[height..][..2])?)? {
-                        stack[height + 1].clone()
-                    } else {
-                        at = target;
-                        false.into()
-                    }
-                }
-                Instruction::Store(slot) => {
-                    height -= 1;
-                    slots.store(slot, Some(core::mem::replace(&mut stack[height], SPARE)))?;
-                    continue;
-                }
-                Instruction::Clear(slot) => {
-                    slots.store(slot, None)?;
-                    continue;
-                }
-                Instruction::Unless(target) => {
-                    height -= 1;
-                    at = if truth(&stack[height])? { at } else { target };
-                    continue;
-                }
-                Instruction::Jump(target) => {
-                    at = target;
-                    continue;
-                }
-            };
-            stack[height] = pushed;
-            height += 1;
-        }
-        Ok(core::mem::replace(&mut stack[0], SPARE))
-    }
-}
-
-fn truth(value: &Value) -> Result<bool, Mishap> {
-    if let Value::Bool(truth) = *value { Ok(truth) } else { Err(Mishap::unexpected(value, Sort::Bool)) }
 }

@@ -101,12 +101,18 @@ impl Operator {
     pub(crate) fn apply(self, operands: &[Value]) -> Result<Value, Mishap> {
         let result = match operands {
             [a] => self.unary(a),
-            [a, b] => self.binary(a, b),
+            [a, b] => return self.apply_to_pair(a, b),
             [a, b, c] => self.ternary(a, b, c),
             _ => None,
         };
         let sort = |index: usize| operands.get(index).and_then(Value::sort);
         result.ok_or_else(|| Mishap::Operands(self, [0, 1, 2].map(sort)))?.ok_or(Mishap::NoResult(self))
+    }
+
+    /// [`apply`](Self::apply) for two values that do not stand side by side.
+    pub(super) fn apply_to_pair(self, a: &Value, b: &Value) -> Result<Value, Mishap> {
+        let result = self.binary(a, b).ok_or_else(|| Mishap::Operands(self, [a.sort(), b.sort(), None]));
+        result?.ok_or(Mishap::NoResult(self))
     }
 
     fn unary(self, a: &Value) -> Computed {

@@ -2,8 +2,16 @@
 
 use alloc::{boxed::Box, sync::Arc};
 
-use super::{Context, Family, Identity, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks};
-use crate::{Status, script::Script, tree::Value};
+use super::{
+    Context, Family, Identity, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks, closures, handler,
+};
+use crate::{
+    Status,
+    program::{NONE, Pc},
+    script::Script,
+    store::Store,
+    tree::Value,
+};
 
 /// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
 pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
@@ -11,6 +19,26 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
 
     fn test(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> bool {
         false
+    }
+
+    /// Asks the first of `guards`, which is this test, and goes on to the rest as long as each answers as expected.
+    /// Returns how many are left, counting one that did not.
+    ///
+    /// Each task has a copy of this with its test inlined, which jumps straight to the next guard's.
+    fn guard(
+        &self,
+        guards: &[Guard<F>],
+        context: &mut Lent<'_, '_, '_, F>,
+        mut store: Option<&mut Store>,
+        row: usize,
+    ) -> usize {
+        let [own, rest @ ..] = guards else { return 0 };
+        let columns = store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
+        if self.test(context, &mut Memory::new(columns, row, 0, own.site, NONE)) != own.expected {
+            return guards.len();
+        }
+        let Some(next) = rest.first() else { return 0 };
+        next.test.guard(rest, context, store, row)
     }
 
     fn score(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> Option<f64> {
@@ -32,7 +60,31 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
     fn abort(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
 }
 
-/// Exactly one field is set. As an enum it would have a tag of its own, to be tested before the call's.
+/// A test that a running leaf depends on.
+pub(crate) struct Guard<F: Family + ?Sized> {
+    pub test: Box<dyn Bound<F>>,
+    /// The answer that leads on towards the leaf.
+    pub expected: bool,
+    pub site: u32,
+    /// Where the other answer leads, and the watch it is in.
+    pub otherwise: Pc,
+    pub watch: u32,
+}
+
+/// One use of a condition or an instant of a `#[tasks]` block, in a type of its own.
+pub struct OwnTest<F: Family + ?Sized>(Box<dyn Bound<F>>);
+
+impl<F: Family + ?Sized> OwnTest<F> {
+    /// `test` is given the settings.
+    pub fn new<A: Clone + Send + Sync + 'static>(
+        settings: A,
+        test: impl Fn(&A, &mut Lent<'_, '_, '_, F>, &mut Memory<'_>) -> bool + Clone + Send + Sync + 'static,
+    ) -> Self {
+        Self(handler::fixed(closures::tests(test), settings))
+    }
+}
+
+/// At most one field is set. As an enum it would have a tag of its own, to be tested before the call's.
 pub(crate) struct Callee<T: Tasks> {
     own: Option<T::Call>,
     bound: Option<Box<dyn Bound<T::Family>>>,
@@ -40,24 +92,46 @@ pub(crate) struct Callee<T: Tasks> {
 
 /// A bound task gets copies of its arguments, so that for the context's own tasks they never leave the registers.
 impl<T: Tasks> Callee<T> {
+    pub(crate) const EMPTY: Self = Self { own: None, bound: None };
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.own.is_none() && self.bound.is_none()
+    }
+
     pub(crate) fn own(call: T::Call) -> Self {
         Self { own: Some(call), bound: None }
     }
 
-    pub(crate) fn bound(task: Box<dyn Bound<T::Family>>) -> Self {
+    pub(crate) fn boxed(task: Box<dyn Bound<T::Family>>) -> Self {
         Self { own: None, bound: Some(task) }
     }
 
+    /// Marked as rare, so that the registers which a call needs are not saved for the context's own tasks.
+    #[inline(always)]
+    fn bound(&self) -> Option<&dyn Bound<T::Family>> {
+        core::hint::cold_path();
+        self.bound.as_deref()
+    }
+
     /// A `check`, in the form of a condition.
-    pub(crate) fn check(script: &Script) -> Self {
-        Self::bound(Box::new(Check(Arc::new(script.clone()))))
+    pub(crate) fn check(script: &Script) -> Box<dyn Bound<T::Family>> {
+        Box::new(Check(Arc::new(script.clone())))
+    }
+
+    /// A copy behind a pointer, if it is a condition or an instant.
+    pub(crate) fn as_test(&self) -> Option<Box<dyn Bound<T::Family>>> {
+        match &self.own {
+            Some(call) => Some(T::own_test(call)?.0),
+            None => Some(self.bound.as_ref()?.duplicate()),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn test(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) -> bool {
         match &self.own {
             Some(call) => T::test(call, context, memory),
-            None => self.bound.as_ref().is_some_and(|task| memory.lend(|memory| task.test(context, memory))),
+            None => self.bound().is_some_and(|task| memory.lend(|memory| task.test(context, memory))),
         }
     }
 
@@ -102,7 +176,7 @@ impl<T: Tasks> Callee<T> {
     ) -> Status {
         match &self.own {
             Some(call) => T::act(call, context, moment, memory),
-            None => self.bound.as_ref().map_or(Status::Failure, |task| {
+            None => self.bound().map_or(Status::Failure, |task| {
                 let mut copy = *moment;
                 let status = memory.lend(|memory| task.act(context, &mut copy, memory));
                 (moment.reset, moment.sleep) = (copy.reset, copy.sleep);
@@ -145,7 +219,7 @@ impl Unbound {
 
     pub(crate) fn prepare<T: Tasks>() -> Prepared<T> {
         Prepared {
-            callee: Callee::bound(Box::new(Self)),
+            callee: Callee::boxed(Box::new(Self)),
             needs: Needs::of::<(), Result<(), &str>>(),
             identity: Identity { binding: usize::MAX, live: 0 },
         }

@@ -91,10 +91,17 @@ pub(super) fn bind<F: Family + ?Sized, A: Clone + Send + Sync + 'static>(
     read: impl Fn(&mut Arguments<'_>) -> Option<A> + Clone + Send + Sync + 'static,
 ) -> Result<Box<dyn Bound<F>>, usize> {
     Ok(if are_fixed(&inputs) {
-        Box::new(Fixed { arguments: read_fixed(&inputs, read)?, handler })
+        fixed(handler, read_fixed(&inputs, read)?)
     } else {
         Box::new(Live { handler, inputs: inputs.into(), needs, read, arguments: PhantomData })
     })
+}
+
+pub(super) fn fixed<F: Family + ?Sized, A: Clone + Send + Sync + 'static>(
+    handler: impl Handler<F, A>,
+    arguments: A,
+) -> Box<dyn Bound<F>> {
+    Box::new(Fixed { handler, arguments })
 }
 
 #[derive(Clone)]

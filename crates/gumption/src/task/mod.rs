@@ -24,7 +24,8 @@ pub use binding::{Action, ActionBinding, Binding, BindingWith};
 pub use call::Call;
 #[cfg(feature = "save")]
 pub(crate) use callee::Bound;
-pub(crate) use callee::{Callee, Unbound};
+pub use callee::OwnTest;
+pub(crate) use callee::{Callee, Guard, Unbound};
 pub use composite::{Cue, Next, Question};
 #[cfg(feature = "std")]
 pub use coroutine::{Cancellation, Co, Coroutine};
@@ -65,6 +66,10 @@ pub trait Tasks {
     /// Calls a condition or an instant.
     #[doc(hidden)]
     fn test(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>) -> bool;
+    #[doc(hidden)]
+    fn own_test(_: &Self::Call) -> Option<OwnTest<Self::Family>> {
+        None
+    }
     #[doc(hidden)]
     fn score(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>) -> f64;
     #[doc(hidden)]

@@ -168,7 +168,7 @@ impl<T: Tasks> Registry<T> {
                 .fold(0_u64, |bits, input| bits.rotate_left(1) ^ u64::from(matches!(input, Input::Live(_))));
             let Some(&needs) = own.get(task) else {
                 let entry = entries[task - own.len()];
-                let callee = Callee::bound((entry.prepare)(inputs, entry.on_abort.clone())?);
+                let callee = Callee::boxed((entry.prepare)(inputs, entry.on_abort.clone())?);
                 return Ok(Prepared {
                     callee,
                     needs: entry.needs,
@@ -179,7 +179,7 @@ impl<T: Tasks> Registry<T> {
             let callee = if are_fixed(&inputs) {
                 Callee::own(read_fixed(&inputs, read)?)
             } else {
-                Callee::bound(bind(Own::<T>(PhantomData), inputs, needs, read)?)
+                Callee::boxed(bind(Own::<T>(PhantomData), inputs, needs, read)?)
             };
             Ok(Prepared { callee, needs, identity: Identity { binding: task, live } })
         }

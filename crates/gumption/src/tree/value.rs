@@ -96,6 +96,7 @@ impl Value {
     }
 
     /// The number, if it is one of either kind.
+    #[inline]
     pub fn as_number(&self) -> Option<f64> {
         match *self {
             Self::Int(int) => Some(int as f64),

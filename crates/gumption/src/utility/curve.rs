@@ -85,20 +85,33 @@ impl Curve {
 
     /// The score for an input, which is first clamped to 0 to 1. NaN stays NaN.
     pub fn at(&self, input: f64) -> f64 {
+        self.between(self.ends(), input)
+    }
+
+    /// For an S-shaped curve, its values at 0 and 1 before it is stretched to fit.
+    pub(crate) fn ends(&self) -> [f64; 2] {
+        match *self {
+            Self::Logistic { steepness, midpoint } | Self::Logit { steepness, midpoint } => {
+                [0.0, 1.0].map(|x| sigmoid(steepness * (x - midpoint)))
+            }
+            _ => [0.0, 1.0],
+        }
+    }
+
+    /// [`at`](Self::at), given its [`ends`](Self::ends).
+    #[inline(always)]
+    pub(crate) fn between(&self, [low, high]: [f64; 2], input: f64) -> f64 {
         if input.is_nan() {
             return input;
         }
         let x = input.clamp(0.0, 1.0);
         let y = match *self {
             Self::Linear => x,
+            Self::Polynomial { exponent: 2.0 } => x * x,
             Self::Polynomial { exponent } => libm::pow(x, exponent),
-            Self::Logistic { steepness, midpoint } => {
-                let [low, at, high] = [0.0, x, 1.0].map(|x| sigmoid(steepness * (x - midpoint)));
-                (at - low) / (high - low)
-            }
+            Self::Logistic { steepness, midpoint } => (sigmoid(steepness * (x - midpoint)) - low) / (high - low),
             Self::Logit { .. } if x == 0.0 || x == 1.0 => x,
             Self::Logit { steepness, midpoint } => {
-                let [low, high] = [0.0, 1.0].map(|x| sigmoid(steepness * (x - midpoint)));
                 let p = low + x * (high - low);
                 midpoint + libm::log(p / (1.0 - p)) / steepness
             }

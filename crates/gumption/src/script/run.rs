@@ -1,0 +1,118 @@
+//! The stack machine.
+
+use core::mem::{ManuallyDrop, forget, replace};
+
+use super::{DEEPEST, Instruction, Mishap, Script, Slots};
+use crate::tree::{Sort, Value};
+
+const SPARE: Value = Value::Bool(true);
+
+impl Script {
+    /// The expression's value; `true` for assignments. Only joining text allocates.
+    pub(crate) fn run(&self, slots: &mut impl Slots) -> Result<Value, Mishap> {
+        match self.height {
+            0..=3 => self.run_within::<3>(slots),
+            4..=8 => self.run_within::<8>(slots),
+            // Each level holds at most the earlier arguments of a call.
+            _ => self.run_within::<{ 3 * DEEPEST }>(slots),
+        }
+    }
+
+    pub(crate) fn test(&self, slots: &mut impl Slots) -> Result<bool, Mishap> {
+        self.with_value(slots, truth)
+    }
+
+    /// What `read` makes of its value. The shapes that most scripts have need no stack and no copies.
+    #[inline(always)]
+    pub(crate) fn with_value<V>(
+        &self,
+        slots: &mut impl Slots,
+        read: impl FnOnce(&Value) -> Result<V, Mishap>,
+    ) -> Result<V, Mishap> {
+        use Instruction::{Apply, Load, Push};
+
+        let load = |slot| slots.load(slot).ok_or(Mishap::Unset(slot));
+        let value = match *self.code {
+            [Load(slot)] => return read(load(slot)?),
+            [Load(slot), Apply(operator)] => operator.apply(core::slice::from_ref(load(slot)?))?,
+            [Load(slot), Push(ref constant), Apply(operator)] if operator.arity() == 2 => {
+                operator.apply_to_pair(load(slot)?, constant)?
+            }
+            _ => self.run(slots)?,
+        };
+        let result = read(&value);
+        discard(value);
+        result
+    }
+
+    fn run_within<const N: usize>(&self, slots: &mut impl Slots) -> Result<Value, Mishap> {
+        let mut stack = ManuallyDrop::new([SPARE; N]);
+        let result = self.run_on(&mut *stack, slots);
+        stack.iter_mut().for_each(|value| discard(replace(value, SPARE)));
+        result
+    }
+
+    #[inline(always)]
+    fn run_on(&self, stack: &mut [Value], slots: &mut impl Slots) -> Result<Value, Mishap> {
+        let (mut height, mut at) = (0, 0);
+        while let Some(instruction) = self.code.get(at) {
+            at += 1;
+            let pushed = match *instruction {
+                Instruction::Push(ref value) => value.clone(),
+                Instruction::Load(slot) => slots.load(slot).ok_or(Mishap::Unset(slot))?.clone(),
+                Instruction::Has(slot) => slots.load(slot).is_some().into(),
+                Instruction::Apply(operator) => {
+                    height -= operator.arity();
+                    operator.apply(&stack[height..][..operator.arity()])?
+                }
+                Instruction::ApplyLoosely(operator) => {
+                    height -= operator.arity();
+                    operator.apply_loosely(&stack[height..][..operator.arity()])?
+                }
+                Instruction::Link(operator, target) => {
+                    height -= 2;
+                    if truth(&operator.apply_loosely(&stack[height..][..2])?)? {
+                        stack[height + 1].clone()
+                    } else {
+                        at = target;
+                        false.into()
+                    }
+                }
+                Instruction::Store(slot) => {
+                    height -= 1;
+                    slots.store(slot, Some(replace(&mut stack[height], SPARE)))?;
+                    continue;
+                }
+                Instruction::Clear(slot) => {
+                    slots.store(slot, None)?;
+                    continue;
+                }
+                Instruction::Unless(target) => {
+                    height -= 1;
+                    at = if truth(&stack[height])? { at } else { target };
+                    continue;
+                }
+                Instruction::Jump(target) => {
+                    at = target;
+                    continue;
+                }
+            };
+            discard(replace(&mut stack[height], pushed));
+            height += 1;
+        }
+        Ok(replace(&mut stack[0], SPARE))
+    }
+}
+
+#[inline]
+fn truth(value: &Value) -> Result<bool, Mishap> {
+    if let Value::Bool(truth) = *value { Ok(truth) } else { Err(Mishap::unexpected(value, Sort::Bool)) }
+}
+
+/// A drop that makes no call for the values which own nothing. `Value`'s own is recursive, so it is never inlined.
+#[inline(always)]
+fn discard(value: Value) {
+    if matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Duration(_) | Value::Entity(_)) {
+        forget(value);
+    }
+}
