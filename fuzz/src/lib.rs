@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Behavior, Format, Linter, Manifest, Plain, Tree};
+use gumption::{Behavior, Format, Manifest, Plain, Tree, lint::Linter};
 use libfuzzer_sys::Corpus;
 
 /// [`exercise`], for a file that opens with `mark`. Any other would only reach another target's reader.
@@ -22,9 +22,9 @@ pub fn exercise(tree: &Tree, manifest: Option<&Manifest>) {
     }
     assert!(Linter::new().review(tree).diagnostics().iter().all(|found| !found.to_string().is_empty()));
     for format in [Format::Bt, Format::Postfix, Format::Bytecode, Format::Behavior3] {
-        let Ok(bytes) = tree.write(format) else { continue };
+        let Ok(bytes) = tree.to_bytes(format) else { continue };
         let copy = Tree::read("copy", &bytes);
-        let again = copy.write(format).unwrap_or_else(|error| panic!("{format:?}: {error}"));
+        let again = copy.to_bytes(format).unwrap_or_else(|error| panic!("{format:?}: {error}"));
         assert_eq!(copy.nodes().count(), tree.nodes().count(), "{format:?}");
         assert_eq!(Tree::read("again", &again).to_string(), copy.to_string(), "{format:?}");
         // Behavior3's node ids mean nothing, and may differ.

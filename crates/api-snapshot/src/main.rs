@@ -11,7 +11,7 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const LIBRARIES: [&str; 1] = ["gumption"];
+const LIBRARIES: [&str; 2] = ["gumption", "bevy_gumption"];
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let (root, writes) =

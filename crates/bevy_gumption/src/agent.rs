@@ -8,7 +8,7 @@ use bevy_ecs::{
     entity::{ComponentCloneCtx, SourceComponent},
     prelude::*,
 };
-use gumption::{Behavior, FromValue, KeyError, SharedBoard, Status, Value};
+use gumption::{Behavior, FromValue, KeyError, SharedBlackboard, Status, Value};
 
 use crate::{actor::Actor, asset::TreeAsset};
 
@@ -32,7 +32,7 @@ pub struct Agent<T: Actor> {
 #[derive(Default)]
 struct Early {
     seed: Option<u64>,
-    shared: Option<SharedBoard>,
+    shared: Option<SharedBlackboard>,
     keys: BTreeMap<String, Value>,
     signals: BTreeSet<String>,
 }
@@ -80,14 +80,14 @@ impl<T: Actor> Agent<T> {
     /// Before the agent has started that cannot be known, and the error is logged when it does.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), KeyError> {
         match &mut self.inner {
-            Some(inner) => inner.board().set(key, value)?,
+            Some(inner) => inner.blackboard().set(key, value)?,
             None => _ = self.early().keys.insert(key.into(), value.into()),
         }
         Ok(())
     }
 
     /// Puts the keys that its tree declares `shared` on this board, which other agents may have too.
-    pub fn share(&mut self, board: &SharedBoard) {
+    pub fn share(&mut self, board: &SharedBlackboard) {
         match &mut self.inner {
             Some(inner) => inner.share(board),
             None => self.early().shared = Some(board.clone()),

@@ -27,5 +27,5 @@ pub(crate) fn file(format: &str, shape: &str, nodes: usize) -> Vec<u8> {
         "behavior3" => Format::Behavior3,
         _ => return xml.into(),
     };
-    Tree::parse(&xml).and_then(|tree| tree.write(format)).expect("every format has these nodes")
+    Tree::parse(&xml).and_then(|tree| tree.to_bytes(format)).expect("every format has these nodes")
 }

@@ -135,10 +135,10 @@ typedef struct GumptionCrowd {
 } GumptionCrowd;
 
 /// The keys that several agents have in common.
-typedef struct GumptionSharedBoard {
+typedef struct GumptionSharedBlackboard {
     /// Zero if null.
     uint64_t id;
-} GumptionSharedBoard;
+} GumptionSharedBlackboard;
 
 /// The choice rule of the `utility` node, with no tree.
 typedef struct GumptionSelector {
@@ -301,7 +301,7 @@ GumptionResult gumption_tree_set_main(GumptionTree tree, const char *name);
 GumptionResult gumption_tree_resolve(GumptionTree tree, const char *name, GumptionValue value);
 
 /// Fills a buffer with the bytes of a file that reads back as this tree. No zero is added.
-GumptionResult gumption_tree_write(GumptionTree tree,
+GumptionResult gumption_tree_to_bytes(GumptionTree tree,
                                    GumptionFormat format,
                                    void *buffer,
                                    size_t capacity,
@@ -587,7 +587,7 @@ GumptionResult gumption_registry_bind_composite(GumptionRegistry registry,
 GumptionResult gumption_registry_unbind(GumptionRegistry registry, const char *name);
 
 /// Writes the list of its tasks that `gumption check --tasks` and the editor read.
-GumptionResult gumption_registry_save_manifest(GumptionRegistry registry, const char *path);
+GumptionResult gumption_registry_write_manifest(GumptionRegistry registry, const char *path);
 
 // ---------------------------------------------------------------------------------------------------------------------
 // Behaviors
@@ -812,19 +812,19 @@ GumptionResult gumption_agent_set(GumptionAgent agent, const char *key, Gumption
 /// Puts the keys that an agent's tree declares `shared` on this board.
 ///
 /// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
-GumptionResult gumption_agent_share(GumptionAgent agent, GumptionSharedBoard board);
+GumptionResult gumption_agent_share(GumptionAgent agent, GumptionSharedBlackboard board);
 
 /// Makes an empty board. Keys go by name, so agents of different behaviors can share it.
-GumptionResult gumption_shared_board_create(GumptionSharedBoard *board);
+GumptionResult gumption_shared_blackboard_create(GumptionSharedBlackboard *board);
 
 /// Destroys the handle. Agents that share the board go on sharing it.
-GumptionResult gumption_shared_board_destroy(GumptionSharedBoard board);
+GumptionResult gumption_shared_blackboard_destroy(GumptionSharedBlackboard board);
 
 /// Gives a key's value, which is none if it has none. Text is lent.
-GumptionResult gumption_shared_board_get(GumptionSharedBoard board, const char *key, GumptionValue *value);
+GumptionResult gumption_shared_blackboard_get(GumptionSharedBlackboard board, const char *key, GumptionValue *value);
 
 /// Writes a key, or with none clears it. An agent whose tree declares it with another type sees no value.
-GumptionResult gumption_shared_board_set(GumptionSharedBoard board, const char *key, GumptionValue value);
+GumptionResult gumption_shared_blackboard_set(GumptionSharedBlackboard board, const char *key, GumptionValue value);
 
 // ---------------------------------------------------------------------------------------------------------------------
 // Crowds
@@ -999,10 +999,10 @@ GumptionResult gumption_selector_load(GumptionSelector selector,
                                       GumptionCarryover *carryover);
 
 /// Saves a shared board's keys.
-GumptionResult gumption_shared_board_save(GumptionSharedBoard board, GumptionSave *save);
+GumptionResult gumption_shared_blackboard_save(GumptionSharedBlackboard board, GumptionSave *save);
 
 /// Gives a board the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
-GumptionResult gumption_shared_board_load(GumptionSharedBoard board,
+GumptionResult gumption_shared_blackboard_load(GumptionSharedBlackboard board,
                                           GumptionSave save,
                                           GumptionCarryover *carryover);
 

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use gumption::{Activity, Agent, Behavior, Board, Call, Crowd, Handle, KeyError};
+use gumption::{Activity, Agent, Behavior, Blackboard, Call, Crowd, Handle, KeyError};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
@@ -153,8 +153,8 @@ fn in_use(noun: &str, is_its_call: impl Fn(&GumptionCall) -> bool) -> Failure {
     reentry.unwrap_or_else(|| GUMPTION_ERROR_BUSY.because(format_args!("another thread is using the {noun}")))
 }
 
-pub(crate) fn board_of<'a>(call: &'a mut Call<'_>) -> Result<Board<'a>> {
-    call.board()
+pub(crate) fn board_of<'a>(call: &'a mut Call<'_>) -> Result<Blackboard<'a>> {
+    call.blackboard()
         .ok_or_else(|| GUMPTION_ERROR_WRONG_CALLBACK.because("only an instant or an action's tick can write keys"))
 }
 

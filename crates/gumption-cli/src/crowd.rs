@@ -113,7 +113,7 @@ impl Trial<'_> {
             if !self.keys.is_empty()
                 && let Some((mut agent, ())) = crowd.get_mut(handle)
             {
-                datum::write_all(self.keys, &mut agent.board())?;
+                datum::write_all(self.keys, &mut agent.blackboard())?;
             }
         }
         Ok(crowd)

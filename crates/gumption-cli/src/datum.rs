@@ -1,6 +1,6 @@
 //! Blackboard values as a scenario or the command line gives them.
 
-use gumption::{Board, EntityId, KeyError, Value};
+use gumption::{Blackboard, EntityId, KeyError, Value};
 
 use crate::error::Error;
 
@@ -36,7 +36,7 @@ impl Datum {
     }
 
     /// Writes the first reading that the key can hold.
-    pub(crate) fn write(&self, board: &mut Board<'_>, key: &str) -> Result<(), KeyError> {
+    pub(crate) fn write(&self, board: &mut Blackboard<'_>, key: &str) -> Result<(), KeyError> {
         self.write_with(|value| match value {
             Some(value) => board.set(key, value),
             None => board.clear(key),
@@ -64,7 +64,7 @@ impl Datum {
     }
 }
 
-pub(crate) fn write_all(keys: &[(String, Datum)], board: &mut Board<'_>) -> Result<(), Error> {
+pub(crate) fn write_all(keys: &[(String, Datum)], board: &mut Blackboard<'_>) -> Result<(), Error> {
     keys.iter().try_for_each(|(key, datum)| datum.write(board, key)).map_err(|error| Error::new(error.to_string()))
 }
 

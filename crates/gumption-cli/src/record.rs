@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use gumption::{
-    Activity, Agent, Event, EventKind, Input, Kind, NodeId, Options, Plain, Replay, ReplayedTick, Status, Trace, Value,
+    Activity, Agent, Event, EventKind, Kind, NodeId, Options, Plain, Status, Trace, Value,
+    record::{Input, Replay, ReplayedTick},
 };
 
 use crate::error::Result;

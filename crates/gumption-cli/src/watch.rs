@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use gumption::{Recorder, Recording, Statistics, Trace};
+use gumption::{
+    Statistics, Trace,
+    record::{Recorder, Recording},
+};
 
 use crate::{
     error::{Error, Result},

@@ -1,5 +1,7 @@
 //! The small games behind `gumption demo`. They use only gumption's public API, and their AI is in `trees/`.
 //!
+//! **This crate has no stable API.** It is a part of the `gumption` program.
+//!
 //! A [`Game`] is a simulation that knows no screen, and ticks its agents through an [`Observer`].
 //! [`narrate`] prints its story. With a [`View`] it can be [played](play) in the terminal.
 

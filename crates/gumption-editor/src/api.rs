@@ -142,7 +142,7 @@ impl Api {
     }
 
     fn write(&self, Write { path, mut over, replace, contents }: Write) -> Result<String> {
-        let export = |draft: Draft, format| Ok::<_, Error>(draft.read(&self.folder)?.tree.write(format)?);
+        let export = |draft: Draft, format| Ok::<_, Error>(draft.read(&self.folder)?.tree.to_bytes(format)?);
         let (endings, kind, bytes): (&[&str], _, _) = match contents {
             Contents::Bt { text, encoding } => (&["bt"], Content::Tree, encoding.encode(&text)),
             Contents::Behavior3 { draft } => (&["json", "b3"], Content::Tree, export(draft, Format::Behavior3)?),

@@ -80,7 +80,7 @@ pub(crate) fn open(folder: &Folder, path: &Path) -> Result<Opened> {
     {
         return Ok(Opened { text, version, encoding, ..Opened::default() });
     }
-    let losses = match tree.write(Format::Bt).and_then(|_| tree.check(None)) {
+    let losses = match tree.to_bytes(Format::Bt).and_then(|_| tree.check(None)) {
         Ok(warnings) => warnings.iter().map(error::sentence).collect(),
         Err(error) if is_readable => error.diagnostics().iter().map(error::sentence).collect(),
         Err(error) => return Err(Error::new(format!("cannot open {}\n{}", path.display(), Error::from(error)))),

@@ -1,5 +1,7 @@
 //! The server and the page behind `gumption edit`.
 //!
+//! **This crate has no stable API.** It is a part of the `gumption` program.
+//!
 //! The page holds the one document, which is `.bt` text. The server reads and writes files, turns text into a
 //! picture with its problems, runs trials on the real engine, and replays what a game or a file has recorded.
 

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use gumption::{Builtin, Curve, Diagnostic, Kind, Linter, Manifest, Node, Subtree, Value};
+use gumption::{Builtin, Diagnostic, Kind, Manifest, Node, Subtree, Value, lint::Linter, utility::Curve};
 use gumption_picture::{Card, Item, Part};
 use serde::{Deserialize, Serialize};
 

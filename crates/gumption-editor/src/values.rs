@@ -1,6 +1,6 @@
 //! Values as a user types them, and as a scenario spells them.
 
-use gumption::{Board, EntityId, Value};
+use gumption::{Blackboard, EntityId, Value};
 use serde_json::json;
 
 use crate::error::{Error, Result};
@@ -38,7 +38,7 @@ pub(crate) fn list(text: &str) -> Vec<Value> {
 }
 
 /// Writes the first reading that the key can hold, and returns it as JSON.
-pub(crate) fn write(board: &mut Board<'_>, key: &str, text: &str) -> Result<serde_json::Value> {
+pub(crate) fn write(board: &mut Blackboard<'_>, key: &str, text: &str) -> Result<serde_json::Value> {
     let written = if text.trim().is_empty() {
         board.clear(key).map(|()| json!(null))
     } else {

@@ -246,7 +246,7 @@ fn field(setting: &str) -> Ident {
 fn arguments(method: &Method) -> impl Iterator<Item = TokenStream> {
     method.parameters.iter().map(|parameter| match parameter {
         Parameter::Tick => quote!(tick),
-        Parameter::Board => quote!(&mut memory.board()),
+        Parameter::Blackboard => quote!(&mut memory.blackboard()),
         Parameter::Question => quote!(question),
         Parameter::Co => quote!(co),
         Parameter::Index => quote!(index),

@@ -15,7 +15,7 @@ use quote::quote;
 /// | is `async` and takes `Co<Self>` in place of `self` | an action that is a coroutine | `name` |
 /// | takes `&Question` | a composite or decorator | `name`, with children |
 /// | else takes `&mut Tick` or a state, or returns `Status` or `Progress` | an action | `name` |
-/// | else takes `&mut self` or `&mut Board` | an instant | `name!` |
+/// | else takes `&mut self` or `&mut Blackboard` | an instant | `name!` |
 /// | else returns `f32` or `f64` | a scorer | `consider name` |
 /// | else | a condition | `name?` |
 ///

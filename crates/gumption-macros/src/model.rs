@@ -40,7 +40,7 @@ pub(crate) struct Method {
 #[derive(Clone)]
 pub(crate) enum Parameter {
     Tick,
-    Board,
+    Blackboard,
     Question,
     Co,
     /// The index of the target that is asked for.
@@ -142,7 +142,7 @@ fn infer_kind(function: &ImplItemFn, method: &Method) -> Kind {
         Kind::Composite
     } else if may_run || method.is_async || method.takes(&Parameter::Tick) || method.state().is_some() {
         Kind::Action
-    } else if method.takes(&Parameter::Board)
+    } else if method.takes(&Parameter::Blackboard)
         || function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some())
     {
         Kind::Instant
@@ -164,9 +164,9 @@ fn check_parameters(kind: Kind, method: &mut Method) -> std::result::Result<(), 
     if method.is_async && (has_state || method.takes(&Parameter::Tick)) {
         return Err("a coroutine keeps its state in its locals, and has its `Co` in place of a `Tick`");
     }
-    if kind != Kind::Instant && method.takes(&Parameter::Board) {
+    if kind != Kind::Instant && method.takes(&Parameter::Blackboard) {
         return Err(
-            "only an instant takes a `Board`; an action has `tick.board()`, and any task can take keys as settings",
+            "only an instant takes a `Blackboard`; an action has `tick.blackboard()`, and any task can take keys as settings",
         );
     }
     if (kind == Kind::Composite) != method.takes(&Parameter::Question) {
@@ -257,7 +257,7 @@ fn parameter(input: &mut PatType) -> Result<Parameter> {
     let string: Type = parse_quote!(::gumption::__private::Arc<str>);
     let (owned, passing) = match ungrouped(&input.ty) {
         co if names(co, &["Co"]) => return Ok(Parameter::Co),
-        Type::Reference(reference) if names(&reference.elem, &["Board"]) => return Ok(Parameter::Board),
+        Type::Reference(reference) if names(&reference.elem, &["Blackboard"]) => return Ok(Parameter::Blackboard),
         Type::Reference(reference) if names(&reference.elem, &["Question"]) => return Ok(Parameter::Question),
         Type::Reference(reference) if reference.mutability.is_some() || names(&reference.elem, &["Tick"]) => {
             if let Some(default) = default {

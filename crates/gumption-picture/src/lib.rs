@@ -1,4 +1,6 @@
 //! What a picture of a tree says about each node, and where it puts it. `gumption draw` and the editor share it.
+//!
+//! **This crate has no stable API.** It is a part of the `gumption` program.
 
 mod card;
 mod layout;

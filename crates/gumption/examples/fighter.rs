@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Selector, SelectorError};
+use gumption::utility::{Selector, SelectorError};
 
 #[derive(Debug)]
 struct Fighter {

@@ -3,7 +3,7 @@ use core::{fmt, time::Duration};
 
 use crate::{
     Behavior, Fault, Options, Place, Status, Trace,
-    board::{Board, SharedBoard},
+    blackboard::{Blackboard, SharedBlackboard},
     carryover::{Carryover, Tally},
     link::{Badge, Line, Seat},
     machine::{Activity, Core, Engine, Pause, Row, Snag},
@@ -177,14 +177,14 @@ impl<T: Tasks> Agent<T> {
     }
 
     /// Its blackboard.
-    pub fn board(&mut self) -> Board<'_> {
+    pub fn blackboard(&mut self) -> Blackboard<'_> {
         self.parts().1.into_board()
     }
 
     /// Puts the keys that its tree declares `shared` on this board, which other agents may have too.
     ///
     /// What it writes there is seen by others once its tick is over.
-    pub fn share(&mut self, board: &SharedBoard) {
+    pub fn share(&mut self, board: &SharedBlackboard) {
         self.parts().1.share(board);
     }
 

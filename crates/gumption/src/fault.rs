@@ -3,7 +3,7 @@ use core::fmt;
 
 use crate::{
     Place,
-    board::KeyTable,
+    blackboard::KeyTable,
     diagnostic::Position,
     script::Mishap,
     tree::{Node, NodeId, Tree, spelling::Quoted},

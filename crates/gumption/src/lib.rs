@@ -39,6 +39,27 @@
 //! # Ok::<(), gumption::Error>(())
 //! ```
 //!
+//! # Where to look
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | Write tasks | [`#[tasks]`](macro@tasks), [`Tick`], [`Progress`]; for `async` ones, `Co` |
+//! | Bind tasks at run time, or for a script | [`Registry`] |
+//! | Read, build or change a tree | [`Tree`], [`Branch`], [`Node`] |
+//! | Run agents | [`Behavior`], [`Agent`], [`Crowd`], [`Activity`] |
+//! | Hand them data | [`Blackboard`], [`SharedBlackboard`], [`Value`] |
+//! | Choose by utility with no tree | [`utility`] |
+//! | Share out a colony's work | [`jobs`] |
+//! | Save, roll back and reload | `Save`, [`Agent::clone_from`], [`Behavior::reload`] |
+//! | See why an agent did what it did | `DebugLink`, [`Explainer`], [`Trace`], `record` |
+//! | Find mistakes in a tree | [`lint`], [`Manifest`] |
+//!
+//! # What stays the same
+//!
+//! A program that is written against one release works with every later one, and so do its trees, bytecode, saves and
+//! recordings. That leaves out what is hidden from these pages, the wording of messages, and hashes of state.
+//! [`Tasks`], [`Outcome`], [`Verdict`] and [`Settings`] are not for implementing by hand.
+//!
 //! # Features
 //!
 //! | Feature | Default | What it adds |
@@ -60,7 +81,7 @@ extern crate std;
 
 mod agent;
 mod behavior;
-mod board;
+mod blackboard;
 mod carryover;
 mod check;
 mod codec;
@@ -74,14 +95,14 @@ mod format;
 pub mod jobs;
 mod limits;
 mod link;
-mod lint;
+pub mod lint;
 mod machine;
 mod options;
 mod place;
 mod program;
 mod random;
 #[cfg(feature = "save")]
-mod record;
+pub mod record;
 #[cfg(feature = "save")]
 mod save;
 mod script;
@@ -91,7 +112,7 @@ mod store;
 mod task;
 mod trace;
 mod tree;
-mod utility;
+pub mod utility;
 mod version;
 
 #[cfg(feature = "macros")]
@@ -100,21 +121,18 @@ pub use gumption_macros::tasks;
 #[cfg(feature = "debug")]
 pub use crate::link::DebugLink;
 #[cfg(feature = "save")]
-pub use crate::record::{Difference, Input, Recorder, Recording, Replay, ReplayedTick};
-#[cfg(feature = "save")]
 pub use crate::save::Save;
 pub use crate::{
     agent::Agent,
     behavior::{Behavior, BehaviorBuilder},
-    board::{Board, KeyError, Output, SharedBoard},
+    blackboard::{Blackboard, KeyError, Output, SharedBlackboard},
     carryover::{Carryover, Fate},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
-    diagnostic::{Diagnostic, Error, Lint, Position, Severity},
+    diagnostic::{Diagnostic, Error, Position, Severity},
     explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
     link::Badge,
-    lint::{Linter, Review, Steps},
     machine::Activity,
     options::Options,
     place::Place,
@@ -129,7 +147,6 @@ pub use crate::{
         Branch, Builtin, EntityId, FromValue, Kind, Node, NodeId, Object, SettingSpec, Subtree, TaskKind, Tree, Value,
         ValueType,
     },
-    utility::{Choice, Curve, Selector, SelectorBuilder, SelectorError},
 };
 #[cfg(feature = "std")]
 pub use crate::{
@@ -144,7 +161,7 @@ pub mod __private {
 
     pub use crate::codec::{Probe, Unsaveable};
     #[cfg(feature = "save")]
-    pub use crate::record::{Bookmark, Reel};
+    pub use crate::record::reel::{Bookmark, Reel};
     #[cfg(feature = "std")]
     pub use crate::{file::replace_file, task::Coroutine};
     pub use crate::{

@@ -2,7 +2,7 @@
 
 use std::{alloc::System, time::Duration};
 
-use gumption::{Agent, Behavior, Co, Crowd, Options, Progress, SharedBoard, Status, Tick, Tree};
+use gumption::{Agent, Behavior, Co, Crowd, Options, Progress, SharedBlackboard, Status, Tick, Tree};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -81,7 +81,7 @@ fn allocations(work: impl FnOnce()) -> usize {
 
 /// Ticks from the very first, with a shared board and a signal for every tick.
 fn ticks(body: &str, count: usize) {
-    let (mut agent, board) = (behavior(body).spawn(), SharedBoard::new());
+    let (mut agent, board) = (behavior(body).spawn(), SharedBlackboard::new());
     agent.share(&board);
     let tick = |agent: &mut Agent<Tally>, tally: &mut Tally| {
         agent.signal("hit");
@@ -120,7 +120,7 @@ fn suspension() {
 fn a_reserved_crowd() {
     let behavior =
         behavior("key $name text initial=\"Ada\"\nkey $ours int shared\nparallel\n  two_steps\n  set $ours = 1");
-    let (mut crowd, board, mut tally) = (Crowd::new(&behavior), SharedBoard::new(), Tally(0));
+    let (mut crowd, board, mut tally) = (Crowd::new(&behavior), SharedBlackboard::new(), Tally(0));
     behavior.spawn().share(&board);
     crowd.reserve(3000);
     let allocations = allocations(|| {

@@ -3,7 +3,7 @@
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_gumption::prelude::*;
-use gumption::{Registry, SharedBoard, Tree};
+use gumption::{Registry, SharedBlackboard, Tree};
 
 use crate::game::*;
 
@@ -31,7 +31,7 @@ fn keys_and_signals_wait_for_the_tree() {
 
 #[test]
 fn a_shared_board() {
-    let (mut game, board) = (Game::new(), SharedBoard::new());
+    let (mut game, board) = (Game::new(), SharedBlackboard::new());
     let guard = game.guard("tree t\n  key $pace float shared\n  patrol $pace");
     game.agent(guard).share(&board);
     for pace in [3.0, 5.0] {

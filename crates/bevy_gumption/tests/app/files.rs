@@ -129,7 +129,7 @@ fn every_format_loads_from_a_file_of_any_name() {
     game.write("t.xml", XML);
     game.write("t.btproj", r#"<root BTCPP_format="4" main_tree_to_execute="t"><include path="t.xml"/></root>"#);
     for (path, format) in [("t.json", Format::Behavior3), ("t.btp", Format::Postfix), ("t.btb", Format::Bytecode)] {
-        game.write(path, tree.write(format).unwrap());
+        game.write(path, tree.to_bytes(format).unwrap());
     }
     for path in ["t.xml", "t.btproj", "t.json", "t.btp", "t.btb"] {
         let guard = game.guard_from(path);

@@ -4,10 +4,10 @@
 
 use std::ffi::c_char;
 
-use gumption::{Board, SharedBoard, Value};
+use gumption::{Blackboard, SharedBlackboard, Value};
 
 use super::{
-    handles::{GumptionAgent, GumptionSharedBoard},
+    handles::{GumptionAgent, GumptionSharedBlackboard},
     results::GumptionResult,
     values::GumptionValue,
 };
@@ -19,7 +19,7 @@ use crate::{
     pool::Pool,
 };
 
-pub(crate) static BOARDS: Pool<SharedBoard> = Pool::new("shared board");
+pub(crate) static BOARDS: Pool<SharedBlackboard> = Pool::new("shared board");
 
 /// Gives a key's value, which is none if it has none. Text is lent.
 ///
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn gumption_agent_get(
             let mut held = agent.hold()?;
             // This brings shared keys up to date. In a crowd it would wake the agent, which a look must not do.
             if let Held::Lone(lease) = &mut held {
-                lease.0.board();
+                lease.0.blackboard();
             }
             find(held.activity().keys(), key)
         })
@@ -56,13 +56,13 @@ pub unsafe extern "C" fn gumption_agent_set(
 ) -> GumptionResult {
     guard(|| {
         let (key, value) = (text(key, "key")?, value.for_key()?);
-        let write = |mut board: Board<'_>| match value.clone() {
+        let write = |mut board: Blackboard<'_>| match value.clone() {
             Some(value) => board.set(key, value).map_err(key_error),
             None => board.clear(key).map_err(key_error),
         };
         agent.in_callback(|call| write(board_of(call)?)).unwrap_or_else(|| {
             let mut held = agent.hold()?;
-            either!(held, |agent| write(agent.board()))
+            either!(held, |agent| write(agent.blackboard()))
         })
     })
 }
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn gumption_agent_set(
 ///
 /// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
 #[unsafe(no_mangle)]
-pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionSharedBoard) -> GumptionResult {
+pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionSharedBlackboard) -> GumptionResult {
     guard(|| {
         let (mut held, board) = (agent.hold()?, BOARDS.cloned(board.id)?);
         either!(held, |agent| agent.share(&board));
@@ -81,20 +81,20 @@ pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionShar
 
 /// Makes an empty board. Keys go by name, so agents of different behaviors can share it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_shared_board_create(board: *mut GumptionSharedBoard) -> GumptionResult {
-    give(board, "board", || Ok(GumptionSharedBoard { id: BOARDS.insert(SharedBoard::new()) }))
+pub unsafe extern "C" fn gumption_shared_blackboard_create(board: *mut GumptionSharedBlackboard) -> GumptionResult {
+    give(board, "board", || Ok(GumptionSharedBlackboard { id: BOARDS.insert(SharedBlackboard::new()) }))
 }
 
 /// Destroys the handle. Agents that share the board go on sharing it.
 #[unsafe(no_mangle)]
-pub extern "C" fn gumption_shared_board_destroy(board: GumptionSharedBoard) -> GumptionResult {
+pub extern "C" fn gumption_shared_blackboard_destroy(board: GumptionSharedBlackboard) -> GumptionResult {
     guard(|| BOARDS.remove(board.id))
 }
 
 /// Gives a key's value, which is none if it has none. Text is lent.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_shared_board_get(
-    board: GumptionSharedBoard,
+pub unsafe extern "C" fn gumption_shared_blackboard_get(
+    board: GumptionSharedBlackboard,
     key: *const c_char,
     value: *mut GumptionValue,
 ) -> GumptionResult {
@@ -106,8 +106,8 @@ pub unsafe extern "C" fn gumption_shared_board_get(
 
 /// Writes a key, or with none clears it. An agent whose tree declares it with another type sees no value.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_shared_board_set(
-    board: GumptionSharedBoard,
+pub unsafe extern "C" fn gumption_shared_blackboard_set(
+    board: GumptionSharedBlackboard,
     key: *const c_char,
     value: GumptionValue,
 ) -> GumptionResult {

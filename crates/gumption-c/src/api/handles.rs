@@ -43,7 +43,7 @@ pub struct GumptionCrowd {
 /// The keys that several agents have in common.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GumptionSharedBoard {
+pub struct GumptionSharedBlackboard {
     /// Zero if null.
     pub id: u64,
 }

@@ -165,8 +165,8 @@ pub unsafe extern "C" fn gumption_selector_load(
 
 /// Saves a shared board's keys.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_shared_board_save(
-    board: GumptionSharedBoard,
+pub unsafe extern "C" fn gumption_shared_blackboard_save(
+    board: GumptionSharedBlackboard,
     save: *mut GumptionSave,
 ) -> GumptionResult {
     give(save, "save", || keep(BOARDS.cloned(board.id)?.save()))
@@ -174,8 +174,8 @@ pub unsafe extern "C" fn gumption_shared_board_save(
 
 /// Gives a board the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_shared_board_load(
-    board: GumptionSharedBoard,
+pub unsafe extern "C" fn gumption_shared_blackboard_load(
+    board: GumptionSharedBlackboard,
     save: GumptionSave,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {

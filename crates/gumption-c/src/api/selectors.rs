@@ -5,7 +5,7 @@
 
 use std::{ffi::c_char, ptr::null};
 
-use gumption::{Choice, Selector, SelectorError};
+use gumption::utility::{Choice, Selector, SelectorError};
 
 use super::{
     handles::GumptionSelector,

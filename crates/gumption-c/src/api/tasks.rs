@@ -320,12 +320,12 @@ pub unsafe extern "C" fn gumption_registry_unbind(registry: GumptionRegistry, na
 
 /// Writes the list of its tasks that `gumption check --tasks` and the editor read.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_registry_save_manifest(
+pub unsafe extern "C" fn gumption_registry_write_manifest(
     registry: GumptionRegistry,
     path: *const c_char,
 ) -> GumptionResult {
     guard(|| {
         let (manifest, path) = (REGISTRIES.lock(registry.id)?.manifest(), arguments::path(path)?);
-        manifest.save(path).map_err(|cause| refused_file("write", path, cause))
+        manifest.write(path).map_err(|cause| refused_file("write", path, cause))
     })
 }

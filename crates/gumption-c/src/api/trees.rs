@@ -115,7 +115,7 @@ pub enum GumptionFormat {
 
 /// Fills a buffer with the bytes of a file that reads back as this tree. No zero is added.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_tree_write(
+pub unsafe extern "C" fn gumption_tree_to_bytes(
     tree: GumptionTree,
     format: MaybeUninit<GumptionFormat>,
     buffer: *mut c_void,
@@ -129,7 +129,7 @@ pub unsafe extern "C" fn gumption_tree_write(
             GUMPTION_FORMAT_BYTECODE => Format::Bytecode,
             GUMPTION_FORMAT_BEHAVIOR3 => Format::Behavior3,
         };
-        TREES.lock(tree.id)?.tree.write(format).map_err(bad_tree)
+        TREES.lock(tree.id)?.tree.to_bytes(format).map_err(bad_tree)
     })
 }
 

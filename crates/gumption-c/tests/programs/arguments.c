@@ -46,7 +46,7 @@ static void null_and_stale_handles(void) {
     REFUSES(GumptionAgent, "agent", gumption_agent_create(behavior, NULL, &handle), gumption_agent_destroy(handle, NULL));
     REFUSES(GumptionAgent, "agent", gumption_crowd_spawn(crowd, NULL, &handle), gumption_agent_destroy(handle, NULL));
     REFUSES(GumptionCrowd, "crowd", gumption_crowd_create(behavior, NULL, &handle), gumption_crowd_destroy(handle, NULL));
-    REFUSES(GumptionSharedBoard, "board", gumption_shared_board_create(&handle), gumption_shared_board_destroy(handle));
+    REFUSES(GumptionSharedBlackboard, "board", gumption_shared_blackboard_create(&handle), gumption_shared_blackboard_destroy(handle));
     REFUSES(GumptionSelector, "selector", gumption_selector_create(&def, &handle), gumption_selector_destroy(handle));
     REFUSES(GumptionSave, "save", gumption_crowd_save(crowd, &handle), gumption_save_destroy(handle));
 
@@ -142,7 +142,7 @@ static void bad_enums(void) {
 #ifndef __cplusplus
     GumptionTree tree = parsed(WORKER);
     size_t size;
-    FAILS(BAD_ENUM, "4 is not a GumptionFormat", gumption_tree_write(tree, 4, NULL, 0, &size));
+    FAILS(BAD_ENUM, "4 is not a GumptionFormat", gumption_tree_to_bytes(tree, 4, NULL, 0, &size));
     OK(gumption_tree_destroy(tree));
     SAME(gumption_result_name(-1), "unknown");
 #endif

@@ -28,10 +28,10 @@ static void a_tree_built_in_code_runs_and_is_written(void) {
 
     char bytes[512] = {0};
     size_t size;
-    OK(gumption_tree_write(root.tree, GUMPTION_FORMAT_BT, bytes, sizeof bytes, &size));
+    OK(gumption_tree_to_bytes(root.tree, GUMPTION_FORMAT_BT, bytes, sizeof bytes, &size));
     SAME(bytes, "tree main\n  key $n initial=1\n  sequence @top \"All\"\n    check $n > 0\n    run rest span=2s\n"
                 "    work\n\ntree rest span\n  wait $span\n");
-    OK(gumption_tree_write(root.tree, GUMPTION_FORMAT_BYTECODE, bytes, sizeof bytes, &size));
+    OK(gumption_tree_to_bytes(root.tree, GUMPTION_FORMAT_BYTECODE, bytes, sizeof bytes, &size));
     OK(gumption_tree_destroy(root.tree));
 
     GumptionTree tree;
@@ -62,7 +62,7 @@ static void variables_the_entry_and_unbound_tasks(void) {
     GumptionAgent agent = spawned(behavior);
     CHECK(tick(agent, 1) == GUMPTION_RUNNING && tick(agent, 1) == GUMPTION_FAILURE);
 
-    OK(gumption_registry_save_manifest(registry, "tasks.json"));
+    OK(gumption_registry_write_manifest(registry, "tasks.json"));
     FILE *file = fopen("tasks.json", "r");
     CHECK(file && fread(notes, 1, sizeof notes - 1, file) > 0 && fclose(file) == 0 && strstr(notes, "\"work\""));
     OK(gumption_agent_destroy(agent, NULL));

@@ -241,22 +241,22 @@ static void a_budget_suspends_and_a_branch_resets_alone(void) {
 static void agents_share_a_board(void) {
     GumptionBehavior behavior = behavior_of(parsed("tree main\n key $n int shared\n set $n += 1"), new_registry());
     GumptionAgent first = spawned(behavior), second = spawned(behavior);
-    GumptionSharedBoard board;
-    OK(gumption_shared_board_create(&board));
+    GumptionSharedBlackboard board;
+    OK(gumption_shared_blackboard_create(&board));
     OK(gumption_agent_share(first, board));
     OK(gumption_agent_share(second, board));
-    OK(gumption_shared_board_set(board, "n", gumption_int(40)));
+    OK(gumption_shared_blackboard_set(board, "n", gumption_int(40)));
     tick(first, 0), tick(second, 0);
     GumptionValue value;
-    OK(gumption_shared_board_get(board, "n", &value));
+    OK(gumption_shared_blackboard_get(board, "n", &value));
     CHECK(value.as.integer == 42 && get(first, "n").as.integer == 42);
 
     GumptionSave save;
-    OK(gumption_shared_board_save(board, &save));
-    OK(gumption_shared_board_set(board, "n", gumption_none()));
+    OK(gumption_shared_blackboard_save(board, &save));
+    OK(gumption_shared_blackboard_set(board, "n", gumption_none()));
     CHECK(get(first, "n").type == GUMPTION_TYPE_NONE);
-    OK(gumption_shared_board_load(board, save, NULL));
-    OK(gumption_shared_board_destroy(board));
+    OK(gumption_shared_blackboard_load(board, save, NULL));
+    OK(gumption_shared_blackboard_destroy(board));
     CHECK(get(first, "n").as.integer == 42);
     OK(gumption_save_destroy(save));
     OK(gumption_agent_destroy(first, NULL));

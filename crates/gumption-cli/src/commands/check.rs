@@ -7,7 +7,10 @@ use std::{
 };
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use gumption::{Diagnostic, Lint, Linter, Manifest, Position, Review, Severity, Steps, Tree};
+use gumption::{
+    Diagnostic, Manifest, Position, Severity, Tree,
+    lint::{Lint, Linter, Review, Steps},
+};
 use serde_json::{Value, json};
 
 use crate::{

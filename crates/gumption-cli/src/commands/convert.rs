@@ -53,7 +53,7 @@ impl Convert {
         for warning in tree.check(None)? {
             terminal::tell(format_args!("{warning:#}\n"));
         }
-        let bytes = tree.write(format)?;
+        let bytes = tree.to_bytes(format)?;
         match self.output {
             Some(path) => file::write_result(&path, &self.file, &bytes)?,
             // Not `terminal::output`, which would strip the bytes that look like colours.

@@ -7,7 +7,10 @@ use std::{
     process::ExitCode,
 };
 
-use gumption::{Difference, Input, Recording, Statistics, Tree, Value};
+use gumption::{
+    Statistics, Tree, Value,
+    record::{Difference, Input, Recording},
+};
 
 use crate::{
     error::{Error, Result},
@@ -81,7 +84,7 @@ impl Replay {
         if ticks.is_empty() { Err(Error::new("--from is after --until")) } else { Ok(ticks) }
     }
 
-    fn print(&self, replay: &mut gumption::Replay, ticks: Range<u64>) -> Result<()> {
+    fn print(&self, replay: &mut gumption::record::Replay, ticks: Range<u64>) -> Result<()> {
         replay.seek(ticks.start)?;
         let mut printer = (!self.json).then(|| TracePrinter::start(terminal::output(), replay.tree())).transpose()?;
         let result = ticks.clone().try_for_each(|_| {
@@ -99,7 +102,7 @@ impl Replay {
         Ok(writeln!(terminal::output(), "\n{}", paint(GOOD, verdict))?)
     }
 
-    fn count(&self, replay: &mut gumption::Replay, ticks: Range<u64>) -> Result<()> {
+    fn count(&self, replay: &mut gumption::record::Replay, ticks: Range<u64>) -> Result<()> {
         replay.seek(ticks.start)?;
         let (mut statistics, mut since) = (Statistics::new(), None);
         for tick in ticks {
@@ -138,7 +141,7 @@ impl Replay {
         Ok(ExitCode::FAILURE)
     }
 
-    fn write_scenario(&self, replay: &mut gumption::Replay, ticks: Range<u64>) -> Result<()> {
+    fn write_scenario(&self, replay: &mut gumption::record::Replay, ticks: Range<u64>) -> Result<()> {
         let mut draft = Draft::of(replay, ticks.clone())?;
         if let Some(path) = &self.tree {
             self.edited(path)?;

@@ -9,7 +9,7 @@ use std::{
 };
 
 use clap::{ArgGroup, value_parser};
-use gumption::{Diagnostic, Recorder, Statistics, Tree, Value};
+use gumption::{Diagnostic, Statistics, Tree, Value, record::Recorder};
 
 use crate::{
     crowd::Trial,
@@ -123,7 +123,7 @@ impl Run {
         let stand_ins = StandIns::new(tree, &variables)?;
         let behavior = &stand_ins.behavior;
         let (mut agent, keys) = (behavior.spawn_seeded(seed), &self.setup.keys[..]);
-        datum::write_all(keys, &mut agent.board())?;
+        datum::write_all(keys, &mut agent.blackboard())?;
         warn(behavior.warnings());
         if let Some(notice) = notice(&stand_ins, seed) {
             if self.json { terminal::tell(notice) } else { writeln!(terminal::output(), "{notice}\n")? }

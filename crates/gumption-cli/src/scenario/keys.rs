@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
-use gumption::{Board, EntityId, Output, Value};
+use gumption::{Blackboard, EntityId, Output, Value};
 
 use super::{json::Json, read::variable};
 use crate::{
@@ -32,7 +32,7 @@ impl KeyValue {
             .collect()
     }
 
-    pub(super) fn write(&self, board: &mut Board<'_>) -> Result<()> {
+    pub(super) fn write(&self, board: &mut Blackboard<'_>) -> Result<()> {
         match self.output {
             Some(output) => self.datum.write_with(|value| board.write(output, value)),
             None => self.datum.write(board, &self.key),

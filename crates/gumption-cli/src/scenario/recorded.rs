@@ -7,7 +7,10 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Input, NodeId, Replay, ReplayedTick, Tree, Value};
+use gumption::{
+    NodeId, Tree, Value,
+    record::{Input, Replay, ReplayedTick},
+};
 use serde_json::{Map, Value as Json, json};
 
 use super::{Outcome, Runner, Scenario, answer::FOREVER, outcome::letter};

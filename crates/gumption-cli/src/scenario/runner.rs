@@ -47,7 +47,7 @@ impl Runner {
         if settings.any(|(name, _)| name.is_some_and(|name| name.starts_with("compat."))) {
             scenario.blackboard.retain(|entry| agent.activity().keys().any(|(key, _)| key == entry.key));
         }
-        scenario.blackboard.iter().try_for_each(|entry| entry.write(&mut agent.board()))?;
+        scenario.blackboard.iter().try_for_each(|entry| entry.write(&mut agent.blackboard()))?;
         Ok(Self { agent, scenario, script, tick: 0 })
     }
 
@@ -93,7 +93,7 @@ impl Runner {
 
 /// Makes the writes and sends the signals that come before a tick.
 fn prepare(agent: &mut Agent<Plain<Script>>, scenario: &Scenario, tick: u64) -> Result<()> {
-    scenario.writes.get(&tick).into_iter().flatten().try_for_each(|entry| entry.write(&mut agent.board()))?;
+    scenario.writes.get(&tick).into_iter().flatten().try_for_each(|entry| entry.write(&mut agent.blackboard()))?;
     for (name, location) in scenario.signals.get(&tick).into_iter().flatten() {
         if !agent.signal(name) {
             let heard = agent.behavior().tree().nodes().filter(|node| node.kind() == Kind::On).map(|node| node.name());

@@ -5,7 +5,7 @@ use std::{
     mem::take,
 };
 
-use gumption::{Behavior, Board, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value};
+use gumption::{Behavior, Blackboard, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value};
 
 use super::{Answer, Cycle, Scenario};
 use crate::{
@@ -79,7 +79,7 @@ impl Script {
     }
 
     /// Takes the task's next answer, and makes its writes.
-    fn result(&mut self, task: &Task, board: Option<&mut Board<'_>>) -> Answer {
+    fn result(&mut self, task: &Task, board: Option<&mut Blackboard<'_>>) -> Answer {
         let call = self.count_call(task);
         let Some(answers) = self.results.get(&task.name) else {
             self.mistake.get_or_insert_with(|| missing(task, "script", &self.results, "\"S\""));
@@ -94,7 +94,7 @@ impl Script {
     }
 
     fn act(&mut self, task: &Task, tick: &mut Tick<'_>) -> Progress {
-        let answer = self.result(task, Some(&mut tick.board()));
+        let answer = self.result(task, Some(&mut tick.blackboard()));
         if answer.reset {
             tick.request_reset();
         }

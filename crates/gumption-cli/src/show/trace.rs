@@ -9,7 +9,10 @@ use std::{
 };
 
 use anstyle::Style;
-use gumption::{Input, Kind, NodeId, ReplayedTick, Status, Tree};
+use gumption::{
+    Kind, NodeId, Status, Tree,
+    record::{Input, ReplayedTick},
+};
 
 use super::{
     names,

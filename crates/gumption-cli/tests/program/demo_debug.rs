@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::Recording;
+use gumption::record::Recording;
 use gumption_link::{
     Directory,
     message::{Cursor, Run, Search},

@@ -169,7 +169,7 @@ impl Game for Colony {
             let Tile { x, y } = camp.bodies[who].tile;
             agent.describe(|| Badge::new(NAMES[who]).at(x.into(), -f32::from(y)));
             // A tree with no such key has no use for the fire.
-            _ = agent.board().set("fire", FIRE);
+            _ = agent.blackboard().set("fire", FIRE);
             observer.tick(MindId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
         }
         camp.events.extend(jobs.tick(FRAME).into_iter().filter_map(|event| Event::of(event, &mut camp.sites)));

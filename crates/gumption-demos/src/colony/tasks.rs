@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gumption::{
-    Board, EntityId, Options, Output, Status, Tick,
+    Blackboard, EntityId, Options, Output, Status, Tick,
     jobs::{self, JobBoard, Request, Worker},
 };
 
@@ -142,7 +142,7 @@ impl Colonist<'_> {
     }
 
     /// Reserves as much as can be carried in the nearest crate that others have left any in.
-    fn reserve_nearest(&mut self, board: &mut Board, into: Output<Tile>) -> Result<(), &'static str> {
+    fn reserve_nearest(&mut self, board: &mut Blackboard, into: Output<Tile>) -> Result<(), &'static str> {
         let crates = self.camp.crates.iter().filter(|&(tile, &stock)| self.jobs.available(self.id(), tile, stock) > 0);
         let nearest = crates.filter_map(|(&tile, &stock)| Some((self.body().ways.distance(tile)?, tile, stock))).min();
         let (_, tile, stock) = nearest.ok_or("no material")?;

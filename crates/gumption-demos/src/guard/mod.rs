@@ -58,7 +58,7 @@ impl Game for Guard {
         self.clock += FRAME;
         self.yard.move_intruder(FRAME.as_secs_f32());
         // A tree with no such key has no use for the distance.
-        _ = self.agent.board().set("distance", self.yard.distance());
+        _ = self.agent.blackboard().set("distance", self.yard.distance());
         self.agent.describe(|| Badge::new("The guard").at(self.yard.guard.x, -self.yard.guard.y));
         observer.tick(MindId::of(0), &mut self.agent, FRAME, &mut Sentry { yard: &mut self.yard });
         std::mem::take(&mut self.yard.events)

@@ -143,7 +143,7 @@ impl Overworld {
         let Party { name, tile, .. } = &self.world.parties[party];
         leader.agent.describe(|| Badge::new(name).at(tile.x as f32, -(tile.y as f32)));
         // A tree with no such key has no use for it.
-        _ = leader.agent.board().set("fighting", self.world.foes(party).is_some());
+        _ = leader.agent.blackboard().set("fighting", self.world.foes(party).is_some());
         let heroes = &mut Heroes { world: &mut self.world, party };
         if observer.tick(MindId::of(party), &mut leader.agent, Duration::ZERO, heroes) == Status::Running {
             self.choices.count(leader.agent.activity());

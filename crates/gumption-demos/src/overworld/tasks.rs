@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gumption::{Board, EntityId, KeyError, Output, Progress, Tick};
+use gumption::{Blackboard, EntityId, KeyError, Output, Progress, Tick};
 
 use super::{
     event::Deed,
@@ -86,17 +86,17 @@ impl Heroes<'_> {
     }
 
     /// Picks the nearest city.
-    fn pick_city(&mut self, board: &mut Board, into: Output<EntityId>) -> Result<(), KeyError> {
+    fn pick_city(&mut self, board: &mut Blackboard, into: Output<EntityId>) -> Result<(), KeyError> {
         board.write(into, self.nearest_city().inspect(|&city| self.announce(city)))
     }
 
     /// Picks the nearest dungeon that is worth raiding, if there is one.
-    fn pick_dungeon(&mut self, board: &mut Board, into: Output<EntityId>) -> Result<(), KeyError> {
+    fn pick_dungeon(&mut self, board: &mut Blackboard, into: Output<EntityId>) -> Result<(), KeyError> {
         board.write(into, self.prospect(None).inspect(|&dungeon| self.announce(dungeon)))
     }
 
     /// Finds the quickest path to a site.
-    fn plan(&self, board: &mut Board, into: Output<Arc<Path>>, to: EntityId) -> Result<(), KeyError> {
+    fn plan(&self, board: &mut Blackboard, into: Output<Arc<Path>>, to: EntityId) -> Result<(), KeyError> {
         board
             .write(into, self.site(to).and_then(|site| self.world.map.path(self.party().tile, site.tile)).map(Arc::new))
     }

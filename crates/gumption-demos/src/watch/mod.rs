@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Agent, Context, Event, EventKind, Fault, Options, Recorder, Status, Tasks, Trace};
+use gumption::{Agent, Context, Event, EventKind, Fault, Options, Status, Tasks, Trace, record::Recorder};
 
 pub(crate) use notes::{Mark, Notes};
 

@@ -8,7 +8,8 @@ use std::{
 
 use gumption::{
     __private::{Bookmark, Reel},
-    Event, Explainer, Replay, Statistics, Tree,
+    Event, Explainer, Statistics, Tree,
+    record::Replay,
 };
 
 use super::timeline::{Sketch, Timeline};

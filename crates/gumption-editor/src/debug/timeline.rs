@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, ops::Range, sync::Arc};
 
-use gumption::{__private::is_same_tree, Event, EventKind, Kind, Node, Place, Replay, Status, Tree};
+use gumption::{__private::is_same_tree, Event, EventKind, Kind, Node, Place, Status, Tree, record::Replay};
 use serde::Serialize;
 
 use crate::frame;

@@ -132,7 +132,8 @@ impl Trial {
 
         // On a copy, so that a refused write leaves the run as the scenario tells it.
         let mut agent = self.agent.clone();
-        let write = |(key, text): (&String, &String)| Ok((key.clone(), values::write(&mut agent.board(), key, text)?));
+        let write =
+            |(key, text): (&String, &String)| Ok((key.clone(), values::write(&mut agent.blackboard(), key, text)?));
         let writes = step.writes.iter().map(write).collect::<Result<_>>()?;
         let heard = step.signals.into_iter().filter(|name| agent.signal(name)).collect();
 

@@ -2,7 +2,7 @@
 
 use std::{fs, time::Duration};
 
-use gumption::{Agent, Badge, Behavior, DebugLink, Plain, Recording, Registry, Status, Tree};
+use gumption::{Agent, Badge, Behavior, DebugLink, Plain, Registry, Status, Tree, record::Recording};
 use gumption_link::Directory;
 use serde_json::{Value, json};
 

@@ -1,6 +1,9 @@
 use std::{fs, time::Duration};
 
-use gumption::{Behavior, Options, Plain, Recorder, Recording, Registry, Status, Tree};
+use gumption::{
+    Behavior, Options, Plain, Registry, Status, Tree,
+    record::{Recorder, Recording},
+};
 use serde_json::{Value, json};
 
 use crate::client::{Client, NAP};
@@ -31,7 +34,7 @@ fn recording(ticks: u32) -> Recording {
     let mut agent = Behavior::builder(&Tree::parse(PET).unwrap()).registry(&registry).build().unwrap().spawn();
     let mut recorder = Recorder::within(200_000);
     for mut tick in 0..ticks {
-        agent.board().set("meals", i64::from(tick / 100)).unwrap();
+        agent.blackboard().set("meals", i64::from(tick / 100)).unwrap();
         agent.tick_with(Duration::from_secs(1), &mut tick, Options::new().trace(&mut recorder));
     }
     recorder.recording().unwrap()

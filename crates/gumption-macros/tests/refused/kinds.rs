@@ -1,4 +1,4 @@
-use gumption::{Board, Co, Next, Question, Status, Tick};
+use gumption::{Blackboard, Co, Next, Question, Status, Tick};
 
 struct Guard;
 
@@ -13,7 +13,7 @@ impl Guard {
     #[task(condition)]
     async fn awaited(_: Co<Self>) {}
 
-    fn writes(&mut self, _: &mut Board) -> Status {
+    fn writes(&mut self, _: &mut Blackboard) -> Status {
         Status::Running
     }
 
@@ -35,7 +35,7 @@ impl Miner {
     async fn dig(_: Co<Self>) {}
 
     #[abort(dig)]
-    fn stop(&mut self, _: &mut Board) {}
+    fn stop(&mut self, _: &mut Blackboard) {}
 
     #[abort(dig)]
     async fn stop_slowly(_: Co<Self>) {}

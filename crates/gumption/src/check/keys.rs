@@ -7,7 +7,7 @@ use super::{
     settings::{Given, Leeway, is_for_engine},
 };
 use crate::{
-    board::KeyInfo,
+    blackboard::KeyInfo,
     diagnostic::{Diagnostic, Position},
     script::{Name, Names},
     tree::{Kind, Node, SettingSpec, Subtree, Value, ValueType, catalog, tokens},

@@ -37,7 +37,7 @@ use crate::{
 };
 
 impl Tree {
-    /// Checks every subtree, and returns the warnings. A [`Linter`](crate::Linter) also finds faults of meaning.
+    /// Checks every subtree, and returns the warnings. A [`Linter`](crate::lint::Linter) also finds faults of meaning.
     ///
     /// With the game's manifest, tasks are checked too. Without one, what only the game can supply
     /// is no error: tasks, custom nodes, trees in other files. Unresolved variables never are.

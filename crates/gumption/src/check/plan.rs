@@ -4,7 +4,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use crate::{
     Status,
-    board::KeyTable,
+    blackboard::KeyTable,
     script::Script,
     task::Input,
     tree::{NodeId, TaskKind, Value},

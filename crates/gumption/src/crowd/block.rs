@@ -5,7 +5,7 @@ use core::{hint::cold_path, num::NonZeroU32, ops::Range};
 
 use super::{Handle, Member, schedule::Schedule};
 use crate::{
-    board::{Board, KeyRows},
+    blackboard::{Blackboard, KeyRows},
     carryover::Tally,
     link::{Live, Seats},
     machine::{Activity, Core, Engine, Pause, Row},
@@ -122,7 +122,7 @@ impl<T: Tasks, D> Block<T, D> {
 
     /// Writes its agents' shared keys to their boards, in order.
     pub(super) fn send_shared(&mut self) {
-        if let Some(rows) = Board::of(&mut self.store.columns, 0, 0).rows {
+        if let Some(rows) = Blackboard::of(&mut self.store.columns, 0, 0).rows {
             rows.send_all();
         }
     }

@@ -1,11 +1,11 @@
 //! One agent of a crowd, lent to the game.
 
 use alloc::vec::Vec;
-use core::num::NonZeroU32;
+use core::{fmt, num::NonZeroU32};
 
 use crate::{
     Fault, Options, Status, Trace,
-    board::{Board, SharedBoard},
+    blackboard::{Blackboard, SharedBlackboard},
     link::{Badge, Line},
     machine::{Activity, Engine, Pause, Row, Snag},
     task::{Context, Tasks},
@@ -111,12 +111,12 @@ impl<T: Tasks> Member<'_, T> {
     }
 
     /// Its blackboard.
-    pub fn board(&mut self) -> Board<'_> {
-        self.row.board()
+    pub fn blackboard(&mut self) -> Blackboard<'_> {
+        self.row.blackboard()
     }
 
     /// As [`Agent::share`](crate::Agent::share), but what it writes is seen by others once the frame is over.
-    pub fn share(&mut self, board: &SharedBoard) {
+    pub fn share(&mut self, board: &SharedBlackboard) {
         self.row.share(board);
     }
 
@@ -144,6 +144,12 @@ impl<T: Tasks> Member<'_, T> {
     /// What it is doing.
     pub fn activity(&self) -> Activity<'_> {
         self.row.activity(&self.engine.program)
+    }
+}
+
+impl<T: Tasks> fmt::Debug for Member<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Member").field("handle", &self.handle).field("active", &self.activity()).finish()
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::block::BLOCK;
-use crate::board::{BoardWatch, SharedBoard};
+use crate::blackboard::{BoardWatch, SharedBlackboard};
 
 const GROUP: usize = u64::BITS as usize;
 const GROUPS: usize = BLOCK / GROUP;
@@ -51,7 +51,7 @@ impl Schedule {
         (self.intervals.get(slot).copied().filter(|&frames| frames > 1), is_asleep.then(|| self.wake_times[slot]))
     }
 
-    pub(super) fn put_to_sleep(&mut self, slot: usize, until: u64, board: Option<(&SharedBoard, usize)>) {
+    pub(super) fn put_to_sleep(&mut self, slot: usize, until: u64, board: Option<(&SharedBlackboard, usize)>) {
         self.asleep[slot / GROUP] |= 1 << (slot % GROUP);
         self.wake_times[slot] = until;
         self.earliest[slot / GROUP] = self.earliest[slot / GROUP].min(until);

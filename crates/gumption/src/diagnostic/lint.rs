@@ -36,7 +36,7 @@ impl fmt::Display for Severity {
 
 macro_rules! lints {
     ($(#[doc = $summary:literal] $lint:ident $name:literal $severity:ident,)*) => {
-        /// A kind of mistake that a [`Linter`](crate::Linter) finds. It prints as its name, and parses from it.
+        /// A kind of mistake that a [`Linter`](crate::lint::Linter) finds. It prints as its name, and parses from it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Lint {

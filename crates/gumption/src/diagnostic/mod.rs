@@ -95,7 +95,7 @@ impl Diagnostic {
         self.0.severity
     }
 
-    /// The lint by whose name it can be allowed. Only a [`Linter`](crate::Linter)'s diagnostics have one.
+    /// The lint by whose name it can be allowed. Only a [`Linter`](crate::lint::Linter)'s diagnostics have one.
     pub fn lint(&self) -> Option<Lint> {
         self.0.lint
     }

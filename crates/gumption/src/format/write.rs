@@ -8,7 +8,7 @@ use crate::{
     tree::{Node, Subtree, Tree, Value},
 };
 
-/// A format that [`Tree::write`] writes.
+/// A format that [`Tree::to_bytes`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -33,11 +33,11 @@ impl Tree {
     /// ```
     /// use gumption::{Format, Tree};
     ///
-    /// let bytes = Tree::parse("tree nap\n  wait 2s")?.write(Format::Bytecode)?;
+    /// let bytes = Tree::parse("tree nap\n  wait 2s")?.to_bytes(Format::Bytecode)?;
     /// assert_eq!(Tree::read("nap.btb", &bytes).to_string(), "tree nap\n  wait 2s\n");
     /// # Ok::<(), gumption::Error>(())
     /// ```
-    pub fn write(&self, format: Format) -> Result<Vec<u8>, Error> {
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
         self.check(None)?;
         self.has_tree()?;
         Ok(match format {

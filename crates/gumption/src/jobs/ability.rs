@@ -60,7 +60,7 @@ fn fill<T: Tasks>(mut agent: Agent<T>, request: &Request) -> Result<Agent<T>, Bo
     }
     for (key, value) in request.data() {
         if keys(&agent).any(|name| name == key) {
-            agent.board().set(key, value.clone()).map_err(|error| format!("{error}"))?;
+            agent.blackboard().set(key, value.clone()).map_err(|error| format!("{error}"))?;
         }
     }
     Ok(agent)

@@ -15,7 +15,7 @@ use super::{
     lock,
     roster::{Entry, WATCHED},
 };
-use crate::{Recorder, program::Program};
+use crate::{program::Program, record::Recorder};
 
 /// What is kept for a page that falls behind.
 const RECORDED_BYTES: usize = 1 << 20;

@@ -1,6 +1,6 @@
 //! Finds faults of meaning: what a tree that builds will do, and its author probably did not intend.
 //!
-//! Each lint is a pass or two over the [`Model`], and none runs when a behavior is built.
+//! Start at [`Linter`]. No lint runs when a behavior is built.
 
 mod allow;
 mod ends;
@@ -26,9 +26,10 @@ use self::{
     flow::{Flow, Outlook},
     model::Model,
 };
+pub use crate::diagnostic::Lint;
 use crate::{
     check::check_for_lints,
-    diagnostic::{Diagnostic, Lint, Report, Severity},
+    diagnostic::{Diagnostic, Report, Severity},
     task::Manifest,
     tree::Tree,
 };
@@ -36,7 +37,7 @@ use crate::{
 /// Checks a tree as [`Tree::check`] does, and then looks for faults of meaning: the [`Lint`]s.
 ///
 /// ```
-/// use gumption::{Lint, Linter, Tree};
+/// use gumption::{Tree, lint::{Lint, Linter}};
 ///
 /// let tree = Tree::parse("
 /// tree main

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Place,
-    board::KeyRows,
+    blackboard::KeyRows,
     program::{Program, ROOT_LANE},
     store::{FRAMES, KEYS, REMARKS, Remarks, Store},
     tree::Value,

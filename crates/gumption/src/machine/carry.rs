@@ -14,7 +14,7 @@ use super::{
     utility::State,
 };
 use crate::{
-    board::Board,
+    blackboard::Blackboard,
     program::{Code, Kept, Matching, NONE, PARKED_LANE, Program, ROOT_LANE, Utility},
     script::Slots,
     store::{FRAMES, REMARKS, Remarks},
@@ -86,12 +86,12 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     *new.core =
         Core { leaf: Leaf::NONE, pause: Pause(old.core.pause.0 & Pause::LASTING & !Pause::SHARING), ..*old.core };
     let index = old.index;
-    if let Some(shared) = old.board().rows.and_then(|rows| rows.shared_board(index).cloned()) {
+    if let Some(shared) = old.blackboard().rows.and_then(|rows| rows.shared_board(index).cloned()) {
         old.send_shared();
         new.share(&shared);
     }
     // A key that is at its initial value takes the new version's, so that an edit to it tunes running agents.
-    let (keys, board) = (&programs[0].keys, old.board());
+    let (keys, board) = (&programs[0].keys, old.blackboard());
     let is_changed =
         |slot: u32| (slot as usize) < keys.own && board.load(slot) != keys.keys[slot as usize].initial.as_ref();
     let changed: Vec<(u32, u32)> = matching.keys.iter().copied().filter(|&(slot, _)| is_changed(slot)).collect();
@@ -118,7 +118,7 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
 
 /// Copies the values that differ and fit, given the slots to copy from and to.
 pub(crate) fn copy_keys(from: &mut Row<'_>, to: &mut Row<'_>, slots: impl Iterator<Item = (u32, u32)>) {
-    let (from, mut to): (Board<'_>, _) = (from.board(), to.board());
+    let (from, mut to): (Blackboard<'_>, _) = (from.blackboard(), to.blackboard());
     for (from_slot, to_slot) in slots {
         if from.load(from_slot) != to.load(to_slot) {
             // If its type has changed, the key starts anew.

@@ -8,7 +8,7 @@ use super::{
     state::{Core, Pause},
 };
 use crate::{
-    board::{Board, Cell},
+    blackboard::{Blackboard, Cell},
     program::Matching,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells},
 };
@@ -61,7 +61,8 @@ fn cells_of<'s>(side: &'s mut Side<'_>) -> &'s mut Vec<Box<dyn Column>> {
 }
 
 fn carry_keys(old: &mut Side<'_>, new: &mut Side<'_>, matching: &Matching, frame: u32) -> Option<()> {
-    let (from, to) = (Board::of(old.parts.2, old.row, frame).rows?, Board::of(new.parts.2, new.row, frame).rows?);
+    let (from, to) =
+        (Blackboard::of(old.parts.2, old.row, frame).rows?, Blackboard::of(new.parts.2, new.row, frame).rows?);
     let (old_own, new_own, width) = (from.table.own, to.table.own, from.addresses_of(frame).len());
     let new_address = |address: usize| match address.checked_sub(old_own) {
         None => Some(matching.key(address as u32)? as usize),

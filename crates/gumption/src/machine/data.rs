@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::{Flow, Game, Machine, Reply};
 use crate::{
     EventKind, Trace,
-    board::Board,
+    blackboard::Blackboard,
     check::Amount,
     program::{Occasion, Op, Program, Target},
     script::{Mishap, Operator, Slots},
@@ -14,27 +14,31 @@ use crate::{
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
-    pub(super) fn board(&mut self) -> Board<'_> {
-        Board::of(self.columns, self.row, self.frame)
+    pub(super) fn blackboard(&mut self) -> Blackboard<'_> {
+        Blackboard::of(self.columns, self.row, self.frame)
     }
 
     pub(super) fn evaluate(&mut self, script: u32) -> Result<Value, Mishap> {
-        self.program.scripts[script as usize].run(&mut self.board())
+        self.program.scripts[script as usize].run(&mut self.blackboard())
     }
 
     pub(super) fn check(&mut self, op: &Op, script: u32) -> Result<(), Mishap> {
-        let result = self.program.scripts[script as usize].test(&mut self.board())?;
+        let result = self.program.scripts[script as usize].test(&mut self.blackboard())?;
         self.exit(op, result);
         Ok(())
     }
 
     #[inline]
     pub(super) fn amount(&mut self, amount: Amount) -> Result<u64, Mishap> {
-        if let Amount::Fixed(amount) = amount { Ok(amount) } else { amount_of(self.program, amount, &mut self.board()) }
+        if let Amount::Fixed(amount) = amount {
+            Ok(amount)
+        } else {
+            amount_of(self.program, amount, &mut self.blackboard())
+        }
     }
 
     pub(super) fn has(&mut self, key: u32) -> bool {
-        self.board().load(key).is_some()
+        self.blackboard().load(key).is_some()
     }
 
     /// Notes a fault, and fails the op's node.

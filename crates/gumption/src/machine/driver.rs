@@ -43,7 +43,7 @@ impl Drop for Lease<'_> {
 impl<G: Game, R: Trace> Driver<'_, G, R> {
     /// A whole tick, for an agent with something unusual about it.
     pub(super) fn tick(&mut self, clock: u64) -> Status {
-        self.row.board();
+        self.row.blackboard();
         if clock > limits::TIME {
             self.reset(None);
             self.row.core.pause.0 |= Pause::OVERFLOWED;

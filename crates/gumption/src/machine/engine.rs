@@ -81,7 +81,7 @@ impl<T: Tasks> Engine<T> {
         trace: &mut impl Trace,
     ) -> (Status, u32) {
         // The tick will see the shared keys as they are now.
-        row.board();
+        row.blackboard();
         trace.note(Detail::Before { agent: row.activity(&self.program), call: Call::Tick { clock, budget } }.into());
         let game = &mut Forcing { game: Lending { calls: &self.calls, context }, answers };
         let (status, steps) = self.run_on(row.reborrow(), clock, Handover::Start, game, budget, trace);
@@ -98,7 +98,7 @@ impl<T: Tasks> Engine<T> {
         trace: &mut impl Trace,
     ) {
         // Clean-ups may read shared keys.
-        row.board();
+        row.blackboard();
         let (program, game) = (&self.program, &mut Lending { calls: &self.calls, context });
         trace.note(Detail::Before { agent: row.activity(program), call: Call::Reset(node) }.into());
         Driver { program, row: row.reborrow(), game, trace, steps: 0 }.reset(node);

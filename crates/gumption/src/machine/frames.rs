@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Status, Trace,
-    board::Cell,
+    blackboard::Cell,
     program::{Op, Pc, Program, ROOT_LANE, RecursiveCall},
     script::Mishap,
     store::{Column, FRAME_CELLS, FRAMES, FrameCells},
@@ -225,7 +225,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 
     fn arguments(&mut self, call: &RecursiveCall) -> Result<Vec<Cell>, Mishap> {
-        let (program, mut board) = (self.program, self.board());
+        let (program, mut board) = (self.program, self.blackboard());
         let argument = |&script: &u32| match (&program.scripts[script as usize], &board.rows) {
             (script, Some(rows)) if let Some(slot) = script.as_key() => {
                 Ok(Cell::Alias(rows.address(board.row, board.frame, slot)))
@@ -238,7 +238,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     /// A key of the frame that is being taken over lives on in the first parameter that it is passed for.
     fn keep_own_keys(&mut self, call: &RecursiveCall, arguments: &mut [Cell]) {
         let (program, row, frame) = (self.program, self.row, self.frame);
-        let Some(rows) = self.board().rows else { return };
+        let Some(rows) = self.blackboard().rows else { return };
         let (own, parameters) = (rows.addresses_of(frame), &program.routines[call.routine as usize].parameters);
         let mut moved: Vec<(usize, u32)> = Vec::new();
         for (argument, &parameter) in arguments.iter_mut().zip(parameters) {
@@ -256,7 +256,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 
     fn start_keys(&mut self, frame: u32, call: &RecursiveCall, arguments: Vec<Cell>) {
         let (parameters, row) = (&self.program.routines[call.routine as usize].parameters, self.row);
-        if let Some(rows) = self.board().rows {
+        if let Some(rows) = self.blackboard().rows {
             rows.start_frame(row, frame, parameters.iter().copied().zip(arguments));
         }
     }
@@ -264,7 +264,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     pub(super) fn free_frame(&mut self, frame: u32) {
         self.clear_frame_cells(frame);
         let row = self.row;
-        if let Some(rows) = self.board().rows {
+        if let Some(rows) = self.blackboard().rows {
             rows.start_frame(row, frame, core::iter::empty());
         }
         let frames = self.frames();

@@ -8,7 +8,7 @@ use super::{
     state::{Leaf, Pause},
 };
 use crate::{
-    board::{KeyInfo, KeyRows},
+    blackboard::{KeyInfo, KeyRows},
     program::{Code, PARKED_LANE},
     random,
     store::{Column, KEYS},

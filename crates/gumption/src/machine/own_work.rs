@@ -32,12 +32,12 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             Code::Check { script } | Code::Set { script } => self.check(op, script)?,
             Code::Pass { script, key } => {
                 let value = self.evaluate(script)?;
-                self.board().store(key, Some(value))?;
+                self.blackboard().store(key, Some(value))?;
             }
             Code::Switch { script, menu } => self.switch(op, script, menu)?,
             Code::IfHas { key } if self.has(key) => self.pc = pc + 1,
             Code::IfHas { .. } => {}
-            Code::Clear { key } => self.board().store(key, None)?,
+            Code::Clear { key } => self.blackboard().store(key, None)?,
             Code::Has { key } => {
                 let has = self.has(key);
                 self.exit(op, has);

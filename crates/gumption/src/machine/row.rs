@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Fault, Place,
-    board::{Board, SharedBoard},
+    blackboard::{Blackboard, SharedBlackboard},
     program::Program,
     script::{Mishap, Slots},
     store::{Column, REMARKS, Remarks, Store},
@@ -67,29 +67,29 @@ impl<'a> Row<'a> {
         overflowed.then(|| Fault::new(Place { program, site: 0 }, Mishap::TimeOverflow))
     }
 
-    pub(crate) fn board(&mut self) -> Board<'_> {
+    pub(crate) fn blackboard(&mut self) -> Blackboard<'_> {
         self.reborrow().into_board()
     }
 
     /// The blackboard, with its shared keys brought up to date.
-    pub(crate) fn into_board(self) -> Board<'a> {
-        let mut board = Board::of(self.store.map_or(&mut [], |store| &mut store.columns), self.index, 0);
+    pub(crate) fn into_board(self) -> Blackboard<'a> {
+        let mut board = Blackboard::of(self.store.map_or(&mut [], |store| &mut store.columns), self.index, 0);
         if let Some(rows) = &mut board.rows {
             rows.receive(self.index);
         }
         board
     }
 
-    pub(crate) fn share(&mut self, shared: &SharedBoard) {
+    pub(crate) fn share(&mut self, shared: &SharedBlackboard) {
         let index = self.index;
-        if self.board().rows.is_some_and(|rows| rows.share(index, shared)) {
+        if self.blackboard().rows.is_some_and(|rows| rows.share(index, shared)) {
             self.core.pause.0 |= Pause::SHARING;
         }
     }
 
     pub(crate) fn leave_shared_board(&mut self) {
         let index = self.index;
-        if let Some(rows) = self.board().rows {
+        if let Some(rows) = self.blackboard().rows {
             rows.unshare(index);
         }
     }
@@ -98,7 +98,7 @@ impl<'a> Row<'a> {
     #[cold]
     pub(crate) fn send_shared(&mut self) {
         let index = self.index;
-        if let Some(rows) = Board::of(self.columns(), index, 0).rows {
+        if let Some(rows) = Blackboard::of(self.columns(), index, 0).rows {
             rows.send(index);
         }
     }
@@ -122,7 +122,7 @@ impl<'a> Row<'a> {
         self.wake(program, false);
         let Some(&slot) = program.keys.signals.get(name) else { return false };
         self.core.pause.0 |= Pause::SIGNALLED;
-        self.board().store(slot + 1, Some(true.into())).is_ok()
+        self.blackboard().store(slot + 1, Some(true.into())).is_ok()
     }
 
     /// At the start of a tick: the signals that were sent are heard.
@@ -144,7 +144,7 @@ impl<'a> Row<'a> {
 
     fn each_signal(&mut self, program: &Program, mut change: impl FnMut(&mut Option<Value>, &mut Option<Value>)) {
         let (index, is_signalled) = (self.index, self.core.pause.has(Pause::SIGNALLED));
-        let Some(rows) = Board::of(self.columns(), index, 0).rows.filter(|_| is_signalled) else { return };
+        let Some(rows) = Blackboard::of(self.columns(), index, 0).rows.filter(|_| is_signalled) else { return };
         for &slot in program.keys.signals.values() {
             if let [heard, sent, ..] = &mut rows.row_mut(index)[slot as usize..] {
                 change(heard, sent);

@@ -51,7 +51,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     fn adopt(&mut self, utility: &Utility) {
         let trying = self.state(utility).trying;
         let is_retargeted = utility.options[trying as usize - 1].targets.is_some_and(|Targets { each, .. }| {
-            let mut board = self.board();
+            let mut board = self.blackboard();
             board.load(each.best) != board.load(each.chosen) && board.copy(each.best, each.chosen).is_ok()
         });
         State::update(self.words, utility, |state| {
@@ -106,7 +106,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 Ok(input)
             }
             Source::Script(script) => {
-                self.program.scripts[script as usize].with_value(&mut self.board(), number).map(Some)
+                self.program.scripts[script as usize].with_value(&mut self.blackboard(), number).map(Some)
             }
         };
         let value = input.and_then(|input| input.map_or(Ok(0.0), |input| shape(consideration, input)));
@@ -132,7 +132,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let Some(target) = target else { return };
         *self.words(slot) = [weight, weight, index + 1, chosen];
         self.emit(op.site, EventKind::Offered(&target));
-        match self.board().store(each.candidate, Some(target)) {
+        match self.blackboard().store(each.candidate, Some(target)) {
             Ok(()) => self.pc = pc + 1,
             Err(mishap) => self.fault(op.site, mishap),
         }
@@ -142,10 +142,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let Targets { each, slot } = targets(utility, option);
         let score = *self.word(slot);
         // The bits of scores are in the same order as the scores.
-        if score > self.scores(utility)[option as usize] && self.board().copy(each.candidate, each.best).is_ok() {
+        if score > self.scores(utility)[option as usize] && self.blackboard().copy(each.candidate, each.best).is_ok() {
             self.scores(utility)[option as usize] = score;
         }
-        let board = self.board();
+        let board = self.blackboard();
         if board.load(each.candidate) == board.load(each.chosen) {
             *self.word(slot + 3) = score;
         }
@@ -171,7 +171,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.pc = option.start;
 
         if let Some(Targets { each, .. }) = option.targets {
-            let mut board = self.board();
+            let mut board = self.blackboard();
             // Each of these has been in the candidate's slot, which has the key's type.
             _ = staying.map(|_| board.copy(each.chosen, each.best));
             _ = board.copy(each.best, each.into);

@@ -8,7 +8,7 @@ use core::any::TypeId;
 
 use super::{Code, Kept, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Routine, Scope, Site, Watch};
 use crate::{
-    board::KeyRows,
+    blackboard::KeyRows,
     check::{End, Plan, Rule},
     store::{Column, FrameCells, Remarks, Shape},
     task::Needs,

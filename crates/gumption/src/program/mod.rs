@@ -25,7 +25,7 @@ pub(crate) use op::{Code, Occasion, Op, Stage};
 pub use pairing::{is_same_tree, pair_nodes};
 
 use crate::{
-    board::KeyTable,
+    blackboard::KeyTable,
     check::{Amount, Consideration, Each, End},
     script::Script,
     store::Shape,

@@ -1,7 +1,7 @@
 //! Recording an agent in a game, and running it again without one.
 //!
-//! A recording holds only what came from outside the engine: time, tasks' answers and writes. A replay runs the real
-//! engine on [`understudy`] tasks that answer from it, so every trace works on a replay as it does in the game.
+//! A [`Recorder`] keeps only what came from outside the engine: time, tasks' answers and writes. A [`Replay`] runs the
+//! real engine on stand-in tasks that answer from it, so every trace works on a replay as it does in the game.
 
 mod cast;
 mod compare;
@@ -9,7 +9,7 @@ mod entry;
 mod input;
 mod keys;
 mod recorder;
-mod reel;
+pub(crate) mod reel;
 mod replay;
 mod understudy;
 
@@ -22,7 +22,6 @@ pub use self::{
     compare::Difference,
     input::{Input, ReplayedTick},
     recorder::Recorder,
-    reel::{Bookmark, Reel},
     replay::Replay,
 };
 use crate::{diagnostic::Error, file::replace_file, save::refuse};

@@ -31,7 +31,7 @@ const SEGMENTS: usize = 8;
 /// signals and wakes, and also a reload, a rollback or a tick that it was not given. It numbers the ticks from 0.
 ///
 /// ```
-/// # use gumption::*;
+/// # use gumption::{record::*, *};
 /// # use std::time::Duration;
 /// let mut registry = Registry::<Plain<u32>>::new();
 /// registry.bind("hurt").condition(|health| *health < 30);

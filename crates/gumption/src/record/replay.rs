@@ -163,7 +163,7 @@ impl Replay {
         if step.idle > 0 {
             agent.core.skip_to(agent.core.clock.saturating_add(step.idle));
         }
-        prompter.write(&step.writes, &mut agent.board());
+        prompter.write(&step.writes, &mut agent.blackboard());
         step.signals.iter().for_each(|name| _ = agent.signal(name));
         if step.woke {
             agent.wake();

@@ -8,7 +8,7 @@ use super::{
     entry::{Answer, Said, Step, Write},
 };
 use crate::{
-    Board, Next, Outcome, Question, Status, Tasks,
+    Blackboard, Next, Outcome, Question, Status, Tasks,
     save::Tokens,
     script::Slots,
     task::{Bound, Memory, Moment},
@@ -52,7 +52,7 @@ impl Prompter {
         self.misses.is_empty() && self.cursor == self.used.len()
     }
 
-    pub(super) fn write(&mut self, writes: &[Write], board: &mut Board<'_>) {
+    pub(super) fn write(&mut self, writes: &[Write], board: &mut Blackboard<'_>) {
         for (key, datum) in writes {
             let value = datum.as_ref().and_then(|datum| self.tokens.value(datum));
             // An edited tree may lack the key, or give it another type. The game's write would have failed too.
@@ -77,7 +77,7 @@ impl Prompter {
         match index.filter(|_| value.is_some()) {
             Some(index) => {
                 self.used[index] = true;
-                self.write(answers[index].1.writes(), &mut memory.board());
+                self.write(answers[index].1.writes(), &mut memory.blackboard());
                 if is_deed || cast.edit.is_none() {
                     self.cursor = index + 1;
                 }

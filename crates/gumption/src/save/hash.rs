@@ -4,7 +4,7 @@ use std::io;
 
 use super::document::State;
 use crate::{
-    board::Cell,
+    blackboard::Cell,
     codec::Types,
     machine::{Activity, Leaf, Pause},
     program::{Code, PARKED_LANE, WordUse},

@@ -43,7 +43,7 @@ pub(crate) enum Subject {
     Agent = 1,
     Crowd = 2,
     Selector = 3,
-    SharedBoard = 4,
+    SharedBlackboard = 4,
     JobBoard = 5,
     Data = 6,
 }

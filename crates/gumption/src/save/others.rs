@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 
 use super::{Datum, Digest, Reader, Save, StateHasher, Subject, Writer};
-use crate::{Selector, SharedBoard, carryover::Carryover, diagnostic::Error, tree::Value};
+use crate::{SharedBlackboard, carryover::Carryover, diagnostic::Error, tree::Value, utility::Selector};
 
 impl Selector {
     /// Its choice, by name, and how long it has held.
@@ -39,19 +39,19 @@ impl Selector {
 
 type SavedBoard = Vec<(String, Option<Datum>)>;
 
-impl SharedBoard {
+impl SharedBlackboard {
     /// Its keys and their values.
     pub fn save(&self) -> Result<Save, Error> {
         let mut writer = Writer::new();
         let entries = self.entries().into_iter();
         let saved: SavedBoard =
             entries.map(|(key, value)| ((*key).into(), value.map(|value| writer.datum(&value)))).collect();
-        writer.finish(Subject::SharedBoard, saved)
+        writer.finish(Subject::SharedBlackboard, saved)
     }
 
     /// Takes the saved values, in place of all its own. After an error it is as it was.
     pub fn load(&self, save: &Save) -> Result<Carryover, Error> {
-        let ((mut reader, saved), loaded) = (Reader::open::<SavedBoard>(save, Subject::SharedBoard)?, Self::new());
+        let ((mut reader, saved), loaded) = (Reader::open::<SavedBoard>(save, Subject::SharedBlackboard)?, Self::new());
         for (key, datum) in saved {
             let value = datum.map(|datum| reader.value(datum)).transpose();
             let lose = |why| reader.drop(format_args!("the shared `{}`", Value::Key(key.as_str().into())), why);

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::{Save, Subject, document::*, refuse, write::ANSWERS};
 use crate::{
     Place,
-    board::{Board, Cell, KeyRows},
+    blackboard::{Blackboard, Cell, KeyRows},
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
     diagnostic::Error,
@@ -100,7 +100,7 @@ impl Reader {
             let is_a_site = |(site, _): &(u32, String)| (*site as usize) < program.sites.len();
             remarks.failure = saved.reason.filter(is_a_site).map(|(site, reason)| (site, reason.into()));
         }
-        if let Some(rows) = Board::of(columns, index, 0).rows {
+        if let Some(rows) = Blackboard::of(columns, index, 0).rows {
             self.own_keys(program, rows, index, saved.keys);
         }
         saved.calls.map_or(Some(()), |calls| self.calls(program, columns, index, *calls))
@@ -224,7 +224,7 @@ impl Reader {
         let mut records = alloc::vec![Frame::default(); count];
         for (index, (record, mut saved)) in records.iter_mut().zip(saved.frames).enumerate() {
             let keys = saved.as_mut().map(|saved| core::mem::take(&mut saved.keys)).unwrap_or_default();
-            let rows = Board::of(columns, row, 0).rows?;
+            let rows = Blackboard::of(columns, row, 0).rows?;
             let keys = self.frame_keys(program, rows, keys);
             rows.start_frame(row, index as u32 + 1, keys.into_iter());
             let Some(saved) = saved else { continue };

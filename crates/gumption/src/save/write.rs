@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::{Save, Subject, document::*};
 use crate::{
     Fault, Place, Status,
-    board::{Cell, KeyRows},
+    blackboard::{Cell, KeyRows},
     codec::Types,
     diagnostic::Error,
     machine::{Activity, Answer, Frames, Leaf, Pause},

@@ -13,7 +13,7 @@ use super::{
 #[cfg(feature = "std")]
 use super::{Co, coroutine::Coroutine};
 use crate::{
-    board::Board,
+    blackboard::Blackboard,
     tree::{Branch, TaskKind, Value},
 };
 
@@ -99,7 +99,7 @@ impl<'r, T: Tasks> Binding<'r, T> {
     /// Binds the instant `name!`.
     pub fn instant<V: Verdict>(
         self,
-        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Board<'_>) -> V + Send + Sync + 'static,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Blackboard<'_>) -> V + Send + Sync + 'static,
     ) {
         self.with(()).instant(move |context, board, ()| task(context, board));
     }
@@ -179,11 +179,11 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
     /// Binds the instant `name!`.
     pub fn instant<V: Verdict>(
         self,
-        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Board<'_>, &S::Values) -> V + Send + Sync + 'static,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Blackboard<'_>, &S::Values) -> V + Send + Sync + 'static,
     ) {
         let task = Arc::new(task);
         let handler = tests::<T::Family, _, _>(move |values, context, memory| {
-            task(context, &mut memory.board(), values).into_bool(memory)
+            task(context, &mut memory.blackboard(), values).into_bool(memory)
         });
         self.finish(TaskKind::Instant, Needs::of::<(), V>(), S::read, move |_| handler.clone());
     }

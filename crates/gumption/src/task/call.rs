@@ -6,7 +6,7 @@ use core::fmt;
 use super::{Arguments, Memory, Moment, Tick};
 use crate::{
     Place,
-    board::{Board, KeyRows, Output},
+    blackboard::{Blackboard, KeyRows, Output},
     machine::Lanes,
     store::{Column, FRAMES, KEYS},
     tree::{FromValue, SettingSpec, Value, ValueType},
@@ -101,8 +101,8 @@ impl<'a> Call<'a> {
     }
 
     /// The blackboard, if this call may write it: that of an instant, or the tick of an action.
-    pub fn board(&mut self) -> Option<Board<'_>> {
-        matches!(self.role, Role::Instant | Role::Action(_)).then(|| self.tick.board())
+    pub fn blackboard(&mut self) -> Option<Blackboard<'_>> {
+        matches!(self.role, Role::Instant | Role::Action(_)).then(|| self.tick.blackboard())
     }
 
     /// As [`Activity::keys`](crate::Activity::keys).

@@ -207,7 +207,7 @@ impl<F: Family + ?Sized> Bound<F> for Check {
     }
 
     fn test(&self, _: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
-        self.0.test(&mut memory.board()).map_err(|mishap| memory.fault(mishap)) == Ok(true)
+        self.0.test(&mut memory.blackboard()).map_err(|mishap| memory.fault(mishap)) == Ok(true)
     }
 }
 

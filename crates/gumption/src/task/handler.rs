@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::{Arguments, Family, Lent, Memory, Moment, Needs, Next, Question, Tasks, callee::Bound};
 use crate::{
     Status,
-    board::Board,
+    blackboard::Blackboard,
     script::{Mishap, Script, Slots},
     tree::Value,
 };
@@ -56,7 +56,7 @@ pub(crate) struct LiveInput {
 }
 
 impl LiveInput {
-    fn read(&self, board: &mut Board<'_>) -> Result<Option<Value>, Mishap> {
+    fn read(&self, board: &mut Blackboard<'_>) -> Result<Option<Value>, Mishap> {
         match (self.script.as_key().map(|slot| board.load(slot)), &self.fallback) {
             (Some(None), Some(fallback)) => Ok(fallback.clone()),
             (Some(Some(value)), _) => board.fit_setting(self.setting, value, self.is_loose).map(Some),
@@ -166,16 +166,16 @@ impl<H, A, R: Fn(&mut Arguments<'_>) -> Option<A>> Live<H, R, A> {
 
     /// The settings as they are now. If there is a fault, there are none.
     fn current(&self, memory: &mut Memory<'_>) -> Option<A> {
-        let mut board = memory.board();
+        let mut board = memory.blackboard();
         self.read_with(|input| input.read(&mut board)).map_err(|mishap| memory.fault(mishap)).ok()
     }
 
     /// The settings that the action last got.
-    fn stashed(&self, board: Board<'_>) -> Option<A> {
+    fn stashed(&self, board: Blackboard<'_>) -> Option<A> {
         self.read_with(|input| Ok(input.stash.and_then(|stash| board.load(stash)).cloned())).ok()
     }
 
-    fn stash(&self, mut board: Board<'_>) {
+    fn stash(&self, mut board: Blackboard<'_>) {
         for input in &*self.inputs {
             if let Input::Live(input @ LiveInput { stash: Some(stash), .. }) = input {
                 // These were just read without a fault, and a stash takes any value.
@@ -219,7 +219,7 @@ where
         // A coroutine keeps the settings that it started with, also if it starts again in a clone of its agent.
         if self.needs.is_coroutine
             && !moment.first
-            && let Some(arguments) = self.stashed(memory.board())
+            && let Some(arguments) = self.stashed(memory.blackboard())
         {
             return self.handler.act(&arguments, context, moment, memory);
         }
@@ -230,12 +230,12 @@ where
             }
             return Status::Failure;
         };
-        self.stash(memory.board());
+        self.stash(memory.blackboard());
         self.handler.act(&arguments, context, moment, memory)
     }
 
     fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
-        if let Some(arguments) = self.stashed(memory.board()) {
+        if let Some(arguments) = self.stashed(memory.blackboard()) {
             self.handler.abort(&arguments, context, memory);
         }
     }

@@ -20,7 +20,7 @@ const VERSION: u32 = 1;
 impl Manifest {
     /// Writes the manifest to a file.
     #[cfg(feature = "std")]
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
+    pub fn write(&self, path: impl AsRef<std::path::Path>) -> std::io::Result<()> {
         crate::file::replace_file(path.as_ref(), self.to_json().as_bytes())
     }
 
@@ -98,7 +98,7 @@ fn setting_json(setting: &SettingSpec) -> serde_json::Value {
 fn read(source: &Arc<Source>) -> Result<Manifest, Diagnostic> {
     let file = Json::parse(source)?.object()?;
     let version = file.get(VERSION_FIELD).ok_or_else(|| {
-        file.json.error("this is not a task manifest").with_help("a game writes its manifest with `Manifest::save`")
+        file.json.error("this is not a task manifest").with_help("a game writes its manifest with `Manifest::write`")
     })?;
     let number: u32 = version.expect("a version number")?;
     if number != VERSION {

@@ -6,7 +6,7 @@ use core::{fmt, time::Duration};
 use super::Outcome;
 use crate::{
     Status,
-    board::Board,
+    blackboard::Blackboard,
     machine::Lanes,
     script::Mishap,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
@@ -71,8 +71,8 @@ impl Tick<'_> {
 
     /// The agent's blackboard.
     #[inline]
-    pub fn board(&mut self) -> Board<'_> {
-        Board::of(self.columns, self.row, self.frame)
+    pub fn blackboard(&mut self) -> Blackboard<'_> {
+        Blackboard::of(self.columns, self.row, self.frame)
     }
 }
 
@@ -122,8 +122,8 @@ impl<'a> Memory<'a> {
 
     /// The agent's blackboard.
     #[inline]
-    pub fn board(&mut self) -> Board<'_> {
-        Board::of(self.columns, self.row, self.frame)
+    pub fn blackboard(&mut self) -> Blackboard<'_> {
+        Blackboard::of(self.columns, self.row, self.frame)
     }
 
     /// Ticks an action, which is handed its own state.

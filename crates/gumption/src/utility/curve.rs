@@ -6,7 +6,7 @@ use crate::tree::{Kind, Node, Value};
 /// Shapes an input from 0 to 1 into a score from 0 to 1. Results are the same on every platform.
 ///
 /// ```
-/// use gumption::Curve;
+/// use gumption::utility::Curve;
 ///
 /// assert_eq!(Curve::Polynomial { exponent: 2.0 }.at(0.5), 0.25);
 /// ```

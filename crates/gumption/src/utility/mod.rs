@@ -1,4 +1,4 @@
-//! The parts of utility AI that need no tree: response curves, the choice rule, and the standalone selector.
+//! The parts of utility AI that need no tree: response [curves](Curve), and a [`Selector`] that stands alone.
 
 mod curve;
 mod selector;

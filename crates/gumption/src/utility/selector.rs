@@ -9,7 +9,7 @@ use super::{HOLD, MARGIN, best, stays};
 /// A choice that scores zero gives way at once. Clones share their names, so one for each character is cheap.
 ///
 /// ```
-/// use gumption::Selector;
+/// use gumption::utility::Selector;
 /// use std::time::Duration;
 ///
 /// let mut mood = Selector::builder().option("eat").option("sleep").build()?;
@@ -17,7 +17,7 @@ use super::{HOLD, MARGIN, best, stays};
 /// assert_eq!(mood.update(second, &[0.5, 0.4])?.map(|choice| choice.name()), Some("eat"));
 /// assert_eq!(mood.update(second, &[0.5, 0.55])?.map(|choice| choice.name()), Some("eat"));
 /// assert_eq!(mood.update(second, &[0.5, 0.7])?.map(|choice| choice.name()), Some("sleep"));
-/// # Ok::<(), gumption::SelectorError>(())
+/// # Ok::<(), gumption::utility::SelectorError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Selector {
@@ -138,6 +138,7 @@ pub enum SelectorError {
     /// The margin is NaN or outside 0 to 1.
     BadMargin(f64),
     /// There is not one score for each option.
+    #[non_exhaustive]
     ScoreCount {
         /// The number of options.
         options: usize,
@@ -145,6 +146,7 @@ pub enum SelectorError {
         scores: usize,
     },
     /// A score is NaN or outside 0 to 1.
+    #[non_exhaustive]
     BadScore {
         /// The option's name.
         option: String,

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, thread};
 
-use gumption::{Branch, Kind, Linter, Tree};
+use gumption::{Branch, Kind, Tree, lint::Linter};
 
 use crate::support::{Run, brief, messages, refusal};
 

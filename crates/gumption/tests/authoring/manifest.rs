@@ -31,7 +31,7 @@ fn a_saved_manifest_loads_the_same() {
     registry.bind("odd").with(settings).condition(|_, _| true);
 
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("tasks.json");
-    registry.manifest().save(&path).unwrap();
+    registry.manifest().write(&path).unwrap();
     assert_eq!(Manifest::load(&path).unwrap(), registry.manifest());
 }
 
@@ -60,7 +60,7 @@ fn a_default_of_the_wrong_type_is_reported_when_a_tree_leans_on_it() {
 #[test]
 fn a_wrong_manifest_is_refused_with_a_position() {
     for (text, expected) in [
-        (r#"{"nodes": {}}"#, "1:1 this is not a task manifest (a game writes its manifest with `Manifest::save`)"),
+        (r#"{"nodes": {}}"#, "1:1 this is not a task manifest (a game writes its manifest with `Manifest::write`)"),
         (
             r#"{"gumption_tasks": 2}"#,
             "1:20 the manifest is in version 2 of the format, and this gumption reads version 1",

@@ -1,6 +1,6 @@
 //! Damaged files are read, checked and built without a panic.
 
-use gumption::{Behavior, Error, Linter, Manifest, Severity, Tree};
+use gumption::{Behavior, Error, Manifest, Severity, Tree, lint::Linter};
 
 use crate::{
     behavior3::project,

@@ -10,9 +10,9 @@ fn keys_are_typed_and_each_agent_has_its_own() {
     let mut other = run.agent.behavior().spawn();
     run.set("target", 3).tick();
     assert_eq!((run.get("health"), run.get("target")), (Some(99.0.into()), None));
-    assert_eq!(other.board().get("health"), Some(100.0));
+    assert_eq!(other.blackboard().get("health"), Some(100.0));
 
-    let mut refusal = |key| other.board().set(key, "x").unwrap_err().to_string();
+    let mut refusal = |key| other.blackboard().set(key, "x").unwrap_err().to_string();
     assert_eq!(refusal("health"), "`$health` holds a number, but was given text");
     assert_eq!(refusal("helth"), "the tree has no key `$helth`; did you mean `$health`?");
 }

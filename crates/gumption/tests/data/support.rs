@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gumption::{Agent, Behavior, Board, EntityId, Error, KeyError, Output, Status, Tick, Tree, Value};
+use gumption::{Agent, Behavior, Blackboard, EntityId, Error, KeyError, Output, Status, Tick, Tree, Value};
 
 pub(crate) const DT: Duration = Duration::from_millis(100);
 
@@ -41,7 +41,7 @@ impl World {
         self.log.push(format!("halt {speed}"));
     }
 
-    fn plan(&mut self, board: &mut Board, steps: u32, into: Output<Arc<Path>>) -> Result<(), KeyError> {
+    fn plan(&mut self, board: &mut Blackboard, steps: u32, into: Output<Arc<Path>>) -> Result<(), KeyError> {
         self.log.push("plan".into());
         board.write(into, Arc::new(Path(steps)))
     }
@@ -75,12 +75,12 @@ impl Run {
     }
 
     pub(crate) fn set(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
-        self.agent.board().set(key, value).unwrap();
+        self.agent.blackboard().set(key, value).unwrap();
         self
     }
 
     pub(crate) fn get(&mut self, key: &str) -> Option<Value> {
-        self.agent.board().get(key)
+        self.agent.blackboard().get(key)
     }
 
     /// Plays one whole tick, and gives the calls and the result: `a, b -> Running`.

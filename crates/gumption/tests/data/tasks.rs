@@ -18,7 +18,7 @@ fn an_input_that_goes_bad_aborts_its_action_once() {
 fn an_output_carries_a_type_of_the_games() {
     let mut run = Run::new("sequence\n  plan! 3 $path\n  is_short? $path");
     assert_eq!(run.tick(), "plan -> Success");
-    assert_eq!(run.agent.board().get::<std::sync::Arc<Path>>("path").unwrap().0, 3);
+    assert_eq!(run.agent.blackboard().get::<std::sync::Arc<Path>>("path").unwrap().0, 3);
 }
 
 #[test]
@@ -52,19 +52,19 @@ fn a_dynamic_task_reads_any_number_of_settings_and_writes_its_outputs() {
         let sum: i64 = (0..12).filter_map(|index| call.setting(index)?.get::<i64>()).sum();
         let into = call.output(10).unwrap();
         assert!(call.output(9).is_none() && call.tick().is_none());
-        call.board().unwrap().write(into, Value::Int(sum))
+        call.blackboard().unwrap().write(into, Value::Int(sum))
     });
     let tree = bt("add! n0=1 n9=$n into=$sum");
     let mut run = Run::of(Behavior::builder(&tree).registry(&registry).build());
     run.set("n", 20).tick();
     run.tick();
-    assert_eq!(run.agent.board().get("sum"), Some(42));
+    assert_eq!(run.agent.blackboard().get("sum"), Some(42));
 }
 
 #[test]
 fn a_dynamic_condition_or_abort_handler_can_only_read() {
     let look = |world: &mut World, call: &mut Call<'_>| {
-        assert!(call.board().is_none() && call.tick().is_none());
+        assert!(call.blackboard().is_none() && call.tick().is_none());
         world.log.push(format!("{:?} {:?}", call.keys().collect::<Vec<_>>(), call.active().collect::<Vec<_>>()));
     };
     let mut registry = Registry::<World>::new();
@@ -82,6 +82,6 @@ fn a_dynamic_condition_or_abort_handler_can_only_read() {
 #[test]
 fn a_key_error_tells_an_unknown_key_from_a_wrong_type() {
     let mut run = Run::new("key $n int\nsuccess");
-    assert!(run.agent.board().set("m", 1).unwrap_err().is_unknown_key());
-    assert!(!run.agent.board().set("n", "one").unwrap_err().is_unknown_key());
+    assert!(run.agent.blackboard().set("m", 1).unwrap_err().is_unknown_key());
+    assert!(!run.agent.blackboard().set("n", "one").unwrap_err().is_unknown_key());
 }

@@ -1,6 +1,9 @@
 //! Scores, curves, steady choices and targets.
 
-use gumption::{Event, EventKind, Options, Selector, SelectorError};
+use gumption::{
+    Event, EventKind, Options,
+    utility::{Selector, SelectorError},
+};
 
 use crate::support::{DT, Run};
 
@@ -28,7 +31,7 @@ fn compensation_makes_up_for_many_considerations() {
 
 #[test]
 fn a_curve_never_gives_minus_zero() {
-    assert_eq!(gumption::Curve::Linear.at(-0.0).to_string(), "0");
+    assert_eq!(gumption::utility::Curve::Linear.at(-0.0).to_string(), "0");
 }
 
 #[test]

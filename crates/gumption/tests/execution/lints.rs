@@ -2,7 +2,10 @@
 
 use std::{cell::Cell, collections::BTreeSet};
 
-use gumption::{Event, EventKind, Kind, Lint, Linter, Node, NodeId, Options, Tree};
+use gumption::{
+    Event, EventKind, Kind, Node, NodeId, Options, Tree,
+    lint::{Lint, Linter},
+};
 
 use crate::{
     generate::{Sample, Spec, Stream},
@@ -56,9 +59,9 @@ fn what_is_called_unreachable_is_never_reached() {
                     0 => agent.reset(&mut world),
                     1 | 2 => agent.reset_node(stream.pick(&ids), &mut world),
                     3 => _ = agent.signal("hit"),
-                    4 | 5 => agent.board().set("k", stream.pick(&[0, 1, 2, i64::MAX])).unwrap(),
+                    4 | 5 => agent.blackboard().set("k", stream.pick(&[0, 1, 2, i64::MAX])).unwrap(),
                     // What reads it now has a fault.
-                    6 => agent.board().clear(stream.pick(&["k", "e"])).unwrap(),
+                    6 => agent.blackboard().clear(stream.pick(&["k", "e"])).unwrap(),
                     _ => {}
                 }
                 let trace = |event: Event<'_>| {

@@ -88,12 +88,12 @@ pub(crate) fn assert_agrees_with_model(
         before_tick(&mut behavior);
         for (budget, agent, world) in &mut runs {
             reset.into_iter().for_each(|index| reset_node(agent, world, index));
-            k.into_iter().for_each(|k| agent.board().set("k", k).unwrap());
+            k.into_iter().for_each(|k| agent.blackboard().set("k", k).unwrap());
             if signals {
                 agent.signal("hit");
             }
             let status = settle(agent, world, dt, *budget);
-            let found = (status, world.take_log(), active_actions(agent.active()), agent.board().get("k"));
+            let found = (status, world.take_log(), active_actions(agent.active()), agent.blackboard().get("k"));
             assert_eq!(found, expected, "tick {tick}, budget {budget}, reset {reset:?}, signal {signals}");
         }
     }

@@ -1,6 +1,9 @@
 //! A recording's file: its bound, and what becomes of one that is cut, damaged or foreign.
 
-use gumption::{Options, Recorder, Recording};
+use gumption::{
+    Options,
+    record::{Recorder, Recording},
+};
 
 use crate::{
     replays::record,

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use gumption::{
-    Activity, Behavior, Board, Branch, Crowd, Event, EventKind, Explainer, Input, Kind, Options, Output, Plain,
-    Progress, Recorder, Recording, Registry, Setting, SharedBoard, Status, Trace, Tree, Value,
+    Activity, Behavior, Blackboard, Branch, Crowd, Event, EventKind, Explainer, Kind, Options, Output, Plain, Progress,
+    Registry, Setting, SharedBlackboard, Status, Trace, Tree, Value,
+    record::{Input, Recorder, Recording},
 };
 
 use crate::{
@@ -64,8 +65,8 @@ fn play(seed: u64, sample: &Sample, mut recorder: Recorder, has_gaps: bool) -> (
             }
             3..6 => _ = agent.signal("hit"),
             6 | 7 => agent.wake(),
-            8..12 => agent.board().set("k", stream.below(3) as i64).unwrap(),
-            12 => agent.board().clear("e").unwrap(),
+            8..12 => agent.blackboard().set("k", stream.below(3) as i64).unwrap(),
+            12 => agent.blackboard().clear("e").unwrap(),
             13 if has_gaps => _ = agent.tick(frame_time(&mut stream), &mut world),
             14 if has_gaps => snapshot = (agent.clone(), world.clone()),
             15 if has_gaps => {
@@ -197,7 +198,7 @@ struct Scout;
 
 #[gumption::tasks]
 impl Scout {
-    fn plan(&self, board: &mut Board, into: Output<Arc<String>>) -> Result<(), gumption::KeyError> {
+    fn plan(&self, board: &mut Blackboard, into: Output<Arc<String>>) -> Result<(), gumption::KeyError> {
         board.write(into, Arc::new(String::from("north")))
     }
 
@@ -214,7 +215,7 @@ fn a_replay_needs_none_of_the_games_types_and_follows_shared_keys_and_bound_subt
     let mut tasks = Registry::<Scout>::new();
     tasks.bind("react").subtree(Branch::check("$alarm"));
     let mut agent = Behavior::builder(&Tree::parse(text).unwrap()).registry(&tasks).build().unwrap().spawn();
-    let (board, mut recorder, mut seen) = (SharedBoard::new(), Recorder::within(8 * 200), Vec::new());
+    let (board, mut recorder, mut seen) = (SharedBlackboard::new(), Recorder::within(8 * 200), Vec::new());
     let mut whole = Recorder::new();
     agent.share(&board);
     for tick in 0..14 {

@@ -17,7 +17,7 @@ fn meddle(agent: &mut Agent<Game>, world: &mut World, sample: &Sample, mut strea
     match (stream.below(20), agent.behavior().tree().find(&label).map(|node| node.id())) {
         (0, Some(node)) => agent.reset_node(node, world),
         (1, _) => _ = agent.signal("hit"),
-        (2, _) => agent.board().set("k", stream.below(3) as i64).unwrap(),
+        (2, _) => agent.blackboard().set("k", stream.below(3) as i64).unwrap(),
         _ if is_traced => status = Some(agent.tick_with(dt, world, options.trace(|_: Event<'_>| {}))),
         _ => status = Some(agent.tick_with(dt, world, options)),
     }

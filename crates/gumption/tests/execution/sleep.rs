@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use gumption::{Crowd, SharedBoard};
+use gumption::{Crowd, SharedBlackboard};
 
 use crate::{
     generate::Stream,
@@ -19,7 +19,7 @@ fn a_sleeping_crowd_makes_the_same_calls_in_the_same_frames() {
             &sample.text().replace("initial=0 global", if is_shared { "initial=0 shared" } else { "initial=0 global" }),
         );
         let mut crowds = [false, true].map(|sleeps| {
-            let (mut crowd, board) = (Crowd::new(&behavior), SharedBoard::new());
+            let (mut crowd, board) = (Crowd::new(&behavior), SharedBlackboard::new());
             crowd.set_sleeping(sleeps);
             for seed in 0..5 {
                 let handle = crowd.spawn(World::seeded(seed));
@@ -35,7 +35,7 @@ fn a_sleeping_crowd_makes_the_same_calls_in_the_same_frames() {
             let [awake, sleepy] = crowds.each_mut().map(|(crowd, board)| {
                 match news {
                     0 => _ = crowd.get_mut(handle).unwrap().0.signal("hit"),
-                    1 => crowd.get_mut(handle).unwrap().0.board().set("k", k).unwrap(),
+                    1 => crowd.get_mut(handle).unwrap().0.blackboard().set("k", k).unwrap(),
                     2 => board.set("k", k),
                     _ => {}
                 }

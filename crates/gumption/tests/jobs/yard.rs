@@ -72,7 +72,7 @@ impl Worker for Hand<'_> {
 
     fn prepare(&mut self, ability: &mut Agent<Hand<'static>>) {
         // Most abilities have no such key.
-        _ = ability.board().set("me", self.id);
+        _ = ability.blackboard().set("me", self.id);
     }
 }
 
@@ -200,7 +200,7 @@ impl Yard {
     }
 
     pub(crate) fn set_hungry(&mut self, worker: EntityId, is_hungry: bool) {
-        self.agents.get_mut(&worker).unwrap().board().set("hungry", is_hungry).unwrap();
+        self.agents.get_mut(&worker).unwrap().blackboard().set("hungry", is_hungry).unwrap();
     }
 
     pub(crate) fn post(&mut self) -> RequestId {

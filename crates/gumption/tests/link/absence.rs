@@ -45,7 +45,7 @@ fn a_slow_page_gets_only_the_latest_ticks() {
     }
     let watched = rig.game.look(cursor).unwrap().watched.unwrap();
     assert!(watched.is_new && watched.recording.len() < 1_100_000, "{}", watched.recording.len());
-    let ticks = gumption::Recording::from_bytes(&watched.recording).unwrap().ticks();
+    let ticks = gumption::record::Recording::from_bytes(&watched.recording).unwrap().ticks();
     assert!(ticks.start > 0 && ticks.end == 30_001, "{ticks:?}");
 }
 

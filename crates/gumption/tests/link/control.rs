@@ -4,7 +4,7 @@ use std::{
     thread,
 };
 
-use gumption::{Event, Options, Recording};
+use gumption::{Event, Options, record::Recording};
 use gumption_link::message::{Cursor, Mark, Run, Trigger};
 
 use crate::support::*;
@@ -52,7 +52,7 @@ fn a_reset_is_recorded_and_its_abort_stops_the_next_tick() {
 
     let mut replay = rig.recording().replay().unwrap();
     replay.seek(1).unwrap();
-    assert_eq!(replay.step(()).unwrap().unwrap().inputs[0], gumption::Input::Reset(None));
+    assert_eq!(replay.step(()).unwrap().unwrap().inputs[0], gumption::record::Input::Reset(None));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::{fs, path::PathBuf, thread, time::Duration};
 
-use gumption::{Agent, Behavior, DebugLink, Plain, Recording, Registry, Status, Tree};
+use gumption::{Agent, Behavior, DebugLink, Plain, Registry, Status, Tree, record::Recording};
 use gumption_link::{
     Directory, Game,
     message::{Cursor, Found, Mark, NodeName, Search, Sight},

@@ -1,6 +1,9 @@
 //! The ways to say that a lint is meant.
 
-use gumption::{Format, Lint, Linter, Tree};
+use gumption::{
+    Format, Tree,
+    lint::{Lint, Linter},
+};
 
 use crate::support::{brief, finds, is_clean, told, tree};
 
@@ -45,7 +48,7 @@ fn allowances_survive_every_format() {
         let tree = tree(&format!("tree main {on_tree} | selector memory {on_builtin} | .success | .eat {on_task}"));
         let expected = usize::from([on_tree, on_builtin, on_task] == [""; 3]);
         for format in [Format::Bt, Format::Postfix, Format::Bytecode, Format::Behavior3] {
-            let copy = Tree::read("copy", &tree.write(format).unwrap());
+            let copy = Tree::read("copy", &tree.to_bytes(format).unwrap());
             assert_eq!(Linter::new().review(&copy).diagnostics().len(), expected, "{format:?}\n{copy}");
         }
     }

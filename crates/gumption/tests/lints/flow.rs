@@ -1,6 +1,6 @@
 //! Branches, loops, recursion, timeouts and trees that lead nowhere.
 
-use gumption::{Branch, Kind, Linter, Severity, Tree};
+use gumption::{Branch, Kind, Severity, Tree, lint::Linter};
 
 use crate::support::{brief, finds, is_clean, told, tree};
 

@@ -28,7 +28,7 @@ fn what_needs_a_value_cannot_give_the_first() {
 fn xml_cannot_declare_keys_so_they_are_told_together() {
     let nodes = "<Sequence><ScriptCondition code='a == b'/><Script code='c := d'/></Sequence>";
     let tree = gumption::Tree::parse(&format!("<root><BehaviorTree>{nodes}</BehaviorTree></root>")).unwrap();
-    let review = gumption::Linter::new().review(&tree);
+    let review = gumption::lint::Linter::new().review(&tree);
     let messages: Vec<_> = review.diagnostics().iter().map(|found| found.message()).collect();
     assert_eq!(messages, ["the game must write what the tree only reads: `a`, `b`, `d`"]);
 }

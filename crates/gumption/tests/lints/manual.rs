@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use gumption::{Diagnostic, Lint, Linter, Severity, Tree};
+use gumption::{
+    Diagnostic, Severity, Tree,
+    lint::{Lint, Linter},
+};
 
 fn workspace() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")

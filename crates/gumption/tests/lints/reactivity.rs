@@ -1,6 +1,6 @@
 //! What is tried again on every tick, and what is not.
 
-use gumption::{Linter, Severity};
+use gumption::{Severity, lint::Linter};
 
 use crate::support::{finds, is_clean, tree};
 

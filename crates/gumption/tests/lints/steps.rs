@@ -1,6 +1,6 @@
 //! The bound on one tick's work. The tests of execution hold it against random runs.
 
-use gumption::Linter;
+use gumption::lint::Linter;
 
 use crate::support::tree;
 

@@ -1,4 +1,7 @@
-use gumption::{Diagnostic, Linter, Review, Tree};
+use gumption::{
+    Diagnostic, Tree,
+    lint::{Linter, Review},
+};
 
 /// A file from lines that are parted by `|` and indented by `.`. It opens with `tree main` unless it has its own.
 pub(crate) fn tree(lines: &str) -> Tree {

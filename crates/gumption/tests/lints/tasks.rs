@@ -1,6 +1,9 @@
 //! What the game's manifest adds.
 
-use gumption::{Lint, Linter, Manifest, Output, Plain, Registry, Setting, Severity, Status};
+use gumption::{
+    Manifest, Output, Plain, Registry, Setting, Severity, Status,
+    lint::{Lint, Linter},
+};
 
 use crate::support::{brief, tree};
 

@@ -138,11 +138,11 @@ fn a_coroutine_and_the_keys_outlive_an_update() {
         });
     });
     let mut run = Run::new(&behavior);
-    run.agent.board().set("coins", 7).unwrap();
+    run.agent.blackboard().set("coins", 7).unwrap();
     assert_eq!(run.calls(10), "start with 7");
     push(&mut behavior, "sweep");
     assert_eq!([run.calls(10), run.calls(10)], ["", "sweep@0"]);
-    assert_eq!(run.agent.board().get("coins"), Some(7));
+    assert_eq!(run.agent.blackboard().get("coins"), Some(7));
 }
 
 #[test]

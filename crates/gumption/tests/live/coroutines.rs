@@ -122,9 +122,9 @@ fn it_and_its_handler_keep_the_settings_that_it_started_with() {
     let mut agent = Behavior::<Diary>::new(&bt("key $id text initial=\"a\"\nhold id=$id")).unwrap().spawn();
     let mut diary = Diary::default();
     agent.tick(ms(1), &mut diary);
-    agent.board().set("id", "b").unwrap();
+    agent.blackboard().set("id", "b").unwrap();
     let mut copy = agent.clone();
-    agent.board().clear("id").unwrap();
+    agent.blackboard().clear("id").unwrap();
     copy.tick(ms(1), &mut diary);
     copy.reset(&mut diary);
     assert_eq!(*diary.0.lock().unwrap(), ["a", "a", "abort a", "drop"]);
@@ -223,13 +223,13 @@ fn the_code_that_makes_the_future_can_use_its_co() {
 fn it_reaches_the_board_and_gives_a_reason() {
     let mut run = Run::new(&behavior_with("key $coins int initial=1\nco", |registry| {
         registry.bind("co").coroutine(|co| async move {
-            co.board(|board| board.set("coins", board.get::<i64>("coins").unwrap() + 1))?;
+            co.blackboard(|board| board.set("coins", board.get::<i64>("coins").unwrap() + 1))?;
             co.next_tick().await;
-            co.board(|board| board.set("gems", 1))
+            co.blackboard(|board| board.set("gems", 1))
         });
     }));
     assert_eq!([run.tick(1), run.tick(1)], [Running, Failure]);
-    assert_eq!(run.agent.board().get("coins"), Some(2));
+    assert_eq!(run.agent.blackboard().get("coins"), Some(2));
     assert_eq!(run.agent.failure().unwrap().1, "the tree has no key `$gems`");
 }
 

@@ -55,12 +55,12 @@ fn a_key_at_its_initial_value_follows_an_edit_to_it_and_any_other_keeps_its_valu
     let before = tree(" key $range int initial=4\n key $coins int initial=0\n key $speed int\n");
     let (mut behavior, mut log) = (Behavior::<Log>::new(&before).unwrap(), Log::default());
     let mut agent = behavior.spawn();
-    agent.board().set("coins", 7).unwrap();
+    agent.blackboard().set("coins", 7).unwrap();
     behavior
         .reload(&tree(" key $range int initial=9\n key $coins int initial=1\n key $speed int initial=2\n"))
         .unwrap();
     agent.catch_up(&mut log);
-    assert_eq!(["range", "coins", "speed"].map(|key| agent.board().get::<i64>(key)), [9, 7, 2].map(Some));
+    assert_eq!(["range", "coins", "speed"].map(|key| agent.blackboard().get::<i64>(key)), [9, 7, 2].map(Some));
 }
 
 #[test]

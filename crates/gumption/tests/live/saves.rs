@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use gumption::{
-    Agent, Behavior, Branch, Co, Crowd, EntityId, Fate, Kind, Plain, Registry, Save, Selector, SharedBoard, Status,
-    Tick, Tree,
+    Agent, Behavior, Branch, Co, Crowd, EntityId, Fate, Kind, Plain, Registry, Save, SharedBlackboard, Status, Tick,
+    Tree, utility::Selector,
 };
 use serde::{Deserialize, Serialize};
 
@@ -117,9 +117,9 @@ fn registered_objects_are_saved_once_and_others_are_listed() {
     let (mut agent, hunt) = (started(&behavior), Arc::new(Hunt { steps: 3, ..Hunt::default() }));
     let unmarked = agent.activity().state_hash();
     for key in ["a", "b"] {
-        agent.board().set(key, Arc::clone(&hunt)).unwrap();
+        agent.blackboard().set(key, Arc::clone(&hunt)).unwrap();
     }
-    agent.board().set("secret", Arc::new(Opaque(1))).unwrap();
+    agent.blackboard().set("secret", Arc::new(Opaque(1))).unwrap();
     assert_ne!(agent.activity().state_hash(), unmarked);
 
     let (mut loaded, report) = Agent::from_save(&behavior, &agent.save().unwrap()).unwrap();
@@ -127,7 +127,7 @@ fn registered_objects_are_saved_once_and_others_are_listed() {
     let [(Fate::Dropped, secret), (Fate::Dropped, fault)] = lost[..] else { panic!("{report}") };
     assert_eq!(secret, "`$secret`: `live::saves::Opaque` was not given to `Save::register`");
     assert!(fault.starts_with("a fault that the game had not taken") && fault.ends_with("`$a` has no value"));
-    let [a, b] = ["a", "b"].map(|key| loaded.board().get::<Arc<Hunt>>(key).unwrap());
+    let [a, b] = ["a", "b"].map(|key| loaded.blackboard().get::<Arc<Hunt>>(key).unwrap());
     assert!(a == hunt && Arc::ptr_eq(&a, &b));
 }
 
@@ -143,7 +143,7 @@ fn entities_are_remapped_in_keys_states_and_a_crowds_data() {
     let (mut loaded, _) = Crowd::<Game, (EntityId, u64)>::from_save(&behavior, &save).unwrap();
     let ((mut agent, data), mut game) = (loaded.get_mut(handle).unwrap(), Game::default());
     assert_eq!(*data, (EntityId(1007), 7));
-    assert_eq!((agent.board().get("prey"), agent.board().get("count")), (Some(EntityId(1007)), Some(7)));
+    assert_eq!((agent.blackboard().get("prey"), agent.blackboard().get("count")), (Some(EntityId(1007)), Some(7)));
     agent.tick(&mut game);
     assert_eq!(game.0, ["hunt 2 [7, 1007]"]);
 }
@@ -250,7 +250,7 @@ fn a_selector_keeps_its_choice_and_its_hold_by_name() {
 #[test]
 fn a_shared_board_is_saved_and_rolled_back_beside_its_agents() {
     let behavior = behavior("key $alarms int initial=0 shared\n set $alarms += 1");
-    let (mut agent, board) = (behavior.spawn(), SharedBoard::new());
+    let (mut agent, board) = (behavior.spawn(), SharedBlackboard::new());
     agent.share(&board);
     tick(&mut agent);
     let (snapshot, hash, saves) =
@@ -258,7 +258,7 @@ fn a_shared_board_is_saved_and_rolled_back_beside_its_agents() {
     tick(&mut agent);
     assert_ne!(board.state_hash(), hash);
     board.restore(&snapshot);
-    assert_eq!((board.state_hash(), agent.board().get("alarms")), (hash, Some(1)));
+    assert_eq!((board.state_hash(), agent.blackboard().get("alarms")), (hash, Some(1)));
 
     tick(&mut agent);
     assert!(
@@ -275,7 +275,7 @@ fn the_games_own_data_holds_other_saves_and_their_entities_are_remapped_with_its
     let tree = Tree::parse("tree main\n  key $foe entity\n  wait 1s").unwrap();
     let behavior = Behavior::<Plain<()>>::new(&tree).unwrap();
     let mut agent = behavior.spawn();
-    agent.board().set("foe", EntityId(2)).unwrap();
+    agent.blackboard().set("foe", EntityId(2)).unwrap();
     let mut game = Save::from_data(&(EntityId(1), agent.save().unwrap())).unwrap();
     game.remap_entities(|EntityId(id)| EntityId(id + 10)).unwrap();
 
@@ -318,7 +318,7 @@ fn a_sleeper_in_a_crowd_wakes_if_the_save_lost_something_of_it() {
         crowd.set_sleeping(true);
         let handle = crowd.spawn(());
         if body == guarded {
-            crowd.get_mut(handle).unwrap().0.board().set("den", Arc::new(Opaque(1))).unwrap();
+            crowd.get_mut(handle).unwrap().0.blackboard().set("den", Arc::new(Opaque(1))).unwrap();
         }
         crowd.tick(SECOND, |agent, ()| _ = agent.tick(&mut Game::default()));
 
@@ -332,7 +332,7 @@ fn a_sleeper_in_a_crowd_wakes_if_the_save_lost_something_of_it() {
 #[test]
 fn an_agent_keeps_its_board_when_it_loads_a_save_from_before_it_shared() {
     let (mut agent, board) =
-        (behavior("key $alarms int initial=0 shared\n set $alarms += 1").spawn(), SharedBoard::new());
+        (behavior("key $alarms int initial=0 shared\n set $alarms += 1").spawn(), SharedBlackboard::new());
     agent.share(&board);
     agent.load(&started(&behavior("success")).save().unwrap(), &mut Game::default()).unwrap();
     tick(&mut agent);

@@ -1,16 +1,16 @@
 //! Keys are an agent's own, unless they are on a shared board.
 
-use gumption::{Branch, Crowd, Kind, Member, SharedBoard};
+use gumption::{Branch, Crowd, Kind, Member, SharedBlackboard};
 
 use crate::world::{Run, World, behavior, behavior_with, crowd_of, frame_calls, ms};
 
 const COUNTER: &str = "key $ours int initial=0 shared\nkey $mine int initial=0\nset $ours += 1; $mine += 1";
 
 fn counts(run: &mut Run) -> [Option<i64>; 2] {
-    ["ours", "mine"].map(|key| run.agent.board().get(key))
+    ["ours", "mine"].map(|key| run.agent.blackboard().get(key))
 }
 
-fn sharing(body: &str, board: &SharedBoard) -> Run {
+fn sharing(body: &str, board: &SharedBlackboard) -> Run {
     let mut run = Run::new(&behavior(body));
     run.agent.share(board);
     run
@@ -18,11 +18,11 @@ fn sharing(body: &str, board: &SharedBoard) -> Run {
 
 #[test]
 fn agents_see_each_others_keys_only_on_a_shared_board() {
-    let (behavior, board) = (behavior(COUNTER), SharedBoard::new());
+    let (behavior, board) = (behavior(COUNTER), SharedBlackboard::new());
     let mut runs = [(); 4].map(|()| Run::new(&behavior));
     runs[0].agent.share(&board);
     runs[1].agent.share(&board);
-    runs[2].agent.share(&SharedBoard::new());
+    runs[2].agent.share(&SharedBlackboard::new());
     for index in [0, 1, 1, 2, 3, 3] {
         runs[index].tick(1);
     }
@@ -32,7 +32,7 @@ fn agents_see_each_others_keys_only_on_a_shared_board() {
 
 #[test]
 fn the_game_writes_and_clears_a_shared_key() {
-    let board = SharedBoard::new();
+    let board = SharedBlackboard::new();
     board.set("ours", 10);
     let mut run = sharing(COUNTER, &board);
     run.tick(1);
@@ -45,7 +45,7 @@ fn the_game_writes_and_clears_a_shared_key() {
 
 #[test]
 fn an_initial_value_counts_though_a_tree_without_one_joined_first() {
-    let board = SharedBoard::new();
+    let board = SharedBlackboard::new();
     let mut reader = sharing("key $ours int shared\nsuccess", &board);
     let mut counter = sharing(COUNTER, &board);
     assert_eq!([counts(&mut reader)[0], counts(&mut counter)[0]], [Some(0); 2]);
@@ -55,7 +55,7 @@ fn an_initial_value_counts_though_a_tree_without_one_joined_first() {
 fn a_clean_up_at_despawn_reaches_the_board() {
     const CLAIM: &str =
         "key $taken bool shared\nfinally\n  sequence\n    set $taken = true\n    running\n  set $taken = false";
-    let board = SharedBoard::new();
+    let board = SharedBlackboard::new();
     let mut run = sharing(CLAIM, &board);
     run.tick(1);
     assert_eq!(board.get("taken"), Some(true));
@@ -75,7 +75,7 @@ fn an_agent_keeps_its_board_through_an_update() {
     let mut behavior = behavior_with("key $ours int initial=0 shared\nchores", |registry| {
         registry.bind("chores").subtree(Branch::new(Kind::Sequence));
     });
-    let (mut run, (mut crowd, [only]), board) = (Run::new(&behavior), crowd_of(&behavior), SharedBoard::new());
+    let (mut run, (mut crowd, [only]), board) = (Run::new(&behavior), crowd_of(&behavior), SharedBlackboard::new());
     run.agent.share(&board);
     crowd.get_mut(only).unwrap().0.share(&board);
     behavior.update(|registry| registry.children("chores").map(|mut all| all.push(Branch::set("$ours += 1")))).unwrap();
@@ -91,17 +91,17 @@ fn turn(member: &mut Member<'_, World>, world: &mut World) {
 /// Enough agents for several threads each note the last writer, and then write their own number.
 fn writes_land_after_the_frame_in_handle_order(mut frame: impl FnMut(&mut Crowd<World, World>)) {
     let tree = "key $last int initial=-1 shared\nkey $me int\nkey $saw int\nset $saw = $last; $last = $me";
-    let (mut crowd, board) = (Crowd::new(&behavior(tree)), SharedBoard::new());
+    let (mut crowd, board) = (Crowd::new(&behavior(tree)), SharedBlackboard::new());
     let handles: Vec<_> = (0..3000).map(|_| crowd.spawn(World::default())).collect();
     for (number, &handle) in (0..).zip(&handles) {
         let (mut member, _) = crowd.get_mut(handle).unwrap();
         member.share(&board);
-        member.board().set("me", number).unwrap();
+        member.blackboard().set("me", number).unwrap();
     }
     for seen in [-1, 2999] {
         frame(&mut crowd);
         assert_eq!(board.get("last"), Some(2999));
-        assert!(handles.iter().all(|&handle| crowd.get_mut(handle).unwrap().0.board().get("saw") == Some(seen)));
+        assert!(handles.iter().all(|&handle| crowd.get_mut(handle).unwrap().0.blackboard().get("saw") == Some(seen)));
     }
 }
 

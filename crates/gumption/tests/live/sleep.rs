@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::SharedBoard;
+use gumption::SharedBlackboard;
 
 use crate::world::{Run, behavior, crowd_of, frame, frame_calls, ms};
 
@@ -60,13 +60,13 @@ fn a_sleeper_has_no_turn_until_it_is_due() {
 #[test]
 fn a_guard_on_a_key_wakes_its_agent_when_the_key_changes() {
     let tree = "key $alarm bool initial=false shared\nselector\n  sequence\n    check $alarm\n    nap flee\n  running";
-    let ((mut crowd, [linked, poked, _]), board) = (crowd_of(&behavior(tree)), SharedBoard::new());
+    let ((mut crowd, [linked, poked, _]), board) = (crowd_of(&behavior(tree)), SharedBlackboard::new());
     crowd.set_sleeping(true);
     crowd.get_mut(linked).unwrap().0.share(&board);
     assert_eq!([(); 2].map(|()| frame(&mut crowd, 10).turns), [3, 0]);
     board.set("alarm", true);
     assert_eq!(frame_calls(&mut crowd, 10), ["flee+10", "", ""]);
-    crowd.get_mut(poked).unwrap().0.board().set("alarm", true).unwrap();
+    crowd.get_mut(poked).unwrap().0.blackboard().set("alarm", true).unwrap();
     assert_eq!(frame_calls(&mut crowd, 10), ["", "flee+10", ""]);
 }
 

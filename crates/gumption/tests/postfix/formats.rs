@@ -14,11 +14,11 @@ fn parse(text: &str) -> Tree {
 }
 
 fn written(tree: &Tree, format: Format) -> String {
-    String::from_utf8(tree.write(format).unwrap()).unwrap()
+    String::from_utf8(tree.to_bytes(format).unwrap()).unwrap()
 }
 
 fn through(tree: &Tree, format: Format) -> Tree {
-    let copy = Tree::read("copy", &tree.write(format).unwrap());
+    let copy = Tree::read("copy", &tree.to_bytes(format).unwrap());
     copy.check(None).unwrap();
     copy
 }
@@ -31,7 +31,7 @@ fn refused(bytes: impl AsRef<[u8]>, why: &str) {
 
 #[track_caller]
 fn unwritable(tree: &Tree, format: Format, why: &str) {
-    let error = tree.write(format).unwrap_err().to_string();
+    let error = tree.to_bytes(format).unwrap_err().to_string();
     assert!(error.contains(why), "{error}");
 }
 
@@ -95,7 +95,7 @@ fn errors_name_the_command_and_its_position() {
 #[test]
 fn bytecode_keeps_its_layout() {
     let bytes = b"\x89BTB\x01\x01\x01A\x04\x00\x00\x00\x00\x02\x02\x08";
-    assert_eq!(parse("Action A\nAction A\nSequence 2").write(Format::Bytecode).unwrap(), bytes);
+    assert_eq!(parse("Action A\nAction A\nSequence 2").to_bytes(Format::Bytecode).unwrap(), bytes);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn bad_bytecode_is_refused_by_name() {
     refused(b"\x89BTB\x01\x00\x01\x00\x05", "there is no string 5");
     let long_name = [&b"\x89BTB\x01\x01\x80\x80\x40"[..], &vec![b'a'; 1 << 20], &[100], &[0; 200]].concat();
     refused(long_name, "the strings add up to more than");
-    let whole = parse(EVERYTHING).write(Format::Bytecode).unwrap();
+    let whole = parse(EVERYTHING).to_bytes(Format::Bytecode).unwrap();
     (0..whole.len()).for_each(|length| refused(&whole[..length], "truncated"));
     refused([&whole[..], &[8]].concat(), "goes on after its last command");
 }
@@ -175,7 +175,7 @@ fn the_deepest_tree_needs_little_stack() {
 fn damaged_files_are_refused_or_are_trees_that_survive() {
     let mut stream = Stream(1);
     for format in [Format::Postfix, Format::Bytecode] {
-        let whole = parse(EVERYTHING).write(format).unwrap();
+        let whole = parse(EVERYTHING).to_bytes(format).unwrap();
         let mut usable = 0;
         for _ in 0..1500 {
             let mut bytes = whole.clone();
@@ -189,7 +189,7 @@ fn damaged_files_are_refused_or_are_trees_that_survive() {
                 }
             }
             let tree = Tree::read("damaged", &bytes);
-            match tree.write(format) {
+            match tree.to_bytes(format) {
                 Ok(again) => {
                     assert_eq!(Tree::read("again", &again).to_string(), tree.to_string());
                     usable += 1;

@@ -14,7 +14,8 @@ use gumption::{Behavior, Branch, Format, Plain, Registry, Status, Tree};
 #[test]
 fn bytecode_loads_and_runs_with_no_parser() {
     let second = Duration::from_secs(1);
-    let bytes = Tree::new(Branch::sequence([Branch::check("1 < 2"), Branch::wait(second * 2)])).write(Format::Bytecode);
+    let bytes =
+        Tree::new(Branch::sequence([Branch::check("1 < 2"), Branch::wait(second * 2)])).to_bytes(Format::Bytecode);
     let tree = Tree::read("nap.btb", &bytes.unwrap());
     let mut agent = Behavior::builder(&tree).registry(&Registry::<Plain<()>>::new()).build().unwrap().spawn();
     assert_eq!([(); 2].map(|()| agent.tick(second, &mut ())), [Status::Running, Status::Success]);

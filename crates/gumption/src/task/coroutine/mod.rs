@@ -19,7 +19,7 @@ use spin::mutex::SpinMutex;
 
 use self::lend::{Loan, lend, with_context, with_loan};
 use super::{Context, Family, Lent, Memory, Moment, Tasks, Verdict, outcome::nanos};
-use crate::{Status, board::Board};
+use crate::{Status, blackboard::Blackboard};
 
 /// Waits that may end in one tick. The next is put off, so that a loop of tiny waits cannot hang a frame.
 const MOST_WAITS: u32 = 64;
@@ -60,8 +60,8 @@ impl<T: Tasks> Co<T> {
 
     /// Calls `user` with the agent's blackboard.
     #[track_caller]
-    pub fn board<R>(self, user: impl FnOnce(&mut Board<'_>) -> R) -> R {
-        with_loan(|loan| user(&mut loan.tick.board()))
+    pub fn blackboard<R>(self, user: impl FnOnce(&mut Blackboard<'_>) -> R) -> R {
+        with_loan(|loan| user(&mut loan.tick.blackboard()))
     }
 
     /// The time handed to the action in this tick.

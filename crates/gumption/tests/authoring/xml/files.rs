@@ -47,9 +47,9 @@ fn it_survives_every_format_that_can_hold_it() {
     assert_eq!(Run::new(&tree).tick(), "gate1 -> Running");
     tree.set_title("A title");
     for format in [Format::Bt, Format::Postfix, Format::Bytecode] {
-        assert_eq!(Tree::read("copy", &tree.write(format).unwrap()).to_string(), tree.to_string());
+        assert_eq!(Tree::read("copy", &tree.to_bytes(format).unwrap()).to_string(), tree.to_string());
     }
-    assert!(tree.write(Format::Behavior3).unwrap_err().to_string().contains("cannot write `"));
+    assert!(tree.to_bytes(Format::Behavior3).unwrap_err().to_string().contains("cannot write `"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn errors(tree: &Tree) -> Vec<String> {
 
 impl Run {
     fn with(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
-        self.agent.board().set(key, value).unwrap();
+        self.agent.blackboard().set(key, value).unwrap();
         self
     }
 

@@ -192,7 +192,7 @@ fn a_port_may_name_its_key_in_the_older_ways() {
 
     #[gumption::tasks]
     impl Robot {
-        fn count(&mut self, board: &mut gumption::Board, into: gumption::Output<i64>) -> bool {
+        fn count(&mut self, board: &mut gumption::Blackboard, into: gumption::Output<i64>) -> bool {
             board.write(into, 7).is_ok()
         }
 

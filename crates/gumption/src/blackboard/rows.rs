@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use super::{KeyTable, SharedBoard};
+use super::{KeyTable, SharedBlackboard};
 use crate::{script::Mishap, store::Column, tree::Value};
 
 /// Where a value is kept: an agent's own slot, or past those, a cell of one of its frames.
@@ -18,7 +18,7 @@ pub(crate) enum Cell {
 
 #[derive(Clone, Default)]
 pub(super) struct Link {
-    pub board: Option<SharedBoard>,
+    pub board: Option<SharedBlackboard>,
     /// The board's version when it was last read.
     pub seen: usize,
 }

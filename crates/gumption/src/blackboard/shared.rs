@@ -23,7 +23,7 @@ const NO_VERSION: usize = usize::MAX;
 ///
 /// Keys go by name, so agents of different behaviors can share one board. Clones are the same board.
 #[derive(Clone, Default)]
-pub struct SharedBoard(Arc<Contents>);
+pub struct SharedBlackboard(Arc<Contents>);
 
 #[derive(Default)]
 struct Contents {
@@ -39,7 +39,7 @@ struct Entry {
     is_written: bool,
 }
 
-impl SharedBoard {
+impl SharedBlackboard {
     /// An empty board.
     pub fn new() -> Self {
         Self::default()
@@ -119,25 +119,25 @@ pub(crate) struct BoardWatch {
 }
 
 impl BoardWatch {
-    pub(crate) fn is_of(&self, board: &SharedBoard) -> bool {
+    pub(crate) fn is_of(&self, board: &SharedBlackboard) -> bool {
         self.board.as_ptr() == Arc::as_ptr(&board.0)
     }
 
     /// Whether it has changed since this was last asked. `None` once the board is gone.
     pub(crate) fn has_changed(&mut self) -> Option<bool> {
-        let version = SharedBoard(self.board.upgrade()?).version();
+        let version = SharedBlackboard(self.board.upgrade()?).version();
         Some(core::mem::replace(&mut self.seen, version) != version)
     }
 }
 
 /// Two are equal if they are the same board.
-impl PartialEq for SharedBoard {
+impl PartialEq for SharedBlackboard {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl fmt::Debug for SharedBoard {
+impl fmt::Debug for SharedBlackboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = self.0.values.lock().clone();
         f.debug_map().entries(values.iter().map(|(key, entry)| (key, &entry.value))).finish()
@@ -146,7 +146,7 @@ impl fmt::Debug for SharedBoard {
 
 impl KeyRows {
     /// Links a row to a board, if the tree has keys to share, and says whether it has.
-    pub(crate) fn share(&mut self, row: usize, board: &SharedBoard) -> bool {
+    pub(crate) fn share(&mut self, row: usize, board: &SharedBlackboard) -> bool {
         self.send(row);
         let Some(link) = self.links.get_mut(row) else { return false };
         *link = Link { board: Some(board.clone()), seen: NO_VERSION };
@@ -170,12 +170,12 @@ impl KeyRows {
         }
     }
 
-    pub(crate) fn shared_board(&self, row: usize) -> Option<&SharedBoard> {
+    pub(crate) fn shared_board(&self, row: usize) -> Option<&SharedBlackboard> {
         self.links.get(row)?.board.as_ref()
     }
 
     /// The version of its board that a row has seen.
-    pub(crate) fn seen(&self, row: usize) -> Option<(&SharedBoard, usize)> {
+    pub(crate) fn seen(&self, row: usize) -> Option<(&SharedBlackboard, usize)> {
         Some((self.shared_board(row)?, self.links[row].seen))
     }
 

@@ -9,7 +9,7 @@ use core::{fmt, marker::PhantomData};
 
 pub(crate) use rows::{Cell, KeyRows};
 pub(crate) use shared::BoardWatch;
-pub use shared::SharedBoard;
+pub use shared::SharedBlackboard;
 pub(crate) use table::{KeyInfo, KeyTable};
 
 use crate::{
@@ -23,14 +23,14 @@ use crate::{
 ///
 /// The game reaches the entry tree's keys by name. A task usually gets its inputs as settings
 /// (`walk to=$target`), and writes through an [`Output`].
-pub struct Board<'a> {
+pub struct Blackboard<'a> {
     /// `None` if the tree has no keys.
     pub(crate) rows: Option<&'a mut KeyRows>,
     pub(crate) row: usize,
     pub(crate) frame: u32,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Blackboard<'a> {
     #[inline]
     pub(crate) fn of(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32) -> Self {
         Self { rows: columns.get_mut(KEYS).and_then(|column| column.downcast_mut()), row, frame }
@@ -94,7 +94,7 @@ impl<'a> Board<'a> {
     }
 }
 
-impl Slots for Board<'_> {
+impl Slots for Blackboard<'_> {
     #[inline(always)]
     fn load(&self, slot: u32) -> Option<&Value> {
         self.rows.as_ref()?.load(self.row, self.frame, slot)
@@ -106,7 +106,7 @@ impl Slots for Board<'_> {
     }
 }
 
-impl fmt::Debug for Board<'_> {
+impl fmt::Debug for Blackboard<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names = self.rows.iter().flat_map(|rows| &rows.table.by_name);
         f.debug_map().entries(names.map(|(name, &slot)| (name, self.load(slot)))).finish()
@@ -116,13 +116,13 @@ impl fmt::Debug for Board<'_> {
 /// A task's setting that names a key for it to write: `find_food! into=$target`.
 ///
 /// ```
-/// use gumption::{Board, EntityId, KeyError, Output};
+/// use gumption::{Blackboard, EntityId, KeyError, Output};
 ///
 /// struct Animal { nearest_food: Option<EntityId> }
 ///
 /// #[gumption::tasks]
 /// impl Animal {
-///     fn find_food(&self, board: &mut Board, into: Output<EntityId>) -> Result<bool, KeyError> {
+///     fn find_food(&self, board: &mut Blackboard, into: Output<EntityId>) -> Result<bool, KeyError> {
 ///         board.write(into, self.nearest_food)?;
 ///         Ok(self.nearest_food.is_some())
 ///     }
