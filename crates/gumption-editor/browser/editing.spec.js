@@ -171,3 +171,38 @@ test("a file's words are never markup", async ({ editor, page }) => {
   await expect(page.getByRole("log")).toContainText(`${markup} starts`);
   await expect(page.locator("img")).toHaveCount(1);
 });
+
+test("several nodes are wrapped, duplicated, dragged and deleted as one", async ({ editor }) => {
+  const tree = (...lines) => `tree a\n  selector\n${lines.map((line) => `    ${line}\n`).join("")}`;
+  const also = async (start) => {
+    await editor
+      .node(start)
+      .first()
+      .locator(".body")
+      .click({ force: true, modifiers: ["Shift"] });
+    await expect(editor.node(start).first()).toHaveAttribute("aria-selected", "true");
+  };
+  await editor.open({ "a.bt": tree("one", "two", "# Third.", "invert", "  three", "four") });
+  await editor.select("three");
+  await also("invert");
+  await also("one");
+  await editor.pick("w", "sequence");
+  await editor.shows(tree("sequence", "  one", "  # Third.", "  invert", "    three", "two", "four"));
+
+  await editor.select("two");
+  await editor.press("Alt+ArrowDown");
+  await editor.drag(editor.node("four"), editor.node("invert"), 0.5);
+  // A decorator has no room for them, so they go beside it.
+  await expect(editor.text).toHaveValue(/^ {6}two\n {6}four$/m);
+
+  await editor.press("Control+z");
+  await editor.select("four");
+  await editor.press("Alt+ArrowUp", "d");
+  await editor.shows(tree("sequence", "  one", "  # Third.", "  invert", "    three", "two", "four", "two", "four"));
+
+  await editor.select("invert");
+  await also("two");
+  await editor.press("Delete");
+  await editor.shows(tree("sequence", "  one", "four", "two", "four"));
+  await expect(editor.node("one")).toHaveAttribute("aria-selected", "true");
+});

@@ -32,6 +32,17 @@ export function makeCommands(app, inspector) {
     doc.whenCurrent(() => (doc.selected ? work(doc.selected) : doc.select(doc.outline.cards[0])));
   /** @param {(card: Card) => Card | null | undefined} find */
   const go = (find) => onSelected((card) => doc.select(find(card) ?? card));
+  /** Going back over a card lets go of the last. @param {1 | -1} way */
+  const extend = (way) =>
+    onSelected((card) => {
+      const next = neighbour(doc.outline.shown, card, way) ?? card;
+      doc.select(
+        next,
+        doc.selection.filter((other) => other !== card || !doc.isSelected(next)),
+      );
+    });
+  /** @param {(card: Card) => unknown} work */
+  const onEach = (work) => onSelected(() => new Map(doc.selection.map((card) => [card.node, card])).forEach(work));
   /** @param {string} title @param {Side} side */
   const add = (title, side) => () =>
     pickNode(
@@ -45,7 +56,7 @@ export function makeCommands(app, inspector) {
   /** @param {string} name @param {string} keys @param {() => unknown} run @returns {Command} */
   const debugging = (name, keys, run) => ({ ...command(name, keys, run), when: () => debug.isOn });
   const force = (/** @type {boolean} */ result) =>
-    onSelected((card) => debug.isLive && forceOf(card) === "result" && pins.set(card, { result }));
+    onEach((card) => debug.isLive && forceOf(card) === "result" && pins.set(card, { result }));
   const startTrial = () => {
     debug.close();
     return trial.start();
@@ -104,6 +115,8 @@ export function makeCommands(app, inspector) {
         "ArrowDown",
         go((card) => neighbour(doc.outline.shown, card, 1)),
       ),
+      command("Select above too", "Alt+ArrowUp", extend(-1)),
+      command("Select below too", "Alt+ArrowDown", extend(1)),
       command(
         "Select the parent",
         "ArrowLeft",
@@ -155,14 +168,14 @@ export function makeCommands(app, inspector) {
       debugging(
         "Breakpoint",
         "B F9",
-        onSelected((card) => debug.isLive && pins.toggleBreakpoint(card)),
+        onEach((card) => debug.isLive && pins.toggleBreakpoint(card)),
       ),
       debugging("Force success", "1", force(true)),
       debugging("Force failure", "2", force(false)),
       debugging(
         "Stop forcing",
         "3",
-        onSelected((card) => pins.set(card, UNFORCED)),
+        onEach((card) => pins.set(card, UNFORCED)),
       ),
       debugging("Heat map", "H", () => history.showHeat(history.heat ? undefined : "Visits")),
       debugging("Follow what runs", "Shift+F", () => overlay.follow(!overlay.isFollowing)),

@@ -18,6 +18,8 @@ export class TreeDocument {
   lines = split("");
   /** @type {Card | undefined} */
   selected;
+  /** The ids of the cards that are selected with it, until the text changes. @type {Set<string>} */
+  #others = new Set();
   /** @type {Version[]} */
   past = [];
   /** @type {Version[]} */
@@ -50,6 +52,17 @@ export class TreeDocument {
     return { path: this.path, text: this.text };
   }
 
+  /** With `selected` last. */
+  get selection() {
+    const others = [...this.#others].flatMap((id) => this.outline.byId.get(id) ?? []);
+    return this.selected ? [...others, this.selected] : [];
+  }
+
+  /** @param {Card} card */
+  isSelected(card) {
+    return card === this.selected || this.#others.has(card.id);
+  }
+
   get isBusy() {
     return this.#refreshing !== undefined || this.#isStale;
   }
@@ -66,6 +79,7 @@ export class TreeDocument {
     this.past = [];
     this.future = [];
     this.#waiting = [];
+    this.#others.clear();
     this.#moves.push(new Map());
     this.#gesture = this.#focus = undefined;
     this.onLoad.send();
@@ -117,13 +131,15 @@ export class TreeDocument {
   #show({ text, line }, lines) {
     this.text = text;
     this.#focus = line;
+    this.#others.clear();
     this.#moves.push(new Map(lines.map(({ from }, index) => [`${from}`, index + 1])));
     this.refresh();
     this.onText.send();
   }
 
-  /** Selects a card, and unfolds what hides it. @param {Card | undefined} card */
-  select(card) {
+  /** Selects a card, and unfolds what hides it. @param {Card | undefined} card @param {Card[]} [others] To select with it. */
+  select(card, others = []) {
+    this.#others = new Set(others.filter((other) => other !== card).map(({ id }) => id));
     this.selected = card;
     this.#focus = undefined;
     if (card && !card.box) {
@@ -137,6 +153,12 @@ export class TreeDocument {
   pick(card) {
     if (this.#waiting.length > 0) this.#waiting.push(() => this.select(this.outline.byId.get(card.id)));
     else this.select(this.outline.byId.get(card.id));
+  }
+
+  /** Adds a card to the selection, or takes it out. @param {Card} card */
+  toggle(card) {
+    const cards = this.isSelected(card) ? this.selection.filter((other) => other !== card) : [...this.selection, card];
+    this.select(cards.at(-1), cards);
   }
 
   /** @param {Card} card */

@@ -1,4 +1,4 @@
-// What the user can do to the selected node, and where a node may go.
+// What the user can do to the selected nodes, and where a node may go.
 
 import * as edits from "../text/edits.js";
 import { indentOf } from "../text/lines.js";
@@ -38,20 +38,35 @@ export class Editing {
     return new Words(lines[card.line - 1].text, this.#catalog.grammar(card, outline));
   }
 
-  /** @param {Card} parent @param {string} kind @param {Card} [leaving] */
-  #hasRoom(parent, kind, leaving) {
-    if (HOMES.has(kind)) return parent.kind === HOMES.get(kind);
-    if (["utility", "switch"].includes(parent.kind) || kind === "tree") return false;
-    const others = parent.below.filter((child) => child.id !== leaving?.id && !HOMES.has(child.kind));
-    return others.length < (["tree", "option"].includes(parent.kind) ? 1 : this.#catalog.mostChildren(parent));
+  /** The selected branches as they are written, in order, without those that are in another. */
+  get branches() {
+    const homes = new Set(this.#doc.selection.flatMap((card) => this.#doc.outline.home(card) ?? []));
+    const isTop = (/** @type {Card} */ card) => !ancestry(card.parent).some((above) => homes.has(above));
+    return [...homes].filter(isTop).sort((a, b) => a.line - b.line);
   }
 
-  /** The spot on that side of a card, if such a node can go there. @param {Card | undefined} shown @param {Side} side @param {string} kind @param {Card} [moving] @returns {Spot | undefined} */
-  spot(shown, side, kind, moving) {
+  /** @param {Card} parent @param {string} kind @param {Card[]} arriving If they come from elsewhere in the tree. */
+  #hasRoom(parent, kind, arriving) {
+    if (HOMES.has(kind)) return parent.kind === HOMES.get(kind);
+    if (["utility", "switch"].includes(parent.kind) || kind === "tree") return false;
+    const others = parent.below.filter(
+      (child) => !arriving.some(({ id }) => id === child.id) && !HOMES.has(child.kind),
+    );
+    const most = ["tree", "option"].includes(parent.kind) ? 1 : this.#catalog.mostChildren(parent);
+    return others.length + Math.max(arriving.length, 1) <= most;
+  }
+
+  /** The spot on that side of a card, if such a node can go there. @param {Card | undefined} shown @param {Side} side @param {string} kind @param {Card[]} [moving] @returns {Spot | undefined} */
+  spot(shown, side, kind, moving = []) {
     const card = this.#doc.outline.home(shown);
     const parent = side === "inside" ? card : card?.parent;
-    if (!card || !parent || !this.#hasRoom(parent, kind, moving)) return undefined;
-    if (ancestry(card).some((above) => above.id === moving?.id)) return undefined;
+    if (
+      !card ||
+      !parent ||
+      ![kind, ...moving.map(({ kind }) => kind)].every((kind) => this.#hasRoom(parent, kind, moving))
+    )
+      return undefined;
+    if (ancestry(card).some((above) => moving.some(({ id }) => id === above.id))) return undefined;
     const before = side === "inside" ? undefined : parent.below[parent.below.indexOf(card) + Number(side === "after")];
     // Keys and considerations come ahead of the branch that they belong to.
     const body = parent.below.find((child) => !HOMES.has(child.kind));
@@ -99,9 +114,9 @@ export class Editing {
     this.#doc.apply(edits.insert(this.#doc.lines, spot, text));
   }
 
-  /** @param {Card} card @param {Spot} spot */
-  move(card, spot) {
-    this.#doc.apply(edits.move(this.#doc.lines, card, spot));
+  /** @param {Card[]} cards @param {Spot} spot */
+  move(cards, spot) {
+    this.#doc.apply(edits.move(this.#doc.lines, cards, spot));
   }
 
   /** Moves it among its siblings, out beside its parent, or into the sibling above. @param {"up" | "down" | "out" | "in"} way */
@@ -116,24 +131,32 @@ export class Editing {
         out: [card.parent ?? undefined, "after"],
         in: [above, "inside"],
       };
-      const spot = this.spot(...ways[way], card.kind, card);
-      if (spot) this.move(card, spot);
+      const spot = this.spot(...ways[way], card.kind, [card]);
+      if (spot) this.move([card], spot);
     });
   }
 
   remove() {
-    this.#withSelected((card) => {
-      const siblings = card.parent?.below ?? this.#doc.outline.headings;
-      const at = siblings.indexOf(card);
-      const next = siblings[at + 1] ?? siblings[at - 1] ?? card.parent;
-      this.#doc.apply({ ...edits.remove(this.#doc.lines, card), focus: next && this.#doc.lines[next.line - 1] });
+    this.#withSelected(() => {
+      const [{ lines, outline }, branches] = [this.#doc, this.branches];
+      const [{ parent, line }] = branches;
+      const kept = (parent?.below ?? outline.headings).filter((sibling) => !branches.includes(sibling));
+      const next = kept.find((sibling) => sibling.line > line) ?? kept.at(-1) ?? parent;
+      // From the last, so that the others keep their line numbers.
+      const rest = branches.reduceRight((rest, branch) => edits.remove(rest, branch).lines, lines);
+      this.#doc.apply({ lines: rest, focus: next ? lines[next.line - 1] : undefined });
     });
   }
 
   /** @param {string} content */
   wrap(content) {
-    this.#withSelected((card) => {
-      if (["tree", "key", "consider"].includes(card.kind)) this.#refuse(`A \`${card.kind}\` cannot be wrapped.`);
+    this.#withSelected(() => {
+      const { branches } = this;
+      const [card, fixed] = [branches[0], branches.find(({ kind }) => ["tree", "key", "consider"].includes(kind))];
+      if (fixed || !card.parent) this.#refuse(`A \`${fixed?.kind}\` cannot be wrapped.`);
+      else if (branches.some(({ parent }) => parent !== card.parent))
+        this.#refuse("Only siblings can be wrapped together.");
+      else if (branches.length > 1) this.#doc.apply(edits.wrapAll(this.#doc.lines, card.parent, branches, content));
       else if (card.parent?.kind !== "random") this.#doc.apply(edits.wrap(this.#doc.lines, card, content));
       else {
         const { lines } = edits.rewrite(this.#doc.lines, card, this.words(card).withSetting("weight", ""));
@@ -164,13 +187,16 @@ export class Editing {
   }
 
   duplicate() {
-    this.#withSelected((card) => this.add(edits.copy(this.#doc.lines, card), "after"));
+    this.#withSelected(() => {
+      const text = this.copy();
+      if (this.#doc.selection.length > 1) this.#doc.select(this.branches.at(-1));
+      this.add(text, "after");
+    });
   }
 
-  /** The selected branch as text. */
+  /** The selected branches as text. */
   copy() {
-    const card = this.#doc.outline.home(this.#doc.selected);
-    return card && edits.copy(this.#doc.lines, card);
+    return this.branches.map((card) => edits.copy(this.#doc.lines, card)).join("");
   }
 
   /** Changes the selected line, by steps that each see the result of the last. @param {((words: Words) => string)[] | ((words: Words) => string)} steps @param {unknown} [gesture] */

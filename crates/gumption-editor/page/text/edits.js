@@ -56,13 +56,28 @@ export function remove(lines, branch) {
   return { lines: [...lines.slice(0, start - Number(joinsTwoGaps)), ...lines.slice(end)] };
 }
 
-/** @param {Line[]} lines @param {Branch} branch @param {Spot} spot @returns {Edit} */
-export function move(lines, branch, spot) {
-  const [{ start, end }, { index, indent }] = [extent(lines, branch), locate(lines, spot)];
-  const moved = reindent(lines.slice(start, end), indentAt(lines, branch), indent);
-  const rest = lines.toSpliced(start, end - start);
-  const at = index >= end ? index - (end - start) : Math.min(index, start);
-  return { lines: [...rest.slice(0, at), ...moved, ...rest.slice(at)], focus: firstNode(moved) };
+/** @param {Line[]} lines @param {Branch} branch */
+function linesOf(lines, branch) {
+  const { start, end } = extent(lines, branch);
+  return lines.slice(start, end);
+}
+
+/** @param {Line[]} lines @param {Branch[]} branches @param {Spot} spot @returns {Edit} */
+export function move(lines, branches, spot) {
+  const { index, indent } = locate(lines, spot);
+  const moved = branches.flatMap((branch) => reindent(linesOf(lines, branch), indentAt(lines, branch), indent));
+  const gone = new Set(branches.flatMap((branch) => linesOf(lines, branch)));
+  const [above, under] = [lines.slice(0, index), lines.slice(index)].map((part) =>
+    part.filter((line) => !gone.has(line)),
+  );
+  return { lines: [...above, ...moved, ...under], focus: firstNode(moved) };
+}
+
+/** Puts one new node over siblings, where the first of them is. @param {Line[]} lines @param {Branch} parent @param {Branch[]} branches @param {string} content */
+export function wrapAll(lines, parent, branches, content) {
+  const [first] = branches;
+  const last = branches.reduce((sum, branch) => sum + linesOf(lines, branch).length, extent(lines, first).start);
+  return wrap(move(lines, branches, { parent, before: first }).lines, { line: first.line, last, below: [] }, content);
 }
 
 /** Puts a new node over it, and `siblings` beside it. @param {Line[]} lines @param {Branch} branch @param {string} content @param {{ text: string, isBefore: boolean }} [siblings] @returns {Edit} */
@@ -93,8 +108,7 @@ export function rewrite(lines, branch, text) {
 
 /** Its lines, without its indent. @param {Line[]} lines @param {Branch} branch */
 export function copy(lines, branch) {
-  const { start, end } = extent(lines, branch);
-  return reindent(lines.slice(start, end), indentAt(lines, branch), "")
+  return reindent(linesOf(lines, branch), indentAt(lines, branch), "")
     .map(({ text }) => `${text}\n`)
     .join("");
 }

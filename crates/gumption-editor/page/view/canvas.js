@@ -195,7 +195,7 @@ export class Canvas {
     const pin = isLive ? this.#pins.byNode.get(card.node) : undefined;
     const breakpoint = card.node === stop ? "hit" : pin?.breaks.length ? "set" : "unset";
     return {
-      isSelected: card === this.#doc.selected,
+      isSelected: this.#doc.isSelected(card),
       isMatch: this.#matches.has(card),
       isFolded: this.#doc.isFolded(card),
       mark: marks.get(card.id),
@@ -212,7 +212,7 @@ export class Canvas {
     const paths = new Map();
     for (const card of cards) {
       const [left, top, width, height] = boxOf(card);
-      const stress = card === this.#doc.selected ? "selected" : this.#matches.has(card) ? "match" : card.worst;
+      const stress = this.#doc.isSelected(card) ? "selected" : this.#matches.has(card) ? "match" : card.worst;
       const heat = this.#overlay.heat && `heat-${this.#overlay.heat.get(card.node)?.level ?? 0}`;
       const colour = stress ?? heat ?? this.#overlay.marks.get(card.id) ?? card.family;
       paths.set(colour, `${paths.get(colour) ?? ""}M${left} ${top}h${width}v${height}h${-width}z`);

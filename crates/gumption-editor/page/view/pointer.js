@@ -48,10 +48,13 @@ export class Pointer {
 
     const card = event.button === 0 ? this.#canvas.cardAt(this.#canvas.camera.at(event)) : undefined;
     if (!card) return this.#pan(event);
+    if (event.shiftKey || event.ctrlKey || event.metaKey) return doc.toggle(card);
     const home = doc.outline.home(card);
-    const label = { family: card.family, label: card.text[0][1] };
+    const load = doc.isSelected(card) ? this.#editing.branches : home ? [home] : [];
+    const label = { family: card.family, label: load.length > 1 ? `${load.length} nodes` : card.text[0][1] };
     const pick = () => doc.pick(card);
-    if (home?.parent) this.#drag(event, label, home, (spot) => this.#editing.move(home, spot), pick);
+    if (home && load.every(({ parent }) => parent))
+      this.#drag(event, label, load, (spot) => this.#editing.move(load, spot), pick);
     else pick();
   }
 
@@ -77,7 +80,7 @@ export class Pointer {
   /**
    * @param {PointerEvent} start
    * @param {{ family: string, label: string }} look
-   * @param {Card | string} load A node to move, or the kind of a new one.
+   * @param {Card[] | string} load Nodes to move, or the kind of a new one.
    * @param {(spot: Spot) => void} drop
    * @param {() => void} [click] For a press that never became a drag.
    */
@@ -124,7 +127,7 @@ export class Pointer {
       this.#canvas.camera.pan(push(event.clientX, left, right), push(event.clientY, top, bottom));
   }
 
-  /** A card's middle takes a child, and its upper and lower edges a sibling. @param {PointerEvent} event @param {Card | string} load */
+  /** A card's middle takes a child, and its upper and lower edges a sibling. @param {PointerEvent} event @param {Card[] | string} load */
   #target(event, load) {
     const point = this.#canvas.camera.at(event);
     const card = this.#isOver(event) && (this.#canvas.cardAt(point) ?? this.#canvas.cardAt(point, 28));
@@ -138,7 +141,7 @@ export class Pointer {
       const spot =
         typeof load === "string"
           ? this.#editing.spot(card, side, load)
-          : this.#editing.spot(card, side, load.kind, load);
+          : this.#editing.spot(card, side, load[0].kind, load);
       const line = `M${left} ${side === "before" ? top - 4 : top + height + 4}h${Math.max(width, 120)}`;
       const frame = `M${left - 4} ${top - 4}h${width + 8}v${height + 8}h${-width - 8}z`;
       if (spot) return { spot, mark: side === "inside" ? frame : line };
