@@ -20,6 +20,9 @@
 
 export const SEVERITIES = ["error", "warning", "hint"];
 
+/** @param {string | undefined} one @param {string | undefined} other */
+const worse = (one, other) => SEVERITIES.find((severity) => severity === one || severity === other);
+
 /** The calls that a card is shown under. @param {string} id */
 export const callsOf = (id) => id.slice(0, id.lastIndexOf("/") + 1);
 
@@ -50,10 +53,9 @@ export class Outline {
 
     for (const problem of problems) this.byId.get(`${problem.line}`)?.problems.push(problem);
     for (const card of this.cards.toReversed()) {
-      card.problems = this.home(card)?.problems ?? [];
-      const folded = card.children.filter((child) => !child.box).map((child) => child.worst);
-      const severities = [...folded, ...card.problems.map((problem) => problem.severity)];
-      card.worst = SEVERITIES.find((severity) => severities.includes(severity));
+      if (card.node !== card.id) card.problems = this.home(card)?.problems ?? [];
+      for (const { severity } of card.problems) card.worst = worse(card.worst, severity);
+      if (card.parent && !card.box) card.parent.worst = worse(card.parent.worst, card.worst);
       card.last = card.below.at(-1)?.last ?? card.line;
       if (card.parent) card.parent.size += card.size + 1;
     }
@@ -62,13 +64,15 @@ export class Outline {
   /** @param {SentCard} sent */
   #add(sent) {
     const parent = sent.parent === null ? null : this.cards[sent.parent];
-    const links = { parent, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0 };
+    const { id, kind, name, family, isReactive, text, box, task, expression, curve } = sent;
+    const [node, line, depth] = [id.slice(callsOf(id).length), sent.line ?? 0, parent ? parent.depth + 1 : 0];
+    // Spelt out, so that all cards have one shape, which is much quicker to make and to read.
     /** @type {Card} */
-    const card = Object.assign(sent, links, {
-      node: sent.id.slice(callsOf(sent.id).length),
-      line: sent.line ?? 0,
-      depth: parent ? parent.depth + 1 : 0,
-    });
+    // prettier-ignore
+    const card = {
+      id, node, line, kind, name, family, isReactive, text, box, task, expression, curve,
+      parent, depth, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0,
+    };
     parent?.children.push(card);
     if (parent && callsOf(parent.id) === callsOf(card.id)) parent.below.push(card);
     this.cards.push(card);

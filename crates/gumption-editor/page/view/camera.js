@@ -14,11 +14,17 @@ export class Camera {
   zoom = 1;
   #element;
   #onMove;
+  /** Kept, because asking for it in the middle of an edit would lay the page out an extra time. */
+  #size = { width: 0, height: 0 };
 
   /** @param {Element} element @param {() => void} onMove */
   constructor(element, onMove) {
     this.#element = element;
     this.#onMove = onMove;
+    new ResizeObserver(([entry]) => {
+      this.#size = entry.contentRect;
+      onMove();
+    }).observe(element);
   }
 
   get #screen() {
@@ -27,7 +33,7 @@ export class Camera {
 
   /** What is in view, with so many screen pixels more on each side. @returns {Box} */
   view(extra = 0) {
-    const [{ width, height }, { x, y, zoom }] = [this.#screen, this];
+    const [{ width, height }, { x, y, zoom }] = [this.#size, this];
     return [(-x - extra) / zoom, (-y - extra) / zoom, (width + 2 * extra) / zoom, (height + 2 * extra) / zoom];
   }
 

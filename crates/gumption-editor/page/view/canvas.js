@@ -60,7 +60,6 @@ export class Canvas {
     overlay.onChange.listen(() => this.#takeTick());
     pins.onChange.listen(() => this.#redraw());
     this.element.addEventListener("pointerdown", () => overlay.follow(false));
-    new ResizeObserver(() => this.#schedule()).observe(this.element);
     this.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
   }
 

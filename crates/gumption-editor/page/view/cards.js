@@ -42,8 +42,10 @@ export function curvePath(samples, [left, top, width, height]) {
 
 /** All that its drawing depends on, which is neither its id nor its position. @param {Card} card @param {CardState} state */
 export function appearance(card, state) {
-  const { text, family, kind, isReactive, curve, worst, problems, size, depth, line } = card;
-  return JSON.stringify([text, family, kind, isReactive, curve, worst, problems, size, depth, !line, state]);
+  const { text, family, kind, isReactive, curve, worst, problems, size, children, depth, line } = card;
+  // An edit changes the lines of problems and the sizes of branches, which seldom show.
+  const [messages, hidden] = [problems.map(({ message }) => message), state.isFolded ? size : children.length > 0];
+  return JSON.stringify([text, family, kind, isReactive, curve, worst, messages, hidden, depth, !line, state]);
 }
 
 /** @param {Card} card @param {CardState} state */

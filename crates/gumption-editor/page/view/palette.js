@@ -21,7 +21,7 @@ export function mountPalette({ doc, catalog, editing, canvas }, pointer) {
     input: () => show(),
   });
   const [list, help] = [html("div", { class: "scroll" }), html("footer", {}, HINT)];
-  let shown = "";
+  let [named, shown] = ["", ""];
 
   const row = (/** @type {Entry} */ entry) => {
     const explain = () => fill(help, [html("b", {}, entry.label), ...prose(entry.help)]);
@@ -52,7 +52,10 @@ export function mountPalette({ doc, catalog, editing, canvas }, pointer) {
   };
   list.addEventListener("pointerleave", () => fill(help, [HINT]));
   fill(part("palette"), [html("label", { class: "search" }, icon("search"), filter), list, help]);
-  doc.onOutline.listen(show);
+  // Most edits name no new task or tree.
+  const namesOf = () =>
+    JSON.stringify([doc.outline.trees, [...new Set(doc.outline.cards.map(({ task }) => task && task[0] + task[1]))]]);
+  doc.onOutline.listen(() => named === (named = namesOf()) || show());
   catalog.onChange.listen(show);
 }
 

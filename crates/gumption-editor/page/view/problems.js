@@ -1,13 +1,13 @@
 // The list of errors and lints.
 
 import { SEVERITIES } from "../model/outline.js";
-import { counted, fill, html, part, prose } from "./dom.js";
+import { counted, fill, html, part, prose, refill, set, write } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Problem } from "../types.js" */
 
-/** The list is made anew at each edit, and hundreds of rows would cost more than the picture. */
+/** Hundreds of rows would cost each edit more than the picture does. */
 const FIRST_ROWS = 12;
 
 /** @param {Problem} problem */
@@ -18,21 +18,46 @@ export function describeProblem({ severity, message, help }) {
 
 /** @param {App} app */
 export function mountProblems({ doc, canvas, debug }) {
-  const [summary, list] = [html("summary"), html("div", { class: "scroll" })];
+  const [summary, rows, more] = [html("summary"), html("div"), html("button", { class: "flat" })];
+  const list = html("div", { class: "scroll" }, rows, more);
   const details = html("details", { open: true }, summary, list);
   const element = fill(part("problems"), [details]);
   // The debugger needs the room.
   debug.onSubject.listen(() => (details.open = !debug.subject));
   const row = (/** @type {Problem} */ problem) => {
     const click = () => {
-      const card = doc.outline.byId.get(`${problem.line}`);
+      const card = doc.outline.byId.get(button.dataset.line ?? "");
       if (card) doc.pick(card);
       canvas.element.focus();
     };
-    const notes = [problem.lint, problem.line && `line ${problem.line}`].filter(Boolean);
-    const place = html("span", { class: "quiet" }, notes.join(" · "));
-    return html("button", { class: "problem", click }, ...describeProblem(problem), place);
+    const button = html(
+      "button",
+      { class: "problem", click },
+      ...describeProblem(problem),
+      html("span", { class: "quiet" }),
+    );
+    return button;
   };
+  /** A row serves any problem with its words, as an edit moves most of them to other lines. @param {Problem[]} problems */
+  const show = (problems) =>
+    refill(
+      rows,
+      problems,
+      ({ severity, message, help }) => `${severity} ${message} ${help}`,
+      row,
+      (element, { lint, line }) => {
+        write(
+          set(element, { "data-line": line ?? undefined }).children[2],
+          [lint, line && `line ${line}`].filter(Boolean).join(" · "),
+        );
+      },
+    );
+  /** @type {Problem[]} */
+  let worstFirst = [];
+  more.addEventListener("click", () => {
+    show(worstFirst);
+    more.hidden = true;
+  });
   doc.onOutline.listen(() => {
     const { problems } = doc.outline;
     const count = (/** @type {string} */ severity) =>
@@ -41,10 +66,8 @@ export function mountProblems({ doc, canvas, debug }) {
     summary.textContent = SEVERITIES.filter(count)
       .map((severity) => counted(count(severity), severity))
       .join(", ");
-    const worstFirst = SEVERITIES.flatMap((severity) => problems.filter((problem) => problem.severity === severity));
-    const showAll = () => fill(list, worstFirst.map(row));
-    const more =
-      problems.length > FIRST_ROWS && html("button", { class: "flat", click: showAll }, `Show all ${problems.length}`);
-    fill(list, [...worstFirst.slice(0, FIRST_ROWS).map(row), more]);
+    worstFirst = SEVERITIES.flatMap((severity) => problems.filter((problem) => problem.severity === severity));
+    show(worstFirst.slice(0, FIRST_ROWS));
+    write(set(more, { hidden: problems.length <= FIRST_ROWS }), `Show all ${problems.length}`);
   });
 }

@@ -1,7 +1,7 @@
 // The `.bt` text. A plain text area takes the typing, over a coloured copy of the lines that are in view.
 
 import { indentOf, indentUnit, split, trace } from "../text/lines.js";
-import { fill, html, part } from "./dom.js";
+import { fill, html, part, refill, set } from "./dom.js";
 
 /** @import { App } from "../app.js" */
 
@@ -28,6 +28,8 @@ export class Source {
   #lines = split("");
   #typing = { until: 0 };
   #overdue = 0;
+  /** The text area's, kept because asking for them in the middle of an edit would lay the page out an extra time. */
+  #window = { scrollTop: 0, scrollLeft: 0, clientHeight: 0 };
 
   /** @param {App} app */
   constructor({ doc }) {
@@ -39,10 +41,10 @@ export class Source {
     doc.onSelection.listen(() => this.#takeSelection());
     area.addEventListener("focus", () => this.#fillArea());
     area.addEventListener("input", () => this.#type());
-    area.addEventListener("scroll", () => this.#paint());
+    area.addEventListener("scroll", () => this.#measure());
     area.addEventListener("keydown", (event) => this.#press(event));
     for (const name of ["keyup", "pointerup"]) area.addEventListener(name, () => this.#selectCaretLine());
-    new ResizeObserver(() => this.#paint()).observe(area);
+    new ResizeObserver(() => this.#measure()).observe(area);
   }
 
   get #caretLine() {
@@ -112,29 +114,41 @@ export class Source {
   #takeSelection() {
     const [area, line] = [this.#area, this.#doc.selected?.line];
     if (line && area !== document.activeElement) {
-      const top = (line - 1) * LINE_HEIGHT - area.scrollTop;
-      if (top < 0 || top > area.clientHeight - 2 * LINE_HEIGHT) area.scrollTop += top - area.clientHeight / 2;
+      const { scrollTop, clientHeight } = this.#window;
+      const top = (line - 1) * LINE_HEIGHT - scrollTop;
+      if (top < 0 || top > clientHeight - 2 * LINE_HEIGHT) area.scrollTop = scrollTop + top - clientHeight / 2;
     }
     this.#paint();
   }
 
-  #paint() {
+  #measure() {
     const { scrollTop, scrollLeft, clientHeight } = this.#area;
+    this.#window = { scrollTop, scrollLeft, clientHeight };
+    this.#paint();
+  }
+
+  #paint() {
+    const { scrollTop, scrollLeft, clientHeight } = this.#window;
     const { outline, selected } = this.#doc;
     const first = Math.max(Math.floor(scrollTop / LINE_HEIGHT) - 1, 0);
     const shown = this.#lines.slice(first, first + Math.ceil(clientHeight / LINE_HEIGHT) + 2);
     const problems = new Map(outline.problems.toReversed().map(({ line, severity }) => [line, severity]));
-    fill(
+    const rows = shown.map(({ text, from = 0 }) => ({ text, from, family: outline.byId.get(`${from}`)?.family }));
+    const stateOf = (/** @type {number} */ line) =>
+      line === selected?.line ? "selected" : selected && line > selected.line && line <= selected.last && "within";
+    refill(
       this.#colours,
-      shown.map(({ text, from = 0 }) => {
-        const isIn = selected && from >= selected.line && from <= selected.last;
-        const state = from === selected?.line ? "selected" : isIn ? "within" : undefined;
-        return html("div", { class: state }, ...colour(text, outline.byId.get(`${from}`)?.family));
-      }),
+      rows,
+      ({ text, family }) => `${family} ${text}`,
+      ({ text, family }) => html("div", {}, ...colour(text, family)),
+      (row, { from }) => set(row, { class: stateOf(from) }),
     );
-    fill(
+    refill(
       this.#numbers,
-      shown.map(({ from = 0 }) => html("div", { class: problems.get(from) }, `${from}`)),
+      rows,
+      ({ from }) => `${from}`,
+      ({ from }) => html("div", {}, `${from}`),
+      (row, { from }) => set(row, { class: problems.get(from) }),
     );
     const top = first * LINE_HEIGHT - scrollTop;
     this.#colours.style.translate = `0 ${top}px`;
