@@ -29,14 +29,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     link.attach(&behavior);
 
     let mut people: Vec<_> = (0..count).map(|index| (behavior.spawn(), index % 60)).collect();
+    let street = count.isqrt() + 1;
     println!("open");
     loop {
         let is_paused = link.is_paused();
         for (index, (agent, hunger)) in (0..).zip(&mut people).filter(|_| !is_paused) {
             agent.describe(|| {
                 let name = first_name.clone().filter(|_| index == 0).unwrap_or_else(|| format!("citizen {index}"));
-                let (distance, turn) = ((index as f32).sqrt(), index as f32 * 2.4);
-                Badge::new(name).at(distance * turn.cos(), distance * turn.sin())
+                Badge::new(name).at((index % street) as f32, (index / street) as f32)
             });
             agent.tick(FRAME, hunger);
         }

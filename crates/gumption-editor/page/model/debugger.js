@@ -188,6 +188,7 @@ export class Debugger {
   /** Hands the saved file to the game. Returns whether that took it for some behavior, and refused it for none. */
   async reload() {
     if (this.subject?.kind === "recording") this.#take(await this.ask("tape"));
+    this.dismissRefusal();
     if (!this.sight?.isRunning) return false;
     /** @type {{ name: string, refusal: string | null }[]} */
     const outcomes = await this.ask("reload", { path: this.#doc.path });

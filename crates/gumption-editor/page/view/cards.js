@@ -86,8 +86,8 @@ export function drawCard(card, { isSelected, isMatch, isFolded, mark, score, hea
     card.curve && svg("path", { class: "sparkline", d: curvePath(card.curve, [width - 42, height / 2 - 8, 28, 16]) }),
     canFold && drawFold(card, isFolded),
     score !== undefined && drawScore(card, score),
-    heat?.label && drawTag("figure", heat.label, width - 6, -9),
-    forced && drawTag("forced", `forced ${forced}`, Math.max(width - 12, 96), height - 7),
+    heat?.label && drawTag("figure", heat.label, width - 6 - tagWidth(heat.label), -9),
+    forced && drawTag("forced", `forced ${forced}`, width + (card.curve ? 44 : 9), height / 2 - 7.5),
     breakpoint && svg("circle", { class: "breakpoint", cx: -5, cy: height / 2, r: 6 }, svg("title", {}, "Breakpoint")),
     mark && drawDot(mark, width - 3),
     card.worst && drawDot(card.worst, 2),
@@ -121,14 +121,17 @@ function drawScore(card, score) {
   );
 }
 
-/** @param {string} kind @param {string} text @param {number} right @param {number} y */
-function drawTag(kind, text, right, y) {
-  const width = 10 + 6 * text.length;
+/** @param {string} text */
+const tagWidth = (text) => 10 + 6 * text.length;
+
+/** @param {string} kind @param {string} text @param {number} x @param {number} y */
+function drawTag(kind, text, x, y) {
+  const width = tagWidth(text);
   return svg(
     "g",
     { class: `tag ${kind}` },
-    svg("rect", { x: right - width, y, width, height: 15, rx: 7.5 }),
-    svg("text", { x: right - width / 2, y: y + 11 }, text),
+    svg("rect", { x, y, width, height: 15, rx: 7.5 }),
+    svg("text", { x: x + width / 2, y: y + 11 }, text),
   );
 }
 

@@ -43,22 +43,25 @@ export async function save(app) {
   const { files, doc } = app;
   if (files.base.isConverted) {
     const contents = () => ({ text: doc.text, encoding: files.base.encoding });
-    askToWrite("Save as .bt", stem(doc.path), FORMATS.slice(-1), contents, async (path) => {
-      await files.moveTo(path);
-      handOver(app);
-    });
+    askToWrite("Save as .bt", stem(doc.path), FORMATS.slice(-1), contents, (path) => goOnIn(app, path));
     return false;
   }
   const isSaved = await files.save();
-  if (isSaved) notify(`Saved ${doc.path}`, "done");
-  else notify("The file has changed on disk. Choose which version to keep.");
   if (isSaved) await handOver(app);
+  else notify("The file has changed on disk. Choose which version to keep.");
   return isSaved;
+}
+
+/** Takes the file that has just been written for the document's own. @param {App} app @param {string} path */
+async function goOnIn({ files, debug }, path) {
+  await files.moveTo(path);
+  await debug.reload();
 }
 
 /** @param {App} app */
 async function handOver({ debug, doc }) {
-  if (await debug.reload()) notify(`Saved ${doc.path}, and the game took it.`, "done");
+  const isTaken = await debug.reload();
+  if (!debug.refusal) notify(`Saved ${doc.path}${isTaken ? ", and the game took it." : ""}`, "done");
 }
 
 /** @param {App} app */
@@ -70,9 +73,10 @@ export function saveRecording({ debug }) {
 }
 
 /** @param {App} app */
-export function exportTree({ doc, files }) {
+export function exportTree(app) {
+  const { doc, files } = app;
   const contents = () => ({ draft: doc.draft, text: doc.text, encoding: files.base.encoding });
-  askToWrite("Export", stem(doc.path), FORMATS, contents, (path) => path === doc.path && files.moveTo(path));
+  askToWrite("Export", stem(doc.path), FORMATS, contents, (path) => path === doc.path && goOnIn(app, path));
 }
 
 /** A scenario names its tree's file, so that must hold what was run. @param {App} app */
