@@ -10,9 +10,9 @@ import { createInterface } from "node:readline";
 
 const ROOT = resolve(import.meta.dirname, "../../..");
 const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", process.env.PROFILE ?? "debug");
-const [PROGRAM, TOWN] = [join(BUILT, "gumption"), join(BUILT, "examples/town")];
+const [PROGRAM, TOWN] = [join(BUILT, "gumption"), join(BUILT, "examples/citizens")];
 
-/** For `examples/town.rs`. */
+/** For `examples/citizens.rs`. */
 export const CITIZEN =
   "tree citizen\n  selector reactive\n    sequence memory @meal\n      hungry?\n      eat\n    work\n";
 

@@ -1,4 +1,4 @@
-//! A game for the browser tests to attach to: `town FILE COUNT [NAME]` has so many agents run a tree of the tasks below.
+//! A game for the browser tests to attach to: `citizens FILE COUNT [NAME]` has so many agents run a tree of the tasks below.
 //!
 //! The first agent has the name, if one is given.
 
@@ -10,7 +10,7 @@ const FRAME: Duration = Duration::from_millis(16);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut words = env::args().skip(1);
-    let (file, count) = words.next().zip(words.next()).ok_or("usage: town FILE COUNT [NAME]")?;
+    let (file, count) = words.next().zip(words.next()).ok_or("usage: citizens FILE COUNT [NAME]")?;
     let (count, first_name) = (count.parse::<u32>()?, words.next());
 
     // An agent's context is its hunger.
