@@ -9,8 +9,9 @@ if [ $# -lt 1 ] || [ $# -gt 2 ] || [ -z "$1" ] || [ "${1#-}" != "$1" ]; then
 fi
 here=$(dirname "$0")
 prefix=$1
-built=${2:-${CARGO_TARGET_DIR:-$here/../../target}/release}
-[ $# = 2 ] || cargo build --locked --release --manifest-path "$here/Cargo.toml" --target-dir "$built/.."
+target=${CARGO_TARGET_DIR:-$here/../../target}
+built=${2:-$target/release}
+[ $# = 2 ] || cargo build --locked --release --manifest-path "$here/Cargo.toml" --target-dir "$target"
 
 case $(uname) in
   Darwin) shared=libgumption_c.dylib system_libraries= ;;

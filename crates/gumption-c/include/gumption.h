@@ -598,7 +598,7 @@ GumptionResult gumption_registry_write_manifest(GumptionRegistry registry, const
 
 /// The options of a behavior.
 typedef struct GumptionBehaviorDef {
-    /// The steps that a tick may take, below 2^32. By default it is 64, or more if a tick without loops could need more.
+    /// The steps that a tick may take, below 2^32. Default: 64, or more if a tick without loops could need more.
     /// A step is one callback, or a small piece of the engine's own work.
     int64_t budget;
     /// The passes in one tick after which a loop with no count yields. Default: 64.
@@ -782,11 +782,10 @@ GumptionResult gumption_agent_is_suspended(GumptionAgent agent, bool *is_suspend
 /// In a callback they are as at that moment. An action is among them during its tick, but not during its abort.
 GumptionResult gumption_agent_active(GumptionAgent agent, GumptionPlace *buffer, size_t capacity, size_t *count);
 
-/// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken. It may be INFINITY.
-GumptionResult gumption_agent_idle_time(GumptionAgent agent,
-                                        double *seconds);
+/// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken: up to INFINITY.
+GumptionResult gumption_agent_idle_time(GumptionAgent agent, double *seconds);
 
-/// Gives how long until a wait ends, a timeout expires or a sleeping action is due. It may be INFINITY.
+/// Gives how long until a wait ends, a timeout expires or a sleeping action is due: up to INFINITY.
 GumptionResult gumption_agent_next_due(GumptionAgent agent, double *seconds);
 
 /// Gives the last failure that had a reason, since the agent's last reset.
@@ -969,9 +968,8 @@ GumptionResult gumption_agent_load(GumptionAgent agent,
 /// Moves an agent on its own to the newest version of its behavior now, as its next tick would.
 GumptionResult gumption_agent_catch_up(GumptionAgent agent, void *context, GumptionCarryover *carryover);
 
-/// Gives a hash of an agent's state, to find where two machines have parted ways. The tasks' states count byte for byte.
-GumptionResult gumption_agent_state_hash(GumptionAgent agent,
-                                         uint64_t *hash);
+/// Gives a hash of an agent's state, to find where two machines have parted ways. Tasks' states count byte for byte.
+GumptionResult gumption_agent_state_hash(GumptionAgent agent, uint64_t *hash);
 
 /// Saves every agent of a crowd, and its options.
 GumptionResult gumption_crowd_save(GumptionCrowd crowd, GumptionSave *save);
@@ -1050,11 +1048,8 @@ GumptionResult gumption_debug_link_is_paused(GumptionDebugLink link, bool *is_pa
 
 /// Gives the debugger an agent's name, and its place on a map where `y` goes up. With NAN it has no place.
 ///
-/// They are taken only when the debugger has asked, so call it in every frame. It wakes an agent that sleeps in a crowd.
-GumptionResult gumption_agent_describe(GumptionAgent agent,
-                                       const char *name,
-                                       float x,
-                                       float y);
+/// They are taken only when the debugger has asked, so call it each frame. It wakes an agent that sleeps in a crowd.
+GumptionResult gumption_agent_describe(GumptionAgent agent, const char *name, float x, float y);
 
 #ifdef __cplusplus
 }

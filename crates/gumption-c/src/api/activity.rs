@@ -72,13 +72,13 @@ pub unsafe extern "C" fn gumption_agent_active(
     })
 }
 
-/// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken. It may be INFINITY.
+/// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken: up to INFINITY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_idle_time(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
     give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().idle_time())))
 }
 
-/// Gives how long until a wait ends, a timeout expires or a sleeping action is due. It may be INFINITY.
+/// Gives how long until a wait ends, a timeout expires or a sleeping action is due: up to INFINITY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_next_due(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
     give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().next_due())))

@@ -27,7 +27,7 @@ pub const GUMPTION_DEFAULT_BUDGET: i64 = -1;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GumptionBehaviorDef {
-    /// The steps that a tick may take, below 2^32. By default it is 64, or more if a tick without loops could need more.
+    /// The steps that a tick may take, below 2^32. Default: 64, or more if a tick without loops could need more.
     /// A step is one callback, or a small piece of the engine's own work.
     pub budget: i64,
     /// The passes in one tick after which a loop with no count yields. Default: 64.

@@ -69,7 +69,7 @@ pub unsafe extern "C" fn gumption_debug_link_is_paused(
 
 /// Gives the debugger an agent's name, and its place on a map where `y` goes up. With NAN it has no place.
 ///
-/// They are taken only when the debugger has asked, so call it in every frame. It wakes an agent that sleeps in a crowd.
+/// They are taken only when the debugger has asked, so call it each frame. It wakes an agent that sleeps in a crowd.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_describe(
     agent: GumptionAgent,

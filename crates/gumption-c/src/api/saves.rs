@@ -98,7 +98,7 @@ pub unsafe extern "C" fn gumption_agent_catch_up(
     })
 }
 
-/// Gives a hash of an agent's state, to find where two machines have parted ways. The tasks' states count byte for byte.
+/// Gives a hash of an agent's state, to find where two machines have parted ways. Tasks' states count byte for byte.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_state_hash(agent: GumptionAgent, hash: *mut u64) -> GumptionResult {
     give(hash, "hash", || Ok(agent.hold()?.activity().state_hash()))

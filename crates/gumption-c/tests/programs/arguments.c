@@ -43,10 +43,13 @@ static void null_and_stale_handles(void) {
     REFUSES(GumptionRegistry, "registry", gumption_registry_create(&handle), gumption_registry_destroy(handle));
     REFUSES(GumptionBehavior, "behavior", gumption_behavior_create(tree, registry, NULL, &handle),
             gumption_behavior_destroy(handle));
-    REFUSES(GumptionAgent, "agent", gumption_agent_create(behavior, NULL, &handle), gumption_agent_destroy(handle, NULL));
+    REFUSES(GumptionAgent, "agent", gumption_agent_create(behavior, NULL, &handle),
+            gumption_agent_destroy(handle, NULL));
     REFUSES(GumptionAgent, "agent", gumption_crowd_spawn(crowd, NULL, &handle), gumption_agent_destroy(handle, NULL));
-    REFUSES(GumptionCrowd, "crowd", gumption_crowd_create(behavior, NULL, &handle), gumption_crowd_destroy(handle, NULL));
-    REFUSES(GumptionSharedBlackboard, "board", gumption_shared_blackboard_create(&handle), gumption_shared_blackboard_destroy(handle));
+    REFUSES(GumptionCrowd, "crowd", gumption_crowd_create(behavior, NULL, &handle),
+            gumption_crowd_destroy(handle, NULL));
+    REFUSES(GumptionSharedBlackboard, "board", gumption_shared_blackboard_create(&handle),
+            gumption_shared_blackboard_destroy(handle));
     REFUSES(GumptionSelector, "selector", gumption_selector_create(&def, &handle), gumption_selector_destroy(handle));
     REFUSES(GumptionSave, "save", gumption_crowd_save(crowd, &handle), gumption_save_destroy(handle));
 
@@ -70,7 +73,8 @@ static void many_handles_stay_apart(void) {
     GumptionBehavior behavior = behavior_of(parsed(WORKER), workshop());
     GumptionAgent agents[300];
     for (int i = 0; i < 300; i++) OK(gumption_agent_set(agents[i] = spawned(behavior), "n", gumption_int(i)));
-    for (int i = 0; i < 300; i++) CHECK(get(agents[i], "n").as.integer == i), OK(gumption_agent_destroy(agents[i], NULL));
+    for (int i = 0; i < 300; i++) CHECK(get(agents[i], "n").as.integer == i);
+    for (int i = 0; i < 300; i++) OK(gumption_agent_destroy(agents[i], NULL));
     OK(gumption_behavior_destroy(behavior));
 }
 

@@ -99,11 +99,8 @@ static void using_its_own_crowd(const GumptionCall *call) {
 }
 
 static void resetting_its_own_agent(const GumptionCall *call) {
-    if (culprit != ACTION) {
-        FAILS(WRONG_CALLBACK, "only an action's tick", gumption_agent_reset(call->agent, NULL));
-        return;
-    }
-    OK(gumption_agent_reset(call->agent, NULL));
+    if (culprit == ACTION) OK(gumption_agent_reset(call->agent, NULL));
+    else FAILS(WRONG_CALLBACK, "only an action's tick", gumption_agent_reset(call->agent, NULL));
 }
 
 static GumptionStatus give_up(const GumptionCall *call) {

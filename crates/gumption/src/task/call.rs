@@ -116,7 +116,7 @@ impl<'a> Call<'a> {
         Place { program: self.lanes.program, site: self.site }
     }
 
-    /// As [`Agent::active`](crate::Agent::active), now. An action is among them during its tick, but not during its abort.
+    /// As [`Agent::active`](crate::Agent::active), now. An action is among them in its tick, but not in its abort.
     pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
         let frames = self.tick.columns.get(FRAMES).or(self.after.first()).and_then(|column| column.get(self.tick.row));
         // An action whose settings go bad is aborted before its lane lets go of it.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::tree::{SettingSpec, TaskKind, Value};
 
-/// A [`Binding`](crate::Binding) for a task in another language, which reads its settings and its agent through a [`Call`].
+/// A [`Binding`](crate::Binding) for a task in another language, which sees its agent through a [`Call`].
 ///
 /// ```
 /// use gumption::{Behavior, Plain, Registry, Setting, Tree, Value, ValueType};
