@@ -97,6 +97,7 @@ impl Held {
     }
 
     /// For what only an agent on its own can do.
+    #[inline]
     pub(crate) fn lone(&mut self, instead: &str) -> Result<&mut Agent<Game>> {
         match self {
             Self::Lone(lease) => Ok(&mut lease.0),
@@ -108,7 +109,7 @@ impl Held {
 }
 
 impl GumptionAgent {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hold(self) -> Result<Held> {
         if self.crowd.id == 0 {
             return AGENTS.try_lock(self.id)?.map(Held::Lone).ok_or_else(|| in_use("agent", |view| view.agent == self));
@@ -119,7 +120,7 @@ impl GumptionAgent {
     }
 
     /// [`hold`](Self::hold), with the context for its callbacks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hold_with(self, context: *mut c_void) -> Result<(Held, Host)> {
         let mut held = self.hold()?;
         let host = Host::new(self, held.extras().user_data, context);

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Call, Plain, Value};
+use gumption::{Call, Plain};
 use smallvec::SmallVec;
 
 use crate::{
@@ -101,7 +101,7 @@ impl Task {
         function: impl FnOnce(*const GumptionCall) -> R,
     ) -> (R, Remarks) {
         let mut settings = Settings::default();
-        settings.read((0..self.setting_count).map(|index| call.setting(index)));
+        settings.read(call, self.setting_count);
         let (seconds, elapsed, is_first) = call.tick().map_or((0.0, 0.0, false), |tick| {
             (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first() || is_fresh)
         });
@@ -148,11 +148,25 @@ struct Settings {
 }
 
 impl Settings {
-    #[inline]
-    fn read<'a>(&mut self, values: impl Iterator<Item = Option<&'a Value>>) {
+    #[inline(always)]
+    fn read(&mut self, call: &Call<'_>, count: usize) {
+        let mut has_text = false;
+        for index in 0..count {
+            self.values.push(GumptionValue::of(call.setting(index), |_| {
+                has_text = true;
+                ptr::null()
+            }));
+        }
+        if has_text {
+            self.read_texts(call);
+        }
+    }
+
+    #[inline(never)]
+    fn read_texts(&mut self, call: &Call<'_>) {
         let mut starts = SmallVec::<[(usize, usize); 8]>::new();
-        for (index, value) in values.enumerate() {
-            self.values.push(GumptionValue::of(value, |text| {
+        for index in 0..self.values.len() {
+            GumptionValue::of(call.setting(index), |text| {
                 starts.push((index, self.texts.len()));
                 match text.contains('\0') {
                     true => self.texts.extend_from_slice(c_text(text).as_bytes()),
@@ -160,7 +174,7 @@ impl Settings {
                 }
                 self.texts.push(0);
                 ptr::null()
-            }));
+            });
         }
         for &(index, start) in &starts {
             self.values[index].r#as.text = self.texts[start..].as_ptr().cast();

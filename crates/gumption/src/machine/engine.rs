@@ -1,6 +1,7 @@
 //! A program with its tasks: the way into the machine.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::{
     Call, Detail, Game, Machine, Row, Stop,
@@ -20,14 +21,17 @@ use crate::{
 pub(crate) struct Engine<T: Tasks> {
     pub program: Program,
     pub(super) calls: Vec<Callee<T>>,
-    /// By op. It is empty if there is a dynamic task, since only the machine can show one the agent's lanes.
+    /// By op. A tree with a dynamic task has only the second, and any other only the first.
     pub(super) shortcuts: Vec<Shortcut<T>>,
+    pub(super) dynamic_shortcuts: Vec<Shortcut<T>>,
 }
 
 impl<T: Tasks> Engine<T> {
     pub(crate) fn new(program: Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
-        let mut engine = Self { program, calls, shortcuts: Vec::new() };
-        if needs.iter().all(|needs| !needs.is_dynamic) {
+        let mut engine = Self { program, calls, shortcuts: Vec::new(), dynamic_shortcuts: Vec::new() };
+        if needs.iter().any(|needs| needs.is_dynamic) {
+            engine.dynamic_shortcuts = engine.plan(budget);
+        } else {
             engine.shortcuts = engine.plan(budget);
         }
         engine
@@ -35,15 +39,21 @@ impl<T: Tasks> Engine<T> {
 
     /// The tick, or what the fast path has left of it. Returns the result and the steps left.
     #[inline(never)]
-    pub(super) fn run(
+    pub(super) fn run<R: Trace>(
         &self,
-        row: Row<'_>,
+        mut row: Row<'_>,
         clock: u64,
-        handover: Handover,
+        mut handover: Handover,
         context: &mut Context<'_, '_, '_, T>,
-        steps: u32,
-        trace: &mut impl Trace,
+        mut steps: u32,
+        trace: &mut R,
     ) -> (Status, u32) {
+        if !R::ON && !self.dynamic_shortcuts.is_empty() {
+            match self.start_dynamic(row.reborrow(), clock, context, &mut steps) {
+                ControlFlow::Break(()) => return (Status::Running, steps),
+                ControlFlow::Continue(rest) => handover = rest,
+            }
+        }
         self.run_on(row, clock, handover, &mut Lending { calls: &self.calls, context }, steps, trace)
     }
 

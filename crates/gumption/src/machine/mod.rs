@@ -10,6 +10,7 @@ mod carry;
 mod carry_frames;
 mod data;
 mod driver;
+mod dynamic;
 mod engine;
 mod forced;
 mod frames;

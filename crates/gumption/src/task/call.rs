@@ -32,6 +32,7 @@ impl Values {
         Some(values)
     }
 
+    #[inline]
     fn get(&self, index: usize) -> Option<&Value> {
         self.first.get(index).or_else(|| self.rest.get(index - FEW))?.as_ref()
     }
@@ -66,7 +67,7 @@ impl Call<'_> {
         task: impl FnOnce(&mut Call<'_>, &mut S) -> R,
     ) -> R {
         let Memory { lanes, row, frame, site, .. } = *memory;
-        let lanes = lanes.expect("only the machine calls a dynamic task");
+        let lanes = lanes.expect("a dynamic task is lent the lanes");
         let moment = if let Role::Action(moment) = &role { **moment } else { Moment::new(0, 0, false) };
         memory.split(|columns, state, after| {
             let tick = Tick { moment, columns, row, frame };
@@ -82,6 +83,7 @@ impl Call<'_> {
 
 impl<'a> Call<'a> {
     /// The setting that was declared at this index, unless it is left out. For an output it is what the key holds.
+    #[inline]
     pub fn setting(&self, index: usize) -> Option<&Value> {
         match self.output(index) {
             Some(output) => self.key_rows()?.load(self.tick.row, self.tick.frame, output.slot),
@@ -90,12 +92,14 @@ impl<'a> Call<'a> {
     }
 
     /// The key that the setting at this index names, if its type is [`ValueType::Output`] and it is given.
+    #[inline]
     pub fn output(&self, index: usize) -> Option<Output<Value>> {
-        let ValueType::Output(_) = self.specs.get(index)?.value_type() else { return None };
+        let ValueType::Output(_) = self.specs.get(index)?.value_type else { return None };
         Output::from_value(self.values.get(index)?.clone())
     }
 
     /// The tick, if an action is being ticked.
+    #[inline]
     pub fn tick(&mut self) -> Option<&mut Tick<'a>> {
         matches!(self.role, Role::Action(_)).then_some(&mut self.tick)
     }

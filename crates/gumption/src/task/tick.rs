@@ -84,7 +84,7 @@ impl fmt::Debug for Tick<'_> {
 
 /// The part of an agent that one call of a task can reach.
 pub struct Memory<'a> {
-    /// The fast path has none to lend, and leaves dynamic tasks to the machine.
+    /// Always there in a tree with a dynamic task.
     pub(crate) lanes: Option<&'a Lanes<'a>>,
     pub(crate) columns: &'a mut [Box<dyn Column>],
     pub(crate) row: usize,

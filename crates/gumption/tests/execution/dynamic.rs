@@ -1,9 +1,9 @@
 //! Dynamic tasks see their agent as it is in the middle of a tick.
 
-use gumption::{Behavior, Call, Options, Registry, TaskKind, Tree};
+use gumption::{Agent, Behavior, Call, Event, Options, Registry, TaskKind, Tree};
 
 use crate::{
-    generate::Stream,
+    generate::{Sample, Stream},
     properties::{active_actions, for_samples, frame_time},
     world::{Game, RECURSION_LIMIT, World},
 };
@@ -58,12 +58,16 @@ fn registry(tree: &Tree) -> Registry<Game> {
     registry
 }
 
+fn spawn(seed: u64, sample: &Sample) -> (Agent<Game>, World) {
+    let tree = Tree::parse(&sample.text()).unwrap();
+    let behavior = Behavior::builder(&tree).registry(&registry(&tree)).recursion_limit(RECURSION_LIMIT).build();
+    (behavior.unwrap().spawn_seeded(seed), World::seeded(seed))
+}
+
 #[test]
 fn every_call_sees_the_actions_that_have_started_and_not_ended() {
     for_samples(1000, |seed, sample| {
-        let tree = Tree::parse(&sample.text()).unwrap();
-        let behavior = Behavior::builder(&tree).registry(&registry(&tree)).recursion_limit(RECURSION_LIMIT).build();
-        let (mut agent, mut world) = (behavior.unwrap().spawn_seeded(seed), World::seeded(seed));
+        let (mut agent, mut world) = spawn(seed, sample);
         let mut stream = Stream(!seed);
         for _ in 0..40 {
             if stream.one_in(20) {
@@ -74,5 +78,20 @@ fn every_call_sees_the_actions_that_have_started_and_not_ended() {
         }
         agent.despawn(&mut world);
         assert!(world.live.is_empty());
+    });
+}
+
+/// A traced agent never takes a fast path.
+#[test]
+fn their_fast_path_makes_the_machines_calls_in_the_same_steps() {
+    for_samples(500, |seed, sample| {
+        let (mut plain, mut world) = spawn(seed, sample);
+        let (mut traced, mut twin, mut stream) = (plain.clone(), world.clone(), Stream(!seed));
+        for _ in 0..60 {
+            let (dt, options) = (frame_time(&mut stream), Options::new().budget(stream.below(12) as u32));
+            let expected = traced.tick_with(dt, &mut twin, options.trace(|_: Event<'_>| {}));
+            assert_eq!(plain.tick_with(dt, &mut world, options), expected);
+            assert_eq!((plain.is_suspended(), world.take_log()), (traced.is_suspended(), twin.take_log()));
+        }
     });
 }
