@@ -302,10 +302,10 @@ GumptionResult gumption_tree_resolve(GumptionTree tree, const char *name, Gumpti
 
 /// Fills a buffer with the bytes of a file that reads back as this tree. No zero is added.
 GumptionResult gumption_tree_to_bytes(GumptionTree tree,
-                                   GumptionFormat format,
-                                   void *buffer,
-                                   size_t capacity,
-                                   size_t *count);
+                                      GumptionFormat format,
+                                      void *buffer,
+                                      size_t capacity,
+                                      size_t *count);
 
 /// Starts to watch a tree file and the files that it uses. Nothing is read yet, and no thread is started.
 GumptionResult gumption_tree_file_create(const char *path, GumptionTreeFile *file);
@@ -1001,8 +1001,8 @@ GumptionResult gumption_shared_blackboard_save(GumptionSharedBlackboard board, G
 
 /// Gives a board the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
 GumptionResult gumption_shared_blackboard_load(GumptionSharedBlackboard board,
-                                          GumptionSave save,
-                                          GumptionCarryover *carryover);
+                                               GumptionSave save,
+                                               GumptionCarryover *carryover);
 
 /// Fills a buffer with a save's bytes, for a game that keeps them among its own.
 GumptionResult gumption_save_bytes(GumptionSave save, void *buffer, size_t capacity, size_t *count);
