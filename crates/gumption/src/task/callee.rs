@@ -5,13 +5,7 @@ use alloc::{boxed::Box, sync::Arc};
 use super::{
     Context, Family, Identity, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks, closures, handler,
 };
-use crate::{
-    Status,
-    program::{NONE, Pc},
-    script::Script,
-    store::Store,
-    tree::Value,
-};
+use crate::{Status, script::Script, store::Store, tree::Value};
 
 /// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
 pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
@@ -34,7 +28,7 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
     ) -> usize {
         let [own, rest @ ..] = guards else { return 0 };
         let columns = store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
-        if self.test(context, &mut Memory::new(columns, row, 0, own.site, NONE)) != own.expected {
+        if self.test(context, &mut Memory::new(columns, row, 0, own.site, 0)) != own.expected {
             return guards.len();
         }
         let Some(next) = rest.first() else { return 0 };
@@ -66,8 +60,8 @@ pub(crate) struct Guard<F: Family + ?Sized> {
     /// The answer that leads on towards the leaf.
     pub expected: bool,
     pub site: u32,
-    /// Where the other answer leads, and the watch it is in.
-    pub otherwise: Pc,
+    /// The op that the other answer leads to, and the watch it is in.
+    pub otherwise: u32,
     pub watch: u32,
 }
 

@@ -4,7 +4,12 @@ use alloc::borrow::Cow;
 use core::ops::RangeInclusive;
 
 use super::{Kind, SettingSpec, Value, ValueType};
-use crate::utility::{HOLD, MARGIN};
+
+/// How far another option of a utility choice must lead to take over, unless set.
+pub(crate) const MARGIN: f64 = 0.1;
+
+/// How long a choice stays at least, unless set.
+pub(crate) const HOLD: core::time::Duration = core::time::Duration::from_millis(250);
 
 /// Describes a built-in node, for editors and other tools.
 ///

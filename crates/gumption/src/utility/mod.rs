@@ -6,12 +6,6 @@ mod selector;
 pub use curve::Curve;
 pub use selector::{Choice, Selector, SelectorBuilder, SelectorError};
 
-/// How far another option must lead to take over, unless set.
-pub(crate) const MARGIN: f64 = 0.1;
-
-/// How long a choice stays at least, unless set.
-pub(crate) const HOLD: core::time::Duration = core::time::Duration::from_millis(250);
-
 /// The highest positive score and its index, the first on a tie.
 #[inline]
 pub(crate) fn best(scores: impl Iterator<Item = f64>) -> Option<(usize, f64)> {

@@ -1,7 +1,8 @@
 use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 use core::{fmt, time::Duration};
 
-use super::{HOLD, MARGIN, best, stays};
+use super::{best, stays};
+use crate::tree::catalog::{HOLD, MARGIN};
 
 /// The choice rule of the `utility` node, with no tree: it picks among named options, and runs nothing.
 ///
