@@ -27,6 +27,8 @@ const MOST_FOUND: usize = 5_000;
 pub(super) const DOING: u8 = 1;
 pub(super) const BADGE: u8 = 2;
 pub(super) const WATCHED: u8 = 4;
+/// If it is doing nothing, as between two actions, it is to tell again after its next tick.
+pub(super) const PATIENT: u8 = 8;
 
 /// One agent. Its seat owns it, so it goes when the agent does.
 pub(super) struct Entry {
@@ -47,7 +49,7 @@ pub(super) struct Roster {
 
 impl Entry {
     pub(super) fn ask(&self) {
-        self.wanted.fetch_or(DOING | BADGE, Relaxed);
+        self.wanted.fetch_or(DOING | BADGE | PATIENT, Relaxed);
     }
 }
 
@@ -60,7 +62,7 @@ impl Roster {
     pub(super) fn admit(&self, behavior: u64) -> Option<Arc<Entry>> {
         self.room.try_update(Relaxed, Relaxed, |room| room.checked_sub(1)).ok()?;
         let info = AgentInfo { id: self.last_id.fetch_add(1, Relaxed) + 1, behavior, ..AgentInfo::default() };
-        let entry = Arc::new(Entry { wanted: AtomicU8::new(DOING | BADGE), info: Mutex::new(info) });
+        let entry = Arc::new(Entry { wanted: AtomicU8::new(DOING | BADGE | PATIENT), info: Mutex::new(info) });
         lock(&self.newcomers).push(Arc::downgrade(&entry));
         Some(entry)
     }

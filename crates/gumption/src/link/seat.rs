@@ -10,7 +10,7 @@ use super::{
     attachment::{Attachment, Live},
     breakpoints::Breakpoints,
     lock,
-    roster::{BADGE, DOING, Entry, WATCHED},
+    roster::{BADGE, DOING, Entry, PATIENT, WATCHED},
 };
 use crate::{
     Activity, Status, Trace,
@@ -120,8 +120,12 @@ impl<'a> Line<'a> {
     /// Tells the page what the agent is doing, if it has asked. Says whether the agent is the watched one.
     pub(crate) fn tell(&mut self, agent: Activity<'_>) -> bool {
         let Some(entry) = self.is_wanted().then(|| self.entry()).flatten() else { return false };
-        agent.active().next().map_or("", |place| place.node().name()).clone_into(&mut lock(&entry.info).doing);
-        entry.wanted.fetch_and(!DOING, Relaxed) & WATCHED != 0
+        let (doing, wanted) = (agent.active().next(), entry.wanted.fetch_and(!PATIENT, Relaxed));
+        if doing.is_some() || wanted & PATIENT == 0 {
+            doing.map_or("", |place| place.node().name()).clone_into(&mut lock(&entry.info).doing);
+            entry.wanted.fetch_and(!DOING, Relaxed);
+        }
+        wanted & WATCHED != 0
     }
 
     /// A whole tick. Returns its result and the steps left.

@@ -52,6 +52,16 @@ fn an_exact_name_comes_first_and_a_bad_position_is_none() {
 }
 
 #[test]
+fn an_agent_between_two_actions_is_listed_with_the_next() {
+    let rig = Rig::new("tree main\n  wait 1s");
+    let mut agent = rig.behavior.spawn();
+    rig.find("");
+    agent.tick(SECOND, &mut Body::default());
+    agent.tick(SECOND / 2, &mut Body::default());
+    assert_eq!(rig.find("").listed[0].doing, "wait");
+}
+
+#[test]
 fn agents_leave_the_list_when_they_go_and_stay_through_a_rollback() {
     let rig = Rig::new(GUARD);
     let mut crowd = crowd(&rig, 2);
