@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Carryover, DebugLink, Manifest, Save, Tree};
+use gumption::{Carryover, DebugLink, Save, Tree};
 
 use crate::{Error, Observer};
 
@@ -44,8 +44,8 @@ pub trait Game: Sized {
     /// Moves every agent to another tree at once, and says what became of their state. After an error nothing has changed.
     fn reload(&mut self, tree: &Tree, observer: &Observer) -> Result<Carryover, Error>;
 
-    /// Shows its characters to the debugger, and returns the tasks that their trees may use.
-    fn attach(&self, link: &DebugLink) -> Manifest;
+    /// Shows its characters to the debugger.
+    fn attach(&self, link: &DebugLink);
 
     /// The world and its agents.
     fn save(&self) -> Result<Save, Error>;

@@ -30,7 +30,7 @@ async function stopAfter(page, earlier, what) {
 }
 
 test("the overworld stops at a breakpoint, and says why in an earlier tick", async ({ editor, page }) => {
-  await editor.visit(await editor.demo("overworld"), "?game=overworld");
+  await editor.visit(await editor.demo("overworld"));
   await expect(standing(page)).toContainText("Running");
   await expect(page.getByLabel("Agents found")).toHaveText("5 agents");
   await editor.find("option raid");
@@ -63,7 +63,7 @@ test("the overworld stops at a breakpoint, and says why in an earlier tick", asy
 });
 
 test("the game takes a changed weight, and a forced score", async ({ editor, page }) => {
-  await editor.visit(await editor.demo("overworld", "--trees", "."), "?game=overworld");
+  await editor.visit(await editor.demo("overworld", "--trees", "."));
   await reaches(page, 1);
   await editor.find("option idle");
   await editor.set("weight", "0.99");

@@ -21,7 +21,7 @@ pub(crate) struct Api {
     folder: Folder,
     /// The file that the command line named.
     first_file: Option<String>,
-    /// It is read anew for each request, as the game rewrites it.
+    /// It is read anew for each request, as the game rewrites it. With none, a game that is being debugged gives one.
     manifest: Option<PathBuf>,
     trials: Trials,
     pub debugger: Debugger,
@@ -129,15 +129,17 @@ impl Api {
     }
 
     fn manifest(&self) -> Result<Option<Manifest>> {
-        Ok(self.manifest.as_ref().map(Manifest::load).transpose()?)
+        let of_game = || self.debugger.tasks.get().map(|json| Manifest::from_json(&json));
+        Ok(self.manifest.as_ref().map(Manifest::load).or_else(of_game).transpose()?)
     }
 
     fn poll(&self, Poll { paths }: &Poll) -> impl Serialize {
         let version = |path: &PathBuf| Some(folder::version(&self.folder.read(path, Content::Tree).ok()??));
-        let manifest = self.manifest.as_ref().and_then(|path| path.metadata().ok());
+        let file = self.manifest.as_ref().and_then(|path| path.metadata().ok());
+        let of_game = || self.debugger.tasks.get().map(|json| folder::version(json.as_bytes()));
         json!({
             "versions": paths.iter().map(version).collect::<Vec<_>>(),
-            "manifest": manifest.map(|file| format!("{:?} {}", file.modified().ok(), file.len())),
+            "manifest": file.map(|file| format!("{:?} {}", file.modified().ok(), file.len())).or_else(of_game),
         })
     }
 

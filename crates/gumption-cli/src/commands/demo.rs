@@ -5,7 +5,7 @@ use std::{
     io::{self, IsTerminal},
     num::{NonZeroU16, NonZeroUsize},
     path::{Path, PathBuf},
-    process::ExitCode,
+    process::{self, ExitCode},
     thread,
     time::Duration,
 };
@@ -112,7 +112,7 @@ impl Demo {
                 Error::new("a headless game with --debug never ends, so it would write no file").help("add --time")
             );
         }
-        let scratch = self.debug.then(scratch_folder).transpose()?;
+        let scratch = (self.debug && self.trees.is_none()).then(scratch_folder).transpose()?;
         let mut tree_file =
             self.trees.as_ref().or(scratch.as_ref()).map(|folder| tree_file::<G>(folder)).transpose()?;
         let tree = tree_file.as_mut().map_or_else(G::own_tree, TreeFile::read);
@@ -122,8 +122,7 @@ impl Demo {
         };
 
         let observer = self.observer(game.characters())?;
-        let debugger =
-            scratch.zip(tree_file.as_ref()).map(|(scratch, file)| self.start_debugger(&game, file, &scratch));
+        let debugger = tree_file.as_ref().filter(|_| self.debug).map(|file| self.start_debugger(&game, file));
         let debugger = debugger.transpose()?;
         if is_headless {
             if let Some(report) = report.filter(|report| !report.is_whole()) {
@@ -144,13 +143,12 @@ impl Demo {
     }
 
     /// Opens the game's link, and an editor on its tree. Returns the link and the page's address.
-    fn start_debugger<G: Game>(&self, game: &G, tree: &TreeFile, scratch: &Path) -> Result<(DebugLink, String)> {
+    fn start_debugger<G: Game>(&self, game: &G, tree: &TreeFile) -> Result<(DebugLink, String)> {
         let link =
             DebugLink::named(G::NAME).map_err(|cause| Error::new(format!("cannot open the debug link: {cause}")))?;
-        let manifest = scratch.join("tasks.json");
-        file::write(&manifest, game.attach(&link).to_json().as_bytes())?;
-        let editor =
-            Editor::bind(tree.path(), Some(manifest), self.port).map_err(|error| Error::new(error.to_string()))?;
+        game.attach(&link);
+        let editor = Editor::bind(tree.path(), None, self.port).map_err(|error| Error::new(error.to_string()))?;
+        let editor = editor.attach_to(process::id());
         let address = editor.address();
         super::edit::announce("Debugging", tree.path(), &address, self.no_open)?;
         thread::spawn(|| editor.serve());

@@ -12,7 +12,7 @@ use std::{mem, time::Duration};
 
 use fastrand::Rng;
 use gumption::{
-    Agent, Badge, Carryover, DebugLink, Manifest, Save, Tree,
+    Agent, Badge, Carryover, DebugLink, Save, Tree,
     jobs::{self, Request, State},
 };
 use serde::{Deserialize, Serialize};
@@ -194,9 +194,8 @@ impl Game for Colony {
         Ok(self.catch_up(observer))
     }
 
-    fn attach(&self, link: &DebugLink) -> Manifest {
+    fn attach(&self, link: &DebugLink) {
         link.attach(&self.minds.colonist);
-        Manifest::of::<Colonist>()
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -6,7 +6,7 @@ mod yard;
 
 use std::time::Duration;
 
-use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Manifest, Save, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use yard::{Event, Post, Yard};
@@ -78,9 +78,8 @@ impl Game for Guard {
         Ok(self.agent.catch_up(&mut Sentry { yard: &mut self.yard }))
     }
 
-    fn attach(&self, link: &DebugLink) -> Manifest {
+    fn attach(&self, link: &DebugLink) {
         link.attach(self.agent.behavior());
-        Manifest::of::<Sentry>()
     }
 
     fn save(&self) -> Result<Save, Error> {

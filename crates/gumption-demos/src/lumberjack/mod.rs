@@ -7,7 +7,7 @@ mod weapon;
 
 use std::time::Duration;
 
-use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Manifest, Save, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -96,9 +96,8 @@ impl Game for Lumberjack {
         Ok(self.agent.catch_up(&mut Jack { clearing: &mut self.clearing }))
     }
 
-    fn attach(&self, link: &DebugLink) -> Manifest {
+    fn attach(&self, link: &DebugLink) {
         link.attach(self.agent.behavior());
-        Manifest::of::<Jack>()
     }
 
     fn save(&self) -> Result<Save, Error> {

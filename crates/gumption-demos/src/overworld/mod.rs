@@ -15,7 +15,7 @@ mod world;
 
 use std::{collections::BTreeSet, num::NonZeroU16, time::Duration};
 
-use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Manifest, Save, Status, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Save, Status, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -212,9 +212,8 @@ impl Game for Overworld {
         Ok((0..self.leaders.len()).map(|party| self.catch_up(party)).collect())
     }
 
-    fn attach(&self, link: &DebugLink) -> Manifest {
+    fn attach(&self, link: &DebugLink) {
         link.attach(&self.behavior);
-        Manifest::of::<Heroes>()
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -1,6 +1,10 @@
 //! Follows one game through its restarts and lapsed leases, and puts back what it has forgotten.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use gumption::Tree;
 use gumption_link::{
@@ -10,7 +14,7 @@ use gumption_link::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{home::Home, marks::Marked};
+use super::{home::Home, lock, marks::Marked};
 use crate::{
     error::{Error, Result},
     folder::Folder,
@@ -24,9 +28,24 @@ pub(crate) struct Wish {
     process: Option<u32>,
 }
 
+/// The manifest of the behavior that is being watched, as JSON.
+#[derive(Clone, Default)]
+pub(crate) struct GameTasks(Arc<Mutex<Option<Arc<str>>>>);
+
+impl GameTasks {
+    pub(crate) fn get(&self) -> Option<Arc<str>> {
+        lock(&self.0).clone()
+    }
+
+    fn set(&self, manifest: Option<Arc<str>>) {
+        *lock(&self.0) = manifest;
+    }
+}
+
 pub(super) struct Connection {
     directory: Directory,
     wish: Wish,
+    tasks: GameTasks,
     visit: Option<Visit>,
     /// The one that was watched last.
     agent: Option<AgentInfo>,
@@ -46,6 +65,7 @@ struct Visit {
 /// The newest version of a behavior.
 pub(super) struct Known {
     version: u64,
+    manifest: Arc<str>,
     pub tree: Tree,
     pub home: Home,
     /// The marked nodes that it lacks. `None` until it has the marks.
@@ -53,8 +73,8 @@ pub(super) struct Known {
 }
 
 impl Connection {
-    pub(super) fn new(directory: Directory, wish: Wish) -> Self {
-        Self { directory, wish, visit: None, agent: None, marked: None }
+    pub(super) fn new(directory: Directory, wish: Wish, tasks: GameTasks) -> Self {
+        Self { directory, wish, tasks, visit: None, agent: None, marked: None }
     }
 
     /// `None` while it is not running.
@@ -96,6 +116,9 @@ impl Connection {
                     self.agent = Some(agent);
                 }
             }
+        }
+        if let Some(known) = self.behavior() {
+            self.tasks.set(Some(Arc::clone(&known.manifest)));
         }
         Ok(sight)
     }
@@ -144,6 +167,7 @@ impl Connection {
 
     /// Leaves the game as it would be after the lease.
     pub(super) fn leave(self) -> Result<()> {
+        self.tasks.set(None);
         let Some(Visit { game, known, .. }) = self.visit else { return Ok(()) };
         game.watch(None).and(game.run(Run::Free))?;
         known.iter().try_for_each(|(&id, known)| Ok(game.mark(id, known.version, Vec::new())?))
@@ -172,7 +196,10 @@ impl Visit {
             let sent = self.game.tree(id)?;
             let tree = Tree::read("the game's tree", &sent.bytecode);
             let home = Home::find(&tree, &info.files, folder);
-            self.known.insert(id, Known { version: sent.version, tree, home, unplaced: None });
+            self.known.insert(
+                id,
+                Known { version: sent.version, manifest: sent.manifest.into(), tree, home, unplaced: None },
+            );
         }
         Ok(self.known.get_mut(&id))
     }

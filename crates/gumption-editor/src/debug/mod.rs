@@ -22,7 +22,7 @@ use gumption_link::Directory;
 use serde_json::{Value, json};
 
 use self::{
-    connection::{Connection, Wish},
+    connection::{Connection, GameTasks, Wish},
     session::Session,
 };
 use crate::{
@@ -37,6 +37,7 @@ const MOST_SESSIONS: usize = 4;
 pub(crate) struct Debugger {
     /// `None` for the usual one.
     pub directory: Option<Directory>,
+    pub tasks: GameTasks,
     /// With the number of those that there have been.
     sessions: Mutex<(BTreeMap<u64, Arc<Session>>, u64)>,
 }
@@ -50,7 +51,9 @@ impl Debugger {
 
     /// The game need not be running yet.
     pub(crate) fn attach(&self, wish: Wish) -> Result<Value> {
-        Ok(json!({ "session": self.add(Session::of_game(Connection::new(self.directory()?, wish))) }))
+        Ok(
+            json!({ "session": self.add(Session::of_game(Connection::new(self.directory()?, wish, self.tasks.clone()))) }),
+        )
     }
 
     pub(crate) fn replay(&self, path: &Path, folder: &Folder) -> Result<Value> {

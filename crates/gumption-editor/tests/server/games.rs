@@ -98,6 +98,19 @@ fn the_page_gets_neither_a_token_nor_a_path_of_the_game() {
 }
 
 #[test]
+fn the_games_tasks_are_offered_while_it_is_watched() {
+    let client = Client::new(&[("guard.bt", GUARD)]);
+    let tasks = || each(&client.call("catalog", json!({}))["tasks"], "name");
+    let stamp = || client.call("poll", json!({ "paths": [] }))["manifest"].clone();
+    let (mut game, page) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
+    assert_eq!((tasks(), stamp()), (json!([]), Value::Null));
+    page.until_it_has_ticked(&mut game);
+    assert_eq!((tasks().as_array().unwrap().len(), stamp().is_string()), (3, true));
+    page.call("leave", json!({}));
+    assert_eq!(tasks(), json!([]));
+}
+
+#[test]
 fn marks_and_stops_go_by_the_lines_of_unsaved_text() {
     let client = Client::new(&[("guard.bt", GUARD)]);
     let (mut game, page) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
