@@ -50,8 +50,8 @@ class Editor {
     await this.visit(await this.#start(PROGRAM, ["edit", ...words, "--port", "0", "--no-open"]));
   }
 
-  async visit({ line }, query = "") {
-    await this.page.goto(line.match(/http:\S+/)[0] + query);
+  async visit({ line }) {
+    await this.page.goto(line.match(/http:\S+/)[0]);
     await this.ready();
   }
 

@@ -142,6 +142,6 @@ fn grown(bounds: Option<[[f32; 2]; 2]>, [x, y]: [f32; 2]) -> [[f32; 2]; 2] {
     [[left.min(x), bottom.min(y)], [right.max(x), top.max(y)]]
 }
 
-fn scrambled(id: u64) -> u64 {
-    id.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+fn scrambled(mut id: u64) -> u64 {
+    crate::random::next(&mut id)
 }
