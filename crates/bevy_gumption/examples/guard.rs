@@ -96,7 +96,7 @@ fn move_player(
 }
 
 fn main() -> AppExit {
-    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+    let assets = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
     App::new()
         .add_plugins((TaskPoolPlugin::default(), bevy_app::ScheduleRunnerPlugin::default(), TimePlugin))
         .add_plugins(AssetPlugin { file_path: assets.into(), ..Default::default() })
