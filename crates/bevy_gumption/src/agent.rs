@@ -86,7 +86,7 @@ impl<T: Actor> Agent<T> {
         Ok(())
     }
 
-    /// Puts the keys that its tree declares `shared` on this board, which other agents may have too.
+    /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.
     pub fn share(&mut self, board: &SharedBlackboard) {
         match &mut self.inner {
             Some(inner) => inner.share(board),

@@ -18,6 +18,21 @@ use crate::{
 /// handlers, which need the game's context. A clone calls nothing, and goes on exactly as the original
 /// does, except that a running coroutine starts again in it. So a clone is a snapshot, and
 /// [`clone_from`](Clone::clone_from) takes one or rolls back to one in the room that is there.
+///
+/// ```
+/// use gumption::{Behavior, Plain, Status, Tree};
+/// use std::time::Duration;
+///
+/// let mut agent = Behavior::<Plain<()>>::new(&Tree::parse("tree nap\n  wait 3s")?)?.spawn();
+/// let snapshot = agent.clone();
+/// assert_eq!(agent.tick(Duration::from_secs(2), &mut ()), Status::Running);
+/// assert_eq!(agent.tick(Duration::from_secs(2), &mut ()), Status::Success);
+///
+/// agent.clone_from(&snapshot);
+/// assert_eq!(agent.tick(Duration::from_secs(2), &mut ()), Status::Running);
+/// agent.despawn(&mut ());
+/// # Ok::<(), gumption::Error>(())
+/// ```
 pub struct Agent<T: Tasks> {
     pub(crate) behavior: Behavior<T>,
     pub(crate) core: Core,
@@ -181,7 +196,7 @@ impl<T: Tasks> Agent<T> {
         self.parts().1.into_board()
     }
 
-    /// Puts the keys that its tree declares `shared` on this board, which other agents may have too.
+    /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.
     ///
     /// What it writes there is seen by others once its tick is over.
     pub fn share(&mut self, board: &SharedBlackboard) {

@@ -14,6 +14,27 @@ use crate::{
 /// A tree and the game's tasks, checked and compiled once, and shared by every agent and thread. Clones are cheap.
 ///
 /// Each version of it never changes; [`update`](Self::update) makes the next.
+///
+/// ```
+/// use gumption::{Behavior, Status, Tree};
+/// use std::time::Duration;
+///
+/// struct Dog { barks: u32 }
+///
+/// #[gumption::tasks]
+/// impl Dog {
+///     fn bark(&mut self, times: u32) { self.barks += times }
+/// }
+///
+/// let behavior = Behavior::<Dog>::new(&Tree::parse("tree dog\n  bark! times=2")?)?;
+/// let mut dog = Dog { barks: 0 };
+/// assert_eq!(behavior.spawn().tick(Duration::ZERO, &mut dog), Status::Success);
+/// assert_eq!(dog.barks, 2);
+///
+/// // A misspelt task is found before any agent runs.
+/// assert!(Behavior::<Dog>::new(&Tree::parse("tree dog\n  brak! times=2")?).is_err());
+/// # Ok::<(), gumption::Error>(())
+/// ```
 pub struct Behavior<T: Tasks>(pub(crate) Arc<Version<T>>);
 
 impl<T: Tasks + 'static> Behavior<T> {

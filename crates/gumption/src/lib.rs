@@ -175,14 +175,31 @@ pub mod __private {
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
-#[cfg(all(doctest, feature = "std", feature = "macros", feature = "text"))]
-#[doc = include_str!("../../../docs/jobs.md")]
-struct JobsPage;
-
-#[cfg(all(doctest, feature = "save", feature = "text"))]
-#[doc = include_str!("../../../docs/saving.md")]
-struct SavingPage;
-
-#[cfg(all(doctest, feature = "debug"))]
-#[doc = include_str!("../../../docs/debugging.md")]
-struct DebuggingPage;
+/// The pages of the manual that have Rust in them. A test of `gumption-cli` fails if one is missing.
+#[cfg(all(doctest, feature = "debug", feature = "macros"))]
+mod manual {
+    #[doc = include_str!("../../../docs/blackboard.md")]
+    struct Blackboard;
+    #[doc = include_str!("../../../docs/composition.md")]
+    struct Composition;
+    #[doc = include_str!("../../../docs/coroutines.md")]
+    struct Coroutines;
+    #[doc = include_str!("../../../docs/crowds.md")]
+    struct Crowds;
+    #[doc = include_str!("../../../docs/debugging.md")]
+    struct Debugging;
+    #[doc = include_str!("../../../docs/formats.md")]
+    struct Formats;
+    #[doc = include_str!("../../../docs/jobs.md")]
+    struct Jobs;
+    #[doc = include_str!("../../../docs/lints.md")]
+    struct Lints;
+    #[doc = include_str!("../../../docs/saving.md")]
+    struct Saving;
+    #[doc = include_str!("../../../docs/sleep.md")]
+    struct Sleep;
+    #[doc = include_str!("../../../docs/tasks.md")]
+    struct Tasks;
+    #[doc = include_str!("../../../docs/utility.md")]
+    struct Utility;
+}

@@ -1,4 +1,4 @@
-//! Tests of the `gumption` program, all through its command line.
+//! Tests of the `gumption` program, all through its command line, and of the manual.
 
 mod blackboard;
 mod check;
@@ -12,6 +12,7 @@ mod demo_files;
 mod draw;
 mod fmt;
 mod harness;
+mod manual;
 mod replay;
 mod scenario_errors;
 mod scenarios;

@@ -23,6 +23,18 @@ use crate::{
 ///
 /// The game reaches the entry tree's keys by name. A task usually gets its inputs as settings
 /// (`walk to=$target`), and writes through an [`Output`].
+///
+/// ```
+/// use gumption::{Behavior, Plain, Tree};
+/// use std::time::Duration;
+///
+/// let tree = Tree::parse("tree medic\n  key $health int\n  set $health += 10")?;
+/// let mut agent = Behavior::<Plain<()>>::new(&tree)?.spawn();
+/// agent.blackboard().set("health", 40)?;
+/// agent.tick(Duration::ZERO, &mut ());
+/// assert_eq!(agent.blackboard().get("health"), Some(50));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Blackboard<'a> {
     /// `None` if the tree has no keys.
     pub(crate) rows: Option<&'a mut KeyRows>,
@@ -122,8 +134,8 @@ impl fmt::Debug for Blackboard<'_> {
 ///
 /// #[gumption::tasks]
 /// impl Animal {
-///     fn find_food(&self, board: &mut Blackboard, into: Output<EntityId>) -> Result<bool, KeyError> {
-///         board.write(into, self.nearest_food)?;
+///     fn find_food(&self, blackboard: &mut Blackboard, into: Output<EntityId>) -> Result<bool, KeyError> {
+///         blackboard.write(into, self.nearest_food)?;
 ///         Ok(self.nearest_food.is_some())
 ///     }
 /// }

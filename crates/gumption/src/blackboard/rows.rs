@@ -19,7 +19,7 @@ pub(crate) enum Cell {
 #[derive(Clone, Default)]
 pub(super) struct Link {
     pub board: Option<SharedBlackboard>,
-    /// The board's version when it was last read.
+    /// The blackboard's version when it was last read.
     pub seen: usize,
 }
 

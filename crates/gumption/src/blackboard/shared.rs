@@ -21,13 +21,29 @@ const NO_VERSION: usize = usize::MAX;
 
 /// Holds the keys that trees declare as `shared`, for all the agents that it is given to.
 ///
-/// Keys go by name, so agents of different behaviors can share one board. Clones are the same board.
+/// Keys go by name, so agents of different behaviors can share one. Clones are the same blackboard.
+///
+/// ```
+/// use gumption::{Behavior, Plain, SharedBlackboard, Status, Tree};
+/// use std::time::Duration;
+///
+/// let scout = Tree::parse("tree scout\n  key $alarm bool shared\n  set $alarm = true")?;
+/// let guard = Tree::parse("tree guard\n  key $alarm bool shared\n  check $alarm")?;
+/// let squad = SharedBlackboard::new();
+/// for tree in [scout, guard] {
+///     let mut agent = Behavior::<Plain<()>>::new(&tree)?.spawn();
+///     agent.share(&squad);
+///     assert_eq!(agent.tick(Duration::ZERO, &mut ()), Status::Success);
+/// }
+/// assert_eq!(squad.get("alarm"), Some(true));
+/// # Ok::<(), gumption::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct SharedBlackboard(Arc<Contents>);
 
 #[derive(Default)]
 struct Contents {
-    /// Names these contents. No other contents, of any board, have had it.
+    /// Names these contents. No other contents, of any blackboard, have had it.
     version: AtomicUsize,
     values: SpinMutex<BTreeMap<Arc<str>, Entry>>,
 }
@@ -40,7 +56,7 @@ struct Entry {
 }
 
 impl SharedBlackboard {
-    /// An empty board.
+    /// An empty blackboard.
     pub fn new() -> Self {
         Self::default()
     }
@@ -61,14 +77,14 @@ impl SharedBlackboard {
         self.write(key, None);
     }
 
-    /// Another board with the same values, to [restore](Self::restore) when its agents are rolled back.
+    /// Another blackboard with the same values, to [restore](Self::restore) when its agents are rolled back.
     pub fn snapshot(&self) -> Self {
         let copy = Self::new();
         copy.restore(self);
         copy
     }
 
-    /// Takes the values of another board, in place of all its own.
+    /// Takes the values of another blackboard, in place of all its own.
     pub fn restore(&self, snapshot: &Self) {
         let locked = snapshot.0.values.lock();
         let (values, version) = (locked.clone(), snapshot.version());
@@ -111,7 +127,7 @@ impl SharedBlackboard {
     }
 }
 
-/// Tells when a board has changed, without keeping it alive.
+/// Tells when a blackboard has changed, without keeping it alive.
 #[derive(Clone)]
 pub(crate) struct BoardWatch {
     board: Weak<Contents>,
@@ -123,14 +139,14 @@ impl BoardWatch {
         self.board.as_ptr() == Arc::as_ptr(&board.0)
     }
 
-    /// Whether it has changed since this was last asked. `None` once the board is gone.
+    /// Whether it has changed since this was last asked. `None` once the blackboard is gone.
     pub(crate) fn has_changed(&mut self) -> Option<bool> {
         let version = SharedBlackboard(self.board.upgrade()?).version();
         Some(core::mem::replace(&mut self.seen, version) != version)
     }
 }
 
-/// Two are equal if they are the same board.
+/// Two are equal if they are the same blackboard.
 impl PartialEq for SharedBlackboard {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -145,7 +161,7 @@ impl fmt::Debug for SharedBlackboard {
 }
 
 impl KeyRows {
-    /// Links a row to a board, if the tree has keys to share, and says whether it has.
+    /// Links a row to a blackboard, if the tree has keys to share, and says whether it has.
     pub(crate) fn share(&mut self, row: usize, board: &SharedBlackboard) -> bool {
         self.send(row);
         let Some(link) = self.links.get_mut(row) else { return false };
@@ -174,7 +190,7 @@ impl KeyRows {
         self.links.get(row)?.board.as_ref()
     }
 
-    /// The version of its board that a row has seen.
+    /// The version of its blackboard that a row has seen.
     pub(crate) fn seen(&self, row: usize) -> Option<(&SharedBlackboard, usize)> {
         Some((self.shared_board(row)?, self.links[row].seen))
     }
@@ -194,7 +210,7 @@ impl KeyRows {
         }
     }
 
-    /// Writes to the board what a row has written since it last did.
+    /// Writes to the blackboard what a row has written since it last did.
     pub(crate) fn send(&mut self, row: usize) {
         let Some(Link { board: Some(board), .. }) = self.links.get(row) else { return };
         for slot in self.table.shared.iter().map(|&slot| slot as usize) {

@@ -120,7 +120,7 @@ impl<T: Tasks, D> Block<T, D> {
         }
     }
 
-    /// Writes its agents' shared keys to their boards, in order.
+    /// Writes its agents' shared keys to their blackboards, in order.
     pub(super) fn send_shared(&mut self) {
         if let Some(rows) = Blackboard::of(&mut self.store.columns, 0, 0).rows {
             rows.send_all();

@@ -203,7 +203,7 @@ impl<T: Tasks, D> Crowd<T, D> {
     ///
     /// The tasks get the same calls in the same frames. A sleeper has no turn, though, so what the
     /// game does in that closure is skipped too. [`get_mut`](Self::get_mut) wakes an agent, and so
-    /// does a change to its shared board.
+    /// does a change to its shared blackboard.
     pub fn set_sleeping(&mut self, lets_sleep: bool) {
         self.lets_sleep = lets_sleep;
         if !lets_sleep {

@@ -18,7 +18,7 @@ pub(super) struct Schedule {
     wake_times: Vec<u64>,
     /// The frames from one turn to the next. Empty if that is 1 for all.
     intervals: Vec<u8>,
-    /// The shared boards of sleepers.
+    /// The shared blackboards of sleepers.
     boards: Vec<BoardWatch>,
 }
 
@@ -66,7 +66,7 @@ impl Schedule {
         core::mem::replace(group, *group & !bit) & bit != 0
     }
 
-    /// Wakes those whose time has come by `clock`, or for which `has_news` holds once a shared board has changed.
+    /// Wakes those whose time has come by `clock`, or for which `has_news` holds once a shared blackboard has changed.
     pub(super) fn wake_due(&mut self, clock: u64, has_news: impl Fn(usize) -> bool, mut woken: impl FnMut(usize)) {
         let mut any_news = false;
         self.boards.retain_mut(|watch| watch.has_changed().inspect(|&has_changed| any_news |= has_changed).is_some());

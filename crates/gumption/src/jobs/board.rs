@@ -13,6 +13,22 @@ use crate::{Agent, Behavior, EntityId, Tasks};
 ///
 /// `T` names the abilities' tasks, and `R` is what can be reserved. Workers go by the game's own [`EntityId`]s. The
 /// same calls in the same order give the same results, and a clone goes on as its original does.
+///
+/// ```
+/// use gumption::jobs::{JobBoard, Request};
+/// use gumption::{Behavior, EntityId, Plain, Tree};
+///
+/// let mut jobs = JobBoard::<Plain<()>>::new();
+/// jobs.add_job("miner", [("dig", &Behavior::new(&Tree::parse("tree dig\n  wait 2s")?)?)])?;
+/// jobs.set_job(EntityId(1), "miner")?;
+///
+/// let request = jobs.post(Request::new("dig"))?;
+/// assert!(jobs.post(Request::new("bake")).is_err());   // no job serves it
+/// assert!(jobs.cancel(request, "the seam is flooded"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// The [module's example](super) has a worker that takes a request.
 pub struct JobBoard<T: Tasks, R = EntityId> {
     pub(crate) jobs: Vec<Job<T>>,
     pub(crate) queue: Queue,

@@ -20,7 +20,7 @@ impl Activity<'_> {
     /// A hash of its state, to find where two machines have parted ways.
     ///
     /// It is the same on every platform, for one tree and one release of gumption. It takes in the tasks' states and
-    /// the objects that a save would hold, but no key that is on a shared board.
+    /// the objects that a save would hold, but no key that is on a shared blackboard.
     pub fn state_hash(self) -> u64 {
         let mut hasher = StateHasher::new();
         hasher.agent(self);
@@ -45,7 +45,7 @@ impl<T: Tasks + 'static> Agent<T> {
         Ok((reader.lone_agent(behavior, saved)?, reader.report))
     }
 
-    /// Aborts what this agent runs, and makes it the saved one. It keeps its shared board.
+    /// Aborts what this agent runs, and makes it the saved one. It keeps its shared blackboard.
     ///
     /// After an error it is as it was.
     pub fn load(&mut self, save: &Save, context: &mut Context<'_, '_, '_, T>) -> Result<Carryover, Error> {

@@ -195,7 +195,7 @@ sparse! {
     struct SavedKey {
         name: KeyName,
         value: Option<Datum>,
-        /// It is shared, and the board has yet to hear of this value.
+        /// It is shared, and the blackboard has yet to hear of this value.
         is_unsent: bool,
         /// For a parameter of a recursive call: the key that it stands for, and that key's frame.
         alias: Option<(KeyName, u32)>,

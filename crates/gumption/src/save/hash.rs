@@ -100,7 +100,7 @@ impl StateHasher {
         }
         let rows = agent.key_rows();
         if let Some(rows) = rows {
-            // A shared board has a hash of its own.
+            // A shared blackboard has a hash of its own.
             let shares = rows.shared_board(agent.index).is_some();
             let keys = rows.row(agent.index).iter().zip(&rows.table.keys);
             keys.filter(|(_, key)| !(shares && key.is_shared)).for_each(|(value, _)| self.value(value.as_ref()));

@@ -53,7 +53,7 @@ fn subject_name(number: u8) -> &'static str {
     names.get(usize::from(number).wrapping_sub(1)).copied().unwrap_or("something unknown")
 }
 
-/// The state of an agent, a crowd, a selector, a shared board or a job board, for a save game.
+/// The state of an agent, a crowd, a selector, a shared blackboard or a job board, for a save game.
 ///
 /// It holds the tree too, so it loads after that has been edited. Keep it in a file of its own, or in the game's
 /// data: it has serde's traits. Its checksum finds damage, but is no defence against forgery.

@@ -1,4 +1,4 @@
-//! Saving what has no tree: a standalone selector, and a shared board.
+//! Saving what has no tree: a standalone selector, and a shared blackboard.
 
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;

@@ -264,7 +264,7 @@ static DECLARATION: [SettingSpec; 5] = [
     optional("type", ValueType::Choice(Cow::Borrowed(TYPES)), "What it holds. Default: any."),
     optional("initial", ValueType::Any, "Its value in a new agent. Default: none."),
     flag("global", "It is the entry tree's key of this name."),
-    flag("shared", "It is global, and on the shared board if the agent has one."),
+    flag("shared", "It is global, and on the shared blackboard if the agent has one."),
 ];
 
 impl Builtin {

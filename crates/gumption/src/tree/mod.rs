@@ -42,6 +42,16 @@ use crate::diagnostic::{Diagnostic, Error, Position, Report, Source, Span, neare
 /// A tree is only data. It names tasks but holds no code, and is checked when a
 /// [`Behavior`](crate::Behavior) is built from it. Clones are cheap, and independent.
 /// It prints as `.bt` text.
+///
+/// ```
+/// use gumption::{Branch, Tree};
+///
+/// let mut tree = Tree::parse("tree guard\n  sequence @rounds\n    patrol")?;
+/// let rounds = tree.find("rounds").unwrap().id();
+/// tree.add(rounds, Branch::action("rest"));
+/// assert!(tree.to_string().ends_with("tree guard\n  sequence @rounds\n    patrol\n    rest\n"));
+/// # Ok::<(), gumption::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Tree(Arc<TreeData>);
 

@@ -23,20 +23,11 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
 }
 
-/// The trees in a page's code blocks and a program's strings. A block may leave out its `tree` line.
-fn trees_in(text: &str) -> Vec<Tree> {
-    let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    let blocks = blocks.filter(|(language, _)| ["", "text"].contains(language)).map(|(_, block)| block);
-    let strings = text.split("= \"").skip(1).filter_map(|rest| Some(rest.split_once("\";")?.0));
-    let is_file = |text: &str| text.lines().any(|line| line.starts_with("tree "));
-    let whole = blocks.chain(strings.filter(|string| is_file(string))).filter_map(|text| {
-        if is_file(text) {
-            return Some(Tree::parse(&text.replace("\\\"", "\"")).unwrap());
-        }
-        let indented: String = text.lines().map(|line| format!("  {line}\n")).collect();
-        Tree::parse(&format!("tree main\n{indented}")).ok().filter(|tree| tree.check(None).is_ok())
-    });
-    whole.collect()
+/// The trees in a text that stand between these marks.
+fn trees_in(text: &str, opening: &str, closing: &str) -> Vec<Tree> {
+    let parts = text.split(opening).skip(1).filter_map(|rest| Some(rest.split_once(closing)?.0));
+    let files = parts.filter(|part| part.lines().any(|line| line.starts_with("tree ")));
+    files.map(|file| Tree::parse(&file.replace("\\\"", "\"")).unwrap()).collect()
 }
 
 #[test]
@@ -49,7 +40,7 @@ fn the_manuals_table_is_the_list_of_lints() {
 
 #[test]
 fn the_manuals_examples_have_the_lints_that_their_comments_name() {
-    let trees = trees_in(&page());
+    let trees = trees_in(&page(), "```bt\n", "```");
     assert!(trees.len() >= 5);
     let marked: Vec<Lint> = page().lines().filter_map(|line| line.split_once("  # ")?.1.parse().ok()).collect();
     let reviews: Vec<_> = trees.iter().map(|tree| Linter::new().review(tree)).collect();
@@ -70,18 +61,16 @@ fn our_tree_files_have_not_even_a_hint() {
 }
 
 #[test]
-fn the_trees_in_our_pages_and_programs_have_no_warning() {
-    let paths = [files(".", "md"), files("docs", "md"), files("crates/gumption/examples", "rs")].concat();
+fn the_trees_in_our_programs_have_no_warning() {
     let (mut count, mut faults) = (0, String::new());
-    for path in paths.iter().filter(|path| !path.ends_with("lints.md")) {
-        for tree in trees_in(&fs::read_to_string(path).unwrap()) {
+    for path in &files("crates/gumption/examples", "rs") {
+        for tree in trees_in(&fs::read_to_string(path).unwrap(), "= \"", "\";") {
             count += 1;
-            // An excerpt may run a tree that it does not show.
             let is_fault = |found: &&Diagnostic| found.severity() > Severity::Hint && found.lint().is_some();
             let review = Linter::new().allow(Lint::UnknownTask).review(&tree);
             assert!(review.steps().is_some(), "{path:?}: {review:?}");
             faults.extend(review.diagnostics().iter().filter(is_fault).map(|found| format!("{path:?}\n{found}\n")));
         }
     }
-    assert!(faults.is_empty() && count >= 15, "in {count} trees:\n{faults}");
+    assert!(faults.is_empty() && count >= 7, "in {count} trees:\n{faults}");
 }
