@@ -30,7 +30,9 @@ fn check(page: &Page, block: &Block) -> Checked {
         "postfix" => check_tree("tree.btp", &block.code),
         "xml" => check_tree("tree.xml", &block.code),
         "json" => check_json(page, block),
-        "rust" => check_is_doctest(page, block),
+        // Its blocks are steps of one program, which `tests/tutorial` builds and runs.
+        "rust" if page.path.ends_with("tutorial.md") => Ok(()),
+        "rust" => check_is_doctest(page, block).and_then(|()| check_strings(&block.code)),
         // The tests of the C API build these.
         "c" | "cmake" if page.path.ends_with("c.md") => Ok(()),
         "sh" | "text" | "toml" => Ok(()),
@@ -62,6 +64,12 @@ fn check_tree(name: &str, text: &str) -> Checked {
     let faults = review.diagnostics().iter().filter(|found| found.severity() > Severity::Hint);
     let faults: String = faults.map(|found| format!("\n{found}")).collect();
     if faults.is_empty() { Ok(()) } else { Err(faults) }
+}
+
+/// The trees that Rust code spells out, on lines of their own.
+fn check_strings(rust: &str) -> Checked {
+    let mut trees = rust.split('"').filter(|string| string.starts_with("\ntree "));
+    trees.try_for_each(|tree| check_tree("tree.bt", tree))
 }
 
 fn check_json(page: &Page, block: &Block) -> Checked {
