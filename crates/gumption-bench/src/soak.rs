@@ -1,6 +1,6 @@
 //! A long run with spawns, despawns, reloads and rollbacks, in which memory must stay flat and every start must end.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use gumption::{Behavior, Crowd, Handle, Status, Tick, Tree};
 
@@ -8,7 +8,7 @@ use crate::{measure, workload::Body};
 
 const DT: Duration = Duration::from_nanos(16_666_667);
 
-/// Each of these has an action that the other lacks, so a reload both keeps and aborts.
+/// A reload between these keeps some actions, changes the setting of one, and aborts the one under the timeout.
 const TREES: [&str; 2] = [
     "tree soak
   key $errands int initial=0
@@ -54,7 +54,7 @@ struct Counts {
 #[derive(Clone)]
 struct Soaked {
     body: Body,
-    running: Option<u32>,
+    is_working: bool,
     counts: Counts,
 }
 
@@ -65,18 +65,18 @@ impl Soaked {
     }
 
     fn work(&mut self, tick: &mut Tick, k: u32) -> Status {
-        self.counts.slips += u64::from(self.running.replace(k) != (!tick.is_first()).then_some(k));
+        self.counts.slips += u64::from(mem::replace(&mut self.is_working, true) == tick.is_first());
         self.counts.starts += u64::from(tick.is_first());
         if !self.body.work(k) {
             return Status::Running;
         }
-        (self.running, self.counts.finishes) = (None, self.counts.finishes + 1);
+        (self.is_working, self.counts.finishes) = (false, self.counts.finishes + 1);
         Status::Success
     }
 
     #[abort(work)]
-    fn stop(&mut self, k: u32) {
-        self.counts.slips += u64::from(self.running.take() != Some(k));
+    fn stop(&mut self) {
+        self.counts.slips += u64::from(!mem::take(&mut self.is_working));
         self.counts.aborts += 1;
     }
 }
@@ -106,7 +106,7 @@ impl World {
 
     fn spawn(&mut self) -> Handle {
         self.spawned += 1;
-        self.crowd.spawn(Soaked { body: Body::new(self.spawned), running: None, counts: Counts::default() })
+        self.crowd.spawn(Soaked { body: Body::new(self.spawned), is_working: false, counts: Counts::default() })
     }
 
     fn despawn(&mut self, index: usize) {
