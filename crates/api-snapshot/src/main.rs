@@ -13,13 +13,26 @@ use std::{
 
 const LIBRARIES: [&str; 2] = ["gumption", "bevy_gumption"];
 
+/// Auto traits that say little. The first is unstable too.
+const NOISE: [&str; 3] = ["::Freeze ", "Unpin ", "UnwindSafe "];
+
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let (root, writes) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), env::args().any(|word| word == "--write"));
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let root = package.join("../..");
+    // For the whole workspace, so that its dependencies are checked with the features that they have anyway.
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(&root).args(["doc", "--quiet", "--workspace", "--all-features", "--no-deps", "--lib"]);
+    cargo.env("RUSTDOC", package.join("rustdoc")).env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json");
+    if !cargo.status()?.success() {
+        return Err("rustdoc failed".into());
+    }
+
+    let docs = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), Into::into).join("doc");
     let mut is_same = true;
     for library in LIBRARIES {
-        let (now, path) = (listing(&root, library)?, root.join("api").join(library).with_extension("txt"));
-        if writes {
+        let now = listing(&docs.join(library).with_extension("json"))?;
+        let path = root.join("api").join(library).with_extension("txt");
+        if env::args().any(|word| word == "--write") {
             fs::write(&path, &now)?;
         }
         let snapshot = fs::read_to_string(&path)?;
@@ -34,19 +47,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     Ok(if is_same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn listing(root: &Path, library: &str) -> Result<String, Box<dyn Error>> {
-    let target = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), Into::into);
-    // Only rustdoc's JSON is unstable, and it is switched on for this one crate so that nothing else is built again.
-    let mut rustdoc = Command::new(env!("CARGO"));
-    rustdoc.current_dir(root).env("RUSTC_BOOTSTRAP", library).args(["rustdoc", "--quiet", "--lib", "--all-features"]);
-    if !rustdoc.args(["-p", library, "--", "-Zunstable-options", "--output-format=json"]).status()?.success() {
-        return Err(format!("rustdoc failed on {library}").into());
-    }
-    let builder = public_api::Builder::from_rustdoc_json(target.join("doc").join(library).with_extension("json"));
-    let api = builder.omit_blanket_impls(true).build()?;
-    // The rest of the auto traits say little, and one of them is unstable.
-    let is_noise = |line: &String| {
-        ["::Freeze ", "Unpin ", "UnwindSafe "].iter().any(|name| line.starts_with("impl") && line.contains(name))
-    };
+fn listing(json: &Path) -> Result<String, Box<dyn Error>> {
+    let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
+    let is_noise = |line: &String| line.starts_with("impl") && NOISE.iter().any(|name| line.contains(name));
     Ok(api.items().map(|item| format!("{item}\n")).filter(|line| !is_noise(line)).collect())
 }

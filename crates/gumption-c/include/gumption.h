@@ -146,7 +146,7 @@ typedef struct GumptionSelector {
     uint64_t id;
 } GumptionSelector;
 
-/// The state of an agent, a crowd, a selector or a shared board, for a save game.
+/// The state of an agent, a crowd, a selector or a shared blackboard, for a save game.
 typedef struct GumptionSave {
     /// Zero if null.
     uint64_t id;
@@ -808,15 +808,15 @@ GumptionResult gumption_agent_get(GumptionAgent agent, const char *key, Gumption
 /// Writes a key, or with none clears it. The tree must have the key, and the value must fit its declared type.
 GumptionResult gumption_agent_set(GumptionAgent agent, const char *key, GumptionValue value);
 
-/// Puts the keys that an agent's tree declares `shared` on this board.
+/// Puts the keys that an agent's tree declares `shared` on this blackboard.
 ///
 /// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
 GumptionResult gumption_agent_share(GumptionAgent agent, GumptionSharedBlackboard board);
 
-/// Makes an empty board. Keys go by name, so agents of different behaviors can share it.
+/// Makes an empty blackboard. Keys go by name, so agents of different behaviors can share it.
 GumptionResult gumption_shared_blackboard_create(GumptionSharedBlackboard *board);
 
-/// Destroys the handle. Agents that share the board go on sharing it.
+/// Destroys the handle. Agents that share the blackboard go on sharing it.
 GumptionResult gumption_shared_blackboard_destroy(GumptionSharedBlackboard board);
 
 /// Gives a key's value, which is none if it has none. Text is lent.
@@ -959,7 +959,7 @@ GumptionResult gumption_agent_from_save(GumptionBehavior behavior,
                                         GumptionAgent *agent,
                                         GumptionCarryover *carryover);
 
-/// Aborts what an agent on its own runs, and makes it the saved one. It keeps its handle, data and shared board.
+/// Aborts what an agent on its own runs, and makes it the saved one. It keeps its handle, data and shared blackboard.
 GumptionResult gumption_agent_load(GumptionAgent agent,
                                    GumptionSave save,
                                    void *context,
@@ -976,7 +976,7 @@ GumptionResult gumption_crowd_save(GumptionCrowd crowd, GumptionSave *save);
 
 /// Makes a crowd that goes on as the saved one would. It calls no task.
 ///
-/// Its agents have the `id`s that they had. Give each its `user_data` and its shared board again before the next frame.
+/// Its agents have the `id`s that they had. Give each its `user_data` and its shared blackboard again before the next frame.
 GumptionResult gumption_crowd_from_save(GumptionBehavior behavior,
                                         GumptionSave save,
                                         GumptionCrowd *crowd,
@@ -996,16 +996,16 @@ GumptionResult gumption_selector_load(GumptionSelector selector,
                                       GumptionSave save,
                                       GumptionCarryover *carryover);
 
-/// Saves a shared board's keys.
+/// Saves a shared blackboard's keys.
 GumptionResult gumption_shared_blackboard_save(GumptionSharedBlackboard board, GumptionSave *save);
 
-/// Gives a board the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
+/// Gives it the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
 GumptionResult gumption_shared_blackboard_load(GumptionSharedBlackboard board,
                                                GumptionSave save,
                                                GumptionCarryover *carryover);
 
 /// Fills a buffer with a save's bytes, for a game that keeps them among its own.
-GumptionResult gumption_save_bytes(GumptionSave save, void *buffer, size_t capacity, size_t *count);
+GumptionResult gumption_save_to_bytes(GumptionSave save, void *buffer, size_t capacity, size_t *count);
 
 /// Makes a save from such bytes. Their checksum finds damage, but is no defence against forgery.
 GumptionResult gumption_save_from_bytes(const void *bytes, size_t size, GumptionSave *save);

@@ -56,7 +56,7 @@ pub struct GumptionSelector {
     pub id: u64,
 }
 
-/// The state of an agent, a crowd, a selector or a shared board, for a save game.
+/// The state of an agent, a crowd, a selector or a shared blackboard, for a save game.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GumptionSave {

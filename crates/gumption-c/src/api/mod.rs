@@ -52,7 +52,7 @@ pub mod agents;
 
 pub mod activity;
 
-pub mod boards;
+pub mod blackboards;
 
 pub mod crowds;
 

@@ -10,7 +10,7 @@ use std::{
 
 use gumption::{Agent, Carryover, Crowd, EntityId, Save};
 
-use super::{behaviors::BEHAVIORS, boards::BOARDS, handles::*, results::GumptionResult, selectors::SELECTORS};
+use super::{behaviors::BEHAVIORS, blackboards::BOARDS, handles::*, results::GumptionResult, selectors::SELECTORS};
 use crate::{
     access::{AGENTS, CROWDS, Extras},
     arguments::{self, list},
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn gumption_agent_from_save(
     })
 }
 
-/// Aborts what an agent on its own runs, and makes it the saved one. It keeps its handle, data and shared board.
+/// Aborts what an agent on its own runs, and makes it the saved one. It keeps its handle, data and shared blackboard.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_load(
     agent: GumptionAgent,
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn gumption_crowd_save(crowd: GumptionCrowd, save: *mut Gu
 
 /// Makes a crowd that goes on as the saved one would. It calls no task.
 ///
-/// Its agents have the `id`s that they had. Give each its `user_data` and its shared board again before the next frame.
+/// Its agents have the `id`s that they had. Give each its `user_data` and its shared blackboard again before the next frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_crowd_from_save(
     behavior: GumptionBehavior,
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn gumption_selector_load(
     })
 }
 
-/// Saves a shared board's keys.
+/// Saves a shared blackboard's keys.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_shared_blackboard_save(
     board: GumptionSharedBlackboard,
@@ -172,7 +172,7 @@ pub unsafe extern "C" fn gumption_shared_blackboard_save(
     give(save, "save", || keep(BOARDS.cloned(board.id)?.save()))
 }
 
-/// Gives a board the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
+/// Gives it the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_shared_blackboard_load(
     board: GumptionSharedBlackboard,
@@ -187,7 +187,7 @@ pub unsafe extern "C" fn gumption_shared_blackboard_load(
 
 /// Fills a buffer with a save's bytes, for a game that keeps them among its own.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_save_bytes(
+pub unsafe extern "C" fn gumption_save_to_bytes(
     save: GumptionSave,
     buffer: *mut c_void,
     capacity: usize,

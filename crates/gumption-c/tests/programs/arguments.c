@@ -191,7 +191,7 @@ static void short_buffers(void) {
     CHECK(count == 2 && strcmp(one->name, "wait") == 0);
     GumptionSave save;
     OK(gumption_agent_save(agent, &save));
-    FAILS(SHORT_BUFFER, "", gumption_save_bytes(save, one, sizeof *one, &count));
+    FAILS(SHORT_BUFFER, "", gumption_save_to_bytes(save, one, sizeof *one, &count));
     CHECK(count > sizeof *one);
     free(one);
     OK(gumption_save_destroy(save));

@@ -154,9 +154,9 @@ static void a_saved_agent_goes_on_with_its_state(void) {
     OK(gumption_save_write(saved, "agent.save"));
     OK(gumption_save_read("agent.save", &read));
     size_t size;
-    OK(gumption_save_bytes(read, NULL, 0, &size));
+    OK(gumption_save_to_bytes(read, NULL, 0, &size));
     char *bytes = (char *)malloc(size);
-    OK(gumption_save_bytes(read, bytes, size, &size));
+    OK(gumption_save_to_bytes(read, bytes, size, &size));
     FAILS(BAD_SAVE, "damaged", gumption_save_from_bytes(bytes, size - 1, &copied));
     OK(gumption_save_from_bytes(bytes, size, &copied));
     free(bytes);

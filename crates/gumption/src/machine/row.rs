@@ -94,7 +94,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Writes to the shared board what the agent has written since it last did.
+    /// Writes to the shared blackboard what the agent has written since it last did.
     #[cold]
     pub(crate) fn send_shared(&mut self) {
         let index = self.index;

@@ -87,7 +87,7 @@ impl Pause {
     pub(crate) const HOLDS: u32 = 1 << 28;
     /// A signal is waiting, or is being heard.
     pub(crate) const SIGNALLED: u32 = 1 << 27;
-    /// The agent has a shared board.
+    /// The agent has a shared blackboard.
     pub(crate) const SHARING: u32 = 1 << 26;
     /// Its crowd keeps what an earlier version of the behavior has yet to abort.
     pub(crate) const LEFTOVER: u32 = 1 << 25;

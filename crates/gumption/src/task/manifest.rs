@@ -55,7 +55,7 @@ pub(super) fn unquoted(name: &str) -> &str {
 
 /// A game's tasks, with their settings and docs.
 ///
-/// The game writes it with [`save`](Self::save), and `gumption check --tasks FILE` reads it.
+/// The game writes it with [`write`](Self::write), and `gumption check --tasks FILE` reads it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Manifest {
     pub(crate) tasks: Vec<TaskSpec>,

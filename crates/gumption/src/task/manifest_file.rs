@@ -24,7 +24,7 @@ impl Manifest {
         crate::file::replace_file(path.as_ref(), self.to_json().as_bytes())
     }
 
-    /// Reads a file that [`save`](Self::save) wrote; with the `xml` feature, also one with a `<TreeNodesModel>`.
+    /// Reads a file that [`write`](Self::write) wrote; with the `xml` feature, also one with a `<TreeNodesModel>`.
     #[cfg(feature = "std")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let source = encoding::read_file(path.as_ref())?;
@@ -40,7 +40,7 @@ impl Manifest {
         Ok(read(&source)?)
     }
 
-    /// The text that [`save`](Self::save) writes.
+    /// The text that [`write`](Self::write) writes.
     pub fn to_json(&self) -> String {
         let tasks: Vec<_> = self.tasks.iter().map(task_json).collect();
         format!("{:#}\n", json!({ VERSION_FIELD: VERSION, "tasks": tasks }))

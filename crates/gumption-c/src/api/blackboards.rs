@@ -19,7 +19,7 @@ use crate::{
     pool::Pool,
 };
 
-pub(crate) static BOARDS: Pool<SharedBlackboard> = Pool::new("shared board");
+pub(crate) static BOARDS: Pool<SharedBlackboard> = Pool::new("shared blackboard");
 
 /// Gives a key's value, which is none if it has none. Text is lent.
 ///
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn gumption_agent_set(
     })
 }
 
-/// Puts the keys that an agent's tree declares `shared` on this board.
+/// Puts the keys that an agent's tree declares `shared` on this blackboard.
 ///
 /// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
 #[unsafe(no_mangle)]
@@ -79,13 +79,13 @@ pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionShar
     })
 }
 
-/// Makes an empty board. Keys go by name, so agents of different behaviors can share it.
+/// Makes an empty blackboard. Keys go by name, so agents of different behaviors can share it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_shared_blackboard_create(board: *mut GumptionSharedBlackboard) -> GumptionResult {
     give(board, "board", || Ok(GumptionSharedBlackboard { id: BOARDS.insert(SharedBlackboard::new()) }))
 }
 
-/// Destroys the handle. Agents that share the board go on sharing it.
+/// Destroys the handle. Agents that share the blackboard go on sharing it.
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_shared_blackboard_destroy(board: GumptionSharedBlackboard) -> GumptionResult {
     guard(|| BOARDS.remove(board.id))
