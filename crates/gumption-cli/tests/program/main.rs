@@ -13,6 +13,7 @@ mod draw;
 mod fmt;
 mod harness;
 mod manual;
+mod old_files;
 mod replay;
 mod scenario_errors;
 mod scenarios;
