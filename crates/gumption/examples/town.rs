@@ -85,3 +85,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("a frame takes {:.1?}, and at worst {:.1?}", times[times.len() / 2], times[times.len() - 1]);
     }
 }
+
+#[test]
+fn a_rested_citizen_goes_for_a_walk() -> Result<(), gumption::Error> {
+    let mut agent = Behavior::<Citizen>::new(&Tree::parse(include_str!("town.bt"))?)?.spawn();
+    agent.tick(FRAME, &mut Citizen { energy: 1.0, ..Citizen::new(1) });
+    assert_eq!(agent.active().map(|place| place.node().name()).collect::<Vec<_>>(), ["walk"]);
+    Ok(())
+}
