@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, Ident, ItemImpl, Lifetime, Result, Type, spanned::Spanned, visit_mut::VisitMut};
 
-use crate::model::{Kind, Method, Parameter, Passing, Task};
+use crate::model::{Kind, Method, Parameter, Passing, Setting, Task};
 
 pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream> {
     if let Some((_, name, _)) = &block.trait_ {
@@ -23,7 +23,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
     };
     let (variants, specs, needs, readers) = (each(variant), each(spec), each(needs), each(reader));
     let (offers, asks) = (each(offer), each(ask));
-    let own_tests = each(own_test);
+    let (copies, own_tests) = (each(copy), each(own_test));
     let (tests, scores, acts, aborts) = (each(test), each(score), each(act), each(abort));
 
     Ok(quote! {
@@ -31,8 +31,14 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
         const _: () = {
             use ::gumption::__private as __gumption;
 
-            #[derive(Clone)]
             pub enum __Call { #variants }
+
+            impl ::core::clone::Clone for __Call {
+                #[inline]
+                fn clone(&self) -> Self {
+                    match self { #copies _ => ::core::unreachable!() }
+                }
+            }
 
             impl #generics ::gumption::Tasks for #self_type #where_clause {
                 type Family = dyn for<'__a, '__b, '__c> __gumption::Lend<'__a, '__b, '__c, Context = #lent>;
@@ -119,6 +125,24 @@ fn variant(task: &Task, name: &Ident) -> Option<TokenStream> {
     Some(quote!(#name(#(#fields),*)))
 }
 
+/// A function of the setting's type. Each use has the same span, so the compiler reports a wrong type once.
+fn of_type(setting: &Setting, function: &str) -> TokenStream {
+    let owned = &setting.owned;
+    let function = Ident::new(function, owned.span());
+    quote_spanned!(owned.span()=> <#owned as ::gumption::__private::SettingType>::#function)
+}
+
+/// A clone of the setting that [`pattern`] has bound.
+fn copy_of(setting: &Setting) -> TokenStream {
+    let (copy, field) = (of_type(setting, "copy"), field(&setting.name));
+    quote!(#copy(#field))
+}
+
+fn copy(task: &Task, name: &Ident) -> Option<TokenStream> {
+    let (pattern, copies) = (pattern(task, name), task.method.settings().map(copy_of));
+    Some(quote!(#pattern => __Call::#name(#(#copies),*)))
+}
+
 fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
     let Task { name, doc, .. } = task;
     let kind = match task.kind {
@@ -129,11 +153,17 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
         Kind::Targets => quote!(Targets),
         Kind::Composite => quote!(Composite),
     };
-    let settings = task.method.settings().map(|setting| {
-        let (name, owned, doc, default) = (&setting.name, &setting.owned, &setting.doc, setting.default.iter());
-        quote_spanned!(owned.span()=> ::gumption::Setting::<#owned>::new(#name).doc(#doc) #(.default(#default))*)
-    });
-    Some(quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc) #(.with(#settings))*))
+    let bare = quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc));
+    Some(task.method.settings().fold(bare, |spec, setting| {
+        let (declare, name, doc) = (of_type(setting, "declare"), &setting.name, &setting.doc);
+        let default = match &setting.default {
+            Some(value) => {
+                quote_spanned!(value.span()=> ::core::option::Option::Some(::core::convert::Into::into(#value)))
+            }
+            None => quote!(::core::option::Option::None),
+        };
+        quote!(#declare(#spec, #name, #doc, #default))
+    }))
 }
 
 fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
@@ -143,9 +173,8 @@ fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
         Kind::Action if task.method.is_async => {
             quote_spanned!(output.span()=> __gumption::Needs::of_coroutine::<#output>())
         }
-        Kind::Condition | Kind::Instant | Kind::Action => {
-            quote_spanned!(output.span()=> __gumption::Needs::of::<#state, #output>())
-        }
+        Kind::Action => quote_spanned!(output.span()=> __gumption::Needs::of::<#state, #output>()),
+        Kind::Condition | Kind::Instant => quote_spanned!(output.span()=> __gumption::Needs::of_test::<#output>()),
         Kind::Scorer | Kind::Targets | Kind::Composite => quote!(__gumption::Needs::of::<#state, ()>()),
     };
     let codec = task.method.state().map(|state| {
@@ -163,10 +192,8 @@ fn state_type(task: &Task) -> TokenStream {
 }
 
 fn reader(task: &Task, name: &Ident) -> Option<TokenStream> {
-    // With the setting's span the name would be hidden from us, if the type came through `macro_rules!`.
-    let arguments = quote!(arguments);
-    let values = task.method.settings().map(|setting| quote_spanned!(setting.owned.span()=> #arguments.take()?));
-    Some(quote!(|arguments| ::core::option::Option::Some(__Call::#name(#(#values),*))))
+    let takes = task.method.settings().map(|setting| of_type(setting, "take"));
+    Some(quote!(|arguments| ::core::option::Option::Some(__Call::#name(#(#takes(arguments)?),*))))
 }
 
 fn test(task: &Task, name: &Ident) -> Option<TokenStream> {
@@ -178,11 +205,12 @@ fn test(task: &Task, name: &Ident) -> Option<TokenStream> {
 /// The same as [`test`], as a closure that needs no `match`.
 fn own_test(task: &Task, name: &Ident) -> Option<TokenStream> {
     let (pattern, call) = (pattern(task, name), call(&task.method));
-    let fields: Vec<_> = task.method.settings().map(|setting| field(&setting.name)).collect();
+    let fields = task.method.settings().map(|setting| field(&setting.name));
+    let copies = task.method.settings().map(copy_of);
     let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
     matches!(task.kind, Kind::Condition | Kind::Instant).then(|| {
         quote!(#pattern => ::core::option::Option::Some(__gumption::OwnTest::<Self::Family>::new(
-            (#(::core::clone::Clone::clone(#fields),)*),
+            (#(#copies,)*),
             |(#(#fields,)*), context, memory| #verdict(#call, memory),
         )))
     })
@@ -213,10 +241,10 @@ fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
     }
     // The future outlives this call, so it owns copies of the settings and lends those to the method.
     let fields: Vec<_> = method.settings().map(|setting| field(&setting.name)).collect();
-    let (ident, arguments) = (&method.ident, arguments(method));
+    let (ident, arguments, copies) = (&method.ident, arguments(method), method.settings().map(copy_of));
     Some(
         quote!(#pattern => __gumption::Coroutine::resume(context, moment, memory, |co: ::gumption::Co<::gumption::Context<'static, 'static, 'static, Self>>| {
-            #(let #fields = ::core::clone::Clone::clone(#fields);)*
+            #(let #fields = #copies;)*
             async move {
                 #(let #fields = &#fields;)*
                 <::gumption::Context<'static, 'static, 'static, Self>>::#ident(#(#arguments),*).await
@@ -250,11 +278,12 @@ fn arguments(method: &Method) -> impl Iterator<Item = TokenStream> {
         Parameter::Question => quote!(question),
         Parameter::Co => quote!(co),
         Parameter::Index => quote!(index),
-        Parameter::State(_) => quote!(state),
+        // Placed at the type, which is what is wrong if a handler's differs from its action's.
+        Parameter::State(state) => quote_spanned!(Span::call_site().located_at(state.span())=> state),
         Parameter::Setting(setting) => {
             let field = field(&setting.name);
             match setting.passing {
-                Passing::Clone => quote!(::core::clone::Clone::clone(#field)),
+                Passing::Clone => copy_of(setting),
                 Passing::Reference => quote!(#field),
                 Passing::OptionalStr => quote!(#field.as_deref()),
             }

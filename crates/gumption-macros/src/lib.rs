@@ -1,5 +1,6 @@
-//! The `#[tasks]` attribute. Use it through the `gumption` crate.
+//! `#[tasks]` and `#[derive(FromValue)]`. Use them through the `gumption` crate.
 
+mod choice;
 mod expand;
 mod model;
 
@@ -8,7 +9,7 @@ use quote::quote;
 
 /// Makes each method of an `impl` block a task that trees can call by name.
 ///
-/// The block's type is the context that the game hands to each tick. It may have up to three lifetimes.
+/// The block's type is the context that the game hands to each tick. It may have up to three lifetimes, and has one such block.
 ///
 /// | A method that | is | In a tree |
 /// | --- | --- | --- |
@@ -71,4 +72,32 @@ pub fn tasks(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let generated = expand::implement(&block, &tasks).unwrap_or_else(syn::Error::into_compile_error);
     let errors = errors.into_iter().map(syn::Error::into_compile_error);
     quote!(#block #generated #(#errors)*).into()
+}
+
+/// Lets an enum whose variants have no fields be a setting, or the value of a key.
+///
+/// A tree names a variant in snake case, and any other word is an error that lists the choices. The enum also
+/// becomes `Into<Value>`, for `#[default]` and the blackboard.
+///
+/// ```
+/// use gumption::{Behavior, FromValue, Tree};
+///
+/// #[derive(Clone, Copy, FromValue)]
+/// enum Gait { Walk, FullGallop }
+///
+/// struct Horse { gait: Gait }
+///
+/// #[gumption::tasks]
+/// impl Horse {
+///     fn go(&mut self, #[default(Gait::Walk)] gait: Gait) {
+///         self.gait = gait;
+///     }
+/// }
+///
+/// Behavior::<Horse>::new(&Tree::parse("tree horse\n  go! gait=full_gallop")?)?;
+/// # Ok::<(), gumption::Error>(())
+/// ```
+#[proc_macro_derive(FromValue)]
+pub fn from_value(item: TokenStream) -> TokenStream {
+    choice::implement(&syn::parse_macro_input!(item)).unwrap_or_else(syn::Error::into_compile_error).into()
 }

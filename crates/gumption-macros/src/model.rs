@@ -8,6 +8,10 @@ use syn::{
     spanned::Spanned,
 };
 
+const FLOATS: &[&str] = &["f32", "f64"];
+/// The results that can say "running".
+const RUNNING: &[&str] = &["Status", "Progress"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Condition,
@@ -115,7 +119,8 @@ pub(crate) fn read(block: &mut ItemImpl) -> (Vec<Task>, Vec<Error>) {
 fn role(function: &mut ImplItemFn) -> Result<Role> {
     let aborts = take(&mut function.attrs, "abort");
     let options = Options::read(&take(&mut function.attrs, "task"));
-    let takes_co = |input: &FnArg| matches!(input, FnArg::Typed(typed) if names(&typed.ty, &["Co"]));
+    let takes_co =
+        |input: &FnArg| matches!(input, FnArg::Typed(typed) if names(&typed.ty, &["Co"]) || is_shared(&typed.ty, "Co"));
     let is_candidate = function.sig.receiver().is_some() || function.sig.inputs.iter().any(takes_co);
     if !is_candidate || options.as_ref().is_ok_and(|options| options.skip) {
         return match aborts.first() {
@@ -132,25 +137,60 @@ fn role(function: &mut ImplItemFn) -> Result<Role> {
 
     let kind = options.kind.unwrap_or_else(|| infer_kind(function, &method));
     check_parameters(kind, &mut method).map_err(|message| Error::new_spanned(&function.sig, message))?;
+    if let Some(message) = wrong_output(kind, &method) {
+        return Err(Error::new_spanned(&method.output, message));
+    }
+    let reads_only = |input: &FnArg| matches!(input, FnArg::Typed(typed) if is_shared(&typed.ty, "Blackboard"));
+    if options.kind.is_none() && !changes_self(function) && function.sig.inputs.iter().any(reads_only) {
+        let message =
+            "a condition reads keys as settings, as in `is_low? level=$health`; an instant takes `&mut Blackboard`";
+        return Err(Error::new_spanned(&function.sig, message));
+    }
     let name = options.name.unwrap_or_else(|| method.ident.unraw().to_string());
     Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, aborts: Vec::new() })))
 }
 
 fn infer_kind(function: &ImplItemFn, method: &Method) -> Kind {
-    let may_run = names(first_argument(&method.output).unwrap_or(&method.output), &["Status", "Progress"]);
+    let may_run = names(first_argument(&method.output).unwrap_or(&method.output), RUNNING);
     if method.takes(&Parameter::Question) {
         Kind::Composite
     } else if may_run || method.is_async || method.takes(&Parameter::Tick) || method.state().is_some() {
         Kind::Action
-    } else if method.takes(&Parameter::Blackboard)
-        || function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some())
-    {
+    } else if method.takes(&Parameter::Blackboard) || changes_self(function) {
         Kind::Instant
-    } else if names(&method.output, &["f32", "f64"]) {
+    } else if names(&method.output, FLOATS) {
         Kind::Scorer
     } else {
         Kind::Condition
     }
+}
+
+fn changes_self(function: &ImplItemFn) -> bool {
+    function.sig.receiver().is_some_and(|receiver| receiver.mutability.is_some())
+}
+
+/// Knows the usual mistakes by their spelling, and so what was meant. The traits' bounds refuse the rest.
+fn wrong_output(kind: Kind, method: &Method) -> Option<&'static str> {
+    const INTEGERS: &[&str] = &["i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
+    let output = &method.output;
+    let inner = first_argument(output).filter(|_| names(output, &["Option", "Result"])).unwrap_or(output);
+    let is_number = names(inner, INTEGERS) || names(inner, FLOATS);
+    Some(match kind {
+        Kind::Scorer | Kind::Targets | Kind::Composite => return None,
+        _ if method.is_async && names(inner, RUNNING) => {
+            "a coroutine is running until it returns, so it returns `()`, `bool`, or a `Result` of one"
+        }
+        Kind::Instant if names(output, FLOATS) => {
+            "a scorer changes nothing, so it takes `&self`; mark one that must `#[task(scorer)]`, and an ordinary method `#[task(skip)]`"
+        }
+        _ if names(output, &["Option"]) => {
+            "a task returns `bool`, `Status` or a `Result`, and a scorer `f32`; mark one that offers targets `#[task(targets)]`, and an ordinary method `#[task(skip)]`"
+        }
+        _ if is_number => {
+            "only a scorer returns a number: it takes `&self` and settings, and returns a plain `f32` or `f64`; mark an ordinary method `#[task(skip)]`"
+        }
+        _ => return None,
+    })
 }
 
 fn check_parameters(kind: Kind, method: &mut Method) -> std::result::Result<(), &'static str> {
@@ -257,6 +297,12 @@ fn parameter(input: &mut PatType) -> Result<Parameter> {
     let string: Type = parse_quote!(::gumption::__private::Arc<str>);
     let (owned, passing) = match ungrouped(&input.ty) {
         co if names(co, &["Co"]) => return Ok(Parameter::Co),
+        lent if names(lent, &["Tick"]) => return Err(Error::new_spanned(lent, "take this as `&mut Tick`")),
+        lent if names(lent, &["Blackboard"]) => return Err(Error::new_spanned(lent, "take this as `&mut Blackboard`")),
+        lent if names(lent, &["Question"]) => return Err(Error::new_spanned(lent, "take this as `&Question`")),
+        Type::Reference(reference) if names(&reference.elem, &["Co"]) => {
+            return Err(Error::new_spanned(reference, "take this by value, as `Co<Self>`"));
+        }
         Type::Reference(reference) if names(&reference.elem, &["Blackboard"]) => return Ok(Parameter::Blackboard),
         Type::Reference(reference) if names(&reference.elem, &["Question"]) => return Ok(Parameter::Question),
         Type::Reference(reference) if reference.mutability.is_some() || names(&reference.elem, &["Tick"]) => {
@@ -287,7 +333,10 @@ fn parameter(input: &mut PatType) -> Result<Parameter> {
 fn attach(tasks: &mut [Task], action: &Ident, handler: &Method) -> Result<()> {
     let mut named = tasks.iter_mut().filter(|task| task.method.ident == *action).peekable();
     if named.peek().is_none() {
-        return Err(Error::new(action.span(), format!("there is no task `{action}` in this block")));
+        return Err(Error::new(
+            action.span(),
+            format!("there is no task `{action}` in this block; `#[abort]` names the action's method"),
+        ));
     }
     named.try_for_each(|task| attach_to(task, action, handler))
 }
@@ -295,7 +344,9 @@ fn attach(tasks: &mut [Task], action: &Ident, handler: &Method) -> Result<()> {
 fn attach_to(task: &mut Task, action: &Ident, handler: &Method) -> Result<()> {
     let refuse = |message: String| Err(Error::new(action.span(), message));
     if task.kind != Kind::Action {
-        return refuse(format!("`{action}` is not an action, so it is never aborted"));
+        return refuse(format!(
+            "`{action}` is not an action, so it is never aborted; an action returns `Status` or takes a `Tick`"
+        ));
     }
     if task.aborts.iter().any(|other| other.cfgs.is_empty() || handler.cfgs.is_empty()) {
         return refuse(format!("`{action}` has an abort handler already"));
@@ -304,7 +355,10 @@ fn attach_to(task: &mut Task, action: &Ident, handler: &Method) -> Result<()> {
         return refuse("an abort handler ends at once, so it takes `&mut self` and is not `async`".into());
     }
     if handler.takes(&Parameter::Tick) {
-        return refuse("an abort handler takes no `Tick`".into());
+        return refuse("an abort handler takes no `Tick`; keep what it needs in the action's state".into());
+    }
+    if names(&handler.output, RUNNING) || names(&handler.output, &["bool", "Option", "Result"]) {
+        return Err(Error::new_spanned(&handler.output, "an abort cannot be refused, so its handler returns nothing"));
     }
     if handler.parameters.iter().any(|parameter| !matches!(parameter, Parameter::State(_) | Parameter::Setting(_))) {
         return refuse("an abort handler takes only its action's state and settings".into());
@@ -351,7 +405,11 @@ fn names(ty: &Type, candidates: &[&str]) -> bool {
 }
 
 fn is_str(ty: &Type) -> bool {
-    matches!(ungrouped(ty), Type::Reference(reference) if names(&reference.elem, &["str"]))
+    is_shared(ty, "str")
+}
+
+fn is_shared(ty: &Type, name: &str) -> bool {
+    matches!(ungrouped(ty), Type::Reference(reference) if reference.mutability.is_none() && names(&reference.elem, &[name]))
 }
 
 /// The `T` of `Result<T, E>` or `Option<T>`.

@@ -2,12 +2,19 @@
 
 use std::time::Duration;
 
-use gumption::{Behavior, Manifest, Status, TaskKind, Tick, Tree};
+use gumption::{Behavior, FromValue, Manifest, Status, TaskKind, Tick, Tree, Value};
 
 /// Each file draws only this macro's own messages, so the output holds across compiler versions.
 #[test]
 fn wrong_blocks_are_refused() {
     trybuild::TestCases::new().compile_fail("tests/refused/*.rs");
+}
+
+/// The compiler lays these errors out, and each version does so a little differently.
+#[rustversion::attr(not(stable(1.95)), ignore = "the expected output is that of Rust 1.95")]
+#[test]
+fn wrong_types_say_what_to_do() {
+    trybuild::TestCases::new().compile_fail("tests/mistyped/*.rs");
 }
 
 struct Kinds;
@@ -103,4 +110,36 @@ fn a_block_may_come_from_a_macro_and_have_methods_under_cfg() {
     agent.tick(Duration::ZERO, &mut walker);
     agent.despawn(&mut walker);
     assert_eq!(walker.0, "onon stopped");
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, FromValue)]
+enum Rank {
+    Guard,
+    TownCrier,
+    NPCLeader,
+    Tier2Boss,
+}
+
+struct Roll(Vec<Rank>);
+
+#[gumption::tasks]
+impl Roll {
+    fn call(&mut self, #[default(Rank::TownCrier)] rank: Rank) {
+        self.0.push(rank);
+    }
+}
+
+#[test]
+fn a_derived_enum_is_a_choice_of_words() {
+    let build = |lines| Behavior::<Roll>::new(&Tree::parse(&format!("tree main\n  sequence\n    {lines}")).unwrap());
+    let mut agent = build("call! guard\n    call!\n    call! npc_leader\n    call! rank=$rank").unwrap().spawn();
+    agent.blackboard().set("rank", Rank::Tier2Boss).unwrap();
+    let mut roll = Roll(Vec::new());
+    agent.tick(Duration::ZERO, &mut roll);
+    assert_eq!(roll.0, [Rank::Guard, Rank::TownCrier, Rank::NPCLeader, Rank::Tier2Boss]);
+    assert_eq!(Value::from(Rank::Tier2Boss).as_text(), Some("tier2_boss"));
+    assert_eq!(Rank::from_value("Guard".into()), None);
+
+    let error = build("call! king").err().unwrap().to_string();
+    assert!(error.contains("town_crier"), "{error}");
 }

@@ -65,7 +65,7 @@
 //! | Feature | Default | What it adds |
 //! | --- | --- | --- |
 //! | `std` | yes | Files by path, coroutines and background actions. Without it the crate is `no_std` and needs only `alloc`. |
-//! | `macros` | yes | `#[tasks]` |
+//! | `macros` | yes | `#[tasks]` and `#[derive(FromValue)]` |
 //! | `text` | yes | `.bt` and postfix text. Bytecode needs no feature. |
 //! | `json` | yes | Behavior3 files and task manifests |
 //! | `xml` | no | BehaviorTree.CPP and Groot files |
@@ -116,7 +116,7 @@ pub mod utility;
 mod version;
 
 #[cfg(feature = "macros")]
-pub use gumption_macros::tasks;
+pub use gumption_macros::{FromValue, tasks};
 
 #[cfg(feature = "debug")]
 pub use crate::link::DebugLink;
@@ -167,7 +167,7 @@ pub mod __private {
     pub use crate::{
         machine::Note,
         program::{is_same_tree, pair_nodes},
-        task::{Arguments, Lend, Memory, Moment, Needs, OwnTest},
+        task::{Arguments, Lend, Memory, Moment, Needs, OwnTest, SettingType},
     };
 }
 

@@ -13,6 +13,7 @@ mod manifest;
 #[cfg(feature = "json")]
 mod manifest_file;
 mod outcome;
+mod parameter;
 mod registry;
 mod setting;
 mod tick;
@@ -33,6 +34,8 @@ pub use dynamic::DynamicBinding;
 pub(crate) use handler::{Input, LiveInput};
 pub use manifest::{Manifest, TaskSpec};
 pub use outcome::{Outcome, Progress, Verdict};
+pub use parameter::SettingType;
+use parameter::State;
 pub use registry::{Children, Registry};
 pub use setting::{Arguments, Setting, Settings};
 pub(crate) use tick::Said;
@@ -47,7 +50,8 @@ use crate::{Status, codec::Codec, store::StateType, tree::Value};
 /// with fresh borrows. For a context with no `#[tasks]` block, see [`Plain`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no `#[gumption::tasks]` block",
-    note = "an empty block will do for a `Registry`; for a type that borrows nothing, so will `Plain<{Self}>`"
+    label = "put `#[gumption::tasks]` on the `impl` block that has its tasks",
+    note = "if all its tasks come from a `Registry`, an empty block will do; for a type that borrows nothing, so will `Plain<{Self}>`"
 )]
 pub trait Tasks {
     #[doc(hidden)]
@@ -133,7 +137,7 @@ pub struct Needs {
 
 impl Needs {
     /// For a task with the state `S` that returns an `O`.
-    pub fn of<S: Default + Clone + Send + Sync + 'static, O: Outcome>() -> Self {
+    pub fn of<S: State, O: Outcome>() -> Self {
         Self {
             state: StateType::of::<S>(),
             explains: O::EXPLAINS,
@@ -143,6 +147,11 @@ impl Needs {
             #[cfg(feature = "std")]
             resume: None,
         }
+    }
+
+    /// For a condition or an instant that returns an `O`.
+    pub fn of_test<O: Verdict>() -> Self {
+        Self::of::<(), O>()
     }
 
     /// With a way to save the state, if there is one.

@@ -7,6 +7,8 @@ use super::{EntityId, Value, ValueType};
 
 /// A type that a task's setting can have, and that a key can be read as.
 ///
+/// An enum of words can derive it, which writes much the same as this:
+///
 /// ```
 /// use gumption::{FromValue, Value, ValueType};
 ///
@@ -25,7 +27,7 @@ use super::{EntityId, Value, ValueType};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "a task's setting cannot be a `{Self}`",
-    note = "settings are numbers, `bool`, `String`, `&str`, `Duration`, `[f32; 3]`, `EntityId`, an `Arc` of any type, `Output`, `Value`, an `Option` of those, or a type that implements `FromValue`"
+    note = "settings are numbers, `bool`, `String`, `&str`, `Duration`, `[f32; 3]`, `EntityId`, an `Arc` of any type, `Output`, `Value`, an `Option` of those, or a type that implements `FromValue`, which an enum of words can derive"
 )]
 pub trait FromValue: Clone + Send + Sync + 'static {
     /// The values that a tree may give. Any other is an error before `from_value` is called.
