@@ -6,6 +6,7 @@ mod datum;
 mod draw;
 mod error;
 mod file;
+mod folder;
 mod load;
 mod record;
 mod scenario;

@@ -14,13 +14,14 @@ use gumption::{
 use serde_json::{Value, json};
 
 use crate::{
-    error::Result,
+    error::{Error, Result},
+    folder,
     show::terminal::{self, BAD, BOLD, DIM, GOOD, Printable, counted, paint},
 };
 
 #[derive(clap::Args)]
 pub(crate) struct Check {
-    /// Tree files in any format, or folders of XML files
+    /// Tree files in any format, or folders to search for `.bt` and XML files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Check tasks and their settings against this manifest, which the game writes, or an XML node model
@@ -50,7 +51,7 @@ impl Check {
         let failing = if self.deny_warnings { Severity::Warning } else { Severity::Error };
 
         let (mut output, mut all_pass, mut some_lint) = (terminal::output(), true, None);
-        for file in &self.files {
+        for file in self.files.iter().map(|path| trees_at(path)).collect::<Result<Vec<_>>>()?.iter().flatten() {
             let tree = Tree::read_file(file);
             let review = linter.review(&tree);
             let checked = Checked { file, tree: &tree, passes: review.worst() < Some(failing), review: &review };
@@ -72,6 +73,19 @@ impl Check {
         }
         Ok(if all_pass { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+/// A folder stands for each `.bt` file under it, and for its XML files as one project.
+fn trees_at(path: &Path) -> Result<Vec<PathBuf>> {
+    // A folder that cannot be listed stays among them, and reading it says why.
+    let mut trees: Vec<_> = folder::bt_files(path).into_iter().map(|(path, _)| path).collect();
+    if path.is_dir() && folder::is_xml_project(path) {
+        trees.push(path.into());
+    }
+    if trees.is_empty() {
+        return Err(Error::new(format!("the folder {} has no `.bt` or XML tree", path.display())));
+    }
+    Ok(trees)
 }
 
 struct Checked<'a> {

@@ -1,8 +1,8 @@
 //! `gumption fmt`
 
 use std::{
-    fs::{self, File},
-    io::{self, Read, Write},
+    fs::File,
+    io::{Read, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -11,7 +11,7 @@ use gumption::Tree;
 
 use crate::{
     error::{Error, Result},
-    file,
+    file, folder,
     show::terminal::{self, ALERT, GOOD, Printable, paint},
 };
 
@@ -33,15 +33,8 @@ impl Fmt {
         let verdict = if self.check { paint(ALERT, "would change") } else { paint(GOOD, "formatted") };
         let mut output = terminal::output();
         let mut failed = false;
-        let mut pending: Vec<_> = self.files.iter().rev().cloned().collect();
-        while let Some(path) = pending.pop() {
-            let changed = if path.is_dir() {
-                let entries = list(&path).map_err(|error| Error::unreadable(&path, error));
-                entries.map(|entries| pending.extend(entries.into_iter().rev())).map(|()| false)
-            } else {
-                self.format(&path)
-            };
-            match changed {
+        for (path, listed) in self.files.iter().flat_map(|path| folder::bt_files(path)) {
+            match listed.and_then(|()| self.format(&path)) {
                 Ok(false) => {}
                 Ok(true) => {
                     failed |= self.check;
@@ -69,19 +62,4 @@ impl Fmt {
         }
         Ok(differs)
     }
-}
-
-/// The `.bt` files and the folders in a folder, in order. Links to folders are left out, as they can form a cycle.
-fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (path, is_hidden) = (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
-        let is_tree = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bt")) && path.is_file();
-        if !is_hidden && (is_tree || entry.file_type()?.is_dir()) {
-            paths.push(path);
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }

@@ -20,6 +20,17 @@ fn what_only_the_game_can_supply_is_no_error() {
 }
 
 #[test]
+fn a_folder_is_searched_for_trees() {
+    let folder = Folder::new().with("package.xml", "<package/>");
+    folder.run("check .").exits(1).says("the folder . has no `.bt` or XML tree");
+
+    let folder = folder.with("a.bt", GUARD).with("deep/b.bt", GUARD).with(".old/c.bt", "tree");
+    assert_eq!(folder.run("check . --json").column("usable"), json!([true, true]));
+    let folder = folder.with("broken.xml", "<root BTCPP_format=\"4\"><BehaviorTree");
+    folder.run("check .").exits(1).says("broken.xml:1:24");
+}
+
+#[test]
 fn every_error_of_every_file_comes_at_once() {
     let folder = Folder::with_tree("tree t\n  sequence reactiv\n    wait 2x\n    invert").with("good.bt", GUARD);
     let ran = folder.run("check t.bt gone.bt good.bt").exits(1);
