@@ -1,4 +1,4 @@
-//! Prints the overworld's screen as SVG. It makes the picture in the README:
+//! Prints the overworld's screen as SVG. It makes the picture in `docs/demos.md`:
 //!
 //! ```sh
 //! cargo run -p gumption-demos --example picture > docs/overworld.svg
