@@ -196,12 +196,14 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     #[inline(never)]
     fn run(&mut self, start: Flow) -> Stop {
         self.core.pause.set(Pause::BUSY);
-        let mut flow = start;
-        let stop = loop {
-            match flow {
-                Ok(()) | Err(Stop::Jumped) => flow = self.step(),
-                Err(stop) => break stop,
-            }
+        let stop = match start {
+            Ok(()) | Err(Stop::Jumped) => loop {
+                match self.step() {
+                    Ok(()) | Err(Stop::Jumped) => {}
+                    Err(stop) => break stop,
+                }
+            },
+            Err(stop) => stop,
         };
         if let Stop::Decided(_) = stop {
             self.core.pause.set(0);

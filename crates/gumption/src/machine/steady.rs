@@ -60,8 +60,10 @@ impl<T: Tasks> Engine<T> {
         context: &mut Context<'_, '_, '_, T>,
         limit: u64,
     ) -> Result<u64, Snag> {
-        let can_start = |leaf: &&Shortcut<T>| !R::ON && clock <= limits::TIME && leaf.cost < limit;
-        let Some(leaf) = self.leaf(row.core).filter(can_start) else { return snag(Snag::Declined) };
+        let Some(leaf) = self.leaf(row.core) else { return snag(Snag::Declined) };
+        if R::ON || leaf.cost >= limit || clock > limits::TIME {
+            return snag(Snag::Declined);
+        }
         let index = row.index;
         row.core.clock = clock;
         if let Some(first) = leaf.guards.first()
@@ -88,8 +90,9 @@ impl<T: Tasks> Engine<T> {
 
     #[inline(always)]
     fn leaf(&self, core: &Core) -> Option<&Shortcut<T>> {
-        // Any flag, of the leaf's or the pause's, puts the index out of range.
-        self.shortcuts.get(usize::try_from(u64::from(core.leaf.0) | u64::from(core.pause.0) << 32).ok()?)
+        // Any flag, of the leaf's or the pause's, puts the index out of range. With `get` it would be tested twice.
+        let index = u64::from(core.leaf.0) | u64::from(core.pause.0) << 32;
+        if index < self.shortcuts.len() as u64 { Some(&self.shortcuts[index as usize]) } else { rarely(None) }
     }
 
     /// Whether it is plain at a glance that the agent needs every tick: it runs an action that never sleeps.

@@ -25,6 +25,7 @@ pub(super) struct State {
 }
 
 impl State {
+    #[inline(always)]
     pub(super) fn update<V>(words: &mut [u64], utility: &Utility, change: impl FnOnce(&mut Self) -> V) -> V {
         let words: &mut [u64; Utility::SCORES as usize] =
             words[utility.slot as usize..].first_chunk_mut().expect("a node's words are in the row");
@@ -37,6 +38,7 @@ impl State {
 }
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
+    #[inline(always)]
     fn state(&mut self, utility: &Utility) -> State {
         State::update(self.words, utility, |state| *state)
     }
@@ -61,6 +63,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         });
     }
 
+    #[inline(always)]
     pub(super) fn weigh(&mut self, utility: &Utility, again: bool) {
         if again {
             self.adopt(utility);
@@ -194,6 +197,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 
     /// The score with which an option defends its place as the choice: with targets, that of the chosen one.
+    #[inline(always)]
     fn own_score(&mut self, utility: &Utility, option: usize) -> &mut u64 {
         self.word(
             utility.options[option]

@@ -20,6 +20,8 @@ pub(crate) struct Op {
 ///
 /// Saves hold the names of these variants, and each node's words: to change either takes a migration.
 #[derive(Clone, Copy, Debug)]
+// A tag of its own, which the machine need not decode before it jumps.
+#[repr(u8)]
 pub(crate) enum Code {
     /// A condition or an instant.
     Test {

@@ -90,7 +90,7 @@ impl<T: Tasks> Callee<T> {
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.own.is_none() && self.bound.is_none()
+        self.own.is_none() && self.bound().is_none()
     }
 
     pub(crate) fn own(call: T::Call) -> Self {
