@@ -138,19 +138,22 @@ impl<T: Tasks> Version<T> {
         self.is_outdated.store(true, Ordering::Release);
     }
 
-    /// The version of this behavior for a saved tree. If none is in use, one is built, as an older one than all others.
+    /// The version of this behavior that `is_wanted`. If none is in use, one is built from `tree`, as an older one than all others.
     #[cfg(feature = "save")]
-    pub(crate) fn for_saved(self: &Arc<Self>, saved: &crate::save::SavedTree) -> Result<Arc<Self>, Error>
+    pub(crate) fn find_or_build(
+        self: &Arc<Self>,
+        is_wanted: impl Fn(&Self) -> bool,
+        tree: impl FnOnce() -> Tree,
+    ) -> Result<Arc<Self>, Error>
     where
         T: 'static,
     {
         let older: Vec<_> = self.lineage.lock().iter().filter_map(Weak::upgrade).collect();
         let newest = self.newest();
-        if let Some(same) = core::iter::once(&newest).chain(&older).find(|version| saved.is_of(&version.engine.program))
-        {
+        if let Some(same) = core::iter::once(&newest).chain(&older).find(|version| is_wanted(version)) {
             return Ok(Arc::clone(same));
         }
-        let built = Self::build_tree(&saved.read(), newest.recipe.clone(), Purpose::Restore)?;
+        let built = Self::build_tree(&tree(), newest.recipe.clone(), Purpose::Restore)?;
         let elder = Arc::new(Self { lineage: Arc::clone(&self.lineage), hook: self.hook.clone(), ..built });
         let mut lineage = self.lineage.lock();
         lineage.retain(|older| older.strong_count() > 0);

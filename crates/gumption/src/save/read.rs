@@ -57,7 +57,8 @@ impl Reader {
         of: &Arc<Version<T>>,
         tree: u32,
     ) -> Result<Arc<Version<T>>, Error> {
-        of.for_saved(self.trees.get(tree as usize).ok_or_else(misfit)?)
+        let saved = self.trees.get(tree as usize).ok_or_else(misfit)?;
+        of.find_or_build(|version| saved.is_of(&version.engine.program), || saved.read())
     }
 
     /// The error is why there is no value.

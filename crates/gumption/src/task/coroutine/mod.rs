@@ -31,7 +31,7 @@ const MOST_WAITS: u32 = 64;
 /// A running coroutine cannot be copied, so in a clone of its agent it starts again.
 ///
 /// ```
-/// use gumption::Co;
+/// use gumption::{Behavior, Co, Status, Tree};
 /// use std::time::Duration;
 ///
 /// struct Door<'a> { open: &'a mut bool, blocked: bool }
@@ -45,6 +45,14 @@ const MOST_WAITS: u32 = 64;
 ///         co.with(|door| *door.open = false);
 ///     }
 /// }
+///
+/// let mut agent = Behavior::<Door>::new(&Tree::parse("tree door\n  let_through pause=1s")?)?.spawn();
+/// let (dt, mut open) = (Duration::from_secs(2), false);
+/// assert_eq!(agent.tick(dt, &mut Door { open: &mut open, blocked: true }), Status::Running);
+/// assert!(open);
+/// assert_eq!(agent.tick(dt, &mut Door { open: &mut open, blocked: false }), Status::Success);
+/// assert!(!open);
+/// # Ok::<(), gumption::Error>(())
 /// ```
 ///
 /// # Panics
