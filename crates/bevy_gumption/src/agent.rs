@@ -10,12 +10,12 @@ use bevy_ecs::{
 };
 use gumption::{Behavior, FromValue, KeyError, SharedBlackboard, Status, Value};
 
-use crate::{actor::Actor, asset::TreeAsset};
+use crate::{actor::Actor, asset::TreeAsset, orphans::Home};
 
 /// Makes its entity run a tree with the tasks of `T`.
 ///
 /// It starts at the first tick after the tree has loaded, and keeps any keys and signals until then. Despawning the entity,
-/// removing the component or inserting another aborts what runs. Assigning over it cannot, as Bevy tells no one of that.
+/// removing the component or inserting another aborts what runs at once. After an assignment over it, the next tick does.
 ///
 /// A clone of the entity gets a new agent of the same tree. Ticks do not count as changes to the component.
 #[derive(Component)]
@@ -24,6 +24,8 @@ pub struct Agent<T: Actor> {
     pub(crate) inner: Option<gumption::Agent<T>>,
     pub(crate) status: Option<Status>,
     pub(crate) wants_reset: bool,
+    /// Set from its first tick on an entity until it is stopped.
+    pub(crate) home: Option<Home<T>>,
     early: Option<Box<Early>>,
     tree: Handle<TreeAsset>,
 }
@@ -40,7 +42,7 @@ struct Early {
 impl<T: Actor> Agent<T> {
     /// An agent of this tree, which need not have loaded.
     pub fn new(tree: Handle<TreeAsset>) -> Self {
-        Self { inner: None, status: None, wants_reset: false, early: None, tree }
+        Self { inner: None, status: None, wants_reset: false, home: None, early: None, tree }
     }
 
     /// Starts its random stream from this seed, in place of its entity's bits.
@@ -67,7 +69,7 @@ impl<T: Actor> Agent<T> {
         self.status
     }
 
-    /// A key's value, if it has one of type `V`.
+    /// A key's value, if it has one of type `V`. A shared key is as the agent last saw it.
     pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
         match &self.inner {
             Some(inner) => inner.activity().keys().find(|&(name, _)| name == key)?.1?.get(),
@@ -128,6 +130,14 @@ impl<T: Actor> Agent<T> {
         shared.iter().for_each(|board| self.share(board));
         signals.iter().for_each(|name| self.signal(name));
         keys.into_iter().filter_map(|(key, value)| self.set(&key, value).err()).collect()
+    }
+}
+
+impl<T: Actor> Drop for Agent<T> {
+    fn drop(&mut self) {
+        if let (Some(home), Some(inner)) = (self.home.take(), self.inner.take()) {
+            home.take_in(inner);
+        }
     }
 }
 

@@ -12,6 +12,8 @@ mod behaviors;
 mod debugger;
 mod entity;
 mod lock;
+mod orphans;
+mod outbox;
 mod plugin;
 mod running;
 mod stop;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use bevy_app::prelude::*;
-use bevy_asset::{AssetApp, AssetEventSystems};
+use bevy_asset::{AssetApp, AssetEventSystems, AssetServer};
 use bevy_ecs::{
     prelude::*,
     schedule::{InternedScheduleLabel, ScheduleLabel},
@@ -12,6 +12,8 @@ use crate::{
     actor::Actor,
     asset::{TreeAsset, TreeLoader},
     behaviors::{Behaviors, Configure, forget_unused},
+    orphans::Orphans,
+    outbox::Outbox,
     running::Removals,
     stop,
     tick::{tick_agents, time_passes, warn_of_unmatched},
@@ -56,6 +58,8 @@ impl<T: Actor> Plugin for AgentPlugin<T> {
             app.add_plugins(CommonPlugin);
         }
         app.insert_resource(Behaviors::new(Arc::clone(&self.configure)))
+            .init_resource::<Orphans<T>>()
+            .init_resource::<Outbox<T>>()
             .add_systems(self.schedule, tick_agents::<T>.run_if(time_passes).in_set(AgentSystems))
             .add_systems(Last, (forget_unused::<T>, warn_of_unmatched::<T>));
         #[cfg(feature = "debug")]
@@ -69,6 +73,8 @@ struct CommonPlugin;
 
 impl Plugin for CommonPlugin {
     fn build(&self, app: &mut App) {
+        let has_assets = app.world().contains_resource::<AssetServer>();
+        assert!(has_assets, "add `AgentPlugin` after Bevy's `DefaultPlugins`, or its `AssetPlugin`");
         let loader = TreeLoader::new(app);
         app.init_asset::<TreeAsset>()
             .init_asset::<UsedFile>()

@@ -92,7 +92,7 @@ type Removal = (Entity, fn(EntityWorldMut));
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Removals(Arc<Mutex<Vec<Removal>>>);
 
-/// A command to queue ahead of the agents' own, so that an old action's component is gone before the next one's comes.
+/// Goes ahead of the agents' commands, so that an old action's component is gone before the next one's comes.
 pub(crate) fn remove_ended(world: &mut World) {
     let removals = mem::take(&mut *lock(&world.resource::<Removals>().0));
     for (entity, remove) in removals {

@@ -1,75 +1,85 @@
 //! Aborts what an agent runs at the last moment at which its entity is whole.
 
 use bevy_ecs::{
-    entity_disabling::Disabled,
-    error::{self, ErrorContext, FallbackErrorHandler},
+    entity_disabling::DefaultQueryFilters,
     prelude::*,
-    system::{StaticSystemParam, SystemParam, SystemParamValidationError},
-    world::{CommandQueue, error::EntityMutableFetchError},
+    query::WorldQuery,
+    system::{
+        ParamBuilder, QueryParamBuilder, StaticSystemParam, SystemParam, SystemParamValidationError, SystemState,
+    },
 };
 
 use crate::{
     access::Access,
     actor::{Actor, context},
     agent::Agent,
-    running::remove_ended,
+    orphans::Orphans,
+    outbox::Outbox,
 };
 
 pub(crate) fn observe<T: Actor>(world: &mut World) {
-    world.add_observer(|event: On<Discard<Agent<T>>>, mut stopper: Stopper<T>| stopper.stop(event.entity));
+    let on_discard = |event: On<Discard<Agent<T>>>, mut agents: Agents<T>, mut stopper: Stopper<T>| {
+        stopper.stop(&mut agents, event.entity);
+    };
+    let on_discard = params::<T>(world).build_system_with_input(on_discard);
+    world.add_observer(on_discard);
 
-    // Without one of these there could be no context for an abort later.
-    let needed: Vec<_> = world.query::<T::Data>().component_access().required().iter().collect();
-    if !needed.is_empty() {
-        let stop = |event: On<Remove<()>>, mut stopper: Stopper<T>| stopper.stop(event.entity);
-        world.spawn(Observer::new(stop).with_components(needed));
+    // Once the entity no longer matches, there can be no context for an abort.
+    let wanted: Vec<_> = world.query::<T::Data>().component_access().with_filters().collect();
+    let data = T::Data::init_state(world);
+    let on_remove = move |event: On<Remove<()>>, mut agents: Agents<T>, mut stopper: Stopper<T>| {
+        let rest = event.trigger().new_archetype;
+        if rest.is_some_and(|rest| !T::Data::matches_component_set(&data, &|id| rest.contains(id))) {
+            stopper.stop(&mut agents, event.entity);
+        }
+    };
+    if !wanted.is_empty() {
+        let on_remove = params::<T>(world).build_system_with_input(on_remove);
+        world.spawn(Observer::new(on_remove).with_components(wanted));
     }
 }
 
+type Row<T> = (&'static mut Agent<T>, <T as Actor>::Data);
+type Agents<'w, 's, T> = Query<'w, 's, Row<T>>;
 type Param<'w, 's, T> = StaticSystemParam<'w, 's, <<T as Actor>::Param as Access>::Param>;
+
+/// Its query finds entities that are disabled, by Bevy's component or by one of the game's.
+fn params<T: Actor>(world: &mut World) -> SystemState<(Agents<'static, 'static, T>, Stopper<'static, 'static, T>)> {
+    let disabling: Vec<_> = world.resource::<DefaultQueryFilters>().disabling_ids().collect();
+    let agents = QueryParamBuilder::new::<Row<T>, ()>(|query| {
+        for id in disabling {
+            query.or(|either| _ = either.with_id(id).without_id(id));
+        }
+    });
+    (agents, ParamBuilder).build_state(world)
+}
 
 #[derive(SystemParam)]
 struct Stopper<'w, 's, T: Actor> {
-    agents: Query<'w, 's, (&'static mut Agent<T>, <T as Actor>::Data), Allow<Disabled>>,
     param: Result<Param<'w, 's, T>, SystemParamValidationError>,
+    orphans: Res<'w, Orphans<T>>,
+    outbox: Res<'w, Outbox<T>>,
     commands: Commands<'w, 's>,
 }
 
 impl<T: Actor> Stopper<'_, '_, T> {
-    fn stop(&mut self, entity: Entity) {
-        let Ok((mut agent, data)) = self.agents.get_mut(entity) else { return };
-        let Agent { inner: Some(inner), wants_reset, .. } = &mut *agent else { return };
+    fn stop(&mut self, agents: &mut Agents<T>, entity: Entity) {
+        let Ok((mut agent, data)) = agents.get_mut(entity) else { return };
+        agent.home = None;
         match &mut self.param {
-            Ok(param) => {
-                let mut queue = CommandQueue::default();
-                let mut commands = self.commands.rebound_to(&mut queue);
-                inner.reset(&mut context::<T>(data, T::Param::lend(param), commands.entity(entity)));
-                self.commands.queue(move |world: &mut World| apply_last_commands(world, entity, queue));
-            }
-            Err(error) if !*wants_reset && inner.active().next().is_some() => {
+            Ok(param) => self.outbox.collect(&mut self.commands, |commands| {
+                let context = &mut context::<T>(data, T::Param::lend(param), commands.entity(entity));
+                self.orphans.abort(entity, context);
+                agent.inner.iter_mut().for_each(|inner| inner.reset(context));
+            }),
+            Err(error) => {
+                let orphans = self.orphans.take(entity);
+                if orphans.iter().chain(&agent.inner).any(|inner| inner.active().next().is_some()) {
+                    log::warn!("agent {entity} stops without an abort, as its actor's `Param` cannot be had: {error}");
+                }
                 // It may yet be ticked again.
-                *wants_reset = true;
-                log::warn!("agent {entity} stops without an abort, as its actor's `Param` cannot be had: {error}");
+                agent.reset();
             }
-            Err(_) => {}
         }
     }
-}
-
-/// An abort handler cannot know that its entity is being despawned, and an `insert` on that would panic.
-fn apply_last_commands(world: &mut World, entity: Entity, mut queue: CommandQueue) {
-    fn forgive(error: BevyError, context: ErrorContext) {
-        if !error.is::<EntityMutableFetchError>() {
-            error::error(error, context);
-        }
-    }
-
-    remove_ended(world);
-    if queue.is_empty() || world.get_entity(entity).is_ok() {
-        return queue.apply(world);
-    }
-    let usual = FallbackErrorHandler(world.fallback_error_handler());
-    world.insert_resource(FallbackErrorHandler(forgive));
-    queue.apply(world);
-    world.insert_resource(usual);
 }

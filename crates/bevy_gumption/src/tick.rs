@@ -5,8 +5,8 @@ use std::{any::type_name, collections::BTreeMap, mem, sync::Mutex, time::Duratio
 use bevy_asset::{AssetId, Assets};
 use bevy_ecs::{
     prelude::*,
-    query::{QueryData, QueryItem},
-    system::StaticSystemParam,
+    query::{QueryData, QueryEntityError, QueryItem},
+    system::{StaticSystemParam, SystemParamItem},
 };
 use bevy_time::{Time, Virtual};
 use gumption::{Context, Fault};
@@ -18,7 +18,8 @@ use crate::{
     asset::TreeAsset,
     behaviors::Behaviors,
     lock::lock,
-    running::remove_ended,
+    orphans::Orphans,
+    outbox::Outbox,
 };
 
 type Row<T> = (Entity, &'static mut Agent<T>, <T as Actor>::Data);
@@ -33,13 +34,17 @@ pub(crate) fn tick_agents<T: Actor>(
     mut param: StaticSystemParam<<T::Param as Access>::Param>,
     mut commands: Commands,
     time: Res<Time>,
-    trees: Res<Assets<TreeAsset>>,
-    behaviors: Res<Behaviors<T>>,
+    (trees, behaviors): (Res<Assets<TreeAsset>>, Res<Behaviors<T>>),
+    orphans: Res<Orphans<T>>,
+    outbox: Res<Outbox<T>>,
 ) {
     behaviors.refresh(&trees);
-    commands.queue(remove_ended);
-    let ticker = Ticker { dt: time.delta(), trees: &trees, behaviors: &behaviors, errors: Mutex::default() };
-    T::Param::visit_all(&ticker, &mut agents, &mut param, &mut commands);
+    let ticker =
+        Ticker { dt: time.delta(), trees: &trees, behaviors: &behaviors, orphans: &orphans, errors: Mutex::default() };
+    outbox.collect(&mut commands, |commands| {
+        abort_orphans(&orphans, &mut agents, &mut param, commands);
+        T::Param::visit_all(&ticker, &mut agents, &mut param, commands);
+    });
     for (error, entity) in mem::take(&mut *lock(&ticker.errors)) {
         // As a command, since reading `Name` here would clash with an actor that writes to it.
         commands.queue(move |world: &mut World| match world.get::<Name>(entity) {
@@ -49,10 +54,29 @@ pub(crate) fn tick_agents<T: Actor>(
     }
 }
 
+fn abort_orphans<T: Actor>(
+    orphans: &Orphans<T>,
+    agents: &mut Query<Row<T>>,
+    param: &mut SystemParamItem<<T::Param as Access>::Param>,
+    commands: &mut Commands,
+) {
+    for entity in orphans.entities() {
+        match agents.get_mut(entity) {
+            Ok((.., data)) => {
+                orphans.abort(entity, &mut context::<T>(data, T::Param::lend(param), commands.entity(entity)));
+            }
+            Err(QueryEntityError::NotSpawned(_)) => drop(orphans.take(entity)),
+            // The entity is disabled, so they wait until it is ticked or stopped.
+            Err(_) => {}
+        }
+    }
+}
+
 struct Ticker<'a, T: Actor> {
     dt: Duration,
     trees: &'a Assets<TreeAsset>,
     behaviors: &'a Behaviors<T>,
+    orphans: &'a Orphans<T>,
     /// Each with the first agent that had it.
     errors: Mutex<BTreeMap<String, Entity>>,
 }
@@ -76,7 +100,7 @@ impl<T: Actor> Ticker<'_, T> {
     /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place.
     #[inline(never)]
     fn tick(&self, agent: &mut Agent<T>, entity: Entity, context: &mut Context<'_, '_, '_, T>) {
-        if agent.inner.is_none() {
+        if agent.home.is_none() {
             self.start(agent, entity);
         }
         let Some(inner) = &mut agent.inner else { return };
@@ -92,10 +116,13 @@ impl<T: Actor> Ticker<'_, T> {
 
     #[cold]
     fn start(&self, agent: &mut Agent<T>, entity: Entity) {
-        let Some(behavior) = self.behaviors.get(agent.tree().id(), self.trees) else { return };
-        for error in agent.start(&behavior, entity) {
-            lock(&self.errors).entry(error.to_string()).or_insert(entity);
+        if agent.inner.is_none() {
+            let Some(behavior) = self.behaviors.get(agent.tree().id(), self.trees) else { return };
+            for error in agent.start(&behavior, entity) {
+                lock(&self.errors).entry(error.to_string()).or_insert(entity);
+            }
         }
+        agent.home = Some(self.orphans.home(entity));
     }
 
     #[cold]

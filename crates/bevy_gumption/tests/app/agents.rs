@@ -81,3 +81,9 @@ fn a_registry_adds_tasks() {
     let guard = game.guard("tree t\n  jump!");
     assert_eq!((game.speed(guard), game.agent(guard).status()), (8.0, Some(Status::Success)));
 }
+
+#[test]
+#[should_panic(expected = "add `AgentPlugin` after")]
+fn a_plugin_that_comes_before_the_assets_says_so() {
+    bevy_app::App::new().add_plugins(AgentPlugin::<Guard>::default());
+}

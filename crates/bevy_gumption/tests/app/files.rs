@@ -72,6 +72,20 @@ fn an_agent_waits_until_its_tree_first_builds() {
 }
 
 #[test]
+fn without_its_asset_an_agent_runs_on_and_a_new_one_waits() {
+    let mut game = Game::new();
+    let tree = game.tree("tree t\n  patrol speed=1");
+    let guard = game.spawn(Agent::new(tree.clone()));
+    game.frame();
+    game.world().resource_mut::<Assets<TreeAsset>>().remove(&tree);
+    let late = game.spawn(Agent::new(tree.clone()));
+    assert_eq!([game.speed(guard), game.speed(late)], [1.0, 0.0]);
+    let next = Tree::parse("tree t\n  patrol speed=2").unwrap();
+    game.world().resource_mut::<Assets<TreeAsset>>().insert(&tree, next.into()).unwrap();
+    assert_eq!([game.speed(guard), game.speed(late)], [2.0, 2.0]);
+}
+
+#[test]
 fn an_edit_of_a_used_file_reaches_every_tree_that_uses_it() {
     let mut game = Game::watching();
     game.write("common/gait.bt", "tree gait\n  patrol speed=1");

@@ -1,0 +1,50 @@
+//! Keeps an agent that was assigned over until it has had its abort. Bevy tells no observer of an assignment.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
+
+use bevy_ecs::prelude::*;
+use gumption::Context;
+
+use crate::{actor::Actor, lock::lock};
+
+#[derive(Resource)]
+pub(crate) struct Orphans<T: Actor>(Arc<Mutex<BTreeMap<Entity, Vec<gumption::Agent<T>>>>>);
+
+impl<T: Actor> Default for Orphans<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T: Actor> Orphans<T> {
+    pub(crate) fn home(&self, entity: Entity) -> Home<T> {
+        Home { entity, orphans: Self(Arc::clone(&self.0)) }
+    }
+
+    pub(crate) fn entities(&self) -> Vec<Entity> {
+        lock(&self.0).keys().copied().collect()
+    }
+
+    pub(crate) fn take(&self, entity: Entity) -> Vec<gumption::Agent<T>> {
+        lock(&self.0).remove(&entity).unwrap_or_default()
+    }
+
+    pub(crate) fn abort(&self, entity: Entity, context: &mut Context<'_, '_, '_, T>) {
+        self.take(entity).into_iter().for_each(|orphan| orphan.despawn(context));
+    }
+}
+
+/// Where an agent that has been ticked goes if its component is dropped.
+pub(crate) struct Home<T: Actor> {
+    entity: Entity,
+    orphans: Orphans<T>,
+}
+
+impl<T: Actor> Home<T> {
+    pub(crate) fn take_in(self, agent: gumption::Agent<T>) {
+        lock(&self.orphans.0).entry(self.entity).or_default().push(agent);
+    }
+}
