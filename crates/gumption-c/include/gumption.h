@@ -53,7 +53,7 @@ typedef enum GumptionResult {
     GUMPTION_OK = 0,
     /// A handle is all zeroes.
     GUMPTION_ERROR_NULL_HANDLE = 1,
-    /// A handle's object was destroyed or never was, or a `GumptionCall` is over.
+    /// A handle's object was destroyed, never was or is of another type, or a `GumptionCall` is over.
     GUMPTION_ERROR_STALE_HANDLE = 2,
     /// A pointer that is needed is NULL.
     GUMPTION_ERROR_NULL_POINTER = 3,
@@ -416,7 +416,8 @@ typedef struct GumptionCall {
     /// The task's `user_data`.
     void *task_data;
     /// In the order of their declaration. Each has its declared type, or is none if it is optional and left out.
-    /// An output shows what its key holds. An abort handler gets the values that its action last got.
+    /// An output shows what its key holds, or none if that is of another type. An abort handler gets the values that
+    /// its action last got.
     const GumptionValue *settings;
     /// How many were declared.
     size_t setting_count;
@@ -923,7 +924,7 @@ GumptionResult gumption_selector_update(GumptionSelector selector,
                                         size_t score_count,
                                         int32_t *choice);
 
-/// Gives what the last update chose.
+/// Gives what the last update chose. After an error that is GUMPTION_NO_CHOICE.
 GumptionResult gumption_selector_choice(GumptionSelector selector, int32_t *choice);
 
 /// Forgets the choice.
@@ -933,7 +934,8 @@ GumptionResult gumption_selector_reset(GumptionSelector selector);
 // Saves
 //
 // A save holds its tree, so it loads after that has been edited, as if by a reload. It holds the tasks' states, but
-// no `user_data`. An action whose `state_size` has changed starts again in its place. Each `carryover` may be NULL.
+// no `user_data`. A state whose `state_size` has changed is zeroed, and its action starts again in its place. From one
+// size above zero to another, `elapsed` goes on and no report tells of it. Each `carryover` may be NULL.
 // ---------------------------------------------------------------------------------------------------------------------
 
 /// What a load or a reload kept, and what it did not.

@@ -15,10 +15,11 @@ use crate::{
     callback::{self, Game, Host},
     failure::{Failure, Result},
     pool::{Lease, Pool},
+    sort::Sort,
 };
 
-pub(crate) static AGENTS: Pool<(Agent<Game>, Extras)> = Pool::new("agent");
-pub(crate) static CROWDS: Pool<Crowd<Game, Extras>> = Pool::new("crowd");
+pub(crate) static AGENTS: Pool<(Agent<Game>, Extras)> = Pool::new(Sort::Agent);
+pub(crate) static CROWDS: Pool<Crowd<Game, Extras>> = Pool::new(Sort::Crowd);
 
 /// What is kept for C beside each agent.
 #[derive(Clone, Copy)]
@@ -116,7 +117,7 @@ impl GumptionAgent {
         }
         let crowd = self.crowd.hold()?;
         let handle = Handle::from_bits(self.id).filter(|&handle| crowd.get(handle).is_some());
-        Ok(Held::Member(crowd, handle.ok_or_else(|| AGENTS.refusal(self.id))?))
+        Ok(Held::Member(crowd, handle.ok_or_else(|| Sort::Agent.refusal(self.id))?))
     }
 
     /// [`hold`](Self::hold), with the context for its callbacks.

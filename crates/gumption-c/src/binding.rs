@@ -23,18 +23,16 @@ type Function<R> = unsafe extern "C-unwind" fn(*const GumptionCall) -> R;
 const NO_STATE: (*mut std::ffi::c_void, bool) = (std::ptr::null_mut(), false);
 
 pub(crate) unsafe fn test(binding: Binding<'_>, task: Task, is_instant: bool, function: Function<MaybeUninit<bool>>) {
-    let explained = move |host: &mut Host, call: &mut Call<'_>| {
-        let (answer, remarks) = task.invoke(host, call, NO_STATE, |view| flag(function(view)));
-        remarks.reason.take().filter(|_| !answer).map_or(Ok(answer), Err)
-    };
+    if task.gives_reasons {
+        let explained = move |host: &mut Host, call: &mut Call<'_>| {
+            let (answer, remarks) = task.invoke(host, call, NO_STATE, |view| flag(function(view)));
+            remarks.reason.take().filter(|_| !answer).map_or(Ok(answer), Err)
+        };
+        return if is_instant { binding.instant(explained) } else { binding.condition(explained) };
+    }
     let plain =
         move |host: &mut Host, call: &mut Call<'_>| task.invoke(host, call, NO_STATE, |view| flag(function(view))).0;
-    match (is_instant, task.gives_reasons) {
-        (false, false) => binding.condition(plain),
-        (false, true) => binding.condition(explained),
-        (true, false) => binding.instant(plain),
-        (true, true) => binding.instant(explained),
-    }
+    if is_instant { binding.instant(plain) } else { binding.condition(plain) }
 }
 
 pub(crate) unsafe fn scorer(binding: Binding<'_>, task: Task, function: Function<f64>) {
@@ -83,7 +81,6 @@ unsafe fn ask<S: State>(binding: Binding<'_>, task: Task, function: Composite) {
     });
 }
 
-#[derive(Clone, Copy)]
 pub(crate) struct Action {
     pub task: Task,
     pub tick: Function<MaybeUninit<GumptionStatus>>,
@@ -120,6 +117,7 @@ impl Action {
         outcome: impl Fn(Status, Duration, Option<String>) -> O + Send + Sync + 'static,
     ) {
         let Self { task, tick, abort } = self;
+        let aborted = task.clone();
         binding.action(
             move |host, call, state: &mut S| {
                 let (answer, remarks) = task.invoke(host, call, state.open(task.state_size), |view| tick(view));
@@ -132,7 +130,7 @@ impl Action {
             },
             move |host, call, state| {
                 if let Some(abort) = abort {
-                    task.invoke(host, call, state.open(task.state_size), |view| abort(view));
+                    aborted.invoke(host, call, state.open(aborted.state_size), |view| abort(view));
                 }
             },
         );

@@ -4,14 +4,20 @@ use std::{
     cell::{Cell, RefCell},
     ffi::c_void,
     ptr,
+    sync::Arc,
     time::Duration,
 };
 
-use gumption::{Call, Plain};
+use gumption::{Call, Plain, Value};
 use smallvec::SmallVec;
 
 use crate::{
-    api::{calls::GumptionCall, handles::GumptionAgent, results::GumptionResult::*, values::GumptionValue},
+    api::{
+        calls::GumptionCall,
+        handles::GumptionAgent,
+        results::GumptionResult::*,
+        values::{GumptionType, GumptionValue, gumption_float},
+    },
     arguments::UserData,
     failure::{Failure, Result},
     lending::c_text,
@@ -49,10 +55,12 @@ impl Host {
 }
 
 /// What is the same in every call of a task.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Task {
     pub user_data: UserData,
     pub setting_count: usize,
+    /// The index and the declared type of each output that has one.
+    pub outputs: Arc<[(usize, GumptionType)]>,
     pub state_size: usize,
     pub may_sleep: bool,
     pub gives_reasons: bool,
@@ -102,6 +110,9 @@ impl Task {
     ) -> (R, Remarks) {
         let mut settings = Settings::default();
         settings.read(call, self.setting_count);
+        for &(index, declared) in &*self.outputs {
+            settings.fit(call, index, declared);
+        }
         let (seconds, elapsed, is_first) = call.tick().map_or((0.0, 0.0, false), |tick| {
             (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first() || is_fresh)
         });
@@ -159,6 +170,19 @@ impl Settings {
         }
         if has_text {
             self.read_texts(call);
+        }
+    }
+
+    /// A key with no declared type may hold anything, and C would read an output as the type that it declared.
+    fn fit(&mut self, call: &Call<'_>, index: usize, declared: GumptionType) {
+        let shown = &mut self.values[index];
+        match call.setting(index) {
+            Some(&Value::Int(integer)) if declared == GumptionType::GUMPTION_TYPE_FLOAT => {
+                *shown = gumption_float(integer as f64);
+            }
+            // SAFETY: the library wrote the type.
+            _ if unsafe { shown.r#type.assume_init() } != declared => *shown = GumptionValue::default(),
+            _ => {}
         }
     }
 

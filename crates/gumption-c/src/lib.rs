@@ -19,4 +19,5 @@ mod callback;
 mod failure;
 mod lending;
 mod pool;
+mod sort;
 mod state;

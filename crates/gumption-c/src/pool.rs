@@ -13,6 +13,7 @@ use std::{
 use crate::{
     api::results::GumptionResult::*,
     failure::{Failure, Result},
+    sort::Sort,
 };
 
 /// Slots in the first chunk. Each further chunk is twice the size of the one before.
@@ -21,8 +22,11 @@ const FIRST: u64 = 16;
 /// Enough for every 32-bit index.
 const CHUNKS: usize = 29;
 
+/// The bits of a generation that count. Those above them hold the [`Sort`].
+const COUNTING: u32 = 28;
+
 pub(crate) struct Pool<T> {
-    noun: &'static str,
+    sort: Sort,
     chunks: [OnceLock<Box<[Slot<T>]>>; CHUNKS],
     spare: Mutex<Spare>,
 }
@@ -39,9 +43,9 @@ struct Spare {
 }
 
 impl<T> Pool<T> {
-    pub(crate) const fn new(noun: &'static str) -> Self {
+    pub(crate) const fn new(sort: Sort) -> Self {
         let spare = Mutex::new(Spare { freed: Vec::new(), never_used: 0..u32::MAX });
-        Self { noun, chunks: [const { OnceLock::new() }; CHUNKS], spare }
+        Self { sort, chunks: [const { OnceLock::new() }; CHUNKS], spare }
     }
 
     pub(crate) fn insert(&self, object: T) -> u64 {
@@ -49,7 +53,7 @@ impl<T> Pool<T> {
         let index = spare.freed.pop().or_else(|| spare.never_used.next()).expect("there are fewer than 2³² objects");
         drop(spare);
         let (chunk, offset) = locate(index);
-        let empty = |_| Slot { generation: AtomicU32::new(1), object: Mutex::new(None) };
+        let empty = |_| Slot { generation: AtomicU32::new((self.sort as u32) << COUNTING), object: Mutex::new(None) };
         let slot = &self.chunks[chunk].get_or_init(|| (0..FIRST << chunk).map(empty).collect())[offset];
         *lock(&slot.object) = Some(object);
         u64::from(slot.generation.load(Ordering::Acquire)) << 32 | u64::from(index)
@@ -101,12 +105,11 @@ impl<T> Pool<T> {
     }
 
     #[cold]
-    pub(crate) fn refusal(&self, id: u64) -> Failure {
-        let noun = self.noun;
-        match id {
-            0 => GUMPTION_ERROR_NULL_HANDLE.because(format_args!("the {noun} handle is null")),
-            _ => GUMPTION_ERROR_STALE_HANDLE.because(format_args!("the {noun} was destroyed, or never existed")),
+    fn refusal(&self, id: u64) -> Failure {
+        if id == 0 || id >> (32 + COUNTING) == self.sort as u64 {
+            return self.sort.refusal(id);
         }
+        GUMPTION_ERROR_STALE_HANDLE.because(format_args!("the {} handle is that of something else", self.sort.noun()))
     }
 }
 
@@ -142,7 +145,8 @@ impl<T> Lease<'_, T> {
         let Self { pool, id, slot, mut object } = self;
         let _dropped_unlocked = object.take();
         // A slot that has used up its generations stays empty.
-        if let Some(next) = ((id >> 32) as u32).checked_add(1) {
+        let next = (id >> 32) as u32 + 1;
+        if next >> COUNTING == pool.sort as u32 {
             slot.generation.store(next, Ordering::Release);
             lock(&pool.spare).freed.push(id as u32);
         }

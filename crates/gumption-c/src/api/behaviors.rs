@@ -16,9 +16,10 @@ use crate::{
     failure::{bad_tree, give, guard},
     lending::lend,
     pool::Pool,
+    sort::Sort,
 };
 
-pub(crate) static BEHAVIORS: Pool<Behavior<Game>> = Pool::new("behavior");
+pub(crate) static BEHAVIORS: Pool<Behavior<Game>> = Pool::new(Sort::Behavior);
 
 /// In place of a number of steps: no budget in particular.
 pub const GUMPTION_DEFAULT_BUDGET: i64 = -1;

@@ -17,9 +17,10 @@ use crate::{
     failure::{Result, give, guard, not_found},
     lending::lend,
     pool::Pool,
+    sort::Sort,
 };
 
-pub(crate) static BOARDS: Pool<SharedBlackboard> = Pool::new("shared blackboard");
+pub(crate) static BOARDS: Pool<SharedBlackboard> = Pool::new(Sort::SharedBlackboard);
 
 /// Gives a key's value, which is none if it has none. Text is lent.
 ///

@@ -59,7 +59,8 @@ pub struct GumptionCall {
     /// The task's `user_data`.
     pub task_data: *mut c_void,
     /// In the order of their declaration. Each has its declared type, or is none if it is optional and left out.
-    /// An output shows what its key holds. An abort handler gets the values that its action last got.
+    /// An output shows what its key holds, or none if that is of another type. An abort handler gets the values that
+    /// its action last got.
     pub settings: *const GumptionValue,
     /// How many were declared.
     pub setting_count: usize,

@@ -21,9 +21,10 @@ use crate::{
     arguments::{optional_text, text},
     failure::{give, guard},
     pool::Pool,
+    sort::Sort,
 };
 
-static LINKS: Pool<DebugLink> = Pool::new("debug link");
+static LINKS: Pool<DebugLink> = Pool::new(Sort::DebugLink);
 
 /// Opens a link that the editor lists under this name, or with NULL under the program's.
 ///

@@ -12,7 +12,7 @@ pub enum GumptionResult {
     GUMPTION_OK = 0,
     /// A handle is all zeroes.
     GUMPTION_ERROR_NULL_HANDLE = 1,
-    /// A handle's object was destroyed or never was, or a `GumptionCall` is over.
+    /// A handle's object was destroyed, never was or is of another type, or a `GumptionCall` is over.
     GUMPTION_ERROR_STALE_HANDLE = 2,
     /// A pointer that is needed is NULL.
     GUMPTION_ERROR_NULL_POINTER = 3,

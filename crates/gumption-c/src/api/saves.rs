@@ -1,7 +1,8 @@
 //! Saves
 //!
 //! A save holds its tree, so it loads after that has been edited, as if by a reload. It holds the tasks' states, but
-//! no `user_data`. An action whose `state_size` has changed starts again in its place. Each `carryover` may be NULL.
+//! no `user_data`. A state whose `state_size` has changed is zeroed, and its action starts again in its place. From one
+//! size above zero to another, `elapsed` goes on and no report tells of it. Each `carryover` may be NULL.
 
 use std::{
     ffi::{c_char, c_void},
@@ -17,9 +18,10 @@ use crate::{
     failure::{Result, bad_save, fill, give, give_if_wanted, guard, null_pointer, put, refused_file},
     lending::lend,
     pool::Pool,
+    sort::Sort,
 };
 
-static SAVES: Pool<Save> = Pool::new("save");
+static SAVES: Pool<Save> = Pool::new(Sort::Save);
 
 /// What a load or a reload kept, and what it did not.
 #[repr(C)]

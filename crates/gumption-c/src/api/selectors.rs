@@ -15,9 +15,10 @@ use crate::{
     arguments::{RESERVED, check_reserved, duration, list, text},
     failure::{Failure, give, guard, null_pointer, put},
     pool::Pool,
+    sort::Sort,
 };
 
-pub(crate) static SELECTORS: Pool<Selector> = Pool::new("selector");
+pub(crate) static SELECTORS: Pool<Selector> = Pool::new(Sort::Selector);
 
 /// In place of an option's index: none is chosen.
 pub const GUMPTION_NO_CHOICE: i32 = -1;
@@ -99,10 +100,14 @@ pub unsafe extern "C" fn gumption_selector_update(
     result
 }
 
-/// Gives what the last update chose.
+/// Gives what the last update chose. After an error that is GUMPTION_NO_CHOICE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_selector_choice(selector: GumptionSelector, choice: *mut i32) -> GumptionResult {
-    give(choice, "choice", || Ok(index_of(SELECTORS.lock(selector.id)?.choice())))
+    let result = give(choice, "choice", || Ok(index_of(SELECTORS.lock(selector.id)?.choice())));
+    if result != GUMPTION_OK {
+        put(choice, GUMPTION_NO_CHOICE);
+    }
+    result
 }
 
 /// Forgets the choice.

@@ -27,10 +27,11 @@ use crate::{
     callback::{Game, Task},
     failure::{Result, give, guard, not_found, null_pointer, refused_file},
     pool::Pool,
+    sort::Sort,
     state::Bytes,
 };
 
-pub(crate) static REGISTRIES: Pool<Registry<Game>> = Pool::new("registry");
+pub(crate) static REGISTRIES: Pool<Registry<Game>> = Pool::new(Sort::Registry);
 
 /// The largest `state_size`.
 pub const GUMPTION_MAX_STATE_SIZE: usize = 65536;
@@ -85,8 +86,12 @@ pub extern "C" fn gumption_default_setting_def(
 }
 
 impl GumptionSettingDef {
-    unsafe fn setting(&self, names: &mut BTreeSet<&str>) -> Result<Setting<Value>> {
+    unsafe fn declared_type(&self) -> Result<GumptionType> {
         check_reserved(&self.reserved, "gumption_default_setting_def")?;
+        up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType")
+    }
+
+    unsafe fn setting(&self, names: &mut BTreeSet<&str>) -> Result<Setting<Value>> {
         let name = text(self.name, "settings.name")?;
         if name.is_empty() || !names.insert(name) {
             return Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("the setting name `{name}` is empty or repeated")));
@@ -108,7 +113,7 @@ impl GumptionSettingDef {
         if min.is_nan() || max.is_nan() || min > max {
             return Err(GUMPTION_ERROR_BAD_NUMBER.because(format_args!("`{name}` cannot be from {min} to {max}")));
         }
-        let value_type = up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType")?;
+        let value_type = self.declared_type()?;
         let choices = list(self.choices, self.choice_count, "settings.choices")?;
         let is_bounded = (min, max) != (f64::NEG_INFINITY, f64::INFINITY);
         if (is_bounded && !matches!(value_type, GUMPTION_TYPE_INT | GUMPTION_TYPE_FLOAT))
@@ -197,9 +202,21 @@ impl GumptionTaskDef {
         match misplaced {
             Some(option) => Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("no {kind} task can have `{option}`"))),
             None => {
-                Ok(Task { user_data: UserData(self.user_data), setting_count, state_size, may_sleep, gives_reasons })
+                let (user_data, outputs) = (UserData(self.user_data), self.typed_outputs()?.into());
+                Ok(Task { user_data, setting_count, outputs, state_size, may_sleep, gives_reasons })
             }
         }
+    }
+
+    unsafe fn typed_outputs(&self) -> Result<Vec<(usize, GumptionType)>> {
+        let mut outputs = Vec::new();
+        for (index, setting) in list(self.settings, self.setting_count, "settings")?.iter().enumerate() {
+            let declared = setting.declared_type()?;
+            if flag(setting.is_output) && declared != GUMPTION_TYPE_ANY {
+                outputs.push((index, declared));
+            }
+        }
+        Ok(outputs)
     }
 }
 

@@ -19,6 +19,7 @@ use crate::{
     arguments::{self, list, text, up_to},
     failure::{bad_tree, fill, give, guard, not_found, refused_file},
     pool::Pool,
+    sort::Sort,
 };
 
 pub(crate) struct Draft {
@@ -27,8 +28,8 @@ pub(crate) struct Draft {
     pub nodes: Vec<NodeId>,
 }
 
-pub(crate) static TREES: Pool<Draft> = Pool::new("tree");
-static FILES: Pool<TreeFile> = Pool::new("tree file");
+pub(crate) static TREES: Pool<Draft> = Pool::new(Sort::Tree);
+static FILES: Pool<TreeFile> = Pool::new(Sort::TreeFile);
 
 impl GumptionTree {
     pub(crate) fn new(tree: Tree) -> Self {

@@ -1,7 +1,7 @@
 //! Plays the editor's part towards a game in C.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{BufRead, BufReader, Write},
     process::Stdio,
 };
@@ -11,7 +11,7 @@ use gumption_link::{
     message::{Cursor, Run, Search},
 };
 
-use crate::compiler::{Language, Program};
+use crate::compiler::{Language, Program, output_of};
 
 #[test]
 fn the_debugger_finds_pauses_and_reloads_a_games_agents() {
@@ -41,4 +41,18 @@ fn the_debugger_finds_pauses_and_reloads_a_games_agents() {
     assert_eq!(frame(), "abort abort ");
     drop(input);
     assert!(child.wait().unwrap().success());
+}
+
+/// It has no editor, whose calls would have to beat the link's timeouts.
+#[test]
+#[ignore = "needs valgrind"]
+fn a_game_with_a_link_is_clean_under_valgrind() {
+    let program = Program::named("debugging", Language::C99);
+    let [tree, frames, links] = ["tree.bt", "frames", "links"].map(|name| program.folder.path().join(name));
+    fs::write(tree, "tree main\n  work\n").unwrap();
+    fs::write(&frames, "\n\n").unwrap();
+    let mut game = program.under_valgrind();
+    // The link's thread may not have ended by the time that the program does.
+    game.env("VALGRIND_OPTS", "--errors-for-leak-kinds=definite,indirect").env("GUMPTION_LINKS", links);
+    assert_eq!(output_of(game.stdin(File::open(frames).unwrap())), "start start \nwork work \n");
 }

@@ -69,6 +69,25 @@ static void null_and_stale_handles(void) {
     OK(gumption_registry_destroy(registry));
 }
 
+// Other languages keep handles as plain numbers. This runs first, while every object is the first of its type.
+static void handles_of_another_type(void) {
+    GumptionTree tree = parsed(WORKER);
+    GumptionRegistry registry = workshop(), no_registry = {tree.id};
+    FAILS(STALE_HANDLE, "registry handle is that of something else", gumption_registry_destroy(no_registry));
+    GumptionBehavior behavior = behavior_of(tree, registry);
+    GumptionCrowd crowd, no_crowd = {behavior.id};
+    GumptionAgent agent = spawned(behavior), member;
+    OK(gumption_crowd_create(behavior, NULL, &crowd));
+    FAILS(STALE_HANDLE, "crowd handle is that of something else", gumption_crowd_destroy(no_crowd, NULL));
+
+    OK(gumption_crowd_spawn(crowd, NULL, &member));
+    member.crowd.id = 0;
+    FAILS(STALE_HANDLE, "agent handle is that of something else", gumption_agent_destroy(member, NULL));
+    OK(gumption_crowd_destroy(crowd, NULL));
+    OK(gumption_behavior_destroy(behavior));
+    still_works(agent);
+}
+
 static void many_handles_stay_apart(void) {
     GumptionBehavior behavior = behavior_of(parsed(WORKER), workshop());
     GumptionAgent agents[300];
@@ -119,6 +138,9 @@ static void bad_numbers(void) {
     FAILS(UNSUPPORTED, "gumption_crowd_catch_up", gumption_agent_catch_up(member, NULL, NULL));
     FAILS(UNSUPPORTED, "crowd", gumption_agent_set_interval(agent, 2));
     OK(gumption_selector_destroy(selector));
+    int32_t choice;
+    FAILS(STALE_HANDLE, "selector", gumption_selector_choice(selector, &choice));
+    CHECK(choice == GUMPTION_NO_CHOICE);
     OK(gumption_crowd_destroy(crowd, NULL));
     OK(gumption_behavior_destroy(behavior));
     still_works(agent);
@@ -288,6 +310,7 @@ int main(void) {
     SAME(gumption_last_error(), "");
     CHECK(strchr(gumption_version(), '.'));
     RUN(sizes_never_change);
+    RUN(handles_of_another_type);
     RUN(null_and_stale_handles);
     RUN(many_handles_stay_apart);
     RUN(bad_numbers);

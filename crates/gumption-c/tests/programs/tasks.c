@@ -127,6 +127,31 @@ static void a_task_writes_its_outputs_and_keys(void) {
     OK(gumption_agent_destroy(agent, NULL));
 }
 
+static bool peek(const GumptionCall *call) {
+    GumptionValue text = call->settings[0], number = call->settings[1];
+    note("%s ", text.type == GUMPTION_TYPE_NONE ? "none" : text.as.text);
+    if (number.type == GUMPTION_TYPE_NONE) note("none");
+    else note("%g", number.as.number);
+    return true;
+}
+
+static void an_output_shows_only_its_declared_type(void) {
+    GumptionSettingDef outputs[] = {gumption_default_setting_def("text", GUMPTION_TYPE_TEXT),
+                                    gumption_default_setting_def("number", GUMPTION_TYPE_FLOAT)};
+    outputs[0].is_output = outputs[1].is_output = true;
+    GumptionTaskDef def = gumption_default_task_def();
+    def.settings = outputs, def.setting_count = 2;
+    GumptionRegistry registry = new_registry();
+    OK(gumption_registry_bind_instant(registry, "peek", peek, &def));
+    GumptionAgent agent = agent_of("tree main\n key $any initial=3\n peek! $any $any", registry);
+    tick(agent, 0);
+    NOTED("none 3");
+    OK(gumption_agent_set(agent, "any", gumption_text("three")));
+    tick(agent, 0);
+    NOTED("three none");
+    OK(gumption_agent_destroy(agent, NULL));
+}
+
 static bool foes(const GumptionCall *call, size_t index, GumptionValue *target) {
     (void)call;
     *target = gumption_entity(10 + index);
@@ -296,6 +321,7 @@ int main(void) {
     RUN(settings_arrive_typed_and_in_order);
     RUN(each_run_has_its_own_state_and_one_abort);
     RUN(a_task_writes_its_outputs_and_keys);
+    RUN(an_output_shows_only_its_declared_type);
     RUN(a_utility_node_scores_each_target);
     RUN(a_composite_names_its_children);
     RUN(an_action_sleeps_and_says_why_it_fails);
