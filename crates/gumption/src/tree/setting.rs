@@ -154,9 +154,11 @@ impl fmt::Display for ValueType {
             Self::Bool => f.write_str("`true` or `false`"),
             Self::Int(i64::MIN, i64::MAX) => f.write_str("a whole number"),
             Self::Int(min, i64::MAX) => write!(f, "a whole number, {min} or more"),
+            Self::Int(i64::MIN, max) => write!(f, "a whole number, {max} or less"),
             Self::Int(min, max) => write!(f, "a whole number from {min} to {max}"),
             Self::Float(min, max) if min <= -HUGE && max >= HUGE => f.write_str("a number"),
             Self::Float(min, max) if max >= HUGE => write!(f, "a number, {min} or more"),
+            Self::Float(min, max) if min <= -HUGE => write!(f, "a number, {max} or less"),
             Self::Float(min, max) => write!(f, "a number from {min} to {max}"),
             Self::Text => f.write_str("text"),
             Self::Choice(ref words) => {

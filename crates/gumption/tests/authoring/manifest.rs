@@ -73,3 +73,19 @@ fn a_wrong_manifest_is_refused_with_a_position() {
         assert_eq!(brief(Manifest::from_json(text).unwrap_err().diagnostics()), [expected]);
     }
 }
+
+#[test]
+fn a_range_is_described_by_the_ends_that_it_has() {
+    use gumption::ValueType::{Float, Int};
+
+    for (range, words) in [
+        (Int(i64::MIN, 9), "a whole number, 9 or less"),
+        (Int(1, i64::MAX), "a whole number, 1 or more"),
+        (Float(f64::MIN, 1.0), "a number, 1 or less"),
+        (Float(f64::NEG_INFINITY, 0.5), "a number, 0.5 or less"),
+        (Float(0.0, f64::MAX), "a number, 0 or more"),
+        (Float(-1.0, 1.0), "a number from -1 to 1"),
+    ] {
+        assert_eq!(range.to_string(), words);
+    }
+}
