@@ -17,14 +17,17 @@ pub(super) struct Panes {
     pub world: Rect,
     pub log: Rect,
     pub inspector: Rect,
+    /// Of the debugger's page. It is empty if there is none.
+    pub address: Rect,
     pub footer: Rect,
 }
 
 impl Panes {
     /// `None` if the area is too small.
-    pub(super) fn of(area: Rect) -> Option<Self> {
+    pub(super) fn of(area: Rect, has_address: bool) -> Option<Self> {
         use Constraint::{Fill, Length};
-        let [header, body, footer] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
+        let rows = [Length(1), Fill(1), Length(has_address.into()), Length(1)];
+        let [header, body, address, footer] = Layout::vertical(rows).areas(area);
         let side = (area.width / 5 * 2).clamp(38, 64).min(area.width / 2);
         let [left, inspector] = Layout::horizontal([Fill(1), Length(side)]).areas(body);
         let [world, log] = Layout::vertical([Fill(1), Length((area.height / 5 + 1).min(10))]).areas(left);
@@ -33,6 +36,7 @@ impl Panes {
             world,
             log,
             inspector,
+            address,
             footer,
         })
     }

@@ -20,7 +20,7 @@ use ratatui::{
 use super::{
     View, help, inspector,
     notice::Notice,
-    palette::{FAINT, GOLD, NIGHT, RED, TEXT, WHITE},
+    palette::{CYAN, FAINT, GOLD, NIGHT, RED, TEXT, WHITE},
     panes::{self, Panes, SMALLEST},
 };
 use crate::{Error, MindId, Observer};
@@ -97,12 +97,6 @@ impl<G: View> Shell<G> {
     /// Pauses whenever the debugger at this address does.
     pub fn obey(&mut self, link: DebugLink, address: String) {
         self.debugger = Some((link, address));
-        self.show_address();
-    }
-
-    fn show_address(&mut self) {
-        let Some((_, address)) = &self.debugger else { return };
-        self.tell(Notice::news("debugger", format!("{address} Press d to see this again.")));
     }
 
     fn is_held(&self) -> bool {
@@ -147,9 +141,11 @@ impl<G: View> Shell<G> {
             KeyCode::Char('q') => return ControlFlow::Break(()),
             _ if self.shows_help => self.shows_help = false,
             KeyCode::Char('?') | KeyCode::F(1) => self.shows_help = true,
+            KeyCode::Char(' ' | '.') if self.is_held() => {
+                self.tell(Notice::news("held", "The debugger has paused the game. Step or resume in its page.".into()));
+            }
             KeyCode::Char(' ') => self.is_paused = !self.is_paused,
             KeyCode::Char('s') => self.save(),
-            KeyCode::Char('d') if self.debugger.is_some() => self.show_address(),
             KeyCode::Esc => self.news = None,
             KeyCode::Char('.') => self.step_selected(),
             KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
@@ -189,7 +185,7 @@ impl<G: View> Shell<G> {
     fn step_selected(&mut self) {
         let ticks = |shell: &Self| shell.observer.notes(MindId::of(shell.selected)).ticks();
         let (before, limit) = (ticks(self), self.game.clock() + G::PACE);
-        while ticks(self) == before && self.game.clock() < limit {
+        while ticks(self) == before && self.game.clock() < limit && !self.is_held() {
             self.step();
         }
         (self.is_paused, self.due) = (true, self.game.clock());
@@ -214,11 +210,23 @@ impl<G: View> Shell<G> {
 
     fn draw_header(&self, area: Rect, buffer: &mut Buffer) {
         let name = format!(" gumption {} ", G::NAME).fg(NIGHT).bg(GOLD).bold();
-        let state = if self.is_paused || self.is_held() { "paused".fg(GOLD).bold() } else { "▶".fg(FAINT) };
+        let state = match (self.is_held(), self.is_paused) {
+            (true, _) => "in debugger".fg(GOLD).bold(),
+            (_, true) => "paused".fg(GOLD).bold(),
+            _ => "▶".fg(FAINT),
+        };
         let clock = format!("  {} ", self.game.time_of_day());
         Line::from(vec![name, "  ".into(), self.game.headline().into()]).render(area, buffer);
         let speed = format!(" {}×", SPEEDS[self.speed]).fg(FAINT);
         Line::from(vec!["  ".into(), state, speed, clock.fg(WHITE)]).right_aligned().render(area, buffer);
+    }
+
+    /// On a row of its own, since a terminal can open or copy only an address that is in one piece.
+    fn draw_address(&self, area: Rect, buffer: &mut Buffer) {
+        let Some((_, address)) = &self.debugger else { return };
+        let line = Line::from(vec![" debugger".fg(FAINT), format!(" {address}").fg(CYAN)]);
+        let has_room = line.width() <= area.width.into();
+        line.into_iter().skip(usize::from(!has_room)).collect::<Line>().render(area, buffer);
     }
 
     fn draw_log(&self, area: Rect, buffer: &mut Buffer) {
@@ -236,7 +244,7 @@ impl<G: View> Shell<G> {
 impl<G: View> Widget for &Shell<G> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         buffer.set_style(area, Style::new().fg(TEXT).bg(NIGHT));
-        let Some(panes) = Panes::of(area) else {
+        let Some(panes) = Panes::of(area, self.debugger.is_some()) else {
             let notice =
                 format!("The game needs {} columns and {} rows. Make room, or press q.", SMALLEST.0, SMALLEST.1);
             return Paragraph::new(notice).wrap(Wrap { trim: true }).render(area, buffer);
@@ -250,6 +258,7 @@ impl<G: View> Widget for &Shell<G> {
         }
         self.draw_log(panes.log, buffer);
         inspector::draw(&self.game, self.selected, &self.observer, panes.inspector, buffer);
+        self.draw_address(panes.address, buffer);
         help::footer(&self.game, area.width.into()).render(panes.footer, buffer);
         if self.shows_help {
             help::page(&self.game, area, buffer);
