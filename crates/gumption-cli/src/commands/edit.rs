@@ -1,6 +1,7 @@
 //! `gumption edit`
 
 use std::{
+    env,
     io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -46,8 +47,14 @@ pub(super) fn announce(doing: &str, path: &Path, address: &str, no_open: bool) -
     let (path, mut output) = (path.to_string_lossy(), terminal::output());
     writeln!(output, "{doing} {} at {}\nPress Ctrl+C to stop.", Printable(&path), paint(BOLD, address))?;
     output.flush()?;
-    if !no_open && open::that_detached(address).is_err() {
+    if !no_open && !open_browser(address) {
         terminal::tell("No browser could be started. Open the address yourself.");
     }
     Ok(())
+}
+
+/// Returns whether one was started. `BROWSER` comes first, as a remote shell or a container may have no other way.
+fn open_browser(address: &str) -> bool {
+    let chosen = env::var("BROWSER").ok().filter(|program| !program.is_empty());
+    chosen.is_some_and(|program| open::with_detached(address, program).is_ok()) || open::that_detached(address).is_ok()
 }

@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader},
-    process::{Child, Stdio},
+    process::Stdio,
     thread,
     time::Duration,
 };
@@ -13,20 +13,7 @@ use gumption_link::{
     message::{Cursor, Run, Search},
 };
 
-use crate::harness::{Folder, Ran};
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-#[track_caller]
-fn eventually<V>(mut find: impl FnMut() -> Option<V>) -> V {
-    (0..3000).inspect(|_| thread::sleep(Duration::from_millis(20))).find_map(|_| find()).expect("it never came about")
-}
+use crate::harness::{Folder, Ran, Running, eventually};
 
 #[test]
 fn each_game_shows_its_characters_and_stands_still_after_a_step() {

@@ -3,7 +3,9 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Child, Command},
+    thread,
+    time::Duration,
 };
 
 use serde_json::Value;
@@ -56,6 +58,20 @@ pub(crate) fn command_in(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gumption"));
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     command
+}
+
+/// A program that runs until it is dropped.
+pub(crate) struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[track_caller]
+pub(crate) fn eventually<V>(mut find: impl FnMut() -> Option<V>) -> V {
+    (0..3000).inspect(|_| thread::sleep(Duration::from_millis(20))).find_map(|_| find()).expect("it never came about")
 }
 
 #[derive(Debug)]

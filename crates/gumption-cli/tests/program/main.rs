@@ -10,6 +10,7 @@ mod demo;
 mod demo_debug;
 mod demo_files;
 mod draw;
+mod edit;
 mod fmt;
 mod harness;
 mod manual;
