@@ -58,19 +58,28 @@ class Editor {
   demo = (...words) => this.#start(PROGRAM, ["demo", ...words, "--debug", "--port", "0", "--no-open"]);
   town = (...words) => this.#start(TOWN, words);
 
-  /** Returns the first line that it prints, and the function that ends it. */
+  /** Returns the first line that it prints, a count of all those so far, and the function that ends it. */
   async #start(program, words) {
     const child = spawn(program, words, { cwd: this.folder, env: this.#env, stdio: ["ignore", "pipe", "inherit"] });
     const ended = once(child, "exit");
     const stop = () => Promise.all([child.kill(), ended]);
     this.#children.push(stop);
-    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
-    return { line, stop };
+    let count = 0;
+    const lines = createInterface(child.stdout).on("line", () => count++);
+    const [line] = await Promise.race([once(lines, "line"), ended]);
+    return { line, printed: () => count, stop };
   }
 
   async close() {
     await Promise.all(this.#children.map((stop) => stop()));
     rmSync(this.folder, { recursive: true });
+  }
+
+  /** Another tab at the same address. */
+  async newTab() {
+    const page = await this.page.context().newPage();
+    await page.goto(this.page.url());
+    return page;
   }
 
   async ready() {
@@ -157,7 +166,7 @@ export const test = base.extend({
   editor: async ({ page }, use) => {
     const [editor, errors] = [new Editor(page), []];
     page.on("pageerror", (error) => errors.push(error.stack));
-    if (process.env.PAGE_FROM_DISK) await page.route(/\.(js|css)$/, fromDisk);
+    if (process.env.PAGE_FROM_DISK) await page.context().route(/\.(js|css)$/, fromDisk);
     await use(editor);
     await editor.close();
     expect(errors).toEqual([]);

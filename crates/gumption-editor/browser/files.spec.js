@@ -1,4 +1,6 @@
 import { expect } from "@playwright/test";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { example, realFile, test } from "./editor.js";
 
 const GUARD = example("examples/guard.bt");
@@ -74,6 +76,41 @@ test("unsaved work outlasts a reload and a visit to another file, and still meet
   await editor.pick("Control+o", "guard");
   await expect(editor.button("Keep mine")).toBeVisible();
   await editor.shows(/speed=9/);
+});
+
+test("each of two tabs keeps its own unsaved work", async ({ editor, page }) => {
+  await editor.open({ "guard.bt": GUARD });
+  const text = (await editor.newTab()).getByRole("textbox", { name: "Text", exact: true });
+  await expect(text).toHaveValue(GUARD);
+  await text.fill(`${GUARD}# theirs\n`);
+  await editor.text.fill(`${GUARD}# mine\n`);
+  await text.page().reload();
+  await expect(text).toHaveValue(/# theirs/);
+  await text.fill(GUARD);
+  await page.reload();
+  await editor.shows(/# mine/);
+});
+
+test("a file that goes with its folder stays open, and a save brings both back", async ({ editor, page }) => {
+  await editor.open({}, ["."]);
+  await editor.pick("Control+o", "ai/Wächter #1");
+  await expect(page).toHaveTitle(/Wächter/);
+  await expect(page.locator("#banners")).toBeEmpty();
+  await editor.text.fill(GUARD);
+  await editor.save();
+
+  rmSync(join(editor.folder, "ai"), { recursive: true });
+  await expect(page.locator("#banners")).toContainText("ai/Wächter #1.bt has been moved or deleted");
+  await editor.save();
+  expect(editor.read("ai/Wächter #1.bt")).toBe(GUARD);
+  await expect(page.locator("#banners")).toBeEmpty();
+});
+
+test("a file that cannot be opened says why", async ({ editor, page }) => {
+  await editor.open({ "guard.bt": GUARD, "old.bt": Buffer.from("tree sömn\n", "latin1") });
+  await editor.pick("Control+o", "old");
+  await expect(page.locator("#notice")).toContainText(/cannot open old\.bt.*not UTF-8/s);
+  await editor.shows(GUARD);
 });
 
 test("a real Behavior3 file is edited and exported, and replaced only when told", async ({ editor, page }) => {

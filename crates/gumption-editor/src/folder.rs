@@ -44,16 +44,13 @@ impl Folder {
         &self.root
     }
 
-    /// Where a path really leads, links followed. The file need not exist, but its folder must.
+    /// Where a path really leads, links followed. Neither the file nor its folder need exist.
     pub(crate) fn resolve(&self, path: &Path) -> Result<PathBuf> {
         let refuse = |why: &str| Status::Forbidden.because(format!("{} {why}", self.shown(path).display()));
         let joined = self.root.join(path);
-        let real = match (joined.symlink_metadata(), joined.parent(), joined.file_name()) {
-            (Err(_), Some(parent), Some(name)) => parent.canonicalize().map(|parent| parent.join(name)),
-            _ => joined.canonicalize(),
-        };
+        let real = real_path(&joined);
         // One answer for both, which tells nothing of what exists outside.
-        let inside = real.as_ref().ok().and_then(|real| real.strip_prefix(&self.root).ok());
+        let inside = real.as_ref().and_then(|real| real.strip_prefix(&self.root).ok());
         let inside = inside.ok_or_else(|| refuse("is in no folder under the one that the editor was given"))?;
         if inside.components().any(is_hidden) {
             return Err(refuse("is hidden"));
@@ -102,7 +99,8 @@ impl Folder {
         if old.as_deref().map(version).as_deref() != over {
             return Err(Status::Conflict.because(format!("{} has changed on disk", path.display())));
         }
-        replace_file(&real, bytes).map_err(|cause| failed("write", path, &cause))?;
+        let made = real.parent().map_or(Ok(()), fs::create_dir_all);
+        made.and_then(|()| replace_file(&real, bytes)).map_err(|cause| failed("write", path, &cause))?;
         Ok(version(bytes))
     }
 
@@ -132,6 +130,16 @@ impl Folder {
         files.sort();
         files
     }
+}
+
+/// Follows the links in the part that exists. `None` if one leads nowhere, or the rest has more than plain names.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
+    let mut rest = path.strip_prefix(existing).ok()?.components();
+    rest.try_fold(existing.canonicalize().ok()?, |mut real, part| {
+        real.push(part);
+        matches!(part, Component::Normal(_)).then_some(real)
+    })
 }
 
 /// Names a file's contents. Times of change are too coarse for that.

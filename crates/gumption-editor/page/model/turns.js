@@ -3,9 +3,10 @@ export function takeTurns() {
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
   /** @template T @param {() => Promise<T>} work */
-  return (work) => {
+  return async (work) => {
     const result = last.then(work);
     last = result.catch(() => {});
-    return result;
+    // `result` counts as handled by now. The caller gets a promise of its own, whose failure is told if it is dropped.
+    return await result;
   };
 }

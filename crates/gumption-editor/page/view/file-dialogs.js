@@ -159,7 +159,8 @@ function askToWrite(title, name, formats, contents, then) {
 }
 
 /** @param {App} app */
-export function mountBanners({ files, doc }) {
+export function mountBanners(app) {
+  const { files, doc } = app;
   let shown = "";
   /** @param {string} label @param {() => void} click */
   const button = (label, click) => html("button", { class: "plain", click }, label);
@@ -169,8 +170,9 @@ export function mountBanners({ files, doc }) {
 
   files.onChange.listen(() => {
     const { clash, trouble, isKept, base } = files;
-    if (shown === (shown = JSON.stringify([doc.path, clash?.version, trouble, isKept, base.isConverted, base.losses])))
-      return;
+    const isGone = base.version === null && base.text !== "";
+    const state = [doc.path, clash?.version, trouble, isKept, isGone, base.isConverted, base.losses];
+    if (shown === (shown = JSON.stringify(state))) return;
     const losses = () =>
       showDialog(
         "Problems in the original",
@@ -180,6 +182,13 @@ export function mountBanners({ files, doc }) {
     fill(part("banners"), [
       trouble && banner("error", trouble),
       !isKept && banner("warning", "The browser cannot keep your unsaved work, so save it before you leave."),
+      isGone &&
+        !clash &&
+        banner(
+          "warning",
+          `${doc.path} has been moved or deleted. Its text stays here, and you can save it.`,
+          button("Open another", () => pickFile(app)),
+        ),
       clash &&
         banner(
           "warning",

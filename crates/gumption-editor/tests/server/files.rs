@@ -35,6 +35,15 @@ fn a_file_that_has_changed_is_not_overwritten() {
 }
 
 #[test]
+fn a_save_makes_the_folders_that_are_missing() {
+    let client = Client::new(&[]);
+    let opened = client.open("ai/town/nap.bt").unwrap();
+    assert!(!client.path("ai").exists());
+    client.save("ai/town/nap.bt", &opened, NAP).unwrap();
+    assert_eq!(client.text("ai/town/nap.bt"), NAP);
+}
+
+#[test]
 fn a_read_only_file_is_not_replaced() {
     let client = Client::new(&[("nap.bt", NAP)]);
     let mut permissions = fs::metadata(client.path("nap.bt")).unwrap().permissions();

@@ -92,8 +92,11 @@ fn nothing_outside_the_folder_is_read_or_written() {
     {
         assert_out_of_reach(&client, path);
     }
+    for path in ["../new/made.bt", "new/../../made.bt", "new/.hidden/made.bt"] {
+        assert_out_of_reach(&client, path);
+    }
     assert_eq!(client.text("../secret.bt"), SECRET);
-    assert!(!client.path("../made.bt").exists());
+    assert!(["../made.bt", "../new", "new"].iter().all(|path| !client.path(path).exists()));
     assert_eq!(client.open("sub/../sub/nap.bt").unwrap()["text"], NAP);
 }
 
@@ -105,7 +108,7 @@ fn links_lead_only_to_trees_in_the_folder() {
     for (link, target) in links.into_iter().chain([("alias.bt", "nap.bt")]) {
         std::os::unix::fs::symlink(target, client.path(link)).unwrap();
     }
-    for path in ["out.bt", "up/secret.bt", "up/made.bt", "loose.bt", "notes.bt"] {
+    for path in ["out.bt", "up/secret.bt", "up/made.bt", "up/new/made.bt", "loose.bt", "loose.bt/a.bt", "notes.bt"] {
         assert_out_of_reach(&client, path);
     }
     assert_eq!([client.text("../secret.bt"), client.text("notes.txt")], [SECRET; 2]);
