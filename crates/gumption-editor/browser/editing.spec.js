@@ -206,3 +206,21 @@ test("several nodes are wrapped, duplicated, dragged and deleted as one", async 
   await editor.shows(tree("sequence", "  one", "four", "two", "four"));
   await expect(editor.node("one")).toHaveAttribute("aria-selected", "true");
 });
+
+test("a copy gets labels of its own", async ({ editor }) => {
+  const hunt = (number) => [`    sequence @hunt${number} "Not @hunt" # nor @hunt`, `      chase @\`a run${number}\``];
+  await editor.open({ "a.bt": lines("tree a", "  selector", ...hunt("")) });
+  await editor.select("sequence");
+  await editor.press("d", "d");
+  await editor.shows(lines("tree a", "  selector", ...["", "_2", "_3"].flatMap(hunt)));
+  await editor.settled();
+  await expect(editor.page.locator("#problems")).not.toContainText("error");
+});
+
+test("every key is in view on a laptop", async ({ editor, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await editor.open({ "a.bt": lines("tree a", "  success") });
+  await editor.press("?");
+  await expect(page.getByRole("dialog")).toContainText("Switch theme");
+  expect(await page.getByRole("dialog").evaluate((dialog) => dialog.scrollHeight - dialog.clientHeight)).toBe(0);
+});

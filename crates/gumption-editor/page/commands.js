@@ -157,6 +157,14 @@ export function makeCommands(app, inspector) {
       command("Let it run", "3", answer("running")),
       command("Save as scenario", "", () => saveScenario(app)),
     ],
+    File: [
+      command("Open", "Ctrl+O", () => pickFile(app)),
+      command("Save", "Ctrl+S", () => doc.whenCurrent(() => save(app))),
+      command("Export", "Ctrl+E", () => exportTree(app)),
+      command("Show the text", "Shift+V", toggleText),
+      command("Switch theme", "Shift+L", toggleTheme),
+      command("Keys", "?", () => showKeys(commands)),
+    ],
     Debug: [
       command("Debug", "G", () => (debug.isOn ? debug.close() : debug.open())),
       debugging("Pause or resume", "P F8", () =>
@@ -183,14 +191,6 @@ export function makeCommands(app, inspector) {
       debugging("Next agent", "]", () => agents.turn(1)),
       debugging("Previous agent", "[", () => agents.turn(-1)),
       debugging("Save as recording", "", () => saveRecording(app)),
-    ],
-    File: [
-      command("Open", "Ctrl+O", () => pickFile(app)),
-      command("Save", "Ctrl+S", () => doc.whenCurrent(() => save(app))),
-      command("Export", "Ctrl+E", () => exportTree(app)),
-      command("Show the text", "Shift+V", toggleText),
-      command("Switch theme", "Shift+L", toggleTheme),
-      command("Keys", "?", () => showKeys(commands)),
     ],
   };
   return commands;

@@ -119,7 +119,7 @@ export class Catalog {
     const tasks = new Map(this.tasks.map((task) => [task.name, task]));
     for (const [name, kind] of outline.cards.flatMap((card) => (card.task ? [card.task] : []))) {
       if (!tasks.has(name))
-        tasks.set(name, { name, kind, help: `A task that this file names: ${kind}.`, settings: [] });
+        tasks.set(name, { name, kind, help: `Your game's ${kind}, known only from this file.`, settings: [] });
     }
     /** @type {Entry[]} */
     const entries = [...tasks.values()].map(({ name, kind, help }) => {

@@ -1,6 +1,7 @@
 // What the user can do to the selected nodes, and where a node may go.
 
 import * as edits from "../text/edits.js";
+import { withFreshLabels } from "../text/labels.js";
 import { indentOf } from "../text/lines.js";
 import { spellName, Words } from "../text/words.js";
 import { ancestry } from "./outline.js";
@@ -87,7 +88,10 @@ export class Editing {
         return this.#doc.apply(edits.insert(tree.lines, { parent: { line, last: line, below: [] } }, text));
       }
       const card = this.#own(selected ?? outline.headings[0]);
-      if (card) this.#addBy(card, side, kind, text);
+      if (!card) return;
+      const { line, last } = ancestry(card).at(-1) ?? card;
+      const tree = lines.slice(line - 1, last).map(({ text }) => text);
+      this.#addBy(card, side, kind, withFreshLabels(text, tree.join("\n")));
     });
   }
 

@@ -10,7 +10,7 @@ import { chip, icon } from "./icons.js";
 
 /** Of one group. More would slow every frame, and bury the groups below. */
 const MOST_ROWS = 60;
-const HINT = "Click a node to add it by the selection, or drag it into the tree.";
+const HINT = "Click a node to add it, or drag it into the tree.";
 
 /** @param {App} app @param {Pointer} pointer */
 export function mountPalette({ doc, catalog, editing, canvas }, pointer) {

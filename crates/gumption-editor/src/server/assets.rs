@@ -36,6 +36,7 @@ const FILES: &[(&str, &str)] = embed![
     "style/shell.css",
     "style/theme.css",
     "text/edits.js",
+    "text/labels.js",
     "text/lines.js",
     "text/words.js",
     "toolbars.js",
