@@ -62,6 +62,89 @@ test("the overworld stops at a breakpoint, and says why in an earlier tick", asy
   await reaches(page, last + 1);
 });
 
+test("steps show every tick, though the overworld ticks twice in a turn", async ({ editor, page }) => {
+  await editor.visit(await editor.demo("overworld"));
+  await reaches(page, 1);
+  await editor.find("utility");
+  await page.getByRole("button", { name: "succeeds", exact: true }).click();
+  const first = await stopAfter(page, -1, "utility.* succeeded");
+  await page.getByRole("button", { name: "Clear all" }).click();
+  for (let tick = first + 1; tick < first + 6; tick++) {
+    await editor.button("Step").click();
+    await showsTick(page, tick);
+    await expect(standing(page)).toContainText("Paused");
+  }
+});
+
+test("a game runs on from a frozen or closed page, and the frozen one says so", async ({ editor, page }) => {
+  const game = await editor.demo("overworld", "--parties", "40");
+  const holdAnd = async (leave) => {
+    await editor.button("Pause").click();
+    await expect(standing(page)).toContainText("Paused");
+    const printed = game.printed();
+    await leave();
+    await expect.poll(game.printed).toBeGreaterThan(printed + 30);
+  };
+  await editor.visit(game);
+  await reaches(page, 1);
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Debugger.enable");
+  await holdAnd(() =>
+    Promise.all([new Promise((resolve) => browser.once("Debugger.paused", resolve)), browser.send("Debugger.pause")]),
+  );
+  await browser.send("Debugger.resume");
+  await expect(notes(page)).toContainText("The game ran on");
+  await expect(standing(page)).toContainText("Running");
+  await holdAnd(async () => {
+    await expect(notes(page)).not.toContainText("The game ran on");
+    await page.close();
+  });
+});
+
+test("an agent that is despawned keeps its ticks, and a step does not set the game going", async ({ editor, page }) => {
+  await attachToTown(editor);
+  await editor.text.fill("tree citizen\n  leave!\n");
+  await editor.save();
+  await expect(notes(page)).toContainText("citizen 0 is gone");
+  await expect(editor.node("leave!")).toHaveAttribute("data-mark", "success");
+  await expect(editor.button("Live")).toBeHidden();
+  await editor.button("Pause").click();
+  await expect(standing(page)).toContainText("Paused");
+
+  const orders = [];
+  page.on("request", (request) => request.url().endsWith("api/run") && orders.push(request.postDataJSON().run));
+  await editor.button("Step").click();
+  await editor.button("Resume").click();
+  await expect(standing(page)).toContainText("Running");
+  expect(orders).toEqual(["Free"]);
+});
+
+test("a game that is asked for twice is attached to once", async ({ editor, page }) => {
+  await attachToTown(editor);
+  await editor.button("Debug something else").click();
+  const calls = [];
+  await page.route(/api\/attach/, (route) => calls.push(route));
+  await page.getByRole("button", { name: "town" }).dblclick();
+  await expect.poll(() => calls.length).toBeGreaterThan(0);
+  await calls[0].continue();
+  await expect(standing(page)).toContainText("Running");
+  expect(calls).toHaveLength(1);
+});
+
+test("a reload comes back to the same one of two games, and a second tab takes it over", async ({ editor, page }) => {
+  await attachToTown(editor, "Ann");
+  await editor.town("citizen.bt", "3", "Bo");
+  await page.reload();
+  await expect(standing(page)).toHaveText("Running · Ann");
+
+  const [tab] = await Promise.all([
+    editor.newTab(),
+    expect(page.getByText("Another page has taken over")).toBeVisible(),
+  ]);
+  await expect(standing(tab)).toHaveText("Running · Ann");
+  await expect(editor.button("Debug")).not.toHaveAttribute("aria-pressed", "true");
+});
+
 test("the game takes a changed weight, and a forced score", async ({ editor, page }) => {
   await editor.visit(await editor.demo("overworld", "--trees", "."));
   await reaches(page, 1);

@@ -1,12 +1,14 @@
 //! A game for the browser tests to attach to: `citizens FILE COUNT [NAME]` has so many agents run a tree of the tasks below.
 //!
-//! The first agent has the name, if one is given.
+//! The first agent has the name, if one is given. An agent that does `leave!` is despawned.
 
 use std::{env, error::Error, thread, time::Duration};
 
 use gumption::{Badge, Behavior, DebugLink, Plain, Registry, Status, Tree};
 
 const FRAME: Duration = Duration::from_millis(16);
+/// The hunger of one that has left.
+const GONE: u32 = u32::MAX;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut words = env::args().skip(1);
@@ -24,6 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         *hunger = hunger.saturating_sub(4);
         if *hunger == 0 { Status::Success } else { Status::Running }
     });
+    registry.bind("leave").instant(|hunger, _| *hunger = GONE);
     let behavior = Behavior::builder(&Tree::load(file)?).registry(&registry).build()?;
     let link = DebugLink::named("town")?;
     link.attach(&behavior);
@@ -40,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             });
             agent.tick(FRAME, hunger);
         }
+        people.retain(|&(_, hunger)| hunger != GONE);
         thread::sleep(FRAME);
     }
 }

@@ -43,9 +43,11 @@ debug.onChange.listen(() => debug.isOn && trial.isOn && trial.stop());
 // The address names the file and what is being debugged, so that a reload comes back to them.
 const address = new URLSearchParams(location.search);
 const writeAddress = () => {
-  const { subject } = debug;
-  const parts = { file: files.isLoose ? "" : doc.path, ...(subject && { [subject.kind]: subject.name }) };
-  const search = `?${new URLSearchParams(parts)}`;
+  const { subject, sight } = debug;
+  const parts = new URLSearchParams({ file: files.isLoose ? "" : doc.path });
+  if (subject) parts.set(subject.kind, subject.name);
+  if (sight?.process) parts.set("process", `${sight.process}`);
+  const search = `?${parts}`;
   if (location.search !== search) history.replaceState(null, "", search);
 };
 files.onChange.listen(writeAddress);
@@ -66,6 +68,6 @@ canvas.element.focus();
 files.watch();
 debug.findGames();
 if (recording) await debug.replay(recording);
-else if (game !== null) await debug.attach({ name: game });
+else if (game !== null) await debug.attach({ name: game, process: Number(address.get("process")) || undefined });
 else if (listing.firstGame !== null && !address.has("file")) await debug.open(listing.firstGame);
 else if (!asked && listing.files.length > 1) await pickFile(app);

@@ -107,7 +107,8 @@ export function mountToolbars(app, commands) {
     relabel(live, "live", history.tick === undefined ? "Live" : "Back to live");
     set(debugIt, { "aria-pressed": debug.isOn, "data-games": debug.games.length > 0 });
     set(hold, { disabled: debug.isLive && !debug.sight?.isRunning });
-    set(live, { hidden: !debug.isLive, "aria-pressed": history.tick === undefined });
+    const hasEnded = !debug.sight?.isRunning || debug.sight.isGone;
+    set(live, { hidden: !debug.isLive || hasEnded, "aria-pressed": history.tick === undefined });
     set(heat, { "aria-pressed": Boolean(history.heat) });
     set(keep, { hidden: !debug.isLive, disabled: !history.view });
     set(follow, { hidden: !debug.subject, "aria-pressed": overlay.isFollowing });

@@ -100,6 +100,7 @@
 /**
  * @typedef {object} Sight How a game stands.
  * @property {boolean} isRunning
+ * @property {number | null} process
  * @property {string | null} trouble
  * @property {[id: number, name: string][]} behaviors
  * @property {boolean} isPaused

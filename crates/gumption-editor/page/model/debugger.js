@@ -26,6 +26,8 @@ export class Debugger {
   sight;
   /** Why the game did not take the last save. @type {string | undefined} */
   refusal;
+  /** Whether the game forgot its pause, as it does when the page falls silent. */
+  hasRunOn = false;
   onChange = new Signal();
   onSubject = new Signal();
   /** Sent when a breakpoint has been hit. */
@@ -37,6 +39,7 @@ export class Debugger {
   #history;
   /** Tells whether the tree that runs is another than before. */
   #lastHome = "";
+  #isAttaching = false;
 
   /** @param {TreeDocument} doc @param {Files} files @param {Pins} pins @param {History} history */
   constructor(doc, files, pins, history) {
@@ -60,14 +63,14 @@ export class Debugger {
   async findGames() {
     for (;;) {
       const had = this.games.length;
-      await this.#listGames().catch(() => {});
+      await this.#listGames();
       if (this.isOn && !this.subject && had === 0 && this.games.length === 1) await this.attach(this.games[0]);
       await pause(this.isOn ? 400 : 1500);
     }
   }
 
   async #listGames() {
-    const games = await call("games");
+    const games = await call("games").catch(() => []);
     if (JSON.stringify(games) === JSON.stringify(this.games)) return;
     this.games = games;
     this.onChange.send();
@@ -93,7 +96,10 @@ export class Debugger {
 
   /** @param {{ name: string, process?: number }} game */
   async attach(game) {
-    const { session } = await call("attach", game);
+    // A second session would take the game over from the first.
+    if (this.#isAttaching) return;
+    this.#isAttaching = true;
+    const { session } = await call("attach", game).finally(() => (this.#isAttaching = false));
     this.#turnTo({ kind: "game", name: game.name, session }, true);
     this.#follow(session);
   }
@@ -112,6 +118,7 @@ export class Debugger {
     this.subject = subject;
     this.isOn = isOn;
     this.sight = this.refusal = undefined;
+    this.hasRunOn = false;
     this.#lastHome = "";
     this.#pins.setAll(UNFORCED);
     this.#history.attach(subject?.session);
@@ -146,6 +153,8 @@ export class Debugger {
   #see(sight) {
     if (JSON.stringify(sight) === JSON.stringify(this.sight)) return;
     const isNewStop = sight.stop?.node && sight.stop.tick !== this.sight?.stop?.tick;
+    const wasHeld = this.sight?.isPaused && this.sight.isWatching;
+    this.hasRunOn ||= Boolean(wasHeld && sight.isRunning && !sight.isPaused && !sight.isWatching);
     this.sight = sight;
     this.#take(sight.tape, sight.stop?.tick);
     this.onChange.send();
@@ -173,6 +182,12 @@ export class Debugger {
   /** @param {"Free" | "Step" | "Pause"} run */
   async run(run) {
     if (run !== "Pause") this.#history.goLive();
+    await this.#order(run);
+  }
+
+  /** @param {"Free" | "Step" | "Pause"} run */
+  async #order(run) {
+    this.dismissRunOn();
     // A breakpoint that has just been set must be there first.
     await this.#history.told();
     await this.ask("run", { run });
@@ -180,9 +195,15 @@ export class Debugger {
 
   /** Shows the next tick, which after a game's last is a new one. */
   async step() {
-    const { tick, last, wanted } = this.#history;
-    if (this.isLive && (tick ?? last) >= last) await this.run("Step");
-    else this.#history.seek(wanted + 1);
+    const { tick, last, wanted, stepped } = this.#history;
+    if (!this.isLive || (tick ?? last) < last) return this.#history.seek(wanted + 1);
+    // The game would run on for ever, waiting for a tick.
+    if (this.sight?.isGone && this.#history.latest >= last) return;
+    if (!this.sight?.isPaused && stepped === undefined) return this.run("Step");
+    // A game may tick an agent more than once before it pauses. Those ticks are shown in turn, and none is skipped.
+    const next = (tick ?? this.#history.latest) + 1;
+    this.#history.goLive(next);
+    if (next > last) await this.#order("Step");
   }
 
   /** Hands the saved file to the game. Returns whether that took it for some behavior, and refused it for none. */
@@ -195,6 +216,11 @@ export class Debugger {
     this.refusal = outcomes.find(({ refusal }) => refusal)?.refusal ?? undefined;
     this.onChange.send();
     return outcomes.length > 0 && !this.refusal;
+  }
+
+  dismissRunOn() {
+    this.hasRunOn = false;
+    this.onChange.send();
   }
 
   dismissRefusal() {

@@ -22,6 +22,8 @@ export class History {
   view;
   /** None while it keeps to the last. @type {number | undefined} */
   tick;
+  /** The tick that steps have reached in a paused game, or are about to. @type {number | undefined} */
+  stepped;
   /** The ticks that the chart has room for. */
   span = USUAL_SPAN;
   /** The measure of the heat map, while that shows. @type {string | undefined} */
@@ -66,6 +68,15 @@ export class History {
     return (this.tape?.end ?? 0) - 1;
   }
 
+  /** The tick that stands for the last. */
+  get latest() {
+    return Math.min(this.#held ?? Infinity, this.last);
+  }
+
+  get #held() {
+    return this.stepped === undefined ? this.#stop : Math.max(this.stepped, this.#stop ?? 0);
+  }
+
   /** The tick that is shown, or is about to be. */
   get wanted() {
     return this.tick ?? this.view?.tick ?? this.last;
@@ -74,7 +85,7 @@ export class History {
   /** @param {number | undefined} session */
   attach(session) {
     this.#session = session;
-    this.tape = this.view = this.tick = this.heat = this.#from = this.#stop = this.#playing = undefined;
+    this.tape = this.view = this.tick = this.stepped = this.heat = this.#from = this.#stop = this.#playing = undefined;
     this.span = USUAL_SPAN;
     this.#isZoomed = false;
     this.#told = "";
@@ -87,7 +98,7 @@ export class History {
   take(tape, stop) {
     if (JSON.stringify(tape) === JSON.stringify(this.tape) && stop === this.#stop) return;
     this.#stop = stop;
-    if (tape.edition !== this.tape?.edition) this.tick = this.#from = undefined;
+    if (tape.edition !== this.tape?.edition) this.tick = this.stepped = this.#from = undefined;
     this.tape = tape;
     if (this.tick !== undefined && this.tick < tape.first) this.tick = tape.first;
     if (!document.hidden) this.refresh();
@@ -99,7 +110,9 @@ export class History {
     this.#go(tick);
   }
 
-  goLive() {
+  /** @param {number} [stepped] The tick to go no further than. */
+  goLive(stepped) {
+    this.stepped = stepped;
     this.tick = this.#from = undefined;
     this.refresh();
   }
@@ -184,7 +197,7 @@ export class History {
     const [node, heat] = [this.#doc.selected?.node, Boolean(this.heat)];
     const view = await call("view", {
       session,
-      tick: this.tick ?? this.#stop,
+      tick: this.tick ?? this.#held,
       from: this.#from,
       span: this.span,
       node,

@@ -11,7 +11,10 @@ export class ServerError extends Error {
 /** @param {string} name @param {object} [body] @returns {Promise<any>} */
 export async function call(name, body = {}) {
   const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(body) }).catch(() => {
-    throw new ServerError("The editor's server does not answer.", 0);
+    throw new ServerError(
+      "The editor's server does not answer. If it has stopped, start it and open its new address.",
+      0,
+    );
   });
   if (!response.ok) throw new ServerError(await response.text(), response.status);
   return response.json();

@@ -40,7 +40,7 @@ export function mountDebugNotes(app) {
     Object.assign(overlay, { stop, isLive: debug.isLive });
     overlay.onChange.send();
   };
-  for (const signal of [debug.onChange, history.onChange, pins.onChange]) signal.listen(show);
+  for (const signal of [debug.onChange, history.onChange, pins.onChange, app.files.onChange]) signal.listen(show);
   debug.onStop.listen(() => {
     const card = doc.outline.find(debug.sight?.stop?.node ?? "");
     const isTyping = document.activeElement?.matches("input:not([type=range]), textarea");
@@ -50,7 +50,7 @@ export function mountDebugNotes(app) {
 }
 
 /** @param {App} app @returns {Note[]} */
-function notesOf({ doc, debug, history, pins }) {
+function notesOf({ doc, files, debug, history, pins }) {
   const [{ sight, refusal, subject, isAtHome }, { tape, view }] = [debug, history];
   const { stop, agent } = sight ?? {};
   const forced = [...pins.byNode.values()].filter(forcedWord).length;
@@ -62,16 +62,23 @@ function notesOf({ doc, debug, history, pins }) {
       text: `Stopped in tick ${stop.tick}: \`${stop.name}\` ${HAPPENED[stop.trigger]}`,
       actions: [["Resume", () => debug.run("Free")]],
     },
+    debug.hasRunOn && {
+      tone: "warning",
+      text: "The game ran on, as it does when it has not heard from the page for three seconds.",
+      actions: [["Dismiss", () => debug.dismissRunOn()]],
+    },
     refusal && {
       tone: "error",
       text: "The game did not take the file, and goes on with the tree that it had.",
       detail: refusal,
       actions: [["Dismiss", () => debug.dismissRefusal()]],
     },
-    sight?.isRunning === false && {
-      tone: "warning",
-      text: sight.trouble ?? `${subject?.name} is not running. The page goes back to it when it starts.`,
-    },
+    // The banner tells of a server that is away.
+    sight?.isRunning === false &&
+      sight.trouble !== files.trouble && {
+        tone: "warning",
+        text: sight.trouble ?? `${subject?.name} is not running. The page goes back to it when it starts.`,
+      },
     sight?.isRunning && agent && !sight.isWatching && { tone: "hint", text: `Looking for ${nameOf(agent)}.` },
     sight?.isGone && agent && { tone: "warning", text: `${nameOf(agent)} is gone. These were its last ticks.` },
     sight?.isWatching && !sight.isGone && !view && { tone: "hint", text: "Waiting for the agent's next tick." },

@@ -47,6 +47,8 @@ pub(super) struct Connection {
     wish: Wish,
     tasks: GameTasks,
     visit: Option<Visit>,
+    /// The games of its name that ran beside it, as a client does beside its server. None of them is its restart.
+    namesakes: Vec<Game>,
     /// The one that was watched last.
     agent: Option<AgentInfo>,
     marked: Option<Arc<Marked>>,
@@ -74,19 +76,34 @@ pub(super) struct Known {
 
 impl Connection {
     pub(super) fn new(directory: Directory, wish: Wish, tasks: GameTasks) -> Self {
-        Self { directory, wish, tasks, visit: None, agent: None, marked: None }
+        Self { directory, wish, tasks, visit: None, namesakes: Vec::new(), agent: None, marked: None }
+    }
+
+    /// The game that it follows, or would at its next look.
+    fn aim(&self) -> Option<Game> {
+        self.game().ok().or_else(|| {
+            let mut games = self.games_of_its_name();
+            games.retain(|game| !self.namesakes.contains(game));
+            games.iter().find(|game| Some(game.process) == self.wish.process).or(games.first()).cloned()
+        })
+    }
+
+    fn games_of_its_name(&self) -> Vec<Game> {
+        self.directory.games().into_iter().filter(|game| game.name == self.wish.name).collect()
+    }
+
+    /// Whether both follow one game, or wait for one.
+    pub(super) fn rivals(&self, other: &Self) -> bool {
+        self.wish.name == other.wish.name && self.aim() == other.aim()
     }
 
     /// `None` while it is not running.
     pub(super) fn look(&mut self, folder: &Folder) -> Result<Option<Sight>> {
         if self.visit.is_none() {
-            let mut games = self.directory.games();
-            games.retain(|game| game.name == self.wish.name);
-            let Some(game) = games.iter().find(|game| Some(game.process) == self.wish.process).or(games.first()) else {
-                return Ok(None);
-            };
+            let Some(game) = self.aim() else { return Ok(None) };
+            self.namesakes = self.games_of_its_name().into_iter().filter(|other| *other != game).collect();
             let (cursor, behaviors, known) = Default::default();
-            self.visit = Some(Visit { game: game.clone(), cursor, behaviors, known, has_met_agent: false });
+            self.visit = Some(Visit { game, cursor, behaviors, known, has_met_agent: false });
         }
         match self.follow(folder) {
             // Its port may be another program's by now.

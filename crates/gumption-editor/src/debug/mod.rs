@@ -49,11 +49,15 @@ impl Debugger {
         Ok(games.iter().map(|game| json!({ "name": game.name, "process": game.process })).collect())
     }
 
-    /// The game need not be running yet.
+    /// The game need not be running yet. It has one watched agent and one set of marks, so any other page of it makes way.
     pub(crate) fn attach(&self, wish: Wish) -> Result<Value> {
-        Ok(
-            json!({ "session": self.add(Session::of_game(Connection::new(self.directory()?, wish, self.tasks.clone()))) }),
-        )
+        let connection = Connection::new(self.directory()?, wish, self.tasks.clone());
+        // A copy, since a session may be waiting for its game.
+        let sessions = lock(&self.sessions).0.clone();
+        for (id, _) in sessions.iter().filter(|(_, session)| session.rivals(&connection)) {
+            lock(&self.sessions).0.remove(id);
+        }
+        Ok(json!({ "session": self.add(Session::of_game(connection)) }))
     }
 
     pub(crate) fn replay(&self, path: &Path, folder: &Folder) -> Result<Value> {
@@ -65,7 +69,7 @@ impl Debugger {
         let session = lock(&self.sessions).0.get(&id).cloned();
         session
             .inspect(|session| session.touch())
-            .ok_or_else(|| Status::Conflict.because("the debugger was closed, as other pages have opened it since"))
+            .ok_or_else(|| Status::Conflict.because("Another page has taken over the debugger."))
     }
 
     /// Returns whether there was such a session.

@@ -81,6 +81,10 @@ impl Session {
         *lock(&self.last_used)
     }
 
+    pub(super) fn rivals(&self, other: &Connection) -> bool {
+        lock(&self.connection).as_ref().is_some_and(|own| own.rivals(other))
+    }
+
     /// Keeps the lease, takes in the new ticks, and tells how the game stands.
     pub(crate) fn look(&self, folder: &Folder) -> Result<Value> {
         let mut next_look = lock(&self.next_look);
@@ -97,6 +101,7 @@ impl Session {
         }
         Ok(json!({
             "isRunning": seen.is_some(),
+            "process": connection.game().ok().map(|game| game.process),
             "trouble": sight.as_ref().err().map(Error::to_string),
             "behaviors": seen.into_iter().flat_map(|sight| &sight.behaviors).map(|behavior| (behavior.id, &behavior.name)).collect::<Vec<_>>(),
             "isPaused": seen.is_some_and(|sight| sight.is_paused),

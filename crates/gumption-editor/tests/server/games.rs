@@ -48,7 +48,11 @@ struct Page<'a> {
 
 impl<'a> Page<'a> {
     fn attach(client: &'a Client) -> Self {
-        Self { client, session: client.call("attach", json!({ "name": "castle" }))["session"].clone() }
+        Self::attach_to(client, "castle")
+    }
+
+    fn attach_to(client: &'a Client, name: &str) -> Self {
+        Self { client, session: client.call("attach", json!({ "name": name }))["session"].clone() }
     }
 
     #[track_caller]
@@ -163,6 +167,37 @@ fn a_restarted_game_gets_the_same_agent_and_marks() {
 }
 
 #[test]
+fn a_game_that_ran_beside_the_watched_one_is_not_taken_for_its_restart() {
+    let client = Client::new(&[("guard.bt", GUARD)]);
+    let mut games = vec![Game::of_file(&client, &["Ann"]), Game::of_file(&client, &["Bo"])];
+    let page = Page::attach(&client);
+    let watched = (0..200).find_map(|_| {
+        games.iter_mut().for_each(Game::tick);
+        page.call("look", json!({}))["agent"]["name"].as_str().map(String::from)
+    });
+    games.retain(|game| Some(game.agents[0].0) != watched.as_deref());
+    assert_eq!(games.len(), 1);
+    assert!((0..200).any(|_| page.call("look", json!({}))["isRunning"] == false));
+    assert_eq!(page.call("look", json!({}))["isRunning"], false);
+
+    page.until_it_has_ticked(&mut Game::of_file(&client, &["Ann", "Bo"]));
+}
+
+#[test]
+fn a_second_page_takes_a_game_over_and_the_first_cannot_let_it_go() {
+    let client = Client::new(&[("guard.bt", GUARD)]);
+    let (mut game, first) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
+    first.until_it_has_ticked(&mut game);
+    first.call("run", json!({ "run": "Pause" }));
+
+    let second = Page::attach(&client);
+    let refusal = client.try_call("look", json!({ "session": first.session })).unwrap_err();
+    assert_eq!(refusal, (409, "Another page has taken over the debugger.".into()));
+    first.call("leave", json!({}));
+    assert_eq!(second.call("look", json!({}))["isPaused"], true);
+}
+
+#[test]
 fn a_save_is_taken_or_refused_with_its_errors() {
     let client = Client::new(&[("guard.bt", GUARD), ("../secret.bt", GUARD)]);
     let (mut game, page) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
@@ -237,10 +272,10 @@ fn the_page_is_told_which_game_to_open() {
 #[test]
 fn only_a_few_pages_are_remembered() {
     let client = Client::new(&[]);
-    let (busy, quiet) = (Page::attach(&client), Page::attach(&client));
-    for _ in 0..4 {
+    let (busy, quiet) = (Page::attach(&client), Page::attach_to(&client, "farm"));
+    for name in ["mill", "mine", "port", "town"] {
         assert_eq!(busy.view(None, ""), json!(null));
-        Page::attach(&client);
+        Page::attach_to(&client, name);
     }
     assert_eq!(client.try_call("text", json!({ "session": quiet.session })).unwrap_err().0, 409);
 }
