@@ -98,6 +98,29 @@ impl<T: Tasks, D> Block<T, D> {
         }
     }
 
+    /// Wakes a sleeper if a new shared blackboard has changed when it is due, and otherwise watches that for it.
+    pub(super) fn review_sleep(&mut self, program: &Program, slot: usize, clock: u64) {
+        let Some(schedule) = &mut self.schedule else { return };
+        let Some(until) = schedule.sleeps_until(slot) else { return };
+        let agent = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
+        if agent.wake_time(true) == Some(until) {
+            schedule.put_to_sleep(slot, until, agent.key_rows().and_then(|rows| rows.seen(slot)));
+        } else {
+            self.wake(slot, clock);
+        }
+    }
+
+    /// A coroutine starts again in a copy, so it cannot sleep on. Other sleepers must, or they would use up a budget.
+    pub(super) fn wake_coroutines(&mut self, program: &Program, clock: u64) {
+        for slot in 0..self.cores.len() {
+            self.row(slot).wake(program, true);
+            let is_asleep = self.schedule.as_ref().is_some_and(|schedule| schedule.sleeps_until(slot).is_some());
+            if is_asleep && self.row(slot).activity(program).wake_time(false).is_none() {
+                self.wake(slot, clock);
+            }
+        }
+    }
+
     /// Wakes those that are due in the frame from `earlier` to `clock`.
     pub(super) fn wake_due(&mut self, earlier: u64, clock: u64) {
         let Some(schedule) = &mut self.schedule else { return };
@@ -195,7 +218,7 @@ impl<T: Tasks, D> Block<T, D> {
             *progress = Progress { allowance, turns: progress.turns + slot - run.start - vacant };
             let last = (allowance == 0).then(|| slot - 1);
             if lets_sleep {
-                self.let_sleep(engine, run.clone(), clock);
+                self.let_sleep(engine, run.start..slot, clock);
             }
             if last.is_some() {
                 return last;

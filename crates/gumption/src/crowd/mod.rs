@@ -15,7 +15,7 @@ pub use member::{Aborted, Handle, Leaving, Member};
 
 use self::block::{BLOCK, Block};
 use crate::{
-    Behavior,
+    Behavior, SharedBlackboard,
     machine::{Activity, Core, Row},
     task::Tasks,
 };
@@ -165,6 +165,20 @@ impl<T: Tasks, D> Crowd<T, D> {
         occupant.as_mut().filter(|(generation, _)| *generation == handle.generation).map(|(_, data)| data)
     }
 
+    /// As [`Member::share`], but a sleeper sleeps on unless the blackboard's values give it something to do.
+    /// Says whether the agent is there.
+    ///
+    /// Use it after a load. Waking a sleeper takes steps from the [budget](Self::set_budget) that the saved crowd kept.
+    pub fn share(&mut self, handle: Handle, board: &SharedBlackboard) -> bool {
+        let is_there = self.get(handle).is_some();
+        if is_there {
+            let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
+            block.row(slot).share(board);
+            block.review_sleep(&self.behavior.engine().program, slot, self.clock);
+        }
+        is_there
+    }
+
     /// Every agent, in the order of their indices.
     pub fn iter(&self) -> impl Iterator<Item = (Handle, Activity<'_>, &D)> {
         (0..self.slots).filter_map(|index| self.at(index))
@@ -251,10 +265,8 @@ impl<T: Tasks, D: Clone> Clone for Crowd<T, D> {
         blocks.resize_with(source.blocks.len(), || Block::new(&program.shape));
         blocks.iter_mut().zip(&source.blocks).for_each(|(own, source)| own.copy_from(source));
         free.clone_from(&source.free);
-        // A coroutine starts again in a copy, so it cannot sleep on.
         for block in blocks.iter_mut().filter(|_| program.naps.iter().any(|&(_, is_coroutine)| is_coroutine)) {
-            block.wake_due(source.clock, u64::MAX);
-            (0..block.cores.len()).for_each(|slot| block.row(slot).wake(program, true));
+            block.wake_coroutines(program, source.clock);
         }
         *self = Self { behavior: source.behavior.clone(), blocks, free, ..*source };
     }

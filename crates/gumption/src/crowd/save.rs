@@ -57,11 +57,16 @@ impl<T: Tasks, D> Crowd<T, D> {
         let mut member = |index: usize| {
             let Some((handle, agent, data)) = self.at(index) else { return Ok(None) };
             let (block, slot) = (&self.blocks[index / BLOCK], index % BLOCK);
-            let (interval, sleeps_until) =
+            let (interval, mut sleeps_until) =
                 block.schedule.as_ref().map(|schedule| schedule.of(slot)).unwrap_or_default();
+            let mut core = *agent.core;
+            // The next frame would wake it, and a loaded blackboard cannot tell that it has changed.
+            if sleeps_until.take_if(|_| agent.has_news()).is_some() {
+                core.skip_to(self.clock);
+            }
             let leftovers =
                 block.leftovers_of(slot).map(|leftover| writer.agent(leftover)).collect::<Result<_, _>>()?;
-            let (generation, agent) = (handle.generation, writer.agent(agent)?);
+            let (generation, agent) = (handle.generation, writer.agent(Activity { core: &core, ..agent })?);
             Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, leftovers }))
         };
         let slots = (0..self.slots).map(&mut member).collect::<Result<_, Error>>()?;

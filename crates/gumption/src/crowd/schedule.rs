@@ -47,8 +47,11 @@ impl Schedule {
     /// A slot's interval, and until when it sleeps.
     #[cfg(feature = "save")]
     pub(super) fn of(&self, slot: usize) -> (Option<u8>, Option<u64>) {
-        let is_asleep = self.asleep[slot / GROUP] >> (slot % GROUP) & 1 == 1;
-        (self.intervals.get(slot).copied().filter(|&frames| frames > 1), is_asleep.then(|| self.wake_times[slot]))
+        (self.intervals.get(slot).copied().filter(|&frames| frames > 1), self.sleeps_until(slot))
+    }
+
+    pub(super) fn sleeps_until(&self, slot: usize) -> Option<u64> {
+        (self.asleep[slot / GROUP] >> (slot % GROUP) & 1 == 1).then(|| self.wake_times[slot])
     }
 
     pub(super) fn put_to_sleep(&mut self, slot: usize, until: u64, board: Option<(&SharedBlackboard, usize)>) {

@@ -56,14 +56,17 @@ impl Activity<'_> {
         }
     }
 
+    /// Whether its shared blackboard has changed since it last looked.
+    #[inline]
+    pub(crate) fn has_news(self) -> bool {
+        self.key_rows().and_then(|rows| rows.seen(self.index)).is_some_and(|(board, seen)| board.version() != seen)
+    }
+
     /// The clock at which it next needs a tick. `None` if that is the very next.
     pub(crate) fn wake_time(self, minds_guards: bool) -> Option<u64> {
         let is_settled =
             self.core.pause.0 & !(Pause::OVERFLOWED | Pause::SHARING) == 0 && self.core.cursor == self.core.clock;
-        let has_news = || {
-            self.key_rows().and_then(|rows| rows.seen(self.index)).is_some_and(|(board, seen)| board.version() != seen)
-        };
-        if !is_settled || (minds_guards && has_news()) {
+        if !is_settled || (minds_guards && self.has_news()) {
             return None;
         }
         let mut frames = core::iter::once(0).chain(self.frames().into_iter().flat_map(Frames::in_use));

@@ -26,7 +26,7 @@ pub(crate) struct Reader {
     /// Each with why it could not be read, if it could not.
     pub(super) objects: Vec<Result<Value, String>>,
     pub report: Carryover,
-    /// How many things it has dropped or restarted.
+    /// How many states and values it has dropped or restarted.
     pub losses: usize,
 }
 
@@ -93,10 +93,13 @@ impl Reader {
         self.level(Target { program, core, words, cells: &mut columns[program.first_cell..], row: index }, saved.own)?;
         core.pause.0 |= flag(saved.is_signalled, Pause::SIGNALLED) | flag(saved.has_overflowed, Pause::OVERFLOWED);
 
+        // Neither changes what the agent would do next, so they do not count among the losses that wake a sleeper.
         if saved.shares {
-            self.drop("the link to a shared board", "give it again with `share`");
+            self.report.add(Fate::Dropped, "the link to a shared board: give it again with `share`".into(), 1);
         }
-        saved.fault.into_iter().for_each(|fault| self.drop("a fault that the game had not taken", fault));
+        if let Some(fault) = saved.fault {
+            self.report.add(Fate::Dropped, format!("a fault that the game had not taken: {fault}"), 1);
+        }
         if let Some(remarks) = columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index)) {
             let is_a_site = |(site, _): &(u32, String)| (*site as usize) < program.sites.len();
             remarks.failure = saved.reason.filter(is_a_site).map(|(site, reason)| (site, reason.into()));

@@ -17,6 +17,8 @@ mod reset;
 mod saves;
 mod sleep;
 mod statistics;
+#[cfg(feature = "save")]
+mod together;
 mod trace;
 mod versions;
 mod why;

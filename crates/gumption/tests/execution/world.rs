@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use gumption::{Agent, Behavior, Cue, Next, Options, Plain, Progress, Registry, Status, TaskKind, Tree};
+use gumption::{Agent, Behavior, Co, Cue, Next, Options, Plain, Progress, Registry, Status, TaskKind, Tree};
 
 use crate::generate::Stream;
 
@@ -130,7 +130,7 @@ pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
     registry
 }
 
-/// Actions whose names start with `z` may sleep.
+/// Actions whose names start with `z` may sleep, and those with `y` are coroutines.
 pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
     for (name, kind) in tree.tasks() {
         if registry.get(name, kind).is_some() {
@@ -144,6 +144,9 @@ pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
             TaskKind::Targets => binding.targets(move |world, index| world.offer(&name, index)),
             TaskKind::Composite => {
                 binding.composite(move |world, question, ()| world.ask(&name, question.cue, question.children))
+            }
+            _ if name.starts_with('y') => {
+                binding.coroutine(move |co| sleep_or_end(co, name.clone())).on_abort(move |world| world.abort(&same))
             }
             _ if name.starts_with('z') => binding
                 .action(move |world, tick| match world.act(&name, tick.is_first(), tick.dt()).0 {
@@ -161,6 +164,18 @@ pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
                     status
                 })
                 .on_abort(move |world| world.abort(&same)),
+        }
+    }
+}
+
+async fn sleep_or_end(co: Co<Game>, name: String) -> bool {
+    // One that starts again in a copy is the same run to the world.
+    let mut is_first = co.with(|world| !world.live.contains(&name));
+    loop {
+        let dt = co.dt();
+        match co.with(|world| world.act(&name, std::mem::take(&mut is_first), dt).0) {
+            Status::Running => co.wait(co.with(|world| world.nap(&name)).max(ms(20))).await,
+            status => return status == Status::Success,
         }
     }
 }
