@@ -1,15 +1,28 @@
 //! Writes files so that a crash leaves the old contents or the new.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
-use gumption::__private::replace_file;
+use gumption::{__private::replace_file, Tree};
 
 use crate::error::{Error, Result};
 
 /// [`write`] for what was made from `source`, which it must not replace.
 pub(crate) fn write_result(path: &Path, source: &Path, bytes: &[u8]) -> Result<()> {
-    keep_apart(path, source, "tree")?;
+    keep_apart_from_tree(path, source)?;
     write(path, bytes)
+}
+
+/// Fails if the result is the tree's file, or one that the tree uses.
+pub(crate) fn keep_apart_from_tree(result: &Path, tree: &Path) -> Result<()> {
+    let mut files = Vec::new();
+    if result.is_file() {
+        Tree::read_file_with(tree, |file| {
+            files.push(file.to_owned());
+            // A pipe can be read only once.
+            if file.is_file() { fs::read(file) } else { Ok(Vec::new()) }
+        });
+    }
+    files.iter().try_for_each(|file| keep_apart(result, file, "tree"))
 }
 
 /// Fails if the two are one file. `what` is what the error calls the source.

@@ -145,7 +145,7 @@ impl Replay {
         let mut draft = Draft::of(replay, ticks.clone())?;
         if let Some(path) = &self.tree {
             self.edited(path)?;
-            self.output.iter().try_for_each(|output| file::keep_apart(output, path, "tree"))?;
+            self.output.iter().try_for_each(|output| file::keep_apart_from_tree(output, path))?;
             let path = self.output.as_ref().and_then(|output| seen_from(output, path)).unwrap_or(path.clone());
             draft.aim_at(&path.to_string_lossy().replace('\\', "/"), self.main.as_deref(), &self.variables);
         }

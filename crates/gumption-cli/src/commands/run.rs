@@ -106,9 +106,9 @@ impl Run {
         let ticks = self.ticks.or(scenario.expect.as_ref().map(|entries| entries.len() as u64)).ok_or_else(|| {
             Error::new("the scenario has no `expect` to say how long it runs").help("give the length with --ticks N")
         })?;
-        self.spare(path, "scenario")?;
+        self.record.iter().try_for_each(|record| file::keep_apart(record, path, "scenario"))?;
         if let TreeSource::File(tree) = &scenario.tree {
-            self.spare(tree, "tree")?;
+            self.spare(tree)?;
         }
         let mut runner = Runner::new(scenario)?;
         warn(runner.warnings());
@@ -117,7 +117,7 @@ impl Run {
 
     fn run_stand_ins(&self, path: &Path) -> Result<()> {
         let Setup { dt, seed, budget, agents, threads, .. } = self.setup;
-        self.spare(path, "tree")?;
+        self.spare(path)?;
         let tree = load::tree(path, self.setup.main.as_deref())?;
         let variables = load::variables_of(&tree, &self.setup.variables)?;
         let stand_ins = StandIns::new(tree, &variables)?;
@@ -143,9 +143,9 @@ impl Run {
         })
     }
 
-    /// Fails if the recording would replace this file.
-    fn spare(&self, input: &Path, what: &str) -> Result<()> {
-        self.record.iter().try_for_each(|record| file::keep_apart(record, input, what))
+    /// Fails if the recording would replace one of this tree's files.
+    fn spare(&self, tree: &Path) -> Result<()> {
+        self.record.iter().try_for_each(|record| file::keep_apart_from_tree(record, tree))
     }
 
     fn play(&self, tree: &Tree, ticks: u64, mut tick: impl FnMut(u64, &mut Watch) -> Result<Record>) -> Result<()> {

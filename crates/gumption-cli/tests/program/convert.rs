@@ -46,6 +46,26 @@ fn a_wrong_command_line_exits_2() {
 }
 
 #[test]
+fn no_command_replaces_a_file_that_its_tree_uses() {
+    let moves = "tree moor\n  a\n";
+    let folder = Folder::with_scenario("use \"lib/all.bt\"\ntree main\n  run moor", r#""script": {"a": "R"}"#)
+        .with("lib/all.bt", "use \"moves.bt\"\ntree rest\n  a")
+        .with("lib/moves.bt", moves);
+    folder.run("run t.bt --record r").exits(0);
+    for command in [
+        "convert t.bt --to bt -o",
+        "draw t.bt --to text -o",
+        "run t.bt --record",
+        "run --scenario s.json --ticks 1 --record",
+        "replay r --to-scenario --tree t.bt -o",
+    ] {
+        folder.run(&format!("{command} lib/moves.bt")).exits(1).says("would overwrite the tree, lib/moves.bt");
+        folder.run(&format!("{command} out")).exits(0);
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("lib/moves.bt")).unwrap(), moves);
+}
+
+#[test]
 fn the_result_never_replaces_its_source() {
     let folder = Folder::with_tree("tree main # kept\n  a\n");
     folder.run("convert t.bt --to bt -o ./t.bt").exits(1).says("would overwrite the tree");
