@@ -8,7 +8,12 @@ use std::{
 
 use anstream::StripStream;
 
-use crate::{draw::Format, error::Result, file, load, show::terminal};
+use crate::{
+    draw::Format,
+    error::{Error, Result},
+    file, load,
+    show::terminal,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Draw {
@@ -28,7 +33,14 @@ pub(crate) struct Draw {
 impl Draw {
     pub(super) fn execute(self) -> Result<ExitCode> {
         let tree = load::tree(&self.file, self.main.as_deref())?;
-        let format = self.to.or_else(|| Format::of(self.output.as_deref()?)).unwrap_or(Format::Text);
+        let format = match (self.to, &self.output) {
+            (Some(format), _) => format,
+            (None, None) => Format::Text,
+            (None, Some(path)) => Format::of(path).ok_or_else(|| {
+                Error::new(format!("no kind of drawing has the ending of {}", path.display()))
+                    .help("end it in `.svg` for a picture, or in `.dot`, `.mmd` or `.txt`; or name the kind with --to")
+            })?,
+        };
         let draw = |output: &mut dyn Write| -> io::Result<()> {
             let mut output = BufWriter::new(output);
             format.draw(&tree, &mut output)?;

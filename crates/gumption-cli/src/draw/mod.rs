@@ -21,9 +21,10 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// The format that a file's ending asks for.
+    /// The format that a file's ending asks for, which is text if it has none.
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str()? {
+            "" | "txt" => Some(Self::Text),
             "svg" => Some(Self::Svg),
             "dot" | "gv" => Some(Self::Dot),
             "mmd" | "mermaid" => Some(Self::Mermaid),

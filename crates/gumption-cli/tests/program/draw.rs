@@ -132,7 +132,9 @@ fn mistakes_are_named() {
     folder.run("draw t.bt --to png").exits(2);
     folder.run("draw t.bt --main rst").exits(1).says("`rest`");
     folder.run("draw t.bt -o absent/a.svg").exits(1).says("cannot write absent/a.svg");
-    folder.run("draw t.bt -o ./t.bt").exits(1).says("would overwrite the tree");
+    folder.run("draw t.bt -o a.png").exits(1).says("no kind of drawing has the ending of a.png").says("`.svg`");
+    assert!(!folder.path().join("a.png").exists());
+    folder.run("draw t.bt --to text -o ./t.bt").exits(1).says("would overwrite the tree");
 }
 
 #[test]
