@@ -37,9 +37,10 @@ impl New {
         file::write(&scenario, SCENARIO.replace("\"NAME.bt\"", &quoted).as_bytes())?;
 
         let [tree, scenario] = [&tree, &scenario].map(|path| path.to_string_lossy());
+        let quote = if tree.contains(' ') { "\"" } else { "" };
         let (tree, scenario) = (Printable(&tree), Printable(&scenario));
         writeln!(terminal::output(), "Wrote {tree} and {scenario}. Next:\n")?;
-        writeln!(terminal::output(), "  gumption edit {tree}\n  gumption test {scenario}")?;
+        writeln!(terminal::output(), "  gumption edit {quote}{tree}{quote}\n  gumption test {quote}{scenario}{quote}")?;
         Ok(ExitCode::SUCCESS)
     }
 }

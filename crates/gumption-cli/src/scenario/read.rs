@@ -10,7 +10,7 @@ use super::{
     keys::{self, KeyValue},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     source::{Location, Source},
     time,
 };
@@ -42,7 +42,13 @@ const USUAL_BUDGET: u32 = 1_000_000;
 
 impl Scenario {
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        Self::read(&Source::read(path)?, path.parent().unwrap_or(path))
+        Self::read(&Source::read(path)?, path.parent().unwrap_or(path)).map_err(|error| match path.extension() {
+            Some(ending) if ending.eq_ignore_ascii_case("bt") => {
+                Error::new(format!("{} is a tree, not a scenario", path.display()))
+                    .help("a scenario is a JSON file that names its tree; `gumption run FILE` runs a tree without one")
+            }
+            _ => error,
+        })
     }
 
     pub(super) fn read(source: &Rc<Source>, folder: &Path) -> Result<Self> {

@@ -18,6 +18,29 @@ fn a_new_tree_is_clean_and_passes_its_scenario() {
 }
 
 #[test]
+fn the_next_commands_can_be_pasted() {
+    Ran::from(Folder::new().command("new").arg("my boat")).exits(0).says("gumption test \"my boat.test.json\"");
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_called_what_it_is() {
+    let folder = Folder::new().with("tasks.json", r#"{"gumption_tasks": 1, "tasks": []}"#).with("s", b"\x89BTS\x01\0");
+    folder.run("new ai/cat").exits(0);
+    folder.run("run ai/cat.bt --record r").exits(0);
+    for command in ["test", "run --scenario"] {
+        folder.run(&format!("{command} ai/cat.bt")).exits(1).says("ai/cat.bt is a tree, not a scenario");
+    }
+    for (file, kind) in
+        [("ai/cat.test.json", "scenario"), ("tasks.json", "manifest of tasks"), ("r", "recording"), ("s", "save")]
+    {
+        for command in ["run", "check", "draw"] {
+            folder.run(&format!("{command} {file}")).exits(1).says(&format!("this is a {kind}, not a tree"));
+        }
+    }
+    folder.run("run ai").exits(1).says("for a `.bt` tree, name its file");
+}
+
+#[test]
 fn nothing_is_overwritten_and_a_name_is_needed() {
     let folder = Folder::new().with("guard.test.json", "mine");
     folder.run("new guard").exits(1).says("guard.test.json is there already");

@@ -37,6 +37,14 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
     let trees = match (project.get("trees"), project.get("nodes")) {
         (Some(_), _) => &listed[..],
         (None, Some(_)) => core::slice::from_ref(&project),
+        (None, None) if project.get("gumption_tasks").is_some() => {
+            let help = "`gumption check TREE --tasks FILE` holds a tree to it";
+            return Err(file.error("this is a manifest of tasks, not a tree").with_help(help));
+        }
+        (None, None) if project.get("tree").is_some() && project.get("expect").or(project.get("script")).is_some() => {
+            let help = "`gumption test FILE` tests it, and `gumption run --scenario FILE` shows its trace";
+            return Err(file.error("this is a scenario, not a tree").with_help(help));
+        }
         (None, None) => return Err(not_behavior3()),
     };
 

@@ -70,10 +70,11 @@ const TRUNCATED: &str = "the bytecode is truncated";
 impl<'a> Reader<'a> {
     /// Reads up to the first command, and returns how many there are.
     fn header(&mut self) -> Result<usize, String> {
-        self.rest = self.rest.strip_prefix(MAGIC).ok_or(if MAGIC.starts_with(self.rest) {
-            TRUNCATED
-        } else {
-            "this is not gumption bytecode: the magic number is wrong"
+        self.rest = self.rest.strip_prefix(MAGIC).ok_or(match self.rest {
+            start if MAGIC.starts_with(start) => TRUNCATED,
+            [0x89, b'B', b'T', b'S', ..] => "this is a save, not a tree",
+            [0x89, b'B', b'T', b'R', ..] => "this is a recording, not a tree: `gumption replay` runs it",
+            _ => "this is not gumption bytecode: the magic number is wrong",
         })?;
         let version = self.number()?;
         if version != VERSION {

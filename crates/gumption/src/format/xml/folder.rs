@@ -17,7 +17,8 @@ pub(in crate::format) fn read_folder(folder: &Path, data: &mut TreeData) -> Resu
     // Other XML, such as a package's description, often lies beside trees.
     paths.retain(|path| !encoding::read_file(&folder.join(path)).is_ok_and(|source| is_foreign(&source.text)));
     if paths.is_empty() {
-        return Err(Diagnostic::error(format!("the folder {} has no BehaviorTree.CPP file", folder.display())));
+        return Err(Diagnostic::error(format!("the folder {} has no BehaviorTree.CPP file", folder.display()))
+            .with_help("only XML is read by the folder; for a `.bt` tree, name its file"));
     }
     paths.sort();
     data.uses.extend(paths.into_iter().map(|path| UseLine { path, span: None }));
