@@ -20,7 +20,7 @@ const MOST_NODES: usize = 8;
 pub(crate) struct Why {
     /// A recording, from a game or from `--record`
     file: PathBuf,
-    /// A task, an option, a @label or a node's line: why it ran, how it ended, or why it did not run
+    /// A task, an option, a @label or a node's text: why it ran, how it ended, or why it did not run
     node: Option<String>,
     /// The tick to explain [default: the last]
     #[arg(long, value_name = "N")]
