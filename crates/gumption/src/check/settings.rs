@@ -254,6 +254,16 @@ impl Checker<'_> {
         };
         let everyday = || specs.iter().map(SettingSpec::name).filter(|name| !name.starts_with("compat."));
         let names: Vec<String> = everyday().map(|name| format!("`{name}`")).collect();
+        // The word stands where the node's value should: `wait long`.
+        let positional = catalog::by_kind(node.kind()).and_then(|builtin| builtin.positional);
+        if let Some(name) = positional.filter(|&name| node.setting(name).is_none())
+            && let Some(spec) = specs.iter().find(|spec| spec.name() == name)
+            && setting.key.is_none()
+            && node.task().is_none()
+            && everyday().all(|name| name != word)
+        {
+            return Diagnostic::error(format!("`{name}` must be {}, but is `{}`", spec.value_type, Excerpt(word)));
+        }
         Diagnostic::error(format!("`{owner}` has no setting `{}`", Excerpt(word)))
             .suggesting(self.report.nearest(word, everyday()).filter(|&near| near != word))
             .with_help(match everyday().find(|&name| name == word) {
