@@ -126,7 +126,7 @@ fn a_reserved_crowd() {
     let allocations = allocations(|| {
         for _ in 0..3000 {
             let handle = crowd.spawn(());
-            crowd.get_mut(handle).unwrap().0.share(&board);
+            crowd.share(handle, &board);
         }
         crowd.tick(DT, |member, ()| _ = member.tick(&mut tally));
     });

@@ -74,8 +74,10 @@ pub unsafe extern "C" fn gumption_agent_set(
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionSharedBlackboard) -> GumptionResult {
     guard(|| {
-        let (mut held, board) = (agent.hold()?, BOARDS.cloned(board.id)?);
-        either!(held, |agent| agent.share(&board));
+        match (agent.hold()?, BOARDS.cloned(board.id)?) {
+            (Held::Lone(mut lease), board) => lease.0.share(&board),
+            (Held::Member(mut crowd, handle), board) => _ = crowd.share(handle, &board),
+        }
         Ok(())
     })
 }

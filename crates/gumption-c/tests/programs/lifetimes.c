@@ -256,6 +256,10 @@ static void a_crowd_shares_out_its_time_and_is_saved(void) {
     OK(gumption_crowd_spawn(crowd, NULL, &ants[0]));
     CHECK(turns_in_frame(crowd) == 1);
     note_active(ants[0]);
+    GumptionSharedBlackboard nest;
+    OK(gumption_shared_blackboard_create(&nest));
+    OK(gumption_agent_share(ants[0], nest));
+    OK(gumption_shared_blackboard_destroy(nest));
     CHECK(turns_in_frame(crowd) == 0);
     NOTED("[wait]");
     OK(gumption_crowd_destroy(crowd, NULL));

@@ -5,7 +5,7 @@ use core::{fmt, num::NonZeroU32};
 
 use crate::{
     Fault, Options, Status, Trace,
-    blackboard::{Blackboard, SharedBlackboard},
+    blackboard::Blackboard,
     link::{Badge, Line},
     machine::{Activity, Engine, Pause, Row, Snag},
     task::{Context, Tasks},
@@ -113,11 +113,6 @@ impl<T: Tasks> Member<'_, T> {
     /// Its blackboard.
     pub fn blackboard(&mut self) -> Blackboard<'_> {
         self.row.blackboard()
-    }
-
-    /// As [`Agent::share`](crate::Agent::share), but what it writes is seen by others once the frame is over.
-    pub fn share(&mut self, board: &SharedBlackboard) {
-        self.row.share(board);
     }
 
     /// As [`Agent::signal`](crate::Agent::signal).

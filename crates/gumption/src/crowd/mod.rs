@@ -165,10 +165,10 @@ impl<T: Tasks, D> Crowd<T, D> {
         occupant.as_mut().filter(|(generation, _)| *generation == handle.generation).map(|(_, data)| data)
     }
 
-    /// As [`Member::share`], but a sleeper sleeps on unless the blackboard's values give it something to do.
+    /// As [`Agent::share`](crate::Agent::share), but what the agent writes is seen by others once the frame is over.
     /// Says whether the agent is there.
     ///
-    /// Use it after a load. Waking a sleeper takes steps from the [budget](Self::set_budget) that the saved crowd kept.
+    /// A sleeper sleeps on unless the blackboard's values give it something to do, so a loaded crowd goes on exactly.
     pub fn share(&mut self, handle: Handle, board: &SharedBlackboard) -> bool {
         let is_there = self.get(handle).is_some();
         if is_there {

@@ -94,8 +94,11 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     let (keys, board) = (&programs[0].keys, old.blackboard());
     let is_changed =
         |slot: u32| (slot as usize) < keys.own && board.load(slot) != keys.keys[slot as usize].initial.as_ref();
-    let changed: Vec<(u32, u32)> = matching.keys.iter().copied().filter(|&(slot, _)| is_changed(slot)).collect();
-    copy_keys(&mut old, &mut new, changed.into_iter());
+    // What is on a shared blackboard is others' too, so the agent's own value must not replace it.
+    let is_on_shared = |slot: u32| new.core.pause.has(Pause::SHARING) && programs[1].keys.keys[slot as usize].is_shared;
+    let carried: Vec<_> =
+        matching.keys.iter().copied().filter(|&(from, to)| is_changed(from) && !is_on_shared(to)).collect();
+    copy_keys(&mut old, &mut new, carried.into_iter());
 
     let ([old_program, new_program], old_row, new_row) = (programs, old.index, new.index);
     let old = Side { program: old_program, parts: old.split(old_program), row: old_row, first_column: 0 };

@@ -23,7 +23,7 @@ fn a_sleeping_crowd_makes_the_same_calls_in_the_same_frames() {
             crowd.set_sleeping(sleeps);
             for seed in 0..5 {
                 let handle = crowd.spawn(World::seeded(seed));
-                crowd.get_mut(handle).unwrap().0.share(&board);
+                crowd.share(handle, &board);
             }
             (crowd, board)
         });

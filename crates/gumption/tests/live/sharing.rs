@@ -1,6 +1,6 @@
 //! Keys are an agent's own, unless they are on a shared board.
 
-use gumption::{Branch, Crowd, Kind, Member, SharedBlackboard};
+use gumption::{Behavior, Branch, Crowd, Kind, Member, SharedBlackboard, Tree};
 
 use crate::world::{Run, World, behavior, behavior_with, crowd_of, frame_calls, ms};
 
@@ -63,7 +63,7 @@ fn a_clean_up_at_despawn_reaches_the_board() {
     assert_eq!(board.get("taken"), Some(false));
 
     let (mut crowd, [only]) = crowd_of(&behavior(CLAIM));
-    crowd.get_mut(only).unwrap().0.share(&board);
+    crowd.share(only, &board);
     frame_calls(&mut crowd, 1);
     assert_eq!(board.get("taken"), Some(true));
     crowd.despawn(only, |leaving, world| leaving.abort(world));
@@ -77,11 +77,24 @@ fn an_agent_keeps_its_board_through_an_update() {
     });
     let (mut run, (mut crowd, [only]), board) = (Run::new(&behavior), crowd_of(&behavior), SharedBlackboard::new());
     run.agent.share(&board);
-    crowd.get_mut(only).unwrap().0.share(&board);
+    crowd.share(only, &board);
     behavior.update(|registry| registry.children("chores").map(|mut all| all.push(Branch::set("$ours += 1")))).unwrap();
     run.tick(1);
     frame_calls(&mut crowd, 1);
     assert_eq!(board.get("ours"), Some(2));
+}
+
+#[test]
+fn a_key_that_an_edit_makes_shared_takes_the_blackboards_value() {
+    let text = |flag| format!("tree main\n key $ours shared\n key $alarm int initial=0 {flag}\n running");
+    let mut behavior = Behavior::<World>::new(&Tree::parse(&text("")).unwrap()).unwrap();
+    let (mut run, board) = (Run::new(&behavior), SharedBlackboard::new());
+    run.agent.share(&board);
+    run.agent.blackboard().set("alarm", 1).unwrap();
+    board.set("alarm", 5);
+    behavior.reload(&Tree::parse(&text("shared")).unwrap()).unwrap();
+    run.tick(1);
+    assert_eq!([board.get("alarm"), run.agent.blackboard().get("alarm")], [Some(5); 2]);
 }
 
 fn turn(member: &mut Member<'_, World>, world: &mut World) {
@@ -94,9 +107,8 @@ fn writes_land_after_the_frame_in_handle_order(mut frame: impl FnMut(&mut Crowd<
     let (mut crowd, board) = (Crowd::new(&behavior(tree)), SharedBlackboard::new());
     let handles: Vec<_> = (0..3000).map(|_| crowd.spawn(World::default())).collect();
     for (number, &handle) in (0..).zip(&handles) {
-        let (mut member, _) = crowd.get_mut(handle).unwrap();
-        member.share(&board);
-        member.blackboard().set("me", number).unwrap();
+        crowd.share(handle, &board);
+        crowd.get_mut(handle).unwrap().0.blackboard().set("me", number).unwrap();
     }
     for seen in [-1, 2999] {
         frame(&mut crowd);

@@ -62,7 +62,7 @@ fn a_guard_on_a_key_wakes_its_agent_when_the_key_changes() {
     let tree = "key $alarm bool initial=false shared\nselector\n  sequence\n    check $alarm\n    nap flee\n  running";
     let ((mut crowd, [linked, poked, _]), board) = (crowd_of(&behavior(tree)), SharedBlackboard::new());
     crowd.set_sleeping(true);
-    crowd.get_mut(linked).unwrap().0.share(&board);
+    crowd.share(linked, &board);
     assert_eq!([(); 2].map(|()| frame(&mut crowd, 10).turns), [3, 0]);
     board.set("alarm", true);
     assert_eq!(frame_calls(&mut crowd, 10), ["flee+10", "", ""]);
