@@ -3,12 +3,12 @@
 use std::{
     fmt,
     io::{self, Read, Write},
-    net::{Shutdown, TcpStream},
-    time::Duration,
+    net::Shutdown,
 };
 
+use crate::connection::Connection;
+
 const MOST_HEAD_BYTES: usize = 32 << 10;
-const PATIENCE: Duration = Duration::from_secs(30);
 /// How much of a refused request is read and dropped.
 const MOST_UNREAD_BYTES: u64 = 64 << 20;
 
@@ -39,7 +39,7 @@ pub struct Request<'a> {
     pub path: String,
     headers: Vec<(String, String)>,
     start_of_body: Vec<u8>,
-    stream: &'a TcpStream,
+    connection: &'a Connection,
 }
 
 /// An answer, or a refusal.
@@ -54,11 +54,10 @@ pub struct Response {
 
 impl<'a> Request<'a> {
     /// `None` if nothing was asked: browsers open connections ahead of need.
-    pub(crate) fn read(mut stream: &'a TcpStream) -> Result<Option<Self>, Response> {
-        stream.set_read_timeout(Some(PATIENCE)).and(stream.set_write_timeout(Some(PATIENCE))).map_err(malformed)?;
+    pub(crate) fn read(mut connection: &'a Connection) -> Result<Option<Self>, Response> {
         let (mut buffer, mut filled) = (vec![0; MOST_HEAD_BYTES], 0);
         while filled < buffer.len() {
-            let Ok(count @ 1..) = stream.read(&mut buffer[filled..]) else { return Ok(None) };
+            let Ok(count @ 1..) = connection.read(&mut buffer[filled..]) else { return Ok(None) };
             filled += count;
             let mut headers = [httparse::EMPTY_HEADER; 64];
             let mut head = httparse::Request::new(&mut headers);
@@ -71,7 +70,7 @@ impl<'a> Request<'a> {
                     path: head.path.and_then(|target| target.split('?').next()).unwrap_or_default().into(),
                     headers: head.headers.iter().map(text).collect(),
                     start_of_body: buffer[length..filled].into(),
-                    stream,
+                    connection,
                 }));
             }
         }
@@ -90,7 +89,7 @@ impl<'a> Request<'a> {
             return Err(Response::refusal(Status::TooLarge, format!("the request is larger than {megabytes} MB")));
         }
         let mut body = Vec::new();
-        Read::chain(&self.start_of_body[..], self.stream).take(length).read_to_end(&mut body).map_err(malformed)?;
+        Read::chain(&self.start_of_body[..], self.connection).take(length).read_to_end(&mut body).map_err(malformed)?;
         if body.len() as u64 == length { Ok(body) } else { Err(malformed("it ends early")) }
     }
 }
@@ -101,17 +100,17 @@ impl Response {
         Self { status, media_type: "text/plain; charset=utf-8", body: cause.into().into() }
     }
 
-    pub(crate) fn send(&self, mut stream: &TcpStream) -> io::Result<()> {
+    pub(crate) fn send(&self, connection: &Connection) -> io::Result<()> {
         let Self { status, media_type, body } = self;
         let head = format!(
             "HTTP/1.1 {} {status:?}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n{POLICY}\r\n\r\n",
             *status as u16,
             body.len()
         );
-        stream.write_all(&[head.as_bytes(), body].concat())?;
+        (&connection.stream).write_all(&[head.as_bytes(), body].concat())?;
         // Closing over unread bytes resets the connection, which can lose the answer.
-        stream.shutdown(Shutdown::Write)?;
-        io::copy(&mut stream.take(MOST_UNREAD_BYTES), &mut io::sink()).map(drop)
+        connection.stream.shutdown(Shutdown::Write)?;
+        io::copy(&mut connection.take(MOST_UNREAD_BYTES), &mut io::sink()).map(drop)
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::{
     io,
-    net::{Ipv4Addr, TcpListener, TcpStream},
+    net::{Ipv4Addr, TcpListener},
     sync::Arc,
     thread,
     time::Duration,
 };
 
-use crate::http::{Request, Response, Status};
+use crate::{
+    connection::{Connection, Unknown},
+    http::{Request, Response, Status, malformed},
+};
 
 const MOST_CONNECTIONS: usize = 128;
 
@@ -27,10 +30,8 @@ struct Door {
 impl Server {
     /// Listens on this port, or with 0 on any.
     pub fn bind(port: u16) -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|cause| io::Error::other(format!("cannot make a token: {cause}")))?;
-        let door = Door { port: listener.local_addr()?.port(), token: format!("{:032x}", u128::from_le_bytes(secret)) };
+        let (token, listener) = (new_token()?, TcpListener::bind((Ipv4Addr::LOCALHOST, port))?);
+        let door = Door { port: listener.local_addr()?.port(), token };
         Ok(Self { listener, door })
     }
 
@@ -50,13 +51,14 @@ impl Server {
         goes_on: impl Fn() -> bool,
         respond: impl Fn(&Request<'_>) -> Result<Response, Response> + Send + Sync + 'static,
     ) {
-        let shared = Arc::new((self.door, respond));
+        let (shared, unknown) = (Arc::new((self.door, respond)), Unknown::default());
         while goes_on() {
             let has_room = Arc::strong_count(&shared) <= MOST_CONNECTIONS;
-            if has_room && let Ok((stream, _)) = self.listener.accept() {
+            let accept = || Connection::new(self.listener.accept()?.0, &unknown);
+            if has_room && let Ok(connection) = accept() {
                 let shared = Arc::clone(&shared);
                 // With no thread to be had, the connection is dropped and its client says so.
-                _ = thread::Builder::new().spawn(move || shared.0.attend(&stream, &shared.1));
+                _ = thread::Builder::new().spawn(move || shared.0.attend(&connection, &shared.1));
             } else {
                 thread::sleep(Duration::from_millis(20));
             }
@@ -65,11 +67,15 @@ impl Server {
 }
 
 impl Door {
-    fn attend(&self, stream: &TcpStream, respond: impl Fn(&Request<'_>) -> Result<Response, Response>) {
-        if let Some(request) = Request::read(stream).transpose() {
-            let (Ok(response) | Err(response)) = request.and_then(|request| respond(&self.admit(request)?));
+    fn attend(&self, connection: &Connection, respond: impl Fn(&Request<'_>) -> Result<Response, Response>) {
+        if let Some(request) = Request::read(connection).transpose() {
+            let (Ok(response) | Err(response)) = request.and_then(|request| {
+                let request = self.admit(request)?;
+                connection.admit().map_err(malformed)?;
+                respond(&request)
+            });
             // A client that has left needs no answer.
-            _ = response.send(stream);
+            _ = response.send(connection);
         }
     }
 
@@ -92,6 +98,18 @@ impl Door {
         };
         Ok(request)
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn new_token() -> io::Result<String> {
+    let mut secret = [0; 16];
+    getrandom::fill(&mut secret).map_err(|cause| io::Error::other(format!("cannot make a token: {cause}")))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(secret)))
+}
+
+#[cfg(target_family = "wasm")]
+fn new_token() -> io::Result<String> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "a program in WebAssembly cannot listen for the editor"))
 }
 
 /// Takes as long wherever the two differ.

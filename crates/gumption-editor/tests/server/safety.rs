@@ -1,4 +1,8 @@
-use std::fs;
+use std::{
+    fs,
+    io::{Read, Write},
+    net::TcpStream,
+};
 
 use serde_json::json;
 
@@ -73,6 +77,36 @@ fn large_and_malformed_requests_are_refused() {
 
     fs::File::create(client.path("huge.bt")).unwrap().set_len(17 << 20).unwrap();
     assert_eq!(client.open("huge.bt").unwrap_err(), (413, "huge.bt is larger than the editor's limit of 16 MB".into()));
+}
+
+/// More connections than the server has threads for, each of which has sent `start` and no more.
+fn crowd(client: &Client, start: &str) -> Vec<TcpStream> {
+    let connect = |_| {
+        let mut stream = TcpStream::connect(&client.host).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
+    };
+    (0..150).map(connect).collect()
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "needs more open files than macOS allows by default")]
+fn connections_with_no_token_make_room_for_those_with_one() {
+    let client = Client::new(&[]);
+    let (page, host) = (format!("/{}/", client.token), format!("Host: {}", client.host));
+    for start in ["", "GET / HTTP/1.1\r\nHo", "GET / HTTP/1.1\r\n\r\n"] {
+        // One that has shown the token keeps its place.
+        let mut slow = TcpStream::connect(&client.host).unwrap();
+        write!(slow, "POST {page}api/folder HTTP/1.1\r\n{host}\r\nContent-Length: 2\r\n\r\n").unwrap();
+
+        let _crowd = crowd(&client, start);
+        assert_eq!(get(&client, &page, &host), 200, "{start:?}");
+
+        // Had the page waited for the crowd to time out, this request would have timed out before them.
+        let mut response = String::new();
+        slow.write_all(b"{}").and_then(|()| slow.read_to_string(&mut response)).unwrap();
+        assert!(response.starts_with("HTTP/1.1 200"), "{start:?}: {response}");
+    }
 }
 
 #[track_caller]

@@ -24,7 +24,8 @@ use crate::{Behavior, Tasks};
 /// ```
 ///
 /// It listens on 127.0.0.1 only, and needs a random token, which it leaves in a file that only this user can read.
-/// Clones are the same link. It stays open while one of them, or an attached behavior, is alive.
+/// Clones are the same link. It stays open while one of them, or an attached behavior, is alive. In WebAssembly,
+/// opening one is an error.
 #[derive(Clone)]
 pub struct DebugLink(Arc<Hub>);
 
@@ -37,16 +38,15 @@ impl DebugLink {
 
     /// Opens a link that the editor lists under this name, and finds by it when the game starts again.
     pub fn named(name: &str) -> io::Result<Self> {
-        Self::start(name, &Directory::usual()?)
+        Self::start(name, Server::bind(0)?, &Directory::usual()?)
     }
 
     /// As [`named`](Self::named), but only for an editor whose `GUMPTION_LINKS` is this folder.
     pub fn named_in(name: &str, folder: impl AsRef<Path>) -> io::Result<Self> {
-        Self::start(name, &Directory::at(folder.as_ref()))
+        Self::start(name, Server::bind(0)?, &Directory::at(folder.as_ref()))
     }
 
-    fn start(name: &str, directory: &Directory) -> io::Result<Self> {
-        let server = Server::bind(0)?;
+    fn start(name: &str, server: Server, directory: &Directory) -> io::Result<Self> {
         let game =
             Game { name: name.into(), process: process::id(), port: server.port(), token: server.token().into() };
         let hub = Arc::new(Hub::new(directory.add(game)?));
