@@ -1,17 +1,15 @@
 //! The one way in which files are written.
 
 use alloc::format;
-use core::sync::atomic::{AtomicU32, Ordering};
 use std::{
     fs::{self, File},
+    hash::{BuildHasher, RandomState},
     io::{self, Write},
     path::Path,
 };
 
 /// Writes a file beside `path` and renames it, so that a crash leaves the old contents or the new.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
-
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     let old = target.metadata().ok();
     match &old {
@@ -23,10 +21,8 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         _ => {}
     }
-    let name = format!(".gumption-draft-{}-{}", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
-    let draft = target.with_file_name(name);
-    // One that a crash has left may be in the way.
-    _ = fs::remove_file(&draft);
+    // A random name, since asking for the process's id panics in WebAssembly.
+    let draft = target.with_file_name(format!(".gumption-draft-{:016x}", RandomState::new().hash_one(())));
     let mut file = File::create_new(&draft)?;
     old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))
         .and_then(|()| file.write_all(bytes))
