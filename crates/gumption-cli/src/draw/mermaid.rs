@@ -1,4 +1,4 @@
-//! A Mermaid flowchart.
+//! A Mermaid diagram, within the limits that Mermaid has by default. A diagram cannot raise them itself.
 
 use std::{
     collections::BTreeMap,
@@ -7,39 +7,95 @@ use std::{
 
 use gumption_picture::{Card, Shape};
 
+use crate::show::terminal;
+
+/// Only a flowchart has this limit.
+const MOST_EDGES: usize = 500;
+const MOST_CHARACTERS: usize = 50_000;
+
 pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {
-    writeln!(output, "flowchart LR")?;
-    let mut classes = BTreeMap::new();
+    let length = |text: &str| text.encode_utf16().count();
+    let edges = cards.iter().filter(|card| card.parent.is_some()).count();
+    let flowchart = (edges <= MOST_EDGES).then(|| flowchart(cards)).filter(|text| length(text) <= MOST_CHARACTERS);
+    let text = flowchart.unwrap_or_else(|| state_diagram(cards));
+    if length(&text) > MOST_CHARACTERS {
+        terminal::tell(format_args!(
+            "warning: the diagram has {} characters, and Mermaid shows {MOST_CHARACTERS} unless its `maxTextSize` is \
+             raised; `--to svg` has no limit\n",
+            length(&text)
+        ));
+    }
+    output.write_all(text.as_bytes())
+}
+
+fn flowchart(cards: &[Card]) -> String {
+    let mut text = String::from("flowchart LR\n");
     for (index, card) in cards.iter().enumerate() {
-        let lines: Vec<_> = card.lines().map(|(_, line)| escaped(line)).collect();
         let (open, close) = match card.look.shape {
             Shape::Box => ("[", "]"),
             Shape::Pill => ("([", "])"),
             Shape::Hexagon => ("{{", "}}"),
         };
-        // The prefix keeps a class from being one of Mermaid's keywords, such as `call`.
-        let class = format!("{}_{}", if card.is_reactive { "reactive" } else { "plain" }, card.look.name);
-        writeln!(output, r#"  n{index}{open}"{} {}"{close}:::{class}"#, card.look.sign, lines.join("<br>"))?;
-        if let Some(parent) = card.parent {
-            writeln!(output, "  n{parent} --- n{index}")?;
-        }
-        classes.insert(class, card);
+        text += &format!("  n{index}{open}\"{}\"{close}:::{}\n", label(card), class(card));
+        text.extend(card.parent.map(|parent| format!("  n{parent} --- n{index}\n")));
     }
-    for (class, card) in classes {
-        let (fill, text) = card.colours();
-        writeln!(output, "  classDef {class} fill:{fill},stroke:{},color:{text}", card.look.ink)?;
+    for (class, members) in classes(cards) {
+        text += &format!("  classDef {class} {}\n", style(&cards[members[0]]));
     }
-    Ok(())
+    text
+}
+
+/// It has boxes of one shape only, and is written tightly so that as many fit as can.
+fn state_diagram(cards: &[Card]) -> String {
+    let mut text = String::from("stateDiagram-v2\ndirection LR\n");
+    for (index, card) in cards.iter().enumerate() {
+        text += &format!("{index}:{}\n", label(card));
+        text.extend(card.parent.map(|parent| format!("{parent}-->{index}\n")));
+    }
+    for (class, members) in classes(cards) {
+        let list: Vec<_> = members.iter().map(usize::to_string).collect();
+        text += &format!("classDef {class} {}\nclass {} {class}\n", style(&cards[members[0]]), list.join(","));
+    }
+    text
+}
+
+/// The prefix keeps it from being one of Mermaid's keywords, such as `call`.
+fn class(card: &Card) -> String {
+    format!("{}_{}", if card.is_reactive { "reactive" } else { "plain" }, card.look.name)
+}
+
+/// The indices of the cards of each class.
+fn classes(cards: &[Card]) -> BTreeMap<String, Vec<usize>> {
+    let mut classes = BTreeMap::<_, Vec<_>>::new();
+    cards.iter().enumerate().for_each(|(index, card)| classes.entry(class(card)).or_default().push(index));
+    classes
+}
+
+fn style(card: &Card) -> String {
+    let (fill, text) = card.colours();
+    format!("fill:{fill},stroke:{},color:{text}", card.look.ink)
+}
+
+fn label(card: &Card) -> String {
+    let lines: Vec<_> = card.lines().map(|(_, line)| escaped(line)).collect();
+    format!("{} {}", card.look.sign, lines.join("<br>"))
 }
 
 /// A label is read as HTML, Markdown and more, so only punctuation known to be harmless stays as it is.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
-    for c in text.chars() {
-        if c.is_ascii_punctuation() && !"?!=.,-+/".contains(c) {
-            escaped += &format!("#{};", u32::from(c));
-        } else {
+    for (at, c) in text.char_indices() {
+        let is_harmless = match c {
+            // Inside a word it marks no emphasis.
+            '_' => text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric),
+            // Mermaid takes any line with `direction TB` in it for that order, and drops the node.
+            _ if c.is_whitespace() => !text[..at].to_ascii_lowercase().ends_with("direction"),
+            _ => !c.is_ascii_punctuation() || "?!=.,-+/".contains(c),
+        };
+        if is_harmless {
             escaped.push(c);
+        } else {
+            escaped += &format!("#{};", u32::from(c));
         }
     }
     escaped

@@ -116,6 +116,34 @@ fn the_deepest_tree_is_drawn() {
     }
 }
 
+/// A tree that is drawn with this many edges.
+fn wide(edges: usize) -> String {
+    format!("tree main\n  selector\n{}", "    can_see? range=4\n".repeat(edges - 1))
+}
+
+#[test]
+fn mermaid_gets_no_flowchart_that_it_would_refuse() {
+    assert!(drawn(&wide(500), "mermaid").stdout.starts_with("flowchart LR\n"));
+    for edges in [501, 1200] {
+        let Ran { stdout, stderr, .. } = drawn(&wide(edges), "mermaid");
+        assert!(stdout.starts_with("stateDiagram-v2\ndirection LR\n0:■ tree main\n1:? selector<br>reactive\n0-->1\n"));
+        assert!(stdout.contains(&format!("\n{edges}:○ can_see?<br>range=4\n1-->{edges}\n")));
+        assert!(stdout.contains("\nclass 1 reactive_choice\n"));
+        assert_eq!((stdout.matches("-->").count(), &*stderr), (edges, ""));
+        assert!(stdout.encode_utf16().count() <= 50_000);
+    }
+    let wordy =
+        drawn(&wide(500).replace("range=4", "range=4 \"Is anyone there, near or far, friend or foe?\""), "mermaid");
+    assert!(wordy.stdout.starts_with("stateDiagram") && wordy.stdout.encode_utf16().count() <= 50_000);
+    drawn(&wide(2000), "mermaid").says("Mermaid shows 50000").says("--to svg");
+}
+
+#[test]
+fn a_title_is_no_order_to_mermaid() {
+    drawn("tree a\n  look \"Direction TB, _direction LR_\"", "mermaid")
+        .says("Direction#32;TB, #95;direction#32;LR#95;");
+}
+
 #[test]
 fn a_file_gets_the_format_of_its_ending_and_no_terminal_colours() {
     let folder = Folder::with_tree(TREE);
