@@ -170,7 +170,7 @@ static void bad_enums(void) {
     size_t size;
     FAILS(BAD_ENUM, "4 is not a GumptionFormat", gumption_tree_to_bytes(tree, 4, NULL, 0, &size));
     OK(gumption_tree_destroy(tree));
-    SAME(gumption_result_name(-1), "unknown");
+    SAME(gumption_result_name((GumptionResult)-1), "unknown");
 #endif
     SAME(gumption_result_name(GUMPTION_ERROR_REENTRY), "reentry");
     SAME(gumption_result_name(GUMPTION_ERROR_PANIC), "panic");

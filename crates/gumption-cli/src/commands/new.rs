@@ -1,6 +1,11 @@
 //! `gumption new`
 
-use std::{fs, io::Write, path::PathBuf, process::ExitCode};
+use std::{
+    fs,
+    io::Write,
+    path::{MAIN_SEPARATOR, PathBuf},
+    process::ExitCode,
+};
 
 use crate::{
     error::{Error, Result},
@@ -36,7 +41,8 @@ impl New {
         let quoted = serde_json::Value::from(format!("{name}.bt")).to_string();
         file::write(&scenario, SCENARIO.replace("\"NAME.bt\"", &quoted).as_bytes())?;
 
-        let [tree, scenario] = [&tree, &scenario].map(|path| path.to_string_lossy());
+        // Every shell takes `/`, and Git Bash would drop a `\`.
+        let [tree, scenario] = [&tree, &scenario].map(|path| path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
         let quote = if tree.contains(' ') { "\"" } else { "" };
         let (tree, scenario) = (Printable(&tree), Printable(&scenario));
         writeln!(terminal::output(), "Wrote {tree} and {scenario}. Next:\n")?;
