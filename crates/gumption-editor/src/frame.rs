@@ -21,7 +21,7 @@ pub(crate) struct Frame {
     pub scores: BTreeMap<String, f64>,
     /// What is running, by name.
     active: Vec<String>,
-    keys: Vec<(String, Option<String>)>,
+    pub keys: Vec<(String, Option<String>)>,
     events: Vec<Happening>,
     events_left_out: usize,
     /// The considerations of the option being scored, so far.

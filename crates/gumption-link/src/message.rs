@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::http::{Request, Response, Status, malformed};
 
-/// The path of every call. A change to any message takes a new number, so that neither side misreads the other.
+/// The path of every call. A change that either side could misread takes a new number.
 pub(crate) const PATH: &str = "link-1";
 
 /// After this long with no [`Call::Look`] the game takes the page for gone: it runs on, and forgets what it was told.
@@ -74,6 +74,28 @@ pub struct Sight {
     pub stop: Option<Stop>,
     /// `None` if no agent is watched, as after the lease has run out.
     pub watched: Option<Watched>,
+    /// How the game itself shows an entity.
+    #[serde(default)]
+    pub entities: EntityNotation,
+}
+
+/// How an entity's id is shown to people.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub enum EntityNotation {
+    /// As the number that it is.
+    #[default]
+    Number,
+    /// As Bevy's index and generation: `12v0`.
+    Bevy,
+}
+
+impl EntityNotation {
+    /// `None` if the number is all there is to show.
+    pub fn show(self, id: u64) -> Option<String> {
+        // Bevy keeps the index inverted, so that no id is zero.
+        let (index, generation) = (!(id as u32), id >> 32);
+        (matches!(self, Self::Bevy) && index != u32::MAX).then(|| format!("{index}v{generation}"))
+    }
 }
 
 /// One attached behavior.

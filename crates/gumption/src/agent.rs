@@ -203,6 +203,12 @@ impl<T: Tasks> Agent<T> {
         self.parts().1.share(board);
     }
 
+    /// The blackboard that it [shares](Self::share). Agents that have the same one must not tick at the same time.
+    #[inline]
+    pub fn shared_blackboard(&self) -> Option<&SharedBlackboard> {
+        self.activity().key_rows()?.shared_board(0)
+    }
+
     /// Wakes the agent, and makes `on NAME` true during its next whole tick. Says whether the tree has such a node.
     pub fn signal(&mut self, name: &str) -> bool {
         let (engine, mut row) = self.parts();

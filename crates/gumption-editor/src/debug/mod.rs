@@ -4,6 +4,7 @@
 //! that the page's text has for nodes. A [`session`] is one page's use of those.
 
 mod connection;
+mod entities;
 mod home;
 mod marks;
 mod session;

@@ -95,6 +95,7 @@ impl Session {
         let (seen, mut viewer) = (sight.as_ref().ok().and_then(Option::as_ref), lock(&self.viewer));
         let watched = seen.and_then(|sight| sight.watched.as_ref());
         *next_look = started + PACE[usize::from(watched.is_none())];
+        viewer.entities = seen.map_or(viewer.entities, |sight| sight.entities);
         if let Some(watched) = watched {
             viewer.home = connection.behavior().map(|known| known.home.clone()).or(viewer.home.take());
             viewer.take(watched);

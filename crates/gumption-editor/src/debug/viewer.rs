@@ -6,11 +6,12 @@ use gumption::{
     __private::{Reel, is_same_tree},
     Explanation, Node, Statistics, Tree,
 };
-use gumption_link::message::{Stop, Watched};
+use gumption_link::message::{EntityNotation, Stop, Watched};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
+    entities,
     home::Home,
     marks::{self, Marked},
     tape::Tape,
@@ -31,6 +32,7 @@ pub(super) struct Viewer {
     /// Why the tape goes no further.
     trouble: Option<String>,
     pub home: Option<Home>,
+    pub entities: EntityNotation,
     marked: Option<Arc<Marked>>,
     /// For the trees that were last shown, until the text changes.
     places: Vec<(Tree, Arc<Places>)>,
@@ -123,8 +125,14 @@ impl Viewer {
             let places = self.places(tape.tree(scored).ok_or_else(no_tick)?);
             replayed.frame.scores = tape.replay(scored, &places)?.frame.scores;
         }
+        let notation = self.entities;
+        entities::show_in_keys(notation, &mut replayed.frame.keys);
+        entities::show_in_keys(notation, &mut replayed.changes);
         let lines = |answer: Explanation| -> Value {
-            answer.lines().map(|(node, line)| json!([places.of_id(node), line])).collect()
+            answer
+                .lines()
+                .map(|(node, line)| json!([places.of_id(node), entities::show_in_line(notation, &line)]))
+                .collect()
         };
         let asked = question.node.as_ref().and_then(|id| tree.nodes().find(|&node| places.of_node(node) == id));
         let from = question.from.unwrap_or(u64::MAX).min(ticks.end.saturating_sub(question.span)).max(ticks.start);

@@ -2,7 +2,7 @@
 
 use std::{fs, time::Duration};
 
-use gumption::{Agent, Badge, Behavior, DebugLink, Plain, Registry, Status, Tree, record::Recording};
+use gumption::{Agent, Badge, Behavior, DebugLink, EntityId, Plain, Registry, Status, Tree, record::Recording};
 use gumption_link::Directory;
 use serde_json::{Value, json};
 
@@ -99,6 +99,22 @@ fn the_page_gets_neither_a_token_nor_a_path_of_the_game() {
     let told = json!([sight, found, page.view(None, "")]).to_string();
     let outside = client.path("..").canonicalize().unwrap();
     assert!(!told.contains(&listed.token) && !told.contains(outside.file_name().unwrap().to_str().unwrap()), "{told}");
+}
+
+#[test]
+fn entities_are_shown_as_the_game_shows_them() {
+    let tree = "tree t\n  key $foe entity\n  sequence\n    check $foe != entity(0)\n    chase\n";
+    for (is_bevy, as_key, in_line) in [(false, "#8589934579", "was (entity(8589934579))"), (true, "12v1", "was 12v1")] {
+        let client = Client::new(&[("guard.bt", tree)]);
+        let (mut game, page) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
+        if is_bevy {
+            game.link.show_bevy_entities();
+        }
+        page.until_it_has_ticked(&mut game);
+        game.agents[0].1.blackboard().set("foe", EntityId(0x1_ffff_fff3)).unwrap();
+        page.until(&mut game, |_| page.view(None, "")["why"].to_string().contains(in_line));
+        assert_eq!(page.view(None, "")["frame"]["keys"], json!([["foe", as_key]]));
+    }
 }
 
 #[test]

@@ -120,6 +120,16 @@ impl KeyRows {
         self.spills.get(row).map_or(&[], |cells| cells)
     }
 
+    /// All the values that are a row's own: those of its frames too, and none of a shared blackboard's.
+    #[cfg(feature = "save")]
+    pub(crate) fn own_values_mut(&mut self, row: usize) -> impl Iterator<Item = &mut Value> {
+        let (is_linked, own) = (self.shared_board(row).is_some(), self.table.own);
+        let keys = self.values[row * own..][..own].iter_mut().zip(&self.table.keys);
+        let cells = self.spills.get_mut(row).into_iter().flatten();
+        let cells = cells.filter_map(|cell| if let Cell::Value(value) = cell { Some(value) } else { None });
+        keys.filter(move |(_, key)| !(is_linked && key.is_shared)).map(|(value, _)| value).chain(cells).flatten()
+    }
+
     /// Gives a frame fresh keys, and then its arguments, each with its parameter's slot.
     pub(crate) fn start_frame(&mut self, row: usize, frame: u32, arguments: impl Iterator<Item = (u32, Cell)>) {
         let (addresses, own) = (self.addresses_of(frame), self.table.own);

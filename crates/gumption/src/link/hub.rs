@@ -10,7 +10,7 @@ use std::{sync::Mutex, thread, time::Instant};
 
 use gumption_link::{
     Listing,
-    message::{Cursor, Found, LEASE, Run, Search, Sight},
+    message::{Cursor, EntityNotation, Found, LEASE, Run, Search, Sight},
 };
 
 use super::{attachment::Attachment, lock, roster::Roster, watch::Watch};
@@ -20,6 +20,7 @@ pub(super) struct Hub {
     pub watch: Watch,
     /// Counts the page's calls, so that a crowd looks at its sleepers once for each.
     pub calls: AtomicU64,
+    pub entities: Mutex<EntityNotation>,
     /// Whether there is a lease. Every tick reads this, and takes no lock.
     is_live: AtomicBool,
     lease_ends: Mutex<Option<Instant>>,
@@ -30,8 +31,8 @@ pub(super) struct Hub {
 
 impl Hub {
     pub(super) fn new(listing: Listing) -> Self {
-        let (roster, watch, calls, is_live, lease_ends, attachments) = Default::default();
-        Self { roster, watch, calls, is_live, lease_ends, attachments, _listing: listing }
+        let (roster, watch, calls, entities, is_live, lease_ends, attachments) = Default::default();
+        Self { roster, watch, calls, entities, is_live, lease_ends, attachments, _listing: listing }
     }
 
     #[inline]
@@ -60,7 +61,8 @@ impl Hub {
 
     pub(super) fn look(self: &Arc<Self>, cursor: Cursor) -> Sight {
         let behaviors = self.renewed().attachments().iter().filter_map(|attachment| attachment.info()).collect();
-        self.watch.sight(behaviors, cursor)
+        let entities = *lock(&self.entities);
+        self.watch.sight(behaviors, entities, cursor)
     }
 
     pub(super) fn find(self: &Arc<Self>, search: &Search) -> Found {

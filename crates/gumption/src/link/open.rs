@@ -7,11 +7,11 @@ use std::{env, io, path::Path, process, thread};
 use gumption_link::{
     Directory, Game,
     http::{Request, Response, Status},
-    message::{Call, answer},
+    message::{Call, EntityNotation, answer},
     server::Server,
 };
 
-use super::hub::Hub;
+use super::{hub::Hub, lock};
 use crate::{Behavior, Tasks};
 
 /// Lets `gumption edit` watch this game's agents, stop at breakpoints, force results and reload trees.
@@ -66,6 +66,12 @@ impl DebugLink {
     /// A behavior stays with the first link that it was attached to.
     pub fn attach<T: Tasks + 'static>(&self, behavior: &Behavior<T>) {
         behavior.0.hook.attach(&self.0, &behavior.0.newest());
+    }
+
+    /// For `bevy_gumption`, whose entity ids mean nothing as numbers.
+    #[doc(hidden)]
+    pub fn show_bevy_entities(&self) {
+        *lock(&self.0.entities) = EntityNotation::Bevy;
     }
 
     /// Whether the page has paused the game, by hand or at a breakpoint.

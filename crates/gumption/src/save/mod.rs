@@ -8,6 +8,7 @@ mod jobs;
 mod others;
 mod outline;
 mod read;
+mod remap;
 mod write;
 
 use alloc::{format, string::String, vec::Vec};

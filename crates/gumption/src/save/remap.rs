@@ -1,0 +1,87 @@
+//! Changes the entity ids of a live agent, wherever a save would find them.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::any::Any;
+
+use ciborium::Value as Cbor;
+
+use super::{entity::remap, refuse};
+use crate::{
+    Agent, Tasks,
+    blackboard::KeyRows,
+    codec::{Codec, Types},
+    diagnostic::Error,
+    store::{Column, FRAME_CELLS, FrameCells, KEYS},
+    task::Needs,
+    tree::{EntityId, Object, Value},
+};
+
+impl<T: Tasks> Agent<T> {
+    /// Changes every [`EntityId`] in its keys, and in the objects and the tasks' states that a save would hold.
+    ///
+    /// It calls no task, and leaves a shared blackboard as it is.
+    pub fn remap_entities(&mut self, mut map: impl FnMut(EntityId) -> EntityId) -> Result<(), Error> {
+        let frames = self.activity().frames().map_or(0, |frames| frames.records.len());
+        let (program, Some(store)) = (&self.behavior.engine().program, &mut self.store) else { return Ok(()) };
+        let mut mapper = Mapper { types: Types::current(), map: &mut map, objects: Vec::new() };
+        if let Some(rows) = store.columns.get_mut(KEYS).and_then(|column| column.downcast_mut::<KeyRows>()) {
+            rows.own_values_mut(0).try_for_each(|value| mapper.value(value))?;
+        }
+        mapper.states(&program.cells, store.columns.get_mut(program.first_cell..).unwrap_or_default(), 0)?;
+        if let Some(FrameCells(columns)) = store.columns.get_mut(FRAME_CELLS).and_then(|column| column.get_mut(0)) {
+            (0..frames).try_for_each(|frame| mapper.states(&program.cells, columns, frame))?;
+        }
+        Ok(())
+    }
+}
+
+struct Mapper<'a> {
+    types: Types,
+    map: &'a mut dyn FnMut(EntityId) -> EntityId,
+    /// Those that were replaced, so that keys that held one object still do.
+    objects: Vec<(Object, Value)>,
+}
+
+impl Mapper<'_> {
+    fn value(&mut self, value: &mut Value) -> Result<(), Error> {
+        match value {
+            Value::Entity(id) => *id = (self.map)(*id),
+            Value::Object(object) => {
+                if let Some((_, new)) = self.objects.iter().find(|(old, _)| old == object) {
+                    *value = new.clone();
+                } else if let Some((_, codec)) = self.types.by_id(object.as_any().type_id())
+                    && let Some(data) = self.changed(codec, object.as_any())?
+                {
+                    let new = (codec.read_object)(&data).map_err(refuse)?;
+                    self.objects.push((object.clone(), new.clone()));
+                    *value = new;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn states(&mut self, needs: &[Needs], columns: &mut [Box<dyn Column>], row: usize) -> Result<(), Error> {
+        for (needs, column) in needs.iter().zip(columns) {
+            if let Ok(codec) = self.types.of_state(needs)
+                && let Some(state) = column.state_mut(row)
+                && let Some(data) = self.changed(codec, state)?
+            {
+                (codec.read_into)(&data, state).map_err(refuse)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Its saved form with the new ids, unless that is the same, or it cannot be saved.
+    fn changed(&mut self, codec: Codec, value: &dyn Any) -> Result<Option<Cbor>, Error> {
+        let (Ok(mut data), mut is_changed) = ((codec.write)(value), false) else { return Ok(None) };
+        remap(&mut data, &mut |old| {
+            let new = (self.map)(old);
+            is_changed |= new != old;
+            new
+        })?;
+        Ok(is_changed.then_some(data))
+    }
+}
