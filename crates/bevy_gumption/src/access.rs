@@ -1,6 +1,6 @@
 //! The two ways to lend a system parameter to agents: to all at once, or to one at a time.
 
-use std::{marker::PhantomData, sync::Mutex};
+use std::{marker::PhantomData, mem, sync::Mutex};
 
 use bevy_ecs::{
     batching::BatchingStrategy,
@@ -45,12 +45,23 @@ pub trait Access: 'static {
 pub trait Visitor<A: Access + ?Sized>: Sync {
     type Data: IterQueryData + 'static;
 
+    fn turn(item: &QueryItem<'_, '_, Self::Data>) -> Turn;
+
     fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a>(
         &self,
         item: QueryItem<'data, '_, Self::Data>,
         param: A::Lent<'a, 'w, 's>,
         commands: &'a mut Commands,
     );
+}
+
+/// An agent's place among those that tick together.
+pub struct Turn {
+    pub entity: Entity,
+    /// Commands apply in this order.
+    pub number: u64,
+    /// Whether it must see what the agents before it have written to a shared blackboard.
+    pub is_sharing: bool,
 }
 
 impl<P: SystemParam + 'static> Access for P
@@ -73,32 +84,64 @@ where
         let mut first = None;
         let end = Mutex::new(Some(&mut first));
         query.par_iter_mut().batching_strategy(BatchingStrategy::new().min_batch_size(LEAST_BATCH)).for_each_init(
-            || Batch::add(&end),
-            |queue, item| visitor.visit(item, &*param, &mut commands.rebound_to(queue)),
+            || Link::add(&end),
+            |batch, item| match V::turn(&item) {
+                turn if turn.is_sharing => batch.sharing.push(turn),
+                turn => batch.keep(turn.number, |queue| visitor.visit(item, &*param, &mut commands.rebound_to(queue))),
+            },
         );
-        while let Some(mut batch) = first {
-            commands.append(&mut batch.queue);
-            first = batch.next;
+
+        let mut all = Batch::default();
+        while let Some(mut link) = first {
+            all.queues.append(&mut link.batch.queues);
+            all.sharing.append(&mut link.batch.sharing);
+            first = link.next;
+        }
+        all.sharing.sort_by_key(|turn| turn.number);
+        for Turn { entity, number, .. } in mem::take(&mut all.sharing) {
+            let item = query.get_mut(entity).expect("the query has just given it");
+            all.keep(number, |queue| visitor.visit(item, &*param, &mut commands.rebound_to(queue)));
+        }
+        all.queues.sort_by_key(|&(number, _)| number);
+        all.queues.iter_mut().for_each(|(_, queue)| commands.append(queue));
+    }
+}
+
+/// What is left to do for the agents that one thread takes in one go.
+#[derive(Default)]
+struct Batch {
+    /// Empty but while an agent ticks.
+    queue: CommandQueue,
+    /// The commands of each agent that gave any, with its number.
+    queues: Vec<(u64, CommandQueue)>,
+    /// Those that have yet to tick.
+    sharing: Vec<Turn>,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn keep(&mut self, number: u64, tick: impl FnOnce(&mut CommandQueue)) {
+        tick(&mut self.queue);
+        if !self.queue.is_empty() {
+            self.queues.push((number, mem::take(&mut self.queue)));
         }
     }
 }
 
-/// The commands of the agents that one thread ticks in one go.
-///
-/// They are a list, so that a thread holds a plain reference. With a guard or a queue of its own, which has to be
+/// Batches are a list, so that a thread holds a plain reference. With a guard or a batch of its own, which has to be
 /// dropped, Bevy's loop passes every item through memory, and ticks take far longer.
 #[derive(Default)]
-struct Batch {
-    queue: CommandQueue,
+struct Link {
+    batch: Batch,
     next: Option<Box<Self>>,
 }
 
-impl Batch {
-    fn add<'a>(end: &Mutex<Option<&'a mut Option<Box<Self>>>>) -> &'a mut CommandQueue {
+impl Link {
+    fn add<'a>(end: &Mutex<Option<&'a mut Option<Box<Self>>>>) -> &'a mut Batch {
         let mut end = lock(end);
-        let Self { queue, next } = &mut **end.take().expect("a list has an end").insert(Box::default());
+        let Self { batch, next } = &mut **end.take().expect("a list has an end").insert(Box::default());
         *end = Some(next);
-        queue
+        batch
     }
 }
 

@@ -1,61 +1,64 @@
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fmt,
-};
+use std::fmt;
 
 use bevy_asset::Handle;
 use bevy_ecs::{
-    entity::{ComponentCloneCtx, SourceComponent},
+    entity::{ComponentCloneCtx, EntityMapper, MapEntities, SourceComponent},
     prelude::*,
 };
-use gumption::{Behavior, FromValue, KeyError, SharedBlackboard, Status, Value};
+use bevy_reflect::Reflect;
+use gumption::{Error, FromValue, KeyError, Save, SharedBlackboard, Status, Value};
 
-use crate::{actor::Actor, asset::TreeAsset, orphans::Home};
+use crate::{actor::Actor, asset::TreeAsset, early::Early, number::Number, state::State};
 
 /// Makes its entity run a tree with the tasks of `T`.
 ///
 /// It starts at the first tick after the tree has loaded, and keeps any keys and signals until then. Despawning the entity,
 /// removing the component or inserting another aborts what runs at once. After an assignment over it, the next tick does.
 ///
-/// A clone of the entity gets a new agent of the same tree. Ticks do not count as changes to the component.
-#[derive(Component)]
-#[component(clone_behavior = Custom(start_anew::<T>))]
+/// A clone of the entity gets a new agent of the same tree and shared blackboard. A copy by reflection, as in a scene, goes
+/// on as this one would. Ticks do not count as changes to the component.
+#[derive(Component, Reflect)]
+#[component(clone_behavior = Custom(start_anew::<T>), map_entities)]
+#[require(Number<T>)]
+#[reflect(Component, Debug, type_path = false)]
 pub struct Agent<T: Actor> {
-    pub(crate) inner: Option<gumption::Agent<T>>,
-    pub(crate) status: Option<Status>,
-    pub(crate) wants_reset: bool,
-    /// Set from its first tick on an entity until it is stopped.
-    pub(crate) home: Option<Home<T>>,
-    early: Option<Box<Early>>,
     tree: Handle<TreeAsset>,
-}
-
-/// What an agent was given before it started.
-#[derive(Default)]
-struct Early {
-    seed: Option<u64>,
-    shared: Option<SharedBlackboard>,
-    keys: BTreeMap<String, Value>,
-    signals: BTreeSet<String>,
+    pub(crate) state: State<T>,
 }
 
 impl<T: Actor> Agent<T> {
     /// An agent of this tree, which need not have loaded.
     pub fn new(tree: Handle<TreeAsset>) -> Self {
-        Self { inner: None, status: None, wants_reset: false, home: None, early: None, tree }
+        Self { tree, state: State::new(None) }
     }
 
-    /// Starts its random stream from this seed, in place of its entity's bits.
+    /// An agent that goes on from a [`save`](Self::save), or from one of gumption's own agent, at its first tick.
+    ///
+    /// The tree need not have loaded, and may have been edited since. What then cannot go on is logged.
+    pub fn from_save(tree: Handle<TreeAsset>, save: &Save) -> Result<Self, Error> {
+        let of_inner = || State::new(Some(Early { save: Some(save.clone()), ..Early::default() }));
+        Ok(Self { tree, state: save.data().or_else(|error| save.tree().map(|_| of_inner()).ok_or(error))? })
+    }
+
+    /// All its state, whether or not it has started. A shared blackboard has a save of its own.
+    pub fn save(&self) -> Result<Save, Error> {
+        Save::from_data(&self.state)
+    }
+
+    /// Starts its random stream from this seed, in place of its number among the world's agents. One from a save goes
+    /// on with the saved stream.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.early().seed = Some(seed);
+        self.state.early().seed = Some(seed);
         self
     }
 
     /// Starts it with a value in this key. If the tree refuses that, the error is logged.
     #[must_use]
     pub fn with_key(mut self, key: &str, value: impl Into<Value>) -> Self {
-        self.early().keys.insert(key.into(), value.into());
+        if let Err(error) = self.set(key, value) {
+            log::error!("{error}");
+        }
         self
     }
 
@@ -66,77 +69,62 @@ impl<T: Actor> Agent<T> {
 
     /// The result of its last tick, if it has had one. After the root finishes, the next tick starts it again.
     pub fn status(&self) -> Option<Status> {
-        self.status
+        self.state.status
     }
 
     /// A key's value, if it has one of type `V`. A shared key is as the agent last saw it.
     pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
-        match &self.inner {
-            Some(inner) => inner.activity().keys().find(|&(name, _)| name == key)?.1?.get(),
-            None => self.early.as_ref()?.keys.get(key)?.get(),
-        }
+        self.state.keys().find(|&(name, _)| name == key)?.1.get()
     }
 
     /// Writes a key. It is an error if the tree has no such key, or declares it with another type.
     ///
     /// Before the agent has started that cannot be known, and the error is logged when it does.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), KeyError> {
-        match &mut self.inner {
+        match &mut self.state.inner {
             Some(inner) => inner.blackboard().set(key, value)?,
-            None => _ = self.early().keys.insert(key.into(), value.into()),
+            None => _ = self.state.early().keys.0.insert(key.into(), value.into()),
         }
         Ok(())
     }
 
     /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.
     pub fn share(&mut self, board: &SharedBlackboard) {
-        match &mut self.inner {
+        match &mut self.state.inner {
             Some(inner) => inner.share(board),
-            None => self.early().shared = Some(board.clone()),
+            None => self.state.early().shared = Some(board.clone()),
         }
     }
 
     /// Wakes the agent, and makes `on NAME` true during its next whole tick.
     pub fn signal(&mut self, name: &str) {
-        match &mut self.inner {
+        match &mut self.state.inner {
             Some(inner) => _ = inner.signal(name),
-            None => _ = self.early().signals.insert(name.into()),
+            None => _ = self.state.early().signals.insert(name.into()),
         }
     }
 
     /// Makes its next tick begin with a [reset](gumption::Agent::reset), which aborts what runs.
     pub fn reset(&mut self) {
-        self.wants_reset = true;
+        self.state.wants_reset = true;
     }
 
     /// gumption's own agent, once this has started: its active nodes, its last failure, its saves.
     pub fn inner(&self) -> Option<&gumption::Agent<T>> {
-        self.inner.as_ref()
+        self.state.inner.as_ref()
     }
 
     /// The same, to wake it, to clear a key or to roll it back.
     pub fn inner_mut(&mut self) -> Option<&mut gumption::Agent<T>> {
-        self.inner.as_mut()
-    }
-
-    fn early(&mut self) -> &mut Early {
-        self.early.get_or_insert_default()
-    }
-
-    /// Starts to run the behavior. Returns the errors for the keys that it refuses.
-    pub(crate) fn start(&mut self, behavior: &Behavior<T>, entity: Entity) -> Vec<KeyError> {
-        let Early { seed, shared, keys, signals } = self.early.take().map(|early| *early).unwrap_or_default();
-        self.inner = Some(behavior.spawn_seeded(seed.unwrap_or(entity.to_bits())));
-        shared.iter().for_each(|board| self.share(board));
-        signals.iter().for_each(|name| self.signal(name));
-        keys.into_iter().filter_map(|(key, value)| self.set(&key, value).err()).collect()
+        self.state.inner.as_mut()
     }
 }
 
-impl<T: Actor> Drop for Agent<T> {
-    fn drop(&mut self) {
-        if let (Some(home), Some(inner)) = (self.home.take(), self.inner.take()) {
-            home.take_in(inner);
+/// It finds the entities in all keys, and in the objects and the tasks' states that a save would hold.
+impl<T: Actor> MapEntities for Agent<T> {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        if let Err(error) = self.state.map_entities(mapper) {
+            log::error!("not all of an agent's entities could be mapped: {error}");
         }
     }
 }
@@ -144,12 +132,12 @@ impl<T: Actor> Drop for Agent<T> {
 /// A copy of a running agent would go on with actions that were never started for its entity.
 fn start_anew<T: Actor>(source: &SourceComponent, clone: &mut ComponentCloneCtx) {
     if let Some(agent) = source.read::<Agent<T>>() {
-        clone.write_target_component(Agent::<T>::new(agent.tree.clone()));
+        clone.write_target_component(Agent { tree: agent.tree.clone(), state: agent.state.fresh() });
     }
 }
 
 impl<T: Actor> fmt::Debug for Agent<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Agent").field("tree", &self.tree).field("inner", &self.inner).finish_non_exhaustive()
+        f.debug_struct("Agent").field("tree", &self.tree).field("state", &self.state).finish()
     }
 }

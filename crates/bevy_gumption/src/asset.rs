@@ -12,17 +12,19 @@ use bevy_app::App;
 use bevy_asset::{
     Asset, AssetLoader, AssetPath, LoadContext,
     io::{AssetSourceId, Reader},
+    processor::AssetProcessor,
 };
 use bevy_ecs::error::BevyError;
-use bevy_reflect::TypePath;
+use bevy_reflect::{Reflect, TypePath};
 use gumption::Tree;
 
-use crate::lock::lock;
+use crate::{lock::lock, processor::passes_over};
 
 /// A [`Tree`] as an asset: a file of any format with the files that it uses, or a tree that was built in code.
 ///
 /// When the asset changes, its agents move to the new tree and keep what they can of their state.
-#[derive(Asset, TypePath, Clone, Debug)]
+#[derive(Asset, Reflect, Clone, Debug)]
+#[reflect(opaque, Clone, Debug)]
 pub struct TreeAsset {
     /// Its address tells one version of the asset from the next.
     pub(crate) tree: Arc<Tree>,
@@ -65,15 +67,35 @@ impl fmt::Display for LoadError {
 
 impl Error for LoadError {}
 
+/// `.meta` files hold its path.
 #[derive(TypePath)]
 pub(crate) struct TreeLoader {
     /// Where the default source is on disk, or nothing. With it, the log and the debugger name files that can be opened.
     folder: PathBuf,
+    processor: Option<AssetProcessor>,
 }
 
 impl TreeLoader {
     pub(crate) fn new(app: &App) -> Self {
-        Self { folder: asset_folder(app).unwrap_or_default() }
+        Self { folder: asset_folder(app).unwrap_or_default(), processor: app.world().get_resource().cloned() }
+    }
+
+    async fn read_used(&self, context: &LoadContext<'_>, path: &Path, used: &Mutex<Vec<Used>>) -> io::Result<Vec<u8>> {
+        let path = AssetPath::from_path_buf(path.into()).with_source(context.path().source().clone_owned());
+        if path.is_unapproved() && !context.path().is_unapproved() {
+            return Err(outside());
+        }
+        if let Some(processor) = &self.processor
+            && passes_over(processor, &path).await
+        {
+            return Err(io::Error::other(
+                "Bevy's asset processor passes over files with this ending; end it in `.bt`, `.xml` or `.json`",
+            ));
+        }
+        // Through a context that is thrown away, so that it is `watch` that follows the file, and not Bevy too.
+        let bytes = context.begin_labeled_asset().read_asset_bytes(path.clone()).await;
+        lock(used).push(Used { path, bytes: bytes.as_deref().ok().map(Arc::from) });
+        bytes.map_err(io::Error::other)
     }
 }
 
@@ -110,7 +132,7 @@ impl AssetLoader for TreeLoader {
             async move {
                 match first {
                     Some(bytes) => Ok(bytes),
-                    None => read_used(context, path.strip_prefix(folder).map_err(|_| outside())?, used).await,
+                    None => self.read_used(context, path.strip_prefix(folder).map_err(|_| outside())?, used).await,
                 }
             }
         };
@@ -132,17 +154,6 @@ pub(crate) async fn read_all(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).await?;
     Ok(bytes)
-}
-
-async fn read_used(context: &LoadContext<'_>, path: &Path, used: &Mutex<Vec<Used>>) -> io::Result<Vec<u8>> {
-    let path = AssetPath::from_path_buf(path.into()).with_source(context.path().source().clone_owned());
-    if path.is_unapproved() && !context.path().is_unapproved() {
-        return Err(outside());
-    }
-    // Through a context that is thrown away, so that it is `watch` that follows the file, and not Bevy too.
-    let bytes = context.begin_labeled_asset().read_asset_bytes(path.clone()).await;
-    lock(used).push(Used { path, bytes: bytes.as_deref().ok().map(Arc::from) });
-    bytes.map_err(io::Error::other)
 }
 
 fn outside() -> io::Error {

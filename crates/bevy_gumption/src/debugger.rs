@@ -44,6 +44,7 @@ impl Plugin for DebuggerPlugin {
     fn build(&self, app: &mut App) {
         match self.link.clone().map_or_else(DebugLink::open, Ok) {
             Ok(link) => {
+                link.show_bevy_entities();
                 app.insert_resource(Debugger { link, locate: self.locate.clone() })
                     .add_systems(First, follow_pause.before(TimeSystems))
                     .add_systems(FixedLast, drop_further_steps);

@@ -10,14 +10,19 @@ mod asset;
 mod behaviors;
 #[cfg(feature = "debug")]
 mod debugger;
+mod early;
 mod entity;
 mod lock;
+mod number;
 mod orphans;
 mod outbox;
 mod plugin;
+mod processor;
 mod running;
+mod state;
 mod stop;
 mod tick;
+mod type_path;
 mod watch;
 
 #[cfg(feature = "debug")]
@@ -27,7 +32,7 @@ pub use crate::{
     actor::{Actor, Lent},
     agent::Agent,
     asset::TreeAsset,
-    entity::EntityValue,
+    entity::{EntityValue, map_saved_entities},
     plugin::{AgentPlugin, AgentSystems},
     running::{Run, Running},
 };

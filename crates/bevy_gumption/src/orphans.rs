@@ -5,10 +5,11 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use bevy_asset::AssetId;
 use bevy_ecs::prelude::*;
 use gumption::Context;
 
-use crate::{actor::Actor, lock::lock};
+use crate::{actor::Actor, asset::TreeAsset, lock::lock};
 
 #[derive(Resource)]
 pub(crate) struct Orphans<T: Actor>(Arc<Mutex<BTreeMap<Entity, Vec<gumption::Agent<T>>>>>);
@@ -20,8 +21,8 @@ impl<T: Actor> Default for Orphans<T> {
 }
 
 impl<T: Actor> Orphans<T> {
-    pub(crate) fn home(&self, entity: Entity) -> Home<T> {
-        Home { entity, orphans: Self(Arc::clone(&self.0)) }
+    pub(crate) fn home(&self, entity: Entity, tree: AssetId<TreeAsset>) -> Home<T> {
+        Home { entity, tree, orphans: Self(Arc::clone(&self.0)) }
     }
 
     pub(crate) fn entities(&self) -> Vec<Entity> {
@@ -40,6 +41,8 @@ impl<T: Actor> Orphans<T> {
 /// Where an agent that has been ticked goes if its component is dropped.
 pub(crate) struct Home<T: Actor> {
     entity: Entity,
+    /// The one that it runs, even if reflection has put another in its component since.
+    pub tree: AssetId<TreeAsset>,
     orphans: Orphans<T>,
 }
 

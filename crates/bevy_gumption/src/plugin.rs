@@ -10,21 +10,31 @@ use gumption::BehaviorBuilder;
 
 use crate::{
     actor::Actor,
+    agent::Agent,
     asset::{TreeAsset, TreeLoader},
     behaviors::{Behaviors, Configure, forget_unused},
+    entity::EntityValue,
     orphans::Orphans,
     outbox::Outbox,
+    processor::{Unread, claim_free_endings},
     running::Removals,
     stop,
     tick::{tick_agents, time_passes, warn_of_unmatched},
-    watch::{UsedFile, UsedFileLoader, Watched, is_watching, note_used_files, reload_users},
+    watch::{Watched, is_watching, note_used_files, reload_users},
 };
 
 /// The systems that tick agents. Put what agents sense before it, and what carries out their decisions after it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AgentSystems;
 
-/// Ticks every [`Agent<T>`](crate::Agent), by default in `Update`. Add one for each actor, after Bevy's `AssetPlugin`.
+/// The ticks of one actor, by the order in which the plugins were added.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct ActorSystems(usize);
+
+#[derive(Resource, Default)]
+struct ActorCount(usize);
+
+/// Ticks every [`Agent<T>`](Agent), by default in `Update`. Add one for each actor, after Bevy's `AssetPlugin`.
 #[must_use]
 pub struct AgentPlugin<T: Actor> {
     schedule: InternedScheduleLabel,
@@ -57,10 +67,20 @@ impl<T: Actor> Plugin for AgentPlugin<T> {
         if !app.is_plugin_added::<CommonPlugin>() {
             app.add_plugins(CommonPlugin);
         }
-        app.insert_resource(Behaviors::new(Arc::clone(&self.configure)))
+        // Actors take turns, since their agents may share a blackboard.
+        let earlier = app.world().resource::<ActorCount>().0;
+        for other in 0..earlier {
+            app.configure_sets(self.schedule, ActorSystems(earlier).after_ignore_deferred(ActorSystems(other)));
+        }
+        app.insert_resource(ActorCount(earlier + 1))
+            .register_type::<Agent<T>>()
+            .insert_resource(Behaviors::new(Arc::clone(&self.configure)))
             .init_resource::<Orphans<T>>()
             .init_resource::<Outbox<T>>()
-            .add_systems(self.schedule, tick_agents::<T>.run_if(time_passes).in_set(AgentSystems))
+            .add_systems(
+                self.schedule,
+                tick_agents::<T>.run_if(time_passes).in_set(AgentSystems).in_set(ActorSystems(earlier)),
+            )
             .add_systems(Last, (forget_unused::<T>, warn_of_unmatched::<T>));
         #[cfg(feature = "debug")]
         app.add_systems(Last, crate::debugger::show_agents::<T>);
@@ -77,11 +97,14 @@ impl Plugin for CommonPlugin {
         assert!(has_assets, "add `AgentPlugin` after Bevy's `DefaultPlugins`, or its `AssetPlugin`");
         let loader = TreeLoader::new(app);
         app.init_asset::<TreeAsset>()
-            .init_asset::<UsedFile>()
+            .init_asset::<Unread>()
             .register_asset_loader(loader)
-            .register_asset_loader(UsedFileLoader)
+            .register_asset_reflect::<TreeAsset>()
+            .register_type::<EntityValue>()
+            .init_resource::<ActorCount>()
             .init_resource::<Removals>()
             .init_resource::<Watched>()
+            .add_systems(PreStartup, claim_free_endings)
             .add_systems(
                 PostUpdate,
                 (note_used_files, reload_users).chain().run_if(is_watching).after(AssetEventSystems),

@@ -6,7 +6,8 @@ use std::{
     sync::{Arc, Mutex, OnceLock, Weak},
 };
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{lifecycle::HookContext, prelude::*, world::DeferredWorld};
+use bevy_reflect::Reflect;
 use gumption::Status;
 
 use crate::lock::lock;
@@ -57,7 +58,7 @@ impl Run {
     }
 }
 
-/// A component is not copied with its agent, so in a snapshot the action starts again, as a coroutine does.
+/// A component is not copied with its agent, so the copy of a run makes one of its own.
 impl Clone for Run {
     fn clone(&self) -> Self {
         Self(None)
@@ -81,33 +82,66 @@ struct Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         if let Some((removals, removal)) = self.removal.take() {
-            lock(&removals.0).push(removal);
+            lock(&removals.0).ended.push(removal);
         }
     }
 }
 
-type Removal = (Entity, fn(EntityWorldMut));
+struct Removal {
+    /// How many components came before it. Runs end on many threads, so removals are put in this order.
+    number: u64,
+    entity: Entity,
+    remove: fn(EntityWorldMut),
+}
 
-/// The components whose runs have ended.
 #[derive(Resource, Clone, Default)]
-pub(crate) struct Removals(Arc<Mutex<Vec<Removal>>>);
+pub(crate) struct Removals(Arc<Mutex<Components>>);
+
+#[derive(Default)]
+struct Components {
+    inserted: u64,
+    /// Those whose runs have ended.
+    ended: Vec<Removal>,
+}
+
+impl Removals {
+    fn prepare(&self, entity: Entity, remove: fn(EntityWorldMut)) -> (Self, Removal) {
+        let mut components = lock(&self.0);
+        components.inserted += 1;
+        (self.clone(), Removal { number: components.inserted, entity, remove })
+    }
+}
 
 /// Goes ahead of the agents' commands, so that an old action's component is gone before the next one's comes.
 pub(crate) fn remove_ended(world: &mut World) {
-    let removals = mem::take(&mut *lock(&world.resource::<Removals>().0));
-    for (entity, remove) in removals {
+    let mut removals = mem::take(&mut lock(&world.resource::<Removals>().0).ended);
+    removals.sort_by_key(|removal| removal.number);
+    for Removal { entity, remove, .. } in removals {
         world.get_entity_mut(entity).into_iter().for_each(remove);
     }
 }
 
 /// Is on an entity while an action [runs as a component](Run::component). It derefs to the action's own value.
 ///
-/// If anything else removes or replaces it, the action fails.
-#[derive(Component, Debug)]
+/// If anything else removes or replaces it, the action fails. A copy by reflection belongs to no run, and is removed as
+/// soon as it is inserted.
+#[derive(Component, Reflect, Debug)]
+#[component(on_insert = Self::remove_if_copy)]
+#[reflect(Component)]
 pub struct Running<A: Send + Sync + 'static> {
     action: A,
+    #[reflect(ignore, clone, default = "no_entity")]
     entity: Entity,
+    #[reflect(ignore, clone = "no_lease")]
     lease: Weak<Lease>,
+}
+
+fn no_entity() -> Entity {
+    Entity::PLACEHOLDER
+}
+
+fn no_lease(_: &Weak<Lease>) -> Weak<Lease> {
+    Weak::new()
 }
 
 impl<A: Send + Sync + 'static> Running<A> {
@@ -136,10 +170,16 @@ impl<A: Send + Sync + 'static> Running<A> {
     fn insert_into(self, mut entity: EntityWorldMut) {
         // The run may have ended in the tick in which it started.
         let Some(lease) = self.lease.upgrade() else { return };
-        lease.removal.get_or_init(|| (entity.resource::<Removals>().clone(), (self.entity, Self::remove_if_over)));
+        lease.removal.get_or_init(|| entity.resource::<Removals>().prepare(self.entity, Self::remove_if_over));
         // Observers of the insert may end the run.
         drop(lease);
         entity.insert(self);
+    }
+
+    fn remove_if_copy(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+        if world.get::<Self>(entity).is_some_and(|running| running.lease.strong_count() == 0) {
+            world.commands().entity(entity).queue_silenced(Self::remove_if_over);
+        }
     }
 
     /// By now the entity may have the component of a later run.

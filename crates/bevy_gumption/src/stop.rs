@@ -65,16 +65,16 @@ struct Stopper<'w, 's, T: Actor> {
 impl<T: Actor> Stopper<'_, '_, T> {
     fn stop(&mut self, agents: &mut Agents<T>, entity: Entity) {
         let Ok((mut agent, data)) = agents.get_mut(entity) else { return };
-        agent.home = None;
+        agent.state.home = None;
         match &mut self.param {
             Ok(param) => self.outbox.collect(&mut self.commands, |commands| {
                 let context = &mut context::<T>(data, T::Param::lend(param), commands.entity(entity));
                 self.orphans.abort(entity, context);
-                agent.inner.iter_mut().for_each(|inner| inner.reset(context));
+                agent.state.inner.iter_mut().for_each(|inner| inner.reset(context));
             }),
             Err(error) => {
                 let orphans = self.orphans.take(entity);
-                if orphans.iter().chain(&agent.inner).any(|inner| inner.active().next().is_some()) {
+                if orphans.iter().chain(&agent.state.inner).any(|inner| inner.active().next().is_some()) {
                     log::warn!("agent {entity} stops without an abort, as its actor's `Param` cannot be had: {error}");
                 }
                 // It may yet be ticked again.

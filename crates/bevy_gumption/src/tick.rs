@@ -12,17 +12,18 @@ use bevy_time::{Time, Virtual};
 use gumption::{Context, Fault};
 
 use crate::{
-    access::{Access, Visitor},
+    access::{Access, Turn, Visitor},
     actor::{Actor, context},
     agent::Agent,
     asset::TreeAsset,
     behaviors::Behaviors,
     lock::lock,
+    number::Number,
     orphans::Orphans,
     outbox::Outbox,
 };
 
-type Row<T> = (Entity, &'static mut Agent<T>, <T as Actor>::Data);
+type Row<T> = (Entity, &'static Number<T>, &'static mut Agent<T>, <T as Actor>::Data);
 
 /// A tick of no time would still ask conditions, call instants and start actions.
 pub(crate) fn time_passes(time: Res<Time<Virtual>>) -> bool {
@@ -45,11 +46,11 @@ pub(crate) fn tick_agents<T: Actor>(
         abort_orphans(&orphans, &mut agents, &mut param, commands);
         T::Param::visit_all(&ticker, &mut agents, &mut param, commands);
     });
-    for (error, entity) in mem::take(&mut *lock(&ticker.errors)) {
+    for ((level, error), entity) in mem::take(&mut *lock(&ticker.errors)) {
         // As a command, since reading `Name` here would clash with an actor that writes to it.
         commands.queue(move |world: &mut World| match world.get::<Name>(entity) {
-            Some(name) => log::error!("{error} (agent {name}, {entity})"),
-            None => log::error!("{error} (agent {entity})"),
+            Some(name) => log::log!(level, "{error} (agent {name}, {entity})"),
+            None => log::log!(level, "{error} (agent {entity})"),
         });
     }
 }
@@ -60,7 +61,9 @@ fn abort_orphans<T: Actor>(
     param: &mut SystemParamItem<<T::Param as Access>::Param>,
     commands: &mut Commands,
 ) {
-    for entity in orphans.entities() {
+    let mut entities = orphans.entities();
+    entities.sort_by_key(|&entity| agents.get(entity).ok().map(|(_, number, ..)| number.0));
+    for entity in entities {
         match agents.get_mut(entity) {
             Ok((.., data)) => {
                 orphans.abort(entity, &mut context::<T>(data, T::Param::lend(param), commands.entity(entity)));
@@ -78,21 +81,29 @@ struct Ticker<'a, T: Actor> {
     behaviors: &'a Behaviors<T>,
     orphans: &'a Orphans<T>,
     /// Each with the first agent that had it.
-    errors: Mutex<BTreeMap<String, Entity>>,
+    errors: Mutex<BTreeMap<(log::Level, String), Entity>>,
 }
 
 impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
     type Data = Row<T>;
 
     #[inline(always)]
+    fn turn(&(entity, number, ref agent, _): &QueryItem<'_, '_, Row<T>>) -> Turn {
+        Turn { entity, number: number.0, is_sharing: agent.state.shared().is_some() }
+    }
+
+    #[inline(always)]
     fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a>(
         &self,
-        (entity, mut agent, data): QueryItem<'data, '_, Row<T>>,
+        (entity, number, mut agent, data): QueryItem<'data, '_, Row<T>>,
         param: <T::Param as Access>::Lent<'a, 'w, 's>,
         commands: &'a mut Commands,
     ) {
-        let agent = agent.bypass_change_detection();
-        self.tick(agent, entity, &mut context::<T>(data, param, commands.entity(entity)));
+        let context = &mut context::<T>(data, param, commands.entity(entity));
+        if agent.state.home.is_none() || agent.is_changed() {
+            self.start(agent.bypass_change_detection(), entity, number.0, context);
+        }
+        self.tick(agent.bypass_change_detection(), entity, context);
     }
 }
 
@@ -100,35 +111,43 @@ impl<T: Actor> Ticker<'_, T> {
     /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place.
     #[inline(never)]
     fn tick(&self, agent: &mut Agent<T>, entity: Entity, context: &mut Context<'_, '_, '_, T>) {
-        if agent.home.is_none() {
-            self.start(agent, entity);
-        }
-        let Some(inner) = &mut agent.inner else { return };
-        if agent.wants_reset {
-            agent.wants_reset = false;
+        let state = &mut agent.state;
+        let Some(inner) = &mut state.inner else { return };
+        if state.wants_reset {
+            state.wants_reset = false;
             inner.reset(context);
         }
-        agent.status = Some(inner.tick(self.dt, context));
+        state.status = Some(inner.tick(self.dt, context));
         if let Some(fault) = inner.take_fault() {
             self.report(fault, agent.tree().id(), entity);
         }
     }
 
-    #[cold]
-    fn start(&self, agent: &mut Agent<T>, entity: Entity) {
-        if agent.inner.is_none() {
-            let Some(behavior) = self.behaviors.get(agent.tree().id(), self.trees) else { return };
-            for error in agent.start(&behavior, entity) {
-                lock(&self.errors).entry(error.to_string()).or_insert(entity);
+    /// Sees that the agent runs its component's tree, if that has loaded.
+    #[inline(never)]
+    fn start(&self, agent: &mut Agent<T>, entity: Entity, number: u64, context: &mut Context<'_, '_, '_, T>) {
+        let (tree, state) = (agent.tree().id(), &mut agent.state);
+        match &state.home {
+            Some(home) if home.tree == tree => return,
+            Some(_) => {
+                *state = state.fresh();
+                self.orphans.abort(entity, context);
+            }
+            None => {}
+        }
+        if state.inner.is_none() {
+            let Some(behavior) = self.behaviors.get(tree, self.trees) else { return };
+            for error in state.start(&behavior, number, context) {
+                lock(&self.errors).entry(error).or_insert(entity);
             }
         }
-        agent.home = Some(self.orphans.home(entity));
+        state.home = Some(Box::new(self.orphans.home(entity, tree)));
     }
 
     #[cold]
     fn report(&self, fault: Fault, tree: AssetId<TreeAsset>, entity: Entity) {
         if self.behaviors.is_first_fault(tree, fault.node().id()) {
-            lock(&self.errors).entry(fault.to_string()).or_insert(entity);
+            lock(&self.errors).entry((log::Level::Error, fault.to_string())).or_insert(entity);
         }
     }
 }

@@ -1,36 +1,36 @@
 //! Reloads a tree when a file that it uses changes.
 //!
-//! Bevy follows only the files that a load read and that it went on to succeed with. Mending a used file that broke
-//! the first load, or writing one that was missing, would go unnoticed.
+//! Bevy follows only the files of a load that succeeded, so mending a used file that broke the load, or writing one that
+//! was missing, would go unnoticed. Nor can a used file be watched as an asset of its own, since a `.meta` file ties it to
+//! one loader. So while Bevy watches for changes, used files are read again every so often.
 
-use std::{collections::HashMap, io};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use bevy_asset::{AssetLoadError, AssetLoadFailedEvent, AssetLoader, LoadContext, io::Reader, prelude::*};
+use bevy_asset::{AssetLoadError, AssetLoadFailedEvent, AssetPath, AssetServerMode, prelude::*};
 use bevy_ecs::prelude::*;
-use bevy_reflect::TypePath;
+use bevy_tasks::{IoTaskPool, Task, futures::check_ready};
+use bevy_time::{Real, Time};
 
 use crate::asset::{LoadError, TreeAsset, Used, read_all};
 
-/// A used file as it is now. It is an asset of its own so that Bevy watches it.
-#[derive(Asset, TypePath)]
-pub(crate) struct UsedFile(Vec<u8>);
+const INTERVAL: Duration = Duration::from_millis(100);
 
-#[derive(TypePath)]
-pub(crate) struct UsedFileLoader;
+/// `None` if the file could not be read.
+type Contents = Option<Arc<[u8]>>;
 
-impl AssetLoader for UsedFileLoader {
-    type Asset = UsedFile;
-    type Settings = ();
-    type Error = io::Error;
-
-    async fn load(&self, reader: &mut dyn Reader, (): &(), _: &mut LoadContext<'_>) -> io::Result<UsedFile> {
-        read_all(reader).await.map(UsedFile)
-    }
+#[derive(Resource, Default)]
+pub(crate) struct Watched {
+    /// For each tree, the files that its last load used, whether or not that succeeded.
+    trees: HashMap<AssetId<TreeAsset>, Vec<Used>>,
+    files: HashMap<AssetPath<'static>, File>,
+    next_reading: Duration,
 }
 
-/// For each tree, the files that its last load used, whether or not that succeeded.
-#[derive(Resource, Default)]
-pub(crate) struct Watched(HashMap<AssetId<TreeAsset>, Vec<(Handle<UsedFile>, Used)>>);
+#[derive(Default)]
+struct File {
+    reading: Option<Task<Contents>>,
+    last: Option<Contents>,
+}
 
 pub(crate) fn is_watching(server: Res<AssetServer>) -> bool {
     server.watching_for_changes()
@@ -51,27 +51,56 @@ pub(crate) fn note_used_files(
         AssetLoadError::AssetLoaderError(error) => Some((event.id, &error.error().downcast_ref::<LoadError>()?.used)),
         _ => None,
     });
-    for (tree, used) in loaded.chain(failed) {
-        watched.0.insert(tree, used.iter().map(|used| (server.load(used.path.clone()), used.clone())).collect());
-    }
-    watched.0.retain(|&tree, used| !used.is_empty() && server.is_managed(tree));
+    watched.trees.extend(loaded.chain(failed).map(|(tree, used)| (tree, used.clone())));
+    watched.trees.retain(|&tree, used| !used.is_empty() && server.is_managed(tree));
 }
 
-pub(crate) fn reload_users(
-    mut changes: MessageReader<AssetEvent<UsedFile>>,
-    files: Res<Assets<UsedFile>>,
-    server: Res<AssetServer>,
-    watched: Res<Watched>,
-) {
-    for change in changes.read() {
-        let AssetEvent::LoadedWithDependencies { id } = *change else { continue };
-        let now = files.get(id).map(|file| &file.0[..]);
-        for (&tree, used) in &watched.0 {
-            if used.iter().any(|(file, then)| file.id() == id && then.bytes.as_deref() != now)
-                && let Some(path) = server.get_path(tree)
-            {
-                server.reload(path);
+pub(crate) fn reload_users(time: Res<Time<Real>>, server: Res<AssetServer>, mut watched: ResMut<Watched>) {
+    let Watched { trees, files, next_reading } = &mut *watched;
+    if time.elapsed() < *next_reading {
+        return;
+    }
+    *next_reading = time.elapsed() + INTERVAL;
+
+    let mut known = std::mem::take(files);
+    let mut settled = HashMap::new();
+    for Used { path, .. } in trees.values().flatten() {
+        files.entry(path.clone()).or_insert_with(|| {
+            let mut file = known.remove(path).unwrap_or_default();
+            settled.extend(file.poll(path, &server).map(|contents| (path.clone(), contents)));
+            file
+        });
+    }
+    for (&tree, used) in trees {
+        let mut is_outdated = false;
+        for Used { path, bytes } in used {
+            if let Some(now) = settled.get(path).filter(|&now| now != bytes) {
+                (*bytes, is_outdated) = (now.clone(), true);
             }
         }
+        if is_outdated && let Some(path) = server.get_path(tree) {
+            server.reload(path);
+        }
     }
+}
+
+impl File {
+    /// Its contents once two readings agree, so that it is not taken half written.
+    fn poll(&mut self, path: &AssetPath<'static>, server: &AssetServer) -> Option<Contents> {
+        let now = match &mut self.reading {
+            Some(reading) => Some(check_ready(reading)?),
+            None => None,
+        };
+        self.reading = Some(IoTaskPool::get().spawn(read(server.clone(), path.clone())));
+        std::mem::replace(&mut self.last, now.clone()).filter(|last| Some(last) == now.as_ref())
+    }
+}
+
+async fn read(server: AssetServer, path: AssetPath<'static>) -> Contents {
+    let source = server.get_source(path.source()).ok()?;
+    let reader = match server.mode() {
+        AssetServerMode::Unprocessed => source.reader(),
+        AssetServerMode::Processed => source.processed_reader().ok()?,
+    };
+    Some(read_all(&mut *reader.read(path.path()).await.ok()?).await.ok()?.into())
 }

@@ -62,6 +62,18 @@ fn a_clone_of_the_entity_starts_anew() {
 }
 
 #[test]
+fn a_clone_of_the_entity_stays_on_the_shared_board() {
+    let (mut game, board) = (Game::new(), SharedBlackboard::new());
+    let guard = game.guard("tree t\n  key $n int shared initial=0\n  set $n += 1");
+    game.agent(guard).share(&board);
+    game.frame();
+    let twin = game.world().spawn(Position(0.0)).id();
+    game.world().entity_mut(guard).clone_components::<GuardAgent>(twin);
+    game.frame();
+    assert_eq!(board.get("n"), Some(3));
+}
+
+#[test]
 fn a_fault_is_logged_once_with_its_line_and_the_entitys_name() {
     let mut game = Game::new();
     let tree = game.tree("tree t\n  key $never_set float\n  patrol $never_set");

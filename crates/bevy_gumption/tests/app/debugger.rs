@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use bevy_app::FixedUpdate;
-use bevy_ecs::prelude::*;
+use bevy_ecs::{
+    entity::{EntityGeneration, EntityIndex},
+    prelude::*,
+};
 use bevy_gumption::prelude::*;
 use bevy_time::prelude::*;
-use gumption::DebugLink;
+use gumption::{DebugLink, EntityId};
 use gumption_link::{
     Directory,
     message::{AgentInfo, Cursor, Mark, NodeName, Run, Search, Trigger},
@@ -47,6 +50,17 @@ fn agents_go_by_their_names_and_have_positions() {
     let tree = game.tree("tree t\n  running");
     game.world().spawn((Name::new("Ann"), Position(5.0), GuardAgent::new(tree)));
     assert_eq!(find(&mut game, &editor, "Ann").position, Some([5.0, 2.0]));
+}
+
+#[test]
+fn the_editor_shows_an_entity_as_bevy_does() {
+    let mut game = Game::new();
+    let notation = attach(&mut game).look(Cursor::default()).unwrap().entities;
+    for (index, generation) in [(0, 0), (12, 0), (7, 3), (u32::MAX - 2, u32::MAX)] {
+        let generation = EntityGeneration::from_bits(generation);
+        let entity = Entity::from_index_and_generation(EntityIndex::from_raw_u32(index).unwrap(), generation);
+        assert_eq!(notation.show(EntityId::from(EntityValue(entity)).0), Some(entity.to_string()));
+    }
 }
 
 #[test]

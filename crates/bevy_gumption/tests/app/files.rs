@@ -1,6 +1,7 @@
 //! Trees from files, and changes to them while the game runs.
 
 use std::{
+    fs,
     pin::pin,
     task::{Context, Poll, Waker},
 };
@@ -160,4 +161,62 @@ fn json_and_xml_at_large_are_left_to_other_loaders() {
     };
     assert_eq!(["a.bt", "a.bt.json", "a.bt.xml"].map(is_claimed), [true; 3]);
     assert_eq!(["level.json", "map.xml"].map(is_claimed), [false; 2]);
+}
+
+const META: &str =
+    r#"(meta_format_version: "1.0", asset: Load(loader: "bevy_gumption::asset::TreeLoader", settings: ()))"#;
+
+#[test]
+fn an_edit_of_a_used_file_that_has_a_meta_file_reaches_its_users() {
+    let mut game = Game::watching();
+    game.write("user.bt", "use \"with_meta.bt\"\ntree main\n  run gait");
+    game.write("user.bt.meta", META);
+    game.write("with_meta.bt", "tree gait\n  patrol speed=1");
+    game.write("with_meta.bt.meta", META);
+    let guard = game.guard_from("user.bt");
+    until_speed(&mut game, guard, 1.0);
+    game.write("with_meta.bt", "tree gait\n  patrol speed=2");
+    until_speed(&mut game, guard, 2.0);
+    assert_eq!(logged("with_meta.bt"), [""; 0]);
+}
+
+fn processed(has_processor: bool, files: &[(&str, &str)]) -> Game {
+    let assets = AssetPlugin {
+        mode: AssetMode::Processed,
+        use_asset_processor_override: Some(has_processor),
+        watch_for_changes_override: Some(has_processor),
+        ..Default::default()
+    };
+    Game::of(AgentPlugin::default(), assets, files)
+}
+
+#[test]
+fn processed_trees_find_the_files_that_they_use_also_once_the_game_is_shipped() {
+    let main = "use \"lib/stride.bt\"\nuse \"lib/t.xml\"\ntree main\n  parallel\n    run stride\n    run t";
+    let stride = "tree stride\n  patrol speed=1";
+    let files = [("main.bt", main), ("lib/stride.bt", stride), ("lib/t.xml", XML), ("lib/level.json", "[]")];
+    let mut game = processed(true, &files);
+    let guard = game.guard_from("main.bt");
+    until_speed(&mut game, guard, 3.0);
+    game.write("lib/stride.bt", stride.replace('1', "2"));
+    until_speed(&mut game, guard, 4.0);
+    game.write("lib/t.xml", XML.replace('2', "3"));
+    until_speed(&mut game, guard, 5.0);
+
+    let mut shipped = processed(false, &[]);
+    for path in files.iter().flat_map(|(path, _)| [path.to_string(), format!("{path}.meta")]) {
+        let path = format!("../processed/{path}");
+        shipped.write(&path, fs::read(game.folder.path().join("assets").join(&path)).unwrap());
+    }
+    let (guard, folder) = (shipped.guard_from("main.bt"), shipped.server().load_folder("lib"));
+    until_speed(&mut shipped, guard, 5.0);
+    shipped.until(|game| game.server().is_loaded_with_dependencies(&folder));
+}
+
+#[test]
+fn a_used_file_that_the_processor_passes_over_is_an_error() {
+    let mut game =
+        processed(true, &[("odd.bt", "use \"odd.txt\"\ntree main\n  running"), ("odd.txt", "tree a\n  running")]);
+    game.guard_from("odd.bt");
+    assert!(until_logged(&mut game, "odd.bt:1:5").contains("passes over files with this ending"));
 }

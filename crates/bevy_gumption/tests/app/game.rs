@@ -2,13 +2,16 @@
 
 use std::{
     fs, mem,
-    sync::{Mutex, Once},
+    sync::{Arc, Mutex, Once},
     thread,
     time::{Duration, Instant},
 };
 
 use bevy_app::prelude::*;
-use bevy_asset::prelude::*;
+use bevy_asset::{
+    prelude::*,
+    processor::{AssetProcessor, FileTransactionLogFactory},
+};
 use bevy_ecs::prelude::*;
 use bevy_gumption::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
@@ -35,6 +38,7 @@ pub(crate) struct Player(pub f32);
 #[derive(Resource, Default)]
 pub(crate) struct Heard(pub Vec<String>);
 
+#[derive(bevy_reflect::Reflect)]
 pub(crate) struct Walk(pub f32);
 
 pub(crate) struct Sit;
@@ -88,6 +92,20 @@ impl Guard<'_> {
         run.component(&mut self.commands, || Walk(speed))
     }
 
+    /// Keeps to the one that it was first given.
+    fn follow(&mut self, whom: EntityValue, first: &mut Option<EntityValue>) -> Status {
+        self.say(format!("after {}", first.get_or_insert(whom)));
+        Status::Running
+    }
+
+    fn name(&mut self, whom: EntityValue) {
+        self.say(whom.to_string());
+    }
+
+    fn enlist(&mut self, tree: Arc<Handle<TreeAsset>>) {
+        self.commands.commands().spawn((Position(0.0), GuardAgent::new((*tree).clone())));
+    }
+
     fn vanish(&mut self) {
         self.commands.despawn();
     }
@@ -120,6 +138,11 @@ impl Game {
     }
 
     pub(crate) fn with(plugin: AgentPlugin<Guard<'static>>, watch: bool) -> Self {
+        Self::of(plugin, AssetPlugin { watch_for_changes_override: Some(watch), ..Default::default() }, &[])
+    }
+
+    /// The files are there before the game starts.
+    pub(crate) fn of(plugin: AgentPlugin<Guard<'static>>, assets: AssetPlugin, files: &[(&str, &str)]) -> Self {
         static LOGGER: Once = Once::new();
         LOGGER.call_once(|| {
             log::set_logger(&LOG).unwrap();
@@ -127,17 +150,25 @@ impl Game {
         });
         let (mut app, folder) = (App::new(), TempDir::new().unwrap());
         fs::create_dir(folder.path().join("assets")).unwrap();
-        let assets = AssetPlugin {
-            file_path: folder.path().canonicalize().unwrap().join("assets").to_str().unwrap().into(),
-            watch_for_changes_override: Some(watch),
-            ..Default::default()
-        };
+        for (path, text) in files {
+            let path = folder.path().join("assets").join(path);
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+        }
+        let [file_path, processed_file_path] = ["assets", "processed"]
+            .map(|name| folder.path().canonicalize().unwrap().join(name).to_str().unwrap().into());
+        let assets = AssetPlugin { file_path, processed_file_path, ..assets };
         // Four threads to tick on, whatever the machine.
         let pools = TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(8) };
         app.add_plugins((pools, TimePlugin, assets, plugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125)))
             .insert_resource(Player(1e6))
             .init_resource::<Heard>();
+        if let Some(processor) = app.world().get_resource::<AssetProcessor>() {
+            processor
+                .data()
+                .set_log_factory(Box::new(FileTransactionLogFactory { file_path: folder.path().join("log") }))
+                .unwrap();
+        }
         // The first frame takes no time.
         app.update();
         Self { app, folder }

@@ -7,4 +7,6 @@ mod components;
 mod debugger;
 mod files;
 mod game;
+mod order;
+mod saves;
 mod time;

@@ -1,0 +1,136 @@
+//! All of an agent but its tree. To reflection it is one value, which is copied, stored and replaced whole.
+
+use std::fmt;
+
+use bevy_ecs::entity::EntityMapper;
+use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
+use gumption::{Behavior, Context, Error, FromValue, SharedBlackboard, Status, Value};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{
+    actor::Actor,
+    early::Early,
+    entity::{EntityValue, mapped},
+    orphans::Home,
+};
+
+#[derive(Reflect)]
+#[reflect(opaque, type_path = false, Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct State<T: Actor> {
+    pub inner: Option<gumption::Agent<T>>,
+    pub status: Option<Status>,
+    pub wants_reset: bool,
+    /// Set from its first tick on an entity until it is stopped.
+    pub home: Option<Box<Home<T>>>,
+    pub early: Option<Box<Early>>,
+}
+
+/// A state as saves and scenes hold it, so its fields keep their names.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    start: Early,
+    wants_reset: bool,
+}
+
+impl<T: Actor> State<T> {
+    pub(crate) fn new(early: Option<Early>) -> Self {
+        Self { inner: None, status: None, wants_reset: false, home: None, early: early.map(Box::new) }
+    }
+
+    /// One that has done nothing yet, with the same shared blackboard.
+    pub(crate) fn fresh(&self) -> Self {
+        Self::new(self.shared().map(|board| Early { shared: Some(board.clone()), ..Early::default() }))
+    }
+
+    pub(crate) fn early(&mut self) -> &mut Early {
+        self.early.get_or_insert_default()
+    }
+
+    #[inline]
+    pub(crate) fn shared(&self) -> Option<&SharedBlackboard> {
+        match &self.inner {
+            Some(inner) => inner.shared_blackboard(),
+            None => self.early.as_ref()?.shared.as_ref(),
+        }
+    }
+
+    /// Those that have a value.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let started = self.inner.iter().flat_map(|inner| inner.activity().keys());
+        let early = self.early.iter().flat_map(|early| &early.keys.0);
+        started.filter_map(|(key, value)| Some((key, value?))).chain(early.map(|(key, value)| (&**key, value)))
+    }
+
+    /// Starts to run the behavior. Returns what went wrong with its save and its keys.
+    pub(crate) fn start(
+        &mut self,
+        behavior: &Behavior<T>,
+        number: u64,
+        context: &mut Context<'_, '_, '_, T>,
+    ) -> Vec<(log::Level, String)> {
+        let Early { seed, save, shared, keys, signals } = self.early.take().map(|early| *early).unwrap_or_default();
+        let inner = self.inner.insert(behavior.spawn_seeded(seed.unwrap_or(number)));
+        shared.iter().for_each(|board| inner.share(board));
+        let loading = save.and_then(|save| match inner.load(&save, context) {
+            Ok(report) if report.is_whole() => None,
+            Ok(report) => Some((log::Level::Warn, format!("a save did not load whole\n{report}"))),
+            Err(error) => {
+                Some((log::Level::Error, format!("a save did not load, so its agent starts afresh: {error}")))
+            }
+        });
+        signals.iter().for_each(|name| _ = inner.signal(name));
+        let refused = keys.0.into_iter().filter_map(|(key, value)| inner.blackboard().set(&key, value).err());
+        loading.into_iter().chain(refused.map(|error| (log::Level::Error, error.to_string()))).collect()
+    }
+
+    pub(crate) fn map_entities(&mut self, mapper: &mut impl EntityMapper) -> Result<(), Error> {
+        self.inner.iter_mut().try_for_each(|inner| inner.remap_entities(|id| mapped(id, mapper)))?;
+        self.early.iter_mut().try_for_each(|early| early.map_entities(mapper))
+    }
+}
+
+impl<T: Actor> Drop for State<T> {
+    fn drop(&mut self) {
+        if let (Some(home), Some(inner)) = (self.home.take(), self.inner.take()) {
+            home.take_in(inner);
+        }
+    }
+}
+
+/// The copy is on no entity, so nothing is aborted when it is dropped.
+impl<T: Actor> Clone for State<T> {
+    fn clone(&self) -> Self {
+        Self { inner: self.inner.clone(), home: None, early: self.early.clone(), ..*self }
+    }
+}
+
+impl<T: Actor> Serialize for State<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut start = self.early.as_deref().cloned().unwrap_or_default();
+        if let Some(inner) = &self.inner {
+            start.save = Some(inner.save().map_err(serde::ser::Error::custom)?);
+        }
+        Stored { start, wants_reset: self.wants_reset }.serialize(serializer)
+    }
+}
+
+impl<'de, T: Actor> Deserialize<'de> for State<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { start, wants_reset } = Stored::deserialize(deserializer)?;
+        let mut state = Self::new(Some(start));
+        state.wants_reset = wants_reset;
+        Ok(state)
+    }
+}
+
+impl<T: Actor> fmt::Debug for State<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |value: &Value| {
+            let text = EntityValue::from_value(value.clone()).map_or_else(|| value.to_string(), |it| it.to_string());
+            fmt::from_fn(move |f| f.write_str(&text))
+        };
+        let keys =
+            fmt::from_fn(|f| f.debug_map().entries(self.keys().map(|(key, value)| (key, shown(value)))).finish());
+        f.debug_struct("State").field("status", &self.status).field("keys", &keys).field("inner", &self.inner).finish()
+    }
+}
