@@ -36,6 +36,8 @@ pub enum FaultKind {
     Recursion,
     /// A custom composite asked for a child that it does not have.
     NoSuchChild,
+    /// An expression made a text past the text limit, or went through too much text.
+    TooMuchText,
 }
 
 impl Fault {
@@ -60,6 +62,7 @@ impl Fault {
             Mishap::NoResult(_) => FaultKind::Arithmetic,
             Mishap::TooDeep(_) => FaultKind::Recursion,
             Mishap::NoSuchChild(_) => FaultKind::NoSuchChild,
+            Mishap::LongText(_) | Mishap::MuchText(_) => FaultKind::TooMuchText,
         }
     }
 

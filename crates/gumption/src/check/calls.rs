@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Checker, Purpose, error};
+use super::{Checker, Purpose, error, words};
 use crate::{
     diagnostic::{Diagnostic, Position},
     limits,
@@ -21,6 +21,7 @@ enum Progress {
 struct Size {
     nodes: u32,
     depth: u32,
+    words: usize,
 }
 
 /// A subtree that is being walked.
@@ -32,8 +33,9 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(subtree: Subtree<'a>) -> Self {
-        Self { subtree, pending: alloc::vec![(subtree.root(), 0)], size: Some(Size::default()) }
+    fn new(subtree: Subtree<'a>, words: &words::Words) -> Self {
+        let size = Size { words: words.of_heading(subtree), ..Size::default() };
+        Self { subtree, pending: alloc::vec![(subtree.root(), 0)], size: Some(size) }
     }
 }
 
@@ -51,7 +53,7 @@ impl<'a> Checker<'a> {
     }
 
     fn measure(&mut self, start: Subtree<'a>, progress: &mut [Progress]) {
-        let mut walks = alloc::vec![Walk::new(start)];
+        let mut walks = alloc::vec![Walk::new(start, &self.words)];
         while let Some(walk) = walks.last_mut() {
             progress[walk.subtree.index()] = Progress::Open;
             let Some((node, above)) = walk.pending.pop() else {
@@ -60,23 +62,24 @@ impl<'a> Checker<'a> {
                 continue;
             };
             let callee = (node.kind() == Kind::Run).then(|| self.subtrees.get(node.name()).copied()).flatten();
+            let leaf = Size { nodes: 1, depth: 1, words: self.words.of_node(node) };
             let own = match callee.map(|callee| (callee, progress[callee.index()])) {
-                None => Some(Size { nodes: 1, depth: 1 }),
+                None => Some(leaf),
                 Some((callee, Progress::Unseen)) => {
                     walk.pending.push((node, above));
-                    walks.push(Walk::new(callee));
+                    walks.push(Walk::new(callee, &self.words));
                     continue;
                 }
                 // A recursive call is a leaf.
-                Some((_, Progress::Open)) => Some(Size { nodes: 1, depth: 1 }),
+                Some((_, Progress::Open)) => Some(leaf),
                 // The call counts as a node, so that chains of them are bounded, but not as a level.
-                Some((_, Progress::Measured(size))) => size.map(|size| Size { nodes: size.nodes + 1, ..size }),
+                Some((_, Progress::Measured(size))) => {
+                    size.map(|size| Size { nodes: size.nodes + 1, words: size.words + leaf.words, ..size })
+                }
             };
             walk.size = walk.size.zip(own).and_then(|(size, own)| {
-                self.within_limits(
-                    node,
-                    Size { nodes: size.nodes + own.nodes, depth: size.depth.max(above + own.depth) },
-                )
+                let (nodes, words) = (size.nodes + own.nodes, size.words + own.words);
+                self.within_limits(node, Size { nodes, words, depth: size.depth.max(above + own.depth) })
             });
             walk.pending.extend(node.children().rev().map(|child| (child, above + 1)));
         }
@@ -87,6 +90,8 @@ impl<'a> Checker<'a> {
             error(node, format!("the tree is deeper than the depth limit of {} levels", limits::DEPTH))
         } else if size.nodes > limits::NODES {
             too_large(node)
+        } else if size.words > self.words.limit {
+            words::too_many().at(node.position()).on(node)
         } else {
             return Some(size);
         };
@@ -97,7 +102,7 @@ impl<'a> Checker<'a> {
     /// The tree that a `run` node names.
     pub(super) fn callee(&mut self, node: Node<'_>) -> Option<Subtree<'a>> {
         let callee = self.subtrees.get(node.name()).copied();
-        if callee.is_none() {
+        if callee.is_none() && self.lost_calls.insert(node.id()) {
             self.report_missing_tree(node.name(), node.position(), node.has_flag("compat.ports"));
         }
         callee

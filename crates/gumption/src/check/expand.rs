@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
-use super::{Checker, Planned, Routine, Rule, calls::too_large, error, settings::Given};
+use super::{Checker, Planned, Routine, Rule, calls::too_large, error, settings::Given, words::FRAMES};
 use crate::{
     limits,
     tree::{Kind, Node, Subtree, TaskKind, Value, catalog},
@@ -39,6 +39,7 @@ pub(super) struct Calls {
 impl<'a> Checker<'a> {
     pub(super) fn expand_all(&mut self, reached: &[Subtree<'a>]) {
         let main = self.tree.main();
+        self.spend(self.words.of_heading(main));
         self.enter_entry(main, reached);
         self.expand(main, 0);
         self.plan.keys.own = self.plan.keys.keys.len();
@@ -46,11 +47,15 @@ impl<'a> Checker<'a> {
         // A recursive call cannot be expanded in place, so its tree is laid out once more, to run in a frame.
         let mut index = 0;
         while let Some(&subtree) = self.called_back.get(index) {
-            let (root, (instance, parameters)) = (self.plan.nodes.len() as u32, self.enter_routine(subtree));
+            let (root, keys) = (self.plan.nodes.len() as u32, self.plan.keys.keys.len());
+            let (instance, parameters) = self.enter_routine(subtree);
             self.plan.routines.push(Routine { root, parameters });
             self.expand(subtree, instance);
+            self.site = root;
+            self.spend(self.words.of_heading(subtree) + (self.plan.keys.keys.len() - keys) * FRAMES);
             index += 1;
         }
+        self.share_out_text();
         self.is_past_entry = true;
         for &subtree in reached {
             if self.calls[subtree.index()].expansions == 0 {
@@ -80,6 +85,7 @@ impl<'a> Checker<'a> {
                         is_called_back: false,
                     });
                     steps.push(Step::End(self.site));
+                    self.spend(self.words.of_node(node));
                     self.visit(node, instance, allowed, &mut steps);
                 }
             }
@@ -87,7 +93,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether every call must be expanded: the entry's, as long as it could still be built.
-    fn is_exact(&self) -> bool {
+    pub(super) fn is_exact(&self) -> bool {
         !self.is_past_entry && !self.report.has_errors()
     }
 
@@ -148,7 +154,11 @@ impl<'a> Checker<'a> {
     }
 
     fn call(&mut self, node: Node<'a>, allowed: Allowed, steps: &mut Vec<Step<'a>>) -> Option<Rule> {
-        let Some(callee) = self.callee(node) else {
+        // Past the limit, only a tree that has yet to be checked is worth a look.
+        let is_affordable = |this: &mut Self, callee: Subtree<'_>| {
+            this.spend(this.words.of_heading(callee)) || this.calls[callee.index()].expansions == 0
+        };
+        let Some(callee) = self.callee(node).filter(|&callee| is_affordable(self, callee)) else {
             self.check_unknown_settings(node);
             self.assume_writes(node);
             return None;

@@ -1,15 +1,22 @@
 //! Gives each `$name` its slot: in its own call's keys, its caller's, or the entry tree's.
 
-use alloc::{boxed::Box, collections::BTreeMap, format, sync::Arc, vec::Vec};
+use alloc::{
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    format,
+    sync::Arc,
+    vec::Vec,
+};
 
 use super::{
     Checker, Mention, Rule, error,
     settings::{Given, Leeway, is_for_engine},
+    words,
 };
 use crate::{
     blackboard::KeyInfo,
     diagnostic::{Diagnostic, Position},
-    script::{Name, Names},
+    script::{Name, Names, Signatures},
     tree::{Kind, Node, SettingSpec, Subtree, Value, ValueType, catalog, tokens},
 };
 
@@ -272,8 +279,10 @@ impl<'a> Checker<'a> {
             else {
                 continue;
             };
+            let mut types = Vec::new();
+            written.iter().for_each(|written| types.extend((!types.contains(&written)).then_some(written)));
             for (wanted, position) in
-                read.into_iter().filter(|(wanted, _)| !written.iter().any(|written| wanted.may_take(written)))
+                read.into_iter().filter(|(wanted, _)| !types.iter().any(|written| wanted.may_take(written)))
             {
                 let problem =
                     Diagnostic::error(format!("this must be {wanted}, but `${}` is written as {first}", key.name));
@@ -295,10 +304,19 @@ impl Names for Checker<'_> {
             && !name.starts_with('_')
             && !self.instances[home].names.contains_key(name)
         {
+            if !self.spend(1) {
+                return Name::Unknown;
+            }
             home = caller;
         }
         if !self.instances[home].names.contains_key(name) {
             self.add_key(home, name, ValueType::Any);
+        }
+        // Each use of an argument may copy it, as when it is joined to another.
+        if let Meaning::Constant(value) = &self.instances[home].names[name]
+            && !self.spend(words::in_text(value))
+        {
+            return Name::Unknown;
         }
         match self.instances[home].names[name] {
             Meaning::Constant(ref value) => Name::Constant(value),
@@ -311,6 +329,10 @@ impl Names for Checker<'_> {
                 Name::Key(slot, &self.plan.keys.keys[slot as usize].value_type)
             }
         }
+    }
+
+    fn signatures(&mut self) -> &mut Signatures {
+        &mut self.signatures
     }
 }
 
@@ -333,9 +355,8 @@ impl Checker<'_> {
 fn ports<'n>(call: Node<'n>, callee: Subtree<'n>) -> impl Iterator<Item = &'n str> {
     let settings = if call.has_flag("compat.ports") { &call.data().settings[..] } else { &[] };
     let names = settings.iter().filter(move |setting| !is_for_engine(call, setting));
-    names
-        .filter_map(|setting| setting.key.as_deref())
-        .filter(move |&name| callee.parameters().all(|(parameter, _)| parameter != name))
+    let parameters: BTreeSet<_> = callee.parameters().filter(|_| !settings.is_empty()).map(|(name, _)| name).collect();
+    names.filter_map(|setting| setting.key.as_deref()).filter(move |name| !parameters.contains(name))
 }
 
 fn is_global(key: Node<'_>) -> bool {

@@ -8,6 +8,7 @@ mod rule;
 mod settings;
 mod tasks;
 mod utility;
+mod words;
 
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -26,9 +27,11 @@ use self::{
     expand::Calls,
     keys::{Instance, Traffic},
     tasks::TaskIndex,
+    words::Words,
 };
 use crate::{
     diagnostic::{Diagnostic, Error, Lint, Report},
+    script::Signatures,
     task::Manifest,
     tree::{
         Kind, Node, NodeId, Subtree, TaskKind, Tree,
@@ -77,6 +80,8 @@ fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Optio
         tasks: manifest.map(TaskIndex::new),
         subtrees: BTreeMap::new(),
         unknown: BTreeSet::new(),
+        lost_calls: BTreeSet::new(),
+        cases: BTreeSet::new(),
         misindented: false,
         calls: alloc::vec![Calls::default(); tree.subtrees().len()],
         called_back: Vec::new(),
@@ -85,6 +90,8 @@ fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Optio
         instance: 0,
         site: 0,
         traffic: BTreeMap::new(),
+        words: Words::of(tree),
+        signatures: Signatures::default(),
         plan: Plan::default(),
         report: tree.data().report.clone(),
     };
@@ -112,6 +119,10 @@ struct Checker<'a> {
     subtrees: BTreeMap<&'a str, Subtree<'a>>,
     /// Unknown tasks and custom nodes, each of which is reported once.
     unknown: BTreeSet<(&'a str, Option<TaskKind>)>,
+    /// The `run` nodes that name no tree, each of which is reported once.
+    lost_calls: BTreeSet<NodeId>,
+    /// The site of each `switch`, with each value that it has a case for.
+    cases: BTreeSet<(u32, String)>,
     /// Whether the subtree being checked has a wrong indent.
     misindented: bool,
     /// By subtree.
@@ -125,6 +136,8 @@ struct Checker<'a> {
     instance: usize,
     site: u32,
     traffic: BTreeMap<u32, Traffic>,
+    words: Words,
+    signatures: Signatures,
     plan: Plan,
     report: Report,
 }

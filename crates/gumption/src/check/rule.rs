@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Status,
-    script::{Operator, Script},
+    script::{self, Operator, Script},
     tree::{
         Kind, Node, SettingSpec, Sort, Value, ValueType,
         catalog::{self, Builtin, Head},
@@ -268,16 +268,10 @@ impl<'a> Checker<'a> {
             Rule::Switch { script, .. } => self.plan.scripts[script as usize].sort,
             _ => None,
         };
-        // Only near ones are compared, so that a huge switch is still checked quickly.
-        let mut earlier =
-            self.plan.nodes[switch as usize..].iter().rev().take(1000).filter(|planned| planned.parent == Some(switch));
         let problem = match sort.filter(|sort| equals(&sort.sample()).is_err()) {
             Some(sort) => format!("the `switch` is on {sort}, which is never {value}"),
             None if value.sort().is_none() => format!("a case cannot be {value}"),
-            None if earlier.any(
-                |planned| matches!(&planned.rule, Rule::Case(Some(other)) if equals(other) == Ok(true.into())),
-            ) =>
-            {
+            None if script::identity(value).is_some_and(|identity| !self.cases.insert((switch, identity))) => {
                 format!("this `switch` already has a case {value}")
             }
             None => return Some(value.clone()),

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    DEEPEST, Instruction, Mishap, Operator, Script, UNKNOWN,
+    DEEPEST, Instruction, Operator, Script, Signatures, UNKNOWN,
     operator::{FUNCTIONS, INFIX, PREFIX},
 };
 use crate::{
@@ -26,6 +26,7 @@ pub(crate) enum Name<'a> {
 
 pub(crate) trait Names {
     fn lookup(&mut self, name: &str) -> Name<'_>;
+    fn signatures(&mut self) -> &mut Signatures;
 }
 
 /// What is wrong, and the part of the script's text that it is in.
@@ -62,7 +63,7 @@ pub(crate) fn compile<'t>(text: &'t str, assigns: bool, names: &mut dyn Names) -
             _ => "expected an operator here",
         });
     }
-    Ok(Script { code: compiler.code.into(), height: compiler.highest, sort })
+    Ok(Script::new(compiler.code, compiler.highest, sort))
 }
 
 struct Compiler<'t, 'n> {
@@ -350,32 +351,11 @@ impl<'t> Compiler<'t, '_> {
         self.apply(name, function, &sorts[..arity])
     }
 
-    /// Emits an operator. Its types are found by trying it on a sample of each sort that an operand may have.
+    /// Emits an operator, unless it works on nothing of these sorts.
     fn apply(&mut self, at: &'t str, operator: Operator, sorts: &[Option<Sort>]) -> Compiled<'t> {
-        let (instruction, apply): (_, fn(_, &_) -> _) = match self.is_loose {
-            true => (Instruction::ApplyLoosely(operator), Operator::apply_loosely),
-            false => (Instruction::Apply(operator), Operator::apply),
-        };
-        self.emit(instruction, sorts.len(), 1);
-        let mut trials: Vec<Vec<Value>> = alloc::vec![Vec::new()];
-        for sort in sorts {
-            let samples = || {
-                Sort::ALL.into_iter().filter(|&candidate| sort.is_none_or(|sort| sort == candidate)).map(Sort::sample)
-            };
-            trials = trials
-                .iter()
-                .flat_map(|before| samples().map(move |sample| [&before[..], &[sample]].concat()))
-                .collect();
-        }
-        let mut results = trials.iter().filter_map(|operands| match apply(operator, operands) {
-            Err(Mishap::Operands(..)) => None,
-            result => Some(result.ok().and_then(|value| value.sort())),
-        });
-        let Some(first) = results.next() else {
-            let given = [0, 1, 2].map(|index| sorts.get(index).copied().flatten());
-            return fail(at, Mishap::Operands(operator, given).describe(None));
-        };
-        Ok(first.filter(|_| results.all(|sort| sort == first)))
+        let instruction = if self.is_loose { Instruction::ApplyLoosely } else { Instruction::Apply };
+        self.emit(instruction(operator), sorts.len(), 1);
+        self.names.signatures().of(operator, self.is_loose, sorts).or_else(|mishap| fail(at, mishap.describe(None)))
     }
 }
 

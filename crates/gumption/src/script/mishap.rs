@@ -18,6 +18,10 @@ pub(crate) enum Mishap {
     Unexpected(Option<Sort>, Sort),
     Operands(Operator, [Option<Sort>; 3]),
     NoResult(Operator),
+    /// The limit on the bytes of a text that is made, which was passed.
+    LongText(usize),
+    /// The limit on the bytes of text that one expression goes through, which was passed.
+    MuchText(usize),
     /// The limit on recursive calls, which was reached.
     TooDeep(u32),
     /// A custom composite asked for a child that it does not have.
@@ -64,6 +68,10 @@ impl Mishap {
                     "`{}` has no result for these values: it would be infinite, undefined or out of range",
                     operator.spelling()
                 )
+            }
+            Self::LongText(limit) => format!("this would make a text longer than the text limit of {limit} bytes"),
+            Self::MuchText(limit) => {
+                format!("this goes through more text than the limit of {limit} bytes for one expression")
             }
             Self::TooDeep(limit) => {
                 format!("the tree has called itself more deeply than the recursion limit of {limit}")

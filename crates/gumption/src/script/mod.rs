@@ -2,17 +2,23 @@
 
 mod compat;
 mod compile;
+mod meter;
 mod mishap;
 mod operator;
 mod run;
+mod signatures;
 
 use alloc::{boxed::Box, collections::BTreeSet};
 
 pub(crate) use compile::{Name, Names, compile};
 pub(crate) use mishap::Mishap;
-pub(crate) use operator::Operator;
+pub(crate) use operator::{Operator, identity};
+pub(crate) use signatures::Signatures;
 
-use crate::tree::{Sort, Value};
+use crate::{
+    limits,
+    tree::{Sort, Value},
+};
 
 /// The deepest that brackets and operators may nest, which bounds the stack.
 const DEEPEST: usize = 32;
@@ -28,6 +34,8 @@ pub(crate) struct Script {
     height: usize,
     /// The sort of the result, if it is known.
     pub sort: Option<Sort>,
+    /// The bytes in the longest text that it may make.
+    pub longest_text: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -64,12 +72,17 @@ impl Slots for () {
 }
 
 impl Script {
+    fn new(code: impl Into<Box<[Instruction]>>, height: usize, sort: Option<Sort>) -> Self {
+        Self { code: code.into(), height, sort, longest_text: limits::TEXT }
+    }
+
     pub(crate) fn key(slot: u32, sort: Option<Sort>) -> Self {
-        Self { code: Box::new([Instruction::Load(slot)]), height: 1, sort }
+        Self::new([Instruction::Load(slot)], 1, sort)
     }
 
     pub(crate) fn constant(value: Value) -> Self {
-        Self { sort: value.sort(), code: Box::new([Instruction::Push(value)]), height: 1 }
+        let sort = value.sort();
+        Self::new([Instruction::Push(value)], 1, sort)
     }
 
     /// The slot, if the script only reads one key.

@@ -1,6 +1,9 @@
 //! What each operator and function computes. The compiler learns their types by trying them.
 
-use alloc::format;
+use alloc::{
+    format,
+    string::{String, ToString},
+};
 use core::{cmp::Ordering, time::Duration};
 
 use super::Mishap;
@@ -233,6 +236,18 @@ impl Operator {
             _ => Some(vector([a.as_number()? as f32, b.as_number()? as f32, c.as_number()? as f32])),
         }
     }
+}
+
+/// A text that is the same for values which are equal, so that they can be looked up. An object has none.
+pub(crate) fn identity(value: &Value) -> Option<String> {
+    // Adding zero turns -0 into 0.
+    let plain = match *value {
+        Value::Object(_) => return None,
+        Float(number) if number == libm::floor(number) => whole(number),
+        Vector(parts) => Some(Vector(parts.map(|part| part + 0.0))),
+        _ => None,
+    };
+    Some(plain.as_ref().unwrap_or(value).to_string())
 }
 
 /// `None` if the operands are of the wrong sorts; `Some(None)` if they are right but there is no result.

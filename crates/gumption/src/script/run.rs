@@ -2,7 +2,7 @@
 
 use core::mem::{ManuallyDrop, forget, replace};
 
-use super::{DEEPEST, Instruction, Mishap, Script, Slots};
+use super::{DEEPEST, Instruction, Mishap, Script, Slots, meter::TextMeter};
 use crate::tree::{Sort, Value};
 
 const SPARE: Value = Value::Bool(true);
@@ -32,11 +32,16 @@ impl Script {
         use Instruction::{Apply, Load, Push};
 
         let load = |slot| slots.load(slot).ok_or(Mishap::Unset(slot));
+        let mut meter = TextMeter::new(self.longest_text);
         let value = match *self.code {
             [Load(slot)] => return read(load(slot)?),
-            [Load(slot), Apply(operator)] => operator.apply(core::slice::from_ref(load(slot)?))?,
+            [Load(slot), Apply(operator)] => {
+                let operand = load(slot)?;
+                meter.apply([operand], || operator.apply(core::slice::from_ref(operand)))?
+            }
             [Load(slot), Push(ref constant), Apply(operator)] if operator.arity() == 2 => {
-                operator.apply_to_pair(load(slot)?, constant)?
+                let operand = load(slot)?;
+                meter.apply([operand, constant], || operator.apply_to_pair(operand, constant))?
             }
             _ => self.run(slots)?,
         };
@@ -54,7 +59,7 @@ impl Script {
 
     #[inline(always)]
     fn run_on(&self, stack: &mut [Value], slots: &mut impl Slots) -> Result<Value, Mishap> {
-        let (mut height, mut at) = (0, 0);
+        let (mut height, mut at, mut meter) = (0, 0, TextMeter::new(self.longest_text));
         while let Some(instruction) = self.code.get(at) {
             at += 1;
             let pushed = match *instruction {
@@ -63,15 +68,18 @@ impl Script {
                 Instruction::Has(slot) => slots.load(slot).is_some().into(),
                 Instruction::Apply(operator) => {
                     height -= operator.arity();
-                    operator.apply(&stack[height..][..operator.arity()])?
+                    let operands = &stack[height..][..operator.arity()];
+                    meter.apply(operands, || operator.apply(operands))?
                 }
                 Instruction::ApplyLoosely(operator) => {
                     height -= operator.arity();
-                    operator.apply_loosely(&stack[height..][..operator.arity()])?
+                    let operands = &stack[height..][..operator.arity()];
+                    meter.apply(operands, || operator.apply_loosely(operands))?
                 }
                 Instruction::Link(operator, target) => {
                     height -= 2;
-                    if truth(&operator.apply_loosely(&stack[height..][..2])?)? {
+                    let operands = &stack[height..][..2];
+                    if truth(&meter.apply(operands, || operator.apply_loosely(operands))?)? {
                         stack[height + 1].clone()
                     } else {
                         at = target;

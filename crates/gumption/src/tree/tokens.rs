@@ -129,7 +129,8 @@ pub(crate) fn split_number(text: &str) -> (&str, &str) {
     text.split_at(text.char_indices().find(|next| !goes_on(next)).map_or(text.len(), |(at, _)| at))
 }
 
-fn all(expression: &str) -> impl Iterator<Item = (&str, Token<'_>)> {
+/// The tokens of an expression, each with its text.
+pub(crate) fn all(expression: &str) -> impl Iterator<Item = (&str, Token<'_>)> {
     let mut tokens = Tokens::new(expression);
     core::iter::from_fn(move || Some(tokens.next()).filter(|(_, token)| *token != Token::End))
 }

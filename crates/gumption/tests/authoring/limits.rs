@@ -121,6 +121,80 @@ fn subtrees_that_expand_past_the_node_limit_are_refused_unexpanded() {
     );
 }
 
+const TOO_WORDY: &str =
+    "expanding subtrees adds more keys, settings and expressions than the word limit of 2000000 words";
+
+/// `main`, which runs the tree `leaf` 2 to the power of `levels` times. `leaf` is the text after that tree's name.
+fn doubling(levels: usize, leaf: &str) -> Tree {
+    let mut text = String::from("tree main\n run t0\n");
+    for level in 0..levels {
+        write!(text, "tree t{level}\n sequence\n  run t{0}\n  run t{0}\n", level + 1).unwrap();
+    }
+    Tree::parse(&format!("{text}tree t{levels}\n run leaf\ntree leaf{leaf}")).unwrap()
+}
+
+#[track_caller]
+fn assert_too_wordy(tree: &Tree) {
+    assert!(messages(&refusal(tree)).contains(&TOO_WORDY));
+    assert_eq!(messages(tree.check(None).unwrap_err().diagnostics()), [TOO_WORDY]);
+    assert_eq!(Linter::new().review(tree).diagnostics()[0].message(), TOO_WORDY);
+}
+
+fn numbered(count: usize, part: &str) -> String {
+    (0..count).map(|number| part.replace('#', &number.to_string())).collect()
+}
+
+#[test]
+fn all_that_expansion_multiplies_counts_against_the_word_limit() {
+    let long = "x".repeat(4000);
+    for leaf in [
+        format!("{}\n success", numbered(200, "\n key $k#")),
+        format!("{}\n success", numbered(200, " p#=1")),
+        format!("\n set {}", numbered(200, "$k# = 1;")),
+        format!("\n check {} 1 > 0", numbered(200, "# + ")),
+        format!("\n check $a == '{long}'"),
+        format!("\n check ${long}"),
+        format!("\n other{}", numbered(200, " s#=1")),
+        format!("\n work id={long}"),
+        format!("\n on {long}"),
+        format!("\n success @{long}"),
+        format!("\n success \"{long}\""),
+        format!(
+            "\n utility\n  option o\n   consider $a points=\"{}\"\n   success",
+            (100..500).map(|n| format!("0.{n}:1 ")).collect::<String>()
+        ),
+    ] {
+        assert_too_wordy(&doubling(14, &leaf));
+    }
+}
+
+#[test]
+fn an_argument_counts_wherever_it_is_used() {
+    let text = format!("tree main\n run a {}\ntree a s\n sequence\n", "x".repeat(60_000));
+    assert_too_wordy(&Tree::parse(&(text + &numbered(1000, "  work ($s .. #)\n"))).unwrap());
+}
+
+#[test]
+fn words_count_in_trees_that_call_each_other() {
+    let (calls, long) = (numbered(8, "  run t#\n"), "x".repeat(60_000));
+    assert_too_wordy(&Tree::parse(&numbered(8, &format!("tree t#\n sequence @{long}\n{calls}"))).unwrap());
+}
+
+#[test]
+fn a_key_of_a_recursive_tree_counts_for_each_call_that_may_nest() {
+    let tree = |keys| Tree::parse(&format!("tree main{}\n run main", numbered(keys, "\n key $k#"))).unwrap();
+    assert!(tree(1000).check(None).is_ok());
+    assert_too_wordy(&tree(8000));
+}
+
+#[test]
+fn the_word_limit_is_on_what_expansion_adds() {
+    let leaf = |words: usize| format!("\n success @{}", "x".repeat(16 * words));
+    // Sixteen calls add fifteen copies.
+    assert!(doubling(4, &leaf(133_333)).check(None).is_ok());
+    assert_too_wordy(&doubling(4, &leaf(133_334)));
+}
+
 #[test]
 fn a_file_may_have_64_megabytes() {
     // Bytes that are not text, so that a file within the limit is not read to its end.

@@ -114,3 +114,81 @@ fn huge_and_deep_expressions_fit_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
 }
+
+const LONG_TEXT: &str = "this would make a text longer than the text limit of 65536 bytes";
+
+#[test]
+fn text_cannot_grow_past_its_limit() {
+    for growth in [
+        "$s = $s .. $s",
+        "$s = $s + $s",
+        "$s += $s",
+        "$s = compat($s + $s)",
+        "$s = compat($s .. $s)",
+        "$t = text($s); $s = max($s, $s) .. $t",
+    ] {
+        let mut run = Run::new(&format!("key $s initial=ab\nrepeat 40\n  set {growth}"));
+        run.tick();
+        assert_eq!(run.get("s").unwrap().as_text().unwrap().len(), 65536, "{growth}");
+        let fault = run.agent.take_fault().unwrap();
+        assert_eq!((fault.kind(), fault.to_string()), (FaultKind::TooMuchText, format!("t.bt:4:5: {LONG_TEXT}")));
+    }
+}
+
+#[test]
+fn the_text_limit_holds_wherever_an_expression_stands() {
+    for line in ["say! ($s .. 1)", "check 1 .. $s == ''", "switch $s .. 1\n  default\n    success"] {
+        let mut run = Run::new(line);
+        assert_eq!(run.set("s", "x".repeat(65536)).tick(), "-> Failure");
+        assert!(run.fault().ends_with(LONG_TEXT), "{line}");
+    }
+    let mut run = Run::new("run twice ab\ntree twice s\nrun twice ($s .. $s)");
+    (0..40).for_each(|_| _ = run.tick());
+    assert!(run.fault().ends_with(LONG_TEXT));
+}
+
+#[test]
+fn fixed_text_that_grows_from_call_to_call_is_an_error() {
+    let trees: String = (0..40).map(|n| format!("\ntree t{n} s\nrun t{} ($s .. $s)", n + 1)).collect();
+    let errors = errors(&format!("run t0 ab{trees}\ntree t40 s\nsay! $s"));
+    assert!(matches!(&errors[..], [only] if only.starts_with("34:") && only.ends_with(LONG_TEXT)), "{errors:?}");
+}
+
+#[test]
+fn a_longer_text_from_the_game_can_be_kept_and_read() {
+    let mut run = Run::new("set $copy = $s; $n = length($s)");
+    assert_eq!(run.set("s", "x".repeat(100_000)).tick(), "-> Success");
+    assert_eq!((run.get("copy"), run.get("n")), (run.get("s"), Some(100_000.into())));
+}
+
+#[test]
+fn one_expression_goes_through_only_so_much_text() {
+    let tick = |terms: usize| {
+        let mut run = Run::new(&format!("check {}0 > 0", "length($s) + ".repeat(terms)));
+        (run.set("s", "x".repeat(65536)).tick(), run.agent.take_fault().map(|fault| fault.to_string()))
+    };
+    assert_eq!(tick(16), ("-> Success".into(), None));
+    let fault = "t.bt:2:3: this goes through more text than the limit of 1048576 bytes for one expression";
+    assert_eq!(tick(17), ("-> Failure".into(), Some(fault.into())));
+}
+
+#[test]
+fn many_keys_share_the_room_for_text() {
+    let longest = |declared: &str, count: usize, last: &str| {
+        let keys: String = (0..count).map(|n| format!("key $k{n} {declared}\n")).collect();
+        let mut run = Run::new(&format!("key $s initial=ab\n{keys}sequence\n  repeat 40\n    set $s += $s\n  {last}"));
+        run.tick();
+        run.get("s").unwrap().as_text().unwrap().len()
+    };
+    assert_eq!(longest("text", 4000, "success"), 16384);
+    assert_eq!(longest("int", 4000, "success"), 65536);
+    // Each of 256 recursive calls may have them.
+    assert_eq!(longest("text", 30, "run main"), 8192);
+}
+
+#[test]
+fn a_second_case_for_a_value_is_an_error_however_far_it_is_from_the_first() {
+    let cases: String = (0..1000).map(|n| format!("\n  case {n}\n    success")).collect();
+    let errors = errors(&format!("switch $n{cases}\n  case 1.0\n    success"));
+    assert_eq!(errors, ["2003:5 this `switch` already has a case 1.0"]);
+}
