@@ -50,6 +50,7 @@ pub(crate) mod ability;
 mod board;
 mod error;
 mod event;
+mod loan;
 pub(crate) mod queue;
 mod request;
 mod reservations;

@@ -6,15 +6,17 @@ use core::{borrow::BorrowMut, time::Duration};
 use super::{
     EventKind, State, Worker,
     board::Ending,
+    loan::with_ability,
     search::choose,
     staff::{Search, Work},
 };
-use crate::{Agent, Carryover, Context, Options, Status, Trace};
+use crate::{Carryover, Context, Options, Status, Trace};
 
 /// Ticks the worker's ability, after taking a request if it has none. Call it from an action.
 ///
 /// It is running while the ability is, and succeeds when the request is done. It fails if there is nothing to take,
-/// if the ability fails, or if the work was called off, in which case the ability is aborted now.
+/// if the ability fails, or if the work was called off, in which case the ability is aborted now. A panic in the
+/// ability ends the work as [`interrupt`] does, and then goes on to the game.
 ///
 /// The `BorrowMut` bound holds whenever [`Worker::Tasks`] names the worker's own type.
 pub fn work<'a, 'b, 'c, W>(worker: &mut W, dt: Duration) -> Status
@@ -43,15 +45,11 @@ where
         if is_new {
             worker.prepare(ability);
         }
-        let status = ability.tick_with(dt, worker.borrow_mut(), options);
-        if worker.jobs().work(me).is_none() {
-            // One of its tasks dismissed the worker, which will have no other turn.
-            ability.reset(worker.borrow_mut());
-            return Status::Failure;
-        }
-        status
+        ability.tick_with(dt, worker.borrow_mut(), options)
     });
     match ticked {
+        // One of its tasks has dismissed the worker.
+        _ if worker.jobs().work(me).is_none() => Status::Failure,
         Some(Status::Running) => Status::Running,
         Some(Status::Success) => worker.jobs_mut().end(me, Ending::Done).into(),
         Some(Status::Failure) => {
@@ -110,28 +108,4 @@ fn take<W: Worker>(worker: &mut W) -> Option<()> {
     let Some(reason) = misfit else { return Some(()) };
     board.end(me, Ending::Misfit(reason));
     None
-}
-
-/// Takes the worker's ability out of the board for `user`. `None` if it has none, or that is out already.
-fn with_ability<W: Worker, R>(worker: &mut W, user: impl FnOnce(&mut Agent<W::Tasks>, &mut W) -> R) -> Option<R> {
-    /// Puts the ability back even if a task panics, so that it can still get its abort.
-    struct Loan<'w, W: Worker>(&'w mut W, Option<Agent<W::Tasks>>);
-
-    impl<W: Worker> Drop for Loan<'_, W> {
-        fn drop(&mut self) {
-            let me = self.0.id();
-            let board = self.0.jobs_mut();
-            let (Some(work), Some(mut ability)) = (board.work_mut(me), self.1.take()) else { return };
-            let fault = ability.take_fault().map(|fault| (work.id, work.request.clone(), fault));
-            work.ability.get_or_insert(ability);
-            if let Some((id, request, fault)) = fault {
-                board.report(id, request, EventKind::Fault { worker: me, fault });
-            }
-        }
-    }
-
-    let me = worker.id();
-    let ability = worker.jobs_mut().work_mut(me)?.ability.take()?;
-    let mut loan = Loan(worker, Some(ability));
-    Some(user(loan.1.as_mut()?, loan.0))
 }

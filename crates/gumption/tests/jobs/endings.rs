@@ -1,7 +1,5 @@
 //! Every way in which work ends.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use gumption::{
     Event, EventKind, Options, Status,
     jobs::{self, Request, State},
@@ -115,6 +113,13 @@ fn an_ability_can_end_its_own_work() {
 }
 
 #[test]
+fn work_fails_when_its_ability_dismisses_the_worker() {
+    let mut yard = Yard::new("tree build\n  sequence\n    quit!\n    toil", &[ANN]);
+    yard.post();
+    assert_eq!(jobs::work(&mut yard.hand(ANN), SECOND), Status::Failure);
+}
+
+#[test]
 fn an_abandoned_request_is_not_also_done() {
     let mut yard = Yard::new("tree build\n  abandon!", &[ANN]);
     yard.post();
@@ -128,17 +133,6 @@ fn an_ability_that_works_the_board_itself_fails() {
     let mut yard = Yard::new("tree build\n  work", &[ANN]);
     yard.post();
     assert_eq!(yard.run(1), ["#1 build: taken by 1", "#1 build: postponed for 1s by 1"]);
-}
-
-#[test]
-fn after_a_panic_a_reset_still_reaches_the_ability() {
-    let mut yard = Yard::new("tree build\n  sequence\n    claim! 7\n    trip", &[ANN]);
-    let id = yard.post();
-    yard.frame();
-    assert!(catch_unwind(AssertUnwindSafe(|| yard.frame())).is_err());
-    yard.agents.remove(&ANN).unwrap().reset(&mut yard.hand(ANN));
-    assert_eq!(yard.world.log, ["1 stands up"]);
-    assert_eq!((yard.state(id), yard.jobs.reservations().count()), (Some(State::Waiting), 0));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod choosing;
 mod endings;
 mod errors;
+mod panics;
 mod properties;
 mod reservations;
 mod yard;

@@ -71,6 +71,7 @@ impl Worker for Hand<'_> {
     }
 
     fn prepare(&mut self, ability: &mut Agent<Hand<'static>>) {
+        assert_eq!(ability.blackboard().get("unready"), None::<bool>);
         // Most abilities have no such key.
         _ = ability.blackboard().set("me", self.id);
     }
@@ -161,6 +162,21 @@ impl Hand<'_> {
     #[abort(trip)]
     fn stand_up(&mut self) {
         self.say("stands up");
+    }
+
+    fn hold(&mut self, _: &mut Tick, what: String) -> Status {
+        _ = what;
+        Status::Running
+    }
+
+    #[abort(hold)]
+    fn let_go(&mut self, what: String) {
+        self.say(&format!("drops the {what}"));
+        assert!(!what.starts_with("glass"), "the {what} broke");
+    }
+
+    fn faint(&mut self) {
+        panic!("fainted");
     }
 }
 
