@@ -37,14 +37,16 @@ pub struct Statistics {
     calls: u64,
     rounds: u64,
     is_in_call: bool,
-    last: Option<Mark>,
-    /// The sites of the options that the agent being ticked has chosen.
-    choices: BTreeSet<u32>,
+    /// The address of the agent that was seen last, and how it was left. An older one may look like it after a sleep.
+    last: Option<(usize, Mark)>,
+    /// The sites of each utility node and its option that the agent being ticked has chosen.
+    choices: BTreeSet<(u32, u32)>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
     counts: NodeStatistics,
+    /// Of a utility node, those of all its options.
     wins: u64,
     visited_in: u64,
     timed_in: u64,
@@ -102,7 +104,7 @@ impl Statistics {
         let Some(utility) = tree.node(id).parent().filter(|parent| parent.kind() == Kind::Utility) else {
             return tally.counts;
         };
-        let all: u64 = utility.children().filter_map(|option| self.tally(option.id())).map(|tally| tally.wins).sum();
+        let all = self.tally(utility.id()).map_or(0, |tally| tally.wins);
         let ratio = |count: u64, whole: f64| if whole > 0.0 { count as f64 / whole } else { 0.0 };
         NodeStatistics {
             share: Some(ratio(tally.wins, all as f64)),
@@ -140,11 +142,11 @@ impl Statistics {
             self.start_afresh(agent.program);
         }
         let mark = agent.mark();
-        let last = self.last.filter(|&last| mark.follows(last));
+        let last = self.last.filter(|&(at, last)| at == address(agent) && mark.follows(last)).map(|(_, last)| last);
         (self.calls, self.is_in_call) = (self.calls + 1, true);
         if !agent.is_suspended() || last.is_none() {
             self.rounds += 1;
-            self.choices = agent.choices().collect();
+            self.choices = agent.choices().map(|option| (agent.program.site(option).parent, option)).collect();
         }
         // A crowd moves its sleepers' clocks on without ticking them.
         let end = if let Call::Tick { clock, .. } = call { clock } else { mark.clock };
@@ -159,7 +161,7 @@ impl Statistics {
     }
 
     fn after(&mut self, agent: Activity<'_>, is_tick: bool) {
-        (self.last, self.is_in_call) = (Some(agent.mark()), false);
+        (self.last, self.is_in_call) = (Some((address(agent), agent.mark())), false);
         if is_tick && !agent.is_suspended() {
             self.ticks += 1;
             for place in running(agent) {
@@ -178,13 +180,19 @@ impl Statistics {
     /// If the node is an option, it is running or has succeeded.
     fn win(&mut self, place: Place<'_>) {
         let Some(utility) = place.parent().filter(|_| place.node().kind() == Kind::Option) else { return };
-        let is_new = self.choices.insert(place.site);
-        let mut others = place.program.children(utility.site).filter(|&option| option != place.site);
-        let (is_switch, round) = (is_new && others.any(|option| self.choices.remove(&option)), self.rounds);
-        let tally = self.at(place);
-        tally.wins += u64::from(core::mem::replace(&mut tally.won_in, round) != round);
+        let choice = (utility.site, place.site);
+        let replaced = self.choices.range((utility.site, 0)..=(utility.site, u32::MAX)).next().copied();
+        let is_switch = self.choices.insert(choice) && replaced.is_some_and(|other| self.choices.remove(&other));
+        let (round, tally) = (self.rounds, self.at(place));
+        let wins = u64::from(core::mem::replace(&mut tally.won_in, round) != round);
+        tally.wins += wins;
         tally.counts.switches += u64::from(is_switch);
+        self.at(utility).wins += wins;
     }
+}
+
+fn address(agent: Activity<'_>) -> usize {
+    core::ptr::from_ref(agent.core).addr()
 }
 
 /// The running leaves and all that is above them.

@@ -38,11 +38,11 @@ pub(super) struct Edit {
     pub behavior: Behavior<Stage>,
     pub matching: Matching,
     /// By site, for the recorded tree and for this one.
-    pub requests: [Vec<Option<Request>>; 2],
+    pub requests: [Vec<Option<Arc<Request>>>; 2],
 }
 
 /// What a node asks of the game. Two nodes with equal requests would get the same answer at the same moment.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Request {
     /// The task with its settings: `chase speed=3`.
     pub text: String,
@@ -126,14 +126,14 @@ fn with_bound_subtrees(edited: &Tree, recorded: &Tree) -> Tree {
     edited
 }
 
-fn requests(program: &Program) -> Vec<Option<Request>> {
+fn requests(program: &Program) -> Vec<Option<Arc<Request>>> {
     let request = |place: Place<'_>| {
         let (node, site) = (place.node(), program.site(place.site));
         let (name, kind) = node.task()?;
         let reads = given(node).any(|(_, value)| matches!(value, Value::Key(_) | Value::Expression(_)));
         let calls = || place.path().into_iter().map(Place::node).filter(|node| node.kind() == Kind::Run);
         let arguments = reads.then(|| calls().map(|call| spelt("", call)).filter(|text| !text.is_empty()).collect());
-        Some(Request { text: spelt(name, node), kind: site.task.unwrap_or(kind), arguments })
+        Some(Arc::new(Request { text: spelt(name, node), kind: site.task.unwrap_or(kind), arguments }))
     };
     (0..program.sites.len() as u32).map(|site| request(Place { program, site })).collect()
 }

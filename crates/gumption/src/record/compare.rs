@@ -118,7 +118,7 @@ impl Side {
 fn difference(old: &Side, new: &Side) -> Option<(String, String, bool)> {
     let prompter = &new.replay.prompter;
     let requests = &prompter.cast.edit.as_ref()?.requests;
-    let request = |side: usize, site: u32| requests[side].get(site as usize).and_then(Option::as_ref);
+    let request = |side: usize, site: u32| requests[side].get(site as usize).and_then(Option::as_deref);
     let name = |request: Option<&Request>| Quoted('`', request.map_or("", |request| &request.text)).to_string();
     let open = prompter.misses.iter().find(|&&(site, _)| !is_deed(new.kind(site)));
 

@@ -8,6 +8,7 @@ mod compare;
 mod entry;
 mod input;
 mod keys;
+mod lookup;
 mod recorder;
 pub(crate) mod reel;
 mod replay;

@@ -4,8 +4,9 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use super::{
     Part, Recording,
-    cast::{Cast, Edit, Stage},
+    cast::{Cast, Stage},
     entry::{Answer, Said, Step, Write},
+    lookup::Lookup,
 };
 use crate::{
     Blackboard, Next, Outcome, Question, Status, Tasks,
@@ -23,8 +24,10 @@ pub(super) struct Prompter {
     position: (u64, usize),
     /// The answers before this are behind it.
     cursor: usize,
-    /// Which answers an edited tree has had, since it may ask in another order.
-    used: Vec<bool>,
+    /// How many the step has.
+    answers: usize,
+    /// Only an edited tree needs it.
+    lookup: Lookup,
     /// The sites that got a made-up answer, each after how many calls that act on the game.
     pub misses: Vec<(u32, usize)>,
     deeds: usize,
@@ -32,8 +35,8 @@ pub(super) struct Prompter {
 
 impl Prompter {
     pub(super) fn new(recording: Recording, cast: Arc<Cast>, tokens: Tokens) -> Self {
-        let (used, misses) = Default::default();
-        Self { cast, tokens, recording, position: (0, 0), cursor: 0, used, misses, deeds: 0 }
+        let (lookup, misses) = Default::default();
+        Self { cast, tokens, recording, position: (0, 0), cursor: 0, answers: 0, lookup, misses, deeds: 0 }
     }
 
     pub(super) fn start_tick(&mut self) {
@@ -42,14 +45,15 @@ impl Prompter {
     }
 
     pub(super) fn turn_to(&mut self, tick: u64, part: usize, step: &Step) {
-        (self.position, self.cursor) = ((tick, part), 0);
-        self.used.clear();
-        self.used.resize(step.answers.len(), false);
+        (self.position, self.cursor, self.answers) = ((tick, part), 0, step.answers.len());
+        if let Some(edit) = &self.cast.edit {
+            self.lookup = Lookup::new(&self.cast, edit, &step.answers);
+        }
     }
 
     /// Whether the step's answers were asked for, all and in order, and no others.
     pub(super) fn was_followed(&self) -> bool {
-        self.misses.is_empty() && self.cursor == self.used.len()
+        self.misses.is_empty() && self.cursor == self.answers
     }
 
     pub(super) fn write(&mut self, writes: &[Write], board: &mut Blackboard<'_>) {
@@ -70,13 +74,12 @@ impl Prompter {
         let Part::Step(Step { answers, .. }) = &recording.parts(self.position.0)?[self.position.1] else { return None };
         let index = match &cast.edit {
             None => Some(self.cursor).filter(|&next| answers.get(next).is_some_and(|answer| answer.0 == site)),
-            Some(edit) => self.look_up(edit, answers, site),
+            Some(edit) => self.lookup.take(edit, answers, self.cursor, site),
         };
         let value = index.and_then(|index| read(self, &answers[index], memory));
         let is_deed = cast.edit.as_ref().is_some_and(|edit| is_deed(edit.behavior.engine().program.site(site).task));
         match index.filter(|_| value.is_some()) {
             Some(index) => {
-                self.used[index] = true;
                 self.write(answers[index].1.writes(), &mut memory.blackboard());
                 if is_deed || cast.edit.is_none() {
                     self.cursor = index + 1;
@@ -86,27 +89,6 @@ impl Prompter {
         }
         self.deeds += usize::from(is_deed);
         value
-    }
-
-    /// A deed must be the next one. A question may be any that was asked since the last deed, which may have changed
-    /// the world, and before the next.
-    fn look_up(&self, edit: &Edit, answers: &[Answer], site: u32) -> Option<usize> {
-        let kind = |index: usize| self.cast.program().sites.get(answers[index].0 as usize).and_then(|site| site.task);
-        let next_deed = (self.cursor..answers.len()).find(|&index| is_deed(kind(index)));
-        let request = edit.requests[1][site as usize].as_ref()?;
-        let is_same =
-            |&index: &usize| edit.requests[0].get(answers[index].0 as usize).and_then(Option::as_ref) == Some(request);
-        let own_kind = edit.behavior.engine().program.site(site).task;
-        if is_deed(own_kind) {
-            return next_deed.filter(is_same);
-        }
-        let same = (self.cursor..next_deed.unwrap_or(answers.len())).filter(is_same);
-        let own = same.clone().find(|&index| !self.used[index] && self.cast.site(answers[index].0) == Some(site));
-        let can_borrow = |&index: &usize| {
-            let is_repeatable = kind(index) == Some(TaskKind::Condition) || matches!(answers[index].1, Said::Score(_));
-            is_repeatable && request.arguments.is_none()
-        };
-        own.or_else(|| same.clone().find(can_borrow))
     }
 
     /// The index of the same child in the program that runs.

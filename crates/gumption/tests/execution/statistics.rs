@@ -48,6 +48,19 @@ fn options_have_a_share_and_switches() {
 }
 
 #[test]
+fn agents_of_different_ages_add_only_the_time_that_they_are_handed() {
+    let (behavior, mut world, mut statistics) = (behavior("tree main\n  running"), World::seeded(0), Statistics::new());
+    let mut agents = [behavior.spawn(), behavior.spawn()];
+    agents[1].tick(ms(60_000), &mut world);
+    for _ in 0..10 {
+        agents
+            .iter_mut()
+            .for_each(|agent| _ = agent.tick_with(ms(100), &mut world, Options::new().trace(&mut statistics)));
+    }
+    assert_eq!(statistics.time(), ms(2000));
+}
+
+#[test]
 fn the_counts_are_those_of_the_games_calls_at_any_budget_and_add_up_over_agents() {
     for_samples(300, |seed, sample| {
         let behavior = behavior(&sample.text());
