@@ -100,6 +100,14 @@ lints! {
     WrongSetting "wrong-setting" Error,
     /// An allowance for a lint that does not exist.
     UnknownLint "unknown-lint" Warning,
+    /// A key that is set and never read, and is misspelt or out of the game's reach.
+    UnreadKey "unread-key" Warning,
+    /// A called tree's write to its own key, where its caller reads another of that name.
+    ShadowedKey "shadowed-key" Warning,
+    /// A `case` or a comparison with a value that its key can never have.
+    ImpossibleValue "impossible-value" Warning,
+    /// A `case` with a value that only the game could give a key which the tree sets.
+    UnwrittenValue "unwritten-value" Hint,
 }
 
 impl Lint {

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub(super) struct Finding {
-    lint: Lint,
+    pub lint: Lint,
     reason: String,
     cure: String,
     /// Where it is, if that is narrower than its node.

@@ -11,11 +11,15 @@ mod loops;
 mod model;
 mod reactivity;
 mod recursion;
+mod slips;
 mod steps;
 mod timeouts;
 mod unreachable;
 mod unused;
+mod usage;
 mod utility;
+mod values;
+mod writes;
 
 use alloc::vec::Vec;
 
@@ -25,6 +29,7 @@ use self::{
     findings::Findings,
     flow::{Flow, Outlook},
     model::Model,
+    usage::Usage,
 };
 pub use crate::diagnostic::Lint;
 use crate::{
@@ -92,7 +97,10 @@ impl<'a> Linter<'a> {
         recursion::check(&model, &usual, &mut findings);
         reactivity::check(&model, &usual, &mut findings);
         utility::check(&model, &mut findings);
-        keys::check(&model, &mut findings);
+        let usage = Usage::new(&model);
+        keys::check(&model, &usage, &mut findings);
+        writes::check(&model, &usage, &mut findings);
+        values::check(&model, &usage, &mut findings);
         timeouts::check(&model, &mut findings);
         unused::check(tree, &allowances, &mut findings);
         Review::new(findings.into_report(), Some(Steps::of(model)))

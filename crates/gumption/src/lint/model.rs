@@ -26,6 +26,8 @@ pub(super) struct Model<'a> {
 struct Doubts {
     /// It depends on a key, a parameter or a variable, so it may have a fault.
     is_live: bool,
+    /// Its rule only stands in for one that the checker could not work out.
+    is_unknown: bool,
     /// A parameter shapes it, so another caller could make anything of it.
     is_vague: bool,
 }
@@ -40,7 +42,7 @@ impl<'a> Model<'a> {
                 planned.rule = stand_in(node, &mut plan.uses);
             }
             let is_live = is_unknown || node.settings().any(|(_, value)| names_key(value));
-            doubts.push(Doubts { is_live, is_vague: is_shaped_by_parameter(node) });
+            doubts.push(Doubts { is_live, is_unknown, is_vague: is_shaped_by_parameter(node) });
         }
         Self { tree, plan, doubts }
     }
@@ -73,6 +75,10 @@ impl<'a> Model<'a> {
 
     pub(super) fn is_live(&self, site: u32) -> bool {
         self.doubts[site as usize].is_live
+    }
+
+    pub(super) fn is_resolved(&self, site: u32) -> bool {
+        !self.doubts[site as usize].is_unknown
     }
 
     pub(super) fn is_in_routine(&self, site: u32) -> bool {

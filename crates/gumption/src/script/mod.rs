@@ -2,6 +2,7 @@
 
 mod compat;
 mod compile;
+mod constants;
 mod meter;
 mod mishap;
 mod operator;

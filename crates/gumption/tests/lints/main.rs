@@ -11,3 +11,5 @@ mod steps;
 mod support;
 mod tasks;
 mod utility;
+mod values;
+mod writes;
