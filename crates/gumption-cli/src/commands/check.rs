@@ -9,14 +9,14 @@ use std::{
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gumption::{
     Diagnostic, Manifest, Position, Severity, Tree,
-    lint::{Lint, Linter, Review, Steps},
+    lint::{Lint, Linter, Review},
 };
 use serde_json::{Value, json};
 
 use crate::{
     error::{Error, Result},
     folder,
-    show::terminal::{self, BAD, BOLD, DIM, GOOD, Printable, counted, paint},
+    show::terminal::{self, BAD, BOLD, GOOD, Printable, counted, paint},
 };
 
 #[derive(clap::Args)]
@@ -115,22 +115,7 @@ impl Checked<'_> {
             (true, true) if found.is_empty() => paint(GOOD, "ok".into()),
             (true, true) => paint(GOOD, format!("ok, with {found}")),
         };
-        write!(output, "{}: {verdict}", Printable(&self.file.to_string_lossy()))?;
-        if let Some(steps) = self.review.steps() {
-            write!(output, " {}", paint(DIM, Printable(&format!("({})", self.describe(steps)))))?;
-        }
-        writeln!(output)
-    }
-
-    fn describe(&self, steps: Steps) -> String {
-        let bound = format!("a tick takes at most {}", counted(steps.most(), "step"));
-        let Some(node) = steps.unless().map(|id| self.tree.node(id)) else { return bound };
-        let place = match node.position() {
-            Some(position) if Path::new(position.file()) == self.file => format!(" on line {}", position.line()),
-            Some(position) => format!(" at {position}"),
-            None => String::new(),
-        };
-        format!("{bound}, unless `{}`{place} takes more", node.name())
+        writeln!(output, "{}: {verdict}", Printable(&self.file.to_string_lossy()))
     }
 
     fn json(&self) -> Value {

@@ -12,11 +12,7 @@ fn what_only_the_game_can_supply_is_no_error() {
         .run("check t.bt b3.json")
         .exits(0)
         .says("warning[unknown-task]: `Custom` is a composite or decorator of the game's own");
-    assert_eq!(
-        ran.stdout,
-        "t.bt: ok (a tick takes at most 5 steps)\n\
-         b3.json: ok, with 1 warning (a tick takes at most 6 steps, unless `Custom` on line 1 takes more)\n"
-    );
+    assert_eq!(ran.stdout, "t.bt: ok\nb3.json: ok, with 1 warning\n");
 }
 
 #[test]
@@ -34,7 +30,7 @@ fn a_folder_is_searched_for_trees() {
 fn every_error_of_every_file_comes_at_once() {
     let folder = Folder::with_tree("tree t\n  sequence reactiv\n    wait 2x\n    invert").with("good.bt", GUARD);
     let ran = folder.run("check t.bt gone.bt good.bt").exits(1);
-    assert_eq!(ran.stdout, "t.bt: not usable\ngone.bt: not usable\ngood.bt: ok (a tick takes at most 5 steps)\n");
+    assert_eq!(ran.stdout, "t.bt: not usable\ngone.bt: not usable\ngood.bt: ok\n");
     ran.says("did you mean `reactive`?").says("t.bt:3:10").says("t.bt:4:5").says("cannot read gone.bt");
 }
 
