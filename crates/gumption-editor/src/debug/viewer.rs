@@ -131,7 +131,7 @@ impl Viewer {
         let lines = |answer: Explanation| -> Value {
             answer
                 .lines()
-                .map(|(node, line)| json!([places.of_id(node), entities::show_in_line(notation, &line)]))
+                .map(|(node, line)| json!([places.of_id(node), entities::show_in_line(notation, line)]))
                 .collect()
         };
         let asked = question.node.as_ref().and_then(|id| tree.nodes().find(|&node| places.of_node(node) == id));
