@@ -38,7 +38,12 @@ pub(crate) fn build(tree: &Tree) -> Behavior<Mind> {
     registry.bind("sees").condition(|body| body.sees);
     registry.bind("alarm").scorer(|body| f64::from(u8::from(body.sees)));
     registry.bind("step").instant(|body, _| body.log.push("step"));
-    registry.bind("panic").instant(|body, _| assert!(!body.sees, "a task panics"));
+    // It prints no backtrace, which can take longer than the page's lease lasts.
+    registry.bind("panic").instant(|body, _| {
+        if body.sees {
+            std::panic::resume_unwind(Box::new("a task panics"))
+        }
+    });
     let chase = registry.bind("chase").action(|body, _| {
         body.log.push("chase");
         Status::Running
