@@ -137,6 +137,11 @@ impl Attachment {
 
     pub(super) fn reload(&self, file: &Path) -> Result<(), String> {
         let (version, Known { files, .. }) = self.newest()?;
+        if version.tree().data().is_edited {
+            return Err("the game has changed this tree in code, and the file alone would undo that; \
+                        let the game reload it, as with a `TreeFile`"
+                .into());
+        }
         let entry = match &files[..] {
             [entry, used @ ..] if used.contains(&canonical(file)) => entry.as_ref(),
             _ => file,

@@ -37,6 +37,7 @@ impl Tree {
     /// # Panics
     /// If no subtree has that root.
     pub fn add_parameter(&mut self, root: NodeId, name: &str, default: Option<Value>) {
+        self.data_mut().is_edited = true;
         self.subtree_mut(root).parameters.push((name.into(), default));
     }
 
@@ -82,6 +83,7 @@ impl Tree {
     /// # Panics
     /// May panic if the id is from another tree.
     pub fn replace(&mut self, id: NodeId, branch: Branch) {
+        self.data_mut().is_edited = true;
         let (mut new, children) = branch.into_parts();
         let is_drawn = self.node(id).parent().is_some_and(|parent| parent.kind() == Kind::Random);
         let weight = |node: &NodeData| node.settings.iter().find(|setting| setting.is(&catalog::WEIGHT)).cloned();
@@ -117,6 +119,7 @@ impl Tree {
 
 impl TreeData {
     fn graft(&mut self, parent: Option<NodeId>, branch: Branch) -> NodeId {
+        self.is_edited = true;
         let top = self.next_id();
         let mut pending = alloc::vec![(parent, branch)];
         while let Some((parent, branch)) = pending.pop() {

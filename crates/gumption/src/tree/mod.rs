@@ -69,6 +69,8 @@ pub(crate) struct TreeData {
     pub project: project::Project,
     /// The variables that the game has resolved, and the entry if it has chosen one.
     pub choices: (BTreeMap<String, Value>, Option<String>),
+    /// Code has changed its nodes, so it is more than its files say.
+    pub is_edited: bool,
     /// What reading the file found.
     pub report: Report,
 }

@@ -1,4 +1,4 @@
-use gumption::Tree;
+use gumption::{Branch, Kind, Tree};
 use gumption_link::message::{Mark, NodeName};
 
 use crate::support::*;
@@ -59,6 +59,20 @@ fn the_games_variables_and_its_choice_of_entry_stay() {
     assert_eq!(agent.behavior().tree().main().name(), "other");
     let error = reload(&rig, "tree.bt", "tree main\n  success").unwrap_err();
     assert!(error.contains("there is no tree `other`"), "{error}");
+}
+
+#[test]
+fn a_save_does_not_undo_what_the_game_changed_in_code() {
+    let text = "tree main\n  sequence\n    doze";
+    let changes: [fn(&mut Tree); 2] = [
+        |tree| _ = tree.add(tree.main().root().id(), Branch::new(Kind::Running)),
+        |tree| tree.rewrite(|_| Some(Branch::new(Kind::Running))),
+    ];
+    for change in changes {
+        let rig = Rig::with(&[("tree.bt", text)], change);
+        assert!(reload(&rig, "tree.bt", text).unwrap_err().starts_with("the game has changed this tree in code"));
+        assert_eq!(rig.look().behaviors[0].version, 0);
+    }
 }
 
 #[test]
