@@ -84,12 +84,24 @@ fn task_name(node: Node<'_>) -> Option<String> {
         .map(|(name, kind)| if kind == TaskKind::Targets { Printable(name).to_string() } else { names::short(node) })
 }
 
-/// Makes the targets of an `each=` task: entities, unless the key that they go into is declared otherwise.
-fn target_maker(tree: &Tree, task: &str) -> fn(u8) -> Value {
-    let option = tree.nodes().find(|node| node.task() == Some((task, TaskKind::Targets)));
-    let into = option.and_then(|option| option.setting("into"));
-    let key = tree.subtrees().flat_map(|subtree| subtree.keys()).find(|key| key.setting("key") == into);
-    match key.and_then(|key| key.setting("type")?.as_text()).map(str::to_lowercase).as_deref() {
+/// By the name of each `each=` task: the declared type of the key that its targets first go into.
+fn target_types(tree: &Tree) -> BTreeMap<&str, Option<&str>> {
+    let (mut declared, mut types) = (BTreeMap::new(), BTreeMap::new());
+    for key in tree.subtrees().flat_map(|subtree| subtree.keys()) {
+        declared.entry(key.setting("key").map(Value::to_string)).or_insert(key.setting("type"));
+    }
+    for option in tree.nodes() {
+        if let Some((task, TaskKind::Targets)) = option.task() {
+            let into = declared.get(&option.setting("into").map(Value::to_string));
+            types.entry(task).or_insert(into.copied().flatten().and_then(Value::as_text));
+        }
+    }
+    types
+}
+
+/// Makes targets of a type, or else entities.
+fn target_maker(type_name: Option<&str>) -> fn(u8) -> Value {
+    match type_name.map(str::to_lowercase).as_deref() {
         Some("bool") => |number| (number % 2 == 1).into(),
         Some("int" | "float") => Value::from,
         Some("text") => |number| format!("target {number}").into(),
@@ -104,7 +116,7 @@ fn target_maker(tree: &Tree, task: &str) -> fn(u8) -> Value {
 static OBJECTS: LazyLock<[Value; TARGETS]> = LazyLock::new(|| std::array::from_fn(|index| Arc::new(index).into()));
 
 fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
-    let mut registry = Registry::<Plain<Moment>>::new();
+    let (mut registry, target_types) = (Registry::<Plain<Moment>>::new(), target_types(tree));
     for (name, kind) in tree.tasks() {
         let (binding, task) = (load::bind(&mut registry, name), Task::named(name));
         match kind {
@@ -112,7 +124,7 @@ fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
             TaskKind::Instant => binding.instant(move |now, _| task.succeeds(now)),
             TaskKind::Scorer => binding.scorer(move |now| task.score(now)),
             TaskKind::Targets => {
-                let make = target_maker(tree, name);
+                let make = target_maker(target_types[name]);
                 binding.targets(move |_, index| (index < TARGETS).then(|| make(index as u8 + 1)));
             }
             TaskKind::Composite => binding.composite(move |now, question, first| task.pick(now, question, first)),

@@ -37,11 +37,11 @@ impl Why {
             explainer.why().lines().try_for_each(|(_, line)| writeln!(output, "{}", Printable(line)))?;
             return Ok(ExitCode::SUCCESS);
         };
-        let nodes = find(tree, name)?;
+        let (nodes, branches) = (find(tree, name)?, names::Branches::of(tree));
         for (number, &node) in (1..).zip(&nodes).take(MOST_NODES) {
             let indent = if nodes.len() > 1 { "  " } else { "" };
             if nodes.len() > 1 {
-                let branch = names::branch(tree, node).map(|branch| format!(", in {branch}")).unwrap_or_default();
+                let branch = branches.above(node).map(|branch| format!(", in {branch}")).unwrap_or_default();
                 writeln!(output, "{}", paint(DIM, format!("{number} of {}{branch}:", nodes.len())))?;
             }
             explainer

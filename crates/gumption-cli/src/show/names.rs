@@ -1,8 +1,8 @@
 //! What nodes are called in output. All that comes from here is safe to print.
 
-use std::iter::successors;
+use std::{collections::HashMap, iter::successors};
 
-use gumption::{Kind, Node, Tree, Value};
+use gumption::{Kind, Node, NodeId, Subtree, Tree, Value};
 
 use super::terminal::Printable;
 
@@ -38,15 +38,25 @@ pub(crate) fn caption(node: Node<'_>) -> Option<String> {
     title.or_else(|| Some(format!("@{}", Printable(node.label()?))))
 }
 
-/// The nearest thing above the node that its author gave a name: a branch, an option or a subtree.
-pub(crate) fn branch(tree: &Tree, node: Node<'_>) -> Option<String> {
-    let ancestors = || successors(Some(node), |node| node.parent());
-    let named = |node: Node<'_>| {
-        caption(node).or_else(|| (node.kind() == Kind::Option).then(|| format!("option {}", short(node))))
-    };
-    ancestors().skip(1).find_map(named).or_else(|| {
-        let root = ancestors().last().filter(|root| root.id() != tree.main().root().id())?;
-        let subtree = tree.subtrees().find(|subtree| subtree.root().id() == root.id())?;
-        Some(format!("tree {}", Printable(subtree.title().unwrap_or(subtree.name()))))
-    })
+/// Names the parts of one tree.
+pub(crate) struct Branches {
+    /// The subtrees but the entry, by their roots.
+    subtrees: HashMap<NodeId, String>,
+}
+
+impl Branches {
+    pub(crate) fn of(tree: &Tree) -> Self {
+        let others = tree.subtrees().filter(|subtree| subtree.root().id() != tree.main().root().id());
+        let name = |subtree: Subtree<'_>| format!("tree {}", Printable(subtree.title().unwrap_or(subtree.name())));
+        Self { subtrees: others.map(|subtree| (subtree.root().id(), name(subtree))).collect() }
+    }
+
+    /// The nearest thing above the node that its author gave a name: a branch, an option or a subtree.
+    pub(crate) fn above(&self, node: Node<'_>) -> Option<String> {
+        let ancestors = || successors(Some(node), |node| node.parent());
+        let named = |node: Node<'_>| {
+            caption(node).or_else(|| (node.kind() == Kind::Option).then(|| format!("option {}", short(node))))
+        };
+        ancestors().skip(1).find_map(named).or_else(|| self.subtrees.get(&ancestors().last()?.id()).cloned())
+    }
 }

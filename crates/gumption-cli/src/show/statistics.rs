@@ -47,12 +47,12 @@ pub(crate) fn print(statistics: &Statistics, as_json: bool) -> io::Result<()> {
             }
         }
     }
-    let findings = findings(statistics, tree);
+    let (findings, branches) = (findings(statistics, tree), names::Branches::of(tree));
     if !findings.is_empty() {
         writeln!(output)?;
     }
     findings.iter().try_for_each(|(what, node)| {
-        let branch = names::branch(tree, *node).map(|branch| format!(" in {branch}")).unwrap_or_default();
+        let branch = branches.above(*node).map(|branch| format!(" in {branch}")).unwrap_or_default();
         writeln!(output, "{} {}{}", paint(ALERT, format!("{what}:")), Printable(&node.to_string()), paint(DIM, branch))
     })
 }

@@ -29,6 +29,7 @@ const MOST_LINES: usize = 40;
 pub(crate) struct TracePrinter<W> {
     output: W,
     tree: Tree,
+    branches: names::Branches,
     /// The number of the next tick.
     tick: u64,
     clock: Duration,
@@ -44,8 +45,17 @@ impl<W: Write> TracePrinter<W> {
         let title = Printable(tree.main().title().unwrap_or(tree.main().name()));
         writeln!(output, "{}", paint(BOLD, title))?;
         write_row(&mut output, DIM, "tick", "time", paint(DIM, "status"), paint(DIM, "what happened"))?;
-        let tree = tree.clone();
-        Ok(Self { output, tree, tick: 0, clock: Duration::ZERO, previous: None, answers: HashMap::new(), folded: 0 })
+        let (tree, branches) = (tree.clone(), names::Branches::of(tree));
+        Ok(Self {
+            output,
+            tree,
+            branches,
+            tick: 0,
+            clock: Duration::ZERO,
+            previous: None,
+            answers: HashMap::new(),
+            folded: 0,
+        })
     }
 
     pub(crate) fn add(&mut self, record: Record) -> io::Result<()> {
@@ -80,7 +90,7 @@ impl<W: Write> TracePrinter<W> {
             let name = Printable(tree.main().title().unwrap_or(tree.main().name()));
             let line = format!("{:6} the agent changed unrecorded, and goes on in {name}", paint(ALERT.bold(), "gap"));
             write_row(&mut self.output, DIM, "", "", "", line)?;
-            (self.tree, self.previous) = (tree.clone(), None);
+            (self.tree, self.branches, self.previous) = (tree.clone(), names::Branches::of(tree), None);
             self.answers.clear();
         }
         self.tick = tick.number;
@@ -135,7 +145,7 @@ impl<W: Write> TracePrinter<W> {
     fn describe(&self, entry: &Entry) -> String {
         let node = self.tree.node(entry.node);
         let result = |status| format!(": {}", paint(style_of(status), status));
-        let branch = || names::branch(&self.tree, node).map(|name| paint(DIM, format!(" in {name}")).to_string());
+        let branch = || self.branches.above(node).map(|name| paint(DIM, format!(" in {name}")).to_string());
         let (style, verb, rest) = match entry.what {
             What::Tested(status) => {
                 let answer = if status == Status::Success { "yes" } else { "no" };

@@ -1,6 +1,6 @@
 //! Matches the settings written on a node to those it takes.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
 use super::{Checker, Purpose, error};
 use crate::{
@@ -8,6 +8,9 @@ use crate::{
     script::{self, Name, Names, Script},
     tree::{Kind, Node, Setting, SettingSpec, Sort, Value, ValueType, catalog},
 };
+
+/// The settings that an error lists, or searches for the one that was meant.
+const MOST_LISTED: usize = 100;
 
 /// What to make of settings that are not `key=value` with a known key.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +54,7 @@ impl Checker<'_> {
         is_meant: impl Fn(&Setting) -> bool,
     ) -> Option<Vec<Option<Given>>> {
         let mut given: Vec<Option<&Setting>> = alloc::vec![None; specs.len()];
-        let mut complete = true;
+        let (mut complete, mut first_free, names) = (true, 0, SpecNames::new(specs));
         let misindented = self.misindented;
         // The parent may be a `random` that could not be read.
         let may_be_drawn =
@@ -66,9 +69,12 @@ impl Checker<'_> {
             .filter(|setting| is_meant(setting) && !is_for_engine(node, setting) && !may_be_for_engine(setting))
         {
             let index = match &setting.key {
-                Some(key) => position_by_name(specs, key),
+                Some(key) => names.position(key),
                 None if leeway == Leeway::None => None,
-                None => flag_position(specs, &setting.value).or_else(|| given.iter().position(Option::is_none)),
+                None => names.flag_position(&setting.value).or_else(|| {
+                    first_free += given[first_free..].iter().take_while(|given| given.is_some()).count();
+                    (first_free < specs.len()).then_some(first_free)
+                }),
             };
             let problem = match index {
                 Some(index) if given[index].replace(setting).is_none() => continue,
@@ -113,7 +119,8 @@ impl Checker<'_> {
 
     pub(super) fn check_value(&mut self, node: Node<'_>, spec: &SettingSpec, setting: &Setting) -> Option<Given> {
         let (name, wanted) = (&spec.name, &spec.value_type);
-        if setting.key.is_none() && flag_position(core::slice::from_ref(spec), &setting.value).is_some() {
+        if setting.key.is_none() && SpecNames::new(core::slice::from_ref(spec)).flag_position(&setting.value).is_some()
+        {
             return Some(Given::Fixed(true.into()));
         }
         // Older BehaviorTree.CPP files name the key of an output without braces.
@@ -159,9 +166,8 @@ impl Checker<'_> {
             (Given::Fixed(value), ..) => {
                 let word =
                     word_as_written(node, setting).filter(|_| *wanted == ValueType::Text && *value == setting.value);
-                let is_loose = node.has_flag(catalog::LOOSE.name());
-                let accept = if is_loose { ValueType::accept_loosely } else { ValueType::accept };
-                if let Some(accepted) = word.map(Value::from).or_else(|| accept(wanted, value)) {
+                let loosely = || node.has_flag(catalog::LOOSE.name()).then(|| wanted.accept_loosely(value))?;
+                if let Some(accepted) = word.map(Value::from).or_else(|| wanted.accept(value)).or_else(loosely) {
                     return Some(Given::Fixed(accepted));
                 }
                 let problem =
@@ -252,7 +258,8 @@ impl Checker<'_> {
             }
             (None, value) => return Diagnostic::error(format!("`{owner}` has no setting for the value {value}")),
         };
-        let everyday = || specs.iter().map(SettingSpec::name).filter(|name| !name.starts_with("compat."));
+        let everyday =
+            || specs.iter().take(MOST_LISTED).map(SettingSpec::name).filter(|name| !name.starts_with("compat."));
         let names: Vec<String> = everyday().map(|name| format!("`{name}`")).collect();
         // The word stands where the node's value should: `wait long`.
         let positional = catalog::by_kind(node.kind()).and_then(|builtin| builtin.positional);
@@ -307,16 +314,33 @@ fn word_as_written<'a>(node: Node<'a>, setting: &Setting) -> Option<&'a str> {
     (Value::from_word(word).as_ref() == Ok(&setting.value)).then_some(word)
 }
 
-fn position_by_name(specs: &[SettingSpec], key: &str) -> Option<usize> {
-    specs
-        .iter()
-        .position(|spec| spec.name == key)
-        .or_else(|| specs.iter().position(|spec| spec.name.eq_ignore_ascii_case(key)))
+/// Finds a setting by its name, or failing that by its name in another letter case.
+struct SpecNames<'s> {
+    specs: &'s [SettingSpec],
+    /// By name, and by name in lower case. Only a tree's parameters can be so many that this pays.
+    index: Option<[BTreeMap<String, usize>; 2]>,
 }
 
-fn flag_position(specs: &[SettingSpec], value: &Value) -> Option<usize> {
-    let Value::Text(word) = value else { return None };
-    position_by_name(specs, word).filter(|&index| specs[index].value_type == ValueType::Bool)
+impl<'s> SpecNames<'s> {
+    fn new(specs: &'s [SettingSpec]) -> Self {
+        // Reversed so that the first of two wins.
+        let by = |spell: fn(&str) -> String| {
+            specs.iter().enumerate().rev().map(|(at, spec)| (spell(&spec.name), at)).collect()
+        };
+        Self { specs, index: (specs.len() > 32).then(|| [by(|name| name.into()), by(str::to_ascii_lowercase)]) }
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        let Some([exact, lower]) = &self.index else {
+            let exact = self.specs.iter().position(|spec| spec.name == key);
+            return exact.or_else(|| self.specs.iter().position(|spec| spec.name.eq_ignore_ascii_case(key)));
+        };
+        exact.get(key).or_else(|| lower.get(&key.to_ascii_lowercase())).copied()
+    }
+
+    fn flag_position(&self, value: &Value) -> Option<usize> {
+        self.position(value.as_text()?).filter(|&index| self.specs[index].value_type == ValueType::Bool)
+    }
 }
 
 pub(super) fn missing(node: Node<'_>, spec: &SettingSpec) -> Diagnostic {

@@ -5,15 +5,12 @@ use alloc::{collections::BTreeSet, format, vec::Vec};
 use super::{
     findings::{Finding, Findings},
     model::Model,
-    usage::{Access, Usage, position},
+    usage::{Access, MOST_EXPLAINED, Usage, position},
 };
 use crate::{
     check::Mention,
     diagnostic::{Excerpt, Lint, MOST_CANDIDATES, nearest},
 };
-
-/// The keys that get a suggestion and an exact place, which each cost a search, or a name in a list.
-const MOST_EXPLAINED: usize = 50;
 
 pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Findings<'_>) {
     let (keys, declared, is_written) = (&model.plan.keys.keys, &usage.declared, written(model, usage));

@@ -10,6 +10,9 @@ use crate::{
     tree::{Kind, Node, Setting, Value, tokens},
 };
 
+/// The keys that get a suggestion and an exact place, which each cost a search, or a name in a list.
+pub(super) const MOST_EXPLAINED: usize = 50;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
     Reads,

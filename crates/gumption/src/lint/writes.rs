@@ -11,7 +11,7 @@ use super::{
     findings::{Finding, Findings},
     model::Model,
     slips::Slips,
-    usage::{Access, Usage, lone_key, position},
+    usage::{Access, MOST_EXPLAINED, Usage, lone_key, position},
 };
 use crate::{
     check::{Mention, Rule},
@@ -65,7 +65,8 @@ pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Finding
         };
         if findings.wants(first.site, finding.lint) {
             told.insert((node.id(), &first.name));
-            findings.add(first.site, finding.at(position(node, &first.name)));
+            let place = (told.len() <= MOST_EXPLAINED).then(|| position(node, &first.name)).flatten();
+            findings.add(first.site, finding.at(place));
         }
     }
 }

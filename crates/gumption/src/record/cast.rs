@@ -39,6 +39,8 @@ pub(super) struct Edit {
     pub matching: Matching,
     /// By site, for the recorded tree and for this one.
     pub requests: [Vec<Option<Arc<Request>>>; 2],
+    /// For each of the two, the children of its custom nodes, by site.
+    pub children: [BTreeMap<u32, Vec<u32>>; 2],
 }
 
 /// What a node asks of the game. Two nodes with equal requests would get the same answer at the same moment.
@@ -63,7 +65,8 @@ impl Cast {
         let recorded = build(&old)?;
         let edit = new.as_ref().map(build).transpose()?.map(|behavior| {
             let programs = [&recorded, &behavior].map(|behavior| &behavior.engine().program);
-            Edit { matching: Matching::new(programs[0], programs[1]), requests: programs.map(requests), behavior }
+            let (requests, children) = (programs.map(requests), programs.map(children_of_custom_nodes));
+            Edit { matching: Matching::new(programs[0], programs[1]), requests, children, behavior }
         });
         let call_names = call_names(&recorded.engine().program);
         Ok(Arc::new(Self { recorded, edit, call_names, tree, setup }))
@@ -124,6 +127,11 @@ fn with_bound_subtrees(edited: &Tree, recorded: &Tree) -> Tree {
     let mut edited = edited.clone();
     edited.bind_subtrees(bound.iter().map(|(name, tree)| (*name, tree)));
     edited
+}
+
+fn children_of_custom_nodes(program: &Program) -> BTreeMap<u32, Vec<u32>> {
+    let custom = (0..).zip(&program.sites).filter(|(_, site)| program.tree.node(site.node).kind() == Kind::Custom);
+    custom.map(|(site, _)| (site, program.children(site).collect())).collect()
 }
 
 fn requests(program: &Program) -> Vec<Option<Arc<Request>>> {

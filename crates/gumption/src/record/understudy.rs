@@ -95,8 +95,8 @@ impl Prompter {
     fn child(&self, parent: u32, index: usize, site: u32) -> Option<usize> {
         let Some(edit) = &self.cast.edit else { return Some(index) };
         // A child that it never had is a fault in both trees.
-        let Some(child) = self.cast.program().children(parent).nth(index) else { return Some(usize::MAX) };
-        edit.behavior.engine().program.children(site).position(|own| Some(own) == edit.matching.twin(child))
+        let Some(&child) = edit.children[0].get(&parent)?.get(index) else { return Some(usize::MAX) };
+        edit.children[1].get(&site)?.binary_search(&edit.matching.twin(child)?).ok()
     }
 }
 

@@ -68,3 +68,11 @@ fn ever_deeper_calls_fail_at_the_limit() {
         assert!(fault.to_string().ends_with(&format!("recursion limit of {limit}")), "{fault}");
     }
 }
+
+#[test]
+fn many_parameters_are_given_by_name_in_any_case_or_in_order() {
+    let parameters: String = (0..100).map(|n| format!(" p{n}=0")).collect();
+    let call = "run many p1=1 P99=2 3 4";
+    let mut run = Run::new(&format!("{call}\ntree many{parameters}\nsay! ('' .. $p0 .. $p1 .. $p2 .. $p3 .. $p99)"));
+    assert_eq!(run.tick(), "31402 -> Success");
+}
