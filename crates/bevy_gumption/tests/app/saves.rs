@@ -63,6 +63,17 @@ fn an_agent_that_has_not_started_is_saved_with_what_it_was_given() {
 }
 
 #[test]
+fn saves_in_the_first_format_open() {
+    let mut game = Game::new();
+    let (errand, knock) = (game.tree(ERRAND), game.tree("tree t\n  sequence\n    on knock\n    say! $words"));
+    let saved = |name| Save::read(format!("{}/tests/fixtures/v1/{name}.save", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    game.spawn(Agent::from_save(errand, &saved("under-way")).unwrap());
+    goes_on(&mut game);
+    game.spawn(Agent::from_save(knock, &saved("not-started")).unwrap());
+    assert_eq!(game.frame(), "who");
+}
+
+#[test]
 fn a_restored_agent_joins_a_board_and_gets_the_component_of_its_action() {
     let (mut game, board) = (Game::new(), SharedBlackboard::new());
     let guard = game.guard("tree t\n  key $pace float shared initial=1\n  walk $pace");
