@@ -20,6 +20,8 @@ pub(crate) mod xml;
 
 use alloc::sync::Arc;
 
+#[cfg(feature = "save")]
+pub(crate) use self::postfix::bytecode::is_same_tree;
 #[cfg(feature = "std")]
 pub use self::watch::TreeFile;
 pub use self::write::Format;

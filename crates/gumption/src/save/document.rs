@@ -39,7 +39,7 @@ impl SavedTree {
     }
 
     pub(crate) fn is_of(&self, program: &Program) -> bool {
-        program.atlas().bytecode.as_ref().is_ok_and(|own| *own == self.bytecode.0)
+        program.atlas().bytecode.as_ref().is_ok_and(|own| crate::format::is_same_tree(own, &self.bytecode.0))
             && self.bound == Self::bound_in(program)
     }
 

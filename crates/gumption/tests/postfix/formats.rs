@@ -23,6 +23,13 @@ fn through(tree: &Tree, format: Format) -> Tree {
     copy
 }
 
+/// The same bytecode in version 1, where damage reaches the commands.
+fn without_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes[4] = 1;
+    bytes.truncate(bytes.len() - 4);
+    bytes
+}
+
 #[track_caller]
 fn refused(bytes: impl AsRef<[u8]>, why: &str) {
     let error = Tree::read("t.btb", bytes.as_ref()).check(None).unwrap_err().to_string();
@@ -94,7 +101,7 @@ fn errors_name_the_command_and_its_position() {
 
 #[test]
 fn bytecode_keeps_its_layout() {
-    let bytes = b"\x89BTB\x01\x01\x01A\x04\x00\x00\x00\x00\x02\x02\x08";
+    let bytes = b"\x89BTB\x02\x01\x01A\x04\x00\x00\x00\x00\x02\x02\x08\xf4\x0f\x8b\x5c";
     assert_eq!(parse("Action A\nAction A\nSequence 2").to_bytes(Format::Bytecode).unwrap(), bytes);
 }
 
@@ -102,7 +109,7 @@ fn bytecode_keeps_its_layout() {
 fn bad_bytecode_is_refused_by_name() {
     refused(b"\x89PNG\r\n", "the magic number is wrong");
     refused(b"XXXX\x01\x00\x00", "the magic number is wrong");
-    refused(b"\x89BTB\x02", "newer version 2");
+    refused(b"\x89BTB\x03", "newer version 3");
     refused(b"\x89BTB\x01\xff\xff\xff\xff\x0f", "4294967295 strings cannot fit");
     refused(b"\x89BTB\x01\x00\x01\x02\xff\xff\xff\xff\x0f", "byte 7: `Sequence` (command 1) underflows");
     refused(b"\x89BTB\x01\x00\x01\x00\x05", "there is no string 5");
@@ -110,7 +117,10 @@ fn bad_bytecode_is_refused_by_name() {
     refused(long_name, "the strings add up to more than");
     let whole = parse(EVERYTHING).to_bytes(Format::Bytecode).unwrap();
     (0..whole.len()).for_each(|length| refused(&whole[..length], "truncated"));
-    refused([&whole[..], &[8]].concat(), "goes on after its last command");
+    refused([&whole[..], &[8]].concat(), "its checksum is wrong");
+    let old = without_checksum(whole);
+    (0..old.len()).for_each(|length| refused(&old[..length], "truncated"));
+    refused([&old[..], &[8]].concat(), "goes on after its last command");
 }
 
 #[test]
@@ -176,6 +186,7 @@ fn damaged_files_are_refused_or_are_trees_that_survive() {
     let mut stream = Stream(1);
     for format in [Format::Postfix, Format::Bytecode] {
         let whole = parse(EVERYTHING).to_bytes(format).unwrap();
+        let whole = if format == Format::Bytecode { without_checksum(whole) } else { whole };
         let mut usable = 0;
         for _ in 0..1500 {
             let mut bytes = whole.clone();

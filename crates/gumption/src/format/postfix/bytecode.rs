@@ -16,7 +16,9 @@ use crate::{
 
 /// No text starts with its first byte.
 const MAGIC: &[u8] = b"\x89BTB";
-const VERSION: u64 = 1;
+
+/// Version 1 is the same but for the checksum. The two numbers differ in two bits, so no one flip turns the check off.
+const VERSION: u64 = 2;
 
 /// The first byte of each type of value.
 mod tag {
@@ -43,8 +45,9 @@ pub(crate) fn is_bytecode(name: &str, bytes: &[u8]) -> bool {
 
 pub(crate) fn read(name: &str, bytes: &[u8], data: &mut TreeData) -> Result<(), Diagnostic> {
     let mut reader = Reader { rest: bytes, strings: Vec::new(), copied: 0 };
-    let refuse =
-        |why: String, rest: &[u8]| Diagnostic::error(format!("{name}, byte {}: {why}", bytes.len() - rest.len()));
+    let refuse = |why: String, rest: &[u8]| {
+        Diagnostic::error(format!("{name}, byte {}: {why}", rest.as_ptr().addr() - bytes.as_ptr().addr()))
+    };
     let commands = reader.header().map_err(|why| refuse(why, reader.rest))?;
     let mut machine = Machine::new(data);
     for number in 1..=commands {
@@ -58,6 +61,16 @@ pub(crate) fn read(name: &str, bytes: &[u8], data: &mut TreeData) -> Result<(), 
     machine.finish(name)
 }
 
+/// Whether two files hold the same strings and commands, whatever their versions.
+#[cfg(feature = "save")]
+pub(crate) fn is_same_tree(a: &[u8], b: &[u8]) -> bool {
+    let [a, b] = [a, b].map(|rest| {
+        let mut reader = Reader { rest, strings: Vec::new(), copied: 0 };
+        reader.check_envelope().map(|()| reader.rest)
+    });
+    a.is_ok() && a == b
+}
+
 struct Reader<'a> {
     rest: &'a [u8],
     strings: Vec<&'a str>,
@@ -68,21 +81,38 @@ struct Reader<'a> {
 const TRUNCATED: &str = "the bytecode is truncated";
 
 impl<'a> Reader<'a> {
-    /// Reads up to the first command, and returns how many there are.
-    fn header(&mut self) -> Result<usize, String> {
+    /// Checks the magic number, the version and the checksum, and leaves what is between them.
+    fn check_envelope(&mut self) -> Result<(), String> {
+        let file = self.rest;
         self.rest = self.rest.strip_prefix(MAGIC).ok_or(match self.rest {
             start if MAGIC.starts_with(start) => TRUNCATED,
             [0x89, b'B', b'T', b'S', ..] => "this is a save, not a tree",
             [0x89, b'B', b'T', b'R', ..] => "this is a recording, not a tree: `gumption replay` runs it",
             _ => "this is not gumption bytecode: the magic number is wrong",
         })?;
-        let version = self.number()?;
-        if version != VERSION {
-            let age = if version > VERSION { "newer" } else { "unknown" };
-            return Err(format!(
-                "the bytecode is of the {age} version {version}, and this gumption reads version {VERSION}"
-            ));
+        match self.number()? {
+            1 => Ok(()),
+            VERSION => {
+                let (contents, &checksum) = self.rest.split_last_chunk().ok_or(TRUNCATED)?;
+                if crc32(&file[..file.len() - checksum.len()]) != u32::from_le_bytes(checksum) {
+                    self.rest = &self.rest[contents.len()..];
+                    return Err("the bytecode is damaged or truncated: its checksum is wrong".into());
+                }
+                self.rest = contents;
+                Ok(())
+            }
+            version => {
+                let age = if version > VERSION { "newer" } else { "unknown" };
+                Err(format!(
+                    "the bytecode is of the {age} version {version}, and this gumption reads versions 1 to {VERSION}"
+                ))
+            }
         }
+    }
+
+    /// Reads up to the first command, and returns how many there are.
+    fn header(&mut self) -> Result<usize, String> {
+        self.check_envelope()?;
         for _ in 0..self.count("strings")? {
             let length = self.count("bytes in a string")?;
             let (text, rest) = self.rest.split_at(length);
@@ -192,7 +222,16 @@ pub(crate) fn write(tree: &Tree) -> Result<Vec<u8>, Diagnostic> {
     let mut header = MAGIC.to_vec();
     put(&mut header, VERSION);
     put(&mut header, output.indices.len() as u64);
-    Ok([header, output.table, output.code].concat())
+    let mut file = [header, output.table, output.code].concat();
+    file.extend(crc32(&file).to_le_bytes());
+    Ok(file)
+}
+
+/// The checksum of zip and PNG, which changes with any one bit, and with any damage within 32 bits.
+fn crc32(bytes: &[u8]) -> u32 {
+    let step = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
+    let table: [u32; 256] = core::array::from_fn(|byte| (0..8).fold(byte as u32, step));
+    !bytes.iter().fold(!0, |crc, &byte| (crc >> 8) ^ table[usize::from(crc as u8 ^ byte)])
 }
 
 #[derive(Default)]
