@@ -29,6 +29,12 @@ impl<'a> Json<'a> {
             let lines_above = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let offset = lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let cause = error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
+            let (before, rest) = source.text.split_at(source.text.floor_char_boundary(offset));
+            let (offset, cause) = match before.trim_end().strip_suffix(',') {
+                Some(before) if rest.starts_with(['}', ']']) => (before.len(), "remove this trailing comma"),
+                _ if rest.starts_with("//") || rest.starts_with("/*") => (offset, "JSON has no comments"),
+                _ => (offset, &*cause),
+            };
             Error::at(&source.at(offset), format!("this is not valid JSON: {cause}"))
         })?;
         Ok(Self { source, text: raw.get() })

@@ -30,10 +30,16 @@ impl<'a> Json<'a> {
         file.read::<&RawValue>().map(|raw| file.part(raw)).map_err(|error| {
             let text = &source.text;
             let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let start = text.floor_char_boundary(line_start + error.column().saturating_sub(1)) as u32;
+            let (before, rest) = text.split_at(text.floor_char_boundary(line_start + error.column().saturating_sub(1)));
             let message = format!("{error}");
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let cause = if error.is_eof() { "the file ends too soon" } else { cause };
+            let (before, cause) = match before.trim_end().strip_suffix(',') {
+                _ if error.is_eof() => (before, "the file ends too soon"),
+                Some(before) if rest.starts_with(['}', ']']) => (before, "remove this trailing comma"),
+                _ if rest.starts_with("//") || rest.starts_with("/*") => (before, "JSON has no comments"),
+                _ => (before, cause),
+            };
+            let start = before.len() as u32;
             Diagnostic::error(format!("this is not valid JSON: {cause}"))
                 .at(source.position(Span { start, end: start }))
         })

@@ -5,6 +5,7 @@ mod behavior3;
 #[cfg(feature = "text")]
 mod bt;
 pub(crate) mod encoding;
+mod foreign;
 #[cfg(feature = "json")]
 pub(crate) mod json;
 mod postfix;
@@ -159,6 +160,7 @@ impl Syntax {
     pub(crate) fn of(text: &str) -> Self {
         let content = text.trim_start();
         match content.chars().next() {
+            _ if let Some(why) = foreign::refusal(content) => Self::Mistaken(why),
             Some('<') => Self::Xml,
             Some('{' | '[') => Self::Json,
             Some('/') => Self::Mistaken("JSON has no comments, and in `.bt` a comment starts with `#`"),

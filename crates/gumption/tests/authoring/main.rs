@@ -5,6 +5,7 @@
 mod behavior3;
 mod contexts;
 mod errors;
+mod foreign;
 mod limits;
 mod manifest;
 mod mutation;

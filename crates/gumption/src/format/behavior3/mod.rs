@@ -45,6 +45,9 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
             let help = "`gumption test FILE` tests it, and `gumption run --scenario FILE` shows its trace";
             return Err(file.error("this is a scenario, not a tree").with_help(help));
         }
+        (None, None) if project.get("type").is_some_and(|kind| kind.value() == "root".into()) => {
+            return Err(file.error(super::foreign::MISTREEVOUS));
+        }
         (None, None) => return Err(not_behavior3()),
     };
 
