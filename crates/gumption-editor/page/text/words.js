@@ -96,7 +96,9 @@ export class Words {
   #next(after) {
     const [line, { hasArgument, expression }] = [this.#line, this.#grammar];
     const start = skipSpace(line, after);
-    const isArgument = hasArgument && this.all.length === 0;
+    // Flags may stand before an expression: `switch memory $mode`.
+    const isArgument =
+      hasArgument && !this.all.some((word) => word.role === "argument") && line.startsWith(expression ?? "", start);
     let end = isArgument && expression ? start + expression.length : wordEnd(line, start);
     if (end === start) return undefined;
     const first = line.slice(start, end);

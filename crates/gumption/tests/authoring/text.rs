@@ -227,3 +227,14 @@ fn variables_resolve_in_steps_from_a_map_and_a_closure() {
     assert_eq!(run.ticks_to_finish(), 4);
     assert_eq!(run.world.log, ["hi", "hi"]);
 }
+
+#[test]
+fn a_switchs_flag_may_stand_before_its_expression() {
+    let switch = |line: &str| bt(&format!("{line}\n  default\n    success")).main().root().to_string();
+    assert_eq!(switch("switch memory $mode"), "switch $mode memory");
+    assert_eq!(switch("switch REACTIVE -$a + 1 @top"), "switch -$a + 1 reactive @top");
+    assert_eq!(switch("switch memory = false \"a\" == $memory"), "switch \"a\" == $memory memory=false");
+    assert_eq!(brief(&refusal(&bt("switch memory\n  default\n    success"))), ["2:3 `switch` needs an expression"]);
+    let tidy = Tree::reformat("t.bt", b"tree t\n SWITCH  Memory   reactive = false  $a  @x\n  default\n   a").unwrap();
+    assert_eq!(tidy, "tree t\n  switch memory reactive=false $a @x\n    default\n      a\n");
+}

@@ -86,10 +86,15 @@ impl<'a> Line<'a> {
                     .ok_or_else(|| missing(if builtin.kind == Kind::Case { "a value" } else { "a `$key`" }))?;
                 (word.text, word.value()?)
             }
-            Head::Expression => match self.words.expression()? {
-                "" => return Err(missing("an expression")),
-                text => (text, Value::Expression(text.into())),
-            },
+            Head::Expression => {
+                while let Some(flag) = self.words.flag_of(builtin) {
+                    self.item(flag)?;
+                }
+                match self.words.expression()? {
+                    "" => return Err(missing("an expression")),
+                    text => (text, Value::Expression(text.into())),
+                }
+            }
         };
         self.node.settings.push(Setting {
             key: builtin.positional.map(Cow::Borrowed),

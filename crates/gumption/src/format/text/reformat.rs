@@ -87,7 +87,13 @@ fn respace(source: &Source, code: &str, node: Option<&NodeData>) -> String {
     let Ok(Some(head)) = words.next() else { return code.into() };
     let builtin = catalog::by_keyword(head.text);
     let mut text = if builtin.is_some() || node.is_none() { head.text.to_ascii_lowercase() } else { head.text.into() };
-    if builtin.is_some_and(|builtin| builtin.head == Head::Expression) {
+    if let Some(builtin) = builtin.filter(|builtin| builtin.head == Head::Expression) {
+        while let Some(flag) = words.flag_of(builtin) {
+            text.extend([" ", &flag.text.to_ascii_lowercase()]);
+            if words.equals() {
+                text.extend(["=", words.next().ok().flatten().map_or("", |value| value.text)]);
+            }
+        }
         text.extend([" ", words.expression().unwrap_or_default()]);
     }
     loop {

@@ -5,7 +5,7 @@ use alloc::{format, string::String};
 use crate::{
     diagnostic::Excerpt,
     tree::{
-        Value,
+        Builtin, SettingSpec, Value,
         spelling::{is_plain_name, unquote},
         tokens::{ODD_QUOTES, Token, Tokens, is_operator_word},
     },
@@ -120,6 +120,14 @@ impl<'a> Words<'a> {
     /// Takes the `=` of a setting, if that is next.
     pub(super) fn equals(&mut self) -> bool {
         self.0.trim_start().strip_prefix('=').map(|rest| self.0 = rest).is_some()
+    }
+
+    /// Takes the next word if it names one of the node's flags, as no expression's first word does.
+    pub(super) fn flag_of(&mut self, builtin: &Builtin) -> Option<Word<'a>> {
+        let (word, _) = split_bare(self.0.trim_start());
+        let is_flag =
+            |spec: &SettingSpec| spec.name.eq_ignore_ascii_case(word) && builtin.positional != Some(&spec.name);
+        if builtin.settings.iter().any(is_flag) { self.next().ok()? } else { None }
     }
 
     /// Takes an expression, which ends where what follows cannot be part of it.
