@@ -83,9 +83,12 @@ impl<T: Tasks + 'static> Behavior<T> {
     }
 
     /// Builds a new version from another tree, as [`update`](Self::update) does from other tasks.
+    ///
+    /// A `<variable>` that is left in it keeps the value that it had. The same file, read again, keeps its chosen entry.
     pub fn reload(&mut self, tree: &Tree) -> Result<(), Error> {
         self.publish(|recipe| {
-            recipe.tree = tree.clone();
+            let old = core::mem::replace(&mut recipe.tree, tree.clone());
+            recipe.tree.take_choices_from(&old);
             Ok(())
         })
     }

@@ -62,6 +62,7 @@ async fn follow<F: Future<Output = Result<Vec<u8>, Diagnostic>>>(
         path,
         lines: core::mem::take(&mut tree.data_mut().uses).into_iter(),
     };
+    tree.data_mut().path = Some(identify(&path).to_string_lossy().into());
     let mut open = alloc::vec![opened(&mut tree, path)];
     let mut included = BTreeSet::new();
     while let Some(file) = open.last_mut() {

@@ -16,9 +16,11 @@ use crate::tree::Tree;
 /// ```no_run
 /// # use gumption::{Behavior, Plain, TreeFile};
 /// let mut file = TreeFile::new("guard.bt");
-/// let mut behavior = Behavior::<Plain<()>>::new(&file.read())?;
+/// let mut tree = file.read();
+/// tree.resolve(|name| (name == "rest").then_some("2s"));
+/// let mut behavior = Behavior::<Plain<()>>::new(&tree)?;
 /// loop {
-///     // After a broken edit, agents go on with the old tree.
+///     // `<rest>` keeps its value. After a broken edit, agents go on with the old tree.
 ///     if let Some(tree) = file.changed()
 ///         && let Err(error) = behavior.reload(&tree)
 ///     {

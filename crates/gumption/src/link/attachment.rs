@@ -147,7 +147,7 @@ impl Attachment {
             _ => file,
         };
         let mut tree = Tree::read_file(entry);
-        tree.take_choices_from(version.tree());
+        tree.take_entry_from(version.tree());
         version.reload(&tree).map_err(|error| error.to_string())
     }
 

@@ -63,6 +63,8 @@ pub(crate) struct TreeData {
     pub main: usize,
     /// Each file, with the offset at which its spans start.
     pub sources: Vec<(u32, Arc<Source>)>,
+    /// The file or folder that it was loaded from, in one spelling for all paths to it.
+    pub path: Option<String>,
     pub uses: Vec<UseLine>,
     /// A used file was reported as unreadable, so any tree that is missing may be in it.
     pub lacks_file: bool,
@@ -247,13 +249,26 @@ impl Tree {
         settings.chain(defaults).for_each(|value| value.resolve(&mut lookup));
     }
 
-    /// Gives a tree that has been read again the variables and the entry that the game gave the old one.
-    #[cfg(feature = "debug")]
+    /// Gives a tree that replaces `old` what the game gave only that one: the values of variables, and if it is the same
+    /// file read again, the entry.
     pub(crate) fn take_choices_from(&mut self, old: &Self) {
-        let (resolved, main) = &old.data().choices;
-        self.resolve(|name| resolved.get(name).cloned());
-        self.data_mut().choices.0.clone_from(resolved);
-        if let Some(error) = main.as_ref().and_then(|main| self.set_main(main).err()) {
+        let (resolved, _) = &old.data().choices;
+        // Those that this edit has no use for are kept for the next.
+        if resolved.keys().any(|name| !self.data().choices.0.contains_key(name)) {
+            self.resolve(|name| resolved.get(name).cloned());
+            for (name, value) in resolved {
+                self.data_mut().choices.0.entry(name.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        if self.data().path.is_some() && self.data().path == old.data().path {
+            self.take_entry_from(old);
+        }
+    }
+
+    /// Chooses the entry that the game chose for `old`, unless it has chosen one for this tree.
+    pub(crate) fn take_entry_from(&mut self, old: &Self) {
+        let main = old.data().choices.1.as_ref().filter(|_| self.data().choices.1.is_none());
+        if let Some(error) = main.and_then(|main| self.set_main(main).err()) {
             error.diagnostics().iter().for_each(|error| self.data_mut().report.add(error.clone()));
         }
     }

@@ -42,3 +42,35 @@ fn two_endless_tasks_are_each_raced_against_a_wait() {
     assert_eq!([(); 2].map(|()| run.calls(100)), ["dust"; 2]);
     assert_eq!((run.tick(100), run.world.calls().as_str()), (Status::Success, ""));
 }
+
+#[test]
+fn a_watched_file_keeps_its_variables_and_its_entry() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nap.bt");
+    let edit = |nap: &str| std::fs::write(&path, format!("tree main\n  failure\ntree nap\n  {nap}\n")).unwrap();
+    edit("wait <rest>");
+    let mut file = gumption::TreeFile::new(&path);
+    let mut tree = file.read();
+    tree.resolve(|_| Some(std::time::Duration::from_secs(2)));
+    tree.set_main("nap").unwrap();
+    let mut behavior = Behavior::<gumption::Plain<()>>::new(&tree).unwrap();
+    let root = |behavior: &Behavior<_>| behavior.tree().main().root().to_string();
+
+    // The variable outlasts an edit that has no use for it.
+    for (nap, expected) in [("success", "success"), ("wait <rest> @again", "wait 2s @again")] {
+        edit(nap);
+        behavior.reload(&(0..2).find_map(|_| file.changed()).unwrap()).unwrap();
+        assert_eq!(root(&behavior), expected);
+    }
+
+    let mut tree = file.read();
+    tree.resolve(|_| Some(std::time::Duration::from_secs(3)));
+    behavior.reload(&tree).unwrap();
+    behavior.reload(&file.read()).unwrap();
+    assert_eq!(root(&behavior), "wait 3s @again");
+
+    edit("wait <other>");
+    assert!(behavior.reload(&file.read()).unwrap_err().to_string().contains("`<other>` has no value"));
+    behavior.reload(&Tree::parse("tree another\n  wait <rest>").unwrap()).unwrap();
+    assert_eq!(root(&behavior), "wait 3s");
+}
