@@ -123,8 +123,15 @@ fn real_behavior3_files_come_back_as_the_same_tree() {
             usable += 1;
             let convert = |line| Ran::from(folder.command(line).arg(entry.path())).exits(0).stdout;
             convert("convert --to behavior3 -o copy");
-            let copy = folder.run("convert copy --to postfix").exits(0).stdout;
-            assert_eq!(copy, convert("convert --to postfix"), "{:?}", entry.file_name());
+            let copy = folder.run("convert copy --to bt").exits(0).stdout;
+            let original = convert("convert --to bt");
+            // The entry comes first. The others are in the order that the editor needs.
+            let [copy, original] = [&copy, &original].map(|text| {
+                let mut trees: Vec<_> = text.trim_end().split("\n\n").collect();
+                trees[1..].sort_unstable();
+                trees
+            });
+            assert_eq!(copy, original, "{:?}", entry.file_name());
         }
     }
     // One more than is refused has an error in a tree that its entry never runs.

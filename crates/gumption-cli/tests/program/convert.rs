@@ -71,3 +71,15 @@ fn the_result_never_replaces_its_source() {
     folder.run("convert t.bt --to bt -o ./t.bt").exits(1).says("would overwrite the tree");
     assert_eq!(std::fs::read_to_string(folder.path().join("t.bt")).unwrap(), "tree main # kept\n  a\n");
 }
+
+#[test]
+fn a_b3_file_is_a_saved_project_that_knows_its_path() {
+    let folder = Folder::with_tree("tree main\n  doze");
+    folder.run("convert t.bt --to behavior3 -o nap.b3").exits(0);
+    let saved: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("nap.b3")).unwrap()).unwrap();
+    assert_eq!(saved["data"]["trees"][0]["id"], "main");
+    let path = std::path::Path::new(saved["path"].as_str().unwrap());
+    assert!(path.is_absolute() && path.ends_with("nap.b3") && path.is_file());
+    folder.run("convert nap.b3 --to bt").exits(0).says("tree main\n  doze compat.loose");
+}

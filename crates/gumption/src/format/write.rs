@@ -23,6 +23,9 @@ pub enum Format {
     /// A Behavior3 tree, or a project if there are several subtrees.
     #[cfg(feature = "json")]
     Behavior3,
+    /// A project as the Behavior3 editor saves it: `.b3`.
+    #[cfg(feature = "json")]
+    Behavior3Project,
 }
 
 impl Tree {
@@ -56,7 +59,9 @@ impl Tree {
                 postfix::bytecode::write(self)?
             }
             #[cfg(feature = "json")]
-            Format::Behavior3 => super::behavior3::write(self)?.into(),
+            Format::Behavior3 => super::behavior3::write_export(self)?.into(),
+            #[cfg(feature = "json")]
+            Format::Behavior3Project => super::behavior3::write_saved_project(self)?.into(),
         })
     }
 }

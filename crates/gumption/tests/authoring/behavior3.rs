@@ -348,3 +348,13 @@ fn a_built_ins_property_may_be_in_another_letter_case() {
     let repeater = decorated("Repeater", json!({ "maxloop": 3 }));
     assert_eq!(repeater.main().root().setting("count"), Some(&Value::Int(3)));
 }
+
+#[test]
+fn a_childless_node_with_a_trees_name_calls_it_whatever_its_category() {
+    for (id, category) in [("job", "composite"), ("job", "decorator"), ("job", "condition"), ("Parallel", "composite")]
+    {
+        let top = export(json!({ "r": { "name": id, "category": category, "children": [] } }));
+        let called = json!({ "id": id, "root": "r", "nodes": { "r": work("a") } });
+        assert_eq!(Run::new(&read_json(&json!({ "trees": [top, called] }))).tick(), "a1 -> Running", "{category}");
+    }
+}

@@ -218,7 +218,51 @@ fn behavior3_holds_the_nodes_that_it_has() {
                 repeat 3 until=success compat.eager compat.last_result\n      timeout 1500us compat.tick_end\n        \
                 run other\n\ntree other\n  parallel memory meta.colour=red\n    limit 2\n      running\n    \
                 wait compat.ms=<rest> compat.tick_end \"Rest\"\n";
-    assert_eq!(through(&parse(text), Format::Behavior3).to_string(), text);
+    for format in [Format::Behavior3, Format::Behavior3Project] {
+        assert_eq!(through(&parse(text), format).to_string(), text);
+    }
+}
+
+fn exported(text: &str, format: Format) -> serde_json::Value {
+    serde_json::from_str(&written(&parse(text), format)).unwrap()
+}
+
+fn column<'a>(list: &'a serde_json::Value, field: &str) -> Vec<&'a str> {
+    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
+}
+
+#[test]
+fn behavior3_has_called_trees_first_and_a_title_on_each() {
+    let text = "tree main\n  sequence\n    run b\n    run a\ntree a \"\"\n  go \"\"\ntree b \"Bee\"\n  run a";
+    let json = exported(text, Format::Behavior3);
+    assert_eq!(column(&json["trees"], "id"), ["a", "b", "main"]);
+    assert_eq!(column(&json["trees"], "title"), ["a", "Bee", "main"]);
+    assert_eq!((&json["selectedTree"], column(&json["custom_nodes"], "name")), (&"main".into(), vec!["go"]));
+    assert_eq!(json["trees"][0]["nodes"].as_object().unwrap().values().next().unwrap()["title"], "go");
+}
+
+#[test]
+fn behavior3_declares_a_tree_that_no_order_can_put_first() {
+    let text = "tree main\n  sequence\n    go\n    run back\ntree back\n  sequence\n    run main\n    run far";
+    let json = exported(text, Format::Behavior3);
+    assert_eq!(column(&json["custom_nodes"], "name"), ["far", "go", "main"]);
+    assert_eq!(column(&json["custom_nodes"], "category"), ["tree", "action", "tree"]);
+}
+
+#[test]
+fn behavior3_has_one_category_for_a_name() {
+    let json = exported("tree main\n  mine\n    mine\n      a\n      b", Format::Behavior3);
+    assert_eq!(column(&json["custom_nodes"], "category"), ["action", "action", "composite"]);
+    assert_eq!(json["nodes"][json["root"].as_str().unwrap()]["children"].as_array().unwrap().len(), 1);
+    unwritable(&parse("tree main\n  mine\n    mine"), Format::Behavior3, "a name has one category");
+}
+
+#[test]
+fn a_saved_behavior3_project_is_one_with_a_single_tree_too() {
+    let json = exported("tree nap\n  doze", Format::Behavior3Project);
+    assert_eq!((&json["name"], &json["data"]["selectedTree"]), (&"nap".into(), &"nap".into()));
+    assert_eq!(column(&json["data"]["trees"], "id"), ["nap"]);
+    assert_eq!(column(&json["data"]["custom_nodes"], "name"), ["doze"]);
 }
 
 #[test]
@@ -270,6 +314,7 @@ fn behavior3_refuses_what_it_would_change() {
         ("a time=2s", "`time` is 2s"),
         ("a who=\"<me>\"", "would be a variable"),
         ("Runner", "built-in node of that name"),
+        ("Root", "built-in node of that name"),
         ("main", "would run the tree"),
         ("key $k\n  a", "declares no keys"),
     ] {

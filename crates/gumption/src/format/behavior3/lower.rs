@@ -50,6 +50,8 @@ impl Names {
         children.extend(json.text("child")?.and(json.get("child")));
         let marked = json.text("category")?;
         let category = marked.as_ref().or(self.categories.get(&name)).map_or("", String::as_str);
+        // The editor goes by the name alone.
+        let category = if children.is_empty() && self.trees.contains(&name) { "tree" } else { category };
         let has_children = !children.is_empty() || category == "composite" || category == "decorator";
 
         let node = NodeData { span: Some(at.span()), ..NodeData::new(Kind::Invalid, "") };
@@ -61,7 +63,7 @@ impl Names {
         match lowering.builtin(children.len(), is_composite) {
             Ok(true) => {}
             Ok(false) if has_children => lowering.named(Kind::Custom),
-            Ok(false) if category == "tree" || self.trees.contains(&name) => {
+            Ok(false) if category == "tree" => {
                 (lowering.node.kind, lowering.node.name) = (Kind::Run, name.as_str().into());
             }
             Ok(false) => lowering.named(if category == "condition" { Kind::Condition } else { Kind::Action }),

@@ -13,7 +13,7 @@ use alloc::{
 };
 
 use self::lower::{Names, notes};
-pub(super) use self::write::write;
+pub(super) use self::write::{write_export, write_saved_project};
 use super::{
     json::{Json, Object},
     room_for_node,
@@ -63,7 +63,8 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
         let name = tree.text("id")?.unwrap_or_else(|| if index == 0 { "main".into() } else { format!("tree{index}") });
         let root = read_nodes(tree, &mut names, data)?;
         let span = Some(tree.get("id").unwrap_or(tree.json).span());
-        let notes = notes(tree, tree.entries("properties")?)?;
+        let mut notes = notes(tree, tree.entries("properties")?)?;
+        notes.title.take_if(|title| *title == name);
         data.subtrees.push(SubtreeData { notes, span, ..SubtreeData::new(&name, root) });
     }
     drop_unused_empty_trees(trees, data)?;

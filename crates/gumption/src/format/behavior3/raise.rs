@@ -41,7 +41,7 @@ pub(super) struct Raised<'a> {
 impl Raised<'_> {
     /// Whether the editor must be told of its name.
     pub(super) fn is_custom(&self) -> bool {
-        self.category != "tree" && !BUILT_IN.contains(&self.name)
+        !BUILT_IN.contains(&self.name)
     }
 }
 
@@ -61,7 +61,7 @@ pub(super) fn raise(node: Node<'_>) -> Result<Raised<'_>, String> {
 
 fn named<'a>(node: Node<'a>, settings: &mut Settings<'a>) -> Result<Raised<'a>, String> {
     let name = node.name();
-    if BUILT_IN.contains(&name) || (node.kind() == Kind::Custom && ADDITIONS.contains(&name)) {
+    if BUILT_IN.contains(&name) || name == "Root" || (node.kind() == Kind::Custom && ADDITIONS.contains(&name)) {
         return Err("Behavior3 has a built-in node of that name".into());
     }
     let category = match node.kind() {

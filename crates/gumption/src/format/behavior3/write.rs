@@ -18,37 +18,102 @@ use crate::{
 const COLUMN: u64 = 208;
 const ROW: u64 = 88;
 
-/// The category of each name that the editor does not know.
+/// The category of each name that the editor does not know. It has one for a name, whatever a node says.
 type Custom<'a> = BTreeMap<&'a str, &'static str>;
 
-pub(crate) fn write(tree: &Tree) -> Result<String, Diagnostic> {
+/// A tree export, or a project export if there are several trees.
+pub(crate) fn write_export(tree: &Tree) -> Result<String, Diagnostic> {
+    Ok(write(tree, tree.subtrees().len() > 1)? + "\n")
+}
+
+/// A `.b3` file, which the editor opens and does not import.
+pub(crate) fn write_saved_project(tree: &Tree) -> Result<String, Diagnostic> {
+    let (name, data) = (string(title(tree.main().title(), tree.main().name())), write(tree, true)?);
+    Ok(format!("{{\n\"name\": {name}, \"description\": \"\",\n\"data\": {data}\n}}\n"))
+}
+
+fn write(tree: &Tree, is_project: bool) -> Result<String, Diagnostic> {
     if let Some(path) = tree.uses().next() {
         return Err(refuse_tree(tree.main(), &format!("Behavior3 cannot use another file, such as \"{path}\"")));
     }
-    let names: BTreeSet<_> = tree.subtrees().map(Subtree::name).collect();
-    let is_leaf_task = |node: &Node<'_>| matches!(node.kind(), Kind::Condition | Kind::Instant | Kind::Action);
-    if let Some(task) = tree.nodes().filter(is_leaf_task).find(|task| names.contains(task.name())) {
+    let by_name: BTreeMap<_, _> = tree.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
+    if let Some(task) = tree.nodes().find(|node| node.task().is_some() && by_name.contains_key(node.name())) {
         return Err(refuse(task, "in Behavior3 it would run the tree of that name"));
     }
-    let mut custom = Custom::new();
-    let trees = tree.subtrees().map(|subtree| tree_fields(subtree, &mut custom)).collect::<Result<Vec<_>, _>>()?;
-    let fields = match &trees[..] {
-        [only] => only.clone(),
-        _ => format!(
+    let order = called_first(tree, &by_name);
+    let custom = custom_nodes(&order)?;
+    let trees = order.into_iter().map(|subtree| tree_fields(subtree, &custom)).collect::<Result<Vec<_>, _>>()?;
+    let fields = if is_project {
+        format!(
             "\"version\": \"0.3.0\", \"scope\": \"project\", \"selectedTree\": {},\n\"trees\": [{{\n{}\n}}]",
             string(tree.main().name()),
             trees.join("\n}, {\n")
-        ),
+        )
+    } else {
+        trees.concat()
     };
     let declare = |(name, category)| {
         let name = string(name);
         format!("\n  {{\"name\": {name}, \"category\": \"{category}\", \"title\": {name}, \"properties\": {{}}}}")
     };
     let declared: Vec<_> = custom.into_iter().map(declare).collect();
-    Ok(format!("{{\n{fields},\n\"custom_nodes\": [{}\n]\n}}\n", declared.join(",")))
+    Ok(format!("{{\n{fields},\n\"custom_nodes\": [{}\n]\n}}", declared.join(",")))
 }
 
-fn tree_fields<'a>(subtree: Subtree<'a>, custom: &mut Custom<'a>) -> Result<String, Diagnostic> {
+/// Each tree after those that it calls, as far as cycles allow. The editor knows a tree only once it has read it.
+fn called_first<'a>(tree: &'a Tree, by_name: &BTreeMap<&str, Subtree<'a>>) -> Vec<Subtree<'a>> {
+    let (mut order, mut seen) = (Vec::new(), BTreeSet::new());
+    let walk = |subtree: Subtree<'a>| (subtree, subtree.root().descendants().filter(|node| node.kind() == Kind::Run));
+    for start in tree.subtrees() {
+        let mut open = Vec::from_iter(seen.insert(start.name()).then(|| walk(start)));
+        while let Some((subtree, calls)) = open.last_mut() {
+            match calls.filter_map(|call| by_name.get(call.name())).find(|callee| seen.insert(callee.name())) {
+                Some(&callee) => open.push(walk(callee)),
+                None => {
+                    order.push(*subtree);
+                    open.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
+/// The names that the editor must be told of. Among them is a tree that is called before it has been read.
+fn custom_nodes<'a>(trees: &[Subtree<'a>]) -> Result<Custom<'a>, Diagnostic> {
+    let (mut custom, mut read) = (Custom::new(), BTreeSet::new());
+    for subtree in trees {
+        read.insert(subtree.name());
+        for node in subtree.root().descendants() {
+            let raised = raise(node).map_err(|why| refuse(node, &why))?;
+            if raised.is_custom() && !(raised.category == "tree" && read.contains(raised.name)) {
+                declare(&mut custom, raised.name, raised.category).map_err(|why| refuse(node, &why))?;
+            }
+        }
+    }
+    Ok(custom)
+}
+
+/// Gives a name the category that serves all its uses.
+fn declare<'a>(custom: &mut Custom<'a>, name: &'a str, category: &'static str) -> Result<(), String> {
+    let known = custom.entry(name).or_insert(category);
+    match (*known, category) {
+        ("decorator", "composite") => *known = category,
+        ("composite", "decorator") | ("action", "condition") | ("condition", "action") => {}
+        (other, _) if other != category => {
+            return Err(format!("in Behavior3 a name has one category, and this one's is `{other}` elsewhere"));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The editor shows a tree or a node by its title alone.
+fn title<'a>(title: Option<&'a str>, name: &'a str) -> &'a str {
+    title.filter(|title| !title.trim().is_empty()).unwrap_or(name)
+}
+
+fn tree_fields<'a>(subtree: Subtree<'a>, custom: &Custom<'a>) -> Result<String, Diagnostic> {
     if let Some(key) = subtree.keys().next() {
         return Err(refuse(key, "Behavior3 declares no keys"));
     }
@@ -61,7 +126,7 @@ fn tree_fields<'a>(subtree: Subtree<'a>, custom: &mut Custom<'a>) -> Result<Stri
         Ok(format!("  {0}: {{\"id\": {0}, {fields}, \"display\": {{\"x\": {x}, \"y\": {y}}}}}", id(node)))
     };
     let nodes = subtree.root().descendants().map(entry).collect::<Result<Vec<_>, Diagnostic>>()?;
-    let notes = notes(subtree.title().unwrap_or_default(), subtree.description(), subtree.properties())
+    let notes = notes(title(subtree.title(), subtree.name()), subtree.description(), subtree.properties())
         .map_err(|why| refuse_tree(subtree, &why))?;
     let (_, y) = places[&subtree.root().id()];
     let camera = 400 - y.cast_signed();
@@ -75,14 +140,14 @@ fn tree_fields<'a>(subtree: Subtree<'a>, custom: &mut Custom<'a>) -> Result<Stri
     ))
 }
 
-fn node_fields<'a>(node: Node<'a>, custom: &mut Custom<'a>) -> Result<String, String> {
+fn node_fields(node: Node<'_>, custom: &Custom<'_>) -> Result<String, String> {
     let raised = raise(node)?;
-    let category = raised.category;
-    if raised.is_custom() {
-        custom.entry(raised.name).or_insert(category);
-    }
+    let category = match raised.category {
+        "decorator" => custom.get(raised.name).copied().unwrap_or("decorator"),
+        own => own,
+    };
     let properties = raised.properties.iter().map(|(key, value)| (*key, value));
-    let notes = notes(node.title().unwrap_or(raised.name), node.description(), properties)?;
+    let notes = notes(title(node.title(), raised.name), node.description(), properties)?;
     let children = node.children().map(id).collect::<Vec<_>>().join(", ");
     let children = match category {
         "composite" => format!(", \"children\": [{children}]"),
