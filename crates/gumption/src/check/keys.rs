@@ -28,6 +28,8 @@ pub(super) struct Instance<'a> {
     owner: Option<u32>,
     /// Under `compat.autoremap`, the instance in which it finds the keys that it was not given.
     caller: Option<usize>,
+    /// It finds those that start with `_` there too.
+    remaps_all: bool,
 }
 
 enum Meaning {
@@ -48,7 +50,7 @@ const ENTRY: usize = 0;
 
 impl<'a> Checker<'a> {
     fn add_instance(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
-        self.instances.push(Instance { subtree, names: BTreeMap::new(), owner, caller: None });
+        self.instances.push(Instance { subtree, names: BTreeMap::new(), owner, caller: None, remaps_all: false });
         self.instance = self.instances.len() - 1;
         self.instance
     }
@@ -105,6 +107,7 @@ impl<'a> Checker<'a> {
         let caller = node.has_flag("compat.autoremap").then_some(self.instance);
         let instance = self.add_instance(subtree, Some(self.site));
         self.instances[instance].caller = caller;
+        self.instances[instance].remaps_all = node.has_flag("compat.remap_all");
         let mut computed = Vec::new();
         let parameters = subtree.parameters().map(|(name, _)| (name, false));
         for ((name, is_port), argument) in
@@ -301,7 +304,7 @@ impl Names for Checker<'_> {
             None => (self.instance, written),
         };
         while let Some(caller) = self.instances[home].caller
-            && !name.starts_with('_')
+            && (self.instances[home].remaps_all || !name.starts_with('_'))
             && !self.instances[home].names.contains_key(name)
         {
             if !self.spend(1) {

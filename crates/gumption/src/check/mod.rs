@@ -36,6 +36,7 @@ use crate::{
     tree::{
         Kind, Node, NodeId, Subtree, TaskKind, Tree,
         catalog::{self, Builtin, Children},
+        nav2,
     },
 };
 
@@ -266,6 +267,10 @@ impl<'a> Checker<'a> {
         }
         if !self.unknown.insert((name, None)) {
             return;
+        }
+        if let Some(advice) = nav2::advice(name).filter(|_| is_imported && self.tree.data().project.is_open) {
+            let problem = error(node, format!("`{name}` is one of Nav2's nodes, which gumption does not have"));
+            return self.shape_error(problem.error_if(self.tasks.is_some()).with_help(advice));
         }
         // Another format's `Cooldown` is the game's own node. In `.bt`, `cooldwon` is a slip.
         let (near, message) = if is_imported {

@@ -6,7 +6,7 @@ use alloc::{
 };
 use core::{cmp::Ordering, time::Duration};
 
-use super::Mishap;
+use super::{Mishap, compat};
 use crate::{
     limits,
     tree::{
@@ -54,6 +54,9 @@ pub(crate) enum Operator {
     ToText,
     First,
     Rest,
+    Matches,
+    MatchesAsText,
+    Like,
 }
 
 use Operator::*;
@@ -70,11 +73,12 @@ pub(super) const INFIX: [(Operator, &str, u8); 15] = [
 pub(super) const PREFIX: [(Operator, &str); 4] = [(Not, "not"), (Not, "!"), (Negate, "-"), (Complement, "~")];
 
 #[rustfmt::skip]
-pub(super) const FUNCTIONS: [(Operator, &str); 19] = [
+pub(super) const FUNCTIONS: [(Operator, &str); 22] = [
     (Abs, "abs"), (Floor, "floor"), (Round, "round"), (Sqrt, "sqrt"), (Min, "min"), (Max, "max"), (Clamp, "clamp"),
     (Vec, "vec"), (Entity, "entity"), (X, "x"), (Y, "y"), (Z, "z"), (Length, "length"), (Distance, "distance"),
     (ToBool, "bool"), (ToNumber, "number"), (ToText, "text"),
     (First, "compat_first"), (Rest, "compat_rest"),
+    (Matches, "compat_match"), (MatchesAsText, "compat_match_text"), (Like, "compat_like"),
 ];
 
 impl Operator {
@@ -158,6 +162,9 @@ impl Operator {
                     .or((a.sort() == b.sort()).then(|| a == b))?;
                 Some(Bool(equal == (self == Equal)))
             }
+            (Matches, ..) => Some(Bool(compat::matches(a, b))),
+            (MatchesAsText, ..) => Some(Bool(compat::matches_as_text(a, b))),
+            (Like, ..) => Some(compat::like(a, b)),
             (Less, ..) => order(a, b)?.map(|order| order.is_lt().into()),
             (AtMost, ..) => order(a, b)?.map(|order| order.is_le().into()),
             (Greater, ..) => order(a, b)?.map(|order| order.is_gt().into()),

@@ -234,9 +234,10 @@ static FINALLY: [SettingSpec; 3] = [
     flag("compat.on_success", "Clean up after a success, and only for the endings that are named."),
     flag("compat.on_abort", "Clean up after an abort, and only for the endings that are named."),
 ];
-pub(crate) static RUN: [SettingSpec; 2] = [
+pub(crate) static RUN: [SettingSpec; 3] = [
     flag("compat.ports", "Any argument makes a key of that name in the tree that is run."),
     flag("compat.autoremap", "Its other keys are the caller's, unless they start with `_`."),
+    flag("compat.remap_all", "With `compat.autoremap`, those that start with `_` are the caller's too."),
 ];
 static WAIT: [SettingSpec; 3] =
     [optional("duration", ValueType::DurationRange, "How long, or a range to draw from."), TICK_END, MILLISECONDS];

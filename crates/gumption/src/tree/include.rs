@@ -75,6 +75,7 @@ impl TreeData {
         self.lacks_file |= other.lacks_file;
         self.project.tasks.append(&mut other.project.tasks);
         self.project.defaults.append(&mut other.project.defaults);
+        self.project.enums.append(&mut other.project.enums);
         let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let keeps_name = other.project.is_open && !other.project.has_unnamed_main;
         let main = if keeps_name { "main" } else { file.split_once('.').map_or(file, |(stem, _)| stem) };
@@ -106,6 +107,8 @@ impl TreeData {
                 subtree.name = main.into();
             }
         }
+        other.project.indirect_writes.iter_mut().map(|write| &mut write.switch).for_each(shift_id);
+        self.project.indirect_writes.append(&mut other.project.indirect_writes);
         other.uses.iter_mut().map(|line| &mut line.span).for_each(shift);
         let sources: Vec<_> =
             other.sources.iter().map(|(own, source)| (own.saturating_add(base), Arc::clone(source))).collect();

@@ -6,6 +6,8 @@ mod convert;
 mod data;
 mod edit;
 mod include;
+mod indirect;
+pub(crate) mod nav2;
 mod node;
 mod project;
 mod setting;
@@ -29,6 +31,8 @@ pub use convert::FromValue;
 pub(crate) use data::Sort;
 pub use data::{EntityId, Object};
 pub(crate) use include::UseLine;
+#[cfg(feature = "xml")]
+pub(crate) use indirect::IndirectWrite;
 pub use node::{Kind, Node, NodeId, TaskKind};
 pub(crate) use node::{NodeData, Notes, Setting};
 pub use setting::{SettingSpec, ValueType};

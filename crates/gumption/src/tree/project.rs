@@ -7,7 +7,7 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{Kind, Setting, TaskKind, Tree, TreeData, Value, catalog};
+use super::{Kind, Setting, TaskKind, Tree, TreeData, Value, catalog, indirect::IndirectWrite};
 use crate::diagnostic::{Diagnostic, Span};
 
 #[derive(Clone, Default)]
@@ -16,6 +16,9 @@ pub(crate) struct Project {
     pub tasks: BTreeMap<String, TaskKind>,
     /// By tree: the arguments of a `run compat.ports` that gives none for them.
     pub defaults: BTreeMap<String, Vec<(String, Value)>>,
+    /// By tree: the host's enums that its scripts name. They are the entry's keys, which each call of it passes on.
+    pub enums: BTreeMap<String, BTreeSet<String>>,
+    pub indirect_writes: Vec<IndirectWrite>,
     /// The first file is a project's, so a tree called `main` is like any other.
     pub is_open: bool,
     /// Except if it is only called that for want of a name.
@@ -55,24 +58,26 @@ impl TreeData {
     /// Applies what each file declares to all, and finds the entry. It is run again when files are added.
     pub(crate) fn link(&mut self) {
         let Self { nodes, project, .. } = self;
-        for node in nodes.iter_mut().filter(|_| !project.tasks.is_empty() || !project.defaults.is_empty()) {
+        for node in nodes {
             let has = |spec| node.settings.iter().any(|setting| setting.is(spec));
-            let [has_ports, remaps] = catalog::RUN.each_ref().map(has);
-            match (node.kind, project.tasks.get(&*node.name), project.defaults.get(&*node.name)) {
-                (Kind::Action, Some(TaskKind::Condition), _) if has(&catalog::LOOSE) => node.kind = Kind::Condition,
-                (Kind::Run, _, Some(defaults)) if has_ports && !remaps => {
-                    let given: BTreeSet<_> = node.settings.iter().filter_map(|setting| setting.key.clone()).collect();
-                    let missing = defaults.iter().filter(|(port, _)| !given.contains(port.as_str()));
-                    let setting = |(port, value): &(String, Value)| Setting {
-                        key: Some(port.clone().into()),
-                        value: value.clone(),
-                        span: None,
-                    };
-                    node.settings.splice(..0, missing.map(setting));
+            let [ports, autoremap, _] = &catalog::RUN;
+            match (node.kind, project.tasks.get(&*node.name)) {
+                (Kind::Action, Some(TaskKind::Condition)) if has(&catalog::LOOSE) => node.kind = Kind::Condition,
+                (Kind::Run, _) if has(ports) && !has(autoremap) => {
+                    let mut given: BTreeSet<_> = node.settings.iter().filter_map(|own| own.key.clone()).collect();
+                    let enums = project.enums.get(&*node.name).into_iter().flatten();
+                    let enums = enums.map(|name| (name.clone(), Value::Key(format!("@{name}").into())));
+                    let defaults = project.defaults.get(&*node.name).into_iter().flatten().cloned().chain(enums);
+                    let missing = defaults.filter(|(port, _)| given.insert(port.clone().into()));
+                    node.settings.splice(
+                        ..0,
+                        missing.map(|(port, value)| Setting { key: Some(port.into()), value, span: None }),
+                    );
                 }
                 _ => {}
             }
         }
+        self.complete_indirect_writes();
         if self.project.picks_entry {
             self.pick_entry();
         }

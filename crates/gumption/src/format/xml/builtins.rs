@@ -1,6 +1,6 @@
 //! BehaviorTree.CPP's own nodes, and the nodes that behave as each does.
 
-use alloc::format;
+use alloc::{format, vec::Vec};
 use core::ops::RangeInclusive;
 
 use super::{
@@ -29,9 +29,11 @@ const fn builtin(
 }
 
 #[rustfmt::skip]
-static BUILTINS: [Builtin; 37] = [
-    builtin(&["Sequence", "AsyncSequence"], ANY, |this, all| this.control(Kind::Sequence, &[], all)),
-    builtin(&["Fallback", "AsyncFallback", "FallbackStar"], ANY, |this, all| this.control(Kind::Selector, &["memory"], all)),
+static BUILTINS: [Builtin; 39] = [
+    builtin(&["Sequence"], ANY, |this, all| this.control(Kind::Sequence, &[], all)),
+    builtin(&["Fallback", "FallbackStar"], ANY, |this, all| this.control(Kind::Selector, &["memory"], all)),
+    builtin(&["AsyncSequence"], ANY, |this, all| this.asynchronous(Kind::Sequence, &[], all)),
+    builtin(&["AsyncFallback"], ANY, |this, all| this.asynchronous(Kind::Selector, &["memory"], all)),
     builtin(&["ReactiveSequence"], ANY, |this, all| this.control(Kind::Sequence, LATE, all)),
     builtin(&["ReactiveFallback"], ANY, |this, all| this.control(Kind::Selector, LATE, all)),
     builtin(&["SequenceWithMemory", "SequenceStar"], ANY, |this, all| this.control(Kind::Sequence, &["compat.keep_place"], all)),
@@ -78,7 +80,7 @@ const LEAVES_OF_VERSION_4: [&str; 5] = ["Sleep", "Script", "ScriptCondition", "U
 pub(super) fn lower(lowering: &mut Lowering<'_, '_>, children: &[NodeId]) -> Option<Lowered> {
     let builtin = BUILTINS.iter().find(|builtin| builtin.names.iter().any(|name| lowering.is(name)))?;
     let fits = builtin.children.contains(&children.len());
-    let is_too_new = lowering.file.is_version_3 && LEAVES_OF_VERSION_4.contains(&lowering.name);
+    let is_too_new = lowering.file.document.is_version_3 && LEAVES_OF_VERSION_4.contains(&lowering.name);
     if is_too_new || !builtin.names.contains(&lowering.name) {
         // A game may have its own `sleep` or `repeat`, so the built-in must fit in every way.
         let is_declared = lowering.data.project.tasks.contains_key(lowering.name);
@@ -107,6 +109,34 @@ impl Lowering<'_, '_> {
             return Ok(self.fixed(succeeds));
         }
         Ok(self.add(kind, flags, children))
+    }
+
+    /// Lets the guards above be asked between two children, if the first has finished in the tick that started it.
+    fn asynchronous(&mut self, kind: Kind, flags: &[&'static str], children: &[NodeId]) -> Lowered {
+        let (passed, mut steps) = (self.own_key("passed"), Vec::from(children));
+        for step in &mut steps[..children.len().saturating_sub(1)] {
+            let facing = |this: &mut Self, node| {
+                if kind == Kind::Sequence { node } else { this.add(Kind::Invert, &[], &[node]) }
+            };
+            let child = facing(self, *step);
+            let pausing = self.yield_after_success(child, &passed);
+            *step = facing(self, pausing);
+        }
+        let node = self.control(kind, flags, &steps)?;
+        Ok(self.titled(node))
+    }
+
+    /// A loop yields after a pass that took no time. This one's first pass is the child, and its second ends it.
+    fn yield_after_success(&mut self, child: NodeId, passed: &Value) -> NodeId {
+        let is_first = self.expression(Kind::Check, &format!("not {passed}"), self.span);
+        let note = self.expression(Kind::Set, &format!("{passed} = true"), self.span);
+        let first = self.add(Kind::If, &[], &[child, note]);
+        let pass = self.add(Kind::If, &[], &[is_first, first]);
+        let passes = self.add(Kind::Repeat, &[], &[pass]);
+        self.set(passes, "until", "failure", None);
+        let has_passed = self.expression(Kind::Check, &format!("{passed}"), self.span);
+        let whole = self.add(Kind::If, &[], &[passes, has_passed]);
+        self.after(&format!("{passed} = false"), self.span, whole)
     }
 
     /// A count of children, and whether it was counted from the end.

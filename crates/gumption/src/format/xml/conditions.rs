@@ -106,7 +106,7 @@ impl Lowering<'_, '_> {
 
     /// A node that runs a script, and succeeds.
     pub(super) fn script(&mut self, script: &Attribute<'_>) -> Lowered {
-        Ok(match &*translation(script)?.assignments {
+        Ok(match &*self.translation(script)?.assignments {
             "" => self.fixed(true),
             assignments => self.expression(Kind::Set, assignments, script.span),
         })
@@ -114,7 +114,7 @@ impl Lowering<'_, '_> {
 
     /// A node that runs a script, and succeeds if the truth of its value is `wanted`.
     pub(super) fn test(&mut self, script: &Attribute<'_>, wanted: bool) -> Lowered {
-        let Translation { assignments, truth } = translation(script)?;
+        let Translation { assignments, truth } = self.translation(script)?;
         let check = self.expression(Kind::Check, &if wanted { truth } else { format!("not {truth}") }, script.span);
         Ok(if assignments.is_empty() { check } else { self.after(&assignments, script.span, check) })
     }
@@ -124,9 +124,10 @@ impl Lowering<'_, '_> {
         let set = self.expression(Kind::Set, assignments, span);
         self.add(Kind::If, &[], &[set, node])
     }
-}
 
-fn translation(script: &Attribute<'_>) -> Lowered<Translation> {
-    translate(&script.value)
-        .map_err(|why| Refusal(script.span, format!("cannot read the script in `{}`: {why}", script.name)))
+    fn translation(&mut self, script: &Attribute<'_>) -> Lowered<Translation> {
+        self.note_enums(script);
+        translate(&script.value)
+            .map_err(|why| Refusal(script.span, format!("cannot read the script in `{}`: {why}", script.name)))
+    }
 }

@@ -1,59 +1,48 @@
 //! The built-in nodes that read and write the blackboard by other means than scripts.
 
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec, vec::Vec};
 
 use super::{
     conditions::Answer,
-    lower::{LATE, Lowered, Lowering},
+    lower::{Lowered, Lowering},
+    markup::Attribute,
 };
-use crate::tree::{Kind, NodeId, Value};
+use crate::tree::{IndirectWrite, Kind, NodeId, Value};
 
 impl Lowering<'_, '_> {
+    /// Text makes a new entry of text, and is read as the type of an entry that is there.
     pub(super) fn set_blackboard(&mut self) -> Lowered {
-        let key = self.require("output_key")?.key();
-        Ok(self.expression(Kind::Set, &format!("{key} = {}", self.operand("value")), self.span))
+        let value = self.element.get_even_blank("value").map_or("".into(), Attribute::literal);
+        let is_only_text = |text: &str| value.unquoted() == value && !text.contains(';');
+        let pieces = match &value {
+            Value::Key(_) | Value::Text(_) if !value.as_text().is_some_and(is_only_text) => {
+                vec![String::new(), " = has(".into(), format!(") ? compat_like({value}, "), format!(") : {value}")]
+            }
+            _ => vec![String::new(), format!(" = {value}")],
+        };
+        self.write("output_key", pieces)
     }
 
     pub(super) fn unset_blackboard(&mut self) -> Lowered {
-        Ok(self.expression(Kind::Set, &format!("{} = none", self.require("key")?.key()), self.span))
+        self.write("key", vec![String::new(), " = none".into()])
     }
 
-    fn operand(&self, port: &str) -> Value {
-        self.element.get(port).map_or("".into(), |port| port.port())
-    }
-
-    /// A test of two ports, which is false if either is a key with no value.
-    fn equality(&mut self, ports: [&str; 2]) -> NodeId {
-        let [a, b] = ports.map(|port| match self.operand(port) {
-            // `1.50` equals 1.5.
-            text if text.unquoted().as_number().is_some() => text.unquoted(),
-            other => other,
-        });
-        let present = [&a, &b].into_iter().filter(|operand| matches!(operand, Value::Key(_)));
-        let present: String = present.map(|key| format!("has({key}) and ")).collect();
-        self.expression(Kind::Check, &format!("{present}compat({a} == {b})"), self.span)
-    }
-
-    /// A chain of `if`s, since a case may be a key, may be given twice, and may be text for a number.
-    pub(super) fn switch(&mut self, children: &[NodeId]) -> Lowered {
-        self.require("variable")?;
-        let mut otherwise = children[children.len() - 1];
-        for (index, &child) in children[..children.len() - 1].iter().enumerate().rev() {
-            let test = self.equality(["variable", &format!("case_{}", index + 1)]);
-            otherwise = self.add(Kind::If, LATE, &[test, child, otherwise]);
-        }
-        Ok(self.titled(otherwise))
-    }
-
-    pub(super) fn blackboard_check(&mut self, child: NodeId) -> Lowered {
-        let otherwise = self.answer("return_on_mismatch", Answer::Failure)?;
-        let test = self.equality(["value_A", "value_B"]);
-        let gate = self.gate(test, child, otherwise, LATE);
-        Ok(self.titled(gate))
+    /// The assignment that has the port's key between its pieces. In braces, the port is a key that holds that one's name.
+    fn write(&mut self, port: &str, pieces: Vec<String>) -> Lowered {
+        let port = self.require(port)?;
+        let holder @ Value::Key(_) = port.port() else {
+            return Ok(self.expression(Kind::Set, &pieces.join(&format!("{}", port.key())), self.span));
+        };
+        let success = self.fixed(true);
+        let default = self.add(Kind::Default, &[], &[success]);
+        let switch = self.add(Kind::Switch, &["memory"], &[default]);
+        self.set(switch, "expression", Value::Expression(format!("text({holder})").into()), Some(port.span));
+        self.data.project.indirect_writes.push(IndirectWrite { switch, pieces });
+        Ok(self.titled(switch))
     }
 
     /// A key for this node alone. Its `_` keeps it from being remapped.
-    fn own_key(&self, role: &str) -> Value {
+    pub(super) fn own_key(&self, role: &str) -> Value {
         Value::Key(format!("_{role}{}", self.data.nodes.len()).into())
     }
 
@@ -73,23 +62,27 @@ impl Lowering<'_, '_> {
         Ok(self.titled(gate))
     }
 
-    /// Takes one item of a `;`-separated queue for each pass. A queue in a key is used up.
+    /// Takes one item of a `;`-separated queue for each pass. A queue in a key is copied when it first has an item.
     pub(super) fn queue_loop(&mut self, child: NodeId) -> Lowered {
         let (span, if_empty) = (self.span, self.answer("if_empty", Answer::Success)?);
-        let (queue, start) = match self.operand("queue") {
-            key @ Value::Key(_) => (key, String::new()),
-            items => (self.own_key("queue"), format!("; {} = text({items})", self.own_key("queue"))),
+        let (queue, ended) = (self.own_key("queue"), self.own_key("ended"));
+        let (items, start) = match self.element.get("queue").map_or("".into(), Attribute::literal) {
+            key @ Value::Key(_) => {
+                (format!("(has({queue}) ? {queue} : has({key}) ? text({key}) : \"\")"), "none".into())
+            }
+            items => (format!("{queue}"), format!("text({items})")),
         };
-        let (ended, first) = (self.own_key("ended"), format!("compat_first(text({queue}))"));
+        let first = format!("compat_first({items})");
         let item = match &*self.name.to_ascii_lowercase() {
             "loopint" => format!("round(number({first}))"),
             "loopdouble" => format!("number({first})"),
             "loopbool" => format!("bool({first})"),
             _ => first,
         };
-        let take = format!("{} = {item}; {queue} = compat_rest(text({queue}))", self.require("value")?.key());
+        let hand_out = self.element.get("value").map_or(String::new(), |port| format!("{} = {item}; ", port.key()));
+        let take = format!("{hand_out}{queue} = compat_rest({items})");
 
-        let has_item = self.expression(Kind::Check, &format!("has({queue}) and text({queue}) != \"\""), span);
+        let has_item = self.expression(Kind::Check, &format!("{items} != \"\""), span);
         // A loop that runs on with an empty queue looks at it again in each tick.
         let stops = !matches!(if_empty, Answer::Running);
         let (item, result) = (self.after(&take, span, child), self.fixed(!stops));
@@ -102,7 +95,7 @@ impl Lowering<'_, '_> {
         let failure = self.fixed(false);
         let result = self.gate(child_failed, failure, if_empty, &[]);
         let whole = self.add(Kind::If, &[], &[passes, result]);
-        let whole = self.after(&format!("{ended} = false{start}"), span, whole);
+        let whole = self.after(&format!("{ended} = false; {queue} = {start}"), span, whole);
         Ok(self.titled(whole))
     }
 }

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, collections::BTreeSet, format, string::String, vec::Vec}
 use super::{
     builtins, description,
     markup::{Attribute, Document, Element},
-    model,
+    model, ports,
 };
 use crate::{
     diagnostic::{ALLOW, Excerpt, FOREIGN_ALLOW, Span},
@@ -22,9 +22,10 @@ pub(super) const AUTOREMAP: [&str; 3] = ["_autoremap", "__autoremap", "__shared_
 
 pub(super) struct File<'a> {
     pub document: &'a Document<'a>,
-    pub is_version_3: bool,
     /// The trees that a tag of their name calls.
     pub bare_trees: BTreeSet<&'a str>,
+    /// The names that it uses as blackboard entries, and so are no enums.
+    pub entries: BTreeSet<&'a str>,
 }
 
 /// Why an element cannot be used. It is an error only for the trees that reach it.
@@ -45,7 +46,7 @@ pub(super) struct Lowering<'a, 'd> {
     /// Its type: the tag, or the `ID` of a tag that only gives a kind.
     pub name: &'a str,
     pub span: Span,
-    tree: &'d str,
+    pub tree: &'d str,
     pub data: &'d mut TreeData,
 }
 
@@ -118,15 +119,31 @@ impl<'a, 'd> Lowering<'a, 'd> {
 
     pub(super) fn subtree(&mut self, name: &str) -> Lowered {
         let autoremap = AUTOREMAP.into_iter().try_fold(false, |any, port| Ok(any || self.flag(port, false)?))?;
-        let names_keys = self.file.is_version_3 && !self.is("SubTreePlus");
+        let is_version_3 = self.file.document.is_version_3;
+        let names_keys = is_version_3 && !self.is("SubTreePlus");
+        let is_shared = names_keys && self.flag("__shared_blackboard", false)?;
         let mut node = self.node(Kind::Run, name, &[]);
         for port in self.ports().filter(|port| !names_keys || !port.text().is_empty()) {
-            let is_bare_key = names_keys && port.port().unquoted().as_text().is_some();
-            node.settings.push(port.setting(if is_bare_key { port.key() } else { port.port() }));
+            let value = match port.literal() {
+                _ if !is_version_3 => ports::argument(port.name, &port.value),
+                text if names_keys && text.unquoted().as_text().is_some() => Value::Key(port.text().into()),
+                other => other,
+            };
+            if !is_shared {
+                node.settings.push(port.setting(value));
+            } else if value != Value::Key(port.name.into()) {
+                self.warn(&format!(
+                    "shares its caller's blackboard, so its port `{}` has no effect",
+                    Excerpt(port.name)
+                ));
+            }
         }
         node.set("compat.ports", true);
         if autoremap {
             node.set("compat.autoremap", true);
+        }
+        if autoremap && is_version_3 {
+            node.set("compat.remap_all", true);
         }
         Ok(self.data.push(None, node))
     }

@@ -22,6 +22,7 @@ use crate::{
 pub(super) struct Document<'a> {
     pub source: &'a Arc<Source>,
     pub elements: Vec<Element<'a>>,
+    pub is_version_3: bool,
 }
 
 pub(super) struct Element<'a> {
@@ -52,6 +53,11 @@ impl<'a> Element<'a> {
         exact.or_else(|| filled().find(|own| own.name.eq_ignore_ascii_case(name))).inspect(|own| own.is_read.set(true))
     }
 
+    /// As [`get`](Self::get), for a port in which blank text is a value.
+    pub(super) fn get_even_blank(&self, name: &str) -> Option<&Attribute<'a>> {
+        self.get(name).or_else(|| self.attributes.iter().find(|own| own.name.eq_ignore_ascii_case(name)))
+    }
+
     pub(super) fn text(&self) -> Cow<'a, str> {
         unescape(self.inner.trim())
     }
@@ -65,7 +71,7 @@ impl Attribute<'_> {
 
 impl<'a> Document<'a> {
     pub(super) fn parse(source: &'a Arc<Source>) -> Result<Self, Diagnostic> {
-        let (mut document, text) = (Self { source, elements: Vec::new() }, &*source.text);
+        let (mut document, text) = (Self { source, elements: Vec::new(), is_version_3: false }, &*source.text);
         let mut reader = reader(text);
         // Each open element, and where its content starts.
         let mut open: Vec<(usize, usize)> = Vec::new();

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod conditions;
+mod enums;
 mod folder;
 mod keys;
 mod lower;
@@ -9,6 +10,7 @@ mod markup;
 mod model;
 mod ports;
 mod script;
+mod switch;
 
 use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 
@@ -16,7 +18,7 @@ pub(super) use self::folder::read_folder;
 pub(crate) use self::model::read_model;
 use self::{
     lower::{File, Lowering},
-    markup::{Document, Element},
+    markup::{Attribute, Document, Element},
 };
 use super::room_for_node;
 use crate::{
@@ -25,11 +27,15 @@ use crate::{
 };
 
 fn open(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
-    let document = Document::parse(source)?;
+    let mut document = Document::parse(source)?;
     let top = &document.elements[0];
     if !top.is("root") {
         let problem = format!("this XML is not BehaviorTree.CPP's: its top element is `<{}>`", Excerpt(top.tag));
         return Err(document.error(top.tag, problem).with_help("trees go inside `<root BTCPP_format=\"4\">`"));
+    }
+    document.is_version_3 = is_version_3(&document)?;
+    if document.is_version_3 {
+        document.elements.iter_mut().flat_map(|element| &mut element.attributes).for_each(Attribute::drop_dollar);
     }
     Ok(document)
 }
@@ -38,9 +44,8 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
     let document = &open(source)?;
     let top = &document.elements[0];
     let entry = top.get("main_tree_to_execute");
-    let is_version_3 = is_version_3(document)?;
-    let file =
-        File { document, is_version_3, bare_trees: if is_version_3 { bare_trees(document) } else { BTreeSet::new() } };
+    let bare_trees = if document.is_version_3 { bare_trees(document) } else { BTreeSet::new() };
+    let file = File { document, bare_trees, entries: enums::entries(document) };
     model::declare(document, data);
     for element in document.children(top) {
         if element.is("BehaviorTree") {

@@ -43,7 +43,7 @@ pub(super) fn declare(document: &Document<'_>, data: &mut TreeData) {
         } else if entry.is("SubTree") {
             let defaults = ports_of(document, entry)
                 .filter(|(name, _)| !AUTOREMAP.contains(name))
-                .filter_map(|(name, port)| Some((name.into(), ports::value(name, &port.get("default")?.value))));
+                .filter_map(|(name, port)| Some((name.into(), ports::argument(name, &port.get("default")?.value))));
             data.project.defaults.insert(name.into(), defaults.collect());
         }
     }

@@ -21,7 +21,7 @@ pub(super) struct Translation {
 
 #[derive(PartialEq)]
 enum Token<'s> {
-    Key(String),
+    Key(&'s str),
     Value(String),
     Symbol(&'s str),
 }
@@ -35,9 +35,14 @@ const OTHERS: [&str; 16] = ["..", "!", "~", "+", "-", "*", "/", "%", "&", "|", "
 /// The error says what is wrong. What only parsing shows is left for the checker.
 pub(super) fn translate(script: &str) -> Result<Translation, String> {
     let (tokens, mut translation) = (tokens(script)?, Translation::default());
-    for statement in tokens.split(|token| *token == Symbol(";")).filter(|statement| !statement.is_empty()) {
+    let mut statements = statements(&tokens).into_iter().peekable();
+    while let Some(statement) = statements.next() {
         let (key, operator, value) = match statement {
-            [Key(key), Symbol(operator), value @ ..] if ASSIGNMENTS.contains(operator) => (key, operator, value),
+            [Key(name), Symbol(operator), value @ ..] if ASSIGNMENTS.contains(operator) => {
+                (key(name), *operator, value)
+            }
+            // It is worked out for its faults, so that `a and b` is not quietly `b`.
+            _ if statements.peek().is_some() => (key("_unused"), "=", statement),
             _ => {
                 translation.truth = truth(statement)?;
                 continue;
@@ -55,6 +60,36 @@ pub(super) fn translate(script: &str) -> Result<Translation, String> {
         translation.truth = format!("bool({key})");
     }
     if translation.truth.is_empty() { Err("it has no statement".into()) } else { Ok(translation) }
+}
+
+/// A statement ends at a `;`, or where an operand follows a value.
+fn statements<'t, 's>(tokens: &'t [Token<'s>]) -> Vec<&'t [Token<'s>]> {
+    let (mut statements, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, token) in tokens.iter().enumerate() {
+        let starts_operand = !matches!(token, Symbol(symbol) if !["(", "!", "~"].contains(symbol));
+        let is_end = *token == Symbol(";");
+        if is_end || (depth == 0 && starts_operand && tokens[start..at].last().is_some_and(ends_value)) {
+            statements.push(&tokens[start..at]);
+            start = at + usize::from(is_end);
+        }
+        depth += i32::from(*token == Symbol("(")) - i32::from(*token == Symbol(")"));
+    }
+    statements.push(&tokens[start..]);
+    statements.retain(|statement| !statement.is_empty());
+    statements
+}
+
+/// The names in a script, each with whether it is assigned to there.
+pub(super) fn names(script: &str) -> Vec<(&str, bool)> {
+    let tokens = tokens(script).unwrap_or_default();
+    let is_set = |at: usize| matches!(tokens.get(at + 1), Some(Symbol(symbol)) if ASSIGNMENTS.contains(symbol));
+    (0..tokens.len())
+        .filter_map(|at| if let Key(name) = tokens[at] { Some((name, is_set(at))) } else { None })
+        .collect()
+}
+
+fn key(name: &str) -> String {
+    format!("{}", Value::Key(name.into()))
 }
 
 fn truth(expression: &[Token<'_>]) -> Result<String, String> {
@@ -81,7 +116,8 @@ fn spell(expression: &[Token<'_>]) -> Result<String, String> {
     let (mut text, mut depth, mut after_value, mut joins) = (String::new(), 0_usize, false, true);
     for token in expression {
         let written = match token {
-            Key(written) | Token::Value(written) => written,
+            Key(name) => &key(name),
+            Token::Value(written) => written,
             Symbol(symbol) if ASSIGNMENTS.contains(symbol) => {
                 return Err(format!("`{symbol}` must follow a name at the start of a statement"));
             }
@@ -139,7 +175,7 @@ fn token(text: &str, after_value: bool) -> Result<(Token<'_>, &str), String> {
         (word, rest) if let Ok(truth @ Value::Bool(_)) = Value::from_word(word) => {
             return Ok((Token::Value(format!("{truth}")), rest));
         }
-        (name, rest) => return Ok((Key(format!("{}", Value::Key(name.into()))), rest)),
+        (name, rest) => return Ok((Key(name), rest)),
     }
     // `==` comes before `=`, and `+=` before `+`.
     let mut symbols = TESTS.into_iter().chain(ASSIGNMENTS).chain(OTHERS);

@@ -1,6 +1,7 @@
 //! BehaviorTree.CPP files.
 
 mod files;
+mod keys;
 mod nodes;
 mod scripts;
 
@@ -18,6 +19,13 @@ fn file(contents: &str) -> Tree {
 fn tree(root: &str) -> Tree {
     let root = root.replace('[', "<work id='").replace(']', "'/>");
     file(&format!("<BehaviorTree ID='Main'>\n{root}</BehaviorTree>"))
+}
+
+/// A file of version 3 with this root, and a tree `Sub`.
+fn version_3(root: &str, sub: &str) -> Tree {
+    let root = root.replace('[', "<work id='").replace(']', "'/>");
+    let trees = format!("<BehaviorTree ID='Main'>{root}</BehaviorTree><BehaviorTree ID='Sub'>{sub}</BehaviorTree>");
+    Tree::parse(&format!("<root main_tree_to_execute='Main'>{trees}</root>")).unwrap()
 }
 
 fn run(root: &str) -> Run {

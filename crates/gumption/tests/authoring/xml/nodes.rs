@@ -189,7 +189,11 @@ fn a_loop_takes_one_item_a_tick() {
     assert_eq!(fixed.ticks(), ["1 -> Running", "20 -> Running", " -> Failure", "1 -> Running"]);
     let mut keyed = run("<LoopString queue='{q}' value='{id}'>[{id}]</LoopString>");
     keyed.with("q", "a;b;c").set("a", Success).set("b", Failure).set("c", Success);
-    assert_eq!(keyed.ticks(), ["a1 -> Running", "b1 -> Failure", "c1 -> Running", " -> Success"]);
+    assert_eq!(keyed.ticks(), ["a1 -> Running", "b1 -> Failure", "a1 -> Running"]);
+    assert_eq!(keyed.set("b", Success).ticks(), ["b1 -> Running", "c1 -> Running", " -> Success"]);
+    assert_eq!(keyed.key("q"), "\"a;b;c\"");
+    let mut unnamed = run("<LoopDouble queue='0.5;2'><say words='x'/></LoopDouble>");
+    assert_eq!(unnamed.ticks(), ["x -> Running", "x -> Running", " -> Success"]);
     let mut patient = run("<LoopBool queue='{q}' value='{b}' if_empty='RUNNING'><say words='{b}'/></LoopBool>");
     assert_eq!([patient.tick(), patient.with("q", "1").tick()], [" -> Running", "true -> Running"]);
 }
@@ -256,4 +260,40 @@ fn a_port_that_a_built_in_lacks_is_a_warning() {
         brief(&tree.check(None).unwrap()),
         ["2:22 `Parallel` has no port `sucess_count`, so that has no effect"]
     );
+}
+
+#[test]
+fn an_async_control_lets_its_guard_be_asked_after_a_child_that_finished_at_once() {
+    for (control, goes_on, stops) in [("AsyncSequence", Success, Failure), ("AsyncFallback", Failure, Success)] {
+        let start =
+            || run(&format!("<ReactiveFallback><alarm/><{control}>{SKIPPED}[a][b][c]</{control}></ReactiveFallback>"));
+        let mut calm = start();
+        assert_eq!(calm.set("a", goes_on).ticks(), ["a1 -> Running", "b1 -> Running"]);
+        // `b` began in an earlier tick, and `c` is the last.
+        assert_eq!(calm.set("b", goes_on).set("c", goes_on).tick(), format!("b2, c1 -> {goes_on:?}"));
+        assert_eq!(calm.set("a", stops).tick(), format!("a1 -> {stops:?}"));
+
+        let mut alarmed = start();
+        assert_eq!(alarmed.set("a", goes_on).tick(), "a1 -> Running");
+        alarmed.world.alarm = true;
+        assert_eq!(alarmed.tick(), " -> Success");
+        alarmed.world.alarm = false;
+        assert_eq!(alarmed.tick(), "a1 -> Running");
+
+        let skipped = format!("<Sequence><Inverter><{control}>{SKIPPED}{SKIPPED}</{control}></Inverter>[a]</Sequence>");
+        assert_eq!(run(&skipped).tick(), "a1 -> Running");
+    }
+}
+
+#[test]
+fn nav2s_nodes_are_named_with_advice_that_can_work() {
+    for (name, advice) in [
+        ("PipelineSequence", "it keeps several children running"),
+        ("DistanceController", "it answers running without ticking a child"),
+        ("RecoveryNode", "the game can bind it"),
+    ] {
+        let warning = brief(&tree(&format!("<{name}>[a]</{name}>")).check(None).unwrap()).concat();
+        assert!(warning.contains("is one of Nav2's nodes") && warning.contains(advice), "{warning}");
+        assert_eq!(warning.contains("bind"), name == "RecoveryNode");
+    }
 }

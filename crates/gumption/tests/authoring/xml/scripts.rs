@@ -2,8 +2,8 @@
 
 use gumption::{Behavior, Plain, Registry, Status, Tree};
 
-use super::{errors, file, run, tree};
-use crate::support::{Run, ms};
+use super::{errors, file, run, tree, version_3};
+use crate::support::{Run, messages, ms};
 
 fn value(script: &str) -> String {
     let mut run = run(&format!("<Script code=\"{script}\"/>"));
@@ -29,6 +29,8 @@ fn numbers_truth_values_and_text_mix_as_in_the_library() {
         ("r := 2; r *= 1 + 2; r -= -1;", "7"),
         ("r := 9223372036854775807; r += 1", "9.223372036854776e18"),
         ("r := 'a\\n;#'", "\"a\\\\n;#\""),
+        ("a := 2\n b := a\n * 3\n r := b\n - 1", "5"),
+        ("a := 0 r := a ? 'x' : 'y' (r) !a ~1 r += 'z'", "\"yz\""),
         ("and := 1;&#10;скорость := 2;\n r := and + скорость", "3"),
     ] {
         assert_eq!(value(script), expected, "{script}");
@@ -58,7 +60,7 @@ fn a_script_that_cannot_be_read_is_an_error_at_its_attribute() {
         ("a := b := 1", "cannot read the script in `code`: `:=` must follow a name at the start of a statement"),
         ("a := 'b", "cannot read the script in `code`: a quote is not closed"),
         ("a := $b", "cannot read the script in `code`: `$` means nothing in a script"),
-        ("a := 1 2", "expected `)` here"),
+        ("a := (1 2)", "expected `)` here"),
     ] {
         assert_eq!(errors(&tree(&format!("<Script code=\"{script}\"/>"))), [format!("2:15 {why}")]);
     }
@@ -205,4 +207,60 @@ fn a_port_may_name_its_key_in_the_older_ways() {
     Behavior::<Robot>::new(&tree).unwrap().spawn().tick(ms(1), &mut robot);
     assert_eq!(robot.0, [7]);
     assert!(Behavior::<Robot>::new(&Tree::parse("tree main\n  count! into=total").unwrap()).is_err());
+}
+
+#[test]
+fn a_statement_whose_value_is_unused_still_has_its_faults() {
+    let mut run = run("<ScriptCondition code='a and b'/>");
+    assert_eq!(run.with("a", false).with("b", true).tick(), " -> Failure");
+    assert!(run.agent.take_fault().unwrap().to_string().contains("`$and` has no value"));
+}
+
+#[test]
+fn a_subtrees_port_is_a_number_or_else_text() {
+    for (port, test) in [
+        ("=", "p == '='"),
+        ("${p}", "p == '${p}'"),
+        ("true", "p + p == 'truetrue' && p"),
+        ("1.50", "p + p == 3"),
+        ("{=}", "p == 'outer'"),
+    ] {
+        let call = format!("<Sequence><Script code=\"p := 'outer'\"/><SubTree ID='Sub' p='{port}'/></Sequence>");
+        assert_eq!(
+            Run::new(&calling(&call, &format!("<ScriptCondition code=\"{test}\"/>"))).tick(),
+            " -> Success",
+            "{port}"
+        );
+    }
+}
+
+#[test]
+fn a_dollar_before_braces_is_a_key_only_in_version_3() {
+    let root = "<Sequence><SetBlackboard output_key='to' value='home'/><say words='${to}'/></Sequence>";
+    assert_eq!(
+        [run(root).tick(), Run::new(&version_3(root, "<alarm/>")).tick()],
+        ["${to} -> Success", "home -> Success"]
+    );
+}
+
+#[test]
+fn a_shared_blackboard_has_every_key_of_the_callers_and_no_ports() {
+    let set = |key: &str| format!("<SetBlackboard output_key='{key}' value='{key}'/>");
+    let call = "<SubTree ID='Sub' __shared_blackboard='true' a='b'/>";
+    let main = format!("<Sequence>{}{call}</Sequence>", ["a", "b", "_c"].map(set).concat());
+    let tree = version_3(&main, "<Sequence><say words='{a}'/><say words='{_c}'/></Sequence>");
+    assert_eq!(Run::new(&tree).tick(), "a, _c -> Success");
+    let warning = "this `SubTree` shares its caller's blackboard, so its port `a` has no effect";
+    assert_eq!(messages(&tree.check(None).unwrap()), [warning]);
+}
+
+#[test]
+fn a_subtree_sees_the_hosts_enums_and_no_other_key_of_the_entrys() {
+    let switch = "<Switch2 variable='{mood}' case_1='calm' case_2='ANGRY'>[a][b][c]</Switch2>";
+    let body = format!("<Sequence><Script code='mood := ANGRY'/>{switch}</Sequence>");
+    let mut run = Run::new(&calling("<SubTree ID='Sub'/>", &body.replace('[', "<work id='").replace(']', "'/>")));
+    assert_eq!(run.with("calm", 0).with("ANGRY", 1).tick(), "b1 -> Running");
+
+    let main = "<Sequence><Script code='Ammo := 1'/><SubTree ID='Sub'/></Sequence>";
+    assert_eq!(Run::new(&calling(main, "<ScriptCondition code='Ammo'/>")).tick(), " -> Failure");
 }
