@@ -8,6 +8,8 @@ pub(crate) mod encoding;
 mod foreign;
 #[cfg(feature = "json")]
 pub(crate) mod json;
+#[cfg(feature = "xml")]
+mod neighbours;
 mod postfix;
 #[cfg(feature = "text")]
 mod text;
@@ -34,7 +36,8 @@ use crate::{
 impl Tree {
     /// Reads a tree file of any format, and the files that it uses.
     ///
-    /// With the `xml` feature, a folder is read as one project of all the BehaviorTree.CPP files under it.
+    /// With the `xml` feature, a folder is read as one project of all the BehaviorTree.CPP files under it, and one such
+    /// file finds the subtrees that it lacks in its folder.
     ///
     /// If the file cannot be read whole, the error also lists what else is wrong in it.
     #[cfg(feature = "std")]

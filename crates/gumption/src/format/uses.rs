@@ -1,6 +1,6 @@
 //! Reads the files that `use` lines name.
 
-use alloc::{collections::BTreeSet, format, vec::Vec};
+use alloc::{collections::BTreeMap, format, vec::Vec};
 use core::{
     future::ready,
     pin::pin,
@@ -11,93 +11,159 @@ use std::path::{Component, Path, PathBuf};
 use super::{read_bytes, read_with};
 use crate::{
     diagnostic::Diagnostic,
-    tree::{Tree, UseLine},
+    tree::{NodeId, Tree, UseLine},
 };
 
-/// A file whose `use` lines are being followed.
-struct Open {
-    path: PathBuf,
-    identity: PathBuf,
-    lines: alloc::vec::IntoIter<UseLine>,
+pub(super) type Bytes = Result<Vec<u8>, Diagnostic>;
+
+/// A tree, and the files that it has been read from so far.
+pub(super) struct Reading {
+    pub tree: Tree,
+    /// In the order of their nodes.
+    pub files: Vec<File>,
+    /// The index of each file by its identity; `None` if it could not be read.
+    known: BTreeMap<PathBuf, Option<usize>>,
+    /// Two paths are one file if this makes them equal.
+    identify: fn(&Path) -> PathBuf,
 }
 
-/// Reads a file with all that it uses, each once. `open_file` gives the bytes of each.
-pub(super) fn read(path: &Path, mut open_file: impl FnMut(&Path) -> Result<Vec<u8>, Diagnostic>) -> Tree {
-    let (tree, path) = match path {
-        #[cfg(feature = "xml")]
+#[cfg_attr(not(feature = "xml"), expect(dead_code, reason = "only a folder of XML needs to know which file has what"))]
+pub(super) struct File {
+    pub path: PathBuf,
+    pub first_node: NodeId,
+    /// The files that it names.
+    pub uses: Vec<usize>,
+}
+
+/// Reads a file with all that it uses, each once. `open` gives the bytes of each.
+pub(super) fn read(path: &Path, mut open: impl FnMut(&Path) -> Bytes) -> Tree {
+    #[cfg(feature = "xml")]
+    if path.is_dir() {
         // The folder is read as if it were a file in itself that includes all the others.
-        folder if folder.is_dir() => (read_with(|data| super::xml::read_folder(folder, data)), folder.join("*")),
-        file => (read_first(file, open_file(file)), file.into()),
-    };
-    let on_disk = |path: &Path| path.canonicalize().unwrap_or_else(|_| without_dots(path));
-    match pin!(follow(tree, path, on_disk, |path| ready(open_file(path)))).poll(&mut Context::from_waker(Waker::noop()))
-    {
-        Poll::Ready(tree) => tree,
-        Poll::Pending => unreachable!("every file is ready at once"),
+        let mut reading = Reading::new(read_with(|data| super::xml::read_folder(path, data)), path.join("*"), on_disk);
+        reading.follow_now(0, &mut open);
+        super::neighbours::separate_namesakes(&mut reading, |file| file > 0);
+        return reading.finish();
     }
+    let mut reading = Reading::new(read_first(path, open(path)), path.into(), on_disk);
+    reading.follow_now(0, &mut open);
+    #[cfg(feature = "xml")]
+    super::neighbours::find_missing_trees(&mut reading, &mut open);
+    reading.finish()
 }
 
 /// As [`read`], for files that take a while and need not be on any disk.
-pub(super) async fn read_async<F: Future<Output = Result<Vec<u8>, Diagnostic>>>(
-    path: &Path,
-    mut open_file: impl FnMut(PathBuf) -> F,
-) -> Tree {
-    let bytes = open_file(without_dots(path)).await;
-    follow(read_first(path, bytes), path.into(), without_dots, |path| open_file(without_dots(path))).await
+pub(super) async fn read_async<F: Future<Output = Bytes>>(path: &Path, mut open: impl FnMut(PathBuf) -> F) -> Tree {
+    let bytes = open(without_dots(path)).await;
+    let mut reading = Reading::new(read_first(path, bytes), path.into(), without_dots);
+    reading.follow(0, |path| open(without_dots(path))).await;
+    reading.finish()
 }
 
-fn read_first(path: &Path, bytes: Result<Vec<u8>, Diagnostic>) -> Tree {
+fn read_first(path: &Path, bytes: Bytes) -> Tree {
     read_with(|data| read_bytes(&path.to_string_lossy(), &bytes?, data))
 }
 
-/// Adds what the file at `path` uses to its tree. Two paths are one file if `identify` makes them equal.
-async fn follow<F: Future<Output = Result<Vec<u8>, Diagnostic>>>(
-    mut tree: Tree,
-    path: PathBuf,
-    identify: fn(&Path) -> PathBuf,
-    mut open_file: impl FnMut(&Path) -> F,
-) -> Tree {
-    let opened = |tree: &mut Tree, path: PathBuf| Open {
-        identity: identify(&path),
-        path,
-        lines: core::mem::take(&mut tree.data_mut().uses).into_iter(),
-    };
-    tree.data_mut().path = Some(identify(&path).to_string_lossy().into());
-    let mut open = alloc::vec![opened(&mut tree, path)];
-    let mut included = BTreeSet::new();
-    while let Some(file) = open.last_mut() {
-        let Some(line) = file.lines.next() else {
-            open.pop();
-            continue;
-        };
-        let path = file.path.with_file_name("").join(line.path.replace('\\', "/"));
+impl Reading {
+    fn new(mut tree: Tree, path: PathBuf, identify: fn(&Path) -> PathBuf) -> Self {
         let identity = identify(&path);
-        let bytes = if let Some(start) = open.iter().position(|file| file.identity == identity) {
-            let names: Vec<_> = open[start..]
-                .iter()
-                .map(|file| &file.path)
-                .chain([&path])
-                .map(|path| format!("{}", path.display()))
-                .collect();
-            Err(Diagnostic::error(format!("these files use each other in a cycle: {}", names.join(" uses "))))
-        } else if included.insert(identity) {
-            open_file(&path).await
-        } else {
-            continue;
-        };
-        match bytes {
-            Ok(bytes) => {
-                tree.data_mut().include(&line.path, Tree::read(&path.to_string_lossy(), &bytes).into_data());
-                open.push(opened(&mut tree, path));
+        tree.data_mut().path = Some(identity.to_string_lossy().into());
+        let first = File { path, first_node: NodeId(0), uses: Vec::new() };
+        Self { tree, files: alloc::vec![first], known: [(identity, Some(0))].into(), identify }
+    }
+
+    fn finish(mut self) -> Tree {
+        self.tree.data_mut().link();
+        self.tree
+    }
+
+    #[cfg(feature = "xml")]
+    pub(super) fn has_tried(&self, path: &Path) -> bool {
+        self.known.contains_key(&(self.identify)(path))
+    }
+
+    /// Includes a file, and returns its index. Its own `use` lines are left with the tree.
+    pub(super) fn add(&mut self, line: &UseLine, path: PathBuf, other: Tree) -> usize {
+        self.known.insert((self.identify)(&path), Some(self.files.len()));
+        self.files.push(File { path, first_node: self.tree.data().next_id(), uses: Vec::new() });
+        self.tree.data_mut().include(line, other.into_data());
+        self.files.len() - 1
+    }
+
+    pub(super) fn follow_now(&mut self, start: usize, open: &mut impl FnMut(&Path) -> Bytes) {
+        match pin!(self.follow(start, |path| ready(open(path)))).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(()) => {}
+            Poll::Pending => unreachable!("every file is ready at once"),
+        }
+    }
+
+    /// Follows the tree's `use` lines, which are those of the file `start`.
+    async fn follow<F: Future<Output = Bytes>>(&mut self, start: usize, mut open: impl FnMut(&Path) -> F) {
+        let lines = |tree: &mut Tree| core::mem::take(&mut tree.data_mut().uses).into_iter();
+        let mut chain = alloc::vec![(start, lines(&mut self.tree))];
+        while let Some((user, rest)) = chain.last_mut() {
+            let (user, Some(line)) = (*user, rest.next()) else {
+                chain.pop();
+                continue;
+            };
+            let mut failure = None;
+            for path in self.places(user, &line) {
+                let identity = (self.identify)(&path);
+                let outcome = match self.known.get(&identity) {
+                    Some(None) if line.is_from_workspace => Err(not_found(&line)),
+                    Some(None) => break,
+                    Some(&Some(used)) => {
+                        let cycle = chain.iter().map(|&(file, _)| file).skip_while(|&file| file != used);
+                        failure = self.refuse_cycle(cycle, &path);
+                        self.files[user].uses.push(used);
+                        break;
+                    }
+                    None => open(&path).await,
+                };
+                match outcome {
+                    Ok(bytes) => {
+                        let other = Tree::read(&path.to_string_lossy(), &bytes);
+                        let used = self.add(&line, path, other);
+                        self.files[user].uses.push(used);
+                        chain.push((used, lines(&mut self.tree)));
+                        failure = None;
+                        break;
+                    }
+                    Err(error) => {
+                        self.known.insert(identity, None);
+                        failure = Some(if line.is_from_workspace { not_found(&line) } else { error });
+                    }
+                }
             }
-            Err(error) => {
-                let error = error.at(tree.position(line.span));
-                tree.data_mut().lack_file(error);
+            if let Some(error) = failure {
+                let error = error.at(self.tree.position(line.span));
+                self.tree.data_mut().lack_file(error);
             }
         }
     }
-    tree.data_mut().link();
-    tree
+
+    /// Where the file that a line names may be, the nearest place first.
+    fn places(&self, user: usize, line: &UseLine) -> Vec<PathBuf> {
+        let (user, path) = (&self.files[user].path, line.path.replace('\\', "/"));
+        let folders = if line.is_from_workspace { (self.identify)(user).components().count().max(1) } else { 1 };
+        (0..folders).map(|up| user.with_file_name("").join("../".repeat(up) + &path)).collect()
+    }
+
+    /// An error if there are such files, each of which uses the next, and the last of them `again`.
+    fn refuse_cycle(&self, files: impl Iterator<Item = usize>, again: &Path) -> Option<Diagnostic> {
+        let paths = files.map(|file| &*self.files[file].path).chain([again]);
+        let names: Vec<_> = paths.map(|path| format!("{}", path.display())).collect();
+        let cycle = (names.len() > 1).then(|| names.join(" uses "))?;
+        Some(Diagnostic::error(format!("these files use each other in a cycle: {cycle}")))
+    }
+}
+
+fn not_found(line: &UseLine) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {} from this file's folder, or from any above it", line.path))
+}
+
+fn on_disk(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| without_dots(path))
 }
 
 /// The path with each `.` and `..` worked out, without asking the disk.

@@ -13,6 +13,24 @@ use crate::diagnostic::Span;
 pub(crate) struct UseLine {
     pub path: String,
     pub span: Option<Span>,
+    /// The path starts at some folder above the file, and is also the name of the tree that it leads to.
+    pub is_from_workspace: bool,
+}
+
+impl UseLine {
+    pub(crate) fn new(path: impl Into<String>, span: Option<Span>) -> Self {
+        Self { path: path.into(), span, is_from_workspace: false }
+    }
+
+    /// What the tree `main` of the file is called once it is included.
+    pub(crate) fn name_for_main(&self, file: &TreeData) -> &str {
+        let name = self.path.rsplit(['/', '\\']).next().unwrap_or(&self.path);
+        match name.split_once('.') {
+            _ if self.is_from_workspace => &self.path,
+            _ if file.project.is_open && !file.project.has_unnamed_main => "main",
+            parts => parts.map_or(name, |(stem, _)| stem),
+        }
+    }
 }
 
 impl Tree {
@@ -27,7 +45,8 @@ impl Tree {
     ///
     /// One called `main` takes the file's name, less its ending. In XML, one with no `ID` does.
     pub fn include(&mut self, path: &str, other: &Self) {
-        self.data_mut().include(path, other.data().clone());
+        let line = self.data().uses.iter().find(|line| line.path == path).cloned();
+        self.data_mut().include(&line.unwrap_or_else(|| UseLine::new(path, None)), other.data().clone());
         self.data_mut().link();
     }
 
@@ -65,8 +84,8 @@ impl Tree {
 
 impl TreeData {
     /// [`Tree::include`], but for the [`link`](Self::link) that must follow.
-    pub(crate) fn include(&mut self, path: &str, mut other: Self) {
-        self.uses.retain(|line| line.path != path);
+    pub(crate) fn include(&mut self, line: &UseLine, mut other: Self) {
+        self.uses.retain(|own| own.path != line.path);
         if other.project.has_no_tree {
             other.subtrees.clear();
         } else if core::mem::take(&mut self.project.has_no_tree) {
@@ -76,9 +95,7 @@ impl TreeData {
         self.project.tasks.append(&mut other.project.tasks);
         self.project.defaults.append(&mut other.project.defaults);
         self.project.enums.append(&mut other.project.enums);
-        let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let keeps_name = other.project.is_open && !other.project.has_unnamed_main;
-        let main = if keeps_name { "main" } else { file.split_once('.').map_or(file, |(stem, _)| stem) };
+        let main = line.name_for_main(&other);
         self.append(other, main);
     }
 

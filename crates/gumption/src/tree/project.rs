@@ -57,6 +57,15 @@ impl TreeData {
 
     /// Applies what each file declares to all, and finds the entry. It is run again when files are added.
     pub(crate) fn link(&mut self) {
+        self.apply_declarations();
+        self.complete_indirect_writes();
+        if self.project.picks_entry {
+            self.pick_entry();
+        }
+    }
+
+    /// Gives tasks their declared kinds, and calls the arguments that they lack.
+    pub(crate) fn apply_declarations(&mut self) {
         let Self { nodes, project, .. } = self;
         for node in nodes {
             let has = |spec| node.settings.iter().any(|setting| setting.is(spec));
@@ -76,10 +85,6 @@ impl TreeData {
                 }
                 _ => {}
             }
-        }
-        self.complete_indirect_writes();
-        if self.project.picks_entry {
-            self.pick_entry();
         }
     }
 

@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
                 self.data.main = self.data.subtrees.len();
                 return once(replace(&mut self.has_entry, true));
             }
-            Effect::Include => self.data.uses.push(UseLine { path: name, span: at.span }),
+            Effect::Include => self.data.uses.push(UseLine::new(name, at.span)),
         }
         Ok(())
     }

@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     fn use_line(&mut self, head: &Word<'a>, mut words: Words<'a>) {
         let file = words.next().ok().flatten().filter(|word| word.is_title() && matches!(words.next(), Ok(None)));
         match file.map(|word| (self.source.span_of(word.text), word.text_in_quotes())) {
-            Some((span, Ok(path))) => self.data.uses.push(UseLine { path, span: Some(span) }),
+            Some((span, Ok(path))) => self.data.uses.push(UseLine::new(path, Some(span))),
             _ => self.report(
                 Mistake::new(head.text, "`use` takes a file's path in quotes").with_help("write `use \"other.bt\"`"),
             ),

@@ -14,7 +14,7 @@ mod switch;
 
 use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 
-pub(super) use self::folder::read_folder;
+pub(super) use self::folder::{Levels, read_folder};
 pub(crate) use self::model::read_model;
 use self::{
     lower::{File, Lowering},
@@ -116,7 +116,7 @@ fn include(document: &Document<'_>, element: &Element<'_>) -> Result<UseLine, Di
         (_, Some(package)) => Err(document
             .error_at(package.span, "gumption cannot find a ROS package")
             .with_help("give `path` relative to this file, with no `ros_pkg`")),
-        (Some(path), _) => Ok(UseLine { path: path.text().into(), span: Some(path.span) }),
+        (Some(path), _) => Ok(UseLine::new(path.text(), Some(path.span))),
         (None, _) => Err(document.error(element.tag, "`include` needs a `path`")),
     }
 }

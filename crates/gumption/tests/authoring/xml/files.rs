@@ -242,3 +242,67 @@ fn trees_with_no_id_take_the_names_of_their_files() {
     tree.check(None).unwrap();
     assert_eq!(tree.subtrees().map(|tree| tree.name()).collect::<Vec<_>>(), ["car", "main", "walker"]);
 }
+
+fn saying(id: &str, words: &str) -> String {
+    format!("<BehaviorTree ID='{id}'><say words='{words}'/></BehaviorTree>")
+}
+
+fn calling(id: &str, callees: &[&str]) -> String {
+    let calls: String = callees.iter().map(|callee| format!("<SubTree ID='{callee}'/>")).collect();
+    format!("<BehaviorTree ID='{id}'><Sequence>{calls}</Sequence></BehaviorTree>")
+}
+
+#[test]
+fn a_file_finds_its_missing_subtrees_in_its_folder_and_takes_nothing_else() {
+    let top = calling("Main", &["Chores", "Own"]) + &saying("Own", "top");
+    let broken = "<BehaviorTree ID='Broken'><Inverter/></BehaviorTree>";
+    let chores =
+        [calling("Chores", &["Own", "Deep"]), saying("Own", "chores"), calling("Main", &["Lost"]), broken.into()];
+    let folder = folder(&[
+        ("top.xml", &top),
+        ("chores.xml", &chores.concat()),
+        ("damaged.xml", "<root><BehaviorTree"),
+        ("lib/deep.xml", &saying("Deep", "deep")),
+        ("lib/old/deep.xml", &saying("Deep", "older")),
+        ("lib/chores.xml", &saying("Chores", "further")),
+    ]);
+    let tree = Tree::load(folder.path().join("top.xml")).unwrap();
+    assert_eq!(tree.check(None).unwrap().len(), 0);
+    assert_eq!(
+        tree.subtrees().map(|tree| tree.name()).collect::<Vec<_>>(),
+        ["Main", "Own", "Chores", "chores.xml/Own", "Deep"]
+    );
+    assert_eq!(Run::new(&tree).tick(), "chores, deep, top -> Success");
+}
+
+#[test]
+fn a_subtree_that_two_files_have_is_not_guessed() {
+    let files =
+        [("top.xml", &*calling("Main", &["Job"])), ("a.xml", &saying("Job", "a")), ("b.xml", &saying("Job", "b"))];
+    let folder = folder(&files);
+    for path in [folder.path().join("top.xml"), folder.path().into()] {
+        let mut tree = Tree::load(path).unwrap();
+        tree.set_main("Main").unwrap();
+        let refusal = crate::support::refusal(&tree);
+        assert_eq!(
+            messages(&refusal),
+            ["a.xml and b.xml each have a tree `Job`", "there is no tree `Job` in this file"]
+        );
+    }
+}
+
+#[test]
+fn files_of_a_folder_may_have_the_same_ids() {
+    let folder = folder(&[
+        ("baker.xml", &(calling("Top", &["Job"]) + &saying("Job", "knead"))),
+        ("smith.xml", &format!("<include path='lib/forge.xml'/>{}", calling("Top", &["Job"]))),
+        ("lib/forge.xml", &saying("Job", "forge")),
+    ]);
+    let mut tree = Tree::load(folder.path()).unwrap();
+    assert_eq!(tree.check(None).unwrap().len(), 0);
+    for (entry, expected) in [("baker.xml/Top", "knead -> Success"), ("smith.xml/Top", "forge -> Success")] {
+        tree.set_main(entry).unwrap();
+        assert_eq!(Run::new(&tree).tick(), expected);
+    }
+    assert!(errors(&file(&saying("Job", "a").repeat(2)))[0].contains("there is already a tree `Job`"));
+}
