@@ -49,6 +49,11 @@ fn btcpp_scenarios_pass() {
 }
 
 #[test]
+fn reported_scenarios_pass() {
+    all_pass("reported/cases", 16);
+}
+
+#[test]
 fn real_xml_files_load_or_are_refused_for_a_named_reason() {
     let Some(folder) = corpus("btcpp/files") else { return };
     let names: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
@@ -111,6 +116,11 @@ fn behavior3_scenarios_pass_after_conversion() {
 #[test]
 fn btcpp_scenarios_pass_after_conversion() {
     all_pass_converted("btcpp", 164, &["bt", "postfix", "bytecode"]);
+}
+
+#[test]
+fn reported_scenarios_pass_after_conversion() {
+    all_pass_converted("reported", 16, &["bt", "postfix", "bytecode"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
+    limits,
     tree::Value,
 };
 
@@ -87,6 +88,53 @@ impl<'a> Json<'a> {
     pub(crate) fn list(self) -> Result<Vec<Self>, Diagnostic> {
         let items: Vec<&RawValue> = if self.is_empty('{', '}') { Vec::new() } else { self.expect("a list")? };
         Ok(items.into_iter().map(|raw| self.part(raw)).collect())
+    }
+
+    pub(crate) fn is_object(self) -> bool {
+        self.text.starts_with('{')
+    }
+
+    /// This object and all that are nested in lists called `key`, in file order, each with the index of its parent.
+    ///
+    /// It takes one pass, where reading level by level would take one for each.
+    pub(crate) fn flatten(self, key: &str) -> Result<Vec<(Object<'a>, Option<usize>)>, Diagnostic> {
+        let (mut objects, mut open, mut is_in_list) = (Vec::<(Object<'_>, _)>::new(), None, true);
+        let mut rest = self;
+        loop {
+            match (open, rest.text.chars().next()) {
+                (_, Some('{')) if is_in_list && objects.len() < limits::NODES as usize => {
+                    objects.push((Object { json: Self { text: &rest.text[..1], ..rest }, fields: Vec::new() }, open));
+                    (open, is_in_list) = (Some(objects.len() - 1), false);
+                }
+                (_, Some('{')) if is_in_list => return Err(rest.take()?.error(super::too_many_nodes().message())),
+                (_, Some(']')) => is_in_list = false,
+                (Some(index), Some('}')) if objects[index].1.is_none() => return Ok(objects),
+                (Some(index), Some('}')) => (open, is_in_list) = (objects[index].1, true),
+                (Some(index), _) if !is_in_list => {
+                    let name = rest.take()?.text()?;
+                    is_in_list = name == key && rest.text.starts_with('[');
+                    if !is_in_list {
+                        objects[index].0.fields.push((name, rest.take()?));
+                        continue;
+                    }
+                }
+                _ => return Err(rest.take()?.error("expected an object here")),
+            }
+            rest.skip(1);
+        }
+    }
+
+    /// Moves past some bytes, and the separators after them. The file is known to be valid.
+    fn skip(&mut self, bytes: usize) {
+        self.text = self.text[bytes..].trim_start_matches([' ', '\t', '\n', '\r', ',', ':']);
+    }
+
+    /// Moves past the value that the text starts with.
+    fn take(&mut self) -> Result<Self, Diagnostic> {
+        let raw = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(self.text));
+        let value = self.part(raw.map_err(|_| self.error("expected a value here"))?);
+        self.skip(value.text.len());
+        Ok(value)
     }
 
     /// A string, or a number as it is written.

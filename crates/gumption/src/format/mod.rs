@@ -178,10 +178,10 @@ impl Syntax {
 /// Refuses the next node if the file has too many already.
 #[cfg(any(feature = "text", feature = "json"))]
 fn room_for_node(data: &TreeData) -> Result<(), Diagnostic> {
-    use crate::limits;
+    if data.nodes.len() < crate::limits::NODES as usize { Ok(()) } else { Err(too_many_nodes()) }
+}
 
-    if data.nodes.len() < limits::NODES as usize {
-        return Ok(());
-    }
-    Err(Diagnostic::error(alloc::format!("the file has more nodes than the node limit of {}", limits::NODES)))
+#[cfg(any(feature = "text", feature = "json"))]
+fn too_many_nodes() -> Diagnostic {
+    Diagnostic::error(alloc::format!("the file has more nodes than the node limit of {}", crate::limits::NODES))
 }

@@ -131,7 +131,7 @@ impl TreeData {
     }
 
     /// Adds a node over children that have no parent yet.
-    #[cfg(feature = "xml")]
+    #[cfg(feature = "json")]
     pub(crate) fn push_over(&mut self, node: NodeData, children: Vec<NodeId>) -> NodeId {
         let id = self.next_id();
         children.iter().for_each(|child| self.nodes[child.index()].parent = Some(id));

@@ -9,6 +9,7 @@ mod foreign;
 mod limits;
 mod manifest;
 mod mutation;
+mod nested;
 mod support;
 mod tasks;
 mod text;

@@ -96,7 +96,7 @@ fn properties<'a>(json: &Object<'a>) -> Result<Properties<'a>, Diagnostic> {
     Ok(all)
 }
 
-fn setting_value(json: Json<'_>) -> Value {
+pub(super) fn setting_value(json: Json<'_>) -> Value {
     let value = json.value();
     match &value {
         Value::Text(text) => variable_name(text.trim()).map_or(value.clone(), |name| Value::Variable(name.into())),

@@ -1,6 +1,7 @@
-//! Behavior3 JSON: a tree export, a project export or a saved project.
+//! Behavior3 JSON: a tree export, a project export, a saved project, or a tree of the nested dialect.
 
 mod lower;
+mod nested;
 mod raise;
 mod write;
 
@@ -27,9 +28,12 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
     let file = Json::parse(source)?;
     let not_behavior3 = || {
         file.error("this JSON is not a Behavior3 tree or project")
-            .with_help("a tree has `root` and `nodes`; a project has `trees`")
+            .with_help("a tree has `root` and `nodes`, or a `root` with `children`; a project has `trees`")
     };
     let mut project = file.object().map_err(|_| not_behavior3())?;
+    if let Some(root) = project.get("root").filter(|root| root.is_object()) {
+        return nested::read(&project, root, data);
+    }
     if let (Some(saved), None) = (project.get("data"), project.get("nodes")) {
         project = saved.object().map_err(|_| not_behavior3())?;
     }
