@@ -238,3 +238,14 @@ fn a_switchs_flag_may_stand_before_its_expression() {
     let tidy = Tree::reformat("t.bt", b"tree t\n SWITCH  Memory   reactive = false  $a  @x\n  default\n   a").unwrap();
     assert_eq!(tidy, "tree t\n  switch memory reactive=false $a @x\n    default\n      a\n");
 }
+
+#[test]
+fn a_tasks_leading_zeros_survive_conversion() {
+    let tree = bt("repeat 02\n  sequence\n    can_see? range=05\n    say! words=007\n    say! 08");
+    for format in [gumption::Format::Bt, gumption::Format::Postfix, gumption::Format::Bytecode] {
+        assert_eq!(
+            Run::new(&Tree::read("copy", &tree.to_bytes(format).unwrap())).tick(),
+            "007, 08, 007, 08 -> Success"
+        );
+    }
+}

@@ -127,7 +127,7 @@ impl<'a> Line<'a> {
             let mut span = self.source.span_of(text);
             span.end = self.source.span_of(value.text).end;
             let is_property = word.strip("meta.");
-            let (key, value) = (word.name()?, value.value()?);
+            let (key, value) = (word.name()?, if is_property { value.value() } else { self.setting_value(value) }?);
             if is_property {
                 self.node.notes_mut().properties.push((key, value));
             } else {
@@ -143,10 +143,18 @@ impl<'a> Line<'a> {
                 return Err(Mistake::new(text, "the node has a label already"));
             }
         } else {
-            let (key, value) = self.name_bare_value(word.value()?);
+            let (key, value) = self.name_bare_value(self.setting_value(word)?);
             self.node.settings.push(Setting { key, value, span: Some(self.source.span_of(text)) });
         }
         Ok(())
+    }
+
+    /// A task's `007` is text, which serves as a number too. As a number it would lose its zeros in any other format.
+    fn setting_value(&self, word: Word<'a>) -> Result<Value, Mistake<'a>> {
+        let is_task = matches!(self.node.kind, Kind::Condition | Kind::Instant | Kind::Action);
+        let is_padded =
+            word.text.len() > 1 && word.text.starts_with('0') && word.text.bytes().all(|c| c.is_ascii_digit());
+        if is_task && is_padded { Ok(word.text.into()) } else { word.value() }
     }
 
     /// Finds the setting that a flag word or a bare value stands for, where the catalog knows.
