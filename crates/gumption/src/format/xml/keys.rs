@@ -7,7 +7,10 @@ use super::{
     lower::{Lowered, Lowering},
     markup::Attribute,
 };
-use crate::tree::{IndirectWrite, Kind, NodeId, Value};
+use crate::{
+    diagnostic::Lint,
+    tree::{IndirectWrite, Kind, NodeId, Value},
+};
 
 impl Lowering<'_, '_> {
     /// Text makes a new entry of text, and is read as the type of an entry that is there.
@@ -37,6 +40,9 @@ impl Lowering<'_, '_> {
         let default = self.add(Kind::Default, &[], &[success]);
         let switch = self.add(Kind::Switch, &["memory"], &[default]);
         self.set(switch, "expression", Value::Expression(format!("text({holder})").into()), Some(port.span));
+        // Most of its cases are never taken.
+        let lints = [Lint::UnreadKey, Lint::ShadowedKey, Lint::ImpossibleValue, Lint::UnwrittenValue].map(Lint::name);
+        self.allow(switch, &lints.join(" "));
         self.data.project.indirect_writes.push(IndirectWrite { switch, pieces });
         Ok(self.titled(switch))
     }

@@ -62,13 +62,14 @@ impl<'a, 'd> Lowering<'a, 'd> {
     pub(super) fn lower(mut self, children: Vec<NodeId>) -> NodeId {
         let node = self.own_node(&children).unwrap_or_else(|refusal| self.invalid(refusal, children));
         let title = self.element.get("name").map(|title| title.text()).filter(|&title| title != self.name);
-        let notes = Notes { title: title.map(Into::into), description: description(self.element), ..Notes::default() };
         let own = &mut self.data.nodes[node.index()].notes;
-        let notes = Notes { title: notes.title.or(own.take().and_then(|own| own.title)), ..notes };
+        let notes = *own.take().unwrap_or_default();
+        let notes =
+            Notes { title: title.map(Into::into).or(notes.title), description: description(self.element), ..notes };
         *own = (notes != Notes::default()).then(|| Box::new(notes));
         let node = self.with_conditions(node);
         if let Some(lints) = self.element.get(FOREIGN_ALLOW) {
-            self.data.nodes[node.index()].notes_mut().set_property(ALLOW, lints.text().into());
+            self.allow(node, lints.text());
         }
         node
     }
@@ -176,6 +177,14 @@ impl<'a, 'd> Lowering<'a, 'd> {
     /// Gives a node a setting, before its flags.
     pub(super) fn set(&mut self, node: NodeId, key: &'static str, value: impl Into<Value>, span: Option<Span>) {
         self.data.nodes[node.index()].settings.insert(0, Setting { key: Some(key.into()), value: value.into(), span });
+    }
+
+    /// Adds to the lints that a node allows.
+    pub(super) fn allow(&mut self, node: NodeId, lints: &str) {
+        let notes = self.data.nodes[node.index()].notes_mut();
+        let before = notes.properties().find(|&(key, _)| key == ALLOW).and_then(|(_, before)| before.as_text());
+        let all = before.map_or_else(|| lints.into(), |before| format!("{before} {lints}"));
+        notes.set_property(ALLOW, all.into());
     }
 
     /// Names what a group of nodes was made from.

@@ -8,7 +8,7 @@ use super::{
     markup::Attribute,
 };
 use crate::{
-    diagnostic::{ALLOW, Lint},
+    diagnostic::Lint,
     tree::{Kind, NodeId, Value},
 };
 
@@ -38,7 +38,7 @@ impl Lowering<'_, '_> {
         };
         let as_enum = matches(self, a, b);
         // Most such cases are only text, and no game writes a key of that name.
-        self.data.nodes[as_enum.index()].notes_mut().set_property(ALLOW, Lint::UndeclaredKey.name().into());
+        self.allow(as_enum, Lint::UndeclaredKey.name());
         self.add(Kind::Selector, &["memory"], &[as_written, as_enum])
     }
 

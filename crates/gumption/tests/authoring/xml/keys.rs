@@ -108,6 +108,7 @@ fn such_a_key_may_be_one_that_only_another_file_names() {
             &file("<BehaviorTree ID='Put'><SetBlackboard output_key='{to}' value='x'/></BehaviorTree>"),
         );
         assert_eq!(Run::new(&tree).tick(), "x -> Success", "{name}");
+        assert_eq!(messages(Linter::new().review(&tree).diagnostics()), [""; 0], "{name}");
         assert_eq!(Run::new(&Tree::parse(&tree.to_string()).unwrap()).tick(), "x -> Success", "{name}");
     }
 }
