@@ -42,3 +42,14 @@ fn no_start_of_a_file_upsets_it() {
         assert!(end == 0 || outline["cards"] != json!([]) || outline["problems"] != json!([]), "{end}");
     }
 }
+
+#[test]
+fn a_tree_that_expands_past_the_word_limit_is_shown_with_that_problem() {
+    let trees: String =
+        (0..17).map(|n| format!("tree t{n}\n  sequence\n    run t{0}\n    run t{0}\n", n + 1)).collect();
+    let keys: String = (0..200).map(|n| format!("  key $k{n}\n")).collect();
+    let outline = Client::new(&[]).outline(&format!("{trees}tree t17\n{keys}  success\n"), &[], &[]);
+    assert_eq!(each(&outline["problems"], "severity"), json!(["error"]));
+    assert!(outline["problems"][0]["message"].as_str().unwrap().contains("word limit"));
+    assert_eq!(outline["cards"].as_array().unwrap().len(), 17 * 4 + 202);
+}
