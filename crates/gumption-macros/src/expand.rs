@@ -153,7 +153,9 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
         Kind::Targets => quote!(Targets),
         Kind::Composite => quote!(Composite),
     };
-    let bare = quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc));
+    let output = &task.method.output;
+    let returning = (task.kind == Kind::Instant).then(|| quote_spanned!(output.span()=> .returning::<#output>()));
+    let bare = quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc) #returning);
     Some(task.method.settings().fold(bare, |spec, setting| {
         let (declare, name, doc) = (of_type(setting, "declare"), &setting.name, &setting.doc);
         let default = match &setting.default {

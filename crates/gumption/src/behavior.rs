@@ -185,8 +185,16 @@ impl<T: Tasks + 'static> BehaviorBuilder<T> {
     }
 
     /// The recursive calls that may be nested before one fails with a fault. The default is 256.
+    ///
+    /// A higher limit also allows for more calls at once, as under a `parallel`: four for each level.
     pub fn recursion_limit(mut self, calls: u32) -> Self {
         self.0.limits.recursion = calls;
+        self
+    }
+
+    #[cfg(feature = "save")]
+    pub(crate) fn limits(mut self, limits: Limits) -> Self {
+        self.0.limits = limits;
         self
     }
 

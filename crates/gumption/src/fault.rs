@@ -32,7 +32,7 @@ pub enum FaultKind {
     WrongType,
     /// An operator had no result: it overflowed, or divided by zero.
     Arithmetic,
-    /// A tree called itself past the recursion limit.
+    /// A tree called itself too deeply, or too often at once.
     Recursion,
     /// A custom composite asked for a child that it does not have.
     NoSuchChild,
@@ -60,7 +60,7 @@ impl Fault {
                 FaultKind::WrongType
             }
             Mishap::NoResult(_) => FaultKind::Arithmetic,
-            Mishap::TooDeep(_) => FaultKind::Recursion,
+            Mishap::TooDeep(_) | Mishap::TooManyCalls(_) => FaultKind::Recursion,
             Mishap::NoSuchChild(_) => FaultKind::NoSuchChild,
             Mishap::LongText(_) | Mishap::MuchText(_) => FaultKind::TooMuchText,
         }

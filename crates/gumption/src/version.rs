@@ -19,7 +19,7 @@ use crate::{
     machine::{Core, Engine, Frames, Row, carry, copy_keys},
     program::{Limits, Matching, compile},
     store::Store,
-    task::{Context, Registry, Tasks, Unbound},
+    task::{Context, Needs, Registry, Tasks, Unbound},
     tree::Tree,
 };
 
@@ -70,12 +70,13 @@ impl<T: Tasks> Version<T> {
         let prepare = recipe.registry.preparer();
         let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
         for Use { node, task, inputs } in core::mem::take(&mut plan.uses) {
+            let is_sure = task.is_some_and(|task| manifest.tasks()[task].is_sure);
             let prepared = task.map(|task| prepare(task, inputs).map_err(|setting| (task, setting)));
             let prepared = prepared.filter(|prepared| prepared.is_ok() || purpose != Purpose::Restore);
             match prepared.unwrap_or_else(|| Ok(Unbound::prepare())) {
                 Ok(prepared) => {
                     calls.push(prepared.callee);
-                    needs.push(prepared.needs);
+                    needs.push(Needs { is_sure, ..prepared.needs });
                     identities.push(prepared.identity);
                 }
                 Err((task, setting)) => {

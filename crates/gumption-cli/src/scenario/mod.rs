@@ -41,6 +41,8 @@ pub(crate) struct Scenario {
     pub signals: BTreeMap<u64, Vec<(String, Location)>>,
     /// The imported tasks that are not actions.
     pub kinds: BTreeMap<String, TaskKind>,
+    /// The instants that cannot fail.
+    pub sure: BTreeMap<String, Location>,
     /// The ticks before which the agent is reset, and before which it is woken.
     pub resets: BTreeSet<u64>,
     pub wakes: BTreeSet<u64>,

@@ -15,7 +15,7 @@ use crate::{
     time,
 };
 
-const FIELDS: [&str; 20] = [
+const FIELDS: [&str; 21] = [
     "tree",
     "main",
     "variables",
@@ -24,6 +24,7 @@ const FIELDS: [&str; 20] = [
     "scores",
     "conditions",
     "instant",
+    "sure",
     "targets",
     "offers",
     "start",
@@ -71,6 +72,7 @@ impl Scenario {
             writes: file.optional("writes", |json| by_tick(json, KeyValue::read_all))?.unwrap_or_default(),
             signals: file.optional("signals", |json| by_tick(json, |json| json.list(signal)))?.unwrap_or_default(),
             kinds: kinds(&file)?,
+            sure: file.optional("sure", |json| json.list(instant))?.unwrap_or_default(),
             resets: file.optional("resets", |json| json.list(Json::whole))?.unwrap_or_default(),
             wakes: file.optional("wakes", |json| json.list(Json::whole))?.unwrap_or_default(),
             budget: file.nullable("budget", |json| cycle(json, budget))?.unwrap_or(usual_budget),
@@ -104,6 +106,10 @@ fn by_tick<'a, T>(json: Json<'a>, read: fn(Json<'a>) -> Result<T>) -> Result<BTr
 
 fn signal(json: Json<'_>) -> Result<(String, Location)> {
     Ok((json.read("the name of a signal")?, json.location()))
+}
+
+fn instant(json: Json<'_>) -> Result<(String, Location)> {
+    Ok((json.read("the name of an instant")?, json.location()))
 }
 
 fn seconds(json: Json<'_>) -> Result<Duration> {
@@ -167,12 +173,14 @@ fn budget(json: Json<'_>) -> Result<u32> {
 
 fn kinds(file: &Object<'_>) -> Result<BTreeMap<String, TaskKind>> {
     let mut kinds = BTreeMap::new();
-    for (field, kind) in [("conditions", TaskKind::Condition), ("instant", TaskKind::Instant)] {
+    for (field, kind) in
+        [("conditions", TaskKind::Condition), ("instant", TaskKind::Instant), ("sure", TaskKind::Instant)]
+    {
         let items: Vec<_> = file.optional(field, |json| json.list(Ok))?.unwrap_or_default();
         for item in items {
             let name: String = item.read("the name of a task")?;
             if kinds.insert(name.clone(), kind).is_some_and(|other| other != kind) {
-                return Err(item.error(format!("`{name}` is in both `conditions` and `instant`")));
+                return Err(item.error(format!("`{name}` is in both `conditions` and `{field}`")));
             }
         }
     }

@@ -100,13 +100,13 @@ impl Draft {
             let keys = agent.keys().filter(|(_, held)| held.is_some());
             ("blackboard", keys.map(|(key, held)| (key, objects.json(held))).collect())
         };
-        let mut inputs = Inputs::default();
+        let (sure, mut inputs) = (("sure", replay.sure_instants().collect()), Inputs::default());
         while replay.next_tick() < ticks.end
             && let Some((record, tick)) = Record::replayed(replay)?
         {
             inputs.add(&tree, &record, tick, &mut objects);
         }
-        let mut fields = vec![("tree", tree.to_string().lines().collect()), start];
+        let mut fields = vec![("tree", tree.to_string().lines().collect()), start, sure];
         fields.extend(inputs.into_fields());
         let is_empty = |json: &Json| json.is_null() || *json == json!({}) || *json == json!([]);
         fields.retain(|(_, json)| !is_empty(json));

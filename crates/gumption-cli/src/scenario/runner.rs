@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Agent, Diagnostic, Kind, Node, Plain, Tree};
+use gumption::{Agent, Diagnostic, Kind, Manifest, Node, Plain, TaskKind, TaskSpec, Tree};
 
 use super::{Scenario, TreeSource, script::Script};
 use crate::{
@@ -32,6 +32,7 @@ impl Runner {
             format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")
         })?;
         script.find_keys(&behavior);
+        check_sure(&scenario, &registry.manifest())?;
         // A spare agent finds the mistakes in ticks that this run may never reach.
         let mut spare = behavior.spawn();
         for &tick in scenario.writes.keys().chain(scenario.signals.keys()) {
@@ -89,6 +90,17 @@ impl Runner {
         Err(Error::new(format!("the tick is still not decided after {MOST_STEPS} steps"))
             .help("a loop that never yields goes on for as long as its child finishes at once"))
     }
+}
+
+/// A misspelt name would quietly change the order of aborts.
+fn check_sure(scenario: &Scenario, manifest: &Manifest) -> Result<()> {
+    let instants = || manifest.tasks().iter().filter(|task| task.kind() == TaskKind::Instant).map(TaskSpec::name);
+    let Some((name, location)) = scenario.sure.iter().find(|(name, _)| instants().all(|instant| instant != *name))
+    else {
+        return Ok(());
+    };
+    let error = Error::at(location, format!("the tree has no instant `{name}`"));
+    Err(error.suggest_or(name, instants(), "`sure` lists the instants that cannot fail, without their `!`"))
 }
 
 /// Makes the writes and sends the signals that come before a tick.

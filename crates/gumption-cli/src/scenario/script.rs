@@ -48,6 +48,9 @@ impl Script {
                 TaskKind::Condition => {
                     binding.condition(move |script| script.result(&task, None).status == Status::Success)
                 }
+                TaskKind::Instant if scenario.sure.contains_key(name) => {
+                    binding.instant(move |script, board| script.sure(&task, board))
+                }
                 TaskKind::Instant => {
                     binding.instant(move |script, board| script.result(&task, Some(board)).status == Status::Success)
                 }
@@ -91,6 +94,14 @@ impl Script {
         });
         self.mistake = self.mistake.take().or(written.err());
         answer
+    }
+
+    /// A sure instant needs no entry.
+    fn sure(&mut self, task: &Task, board: &mut Blackboard<'_>) {
+        if self.results.contains_key(&task.name) && self.result(task, Some(board)).status == Status::Failure {
+            let why = format!("the instant `{}` is `sure`, so it cannot return F", task.name);
+            self.mistake.get_or_insert(Error::at(&self.results[&task.name].location, why));
+        }
     }
 
     fn act(&mut self, task: &Task, tick: &mut Tick<'_>) -> Progress {

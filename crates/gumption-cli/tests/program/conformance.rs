@@ -39,6 +39,11 @@ fn native_scenarios_pass() {
 }
 
 #[test]
+fn ordering_scenarios_pass() {
+    all_pass("ordering", 58);
+}
+
+#[test]
 fn behavior3_scenarios_pass() {
     all_pass("behavior3", 194);
 }
@@ -106,6 +111,7 @@ fn all_pass_converted(part: &str, count: usize, formats: &[&str]) {
 #[test]
 fn native_scenarios_pass_after_conversion() {
     all_pass_converted("native", 164, &["bt", "postfix", "bytecode"]);
+    all_pass_converted("ordering", 58, &["bt", "postfix", "bytecode"]);
 }
 
 #[test]

@@ -94,6 +94,7 @@ pub(crate) enum Rule {
     Option {
         weight: f64,
         commit: bool,
+        keep: bool,
         compensate: bool,
         each: Option<Each>,
     },

@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
         Some(Rule::Option {
             weight: given.number("weight")?,
             commit: given.flag("commit"),
+            keep: given.flag("keep"),
             compensate: given.flag("compensate"),
             each,
         })

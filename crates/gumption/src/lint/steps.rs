@@ -57,7 +57,7 @@ impl Steps {
 /// Stands in for a node that is not known, so that the rest can be counted.
 fn compilable(kind: Kind, is_in_option: bool) -> Rule {
     match kind {
-        Kind::Option => Rule::Option { weight: 1.0, commit: false, compensate: true, each: None },
+        Kind::Option => Rule::Option { weight: 1.0, commit: false, keep: false, compensate: true, each: None },
         Kind::Consider if is_in_option => {
             Rule::Consider(Consideration::new(Source::Script(0), None, Curve::Linear).into())
         }

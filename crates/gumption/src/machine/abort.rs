@@ -22,15 +22,27 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let leaf = self.leaf(op.lane);
         let starts = leaf != Leaf(self.pc);
         if starts && !leaf.is_empty() {
-            if leaf.is_live() {
-                self.forget(op.lane, self.fence);
-                self.close_watch();
-            }
-            self.unwind(op.lane)?;
+            self.displace(op)?;
         }
         self.spend()?;
         self.set_leaf(op.lane, Leaf(self.pc));
         Ok(starts)
+    }
+
+    /// Aborts the branch that runs in the op's lane, or was left behind there.
+    #[inline(always)]
+    pub(super) fn displace(&mut self, op: &Op) -> Flow {
+        if self.leaf(op.lane).is_live() {
+            self.leave_behind(op.lane);
+        }
+        self.unwind(op.lane)
+    }
+
+    /// Control will not come back to the child that the open watch is for.
+    #[inline(always)]
+    pub(super) fn leave_behind(&mut self, lane: u32) {
+        self.forget(lane, self.fence);
+        self.close_watch();
     }
 
     /// Ends the run of the lane's branch that starts at `boundary`. Its aborts are then owed.

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     Status, Trace,
     blackboard::Cell,
-    program::{Op, Pc, Program, ROOT_LANE, RecursiveCall},
+    check::End,
+    program::{Ends, Op, Pc, Program, ROOT_LANE, RecursiveCall},
     script::Mishap,
     store::{Column, FRAME_CELLS, FRAMES, FrameCells},
 };
@@ -40,6 +41,8 @@ pub(crate) struct Frame {
     pub holds_time: bool,
     /// Whether its caller's lane has it as its leaf.
     pub is_committed: bool,
+    /// Until then: the ends after which its callers may come back to their running branch. `None` if they have none to abort.
+    pub comes_back: Option<Ends>,
     /// The site for which it is being aborted.
     pub displacer: u32,
     pub answer: Option<Answer>,
@@ -134,11 +137,23 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 Err(mishap) => return self.fail(op, mishap),
             }
             *self.word(call.slot) = frame.into();
+            self.frames().get_mut(frame).comes_back = self.ends_that_come_back(op);
         }
         let (ceiling, holds) = (self.ceiling(op), self.holds_time || holds_time(op));
         let record = self.frames().get_mut(frame);
         (record.ceiling, record.holds_time, record.answer) = (ceiling, holds, None);
         Err(Stop::Switch(frame))
+    }
+
+    fn ends_that_come_back(&mut self, op: &Op) -> Option<Ends> {
+        let mut ends = Ends::NONE;
+        for result in [false, true].map(Ends::of) {
+            if self.may_come_back(op, result)? {
+                ends = ends | result;
+            }
+        }
+        // A skipped call counts as a success.
+        Some(if ends.meets(Ends::of(true)) { ends | Ends::of(End::Skipped) } else { ends })
     }
 
     fn after_call(&mut self, op: &Op, call: &RecursiveCall, frame: u32, status: Status) -> Flow {
@@ -175,6 +190,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let depth = if parent == 0 { u32::from(call.pass.is_none()) } else { self.frames().get(parent).depth + 1 };
         if depth > program.limits.recursion {
             return Err(Mishap::TooDeep(program.limits.recursion));
+        }
+        if self.frames().records.len() - self.frames().free.len() >= program.most_frames as usize {
+            return Err(Mishap::TooManyCalls(program.most_frames));
         }
         let arguments = self.arguments(call)?;
         let frames = self.frames();

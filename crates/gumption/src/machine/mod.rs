@@ -16,6 +16,7 @@ mod forced;
 mod frames;
 mod idle;
 mod inspect;
+mod instant;
 mod lanes;
 mod note;
 mod ops;
@@ -100,6 +101,8 @@ struct Machine<'a, G, R> {
     watch: u32,
     /// That watch's `child`, kept at hand for the test before each op.
     fence: Pc,
+    /// A reset is running a clean-up.
+    is_resetting: bool,
 
     /// The recursive call that this is, or zero. The rest is what that has from its callers.
     frame: u32,
@@ -134,6 +137,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             steps,
             watch: NONE,
             fence: NONE,
+            is_resetting: false,
             frame: 0,
             agent: None,
             ceiling,

@@ -18,7 +18,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
         let op = self.program.op(self.pc);
         match op.code {
-            Code::Test { call } => {
+            Code::Test { call, is_instant } => {
+                if is_instant {
+                    self.before_instant(op)?;
+                }
                 self.spend()?;
                 let (result, explained) = self.with_memory(
                     op.site,
@@ -160,6 +163,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             {
                 self.abort_parked()?
             }
+            Code::Set { is_instant: true, .. } => self.before_instant(op)?,
             Code::Join { .. } | Code::PassOver { .. } => self.settle(op.lane)?,
             // A run that was left behind is aborted and cleaned up before the next begins.
             Code::Open { slot } if *self.word(slot) == Stage::BODY => self.settle(op.lane)?,

@@ -29,7 +29,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 self.pc = children.get(*self.word(slot) as usize).unwrap_or(&children[0]).start;
             }
 
-            Code::Check { script } | Code::Set { script } => self.check(op, script)?,
+            Code::Check { script } | Code::Set { script, .. } => self.check(op, script)?,
             Code::Pass { script, key } => {
                 let value = self.evaluate(script)?;
                 self.blackboard().store(key, Some(value))?;

@@ -107,8 +107,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     /// A clean-up has nothing in it that stops the machine, but for its steps.
     fn step_unbudgeted(&mut self) {
         let steps = core::mem::replace(&mut self.steps, u32::MAX);
+        self.is_resetting = true;
         _ = self.step();
-        self.steps = steps;
+        (self.steps, self.is_resetting) = (steps, false);
     }
 
     /// Aborts every leaf and runs every clean-up among these ops, in document order. It can be called again to go on.

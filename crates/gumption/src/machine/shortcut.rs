@@ -61,7 +61,7 @@ impl<T: Tasks> Engine<T> {
 
         let shortcuts = program.ops.iter().map(|op| {
             let (call, cell, role) = match op.code {
-                Code::Test { call } => (call, NONE, Role::Test),
+                Code::Test { call, .. } => (call, NONE, Role::Test),
                 Code::Action { call, cell: NONE, nap: NONE } => (call, NONE, Role::Action),
                 Code::Action { call, cell, nap: NONE } => (call, cell, Role::Other),
                 Code::Finish(result) => (NONE, NONE, if result { Role::Success } else { Role::Failure }),
@@ -92,13 +92,14 @@ impl<T: Tasks> Engine<T> {
         while pc != watch.child {
             let op = self.program.op(pc);
             let test = match op.code {
-                Code::Test { call } => self.calls[call as usize].as_test()?,
+                Code::Test { call, .. } => self.calls[call as usize].as_test()?,
                 Code::Check { script } => Callee::<T>::check(&self.program.scripts[script as usize]),
                 _ => return None,
             };
             // The answer that gets nearest to the running child is the one that let it run.
             let nearness = |answer: &bool| Some(op.exits[usize::from(*answer)]).filter(|&exit| exit <= watch.child);
-            let expected = [false, true].into_iter().max_by_key(nearness)?;
+            let is_sure = self.program.is_sure(op.site);
+            let expected = [false, true].into_iter().filter(|&answer| answer || !is_sure).max_by_key(nearness)?;
             pc = nearness(&expected).filter(|_| run.len() < MOST_GUARDS)?;
             run.push(Guard {
                 test,

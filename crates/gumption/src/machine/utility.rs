@@ -3,6 +3,8 @@
 //! An option becomes the choice when it returns running or success. Running passes through no op,
 //! so the node only notes which option it is trying, and draws the conclusion when next reached.
 
+use core::cmp::Reverse;
+
 use super::{Detail, Flow, Game, Machine, Reply, Weighing};
 use crate::{
     EventKind, Trace,
@@ -17,6 +19,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct State {
     pub choice: u64,
+    /// With [`HOLD_ENDED`] once it has succeeded.
     chosen_at: u64,
     /// Set from the start of an option until the node finishes.
     pub trying: u64,
@@ -24,7 +27,16 @@ pub(super) struct State {
     scored_in: u64,
 }
 
+/// No time has this bit.
+const HOLD_ENDED: u64 = 1 << 63;
+
 impl State {
+    /// How long the choice has stood, and for how long it is held.
+    #[inline(always)]
+    fn held(self, utility: &Utility, now: u64) -> [u64; 2] {
+        [now - (self.chosen_at & !HOLD_ENDED), if self.chosen_at & HOLD_ENDED == 0 { utility.hold } else { 0 }]
+    }
+
     #[inline(always)]
     pub(super) fn update<V>(words: &mut [u64], utility: &Utility, change: impl FnOnce(&mut Self) -> V) -> V {
         let words: &mut [u64; Utility::SCORES as usize] =
@@ -85,7 +97,33 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         for (score, option) in self.scores(utility).iter_mut().zip(&utility.options) {
             *score = option.weight.to_bits();
         }
+        if let Some(left) = self.register(utility.ranking) {
+            *left = 0;
+        }
         self.pc = utility.scoring;
+    }
+
+    /// Sorts the options of a wide node, so that a tick in which they all fail is not quadratic.
+    #[cold]
+    fn rank(&mut self, utility: &Utility) {
+        let (nodes, ranking) = self.words.split_at_mut(utility.ranking as usize);
+        let (scores, count) = (&nodes[(utility.slot + Utility::SCORES) as usize..], utility.options.len());
+        ranking[0] = count as u64;
+        (0..).zip(&mut ranking[1..=count]).for_each(|(option, place)| *place = option);
+        ranking[1..=count].sort_unstable_by_key(|&option| (scores[option as usize], Reverse(option)));
+    }
+
+    /// The option with the highest positive score, and that score.
+    #[inline(always)]
+    fn leader(&mut self, utility: &Utility) -> Option<(usize, f64)> {
+        let Some(&mut left @ 1..) = self.register(utility.ranking) else {
+            return best(self.scores(utility).iter().map(|&bits| f64::from_bits(bits)));
+        };
+        (1..=left as u32).rev().find_map(|left| {
+            *self.word(utility.ranking) = left.into();
+            let option = *self.word(utility.ranking + left) as usize;
+            Some((option, f64::from_bits(self.scores(utility)[option]))).filter(|&(_, score)| score > 0.0)
+        })
     }
 
     /// Runs this op and those of its kind that follow it, which is most of what a utility node does.
@@ -157,7 +195,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
     pub(super) fn choose(&mut self, op: &Op, utility: &Utility) {
         let (now, state) = (self.now, self.state(utility));
-        let Some(leader) = best(self.scores(utility).iter().map(|&bits| f64::from_bits(bits))) else {
+        let Some(leader) = self.leader(utility) else {
             State::update(self.words, utility, |state| (state.choice, state.trying) = (0, 0));
             self.note_weighing(op, utility, None, None);
             return self.exit(op, false);
@@ -165,10 +203,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let current = (state.choice as usize)
             .checked_sub(1)
             .map(|option| (option, f64::from_bits(*self.own_score(utility, option))));
-        let staying =
-            current.filter(|&(_, own)| stays(own, leader.1, now - state.chosen_at >= utility.hold, utility.margin));
+        let [held, hold] = state.held(utility, now);
+        let staying = current.filter(|&(_, own)| stays(own, leader.1, held >= hold, utility.margin));
         let (index, score) = staying.unwrap_or(leader);
-        self.note_weighing(op, utility, Some((index, score)), staying.map(|_| now - state.chosen_at));
+        self.note_weighing(op, utility, Some((index, score)), staying.map(|_| held));
         let option = &utility.options[index];
         State::update(self.words, utility, |state| (state.trying, state.tried_at) = (index as u64 + 1, now));
         self.pc = option.start;
@@ -180,8 +218,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             _ = board.copy(each.best, each.into);
             if board.load(each.best) != board.load(each.chosen) && self.pc == self.fence {
                 // The same branch on another target is another choice.
-                self.forget(op.lane, self.fence);
-                self.close_watch();
+                self.leave_behind(op.lane);
             }
         }
         self.emit(option.site, EventKind::Chosen(score));
@@ -209,7 +246,11 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     pub(super) fn end_option(&mut self, op: &Op, utility: &Utility, succeeded: bool) {
         if succeeded {
             self.adopt(utility);
-            State::update(self.words, utility, |state| state.trying = 0);
+            State::update(self.words, utility, |state| {
+                if !utility.options[core::mem::take(&mut state.trying) as usize - 1].keeps_hold {
+                    state.chosen_at |= HOLD_ENDED;
+                }
+            });
             return self.exit(op, true);
         }
         let tick = self.tick_number();
@@ -223,6 +264,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         });
         if was_committed {
             self.start_scoring(utility);
+        } else if self.register(utility.ranking).is_some_and(|left| *left == 0) {
+            self.rank(utility);
         }
         self.scores(utility)[failed] = 0;
     }

@@ -80,8 +80,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             if is_late {
                 self.abort_parked()?;
             } else {
-                self.forget(watch.lane, watch.child);
-                self.close_watch();
+                self.leave_behind(watch.lane);
             }
         }
         Ok(())

@@ -27,8 +27,6 @@ pub(crate) struct Atlas {
     pub own_words: Vec<Range<usize>>,
     /// For each of the nodes' words.
     pub uses: Vec<WordUse>,
-    /// By lane: the child of a parallel that it runs, or [`NONE`].
-    pub lane_sites: Vec<u32>,
     /// The site and the column of each custom node that has a state.
     pub custom_cells: Vec<(u32, u32)>,
     /// The slot of each key, by its owner and its name.
@@ -51,7 +49,6 @@ impl Program {
                 spots,
                 own_words: (0..self.sites.len() as u32).map(|site| self.own_words(site)).collect(),
                 uses: self.word_uses(),
-                lane_sites: self.lane_sites(),
                 custom_cells: (0..).zip(self.sites.iter().map(|site| site.kept)).filter_map(custom_cell).collect(),
                 keys: key_names.zip(0..).collect(),
                 bytecode: self.tree.write_part(self.sites.iter().map(|site| site.node).collect()),
@@ -88,13 +85,5 @@ impl Program {
             uses[slot as usize] = WordUse::Tick;
         }
         uses
-    }
-
-    fn lane_sites(&self) -> Vec<u32> {
-        let mut sites = alloc::vec![NONE; self.lanes.len()];
-        for (index, site) in self.sites.iter().enumerate().rev().filter(|(_, site)| site.scope.lane > 1) {
-            sites[site.scope.lane as usize] = index as u32;
-        }
-        sites
     }
 }

@@ -6,7 +6,10 @@
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::any::TypeId;
 
-use super::{Code, Kept, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Routine, Scope, Site, Watch};
+use super::{
+    Code, Kept, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Routine, Scope, Site, Utility, Watch,
+    outlook::outlooks,
+};
 use crate::{
     blackboard::KeyRows,
     check::{End, Plan, Rule},
@@ -15,17 +18,20 @@ use crate::{
     tree::Tree,
 };
 
-/// The settable limits of a behavior.
+/// What a behavior is built with, besides its tree and its tasks.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     /// Passes in one tick after which a loop with no count yields.
     pub loop_passes: u32,
     /// Recursive calls that may be nested.
     pub recursion: u32,
+    /// For replaying a recording from the first release. There an instant delivers no abort, a hold outlasts a
+    /// success, and only the depth of recursive calls is limited.
+    pub has_first_rules: bool,
 }
 
 impl Limits {
-    pub(crate) const USUAL: Self = Self { loop_passes: 64, recursion: 256 };
+    pub(crate) const USUAL: Self = Self { loop_passes: 64, recursion: 256, has_first_rules: false };
 }
 
 /// The targets of an `each` option that the default budget allows for.
@@ -90,7 +96,7 @@ pub(crate) fn compile(
     limits: Limits,
     frames: Box<dyn Column>,
 ) -> Program {
-    let unused_lane = Lane { slot: NONE, fork: 0, next: 0, is_last: true };
+    let unused_lane = Lane { slot: NONE, site: NONE, fork: 0, next: 0, is_last: true };
     let keys = Arc::new(core::mem::take(&mut plan.keys));
     let scripts = core::mem::take(&mut plan.scripts);
 
@@ -114,6 +120,7 @@ pub(crate) fn compile(
     let sites = plan.nodes.iter().map(|planned| Site {
         node: planned.node,
         parent: planned.parent.unwrap_or(NONE),
+        index: 0,
         end: planned.end,
         ops: 0..0,
         words: 0..0,
@@ -126,6 +133,7 @@ pub(crate) fn compile(
         tree: tree.clone(),
         ops: Vec::with_capacity(plan.nodes.len() + 4),
         sites: sites.collect(),
+        outlooks: Vec::new(),
         watches: Vec::new(),
         lanes: alloc::vec![unused_lane; 2],
         lane_order: alloc::vec![ROOT_LANE],
@@ -155,6 +163,7 @@ pub(crate) fn compile(
         cells: Vec::new(),
         most_steps: 0,
         limits,
+        most_frames: u32::MAX,
         #[cfg(feature = "save")]
         atlas: Default::default(),
     };
@@ -188,6 +197,15 @@ pub(crate) fn compile(
     }
     compiler.resolve_labels();
     compiler.place_registers();
+    for parent in 0..plan.nodes.len() as u32 {
+        (0..)
+            .zip(plan.children(parent))
+            .for_each(|(index, child)| compiler.program.sites[child as usize].index = index);
+    }
+    compiler.program.outlooks = outlooks(&plan, &compiler.program, needs);
+    if !limits.has_first_rules {
+        compiler.program.most_frames = most_frames(&compiler.program);
+    }
     compiler.program.most_steps = most_steps(&compiler.program, |_| 1).try_into().unwrap_or(u32::MAX);
     compiler.program
 }
@@ -278,7 +296,7 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn add_watch(&mut self, scope: Scope, [retry, child, end, replace]: [Label; 4]) -> u32 {
+    pub(super) fn add_watch(&mut self, site: u32, scope: Scope, [retry, child, end, replace]: [Label; 4]) -> u32 {
         let watches = &mut self.program.watches;
         let outer = scope.watch;
         let link = |watch: u32| watches.get(watch as usize).map_or((NONE, 0), |watch| (watch.skip, watch.depth));
@@ -286,7 +304,7 @@ impl Compiler<'_> {
         let (once, depth) = link(outer);
         let (twice, once_depth) = link(once);
         let skip = if depth - once_depth == once_depth - link(twice).1 { twice } else { outer };
-        watches.push(Watch { retry, child, end, lane: scope.lane, replace, outer, skip, depth: depth + 1 });
+        watches.push(Watch { retry, child, end, lane: scope.lane, site, replace, outer, skip, depth: depth + 1 });
         watches.len() as u32 - 1
     }
 
@@ -319,6 +337,12 @@ impl Compiler<'_> {
         for nap in 0..self.program.naps.len() {
             self.program.naps[nap].0 = self.words(2);
         }
+        for index in 0..self.program.utilities.len() {
+            let options = self.program.utilities[index].options.len();
+            if options > Utility::NARROW {
+                self.program.utilities[index].ranking = self.words(1 + options);
+            }
+        }
         for op in &mut self.program.ops {
             if let Code::Action { nap, .. } = &mut op.code {
                 *nap = self.program.naps.get(*nap as usize).map_or(NONE, |&(slot, _)| slot);
@@ -341,6 +365,19 @@ impl Compiler<'_> {
         };
         self.program.lanes[PARKED_LANE as usize].slot = parked_lane;
     }
+}
+
+/// Under a parallel, calls can multiply without going deep. Both allowances grow with the recursion limit.
+fn most_frames(program: &Program) -> u32 {
+    const CALLS_A_LEVEL: u64 = 4;
+    const BYTES_A_LEVEL: u64 = 256 << 10;
+    /// A round figure that is the same on every platform.
+    const VALUE_BYTES: usize = 32;
+
+    let levels = u64::from(program.limits.recursion.max(Limits::USUAL.recursion));
+    let bytes =
+        program.shape.words * size_of::<u64>() + (program.keys.framed().len() + program.cells.len()) * VALUE_BYTES;
+    (levels * CALLS_A_LEVEL).min(levels * BYTES_A_LEVEL / bytes.max(1) as u64).clamp(1, u32::MAX.into()) as u32
 }
 
 /// Without loops an op runs once a tick, or once a child. A leaf can be aborted twice: as it was, and as it starts again.

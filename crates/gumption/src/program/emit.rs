@@ -81,7 +81,7 @@ impl Emitter<'_, '_> {
             Rule::Finally { after, after_abort } => self.finally(after, after_abort),
             Rule::Ensure { key } => self.ensure(key),
             Rule::Check { script } => self.op(Code::Check { script }),
-            Rule::Set { script } => self.op(Code::Set { script }),
+            Rule::Set { script } => self.op(Code::Set { script, is_instant: !self.has_first_rules() }),
             Rule::Call { routine, target, ref arguments } => self.recursive_call(routine, target, arguments),
             Rule::Map(results) => self.push(self.skipping(self.children[0], results.map(Edge::Decides), Edge::Skips)),
             Rule::Run { ref computed } => {
@@ -103,7 +103,9 @@ impl Emitter<'_, '_> {
                 let nap = self.compiler.nap(call, self.job.exclusive);
                 self.op(Code::Action { call, cell, nap });
             }
-            Rule::Task { call, .. } => self.op(Code::Test { call }),
+            Rule::Task { kind, call } => {
+                self.op(Code::Test { call, is_instant: kind == TaskKind::Instant && !self.has_first_rules() })
+            }
             Rule::Consider(_) | Rule::Unusable => {
                 unreachable!("considerations belong to their option, and a tree with errors is not compiled")
             }
@@ -163,7 +165,7 @@ impl Emitter<'_, '_> {
             let [next, failed, succeeded, skipped] = [(); 4].map(|()| self.compiler.label());
             let is_last = (lane - first_lane) as usize + 1 == self.children.len();
             let lane_slot = self.compiler.words(2);
-            self.compiler.program.lanes.push(Lane { slot: lane_slot, fork, next, is_last });
+            self.compiler.program.lanes.push(Lane { slot: lane_slot, site, fork, next, is_last });
 
             self.op(Code::Branch { slot, lane, reactive });
             let scope = Scope { lane, watch: NONE, listener: 0, ..self.job.scope };
@@ -390,7 +392,8 @@ impl Emitter<'_, '_> {
     /// [`watched`](Self::watched), for a child that has ops of its parent's before it.
     pub(super) fn watch(&mut self, mut child: Job, start: Label, retry: Retry) -> Job {
         if retry.style != Style::Memory {
-            child.scope.watch = self.compiler.add_watch(self.job.scope, [retry.start, start, retry.end, retry.replace]);
+            child.scope.watch =
+                self.compiler.add_watch(child.site, self.job.scope, [retry.start, start, retry.end, retry.replace]);
         }
         if retry.style == Style::Late {
             child.exclusive = self.compiler.exclusive_group();
@@ -412,6 +415,10 @@ impl Emitter<'_, '_> {
             Edge::To(label) => (label, None),
         });
         Job { site, exits: leads.map(|(exit, _)| exit), decides: leads.map(|(_, end)| end), ..self.job }
+    }
+
+    pub(super) fn has_first_rules(&self) -> bool {
+        self.compiler.program.limits.has_first_rules
     }
 
     pub(super) fn may_skip(&self, site: u32) -> bool {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{
-    Code, Kept, Occasion, Op, Target, Targets, Utility, UtilityOption,
+    Code, Kept, NONE, Occasion, Op, Target, Targets, Utility, UtilityOption,
     compile::{Item, Label},
     emit::{Edge, Emitter, Retry, SAME_RESULT},
 };
@@ -97,13 +97,20 @@ impl Emitter<'_, '_> {
         self.place(ends[1]);
         self.op(Code::EndOption { utility, result: true });
         self.end_retry(retry);
-        self.compiler.program.utilities.push(Utility { slot, margin, hold, options: options.into(), scoring });
+        self.compiler.program.utilities.push(Utility {
+            slot,
+            margin,
+            hold,
+            options: options.into(),
+            scoring,
+            ranking: NONE,
+        });
     }
 
     /// The ops that work out one option's score, which ends up in the word `score`.
     fn scoring(&mut self, utility: u32, option: u32, score: u32, site: u32) -> UtilityOption {
         let plan = self.compiler.plan;
-        let &Rule::Option { weight, compensate, each, .. } = plan.rule(site) else {
+        let &Rule::Option { weight, keep, compensate, each, .. } = plan.rule(site) else {
             unreachable!("a checked utility has only options")
         };
         let targets = each.map(|each: Each| Targets { each, slot: self.compiler.words(Targets::WORDS) });
@@ -134,7 +141,13 @@ impl Emitter<'_, '_> {
             own_op(self, site, Code::KeepBest { utility, option }, offer);
         }
         self.place(done);
-        UtilityOption { site, start: self.compiler.label(), weight, targets }
+        UtilityOption {
+            site,
+            start: self.compiler.label(),
+            weight,
+            keeps_hold: keep || self.has_first_rules(),
+            targets,
+        }
     }
 
     /// A table of the children, and the label at which each must be placed.

@@ -12,6 +12,7 @@ mod emit_choice;
 mod emit_compat;
 mod matching;
 mod op;
+mod outlook;
 mod pairing;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
@@ -22,6 +23,7 @@ pub(crate) use atlas::{Atlas, Spot, WordUse};
 pub(crate) use compile::{Limits, compile, most_steps};
 pub(crate) use matching::Matching;
 pub(crate) use op::{Code, Occasion, Op, Stage};
+pub(crate) use outlook::{Ends, Outlook};
 pub use pairing::{is_same_tree, pair_nodes};
 
 use crate::{
@@ -55,6 +57,8 @@ pub(crate) struct Program {
     pub tree: Tree,
     pub ops: Vec<Op>,
     pub sites: Vec<Site>,
+    /// By site. Empty if the tree has neither instants nor recursive calls.
+    pub outlooks: Vec<Outlook>,
     pub watches: Vec<Watch>,
     pub lanes: Vec<Lane>,
     /// Every lane but the parked one, in document order.
@@ -84,6 +88,8 @@ pub(crate) struct Program {
     /// At least the steps that a tick without loops can take.
     pub most_steps: u32,
     pub limits: Limits,
+    /// The recursive calls that an agent may have in progress at once.
+    pub most_frames: u32,
     #[cfg(feature = "save")]
     pub atlas: std::sync::OnceLock<Atlas>,
 }
@@ -92,6 +98,8 @@ pub(crate) struct Program {
 pub(crate) struct Site {
     pub node: NodeId,
     pub parent: u32,
+    /// Its place among its parent's children.
+    pub index: u32,
     /// The site after the last one under it.
     pub end: u32,
     pub ops: Range<Pc>,
@@ -156,6 +164,8 @@ pub(crate) struct Watch {
     pub child: Pc,
     pub end: Pc,
     pub lane: u32,
+    /// The running child.
+    pub site: u32,
     /// A late node's [`Replace`](Code::Replace) op; zero for any other.
     pub replace: Pc,
     pub outer: u32,
@@ -169,6 +179,8 @@ pub(crate) struct Watch {
 pub(crate) struct Lane {
     /// Its two words: the leaf, and the leaf's time. The root lane's are in the agent's core.
     pub slot: u32,
+    /// The child of a parallel that it runs, or [`NONE`].
+    pub site: u32,
     pub fork: Pc,
     /// Where control goes once this child has had its turn.
     pub next: Pc,
@@ -193,16 +205,23 @@ pub(crate) struct Utility {
     pub options: Box<[UtilityOption]>,
     /// The first op of scoring.
     pub scoring: Pc,
+    /// Unless it is [narrow](Self::NARROW), words in which it sorts its options once one has failed: how many are
+    /// left, or zero if they are not sorted; then the options, the best last. They follow from the scores, so no save has them.
+    pub ranking: u32,
 }
 
 impl Utility {
     pub(crate) const SCORES: u32 = 5;
+    /// The most options among which the best is searched for anew after each failure.
+    const NARROW: usize = 32;
 }
 
 pub(crate) struct UtilityOption {
     pub site: u32,
     pub start: Pc,
     pub weight: f64,
+    /// Whether its hold outlasts a success.
+    pub keeps_hold: bool,
     pub targets: Option<Targets>,
 }
 
@@ -288,6 +307,18 @@ impl Program {
         let end = self.site(site).end;
         let within = move |child: u32| (child < end).then_some(child);
         core::iter::successors(within(site + 1), move |&child| within(self.site(child).end))
+    }
+
+    /// Whether the task at a site is an instant that cannot fail.
+    pub(crate) fn is_sure(&self, site: u32) -> bool {
+        let always_succeeds = |outlook: &Outlook| outlook.ends == Ends::of(true);
+        self.site(site).task.is_some() && self.outlooks.get(site as usize).is_some_and(always_succeeds)
+    }
+
+    /// The child of `parent` that `site` is, or is under.
+    pub(crate) fn child_holding(&self, parent: u32, site: u32) -> Option<u32> {
+        let mut path = core::iter::successors(Some(site), |&site| Some(self.sites.get(site as usize)?.parent));
+        path.find(|&site| self.sites.get(site as usize).is_some_and(|site| site.parent == parent))
     }
 
     #[inline]

@@ -26,6 +26,7 @@ pub(crate) enum Code {
     /// A condition or an instant.
     Test {
         call: u32,
+        is_instant: bool,
     },
     /// If it can sleep, `nap` is two words: when it wakes plus one, or zero; and when it was last ticked.
     Action {
@@ -69,6 +70,7 @@ pub(crate) enum Code {
     },
     Set {
         script: u32,
+        is_instant: bool,
     },
     /// Computes one argument of a `run`.
     Pass {

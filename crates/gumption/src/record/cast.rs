@@ -9,7 +9,7 @@ use alloc::{
 };
 
 use super::{
-    entry::{LEAVES, Setup},
+    entry::{LEAVES, Rules, Setup},
     keys::call_names,
     understudy::{Prompter, Understudy},
 };
@@ -17,9 +17,9 @@ use crate::{
     Behavior, Place, Plain, Progress, Registry,
     check::is_for_task,
     diagnostic::Error,
-    program::{Matching, Program},
+    program::{Limits, Matching, Program},
     save::{KeyName, SavedTree},
-    task::Needs,
+    task::{Needs, TaskSpec},
     tree::{Kind, Node, TaskKind, Tree, Value, catalog},
 };
 
@@ -59,8 +59,9 @@ impl Cast {
         let new = edited.map(|new| with_bound_subtrees(new, &old));
         let registry = registry(&setup, [&old].into_iter().chain(&new));
         let build = |tree: &Tree| {
-            let builder = Behavior::builder(tree).registry(&registry);
-            builder.loop_passes(setup.loop_passes).recursion_limit(setup.recursion).build()
+            let (loop_passes, recursion) = (setup.loop_passes, setup.recursion);
+            let limits = Limits { loop_passes, recursion, has_first_rules: setup.rules == Rules::First };
+            Behavior::builder(tree).registry(&registry).limits(limits).build()
         };
         let recorded = build(&old)?;
         let edit = new.as_ref().map(build).transpose()?.map(|behavior| {
@@ -95,8 +96,11 @@ impl Cast {
 
 fn registry<'a>(setup: &Setup, trees: impl Iterator<Item = &'a Tree>) -> Registry<Stage> {
     let mut registry = Registry::new();
-    let mut bind =
-        |name: &str, kind| registry.bind_raw(name, kind, Needs::of::<(), Result<Progress, String>>(), Understudy);
+    let mut bind = |name: &str, kind| {
+        let is_sure = kind == TaskKind::Instant && setup.sure.binary_search_by_key(&name, String::as_str).is_ok();
+        let spec = TaskSpec { is_sure, ..TaskSpec::new(name, kind, "") };
+        registry.bind_raw(spec, Needs::of::<(), Result<Progress, String>>(), Understudy);
+    };
     let mut known = BTreeMap::new();
     for (name, leaf) in &setup.leaves {
         LEAVES.into_iter().filter(|(other, _)| other == leaf).for_each(|(_, kind)| bind(name, kind));

@@ -41,6 +41,20 @@ pub(super) struct Setup {
     pub leaves: Vec<(String, Leaf)>,
     pub loop_passes: u32,
     pub recursion: u32,
+    /// The instants that cannot fail.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sure: Vec<String>,
+    #[serde(default)]
+    pub rules: Rules,
+}
+
+/// The rules of execution that a recording was made under, and so is replayed under.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Rules {
+    /// See [`Limits::has_first_rules`](crate::program::Limits::has_first_rules).
+    #[default]
+    First,
+    Second,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

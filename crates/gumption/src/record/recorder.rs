@@ -9,7 +9,7 @@ use core::fmt;
 
 use super::{
     MAGIC, Recording, VERSION,
-    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Said, Setup, Step, Write, result_of},
+    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Rules, Said, Setup, Step, Write, result_of},
 };
 use crate::{
     Activity, Event, EventKind, Next, Place, Trace,
@@ -237,7 +237,11 @@ fn setup(program: &Program) -> Setup {
         let (leaf, _) = LEAVES.into_iter().find(|&(_, kind)| Some(kind) == site.task)?;
         Some((program.tree.node(site.node).name(), leaf))
     });
+    let sure = (0..).zip(&program.sites).filter(|&(index, _)| program.is_sure(index));
+    let sure: BTreeSet<_> = sure.map(|(_, site)| program.tree.node(site.node).name()).collect();
     Setup {
+        sure: sure.into_iter().map(String::from).collect(),
+        rules: if program.limits.has_first_rules { Rules::First } else { Rules::Second },
         leaves: leaves.collect::<BTreeSet<_>>().into_iter().map(|(name, leaf)| (name.into(), leaf)).collect(),
         loop_passes: program.limits.loop_passes,
         recursion: program.limits.recursion,

@@ -73,6 +73,11 @@ impl Replay {
         self.agent.behavior().tree()
     }
 
+    /// The instants of that tree which cannot fail, by name.
+    pub fn sure_instants(&self) -> impl Iterator<Item = &str> {
+        self.prompter.cast.setup.sure.iter().map(|name| &**name)
+    }
+
     /// What the agent is doing, and what its keys hold. A placeholder stands for each of the game's objects.
     pub fn activity(&self) -> Activity<'_> {
         self.agent.activity()

@@ -223,6 +223,8 @@ sparse! {
         ceiling: u64,
         holds_time: bool,
         is_committed: bool,
+        /// A bit each for failure and success.
+        comes_back: Option<u8>,
         displacer: u32,
         answer: Option<SavedAnswer>,
     }

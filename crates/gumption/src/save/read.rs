@@ -13,7 +13,7 @@ use crate::{
     codec::Types,
     diagnostic::Error,
     machine::{Core, Frame, Frames, Leaf, Pause, Row},
-    program::{Code, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
+    program::{Code, Ends, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::Tasks,
     tree::Value,
@@ -241,6 +241,7 @@ impl Reader {
                 ceiling: saved.ceiling,
                 holds_time: saved.holds_time,
                 is_committed: saved.is_committed,
+                comes_back: saved.comes_back.map(Ends),
                 displacer: saved.displacer,
                 answer: ANSWERS.into_iter().find(|&(_, answer)| Some(answer) == saved.answer).map(|(answer, _)| answer),
             };

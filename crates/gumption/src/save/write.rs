@@ -117,7 +117,7 @@ impl Writer {
         let leaf = Some(agent.leaf(frame, lane)).filter(|&leaf| leaf != Leaf::NONE)?;
         let (atlas, (nap, cell)) = (agent.program.atlas(), agent.action(frame, leaf));
         Some(SavedLane {
-            child: Some(atlas.lane_sites[lane as usize]).filter(|&site| site != NONE),
+            child: Some(agent.program.lane(lane).site).filter(|&site| site != NONE),
             is_parked: lane == PARKED_LANE,
             at: (!leaf.is_empty()).then(|| atlas.spots[leaf.pc() as usize].clone()),
             is_done: leaf.has(Leaf::DONE),
@@ -169,6 +169,7 @@ impl Writer {
                 ceiling: record.ceiling,
                 holds_time: record.holds_time,
                 is_committed: record.is_committed,
+                comes_back: record.comes_back.map(|ends| ends.0),
                 displacer: record.displacer,
                 answer: ANSWERS.into_iter().find(|&(answer, _)| Some(answer) == record.answer).map(|(_, saved)| saved),
             })
@@ -216,7 +217,7 @@ fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
         holds_time: pause.has(Pause::HOLDS),
         has_panicked: pause.has(Pause::BUSY),
         now: register(registers.now),
-        unwinding: Some(atlas.lane_sites[register(registers.unwinding) as usize]).filter(|&site| site != NONE),
+        unwinding: Some(program.lane(register(registers.unwinding) as u32).site).filter(|&site| site != NONE),
         boundary: spot(register(registers.boundary)),
         resume: spot(register(registers.resume)).filter(|_| register(registers.resume) as Pc != 0),
         parked: (!agent.leaf(frame, PARKED_LANE).is_empty()).then(parked).flatten(),

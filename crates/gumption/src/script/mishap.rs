@@ -24,6 +24,8 @@ pub(crate) enum Mishap {
     MuchText(usize),
     /// The limit on recursive calls, which was reached.
     TooDeep(u32),
+    /// The limit on those that are in progress at once.
+    TooManyCalls(u32),
     /// A custom composite asked for a child that it does not have.
     NoSuchChild(usize),
 }
@@ -75,6 +77,9 @@ impl Mishap {
             }
             Self::TooDeep(limit) => {
                 format!("the tree has called itself more deeply than the recursion limit of {limit}")
+            }
+            Self::TooManyCalls(limit) => {
+                format!("the tree has reached its limit of {limit} recursive calls in progress at once")
             }
             Self::NoSuchChild(index) => format!("the node asked for its child {index}, which it does not have"),
         }

@@ -178,9 +178,10 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
 
     /// Binds the instant `name!`.
     pub fn instant<V: Verdict>(
-        self,
+        mut self,
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Blackboard<'_>, &S::Values) -> V + Send + Sync + 'static,
     ) {
+        self.spec.is_sure = V::IS_SURE;
         let task = Arc::new(task);
         let handler = tests::<T::Family, _, _>(move |values, context, memory| {
             task(context, &mut memory.blackboard(), values).into_bool(memory)

@@ -47,9 +47,10 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
 
     /// Binds the instant `name!`.
     pub fn instant<V: Verdict>(
-        self,
+        mut self,
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>) -> V + Send + Sync + 'static,
     ) {
+        self.binding.spec.is_sure = V::IS_SURE;
         self.test(TaskKind::Instant, task);
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
-use super::{Settings, Tasks};
+use super::{Settings, Tasks, Verdict};
 use crate::tree::{SettingSpec, TaskKind, Tree};
 
 /// Describes one task.
@@ -14,12 +14,20 @@ pub struct TaskSpec {
     pub(crate) doc: String,
     pub(crate) settings: Vec<SettingSpec>,
     pub(crate) ignores_settings: bool,
+    pub(crate) is_sure: bool,
 }
 
 impl TaskSpec {
     #[doc(hidden)]
     pub fn new(name: &str, kind: TaskKind, doc: &str) -> Self {
-        Self { bound_as: name.into(), kind, doc: doc.into(), settings: Vec::new(), ignores_settings: false }
+        let (bound_as, doc) = (name.into(), doc.into());
+        Self { bound_as, kind, doc, settings: Vec::new(), ignores_settings: false, is_sure: false }
+    }
+
+    /// For an instant that returns a `V`.
+    #[doc(hidden)]
+    pub fn returning<V: Verdict>(self) -> Self {
+        Self { is_sure: V::IS_SURE, ..self }
     }
 
     #[doc(hidden)]
@@ -36,6 +44,11 @@ impl TaskSpec {
     /// The part it plays.
     pub fn kind(&self) -> TaskKind {
         self.kind
+    }
+
+    /// Whether it is an instant that returns nothing, and so cannot fail.
+    pub fn is_sure(&self) -> bool {
+        self.is_sure
     }
 
     /// What it does.

@@ -58,6 +58,9 @@ fn task_json(task: &TaskSpec) -> serde_json::Value {
     if task.ignores_settings {
         json["ignores_settings"] = true.into();
     }
+    if task.is_sure {
+        json["sure"] = true.into();
+    }
     json
 }
 
@@ -116,9 +119,15 @@ fn read_task(task: &Object<'_>) -> Result<TaskSpec, Diagnostic> {
     let unknown =
         || kind.error("a task's kind is `condition`, `instant`, `action`, `scorer`, `targets` or `composite`");
     let settings = task.list("settings")?.into_iter().map(|setting| read_setting(&setting.object()?));
+    let (kind, is_sure) =
+        (TaskKind::ALL.into_iter().find(|kind| kind.word() == word).ok_or_else(unknown)?, flag(task, "sure")?);
+    if is_sure && kind != TaskKind::Instant {
+        return Err(task.require("sure")?.error("only an instant can be `sure`"));
+    }
     Ok(TaskSpec {
         bound_as: task.require("name")?.text()?,
-        kind: TaskKind::ALL.into_iter().find(|kind| kind.word() == word).ok_or_else(unknown)?,
+        kind,
+        is_sure,
         doc: task.text("doc")?.unwrap_or_default(),
         settings: settings.collect::<Result<_, _>>()?,
         ignores_settings: flag(task, "ignores_settings")?,

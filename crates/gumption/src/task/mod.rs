@@ -131,8 +131,10 @@ pub struct Needs {
     pub(crate) sleeps: bool,
     pub(crate) is_coroutine: bool,
     pub(crate) is_dynamic: bool,
+    /// As in its [`TaskSpec`].
+    pub(crate) is_sure: bool,
     #[cfg(feature = "std")]
-    resume: Option<coroutine::Resume>,
+    pub(crate) resume: Option<coroutine::Resume>,
 }
 
 impl Needs {
@@ -144,6 +146,7 @@ impl Needs {
             sleeps: O::SLEEPS,
             is_coroutine: false,
             is_dynamic: false,
+            is_sure: false,
             #[cfg(feature = "std")]
             resume: None,
         }

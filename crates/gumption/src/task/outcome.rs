@@ -42,6 +42,10 @@ pub trait Outcome {
     note = "return `()`, `bool`, or a `Result` of one of those; only an action that is not `async` says that it is running"
 )]
 pub trait Verdict: Outcome + Sized {
+    /// Whether it is always a success.
+    #[doc(hidden)]
+    const IS_SURE: bool = false;
+
     #[doc(hidden)]
     #[inline]
     fn into_bool(self, memory: &mut Memory<'_>) -> bool {
@@ -145,6 +149,9 @@ fn keep<E: Display + 'static>(error: &E, reason: &mut Cow<'static, str>) {
     }
 }
 
-impl Verdict for () {}
+impl Verdict for () {
+    const IS_SURE: bool = true;
+}
+
 impl Verdict for bool {}
 impl<O: Verdict, E: Display + 'static> Verdict for Result<O, E> {}

@@ -133,8 +133,8 @@ impl<T: Tasks> Registry<T> {
 
     /// Binds a task of the crate's own, under any name and with any settings.
     #[cfg(feature = "save")]
-    pub(crate) fn bind_raw(&mut self, name: &str, kind: TaskKind, needs: Needs, task: impl Bound<T::Family> + 'static) {
-        let spec = TaskSpec { ignores_settings: true, ..TaskSpec::new(&format!("`{name}`"), kind, "") };
+    pub(crate) fn bind_raw(&mut self, spec: TaskSpec, needs: Needs, task: impl Bound<T::Family> + 'static) {
+        let spec = TaskSpec { ignores_settings: true, bound_as: format!("`{}`", spec.bound_as), ..spec };
         self.insert(Entry { spec, needs, prepare: Arc::new(move |_, _| Ok(task.duplicate())), on_abort: None });
     }
 

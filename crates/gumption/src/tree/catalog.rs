@@ -199,13 +199,14 @@ static UTILITY: [SettingSpec; 4] = [
     REACTIVE,
     MEMORY,
     preset("margin", FRACTION, Value::Float(MARGIN), "How far another option must lead to take over."),
-    preset("hold", ValueType::Duration, Value::Duration(HOLD), "How long a choice stays at least."),
+    preset("hold", ValueType::Duration, Value::Duration(HOLD), "How long a choice stays at least, unless it succeeds."),
 ];
-static OPTION: [SettingSpec; 5] = [
+static OPTION: [SettingSpec; 6] = [
     optional("each", ValueType::Text, "A task that offers targets. The option is scored once for each."),
     optional("into", KEY, "The key that holds the target."),
     preset("weight", FRACTION, Value::Float(1.0), "Multiplies the considerations."),
     flag("commit", "Score nothing while this option runs."),
+    flag("keep", "Hold on after a success, for a branch that is one step of many."),
     preset("compensate", ValueType::Bool, Value::Bool(true), "Make up for having many considerations."),
 ];
 static REPEAT: [SettingSpec; 7] = [

@@ -108,6 +108,7 @@ pub(crate) enum Spec {
     Option {
         weight: f64,
         commit: bool,
+        keep: bool,
         scorers: usize,
         has_targets: bool,
     },
@@ -136,7 +137,9 @@ pub(crate) enum Spec {
     Fixed(bool),
     Running,
     Condition,
-    Instant,
+    Instant {
+        is_sure: bool,
+    },
     Action {
         sleeps: bool,
     },
@@ -291,6 +294,7 @@ impl Sample {
         let option = self.add(Spec::Option {
             weight,
             commit,
+            keep: stream.one_in(4),
             scorers: stream.pick(&[0, 1, 1, 2]),
             has_targets: stream.one_in(3),
         });
@@ -351,7 +355,12 @@ fn leaf(stream: &mut Stream, soil: Soil) -> Spec {
         0..4 => Spec::Condition,
         4..6 => Spec::Check(stream.below(3) as i64),
         6 => Spec::On,
-        7..9 => [Spec::Instant, Spec::Instant, Spec::Step, Spec::Provide(!stream.one_in(3))][stream.below(4) as usize]
+        7..9 => [
+            Spec::Instant { is_sure: false },
+            Spec::Instant { is_sure: true },
+            Spec::Step,
+            Spec::Provide(!stream.one_in(3)),
+        ][stream.below(4) as usize]
             .clone(),
         9..16 => Spec::Action { sleeps: stream.one_in(4) },
         16..19 => {
@@ -427,10 +436,11 @@ fn line(spec: &Spec, id: usize) -> String {
         Spec::Utility { style: chosen, margin, hold } => {
             format!("utility {} margin={margin} hold={hold}ms", style(chosen))
         }
-        Spec::Option { weight, commit, has_targets, .. } => {
+        Spec::Option { weight, commit, keep, has_targets, .. } => {
             format!(
-                "option o{id} weight={weight}{}{}",
+                "option o{id} weight={weight}{}{}{}",
                 flag(commit, "commit"),
+                flag(keep, "keep"),
                 flag(has_targets, &format!("each=targets{id} into=$g{id}"))
             )
         }
@@ -453,7 +463,7 @@ fn line(spec: &Spec, id: usize) -> String {
         Spec::Fixed(succeeded) => result(succeeded).into(),
         Spec::Running => "running".into(),
         Spec::Condition => format!("c{id}?"),
-        Spec::Instant => format!("i{id}!"),
+        Spec::Instant { is_sure } => format!("{}{id}!", if is_sure { "sure_" } else { "i" }),
         Spec::Action { sleeps } => format!("{}{id}", if sleeps { "z" } else { "a" }),
         Spec::Check(value) => format!("check $k == {value}"),
         Spec::Step => "set $k = ($k + 1) % 3".into(),

@@ -18,7 +18,7 @@ fn texts(seed: u64, sample: &Sample) -> [String; 2] {
     let (mut twin, mut stream) = (sample.clone(), Stream(seed ^ 0x11));
     for spec in &mut twin.specs {
         match spec {
-            Spec::Condition | Spec::Instant if stream.one_in(2) => *spec = Spec::Fixed(stream.one_in(2)),
+            Spec::Condition | Spec::Instant { .. } if stream.one_in(2) => *spec = Spec::Fixed(stream.one_in(2)),
             Spec::Action { .. } if stream.one_in(3) => {
                 *spec = if stream.one_in(3) { Spec::Running } else { Spec::Fixed(stream.one_in(2)) }
             }

@@ -56,7 +56,7 @@ impl World {
         } else if let Some(at) = self.open.iter().position(|node| name.strip_prefix("close_") == Some(node)) {
             self.open.remove(at);
         }
-        let letter = self.letter(name, if name.starts_with("open_") { "S" } else { "SF" });
+        let letter = self.letter(name, if is_sure(name) { "S" } else { "SF" });
         self.log.push(format!("{name} {letter}"));
         letter == 'S'
     }
@@ -124,6 +124,10 @@ impl World {
     }
 }
 
+fn is_sure(instant: &str) -> bool {
+    instant.starts_with("sure_") || instant.starts_with("open_")
+}
+
 pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
     let mut registry = Registry::new();
     bind_missing(&mut registry, tree);
@@ -139,6 +143,7 @@ pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
         let (binding, name, same) = (registry.bind(name), name.to_owned(), name.to_owned());
         match kind {
             TaskKind::Condition => binding.condition(move |world| world.test(&name)),
+            TaskKind::Instant if is_sure(&name) => binding.instant(move |world, _| _ = world.test(&name)),
             TaskKind::Instant => binding.instant(move |world, _| world.test(&name)),
             TaskKind::Scorer => binding.scorer(move |world| world.score(&name)),
             TaskKind::Targets => binding.targets(move |world, index| world.offer(&name, index)),

@@ -11,7 +11,7 @@ use super::Timing;
 use crate::task::{Family, Lent, Tick};
 
 /// What a coroutine can reach while it is polled.
-pub(in crate::task) struct Loan<'x, 't> {
+pub(crate) struct Loan<'x, 't> {
     pub tick: &'x mut Tick<'t>,
     pub(super) timing: &'x mut Timing,
 }

@@ -234,7 +234,7 @@ pub struct Coroutine<O>(Option<Box<SpinMutex<Run<O>>>>);
 type Lender<'a> = &'a mut dyn FnMut(Loan<'_, '_>, &mut dyn FnMut());
 
 /// Resumes a coroutine if it is running, which takes none of its settings.
-pub(super) type Resume = fn(&mut Moment, &mut Memory<'_>, Lender<'_>) -> Option<Status>;
+pub(crate) type Resume = fn(&mut Moment, &mut Memory<'_>, Lender<'_>) -> Option<Status>;
 
 pub(super) fn go_on<F: Family + ?Sized>(
     resume: Resume,

@@ -1,11 +1,13 @@
 //! The rules of execution as a plain recursive walk, with state in each node and pending time as a count.
 
+mod certainty;
 mod nodes;
 
 use std::time::Duration;
 
 use gumption::Status::{self, Failure, Running, Success};
 
+use self::certainty::End;
 use crate::{
     generate::{Compat, Sample, Spec, Stream, Style},
     world::{RECURSION_LIMIT, World},
@@ -24,6 +26,8 @@ pub(crate) struct Model<'a> {
     stream: Stream,
     clock: u64,
     tick: u64,
+    /// The nodes that control is in, from the root down.
+    path: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -37,6 +41,8 @@ struct State {
     running: bool,
     /// A `finally` that has yet to clean up.
     open: bool,
+    /// How its body has ended, while it does.
+    body: Option<bool>,
     /// When a sleeping action is due, and the time that it has slept through.
     nap: Option<(u64, u64)>,
     /// The running child's index.
@@ -53,7 +59,7 @@ struct State {
     stamp: Option<u64>,
     tally: u64,
     place: usize,
-    /// The option and its target, and since when.
+    /// The option and its target, and when its hold ends.
     choice: Option<((usize, u32), u64)>,
     answer: bool,
 }
@@ -103,6 +109,7 @@ impl<'a> Model<'a> {
             stream: Stream(seed),
             clock: 0,
             tick: 0,
+            path: Vec::new(),
         }
     }
 
@@ -164,7 +171,7 @@ impl<'a> Model<'a> {
     fn abort_all(&mut self, id: usize) {
         self.children(id).into_iter().for_each(|child| self.abort_all(child));
         if self.nodes[id].open || (self.nodes[id].running && matches!(self.spec(id), Spec::Action { .. })) {
-            self.end(id);
+            self.end(id, &mut Lane::default());
         }
     }
 
@@ -175,12 +182,13 @@ impl<'a> Model<'a> {
     }
 
     /// Aborts an action, or cleans up a `finally`.
-    fn end(&mut self, id: usize) {
+    fn end(&mut self, id: usize, lane: &mut Lane) {
         if !std::mem::take(&mut self.nodes[id].open) {
             return self.world.abort(&self.action(id));
         }
+        self.before_instant(self.nodes[id].body.map(End::from).into_iter().collect(), lane);
         self.world.test(&format!("close_{}", self.nodes[id].name));
-        assert!(self.node(self.nodes[id].children[1], &mut Lane::default()).is_ok());
+        assert!(self.node(self.nodes[id].children[1], lane).is_ok());
     }
 
     fn holds(&self, id: usize, other: usize) -> bool {
@@ -211,7 +219,7 @@ impl<'a> Model<'a> {
     }
 
     fn deliver(&mut self, lane: &mut Lane) {
-        lane.owed.drain(..).for_each(|id| self.end(id));
+        lane.owed.drain(..).for_each(|id| self.end(id, &mut Lane::default()));
     }
 
     fn commit(&mut self, lane: &mut Lane) {
@@ -224,7 +232,10 @@ impl<'a> Model<'a> {
     fn node(&mut self, id: usize, lane: &mut Lane) -> Outcome {
         let resumed = self.nodes[id].running;
         lane.skipped = false;
-        let status = self.behave(id, resumed, lane)?;
+        self.path.push(id);
+        let status = self.behave(id, resumed, lane);
+        self.path.pop();
+        let status = status?;
         lane.skipped &= status == Success && self.spec(id).can_be_skipped();
         self.nodes[id].running = status == Running;
         if status != Running && resumed {
@@ -248,6 +259,9 @@ impl<'a> Model<'a> {
     fn behave(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
         let (children, at) = (&self.children(id), self.nodes[id].at);
         let name = self.nodes[id].name;
+        if matches!(self.spec(id), Spec::Instant { .. } | Spec::Step | Spec::Provide(_)) {
+            self.before_instant(self.ends(name), lane);
+        }
         Ok(match *self.spec(id) {
             Spec::Check(value) => (self.k == value).into(),
             Spec::On => self.hit.into(),
@@ -347,7 +361,9 @@ impl<'a> Model<'a> {
             Spec::Fixed(result) => result.into(),
             Spec::Running => self.take_all(lane),
             Spec::Condition => self.world.test(&format!("c{name}")).into(),
-            Spec::Instant => self.world.test(&format!("i{name}")).into(),
+            Spec::Instant { is_sure } => {
+                self.world.test(&format!("{}{name}", if is_sure { "sure_" } else { "i" })).into()
+            }
             Spec::Action { sleeps } => self.act(id, resumed, sleeps, lane)?,
         })
     }

@@ -54,6 +54,7 @@ impl Model<'_> {
             if self.nodes[id].open {
                 self.deliver(lane);
             }
+            self.before_instant(self.ends(self.nodes[id].name), lane);
             self.nodes[id].open = true;
             self.world.test(&format!("open_{}", self.nodes[id].name));
         }
@@ -62,7 +63,8 @@ impl Model<'_> {
             if lane.owed.iter().any(|&owed| self.holds(id, owed)) {
                 self.deliver(lane);
             }
-            self.end(id);
+            self.nodes[id].body = Some(status == Success);
+            self.end(id, lane);
         }
         Ok(status)
     }
@@ -251,7 +253,7 @@ impl Model<'_> {
         if is_committed {
             match self.node(options[at], lane)? {
                 Failure => self.nodes[id].choice = None,
-                status => return Ok(status),
+                status => return Ok(self.end_hold(id, status)),
             }
         }
         // Every option and target with its score. An option with no targets counts as having the target 0.
@@ -266,10 +268,8 @@ impl Model<'_> {
                 return Ok(Failure);
             };
             let choice = self.nodes[id].choice;
-            let stays = |&(current, since): &((usize, u32), u64)| {
-                scores
-                    .iter()
-                    .any(|&(pair, own)| pair == current && !(self.clock - since >= hold && lead > own + margin))
+            let stays = |&(current, until): &((usize, u32), u64)| {
+                scores.iter().any(|&(pair, own)| pair == current && !(self.clock >= until && lead > own + margin))
             };
             let picked = choice.filter(stays).map_or(best, |(current, _)| current);
             let same = choice.filter(|&(current, _)| current == picked);
@@ -279,12 +279,20 @@ impl Model<'_> {
             }
             let status = self.child(id, picked.0, Style::Reactive, lane)?;
             if status != Failure {
-                self.nodes[id].choice = same.or(Some((picked, self.clock)));
-                return Ok(status);
+                self.nodes[id].choice = same.or(Some((picked, self.clock + hold)));
+                return Ok(self.end_hold(id, status));
             }
             scores.retain(|&((index, _), _)| index != picked.0);
             self.nodes[id].choice.take_if(|((index, _), _)| *index == picked.0);
         }
+    }
+
+    fn end_hold(&mut self, id: usize, status: Status) -> Status {
+        let option = self.nodes[id].children[self.nodes[id].at];
+        if status == Success && matches!(self.spec(option), Spec::Option { keep: false, .. }) {
+            self.nodes[id].choice.iter_mut().for_each(|(_, until)| *until = 0);
+        }
+        status
     }
 
     fn score(&mut self, option: usize) -> Vec<(u32, f64)> {
