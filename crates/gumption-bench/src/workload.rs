@@ -94,7 +94,7 @@ impl Workload {
             Self::Soldier => 1_254_049_687,
             Self::Sentry => 3_309_390_096,
             Self::Deep => 1_333_158_200,
-            Self::Villager => 3_536_484_792,
+            Self::Villager => 4_066_950_819,
         }
     }
 

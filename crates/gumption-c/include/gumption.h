@@ -446,6 +446,9 @@ typedef struct GumptionQuestion {
 /// A condition, `name?`, which has no side effects; or an instant, `name!`, which does something at once.
 typedef bool (*GumptionTestFn)(const GumptionCall *call);
 
+/// An instant that cannot fail.
+typedef void (*GumptionSureFn)(const GumptionCall *call);
+
 /// One tick of an action.
 typedef GumptionStatus (*GumptionActionFn)(const GumptionCall *call);
 
@@ -559,6 +562,12 @@ GumptionResult gumption_registry_bind_instant(GumptionRegistry registry,
                                               GumptionTestFn function,
                                               const GumptionTaskDef *def);
 
+/// Binds the instant `name!`, which cannot fail. An action that is sure to be replaced is then aborted before it.
+GumptionResult gumption_registry_bind_sure_instant(GumptionRegistry registry,
+                                                   const char *name,
+                                                   GumptionSureFn function,
+                                                   const GumptionTaskDef *def);
+
 /// Binds the action `name`. `on_abort` may be NULL.
 GumptionResult gumption_registry_bind_action(GumptionRegistry registry,
                                              const char *name,
@@ -643,7 +652,7 @@ GumptionResult gumption_behavior_update(GumptionBehavior behavior, GumptionRegis
 // These work on an agent of a crowd too. Each `context` is handed to the callbacks that the function leads to.
 // ---------------------------------------------------------------------------------------------------------------------
 
-/// In place of a seed: zero for an agent on its own, and in a crowd the number of agents spawned before it.
+/// In place of a seed: the agent is numbered, from 0, among those of its crowd or else of its behavior.
 #define GUMPTION_DEFAULT_SEED 18446744073709551615ull
 
 /// The options of an agent.

@@ -20,7 +20,7 @@ use crate::{
 type Binding<'r> = DynamicBinding<'r, Game>;
 type Function<R> = unsafe extern "C-unwind" fn(*const GumptionCall) -> R;
 
-const NO_STATE: (*mut std::ffi::c_void, bool) = (std::ptr::null_mut(), false);
+const NO_STATE: *mut std::ffi::c_void = std::ptr::null_mut();
 
 pub(crate) unsafe fn test(binding: Binding<'_>, task: Task, is_instant: bool, function: Function<MaybeUninit<bool>>) {
     if task.gives_reasons {
@@ -33,6 +33,10 @@ pub(crate) unsafe fn test(binding: Binding<'_>, task: Task, is_instant: bool, fu
     let plain =
         move |host: &mut Host, call: &mut Call<'_>| task.invoke(host, call, NO_STATE, |view| flag(function(view))).0;
     if is_instant { binding.instant(plain) } else { binding.condition(plain) }
+}
+
+pub(crate) unsafe fn sure_instant(binding: Binding<'_>, task: Task, function: Function<()>) {
+    binding.instant(move |host, call| task.invoke(host, call, NO_STATE, |view| function(view)).0);
 }
 
 pub(crate) unsafe fn scorer(binding: Binding<'_>, task: Task, function: Function<f64>) {

@@ -99,13 +99,12 @@ impl Drop for Leave<'_> {
 }
 
 impl Task {
-    /// `state` is as [`State::open`](crate::state::State::open) gives it.
     #[inline]
     pub(crate) fn invoke<R>(
         &self,
         host: &Host,
         call: &mut Call<'_>,
-        (state, is_fresh): (*mut c_void, bool),
+        state: *mut c_void,
         function: impl FnOnce(*const GumptionCall) -> R,
     ) -> (R, Remarks) {
         let mut settings = Settings::default();
@@ -113,9 +112,9 @@ impl Task {
         for &(index, declared) in &*self.outputs {
             settings.fit(call, index, declared);
         }
-        let (seconds, elapsed, is_first) = call.tick().map_or((0.0, 0.0, false), |tick| {
-            (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first() || is_fresh)
-        });
+        let (seconds, elapsed, is_first) = call
+            .tick()
+            .map_or((0.0, 0.0, false), |tick| (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first()));
         let view = GumptionCall {
             agent: host.agent,
             context: host.context,

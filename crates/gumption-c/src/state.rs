@@ -7,14 +7,14 @@ use smallvec::SmallVec;
 
 /// What a task's callbacks see as `state`.
 pub(crate) trait State: Default + Clone + Send + Sync + 'static {
-    /// The bytes, and whether they were zeroed just now.
-    fn open(&mut self, size: usize) -> (*mut c_void, bool);
+    /// The bytes, which are zeroes at first.
+    fn open(&mut self, size: usize) -> *mut c_void;
 }
 
 /// For a task that has none, and so costs its agents nothing.
 impl State for () {
-    fn open(&mut self, _: usize) -> (*mut c_void, bool) {
-        (std::ptr::null_mut(), false)
+    fn open(&mut self, _: usize) -> *mut c_void {
+        std::ptr::null_mut()
     }
 }
 
@@ -36,19 +36,25 @@ impl Bytes {
     /// What saves call it.
     pub(crate) const NAME: &str = "C state";
 
+    /// A save may come from another build of the game.
+    pub(crate) fn check_size(&self, size: usize) -> Result<(), String> {
+        if [0, size].contains(&self.size) {
+            return Ok(());
+        }
+        Err(format!("it has {} bytes, and `state_size` is now {size}", self.size))
+    }
+
     fn zeroed(size: usize) -> Self {
         Self { size, chunks: SmallVec::from_elem(Chunk::default(), size.div_ceil(CHUNK)) }
     }
 }
 
 impl State for Bytes {
-    fn open(&mut self, size: usize) -> (*mut c_void, bool) {
-        // Bytes of another size come from a save that another build of the game wrote.
-        let is_fresh = self.size != size;
-        if is_fresh {
+    fn open(&mut self, size: usize) -> *mut c_void {
+        if self.size != size {
             *self = Self::zeroed(size);
         }
-        (self.chunks.as_mut_ptr().cast(), is_fresh)
+        self.chunks.as_mut_ptr().cast()
     }
 }
 

@@ -109,7 +109,7 @@ impl Api {
             "outline" => reply(Outline::new(&parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
             "poll" => reply(self.poll(&parse(body)?)),
             "write" => reply(json!({ "version": self.write(parse(body)?)? })),
-            "start" => reply(self.trials.start(parse(body)?, folder)?),
+            "start" => reply(self.trials.start(parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
             "tick" => reply(self.trials.tick(parse(body)?)?),
             "games" => reply(debugger.games()?),
             "attach" => reply(debugger.attach(parse(body)?)?),

@@ -186,7 +186,8 @@ fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
             __gumption::Probe::<#state>::CODEC
         }))
     });
-    Some(quote!(#needs #codec))
+    let keys = (!task.method.may_write_keys).then(|| quote!(.writing_no_keys()));
+    Some(quote!(#needs #codec #keys))
 }
 
 fn state_type(task: &Task) -> TokenStream {

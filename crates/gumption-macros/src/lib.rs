@@ -2,6 +2,7 @@
 
 mod choice;
 mod expand;
+mod keys;
 mod model;
 
 use proc_macro::TokenStream;

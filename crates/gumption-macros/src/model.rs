@@ -37,6 +37,7 @@ pub(crate) struct Method {
     pub parameters: Vec<Parameter>,
     pub output: Type,
     pub is_async: bool,
+    pub may_write_keys: bool,
     /// Its `#[cfg]` attributes, which all that is generated for it must share.
     pub cfgs: Vec<Attribute>,
 }
@@ -288,7 +289,10 @@ fn method(function: &mut ImplItemFn) -> Result<Method> {
         ReturnType::Type(_, output) => (**output).clone(),
     };
     let cfgs = function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect();
-    Ok(Method { ident: signature.ident.clone(), parameters, output, is_async, cfgs })
+    let leads_to_keys =
+        |parameter: &Parameter| matches!(parameter, Parameter::Tick | Parameter::Co | Parameter::Blackboard);
+    let may_write_keys = crate::keys::may_write(function, parameters.iter().map(leads_to_keys));
+    Ok(Method { ident: function.sig.ident.clone(), parameters, output, is_async, may_write_keys, cfgs })
 }
 
 fn parameter(input: &mut PatType) -> Result<Parameter> {

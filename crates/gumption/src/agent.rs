@@ -3,10 +3,10 @@ use core::{fmt, time::Duration};
 
 use crate::{
     Behavior, Fault, Options, Place, Status, Trace,
-    blackboard::{Blackboard, SharedBlackboard},
+    blackboard::{Blackboard, Link, SharedBlackboard},
     carryover::{Carryover, Tally},
     link::{Badge, Line, Seat},
-    machine::{Activity, Core, Engine, Pause, Row, Snag},
+    machine::{Activity, Core, Engine, Now, Pause, Row, Snag},
     store::Store,
     task::{Context, Tasks},
     tree::NodeId,
@@ -16,7 +16,7 @@ use crate::{
 ///
 /// End it with [`despawn`](Self::despawn). A plain drop frees everything, but cannot run abort
 /// handlers, which need the game's context. A clone calls nothing, and goes on exactly as the original
-/// does, except that a running coroutine starts again in it. So a clone is a snapshot, and
+/// does, except that a running coroutine is aborted and starts again in it. So a clone is a snapshot, and
 /// [`clone_from`](Clone::clone_from) takes one or rolls back to one in the room that is there.
 ///
 /// ```
@@ -38,16 +38,23 @@ pub struct Agent<T: Tasks> {
     pub(crate) core: Core,
     /// Only for trees that need more than the core.
     pub(crate) store: Option<Box<Store>>,
+    /// For a reload that adds the first node that draws. Only a tree with one has a stream.
+    pub(crate) seed: u64,
     pub(crate) seat: Seat,
 }
 
 impl<T: Tasks> Agent<T> {
     pub(crate) fn new(behavior: Behavior<T>, seed: u64) -> Self {
         let store = Store::single(&behavior.engine().program.shape);
-        let mut agent = Self { behavior, core: Core::default(), store, seat: Seat::default() };
+        let mut agent = Self { behavior, core: Core::default(), store, seed, seat: Seat::default() };
         let (engine, mut row) = agent.parts();
         row.seed(&engine.program, seed);
         agent
+    }
+
+    /// Even a tree that needs no store keeps its shared blackboard there.
+    pub(crate) fn make_room_for_link(&mut self) {
+        self.store.get_or_insert_with(|| Box::new(Store::new(&self.behavior.engine().program.shape)));
     }
 
     #[inline(always)]
@@ -103,12 +110,8 @@ impl<T: Tasks> Agent<T> {
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
-        let (engine, mut row) = self.parts();
-        let (status, _) = engine.finish(row.reborrow(), clock, snag, context, budget, trace);
-        if row.core.pause.has(Pause::SHARING) {
-            row.send_shared();
-        }
-        status
+        let (engine, row) = self.parts();
+        engine.finish(row, Now::at(clock), snag, context, budget, trace).0
     }
 
     #[cold]
@@ -120,10 +123,8 @@ impl<T: Tasks> Agent<T> {
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
-        let (line, engine, mut row) = self.parts_on_line();
-        let (status, _) = line.tick(engine, row.reborrow(), clock, context, budget, trace);
-        row.send_shared();
-        status
+        let (line, engine, row) = self.parts_on_line();
+        line.tick(engine, row, Now::at(clock), context, budget, trace).0
     }
 
     /// Gives the debugger the agent's name and position. Call it as often as they may change.
@@ -155,7 +156,10 @@ impl<T: Tasks> Agent<T> {
         tally: Option<&mut Tally>,
     ) {
         let Some(successor) = self.behavior.0.successor() else { return };
-        let mut heir = Self::new(Behavior(successor.0.clone()), self.core.clock);
+        let mut heir = Self::new(Behavior(successor.0.clone()), self.seed);
+        if self.activity().link().is_some() {
+            heir.make_room_for_link();
+        }
         let leftover = self.behavior.0.clone().hand_on(&successor, self.parts().1, heir.parts().1, tally);
         self.replace(heir);
         let (engine, mut row) = self.parts();
@@ -181,9 +185,8 @@ impl<T: Tasks> Agent<T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
-        let (line, engine, mut row) = self.parts_on_line();
-        line.reset(engine, row.reborrow(), node, context, &mut options.trace);
-        row.send_shared();
+        let (line, engine, row) = self.parts_on_line();
+        line.reset(engine, row, node, context, &mut options.trace);
     }
 
     /// Aborts what runs, and drops the agent.
@@ -198,15 +201,17 @@ impl<T: Tasks> Agent<T> {
 
     /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.
     ///
-    /// What it writes there is seen by others once its tick is over.
+    /// It keeps the blackboard through every reload, also while its tree has no such key.
     pub fn share(&mut self, board: &SharedBlackboard) {
-        self.parts().1.share(board);
+        self.make_room_for_link();
+        let (engine, mut row) = self.parts();
+        row.link(&engine.program, Link::To(board.clone()));
     }
 
     /// The blackboard that it [shares](Self::share). Agents that have the same one must not tick at the same time.
     #[inline]
     pub fn shared_blackboard(&self) -> Option<&SharedBlackboard> {
-        self.activity().key_rows()?.shared_board(0)
+        self.activity().shared_board()
     }
 
     /// Wakes the agent, and makes `on NAME` true during its next whole tick. Says whether the tree has such a node.
@@ -218,7 +223,7 @@ impl<T: Tasks> Agent<T> {
     /// Makes its sleeping actions due at the next tick.
     pub fn wake(&mut self) {
         let (engine, mut row) = self.parts();
-        row.wake(&engine.program, false);
+        row.wake(&engine.program);
     }
 
     /// Whether the last tick ran out of steps before it was decided.
@@ -264,24 +269,31 @@ pub(crate) fn later(clock: u64, dt: Duration) -> u64 {
     clock.saturating_add(dt.as_nanos().try_into().unwrap_or(u64::MAX))
 }
 
+impl<T: Tasks> Agent<T> {
+    fn interrupt_coroutines(&mut self) {
+        let (engine, mut row) = self.parts();
+        if engine.program.has_coroutines() {
+            row.interrupt_coroutines(&engine.program);
+        }
+    }
+}
+
 impl<T: Tasks> Clone for Agent<T> {
     fn clone(&self) -> Self {
         let (behavior, store) = (self.behavior.clone(), self.store.clone());
-        let mut copy = Self { behavior, core: self.core, store, seat: Seat::default() };
-        let (engine, mut row) = copy.parts();
-        row.wake(&engine.program, true);
+        let mut copy = Self { behavior, store, seat: Seat::default(), ..*self };
+        copy.interrupt_coroutines();
         copy
     }
 
     fn clone_from(&mut self, source: &Self) {
-        if !Arc::ptr_eq(&self.behavior.0, &source.behavior.0) {
+        if !Arc::ptr_eq(&self.behavior.0, &source.behavior.0) || self.store.is_some() != source.store.is_some() {
             self.replace(source.clone());
             return;
         }
-        self.core = source.core;
+        (self.core, self.seed) = (source.core, source.seed);
         self.store.iter_mut().zip(&source.store).for_each(|(own, source)| own.copy_from(source));
-        let (engine, mut row) = self.parts();
-        row.wake(&engine.program, true);
+        self.interrupt_coroutines();
     }
 }
 

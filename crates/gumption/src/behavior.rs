@@ -1,5 +1,5 @@
 use alloc::sync::Arc;
-use core::fmt;
+use core::{fmt, sync::atomic::Ordering};
 
 use crate::{
     Agent,
@@ -51,6 +51,7 @@ impl<T: Tasks + 'static> Behavior<T> {
             tree: tree.clone(),
             registry: Registry::new(),
             allow_unbound: false,
+            tasks_only_read_shared_keys: false,
             budget: None,
             limits: Limits::USUAL,
         })
@@ -108,15 +109,16 @@ impl<T: Tasks + 'static> Behavior<T> {
 }
 
 impl<T: Tasks> Behavior<T> {
-    /// A new agent with the seed 0.
-    ///
-    /// Agents with one seed make the same draws, so if the tree has random nodes, use
-    /// [`spawn_seeded`](Self::spawn_seeded).
+    /// A new agent, whose seed is the number of agents that this method has spawned before, from any version or clone.
     pub fn spawn(&self) -> Agent<T> {
-        self.spawn_seeded(0)
+        self.spawn_seeded(self.next_seed())
     }
 
-    /// A new agent with a random stream of its own. An entity's id makes a good seed.
+    pub(crate) fn next_seed(&self) -> u64 {
+        self.0.spawned.fetch_add(1, Ordering::Relaxed) as u64
+    }
+
+    /// A new agent with this seed for its random stream. An entity's id makes a good one, and is rolled back with the game.
     pub fn spawn_seeded(&self, seed: u64) -> Agent<T> {
         Agent::new(Self(self.0.newest()), seed)
     }
@@ -169,6 +171,13 @@ impl<T: Tasks + 'static> BehaviorBuilder<T> {
     /// Makes unbound tasks a warning. They fail when they are reached, with that as the reason.
     pub fn allow_unbound(mut self) -> Self {
         self.0.allow_unbound = true;
+        self
+    }
+
+    /// Says that no task writes a shared key, so that threads need not take turns at a shared blackboard which the
+    /// tree only reads. For a `#[tasks]` block that never touches the blackboard, this is found out without it.
+    pub fn tasks_only_read_shared_keys(mut self) -> Self {
+        self.0.tasks_only_read_shared_keys = true;
         self
     }
 

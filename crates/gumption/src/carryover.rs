@@ -18,7 +18,7 @@ pub enum Fate {
     Kept,
     /// It was running, and has no place in the new tree. It gets its one abort.
     Aborted,
-    /// It was running, but its state could not be saved. It starts again.
+    /// It was running, but its state could not be saved. It gets its abort, and starts again.
     Restarted,
     /// It is gone.
     Dropped,
@@ -122,12 +122,14 @@ pub(crate) struct Tally(BTreeMap<(Fate, Thing), usize>);
 
 impl Tally {
     pub(crate) fn count(&mut self, before: Belongings, matching: &Matching, after: Activity<'_>) {
-        let mut running: Vec<u32> = after.active().map(|place| place.site).collect();
+        // Recursion can run one site several times at once.
+        let mut running = BTreeMap::<u32, usize>::new();
+        after.active().for_each(|place| *running.entry(place.site).or_default() += 1);
         for (thing, value) in before.0 {
             let (is_kept, otherwise) = match thing {
                 Thing::Leaf(site) => {
-                    let heir = running.iter().position(|&other| Some(other) == matching.heir(site));
-                    (heir.map(|index| running.swap_remove(index)).is_some(), Fate::Aborted)
+                    let runs = matching.heir(site).and_then(|heir| running.get_mut(&heir)).filter(|runs| **runs > 0);
+                    (runs.map(|runs| *runs -= 1).is_some(), Fate::Aborted)
                 }
                 Thing::Memory(site) => (matching.twin(site).is_some(), Fate::Dropped),
                 Thing::Key(slot) => {

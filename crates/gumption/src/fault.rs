@@ -36,6 +36,8 @@ pub enum FaultKind {
     Recursion,
     /// A custom composite asked for a child that it does not have.
     NoSuchChild,
+    /// The agent was saved with a shared blackboard, and has been ticked without one. It went by its own copies of the keys.
+    NoSharedBlackboard,
     /// An expression made a text past the text limit, or went through too much text.
     TooMuchText,
 }
@@ -55,6 +57,7 @@ impl Fault {
         match self.mishap {
             Mishap::BadScore(score) => FaultKind::BadScore(score),
             Mishap::TimeOverflow => FaultKind::TimeOverflow,
+            Mishap::NoSharedBlackboard => FaultKind::NoSharedBlackboard,
             Mishap::Unset(_) => FaultKind::UnsetKey,
             Mishap::KeyMisfit(..) | Mishap::SettingMisfit(..) | Mishap::Unexpected(..) | Mishap::Operands(..) => {
                 FaultKind::WrongType

@@ -98,6 +98,7 @@ mod link;
 pub mod lint;
 mod machine;
 mod options;
+mod panics;
 mod place;
 mod program;
 mod random;

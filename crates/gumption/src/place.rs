@@ -46,12 +46,12 @@ impl Eq for Place<'_> {}
 
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (depth, node) in self.path().into_iter().map(Self::node).enumerate() {
+        for (depth, place) in self.path().into_iter().enumerate() {
             if depth > 0 {
                 f.write_str("/")?;
             }
-            let index = || node.parent()?.children().position(|sibling| sibling.id() == node.id());
-            match (node.label(), index()) {
+            let node = place.node();
+            match (node.label(), node.parent().map(|_| self.program.site(place.site).index)) {
                 (Some(label), _) => write!(f, "@{}", Name(label))?,
                 (None, Some(index)) => write!(f, "{}[{index}]", Name(node.name()))?,
                 (None, None) => Name(node.name()).fmt(f)?,

@@ -149,7 +149,7 @@ impl Statistics {
             self.choices = agent.choices().map(|option| (agent.program.site(option).parent, option)).collect();
         }
         // A crowd moves its sleepers' clocks on without ticking them.
-        let end = if let Call::Tick { clock, .. } = call { clock } else { mark.clock };
+        let end = if let Call::Tick { now, .. } = call { now.clock } else { mark.clock };
         let (dt, call) = (Duration::from_nanos(end - last.unwrap_or(mark).clock), self.calls);
         self.time = self.time.saturating_add(dt);
         for place in running(agent) {

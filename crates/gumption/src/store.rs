@@ -6,7 +6,7 @@
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use core::any::{Any, TypeId};
 
-use crate::{codec::Codec, script::Mishap};
+use crate::{blackboard::Link, codec::Codec, script::Mishap};
 
 /// The columns that have a fixed place. A tree that needs one has those before it too.
 pub(crate) const REMARKS: usize = 0;
@@ -159,11 +159,13 @@ pub(crate) struct Store {
     /// Timers, counters and the like, row after row. All zeroes is a fresh agent.
     pub words: Vec<u64>,
     pub columns: Box<[Box<dyn Column>]>,
+    /// By row, as far as any has one: the shared blackboards of a tree with no shared key, which a reload may add.
+    pub unused_links: Vec<Option<Link>>,
 }
 
 impl Store {
     pub(crate) fn new(shape: &Shape) -> Self {
-        Self { words: Vec::new(), columns: shape.columns.iter().cloned().collect() }
+        Self { words: Vec::new(), columns: shape.columns.iter().cloned().collect(), unused_links: Vec::new() }
     }
 
     /// A store for a lone agent, if it needs one.
@@ -189,16 +191,18 @@ impl Store {
     pub(crate) fn clear_row(&mut self, shape: &Shape, row: usize) {
         self.words[row * shape.words..][..shape.words].fill(0);
         self.columns.iter_mut().for_each(|column| column.clear_row(row));
+        self.unused_links.get_mut(row).map(Option::take);
     }
 
     /// Becomes a copy of a store of the same shape, in the room that it has.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.words.clone_from(&other.words);
+        self.unused_links.clone_from(&other.unused_links);
         self.columns.iter_mut().zip(&other.columns).for_each(|(own, other)| own.copy_from(&**other));
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
         let columns: usize = self.columns.iter().map(|column| size_of_val(column) + column.bytes()).sum();
-        self.words.capacity() * size_of::<u64>() + columns
+        self.words.capacity() * size_of::<u64>() + columns + self.unused_links.capacity() * size_of::<Option<Link>>()
     }
 }

@@ -2,11 +2,12 @@
 
 use alloc::{
     boxed::Box,
+    collections::BTreeMap,
     format,
     sync::{Arc, Weak},
     vec::Vec,
 };
-use core::sync::atomic::{AtomicBool, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use spin::mutex::SpinMutex;
 
@@ -17,10 +18,11 @@ use crate::{
     diagnostic::{Diagnostic, Error},
     link::Hook,
     machine::{Core, Engine, Frames, Row, carry, copy_keys},
+    panics::despite_panics,
     program::{Limits, Matching, compile},
     store::Store,
     task::{Context, Needs, Registry, Tasks, Unbound},
-    tree::Tree,
+    tree::{TaskKind, Tree},
 };
 
 /// The least default budget.
@@ -31,6 +33,8 @@ pub(crate) struct Recipe<T: Tasks> {
     pub tree: Tree,
     pub registry: Registry<T>,
     pub allow_unbound: bool,
+    /// The game has said that no task writes a shared key.
+    pub tasks_only_read_shared_keys: bool,
     pub budget: Option<u32>,
     pub limits: Limits,
 }
@@ -41,6 +45,8 @@ pub(crate) struct Version<T: Tasks> {
     pub warnings: Vec<Diagnostic>,
     pub recipe: Recipe<T>,
     pub hook: Hook,
+    /// The agents of any version that were spawned without a seed.
+    pub spawned: Arc<AtomicUsize>,
     /// Whether there is a successor. Every tick reads this, and takes no lock.
     is_outdated: AtomicBool,
     /// Always the newest, so that a version that nobody uses is freed at once.
@@ -69,14 +75,18 @@ impl<T: Tasks> Version<T> {
 
         let prepare = recipe.registry.preparer();
         let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut state_checks, mut tasks_write_keys) = (BTreeMap::new(), false);
         for Use { node, task, inputs } in core::mem::take(&mut plan.uses) {
-            let is_sure = task.is_some_and(|task| manifest.tasks()[task].is_sure);
+            let spec = task.map(|task| &manifest.tasks()[task]);
             let prepared = task.map(|task| prepare(task, inputs).map_err(|setting| (task, setting)));
             let prepared = prepared.filter(|prepared| prepared.is_ok() || purpose != Purpose::Restore);
             match prepared.unwrap_or_else(|| Ok(Unbound::prepare())) {
                 Ok(prepared) => {
+                    let acts = spec.is_some_and(|spec| matches!(spec.kind, TaskKind::Instant | TaskKind::Action));
+                    tasks_write_keys |= acts && !prepared.needs.writes_no_keys;
+                    state_checks.extend(prepared.state_check.map(|check| (calls.len() as u32, check)));
                     calls.push(prepared.callee);
-                    needs.push(Needs { is_sure, ..prepared.needs });
+                    needs.push(Needs { is_sure: spec.is_some_and(|spec| spec.is_sure), ..prepared.needs });
                     identities.push(prepared.identity);
                 }
                 Err((task, setting)) => {
@@ -92,7 +102,10 @@ impl<T: Tasks> Version<T> {
         let warnings = report.into_result()?;
 
         let mut program = compile(tree, plan, &needs, recipe.limits, Frames::column());
-        program.identities = identities;
+        (program.identities, program.state_checks) = (identities, state_checks);
+        // A task can write any key by its name.
+        program.writes_shared_keys |=
+            tasks_write_keys && !recipe.tasks_only_read_shared_keys && !program.keys.shared.is_empty();
         let budget = recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET));
         Ok(Self {
             budget,
@@ -100,6 +113,7 @@ impl<T: Tasks> Version<T> {
             warnings,
             recipe,
             hook: Hook::default(),
+            spawned: Arc::default(),
             is_outdated: AtomicBool::new(false),
             successor: SpinMutex::new(None),
             lineage: Arc::default(),
@@ -120,17 +134,22 @@ impl<T: Tasks> Version<T> {
     }
 
     /// Makes `next` the successor of this version and of all before it. `None` if another thread was first.
-    pub(crate) fn publish(self: &Arc<Self>, mut next: Self) -> Option<Arc<Self>> {
+    pub(crate) fn publish(self: &Arc<Self>, next: Self) -> Option<Arc<Self>> {
         let mut lineage = self.lineage.lock();
         if self.is_outdated() {
             return None;
         }
-        (next.lineage, next.hook) = (Arc::clone(&self.lineage), self.hook.clone());
-        let next = Arc::new(next);
+        let next = self.adopt(next);
         lineage.retain(|older| older.strong_count() > 0);
         lineage.push(Arc::downgrade(self));
         lineage.iter().filter_map(Weak::upgrade).for_each(|older| older.precede(&next));
         Some(next)
+    }
+
+    /// Makes another build a version of this behavior.
+    fn adopt(&self, other: Self) -> Arc<Self> {
+        let (lineage, hook, spawned) = (Arc::clone(&self.lineage), self.hook.clone(), Arc::clone(&self.spawned));
+        Arc::new(Self { lineage, hook, spawned, ..other })
     }
 
     fn precede(&self, next: &Arc<Self>) {
@@ -155,7 +174,7 @@ impl<T: Tasks> Version<T> {
             return Ok(Arc::clone(same));
         }
         let built = Self::build_tree(&tree(), newest.recipe.clone(), Purpose::Restore)?;
-        let elder = Arc::new(Self { lineage: Arc::clone(&self.lineage), hook: self.hook.clone(), ..built });
+        let elder = self.adopt(built);
         let mut lineage = self.lineage.lock();
         lineage.retain(|older| older.strong_count() > 0);
         lineage.push(Arc::downgrade(&elder));
@@ -218,8 +237,8 @@ impl<T: Tasks> Leftover<T> {
                 .filter_map(|(name, &old)| Some((old, *heir.program.keys.by_name.get(name)?)))
         };
         copy_keys(row, &mut own, slots().map(|(old, new)| (new, old)));
-        engine.reset(own.reborrow(), None, context, &mut Quiet(trace));
-        copy_keys(&mut own, row, slots());
+        let reset = |own: &mut Row<'_>| engine.reset(own.reborrow(), None, context, &mut Quiet(trace));
+        despite_panics(&mut own, reset, |own| copy_keys(own, row, slots()));
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_gumption::prelude::*;
-use gumption::SharedBlackboard;
+use gumption::{SharedBlackboard, Tree};
 
 use crate::game::*;
 
@@ -123,4 +124,14 @@ fn agents_are_seeded_by_their_numbers_even_if_threads_spawn_them() {
     assert_eq!(by_hand, by_threads);
     by_hand.dedup();
     assert!(by_hand.len() > COUNT * 9 / 10);
+}
+#[test]
+fn that_holds_for_a_board_that_their_tree_has_only_now_come_to_use() {
+    let (mut game, board) = (Game::new(), SharedBlackboard::new());
+    let guards = crowd(&mut game, "tree t\n  key $me text\n  running");
+    game.frame();
+    guards.iter().for_each(|&guard| game.agent(guard).inner_mut().unwrap().share(&board));
+    let tree = game.agent(guards[0]).tree().clone();
+    game.world().resource_mut::<Assets<TreeAsset>>().insert(&tree, Tree::parse(TOKENS).unwrap().into()).unwrap();
+    assert_eq!((&*game.frame(), board.get("n")), ("0, 1", Some(COUNT)));
 }

@@ -21,7 +21,7 @@ use crate::{
     failure::{Result, give, guard, not_found, put},
 };
 
-/// In place of a seed: zero for an agent on its own, and in a crowd the number of agents spawned before it.
+/// In place of a seed: the agent is numbered, from 0, among those of its crowd or else of its behavior.
 pub const GUMPTION_DEFAULT_SEED: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
 /// The options of an agent.
@@ -59,7 +59,8 @@ pub unsafe extern "C" fn gumption_agent_create(
 ) -> GumptionResult {
     give(agent, "agent", || {
         let (seed, extras) = GumptionAgentDef::read(def)?;
-        let agent = BEHAVIORS.cloned(behavior.id)?.spawn_seeded(seed.unwrap_or(0));
+        let behavior = BEHAVIORS.cloned(behavior.id)?;
+        let agent = seed.map_or_else(|| behavior.spawn(), |seed| behavior.spawn_seeded(seed));
         Ok(GumptionAgent { id: AGENTS.insert((agent, extras)), crowd: GumptionCrowd::default() })
     })
 }

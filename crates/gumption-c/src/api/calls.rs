@@ -110,6 +110,9 @@ pub const GUMPTION_NEXT_FAILURE: i32 = -2;
 /// A condition, `name?`, which has no side effects; or an instant, `name!`, which does something at once.
 pub type GumptionTestFn = Option<unsafe extern "C-unwind" fn(call: *const GumptionCall) -> MaybeUninit<bool>>;
 
+/// An instant that cannot fail.
+pub type GumptionSureFn = Option<unsafe extern "C-unwind" fn(call: *const GumptionCall)>;
+
 /// One tick of an action.
 pub type GumptionActionFn =
     Option<unsafe extern "C-unwind" fn(call: *const GumptionCall) -> MaybeUninit<GumptionStatus>>;

@@ -237,7 +237,12 @@ unsafe fn bind<F>(
         if flag(def.ignores_settings) {
             binding = binding.ignore_settings();
         }
-        finish(binding.dynamic(settings), task, function);
+        let size = task.state_size;
+        finish(
+            binding.dynamic(settings).check_saved_state(move |state: &Bytes| state.check_size(size)),
+            task,
+            function,
+        );
         Ok(())
     })
 }
@@ -277,6 +282,17 @@ pub unsafe extern "C" fn gumption_registry_bind_instant(
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
     bind((registry, name, def), TaskKind::Instant, function, |to, task, test| binding::test(to, task, true, test))
+}
+
+/// Binds the instant `name!`, which cannot fail. An action that is sure to be replaced is then aborted before it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_sure_instant(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionSureFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    bind((registry, name, def), TaskKind::Instant, function, |to, task, sure| binding::sure_instant(to, task, sure))
 }
 
 /// Binds the action `name`. `on_abort` may be NULL.

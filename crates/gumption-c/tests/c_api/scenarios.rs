@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use crate::compiler::{Language, Program, output_of, package, skip};
 
-const FIELDS: [&str; 9] =
-    ["tree", "seconds", "script", "scores", "targets", "blackboard", "signals", "resets", "expect"];
+const FIELDS: [&str; 10] =
+    ["tree", "seconds", "script", "sure", "scores", "targets", "blackboard", "signals", "resets", "expect"];
 
 struct Scenario {
     path: PathBuf,
@@ -34,13 +34,14 @@ fn own() -> Vec<Scenario> {
 }
 
 fn native() -> Vec<Scenario> {
-    let folder = package().join("../../../shared/conformance/native/cases");
+    let folder = package().join("../../../shared/conformance");
     if !folder.is_dir() {
         skip(&folder.display().to_string());
         return Vec::new();
     }
-    let scenarios = scenarios_in(&folder);
-    assert!(scenarios.len() >= 164);
+    let scenarios: Vec<_> =
+        ["native/cases", "ordering/cases"].iter().flat_map(|part| scenarios_in(&folder.join(part))).collect();
+    assert!(scenarios.len() >= 164 + 58);
     scenarios
 }
 
@@ -70,7 +71,8 @@ impl Scenario {
             let others = ["scores", "targets"].into_iter().flat_map(|field| items(&json[field][name])).map(word);
             let answers: Vec<_> = letters.chain(others).collect();
             commands.push(format!("script {name} {} {}", answers.len(), answers.join(" ")));
-            commands.extend(kinds.iter().map(|kind| format!("bind {kind}")));
+            let is_sure = items(&json["sure"]).contains(&name.into());
+            commands.extend(kinds.iter().map(|kind| if is_sure { "bind sure".into() } else { format!("bind {kind}") }));
         }
         commands.push("start".into());
         commands.extend(entries(&json["blackboard"]).map(|(key, value)| format!("set {key} {value}")));

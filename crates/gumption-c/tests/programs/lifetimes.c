@@ -176,9 +176,11 @@ static void a_saved_agent_goes_on_with_its_state(void) {
 
     // A later build of the game, whose state has grown.
     GumptionAgent later = agent_of(text, counting(new_registry(), 44));
-    OK(gumption_agent_load(later, saved, NULL, NULL));
+    OK(gumption_agent_load(later, saved, NULL, &carryover));
+    CHECK(!carryover.is_whole && strstr(carryover.report, "restarted: `work`"));
+    CHECK(strstr(carryover.report, "it has 40 bytes, and `state_size` is now 44"));
     tick(later, 1);
-    NOTED("first 1 ");
+    NOTED("abort first 1 ");
     GumptionCrowd crowd;
     FAILS(BAD_SAVE, "not of a crowd", gumption_crowd_from_save(behavior, saved, &crowd, NULL));
 

@@ -39,6 +39,7 @@ static bool verdict(const GumptionCall *call, const char *verb) {
 
 static bool condition(const GumptionCall *call) { return verdict(call, "test"); }
 static bool instant(const GumptionCall *call) { return verdict(call, "do"); }
+static void sure(const GumptionCall *call) { CHECK(instant(call)); }
 
 static GumptionStatus action(const GumptionCall *call) {
     const char *letter = answer(call);
@@ -84,6 +85,7 @@ static void bind_script(const char *kind) {
     def.user_data = &scripts[script_count - 1], def.ignores_settings = true;
     if (!strcmp(kind, "condition")) OK(gumption_registry_bind_condition(registry, name, condition, &def));
     else if (!strcmp(kind, "instant")) OK(gumption_registry_bind_instant(registry, name, instant, &def));
+    else if (!strcmp(kind, "sure")) OK(gumption_registry_bind_sure_instant(registry, name, sure, &def));
     else if (!strcmp(kind, "scorer")) OK(gumption_registry_bind_scorer(registry, name, scorer, &def));
     else if (!strcmp(kind, "targets")) OK(gumption_registry_bind_targets(registry, name, targets, &def));
     else OK(gumption_registry_bind_action(registry, name, action, on_abort, &def));

@@ -87,7 +87,7 @@ impl Draft {
             ticks.start += (ticks.end - ticks.start).div_ceil(2);
         }
         Err(Error::new(format!("no scenario does what tick {} of the recording did", ticks.end - 1))
-            .note("note", "a scenario has no gaps, idle time, resets of one node, or abort handlers that write keys")
+            .note("note", "a scenario has no gaps, frames that were sat out, resets of one node, or abort handlers that write keys")
             .help("--until ends it at another tick, and `replay --tree` holds a tree to any recording"))
     }
 

@@ -25,6 +25,19 @@ fn prints_every_field_for_each_entry_whatever_it_expects() {
 }
 
 #[test]
+fn a_sure_instant_comes_after_the_abort_that_it_makes_certain_and_cannot_fail() {
+    let tree = "tree t\n  selector\n    sequence\n      hurt?\n      flinch!\n    walk";
+    let events = |fields: &str| play(tree, &format!(r#""script": {{"hurt": "FS", "walk": "R"{fields}"#), 2);
+    assert_eq!(
+        events(r#"}, "sure": ["flinch"]"#).column("events")[1],
+        json!(["test hurt S", "abort walk", "do flinch S"])
+    );
+    assert_eq!(events(r#", "flinch": "S"}"#).column("events")[1], json!(["test hurt S", "do flinch S", "abort walk"]));
+    events(r#", "flinch": "F"}, "sure": ["flinch"]"#).exits(1).says("`flinch` is `sure`, so it cannot return F");
+    events(r#"}, "sure": ["flinsh"]"#).exits(1).says("did you mean `flinch`?");
+}
+
+#[test]
 fn times_are_cycled_rounded_to_nanoseconds_and_printed_in_milliseconds() {
     let events = play(ACT, r#""seconds": [0.1875, 0.0000000006, 10, 0], "script": {"act": "R"}"#, 5).column("events");
     let expected = json!([

@@ -12,6 +12,7 @@ import { takeTurns } from "./turns.js";
 export const ANSWERS = {
   condition: ["failure", "success"],
   instant: ["success", "failure"],
+  sure: ["success"],
   action: ["running", "success", "failure"],
   composite: ["sequence", "selector"],
 };

@@ -159,7 +159,7 @@ function answers({ trial }, task) {
   const element = html(
     "div",
     { class: "answers", role: "radiogroup", "aria-label": name },
-    chip(kind === "composite" ? "decorator" : kind),
+    chip({ composite: "decorator", sure: "instant" }[kind] ?? kind),
     label,
     ...buttons,
   );

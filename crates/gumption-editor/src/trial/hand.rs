@@ -91,12 +91,13 @@ pub(super) fn is_imported_leaf(node: Node<'_>) -> bool {
         && node.setting("compat.loose") == Some(&Value::Bool(true))
 }
 
-pub(super) fn registry(tasks: &[(String, TaskKind)]) -> Registry<Plain<Hand>> {
+pub(super) fn registry(tasks: &[(String, TaskKind)], sure: &BTreeSet<&str>) -> Registry<Plain<Hand>> {
     let mut registry = Registry::<Plain<Hand>>::new();
     for (name, kind) in tasks.iter().cloned() {
         let binding = registry.bind(&format!("`{name}`")).ignore_settings();
         match kind {
             TaskKind::Condition => binding.condition(move |hand| hand.is(&name, Answer::Success)),
+            TaskKind::Instant if sure.contains(&*name) => binding.instant(|_, _| ()),
             TaskKind::Instant => binding.instant(move |hand, _| hand.is(&name, Answer::Success)),
             TaskKind::Scorer => binding.scorer(move |hand| hand.score(&name)),
             TaskKind::Targets => binding.targets(move |hand, index| hand.targets.get(&name)?.get(index).cloned()),

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Agent, Behavior, Event, Kind, Options, Plain, TaskKind, Tree};
+use gumption::{Agent, Behavior, Event, Kind, Manifest, Options, Plain, TaskKind, TaskSpec, Tree};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -65,20 +65,32 @@ struct Trial {
 
 impl Trials {
     /// Tells what the user can set. A tree that cannot run yet has that too, with the reason in place of a trial.
-    pub(crate) fn start(&self, start: Start, folder: &Folder) -> Result<serde_json::Value> {
+    pub(crate) fn start(
+        &self,
+        start: Start,
+        folder: &Folder,
+        manifest: Option<&Manifest>,
+    ) -> Result<serde_json::Value> {
         let reading = start.draft.read(folder)?;
         let mut tree = reading.tree.clone();
         start.main.iter().try_for_each(|main| tree.set_main(main))?;
 
-        let tasks = hand::tasks(&tree);
+        let (tasks, specs) = (hand::tasks(&tree), manifest.map_or(&[][..], Manifest::tasks));
+        let all_sure: BTreeSet<_> = specs.iter().filter(|spec| spec.is_sure()).map(TaskSpec::name).collect();
+        let instants = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Instant).map(|(name, _)| name.as_str());
+        let sure: BTreeSet<_> = instants.filter(|name| all_sure.contains(name)).collect();
+        let kind = |name: &str, kind: TaskKind| match kind {
+            TaskKind::Instant if sure.contains(name) => "sure".into(),
+            _ => kind.to_string(),
+        };
         let signals: BTreeSet<_> = tree.nodes().filter(|node| node.kind() == Kind::On).map(|on| on.name()).collect();
         let mut answer = json!({
             "main": tree.main().name(),
-            "tasks": tasks.iter().map(|(name, kind)| json!([name, kind.to_string()])).collect::<Vec<_>>(),
+            "tasks": tasks.iter().map(|(name, task)| json!([name, kind(name, *task)])).collect::<Vec<_>>(),
             "variables": tree.variables().collect::<Vec<_>>(),
             "signals": signals,
         });
-        match Trial::new(tree.clone(), &tasks, start, Places::new(&reading)) {
+        match Trial::new(tree.clone(), &tasks, &sure, start, Places::new(&reading)) {
             Ok(trial) => {
                 let mut trials = self.lock();
                 let id = trials.last_key_value().map_or(0, |(last, _)| last + 1);
@@ -112,7 +124,13 @@ fn ended() -> Error {
 }
 
 impl Trial {
-    fn new(mut tree: Tree, tasks: &[(String, TaskKind)], start: Start, places: Places) -> Result<Self> {
+    fn new(
+        mut tree: Tree,
+        tasks: &[(String, TaskKind)],
+        sure: &BTreeSet<&str>,
+        start: Start,
+        places: Places,
+    ) -> Result<Self> {
         let is_given = |name: &str, text: &str| !text.is_empty() && tree.variables().any(|known| known == name);
         let variables: BTreeMap<_, _> =
             start.variables.into_iter().filter(|(name, text)| is_given(name, text)).collect();
@@ -120,8 +138,8 @@ impl Trial {
         let offers = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Targets);
         let offered = |name| start.targets.get(name).map(|list| values::list(list)).unwrap_or_default();
         let hand = Hand::new(offers.map(|(name, _)| (name.clone(), offered(name))).collect());
-        let behavior = Behavior::builder(&tree).registry(&hand::registry(tasks)).build()?;
-        let scenario = Scenario::new(&tree, start.main, variables, tasks, &hand.targets);
+        let behavior = Behavior::builder(&tree).registry(&hand::registry(tasks, sure)).build()?;
+        let scenario = Scenario::new(&tree, start.main, variables, tasks, sure, &hand.targets);
         Ok(Self { agent: behavior.spawn_seeded(0), hand, places, clock: Duration::ZERO, scenario })
     }
 

@@ -1,6 +1,10 @@
 //! Writes a trial down as a scenario for `gumption test`.
 
-use std::{collections::BTreeMap, mem::take, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
+    time::Duration,
+};
 
 use gumption::{Activity, Event, EventKind, Kind, Status, TaskKind, Tree};
 use serde::Serialize;
@@ -48,6 +52,7 @@ impl Scenario {
         main: Option<String>,
         variables: BTreeMap<String, String>,
         tasks: &[(String, TaskKind)],
+        sure: &BTreeSet<&str>,
         targets: &BTreeMap<String, Vec<gumption::Value>>,
     ) -> Self {
         let named = |kind| tasks.iter().filter(move |task| task.1 == kind).map(|(name, _)| name.as_str());
@@ -58,6 +63,7 @@ impl Scenario {
             ("variables", json!(variables)),
             ("conditions", named(TaskKind::Condition).filter(is_imported).collect()),
             ("instant", named(TaskKind::Instant).filter(is_imported).collect()),
+            ("sure", json!(sure)),
             ("targets", offers.collect()),
         ];
         Self { setup, custom_node: named(TaskKind::Composite).next().map(Into::into), ..Self::default() }

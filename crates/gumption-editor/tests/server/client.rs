@@ -34,7 +34,9 @@ impl Client {
             fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
             fs::write(folder.join(name), text).unwrap();
         }
-        let editor = prepare(Editor::bind(&folder, None, Some(0)).unwrap().find_games_in(&outer.path().join("links")));
+        let manifest = Some(folder.join("tasks.json")).filter(|path| path.exists());
+        let editor =
+            prepare(Editor::bind(&folder, manifest, Some(0)).unwrap().find_games_in(&outer.path().join("links")));
         let address = editor.address();
         let parts: Vec<_> = address.split('/').collect();
         thread::spawn(move || editor.serve());

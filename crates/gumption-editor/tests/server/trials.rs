@@ -32,6 +32,21 @@ fn a_run_shows_its_path_and_aborts_and_becomes_a_scenario() {
 }
 
 #[test]
+fn an_instant_that_the_manifest_calls_sure_is_so_in_a_run_and_in_its_scenario() {
+    let text = "tree main\n  selector\n    sequence\n      hurt?\n      flinch!\n      stagger\n    walk\n";
+    let manifest = r#"{"gumption_tasks": 1, "tasks": [{"name": "flinch", "kind": "instant", "sure": true}]}"#;
+    let client = Client::new(&[("a.bt", text), ("tasks.json", manifest)]);
+    let started = start(&client, text, json!({}));
+    assert_eq!(started["tasks"][1], json!(["flinch", "sure"]));
+    for results in [json!({}), json!({ "hurt": "success" })] {
+        client.call("tick", step(&started, results, json!({})));
+    }
+    client.call("write", json!({ "format": "scenario", "path": "a.json", "trial": started["trial"], "tree": "a.bt" }));
+    let scenario: Value = serde_json::from_str(&client.text("a.json")).unwrap();
+    assert_eq!((&scenario["sure"], &scenario["script"]["flinch"]), (&json!(["flinch"]), &json!("S")));
+}
+
+#[test]
 fn the_options_that_lose_have_the_scores_that_the_engine_would_give() {
     let client = Client::new(&[]);
     let scores = |rival: f64| {

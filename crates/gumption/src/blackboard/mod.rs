@@ -8,8 +8,8 @@ use alloc::{boxed::Box, format, string::String};
 use core::{fmt, marker::PhantomData};
 
 pub(crate) use rows::{Cell, KeyRows};
-pub(crate) use shared::BoardWatch;
 pub use shared::SharedBlackboard;
+pub(crate) use shared::{BoardWatch, Link, shared_writes};
 pub(crate) use table::{KeyInfo, KeyTable};
 
 use crate::{

@@ -17,7 +17,7 @@ pub(crate) enum Cell {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Link {
+pub(super) struct Source {
     pub board: Option<SharedBlackboard>,
     /// The blackboard's version when it was last read.
     pub seen: usize,
@@ -29,16 +29,21 @@ pub(crate) struct KeyRows {
     values: Vec<Option<Value>>,
     /// For each row, its frames' cells. Empty if frames have no keys.
     spills: Vec<Vec<Cell>>,
-    /// These two are empty if no key is shared. `unsent` marks the values written since they were last sent.
-    pub(super) links: Vec<Link>,
+    /// Marks the values that a reload must not replace with a new `initial`.
+    pub written: Vec<bool>,
+    /// These two are empty if no key is shared. `unsent` marks the values that their blackboard has yet to get.
+    pub(super) sources: Vec<Source>,
     pub unsent: Vec<bool>,
     /// Whether any row may have something to send.
     pub has_unsent: bool,
+    /// Other threads are reading the shared blackboards, so writes to them must wait.
+    pub holds_back: bool,
 }
 
 impl KeyRows {
     pub(crate) fn new(table: Arc<KeyTable>) -> Self {
-        Self { table, values: Vec::new(), spills: Vec::new(), links: Vec::new(), unsent: Vec::new(), has_unsent: false }
+        let (values, spills, written, sources, unsent) = Default::default();
+        Self { table, values, spills, written, sources, unsent, has_unsent: false, holds_back: false }
     }
 
     /// The values of the keys that every agent has.
@@ -99,10 +104,10 @@ impl KeyRows {
         let value = value.map(fit).transpose()?;
         match cell {
             Some(cell) => self.spills[row][cell] = Cell::Value(value),
-            None => self.values[row * own + slot] = value,
+            None => (self.values[row * own + slot], self.written[row * own + slot]) = (value, true),
         }
-        if key.is_shared && self.links[row].board.is_some() {
-            (self.unsent[row * own + slot], self.has_unsent) = (true, true);
+        if key.is_shared {
+            self.publish(row, slot);
         }
         Ok(())
     }
@@ -149,22 +154,24 @@ impl Column for KeyRows {
     fn add_row(&mut self) {
         let own = &self.table.keys[..self.table.own];
         self.values.extend(own.iter().map(|key| key.initial.clone()));
+        self.written.resize(self.values.len(), false);
         if !self.table.framed().is_empty() {
             self.spills.push(Vec::new());
         }
         if !self.table.shared.is_empty() {
-            self.links.push(Link::default());
+            self.sources.push(Source::default());
             self.unsent.resize(self.values.len(), false);
         }
     }
 
     fn set_capacity(&mut self, rows: usize) {
         self.values.set_capacity(rows * self.table.own);
+        self.written.set_capacity(rows * self.table.own);
         if !self.table.framed().is_empty() {
             self.spills.set_capacity(rows);
         }
         if !self.table.shared.is_empty() {
-            self.links.set_capacity(rows);
+            self.sources.set_capacity(rows);
             self.unsent.set_capacity(rows * self.table.own);
         }
     }
@@ -174,19 +181,20 @@ impl Column for KeyRows {
         for (value, key) in self.values[row * self.table.own..].iter_mut().zip(&self.table.keys[..self.table.own]) {
             value.clone_from(&key.initial);
         }
+        self.written[row * self.table.own..][..self.table.own].fill(false);
         self.spills.get_mut(row).into_iter().for_each(Vec::clear);
     }
 
     fn swap_row(&mut self, row: usize, other: &mut dyn Column, other_row: usize) {
         let Some(other) = other.downcast_mut::<Self>() else { return };
-        self.send(row);
-        other.send(other_row);
+        let own = self.table.own;
+        self.written[row * own..][..own].swap_with_slice(&mut other.written[other_row * own..][..own]);
         self.row_mut(row).swap_with_slice(other.row_mut(other_row));
         if !self.spills.is_empty() {
             self.spills.swap_row(row, &mut other.spills, other_row);
         }
-        if !self.links.is_empty() {
-            self.links.swap_row(row, &mut other.links, other_row);
+        if !self.sources.is_empty() {
+            self.sources.swap_row(row, &mut other.sources, other_row);
         }
     }
 
@@ -195,15 +203,20 @@ impl Column for KeyRows {
     }
 
     fn copy_from(&mut self, other: &dyn Column) {
-        let Some(Self { table: _, values, spills, links, unsent, has_unsent }) = other.downcast() else { return };
+        let Some(Self { table: _, values, spills, written, sources, unsent, has_unsent, holds_back: _ }) =
+            other.downcast()
+        else {
+            return;
+        };
         self.values.clone_from(values);
         self.spills.clone_from(spills);
-        self.links.clone_from(links);
+        self.written.clone_from(written);
+        self.sources.clone_from(sources);
         self.unsent.clone_from(unsent);
         self.has_unsent = *has_unsent;
     }
 
     fn bytes(&self) -> usize {
-        self.values.bytes() + self.spills.bytes() + self.links.bytes() + self.unsent.bytes()
+        self.values.bytes() + self.spills.bytes() + self.written.bytes() + self.sources.bytes() + self.unsent.bytes()
     }
 }

@@ -1,7 +1,7 @@
 //! Keys that several agents have in common.
 //!
-//! An agent always works on its own copies. They are refreshed before its tick and sent after it,
-//! or in a crowd after the frame, so that a tick takes no lock and threads change nothing.
+//! An agent reads its own copies, which are refreshed before its tick, so that a read takes no lock.
+//! A write goes to the copy and to the blackboard.
 
 use alloc::{
     collections::BTreeMap,
@@ -14,10 +14,25 @@ use core::{
 
 use spin::mutex::SpinMutex;
 
-use super::{KeyRows, rows::Link};
+use super::{KeyRows, rows::Source};
 use crate::tree::{FromValue, Value};
 
 const NO_VERSION: usize = usize::MAX;
+
+static VERSIONS: AtomicUsize = AtomicUsize::new(1);
+
+/// Counts the changes to all shared blackboards, so that a crowd can tell at a glance that there has been none.
+pub(crate) fn shared_writes() -> usize {
+    VERSIONS.load(Ordering::Relaxed)
+}
+
+/// An agent's tie to a shared blackboard.
+#[derive(Clone)]
+pub(crate) enum Link {
+    To(SharedBlackboard),
+    /// It had one when it was saved, and the game has yet to give it again.
+    Missing,
+}
 
 /// Holds the keys that trees declare as `shared`, for all the agents that it is given to.
 ///
@@ -112,7 +127,6 @@ impl SharedBlackboard {
 
     fn change(&self, entry: &mut Entry, value: Option<Value>) {
         if entry.value != value {
-            static VERSIONS: AtomicUsize = AtomicUsize::new(1);
             self.0.version.store(VERSIONS.fetch_add(1, Ordering::Relaxed), Ordering::Release);
         }
         *entry = Entry { value, is_written: true };
@@ -120,6 +134,12 @@ impl SharedBlackboard {
 
     pub(crate) fn watch(&self, seen: usize) -> BoardWatch {
         BoardWatch { board: Arc::downgrade(&self.0), seen }
+    }
+
+    /// Tells it from every other that exists now.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(crate) fn version(&self) -> usize {
@@ -161,11 +181,9 @@ impl fmt::Debug for SharedBlackboard {
 }
 
 impl KeyRows {
-    /// Links a row to a blackboard, if the tree has keys to share, and says whether it has.
-    pub(crate) fn share(&mut self, row: usize, board: &SharedBlackboard) -> bool {
-        self.send(row);
-        let Some(link) = self.links.get_mut(row) else { return false };
-        *link = Link { board: Some(board.clone()), seen: NO_VERSION };
+    /// Links a row to a blackboard. The tree must have keys to share.
+    pub(crate) fn share(&mut self, row: usize, board: &SharedBlackboard) {
+        self.sources[row] = Source { board: Some(board.clone()), seen: NO_VERSION };
         // With every name in place, sending a value never allocates.
         let mut values = board.0.values.lock();
         for key in self.table.shared.iter().map(|&slot| &self.table.keys[slot as usize]) {
@@ -175,24 +193,25 @@ impl KeyRows {
             }
         }
         drop(values);
+        // A save may hold writes that were still on their way.
+        self.send(row);
         self.receive(row);
-        true
     }
 
     pub(crate) fn unshare(&mut self, row: usize) {
-        self.send(row);
-        if let Some(link) = self.links.get_mut(row) {
-            *link = Link::default();
+        if let Some(source) = self.sources.get_mut(row) {
+            *source = Source::default();
+            self.unsent[row * self.table.own..][..self.table.own].fill(false);
         }
     }
 
     pub(crate) fn shared_board(&self, row: usize) -> Option<&SharedBlackboard> {
-        self.links.get(row)?.board.as_ref()
+        self.sources.get(row)?.board.as_ref()
     }
 
     /// The version of its blackboard that a row has seen.
     pub(crate) fn seen(&self, row: usize) -> Option<(&SharedBlackboard, usize)> {
-        Some((self.shared_board(row)?, self.links[row].seen))
+        Some((self.shared_board(row)?, self.sources[row].seen))
     }
 
     /// Brings a row's copies up to date, but for those it has yet to send.
@@ -200,7 +219,7 @@ impl KeyRows {
         let Some((board, _)) = self.seen(row).filter(|(board, seen)| board.version() != *seen) else { return };
         let (board, table) = (board.clone(), Arc::clone(&self.table));
         let values = board.0.values.lock();
-        self.links[row].seen = board.version();
+        self.sources[row].seen = board.version();
         for slot in table.shared.iter().map(|&slot| slot as usize) {
             let key = &table.keys[slot];
             if !self.unsent[row * table.own + slot] {
@@ -210,24 +229,34 @@ impl KeyRows {
         }
     }
 
-    /// Writes to the blackboard what a row has written since it last did.
-    pub(crate) fn send(&mut self, row: usize) {
-        let Some(Link { board: Some(board), .. }) = self.links.get(row) else { return };
-        for slot in self.table.shared.iter().map(|&slot| slot as usize) {
-            if core::mem::take(&mut self.unsent[row * self.table.own + slot]) {
-                board.write(&self.table.keys[slot].name, self.row(row)[slot].clone());
-            }
+    /// Passes a value that a row has written on to its blackboard.
+    pub(super) fn publish(&mut self, row: usize, slot: usize) {
+        let Source { board: Some(board), seen } = &self.sources[row] else { return };
+        let is_unsent = &mut self.unsent[row * self.table.own + slot];
+        (*is_unsent, self.has_unsent) = (self.holds_back, self.has_unsent || self.holds_back);
+        if !self.holds_back {
+            board.write(&self.table.keys[slot].name, self.row(row)[slot].clone());
         }
         // Its copies may have moved on from the version that it saw, which a restore can bring back.
-        if board.version() != self.links[row].seen {
-            self.links[row].seen = NO_VERSION;
+        if board.version() != *seen {
+            self.sources[row].seen = NO_VERSION;
         }
     }
 
-    /// Sends every row's writes, in order.
+    fn send(&mut self, row: usize) {
+        for index in 0..self.table.shared.len() {
+            let slot = self.table.shared[index] as usize;
+            if self.unsent[row * self.table.own + slot] {
+                self.publish(row, slot);
+            }
+        }
+    }
+
+    /// Stops holding writes back, and sends every row's in order.
     pub(crate) fn send_all(&mut self) {
+        self.holds_back = false;
         if core::mem::take(&mut self.has_unsent) {
-            (0..self.links.len()).for_each(|row| self.send(row));
+            (0..self.sources.len()).for_each(|row| self.send(row));
         }
     }
 }

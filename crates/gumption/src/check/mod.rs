@@ -20,7 +20,6 @@ use alloc::{
 pub(crate) use plan::{
     Amount, Consideration, Each, End, Mention, Passes, Plan, Planned, Quorum, Routine, Rule, Source, Spent, Style, Use,
 };
-#[cfg(feature = "save")]
 pub(crate) use settings::is_for_task;
 
 use self::{

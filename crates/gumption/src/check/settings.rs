@@ -303,7 +303,6 @@ pub(super) fn is_own(node: Node<'_>, setting: &Setting) -> bool {
 }
 
 /// Whether a setting is handed to the node's task, or to the subtree that it runs.
-#[cfg(feature = "save")]
 pub(crate) fn is_for_task(node: Node<'_>, setting: &Setting) -> bool {
     !is_own(node, setting) && !is_for_engine(node, setting)
 }

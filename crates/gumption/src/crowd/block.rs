@@ -3,16 +3,16 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::{hint::cold_path, num::NonZeroU32, ops::Range};
 
-use super::{Handle, Member, schedule::Schedule};
+use super::{Handle, Member, backlog::Backlog, schedule::Schedule};
 use crate::{
-    blackboard::{Blackboard, KeyRows},
+    blackboard::{Blackboard, KeyRows, shared_writes},
     carryover::Tally,
     link::{Live, Seats},
     machine::{Activity, Core, Engine, Pause, Row},
     program::Program,
-    store::{KEYS, Shape, Store},
+    store::{Shape, Store},
     task::Tasks,
-    version::{Leftover, Successor, Version},
+    version::{Successor, Version},
 };
 
 /// Agents in a full block: enough that handing one to a thread costs next to nothing.
@@ -23,7 +23,7 @@ pub(super) struct Block<T: Tasks, D> {
     pub cores: Vec<Core>,
     pub occupants: Vec<Option<(NonZeroU32, D)>>,
     pub store: Store,
-    pub leftovers: Vec<(usize, Leftover<T>)>,
+    pub backlog: Backlog<T>,
     /// Only once an agent sleeps or has an interval.
     pub schedule: Option<Box<Schedule>>,
     pub seats: Seats,
@@ -34,6 +34,10 @@ pub(super) struct Round<'a, T: Tasks> {
     pub engine: &'a Engine<T>,
     pub live: Live<'a>,
     pub clock: u64,
+    /// The clock before it.
+    pub frame_start: u64,
+    /// If the tree has shared keys: the count of changes to shared blackboards before it.
+    pub shared_writes: Option<usize>,
     pub budget: u32,
     /// The frame's number.
     pub frame: u64,
@@ -53,7 +57,7 @@ impl<T: Tasks, D> Block<T, D> {
             cores: Vec::new(),
             occupants: Vec::new(),
             store: Store::new(shape),
-            leftovers: Vec::new(),
+            backlog: Backlog::new(),
             schedule: None,
             seats: Seats::default(),
         }
@@ -80,6 +84,7 @@ impl<T: Tasks, D> Block<T, D> {
         self.cores.capacity() * size_of::<Core>()
             + self.occupants.capacity() * occupant
             + self.store.heap_bytes()
+            + self.backlog.bytes()
             + self.schedule.as_ref().map_or(0, |schedule| schedule.bytes())
     }
 
@@ -110,10 +115,10 @@ impl<T: Tasks, D> Block<T, D> {
         }
     }
 
-    /// A coroutine starts again in a copy, so it cannot sleep on. Other sleepers must, or they would use up a budget.
-    pub(super) fn wake_coroutines(&mut self, program: &Program, clock: u64) {
+    /// In a copy. Their agents cannot sleep on, but other sleepers must, or they would use up a budget.
+    pub(super) fn interrupt_coroutines(&mut self, program: &Program, clock: u64) {
         for slot in 0..self.cores.len() {
-            self.row(slot).wake(program, true);
+            self.row(slot).interrupt_coroutines(program);
             let is_asleep = self.schedule.as_ref().is_some_and(|schedule| schedule.sleeps_until(slot).is_some());
             if is_asleep && self.row(slot).activity(program).wake_time(false).is_none() {
                 self.wake(slot, clock);
@@ -122,12 +127,46 @@ impl<T: Tasks, D> Block<T, D> {
     }
 
     /// Wakes those that are due in the frame from `earlier` to `clock`.
-    pub(super) fn wake_due(&mut self, earlier: u64, clock: u64) {
+    pub(super) fn wake_due(&mut self, program: &Program, earlier: u64, clock: u64) {
         let Some(schedule) = &mut self.schedule else { return };
-        let rows = self.store.columns.get(KEYS).and_then(|column| column.downcast::<KeyRows>());
-        let has_news =
-            |slot| rows.and_then(|rows| rows.seen(slot)).is_some_and(|(board, seen)| board.version() != seen);
-        schedule.wake_due(clock, has_news, |slot| self.cores[slot].skip_to(earlier));
+        schedule.wake_due(clock, |slot, is_due| {
+            let core = &mut self.cores[slot];
+            let wakes = is_due || Activity { program, core, store: Some(&self.store), index: slot }.has_news();
+            if wakes {
+                core.skip_to(earlier);
+            }
+            wakes
+        });
+    }
+
+    /// The next agent that is due, in a tree with shared keys. One that sleeps is, if an earlier agent has changed its blackboard.
+    fn next_sharer(&mut self, slots: Range<usize>, round: &Round<'_, T>) -> Option<Range<usize>> {
+        let schedule = self.schedule.as_mut()?;
+        let due = if round.shared_writes == Some(shared_writes()) {
+            schedule.next_due(slots, round.frame)
+        } else {
+            slots.into_iter().find(|&slot| {
+                let (program, core) = (&round.engine.program, &mut self.cores[slot]);
+                let is_asleep = schedule.sleeps_until(slot).is_some();
+                if is_asleep && (Activity { program, core, store: Some(&self.store), index: slot }).has_news() {
+                    schedule.wake(slot);
+                    core.skip_to(round.frame_start);
+                }
+                schedule.next_due(slot..slot + 1, round.frame).is_some()
+            })
+        };
+        due.map(|slot| slot..slot + 1)
+    }
+
+    /// The next agents that are due, one after another.
+    #[inline]
+    fn next_run(&mut self, slots: Range<usize>, round: &Round<'_, T>) -> Option<Range<usize>> {
+        let run = match &self.schedule {
+            None => Some(slots),
+            Some(_) if round.shared_writes.is_some() => self.next_sharer(slots, round),
+            Some(schedule) => schedule.next_run(slots, round.frame),
+        };
+        run.filter(|run| !run.is_empty())
     }
 
     /// Tells a debugger of the sleepers, which have no turn in which to do it. Only the one that it watches wakes.
@@ -143,16 +182,14 @@ impl<T: Tasks, D> Block<T, D> {
         }
     }
 
-    /// Writes its agents' shared keys to their blackboards, in order.
-    pub(super) fn send_shared(&mut self) {
-        if let Some(rows) = Blackboard::of(&mut self.store.columns, 0, 0).rows {
-            rows.send_all();
-        }
+    pub(super) fn key_rows(&mut self) -> Option<&mut KeyRows> {
+        Blackboard::of(&mut self.store.columns, 0, 0).rows
     }
 
     /// Moves every agent to a new version. Aborts wait for each one's turn.
     pub(super) fn take_up(
         &mut self,
+        number: usize,
         version: &Arc<Version<T>>,
         successor: &Successor<T>,
         clock: u64,
@@ -162,20 +199,19 @@ impl<T: Tasks, D> Block<T, D> {
         store.set_capacity(&program.shape, self.cores.capacity());
         for slot in 0..self.cores.len() {
             store.add_row(&program.shape);
-            if self.occupants[slot].is_none() {
-                continue;
-            }
+            let Some((generation, _)) = self.occupants[slot] else { continue };
             self.wake(slot, clock);
             let mut core = Core::default();
             let mut row = Row { core: &mut core, store: Some(&mut store), index: slot };
-            row.seed(program, clock ^ slot as u64);
+            // A tree that drew nothing has kept no seeds. This is the agent's own, unless its slot has had another.
+            row.seed(program, u64::from(generation.get() - 1) << 32 | (number * BLOCK + slot) as u64);
             if let Some(leftover) = version.hand_on(successor, self.row(slot), row, tally.as_deref_mut()) {
-                self.leftovers.push((slot, leftover));
+                self.backlog.leftovers.push((slot, leftover));
                 core.pause.0 |= Pause::LEFTOVER;
             }
             self.cores[slot] = core;
         }
-        self.leftovers.sort_by_key(|&(slot, _)| core::cmp::Reverse(slot));
+        self.backlog.leftovers.sort_by_key(|&(slot, _)| core::cmp::Reverse(slot));
         self.store = store;
     }
 
@@ -191,13 +227,8 @@ impl<T: Tasks, D> Block<T, D> {
         progress: &mut Progress,
         turn: &mut impl FnMut(&mut Member<'_, T>, &mut D),
     ) -> Option<usize> {
-        let &Round { engine, live, clock, budget, frame, lets_sleep } = round;
-        while let Some(run) = self
-            .schedule
-            .as_ref()
-            .map_or(Some(slots.clone()), |schedule| schedule.next_run(slots.clone(), frame))
-            .filter(|run| !run.is_empty())
-        {
+        let &Round { engine, live, clock, frame_start, budget, lets_sleep, .. } = round;
+        while let Some(run) = self.next_run(slots.clone(), round) {
             // The same bound for both, so that the loop has one counter.
             let (cores, occupants) = (&mut self.cores[..run.end], &mut self.occupants[..run.end]);
             let (mut allowance, mut slot, mut vacant) = (progress.allowance, run.start, 0);
@@ -205,8 +236,9 @@ impl<T: Tasks, D> Block<T, D> {
                 if let Some((generation, data)) = &mut occupants[slot] {
                     let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
                     let row = Row { core: &mut cores[slot], store: Some(&mut self.store), index: slot };
-                    let (leftovers, line) = (&mut self.leftovers, self.seats.line(live, slot));
-                    let mut member = Member { engine, row, leftovers, line, handle, clock, budget, allowance };
+                    let (backlog, line) = (&mut self.backlog, self.seats.line(live, slot));
+                    let mut member =
+                        Member { engine, row, backlog, line, handle, clock, frame_start, budget, allowance };
                     turn(&mut member, data);
                     allowance = member.allowance;
                 } else {
@@ -243,13 +275,13 @@ impl<T: Tasks, D> Block<T, D> {
 
 impl<T: Tasks, D: Clone> Block<T, D> {
     /// Becomes a copy of a block of the same version, in the room that it has.
-    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, leftovers, schedule, seats: _ }: &Self) {
+    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, backlog, schedule, seats: _ }: &Self) {
         let generation = |occupants: &[Option<(NonZeroU32, D)>], slot: usize| Some(occupants.get(slot)?.as_ref()?.0);
         self.seats.retain(|slot| generation(&self.occupants, slot) == generation(occupants, slot));
         self.cores.clone_from(cores);
         self.occupants.clone_from(occupants);
         self.store.copy_from(store);
-        self.leftovers.clone_from(leftovers);
+        self.backlog.copy_from(backlog);
         self.schedule.clone_from(schedule);
     }
 }

@@ -1,16 +1,15 @@
 //! One agent of a crowd, lent to the game.
 
-use alloc::vec::Vec;
 use core::{fmt, num::NonZeroU32};
 
+use super::backlog::Backlog;
 use crate::{
     Fault, Options, Status, Trace,
     blackboard::Blackboard,
     link::{Badge, Line},
-    machine::{Activity, Engine, Pause, Row, Snag},
+    machine::{Activity, Engine, Now, Pause, Row, Snag},
     task::{Context, Tasks},
     tree::NodeId,
-    version::Leftover,
 };
 
 /// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is despawned it names none, for good.
@@ -42,11 +41,12 @@ impl Handle {
 pub struct Member<'a, T: Tasks> {
     pub(super) engine: &'a Engine<T>,
     pub(super) row: Row<'a>,
-    /// What earlier versions have yet to abort in this block, by slot.
-    pub(super) leftovers: &'a mut Vec<(usize, Leftover<T>)>,
+    pub(super) backlog: &'a mut Backlog<T>,
     pub(super) line: Line<'a>,
     pub(super) handle: Handle,
     pub(super) clock: u64,
+    /// The crowd's clock before this frame.
+    pub(super) frame_start: u64,
     /// The steps that one tick takes at most by default.
     pub(super) budget: u32,
     /// What is left of the crowd's steps for this frame.
@@ -61,6 +61,8 @@ impl<T: Tasks> Member<'_, T> {
     }
 
     /// Ticks the agent with all the time that has passed for the crowd since its last tick.
+    ///
+    /// The time of frames that it has sat out goes to what was running. A branch that replaces that gets only this frame's.
     #[inline(always)]
     pub fn tick(&mut self, context: &mut Context<'_, '_, '_, T>) -> Status {
         self.tick_with(context, Options::new())
@@ -71,6 +73,7 @@ impl<T: Tasks> Member<'_, T> {
     pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, options: Options<R>) -> Status {
         let Options { budget, mut trace } = options;
         let limit = budget.map_or(self.allowance, |budget| self.allowance.min(budget.into()));
+        let last_ticked = self.row.core.clock;
         let started = match self.line.is_wanted() {
             true => Err(Snag::Declined),
             false => self.engine.start::<R>(self.row.reborrow(), self.clock, context, limit),
@@ -80,8 +83,10 @@ impl<T: Tasks> Member<'_, T> {
             Err(snag) => {
                 let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
                 // Only copies go out of line, so that the member never has to leave the registers.
-                let agent = (self.row.reborrow(), &mut *self.leftovers, self.line.reborrow());
-                let (status, left) = finish_tick(self.engine, agent, self.clock, snag, context, budget, &mut trace);
+                let agent = (self.row.reborrow(), &mut *self.backlog, self.line.reborrow());
+                let sat_out = if last_ticked < self.frame_start { self.frame_start } else { 0 };
+                let now = Now { clock: self.clock, sat_out };
+                let (status, left) = finish_tick(self.engine, agent, now, snag, context, budget, &mut trace);
                 (status, (budget - left).into())
             }
         };
@@ -106,7 +111,7 @@ impl<T: Tasks> Member<'_, T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
-        abort_leftovers(self.engine, self.row.reborrow(), self.leftovers, context, &mut options.trace);
+        self.backlog.abort_leftovers(self.engine, self.row.reborrow(), context, &mut options.trace);
         self.line.reborrow().reset(self.engine, self.row.reborrow(), node, context, &mut options.trace);
     }
 
@@ -122,7 +127,7 @@ impl<T: Tasks> Member<'_, T> {
 
     /// As [`Agent::wake`](crate::Agent::wake).
     pub fn wake(&mut self) {
-        self.row.wake(&self.engine.program, false);
+        self.row.wake(&self.engine.program);
     }
 
     /// As [`Agent::take_fault`](crate::Agent::take_fault).
@@ -151,37 +156,27 @@ impl<T: Tasks> fmt::Debug for Member<'_, T> {
 #[inline(never)]
 fn finish_tick<T: Tasks>(
     engine: &Engine<T>,
-    (mut row, leftovers, line): (Row<'_>, &mut Vec<(usize, Leftover<T>)>, Line<'_>),
-    clock: u64,
+    (mut row, backlog, line): (Row<'_>, &mut Backlog<T>, Line<'_>),
+    mut now: Now,
     snag: Snag,
     context: &mut Context<'_, '_, '_, T>,
     budget: u32,
     trace: &mut impl Trace,
 ) -> (Status, u32) {
     if row.core.pause.has(Pause::LEFTOVER) {
-        abort_leftovers(engine, row.reborrow(), leftovers, context, trace);
+        backlog.abort_leftovers(engine, row.reborrow(), context, trace);
     }
-    if line.is_wanted() && snag == Snag::Declined {
-        return line.tick(engine, row, clock, context, budget, trace);
+    now.sat_out = now.sat_out.max(backlog.sat_out(row.index));
+    let outcome = if line.is_wanted() && snag == Snag::Declined {
+        line.tick(engine, row.reborrow(), now, context, budget, trace)
+    } else {
+        engine.finish(row.reborrow(), now, snag, context, budget, trace)
+    };
+    if now.sat_out > 0 {
+        let is_used = row.core.pause.pc() == 0 && row.core.cursor >= now.sat_out;
+        backlog.set_sat_out(row.index, if is_used { 0 } else { now.sat_out });
     }
-    engine.finish(row, clock, snag, context, budget, trace)
-}
-
-#[cold]
-fn abort_leftovers<T: Tasks>(
-    engine: &Engine<T>,
-    mut row: Row<'_>,
-    leftovers: &mut Vec<(usize, Leftover<T>)>,
-    context: &mut Context<'_, '_, '_, T>,
-    trace: &mut impl Trace,
-) {
-    // They are in falling order of slot, so that in a frame each is taken from the end.
-    let end = leftovers.partition_point(|&(slot, _)| slot >= row.index);
-    let count = leftovers[..end].iter().rev().take_while(|&&(slot, _)| slot == row.index).count();
-    for _ in 0..count {
-        leftovers.remove(end - count).1.abort(engine, &mut row, context, trace);
-    }
-    row.core.pause.0 &= !Pause::LEFTOVER;
+    outcome
 }
 
 /// An agent that [`Crowd::despawn`](crate::Crowd::despawn) is removing.

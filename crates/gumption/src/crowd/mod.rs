@@ -1,14 +1,17 @@
 //! Many agents of one behavior, packed together.
 
+mod backlog;
 mod block;
 mod frame;
 mod member;
 #[cfg(feature = "save")]
 mod save;
 mod schedule;
+#[cfg(feature = "rayon")]
+mod threads;
 
 use alloc::{sync::Arc, vec::Vec};
-use core::{fmt, num::NonZeroU32};
+use core::{fmt, num::NonZeroU32, ops::Range};
 
 pub use frame::Frame;
 pub use member::{Aborted, Handle, Leaving, Member};
@@ -16,6 +19,7 @@ pub use member::{Aborted, Handle, Leaving, Member};
 use self::block::{BLOCK, Block};
 use crate::{
     Behavior, SharedBlackboard,
+    blackboard::Link,
     machine::{Activity, Core, Row},
     task::Tasks,
 };
@@ -58,13 +62,20 @@ pub struct Crowd<T: Tasks, D = ()> {
     free: Vec<Handle>,
     /// An agent's clock is this one as of its last tick, so skipping it loses no time.
     clock: u64,
+    /// The clock before the last frame.
+    frame_start: u64,
     budget: Option<u64>,
     /// The slot at which the next frame starts.
     first: usize,
     spawned: u64,
     frames: u64,
     lets_sleep: bool,
+    /// For threads, if the agents write shared keys. Empty until it is worked out.
+    phases: Vec<Phase>,
 }
+
+/// Runs of slots, in order, no two blocks of which have a shared blackboard in common.
+type Phase = Vec<Range<usize>>;
 
 impl<T: Tasks, D> Crowd<T, D> {
     /// An empty crowd.
@@ -77,11 +88,13 @@ impl<T: Tasks, D> Crowd<T, D> {
             living: 0,
             free: Vec::new(),
             clock: 0,
+            frame_start: 0,
             budget: None,
             first: 0,
             spawned: 0,
             frames: 0,
             lets_sleep: false,
+            phases: Vec::new(),
         }
     }
 
@@ -115,6 +128,7 @@ impl<T: Tasks, D> Crowd<T, D> {
             }
             self.blocks[self.slots / BLOCK].add_slot(&program.shape);
             self.slots += 1;
+            self.phases.clear();
             Handle { index, generation: NonZeroU32::MIN }
         });
         let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
@@ -136,6 +150,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         block.store.clear_row(&self.behavior.engine().program.shape, slot);
         block.schedule.iter_mut().for_each(|schedule| schedule.set_interval(slot, 1));
         block.seats.vacate(slot);
+        block.backlog.set_sat_out(slot, 0);
         self.living -= 1;
         // A slot that has used up its generations is never given out again.
         self.free.extend(handle.generation.checked_add(1).map(|generation| Handle { generation, ..handle }));
@@ -154,9 +169,10 @@ impl<T: Tasks, D> Crowd<T, D> {
         block.wake(slot, self.clock);
         let (_, data) = block.occupants[slot].as_mut()?;
         let row = Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot };
-        let (engine, budget, leftovers) = (self.behavior.engine(), self.behavior.budget(), &mut block.leftovers);
+        let (engine, budget, backlog) = (self.behavior.engine(), self.behavior.budget(), &mut block.backlog);
+        let (clock, frame_start) = (self.clock, self.frame_start);
         let line = block.seats.line(self.behavior.0.hook.live(), slot);
-        Some((Member { engine, row, leftovers, line, handle, clock: self.clock, budget, allowance: u64::MAX }, data))
+        Some((Member { engine, row, backlog, line, handle, clock, frame_start, budget, allowance: u64::MAX }, data))
     }
 
     /// An agent's data alone, which leaves it asleep.
@@ -165,15 +181,15 @@ impl<T: Tasks, D> Crowd<T, D> {
         occupant.as_mut().filter(|(generation, _)| *generation == handle.generation).map(|(_, data)| data)
     }
 
-    /// As [`Agent::share`](crate::Agent::share), but what the agent writes is seen by others once the frame is over.
-    /// Says whether the agent is there.
+    /// As [`Agent::share`](crate::Agent::share). Says whether the agent is there.
     ///
     /// A sleeper sleeps on unless the blackboard's values give it something to do, so a loaded crowd goes on exactly.
     pub fn share(&mut self, handle: Handle, board: &SharedBlackboard) -> bool {
         let is_there = self.get(handle).is_some();
         if is_there {
             let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
-            block.row(slot).share(board);
+            block.row(slot).link(&self.behavior.engine().program, Link::To(board.clone()));
+            self.phases.clear();
             block.review_sleep(&self.behavior.engine().program, slot, self.clock);
         }
         is_there
@@ -205,7 +221,7 @@ impl<T: Tasks, D> Crowd<T, D> {
     /// Limits the steps that all agents together take in a frame. `None`, the default, lifts the limit.
     ///
     /// A frame that runs out stops, and the next goes on from there, so every agent has its turn
-    /// equally often. An agent that had to wait is then handed all the time it missed.
+    /// equally often. What runs in an agent that had to wait is then handed all the time it missed.
     pub fn set_budget(&mut self, steps: Option<u64>) {
         self.budget = steps;
         if steps.is_none() {
@@ -221,11 +237,13 @@ impl<T: Tasks, D> Crowd<T, D> {
     pub fn set_sleeping(&mut self, lets_sleep: bool) {
         self.lets_sleep = lets_sleep;
         if !lets_sleep {
-            self.blocks.iter_mut().for_each(|block| block.wake_due(self.clock, u64::MAX));
+            self.blocks
+                .iter_mut()
+                .for_each(|block| block.wake_due(&self.behavior.engine().program, self.clock, u64::MAX));
         }
     }
 
-    /// Gives an agent its turn only once in so many frames, with all the time since its last. Says whether it is there.
+    /// Gives an agent its turn only once in so many frames. Says whether it is there.
     ///
     /// Agents with the same interval are spread evenly over the frames. The default is 1, and 0 counts as 1.
     pub fn set_interval(&mut self, handle: Handle, frames: u8) -> bool {
@@ -265,10 +283,10 @@ impl<T: Tasks, D: Clone> Clone for Crowd<T, D> {
         blocks.resize_with(source.blocks.len(), || Block::new(&program.shape));
         blocks.iter_mut().zip(&source.blocks).for_each(|(own, source)| own.copy_from(source));
         free.clone_from(&source.free);
-        for block in blocks.iter_mut().filter(|_| program.naps.iter().any(|&(_, is_coroutine)| is_coroutine)) {
-            block.wake_coroutines(program, source.clock);
+        for block in blocks.iter_mut().filter(|_| program.has_coroutines()) {
+            block.interrupt_coroutines(program, source.clock);
         }
-        *self = Self { behavior: source.behavior.clone(), blocks, free, ..*source };
+        *self = Self { behavior: source.behavior.clone(), blocks, free, phases: Vec::new(), ..*source };
     }
 }
 

@@ -25,6 +25,9 @@ struct SavedCrowd<D> {
     slots: Vec<Option<SavedMember<D>>>,
     free: Vec<Handle>,
     clock: u64,
+    /// The first release had none, and made no difference between the present frame and those that were sat out.
+    #[serde(default)]
+    frame_start: Option<u64>,
     budget: Option<u64>,
     first: usize,
     spawned: u64,
@@ -41,6 +44,9 @@ struct SavedMember<D> {
     interval: Option<u8>,
     #[serde(default, skip_serializing_if = "is_default")]
     sleeps_until: Option<u64>,
+    /// The end of the frames that it sat out before a tick that is still suspended.
+    #[serde(default, skip_serializing_if = "is_default")]
+    sat_out: u64,
     /// What earlier versions of the tree have yet to abort.
     #[serde(default, skip_serializing_if = "is_default")]
     leftovers: Vec<SavedAgent>,
@@ -67,18 +73,30 @@ impl<T: Tasks, D> Crowd<T, D> {
             let leftovers =
                 block.leftovers_of(slot).map(|leftover| writer.agent(leftover)).collect::<Result<_, _>>()?;
             let (generation, agent) = (handle.generation, writer.agent(Activity { core: &core, ..agent })?);
-            Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, leftovers }))
+            let sat_out = block.backlog.sat_out(slot);
+            Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, sat_out, leftovers }))
         };
         let slots = (0..self.slots).map(&mut member).collect::<Result<_, Error>>()?;
-        let &Self { clock, budget, first, spawned, frames, lets_sleep, .. } = self;
-        let saved = SavedCrowd { slots, free: self.free.clone(), clock, budget, first, spawned, frames, lets_sleep };
+        let &Self { clock, frame_start, budget, first, spawned, frames, lets_sleep, .. } = self;
+        let frame_start = Some(frame_start);
+        let saved = SavedCrowd {
+            slots,
+            free: self.free.clone(),
+            clock,
+            frame_start,
+            budget,
+            first,
+            spawned,
+            frames,
+            lets_sleep,
+        };
         writer.finish(Subject::Crowd, saved)
     }
 
     /// As [`Activity::state_hash`], for all its agents. The game's data is left for the game to hash.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
-        hasher.digest.words([self.clock, self.first as u64, self.spawned, self.frames]);
+        hasher.digest.words([self.clock, self.frame_start, self.first as u64, self.spawned, self.frames]);
         // The order of the free slots decides the next handles, and so the order of turns.
         hasher.digest.data(&(self.budget, &self.free));
         for (handle, agent, _) in self.iter() {
@@ -86,6 +104,7 @@ impl<T: Tasks, D> Crowd<T, D> {
             let (interval, sleeps_until) =
                 block.schedule.as_ref().map(|schedule| schedule.of(slot)).unwrap_or_default();
             hasher.digest.words([handle.index, handle.generation.get(), interval.unwrap_or(1).into()].map(u64::from));
+            hasher.digest.word(block.backlog.sat_out(slot));
             let mut core = *agent.core;
             if sleeps_until.is_some() {
                 core.skip_to(self.clock);
@@ -102,12 +121,17 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
     /// If it was saved with another tree, it [catches up](Self::catch_up) with the behavior's.
     pub fn from_save(behavior: &Behavior<T>, save: &Save) -> Result<(Self, Carryover), Error> {
         let (mut reader, saved) = Reader::open::<SavedCrowd<D>>(save, Subject::Crowd)?;
-        let SavedCrowd { slots, free, clock, budget, first, spawned, frames, lets_sleep } = saved;
+        let SavedCrowd { mut slots, free, clock, frame_start, budget, first, spawned, frames, lets_sleep } = saved;
         let is_free = |handle: &Handle| matches!(slots.get(handle.index()), Some(None));
         let is_in_time = |member: &SavedMember<D>| member.agent.clock <= clock;
         if first > slots.len() || !free.iter().all(is_free) || !slots.iter().flatten().all(is_in_time) {
             return Err(refuse("the saved crowd does not agree with itself"));
         }
+        let frame_start = frame_start.unwrap_or_else(|| {
+            let awake = slots.iter_mut().flatten().filter(|member| member.sleeps_until.is_none());
+            awake.for_each(|member| member.agent.advance(clock));
+            clock
+        });
         let (version, blocks) = (reader.version(&behavior.0, 0)?, Vec::new());
         let (behavior, living) = (Behavior(Arc::clone(&version)), slots.iter().flatten().count());
         let mut crowd = Self {
@@ -117,11 +141,13 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
             living,
             free,
             clock,
+            frame_start,
             budget,
             first,
             spawned,
             frames,
             lets_sleep,
+            phases: Vec::new(),
         };
 
         let (shape, mut slots) = (&version.engine.program.shape, slots.into_iter());
@@ -132,7 +158,7 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
                 block.add_slot(shape);
                 member.map_or(Ok(()), |member| block.load_last(&mut reader, &version, member, clock))?;
             }
-            block.leftovers.sort_by_key(|&(slot, _)| core::cmp::Reverse(slot));
+            block.backlog.leftovers.sort_by_key(|&(slot, _)| core::cmp::Reverse(slot));
             crowd.blocks.push(block);
         }
         reader.report.extend([crowd.catch_up()]);
@@ -156,8 +182,8 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
 
 impl<T: Tasks, D> Block<T, D> {
     fn leftovers_of(&self, slot: usize) -> impl Iterator<Item = Activity<'_>> {
-        let others = self.leftovers.partition_point(|&(other, _)| other > slot);
-        self.leftovers[others..].iter().take_while(move |&&(other, _)| other == slot).map(|(_, leftover)| {
+        let others = self.backlog.leftovers.partition_point(|&(other, _)| other > slot);
+        self.backlog.leftovers[others..].iter().take_while(move |&&(other, _)| other == slot).map(|(_, leftover)| {
             let Leftover { version, core, store } = leftover;
             Activity { program: &version.engine.program, core, store: store.as_deref(), index: 0 }
         })
@@ -177,9 +203,11 @@ impl<T: Tasks, D> Block<T, D> {
         self.occupants[slot] = Some((member.generation, member.data));
         let losses = reader.losses;
         reader.agent(program, self.row(slot), member.agent)?;
+        self.backlog.set_sat_out(slot, member.sat_out);
         member.interval.into_iter().for_each(|frames| self.schedule().set_interval(slot, frames));
         if let Some(until) = member.sleeps_until {
             self.schedule().put_to_sleep(slot, until, None);
+            self.schedule().has_newcomers = true;
             // An action that starts again is due at once, and a guard may read a key that is lost.
             if reader.losses > losses {
                 self.wake(slot, clock);
@@ -190,7 +218,7 @@ impl<T: Tasks, D> Block<T, D> {
             let mut leftover = Agent::new(Behavior(Arc::clone(&version)), 0);
             saved.shares = false;
             reader.agent(&version.engine.program, leftover.parts().1, saved)?;
-            self.leftovers.push((slot, Leftover { version, core: leftover.core, store: leftover.store }));
+            self.backlog.leftovers.push((slot, Leftover { version, core: leftover.core, store: leftover.store }));
             self.cores[slot].pause.0 |= Pause::LEFTOVER;
         }
         Ok(())

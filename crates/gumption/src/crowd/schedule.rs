@@ -20,6 +20,8 @@ pub(super) struct Schedule {
     intervals: Vec<u8>,
     /// The shared blackboards of sleepers.
     boards: Vec<BoardWatch>,
+    /// A sleeper has been loaded, and may lack its blackboard.
+    pub has_newcomers: bool,
 }
 
 impl Schedule {
@@ -30,6 +32,7 @@ impl Schedule {
             wake_times: alloc::vec![0; BLOCK],
             intervals: Vec::new(),
             boards: Vec::new(),
+            has_newcomers: false,
         }
     }
 
@@ -69,9 +72,10 @@ impl Schedule {
         core::mem::replace(group, *group & !bit) & bit != 0
     }
 
-    /// Wakes those whose time has come by `clock`, or for which `has_news` holds once a shared blackboard has changed.
-    pub(super) fn wake_due(&mut self, clock: u64, has_news: impl Fn(usize) -> bool, mut woken: impl FnMut(usize)) {
-        let mut any_news = false;
+    /// Asks `wakes` about those whose time has come by `clock`, and about all once a shared blackboard has changed.
+    /// It is told whether their time has come.
+    pub(super) fn wake_due(&mut self, clock: u64, mut wakes: impl FnMut(usize, bool) -> bool) {
+        let mut any_news = core::mem::take(&mut self.has_newcomers);
         self.boards.retain_mut(|watch| watch.has_changed().inspect(|&has_changed| any_news |= has_changed).is_some());
         for group in 0..GROUPS {
             if self.earliest[group] > clock && !any_news {
@@ -79,9 +83,9 @@ impl Schedule {
             }
             self.earliest[group] = u64::MAX;
             for slot in Bits(self.asleep[group]).map(|bit| group * GROUP + bit) {
-                if self.wake_times[slot] <= clock || (any_news && has_news(slot)) {
+                let is_due = self.wake_times[slot] <= clock;
+                if (is_due || any_news) && wakes(slot, is_due) {
                     self.wake(slot);
-                    woken(slot);
                 } else {
                     self.earliest[group] = self.earliest[group].min(self.wake_times[slot]);
                 }
@@ -89,21 +93,30 @@ impl Schedule {
         }
     }
 
+    /// Staggered by slot, so that each frame has its share of the seldom ticked.
+    #[inline]
+    fn has_turn(&self, slot: usize, frame: u64) -> bool {
+        self.intervals.get(slot).is_none_or(|&frames| (frame + slot as u64).is_multiple_of(frames.into()))
+    }
+
+    /// The first slot that is due in this frame.
+    #[inline]
+    pub(super) fn next_due(&self, slots: Range<usize>, frame: u64) -> Option<usize> {
+        let mut slot = self.first(slots.clone(), false)?;
+        while !self.has_turn(slot, frame) {
+            slot = self.first(slot + 1..slots.end, false)?;
+        }
+        Some(slot)
+    }
+
     /// The first run of slots that are due in this frame.
     #[inline]
     pub(super) fn next_run(&self, slots: Range<usize>, frame: u64) -> Option<Range<usize>> {
-        // Staggered by slot, so that each frame has its share of the seldom ticked.
-        let has_turn = |slot: usize| {
-            self.intervals.get(slot).is_none_or(|&frames| (frame + slot as u64).is_multiple_of(frames.into()))
-        };
-        let mut start = self.first(slots.clone(), false)?;
-        while !has_turn(start) {
-            start = self.first(start + 1..slots.end, false)?;
-        }
+        let start = self.next_due(slots.clone(), frame)?;
         // With intervals a run is short, so it is not worth a search to the block's end.
         let most = if self.intervals.is_empty() { slots.end } else { slots.end.min(start + GROUP) };
         let end = self.first(start..most, true).unwrap_or(most);
-        Some(start..(start..end).find(|&slot| !self.intervals.is_empty() && !has_turn(slot)).unwrap_or(end))
+        Some(start..(start..end).find(|&slot| !self.intervals.is_empty() && !self.has_turn(slot, frame)).unwrap_or(end))
     }
 
     /// The first slot that is asleep, or the first that is not.

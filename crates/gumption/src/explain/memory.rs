@@ -145,7 +145,18 @@ impl Memory {
                 self.remark(site, Remark::Read(values));
             }
             Detail::Cooling { site, left } => self.remark(site, Remark::Cooling(left)),
-            Detail::Weighed { site, weighing } => self.remark(site, Remark::Weighed(weighing.clone())),
+            Detail::Weighed { site, scores, is_repeat, weighing } => {
+                // To copy them again for each option that fails would be quadratic.
+                let last = self.enter(Locus { frame: self.frame, site }).remark.take().filter(|_| is_repeat);
+                let scores = match last {
+                    Some((_, Remark::Weighed(Weighing { mut scores, chosen: Some((failed, _)), .. }))) => {
+                        scores[failed] = 0.0;
+                        scores
+                    }
+                    _ => scores.iter().copied().map(f64::from_bits).collect(),
+                };
+                self.remark(site, Remark::Weighed(Weighing { scores, ..*weighing }));
+            }
             _ => {}
         }
     }

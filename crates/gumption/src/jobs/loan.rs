@@ -50,8 +50,8 @@ impl<W: Worker, F: Fn(&mut Agent<W::Tasks>, &mut W)> Loan<'_, W, F> {
 impl<W: Worker, F: Fn(&mut Agent<W::Tasks>, &mut W)> Drop for Loan<'_, W, F> {
     fn drop(&mut self) {
         let Some(ability) = &mut self.ability else { return };
-        // A reset goes on behind the handler that panicked, so this ends. The game gets the first panic.
-        while panics(|| (self.reset)(ability, self.worker)) {}
+        // The game gets the first panic.
+        ignoring_panic(|| (self.reset)(ability, self.worker));
         self.give_back();
         let me = self.worker.id();
         self.worker.jobs_mut().end(me, Ending::Interrupted);
@@ -59,12 +59,11 @@ impl<W: Worker, F: Fn(&mut Agent<W::Tasks>, &mut W)> Drop for Loan<'_, W, F> {
 }
 
 #[cfg(feature = "std")]
-fn panics(attempt: impl FnOnce()) -> bool {
-    std::panic::catch_unwind(core::panic::AssertUnwindSafe(attempt)).is_err()
+fn ignoring_panic(work: impl FnOnce()) {
+    _ = std::panic::catch_unwind(core::panic::AssertUnwindSafe(work));
 }
 
 #[cfg(not(feature = "std"))]
-fn panics(attempt: impl FnOnce()) -> bool {
-    attempt();
-    false
+fn ignoring_panic(work: impl FnOnce()) {
+    work();
 }

@@ -83,7 +83,7 @@ where
     }
 }
 
-/// [`Agent::catch_up`] for the worker's running ability, which cannot be borrowed from the board beside its context.
+/// [`Agent::catch_up`](crate::Agent::catch_up) for the worker's running ability, which cannot be borrowed from the board beside its context.
 pub fn catch_up<'a, 'b, 'c, W>(worker: &mut W) -> Carryover
 where
     W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::Badge;
 use crate::{
     Activity, Status, Trace,
-    machine::{Engine, Row},
+    machine::{Engine, Now, Row},
     task::{Context, Tasks},
     tree::NodeId,
     version::Version,
@@ -91,7 +91,7 @@ impl Line<'_> {
         self,
         _: &Engine<T>,
         _: Row<'_>,
-        _: u64,
+        _: Now,
         _: &mut Context<'_, '_, '_, T>,
         _: u32,
         _: &mut impl Trace,

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Activity, Status, Trace,
-    machine::{Engine, Forced, Row, Snag},
+    machine::{Engine, Forced, Now, Row, Snag},
     task::{Context, Tasks},
     trace::Lent,
     tree::NodeId,
@@ -135,14 +135,14 @@ impl<'a> Line<'a> {
         mut self,
         engine: &Engine<T>,
         mut row: Row<'_>,
-        clock: u64,
+        now: Now,
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
         trace: &mut impl Trace,
     ) -> (Status, u32) {
         let program = &engine.program;
         let Some((attachment, entry)) = self.watched() else {
-            let outcome = engine.finish(row.reborrow(), clock, Snag::Declined, context, budget, trace);
+            let outcome = engine.finish(row.reborrow(), now, Snag::Declined, context, budget, trace);
             self.tell(row.activity(program));
             return outcome;
         };
@@ -150,11 +150,11 @@ impl<'a> Line<'a> {
         let answers: Vec<_> = marks.iter().filter_map(|&(site, mark)| Some((site, forced(mark)?))).collect();
         if row.activity(program).active().any(|leaf| answers.iter().any(|&(site, _)| site == leaf.site)) {
             // An action that sleeps would not hear of its result.
-            row.wake(program, false);
+            row.wake(program);
         }
         let outcome =
             attachment.hub.watch.record(entry, Breakpoints::new(&marks, row.activity(program)), program, |own| {
-                engine.run_with_notes(row.reborrow(), clock, &answers, context, budget, &mut (own, Lent(trace)))
+                engine.run_with_notes(row.reborrow(), now, &answers, context, budget, &mut (own, Lent(trace)))
             });
         self.tell(row.activity(program));
         attachment.hub.watch.hold_while_paused();

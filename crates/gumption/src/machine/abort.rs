@@ -25,6 +25,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             self.displace(op)?;
         }
         self.spend()?;
+        if starts && !matches!(op.code, Code::Action { .. }) {
+            self.decline_sat_out(op);
+        }
         self.set_leaf(op.lane, Leaf(self.pc));
         Ok(starts)
     }
@@ -43,6 +46,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     pub(super) fn leave_behind(&mut self, lane: u32) {
         self.forget(lane, self.fence);
         self.close_watch();
+        self.skip_sat_out(self.program.op(self.pc));
     }
 
     /// Ends the run of the lane's branch that starts at `boundary`. Its aborts are then owed.
@@ -193,14 +197,40 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     pub(super) fn abort_leaf(&mut self, op: &Op, by: Option<u32>) {
         match op.code {
             Code::Action { call, cell, .. } => {
-                self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
-                self.note_reply(op.site, Reply::Aborted, false);
+                self.abort_action(op, call, cell);
                 self.clear_cell(cell);
             }
             Code::Wait { .. } | Code::Idle => {}
             _ => return,
         }
         self.emit(op.site, EventKind::Aborted { by: by.map(|site| self.place(site)) });
+    }
+
+    fn abort_action(&mut self, op: &Op, call: u32, cell: u32) {
+        self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
+        self.note_reply(op.site, Reply::Aborted, false);
+    }
+
+    /// Aborts an interrupted action, which then starts again. As after a reload, the abort takes no step.
+    #[cold]
+    pub(super) fn restart(&mut self, op: &Op, call: u32, cell: u32) -> Flow {
+        self.spend()?;
+        self.set_leaf(op.lane, Leaf::NONE);
+        self.abort_action(op, call, cell);
+        // What a coroutine has remembered is all that is left of its state.
+        if !self.program.is_coroutine(cell) {
+            self.clear_cell(cell);
+        }
+        self.emit(op.site, EventKind::Aborted { by: Some(self.place(op.site)) });
+        self.set_leaf(op.lane, Leaf(self.pc));
+        Ok(())
+    }
+
+    /// Aborts an action whose result came from elsewhere in place of a tick. The trace has that result.
+    #[cold]
+    pub(super) fn cut_short(&mut self, op: &Op, call: u32, cell: u32) {
+        self.set_leaf(op.lane, Leaf::NONE);
+        self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
     }
 
     /// Drops an action's state, so that the next run starts with a fresh one.

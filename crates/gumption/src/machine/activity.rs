@@ -5,11 +5,11 @@ use core::fmt;
 use super::{
     frames::Frames,
     lanes::{active, leaf, since},
-    state::{Core, Leaf},
+    state::{Core, Leaf, Pause},
 };
 use crate::{
     Place,
-    blackboard::KeyRows,
+    blackboard::{KeyRows, Link, SharedBlackboard},
     program::{Program, ROOT_LANE},
     store::{FRAMES, KEYS, REMARKS, Remarks, Store},
     tree::Value,
@@ -49,6 +49,25 @@ impl<'a> Activity<'a> {
 
     pub(crate) fn key_rows(self) -> Option<&'a KeyRows> {
         self.store?.columns.get(KEYS)?.downcast()
+    }
+
+    pub(crate) fn shared_board(self) -> Option<&'a SharedBlackboard> {
+        match self.store?.unused_links.get(self.index) {
+            Some(Some(Link::To(board))) => Some(board),
+            _ => self.key_rows()?.shared_board(self.index),
+        }
+    }
+
+    pub(crate) fn link(self) -> Option<Link> {
+        if !self.core.pause.has(Pause::SHARING) {
+            return self.store?.unused_links.get(self.index)?.clone();
+        }
+        Some(self.shared_board().cloned().map_or(Link::Missing, Link::To))
+    }
+
+    /// Whether it has shared keys, and has been loaded without their blackboard.
+    pub(crate) fn lacks_board(self) -> bool {
+        self.core.pause.has(Pause::SHARING) && self.shared_board().is_none()
     }
 
     pub(crate) fn frames(self) -> Option<&'a Frames> {

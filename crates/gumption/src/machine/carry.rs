@@ -63,7 +63,7 @@ impl Side<'_> {
 
     /// The index of the child of `parent` that `site` is, or is under.
     fn child_holding(&self, parent: u32, site: u32) -> Option<usize> {
-        self.program.children(parent).position(|child| (child..self.program.site(child).end).contains(&site))
+        Some(self.program.site(self.program.child_holding(parent, site)?).index as usize)
     }
 }
 
@@ -85,20 +85,14 @@ pub(super) struct Carrier<'a> {
 pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'_>, mut new: Row<'_>) -> bool {
     *new.core =
         Core { leaf: Leaf::NONE, pause: Pause(old.core.pause.0 & Pause::LASTING & !Pause::SHARING), ..*old.core };
-    let index = old.index;
-    if let Some(shared) = old.blackboard().rows.and_then(|rows| rows.shared_board(index).cloned()) {
-        old.send_shared();
-        new.share(&shared);
+    if !old.core.is_between_runs() {
+        // If nothing goes on, whatever starts is a replacement.
+        new.core.since = 1;
     }
-    // A key that is at its initial value takes the new version's, so that an edit to it tunes running agents.
-    let (keys, board) = (&programs[0].keys, old.blackboard());
-    let is_changed =
-        |slot: u32| (slot as usize) < keys.own && board.load(slot) != keys.keys[slot as usize].initial.as_ref();
-    // What is on a shared blackboard is others' too, so the agent's own value must not replace it.
-    let is_on_shared = |slot: u32| new.core.pause.has(Pause::SHARING) && programs[1].keys.keys[slot as usize].is_shared;
-    let carried: Vec<_> =
-        matching.keys.iter().copied().filter(|&(from, to)| is_changed(from) && !is_on_shared(to)).collect();
-    copy_keys(&mut old, &mut new, carried.into_iter());
+    if let Some(link) = old.activity(programs[0]).link() {
+        new.link(programs[1], link);
+    }
+    carry_keys(matching, &mut old, &mut new);
 
     let ([old_program, new_program], old_row, new_row) = (programs, old.index, new.index);
     let old = Side { program: old_program, parts: old.split(old_program), row: old_row, first_column: 0 };
@@ -117,6 +111,23 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     }
     carrier.remarks();
     carrier.has_leftovers()
+}
+
+/// A key that has never been written takes the new version's `initial`, so that an edit to it tunes running agents.
+fn carry_keys(matching: &Matching, old: &mut Row<'_>, new: &mut Row<'_>) -> Option<()> {
+    let (old_row, new_row) = (old.index, new.index);
+    let (from, to) = (old.blackboard().rows?, new.blackboard().rows?);
+    let (own, shares) = (from.table.own, to.shared_board(new_row).is_some());
+    for (slot, new_slot) in matching.keys.iter().map(|&(old, new)| (old as usize, new as usize)) {
+        let Some(value) = from.row(old_row).get(slot) else { continue };
+        let is_written = from.written[old_row * own + slot] || *value != from.table.keys[slot].initial;
+        // What is on a shared blackboard is others' too, so the agent's own value must not replace it.
+        if is_written && new_slot < to.table.own && !(shares && to.table.keys[new_slot].is_shared) {
+            // If its type has changed, the key starts anew.
+            _ = to.write(new_row, new_slot, value.clone());
+        }
+    }
+    Some(())
 }
 
 /// Copies the values that differ and fit, given the slots to copy from and to.
@@ -194,7 +205,10 @@ impl<'a> Carrier<'a> {
         let carried = match op.code {
             _ if leaf.has(Leaf::RESTART) => (Leaf(ops.start | Leaf::RESTART), heir.into()),
             // A leaf's op is among its node's last two, but a parallel's is among its first.
-            _ => (Leaf(ops.clone().rev().take(2).chain(ops.clone().take(2)).find(is_same)?), since),
+            _ => {
+                let pc = ops.clone().rev().take(2).chain(ops.clone().take(2)).find(is_same)?;
+                (Leaf(pc | leaf.0 & Leaf::INTERRUPTED), since)
+            }
         };
         // Two children of a parallel may have been put in one.
         self.new.lane(new_lane).0.is_empty().then_some(())?;
@@ -232,10 +246,7 @@ impl<'a> Carrier<'a> {
     fn finished_child(&mut self, lane: u32, result: u64) -> Option<()> {
         let (old, new) = (self.old.program, self.new.program);
         let parallel = old.op(old.lane(lane).fork).site;
-        let (Kept::Parallel { first_lane, .. }, heir) = (old.site(parallel).kept, self.matching.heir(parallel)?) else {
-            return None;
-        };
-        let twin = new.site(self.matching.twin(old.children(parallel).nth((lane - first_lane) as usize)?)?);
+        let (heir, twin) = (self.matching.heir(parallel)?, new.site(self.matching.twin(old.lane(lane).site)?));
         let Kept::Parallel { slot, .. } = new.site(heir).kept else { return None };
         if twin.parent == heir && self.new.lane(twin.scope.lane).0.is_empty() {
             self.new.set_lane(twin.scope.lane, (Leaf(Leaf::DONE), result));

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     EventKind, Status, Trace, limits,
+    panics::despite_panics,
     program::{Pc, Program},
     script::Mishap,
     store::Column,
@@ -22,6 +23,7 @@ pub(super) struct Driver<'a, G, R> {
     pub game: &'a mut G,
     pub trace: &'a mut R,
     pub steps: u32,
+    pub sat_out: u64,
 }
 
 /// A frame's state, out of its record while it runs. It is put back after a panic too.
@@ -56,6 +58,9 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
         }
         if self.row.core.pause.pc() == 0 {
             self.row.hear_signals(self.program);
+            if self.row.activity(self.program).lacks_board() {
+                self.with(0, |machine| machine.fault(0, Mishap::NoSharedBlackboard));
+            }
         }
         let stop = self.with(0, |machine| {
             let start = machine.begin(clock);
@@ -106,8 +111,8 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
         let Some(node) =
             node.filter(|&node| node != self.program.site(0).node && !self.row.core.pause.has(Pause::BUSY))
         else {
-            self.abort(0, 0..Pc::MAX);
-            return self.with(0, |machine| machine.clear_all());
+            let clear = |this: &mut Self| this.with(0, |machine| machine.clear_all());
+            return despite_panics(self, |this| this.abort(0, 0..Pc::MAX), clear);
         };
         for (site, _) in (0..).zip(&self.program.sites).filter(|(_, site)| site.node == node) {
             let mut frames = alloc::vec::Vec::new();
@@ -153,6 +158,7 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
         let (core, words, columns) = self.row.reborrow().split(program);
         if frame == 0 {
             let mut machine = Machine::new(program, (core, words, columns), row, self.game, self.trace, self.steps);
+            machine.sat_out = self.sat_out;
             let value = work(&mut machine);
             self.steps = machine.steps;
             return value;
@@ -178,6 +184,7 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
             ceiling,
             holds_time,
             must_ask,
+            sat_out: self.sat_out,
             ..Machine::new(program, parts, row, self.game, self.trace, self.steps)
         };
         machine.note(Detail::Frame(frame));

@@ -7,7 +7,7 @@ use super::{Engine, Lanes, Row, state::Pause, steady::Handover};
 use crate::{
     Status, limits,
     program::NONE,
-    task::{Context, Memory, Moment, Tasks},
+    task::{Context, Memory, Moment, Request, Tasks},
 };
 
 impl<T: Tasks> Engine<T> {
@@ -46,8 +46,8 @@ impl<T: Tasks> Engine<T> {
         let mut moment = Moment::new(clock - core.cursor, clock - core.since, false);
         let memory = &mut Memory { lanes, ..Memory::new(row.columns(), index, 0, leaf.site, leaf.cell) };
         match leaf.callee.act(context, &mut moment, memory) {
-            Status::Running if !moment.reset => Break(()),
-            status => Continue(Handover::Acted { status, reset: moment.reset }),
+            Status::Running if moment.request == Request::None => Break(()),
+            status => Continue(Handover::Acted { status, request: moment.request }),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{
     driver::Driver,
     forced::{Forced, Forcing},
     shortcut::Shortcut,
-    state::Pause,
+    state::{Now, Pause},
     steady::Handover,
 };
 use crate::{
@@ -42,49 +42,50 @@ impl<T: Tasks> Engine<T> {
     pub(super) fn run<R: Trace>(
         &self,
         mut row: Row<'_>,
-        clock: u64,
+        now: Now,
         mut handover: Handover,
         context: &mut Context<'_, '_, '_, T>,
         mut steps: u32,
         trace: &mut R,
     ) -> (Status, u32) {
         if !R::ON && !self.dynamic_shortcuts.is_empty() {
-            match self.start_dynamic(row.reborrow(), clock, context, &mut steps) {
+            match self.start_dynamic(row.reborrow(), now.clock, context, &mut steps) {
                 ControlFlow::Break(()) => return (Status::Running, steps),
                 ControlFlow::Continue(rest) => handover = rest,
             }
         }
-        self.run_on(row, clock, handover, &mut Lending { calls: &self.calls, context }, steps, trace)
+        self.run_on(row, now, handover, &mut Lending { calls: &self.calls, context }, steps, trace)
     }
 
     #[inline(always)]
     fn run_on(
         &self,
         mut row: Row<'_>,
-        clock: u64,
+        now: Now,
         handover: Handover,
         game: &mut impl Game,
         mut steps: u32,
         trace: &mut impl Trace,
     ) -> (Status, u32) {
         let (program, mut stop) = (&self.program, None);
-        if !matches!(handover, Handover::Start) || !(row.core.pause.has(Pause::UNUSUAL) || clock > limits::TIME) {
+        if !matches!(handover, Handover::Start) || !(row.core.pause.has(Pause::UNUSUAL) || now.clock > limits::TIME) {
             let index = row.index;
             let mut machine = Machine::new(program, row.reborrow().split(program), index, game, trace, steps);
-            let start = machine.take_over(handover, clock);
+            machine.sat_out = now.sat_out;
+            let start = machine.take_over(handover, now.clock);
             match machine.run(start) {
                 Stop::Decided(status) => return (status, machine.steps),
                 other => (stop, steps) = (Some(other), machine.steps),
             }
         }
-        drive(Driver { program, row, game, trace, steps }, clock, stop)
+        drive(Driver { program, row, game, trace, steps, sat_out: now.sat_out }, now.clock, stop)
     }
 
     /// A whole tick, between the notes that show the agent before and after it. `answers` are given in place of tasks'.
     pub(crate) fn run_with_notes(
         &self,
         mut row: Row<'_>,
-        clock: u64,
+        now: Now,
         answers: &[(u32, Forced)],
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
@@ -92,9 +93,9 @@ impl<T: Tasks> Engine<T> {
     ) -> (Status, u32) {
         // The tick will see the shared keys as they are now.
         row.blackboard();
-        trace.note(Detail::Before { agent: row.activity(&self.program), call: Call::Tick { clock, budget } }.into());
+        trace.note(Detail::Before { agent: row.activity(&self.program), call: Call::Tick { now, budget } }.into());
         let game = &mut Forcing { game: Lending { calls: &self.calls, context }, answers };
-        let (status, steps) = self.run_on(row.reborrow(), clock, Handover::Start, game, budget, trace);
+        let (status, steps) = self.run_on(row.reborrow(), now, Handover::Start, game, budget, trace);
         trace.note(Detail::After { agent: row.activity(&self.program), status: Some(status) }.into());
         (status, steps)
     }
@@ -111,7 +112,7 @@ impl<T: Tasks> Engine<T> {
         row.blackboard();
         let (program, game) = (&self.program, &mut Lending { calls: &self.calls, context });
         trace.note(Detail::Before { agent: row.activity(program), call: Call::Reset(node) }.into());
-        Driver { program, row: row.reborrow(), game, trace, steps: 0 }.reset(node);
+        Driver { program, row: row.reborrow(), game, trace, steps: 0, sat_out: 0 }.reset(node);
         trace.note(Detail::After { agent: row.activity(program), status: None }.into());
     }
 }

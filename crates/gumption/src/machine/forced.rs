@@ -3,7 +3,7 @@
 use super::Game;
 use crate::{
     Status,
-    task::{Memory, Moment, Next, Question},
+    task::{Memory, Moment, Next, Question, Request},
     tree::Value,
 };
 
@@ -49,7 +49,7 @@ impl<G: Game> Game for Forcing<'_, G> {
         let Some(Forced::Result(result)) = self.answer(memory) else { return self.game.act(call, moment, memory) };
         // To the game, this run is cut short.
         if !moment.first {
-            self.game.abort(call, memory);
+            moment.request = Request::Abort;
         }
         result.into()
     }

@@ -98,10 +98,6 @@ impl Frames {
         self.records.len()
     }
 
-    pub(super) fn words_in_use(&mut self) -> impl Iterator<Item = &mut [u64]> {
-        self.records.iter_mut().map(|record| &mut record.words[..]).filter(|words| !words.is_empty())
-    }
-
     pub(crate) fn in_use(&self) -> impl Iterator<Item = u32> {
         (1..).zip(&self.records).filter(|(_, record)| !record.words.is_empty()).map(|(frame, _)| frame)
     }
@@ -132,6 +128,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             None => self.spend()?,
         }
         if frame == 0 {
+            self.decline_sat_out(op);
             match self.new_frame(call) {
                 Ok(new) => frame = new,
                 Err(mishap) => return self.fail(op, mishap),

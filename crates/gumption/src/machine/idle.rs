@@ -56,10 +56,11 @@ impl Activity<'_> {
         }
     }
 
-    /// Whether its shared blackboard has changed since it last looked.
+    /// Whether its shared blackboard has changed since it last looked, or is missing.
     #[inline]
     pub(crate) fn has_news(self) -> bool {
-        self.key_rows().and_then(|rows| rows.seen(self.index)).is_some_and(|(board, seen)| board.version() != seen)
+        let seen = || self.key_rows().and_then(|rows| rows.seen(self.index));
+        self.core.pause.has(Pause::SHARING) && seen().is_none_or(|(board, seen)| board.version() != seen)
     }
 
     /// The clock at which it next needs a tick. `None` if that is the very next.
@@ -93,7 +94,7 @@ impl View<'_> {
             if leaf.is_empty() {
                 continue;
             }
-            let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART))?;
+            let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART | Leaf::INTERRUPTED))?;
             earliest = earliest.min(self.leaf_due(op)?).min(self.first_deadline(op));
             let watches =
                 core::iter::successors(program.watches.get(program.site(op.site).scope.watch as usize), |watch| {

@@ -122,7 +122,7 @@ impl<'a> Activity<'a> {
             let (core, words) = self.parts(frame);
             let fixed = [core.since, core.leaf.0.into(), (core.pause.0 & !Pause::LASTING).into()];
             (print, woken) = (fixed.into_iter().fold(print, mix), fixed.into_iter().fold(woken, mix));
-            let mut naps = self.program.naps.iter().map(|&(slot, _)| slot).peekable();
+            let mut naps = self.program.naps.iter().copied().peekable();
             for (slot, &word) in (0..).zip(words) {
                 let awake = naps.next_if_eq(&slot).map_or(word, |_| word.min(1));
                 (print, woken) = (mix(print, word), mix(woken, awake));

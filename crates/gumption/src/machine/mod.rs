@@ -23,6 +23,7 @@ mod ops;
 mod own_work;
 mod reset;
 mod row;
+mod sat_out;
 mod shortcut;
 mod state;
 mod steady;
@@ -45,7 +46,7 @@ pub(crate) use lanes::Lanes;
 pub use note::Note;
 pub(crate) use note::{Call, Detail, Reply, Weighing};
 pub(crate) use row::Row;
-pub(crate) use state::{Core, Leaf, Pause};
+pub(crate) use state::{Core, Leaf, Now, Pause};
 pub(crate) use steady::Snag;
 
 use self::{lanes::State, row::Parts};
@@ -96,6 +97,8 @@ struct Machine<'a, G, R> {
     pc: Pc,
     /// The time at which this tick ends: the clock, less any time that is held for the next.
     now: u64,
+    /// As in [`Now`].
+    sat_out: u64,
     steps: u32,
     /// The watch being tried, if any. Only one can be, since whatever it tries starts afresh.
     watch: u32,
@@ -134,6 +137,7 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             row,
             pc: START,
             now,
+            sat_out: 0,
             steps,
             watch: NONE,
             fence: NONE,
@@ -153,6 +157,9 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
         (self.core.clock, self.now) = (clock, clock);
         if self.core.pause.pc() == 0 {
             self.count_tick();
+            if !self.core.leaf.is_live() {
+                self.start_afresh(self.program.op(START));
+            }
             self.enter_lane(ROOT_LANE, START);
             return Ok(());
         }
@@ -209,9 +216,12 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             },
             Err(stop) => stop,
         };
-        if let Stop::Decided(_) = stop {
+        if let Stop::Decided(status) = stop {
             self.core.pause.set(0);
             if self.frame == 0 {
+                if status != Status::Running {
+                    (self.core.leaf, self.core.since) = (Leaf::NONE, self.now - self.core.cursor);
+                }
                 self.core.cursor = self.now;
             }
             return stop;

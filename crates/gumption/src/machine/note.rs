@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Activity, Keys};
+use super::{Activity, Keys, Now};
 use crate::{
     Place, Status,
     script::Script,
@@ -59,6 +59,10 @@ pub(crate) enum Detail<'a> {
     },
     Weighed {
         site: u32,
+        /// As the bits of `f64`s. The weighing has none.
+        scores: &'a [u64],
+        /// They are as in the node's last weighing, but for the option that was chosen there and has failed.
+        is_repeat: bool,
         weighing: &'a Weighing,
     },
 }
@@ -67,7 +71,7 @@ pub(crate) enum Detail<'a> {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads it all"))]
 pub(crate) enum Call {
-    Tick { clock: u64, budget: u32 },
+    Tick { now: Now, budget: u32 },
     Reset(Option<NodeId>),
 }
 

@@ -6,7 +6,7 @@ use crate::{
     check::Amount,
     program::{Code, NONE, Op, ROOT_LANE, Stage},
     random,
-    task::Moment,
+    task::{Moment, Request},
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
@@ -48,7 +48,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 
     #[inline(always)]
     fn act(&mut self, op: &Op, call: u32, cell: u32, nap: u32) -> Flow {
-        let first = self.commit(op)?;
+        let is_restart = self.leaf(op.lane) == Leaf(self.pc | Leaf::INTERRUPTED);
+        let first = if is_restart { self.restart(op, call, cell).map(|()| true) } else { self.commit(op) }?;
         let (mut from, to) = (self.core.cursor, self.horizon(op));
         self.core.cursor = to;
         if first {
@@ -61,7 +62,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             }
             from = last_ticked;
         }
-        let mut moment = Moment::new(to - from, to - *self.since(op.lane), first);
+        let mut moment = Moment { is_restart, ..Moment::new(to - from, to - *self.since(op.lane), first) };
         let (status, explained) = self.with_memory(
             op.site,
             cell,
@@ -72,16 +73,19 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             *self.words(nap) = [if moment.sleep == 0 { 0 } else { (to + 1).saturating_add(moment.sleep) }, to];
         }
         self.trace_action(op.site, &moment, status, explained);
-        self.after_action(op, cell, status, moment.reset)
+        self.after_action(op, [call, cell], status, moment.request)
     }
 
     #[inline(always)]
-    pub(super) fn after_action(&mut self, op: &Op, cell: u32, status: Status, reset: bool) -> Flow {
+    pub(super) fn after_action(&mut self, op: &Op, [call, cell]: [u32; 2], status: Status, request: Request) -> Flow {
+        if request == Request::Abort {
+            self.cut_short(op, call, cell);
+        }
         if status != Status::Running {
             self.set_leaf(op.lane, Leaf::NONE);
             self.clear_cell(cell);
         }
-        if reset {
+        if request == Request::Reset {
             return Err(Stop::Reset);
         }
         if status == Status::Running {
@@ -136,9 +140,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             Code::Yield => {
                 if self.commit(op)? {
                     self.emit(op.site, EventKind::Yielded);
+                    *self.since(op.lane) = self.horizon(op) - self.core.cursor;
                     return self.use_all_time(op);
                 }
-                self.set_leaf(op.lane, Leaf::NONE);
+                self.start_afresh(op);
                 self.pc = op.next;
                 return Ok(());
             }
@@ -208,8 +213,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Ok(())
     }
 
-    pub(super) fn deadline(&self, op: &Op, length: u64, tick_end: bool) -> u64 {
-        if tick_end { self.horizon(op) + length + 1 } else { self.core.cursor + length }
+    pub(super) fn deadline(&mut self, op: &Op, length: u64, tick_end: bool) -> u64 {
+        if tick_end { self.horizon(op) + length + 1 } else { self.start_time(op) + length }
     }
 
     #[inline(always)]

@@ -57,11 +57,12 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 }
             }
             Code::Jump | Code::Displace => {}
-            Code::StartLoop { slot } => *self.words(slot) = [0, self.tick_number(), self.core.cursor],
+            Code::StartLoop { slot } => *self.words(slot) = [0, self.tick_number(), self.start_time(op)],
             Code::Loop { slot, hurries } => self.end_pass(op, slot, hurries),
 
             Code::StartTimeout { timeout } => {
                 let timeout = &program.timeouts[timeout as usize];
+                self.decline_sat_out(op);
                 let (outer, limit) = (self.ceiling(op), self.amount(timeout.limit)?);
                 let deadline = self.deadline(op, limit, timeout.tick_end);
                 *self.words(timeout.slot) = [deadline, if timeout.tick_end { outer } else { outer.min(deadline) }];
@@ -110,10 +111,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 
             Code::Branch { slot, lane, reactive } => {
                 self.core.cursor = self.gather_time(slot)[0];
-                if self.leaf(lane).has(Leaf::DONE) && !reactive {
-                    self.pc = program.lane(lane).next;
-                } else {
-                    self.enter_lane(lane, op.next);
+                match (self.leaf(lane).has(Leaf::DONE), reactive) {
+                    (true, false) => self.pc = program.lane(lane).next,
+                    (true, true) => self.skip_sat_out(op),
+                    (false, _) => self.enter_lane(lane, op.next),
                 }
             }
             Code::Join { slot, result, needed } => {

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::{
     Game, Machine,
     frames::Answer,
-    state::{Leaf, Pause},
+    state::{Core, Leaf, Pause},
 };
 use crate::{
     EventKind, Trace,
@@ -37,7 +37,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if let Some(remarks) = self.columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(self.row)) {
             remarks.failure = None;
         }
-        self.core.cursor = self.core.clock;
+        *self.core = Core { pause: self.core.pause, ..Core::starting_at(self.core.clock) };
         self.core.pause.set(0);
         self.emit(0, EventKind::Reset);
     }

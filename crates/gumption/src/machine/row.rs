@@ -5,12 +5,12 @@ use alloc::boxed::Box;
 use super::{
     Activity,
     frames::Frames,
-    state::{Core, Pause},
+    state::{Core, Leaf, Pause},
 };
 use crate::{
     Fault, Place,
-    blackboard::{Blackboard, SharedBlackboard},
-    program::Program,
+    blackboard::{Blackboard, Link},
+    program::{Code, Program},
     script::{Mishap, Slots},
     store::{Column, REMARKS, Remarks, Store},
     tree::Value,
@@ -80,10 +80,17 @@ impl<'a> Row<'a> {
         board
     }
 
-    pub(crate) fn share(&mut self, shared: &SharedBlackboard) {
-        let index = self.index;
-        if self.blackboard().rows.is_some_and(|rows| rows.share(index, shared)) {
-            self.core.pause.0 |= Pause::SHARING;
+    /// Does nothing for a lone agent that has no store.
+    pub(crate) fn link(&mut self, program: &Program, link: Link) {
+        let (index, Some(store)) = (self.index, &mut self.store) else { return };
+        if program.keys.shared.is_empty() {
+            store.unused_links.resize(store.unused_links.len().max(index + 1), None);
+            store.unused_links[index] = Some(link);
+            return;
+        }
+        self.core.pause.0 |= Pause::SHARING;
+        if let (Link::To(board), Some(rows)) = (link, Blackboard::of(&mut store.columns, index, 0).rows) {
+            rows.share(index, &board);
         }
     }
 
@@ -94,32 +101,45 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Writes to the shared blackboard what the agent has written since it last did.
-    #[cold]
-    pub(crate) fn send_shared(&mut self) {
-        let index = self.index;
-        if let Some(rows) = Blackboard::of(self.columns(), index, 0).rows {
-            rows.send(index);
-        }
+    /// Makes sleeping actions due at the next tick.
+    pub(crate) fn wake(&mut self, program: &Program) {
+        self.each_frame(program, |_, words| {
+            program.naps.iter().for_each(|&slot| words[slot as usize] = words[slot as usize].min(1));
+        });
     }
 
-    /// Makes sleeping actions due at the next tick: all of them, or only the coroutines.
-    pub(crate) fn wake(&mut self, program: &Program, only_coroutines: bool) {
-        let wake = |words: &mut [u64]| {
-            for &(slot, _) in program.naps.iter().filter(|&&(_, is_coroutine)| is_coroutine || !only_coroutines) {
-                words[slot as usize] = words[slot as usize].min(1);
+    /// In a copy, which has none of their futures.
+    pub(crate) fn interrupt_coroutines(&mut self, program: &Program) {
+        let interrupt = |leaf: Leaf| match program.op(leaf.pc()).code {
+            Code::Action { cell, .. } if program.is_coroutine(cell) && !leaf.has(Leaf::RESTART) => {
+                Leaf(leaf.0 | Leaf::INTERRUPTED)
             }
+            _ => leaf,
         };
+        self.each_frame(program, |core, words| {
+            core.leaf = interrupt(core.leaf);
+            for lane in &program.lanes {
+                words
+                    .get_mut(lane.slot as usize)
+                    .into_iter()
+                    .for_each(|word| *word = interrupt(Leaf(*word as u32)).0.into());
+            }
+        });
+    }
+
+    /// The agent's own state, then that of each recursive call.
+    fn each_frame(&mut self, program: &Program, change: impl Fn(&mut Core, &mut [u64])) {
         let index = self.index;
-        let (_, words, columns) = self.reborrow().split(program);
-        wake(words);
+        let (core, words, columns) = self.reborrow().split(program);
+        change(core, words);
         if !program.routines.is_empty() {
-            Frames::of(columns, index).words_in_use().for_each(wake);
+            let records = Frames::of(columns, index).records.iter_mut().filter(|record| !record.words.is_empty());
+            records.for_each(|record| change(&mut record.core, &mut record.words));
         }
     }
 
     pub(crate) fn signal(&mut self, program: &Program, name: &str) -> bool {
-        self.wake(program, false);
+        self.wake(program);
         let Some(&slot) = program.keys.signals.get(name) else { return false };
         self.core.pause.0 |= Pause::SIGNALLED;
         self.blackboard().store(slot + 1, Some(true.into())).is_ok()

@@ -1,6 +1,6 @@
 //! What an agent remembers between ticks.
 
-use crate::program::Pc;
+use crate::{limits, program::Pc};
 
 /// The state that every agent has. For a tree of sequences, selectors, tasks and waits it is all there is.
 #[derive(Clone, Copy, Default)]
@@ -11,7 +11,8 @@ pub(crate) struct Core {
     pub clock: u64,
     /// How far time has been used. Pending time is what lies between this and the end of the tick.
     pub cursor: u64,
-    /// The root lane's time: when its action started, or when its wait ends.
+    /// The root lane's time: when its action started, or when its wait ends. After a yield or the end of the root,
+    /// how much time was left over.
     pub since: u64,
     /// The root lane's leaf.
     pub leaf: Leaf,
@@ -29,9 +30,35 @@ impl Core {
         self.leaf == Leaf::NONE && self.pause == Pause(0)
     }
 
+    /// Whether the root has finished, or has yet to start.
+    pub(crate) fn is_between_runs(&self) -> bool {
+        self.leaf == Leaf::NONE && self.pause.pc() == 0
+    }
+
     /// Lets time pass that a tick would only have handed to waits and sleepers.
     pub(crate) fn skip_to(&mut self, clock: u64) {
         (self.clock, self.cursor) = (clock, clock);
+    }
+}
+
+/// The time of a tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Now {
+    /// The agent's clock at its end.
+    pub clock: u64,
+    /// The end of the frames that the agent has sat out, or zero. See [`sat_out`](super::sat_out).
+    pub sat_out: u64,
+}
+
+impl Now {
+    #[inline(always)]
+    pub(crate) fn at(clock: u64) -> Self {
+        Self { clock, sat_out: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_plain(self) -> bool {
+        self.clock <= limits::TIME && self.sat_out == 0
     }
 }
 
@@ -49,6 +76,10 @@ impl Leaf {
     pub(crate) const STALE: u32 = 1 << 30;
     /// No leaf, but a branch that was reset and keeps its place. The lane's time holds its site.
     pub(crate) const RESTART: u32 = 1 << 29;
+    /// An action whose state was lost in a copy or a save. When it is next reached, it is aborted and starts again.
+    pub(crate) const INTERRUPTED: u32 = 1 << 28;
+    /// No leaf, but the time of frames that were sat out is on offer to the action that starts next.
+    pub(crate) const OFFERS_TIME: u32 = 1 << 27;
 
     #[inline]
     pub(crate) fn pc(self) -> Pc {
@@ -87,7 +118,7 @@ impl Pause {
     pub(crate) const HOLDS: u32 = 1 << 28;
     /// A signal is waiting, or is being heard.
     pub(crate) const SIGNALLED: u32 = 1 << 27;
-    /// The agent has a shared blackboard.
+    /// The tree has shared keys, and the agent has a blackboard for them or should have.
     pub(crate) const SHARING: u32 = 1 << 26;
     /// Its crowd keeps what an earlier version of the behavior has yet to abort.
     pub(crate) const LEFTOVER: u32 = 1 << 25;

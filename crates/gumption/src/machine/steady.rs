@@ -9,12 +9,12 @@ use core::hint::cold_path;
 use super::{
     Engine, Flow, Game, Machine, Row,
     shortcut::{Role, Shortcut},
-    state::{Core, Leaf, Pause},
+    state::{Core, Leaf, Now, Pause},
 };
 use crate::{
     Status, Trace, limits,
     program::{Code, NONE, Pc, START},
-    task::{Context, Memory, Moment, Tasks},
+    task::{Context, Memory, Moment, Request, Tasks},
 };
 
 /// Why the fast path did not see a tick through. It fits in a register.
@@ -28,6 +28,7 @@ pub(crate) enum Snag {
     Due,
     Finished(bool),
     AskedForReset(Status),
+    AskedForAbort,
 }
 
 /// Where the machine takes over.
@@ -43,7 +44,7 @@ pub(super) enum Handover {
     At(Pc),
     Acted {
         status: Status,
-        reset: bool,
+        request: Request,
     },
 }
 
@@ -82,8 +83,9 @@ impl<T: Tasks> Engine<T> {
         let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.since, false);
         row.core.cursor = clock;
         match leaf.callee.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, leaf.site, leaf.cell)) {
-            status if moment.reset => snag(Snag::AskedForReset(status)),
+            status if moment.request == Request::Reset => snag(Snag::AskedForReset(status)),
             Status::Running => Ok(leaf.cost),
+            _ if moment.request == Request::Abort => snag(Snag::AskedForAbort),
             status => snag(Snag::Finished(status == Status::Success)),
         }
     }
@@ -106,14 +108,14 @@ impl<T: Tasks> Engine<T> {
     pub(crate) fn finish<R: Trace>(
         &self,
         row: Row<'_>,
-        clock: u64,
+        now: Now,
         snag: Snag,
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
         trace: &mut R,
     ) -> (Status, u32) {
         if R::TAKES_NOTES {
-            return self.run_with_notes(row, clock, &[], context, budget, trace);
+            return self.run_with_notes(row, now, &[], context, budget, trace);
         }
         let pc = row.core.leaf.pc();
         let leaf = || &self.shortcuts[pc as usize];
@@ -123,10 +125,8 @@ impl<T: Tasks> Engine<T> {
                 Snag::Finished(result) if leaf().role == Role::Action => {
                     break 'follow (leaf().exits[usize::from(result)], after_leaf());
                 }
-                Snag::Declined
-                    if !R::ON && !self.shortcuts.is_empty() && row.core.is_at_rest() && clock <= limits::TIME =>
-                {
-                    row.core.clock = clock;
+                Snag::Declined if !R::ON && !self.shortcuts.is_empty() && row.core.is_at_rest() && now.is_plain() => {
+                    row.core.clock = now.clock;
                     break 'follow (START, budget);
                 }
                 Snag::Declined => (Handover::Start, budget),
@@ -135,10 +135,15 @@ impl<T: Tasks> Engine<T> {
                     (Handover::Surprised { pc: guard.otherwise, watch: guard.watch }, after_leaf() + u32::from(left))
                 }
                 Snag::Due => (Handover::At(pc), after_leaf() + 1),
-                Snag::Finished(result) => (Handover::Acted { status: result.into(), reset: false }, after_leaf()),
-                Snag::AskedForReset(status) => (Handover::Acted { status, reset: true }, after_leaf()),
+                Snag::Finished(result) => {
+                    (Handover::Acted { status: result.into(), request: Request::None }, after_leaf())
+                }
+                Snag::AskedForReset(status) => (Handover::Acted { status, request: Request::Reset }, after_leaf()),
+                Snag::AskedForAbort => {
+                    (Handover::Acted { status: Status::Failure, request: Request::Abort }, after_leaf())
+                }
             };
-            return self.run(row, clock, handover, context, steps, trace);
+            return self.run(row, now, handover, context, steps, trace);
         };
         self.follow(row, pc, context, steps, trace)
     }
@@ -168,7 +173,9 @@ impl<T: Tasks> Engine<T> {
                 let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.cursor, true);
                 (row.core.leaf, row.core.since, row.core.cursor) = (Leaf(pc), row.core.cursor, clock);
                 match op.callee.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, op.site, NONE)) {
-                    status if moment.reset => break Handover::Acted { status, reset: true },
+                    status if moment.request == Request::Reset => {
+                        break Handover::Acted { status, request: Request::Reset };
+                    }
                     Status::Running => Status::Running,
                     status => {
                         (row.core.leaf, pc) = (Leaf::NONE, op.exits[usize::from(status == Status::Success)]);
@@ -176,6 +183,7 @@ impl<T: Tasks> Engine<T> {
                     }
                 }
             } else if matches!(op.role, Role::Success | Role::Failure) {
+                row.core.since = clock - row.core.cursor;
                 (op.role == Role::Success).into()
             } else {
                 break Handover::At(pc);
@@ -183,7 +191,8 @@ impl<T: Tasks> Engine<T> {
             (row.core.cursor, row.core.pause) = (clock, Pause(0));
             return (status, steps);
         };
-        self.run(row, clock, handover, context, steps, trace)
+        // The action that has finished took any frames that the agent sat out.
+        self.run(row, Now::at(clock), handover, context, steps, trace)
     }
 }
 
@@ -212,12 +221,12 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 self.count_tick();
                 self.pc = pc;
             }
-            Handover::Acted { status, reset } => {
+            Handover::Acted { status, request } => {
                 self.count_tick();
                 self.pc = self.core.leaf.pc();
                 let op = self.program.op(self.pc);
-                if let Code::Action { cell, .. } = op.code {
-                    return self.after_action(op, cell, status, reset);
+                if let Code::Action { call, cell, .. } = op.code {
+                    return self.after_action(op, [call, cell], status, request);
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::{
     program::{Code, Op},
     script::Mishap,
     store::{Column, Remarks},
-    task::Moment,
+    task::{Moment, Request},
     tree::TaskKind,
 };
 
@@ -40,7 +40,11 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     #[inline(always)]
     pub(super) fn trace_action(&mut self, site: u32, moment: &Moment, status: Status, explained: bool) {
         if R::ON {
-            self.note_reply(site, Reply::Result { status, sleep: moment.sleep, reset: moment.reset }, explained);
+            self.note_reply(
+                site,
+                Reply::Result { status, sleep: moment.sleep, reset: moment.request == Request::Reset },
+                explained,
+            );
             let (first, dt) = (moment.first, Duration::from_nanos(moment.dt));
             self.emit_with_reason(site, explained, |reason| EventKind::Ticked { first, dt, status, reason });
         }

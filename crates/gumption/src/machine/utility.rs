@@ -3,6 +3,7 @@
 //! An option becomes the choice when it returns running or success. Running passes through no op,
 //! so the node only notes which option it is trying, and draws the conclusion when next reached.
 
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::{Detail, Flow, Game, Machine, Reply, Weighing};
@@ -227,9 +228,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
     fn note_weighing(&mut self, op: &Op, utility: &Utility, chosen: Option<(usize, f64)>, held: Option<u64>) {
         if R::TAKES_NOTES {
-            let scores = self.scores(utility).iter().map(|&bits| f64::from_bits(bits)).collect();
-            let weighing = Weighing { scores, chosen, held, hold: utility.hold, margin: utility.margin };
-            self.trace.note(Detail::Weighed { site: op.site, weighing: &weighing }.into());
+            let is_repeat = self.register(utility.ranking).is_some_and(|left| *left != 0);
+            let scores = &self.words[(utility.slot + Utility::SCORES) as usize..][..utility.options.len()];
+            let weighing = &Weighing { scores: Vec::new(), chosen, held, hold: utility.hold, margin: utility.margin };
+            self.trace.note(Detail::Weighed { site: op.site, scores, is_repeat, weighing }.into());
         }
     }
 

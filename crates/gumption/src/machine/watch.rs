@@ -26,6 +26,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.pc = leaf.pc();
         if leaf.has(Leaf::RESTART) {
             self.set_leaf(lane, Leaf::NONE);
+            self.skip_sat_out(self.program.op(self.pc));
         }
     }
 
@@ -43,6 +44,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if watch.replace != 0 {
             self.move_leaf(watch.lane, PARKED_LANE);
             *self.words(self.program.registers.parked) = [index.into(), self.core.cursor];
+            self.skip_sat_out(self.program.op(watch.retry));
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     blackboard::KeyRows,
     check::{End, Plan, Rule},
+    script::Script,
     store::{Column, FrameCells, Remarks, Shape},
     task::Needs,
     tree::Tree,
@@ -74,7 +75,7 @@ pub(super) struct Compiler<'a> {
     needs: &'a [Needs],
     labels: Vec<Pc>,
     cells: BTreeMap<(u32, TypeId), u32>,
-    naps: BTreeMap<(u32, bool), u32>,
+    naps: BTreeMap<u32, u32>,
     exclusive_groups: u32,
 }
 
@@ -148,6 +149,8 @@ pub(crate) fn compile(
         endings: Vec::new(),
         naps: Vec::new(),
         identities: Vec::new(),
+        state_checks: BTreeMap::new(),
+        writes_shared_keys: false,
         registers: Registers {
             random: NONE,
             tick: NONE,
@@ -203,6 +206,7 @@ pub(crate) fn compile(
             .for_each(|(index, child)| compiler.program.sites[child as usize].index = index);
     }
     compiler.program.outlooks = outlooks(&plan, &compiler.program, needs);
+    compiler.program.writes_shared_keys = names_a_shared_write(&compiler.program);
     if !limits.has_first_rules {
         compiler.program.most_frames = most_frames(&compiler.program);
     }
@@ -286,12 +290,12 @@ impl Compiler<'_> {
 
     /// The words for the sleep of an action, if it can sleep. They are placed with the registers, and until then numbered.
     pub(super) fn nap(&mut self, call: u32, exclusive: u32) -> u32 {
-        let (Needs { sleeps, is_coroutine, .. }, naps) = (self.needs[call as usize], &mut self.program.naps);
-        if !sleeps {
+        if !self.needs[call as usize].sleeps {
             return NONE;
         }
-        *self.naps.entry((exclusive, is_coroutine)).or_insert_with(|| {
-            naps.push((NONE, is_coroutine));
+        let naps = &mut self.program.naps;
+        *self.naps.entry(exclusive).or_insert_with(|| {
+            naps.push(NONE);
             naps.len() as u32 - 1
         })
     }
@@ -335,7 +339,7 @@ impl Compiler<'_> {
         let Wants { random, tick, boundary, parked, resume } = self.wants;
         self.program.node_words = self.program.shape.words;
         for nap in 0..self.program.naps.len() {
-            self.program.naps[nap].0 = self.words(2);
+            self.program.naps[nap] = self.words(2);
         }
         for index in 0..self.program.utilities.len() {
             let options = self.program.utilities[index].options.len();
@@ -345,7 +349,7 @@ impl Compiler<'_> {
         }
         for op in &mut self.program.ops {
             if let Code::Action { nap, .. } = &mut op.code {
-                *nap = self.program.naps.get(*nap as usize).map_or(NONE, |&(slot, _)| slot);
+                *nap = self.program.naps.get(*nap as usize).copied().unwrap_or(NONE);
             }
         }
 
@@ -365,6 +369,17 @@ impl Compiler<'_> {
         };
         self.program.lanes[PARKED_LANE as usize].slot = parked_lane;
     }
+}
+
+/// Whether the tree itself may write a shared key. A recursive call may write any that it is passed.
+fn names_a_shared_write(program: &Program) -> bool {
+    let set = program.scripts.iter().flat_map(Script::writes);
+    let cleared = program.ops.iter().filter_map(|op| if let Code::Clear { key } = op.code { Some(key) } else { None });
+    let options = program.utilities.iter().flat_map(|utility| &utility.options);
+    let targets = options.filter_map(|option| Some(option.targets?.each.into));
+    let arguments = program.calls.iter().flat_map(|call| &call.arguments);
+    let passed = arguments.filter_map(|&script| program.scripts[script as usize].as_key());
+    set.chain(cleared).chain(targets).chain(passed).any(|slot| program.keys.keys[slot as usize].is_shared)
 }
 
 /// Under a parallel, calls can multiply without going deep. Both allowances grow with the recursion limit.

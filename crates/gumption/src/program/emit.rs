@@ -154,7 +154,7 @@ impl Emitter<'_, '_> {
         let needed = if is_judged { [u32::MAX; 2] } else { quorum.needed };
         let slot = self.compiler.words(4 + usize::from(is_judged));
         let first_lane = self.compiler.program.lanes.len() as u32;
-        self.keep(Kept::Parallel { slot, first_lane });
+        self.keep(Kept::Parallel { slot });
         let closes = [self.compiler.label(), self.compiler.label()];
         let fork = self.here();
         self.op(Code::Fork { slot, first_lane, reactive });

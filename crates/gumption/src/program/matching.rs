@@ -3,7 +3,7 @@
 use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::{
-    Code, Kept, NONE, Program, Routine,
+    Code, Kept, NONE, Program,
     pairing::{Matcher, Shape},
 };
 
@@ -23,7 +23,8 @@ pub(crate) struct Matching {
 
 impl Matching {
     pub(crate) fn new(old: &Program, new: &Program) -> Self {
-        let routines: Vec<_> = old.routines.iter().map(|routine| same_routine(old, routine, new)).collect();
+        let new_routines: BTreeMap<_, _> = signatures(new).zip(0..).collect();
+        let routines: Vec<_> = signatures(old).map(|signature| new_routines.get(&signature).copied()).collect();
         let shapes = [old, new].map(Shape::of_program);
         let mut matcher = Matcher::new(&shapes);
         matcher.pair_trees(0, 0);
@@ -31,7 +32,7 @@ impl Matching {
         {
             matcher.pair_trees(routine.root, new.routines[twin as usize].root);
         }
-        let mut twins = matcher.twins;
+        let mut twins = matcher.into_twins();
         for (site, twin) in (0..).zip(&mut twins) {
             if *twin != NONE && !are_compatible(old, site, new, *twin) {
                 *twin = NONE;
@@ -84,13 +85,13 @@ impl Matching {
     }
 }
 
-fn same_routine(old: &Program, routine: &Routine, new: &Program) -> Option<u32> {
-    fn signature<'a>(program: &'a Program, routine: &Routine) -> Option<(&'a str, Vec<&'a str>)> {
-        let subtree = program.tree.subtrees().find(|subtree| subtree.root().id() == program.site(routine.root).node)?;
+/// The name and the parameters of each routine.
+fn signatures(program: &Program) -> impl Iterator<Item = Option<(&str, Vec<&str>)>> {
+    let by_root: BTreeMap<_, _> = program.tree.subtrees().map(|subtree| (subtree.root().id(), subtree)).collect();
+    program.routines.iter().map(move |routine| {
+        let subtree = by_root.get(&program.site(routine.root).node)?;
         Some((subtree.name(), subtree.parameters().map(|(name, _)| name).collect()))
-    }
-    let wanted = signature(old, routine);
-    (0..).zip(&new.routines).find(|(_, other)| signature(new, other) == wanted).map(|(index, _)| index)
+    })
 }
 
 /// By site: the nearest ancestor whose run has state.

@@ -14,8 +14,9 @@ mod matching;
 mod op;
 mod outlook;
 mod pairing;
+mod prints;
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::ops::Range;
 
 #[cfg(feature = "save")]
@@ -31,7 +32,7 @@ use crate::{
     check::{Amount, Consideration, Each, End},
     script::Script,
     store::Shape,
-    task::{Identity, Needs},
+    task::{Identity, Needs, StateCheck},
     tree::{NodeId, TaskKind, Tree, Value},
 };
 
@@ -73,10 +74,14 @@ pub(crate) struct Program {
     pub calls: Vec<RecursiveCall>,
     /// The ops that a reset must visit besides the leaves, in the order in which it does.
     pub endings: Vec<Ending>,
-    /// The words of the actions that can sleep, and whether they are coroutines.
-    pub naps: Vec<(u32, bool)>,
+    /// The words of the actions that can sleep.
+    pub naps: Vec<u32>,
     /// For each use of a task, what it was bound to.
     pub identities: Vec<Identity>,
+    /// For the uses of tasks that can refuse a saved state.
+    pub state_checks: BTreeMap<u32, StateCheck>,
+    /// Whether a tick might write a shared key.
+    pub writes_shared_keys: bool,
     pub registers: Registers,
     pub shape: Shape,
     /// The words that belong to nodes. The registers follow.
@@ -128,7 +133,6 @@ pub(crate) enum Kept {
     },
     Parallel {
         slot: u32,
-        first_lane: u32,
     },
     Shuffle {
         slot: u32,
@@ -307,6 +311,15 @@ impl Program {
         let end = self.site(site).end;
         let within = move |child: u32| (child < end).then_some(child);
         core::iter::successors(within(site + 1), move |&child| within(self.site(child).end))
+    }
+
+    pub(crate) fn has_coroutines(&self) -> bool {
+        self.cells.iter().any(|needs| needs.is_coroutine)
+    }
+
+    /// Whether a column holds the states of coroutines.
+    pub(crate) fn is_coroutine(&self, cell: u32) -> bool {
+        self.cells.get(cell as usize - self.first_cell).is_some_and(|needs| needs.is_coroutine)
     }
 
     /// Whether the task at a site is an instant that cannot fail.

@@ -1,13 +1,16 @@
 //! Finds which nodes of two versions of a tree are the same.
 //!
-//! Labels are matched first. The rest is matched by what nodes are and not by where they stand:
-//! first among the children of matched nodes, then anywhere. Twins match in order.
+//! Labels are matched first. The rest is matched by what nodes are: first among the children of matched nodes, then
+//! anywhere. Nodes that look alike are told apart by the matched sibling that they follow. Where that leaves a choice,
+//! they stay unmatched, since an action that goes on at the wrong node is worse than one that is aborted.
 
 use alloc::{collections::BTreeMap, vec::Vec};
-use core::fmt::{self, Write};
 
-use super::{NONE, Program};
-use crate::tree::{Kind, Node, NodeId, Subtree, Tree};
+use super::{
+    NONE, Program,
+    prints::{Prints, mix, prints},
+};
+use crate::tree::{Node, NodeId, Subtree, Tree};
 
 /// Each node of `old` that `new` has too, in the subtree of the same name, with its id there.
 ///
@@ -19,7 +22,7 @@ pub fn pair_nodes(old: &Tree, new: &Tree) -> Vec<(NodeId, NodeId)> {
         let shapes = subtrees.map(Shape::of_subtree);
         let mut matcher = Matcher::new(&shapes);
         matcher.pair_trees(0, 0);
-        let twins = shapes[0].sites.iter().zip(matcher.twins);
+        let twins = shapes[0].sites.iter().zip(matcher.into_twins());
         pairs.extend(
             twins.filter_map(|(site, twin)| Some((site.node.id(), shapes[1].sites.get(twin as usize)?.node.id()))),
         );
@@ -34,12 +37,12 @@ pub fn is_same_tree(one: &Tree, other: &Tree) -> bool {
 
 /// Nodes in document order.
 pub(super) struct Shape<'a> {
-    sites: Vec<Site<'a>>,
+    pub sites: Vec<Site<'a>>,
 }
 
-struct Site<'a> {
-    node: Node<'a>,
-    parent: u32,
+pub(super) struct Site<'a> {
+    pub node: Node<'a>,
+    pub parent: u32,
     /// The first site after its branch.
     end: u32,
 }
@@ -68,133 +71,147 @@ impl<'a> Shape<'a> {
         self.sites[site as usize].end
     }
 
-    fn children(&self, site: u32) -> impl Iterator<Item = u32> + Clone {
+    pub(super) fn children(&self, site: u32) -> impl Iterator<Item = u32> + Clone {
         let within = move |child: u32| (child < self.end(site)).then_some(child);
         core::iter::successors(within(site + 1), move |&child| within(self.end(child)))
     }
 }
 
-/// Ways to tell nodes apart, the most exacting first.
-#[derive(Clone, Copy, Default)]
-struct Prints {
-    /// The node and all under it, with their settings.
-    exact: u64,
-    /// The same without settings.
-    deep: u64,
-    /// The node, and the first leaf under it.
-    opening: u64,
-    /// Its kind, name and title.
-    own: u64,
-    first_leaf: u64,
-    label: Option<u64>,
-}
-
 pub(super) struct Matcher<'a> {
     shapes: &'a [Shape<'a>; 2],
     prints: [Vec<Prints>; 2],
-    /// By old site: the new one, or [`NONE`].
-    pub twins: Vec<u32>,
-    is_taken: Vec<bool>,
+    /// By old site, the new one, and by new site, the old one; or [`NONE`].
+    twins: [Vec<u32>; 2],
     /// Pairs whose children are still to be matched.
     pending: Vec<(u32, u32)>,
 }
 
 type Print = fn(&Prints) -> Option<u64>;
 
-const BY_CONTENT: [Print; 4] =
-    [|prints| Some(prints.exact), |prints| Some(prints.deep), |prints| Some(prints.opening), |prints| Some(prints.own)];
+#[derive(Clone, Copy)]
+enum Pass {
+    /// Pairs two nodes if no other has their print.
+    Unique(Print),
+    /// Pairs, in order, the unmatched nodes of one print that follow the same matched sibling, if they are as many as before.
+    InPlace(Print),
+}
+
+const AMONG_SIBLINGS: [Pass; 10] = [
+    Pass::Unique(|prints| prints.label),
+    Pass::Unique(|prints| Some(prints.deep)),
+    Pass::Unique(|prints| Some(prints.opening)),
+    // Look-alikes that have only changed places.
+    Pass::Unique(|prints| Some(mix(prints.exact, prints.family))),
+    Pass::InPlace(|prints| Some(prints.exact)),
+    Pass::InPlace(|prints| Some(prints.deep)),
+    Pass::Unique(|prints| Some(prints.exact)),
+    Pass::Unique(|prints| Some(prints.own)),
+    Pass::InPlace(|prints| Some(prints.opening)),
+    Pass::InPlace(|prints| Some(prints.own)),
+];
+
+/// A leaf that has moved and changed as well could be any other.
+const ANYWHERE: [Print; 4] = [
+    |prints| Some(prints.exact),
+    |prints| prints.has_children.then_some(prints.deep),
+    |prints| prints.has_children.then_some(prints.opening),
+    |prints| prints.has_children.then_some(prints.own),
+];
 
 impl<'a> Matcher<'a> {
     pub(super) fn new(shapes: &'a [Shape<'a>; 2]) -> Self {
-        let [old, new] = shapes;
-        let (twins, is_taken) = (alloc::vec![NONE; old.sites.len()], alloc::vec![false; new.sites.len()]);
-        Self { shapes, prints: [old, new].map(prints), twins, is_taken, pending: Vec::new() }
+        let twins = shapes.each_ref().map(|shape| alloc::vec![NONE; shape.sites.len()]);
+        Self { shapes, prints: shapes.each_ref().map(prints), twins, pending: Vec::new() }
+    }
+
+    /// By old site: the new one, or [`NONE`].
+    pub(super) fn into_twins(self) -> Vec<u32> {
+        let [twins, _] = self.twins;
+        twins
     }
 
     /// Matches two trees.
     pub(super) fn pair_trees(&mut self, old_root: u32, new_root: u32) {
-        let (old, new) = (old_root..self.shapes[0].end(old_root), new_root..self.shapes[1].end(new_root));
-        self.pair(old.clone(), new.clone(), |prints| prints.label);
-        self.pair(old.clone().take(1), new.clone().take(1), |prints| Some(prints.own));
-        for print in BY_CONTENT {
+        let all = [(0, old_root), (1, new_root)].map(|(side, root)| (root..self.shapes[side].end(root)).collect());
+        self.pair_unique(&all, |prints| Some(mix(prints.label?, prints.scope)));
+        self.pair_unique(&[old_root, new_root].map(|root| alloc::vec![root]), |prints| Some(prints.own));
+        self.pair_children();
+        for print in ANYWHERE {
+            // A subtree's nodes are there once for each call of it.
+            self.pair_unique(&all, |prints| Some(mix(print(prints)?, prints.scope)));
             self.pair_children();
-            self.pair(old.clone(), new.clone(), print);
+            self.pair_unique(&all, print);
+            self.pair_children();
         }
     }
 
     fn pair_children(&mut self) {
         let [old, new] = self.shapes;
         while let Some((site, twin)) = self.pending.pop() {
-            for print in BY_CONTENT {
-                self.pair(old.children(site), new.children(twin), print);
+            if self.prints[0][site as usize].exact == self.prints[1][twin as usize].exact {
+                old.children(site).zip(new.children(twin)).for_each(|(child, twin)| self.pair(child, twin));
+                continue;
+            }
+            let children = [old.children(site).collect(), new.children(twin).collect()];
+            for pass in AMONG_SIBLINGS {
+                match pass {
+                    Pass::Unique(print) => self.pair_unique(&children, print),
+                    Pass::InPlace(print) => self.pair_in_place([site, twin], &children, print),
+                }
             }
         }
     }
 
-    /// Pairs, in order, the unmatched sites that have the same print.
-    fn pair(&mut self, old: impl Iterator<Item = u32>, new: impl Iterator<Item = u32>, print: Print) {
-        let mut candidates = BTreeMap::<u64, alloc::collections::VecDeque<u32>>::new();
-        for site in new.filter(|&site| !self.is_taken[site as usize]) {
-            print(&self.prints[1][site as usize])
-                .into_iter()
-                .for_each(|print| candidates.entry(print).or_default().push_back(site));
+    fn is_free(&self, side: usize, site: u32) -> bool {
+        self.twins[side][site as usize] == NONE
+    }
+
+    fn pair(&mut self, site: u32, twin: u32) {
+        if self.is_free(0, site) && self.is_free(1, twin) {
+            (self.twins[0][site as usize], self.twins[1][twin as usize]) = (twin, site);
+            self.pending.push((site, twin));
         }
-        for site in old {
-            let print = print(&self.prints[0][site as usize]).filter(|_| self.twins[site as usize] == NONE);
-            if let Some(twin) = print.and_then(|print| candidates.get_mut(&print)?.pop_front()) {
-                (self.twins[site as usize], self.is_taken[twin as usize]) = (twin, true);
-                self.pending.push((site, twin));
+    }
+
+    fn pair_unique(&mut self, sites: &[Vec<u32>; 2], print: impl Fn(&Prints) -> Option<u64>) {
+        let print_of = |side: usize, site: u32| print(&self.prints[side][site as usize]);
+        let free = sites[0].iter().filter(|&&site| self.is_free(0, site));
+        let mut groups: BTreeMap<u64, [Vec<u32>; 2]> =
+            free.filter_map(|&site| Some((print_of(0, site)?, Default::default()))).collect();
+        if groups.is_empty() {
+            return;
+        }
+        for (side, sites) in sites.iter().enumerate() {
+            for &site in sites {
+                print_of(side, site)
+                    .and_then(|print| groups.get_mut(&print))
+                    .into_iter()
+                    .for_each(|group| group[side].push(site));
+            }
+        }
+        for [old, new] in groups.into_values() {
+            if let (&[site], &[twin]) = (&old[..], &new[..]) {
+                self.pair(site, twin);
             }
         }
     }
-}
 
-fn prints(shape: &Shape<'_>) -> Vec<Prints> {
-    // A label is only unique in its own call of its own tree, which the `run` nodes above it tell.
-    let mut scopes: Vec<u64> = Vec::with_capacity(shape.sites.len());
-    for site in &shape.sites {
-        let parent = shape.sites.get(site.parent as usize).map(|parent| (parent.node, scopes[site.parent as usize]));
-        scopes.push(match parent {
-            Some((run, outer)) if run.kind() == Kind::Run => {
-                hash(format_args!("{outer} {} {:?}", run.name(), run.label()))
+    fn pair_in_place(&mut self, parents: [u32; 2], children: &[Vec<u32>; 2], print: Print) {
+        let mut groups = BTreeMap::<_, [Vec<u32>; 2]>::new();
+        for (side, children) in children.iter().enumerate() {
+            // The matched sibling before, by its old site.
+            let mut anchor = NONE;
+            for &child in children {
+                let twin = self.twins[side][child as usize];
+                if twin == NONE {
+                    groups.entry((anchor, print(&self.prints[side][child as usize]))).or_default()[side].push(child);
+                } else if self.shapes[1 - side].sites[twin as usize].parent == parents[1 - side] {
+                    anchor = [child, twin][side];
+                }
             }
-            parent => parent.map_or(0, |(_, scope)| scope),
-        });
-    }
-    let mut all = alloc::vec![Prints::default(); shape.sites.len()];
-    for (index, site) in shape.sites.iter().enumerate().rev() {
-        let (node, children) = (site.node, shape.children(index as u32).map(|child| all[child as usize]));
-        let own =
-            hash(format_args!("{:?} {:?} {:?} {:?}", node.kind(), node.name(), node.title(), node.setting("value")));
-        let first_leaf = children.clone().next().map_or(own, |first| first.first_leaf);
-        all[index] = Prints {
-            exact: children.clone().fold(hash(format_args!("{node}")), |sum, child| mix(sum, child.exact)),
-            deep: children.fold(own, |sum, child| mix(sum, child.deep)),
-            opening: mix(own, first_leaf),
-            own,
-            first_leaf,
-            label: node.label().map(|label| hash(format_args!("{} {label}", scopes[index]))),
-        };
-    }
-    all
-}
-
-fn mix(sum: u64, more: u64) -> u64 {
-    crate::random::next(&mut (sum.rotate_left(5) ^ more))
-}
-
-/// A collision could only pair two nodes that are not alike, and those must still be compatible.
-fn hash(text: fmt::Arguments<'_>) -> u64 {
-    struct Hasher(u64);
-
-    impl Write for Hasher {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            self.0 = text.bytes().fold(self.0, |sum, byte| mix(sum, byte.into()));
-            Ok(())
+        }
+        for [old, new] in groups.into_values().filter(|[old, new]| old.len() == new.len()) {
+            old.into_iter().zip(new).for_each(|(site, twin)| self.pair(site, twin));
         }
     }
-
-    let mut hasher = Hasher(0);
-    _ = hasher.write_fmt(text);
-    hasher.0
 }

@@ -77,6 +77,8 @@ sparse! {
         writes: Vec<Write>,
         /// Its time and its budget. A reset has none.
         tick: Option<(u64, u32)>,
+        /// The end of the frames that a crowd's agent has sat out.
+        sat_out: u64,
         /// The branch that a reset is for.
         site: u32,
         answers: Vec<Answer>,

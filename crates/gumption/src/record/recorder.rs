@@ -120,7 +120,7 @@ impl Recorder {
 
     fn before(&mut self, agent: Activity<'_>, call: Call) {
         let (tick, site) = match call {
-            Call::Tick { clock, budget } => (Some((clock - agent.core.clock, budget)), Some(0)),
+            Call::Tick { now, budget } => (Some((now.clock - agent.core.clock, budget)), Some(0)),
             Call::Reset(None) => (None, Some(0)),
             Call::Reset(Some(node)) => (None, agent.program.sites.iter().position(|site| site.node == node)),
         };
@@ -130,7 +130,8 @@ impl Recorder {
             self.start_segment(agent, false);
             Step::default()
         });
-        self.step = Some(Step { tick, site: site as u32, ..step });
+        let sat_out = if let Call::Tick { now, .. } = call { now.sat_out } else { 0 };
+        self.step = Some(Step { tick, sat_out, site: site as u32, ..step });
     }
 
     /// What the game has done to the agent, unless it is more than a step can say.

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Activity, Agent, Explainer, Options, Save, Status, Trace,
     diagnostic::Error,
-    machine::carry,
+    machine::{Now, Snag, carry},
     save::{Reader, Tokens, refuse},
     trace::Lent,
     tree::Tree,
@@ -163,7 +163,7 @@ impl Replay {
         Ok(())
     }
 
-    fn play(&mut self, step: &Step, trace: impl Trace) -> Status {
+    fn play(&mut self, step: &Step, mut trace: impl Trace) -> Status {
         let Self { agent, prompter, .. } = self;
         if step.idle > 0 {
             agent.core.skip_to(agent.core.clock.saturating_add(step.idle));
@@ -173,11 +173,10 @@ impl Replay {
         if step.woke {
             agent.wake();
         }
-        let options = Options::new().trace(trace);
         let Some((dt, budget)) = step.tick else {
             let site = if step.site == 0 { Some(0) } else { prompter.cast.site(step.site) };
             if let Some(node) = site.map(|site| agent.behavior().engine().program.site(site).node) {
-                agent.reset_with(Some(node), prompter, options);
+                agent.reset_with(Some(node), prompter, Options::new().trace(trace));
             }
             return Status::Running;
         };
@@ -187,7 +186,9 @@ impl Replay {
             // A larger tree has a larger budget by default.
             Some(_) => budget.min(MOST_EDITED_STEPS).max(agent.behavior().budget()),
         };
-        agent.tick_with(Duration::from_nanos(dt), prompter, options.budget(budget))
+        let now = Now { clock: agent.core.clock.saturating_add(dt), sat_out: step.sat_out };
+        let (engine, row) = agent.parts();
+        engine.finish(row, now, Snag::Declined, prompter, budget, &mut trace).0
     }
 
     fn has_matched(&self, step: &Step, status: Status) -> bool {
@@ -209,11 +210,11 @@ fn restore(
         Some(cast) => Arc::clone(cast),
         None => Cast::new(setup.clone(), tree, edited).inspect(|cast| casts.push(Arc::clone(cast)))?,
     };
-    let mut agent = cast.recorded.spawn();
+    let mut agent = cast.recorded.spawn_seeded(0);
     reader.outline(cast.program(), agent.parts().1, saved, tokens)?;
     let Some(edit) = &cast.edit else { return Ok((agent, cast)) };
 
-    let (programs, mut heir) = ([cast.program(), &edit.behavior.engine().program], edit.behavior.spawn());
+    let (programs, mut heir) = ([cast.program(), &edit.behavior.engine().program], edit.behavior.spawn_seeded(0));
     carry(programs, &edit.matching, agent.parts().1, heir.parts().1);
     Ok((heir, cast))
 }

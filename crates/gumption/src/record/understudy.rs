@@ -12,7 +12,7 @@ use crate::{
     Blackboard, Next, Outcome, Question, Status, Tasks,
     save::Tokens,
     script::Slots,
-    task::{Bound, Memory, Moment},
+    task::{Bound, Memory, Moment, Request},
     tree::{TaskKind, Value},
 };
 
@@ -150,7 +150,8 @@ impl Bound<<Stage as Tasks>::Family> for Understudy {
     fn act(&self, prompter: &mut Prompter, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
         let status = prompter.answer(memory, |_, answer, memory| {
             if let Said::Result(outcome) = &answer.1 {
-                (moment.sleep, moment.reset) = (outcome.sleep, outcome.reset);
+                (moment.sleep, moment.request) =
+                    (outcome.sleep, if outcome.reset { Request::Reset } else { Request::None });
             }
             result(&answer.1, memory)
         });

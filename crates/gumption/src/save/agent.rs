@@ -12,8 +12,12 @@ use crate::{
 impl Activity<'_> {
     /// As [`Agent::save`], for an agent wherever it is kept.
     pub fn save(self) -> Result<Save, Error> {
+        self.save_with(None)
+    }
+
+    fn save_with(self, seed: Option<u64>) -> Result<Save, Error> {
         let mut writer = Writer::new();
-        let agent = writer.agent(self)?;
+        let agent = SavedAgent { seed, ..writer.agent(self)? };
         writer.finish(Subject::Agent, agent)
     }
 
@@ -31,7 +35,12 @@ impl Activity<'_> {
 impl<T: Tasks> Agent<T> {
     /// All its state, a suspended tick included. What cannot be saved is listed when it is loaded.
     pub fn save(&self) -> Result<Save, Error> {
-        self.activity().save()
+        self.activity().save_with(Some(self.seed))
+    }
+
+    /// As [`Activity::state_hash`].
+    pub fn state_hash(&self) -> u64 {
+        self.activity().state_hash()
     }
 }
 
@@ -50,15 +59,21 @@ impl<T: Tasks + 'static> Agent<T> {
     /// After an error it is as it was.
     pub fn load(&mut self, save: &Save, context: &mut Context<'_, '_, '_, T>) -> Result<Carryover, Error> {
         let (mut reader, mut saved) = Reader::open::<SavedAgent>(save, Subject::Agent)?;
-        let board = self.activity().key_rows().and_then(|rows| rows.shared_board(0)).cloned();
+        let board = self.shared_blackboard().cloned();
         saved.shares &= board.is_none();
-        let loaded = reader.lone_agent(&self.behavior, saved)?;
+        let mut loaded = reader.lone_agent(&self.behavior, saved)?;
+        board.iter().for_each(|board| loaded.share(board));
         self.replace(loaded).despawn(context);
-        board.iter().for_each(|board| self.share(board));
         self.catch_up(context);
-        // The saved tree may have had no shared key, and so no link.
-        board.iter().for_each(|board| self.share(board));
         Ok(reader.report)
+    }
+}
+
+impl SavedAgent {
+    /// Hands it the time up to `clock`, as a tick with no steps would.
+    pub(crate) fn advance(&mut self, clock: u64) {
+        let handed = clock - core::mem::replace(&mut self.clock, clock);
+        self.own.suspension.iter_mut().filter(|tick| !tick.holds_time).for_each(|tick| tick.now += handed);
     }
 }
 
@@ -69,7 +84,10 @@ impl Reader {
         saved: SavedAgent,
     ) -> Result<Agent<T>, Error> {
         let version = self.version(&behavior.0, saved.tree)?;
-        let mut agent = Agent::new(Behavior(version.clone()), 0);
+        let mut agent = Agent::new(Behavior(version.clone()), saved.seed.unwrap_or_else(|| behavior.next_seed()));
+        if saved.shares {
+            agent.make_room_for_link();
+        }
         self.agent(&version.engine.program, agent.parts().1, saved)?;
         if let Some(successor) = version.successor() {
             // The move needs a context, so a copy shows what it will do.

@@ -118,8 +118,10 @@ sparse! {
         tree: u32,
         clock: u64,
         own: Level,
-        /// Those that do not have their first values.
+        /// Those that have been written.
         keys: Vec<SavedKey>,
+        /// A lone agent's, for a tree that draws nothing yet.
+        seed: Option<u64>,
         is_signalled: bool,
         shares: bool,
         has_overflowed: bool,
@@ -135,6 +137,8 @@ sparse! {
     /// The state of the entry tree, or of one recursive call.
     struct Level {
         cursor: u64,
+        /// The root has finished, and this time was left over.
+        spare: u64,
         lanes: Vec<SavedLane>,
         /// Each site that has a word other than zero.
         nodes: Vec<(u32, Vec<u64>)>,
@@ -172,10 +176,14 @@ sparse! {
         is_done: bool,
         is_stale: bool,
         restarts: bool,
+        is_interrupted: bool,
+        offers_time: bool,
         /// As in the machine: a time, a result, a site or a frame.
         since: u64,
         nap: [u64; 2],
         state: Option<State>,
+        /// By a coroutine.
+        remembered: Vec<(String, Datum)>,
     }
 }
 

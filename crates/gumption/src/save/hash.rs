@@ -2,6 +2,8 @@
 
 use std::io;
 
+use ciborium::Value as Cbor;
+
 use super::document::State;
 use crate::{
     blackboard::Cell,
@@ -41,6 +43,25 @@ impl Digest {
     pub(crate) fn data(&mut self, data: &impl serde::Serialize) {
         // What was written before an error is as good a part of the hash as any.
         _ = ciborium::into_writer(data, self);
+    }
+
+    /// The order of a map's entries does not count, since a `HashMap` has none.
+    fn cbor(&mut self, value: &Cbor) {
+        match value {
+            Cbor::Map(entries) => {
+                let entry = |(key, value): &(Cbor, Cbor)| {
+                    let mut own = Self::default();
+                    [key, value].into_iter().for_each(|part| own.cbor(part));
+                    own.finish()
+                };
+                self.word(entries.iter().map(entry).fold(0, u64::wrapping_add));
+            }
+            Cbor::Array(items) => {
+                self.word(items.len() as u64);
+                items.iter().for_each(|item| self.cbor(item));
+            }
+            plain => self.data(plain),
+        }
     }
 
     pub(crate) fn finish(mut self) -> u64 {
@@ -83,14 +104,15 @@ impl StateHasher {
             Some(Value::Entity(entity)) => digest.word(entity.0),
             Some(Value::Object(object)) => {
                 let codec = self.types.by_id(object.as_any().type_id());
-                digest.data(&codec.and_then(|(_, codec)| (codec.write)(object.as_any()).ok()));
+                digest.cbor(&codec.and_then(|(_, codec)| (codec.write)(object.as_any()).ok()).unwrap_or(Cbor::Null));
             }
             _ => {}
         }
     }
 
     pub(crate) fn agent(&mut self, agent: Activity<'_>) {
-        self.digest.words([agent.core.clock, agent.core.cursor]);
+        let spare = if agent.core.is_between_runs() { agent.core.since } else { 0 };
+        self.digest.words([agent.core.clock, agent.core.cursor, spare]);
         self.level(agent, 0);
         let Some(store) = agent.store.filter(|_| !agent.program.shape.is_empty()) else { return };
         let random = agent.program.registers.random as usize;
@@ -123,10 +145,13 @@ impl StateHasher {
         self.digest.word((core.pause.0 & !(Pause::SHARING | Pause::LEFTOVER)).into());
         for lane in program.lane_order.iter().copied().chain([PARKED_LANE]) {
             let leaf = agent.leaf(frame, lane);
-            self.digest.word(leaf.0.into());
+            // A copy has the hash of its original.
+            self.digest.word((leaf.0 & !Leaf::INTERRUPTED).into());
             // Under any other leaf, the lane's time is only left over.
-            let is_timed =
-                matches!(program.op(leaf.pc()).code, Code::Action { .. } | Code::Wait { .. } | Code::Call { .. });
+            let is_timed = matches!(
+                program.op(leaf.pc()).code,
+                Code::Action { .. } | Code::Wait { .. } | Code::Yield | Code::Call { .. }
+            );
             if is_timed || leaf.has(Leaf::DONE | Leaf::RESTART) {
                 let (nap, cell) = agent.action(frame, leaf);
                 self.digest.words([agent.since(frame, lane), nap[0], nap[1]]);
@@ -144,7 +169,11 @@ impl StateHasher {
 
     fn state(&mut self, agent: Activity<'_>, frame: u32, cell: u32) {
         if let Some(State::Saved(state)) = agent.state(&self.types, frame, cell) {
-            self.digest.data(&state);
+            self.digest.cbor(&state);
+        }
+        for (name, value) in agent.remembered(frame, cell) {
+            self.digest.bytes(name.as_bytes());
+            self.value(Some(value));
         }
     }
 }

@@ -54,7 +54,7 @@ impl Activity<'_> {
         let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
         for level in frames.map(|frame| &mut frame.own).chain([&mut agent.own]) {
             level.states.clear();
-            level.lanes.iter_mut().for_each(|lane| lane.state = None);
+            level.lanes.iter_mut().for_each(|lane| (lane.state, lane.remembered) = Default::default());
         }
         writer.finish(Subject::Agent, agent)
     }

@@ -8,14 +8,14 @@ use serde::de::DeserializeOwned;
 use super::{Save, Subject, document::*, refuse, write::ANSWERS};
 use crate::{
     Place,
-    blackboard::{Blackboard, Cell, KeyRows},
+    blackboard::{Blackboard, Cell, KeyRows, Link},
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
     diagnostic::Error,
     machine::{Core, Frame, Frames, Leaf, Pause, Row},
     program::{Code, Ends, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
-    task::Tasks,
+    task::{Coroutine, Tasks},
     tree::Value,
     version::Version,
 };
@@ -80,9 +80,11 @@ impl Reader {
 
     /// Fills a fresh row of the program that the agent was saved with.
     pub(crate) fn agent(&mut self, program: &Program, mut row: Row<'_>, saved: SavedAgent) -> Result<(), Error> {
+        let shares = saved.shares;
         self.fill(program, row.reborrow(), saved).ok_or_else(misfit)?;
-        // A coroutine starts again, so it cannot sleep on.
-        row.wake(program, true);
+        if shares {
+            row.link(program, Link::Missing);
+        }
         Ok(())
     }
 
@@ -94,7 +96,7 @@ impl Reader {
         core.pause.0 |= flag(saved.is_signalled, Pause::SIGNALLED) | flag(saved.has_overflowed, Pause::OVERFLOWED);
 
         // Neither changes what the agent would do next, so they do not count among the losses that wake a sleeper.
-        if saved.shares {
+        if saved.shares && !program.keys.shared.is_empty() {
             self.report.add(Fate::Dropped, "the link to a shared board: give it again with `share`".into(), 1);
         }
         if let Some(fault) = saved.fault {
@@ -112,14 +114,14 @@ impl Reader {
 
     fn level(&mut self, mut target: Target<'_>, saved: Level) -> Option<()> {
         let (program, atlas) = (target.program, target.program.atlas());
-        target.core.cursor = saved.cursor;
+        (target.core.cursor, target.core.since) = (saved.cursor, saved.spare);
         for (site, words) in saved.nodes {
             let own = atlas.own_words.get(site as usize).filter(|own| own.len() == words.len())?;
             target.words[own.clone()].copy_from_slice(&words);
         }
         for (site, state) in saved.states {
-            let Kept::Custom { cell, .. } = program.sites.get(site as usize)?.kept else { return None };
-            if let Err(why) = self.state(&mut target, cell, Some(state)) {
+            let Kept::Custom { cell, call, .. } = program.sites.get(site as usize)?.kept else { return None };
+            if let Err(why) = self.state(&mut target, [call, cell], Some(state)) {
                 self.drop(format_args!("the state of {}", describe(Place { program, site })), why);
             }
         }
@@ -132,24 +134,30 @@ impl Reader {
     fn lane(&mut self, target: &mut Target<'_>, saved: SavedLane) -> Option<()> {
         let (program, pc) = (target.program, target.pc(saved.at.as_ref())?);
         let lane = if saved.is_parked { PARKED_LANE } else { target.lane(saved.child)? };
-        let flags =
-            flag(saved.is_done, Leaf::DONE) | flag(saved.is_stale, Leaf::STALE) | flag(saved.restarts, Leaf::RESTART);
-        let (mut leaf, mut since) = (Leaf(pc | flags), saved.since);
-        if let (Code::Action { cell, nap, .. }, false) = (program.op(pc).code, saved.restarts) {
-            let site = program.op(pc).site;
-            let action = || describe(Place { program, site });
+        let flags = flag(saved.is_done, Leaf::DONE)
+            | flag(saved.is_stale, Leaf::STALE)
+            | flag(saved.restarts, Leaf::RESTART)
+            | flag(saved.offers_time, Leaf::OFFERS_TIME)
+            | flag(saved.is_interrupted, Leaf::INTERRUPTED);
+        let (mut leaf, since) = (Leaf(pc | flags), saved.since);
+        if let (Code::Action { call, cell, nap }, false) = (program.op(pc).code, saved.restarts) {
+            let action = || describe(Place { program, site: program.op(pc).site });
             target.set(nap, saved.nap[0]);
             target.set(nap.saturating_add(1), saved.nap[1]);
-            let needs = program.cells.get(cell as usize - program.first_cell);
-            let is_coroutine = saved.state == Some(State::Coroutine) && needs.is_some_and(|needs| needs.is_coroutine);
-            match self.state(target, cell, saved.state) {
+            match self.state(target, [call, cell], saved.state) {
                 Ok(()) => {}
                 Err(why) if saved.is_stale => self.drop(format_args!("the state of {}", action()), why),
                 Err(why) => {
                     self.lose(Fate::Restarted, action(), why);
-                    // A coroutine starts again by itself. Any other action must be told that it is its first tick.
-                    if !is_coroutine {
-                        (leaf, since) = (Leaf(program.site(site).ops.start | Leaf::RESTART), site.into());
+                    leaf.0 |= Leaf::INTERRUPTED;
+                }
+            }
+            for (name, datum) in saved.remembered {
+                match (self.value(datum), target.state(cell).and_then(<dyn Any>::downcast_mut::<Coroutine>)) {
+                    (Ok(value), Some(coroutine)) => _ = coroutine.remembered.insert(name.into(), value),
+                    (value, _) => {
+                        let why = value.err().unwrap_or_else(|| "its task is no longer a coroutine".into());
+                        self.drop(format_args!("what {} remembered as `{}`", action(), name.escape_debug()), why);
                     }
                 }
             }
@@ -161,18 +169,23 @@ impl Reader {
         Some(())
     }
 
-    fn state(&self, target: &mut Target<'_>, cell: u32, saved: Option<State>) -> Result<(), String> {
-        let index = cell as usize - target.program.first_cell;
-        let state: Option<&mut dyn Any> = target.cells.get_mut(index).and_then(|column| column.state_mut(target.row));
-        match (saved, state) {
+    fn state(&self, target: &mut Target<'_>, [call, cell]: [u32; 2], saved: Option<State>) -> Result<(), String> {
+        let (program, index) = (target.program, cell as usize - target.program.first_cell);
+        match (saved, target.state(cell)) {
             (None, Some(state)) if size_of_val(state) > 0 => Err("its task had no state when it was saved".into()),
             (None, _) => Ok(()),
             (Some(State::Coroutine), _) => Err("a running coroutine cannot be saved".into()),
             (Some(State::Unsaved(why)), _) => Err(why),
             (Some(State::Saved(_)), None) => Err("its task no longer has a state".into()),
             (Some(State::Saved(saved)), Some(state)) => {
-                let codec = self.types.of_state(&target.program.cells[index])?;
-                (codec.read_into)(&saved, state).map_err(|why| format!("its saved state no longer fits: {why}"))
+                let codec = self.types.of_state(&program.cells[index])?;
+                let read = (codec.read_into)(&saved, state);
+                read.and_then(|()| program.state_checks.get(&call).map_or(Ok(()), |check| check(state))).map_err(
+                    |why| {
+                        target.cells[index].clear_row(target.row);
+                        format!("its saved state no longer fits: {why}")
+                    },
+                )
             }
         }
     }
@@ -192,7 +205,7 @@ impl Reader {
             let Some((slot, value)) = self.key(program, &mut saved).filter(|&(slot, _)| (slot as usize) < own) else {
                 continue;
             };
-            rows.row_mut(row)[slot as usize] = value;
+            (rows.row_mut(row)[slot as usize], rows.written[row * own + slot as usize]) = (value, true);
             if let Some(is_unsent) = rows.unsent.get_mut(row * own + slot as usize).filter(|_| saved.is_unsent) {
                 (*is_unsent, rows.has_unsent) = (true, true);
             }
@@ -255,6 +268,10 @@ impl Reader {
 }
 
 impl Target<'_> {
+    fn state(&mut self, cell: u32) -> Option<&mut dyn Any> {
+        self.cells.get_mut(cell as usize - self.program.first_cell)?.state_mut(self.row)
+    }
+
     /// Writes a word, if the program has it.
     fn set(&mut self, slot: u32, value: u64) {
         self.words.get_mut(slot as usize).into_iter().for_each(|word| *word = value);

@@ -12,7 +12,7 @@ use crate::{
     codec::{Codec, Types},
     diagnostic::Error,
     store::{Column, FRAME_CELLS, FrameCells, KEYS},
-    task::Needs,
+    task::{Coroutine, Needs},
     tree::{EntityId, Object, Value},
 };
 
@@ -64,7 +64,9 @@ impl Mapper<'_> {
 
     fn states(&mut self, needs: &[Needs], columns: &mut [Box<dyn Column>], row: usize) -> Result<(), Error> {
         for (needs, column) in needs.iter().zip(columns) {
-            if let Ok(codec) = self.types.of_state(needs)
+            if let Some(coroutine) = column.get_mut::<Coroutine>(row) {
+                coroutine.remembered.values_mut().try_for_each(|value| self.value(value))?;
+            } else if let Ok(codec) = self.types.of_state(needs)
                 && let Some(state) = column.state_mut(row)
                 && let Some(data) = self.changed(codec, state)?
             {

@@ -7,6 +7,7 @@ use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
+use core::any::Any;
 
 use ciborium::Value as Cbor;
 use serde::Serialize;
@@ -19,7 +20,8 @@ use crate::{
     diagnostic::Error,
     machine::{Activity, Answer, Frames, Leaf, Pause},
     program::{Code, NONE, PARKED_LANE, Pc, Program, WordUse},
-    store::{REMARKS, Remarks},
+    store::{FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+    task::Coroutine,
     tree::{Object, Value},
 };
 
@@ -84,8 +86,9 @@ impl Writer {
             clock: agent.core.clock,
             own: self.level(agent, 0),
             keys: agent.key_rows().map(|rows| self.own_keys(rows, agent.index)).unwrap_or_default(),
+            seed: None,
             is_signalled: pause.has(Pause::SIGNALLED),
-            shares: pause.has(Pause::SHARING),
+            shares: agent.link().is_some(),
             has_overflowed: pause.has(Pause::OVERFLOWED),
             reason: agent.failure().map(|(place, reason)| (place.site, reason.into())),
             fault: fault.map(|(site, mishap)| Fault::new(Place { program, site }, mishap).to_string()),
@@ -93,18 +96,20 @@ impl Writer {
         })
     }
 
-    fn level(&self, agent: Activity<'_>, frame: u32) -> Level {
+    fn level(&mut self, agent: Activity<'_>, frame: u32) -> Level {
         let (program, atlas, (core, words)) = (agent.program, agent.program.atlas(), agent.parts(frame));
         let register = |slot: u32| words.get(slot as usize).copied().unwrap_or(0);
         let node = |(site, own): (u32, &core::ops::Range<usize>)| {
             let own = own.clone().map(|slot| if atlas.uses[slot] == WordUse::Lane { 0 } else { words[slot] });
             own.clone().any(|word| word != 0).then(|| (site, own.collect()))
         };
+        let lanes = (0..program.lanes.len() as u32).filter_map(|lane| self.lane(agent, frame, lane)).collect();
         let state = |&(site, cell): &(u32, u32)| Some((site, agent.state(&self.types, frame, cell)?));
         let sites = if words.is_empty() { &[] } else { &atlas.own_words[..] };
         Level {
             cursor: core.cursor,
-            lanes: (0..program.lanes.len() as u32).filter_map(|lane| self.lane(agent, frame, lane)).collect(),
+            spare: if frame == 0 && core.is_between_runs() { core.since } else { 0 },
+            lanes,
             nodes: (0..).zip(sites).filter_map(node).collect(),
             states: atlas.custom_cells.iter().filter_map(state).collect(),
             random: register(program.registers.random),
@@ -113,7 +118,7 @@ impl Writer {
         }
     }
 
-    fn lane(&self, agent: Activity<'_>, frame: u32, lane: u32) -> Option<SavedLane> {
+    fn lane(&mut self, agent: Activity<'_>, frame: u32, lane: u32) -> Option<SavedLane> {
         let leaf = Some(agent.leaf(frame, lane)).filter(|&leaf| leaf != Leaf::NONE)?;
         let (atlas, (nap, cell)) = (agent.program.atlas(), agent.action(frame, leaf));
         Some(SavedLane {
@@ -123,16 +128,19 @@ impl Writer {
             is_done: leaf.has(Leaf::DONE),
             is_stale: leaf.has(Leaf::STALE),
             restarts: leaf.has(Leaf::RESTART),
+            is_interrupted: leaf.has(Leaf::INTERRUPTED),
+            offers_time: leaf.has(Leaf::OFFERS_TIME),
             since: agent.since(frame, lane),
             nap,
             state: agent.state(&self.types, frame, cell),
+            remembered: agent.remembered(frame, cell).map(|(name, value)| (name.into(), self.datum(value))).collect(),
         })
     }
 
     fn own_keys(&mut self, rows: &KeyRows, row: usize) -> Vec<SavedKey> {
         let is_unsent = |slot: usize| rows.unsent.get(row * rows.table.own + slot) == Some(&true);
         let keys = rows.row(row).iter().zip(&rows.table.keys).enumerate();
-        keys.filter(|&(slot, (value, key))| !is_same(value, &key.initial) || is_unsent(slot))
+        keys.filter(|&(slot, (value, key))| rows.written[row * rows.table.own + slot] || !is_same(value, &key.initial))
             .map(|(slot, (value, _))| SavedKey { is_unsent: is_unsent(slot), ..self.key(rows, slot, value.as_ref()) })
             .collect()
     }
@@ -224,7 +232,7 @@ fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
     })
 }
 
-impl Activity<'_> {
+impl<'a> Activity<'a> {
     /// If the leaf is an action: the words of its sleep, and the column of its state.
     pub(super) fn action(self, frame: u32, leaf: Leaf) -> ([u64; 2], u32) {
         match self.program.op(leaf.pc()).code {
@@ -236,17 +244,27 @@ impl Activity<'_> {
         }
     }
 
-    /// `None` if there is nothing to save.
-    pub(super) fn state(self, types: &Types, frame: u32, cell: u32) -> Option<State> {
-        use crate::store::{FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells};
-
-        let (needs, columns) = (self.program.cells.get(cell as usize - self.program.first_cell)?, &self.store?.columns);
-        let state = match (frame as usize).checked_sub(1) {
-            None => columns[cell as usize].state(self.index),
+    fn cell(self, frame: u32, cell: u32) -> Option<&'a dyn Any> {
+        let columns = &self.store?.columns;
+        let column = columns.get(cell as usize)?;
+        Some(match (frame as usize).checked_sub(1) {
+            None => column.state(self.index),
             Some(row) => {
                 columns[FRAME_CELLS].get::<FrameCells>(self.index)?.0[cell as usize - FIRST_FRAMED_CELL].state(row)
             }
-        };
+        })
+    }
+
+    /// Nothing, unless the cell is a coroutine's.
+    pub(super) fn remembered(self, frame: u32, cell: u32) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        let coroutine = self.cell(frame, cell).and_then(<dyn Any>::downcast_ref::<Coroutine>);
+        coroutine.into_iter().flat_map(|coroutine| &coroutine.remembered).map(|(name, value)| (&**name, value))
+    }
+
+    /// `None` if there is nothing to save.
+    pub(super) fn state(self, types: &Types, frame: u32, cell: u32) -> Option<State> {
+        let (needs, state) =
+            (self.program.cells.get(cell as usize - self.program.first_cell)?, self.cell(frame, cell)?);
         Some(match types.of_state(needs) {
             _ if needs.is_coroutine => State::Coroutine,
             _ if size_of_val(state) == 0 => return None,

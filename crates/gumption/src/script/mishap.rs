@@ -8,6 +8,7 @@ use crate::tree::{Sort, Value, ValueType};
 pub(crate) enum Mishap {
     BadScore(f64),
     TimeOverflow,
+    NoSharedBlackboard,
     /// The key in this slot was read, but has no value.
     Unset(u32),
     /// A value of this sort does not fit the key in this slot.
@@ -56,6 +57,9 @@ impl Mishap {
         match self {
             Self::BadScore(score) => format!("the score is {score}, but scores are from 0 to 1"),
             Self::TimeOverflow => "time overflowed: the clock cannot pass 292 years".into(),
+            Self::NoSharedBlackboard => {
+                "the agent had a shared blackboard when it was saved, and needs it again: call `share`".into()
+            }
             Self::Unset(_) => format!("`${name}` has no value"),
             Self::KeyMisfit(_, found) => format!("`${name}` holds {wanted}, but was given {}", given(found)),
             Self::SettingMisfit(_, found) => format!("`{name}` must be {wanted}, but was given {}", given(found)),

@@ -290,6 +290,7 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
             needs,
             prepare: Arc::new(prepare),
             on_abort: None,
+            state_check: None,
         })
     }
 }

@@ -123,9 +123,7 @@ impl<'a> Call<'a> {
     /// As [`Agent::active`](crate::Agent::active), now. An action is among them in its tick, but not in its abort.
     pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
         let frames = self.tick.columns.get(FRAMES).or(self.after.first()).and_then(|column| column.get(self.tick.row));
-        // An action whose settings go bad is aborted before its lane lets go of it.
-        let aborted = matches!(self.role, Role::Abort).then_some((self.tick.frame, self.place()));
-        self.lanes.active(self.tick.frame, frames).filter(move |&leaf| Some(leaf) != aborted).map(|(_, place)| place)
+        self.lanes.active(self.tick.frame, frames).map(|(_, place)| place)
     }
 
     fn key_rows(&self) -> Option<&KeyRows> {

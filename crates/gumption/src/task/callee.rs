@@ -173,7 +173,7 @@ impl<T: Tasks> Callee<T> {
             None => self.bound().map_or(Status::Failure, |task| {
                 let mut copy = *moment;
                 let status = memory.lend(|memory| task.act(context, &mut copy, memory));
-                (moment.reset, moment.sleep) = (copy.reset, copy.sleep);
+                (moment.request, moment.sleep) = (copy.request, copy.sleep);
                 status
             }),
         }
@@ -216,6 +216,7 @@ impl Unbound {
             callee: Callee::boxed(Box::new(Self)),
             needs: Needs::of::<(), Result<(), &str>>(),
             identity: Identity { binding: usize::MAX, live: 0 },
+            state_check: None,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Binds tasks whose settings are known only at run time.
 
-use alloc::sync::Arc;
+use alloc::{string::String, sync::Arc};
 
 use super::{
-    Arguments, BindingWith, Call, Context, Needs, Next, Outcome, Question, Tasks, Verdict,
+    Arguments, BindingWith, Call, Context, Needs, Next, Outcome, Question, StateCheck, Tasks, Verdict,
     call::{Role, Values},
     closures::{acts, asks, offers, scores, tests},
     handler::Handler,
@@ -30,11 +30,21 @@ use crate::tree::{SettingSpec, TaskKind, Value};
 pub struct DynamicBinding<'r, T: Tasks> {
     binding: BindingWith<'r, T, ()>,
     specs: Arc<[SettingSpec]>,
+    state_check: Option<StateCheck>,
 }
 
 impl<'r, T: Tasks> DynamicBinding<'r, T> {
     pub(super) fn new(binding: BindingWith<'r, T, ()>) -> Self {
-        Self { specs: binding.spec.settings().into(), binding }
+        Self { specs: binding.spec.settings().into(), binding, state_check: None }
+    }
+
+    /// Has `check` look at each state `S` that comes from a save. An error says why it no longer fits: an action is
+    /// then aborted and starts again, and a composite has a fresh state.
+    pub fn check_saved_state<S: 'static>(
+        self,
+        check: impl Fn(&S) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { state_check: Some(Arc::new(move |state| state.downcast_ref().map_or(Ok(()), &check))), ..self }
     }
 
     /// Binds the condition `name?`.
@@ -124,6 +134,7 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
     fn finish(self, kind: TaskKind, needs: Needs, handler: impl Handler<T::Family, Values>) {
         let count = self.specs.len();
         let read = move |arguments: &mut Arguments<'_>| Values::read(arguments, count);
-        self.binding.finish(kind, Needs { is_dynamic: true, ..needs }, read, move |_| handler.clone());
+        let entry = self.binding.finish(kind, Needs { is_dynamic: true, ..needs }, read, move |_| handler.clone());
+        entry.state_check = self.state_check;
     }
 }

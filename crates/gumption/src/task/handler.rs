@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::marker::PhantomData;
 
-use super::{Arguments, Family, Lent, Memory, Moment, Needs, Next, Question, Tasks, callee::Bound};
+use super::{Arguments, Family, Lent, Memory, Moment, Needs, Next, Question, Request, Tasks, callee::Bound};
 use crate::{
     Status,
     blackboard::Blackboard,
@@ -216,9 +216,9 @@ where
         {
             return status;
         }
-        // A coroutine keeps the settings that it started with, also if it starts again in a clone of its agent.
+        // A coroutine keeps the settings that it started with, also if it starts again in a copy of its agent.
         if self.needs.is_coroutine
-            && !moment.first
+            && moment.is_restart
             && let Some(arguments) = self.stashed(memory.blackboard())
         {
             return self.handler.act(&arguments, context, moment, memory);
@@ -226,7 +226,7 @@ where
         let Some(arguments) = self.current(memory) else {
             // The node fails, so an action that had started did not get to finish.
             if !moment.first {
-                self.abort(context, memory);
+                moment.request = Request::Abort;
             }
             return Status::Failure;
         };

@@ -18,8 +18,8 @@ mod registry;
 mod setting;
 mod tick;
 
-use alloc::vec::Vec;
-use core::{convert::Infallible, marker::PhantomData};
+use alloc::{string::String, sync::Arc, vec::Vec};
+use core::{any::Any, convert::Infallible, marker::PhantomData};
 
 pub use binding::{Action, ActionBinding, Binding, BindingWith};
 pub use call::Call;
@@ -38,8 +38,8 @@ pub use parameter::SettingType;
 use parameter::State;
 pub use registry::{Children, Registry};
 pub use setting::{Arguments, Setting, Settings};
-pub(crate) use tick::Said;
 pub use tick::{Memory, Moment, Tick};
+pub(crate) use tick::{Request, Said};
 
 use crate::{Status, codec::Codec, store::StateType, tree::Value};
 
@@ -131,6 +131,8 @@ pub struct Needs {
     pub(crate) sleeps: bool,
     pub(crate) is_coroutine: bool,
     pub(crate) is_dynamic: bool,
+    /// Whether it is known to write no key, though it is of a kind that can.
+    pub(crate) writes_no_keys: bool,
     /// As in its [`TaskSpec`].
     pub(crate) is_sure: bool,
     #[cfg(feature = "std")]
@@ -146,6 +148,7 @@ impl Needs {
             sleeps: O::SLEEPS,
             is_coroutine: false,
             is_dynamic: false,
+            writes_no_keys: false,
             is_sure: false,
             #[cfg(feature = "std")]
             resume: None,
@@ -155,6 +158,12 @@ impl Needs {
     /// For a condition or an instant that returns an `O`.
     pub fn of_test<O: Verdict>() -> Self {
         Self::of::<(), O>()
+    }
+
+    /// For a task that makes no use of the blackboard.
+    #[must_use]
+    pub fn writing_no_keys(self) -> Self {
+        Self { writes_no_keys: true, ..self }
     }
 
     /// With a way to save the state, if there is one.
@@ -169,8 +178,8 @@ impl Needs {
         Self {
             sleeps: true,
             is_coroutine: true,
-            resume: Some(Coroutine::<O>::resume_if_running),
-            ..Self::of::<Coroutine<O>, O>()
+            resume: Some(Coroutine::resume_if_running::<O>),
+            ..Self::of::<Coroutine, O>()
         }
     }
 }
@@ -189,7 +198,11 @@ pub(crate) struct Prepared<T: Tasks> {
     pub callee: Callee<T>,
     pub needs: Needs,
     pub identity: Identity,
+    pub state_check: Option<StateCheck>,
 }
+
+/// Says why a task cannot go on with a state from a save.
+pub(crate) type StateCheck = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 
 /// Makes a context of a type that borrows nothing and has no `#[tasks]` block.
 ///

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc
 use core::{fmt, marker::PhantomData};
 
 use super::{
-    Arguments, Binding, Callee, Family, Identity, Input, Lent, Manifest, Needs, Prepared, TaskSpec, Tasks,
+    Arguments, Binding, Callee, Family, Identity, Input, Lent, Manifest, Needs, Prepared, StateCheck, TaskSpec, Tasks,
     callee::Bound,
     handler::{Own, are_fixed, bind, read_fixed},
     manifest::unquoted,
@@ -61,6 +61,7 @@ pub(super) struct Entry<F: Family + ?Sized> {
     pub needs: Needs,
     pub prepare: Prepare<F>,
     pub on_abort: Option<AbortHandler<F>>,
+    pub state_check: Option<StateCheck>,
 }
 
 impl<T: Tasks> Registry<T> {
@@ -135,7 +136,13 @@ impl<T: Tasks> Registry<T> {
     #[cfg(feature = "save")]
     pub(crate) fn bind_raw(&mut self, spec: TaskSpec, needs: Needs, task: impl Bound<T::Family> + 'static) {
         let spec = TaskSpec { ignores_settings: true, bound_as: format!("`{}`", spec.bound_as), ..spec };
-        self.insert(Entry { spec, needs, prepare: Arc::new(move |_, _| Ok(task.duplicate())), on_abort: None });
+        self.insert(Entry {
+            spec,
+            needs,
+            prepare: Arc::new(move |_, _| Ok(task.duplicate())),
+            on_abort: None,
+            state_check: None,
+        });
     }
 
     pub(super) fn insert_subtree(&mut self, spec: TaskSpec, branch: Branch) {
@@ -173,6 +180,7 @@ impl<T: Tasks> Registry<T> {
                     callee,
                     needs: entry.needs,
                     identity: Identity { binding: Arc::as_ptr(&entry.prepare).addr(), live },
+                    state_check: entry.state_check.clone(),
                 });
             };
             let read = move |arguments: &mut Arguments<'_>| T::read(task, arguments);
@@ -181,7 +189,7 @@ impl<T: Tasks> Registry<T> {
             } else {
                 Callee::boxed(bind(Own::<T>(PhantomData), inputs, needs, read)?)
             };
-            Ok(Prepared { callee, needs, identity: Identity { binding: task, live } })
+            Ok(Prepared { callee, needs, identity: Identity { binding: task, live }, state_check: None })
         }
     }
 }
@@ -220,6 +228,7 @@ impl<F: Family + ?Sized> Clone for Entry<F> {
             needs: self.needs,
             prepare: self.prepare.clone(),
             on_abort: self.on_abort.clone(),
+            state_check: self.state_check.clone(),
         }
     }
 }

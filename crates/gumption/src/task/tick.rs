@@ -26,15 +26,26 @@ pub struct Moment {
     pub(crate) dt: u64,
     pub(crate) elapsed: u64,
     pub(crate) first: bool,
-    pub(crate) reset: bool,
+    /// It starts again after an interruption.
+    pub(crate) is_restart: bool,
+    pub(crate) request: Request,
     /// How long the action asks not to be called.
     pub(crate) sleep: u64,
+}
+
+/// What must follow a tick of an action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Request {
+    None,
+    Reset,
+    /// The action was not called after all, so its run has been cut short.
+    Abort,
 }
 
 impl Moment {
     #[inline(always)]
     pub(crate) fn new(dt: u64, elapsed: u64, first: bool) -> Self {
-        Self { dt, elapsed, first, reset: false, sleep: 0 }
+        Self { dt, elapsed, first, is_restart: false, request: Request::None, sleep: 0 }
     }
 }
 
@@ -66,7 +77,7 @@ impl Tick<'_> {
     /// Resets the agent as soon as this action returns. The tick then returns running.
     #[inline]
     pub fn request_reset(&mut self) {
-        self.moment.reset = true;
+        self.moment.request = Request::Reset;
     }
 
     /// The agent's blackboard.
@@ -139,7 +150,7 @@ impl<'a> Memory<'a> {
             |columns, state, _| {
                 let mut tick = Tick { moment: *moment, columns, row, frame };
                 let outcome = action(&mut tick, state);
-                (moment.reset, moment.sleep) = (tick.moment.reset, tick.moment.sleep);
+                (moment.request, moment.sleep) = (tick.moment.request, tick.moment.sleep);
                 outcome
             },
         );

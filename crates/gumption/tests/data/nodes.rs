@@ -24,7 +24,7 @@ fn a_switch_follows_its_value_unless_it_has_memory() {
     assert_eq!(run.set("state", "idle").tick(), "start 1 -> Running");
     assert_eq!(run.tick(), "-> Running");
     assert_eq!(run.set("state", "alert").tick(), "abort 1, start 2 -> Running");
-    assert_eq!(run.set("state", "lost").tick(), "other, abort 2 -> Success");
+    assert_eq!(run.set("state", "lost").tick(), "abort 2, other -> Success");
 
     let mut run = Run::new(&format!("switch $state memory{cases}"));
     run.set("state", "idle").tick();

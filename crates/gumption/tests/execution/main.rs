@@ -7,6 +7,8 @@ mod generate;
 mod lints;
 mod model;
 mod nodes;
+mod ordering;
+mod panics;
 mod properties;
 #[cfg(feature = "save")]
 mod recordings;
@@ -22,4 +24,5 @@ mod together;
 mod trace;
 mod versions;
 mod why;
+mod wide;
 mod world;

@@ -21,8 +21,7 @@ struct Town {
 
 fn text(sample: &Sample, has_coroutines: bool) -> String {
     let text = sample.text().replace("initial=0 global", "initial=0 shared");
-    // The world cannot tell a coroutine that starts again from one in a deeper call.
-    if has_coroutines && !sample.has_recursion() {
+    if has_coroutines {
         return text.replace(" z", " y").replace(" a1", " y1");
     }
     // A coroutine that never runs costs no exactness.

@@ -18,7 +18,7 @@ pub(crate) fn reload(behavior: &mut Behavior<Game>, text: &str) {
     behavior.reload(&tree).unwrap();
 }
 
-fn edit(behavior: &mut Behavior<Game>, sample: &mut Sample, stream: &mut Stream) {
+pub(crate) fn edit(behavior: &mut Behavior<Game>, sample: &mut Sample, stream: &mut Stream) {
     sample.edit(stream);
     reload(behavior, &sample.text());
 }

@@ -24,12 +24,23 @@ pub(crate) struct World {
     pub live: Vec<String>,
     /// The `finally` nodes whose bodies have begun, and that have not been cleaned up.
     pub open: Vec<String>,
+    /// Decides which calls end in a [`Crash`], if any do.
+    pub crashes: Option<Stream>,
     calls: BTreeMap<String, usize>,
 }
+
+/// The payload of a panic that the game catches.
+pub(crate) struct Crash;
 
 impl World {
     pub(crate) fn seeded(seed: u64) -> Self {
         Self { seed, ..Self::default() }
+    }
+
+    fn may_crash(&mut self, chances: u64) {
+        if self.crashes.as_mut().is_some_and(|stream| stream.one_in(chances)) {
+            std::panic::resume_unwind(Box::new(Crash));
+        }
     }
 
     fn count(&mut self, name: &str) -> usize {
@@ -58,6 +69,7 @@ impl World {
         }
         let letter = self.letter(name, if is_sure(name) { "S" } else { "SF" });
         self.log.push(format!("{name} {letter}"));
+        self.may_crash(40);
         letter == 'S'
     }
 
@@ -78,6 +90,7 @@ impl World {
         assert!(self.live.iter().any(|live| live == name), "{name} was ticked while it was not running");
         let letter = self.letter(name, "RRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRSSSSSSSSSSSSSSSSFFFFFFFFX");
         self.log.push(format!("{} {name} {dt:?} {letter}", if first { "start" } else { "tick" }));
+        self.may_crash(40);
         if matches!(letter, 'R' | 'X') {
             return (Status::Running, letter == 'X');
         }
@@ -88,6 +101,7 @@ impl World {
     pub(crate) fn abort(&mut self, name: &str) {
         self.end(name);
         self.log.push(format!("abort {name}"));
+        self.may_crash(2);
     }
 
     fn end(&mut self, name: &str) {
@@ -174,8 +188,7 @@ pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
 }
 
 async fn sleep_or_end(co: Co<Game>, name: String) -> bool {
-    // One that starts again in a copy is the same run to the world.
-    let mut is_first = co.with(|world| !world.live.contains(&name));
+    let mut is_first = true;
     loop {
         let dt = co.dt();
         match co.with(|world| world.act(&name, std::mem::take(&mut is_first), dt).0) {

@@ -127,7 +127,7 @@ fn it_and_its_handler_keep_the_settings_that_it_started_with() {
     agent.blackboard().clear("id").unwrap();
     copy.tick(ms(1), &mut diary);
     copy.reset(&mut diary);
-    assert_eq!(*diary.0.lock().unwrap(), ["a", "a", "abort a", "drop"]);
+    assert_eq!(*diary.0.lock().unwrap(), ["a", "abort a", "a", "abort a", "drop"]);
     agent.wake();
     assert_eq!(agent.tick(ms(1), &mut diary), Success);
 }
@@ -140,7 +140,7 @@ fn a_plain_drop_frees_the_locals_and_calls_no_handler() {
 }
 
 #[test]
-fn a_copy_starts_again() {
+fn a_copy_is_aborted_and_starts_again() {
     let behavior = coroutine("co", |co| async move {
         say(co, "start");
         co.wait(ms(30)).await;
@@ -150,13 +150,37 @@ fn a_copy_starts_again() {
     assert_eq!([run.calls(10), run.calls(10)], ["start", ""]);
     let mut copy = run.clone();
     assert_eq!(run.calls(10), "end");
-    assert_eq!([(); 4].map(|()| copy.calls(10)), ["start", "", "", "end"]);
+    assert_eq!([(); 3].map(|()| copy.calls(10)), ["abort, start", "", "end"]);
 
     let (mut crowd, [_]) = crowd_of(&behavior);
     crowd.set_sleeping(true);
     assert_eq!(frame_calls(&mut crowd, 10), ["start"]);
-    assert_eq!(frame_calls(&mut crowd.clone(), 10), ["start"]);
+    assert_eq!(frame_calls(&mut crowd.clone(), 10), ["abort, start"]);
     assert_eq!(frame_calls(&mut crowd, 20), ["end"]);
+}
+
+#[test]
+fn what_it_remembers_outlasts_a_copy_or_a_save_but_not_its_run() {
+    let behavior = coroutine("co", |co| async move {
+        for crate_number in co.recall("next").unwrap_or(0)..3 {
+            say(co, &format!("lift {crate_number}"));
+            co.remember("next", crate_number + 1);
+            co.next_tick().await;
+        }
+    });
+    let mut run = Run::new(&behavior);
+    assert_eq!([run.calls(1), run.calls(1)], ["lift 0", "lift 1"]);
+    let mut copy = run.clone();
+    assert_eq!([(); 3].map(|()| copy.calls(1)), ["abort, lift 2", "", "lift 0"]);
+    #[cfg(feature = "save")]
+    {
+        let (agent, _) = gumption::Agent::from_save(&behavior, &run.agent.save().unwrap()).unwrap();
+        assert_eq!(agent.state_hash(), run.agent.state_hash());
+        assert_eq!(Run { agent, ..run.clone() }.calls(1), "abort, lift 2");
+    }
+    let mut copy = run.clone();
+    copy.reset();
+    assert_eq!(copy.calls(1), "abort, lift 0");
 }
 
 #[test]

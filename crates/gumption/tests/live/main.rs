@@ -6,10 +6,14 @@ mod composition;
 mod coroutines;
 mod custom;
 mod imported;
+mod matching;
 mod reloading;
 #[cfg(feature = "save")]
 mod saves;
 mod sharing;
 mod signals;
+mod sitting_out;
 mod sleep;
+#[cfg(feature = "rayon")]
+mod threads;
 mod world;

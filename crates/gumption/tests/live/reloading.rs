@@ -50,7 +50,7 @@ fn an_edit_elsewhere_restarts_neither_a_running_action_nor_its_timers() {
 }
 
 #[test]
-fn a_key_at_its_initial_value_follows_an_edit_to_it_and_any_other_keeps_its_value() {
+fn a_key_that_was_never_written_follows_an_edit_to_its_initial_value() {
     let tree = |keys: &str| Tree::parse(&format!("tree main\n{keys} work dig")).unwrap();
     let before = tree(" key $range int initial=4\n key $coins int initial=0\n key $speed int\n");
     let (mut behavior, mut log) = (Behavior::<Log>::new(&before).unwrap(), Log::default());
@@ -61,6 +61,41 @@ fn a_key_at_its_initial_value_follows_an_edit_to_it_and_any_other_keeps_its_valu
         .unwrap();
     agent.catch_up(&mut log);
     assert_eq!(["range", "coins", "speed"].map(|key| agent.blackboard().get::<i64>(key)), [9, 7, 2].map(Some));
+}
+
+#[test]
+fn a_key_that_has_been_written_stays_though_it_has_its_initial_value() {
+    let tree = |n: u32| tree(&format!("key $ammo initial={n}\n key $lives initial={n}\n set $ammo -= 1; $ammo += 1"));
+    let (mut behavior, mut log) = (Behavior::<Log>::new(&tree(3)).unwrap(), Log::default());
+    let mut agent = behavior.spawn();
+    agent.tick(SECOND, &mut log);
+    agent.blackboard().set("lives", 3).unwrap();
+    #[cfg(feature = "save")]
+    let mut agent = gumption::Agent::from_save(&behavior, &agent.save().unwrap()).unwrap().0;
+    for initial in [3, 9] {
+        behavior.reload(&tree(initial)).unwrap();
+        agent.catch_up(&mut log);
+    }
+    assert_eq!(["ammo", "lives"].map(|key| agent.blackboard().get(key)), [Some(3); 2]);
+}
+
+#[test]
+fn agents_are_numbered_as_in_a_crowd_also_if_the_tree_draws_only_after_an_edit() {
+    let (still, draws) = (tree("running"), tree("wait 1s..9s"));
+    let mut behavior = Behavior::<Log>::new(&still).unwrap();
+    let (mut agents, mut crowd) = (vec![behavior.spawn(), behavior.clone().spawn()], Crowd::new(&behavior));
+    (0..2).for_each(|_| _ = crowd.spawn(()));
+    behavior.reload(&draws).unwrap();
+    agents.push(behavior.spawn());
+    let wait = |mut agent: gumption::Agent<Log>| {
+        agent.tick(Duration::ZERO, &mut Log::default());
+        agent.activity().next_due()
+    };
+    let waits: Vec<_> = agents.into_iter().map(wait).collect();
+    assert_eq!(waits, [0, 1, 2].map(|seed| wait(behavior.spawn_seeded(seed))));
+    assert!(waits[0] != waits[1] && waits[1] != waits[2]);
+    crowd.tick(Duration::ZERO, |agent, ()| _ = agent.tick(&mut Log::default()));
+    assert_eq!(crowd.iter().map(|(_, agent, ())| agent.next_due()).collect::<Vec<_>>(), waits[..2]);
 }
 
 #[test]

@@ -350,6 +350,20 @@ fn a_zero_that_has_changed_its_sign_is_saved() {
 }
 
 #[test]
+fn the_order_of_a_hash_map_changes_no_hash() {
+    use std::collections::HashMap;
+
+    Save::register::<HashMap<u32, u32>>("prices");
+    let hash = |raise: u32| {
+        let mut agent = behavior("key $prices\n running").spawn();
+        let prices: HashMap<u32, u32> = (0..50).map(|ware| (ware, ware + raise)).collect();
+        agent.blackboard().set("prices", Arc::new(prices)).unwrap();
+        agent.state_hash()
+    };
+    assert!(hash(0) == hash(0) && hash(0) != hash(1));
+}
+
+#[test]
 fn a_crowds_hash_takes_in_its_budget_and_the_handles_to_come() {
     let hash = |order: [usize; 2], budget| {
         let mut crowd = Crowd::new(&behavior("hunt"));

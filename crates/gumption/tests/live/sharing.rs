@@ -1,8 +1,8 @@
 //! Keys are an agent's own, unless they are on a shared board.
 
-use gumption::{Behavior, Branch, Crowd, Kind, Member, SharedBlackboard, Tree};
+use gumption::{Behavior, Branch, Kind, SharedBlackboard, Tree};
 
-use crate::world::{Run, World, behavior, behavior_with, crowd_of, frame_calls, ms};
+use crate::world::{Run, World, behavior, behavior_with, bt, crowd_of, frame_calls};
 
 const COUNTER: &str = "key $ours int initial=0 shared\nkey $mine int initial=0\nset $ours += 1; $mine += 1";
 
@@ -97,34 +97,73 @@ fn a_key_that_an_edit_makes_shared_takes_the_blackboards_value() {
     assert_eq!([board.get("alarm"), run.agent.blackboard().get("alarm")], [Some(5); 2]);
 }
 
-fn turn(member: &mut Member<'_, World>, world: &mut World) {
-    member.tick(world);
+#[test]
+fn an_agent_keeps_its_board_while_its_tree_has_no_shared_key() {
+    let (mut behavior, board) = (behavior("running"), SharedBlackboard::new());
+    let (mut run, (mut crowd, [only])) = (Run::new(&behavior), crowd_of(&behavior));
+    run.agent.share(&board);
+    crowd.share(only, &board);
+    for body in [COUNTER, "success", COUNTER] {
+        behavior.reload(&bt(body)).unwrap();
+        (run, crowd) = (run.clone(), crowd.clone());
+        run.tick(1);
+        frame_calls(&mut crowd, 1);
+    }
+    assert_eq!(board.get("ours"), Some(4));
 }
 
-/// Enough agents for several threads each note the last writer, and then write their own number.
-fn writes_land_after_the_frame_in_handle_order(mut frame: impl FnMut(&mut Crowd<World, World>)) {
-    let tree = "key $last int initial=-1 shared\nkey $me int\nkey $saw int\nset $saw = $last; $last = $me";
-    let (mut crowd, board) = (Crowd::new(&behavior(tree)), SharedBlackboard::new());
-    let handles: Vec<_> = (0..3000).map(|_| crowd.spawn(World::default())).collect();
-    for (number, &handle) in (0..).zip(&handles) {
-        crowd.share(handle, &board);
-        crowd.get_mut(handle).unwrap().0.blackboard().set("me", number).unwrap();
+#[cfg(feature = "save")]
+#[test]
+fn a_loaded_agent_asks_for_its_board_until_it_has_one() {
+    use gumption::{Agent, Crowd, FaultKind::NoSharedBlackboard};
+
+    let board = SharedBlackboard::new();
+    for saved_with in [COUNTER, "running"] {
+        let save = sharing(saved_with, &board).agent.save().unwrap();
+        let mut run = Run { agent: Agent::from_save(&behavior(COUNTER), &save).unwrap().0, world: World::default() };
+        for fault in [Some(NoSharedBlackboard), Some(NoSharedBlackboard), None] {
+            if fault.is_none() {
+                run.agent.share(&board);
+            }
+            run.tick(1);
+            assert_eq!(run.agent.take_fault().map(|fault| fault.kind()), fault);
+        }
     }
-    for seen in [-1, 2999] {
-        frame(&mut crowd);
-        assert_eq!(board.get("last"), Some(2999));
-        assert!(handles.iter().all(|&handle| crowd.get_mut(handle).unwrap().0.blackboard().get("saw") == Some(seen)));
+
+    let sleeper = behavior("key $ours shared\nrunning");
+    let mut crowd = Crowd::new(&sleeper);
+    let only = crowd.spawn(());
+    crowd.share(only, &board);
+    crowd.set_sleeping(true);
+    let mut faults = Vec::new();
+    for _ in 0..2 {
+        crowd.tick(Default::default(), |member, ()| {
+            member.tick(&mut World::default());
+            faults.push(member.take_fault().map(|fault| fault.kind()));
+        });
+        crowd = Crowd::from_save(&sleeper, &crowd.save().unwrap()).unwrap().0;
     }
+    assert_eq!(faults, [None, Some(NoSharedBlackboard)]);
 }
 
 #[test]
-fn a_crowds_writes_land_after_the_frame() {
-    writes_land_after_the_frame_in_handle_order(|crowd| _ = crowd.tick(ms(1), turn));
+fn a_crowds_agents_take_turns_at_a_board() {
+    let tokens = "key $tokens int initial=2 shared\nkey $n int initial=0 shared
+sequence\n  set $n += 1\n  check $tokens > 0\n  set $tokens -= 1\n  say! mine";
+    let ((mut crowd, handles), board) = (crowd_of::<5>(&behavior(tokens)), SharedBlackboard::new());
+    handles.into_iter().for_each(|handle| _ = crowd.share(handle, &board));
+    assert_eq!(frame_calls(&mut crowd, 1), ["mine", "mine", "", "", ""]);
+    assert_eq!([board.get("n"), board.get("tokens")], [Some(5), Some(0)]);
 }
 
-#[cfg(feature = "rayon")]
 #[test]
-fn threads_change_nothing_about_that() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    writes_land_after_the_frame_in_handle_order(|crowd| _ = pool.install(|| crowd.par_tick(ms(1), turn)));
+fn a_sleeper_hears_in_the_same_frame_of_what_an_earlier_agent_writes() {
+    let watch = "key $alarm bool initial=false shared\nselector\n  sequence\n    on shot\n    set $alarm = true
+  sequence\n    check $alarm\n    say! up\n  running";
+    let ((mut crowd, handles), board) = (crowd_of::<3>(&behavior(watch)), SharedBlackboard::new());
+    handles.into_iter().for_each(|handle| _ = crowd.share(handle, &board));
+    crowd.set_sleeping(true);
+    frame_calls(&mut crowd, 1);
+    crowd.get_mut(handles[1]).unwrap().0.signal("shot");
+    assert_eq!([frame_calls(&mut crowd, 1), frame_calls(&mut crowd, 1)], [["", "", "up"], ["up", "up", "up"]]);
 }

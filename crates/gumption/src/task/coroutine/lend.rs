@@ -7,13 +7,14 @@
 
 use core::{any::TypeId, cell::Cell, ptr::NonNull};
 
-use super::Timing;
+use super::{Remembered, Timing};
 use crate::task::{Family, Lent, Tick};
 
 /// What a coroutine can reach while it is polled.
 pub(crate) struct Loan<'x, 't> {
     pub tick: &'x mut Tick<'t>,
     pub(super) timing: &'x mut Timing,
+    pub(super) remembered: &'x mut Remembered,
 }
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,9 @@
 mod background;
 mod lend;
 
-use alloc::{boxed::Box, sync::Arc, task::Wake};
+use alloc::{borrow::Cow, boxed::Box, collections::BTreeMap, sync::Arc, task::Wake};
 use core::{
+    any::Any,
     fmt,
     future::poll_fn,
     marker::PhantomData,
@@ -19,7 +20,11 @@ use spin::mutex::SpinMutex;
 
 use self::lend::{Loan, lend, with_context, with_loan};
 use super::{Context, Family, Lent, Memory, Moment, Tasks, Verdict, outcome::nanos};
-use crate::{Status, blackboard::Blackboard};
+use crate::{
+    Status,
+    blackboard::Blackboard,
+    tree::{FromValue, Value},
+};
 
 /// Waits that may end in one tick. The next is put off, so that a loop of tiny waits cannot hang a frame.
 const MOST_WAITS: u32 = 64;
@@ -28,7 +33,8 @@ const MOST_WAITS: u32 = 64;
 ///
 /// A coroutine is an action that runs until its next `await` on each tick. It may await any future,
 /// from any runtime or none. When it is aborted, its abort handler runs and then it is dropped.
-/// A running coroutine cannot be copied, so in a clone of its agent it starts again.
+/// A running coroutine cannot be copied or saved. After a load, and in a clone of its agent, it is aborted and starts
+/// again with what it has [remembered](Self::remember).
 ///
 /// ```
 /// use gumption::{Behavior, Co, Status, Tree};
@@ -72,6 +78,19 @@ impl<T: Tasks> Co<T> {
         with_loan(|loan| user(&mut loan.tick.blackboard()))
     }
 
+    /// Keeps a value for the rest of this run, also through a save or a copy, in which the coroutine starts again.
+    #[track_caller]
+    pub fn remember(self, name: &'static str, value: impl Into<Value>) {
+        let value = value.into();
+        with_loan(|loan| loan.remembered.insert(name.into(), value));
+    }
+
+    /// What this run has [remembered](Self::remember) under a name, if that is a `V`.
+    #[track_caller]
+    pub fn recall<V: FromValue>(self, name: &str) -> Option<V> {
+        with_loan(|loan| loan.remembered.get(name).cloned())?.get()
+    }
+
     /// The time handed to the action in this tick.
     #[track_caller]
     pub fn dt(self) -> Duration {
@@ -106,7 +125,7 @@ impl<T: Tasks> Co<T> {
     pub async fn wait(self, span: Duration) {
         let deadline = with_loan(|loan| loan.timing.used.saturating_add(nanos(span)));
         poll_fn(|_| {
-            with_loan(|Loan { tick, timing }| {
+            with_loan(|Loan { tick, timing, .. }| {
                 let left = deadline.saturating_sub(tick.moment.elapsed);
                 if left > 0 || timing.waits == MOST_WAITS {
                     return timing.sleep_at_most(left);
@@ -227,8 +246,15 @@ struct Run<O> {
     waker: Waker,
 }
 
-/// The state of an action that is a coroutine. The mutex is never locked: it only makes the future `Sync`.
-pub struct Coroutine<O>(Option<Box<SpinMutex<Run<O>>>>);
+type Remembered = BTreeMap<Cow<'static, str>, Value>;
+
+/// The state of an action that is a coroutine.
+#[derive(Default)]
+pub struct Coroutine {
+    /// A [`Run`] in a mutex, which is never locked: it only makes the future `Sync`.
+    run: Option<Box<dyn Any + Send + Sync>>,
+    pub(crate) remembered: Remembered,
+}
 
 /// Calls its second argument while the context is lent.
 type Lender<'a> = &'a mut dyn FnMut(Loan<'_, '_>, &mut dyn FnMut());
@@ -245,9 +271,9 @@ pub(super) fn go_on<F: Family + ?Sized>(
     resume(moment, memory, &mut |loan, poll| lend::<F, _>(context, loan, poll))
 }
 
-impl<O: Verdict + 'static> Coroutine<O> {
+impl Coroutine {
     /// Runs the coroutine up to its next `await`, starting it if need be.
-    pub fn resume<T: Tasks, R: Future<Output = O> + Send + 'static>(
+    pub fn resume<T: Tasks, R: Future<Output: Verdict + 'static> + Send + 'static>(
         context: &mut Context<'_, '_, '_, T>,
         moment: &mut Moment,
         memory: &mut Memory<'_>,
@@ -258,17 +284,18 @@ impl<O: Verdict + 'static> Coroutine<O> {
         })
     }
 
-    pub(super) fn resume_if_running(
+    pub(super) fn resume_if_running<O: Verdict + 'static>(
         moment: &mut Moment,
         memory: &mut Memory<'_>,
         lender: Lender<'_>,
     ) -> Option<Status> {
-        let is_running = memory.with_state(|this: &mut Self| this.0.is_some());
-        is_running
-            .then(|| Self::poll(moment, memory, lender, || unreachable!("a coroutine that is running has started")))
+        let is_running = memory.with_state(|this: &mut Self| this.run.is_some());
+        is_running.then(|| {
+            Self::poll::<O>(moment, memory, lender, || unreachable!("a coroutine that is running has started"))
+        })
     }
 
-    fn poll(
+    fn poll<O: Verdict + 'static>(
         moment: &mut Moment,
         memory: &mut Memory<'_>,
         lender: Lender<'_>,
@@ -277,18 +304,19 @@ impl<O: Verdict + 'static> Coroutine<O> {
         let (mut start, mut finished) = (Some(start), None);
         let running = memory.act(moment, |tick, this: &mut Self| {
             // Out of its place while it is polled, so that one that panics is dropped and never polled again.
-            let mut boxed = this.0.take().unwrap_or_else(|| {
+            let mut boxed = this.run.take().unwrap_or_else(|| {
                 let nudge = Arc::<Nudge>::default();
                 let waker = Arc::clone(&nudge).into();
-                Box::new(SpinMutex::new(Run { timing: Timing::default(), future: None, nudge, waker }))
+                Box::new(SpinMutex::<Run<O>>::new(Run { timing: Timing::default(), future: None, nudge, waker }))
             });
-            let Run { timing, future, nudge, waker } = boxed.get_mut();
+            let run = boxed.downcast_mut::<SpinMutex<Run<O>>>().expect("a run goes on in the task that started it");
+            let Run { timing, future, nudge, waker } = run.get_mut();
             timing.ticks += 1;
             // After the first tick, the time belongs to the `await` that it passed in.
             timing.used = if tick.is_first() { 0 } else { tick.moment.elapsed };
             (timing.waits, timing.sleep) = (0, None);
             nudge.0.store(false, Ordering::Relaxed);
-            lender(Loan { tick, timing }, &mut || {
+            lender(Loan { tick, timing, remembered: &mut this.remembered }, &mut || {
                 // Made here, since what makes it may use its `Co` already.
                 *future = future.take().or_else(|| start.take().map(|start| start()));
                 if let Some(Poll::Ready(outcome)) =
@@ -299,7 +327,7 @@ impl<O: Verdict + 'static> Coroutine<O> {
             });
             if finished.is_none() {
                 tick.moment.sleep = timing.sleep.filter(|_| !nudge.is_in_use()).unwrap_or(0);
-                this.0 = Some(boxed);
+                this.run = Some(boxed);
             }
             Status::Running
         });
@@ -307,15 +335,9 @@ impl<O: Verdict + 'static> Coroutine<O> {
     }
 }
 
-impl<O> Default for Coroutine<O> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-/// A future cannot be copied, so the copy starts again.
-impl<O> Clone for Coroutine<O> {
+/// A future cannot be copied.
+impl Clone for Coroutine {
     fn clone(&self) -> Self {
-        Self(None)
+        Self { run: None, remembered: self.remembered.clone() }
     }
 }

@@ -1,0 +1,62 @@
+//! What a block keeps for the few agents that have something to make up at their next turn.
+
+use alloc::vec::Vec;
+
+use super::BLOCK;
+use crate::{
+    Trace,
+    machine::{Engine, Pause, Row},
+    task::{Context, Tasks},
+    version::Leftover,
+};
+
+pub(super) struct Backlog<T: Tasks> {
+    /// What earlier versions have yet to abort. They are in falling order of slot, so that in a frame each is taken from the end.
+    pub leftovers: Vec<(usize, Leftover<T>)>,
+    /// By slot, once a tick has been suspended after frames that its agent sat out: the end of those frames.
+    sat_out: Vec<u64>,
+}
+
+impl<T: Tasks> Backlog<T> {
+    pub(super) fn new() -> Self {
+        Self { leftovers: Vec::new(), sat_out: Vec::new() }
+    }
+
+    pub(super) fn copy_from(&mut self, Self { leftovers, sat_out }: &Self) {
+        self.leftovers.clone_from(leftovers);
+        self.sat_out.clone_from(sat_out);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.sat_out[..])
+    }
+
+    #[inline]
+    pub(super) fn sat_out(&self, slot: usize) -> u64 {
+        self.sat_out.get(slot).copied().unwrap_or(0)
+    }
+
+    /// Zero is none.
+    pub(super) fn set_sat_out(&mut self, slot: usize, end: u64) {
+        if end != self.sat_out(slot) {
+            self.sat_out.resize(BLOCK, 0);
+            self.sat_out[slot] = end;
+        }
+    }
+
+    #[cold]
+    pub(super) fn abort_leftovers(
+        &mut self,
+        engine: &Engine<T>,
+        mut row: Row<'_>,
+        context: &mut Context<'_, '_, '_, T>,
+        trace: &mut impl Trace,
+    ) {
+        let end = self.leftovers.partition_point(|&(slot, _)| slot >= row.index);
+        let count = self.leftovers[..end].iter().rev().take_while(|&&(slot, _)| slot == row.index).count();
+        for _ in 0..count {
+            self.leftovers.remove(end - count).1.abort(engine, &mut row, context, trace);
+        }
+        row.core.pause.0 &= !Pause::LEFTOVER;
+    }
+}
