@@ -12,31 +12,31 @@ tree villager
   key $coins float initial=1
   key $home vector
   utility margin=0.05 hold=120ms
-    option eat keep
+    option eat
       consider need 0 curve=polynomial exponent=2.3
       consider need 1 curve=sine
       work 0
-    option sleep keep
+    option sleep
       consider need 1 curve=logistic steepness=7.5 midpoint=0.4
       consider need 2 curve=step midpoint=0.1
       sequence shuffle
         wait 10ms..400ms
         work 1
         set $home = vec($coins, 0.3, sqrt($coins))
-    option wash keep weight=0.8
+    option wash weight=0.8
       consider need 2 curve=logit steepness=6
       random
         work 2 weight=2.5
         wait 50ms..90ms weight=0.7
         failure weight=0.2
-    option visit keep each=friends into=$friend
+    option visit each=friends into=$friend
       consider $friend from=0 to=7 curve=bell midpoint=0.45 width=0.2
       consider need 3 points="0:0 0.3:0.2 0.8:0.9 1:1"
       selector shuffle
         every 300ms
           check $coins > 2
         work 3
-    option trade keep weight=0.5
+    option trade weight=0.5
       consider (has($home) ? distance($home, vec(1, 0, 2)) : 1) from=0 to=3
       sequence
         wait 30ms..200ms
@@ -105,5 +105,5 @@ pub(crate) fn fixed_run() -> (u64, BTreeSet<String>) {
 fn a_run_with_curves_and_draws_has_its_pinned_hash() {
     let (hash, chosen) = fixed_run();
     assert_eq!(Vec::from_iter(chosen), ["eat", "sleep", "trade", "visit", "wash"]);
-    assert_eq!(format!("{hash:016x}"), "f43029128a2e480e");
+    assert_eq!(format!("{hash:016x}"), "cbbaa9317cd8b5b6");
 }
