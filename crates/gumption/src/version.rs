@@ -13,6 +13,7 @@ use spin::mutex::SpinMutex;
 
 use crate::{
     Trace,
+    blackboard::Link,
     carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
     diagnostic::{Diagnostic, Error},
@@ -217,7 +218,7 @@ pub(crate) struct Leftover<T: Tasks> {
 }
 
 impl<T: Tasks> Leftover<T> {
-    /// Its clean-ups work on the keys that the agent has now, which are those of `heir` in `row`.
+    /// Its clean-ups work on the keys that the agent has now, which are those of `heir` in `row`, and on its shared blackboard.
     pub(crate) fn abort(
         mut self,
         heir: &Engine<T>,
@@ -227,14 +228,15 @@ impl<T: Tasks> Leftover<T> {
     ) {
         let (engine, mut own) =
             (&self.version.engine, Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 });
-        own.leave_shared_board();
+        let board = row.activity(&heir.program).shared_board().cloned();
+        match &board {
+            Some(board) => own.link(&engine.program, Link::To(board.clone())),
+            None => own.leave_shared_board(),
+        }
+        let keys = &engine.program.keys;
         let slots = || {
-            engine
-                .program
-                .keys
-                .by_name
-                .iter()
-                .filter_map(|(name, &old)| Some((old, *heir.program.keys.by_name.get(name)?)))
+            let own = keys.by_name.iter().filter(|&(_, &slot)| board.is_none() || !keys.keys[slot as usize].is_shared);
+            own.filter_map(|(name, &old)| Some((old, *heir.program.keys.by_name.get(name)?)))
         };
         copy_keys(row, &mut own, slots().map(|(old, new)| (new, old)));
         let reset = |own: &mut Row<'_>| engine.reset(own.reborrow(), None, context, &mut Quiet(trace));

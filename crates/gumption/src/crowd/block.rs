@@ -38,6 +38,8 @@ pub(super) struct Round<'a, T: Tasks> {
     pub frame_start: u64,
     /// If the tree has shared keys: the count of changes to shared blackboards before it.
     pub shared_writes: Option<usize>,
+    /// The agent that has its turn first, whatever its interval.
+    pub resumed: Option<usize>,
     pub budget: u32,
     /// The frame's number.
     pub frame: u64,
@@ -160,9 +162,12 @@ impl<T: Tasks, D> Block<T, D> {
 
     /// The next agents that are due, one after another.
     #[inline]
-    fn next_run(&mut self, slots: Range<usize>, round: &Round<'_, T>) -> Option<Range<usize>> {
+    fn next_run(&mut self, number: usize, slots: Range<usize>, round: &Round<'_, T>) -> Option<Range<usize>> {
         let run = match &self.schedule {
             None => Some(slots),
+            Some(_) if round.resumed == Some(number * BLOCK + slots.start) => {
+                Some(slots.start..slots.end.min(slots.start + 1))
+            }
             Some(_) if round.shared_writes.is_some() => self.next_sharer(slots, round),
             Some(schedule) => schedule.next_run(slots, round.frame),
         };
@@ -228,7 +233,7 @@ impl<T: Tasks, D> Block<T, D> {
         turn: &mut impl FnMut(&mut Member<'_, T>, &mut D),
     ) -> Option<usize> {
         let &Round { engine, live, clock, frame_start, budget, lets_sleep, .. } = round;
-        while let Some(run) = self.next_run(slots.clone(), round) {
+        while let Some(run) = self.next_run(number, slots.clone(), round) {
             // The same bound for both, so that the loop has one counter.
             let (cores, occupants) = (&mut self.cores[..run.end], &mut self.occupants[..run.end]);
             let (mut allowance, mut slot, mut vacant) = (progress.allowance, run.start, 0);

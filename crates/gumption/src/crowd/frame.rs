@@ -75,7 +75,16 @@ impl<T: Tasks, D> Crowd<T, D> {
         if clock <= limits::TIME {
             self.clock = clock;
         }
+        // Between an agent's `check $tokens > 0` and its `set`, the frame's budget must let no other in.
+        let is_suspended = |blocks: &[Block<T, D>], slot: usize| {
+            blocks
+                .get(slot / BLOCK)
+                .and_then(|block| block.cores.get(slot % BLOCK))
+                .is_some_and(|core| core.pause.pc() != 0)
+        };
+        let keeps_ticks_whole = program.writes_shared_keys && self.budget.is_some();
         let round = Round {
+            resumed: Some(self.first).filter(|&slot| keeps_ticks_whole && is_suspended(&self.blocks, slot)),
             engine: self.behavior.engine(),
             live,
             clock,
@@ -92,10 +101,15 @@ impl<T: Tasks, D> Crowd<T, D> {
             .into_iter()
             .filter(|_| allowance > 0)
             .find_map(|slots| visit(&mut self.blocks, slots, &round, &mut progress));
+        self.lead = if progress.turns == 1 && last.is_some() { self.lead.saturating_add(allowance) } else { 0 };
         if let Some(last) = last {
-            // One that was cut short goes first next time, unless it has just had the whole frame.
-            let was_cut_short = self.blocks[last / BLOCK].cores[last % BLOCK].pause.pc() != 0 && progress.turns > 1;
-            self.first = if was_cut_short { last } else { (last + 1) % self.slots };
+            // One that was cut short goes first next time, unless it has had its share.
+            let has_had_share = progress.turns == 1 && !(keeps_ticks_whole && self.lead < round.budget.into());
+            if is_suspended(&self.blocks, last) && !has_had_share {
+                self.first = last;
+            } else {
+                (self.first, self.lead) = ((last + 1) % self.slots, 0);
+            }
         }
         Frame { turns: progress.turns, steps: allowance - progress.allowance }
     }

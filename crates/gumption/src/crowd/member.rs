@@ -8,6 +8,7 @@ use crate::{
     blackboard::Blackboard,
     link::{Badge, Line},
     machine::{Activity, Engine, Now, Pause, Row, Snag},
+    panics::despite_panics,
     task::{Context, Tasks},
     tree::NodeId,
 };
@@ -111,8 +112,13 @@ impl<T: Tasks> Member<'_, T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
-        self.backlog.abort_leftovers(self.engine, self.row.reborrow(), context, &mut options.trace);
-        self.line.reborrow().reset(self.engine, self.row.reborrow(), node, context, &mut options.trace);
+        despite_panics(
+            &mut (self, context, &mut options.trace),
+            |(this, context, trace)| this.backlog.abort_leftovers(this.engine, this.row.reborrow(), context, *trace),
+            |(this, context, trace)| {
+                this.line.reborrow().reset(this.engine, this.row.reborrow(), node, context, *trace)
+            },
+        );
     }
 
     /// Its blackboard.

@@ -20,7 +20,8 @@ use self::block::{BLOCK, Block};
 use crate::{
     Behavior, SharedBlackboard,
     blackboard::Link,
-    machine::{Activity, Core, Row},
+    machine::{Activity, Core, Pause, Row},
+    panics::despite_panics,
     task::Tasks,
 };
 
@@ -67,6 +68,8 @@ pub struct Crowd<T: Tasks, D = ()> {
     budget: Option<u64>,
     /// The slot at which the next frame starts.
     first: usize,
+    /// The steps of the whole frames that the agent there has had in a row.
+    lead: u64,
     spawned: u64,
     frames: u64,
     lets_sleep: bool,
@@ -91,6 +94,7 @@ impl<T: Tasks, D> Crowd<T, D> {
             frame_start: 0,
             budget: None,
             first: 0,
+            lead: 0,
             spawned: 0,
             frames: 0,
             lets_sleep: false,
@@ -142,10 +146,22 @@ impl<T: Tasks, D> Crowd<T, D> {
 
     /// Aborts what an agent runs, removes it, and returns its data. `None` if it was gone already.
     ///
-    /// `abort` makes the agent's context and calls [`Leaving::abort`].
+    /// `abort` makes the agent's context and calls [`Leaving::abort`]. A handler that panics does not keep the agent.
     pub fn despawn(&mut self, handle: Handle, abort: impl FnOnce(Leaving<'_, T>, &mut D) -> Aborted) -> Option<D> {
-        let (member, data) = self.get_mut(handle)?;
-        abort(Leaving(member), data);
+        let (mut abort, mut data) = (Some(abort), None);
+        let abort = |this: &mut Self| {
+            if let Some((abort, (member, data))) = abort.take().zip(this.get_mut(handle)) {
+                abort(Leaving(member), data);
+            }
+        };
+        despite_panics(self, abort, |this| data = this.remove(handle));
+        data
+    }
+
+    /// Unless the game has panicked before it let the agent abort what it runs.
+    fn remove(&mut self, handle: Handle) -> Option<D> {
+        let core = self.get(handle)?.0.core;
+        (core.is_between_runs() && !core.pause.has(Pause::BUSY | Pause::LEFTOVER)).then_some(())?;
         let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
         block.store.clear_row(&self.behavior.engine().program.shape, slot);
         block.schedule.iter_mut().for_each(|schedule| schedule.set_interval(slot, 1));
@@ -225,7 +241,7 @@ impl<T: Tasks, D> Crowd<T, D> {
     pub fn set_budget(&mut self, steps: Option<u64>) {
         self.budget = steps;
         if steps.is_none() {
-            self.first = 0;
+            (self.first, self.lead) = (0, 0);
         }
     }
 

@@ -30,6 +30,8 @@ struct SavedCrowd<D> {
     frame_start: Option<u64>,
     budget: Option<u64>,
     first: usize,
+    #[serde(default)]
+    lead: u64,
     spawned: u64,
     frames: u64,
     lets_sleep: bool,
@@ -77,7 +79,7 @@ impl<T: Tasks, D> Crowd<T, D> {
             Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, sat_out, leftovers }))
         };
         let slots = (0..self.slots).map(&mut member).collect::<Result<_, Error>>()?;
-        let &Self { clock, frame_start, budget, first, spawned, frames, lets_sleep, .. } = self;
+        let &Self { clock, frame_start, budget, first, lead, spawned, frames, lets_sleep, .. } = self;
         let frame_start = Some(frame_start);
         let saved = SavedCrowd {
             slots,
@@ -86,6 +88,7 @@ impl<T: Tasks, D> Crowd<T, D> {
             frame_start,
             budget,
             first,
+            lead,
             spawned,
             frames,
             lets_sleep,
@@ -96,7 +99,7 @@ impl<T: Tasks, D> Crowd<T, D> {
     /// As [`Activity::state_hash`], for all its agents. The game's data is left for the game to hash.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
-        hasher.digest.words([self.clock, self.frame_start, self.first as u64, self.spawned, self.frames]);
+        hasher.digest.words([self.clock, self.frame_start, self.first as u64, self.lead, self.spawned, self.frames]);
         // The order of the free slots decides the next handles, and so the order of turns.
         hasher.digest.data(&(self.budget, &self.free));
         for (handle, agent, _) in self.iter() {
@@ -121,7 +124,8 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
     /// If it was saved with another tree, it [catches up](Self::catch_up) with the behavior's.
     pub fn from_save(behavior: &Behavior<T>, save: &Save) -> Result<(Self, Carryover), Error> {
         let (mut reader, saved) = Reader::open::<SavedCrowd<D>>(save, Subject::Crowd)?;
-        let SavedCrowd { mut slots, free, clock, frame_start, budget, first, spawned, frames, lets_sleep } = saved;
+        let SavedCrowd { mut slots, free, clock, frame_start, budget, first, lead, spawned, frames, lets_sleep } =
+            saved;
         let is_free = |handle: &Handle| matches!(slots.get(handle.index()), Some(None));
         let is_in_time = |member: &SavedMember<D>| member.agent.clock <= clock;
         if first > slots.len() || !free.iter().all(is_free) || !slots.iter().flatten().all(is_in_time) {
@@ -144,6 +148,7 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
             frame_start,
             budget,
             first,
+            lead,
             spawned,
             frames,
             lets_sleep,

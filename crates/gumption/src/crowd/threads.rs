@@ -27,7 +27,9 @@ impl<T: Tasks, D> Crowd<T, D> {
     {
         let mut phases = core::mem::take(&mut self.phases);
         let frame = self.frame(dt, |blocks, slots, round, progress| {
-            let is_ordered = round.engine.program.writes_shared_keys;
+            // An earlier version's clean-ups may write what this one only reads.
+            let has_leftovers = blocks.iter().any(|block| !block.backlog.leftovers.is_empty());
+            let is_ordered = round.engine.program.writes_shared_keys || has_leftovers;
             if is_ordered && phases.is_empty() {
                 phases = plan(blocks, round);
             }

@@ -86,8 +86,7 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     *new.core =
         Core { leaf: Leaf::NONE, pause: Pause(old.core.pause.0 & Pause::LASTING & !Pause::SHARING), ..*old.core };
     if !old.core.is_between_runs() {
-        // If nothing goes on, whatever starts is a replacement.
-        new.core.since = 1;
+        new.core.since = Core::WAS_IDLE;
     }
     if let Some(link) = old.activity(programs[0]).link() {
         new.link(programs[1], link);

@@ -172,6 +172,9 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
             *now += joins;
         }
         self.resume();
+        if self.sat_out > self.core.clock - handed {
+            self.sit_out_in_mid_tick(self.program.op(self.pc));
+        }
         match if self.program.routines.is_empty() { 0 } else { self.frames().current } {
             0 => Ok(()),
             frame => Err(Stop::Switch(frame)),

@@ -37,7 +37,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if let Some(remarks) = self.columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(self.row)) {
             remarks.failure = None;
         }
-        *self.core = Core { pause: self.core.pause, ..Core::starting_at(self.core.clock) };
+        *self.core = Core { pause: self.core.pause, since: Core::WAS_IDLE, ..Core::starting_at(self.core.clock) };
         self.core.pause.set(0);
         self.emit(0, EventKind::Reset);
     }

@@ -35,6 +35,15 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
     }
 
+    /// The tick was suspended at this op when the frames began. A running branch may yet claim them.
+    pub(super) fn sit_out_in_mid_tick(&mut self, op: &Op) {
+        match self.leaf(op.lane) {
+            Leaf::NONE => self.set_leaf(op.lane, Leaf(Leaf::OFFERS_TIME)),
+            leaf if leaf.has(Leaf::STALE) => self.skip_sat_out(op),
+            _ => {}
+        }
+    }
+
     /// Something other than an action is first to need time.
     #[inline(always)]
     pub(super) fn decline_sat_out(&mut self, op: &Op) {

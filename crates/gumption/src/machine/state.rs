@@ -20,6 +20,9 @@ pub(crate) struct Core {
 }
 
 impl Core {
+    /// For `since`, where the root has not finished by itself. No time that was sat out goes to its next run.
+    pub(super) const WAS_IDLE: u64 = 1;
+
     pub(crate) fn starting_at(clock: u64) -> Self {
         Self { clock, cursor: clock, ..Self::default() }
     }

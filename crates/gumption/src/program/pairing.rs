@@ -10,7 +10,7 @@ use super::{
     NONE, Program,
     prints::{Prints, mix, prints},
 };
-use crate::tree::{Node, NodeId, Subtree, Tree};
+use crate::tree::{Kind, Node, NodeId, Subtree, Tree};
 
 /// Each node of `old` that `new` has too, in the subtree of the same name, with its id there.
 ///
@@ -137,10 +137,12 @@ impl<'a> Matcher<'a> {
         self.pair_unique(&[old_root, new_root].map(|root| alloc::vec![root]), |prints| Some(prints.own));
         self.pair_children();
         for print in ANYWHERE {
+            // Under another guard or label, the same action is part of another deed.
+            let moved = |prints: &Prints| Some(mix(print(prints)?, prints.purpose));
             // A subtree's nodes are there once for each call of it.
-            self.pair_unique(&all, |prints| Some(mix(print(prints)?, prints.scope)));
+            self.pair_unique(&all, |prints| Some(mix(moved(prints)?, prints.scope)));
             self.pair_children();
-            self.pair_unique(&all, print);
+            self.pair_unique(&all, moved);
             self.pair_children();
         }
     }
@@ -166,8 +168,22 @@ impl<'a> Matcher<'a> {
         self.twins[side][site as usize] == NONE
     }
 
+    /// Whether two nodes that look alike could be one, by what they are for.
+    fn may_be_one(&self, site: u32, twin: u32) -> bool {
+        let (old, new) = (self.prints[0][site as usize], self.prints[1][twin as usize]);
+        if let Some((label, new_label)) = old.label.zip(new.label) {
+            return label == new_label;
+        }
+        // A new guard may have been put in front of the old one.
+        let has = |guard| self.shapes[1].children(twin).any(|child| self.prints[1][child as usize].first_leaf == guard);
+        match self.shapes[0].sites[site as usize].node.kind() {
+            Kind::Limit | Kind::Cooldown => old.first_leaf == new.first_leaf || old.last_leaf == new.last_leaf,
+            _ => old.guard.filter(|_| new.guard.is_some()).is_none_or(has),
+        }
+    }
+
     fn pair(&mut self, site: u32, twin: u32) {
-        if self.is_free(0, site) && self.is_free(1, twin) {
+        if self.is_free(0, site) && self.is_free(1, twin) && self.may_be_one(site, twin) {
             (self.twins[0][site as usize], self.twins[1][twin as usize]) = (twin, site);
             self.pending.push((site, twin));
         }

@@ -28,8 +28,14 @@ pub(super) struct Prints {
     pub scope: u64,
     /// The exact prints, in any order, of it and its siblings with the same deep one.
     pub family: u64,
+    /// For a `sequence` or an `if` that opens with a condition: that condition.
+    pub guard: Option<u64>,
+    /// The nearest label or guard above it, which says what it is there for.
+    pub purpose: u64,
     pub has_children: bool,
-    first_leaf: u64,
+    pub first_leaf: u64,
+    pub last_leaf: u64,
+    opens_with_condition: bool,
 }
 
 /// By site.
@@ -39,7 +45,12 @@ pub(super) fn prints(shape: &Shape<'_>) -> Vec<Prints> {
         let (node, children) = (site.node, shape.children(index as u32).map(|child| all[child as usize]));
         let (own, first) = (own_print(node), children.clone().next());
         let first_leaf = first.map_or(own, |first| first.first_leaf);
+        let is_condition = matches!(node.kind(), Kind::Condition | Kind::Check | Kind::On);
+        let opens_with_condition = first.map_or(is_condition, |first| first.opens_with_condition);
         all[index] = Prints {
+            guard: (opens_with_condition && matches!(node.kind(), Kind::Sequence | Kind::If)).then_some(first_leaf),
+            last_leaf: children.clone().last().map_or(own, |last| last.last_leaf),
+            opens_with_condition,
             exact: children.clone().fold(hash(format_args!("{node}")), |sum, child| mix(sum, child.exact)),
             deep: children.fold(own, |sum, child| mix(sum, child.deep)),
             opening: mix(own, first_leaf),
@@ -58,6 +69,7 @@ pub(super) fn prints(shape: &Shape<'_>) -> Vec<Prints> {
     for (index, site) in shape.sites.iter().enumerate() {
         all[index].family = families[&(site.parent, all[index].deep)];
         let Some(&parent) = all.get(site.parent as usize) else { continue };
+        all[index].purpose = parent.label.or(parent.guard).unwrap_or(parent.purpose);
         let is_call = shape.sites[site.parent as usize].node.kind() == Kind::Run;
         all[index].scope = if is_call { mix(parent.scope, parent.label.unwrap_or(parent.own)) } else { parent.scope };
     }
@@ -65,13 +77,18 @@ pub(super) fn prints(shape: &Shape<'_>) -> Vec<Prints> {
 }
 
 fn own_print(node: Node<'_>) -> u64 {
-    let head = hash(format_args!("{} {} {}", node.kind() as u32, node.name(), node.title().unwrap_or_default()));
+    let head = hash(format_args!("{} {}", node.kind() as u32, node.name()));
     match node.kind() {
         Kind::Case => node.setting("value").map_or(head, |value| mix(head, hash(format_args!("{value}")))),
+        Kind::Check | Kind::Set => node.setting("expression").map_or(head, |value| mix(head, identity(value))),
         Kind::Condition | Kind::Instant | Kind::Action | Kind::Run => {
             let settings = node.data().settings.iter().filter(|setting| is_for_task(node, setting));
-            // Their order and their names mean nothing, since a setting may be given either way.
-            mix(head, settings.map(|setting| identity(&setting.value)).fold(0, u64::wrapping_add))
+            let words = settings.map(|setting| (&setting.key, identity(&setting.value))).filter(|&(_, word)| word != 0);
+            // Named settings may come in any order, and bare ones may not.
+            words.fold(head, |sum, (name, word)| match name {
+                Some(name) => sum.wrapping_add(mix(hash(format_args!("{name}")), word)),
+                None => mix(sum, word),
+            })
         }
         _ => head,
     }

@@ -27,7 +27,7 @@ fn every_start_has_one_end_among_panics_and_reloads() {
     for_samples(300, |seed, sample| {
         let (mut behavior, mut edited, mut stream) = (behavior(&sample.text()), sample.clone(), Stream(!seed));
         let (mut agent, mut world, mut crowd) = (behavior.spawn(), crashing(seed), Crowd::new(&behavior));
-        let member = crowd.spawn(crashing(seed));
+        let (member, mut other) = (crowd.spawn(()), crashing(seed));
         for _ in 0..60 {
             let (dt, options) = (frame_time(&mut stream), Options::new().budget(stream.pick(&[1, 3, 50, 50])));
             match stream.below(20) {
@@ -38,14 +38,13 @@ fn every_start_has_one_end_among_panics_and_reloads() {
                 1..3 => edit(&mut behavior, &mut edited, &mut stream),
                 _ => {
                     crashes(|| _ = agent.tick_with(dt, &mut world, options));
-                    crashes(|| _ = crowd.tick(dt, |member, world| _ = member.tick_with(world, options)));
+                    crashes(|| _ = crowd.tick(dt, |member, ()| _ = member.tick_with(&mut other, options)));
                 }
             }
         }
         crashes(|| agent.despawn(&mut world));
-        let mut left = None;
-        while crashes(|| left = crowd.despawn(member, |leaving, world| leaving.abort(world))) {}
-        assert_eq!([world.live, left.unwrap().live], [[""; 0]; 2]);
+        crashes(|| _ = crowd.despawn(member, |leaving, ()| leaving.abort(&mut other)));
+        assert_eq!((world.live, other.live, crowd.len()), (vec![], vec![], 0));
     });
 }
 

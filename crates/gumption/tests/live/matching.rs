@@ -39,6 +39,7 @@ fn an_action_goes_on_at_its_own_node() {
         ("*act 1; look; act 2", "act 2; look; act 1", 2),
         ("act; look; act; bow; *act", "act; look; bow; act", 3),
         ("act to=$a; *act to=($b * 2)", "act to=($b * 3); act to=$a", 0),
+        ("look; *act \"Old title\"", "look; bow; act \"New title\"", 2),
         ("act open; *act shut @door", "act slam @door; act open", 0),
     ] {
         assert_eq!(goes_on_at(before, after), Some(index), "{before} -> {after}");
@@ -55,9 +56,40 @@ fn where_that_would_be_a_guess_it_is_aborted() {
         ("look; *act; bow; act", "look; bow; act"),
         ("*act; look; act", "look; act; bow; act"),
         ("*act to=$a", "act to=$b"),
+        ("*act from=mine to=home", "act from=home to=mine"),
+        ("*act 1 @home", "act 7 @cliff"),
     ] {
         assert_eq!(goes_on_at(before, after), None, "{before} -> {after}");
     }
+}
+
+#[test]
+fn a_branch_with_another_guard_is_another_branch() {
+    let tree = |guards: &str| {
+        let keys = "key $hungry initial=true\n key $scared initial=true";
+        Tree::parse(&format!("tree main\n {keys}\n selector\n  sequence\n   {guards}\n   running")).unwrap()
+    };
+    for (guards, goes_on) in
+        [("check $scared", false), ("check $scared\n   check $hungry", true), ("check $hungry", true)]
+    {
+        let mut behavior = Behavior::<Plain<()>>::new(&tree("check $hungry")).unwrap();
+        let mut agent = behavior.spawn();
+        agent.tick(Default::default(), &mut ());
+        behavior.reload(&tree(guards)).unwrap();
+        assert_eq!(agent.catch_up(&mut ()).is_whole(), goes_on, "{guards}");
+    }
+}
+
+#[test]
+fn a_limit_over_another_deed_is_not_spent() {
+    let tree = |key: &str| Tree::parse(&format!("tree main\n limit 1\n  set ${key} = true")).unwrap();
+    let mut behavior = Behavior::<Plain<()>>::new(&tree("intro")).unwrap();
+    let mut agent = behavior.spawn();
+    let statuses = ["intro", "intro", "outro"].map(|key| {
+        behavior.reload(&tree(key)).unwrap();
+        agent.tick(Default::default(), &mut ())
+    });
+    assert_eq!(statuses, [Status::Success, Status::Failure, Status::Success]);
 }
 
 #[test]

@@ -157,6 +157,31 @@ sequence\n  set $n += 1\n  check $tokens > 0\n  set $tokens -= 1\n  say! mine";
 }
 
 #[test]
+fn the_frames_budget_lets_nobody_in_between_a_check_and_its_set() {
+    let tokens =
+        behavior("key $tokens int initial=2 shared\nsequence\n  check $tokens > 0\n  set $tokens -= 1\n  running");
+    for (budget, interval) in [(1, 1), (4, 2), (1, 3)] {
+        let ((mut crowd, handles), board) = (crowd_of::<5>(&tokens), SharedBlackboard::new());
+        for handle in handles {
+            crowd.share(handle, &board);
+            crowd.set_interval(handle, interval);
+        }
+        crowd.set_budget(Some(budget));
+        (0..40).for_each(|_| _ = frame_calls(&mut crowd, 1));
+        assert_eq!(board.get("tokens"), Some(0), "{budget} {interval}");
+    }
+}
+
+#[test]
+fn an_endless_loop_that_writes_a_shared_key_starves_nobody() {
+    let (mut crowd, handles) =
+        crowd_of::<2>(&behavior("key $n shared\nkey $ran\nrepeat compat.eager\n  set $n = 1; $ran = true"));
+    crowd.set_budget(Some(10));
+    (0..8).for_each(|_| _ = frame_calls(&mut crowd, 1));
+    assert_eq!(crowd.get_mut(handles[1]).unwrap().0.blackboard().get("ran"), Some(true));
+}
+
+#[test]
 fn a_sleeper_hears_in_the_same_frame_of_what_an_earlier_agent_writes() {
     let watch = "key $alarm bool initial=false shared\nselector\n  sequence\n    on shot\n    set $alarm = true
   sequence\n    check $alarm\n    say! up\n  running";

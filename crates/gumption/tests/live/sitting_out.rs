@@ -2,7 +2,7 @@
 
 use gumption::{Options, Status};
 
-use crate::world::{behavior_with, crowd_of, ms};
+use crate::world::{behavior, behavior_with, crowd_of, frame_calls, ms};
 
 /// An agent has every fourth frame of 20 ms, and the alarm is on from its third turn. Returns the calls from there on.
 fn turns(body: &str) -> [String; 2] {
@@ -74,4 +74,25 @@ fn an_action_that_finishes_in_every_tick_loses_none() {
     for body in ["step", "repeat\n  step", "selector\n  failure\n  step"] {
         assert_eq!(turns(body), ["step+80"; 2], "{body}");
     }
+}
+
+#[test]
+fn nor_do_they_pay_a_wait_that_a_suspended_tick_has_yet_to_reach() {
+    let (mut crowd, [only]) = crowd_of(&behavior("sequence\n  success\n  alarm?\n  wait 50ms\n  say! fire"));
+    crowd.set_interval(only, 4);
+    let turns = [(Some(1), false), (None, true), (None, true)].map(|(budget, alarm)| {
+        crowd.set_budget(budget);
+        crowd.data_mut(only).unwrap().alarm = alarm;
+        (0..4).flat_map(|_| frame_calls(&mut crowd, 20)).collect::<String>()
+    });
+    assert_eq!(turns, ["", "", "fire"]);
+}
+
+#[test]
+fn a_reset_drops_them() {
+    let (mut crowd, [only]) = crowd_of(&behavior("nap a 0s"));
+    (0..3).for_each(|_| _ = crowd.tick(ms(20), |_, _| {}));
+    let (mut member, world) = crowd.get_mut(only).unwrap();
+    member.reset(world);
+    assert_eq!(frame_calls(&mut crowd, 20), ["a+20"]);
 }

@@ -78,6 +78,22 @@ fn agents_draw_their_tickets_in_the_order_of_their_handles() {
 }
 
 #[test]
+fn the_clean_ups_of_a_reload_reach_the_blackboard_in_turn() {
+    for after in ["key $next int initial=0 shared\n check $next > 0", "running"] {
+        let (mut crowd, boards) =
+            crowd("sequence\n  set $next += 1\n  finally\n   running\n   set $next -= 1", |_| Some(0));
+        let mut behavior = crowd.behavior().clone();
+        let mut frame = || {
+            threads(2).install(|| crowd.par_tick(Duration::ZERO, |member, clerk| _ = member.tick(clerk)));
+            boards[0].get("next")
+        };
+        assert_eq!(frame(), Some(AGENTS as i64));
+        behavior.reload(&Tree::parse(&format!("tree main\n {after}")).unwrap()).unwrap();
+        assert_eq!(frame(), Some(0), "{after}");
+    }
+}
+
+#[test]
 fn sleepers_intervals_and_a_budget_come_out_as_on_one_thread() {
     let body = "selector\n  sequence\n   check $next % 5 == 4\n   draw\n  sequence\n   wait 1s..40s\n   draw";
     let [one, many] = [false, true].map(|has_threads| {
