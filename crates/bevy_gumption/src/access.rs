@@ -86,7 +86,7 @@ where
         query.par_iter_mut().batching_strategy(BatchingStrategy::new().min_batch_size(LEAST_BATCH)).for_each_init(
             || Link::add(&end),
             |batch, item| match V::turn(&item) {
-                turn if turn.is_sharing => batch.sharing.push(turn),
+                turn if turn.is_sharing => batch.put_off(turn.entity, turn.number),
                 turn => batch.keep(turn.number, |queue| visitor.visit(item, &*param, &mut commands.rebound_to(queue))),
             },
         );
@@ -97,8 +97,8 @@ where
             all.sharing.append(&mut link.batch.sharing);
             first = link.next;
         }
-        all.sharing.sort_by_key(|turn| turn.number);
-        for Turn { entity, number, .. } in mem::take(&mut all.sharing) {
+        all.sharing.sort_by_key(|&(number, _)| number);
+        for (number, entity) in mem::take(&mut all.sharing) {
             let item = query.get_mut(entity).expect("the query has just given it");
             all.keep(number, |queue| visitor.visit(item, &*param, &mut commands.rebound_to(queue)));
         }
@@ -115,16 +115,29 @@ struct Batch {
     /// The commands of each agent that gave any, with its number.
     queues: Vec<(u64, CommandQueue)>,
     /// Those that have yet to tick.
-    sharing: Vec<Turn>,
+    sharing: Vec<(u64, Entity)>,
 }
 
+/// What is rare stays out of line, since Bevy's loop inlines only a short body.
 impl Batch {
     #[inline(always)]
     fn keep(&mut self, number: u64, tick: impl FnOnce(&mut CommandQueue)) {
         tick(&mut self.queue);
         if !self.queue.is_empty() {
-            self.queues.push((number, mem::take(&mut self.queue)));
+            self.set_commands_aside(number);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_commands_aside(&mut self, number: u64) {
+        self.queues.push((number, mem::take(&mut self.queue)));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn put_off(&mut self, entity: Entity, number: u64) {
+        self.sharing.push((number, entity));
     }
 }
 

@@ -46,7 +46,7 @@ impl<T: Actor> State<T> {
         self.early.get_or_insert_default()
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn shared(&self) -> Option<&SharedBlackboard> {
         match &self.inner {
             Some(inner) => inner.shared_blackboard(),

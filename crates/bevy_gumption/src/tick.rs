@@ -100,17 +100,24 @@ impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
         commands: &'a mut Commands,
     ) {
         let context = &mut context::<T>(data, param, commands.entity(entity));
-        if agent.state.home.is_none() || agent.is_changed() {
-            self.start(agent.bypass_change_detection(), entity, number.0, context);
-        }
-        self.tick(agent.bypass_change_detection(), entity, context);
+        let is_changed = agent.is_changed();
+        self.tick(agent.bypass_change_detection(), is_changed, (entity, number.0), context);
     }
 }
 
 impl<T: Actor> Ticker<'_, T> {
     /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place.
     #[inline(never)]
-    fn tick(&self, agent: &mut Agent<T>, entity: Entity, context: &mut Context<'_, '_, '_, T>) {
+    fn tick(
+        &self,
+        agent: &mut Agent<T>,
+        is_changed: bool,
+        (entity, number): (Entity, u64),
+        context: &mut Context<'_, '_, '_, T>,
+    ) {
+        if is_changed || agent.state.home.is_none() {
+            self.start(agent, entity, number, context);
+        }
         let state = &mut agent.state;
         let Some(inner) = &mut state.inner else { return };
         if state.wants_reset {
