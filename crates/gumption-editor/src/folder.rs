@@ -8,7 +8,7 @@ use std::{
     sync::Mutex,
 };
 
-use gumption::__private::{Reel, replace_file};
+use gumption::__private::{RecordingBuffer, replace_file};
 
 use crate::{
     encoding::Encoding,
@@ -168,7 +168,7 @@ fn content(path: &Path, bytes: &[u8]) -> Option<Content> {
             let is_tree = project["trees"].is_array() || (json.get("nodes").is_some() && json.get("root").is_some());
             if is_tree { Some(Content::Tree) } else { json["tree"].is_string().then_some(Content::Scenario) }
         }
-        "rec" => Reel::is_recording(bytes).then_some(Content::Recording),
+        "rec" => RecordingBuffer::is_recording(bytes).then_some(Content::Recording),
         _ => Some(Content::Tree),
     }
 }

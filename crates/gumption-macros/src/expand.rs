@@ -88,7 +88,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
                 fn act(
                     call: &__Call,
                     context: &mut ::gumption::Context<'_, '_, '_, Self>,
-                    moment: &mut __gumption::Moment,
+                    tick_data: &mut __gumption::TickData,
                     memory: &mut __gumption::Memory<'_>,
                 ) -> ::gumption::Status {
                     match call { #acts _ => ::gumption::Status::Failure }
@@ -240,13 +240,13 @@ fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
     if !method.is_async {
         let call = call(method);
         return (task.kind == Kind::Action)
-            .then(|| quote!(#pattern => memory.act(moment, #[inline(always)] |tick, state: &mut #state| #call)));
+            .then(|| quote!(#pattern => memory.act(tick_data, #[inline(always)] |tick, state: &mut #state| #call)));
     }
     // The future outlives this call, so it owns copies of the settings and lends those to the method.
     let fields: Vec<_> = method.settings().map(|setting| field(&setting.name)).collect();
     let (ident, arguments, copies) = (&method.ident, arguments(method), method.settings().map(copy_of));
     Some(
-        quote!(#pattern => __gumption::Coroutine::resume(context, moment, memory, |co: ::gumption::Co<::gumption::Context<'static, 'static, 'static, Self>>| {
+        quote!(#pattern => __gumption::Coroutine::resume(context, tick_data, memory, |co: ::gumption::Co<::gumption::Context<'static, 'static, 'static, Self>>| {
             #(let #fields = #copies;)*
             async move {
                 #(let #fields = &#fields;)*

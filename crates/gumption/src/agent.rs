@@ -1,15 +1,21 @@
 use alloc::{boxed::Box, sync::Arc};
 use core::{fmt, time::Duration};
 
+use gumption_script::diagnostic::NodeId;
+
 use crate::{
-    Behavior, Fault, Options, Place, Status, Trace,
+    behavior::Behavior,
     blackboard::{Blackboard, Link, SharedBlackboard},
     carryover::{Carryover, Tally},
-    link::{Badge, Line, Seat},
+    fault::Fault,
+    link::{AgentLink, Badge, Connection},
     machine::{Activity, Core, Engine, Now, Pause, Row, Snag},
+    options::Options,
+    place::Place,
+    status::Status,
     store::Store,
     task::{Context, Tasks},
-    tree::NodeId,
+    trace::Trace,
 };
 
 /// One character's progress through a [`Behavior`].
@@ -40,13 +46,13 @@ pub struct Agent<T: Tasks> {
     pub(crate) store: Option<Box<Store>>,
     /// For a reload that adds the first node that draws. Only a tree with one has a stream.
     pub(crate) seed: u64,
-    pub(crate) seat: Seat,
+    pub(crate) link: AgentLink,
 }
 
 impl<T: Tasks> Agent<T> {
     pub(crate) fn new(behavior: Behavior<T>, seed: u64) -> Self {
         let store = Store::single(&behavior.engine().program.shape);
-        let mut agent = Self { behavior, core: Core::default(), store, seed, seat: Seat::default() };
+        let mut agent = Self { behavior, core: Core::default(), store, seed, link: AgentLink::default() };
         let (engine, mut row) = agent.parts();
         row.seed(&engine.program, seed);
         agent
@@ -62,9 +68,9 @@ impl<T: Tasks> Agent<T> {
         (self.behavior.engine(), Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 })
     }
 
-    fn parts_on_line(&mut self) -> (Line<'_>, &Engine<T>, Row<'_>) {
+    fn parts_with_connection(&mut self) -> (Connection<'_>, &Engine<T>, Row<'_>) {
         let row = Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 };
-        (self.seat.line(self.behavior.0.hook.live()), self.behavior.engine(), row)
+        (self.link.connection(self.behavior.0.hook.live()), self.behavior.engine(), row)
     }
 
     /// Hands the agent `dt` of game time and lets it decide.
@@ -90,7 +96,7 @@ impl<T: Tasks> Agent<T> {
             self.take_up_newest(context, &mut trace, None);
         }
         let clock = later(self.core.clock, dt);
-        if self.seat.line(self.behavior.0.hook.live()).is_wanted() {
+        if self.link.connection(self.behavior.0.hook.live()).is_wanted() {
             return self.tick_on_line(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
@@ -123,8 +129,8 @@ impl<T: Tasks> Agent<T> {
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
-        let (line, engine, row) = self.parts_on_line();
-        line.tick(engine, row, Now::at(clock), context, budget, trace).0
+        let (connection, engine, row) = self.parts_with_connection();
+        connection.tick(engine, row, Now::at(clock), context, budget, trace).0
     }
 
     /// Gives the debugger the agent's name and position. Call it as often as they may change.
@@ -132,13 +138,13 @@ impl<T: Tasks> Agent<T> {
     /// `badge` is called only when a page has asked, and never in a build without the `debug` feature.
     #[inline]
     pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
-        self.seat.line(self.behavior.0.hook.live()).describe(badge);
+        self.link.connection(self.behavior.0.hook.live()).describe(badge);
     }
 
     /// Becomes another agent, though not to the debugger. Returns what it was.
     pub(crate) fn replace(&mut self, other: Self) -> Self {
-        let seat = core::mem::take(&mut self.seat);
-        core::mem::replace(self, Self { seat, ..other })
+        let link = core::mem::take(&mut self.link);
+        core::mem::replace(self, Self { link, ..other })
     }
 
     /// Moves to the newest version of its behavior now, as its next tick would, and says what became of its state.
@@ -185,8 +191,8 @@ impl<T: Tasks> Agent<T> {
         context: &mut Context<'_, '_, '_, T>,
         mut options: Options<impl Trace>,
     ) {
-        let (line, engine, row) = self.parts_on_line();
-        line.reset(engine, row, node, context, &mut options.trace);
+        let (connection, engine, row) = self.parts_with_connection();
+        connection.reset(engine, row, node, context, &mut options.trace);
     }
 
     /// Aborts what runs, and drops the agent.
@@ -281,7 +287,7 @@ impl<T: Tasks> Agent<T> {
 impl<T: Tasks> Clone for Agent<T> {
     fn clone(&self) -> Self {
         let (behavior, store) = (self.behavior.clone(), self.store.clone());
-        let mut copy = Self { behavior, store, seat: Seat::default(), ..*self };
+        let mut copy = Self { behavior, store, link: AgentLink::default(), ..*self };
         copy.interrupt_coroutines();
         copy
     }

@@ -1,9 +1,10 @@
 use alloc::sync::Arc;
 use core::{fmt, sync::atomic::Ordering};
 
+use gumption_script::diagnostic::{Diagnostic, Error};
+
 use crate::{
-    Agent,
-    diagnostic::{Diagnostic, Error},
+    agent::Agent,
     machine::Engine,
     program::Limits,
     task::{Registry, Tasks},

@@ -3,11 +3,13 @@
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::fmt;
 
+use gumption_script::value::Value;
+
 use crate::{
-    Place,
     machine::Activity,
+    place::Place,
     program::{Kept, Matching, Program},
-    tree::{Kind, Value},
+    tree::Kind,
 };
 
 /// What became of one thing in a [`Carryover`].

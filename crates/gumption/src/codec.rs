@@ -35,10 +35,10 @@ mod with_serde {
     use std::sync::{LazyLock, PoisonError, RwLock};
 
     use ciborium::Value as Cbor;
+    use gumption_script::value::{EntityId, Value};
     use serde::{Serialize, de::DeserializeOwned};
 
     use super::Probe;
-    use crate::tree::{EntityId, Value};
 
     /// Writes and reads one type. Each error says why it could not.
     #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,17 @@
 use alloc::{string::String, sync::Arc};
 use core::fmt;
 
+use gumption_script::{
+    diagnostic::{NodeId, Position},
+    script::ScriptError,
+    value::quoting::Quoted,
+};
+
 use crate::{
-    Place,
     blackboard::KeyTable,
-    diagnostic::Position,
-    script::Mishap,
-    tree::{Node, NodeId, Tree, spelling::Quoted},
+    fault_cause::FaultCause,
+    place::Place,
+    tree::{Node, Tree},
 };
 
 /// A mistake that showed only at run time. The node fails, the game goes on, and the agent keeps this until it is taken.
@@ -15,7 +20,7 @@ pub struct Fault {
     tree: Tree,
     keys: Arc<KeyTable>,
     node: NodeId,
-    mishap: Mishap,
+    cause: FaultCause,
 }
 
 /// What went wrong in a [`Fault`].
@@ -43,29 +48,27 @@ pub enum FaultKind {
 }
 
 impl Fault {
-    pub(crate) fn new(place: Place<'_>, mishap: Mishap) -> Self {
-        Self {
-            tree: place.program.tree.clone(),
-            keys: Arc::clone(&place.program.keys),
-            node: place.node().id(),
-            mishap,
-        }
+    pub(crate) fn new(place: Place<'_>, cause: FaultCause) -> Self {
+        Self { tree: place.program.tree.clone(), keys: Arc::clone(&place.program.keys), node: place.node().id(), cause }
     }
 
     /// What went wrong.
     pub fn kind(&self) -> FaultKind {
-        match self.mishap {
-            Mishap::BadScore(score) => FaultKind::BadScore(score),
-            Mishap::TimeOverflow => FaultKind::TimeOverflow,
-            Mishap::NoSharedBlackboard => FaultKind::NoSharedBlackboard,
-            Mishap::Unset(_) => FaultKind::UnsetKey,
-            Mishap::KeyMisfit(..) | Mishap::SettingMisfit(..) | Mishap::Unexpected(..) | Mishap::Operands(..) => {
-                FaultKind::WrongType
-            }
-            Mishap::NoResult(_) => FaultKind::Arithmetic,
-            Mishap::TooDeep(_) | Mishap::TooManyCalls(_) => FaultKind::Recursion,
-            Mishap::NoSuchChild(_) => FaultKind::NoSuchChild,
-            Mishap::LongText(_) | Mishap::MuchText(_) => FaultKind::TooMuchText,
+        match self.cause {
+            FaultCause::BadScore(score) => FaultKind::BadScore(score),
+            FaultCause::TimeOverflow => FaultKind::TimeOverflow,
+            FaultCause::NoSharedBlackboard => FaultKind::NoSharedBlackboard,
+            FaultCause::TooDeep(_) | FaultCause::TooManyCalls(_) => FaultKind::Recursion,
+            FaultCause::NoSuchChild(_) => FaultKind::NoSuchChild,
+            FaultCause::Script(error) => match error {
+                ScriptError::Unset(_) => FaultKind::UnsetKey,
+                ScriptError::KeyMismatch(..)
+                | ScriptError::SettingMismatch(..)
+                | ScriptError::Unexpected(..)
+                | ScriptError::Operands(..) => FaultKind::WrongType,
+                ScriptError::NoResult(_) => FaultKind::Arithmetic,
+                ScriptError::LongText(_) | ScriptError::MuchText(_) => FaultKind::TooMuchText,
+            },
         }
     }
 
@@ -81,7 +84,7 @@ impl Fault {
 
     /// What went wrong, without where.
     pub(crate) fn message(&self) -> String {
-        self.mishap.describe(self.keys.subject(self.mishap))
+        self.cause.describe(|error| error.describe(self.keys.subject(error)))
     }
 }
 
@@ -91,7 +94,7 @@ impl fmt::Display for Fault {
             write!(f, "{position}: ")?;
         }
         let node = self.node();
-        let Mishap::BadScore(score) = self.mishap else { return f.write_str(&self.message()) };
+        let FaultCause::BadScore(score) = self.cause else { return f.write_str(&self.message()) };
         write!(f, "option {} got the score {score} from ", Quoted('`', node.parent().unwrap_or(node).name()))?;
         match node.setting("input") {
             Some(input) => write!(f, "`{input}`")?,

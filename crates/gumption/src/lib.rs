@@ -86,9 +86,9 @@ mod carryover;
 mod check;
 mod codec;
 mod crowd;
-mod diagnostic;
 mod explain;
 mod fault;
+mod fault_cause;
 #[cfg(feature = "std")]
 mod file;
 mod format;
@@ -106,11 +106,11 @@ mod random;
 pub mod record;
 #[cfg(feature = "save")]
 mod save;
-mod script;
 mod statistics;
 mod status;
 mod store;
 mod task;
+mod task_kind;
 mod trace;
 mod tree;
 pub mod utility;
@@ -118,6 +118,9 @@ mod version;
 
 #[cfg(feature = "macros")]
 pub use gumption_macros::{FromValue, tasks};
+pub use gumption_script::{
+    Diagnostic, EntityId, Error, FromValue, NodeId, Object, Position, SettingSpec, Severity, Value, ValueType,
+};
 
 #[cfg(feature = "debug")]
 pub use crate::link::DebugLink;
@@ -129,7 +132,6 @@ pub use crate::{
     blackboard::{Blackboard, KeyError, Output, SharedBlackboard},
     carryover::{Carryover, Fate},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
-    diagnostic::{Diagnostic, Error, Position, Severity},
     explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
@@ -143,11 +145,9 @@ pub use crate::{
         Action, ActionBinding, Binding, BindingWith, Call, Children, Context, Cue, DynamicBinding, Manifest, Next,
         Outcome, Plain, Progress, Question, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
+    task_kind::TaskKind,
     trace::{Event, EventKind, Trace},
-    tree::{
-        Branch, Builtin, EntityId, FromValue, Kind, Node, NodeId, Object, SettingSpec, Subtree, TaskKind, Tree, Value,
-        ValueType,
-    },
+    tree::{Branch, Builtin, Kind, Node, Subtree, Tree},
 };
 #[cfg(feature = "std")]
 pub use crate::{
@@ -162,13 +162,13 @@ pub mod __private {
 
     pub use crate::codec::{Probe, Unsaveable};
     #[cfg(feature = "save")]
-    pub use crate::record::reel::{Bookmark, Reel};
+    pub use crate::record::buffer::{RecordingBuffer, ReplaySnapshot};
     #[cfg(feature = "std")]
     pub use crate::{file::replace_file, task::Coroutine};
     pub use crate::{
         machine::Note,
         program::{is_same_tree, pair_nodes},
-        task::{Arguments, Lend, Memory, Moment, Needs, OwnTest, SettingType},
+        task::{Arguments, Lend, Memory, Needs, OwnTest, SettingType, TickData},
     };
 }
 

@@ -1,4 +1,4 @@
-use crate::Trace;
+use crate::trace::Trace;
 
 /// The options of one call: its budget, and where its events go.
 ///

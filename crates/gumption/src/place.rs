@@ -1,9 +1,11 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use gumption_script::value::quoting::Name;
+
 use crate::{
     program::{NONE, Program},
-    tree::{Node, spelling::Name},
+    tree::Node,
 };
 
 /// A node at one place in a behavior. A subtree's node has a place for each `run` that leads to it.

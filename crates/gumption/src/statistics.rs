@@ -3,11 +3,15 @@
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::time::Duration;
 
+use gumption_script::diagnostic::NodeId;
+
 use crate::{
-    Activity, Event, EventKind, Place, Status, Trace,
-    machine::{Call, Detail, Mark, Note},
+    machine::{Activity, Call, Detail, Mark, Note},
+    place::Place,
     program::Program,
-    tree::{Kind, Node, NodeId, Tree},
+    status::Status,
+    trace::{Event, EventKind, Trace},
+    tree::{Kind, Node, Tree},
 };
 
 /// A [`Trace`] that counts visits, results and time for each node, and how utility options fare.

@@ -6,7 +6,7 @@
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use core::any::{Any, TypeId};
 
-use crate::{blackboard::Link, codec::Codec, script::Mishap};
+use crate::{blackboard::Link, codec::Codec, fault_cause::FaultCause};
 
 /// The columns that have a fixed place. A tree that needs one has those before it too.
 pub(crate) const REMARKS: usize = 0;
@@ -133,7 +133,7 @@ pub(crate) struct Remarks {
     /// The site of the last task that gave a reason, and the reason.
     pub failure: Option<(u32, Cow<'static, str>)>,
     /// The first fault not yet taken, with its site.
-    pub fault: Option<(u32, Mishap)>,
+    pub fault: Option<(u32, FaultCause)>,
 }
 
 /// The states of tasks inside one agent's recursive calls: columns with a row for each frame.

@@ -2,7 +2,9 @@
 
 use core::time::Duration;
 
-use crate::{Fault, Place, Status, Value, machine::Note};
+use gumption_script::value::Value;
+
+use crate::{fault::Fault, machine::Note, place::Place, status::Status};
 
 /// Receives an agent's [`Event`]s. Any `FnMut(Event<'_>)` is one.
 ///

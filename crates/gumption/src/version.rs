@@ -9,21 +9,22 @@ use alloc::{
 };
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use gumption_script::diagnostic::{Diagnostic, Error};
 use spin::mutex::SpinMutex;
 
 use crate::{
-    Trace,
     blackboard::Link,
     carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
-    diagnostic::{Diagnostic, Error},
     link::Hook,
     machine::{Core, Engine, Frames, Row, carry, copy_keys},
     panics::despite_panics,
     program::{Limits, Matching, compile},
     store::Store,
     task::{Context, Needs, Registry, Tasks, Unbound},
-    tree::{TaskKind, Tree},
+    task_kind::TaskKind,
+    trace::Trace,
+    tree::Tree,
 };
 
 /// The least default budget.
@@ -250,8 +251,8 @@ struct Quiet<'a, R>(&'a mut R);
 impl<R: Trace> Trace for Quiet<'_, R> {
     const ON: bool = R::ON;
 
-    fn event(&mut self, event: crate::Event<'_>) {
-        if !matches!(event.kind, crate::EventKind::Reset) {
+    fn event(&mut self, event: crate::trace::Event<'_>) {
+        if !matches!(event.kind, crate::trace::EventKind::Reset) {
             self.0.event(event);
         }
     }

@@ -18,7 +18,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use gumption::__private::Reel;
+use gumption::__private::RecordingBuffer;
 use gumption_link::Directory;
 use serde_json::{Value, json};
 
@@ -95,11 +95,11 @@ impl Debugger {
     }
 }
 
-pub(crate) fn read_recording(folder: &Folder, path: &Path) -> Result<Reel> {
+pub(crate) fn read_recording(folder: &Folder, path: &Path) -> Result<RecordingBuffer> {
     let missing = || Error::new(format!("there is no file {}", path.display()));
     let bytes = folder.read(path, Content::Recording)?.ok_or_else(missing)?;
-    let reel = Reel::new(&bytes).and_then(|reel| reel.start().map(|_| reel));
-    reel.map_err(|error| Error::new(format!("cannot open {}: {}", path.display(), Error::from(error))))
+    let buffer = RecordingBuffer::new(&bytes).and_then(|buffer| buffer.start().map(|_| buffer));
+    buffer.map_err(|error| Error::new(format!("cannot open {}: {}", path.display(), Error::from(error))))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gumption::__private::Reel;
+use gumption::__private::RecordingBuffer;
 use gumption_link::{
     Game,
     message::{Found, Run, Search, Sight},
@@ -64,8 +64,8 @@ impl Session {
         Self::new(Some(connection), Viewer::default())
     }
 
-    pub(super) fn of_recording(reel: Reel) -> Result<Self> {
-        Ok(Self::new(None, Viewer::of_recording(reel)?))
+    pub(super) fn of_recording(buffer: RecordingBuffer) -> Result<Self> {
+        Ok(Self::new(None, Viewer::of_recording(buffer)?))
     }
 
     fn new(connection: Option<Connection>, viewer: Viewer) -> Self {

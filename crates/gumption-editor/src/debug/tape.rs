@@ -7,7 +7,7 @@ use std::{
 };
 
 use gumption::{
-    __private::{Bookmark, Reel},
+    __private::{RecordingBuffer, ReplaySnapshot},
     Event, Explainer, Statistics, Tree,
     record::Replay,
 };
@@ -30,7 +30,7 @@ const MOST_RECENT: usize = 4;
 const PATIENCE: Duration = Duration::from_millis(400);
 
 pub(super) struct Tape {
-    reel: Reel,
+    buffer: RecordingBuffer,
     /// In order. The first is at the first tick that can be shown.
     checkpoints: VecDeque<Checkpoint>,
     /// Just before the ticks that were shown last, from which the next to be shown is seldom far.
@@ -42,7 +42,7 @@ pub(super) struct Tape {
 }
 
 struct Checkpoint {
-    bookmark: Bookmark,
+    snapshot: ReplaySnapshot,
     explainer: Explainer,
 }
 
@@ -56,20 +56,20 @@ pub(super) struct Replayed {
 
 impl Checkpoint {
     fn new(replay: &Replay, explainer: &Explainer) -> Self {
-        Self { bookmark: Bookmark::of(replay), explainer: explainer.clone() }
+        Self { snapshot: ReplaySnapshot::of(replay), explainer: explainer.clone() }
     }
 
     fn tick(&self) -> u64 {
-        self.bookmark.tick()
+        self.snapshot.tick()
     }
 }
 
 impl Tape {
-    /// The reel must have a tick.
-    pub(super) fn new(reel: Reel) -> Result<Self> {
-        let (head, timeline) = (start_of(&reel)?, Timeline::new(reel.ticks().start));
+    /// The buffer must have a tick.
+    pub(super) fn new(buffer: RecordingBuffer) -> Result<Self> {
+        let (head, timeline) = (start_of(&buffer)?, Timeline::new(buffer.ticks().start));
         let (checkpoints, recent, statistics) = Default::default();
-        Ok(Self { reel, checkpoints, recent, head, timeline, statistics })
+        Ok(Self { buffer, checkpoints, recent, head, timeline, statistics })
     }
 
     /// Those that can be shown.
@@ -78,11 +78,11 @@ impl Tape {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        self.reel.to_bytes()
+        self.buffer.to_bytes()
     }
 
     pub(super) fn play_all(&mut self) -> Result<()> {
-        let ticks = self.reel.ticks();
+        let ticks = self.buffer.ticks();
         let spacing = SPACING.max((ticks.end - ticks.start) / MOST_CHECKPOINTS);
         while self.head.tick() < ticks.end {
             self.play_stretch(spacing)?;
@@ -92,26 +92,26 @@ impl Tape {
 
     /// Takes in a game's next entries. If they come faster than they can be replayed, it starts again from the latest.
     pub(super) fn follow(&mut self, entries: &[u8]) -> Result<()> {
-        self.reel.extend(entries)?;
-        let (started, end) = (Instant::now(), self.reel.ticks().end);
+        self.buffer.extend(entries)?;
+        let (started, end) = (Instant::now(), self.buffer.ticks().end);
         while self.head.tick() < end && started.elapsed() < PATIENCE {
             self.play_stretch(SPACING)?;
         }
-        let first = self.reel.ticks().start;
+        let first = self.buffer.ticks().start;
         if end - self.head.tick() > MOST_TICKS / 4 {
-            self.reel.forget_before(end);
-        } else if end - first > MOST_TICKS || self.reel.size() > MOST_BYTES {
-            self.reel.forget_before(first + (end - first) / 4);
+            self.buffer.forget_before(end);
+        } else if end - first > MOST_TICKS || self.buffer.size() > MOST_BYTES {
+            self.buffer.forget_before(first + (end - first) / 4);
         }
-        self.forget_with_reel()
+        self.forget_with_buffer()
     }
 
-    fn forget_with_reel(&mut self) -> Result<()> {
-        let first = self.reel.ticks().start;
+    fn forget_with_buffer(&mut self) -> Result<()> {
+        let first = self.buffer.ticks().start;
         self.checkpoints.retain(|checkpoint| checkpoint.tick() >= first);
         self.recent.retain(|checkpoint| checkpoint.tick() >= first);
         if self.head.tick() < first {
-            (self.head, self.timeline) = (start_of(&self.reel)?, Timeline::new(first));
+            (self.head, self.timeline) = (start_of(&self.buffer)?, Timeline::new(first));
         }
         self.timeline.forget_before(self.ticks().start);
         Ok(())
@@ -121,7 +121,7 @@ impl Tape {
     fn play_stretch(&mut self, spacing: u64) -> Result<()> {
         let start = self.head.tick();
         let last = self.checkpoints.back().map(Checkpoint::tick).filter(|last| start < last + spacing);
-        let mut replay = self.reel.replay(&self.head.bookmark, last.unwrap_or(start) + spacing)?;
+        let mut replay = self.buffer.replay(&self.head.snapshot, last.unwrap_or(start) + spacing)?;
         let mut explainer = self.head.explainer.clone();
         self.checkpoints.extend(last.is_none().then(|| Checkpoint::new(&replay, &explainer)));
         loop {
@@ -130,7 +130,7 @@ impl Tape {
             let Some(tick) = replay.step(traces)? else { break };
             self.timeline.push(sketch, tick.status, &replay);
         }
-        self.head = Checkpoint { bookmark: Bookmark::of(&replay), explainer };
+        self.head = Checkpoint { snapshot: ReplaySnapshot::of(&replay), explainer };
         Ok(())
     }
 
@@ -139,7 +139,7 @@ impl Tape {
         let missing = || Error::new(format!("there is no tick {tick}"));
         let earlier = self.checkpoints.iter().chain(&self.recent).filter(|checkpoint| checkpoint.tick() <= tick);
         let from = earlier.max_by_key(|checkpoint| checkpoint.tick()).ok_or_else(missing)?;
-        let (mut replay, mut explainer) = (self.reel.replay(&from.bookmark, tick + 1)?, from.explainer.clone());
+        let (mut replay, mut explainer) = (self.buffer.replay(&from.snapshot, tick + 1)?, from.explainer.clone());
         if from.tick() < tick {
             while replay.next_tick() < tick {
                 replay.step(&mut explainer)?.ok_or_else(missing)?;
@@ -162,7 +162,7 @@ impl Tape {
     }
 }
 
-fn start_of(reel: &Reel) -> Result<Checkpoint> {
-    let bookmark = reel.start()?;
-    Ok(Checkpoint { explainer: bookmark.explainer(), bookmark })
+fn start_of(buffer: &RecordingBuffer) -> Result<Checkpoint> {
+    let snapshot = buffer.start()?;
+    Ok(Checkpoint { explainer: snapshot.explainer(), snapshot })
 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use gumption::{
-    __private::{Reel, is_same_tree},
+    __private::{RecordingBuffer, is_same_tree},
     Explanation, Node, Statistics, Tree,
 };
 use gumption_link::message::{EntityNotation, Stop, Watched};
@@ -25,7 +25,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Viewer {
     /// A game's recording, until it has a tick.
-    leader: Option<Reel>,
+    leader: Option<RecordingBuffer>,
     tape: Option<Tape>,
     /// Counts the tapes, so that the page knows when tick numbers start again.
     edition: u64,
@@ -52,9 +52,9 @@ pub(crate) struct Question {
 }
 
 impl Viewer {
-    pub(super) fn of_recording(reel: Reel) -> Result<Self> {
-        let cut = reel.is_cut_short().then(|| "the end of the file is missing".into());
-        let mut tape = Tape::new(reel)?;
+    pub(super) fn of_recording(buffer: RecordingBuffer) -> Result<Self> {
+        let cut = buffer.is_cut_short().then(|| "the end of the file is missing".into());
+        let mut tape = Tape::new(buffer)?;
         let trouble = match tape.play_all() {
             Err(error) if tape.ticks().is_empty() => return Err(error),
             played => played.err().map(|error| error.to_string()).or(cut),
@@ -74,10 +74,10 @@ impl Viewer {
     fn follow(&mut self, Watched { is_new, recording, .. }: &Watched) -> Result<()> {
         match (&mut self.tape, &mut self.leader) {
             (Some(tape), _) => return tape.follow(recording),
-            (None, Some(reel)) => reel.extend(recording)?,
-            (None, None) => self.leader = is_new.then(|| Reel::new(recording)).transpose()?,
+            (None, Some(buffer)) => buffer.extend(recording)?,
+            (None, None) => self.leader = is_new.then(|| RecordingBuffer::new(recording)).transpose()?,
         }
-        self.tape = self.leader.take_if(|reel| !reel.ticks().is_empty()).map(Tape::new).transpose()?;
+        self.tape = self.leader.take_if(|buffer| !buffer.ticks().is_empty()).map(Tape::new).transpose()?;
         self.tape.as_mut().map_or(Ok(()), |tape| tape.follow(&[]))
     }
 

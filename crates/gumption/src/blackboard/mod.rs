@@ -12,12 +12,13 @@ pub use shared::SharedBlackboard;
 pub(crate) use shared::{BoardWatch, Link, shared_writes};
 pub(crate) use table::{KeyInfo, KeyTable};
 
-use crate::{
+use gumption_script::{
     diagnostic::nearest,
-    script::{Mishap, Slots},
-    store::{Column, KEYS},
-    tree::{FromValue, Value, ValueType},
+    script::{ScriptError, Slots},
+    value::{FromValue, Value, ValueType},
 };
+
+use crate::store::{Column, KEYS};
 
 /// One agent's blackboard.
 ///
@@ -87,21 +88,21 @@ impl<'a> Blackboard<'a> {
     }
 
     fn put(&mut self, slot: u32, value: Option<Value>) -> Result<(), KeyError> {
-        let subject = |board: &Self, mishap: Mishap| {
-            mishap.describe(board.rows.as_ref().and_then(|rows| rows.table.subject(mishap)))
+        let subject = |board: &Self, error: ScriptError| {
+            error.describe(board.rows.as_ref().and_then(|rows| rows.table.subject(error)))
         };
-        self.store(slot, value).map_err(|mishap| KeyError { message: subject(self, mishap), is_unknown_key: false })
+        self.store(slot, value).map_err(|error| KeyError { message: subject(self, error), is_unknown_key: false })
     }
 
     /// The value in the form that a setting takes.
-    pub(crate) fn fit_setting(&self, setting: u32, value: &Value, is_loose: bool) -> Result<Value, Mishap> {
-        let table = &self.rows.as_ref().ok_or(Mishap::SettingMisfit(setting, None))?.table;
+    pub(crate) fn fit_setting(&self, setting: u32, value: &Value, is_loose: bool) -> Result<Value, ScriptError> {
+        let table = &self.rows.as_ref().ok_or(ScriptError::SettingMismatch(setting, None))?.table;
         let converted = || is_loose.then(|| table.convert_setting(setting, value)).flatten();
-        table.fit_setting(setting, value).or_else(|mishap| converted().ok_or(mishap))
+        table.fit_setting(setting, value).or_else(|error| converted().ok_or(error))
     }
 
     /// Copies one slot to another that takes any value.
-    pub(crate) fn copy(&mut self, from: u32, to: u32) -> Result<(), Mishap> {
+    pub(crate) fn copy(&mut self, from: u32, to: u32) -> Result<(), ScriptError> {
         self.store(to, self.load(from).cloned())
     }
 }
@@ -112,8 +113,8 @@ impl Slots for Blackboard<'_> {
         self.rows.as_ref()?.load(self.row, self.frame, slot)
     }
 
-    fn store(&mut self, slot: u32, value: Option<Value>) -> Result<(), Mishap> {
-        let rows = self.rows.as_mut().filter(|rows| rows.has(self.frame, slot)).ok_or(Mishap::Unset(slot))?;
+    fn store(&mut self, slot: u32, value: Option<Value>) -> Result<(), ScriptError> {
+        let rows = self.rows.as_mut().filter(|rows| rows.has(self.frame, slot)).ok_or(ScriptError::Unset(slot))?;
         rows.write(self.row, rows.address(self.row, self.frame, slot), value)
     }
 }

@@ -2,8 +2,10 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
+use gumption_script::{script::ScriptError, value::Value};
+
 use super::{KeyTable, SharedBlackboard};
-use crate::{script::Mishap, store::Column, tree::Value};
+use crate::store::Column;
 
 /// Where a value is kept: an agent's own slot, or past those, a cell of one of its frames.
 pub(crate) type Address = usize;
@@ -90,7 +92,7 @@ impl KeyRows {
         self.has(frame, slot).then(|| self.read(row, self.address(row, frame, slot))).flatten()
     }
 
-    pub(crate) fn write(&mut self, row: usize, address: Address, value: Option<Value>) -> Result<(), Mishap> {
+    pub(crate) fn write(&mut self, row: usize, address: Address, value: Option<Value>) -> Result<(), ScriptError> {
         let own = self.table.own;
         let cell = address.checked_sub(own);
         let slot = cell.map_or(address, |cell| own + cell % self.table.framed().len());
@@ -99,7 +101,7 @@ impl KeyRows {
             key.value_type
                 .fit(&value)
                 .filter(|_| value.sort().is_some())
-                .ok_or(Mishap::KeyMisfit(slot as u32, value.sort()))
+                .ok_or(ScriptError::KeyMismatch(slot as u32, value.sort()))
         };
         let value = value.map(fit).transpose()?;
         match cell {

@@ -12,10 +12,10 @@ use core::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
+use gumption_script::value::{FromValue, Value};
 use spin::mutex::SpinMutex;
 
 use super::{KeyRows, rows::Source};
-use crate::tree::{FromValue, Value};
 
 const NO_VERSION: usize = usize::MAX;
 

@@ -2,9 +2,9 @@
 
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 
-use crate::{
-    script::Mishap,
-    tree::{Value, ValueType},
+use gumption_script::{
+    script::ScriptError,
+    value::{Value, ValueType},
 };
 
 #[derive(Debug, Default)]
@@ -33,13 +33,13 @@ pub(crate) struct KeyInfo {
 }
 
 impl KeyTable {
-    /// The key or setting that a mishap is about.
-    pub(crate) fn subject(&self, mishap: Mishap) -> Option<(&str, &ValueType)> {
-        match mishap {
-            Mishap::Unset(slot) | Mishap::KeyMisfit(slot, _) => {
+    /// The key or setting that an error is about.
+    pub(crate) fn subject(&self, error: ScriptError) -> Option<(&str, &ValueType)> {
+        match error {
+            ScriptError::Unset(slot) | ScriptError::KeyMismatch(slot, _) => {
                 self.keys.get(slot as usize).map(|key| (&*key.name, &key.value_type))
             }
-            Mishap::SettingMisfit(setting, _) => {
+            ScriptError::SettingMismatch(setting, _) => {
                 self.settings.get(setting as usize).map(|(name, value_type)| (&**name, value_type))
             }
             _ => None,
@@ -47,8 +47,8 @@ impl KeyTable {
     }
 
     /// The value in the form that a setting takes.
-    pub(crate) fn fit_setting(&self, setting: u32, value: &Value) -> Result<Value, Mishap> {
-        self.settings[setting as usize].1.fit(value).ok_or(Mishap::SettingMisfit(setting, value.sort()))
+    pub(crate) fn fit_setting(&self, setting: u32, value: &Value) -> Result<Value, ScriptError> {
+        self.settings[setting as usize].1.fit(value).ok_or(ScriptError::SettingMismatch(setting, value.sort()))
     }
 
     /// [`fit_setting`](Self::fit_setting) for an imported task, whose keys often hold numbers as text.

@@ -2,9 +2,10 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_script::diagnostic::{Diagnostic, Position};
+
 use super::{Checker, Purpose, error, words};
 use crate::{
-    diagnostic::{Diagnostic, Position},
     limits,
     tree::{Kind, Node, Subtree},
 };
@@ -91,7 +92,7 @@ impl<'a> Checker<'a> {
         } else if size.nodes > limits::NODES {
             too_large(node)
         } else if size.words > self.words.limit {
-            words::too_many().at(node.position()).on(node)
+            words::too_many().at(node.position()).on(node.id())
         } else {
             return Some(size);
         };

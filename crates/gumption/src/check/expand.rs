@@ -2,10 +2,13 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
+use gumption_script::value::Value;
+
 use super::{Checker, Planned, Routine, Rule, calls::too_large, error, settings::Given, words::FRAMES};
 use crate::{
     limits,
-    tree::{Kind, Node, Subtree, TaskKind, Value, catalog},
+    task_kind::TaskKind,
+    tree::{Kind, Node, Subtree, catalog},
 };
 
 /// How often a subtree is expanded where nothing will be built from it. More calls would hardly find more errors.

@@ -8,6 +8,12 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Position},
+    script::{Name, Names, Signatures},
+    value::{SettingSpec, Value, ValueType, tokens},
+};
+
 use super::{
     Checker, Mention, Rule, error,
     settings::{Given, Leeway, is_for_engine},
@@ -15,9 +21,7 @@ use super::{
 };
 use crate::{
     blackboard::KeyInfo,
-    diagnostic::{Diagnostic, Position},
-    script::{Name, Names, Signatures},
-    tree::{Kind, Node, SettingSpec, Subtree, Value, ValueType, catalog, tokens},
+    tree::{Kind, Node, Subtree, catalog},
 };
 
 /// One call of a subtree, or the entry tree.

@@ -22,6 +22,11 @@ pub(crate) use plan::{
 };
 pub(crate) use settings::is_for_task;
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Error, Lint, NodeId, Report},
+    script::Signatures,
+};
+
 use self::{
     expand::Calls,
     keys::{Instance, Traffic},
@@ -29,11 +34,10 @@ use self::{
     words::Words,
 };
 use crate::{
-    diagnostic::{Diagnostic, Error, Lint, Report},
-    script::Signatures,
     task::Manifest,
+    task_kind::TaskKind,
     tree::{
-        Kind, Node, NodeId, Subtree, TaskKind, Tree,
+        Kind, Node, Subtree, Tree,
         catalog::{self, Builtin, Children},
         nav2,
     },
@@ -152,7 +156,7 @@ impl<'a> Checker<'a> {
         if self.allows.is_some_and(|allows| allows(node.id(), lint)) {
             return None;
         }
-        self.report.topic = self.allows.map(|_| (lint, node.id().0));
+        self.report.topic = self.allows.map(|_| (lint, node.id()));
         let checked = check(self);
         self.report.topic = None;
         Some(checked)
@@ -291,5 +295,5 @@ fn task_with_children(node: Node<'_>) -> Diagnostic {
 }
 
 fn error(node: Node<'_>, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).at(node.position()).on(node)
+    Diagnostic::error(message).at(node.position()).on(node.id())
 }

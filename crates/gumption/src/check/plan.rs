@@ -2,14 +2,9 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use crate::{
-    Status,
-    blackboard::KeyTable,
-    script::Script,
-    task::Input,
-    tree::{NodeId, TaskKind, Value},
-    utility::Curve,
-};
+use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
+
+use crate::{blackboard::KeyTable, status::Status, task::Input, task_kind::TaskKind, utility::Curve};
 
 /// It is whole only if the purpose was to build and there are no errors.
 #[derive(Default)]

@@ -2,17 +2,20 @@
 
 use alloc::{boxed::Box, format, vec::Vec};
 
+use gumption_script::{
+    script::{self, Operator, Script},
+    value::{SettingSpec, Sort, Value, ValueType, limiter_count, max_loop, milliseconds},
+};
+
 use super::{
     Amount, Checker, Passes, Quorum, Rule, Spent, Style, error,
     settings::{Given, Leeway, is_own, missing},
 };
 use crate::{
-    Status,
-    script::{self, Operator, Script},
+    status::Status,
     tree::{
-        Kind, Node, SettingSpec, Sort, Value, ValueType,
+        Kind, Node,
         catalog::{self, Builtin, Head},
-        value::{limiter_count, max_loop, milliseconds},
     },
 };
 

@@ -2,12 +2,14 @@
 
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
-use super::{Checker, Purpose, error};
-use crate::{
+use gumption_script::{
     diagnostic::{Diagnostic, Excerpt, Position},
     script::{self, Name, Names, Script},
-    tree::{Kind, Node, Setting, SettingSpec, Sort, Value, ValueType, catalog},
+    value::{SettingSpec, Sort, Value, ValueType},
 };
+
+use super::{Checker, Purpose, error};
+use crate::tree::{Kind, Node, Setting, catalog};
 
 /// The settings that an error lists, or searches for the one that was meant.
 const MOST_LISTED: usize = 100;
@@ -172,7 +174,7 @@ impl Checker<'_> {
                 }
                 let problem =
                     Diagnostic::error(format!("`{name}` must be {wanted}, but is {}", Excerpt(&format!("{value}"))));
-                wanted.cure(value).into_iter().fold(problem, Diagnostic::with_help)
+                wanted.help_for(value).into_iter().fold(problem, Diagnostic::with_help)
             }
         };
         self.report.add(problem.at(node.position_of(setting)));
@@ -216,7 +218,7 @@ impl Checker<'_> {
                     |script| {
                         let folded = script
                             .is_constant()
-                            .then(|| script.run(&mut ()).map_err(|mishap| (mishap.describe(None), &**text)));
+                            .then(|| script.run(&mut ()).map_err(|error| (error.describe(None), &**text)));
                         Ok(folded.transpose()?.map_or(Given::Live(script), Given::Fixed))
                     },
                 );

@@ -2,14 +2,19 @@
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Lint},
+    value::{SettingSpec, ValueType},
+};
+
 use super::{
     Checker, Purpose, Use, error,
     settings::{Given, Leeway, is_own},
 };
 use crate::{
-    diagnostic::{Diagnostic, Lint},
     task::{Input, LiveInput, Manifest, TaskSpec},
-    tree::{Node, SettingSpec, TaskKind, ValueType, catalog, spelling::TaskUse},
+    task_kind::TaskKind,
+    tree::{Node, catalog, spelling::TaskUse},
 };
 
 pub(super) struct TaskIndex<'a> {

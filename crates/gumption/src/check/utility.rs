@@ -2,9 +2,11 @@
 
 use alloc::{boxed::Box, collections::BTreeSet, format};
 
+use gumption_script::value::{Sort, Value, ValueType};
+
 use super::{Checker, Consideration, Each, Rule, Source, error, rule::Values, settings::Given};
 use crate::{
-    tree::{Kind, Node, Sort, Value, ValueType},
+    tree::{Kind, Node},
     utility::Curve,
 };
 

@@ -2,15 +2,19 @@
 
 use alloc::{format, vec::Vec};
 
-use super::Checker;
-use crate::{
+use gumption_script::{
     diagnostic::Diagnostic,
-    limits,
-    task::Input,
-    tree::{
-        Node, Sort, Subtree, Tree, Value,
+    value::{
+        Sort, Value,
         tokens::{self, Token},
     },
+};
+
+use super::Checker;
+use crate::{
+    limits,
+    task::Input,
+    tree::{Node, Subtree, Tree},
 };
 
 /// The words that a `$key` or a parameter counts as, since it may need a slot with a name and a type.
@@ -102,7 +106,7 @@ impl Checker<'_> {
         if self.words.are_spent() && self.is_exact() {
             let node = self.plan.nodes.get(self.site as usize).map(|planned| self.tree.node(planned.node));
             let node = node.unwrap_or(self.tree.main().root());
-            self.report.add(too_many().at(node.position()).on(node));
+            self.report.add(too_many().at(node.position()).on(node.id()));
         }
         !self.words.are_spent()
     }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use super::BLOCK;
 use crate::{
-    Trace,
     machine::{Engine, Pause, Row},
     task::{Context, Tasks},
+    trace::Trace,
     version::Leftover,
 };
 

@@ -7,7 +7,7 @@ use super::{Handle, Member, backlog::Backlog, schedule::Schedule};
 use crate::{
     blackboard::{Blackboard, KeyRows, shared_writes},
     carryover::Tally,
-    link::{Live, Seats},
+    link::{AgentLinks, Live},
     machine::{Activity, Core, Engine, Pause, Row},
     program::Program,
     store::{Shape, Store},
@@ -26,7 +26,7 @@ pub(super) struct Block<T: Tasks, D> {
     pub backlog: Backlog<T>,
     /// Only once an agent sleeps or has an interval.
     pub schedule: Option<Box<Schedule>>,
-    pub seats: Seats,
+    pub links: AgentLinks,
 }
 
 /// What is the same for every agent in a frame.
@@ -61,7 +61,7 @@ impl<T: Tasks, D> Block<T, D> {
             store: Store::new(shape),
             backlog: Backlog::new(),
             schedule: None,
-            seats: Seats::default(),
+            links: AgentLinks::default(),
         }
     }
 
@@ -176,12 +176,12 @@ impl<T: Tasks, D> Block<T, D> {
 
     /// Tells a debugger of the sleepers, which have no turn in which to do it. Only the one that it watches wakes.
     pub(super) fn show_sleepers(&mut self, program: &Program, live: Live<'_>, clock: u64) {
-        if self.schedule.is_none() || !self.seats.has_news(live) {
+        if self.schedule.is_none() || !self.links.has_news(live) {
             return;
         }
         for slot in 0..self.cores.len() {
             let agent = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
-            if self.occupants[slot].is_some() && self.seats.line(live, slot).tell(agent) {
+            if self.occupants[slot].is_some() && self.links.connection(live, slot).report_activity(agent) {
                 self.wake(slot, clock);
             }
         }
@@ -241,9 +241,9 @@ impl<T: Tasks, D> Block<T, D> {
                 if let Some((generation, data)) = &mut occupants[slot] {
                     let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
                     let row = Row { core: &mut cores[slot], store: Some(&mut self.store), index: slot };
-                    let (backlog, line) = (&mut self.backlog, self.seats.line(live, slot));
+                    let (backlog, connection) = (&mut self.backlog, self.links.connection(live, slot));
                     let mut member =
-                        Member { engine, row, backlog, line, handle, clock, frame_start, budget, allowance };
+                        Member { engine, row, backlog, connection, handle, clock, frame_start, budget, allowance };
                     turn(&mut member, data);
                     allowance = member.allowance;
                 } else {
@@ -280,9 +280,9 @@ impl<T: Tasks, D> Block<T, D> {
 
 impl<T: Tasks, D: Clone> Block<T, D> {
     /// Becomes a copy of a block of the same version, in the room that it has.
-    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, backlog, schedule, seats: _ }: &Self) {
+    pub(super) fn copy_from(&mut self, Self { cores, occupants, store, backlog, schedule, links: _ }: &Self) {
         let generation = |occupants: &[Option<(NonZeroU32, D)>], slot: usize| Some(occupants.get(slot)?.as_ref()?.0);
-        self.seats.retain(|slot| generation(&self.occupants, slot) == generation(occupants, slot));
+        self.links.retain(|slot| generation(&self.occupants, slot) == generation(occupants, slot));
         self.cores.clone_from(cores);
         self.occupants.clone_from(occupants);
         self.store.copy_from(store);

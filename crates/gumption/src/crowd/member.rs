@@ -2,15 +2,19 @@
 
 use core::{fmt, num::NonZeroU32};
 
+use gumption_script::diagnostic::NodeId;
+
 use super::backlog::Backlog;
 use crate::{
-    Fault, Options, Status, Trace,
     blackboard::Blackboard,
-    link::{Badge, Line},
+    fault::Fault,
+    link::{Badge, Connection},
     machine::{Activity, Engine, Now, Pause, Row, Snag},
+    options::Options,
     panics::despite_panics,
+    status::Status,
     task::{Context, Tasks},
-    tree::NodeId,
+    trace::Trace,
 };
 
 /// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is despawned it names none, for good.
@@ -43,7 +47,7 @@ pub struct Member<'a, T: Tasks> {
     pub(super) engine: &'a Engine<T>,
     pub(super) row: Row<'a>,
     pub(super) backlog: &'a mut Backlog<T>,
-    pub(super) line: Line<'a>,
+    pub(super) connection: Connection<'a>,
     pub(super) handle: Handle,
     pub(super) clock: u64,
     /// The crowd's clock before this frame.
@@ -75,7 +79,7 @@ impl<T: Tasks> Member<'_, T> {
         let Options { budget, mut trace } = options;
         let limit = budget.map_or(self.allowance, |budget| self.allowance.min(budget.into()));
         let last_ticked = self.row.core.clock;
-        let started = match self.line.is_wanted() {
+        let started = match self.connection.is_wanted() {
             true => Err(Snag::Declined),
             false => self.engine.start::<R>(self.row.reborrow(), self.clock, context, limit),
         };
@@ -84,7 +88,7 @@ impl<T: Tasks> Member<'_, T> {
             Err(snag) => {
                 let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
                 // Only copies go out of line, so that the member never has to leave the registers.
-                let agent = (self.row.reborrow(), &mut *self.backlog, self.line.reborrow());
+                let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
                 let sat_out = if last_ticked < self.frame_start { self.frame_start } else { 0 };
                 let now = Now { clock: self.clock, sat_out };
                 let (status, left) = finish_tick(self.engine, agent, now, snag, context, budget, &mut trace);
@@ -116,7 +120,7 @@ impl<T: Tasks> Member<'_, T> {
             &mut (self, context, &mut options.trace),
             |(this, context, trace)| this.backlog.abort_leftovers(this.engine, this.row.reborrow(), context, *trace),
             |(this, context, trace)| {
-                this.line.reborrow().reset(this.engine, this.row.reborrow(), node, context, *trace)
+                this.connection.reborrow().reset(this.engine, this.row.reborrow(), node, context, *trace)
             },
         );
     }
@@ -144,7 +148,7 @@ impl<T: Tasks> Member<'_, T> {
     /// As [`Agent::describe`](crate::Agent::describe).
     #[inline]
     pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
-        self.line.describe(badge);
+        self.connection.describe(badge);
     }
 
     /// What it is doing.
@@ -162,7 +166,7 @@ impl<T: Tasks> fmt::Debug for Member<'_, T> {
 #[inline(never)]
 fn finish_tick<T: Tasks>(
     engine: &Engine<T>,
-    (mut row, backlog, line): (Row<'_>, &mut Backlog<T>, Line<'_>),
+    (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
     mut now: Now,
     snag: Snag,
     context: &mut Context<'_, '_, '_, T>,
@@ -173,8 +177,8 @@ fn finish_tick<T: Tasks>(
         backlog.abort_leftovers(engine, row.reborrow(), context, trace);
     }
     now.sat_out = now.sat_out.max(backlog.sat_out(row.index));
-    let outcome = if line.is_wanted() && snag == Snag::Declined {
-        line.tick(engine, row.reborrow(), now, context, budget, trace)
+    let outcome = if connection.is_wanted() && snag == Snag::Declined {
+        connection.tick(engine, row.reborrow(), now, context, budget, trace)
     } else {
         engine.finish(row.reborrow(), now, snag, context, budget, trace)
     };

@@ -18,8 +18,8 @@ pub use member::{Aborted, Handle, Leaving, Member};
 
 use self::block::{BLOCK, Block};
 use crate::{
-    Behavior, SharedBlackboard,
-    blackboard::Link,
+    behavior::Behavior,
+    blackboard::{Link, SharedBlackboard},
     machine::{Activity, Core, Pause, Row},
     panics::despite_panics,
     task::Tasks,
@@ -165,7 +165,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
         block.store.clear_row(&self.behavior.engine().program.shape, slot);
         block.schedule.iter_mut().for_each(|schedule| schedule.set_interval(slot, 1));
-        block.seats.vacate(slot);
+        block.links.remove(slot);
         block.backlog.set_sat_out(slot, 0);
         self.living -= 1;
         // A slot that has used up its generations is never given out again.
@@ -187,8 +187,11 @@ impl<T: Tasks, D> Crowd<T, D> {
         let row = Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot };
         let (engine, budget, backlog) = (self.behavior.engine(), self.behavior.budget(), &mut block.backlog);
         let (clock, frame_start) = (self.clock, self.frame_start);
-        let line = block.seats.line(self.behavior.0.hook.live(), slot);
-        Some((Member { engine, row, backlog, line, handle, clock, frame_start, budget, allowance: u64::MAX }, data))
+        let connection = block.links.connection(self.behavior.0.hook.live(), slot);
+        Some((
+            Member { engine, row, backlog, connection, handle, clock, frame_start, budget, allowance: u64::MAX },
+            data,
+        ))
     }
 
     /// An agent's data alone, which leaves it asleep.

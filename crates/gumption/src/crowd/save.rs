@@ -3,6 +3,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::num::NonZeroU32;
 
+use gumption_script::diagnostic::Error;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
@@ -10,9 +11,9 @@ use super::{
     block::{BLOCK, Block},
 };
 use crate::{
-    Agent, Behavior,
+    agent::Agent,
+    behavior::Behavior,
     carryover::Carryover,
-    diagnostic::Error,
     machine::{Activity, Pause},
     save::{Reader, Save, SavedAgent, StateHasher, Subject, Writer, is_default, refuse},
     task::Tasks,

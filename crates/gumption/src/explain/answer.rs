@@ -2,15 +2,14 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_script::diagnostic::NodeId;
+
 use super::{
     Explanation,
     memory::{Ending, How, Memory, Remark},
     words,
 };
-use crate::{
-    machine::Locus,
-    tree::{Kind, NodeId},
-};
+use crate::{machine::Locus, tree::Kind};
 
 /// The running leaves, or the places of one node, that an answer tells of.
 const MOST_PLACES: usize = 6;

@@ -8,15 +8,17 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_script::{script::Script, value::Value};
+
 use super::{
     outline::Outline,
     words::{self, Fact, Grounds},
 };
 use crate::{
-    Activity, Event, EventKind, Status,
-    machine::{Detail, Keys, Locus, Mark, Weighing},
-    script::Script,
-    tree::{Kind, Value},
+    machine::{Activity, Detail, Keys, Locus, Mark, Weighing},
+    status::Status,
+    trace::{Event, EventKind},
+    tree::Kind,
 };
 
 /// The endings of one tick that are kept. A loop can make thousands.

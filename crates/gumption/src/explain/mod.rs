@@ -13,11 +13,12 @@ mod words;
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
+use gumption_script::diagnostic::NodeId;
+
 use self::memory::Memory;
 use crate::{
-    Event, Trace,
     machine::{Call, Detail, Note},
-    tree::NodeId,
+    trace::{Event, Trace},
 };
 
 /// A [`Trace`] that follows one agent, and can say why it does what it does.

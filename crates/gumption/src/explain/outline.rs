@@ -3,10 +3,13 @@
 use alloc::{string::String, vec::Vec};
 use core::iter::successors;
 
+use gumption_script::diagnostic::NodeId;
+
 use super::words;
 use crate::{
     program::{NONE, Program},
-    tree::{Kind, Node, NodeId, TaskKind, Tree},
+    task_kind::TaskKind,
+    tree::{Kind, Node, Tree},
 };
 
 #[derive(Clone)]

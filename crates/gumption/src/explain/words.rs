@@ -7,7 +7,9 @@ use alloc::{
     vec::Vec,
 };
 
-use crate::tree::{Kind, Node, Value, spelling::Quoted};
+use gumption_script::value::{Value, quoting::Quoted};
+
+use crate::tree::{Kind, Node};
 
 /// The facts that one line gives at most.
 const MOST_FACTS: usize = 4;

@@ -5,11 +5,10 @@ use alloc::{
     string::{String, ToString},
 };
 
+use gumption_script::diagnostic::Diagnostic;
+
 use super::write::{refuse, refuse_tree};
-use crate::{
-    diagnostic::Diagnostic,
-    tree::{Node, Subtree, Tree},
-};
+use crate::tree::{Node, Subtree, Tree};
 
 const LOST: &str = "`.bt` text would not read it back the same";
 

@@ -2,10 +2,9 @@
 
 use alloc::{format, string::String, sync::Arc};
 
-use crate::{
-    diagnostic::{Diagnostic, Source},
-    limits,
-};
+use gumption_script::diagnostic::{Diagnostic, Source};
+
+use crate::limits;
 
 #[cfg(all(feature = "std", feature = "json"))]
 pub(crate) fn read_file(path: &std::path::Path) -> Result<Arc<Source>, Diagnostic> {

@@ -3,14 +3,14 @@
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Source, Span},
+    value::Value,
+};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::{
-    diagnostic::{Diagnostic, Source, Span},
-    limits,
-    tree::Value,
-};
+use crate::limits;
 
 /// A value that is read one level at a time, so nesting costs no stack.
 #[derive(Clone, Copy)]

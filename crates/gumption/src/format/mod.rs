@@ -23,15 +23,14 @@ pub(crate) mod xml;
 
 use alloc::sync::Arc;
 
+use gumption_script::diagnostic::{Diagnostic, Error, Span};
+
 #[cfg(feature = "save")]
 pub(crate) use self::postfix::bytecode::is_same_tree;
 #[cfg(feature = "std")]
 pub use self::watch::TreeFile;
 pub use self::write::Format;
-use crate::{
-    diagnostic::{Diagnostic, Error, Span},
-    tree::{Kind, NodeData, SubtreeData, Tree, TreeData},
-};
+use crate::tree::{Kind, NodeData, SubtreeData, Tree, TreeData};
 
 impl Tree {
     /// Reads a tree file of any format, and the files that it uses.

@@ -8,14 +8,13 @@ use alloc::{
 };
 use std::path::Path;
 
+use gumption_script::diagnostic::{Diagnostic, NodeId};
+
 use super::{
     uses::{Bytes, Reading},
     xml::Levels,
 };
-use crate::{
-    diagnostic::Diagnostic,
-    tree::{Kind, NodeId, Tree, UseLine},
-};
+use crate::tree::{Kind, Tree, UseLine};
 
 /// The most folders that are searched. A file may lie at the top of a whole disk.
 const MOST_FOLDERS: usize = 1000;

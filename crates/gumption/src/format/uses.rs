@@ -8,11 +8,10 @@ use core::{
 };
 use std::path::{Component, Path, PathBuf};
 
+use gumption_script::diagnostic::{Diagnostic, NodeId};
+
 use super::{read_bytes, read_with};
-use crate::{
-    diagnostic::Diagnostic,
-    tree::{NodeId, Tree, UseLine},
-};
+use crate::tree::{Tree, UseLine};
 
 pub(super) type Bytes = Result<Vec<u8>, Diagnostic>;
 

@@ -2,11 +2,13 @@
 
 use alloc::{format, vec::Vec};
 
-use super::postfix;
-use crate::{
+use gumption_script::{
     diagnostic::{Diagnostic, Error, Excerpt},
-    tree::{Node, Subtree, Tree, Value},
+    value::Value,
 };
+
+use super::postfix;
+use crate::tree::{Node, Subtree, Tree};
 
 /// A format that [`Tree::to_bytes`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,14 +71,17 @@ impl Tree {
 #[cfg(feature = "save")]
 impl Tree {
     /// The subtrees whose roots are among these nodes, as bytecode. An object is written as its type's name.
-    pub(crate) fn write_part(&self, nodes: alloc::collections::BTreeSet<crate::NodeId>) -> Result<Vec<u8>, Diagnostic> {
+    pub(crate) fn write_part(
+        &self,
+        nodes: alloc::collections::BTreeSet<gumption_script::diagnostic::NodeId>,
+    ) -> Result<Vec<u8>, Diagnostic> {
         let mut part = self.clone();
         let (entry, data) = (self.main().root().id(), part.data_mut());
         data.subtrees.retain(|subtree| nodes.contains(&subtree.root));
         data.main = data.subtrees.iter().position(|subtree| subtree.root == entry).unwrap_or(0);
         data.uses.clear();
         for node in &mut data.nodes {
-            let is_declaration = node.kind == crate::Kind::Key;
+            let is_declaration = node.kind == crate::tree::Kind::Key;
             node.settings.retain(|setting| !is_declaration || postfix::bytecode::can_hold(&setting.value));
         }
         let nodes = data.nodes.iter_mut().flat_map(|node| {

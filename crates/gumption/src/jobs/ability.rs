@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, format, vec::Vec};
 
 use super::{JobError, Request};
-use crate::{Agent, Behavior, Tasks};
+use crate::{agent::Agent, behavior::Behavior, task::Tasks};
 
 pub(crate) struct Job<T: Tasks> {
     pub name: Box<str>,
@@ -35,8 +35,8 @@ impl<T: Tasks> Job<T> {
     /// An agent of the ability that serves `request`, with its data. `None` if the job has no such ability.
     pub(super) fn bind(&self, request: &Request, seed: u64) -> Option<Result<Agent<T>, JobError>> {
         let agent = self.ability(request.kind())?.spawn_seeded(seed);
-        let misfit = |why| JobError(format!("`{request}` does not fit the ability of `{}`: {why}", self.name));
-        Some(fill(agent, request).map_err(misfit))
+        let mismatch = |why| JobError(format!("`{request}` does not fit the ability of `{}`: {why}", self.name));
+        Some(fill(agent, request).map_err(mismatch))
     }
 }
 

@@ -1,13 +1,15 @@
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::{fmt, mem, num::NonZeroUsize, time::Duration};
 
+use gumption_script::value::EntityId;
+
 use super::{
     Event, EventKind, JobError, Request, RequestId, State,
     ability::{self, Job},
     queue::Queue,
-    staff::{Hand, Search, Work},
+    worker_state::{Search, Work, WorkerState},
 };
-use crate::{Agent, Behavior, EntityId, Tasks};
+use crate::{agent::Agent, behavior::Behavior, task::Tasks};
 
 /// The jobs, the requests, the work in progress and its reservations.
 ///
@@ -32,7 +34,7 @@ use crate::{Agent, Behavior, EntityId, Tasks};
 pub struct JobBoard<T: Tasks, R = EntityId> {
     pub(crate) jobs: Vec<Job<T>>,
     pub(crate) queue: Queue,
-    pub(crate) hands: BTreeMap<EntityId, Hand<T, R>>,
+    pub(crate) workers: BTreeMap<EntityId, WorkerState<T, R>>,
     /// The sum of all holds on each resource.
     pub(super) reserved: BTreeMap<R, u32>,
     pub(crate) events: Vec<Event>,
@@ -46,7 +48,7 @@ pub struct JobBoard<T: Tasks, R = EntityId> {
 pub(super) enum Ending {
     Done,
     Failed,
-    Misfit(String),
+    Mismatch(String),
     Interrupted,
 }
 
@@ -61,7 +63,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         Self {
             jobs: Vec::new(),
             queue: Queue::default(),
-            hands: BTreeMap::new(),
+            workers: BTreeMap::new(),
             reserved: BTreeMap::new(),
             events: Vec::new(),
             // Abilities count up from here, so boards with near seeds must start far apart.
@@ -115,9 +117,9 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
             index.ok_or_else(|| JobError::unknown("there is no job", name, self.jobs()))
         };
         let job = job.into().map(index).transpose()?;
-        let hand = self.hands.entry(worker).or_insert(Hand { job, search: Search::FRESH, work: None });
-        if hand.job != job {
-            (hand.job, hand.search) = (job, Search::FRESH);
+        let state = self.workers.entry(worker).or_insert(WorkerState { job, search: Search::FRESH, work: None });
+        if state.job != job {
+            (state.job, state.search) = (job, Search::FRESH);
             self.call_off(worker);
         }
         Ok(())
@@ -125,7 +127,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
 
     /// A character's job.
     pub fn job(&self, worker: EntityId) -> Option<&str> {
-        Some(&self.jobs[self.hands.get(&worker)?.job?].name)
+        Some(&self.jobs[self.workers.get(&worker)?.job?].name)
     }
 
     /// Forgets a character that is gone. Its reservations are released and its request is put back at once.
@@ -134,7 +136,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
     /// running here is dropped, as any agent can be, and no abort handler runs.
     pub fn dismiss(&mut self, worker: EntityId) {
         self.end(worker, Ending::Interrupted);
-        self.hands.remove(&worker);
+        self.workers.remove(&worker);
     }
 
     /// Puts a request at the back of the queue.
@@ -207,11 +209,11 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
     }
 
     pub(super) fn work(&self, worker: EntityId) -> Option<&Work<T, R>> {
-        self.hands.get(&worker)?.work.as_ref()
+        self.workers.get(&worker)?.work.as_ref()
     }
 
     pub(super) fn work_mut(&mut self, worker: EntityId) -> Option<&mut Work<T, R>> {
-        self.hands.get_mut(&worker)?.work.as_mut()
+        self.workers.get_mut(&worker)?.work.as_mut()
     }
 
     pub(crate) fn report(&mut self, id: RequestId, request: Request, kind: EventKind) {
@@ -234,7 +236,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
 
     /// All work ends here. Says whether its request was still on the board.
     pub(super) fn end(&mut self, worker: EntityId, ending: Ending) -> bool {
-        let Some(work) = self.hands.get_mut(&worker).and_then(|hand| hand.work.take()) else { return false };
+        let Some(work) = self.workers.get_mut(&worker).and_then(|state| state.work.take()) else { return false };
         work.holds.into_iter().for_each(|(resource, amount)| self.recount(resource, amount, 0));
         let Some(request) = self.queue.get(work.id).map(|entry| entry.request.clone()) else { return false };
         let mut postpone = |reason| {
@@ -243,7 +245,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         };
         let kind = match ending {
             Ending::Failed => postpone(work.ability.as_ref().and_then(Agent::failure).map(|(_, reason)| reason.into())),
-            Ending::Misfit(reason) => postpone(Some(reason)),
+            Ending::Mismatch(reason) => postpone(Some(reason)),
             Ending::Done => {
                 self.queue.remove(work.id);
                 EventKind::Done { worker }
@@ -269,7 +271,7 @@ impl<T: Tasks, R: Clone> Clone for JobBoard<T, R> {
         Self {
             jobs: self.jobs.clone(),
             queue: self.queue.clone(),
-            hands: self.hands.clone(),
+            workers: self.workers.clone(),
             reserved: self.reserved.clone(),
             events: self.events.clone(),
             ..*self

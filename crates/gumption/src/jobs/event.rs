@@ -1,8 +1,10 @@
 use alloc::string::String;
 use core::{fmt, time::Duration};
 
+use gumption_script::value::EntityId;
+
 use super::{Request, RequestId};
-use crate::{EntityId, Fault};
+use crate::fault::Fault;
 
 /// Something that happened to a request. [`JobBoard::tick`](super::JobBoard::tick) hands them to the game.
 #[derive(Clone, Debug)]

@@ -50,14 +50,14 @@ pub(crate) mod ability;
 mod board;
 mod error;
 mod event;
-mod loan;
+mod guard;
 pub(crate) mod queue;
 mod request;
 mod reservations;
 mod search;
-pub(crate) mod staff;
 mod work;
 mod worker;
+pub(crate) mod worker_state;
 
 pub use board::JobBoard;
 pub use error::JobError;

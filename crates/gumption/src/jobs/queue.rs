@@ -7,8 +7,9 @@ use alloc::{
 };
 use core::{cmp::Reverse, time::Duration};
 
+use gumption_script::value::EntityId;
+
 use super::{Request, RequestId, State};
-use crate::EntityId;
 
 /// A place in the queue: the priority, then a ticket drawn on joining it.
 pub(crate) type Rank = (Reverse<i32>, u64);
@@ -34,12 +35,12 @@ impl Entry {
 
 /// The waiting requests that one job serves, so that a search meets no others.
 #[derive(Clone)]
-struct Line {
+struct WaitList {
     kinds: Vec<Box<str>>,
     waiting: BTreeMap<Rank, (RequestId, Request)>,
 }
 
-impl Line {
+impl WaitList {
     fn serves(&self, request: &Request) -> bool {
         self.kinds.iter().any(|kind| **kind == *request.kind())
     }
@@ -48,16 +49,16 @@ impl Line {
 /// The orders in which requests are looked for. All of it follows from the entries.
 #[derive(Clone, Default)]
 struct Index {
-    lines: Vec<Line>,
+    wait_lists: Vec<WaitList>,
     postponed: BTreeSet<(Duration, RequestId)>,
 }
 
 impl Index {
     fn insert(&mut self, id: RequestId, entry: &Entry) {
         match entry.state {
-            State::Waiting => {
-                self.lines_of(entry).for_each(|line| _ = line.waiting.insert(entry.rank(), (id, entry.request.clone())))
-            }
+            State::Waiting => self
+                .wait_lists_of(entry)
+                .for_each(|wait_list| _ = wait_list.waiting.insert(entry.rank(), (id, entry.request.clone()))),
             State::Postponed(until) => _ = self.postponed.insert((until, id)),
             State::Taken(_) => {}
         }
@@ -65,14 +66,16 @@ impl Index {
 
     fn remove(&mut self, id: RequestId, entry: &Entry) {
         match entry.state {
-            State::Waiting => self.lines_of(entry).for_each(|line| _ = line.waiting.remove(&entry.rank())),
+            State::Waiting => {
+                self.wait_lists_of(entry).for_each(|wait_list| _ = wait_list.waiting.remove(&entry.rank()))
+            }
             State::Postponed(until) => _ = self.postponed.remove(&(until, id)),
             State::Taken(_) => {}
         }
     }
 
-    fn lines_of(&mut self, entry: &Entry) -> impl Iterator<Item = &mut Line> {
-        self.lines.iter_mut().filter(|line| line.serves(&entry.request))
+    fn wait_lists_of(&mut self, entry: &Entry) -> impl Iterator<Item = &mut WaitList> {
+        self.wait_lists.iter_mut().filter(|wait_list| wait_list.serves(&entry.request))
     }
 }
 
@@ -89,18 +92,18 @@ pub(crate) struct Queue {
 impl Queue {
     /// Opens the line of the next job.
     pub(crate) fn add_line<'a>(&mut self, kinds: impl Iterator<Item = &'a str>) {
-        let mut line = Line { kinds: kinds.map(Into::into).collect(), waiting: BTreeMap::new() };
-        line.waiting = self
+        let mut wait_list = WaitList { kinds: kinds.map(Into::into).collect(), waiting: BTreeMap::new() };
+        wait_list.waiting = self
             .entries()
-            .filter(|(_, entry)| entry.state == State::Waiting && line.serves(&entry.request))
+            .filter(|(_, entry)| entry.state == State::Waiting && wait_list.serves(&entry.request))
             .map(|(id, entry)| (entry.rank(), (id, entry.request.clone())))
             .collect();
-        self.index.lines.push(line);
+        self.index.wait_lists.push(wait_list);
     }
 
     /// The waiting requests that a job serves, from this rank on.
-    pub(super) fn line(&self, job: usize, from: Rank) -> impl Iterator<Item = (Rank, RequestId, &Request)> {
-        self.index.lines[job].waiting.range(from..).map(|(&rank, (id, request))| (rank, *id, request))
+    pub(super) fn wait_list(&self, job: usize, from: Rank) -> impl Iterator<Item = (Rank, RequestId, &Request)> {
+        self.index.wait_lists[job].waiting.range(from..).map(|(&rank, (id, request))| (rank, *id, request))
     }
 
     pub(super) fn get(&self, id: RequestId) -> Option<&Entry> {

@@ -1,7 +1,7 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::{fmt, time::Duration};
 
-use crate::{EntityId, FromValue, Value};
+use gumption_script::value::{EntityId, FromValue, Value};
 
 /// Something that the player wants done: a kind, a priority and named data. Clones are cheap.
 ///

@@ -1,7 +1,9 @@
 //! What work has set aside for itself.
 
+use gumption_script::value::EntityId;
+
 use super::JobBoard;
-use crate::{EntityId, Tasks};
+use crate::task::Tasks;
 
 /// A claim is a hold on more than there can be.
 const ALL: u32 = u32::MAX;
@@ -41,7 +43,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
 
     /// Every reservation, in the order of the workers: who holds how much of what.
     pub fn reservations(&self) -> impl Iterator<Item = (EntityId, &R, u32)> {
-        let works = self.hands.iter().filter_map(|(&worker, hand)| Some((worker, hand.work.as_ref()?)));
+        let works = self.workers.iter().filter_map(|(&worker, state)| Some((worker, state.work.as_ref()?)));
         works.flat_map(|(worker, work)| work.holds.iter().map(move |(resource, amount)| (worker, resource, *amount)))
     }
 

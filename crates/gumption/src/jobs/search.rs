@@ -1,6 +1,6 @@
 //! How a worker chooses a request.
 
-use super::{RequestId, State, Worker, staff::Search};
+use super::{RequestId, State, Worker, worker_state::Search};
 
 /// Whether the worker has work, or [`work`](super::work) would take a request now. It takes none itself.
 ///
@@ -12,8 +12,8 @@ pub fn find(worker: &mut impl Worker) -> bool {
 /// The request that an idle worker should take.
 pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
     let (me, board) = (worker.id(), worker.jobs());
-    let hand = board.hands.get(&me)?;
-    let Search { from, found } = hand.search;
+    let state = board.workers.get(&me)?;
+    let Search { from, found } = state.search;
     if let Some((id, frame)) = found
         && frame == board.queue.frame
         && matches!(board.request(id), Some((_, State::Waiting)))
@@ -21,9 +21,9 @@ pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
         return Some(id);
     }
 
-    let mut line = board.queue.line(hand.job?, from);
+    let mut wait_list = board.queue.wait_list(state.job?, from);
     let mut best: Option<(RequestId, i32, f32)> = None;
-    for (_, id, request) in line.by_ref().take(board.lookahead.get()) {
+    for (_, id, request) in wait_list.by_ref().take(board.lookahead.get()) {
         if best.is_some_and(|(_, priority, cost)| request.priority() < priority || cost <= 0.0) {
             break;
         }
@@ -37,9 +37,9 @@ pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
 
     let search = match best {
         Some((id, ..)) => Search { from, found: Some((id, board.queue.frame)) },
-        None => line.next().map_or(Search::FRESH, |(from, ..)| Search { from, found: None }),
+        None => wait_list.next().map_or(Search::FRESH, |(from, ..)| Search { from, found: None }),
     };
-    drop(line);
-    worker.jobs_mut().hands.get_mut(&me)?.search = search;
+    drop(wait_list);
+    worker.jobs_mut().workers.get_mut(&me)?.search = search;
     best.map(|(id, ..)| id)
 }

@@ -6,11 +6,11 @@ use core::{borrow::BorrowMut, time::Duration};
 use super::{
     EventKind, State, Worker,
     board::Ending,
-    loan::with_ability,
+    guard::with_ability,
     search::choose,
-    staff::{Search, Work},
+    worker_state::{Search, Work},
 };
-use crate::{Carryover, Context, Options, Status, Trace};
+use crate::{carryover::Carryover, options::Options, status::Status, task::Context, trace::Trace};
 
 /// Ticks the worker's ability, after taking a request if it has none. Call it from an action.
 ///
@@ -94,18 +94,18 @@ where
 fn take<W: Worker>(worker: &mut W) -> Option<()> {
     let (me, id) = (worker.id(), choose(worker)?);
     let board = worker.jobs_mut();
-    let (hand, request) = (board.hands.get_mut(&me)?, board.queue.get(id)?.request.clone());
+    let (state, request) = (board.workers.get_mut(&me)?, board.queue.get(id)?.request.clone());
     board.seed = board.seed.wrapping_add(1);
-    hand.search = Search::FRESH;
-    let (ability, misfit) = match board.jobs[hand.job?].bind(&request, board.seed)? {
+    state.search = Search::FRESH;
+    let (ability, mismatch) = match board.jobs[state.job?].bind(&request, board.seed)? {
         Ok(ability) => (Some(ability), None),
         // It fitted when it was posted, so the ability has been reloaded or the job added since.
-        Err(misfit) => (None, Some(misfit.to_string())),
+        Err(mismatch) => (None, Some(mismatch.to_string())),
     };
-    hand.work = Some(Work { id, request: request.clone(), ability, is_called_off: false, holds: Default::default() });
+    state.work = Some(Work { id, request: request.clone(), ability, is_called_off: false, holds: Default::default() });
     board.queue.set_state(id, State::Taken(me));
     board.report(id, request, EventKind::Taken { worker: me });
-    let Some(reason) = misfit else { return Some(()) };
-    board.end(me, Ending::Misfit(reason));
+    let Some(reason) = mismatch else { return Some(()) };
+    board.end(me, Ending::Mismatch(reason));
     None
 }

@@ -1,5 +1,7 @@
+use gumption_script::value::EntityId;
+
 use super::{JobBoard, Request};
-use crate::{Agent, EntityId, Tasks};
+use crate::{agent::Agent, task::Tasks};
 
 /// A context that can work a [`JobBoard`]. Abilities are ticked with this same context.
 pub trait Worker {

@@ -3,12 +3,14 @@
 use alloc::sync::Arc;
 use core::marker::PhantomData;
 
+use gumption_script::diagnostic::NodeId;
+
 use super::Badge;
 use crate::{
-    Activity, Status, Trace,
-    machine::{Engine, Now, Row},
+    machine::{Activity, Engine, Now, Row},
+    status::Status,
     task::{Context, Tasks},
-    tree::NodeId,
+    trace::Trace,
     version::Version,
 };
 
@@ -19,12 +21,12 @@ pub(crate) struct Hook(());
 pub(crate) struct Live<'a>(PhantomData<&'a ()>);
 
 #[derive(Default)]
-pub(crate) struct Seat(());
+pub(crate) struct AgentLink(());
 
 #[derive(Default)]
-pub(crate) struct Seats(());
+pub(crate) struct AgentLinks(());
 
-pub(crate) struct Line<'a>(PhantomData<&'a mut ()>);
+pub(crate) struct Connection<'a>(PhantomData<&'a mut ()>);
 
 impl Hook {
     #[inline(always)]
@@ -35,22 +37,22 @@ impl Hook {
     pub(crate) fn follow<T: Tasks>(&self, _: &Arc<Version<T>>) {}
 }
 
-impl Seat {
+impl AgentLink {
     #[inline(always)]
-    pub(crate) fn line<'a>(&'a mut self, _: Live<'a>) -> Line<'a> {
-        Line(PhantomData)
+    pub(crate) fn connection<'a>(&'a mut self, _: Live<'a>) -> Connection<'a> {
+        Connection(PhantomData)
     }
 }
 
-impl Seats {
+impl AgentLinks {
     #[inline(always)]
-    pub(crate) fn line<'a>(&'a mut self, _: Live<'a>, _: usize) -> Line<'a> {
-        Line(PhantomData)
+    pub(crate) fn connection<'a>(&'a mut self, _: Live<'a>, _: usize) -> Connection<'a> {
+        Connection(PhantomData)
     }
 
     pub(crate) fn retain(&mut self, _: impl Fn(usize) -> bool) {}
 
-    pub(crate) fn vacate(&mut self, _: usize) {}
+    pub(crate) fn remove(&mut self, _: usize) {}
 
     #[inline(always)]
     pub(crate) fn has_news(&mut self, _: Live<'_>) -> bool {
@@ -58,10 +60,10 @@ impl Seats {
     }
 }
 
-impl Line<'_> {
+impl Connection<'_> {
     #[inline(always)]
-    pub(crate) fn reborrow(&mut self) -> Line<'_> {
-        Line(PhantomData)
+    pub(crate) fn reborrow(&mut self) -> Connection<'_> {
+        Connection(PhantomData)
     }
 
     #[inline(always)]
@@ -72,7 +74,7 @@ impl Line<'_> {
     #[inline(always)]
     pub(crate) fn describe(&mut self, _: impl FnOnce() -> Badge) {}
 
-    pub(crate) fn tell(&mut self, _: Activity<'_>) -> bool {
+    pub(crate) fn report_activity(&mut self, _: Activity<'_>) -> bool {
         false
     }
 

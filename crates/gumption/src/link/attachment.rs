@@ -13,11 +13,14 @@ use std::{
 };
 
 use gumption_link::message::{BehaviorInfo, GameTree, Mark, NodeName};
+use gumption_script::diagnostic::Error;
 
-use super::{hub::Hub, lock};
+use super::{lock, state::LinkState};
 use crate::{
-    Behavior, Error, Manifest, Tasks, Tree,
+    behavior::Behavior,
     program::{Matching, Program},
+    task::{Manifest, Tasks},
+    tree::Tree,
     version::Version,
 };
 
@@ -33,7 +36,7 @@ pub(crate) struct Live<'a>(pub(super) Option<&'a Attachment>);
 pub(super) type Marks = Arc<[(u32, Mark)]>;
 
 pub(super) struct Attachment {
-    pub hub: Arc<Hub>,
+    pub state: Arc<LinkState>,
     pub id: u64,
     /// Those that may still be in use, oldest first.
     versions: Mutex<Vec<Known>>,
@@ -76,15 +79,15 @@ impl<T: Tasks + 'static> AnyVersion for Version<T> {
 }
 
 impl Hook {
-    pub(super) fn attach<T: Tasks + 'static>(&self, hub: &Arc<Hub>, version: &Arc<Version<T>>) {
-        let make = |id| Attachment { hub: Arc::clone(hub), id, versions: Mutex::default() };
-        self.0.get_or_init(|| hub.add(make));
+    pub(super) fn attach<T: Tasks + 'static>(&self, state: &Arc<LinkState>, version: &Arc<Version<T>>) {
+        let make = |id| Attachment { state: Arc::clone(state), id, versions: Mutex::default() };
+        self.0.get_or_init(|| state.add(make));
         self.follow(version);
     }
 
     #[inline(always)]
     pub(crate) fn live(&self) -> Live<'_> {
-        Live(self.0.get().map(|attachment| &**attachment).filter(|attachment| attachment.hub.is_live()))
+        Live(self.0.get().map(|attachment| &**attachment).filter(|attachment| attachment.state.is_live()))
     }
 
     /// Takes note of a new version, and carries the marks over to it.

@@ -4,7 +4,13 @@ use alloc::vec::Vec;
 
 use gumption_link::message::{Mark, NodeName, Trigger};
 
-use crate::{Activity, Event, EventKind, Place, Status, Trace, program::Program};
+use crate::{
+    machine::Activity,
+    place::Place,
+    program::Program,
+    status::Status,
+    trace::{Event, EventKind, Trace},
+};
 
 pub(super) struct Breakpoints<'a> {
     marks: &'a [(u32, Mark)],

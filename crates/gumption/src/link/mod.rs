@@ -1,35 +1,35 @@
 //! The game's end of the debug link.
 //!
-//! A behavior has a [`Hook`] and each agent a [`Seat`], and a [`Line`] joins the two while a page is looking. Without
+//! A behavior has a [`Hook`] and each agent an [`AgentLink`], and a [`Connection`] joins the two while a page is looking. Without
 //! the `debug` feature all three are empty, so the engine needs no `cfg` and pays nothing.
 
 #[cfg(not(feature = "debug"))]
 mod absent;
+#[cfg(feature = "debug")]
+mod agents;
 #[cfg(feature = "debug")]
 mod attachment;
 mod badge;
 #[cfg(feature = "debug")]
 mod breakpoints;
 #[cfg(feature = "debug")]
-mod hub;
+mod connection;
 #[cfg(feature = "debug")]
 mod open;
 #[cfg(feature = "debug")]
-mod roster;
-#[cfg(feature = "debug")]
-mod seat;
+mod state;
 #[cfg(feature = "debug")]
 mod watch;
 
 #[cfg(not(feature = "debug"))]
-pub(crate) use self::absent::{Hook, Line, Live, Seat, Seats};
+pub(crate) use self::absent::{AgentLink, AgentLinks, Connection, Hook, Live};
 pub use self::badge::Badge;
 #[cfg(feature = "debug")]
 pub use self::open::DebugLink;
 #[cfg(feature = "debug")]
 pub(crate) use self::{
     attachment::{Hook, Live},
-    seat::{Line, Seat, Seats},
+    connection::{AgentLink, AgentLinks, Connection},
 };
 
 /// A task that panics must not take the debugger with it.

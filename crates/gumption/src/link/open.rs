@@ -11,8 +11,8 @@ use gumption_link::{
     server::Server,
 };
 
-use super::{hub::Hub, lock};
-use crate::{Behavior, Tasks};
+use super::{lock, state::LinkState};
+use crate::{behavior::Behavior, task::Tasks};
 
 /// Lets `gumption edit` watch this game's agents, stop at breakpoints, force results and reload trees.
 ///
@@ -27,7 +27,7 @@ use crate::{Behavior, Tasks};
 /// Clones are the same link. It stays open while one of them, or an attached behavior, is alive. In WebAssembly,
 /// opening one is an error.
 #[derive(Clone)]
-pub struct DebugLink(Arc<Hub>);
+pub struct DebugLink(Arc<LinkState>);
 
 impl DebugLink {
     /// Opens a link with the name of the program.
@@ -49,16 +49,16 @@ impl DebugLink {
     fn start(name: &str, server: Server, directory: &Directory) -> io::Result<Self> {
         let game =
             Game { name: name.into(), process: process::id(), port: server.port(), token: server.token().into() };
-        let hub = Arc::new(Hub::new(directory.add(game)?));
-        let [alive, serving] = [(); 2].map(|()| Arc::downgrade(&hub));
+        let state = Arc::new(LinkState::new(directory.add(game)?));
+        let [alive, serving] = [(); 2].map(|()| Arc::downgrade(&state));
         let serve = move |request: &Request<'_>| {
             let call = Call::read(request)?;
-            let answered = serving.upgrade().map_or(Err("the link is closed".into()), |hub| respond(&hub, call));
+            let answered = serving.upgrade().map_or(Err("the link is closed".into()), |state| respond(&state, call));
             answered.map_err(|cause| Response::refusal(Status::Unprocessable, cause))
         };
         let thread = thread::Builder::new().name("gumption debug link".into());
         thread.spawn(move || server.serve(|| alive.strong_count() > 0, serve))?;
-        Ok(Self(hub))
+        Ok(Self(state))
     }
 
     /// Shows the page every agent and crowd of this behavior, and of its later versions.
@@ -84,15 +84,17 @@ impl DebugLink {
     }
 }
 
-fn respond(hub: &Arc<Hub>, call: Call) -> Result<Response, String> {
+fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
     Ok(match call {
-        Call::Look(cursor) => answer(&hub.look(cursor)),
-        Call::Find(search) => answer(&hub.find(&search)),
-        Call::Tree { behavior } => answer(&hub.attachment(behavior)?.tree()?),
-        Call::Watch(agent) => answer(&hub.renewed().watch_agent(agent)?),
-        Call::Mark { behavior, version, marks } => answer(&hub.renewed().attachment(behavior)?.mark(version, &marks)?),
-        Call::Run(run) => answer(&hub.renewed().watch.set_run(run)),
-        Call::Reload { behavior, file } => answer(&hub.attachment(behavior)?.reload(&file)?),
+        Call::Look(cursor) => answer(&state.look(cursor)),
+        Call::Find(search) => answer(&state.find(&search)),
+        Call::Tree { behavior } => answer(&state.attachment(behavior)?.tree()?),
+        Call::Watch(agent) => answer(&state.renewed().watch_agent(agent)?),
+        Call::Mark { behavior, version, marks } => {
+            answer(&state.renewed().attachment(behavior)?.mark(version, &marks)?)
+        }
+        Call::Run(run) => answer(&state.renewed().watch.set_run(run)),
+        Call::Reload { behavior, file } => answer(&state.attachment(behavior)?.reload(&file)?),
     })
 }
 

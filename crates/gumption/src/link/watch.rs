@@ -13,9 +13,9 @@ use gumption_link::message::{
 };
 
 use super::{
+    agents::{Entry, WATCHED},
     breakpoints::Breakpoints,
     lock,
-    roster::{Entry, WATCHED},
 };
 use crate::{program::Program, record::Recorder};
 
@@ -94,9 +94,9 @@ impl Watch {
         program: &Program,
         call: impl FnOnce((Option<&mut Recorder>, &mut Breakpoints<'_>)) -> V,
     ) -> V {
-        let mut loan = Loan::take(self, entry);
-        let outcome = call((loan.recorder.as_mut(), &mut breakpoints));
-        loan.hit = breakpoints.hit(program);
+        let mut guard = RecorderGuard::take(self, entry);
+        let outcome = call((guard.recorder.as_mut(), &mut breakpoints));
+        guard.hit = breakpoints.hit(program);
         outcome
     }
 
@@ -125,7 +125,7 @@ impl Subject {
 }
 
 /// The recorder, for one call. It goes back after a panic too.
-struct Loan<'a> {
+struct RecorderGuard<'a> {
     watch: &'a Watch,
     count: u64,
     /// `None` if the page has turned to another agent.
@@ -135,7 +135,7 @@ struct Loan<'a> {
     hit: Option<(NodeName, Trigger)>,
 }
 
-impl<'a> Loan<'a> {
+impl<'a> RecorderGuard<'a> {
     fn take(watch: &'a Watch, entry: &Entry) -> Self {
         let state = &mut *lock(&watch.state);
         let subject = state.subject.as_mut().filter(|subject| core::ptr::eq(subject.entry.as_ptr(), entry));
@@ -145,7 +145,7 @@ impl<'a> Loan<'a> {
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for RecorderGuard<'_> {
     fn drop(&mut self) {
         let state = &mut *lock(&self.watch.state);
         let subject = state.subject.as_mut().filter(|_| state.count == self.count);

@@ -3,11 +3,13 @@
 use alloc::{format, vec::Vec};
 use core::ops::BitOr;
 
-use super::findings::{Finding, Findings};
-use crate::{
-    diagnostic::{ALLOW, Excerpt, Lint},
-    tree::{NodeId, Subtree, Tree, Value},
+use gumption_script::{
+    diagnostic::{ALLOW, Excerpt, Lint, NodeId},
+    value::Value,
 };
+
+use super::findings::{Finding, Findings};
+use crate::tree::{Subtree, Tree};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LintSet(u32);
@@ -91,5 +93,5 @@ fn first_unknown<'a>(properties: impl Iterator<Item = (&'a str, &'a Value)>) -> 
     let unknown = listed(properties).find(|name| name.ok().and_then(Lint::named).is_none())?;
     let name = unknown.map_or_else(|value| format!("{value}"), Into::into);
     let reason = format!("there is no lint `{}` to allow", Excerpt(&name));
-    Some(Finding::new(Lint::UnknownLint, reason, Lint::cure_for_unknown(&name)))
+    Some(Finding::new(Lint::UnknownLint, reason, Lint::help_for_unknown(&name)))
 }

@@ -2,14 +2,13 @@
 
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
+use gumption_script::diagnostic::{Diagnostic, Lint, NodeId, Position, Report};
+
 use super::{
     allow::{Allowances, LintSet},
     model::Model,
 };
-use crate::{
-    diagnostic::{Diagnostic, Lint, Position, Report},
-    tree::{Node, NodeId, Subtree},
-};
+use crate::tree::{Node, Subtree};
 
 pub(super) struct Finding {
     pub lint: Lint,
@@ -62,13 +61,13 @@ impl<'a> Findings<'a> {
 
     pub(super) fn on_node(&mut self, node: Node<'_>, finding: Finding) {
         if !self.allowances.at(node.id()).has(finding.lint) && self.told.insert((node.id(), finding.reason.clone())) {
-            self.report.add(diagnostic(finding, node.position()).on(node));
+            self.report.add(diagnostic(finding, node.position()).on(node.id()));
         }
     }
 
     pub(super) fn on_tree(&mut self, subtree: Subtree<'_>, finding: Finding) {
         if !self.allowances.of_tree(subtree).has(finding.lint) {
-            self.report.add(diagnostic(finding, subtree.position()).on(subtree.root()));
+            self.report.add(diagnostic(finding, subtree.position()).on(subtree.root().id()));
         }
     }
 

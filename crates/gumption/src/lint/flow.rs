@@ -7,9 +7,10 @@ use alloc::vec::Vec;
 
 use super::{ends::Ends, model::Model};
 use crate::{
-    Status,
     check::{Amount, End, Passes, Quorum, Rule, Spent},
-    tree::{Kind, TaskKind},
+    status::Status,
+    task_kind::TaskKind,
+    tree::Kind,
 };
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,15 +2,14 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
+use gumption_script::diagnostic::{Excerpt, Lint, MOST_CANDIDATES, nearest};
+
 use super::{
     findings::{Finding, Findings},
     model::Model,
     usage::{Access, MOST_EXPLAINED, Usage, position},
 };
-use crate::{
-    check::Mention,
-    diagnostic::{Excerpt, Lint, MOST_CANDIDATES, nearest},
-};
+use crate::check::Mention;
 
 pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Findings<'_>) {
     let (keys, declared, is_written) = (&model.plan.keys.keys, &usage.declared, written(model, usage));

@@ -2,16 +2,15 @@
 
 use alloc::format;
 
+use gumption_script::diagnostic::Lint;
+
 use super::{
     ends::Ends,
     findings::{Finding, Findings},
     flow::Flow,
     model::Model,
 };
-use crate::{
-    check::{Passes, Rule},
-    diagnostic::Lint,
-};
+use crate::check::{Passes, Rule};
 
 pub(super) fn check(model: &Model<'_>, flow: &Flow, findings: &mut Findings<'_>) {
     for site in model.sites().filter(|&site| flow.reaches(site) && !flow.ends(site).may(Ends::FINISHED)) {

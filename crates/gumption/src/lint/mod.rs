@@ -23,6 +23,8 @@ mod writes;
 
 use alloc::vec::Vec;
 
+use gumption_script::diagnostic::{Diagnostic, Report, Severity};
+
 pub use self::steps::Steps;
 use self::{
     allow::{Allowances, LintSet},
@@ -31,13 +33,8 @@ use self::{
     model::Model,
     usage::Usage,
 };
-pub use crate::diagnostic::Lint;
-use crate::{
-    check::check_for_lints,
-    diagnostic::{Diagnostic, Report, Severity},
-    task::Manifest,
-    tree::Tree,
-};
+use crate::{check::check_for_lints, task::Manifest, tree::Tree};
+pub use gumption_script::Lint;
 
 /// Checks a tree as [`Tree::check`] does, and then looks for faults of meaning: the [`Lint`]s.
 ///

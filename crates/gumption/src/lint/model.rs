@@ -3,10 +3,15 @@
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
+use gumption_script::{
+    diagnostic::Excerpt,
+    value::{Value, tokens},
+};
+
 use crate::{
     check::{Amount, Plan, Rule, Use},
-    diagnostic::Excerpt,
-    tree::{Kind, Node, Setting, TaskKind, Tree, Value, catalog, tokens},
+    task_kind::TaskKind,
+    tree::{Kind, Node, Setting, Tree, catalog},
 };
 
 /// The settings that a lint may take from one call's arguments, or that it reads as keys anyway.

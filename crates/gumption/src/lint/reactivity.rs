@@ -2,6 +2,8 @@
 
 use alloc::format;
 
+use gumption_script::diagnostic::Lint;
+
 use super::{
     ends::Ends,
     findings::{Finding, Findings},
@@ -10,8 +12,8 @@ use super::{
 };
 use crate::{
     check::{Rule, Style},
-    diagnostic::Lint,
-    tree::{Kind, TaskKind},
+    task_kind::TaskKind,
+    tree::Kind,
 };
 
 pub(super) fn check(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) {

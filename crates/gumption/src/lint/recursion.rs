@@ -2,6 +2,8 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
+use gumption_script::diagnostic::{Excerpt, Lint};
+
 use super::{
     ends::Ends,
     findings::{Finding, Findings},
@@ -9,9 +11,8 @@ use super::{
     model::Model,
 };
 use crate::{
-    Status,
     check::{Rule, Style},
-    diagnostic::{Excerpt, Lint},
+    status::Status,
 };
 
 /// One tree's way out may depend on another's. A longer chain of those is given the benefit of the doubt.

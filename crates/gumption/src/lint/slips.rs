@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::diagnostic::nearest;
+use gumption_script::diagnostic::nearest;
 
 /// The searches of one lint, and the names in each, so that a huge tree is still checked quickly.
 const MOST_SEARCHES: usize = 200;

@@ -2,18 +2,20 @@
 
 use alloc::vec::Vec;
 
+use gumption_script::diagnostic::NodeId;
+
 use super::{
     ends::Ends,
     flow::{Flow, Outlook},
     model::Model,
 };
 use crate::{
-    Status,
     check::{Amount, Consideration, Passes, Rule, Source, Style},
     machine::Frames,
     program::{Limits, compile, most_steps},
+    status::Status,
     task::Needs,
-    tree::{Kind, NodeId},
+    tree::Kind,
     utility::Curve,
 };
 

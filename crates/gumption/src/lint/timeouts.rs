@@ -3,15 +3,13 @@
 use alloc::{format, vec::Vec};
 use core::time::Duration;
 
+use gumption_script::{diagnostic::Lint, value::Value};
+
 use super::{
     findings::{Finding, Findings},
     model::Model,
 };
-use crate::{
-    check::{Amount, Rule, Style},
-    diagnostic::Lint,
-    tree::Value,
-};
+use crate::check::{Amount, Rule, Style};
 
 /// The tightest timeout above a site.
 #[derive(Clone, Copy)]

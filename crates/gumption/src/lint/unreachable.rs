@@ -2,13 +2,15 @@
 
 use alloc::{format, string::String};
 
+use gumption_script::diagnostic::Lint;
+
 use super::{
     ends::Ends,
     findings::{Finding, Findings},
     flow::{Flow, Outlook},
     model::Model,
 };
-use crate::{check::Rule, diagnostic::Lint};
+use crate::check::Rule;
 
 pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
     let flow = Flow::new(model, Outlook::Anything);

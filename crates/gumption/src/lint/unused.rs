@@ -2,14 +2,13 @@
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
+use gumption_script::diagnostic::{Excerpt, Lint};
+
 use super::{
     allow::Allowances,
     findings::{Finding, Findings},
 };
-use crate::{
-    diagnostic::{Excerpt, Lint},
-    tree::{Kind, Subtree, Tree, catalog},
-};
+use crate::tree::{Kind, Subtree, Tree, catalog};
 
 pub(super) fn check(tree: &Tree, allowances: &Allowances, findings: &mut Findings<'_>) {
     let entry = tree.main();

@@ -2,12 +2,16 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
+use gumption_script::{
+    diagnostic::Position,
+    value::{Value, tokens},
+};
+
 use super::model::Model;
 use crate::{
     check::{Consideration, Mention, Rule, Source},
-    diagnostic::Position,
     task::Input,
-    tree::{Kind, Node, Setting, Value, tokens},
+    tree::{Kind, Node, Setting},
 };
 
 /// The keys that get a suggestion and an exact place, which each cost a search, or a name in a list.

@@ -2,13 +2,14 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_script::diagnostic::Lint;
+
 use super::{
     findings::{Finding, Findings},
     model::Model,
 };
 use crate::{
     check::{Consideration, Rule, Source},
-    diagnostic::Lint,
     tree::Kind,
     utility::{Curve, best, multiply, stays},
 };

@@ -7,18 +7,19 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_script::{
+    diagnostic::{Excerpt, Lint},
+    script::identity,
+    value::{Sort, Value},
+};
+
 use super::{
     findings::{Finding, Findings},
     model::Model,
     slips::Slips,
     usage::{Access, Usage},
 };
-use crate::{
-    check::Rule,
-    diagnostic::{Excerpt, Lint},
-    script::identity,
-    tree::{Sort, Value},
-};
+use crate::check::Rule;
 
 /// The values that a message lists.
 const MOST_LISTED: usize = 6;

@@ -7,16 +7,15 @@ use alloc::{
 };
 use core::iter::successors;
 
+use gumption_script::diagnostic::{Excerpt, Lint};
+
 use super::{
     findings::{Finding, Findings},
     model::Model,
     slips::Slips,
     usage::{Access, MOST_EXPLAINED, Usage, lone_key, position},
 };
-use crate::{
-    check::{Mention, Rule},
-    diagnostic::{Excerpt, Lint},
-};
+use crate::check::{Mention, Rule};
 
 /// The callers above a tree in which a key of the same name is looked for.
 const MOST_CALLERS: usize = 32;

@@ -6,10 +6,10 @@ use super::{
     state::{Leaf, Pause},
 };
 use crate::{
-    EventKind, Trace,
     check::End,
     program::{ABANDON, Code, NONE, Op, PARKED_LANE, Pc, ROOT_LANE, Stage},
     store::FIRST_FRAMED_CELL,
+    trace::{EventKind, Trace},
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {

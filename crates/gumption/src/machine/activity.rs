@@ -2,17 +2,18 @@
 
 use core::fmt;
 
+use gumption_script::value::Value;
+
 use super::{
     frames::Frames,
     lanes::{active, leaf, since},
     state::{Core, Leaf, Pause},
 };
 use crate::{
-    Place,
     blackboard::{KeyRows, Link, SharedBlackboard},
+    place::Place,
     program::{Program, ROOT_LANE},
     store::{FRAMES, KEYS, REMARKS, Remarks, Store},
-    tree::Value,
 };
 
 /// What an agent is doing.

@@ -5,6 +5,8 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
+use gumption_script::script::Slots;
+
 use super::{
     Row,
     carry_frames::carry_frames,
@@ -16,7 +18,6 @@ use super::{
 use crate::{
     blackboard::Blackboard,
     program::{Code, Kept, Matching, NONE, PARKED_LANE, Program, ROOT_LANE, Utility},
-    script::Slots,
     store::{FRAMES, REMARKS, Remarks},
 };
 
@@ -352,7 +353,7 @@ impl<'a> Carrier<'a> {
             self.new.program.keys.settings.iter().position(|new| Some(new) == old).map_or(NONE, |index| index as u32)
         };
         new.fault =
-            old.fault.map(|(site, mishap)| (self.matching.twin(site).unwrap_or(0), mishap.renumbered(key, setting)));
+            old.fault.map(|(site, cause)| (self.matching.twin(site).unwrap_or(0), cause.renumbered(key, setting)));
         Some(())
     }
 

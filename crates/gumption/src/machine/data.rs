@@ -2,15 +2,19 @@
 
 use core::time::Duration;
 
+use gumption_script::{
+    script::{Operator, ScriptError, Slots},
+    value::Value,
+};
+
 use super::{Flow, Game, Machine, Reply};
 use crate::{
-    EventKind, Trace,
     blackboard::Blackboard,
     check::Amount,
+    fault_cause::FaultCause,
     program::{Occasion, Op, Program, Target},
-    script::{Mishap, Operator, Slots},
     task::{Cue, Next, Question},
-    tree::Value,
+    trace::{EventKind, Trace},
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
@@ -18,18 +22,18 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Blackboard::of(self.columns, self.row, self.frame)
     }
 
-    pub(super) fn evaluate(&mut self, script: u32) -> Result<Value, Mishap> {
+    pub(super) fn evaluate(&mut self, script: u32) -> Result<Value, ScriptError> {
         self.program.scripts[script as usize].run(&mut self.blackboard())
     }
 
-    pub(super) fn check(&mut self, op: &Op, script: u32) -> Result<(), Mishap> {
+    pub(super) fn check(&mut self, op: &Op, script: u32) -> Result<(), ScriptError> {
         let result = self.program.scripts[script as usize].test(&mut self.blackboard())?;
         self.exit(op, result);
         Ok(())
     }
 
     #[inline]
-    pub(super) fn amount(&mut self, amount: Amount) -> Result<u64, Mishap> {
+    pub(super) fn amount(&mut self, amount: Amount) -> Result<u64, ScriptError> {
         if let Amount::Fixed(amount) = amount {
             Ok(amount)
         } else {
@@ -43,18 +47,18 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 
     /// Notes a fault, and fails the op's node.
     #[cold]
-    pub(super) fn fail(&mut self, op: &Op, mishap: Mishap) -> Flow {
-        self.fault(op.site, mishap);
+    pub(super) fn fail(&mut self, op: &Op, cause: impl Into<FaultCause>) -> Flow {
+        self.fault(op.site, cause);
         self.exit(op, false);
         Ok(())
     }
 
     #[cold]
-    pub(super) fn fault(&mut self, site: u32, mishap: Mishap) {
-        self.with_memory(site, 0, |_, memory| memory.fault(mishap));
+    pub(super) fn fault(&mut self, site: u32, cause: impl Into<FaultCause>) {
+        self.with_memory(site, 0, |_, memory| memory.fault(cause.into()));
     }
 
-    pub(super) fn switch(&mut self, op: &Op, script: u32, menu: u32) -> Result<(), Mishap> {
+    pub(super) fn switch(&mut self, op: &Op, script: u32, menu: u32) -> Result<(), ScriptError> {
         match case_for(&self.program.menus[menu as usize], self.evaluate(script)?)? {
             Some(case) => self.pc = case.start,
             None => self.exit(op, false),
@@ -67,7 +71,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         op: &Op,
         [call, cell, slot, menu]: [u32; 4],
         occasion: Occasion,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), FaultCause> {
         let (children, last) = (&self.program.menus[menu as usize], *self.word(slot) as usize);
         let cue = match occasion {
             Occasion::Start => Cue::Start,
@@ -80,7 +84,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.note_reply(op.site, Reply::Next(next), false);
         match next {
             Next::Child(child) => {
-                self.pc = children.get(child).ok_or(Mishap::NoSuchChild(child))?.start;
+                self.pc = children.get(child).ok_or(FaultCause::NoSuchChild(child))?.start;
                 *self.word(slot) = child as u64;
                 self.emit(op.site, EventKind::Picked(child));
             }
@@ -91,7 +95,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 }
 
 #[inline]
-pub(super) fn amount_of(program: &Program, amount: Amount, slots: &mut impl Slots) -> Result<u64, Mishap> {
+pub(super) fn amount_of(program: &Program, amount: Amount, slots: &mut impl Slots) -> Result<u64, ScriptError> {
     let (script, setting) = match amount {
         Amount::Fixed(amount) => return Ok(amount),
         Amount::Live { script, setting } => (script, setting),
@@ -99,12 +103,12 @@ pub(super) fn amount_of(program: &Program, amount: Amount, slots: &mut impl Slot
     match program.keys.fit_setting(setting, &program.scripts[script as usize].run(slots)?)? {
         Value::Duration(duration) => Ok(duration.as_nanos() as u64),
         Value::Int(count) => Ok(count as u64),
-        other => Err(Mishap::SettingMisfit(setting, other.sort())),
+        other => Err(ScriptError::SettingMismatch(setting, other.sort())),
     }
 }
 
 /// The case with this value, or else the default. It is a fault if the value cannot be compared with any case.
-pub(super) fn case_for(cases: &[Target], value: Value) -> Result<Option<&Target>, Mishap> {
+pub(super) fn case_for(cases: &[Target], value: Value) -> Result<Option<&Target>, ScriptError> {
     let mut operands = [value, Value::Bool(false)];
     let mut comparison = None;
     for (target, case) in cases.iter().filter_map(|target| Some((target, target.case.clone()?))) {
@@ -112,7 +116,7 @@ pub(super) fn case_for(cases: &[Target], value: Value) -> Result<Option<&Target>
         match Operator::Equal.apply(&operands) {
             Ok(Value::Bool(true)) => return Ok(Some(target)),
             Ok(_) => comparison = Some(Ok(())),
-            Err(mishap) => drop(comparison.get_or_insert(Err(mishap))),
+            Err(cause) => drop(comparison.get_or_insert(Err(cause))),
         }
     }
     comparison.unwrap_or(Ok(())).map(|()| cases.iter().find(|target| target.case.is_none()))

@@ -3,18 +3,21 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
+use gumption_script::diagnostic::NodeId;
+
 use super::{
     Detail, Game, Machine, Row, Stop,
     frames::{Answer, Frames},
     state::{Core, Pause},
 };
 use crate::{
-    EventKind, Status, Trace, limits,
+    fault_cause::FaultCause,
+    limits,
     panics::despite_panics,
     program::{Pc, Program},
-    script::Mishap,
+    status::Status,
     store::Column,
-    tree::NodeId,
+    trace::{EventKind, Trace},
 };
 
 pub(super) struct Driver<'a, G, R> {
@@ -49,7 +52,7 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
         if clock > limits::TIME {
             self.reset(None);
             self.row.core.pause.0 |= Pause::OVERFLOWED;
-            self.with(0, |machine| machine.trace_fault(0, Mishap::TimeOverflow));
+            self.with(0, |machine| machine.trace_fault(0, FaultCause::TimeOverflow));
             return Status::Failure;
         }
         if self.row.core.pause.has(Pause::BUSY) {
@@ -59,7 +62,7 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
         if self.row.core.pause.pc() == 0 {
             self.row.hear_signals(self.program);
             if self.row.activity(self.program).lacks_board() {
-                self.with(0, |machine| machine.fault(0, Mishap::NoSharedBlackboard));
+                self.with(0, |machine| machine.fault(0, FaultCause::NoSharedBlackboard));
             }
         }
         let stop = self.with(0, |machine| {

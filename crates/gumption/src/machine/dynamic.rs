@@ -5,9 +5,10 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Engine, Lanes, Row, state::Pause, steady::Handover};
 use crate::{
-    Status, limits,
+    limits,
     program::NONE,
-    task::{Context, Memory, Moment, Request, Tasks},
+    status::Status,
+    task::{Context, Memory, Request, Tasks, TickData},
 };
 
 impl<T: Tasks> Engine<T> {
@@ -43,11 +44,11 @@ impl<T: Tasks> Engine<T> {
         if is_wait {
             return Break(());
         }
-        let mut moment = Moment::new(clock - core.cursor, clock - core.since, false);
+        let mut tick_data = TickData::new(clock - core.cursor, clock - core.since, false);
         let memory = &mut Memory { lanes, ..Memory::new(row.columns(), index, 0, leaf.site, leaf.cell) };
-        match leaf.callee.act(context, &mut moment, memory) {
-            Status::Running if moment.request == Request::None => Break(()),
-            status => Continue(Handover::Acted { status, request: moment.request }),
+        match leaf.callee.act(context, &mut tick_data, memory) {
+            Status::Running if tick_data.request == Request::None => Break(()),
+            status => Continue(Handover::Acted { status, request: tick_data.request }),
         }
     }
 }

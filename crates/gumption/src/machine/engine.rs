@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+use gumption_script::{diagnostic::NodeId, value::Value};
+
 use super::{
     Call, Detail, Game, Machine, Row, Stop,
     driver::Driver,
@@ -12,10 +14,11 @@ use super::{
     steady::Handover,
 };
 use crate::{
-    Status, Trace, limits,
+    limits,
     program::Program,
-    task::{Callee, Context, Memory, Moment, Needs, Next, Question, Tasks},
-    tree::{NodeId, Value},
+    status::Status,
+    task::{Callee, Context, Memory, Needs, Next, Question, Tasks, TickData},
+    trace::Trace,
 };
 
 pub(crate) struct Engine<T: Tasks> {
@@ -151,8 +154,8 @@ impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
     }
 
     #[inline(always)]
-    fn act(&mut self, call: u32, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
-        self.calls[call as usize].act(self.context, moment, memory)
+    fn act(&mut self, call: u32, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status {
+        self.calls[call as usize].act(self.context, tick_data, memory)
     }
 
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {

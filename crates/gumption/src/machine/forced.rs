@@ -1,10 +1,11 @@
 //! Answers that a debugger gives in place of tasks.
 
+use gumption_script::value::Value;
+
 use super::Game;
 use crate::{
-    Status,
-    task::{Memory, Moment, Next, Question, Request},
-    tree::Value,
+    status::Status,
+    task::{Memory, Next, Question, Request, TickData},
 };
 
 #[derive(Clone, Copy)]
@@ -45,11 +46,11 @@ impl<G: Game> Game for Forcing<'_, G> {
         self.game.ask(call, question, memory)
     }
 
-    fn act(&mut self, call: u32, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
-        let Some(Forced::Result(result)) = self.answer(memory) else { return self.game.act(call, moment, memory) };
+    fn act(&mut self, call: u32, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status {
+        let Some(Forced::Result(result)) = self.answer(memory) else { return self.game.act(call, tick_data, memory) };
         // To the game, this run is cut short.
-        if !moment.first {
-            moment.request = Request::Abort;
+        if !tick_data.first {
+            tick_data.request = Request::Abort;
         }
         result.into()
     }

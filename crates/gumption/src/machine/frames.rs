@@ -5,17 +5,20 @@
 
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 
+use gumption_script::script::ScriptError;
+
 use super::{
     Flow, Game, Machine, Stop, holds_time,
     state::{Core, Leaf, Pause},
 };
 use crate::{
-    Status, Trace,
     blackboard::Cell,
     check::End,
+    fault_cause::FaultCause,
     program::{Ends, Op, Pc, Program, ROOT_LANE, RecursiveCall},
-    script::Mishap,
+    status::Status,
     store::{Column, FRAME_CELLS, FRAMES, FrameCells},
+    trace::Trace,
 };
 
 /// One agent's recursive calls. Frames are numbered from 1; 0 is the agent itself.
@@ -131,7 +134,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             self.decline_sat_out(op);
             match self.new_frame(call) {
                 Ok(new) => frame = new,
-                Err(mishap) => return self.fail(op, mishap),
+                Err(cause) => return self.fail(op, cause),
             }
             *self.word(call.slot) = frame.into();
             self.frames().get_mut(frame).comes_back = self.ends_that_come_back(op);
@@ -181,15 +184,15 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Err(Stop::Switch(record.parent))
     }
 
-    fn new_frame(&mut self, call: &RecursiveCall) -> Result<u32, Mishap> {
+    fn new_frame(&mut self, call: &RecursiveCall) -> Result<u32, FaultCause> {
         let (program, parent) = (self.program, self.frame);
         // The entry tree has no frame to hand over, so its last call takes one, but no depth.
         let depth = if parent == 0 { u32::from(call.pass.is_none()) } else { self.frames().get(parent).depth + 1 };
         if depth > program.limits.recursion {
-            return Err(Mishap::TooDeep(program.limits.recursion));
+            return Err(FaultCause::TooDeep(program.limits.recursion));
         }
         if self.frames().records.len() - self.frames().free.len() >= program.most_frames as usize {
-            return Err(Mishap::TooManyCalls(program.most_frames));
+            return Err(FaultCause::TooManyCalls(program.most_frames));
         }
         let arguments = self.arguments(call)?;
         let frames = self.frames();
@@ -226,7 +229,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.spend()?;
         let mut arguments = match self.arguments(call) {
             Ok(arguments) => arguments,
-            Err(mishap) => return self.fail(op, mishap),
+            Err(cause) => return self.fail(op, cause),
         };
         self.keep_own_keys(call, &mut arguments);
         self.start_keys(self.frame, call, arguments);
@@ -239,7 +242,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Ok(())
     }
 
-    fn arguments(&mut self, call: &RecursiveCall) -> Result<Vec<Cell>, Mishap> {
+    fn arguments(&mut self, call: &RecursiveCall) -> Result<Vec<Cell>, ScriptError> {
         let (program, mut board) = (self.program, self.blackboard());
         let argument = |&script: &u32| match (&program.scripts[script as usize], &board.rows) {
             (script, Some(rows)) if let Some(slot) = script.as_key() => {

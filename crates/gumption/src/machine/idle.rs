@@ -2,6 +2,11 @@
 
 use core::time::Duration;
 
+use gumption_script::{
+    script::{ScriptError, Slots},
+    value::Value,
+};
+
 use super::{
     Activity,
     data::{amount_of, case_for},
@@ -11,8 +16,6 @@ use super::{
 use crate::{
     check::Spent,
     program::{Code, NONE, Op, Pc, ROOT_LANE, Watch},
-    script::{Mishap, Slots},
-    tree::Value,
 };
 
 /// An agent or one of its frames, for reading.
@@ -28,8 +31,8 @@ impl Slots for View<'_> {
         rows.read(row, rows.address(row, self.frame, slot))
     }
 
-    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), Mishap> {
-        Err(Mishap::Unset(slot))
+    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), ScriptError> {
+        Err(ScriptError::Unset(slot))
     }
 }
 

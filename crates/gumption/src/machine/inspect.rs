@@ -2,6 +2,8 @@
 
 use alloc::boxed::Box;
 
+use gumption_script::value::Value;
+
 use super::{
     Activity,
     frames::Frames,
@@ -12,7 +14,6 @@ use crate::{
     program::{Code, PARKED_LANE},
     random,
     store::{Column, KEYS},
-    tree::Value,
 };
 
 /// A site in one recursive call, or with frame zero in the agent itself.

@@ -2,9 +2,9 @@
 
 use super::{Flow, Game, Machine, frames::Answer};
 use crate::{
-    Trace,
     check::End,
     program::{Code, Ends, NONE, Op, Stage, Watch},
+    trace::Trace,
     tree::Kind,
 };
 

@@ -7,7 +7,7 @@ use super::{
     state::{Core, Leaf},
 };
 use crate::{
-    Place,
+    place::Place,
     program::{Code, PARKED_LANE, Program, ROOT_LANE},
 };
 

@@ -49,14 +49,16 @@ pub(crate) use row::Row;
 pub(crate) use state::{Core, Leaf, Now, Pause};
 pub(crate) use steady::Snag;
 
+use gumption_script::value::Value;
+
 use self::{lanes::State, row::Parts};
 use crate::{
-    EventKind, Status, Trace,
     check::End,
     program::{Code, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, START},
+    status::Status,
     store::Column,
-    task::{Memory, Moment, Next, Question, Said},
-    tree::Value,
+    task::{Memory, Next, Question, Reported, TickData},
+    trace::{EventKind, Trace},
 };
 
 /// The game, as the machine sees it: tasks by number, with the context already in hand.
@@ -65,7 +67,7 @@ trait Game {
     fn score(&mut self, call: u32, memory: &mut Memory<'_>) -> Option<f64>;
     fn offer(&mut self, call: u32, index: usize, memory: &mut Memory<'_>) -> Option<Value>;
     fn ask(&mut self, call: u32, question: &Question, memory: &mut Memory<'_>) -> Next;
-    fn act(&mut self, call: u32, moment: &mut Moment, memory: &mut Memory<'_>) -> Status;
+    fn act(&mut self, call: u32, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status;
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>);
 }
 
@@ -254,11 +256,11 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
         self.note_call(site);
         let lanes = Lanes { program: self.program, own: (self.core, self.words), agent: self.agent };
         let mut memory = Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, self.frame, site, cell) };
-        let (value, said) = (call(self.game, &mut memory), memory.said);
-        if let Said::Fault(mishap) = said {
-            self.trace_fault(site, mishap);
+        let (value, reported) = (call(self.game, &mut memory), memory.reported);
+        if let Reported::Fault(cause) = reported {
+            self.trace_fault(site, cause);
         }
-        (value, matches!(said, Said::Reason))
+        (value, matches!(reported, Reported::Reason))
     }
 
     #[inline(always)]

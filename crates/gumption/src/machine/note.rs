@@ -2,13 +2,10 @@
 
 use alloc::vec::Vec;
 
+use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
+
 use super::{Activity, Keys, Now};
-use crate::{
-    Place, Status,
-    script::Script,
-    task::Next,
-    tree::{NodeId, Value},
-};
+use crate::{place::Place, status::Status, task::Next};
 
 /// It shows the machine's insides, so no other crate can read it.
 #[derive(Clone, Copy)]

@@ -2,11 +2,12 @@
 
 use super::{Flow, Game, Machine, Stop, frames::Answer, state::Leaf};
 use crate::{
-    EventKind, Status, Trace,
     check::Amount,
     program::{Code, NONE, Op, ROOT_LANE, Stage},
     random,
-    task::{Moment, Request},
+    status::Status,
+    task::{Request, TickData},
+    trace::{EventKind, Trace},
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
@@ -62,18 +63,18 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             }
             from = last_ticked;
         }
-        let mut moment = Moment { is_restart, ..Moment::new(to - from, to - *self.since(op.lane), first) };
+        let mut tick_data = TickData { is_restart, ..TickData::new(to - from, to - *self.since(op.lane), first) };
         let (status, explained) = self.with_memory(
             op.site,
             cell,
             #[inline(always)]
-            |game, memory| game.act(call, &mut moment, memory),
+            |game, memory| game.act(call, &mut tick_data, memory),
         );
         if nap != NONE {
-            *self.words(nap) = [if moment.sleep == 0 { 0 } else { (to + 1).saturating_add(moment.sleep) }, to];
+            *self.words(nap) = [if tick_data.sleep == 0 { 0 } else { (to + 1).saturating_add(tick_data.sleep) }, to];
         }
-        self.trace_action(op.site, &moment, status, explained);
-        self.after_action(op, [call, cell], status, moment.request)
+        self.trace_action(op.site, &tick_data, status, explained);
+        self.after_action(op, [call, cell], status, tick_data.request)
     }
 
     #[inline(always)]
@@ -183,7 +184,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.note_op(op);
         let pc = core::mem::replace(&mut self.pc, op.next);
         match (self.own_work(op, pc), op.code) {
-            (Err(mishap), _) => self.fail(op, mishap),
+            (Err(cause), _) => self.fail(op, cause),
             (Ok(()), Code::Gather { .. }) if self.pc == pc => self.running(op),
             (Ok(()), _) => Ok(()),
         }
@@ -194,9 +195,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if self.commit(op)? {
             let shortest = match self.amount(shortest) {
                 Ok(shortest) => shortest,
-                Err(mishap) => {
+                Err(cause) => {
                     self.set_leaf(op.lane, Leaf::NONE);
-                    return self.fail(op, mishap);
+                    return self.fail(op, cause);
                 }
             };
             let extra = if spread == 0 { 0 } else { random::below(self.random(), spread + 1) };

@@ -1,18 +1,20 @@
 //! The ops that cost one step and cannot be interrupted.
 
+use gumption_script::script::{ScriptError, Slots};
+
 use super::{Game, Machine, state::Leaf};
 use crate::{
-    Trace,
     check::{Amount, End, Spent},
+    fault_cause::FaultCause,
     program::{Code, Op, Pc, Stage, Target},
     random,
-    script::{Mishap, Slots},
+    trace::Trace,
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {
-    /// Control goes from `pc` to `op.next` unless the op says otherwise. A mishap fails its node.
+    /// Control goes from `pc` to `op.next` unless the op says otherwise. A fault fails its node.
     #[inline(always)]
-    pub(super) fn own_work(&mut self, op: &Op, pc: Pc) -> Result<(), Mishap> {
+    pub(super) fn own_work(&mut self, op: &Op, pc: Pc) -> Result<(), FaultCause> {
         let program = self.program;
         match op.code {
             Code::Fixed(result) => self.exit(op, result),
@@ -179,7 +181,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         Ok(())
     }
 
-    fn keep_answer(&mut self, op: &Op, slot: u32, length: Amount, result: bool) -> Result<(), Mishap> {
+    fn keep_answer(&mut self, op: &Op, slot: u32, length: Amount, result: bool) -> Result<(), ScriptError> {
         let length = self.amount(length)?;
         // Agents that start together all ask in their first tick. A longer first gap spreads them out for good.
         let stagger = if *self.word(slot) == 0 { random::below(self.random(), length) } else { 0 };

@@ -8,9 +8,9 @@ use super::{
     state::{Core, Leaf, Pause},
 };
 use crate::{
-    EventKind, Trace,
     program::{Code, Ending, Kept, PARKED_LANE, Pc, ROOT_LANE, Stage},
     store::{REMARKS, Remarks},
+    trace::{EventKind, Trace},
 };
 
 /// How a branch's surroundings keep their place once it is reset.

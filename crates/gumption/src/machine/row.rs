@@ -2,18 +2,20 @@
 
 use alloc::boxed::Box;
 
+use gumption_script::{script::Slots, value::Value};
+
 use super::{
     Activity,
     frames::Frames,
     state::{Core, Leaf, Pause},
 };
 use crate::{
-    Fault, Place,
     blackboard::{Blackboard, Link},
+    fault::Fault,
+    fault_cause::FaultCause,
+    place::Place,
     program::{Code, Program},
-    script::{Mishap, Slots},
     store::{Column, REMARKS, Remarks, Store},
-    tree::Value,
 };
 
 /// One agent's state.
@@ -59,12 +61,12 @@ impl<'a> Row<'a> {
     pub(crate) fn take_fault(&mut self, program: &Program) -> Option<Fault> {
         let index = self.index;
         let remarks = self.columns().get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index));
-        if let Some((site, mishap)) = remarks.and_then(|remarks| remarks.fault.take()) {
-            return Some(Fault::new(Place { program, site }, mishap));
+        if let Some((site, cause)) = remarks.and_then(|remarks| remarks.fault.take()) {
+            return Some(Fault::new(Place { program, site }, cause));
         }
         let overflowed = self.core.pause.has(Pause::OVERFLOWED);
         self.core.pause.0 &= !Pause::OVERFLOWED;
-        overflowed.then(|| Fault::new(Place { program, site: 0 }, Mishap::TimeOverflow))
+        overflowed.then(|| Fault::new(Place { program, site: 0 }, FaultCause::TimeOverflow))
     }
 
     pub(crate) fn blackboard(&mut self) -> Blackboard<'_> {

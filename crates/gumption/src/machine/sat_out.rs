@@ -8,8 +8,8 @@
 
 use super::{Game, Machine, state::Leaf};
 use crate::{
-    Trace,
     program::{NONE, Op},
+    trace::Trace,
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {

@@ -12,9 +12,11 @@ use super::{
     state::{Core, Leaf, Now, Pause},
 };
 use crate::{
-    Status, Trace, limits,
+    limits,
     program::{Code, NONE, Pc, START},
-    task::{Context, Memory, Moment, Request, Tasks},
+    status::Status,
+    task::{Context, Memory, Request, Tasks, TickData},
+    trace::Trace,
 };
 
 /// Why the fast path did not see a tick through. It fits in a register.
@@ -80,12 +82,13 @@ impl<T: Tasks> Engine<T> {
             row.core.cursor = clock;
             return Ok(leaf.cost);
         }
-        let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.since, false);
+        let mut tick_data = TickData::new(clock - row.core.cursor, clock - row.core.since, false);
         row.core.cursor = clock;
-        match leaf.callee.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, leaf.site, leaf.cell)) {
-            status if moment.request == Request::Reset => snag(Snag::AskedForReset(status)),
+        match leaf.callee.act(context, &mut tick_data, &mut Memory::new(row.columns(), index, 0, leaf.site, leaf.cell))
+        {
+            status if tick_data.request == Request::Reset => snag(Snag::AskedForReset(status)),
             Status::Running => Ok(leaf.cost),
-            _ if moment.request == Request::Abort => snag(Snag::AskedForAbort),
+            _ if tick_data.request == Request::Abort => snag(Snag::AskedForAbort),
             status => snag(Snag::Finished(status == Status::Success)),
         }
     }
@@ -170,10 +173,10 @@ impl<T: Tasks> Engine<T> {
                 continue;
             } else if op.role == Role::Action && steps > 0 {
                 steps -= 1;
-                let mut moment = Moment::new(clock - row.core.cursor, clock - row.core.cursor, true);
+                let mut tick_data = TickData::new(clock - row.core.cursor, clock - row.core.cursor, true);
                 (row.core.leaf, row.core.since, row.core.cursor) = (Leaf(pc), row.core.cursor, clock);
-                match op.callee.act(context, &mut moment, &mut Memory::new(row.columns(), index, 0, op.site, NONE)) {
-                    status if moment.request == Request::Reset => {
+                match op.callee.act(context, &mut tick_data, &mut Memory::new(row.columns(), index, 0, op.site, NONE)) {
+                    status if tick_data.request == Request::Reset => {
                         break Handover::Acted { status, request: Request::Reset };
                     }
                     Status::Running => Status::Running,

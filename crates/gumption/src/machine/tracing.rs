@@ -5,13 +5,16 @@ use core::time::Duration;
 
 use super::{Detail, Game, Keys, Machine, Reply};
 use crate::{
-    Event, EventKind, Fault, Place, Status, Trace,
     check::End,
+    fault::Fault,
+    fault_cause::FaultCause,
+    place::Place,
     program::{Code, Op},
-    script::Mishap,
+    status::Status,
     store::{Column, Remarks},
-    task::{Moment, Request},
-    tree::TaskKind,
+    task::{Request, TickData},
+    task_kind::TaskKind,
+    trace::{Event, EventKind, Trace},
 };
 
 impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
@@ -38,14 +41,14 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     }
 
     #[inline(always)]
-    pub(super) fn trace_action(&mut self, site: u32, moment: &Moment, status: Status, explained: bool) {
+    pub(super) fn trace_action(&mut self, site: u32, tick_data: &TickData, status: Status, explained: bool) {
         if R::ON {
             self.note_reply(
                 site,
-                Reply::Result { status, sleep: moment.sleep, reset: moment.request == Request::Reset },
+                Reply::Result { status, sleep: tick_data.sleep, reset: tick_data.request == Request::Reset },
                 explained,
             );
-            let (first, dt) = (moment.first, Duration::from_nanos(moment.dt));
+            let (first, dt) = (tick_data.first, Duration::from_nanos(tick_data.dt));
             self.emit_with_reason(site, explained, |reason| EventKind::Ticked { first, dt, status, reason });
         }
     }
@@ -71,9 +74,9 @@ impl<'a, G: Game, R: Trace> Machine<'a, G, R> {
     }
 
     #[inline(always)]
-    pub(super) fn trace_fault(&mut self, site: u32, mishap: Mishap) {
+    pub(super) fn trace_fault(&mut self, site: u32, cause: FaultCause) {
         if R::ON {
-            self.emit(site, EventKind::Fault(&Fault::new(self.place(site), mishap)));
+            self.emit(site, EventKind::Fault(&Fault::new(self.place(site), cause)));
         }
     }
 

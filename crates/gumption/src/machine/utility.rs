@@ -6,13 +6,17 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use gumption_script::{
+    script::{Operator, ScriptError, Slots},
+    value::{Sort, Value},
+};
+
 use super::{Detail, Flow, Game, Machine, Reply, Weighing};
 use crate::{
-    EventKind, Trace,
     check::{Consideration, Source},
+    fault_cause::FaultCause,
     program::{Code, Op, Targets, Utility},
-    script::{Mishap, Operator, Slots},
-    tree::{Sort, Value},
+    trace::{EventKind, Trace},
     utility::{best, multiply, stays},
 };
 
@@ -151,12 +155,14 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 self.program.scripts[script as usize].with_value(&mut self.blackboard(), number).map(Some)
             }
         };
-        let value = input.and_then(|input| input.map_or(Ok(0.0), |input| shape(consideration, input)));
+        let value = input
+            .map_err(FaultCause::from)
+            .and_then(|input| input.map_or(Ok(0.0), |input| shape(consideration, input)));
         self.emit(
             op.site,
-            EventKind::Scored(if let Err(Mishap::BadScore(score)) = value { score } else { value.unwrap_or(0.0) }),
+            EventKind::Scored(if let Err(FaultCause::BadScore(score)) = value { score } else { value.unwrap_or(0.0) }),
         );
-        let value = value.map_err(|mishap| self.fault(op.site, mishap)).unwrap_or(0.0);
+        let value = value.map_err(|cause| self.fault(op.site, cause)).unwrap_or(0.0);
         *self.word(slot) = multiply(f64::from_bits(*self.word(slot)), value, boost).to_bits();
     }
 
@@ -176,7 +182,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.emit(op.site, EventKind::Offered(&target));
         match self.blackboard().store(each.candidate, Some(target)) {
             Ok(()) => self.pc = pc + 1,
-            Err(mishap) => self.fault(op.site, mishap),
+            Err(cause) => self.fault(op.site, cause),
         }
     }
 
@@ -278,22 +284,22 @@ fn targets(utility: &Utility, option: u32) -> Targets {
 }
 
 #[inline(always)]
-fn number(value: &Value) -> Result<f64, Mishap> {
+fn number(value: &Value) -> Result<f64, ScriptError> {
     value.as_number().map_or_else(|| converted(value), Ok)
 }
 
 #[inline(never)]
-fn converted(value: &Value) -> Result<f64, Mishap> {
+fn converted(value: &Value) -> Result<f64, ScriptError> {
     let number = Operator::ToNumber.apply(core::slice::from_ref(value)).ok().filter(|_| value.as_text().is_none());
-    number.and_then(|number| number.as_number()).ok_or_else(|| Mishap::unexpected(value, Sort::Float))
+    number.and_then(|number| number.as_number()).ok_or_else(|| ScriptError::unexpected(value, Sort::Float))
 }
 
 #[inline(always)]
-fn shape(consideration: &Consideration, input: f64) -> Result<f64, Mishap> {
+fn shape(consideration: &Consideration, input: f64) -> Result<f64, FaultCause> {
     let scaled = consideration.range.map_or(input, |[from, to]| ((input - from) / (to - from)).clamp(0.0, 1.0));
     if (0.0..=1.0).contains(&scaled) {
         Ok(consideration.curve.between(consideration.ends, scaled))
     } else {
-        Err(Mishap::BadScore(input))
+        Err(FaultCause::BadScore(input))
     }
 }

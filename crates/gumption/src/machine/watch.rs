@@ -2,8 +2,8 @@
 
 use super::{Flow, Game, Machine, state::Leaf};
 use crate::{
-    Trace,
     program::{NONE, PARKED_LANE, Pc, Scope},
+    trace::Trace,
 };
 
 impl<G: Game, R: Trace> Machine<'_, G, R> {

@@ -32,7 +32,7 @@ pub(crate) struct Atlas {
     /// The slot of each key, by its owner and its name.
     pub keys: BTreeMap<(Option<u32>, String), u32>,
     /// The part of the tree that runs, as bytecode; or why it cannot be written.
-    pub bytecode: Result<Vec<u8>, crate::Diagnostic>,
+    pub bytecode: Result<Vec<u8>, gumption_script::diagnostic::Diagnostic>,
 }
 
 impl Program {

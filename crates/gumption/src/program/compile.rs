@@ -6,6 +6,8 @@
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::any::TypeId;
 
+use gumption_script::script::Script;
+
 use super::{
     Code, Kept, Lane, NONE, Op, PARKED_LANE, Pc, Program, ROOT_LANE, Registers, Routine, Scope, Site, Utility, Watch,
     outlook::outlooks,
@@ -13,7 +15,6 @@ use super::{
 use crate::{
     blackboard::KeyRows,
     check::{End, Plan, Rule},
-    script::Script,
     store::{Column, FrameCells, Remarks, Shape},
     task::Needs,
     tree::Tree,

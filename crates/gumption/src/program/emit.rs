@@ -7,9 +7,9 @@ use super::{
     compile::{Compiler, Item, Job, Label},
 };
 use crate::{
-    Status,
     check::{Amount, End, Passes, Quorum, Rule, Spent, Style},
-    tree::TaskKind,
+    status::Status,
+    task_kind::TaskKind,
 };
 
 /// Where control goes when a child finishes with one result.

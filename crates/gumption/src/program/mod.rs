@@ -27,13 +27,15 @@ pub(crate) use op::{Code, Occasion, Op, Stage};
 pub(crate) use outlook::{Ends, Outlook};
 pub use pairing::{is_same_tree, pair_nodes};
 
+use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
+
 use crate::{
     blackboard::KeyTable,
     check::{Amount, Consideration, Each, End},
-    script::Script,
     store::Shape,
     task::{Identity, Needs, StateCheck},
-    tree::{NodeId, TaskKind, Tree, Value},
+    task_kind::TaskKind,
+    tree::Tree,
 };
 
 /// An op's position. Zero is no op, so that zeroed state is a fresh agent.

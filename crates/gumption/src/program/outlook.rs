@@ -15,10 +15,10 @@ use core::ops::BitOr;
 
 use super::{Code, Program};
 use crate::{
-    Status,
     check::{Amount, End, Passes, Plan, Rule, Spent},
+    status::Status,
     task::Needs,
-    tree::TaskKind,
+    task_kind::TaskKind,
 };
 
 /// A set of [`End`]s.

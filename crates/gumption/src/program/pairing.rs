@@ -6,11 +6,13 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
+use gumption_script::diagnostic::NodeId;
+
 use super::{
     NONE, Program,
     prints::{Prints, mix, prints},
 };
-use crate::tree::{Kind, Node, NodeId, Subtree, Tree};
+use crate::tree::{Kind, Node, Subtree, Tree};
 
 /// Each node of `old` that `new` has too, in the subtree of the same name, with its id there.
 ///

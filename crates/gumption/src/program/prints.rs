@@ -6,10 +6,12 @@
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt::{self, Write};
 
+use gumption_script::value::Value;
+
 use super::pairing::Shape;
 use crate::{
     check::is_for_task,
-    tree::{Kind, Node, Value},
+    tree::{Kind, Node},
 };
 
 /// The first four tell nodes apart, the most exacting first.

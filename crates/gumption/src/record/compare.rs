@@ -8,11 +8,18 @@ use alloc::{
 };
 use core::{ops::RangeBounds, time::Duration};
 
-use super::{Recording, Replay, cast::Request, understudy::is_deed};
-use crate::{
-    Event, EventKind, Explainer, Explanation, Status,
+use gumption_script::{
     diagnostic::Error,
-    tree::{TaskKind, Tree, Value, spelling::Quoted},
+    value::{Value, quoting::Quoted},
+};
+
+use super::{Recording, Replay, behaviors::Request, tasks::is_effect};
+use crate::{
+    explain::{Explainer, Explanation},
+    status::Status,
+    task_kind::TaskKind,
+    trace::{Event, EventKind},
+    tree::Tree,
 };
 
 /// The first thing that an edited tree would do otherwise than the recorded one did.
@@ -35,7 +42,7 @@ pub struct Difference {
 
 /// A call that acts on the game.
 #[derive(Clone, Copy)]
-struct Deed {
+struct Effect {
     verb: &'static str,
     site: u32,
     dt: Duration,
@@ -45,7 +52,7 @@ struct Side {
     replay: Replay,
     explainer: Explainer,
     /// Of the last tick.
-    deeds: Vec<Deed>,
+    effects: Vec<Effect>,
     status: Status,
 }
 
@@ -60,7 +67,7 @@ impl Recording {
         let start = ticks.peek().copied().unwrap_or(self.first_tick);
         let side = || {
             let (mut replay, explainer) = (self.replay()?, Explainer::starting_at(start));
-            replay.seek(start).map(|()| Side { replay, explainer, deeds: Vec::new(), status: Status::Running })
+            replay.seek(start).map(|()| Side { replay, explainer, effects: Vec::new(), status: Status::Running })
         };
         let (mut old, mut new) = (side()?, side()?);
         new.replay.hand_to(edited)?;
@@ -69,7 +76,7 @@ impl Recording {
             new.step()?;
             let Some((recorded, edited, is_open)) = difference(&old, &new) else { continue };
             // An action with no answer is taken to be running, which is all that is said of it.
-            let is_sure = new.replay.prompter.misses.iter().all(|&(site, _)| new.kind(site) == Some(TaskKind::Action));
+            let is_sure = new.replay.context.misses.iter().all(|&(site, _)| new.kind(site) == Some(TaskKind::Action));
             let why_edited = if is_sure { new.explainer.why() } else { Explanation::default() };
             return Ok(Some(Difference {
                 tick,
@@ -86,15 +93,17 @@ impl Recording {
 
 impl Side {
     fn step(&mut self) -> Result<(), Error> {
-        self.deeds.clear();
+        self.effects.clear();
         let watch = |Event { place, kind }: Event<'_>| {
             let (verb, dt) = match kind {
                 EventKind::Did { .. } => ("does", Duration::ZERO),
                 EventKind::Ticked { first, dt, .. } => (if first { "starts" } else { "goes on with" }, dt),
-                EventKind::Aborted { .. } if is_deed(place.program.site(place.site).task) => ("aborts", Duration::ZERO),
+                EventKind::Aborted { .. } if is_effect(place.program.site(place.site).task) => {
+                    ("aborts", Duration::ZERO)
+                }
                 _ => return,
             };
-            self.deeds.push(Deed { verb, site: place.site, dt });
+            self.effects.push(Effect { verb, site: place.site, dt });
         };
         self.status = self.replay.step((watch, &mut self.explainer))?.map_or(Status::Running, |tick| tick.status);
         Ok(())
@@ -116,22 +125,22 @@ impl Side {
 
 /// What each did, and whether the second only asked something new.
 fn difference(old: &Side, new: &Side) -> Option<(String, String, bool)> {
-    let prompter = &new.replay.prompter;
-    let requests = &prompter.cast.edit.as_ref()?.requests;
+    let context = &new.replay.context;
+    let requests = &context.behaviors.edit.as_ref()?.requests;
     let request = |side: usize, site: u32| requests[side].get(site as usize).and_then(Option::as_deref);
     let name = |request: Option<&Request>| Quoted('`', request.map_or("", |request| &request.text)).to_string();
-    let open = prompter.misses.iter().find(|&&(site, _)| !is_deed(new.kind(site)));
+    let open = context.misses.iter().find(|&&(site, _)| !is_effect(new.kind(site)));
 
-    for index in 0..=old.deeds.len().max(new.deeds.len()) {
-        let deeds = [old.deeds.get(index), new.deeds.get(index)];
-        let told = |side: usize| match deeds[side] {
-            Some(deed) => format!("{} {}", deed.verb, name(request(side, deed.site))),
+    for index in 0..=old.effects.len().max(new.effects.len()) {
+        let effects = [old.effects.get(index), new.effects.get(index)];
+        let told = |side: usize| match effects[side] {
+            Some(effect) => format!("{} {}", effect.verb, name(request(side, effect.site))),
             None => format!("calls nothing{} and {}", if index > 0 { " more" } else { "" }, [old, new][side].ending()),
         };
-        if let Some(&(site, _)) = open.filter(|&&(_, deeds_before)| deeds_before == index) {
+        if let Some(&(site, _)) = open.filter(|&&(_, effects_before)| effects_before == index) {
             return Some((told(0), format!("asks {}, and the recording has no answer", name(request(1, site))), true));
         }
-        let [first, second] = [0, 1].map(|side| deeds[side].map(|deed| (deed.verb, request(side, deed.site))));
+        let [first, second] = [0, 1].map(|side| effects[side].map(|effect| (effect.verb, request(side, effect.site))));
         if first != second {
             let [mut first, mut second] = [0, 1].map(told);
             if first == second {
@@ -139,10 +148,10 @@ fn difference(old: &Side, new: &Side) -> Option<(String, String, bool)> {
             }
             return Some((first, second, false));
         }
-        if let [Some(first), Some(second)] = deeds
+        if let [Some(first), Some(second)] = effects
             && first.dt != second.dt
         {
-            let timed = |side, deed: &Deed| format!("{}, handing it {}", told(side), Value::Duration(deed.dt));
+            let timed = |side, effect: &Effect| format!("{}, handing it {}", told(side), Value::Duration(effect.dt));
             return Some((timed(0, first), timed(1, second), false));
         }
     }

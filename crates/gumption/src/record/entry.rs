@@ -10,9 +10,9 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Save, Status,
-    save::{Datum, Digest, KeyName, is_default, sparse},
-    tree::TaskKind,
+    save::{Datum, Digest, KeyName, Save, is_default, sparse},
+    status::Status,
+    task_kind::TaskKind,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -93,10 +93,10 @@ pub(super) type Write = (KeyName, Option<Datum>);
 
 /// A site, and what its task said.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct Answer(pub u32, pub Said);
+pub(super) struct Answer(pub u32, pub Response);
 
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) enum Said {
+pub(super) enum Response {
     /// These three are nearly all that is ever said.
     S,
     F,
@@ -123,7 +123,7 @@ pub(super) fn result_of(status: Status) -> Option<bool> {
     (status != Status::Running).then_some(status == Status::Success)
 }
 
-impl From<Outcome> for Said {
+impl From<Outcome> for Response {
     fn from(outcome: Outcome) -> Self {
         match outcome.result {
             result if outcome != (Outcome { result, ..Outcome::default() }) => Self::Result(outcome),
@@ -134,7 +134,7 @@ impl From<Outcome> for Said {
     }
 }
 
-impl Said {
+impl Response {
     /// If it is the answer of a condition, an instant or an action, or a custom node's last.
     pub(super) fn status(&self) -> Option<Status> {
         match self {

@@ -3,15 +3,13 @@
 use alloc::{format, string::String, vec::Vec};
 use core::time::Duration;
 
+use gumption_script::{diagnostic::NodeId, value::Value};
+
 use super::{
-    entry::{Answer, Said, Step, Write},
-    understudy::Prompter,
+    entry::{Answer, Response, Step, Write},
+    tasks::ReplayContext,
 };
-use crate::{
-    Status,
-    save::KeyName,
-    tree::{NodeId, Value},
-};
+use crate::{save::KeyName, status::Status};
 
 /// One tick of a [`Replay`](super::Replay).
 #[derive(Clone, Debug)]
@@ -81,13 +79,13 @@ impl ReplayedTick {
         }
     }
 
-    pub(super) fn add(&mut self, step: &Step, status: Status, prompter: &mut Prompter) {
-        let Prompter { cast, tokens, .. } = prompter;
-        let node = |site: u32| cast.program().sites.get(site as usize).map(|site| site.node);
+    pub(super) fn add(&mut self, step: &Step, status: Status, context: &mut ReplayContext) {
+        let ReplayContext { behaviors, tokens, .. } = context;
+        let node = |site: u32| behaviors.program().sites.get(site as usize).map(|site| site.node);
         let mut value = |datum: &Option<_>| datum.as_ref().and_then(|datum| tokens.value(datum));
         let named = |writes: &[Write], value: &mut dyn FnMut(&Option<_>) -> _| -> Vec<_> {
             let name = |(owner, key): &KeyName| match owner {
-                Some(owner) => Some(format!("{}.{key}", cast.call_names.get(owner)?)),
+                Some(owner) => Some(format!("{}.{key}", behaviors.call_names.get(owner)?)),
                 None => Some(key.clone()),
             };
             writes.iter().filter_map(|(key, datum)| Some((name(key)?, value(datum)))).collect()
@@ -101,21 +99,21 @@ impl ReplayedTick {
             Some((dt, budget)) => (self.dt, self.budget, self.status) = (Duration::from_nanos(dt), budget, status),
             None => inputs.push(Input::Reset(node(step.site).filter(|_| step.site != 0))),
         }
-        inputs.extend(step.answers.iter().filter_map(|Answer(site, said)| {
+        inputs.extend(step.answers.iter().filter_map(|Answer(site, reply)| {
             let node = node(*site)?;
             let (sleep, reset) =
-                if let Said::Result(outcome) = said { (outcome.sleep, outcome.reset) } else { (0, false) };
+                if let Response::Result(outcome) = reply { (outcome.sleep, outcome.reset) } else { (0, false) };
             let sleep = if sleep == u64::MAX { Duration::MAX } else { Duration::from_nanos(sleep) };
-            Some(match said {
-                Said::Score(input) => Input::Score(node, (*input)?),
-                Said::Target(target) => Input::Target(node, value(target)),
-                Said::Child(index) => Input::Child(node, *index),
+            Some(match reply {
+                Response::Score(input) => Input::Score(node, (*input)?),
+                Response::Target(target) => Input::Target(node, value(target)),
+                Response::Child(index) => Input::Child(node, *index),
                 _ => Input::Result {
                     node,
-                    status: said.status()?,
+                    status: reply.status()?,
                     sleep,
                     reset,
-                    writes: named(said.writes(), &mut value),
+                    writes: named(reply.writes(), &mut value),
                 },
             })
         }));

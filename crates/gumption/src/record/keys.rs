@@ -2,11 +2,9 @@
 
 use alloc::{collections::BTreeMap, format, string::String};
 
-use crate::{
-    Behavior, FromValue, Output, Tasks,
-    program::Program,
-    tree::{Kind, Value},
-};
+use gumption_script::value::{FromValue, Value};
+
+use crate::{behavior::Behavior, blackboard::Output, program::Program, task::Tasks, tree::Kind};
 
 impl<T: Tasks> Behavior<T> {
     /// A subtree's own key as a replay's [`Input`](super::Input) names it, for a stand-in task to write.

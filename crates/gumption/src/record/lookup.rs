@@ -3,16 +3,16 @@
 use alloc::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    cast::{Cast, Edit, Request},
-    entry::{Answer, Said},
-    understudy::is_deed,
+    behaviors::{Edit, ReplayBehaviors, Request},
+    entry::{Answer, Response},
+    tasks::is_effect,
 };
-use crate::tree::TaskKind;
+use crate::task_kind::TaskKind;
 
 /// The indices of one step's answers.
 #[derive(Default)]
 pub(super) struct Lookup {
-    deeds: BTreeSet<usize>,
+    effects: BTreeSet<usize>,
     /// Questions, by the site in the edited tree that asks the same and has yet to have the answer.
     own: BTreeSet<(u32, usize)>,
     /// Questions whose answer holds for any node that asks the same.
@@ -20,33 +20,34 @@ pub(super) struct Lookup {
 }
 
 impl Lookup {
-    pub(super) fn new(cast: &Cast, edit: &Edit, answers: &[Answer]) -> Self {
+    pub(super) fn new(behaviors: &ReplayBehaviors, edit: &Edit, answers: &[Answer]) -> Self {
         let mut lookup = Self::default();
-        for (index, Answer(site, said)) in answers.iter().enumerate() {
+        for (index, Answer(site, reply)) in answers.iter().enumerate() {
             let Some(Some(request)) = edit.requests[0].get(*site as usize) else { continue };
-            let kind = cast.program().site(*site).task;
-            if is_deed(kind) {
-                lookup.deeds.insert(index);
+            let kind = behaviors.program().site(*site).task;
+            if is_effect(kind) {
+                lookup.effects.insert(index);
                 continue;
             }
-            let twin = cast.site(*site).filter(|&twin| edit.requests[1][twin as usize].as_ref() == Some(request));
+            let twin = behaviors.site(*site).filter(|&twin| edit.requests[1][twin as usize].as_ref() == Some(request));
             lookup.own.extend(twin.map(|twin| (twin, index)));
-            if request.arguments.is_none() && (kind == Some(TaskKind::Condition) || matches!(said, Said::Score(_))) {
+            if request.arguments.is_none() && (kind == Some(TaskKind::Condition) || matches!(reply, Response::Score(_)))
+            {
                 lookup.repeatable.insert((Arc::clone(request), index));
             }
         }
         lookup
     }
 
-    /// A deed must be the next one from `cursor` on. A question may be any that was asked since the last deed, which
+    /// An effect must be the next one from `cursor` on. A question may be any that was asked since the last effect, which
     /// may have changed the world, and before the next.
     pub(super) fn take(&mut self, edit: &Edit, answers: &[Answer], cursor: usize, site: u32) -> Option<usize> {
         let request = edit.requests[1][site as usize].as_ref()?;
-        let next_deed = self.deeds.range(cursor..).next().copied();
-        if is_deed(edit.behavior.engine().program.site(site).task) {
-            return next_deed.filter(|&index| edit.requests[0][answers[index].0 as usize].as_ref() == Some(request));
+        let next_effect = self.effects.range(cursor..).next().copied();
+        if is_effect(edit.behavior.engine().program.site(site).task) {
+            return next_effect.filter(|&index| edit.requests[0][answers[index].0 as usize].as_ref() == Some(request));
         }
-        let end = next_deed.unwrap_or(answers.len());
+        let end = next_effect.unwrap_or(answers.len());
         if let Some(&(_, index)) = self.own.range((site, cursor)..(site, end)).next() {
             self.own.remove(&(site, index));
             return Some(index);

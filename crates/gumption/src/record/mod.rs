@@ -3,20 +3,22 @@
 //! A [`Recorder`] keeps only what came from outside the engine: time, tasks' answers and writes. A [`Replay`] runs the
 //! real engine on stand-in tasks that answer from it, so every trace works on a replay as it does in the game.
 
-mod cast;
+mod behaviors;
+pub(crate) mod buffer;
 mod compare;
 mod entry;
 mod input;
 mod keys;
 mod lookup;
 mod recorder;
-pub(crate) mod reel;
 mod replay;
-mod understudy;
+mod tasks;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::{fmt, ops::Range};
 use std::{fs, io, path::Path};
+
+use gumption_script::diagnostic::Error;
 
 use self::entry::{Entry, Keyframe, Step};
 pub use self::{
@@ -25,7 +27,7 @@ pub use self::{
     recorder::Recorder,
     replay::Replay,
 };
-use crate::{diagnostic::Error, file::replace_file, save::refuse};
+use crate::{file::replace_file, save::refuse};
 
 const MAGIC: &[u8] = b"\x89BTR";
 const VERSION: u16 = 1;

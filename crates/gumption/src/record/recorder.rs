@@ -7,17 +7,21 @@ use alloc::{
 };
 use core::fmt;
 
+use gumption_script::{diagnostic::Error, value::Value};
+
 use super::{
     MAGIC, Recording, VERSION,
-    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Rules, Said, Setup, Step, Write, result_of},
+    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Response, Rules, Setup, Step, Write, result_of},
 };
 use crate::{
-    Activity, Event, EventKind, Next, Place, Trace,
-    diagnostic::Error,
-    machine::{Call, Detail, Keys, Mark, Note, Reply},
+    machine::{Activity, Call, Detail, Keys, Mark, Note, Reply},
+    place::Place,
     program::Program,
     save::{Datum, object_address},
-    tree::{TaskKind, Tree, Value},
+    task::Next,
+    task_kind::TaskKind,
+    trace::{Event, EventKind, Trace},
+    tree::Tree,
 };
 
 const USUAL_LIMIT: usize = 4 << 20;
@@ -200,19 +204,19 @@ impl Recorder {
         let Some(step) = &mut self.step else { return };
         let before = if can_write(place) { &self.keys[..] } else { &[] };
         let writes = || changes(before, keys, place.program).map(|(_, write)| write).collect();
-        let said = match reply {
+        let reply = match reply {
             Reply::Result { status, sleep, reset } => {
                 let reason = reason.map(String::from).or(self.fault.clone());
                 Outcome { result: result_of(status), reason, sleep, reset, writes: writes() }.into()
             }
-            Reply::Score(input) => Said::Score(input),
-            Reply::Target(target) => Said::Target(target.map(Datum::token_or_plain)),
-            Reply::Next(Next::Child(child)) => Said::Child(child),
-            Reply::Next(Next::Success) => Said::S,
-            Reply::Next(Next::Failure) => Said::F,
-            Reply::Aborted => Said::Aborted(writes()),
+            Reply::Score(input) => Response::Score(input),
+            Reply::Target(target) => Response::Target(target.map(Datum::token_or_plain)),
+            Reply::Next(Next::Child(child)) => Response::Child(child),
+            Reply::Next(Next::Success) => Response::S,
+            Reply::Next(Next::Failure) => Response::F,
+            Reply::Aborted => Response::Aborted(writes()),
         };
-        step.answers.push(Answer(place.site, said));
+        step.answers.push(Answer(place.site, reply));
     }
 }
 
@@ -220,7 +224,7 @@ fn can_write(place: Place<'_>) -> bool {
     matches!(place.program.site(place.site).task, Some(TaskKind::Instant | TaskKind::Action))
 }
 
-/// The keys that differ from `old`. Those in which the engine keeps a task's settings are left out: an understudy has none.
+/// The keys that differ from `old`. Those in which the engine keeps a task's settings are left out: a replay's task has none.
 fn changes<'a>(old: &'a [Option<Value>], keys: Keys<'a>, program: &'a Program) -> impl Iterator<Item = (u32, Write)> {
     (0..).zip(old).filter_map(move |(slot, old)| {
         let (key, value) = keys.get(slot).filter(|&(_, value)| value != old.as_ref())?;

@@ -3,18 +3,22 @@
 use alloc::{format, sync::Arc, vec::Vec};
 use core::{fmt, time::Duration};
 
+use gumption_script::diagnostic::Error;
+
 use super::{
     Input, Part, Recording, ReplayedTick,
-    cast::{Cast, Stage},
+    behaviors::{ReplayBehaviors, ReplayTasks},
     entry::{Keyframe, Setup, Step, result_of},
-    understudy::Prompter,
+    tasks::ReplayContext,
 };
 use crate::{
-    Activity, Agent, Explainer, Options, Save, Status, Trace,
-    diagnostic::Error,
-    machine::{Now, Snag, carry},
-    save::{Reader, Tokens, refuse},
-    trace::Lent,
+    agent::Agent,
+    explain::Explainer,
+    machine::{Activity, Now, Snag, carry},
+    options::Options,
+    save::{Reader, Save, Tokens, refuse},
+    status::Status,
+    trace::{Lent, Trace},
     tree::Tree,
 };
 
@@ -28,9 +32,9 @@ pub struct Replay {
     recording: Recording,
     edited: Option<Tree>,
     /// One for each version of the behavior that it has met.
-    casts: Vec<Arc<Cast>>,
-    pub(super) agent: Agent<Stage>,
-    pub(super) prompter: Prompter,
+    casts: Vec<Arc<ReplayBehaviors>>,
+    pub(super) agent: Agent<ReplayTasks>,
+    pub(super) context: ReplayContext,
     next_tick: u64,
 }
 
@@ -40,9 +44,9 @@ impl Recording {
         let empty = || refuse("the recording holds no whole tick");
         let (next_tick, keyframe) = self.keyframe_before(self.first_tick, |_| true).ok_or_else(empty)?;
         let (mut casts, mut tokens) = (Vec::new(), Tokens::default());
-        let (agent, cast) = restore(&keyframe.agent, &keyframe.setup, None, &mut casts, &mut tokens)?;
-        let prompter = Prompter::new(self.clone(), cast, tokens);
-        Ok(Replay { recording: self.clone(), edited: None, casts, agent, prompter, next_tick })
+        let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut casts, &mut tokens)?;
+        let context = ReplayContext::new(self.clone(), behaviors, tokens);
+        Ok(Replay { recording: self.clone(), edited: None, casts, agent, context, next_tick })
     }
 
     /// The last keyframe that is not after the start of a tick, with its own tick.
@@ -56,16 +60,21 @@ impl Recording {
 
 impl Replay {
     /// One that takes up an agent just before the recording's first tick.
-    pub(super) fn resume(recording: Recording, agent: Agent<Stage>, cast: Arc<Cast>, tokens: Tokens) -> Self {
-        let (casts, next_tick) = (alloc::vec![Arc::clone(&cast)], recording.first_tick);
-        let prompter = Prompter::new(recording.clone(), cast, tokens);
-        Self { recording, edited: None, casts, agent, prompter, next_tick }
+    pub(super) fn resume(
+        recording: Recording,
+        agent: Agent<ReplayTasks>,
+        behaviors: Arc<ReplayBehaviors>,
+        tokens: Tokens,
+    ) -> Self {
+        let (casts, next_tick) = (alloc::vec![Arc::clone(&behaviors)], recording.first_tick);
+        let context = ReplayContext::new(recording.clone(), behaviors, tokens);
+        Self { recording, edited: None, casts, agent, context, next_tick }
     }
 
     /// From here on another tree plays, and is not held to the recording.
     pub(super) fn hand_to(&mut self, edited: &Tree) -> Result<(), Error> {
         (self.edited, self.casts) = (Some(edited.clone()), Vec::new());
-        self.load(&self.activity().outline(Tokens::of)?, &self.prompter.cast.setup.clone())
+        self.load(&self.activity().outline(Tokens::of)?, &self.context.behaviors.setup.clone())
     }
 
     /// The tree that the agent has now. It is another after a recorded reload.
@@ -75,7 +84,7 @@ impl Replay {
 
     /// The instants of that tree which cannot fail, by name.
     pub fn sure_instants(&self) -> impl Iterator<Item = &str> {
-        self.prompter.cast.setup.sure.iter().map(|name| &**name)
+        self.context.behaviors.setup.sure.iter().map(|name| &**name)
     }
 
     /// What the agent is doing, and what its keys hold. A placeholder stands for each of the game's objects.
@@ -93,7 +102,7 @@ impl Replay {
         let (recording, number) = (self.recording.clone(), self.next_tick);
         let Some(parts) = recording.parts(number) else { return Ok(None) };
         let mut tick = ReplayedTick::new(number);
-        self.prompter.start_tick();
+        self.context.start_tick();
         for (index, part) in parts.iter().enumerate() {
             match part {
                 Part::Keyframe(keyframe) if !keyframe.follows => {
@@ -102,12 +111,12 @@ impl Replay {
                 }
                 Part::Keyframe(_) => {}
                 Part::Step(step) => {
-                    self.prompter.turn_to(number, index, step);
+                    self.context.start_step(number, index, step);
                     let status = self.play(step, Lent(&mut trace));
                     if self.edited.is_none() && !self.has_matched(step, status) {
                         return Err(refuse(format!("the replay differs from the recording in tick {number}")));
                     }
-                    tick.add(step, status, &mut self.prompter);
+                    tick.add(step, status, &mut self.context);
                 }
             }
         }
@@ -158,25 +167,25 @@ impl Replay {
     }
 
     fn load(&mut self, agent: &Save, setup: &Setup) -> Result<(), Error> {
-        let Self { edited, casts, prompter, .. } = self;
-        (self.agent, prompter.cast) = restore(agent, setup, edited.as_ref(), casts, &mut prompter.tokens)?;
+        let Self { edited, casts, context, .. } = self;
+        (self.agent, context.behaviors) = restore(agent, setup, edited.as_ref(), casts, &mut context.tokens)?;
         Ok(())
     }
 
     fn play(&mut self, step: &Step, mut trace: impl Trace) -> Status {
-        let Self { agent, prompter, .. } = self;
+        let Self { agent, context, .. } = self;
         if step.idle > 0 {
             agent.core.skip_to(agent.core.clock.saturating_add(step.idle));
         }
-        prompter.write(&step.writes, &mut agent.blackboard());
+        context.write(&step.writes, &mut agent.blackboard());
         step.signals.iter().for_each(|name| _ = agent.signal(name));
         if step.woke {
             agent.wake();
         }
         let Some((dt, budget)) = step.tick else {
-            let site = if step.site == 0 { Some(0) } else { prompter.cast.site(step.site) };
+            let site = if step.site == 0 { Some(0) } else { context.behaviors.site(step.site) };
             if let Some(node) = site.map(|site| agent.behavior().engine().program.site(site).node) {
-                agent.reset_with(Some(node), prompter, Options::new().trace(trace));
+                agent.reset_with(Some(node), context, Options::new().trace(trace));
             }
             return Status::Running;
         };
@@ -188,11 +197,11 @@ impl Replay {
         };
         let now = Now { clock: agent.core.clock.saturating_add(dt), sat_out: step.sat_out };
         let (engine, row) = agent.parts();
-        engine.finish(row, now, Snag::Declined, prompter, budget, &mut trace).0
+        engine.finish(row, now, Snag::Declined, context, budget, &mut trace).0
     }
 
     fn has_matched(&self, step: &Step, status: Status) -> bool {
-        self.prompter.was_followed()
+        self.context.was_followed()
             && (result_of(status), self.agent.is_suspended()) == (step.result, step.suspended)
             && self.agent.active().map(|place| place.site).eq(step.active.iter().copied())
     }
@@ -202,21 +211,23 @@ fn restore(
     agent: &Save,
     setup: &Setup,
     edited: Option<&Tree>,
-    casts: &mut Vec<Arc<Cast>>,
+    casts: &mut Vec<Arc<ReplayBehaviors>>,
     tokens: &mut Tokens,
-) -> Result<(Agent<Stage>, Arc<Cast>), Error> {
+) -> Result<(Agent<ReplayTasks>, Arc<ReplayBehaviors>), Error> {
     let (reader, tree, saved) = Reader::open_outline(agent)?;
-    let cast = match casts.iter().find(|cast| cast.is_for(setup, &tree)) {
-        Some(cast) => Arc::clone(cast),
-        None => Cast::new(setup.clone(), tree, edited).inspect(|cast| casts.push(Arc::clone(cast)))?,
+    let behaviors = match casts.iter().find(|behaviors| behaviors.is_for(setup, &tree)) {
+        Some(behaviors) => Arc::clone(behaviors),
+        None => {
+            ReplayBehaviors::new(setup.clone(), tree, edited).inspect(|behaviors| casts.push(Arc::clone(behaviors)))?
+        }
     };
-    let mut agent = cast.recorded.spawn_seeded(0);
-    reader.outline(cast.program(), agent.parts().1, saved, tokens)?;
-    let Some(edit) = &cast.edit else { return Ok((agent, cast)) };
+    let mut agent = behaviors.recorded.spawn_seeded(0);
+    reader.outline(behaviors.program(), agent.parts().1, saved, tokens)?;
+    let Some(edit) = &behaviors.edit else { return Ok((agent, behaviors)) };
 
-    let (programs, mut heir) = ([cast.program(), &edit.behavior.engine().program], edit.behavior.spawn_seeded(0));
+    let (programs, mut heir) = ([behaviors.program(), &edit.behavior.engine().program], edit.behavior.spawn_seeded(0));
     carry(programs, &edit.matching, agent.parts().1, heir.parts().1);
-    Ok((heir, cast))
+    Ok((heir, behaviors))
 }
 
 impl fmt::Debug for Replay {

@@ -1,10 +1,12 @@
 //! Saving and loading one agent.
 
+use gumption_script::diagnostic::Error;
+
 use super::{Reader, Save, SavedAgent, StateHasher, Subject, Writer};
 use crate::{
-    Agent, Behavior,
+    agent::Agent,
+    behavior::Behavior,
     carryover::{Carryover, Tally},
-    diagnostic::Error,
     machine::Activity,
     task::{Context, Tasks},
 };

@@ -7,11 +7,12 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
 use ciborium::Value as Cbor;
+use gumption_script::value::{EntityId, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
     program::{Program, Spot},
-    tree::{EntityId, Tree, Value},
+    tree::Tree,
 };
 
 pub(crate) fn is_default<V: Default + PartialEq>(value: &V) -> bool {

@@ -3,6 +3,7 @@
 use std::io;
 
 use ciborium::Value as Cbor;
+use gumption_script::value::Value;
 
 use super::document::State;
 use crate::{
@@ -11,7 +12,6 @@ use crate::{
     machine::{Activity, Leaf, Pause},
     program::{Code, PARKED_LANE, WordUse},
     random,
-    tree::Value,
 };
 
 /// A quick hash of a run of words. Saves hold it as their checksum, so it never changes.

@@ -9,22 +9,25 @@ use alloc::{
 };
 use core::{cmp::Reverse, num::NonZeroUsize, time::Duration};
 
+use gumption_script::{diagnostic::Error, value::EntityId};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Datum, Reader, Save, SavedAgent, StateHasher, Subject, Writer, refuse};
 use crate::{
-    Carryover, EntityId, Error, Tasks,
+    carryover::Carryover,
     jobs::{
         Event, EventKind, JobBoard, Request, RequestId, State,
         queue::Entry,
-        staff::{Hand, Search, Work},
+        worker_state::{Search, Work, WorkerState},
     },
+    task::Tasks,
 };
 
 #[derive(Serialize, Deserialize)]
 struct SavedBoard<R> {
     requests: Vec<SavedEntry>,
-    hands: Vec<SavedHand<R>>,
+    #[serde(rename = "hands")]
+    workers: Vec<SavedWorker<R>>,
     /// Those that the game has yet to be handed.
     events: Vec<(RequestId, SavedRequest, SavedEvent)>,
     clock: Duration,
@@ -43,7 +46,7 @@ struct SavedRequest {
     data: Vec<(String, Datum)>,
 }
 
-/// It is taken if a hand's work names it.
+/// It is taken if a worker's work names it.
 #[derive(Serialize, Deserialize)]
 struct SavedEntry {
     id: RequestId,
@@ -56,7 +59,7 @@ struct SavedEntry {
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedHand<R> {
+struct SavedWorker<R> {
     worker: EntityId,
     job: Option<String>,
     /// A priority and a ticket.
@@ -107,8 +110,8 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
         let requests = requests.collect();
         let events =
             self.events.iter().map(|event| (event.id, writer.request(&event.request), (&event.kind).into())).collect();
-        let hands = self.hands.iter().map(|(&worker, Hand { job, search, work })| {
-            Ok(SavedHand {
+        let workers = self.workers.iter().map(|(&worker, WorkerState { job, search, work })| {
+            Ok(SavedWorker {
                 worker,
                 job: job.map(|job| self.jobs[job].name.to_string()),
                 searches_from: (search.from.0.0, search.from.1),
@@ -116,11 +119,11 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
                 work: work.as_ref().map(|work| self.save_work(&mut writer, work)).transpose()?,
             })
         });
-        let hands = hands.collect::<Result<_, Error>>()?;
+        let workers = workers.collect::<Result<_, Error>>()?;
         let (&Self { seed, lookahead, back_off, .. }, queue) = (self, &self.queue);
         let (clock, frame, last_id, last_ticket) = (queue.clock, queue.frame, queue.last_id, queue.last_ticket);
         let saved =
-            SavedBoard { requests, hands, events, clock, frame, last_id, last_ticket, seed, lookahead, back_off };
+            SavedBoard { requests, workers, events, clock, frame, last_id, last_ticket, seed, lookahead, back_off };
         writer.finish(Subject::JobBoard, saved)
     }
 
@@ -128,7 +131,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
         let ability =
             work.ability.as_ref().ok_or_else(|| refuse("a job board cannot be saved from inside an ability"))?;
         let newest = ability.behavior().0.newest();
-        let has_it = |own: &crate::Behavior<T>| Arc::ptr_eq(&own.0.newest(), &newest);
+        let has_it = |own: &crate::behavior::Behavior<T>| Arc::ptr_eq(&own.0.newest(), &newest);
         let job = self.jobs.iter().find(|job| job.ability(work.request.kind()).is_some_and(has_it));
         Ok(SavedWork {
             id: work.id,
@@ -153,7 +156,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
                 hasher.value(Some(value));
             }
         }
-        for (worker, Hand { job, search, work }) in &self.hands {
+        for (worker, WorkerState { job, search, work }) in &self.workers {
             let held = work.as_ref().map(|work| (work.id, work.is_called_off, &work.holds));
             hasher.digest.data(&(worker, job, search.from.0.0, search.from.1, search.found, held));
             work.iter().flat_map(|work| &work.ability).for_each(|ability| hasher.agent(ability.activity()));
@@ -188,14 +191,16 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
                 Err(fault) => reader.drop("a fault that the game had not been handed", fault),
             }
         }
-        for SavedHand { worker, job, searches_from: (priority, ticket), found, work } in saved.hands {
+        for SavedWorker { worker, job, searches_from: (priority, ticket), found, work } in saved.workers {
             let job = job.and_then(|name| {
                 let job = board.jobs().position(|job| job == name);
                 job.is_none().then(|| reader.drop(format_args!("a worker's job `{name}`"), "there is no such job"));
                 job
             });
             let work = work.map(|work| board.load_work(&mut reader, worker, work)).transpose()?.flatten();
-            board.hands.insert(worker, Hand { job, search: Search { from: (Reverse(priority), ticket), found }, work });
+            board
+                .workers
+                .insert(worker, WorkerState { job, search: Search { from: (Reverse(priority), ticket), found }, work });
         }
         Ok((board, reader.report))
     }

@@ -15,6 +15,10 @@ use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 use std::{fs, io, path::Path};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Error},
+    value::EntityId,
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
 
 use self::document::{Bytes, Document};
@@ -25,12 +29,7 @@ pub(crate) use self::{
     read::Reader,
     write::Writer,
 };
-use crate::{
-    codec,
-    diagnostic::{Diagnostic, Error},
-    file::replace_file,
-    tree::{EntityId, Tree},
-};
+use crate::{codec, file::replace_file, tree::Tree};
 
 const MAGIC: &[u8] = b"\x89BTS";
 const VERSION: u16 = 1;

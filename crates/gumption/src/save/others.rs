@@ -3,8 +3,10 @@
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 
+use gumption_script::{diagnostic::Error, value::Value};
+
 use super::{Datum, Digest, Reader, Save, StateHasher, Subject, Writer};
-use crate::{SharedBlackboard, carryover::Carryover, diagnostic::Error, tree::Value, utility::Selector};
+use crate::{blackboard::SharedBlackboard, carryover::Carryover, utility::Selector};
 
 impl Selector {
     /// Its choice, by name, and how long it has held.

@@ -5,12 +5,15 @@ use alloc::{
     sync::{Arc, Weak},
 };
 
+use gumption_script::{
+    diagnostic::Error,
+    value::{Object, Value},
+};
+
 use super::{Datum, Reader, Save, SavedAgent, SavedTree, Subject, Writer, refuse};
 use crate::{
-    diagnostic::Error,
     machine::{Activity, Row},
     program::Program,
-    tree::{Object, Value},
 };
 
 /// An object for each token, so that values are equal where the game's were.

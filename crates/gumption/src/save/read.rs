@@ -3,20 +3,19 @@
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::any::Any;
 
+use gumption_script::{diagnostic::Error, value::Value};
 use serde::de::DeserializeOwned;
 
 use super::{Save, Subject, document::*, refuse, write::ANSWERS};
 use crate::{
-    Place,
     blackboard::{Blackboard, Cell, KeyRows, Link},
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
-    diagnostic::Error,
     machine::{Core, Frame, Frames, Leaf, Pause, Row},
+    place::Place,
     program::{Code, Ends, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::{Coroutine, Tasks},
-    tree::Value,
     version::Version,
 };
 

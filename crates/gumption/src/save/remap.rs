@@ -4,16 +4,18 @@ use alloc::{boxed::Box, vec::Vec};
 use core::any::Any;
 
 use ciborium::Value as Cbor;
+use gumption_script::{
+    diagnostic::Error,
+    value::{EntityId, Object, Value},
+};
 
 use super::{entity::remap, refuse};
 use crate::{
-    Agent, Tasks,
+    agent::Agent,
     blackboard::KeyRows,
     codec::{Codec, Types},
-    diagnostic::Error,
     store::{Column, FRAME_CELLS, FrameCells, KEYS},
-    task::{Coroutine, Needs},
-    tree::{EntityId, Object, Value},
+    task::{Coroutine, Needs, Tasks},
 };
 
 impl<T: Tasks> Agent<T> {

@@ -10,19 +10,23 @@ use alloc::{
 use core::any::Any;
 
 use ciborium::Value as Cbor;
+use gumption_script::{
+    diagnostic::Error,
+    value::{Object, Value},
+};
 use serde::Serialize;
 
 use super::{Save, Subject, document::*};
 use crate::{
-    Fault, Place, Status,
     blackboard::{Cell, KeyRows},
     codec::Types,
-    diagnostic::Error,
+    fault::Fault,
     machine::{Activity, Answer, Frames, Leaf, Pause},
+    place::Place,
     program::{Code, NONE, PARKED_LANE, Pc, Program, WordUse},
+    status::Status,
     store::{FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::Coroutine,
-    tree::{Object, Value},
 };
 
 /// Collects the trees and the objects of what it is given, each once.
@@ -91,7 +95,7 @@ impl Writer {
             shares: agent.link().is_some(),
             has_overflowed: pause.has(Pause::OVERFLOWED),
             reason: agent.failure().map(|(place, reason)| (place.site, reason.into())),
-            fault: fault.map(|(site, mishap)| Fault::new(Place { program, site }, mishap).to_string()),
+            fault: fault.map(|(site, cause)| Fault::new(Place { program, site }, cause).to_string()),
             calls: agent.frames().map(|frames| Box::new(self.calls(agent, frames))),
         })
     }

@@ -3,6 +3,8 @@
 use alloc::sync::Arc;
 use core::marker::PhantomData;
 
+use gumption_script::value::Value;
+
 use super::{
     Arguments, Context, DynamicBinding, Needs, Next, Outcome, Question, Registry, Setting, Settings, TaskSpec, Tasks,
     Tick, Verdict,
@@ -12,10 +14,7 @@ use super::{
 };
 #[cfg(feature = "std")]
 use super::{Co, coroutine::Coroutine};
-use crate::{
-    blackboard::Blackboard,
-    tree::{Branch, TaskKind, Value},
-};
+use crate::{blackboard::Blackboard, task_kind::TaskKind, tree::Branch};
 
 /// An action as an object, for one that keeps state from tick to tick.
 ///
@@ -231,7 +230,7 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         ActionBinding(self.finish(TaskKind::Action, Needs::of::<(), O>(), S::read, move |on_abort| {
             let task = Arc::clone(&task);
             acts::<T::Family, _, _, _>(
-                move |values, context, moment, memory| memory.act(moment, |tick, ()| task(context, tick, values)),
+                move |values, context, tick_data, memory| memory.act(tick_data, |tick, ()| task(context, tick, values)),
                 move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
             )
         }))
@@ -247,8 +246,8 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         ActionBinding(self.finish(TaskKind::Action, Needs::of_coroutine::<R::Output>(), S::read, move |on_abort| {
             let task = Arc::clone(&task);
             acts::<T::Family, S::Values, _, _>(
-                move |values, context, moment, memory| {
-                    Coroutine::resume::<T, _>(context, moment, memory, |co| task(co, values.clone()))
+                move |values, context, tick_data, memory| {
+                    Coroutine::resume::<T, _>(context, tick_data, memory, |co| task(co, values.clone()))
                 },
                 move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
             )
@@ -268,8 +267,8 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
     ) {
         let make = Arc::new(make);
         let handler = acts::<T::Family, P, _, _>(
-            move |object, context, moment, memory| {
-                memory.act(moment, |tick, state| open(object).tick(context, tick, state))
+            move |object, context, tick_data, memory| {
+                memory.act(tick_data, |tick, state| open(object).tick(context, tick, state))
             },
             move |object, context, memory| memory.with_state(|state| open(object).abort(context, state)),
         );

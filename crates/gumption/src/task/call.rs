@@ -3,13 +3,14 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
-use super::{Arguments, Memory, Moment, Tick};
+use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
+
+use super::{Arguments, Memory, Tick, TickData};
 use crate::{
-    Place,
     blackboard::{Blackboard, KeyRows, Output},
     machine::Lanes,
+    place::Place,
     store::{Column, FRAMES, KEYS},
-    tree::{FromValue, SettingSpec, Value, ValueType},
 };
 
 /// The most settings that can be read from keys without allocating.
@@ -42,7 +43,7 @@ impl Values {
 pub(super) enum Role<'a> {
     Question,
     Instant,
-    Action(&'a mut Moment),
+    Action(&'a mut TickData),
     Abort,
 }
 
@@ -68,13 +69,13 @@ impl Call<'_> {
     ) -> R {
         let Memory { lanes, row, frame, site, .. } = *memory;
         let lanes = lanes.expect("a dynamic task is lent the lanes");
-        let moment = if let Role::Action(moment) = &role { **moment } else { Moment::new(0, 0, false) };
+        let tick_data = if let Role::Action(tick_data) = &role { **tick_data } else { TickData::new(0, 0, false) };
         memory.split(|columns, state, after| {
-            let tick = Tick { moment, columns, row, frame };
+            let tick = Tick { tick_data, columns, row, frame };
             let mut call = Call { specs, values, role: &role, tick, after, lanes, site };
-            let (result, told) = (task(&mut call, state), call.tick.moment);
-            if let Role::Action(moment) = &mut role {
-                **moment = told;
+            let (result, told) = (task(&mut call, state), call.tick.tick_data);
+            if let Role::Action(tick_data) = &mut role {
+                **tick_data = told;
             }
             result
         })

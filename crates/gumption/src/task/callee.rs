@@ -2,10 +2,13 @@
 
 use alloc::{boxed::Box, sync::Arc};
 
+use gumption_script::{script::Script, value::Value};
+
 use super::{
-    Context, Family, Identity, Lent, Memory, Moment, Needs, Next, Outcome, Prepared, Question, Tasks, closures, handler,
+    Context, Family, Identity, Lent, Memory, Needs, Next, Outcome, Prepared, Question, Tasks, TickData, closures,
+    handler,
 };
-use crate::{Status, script::Script, store::Store, tree::Value};
+use crate::{status::Status, store::Store};
 
 /// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
 pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
@@ -47,7 +50,7 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
         Next::Failure
     }
 
-    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Moment, _: &mut Memory<'_>) -> Status {
+    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut TickData, _: &mut Memory<'_>) -> Status {
         Status::Failure
     }
 
@@ -165,15 +168,15 @@ impl<T: Tasks> Callee<T> {
     pub(crate) fn act(
         &self,
         context: &mut Context<'_, '_, '_, T>,
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         memory: &mut Memory<'_>,
     ) -> Status {
         match &self.own {
-            Some(call) => T::act(call, context, moment, memory),
+            Some(call) => T::act(call, context, tick_data, memory),
             None => self.bound().map_or(Status::Failure, |task| {
-                let mut copy = *moment;
+                let mut copy = *tick_data;
                 let status = memory.lend(|memory| task.act(context, &mut copy, memory));
-                (moment.request, moment.sleep) = (copy.request, copy.sleep);
+                (tick_data.request, tick_data.sleep) = (copy.request, copy.sleep);
                 status
             }),
         }
@@ -201,7 +204,7 @@ impl<F: Family + ?Sized> Bound<F> for Check {
     }
 
     fn test(&self, _: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
-        self.0.test(&mut memory.blackboard()).map_err(|mishap| memory.fault(mishap)) == Ok(true)
+        self.0.test(&mut memory.blackboard()).map_err(|cause| memory.fault(cause.into())) == Ok(true)
     }
 }
 
@@ -230,7 +233,7 @@ impl<F: Family + ?Sized> Bound<F> for Unbound {
         Self::FAILURE.into_status(memory) == Status::Success
     }
 
-    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Moment, memory: &mut Memory<'_>) -> Status {
+    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut TickData, memory: &mut Memory<'_>) -> Status {
         Self::FAILURE.into_status(memory)
     }
 }

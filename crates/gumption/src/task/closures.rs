@@ -2,8 +2,10 @@
 //!
 //! The closures are written against `&mut Memory`; [`Binding`](super::Binding) wraps the game's in them.
 
-use super::{Family, Lent, Memory, Moment, Next, Question, handler::Handler};
-use crate::{Status, tree::Value};
+use gumption_script::value::Value;
+
+use super::{Family, Lent, Memory, Next, Question, TickData, handler::Handler};
+use crate::status::Status;
 
 pub(super) trait Shared: Clone + Send + Sync + 'static {}
 
@@ -39,4 +41,4 @@ handler!(tests: test C (memory: &mut Memory<'_>) -> bool;);
 handler!(scores: score C (memory: &mut Memory<'_>) -> f64;);
 handler!(offers: offer C (index: usize, memory: &mut Memory<'_>) -> Option<Value>;);
 handler!(asks: ask C (question: &Question, memory: &mut Memory<'_>) -> Next;);
-handler!(acts: act C (moment: &mut Moment, memory: &mut Memory<'_>) -> Status; abort D (memory: &mut Memory<'_>););
+handler!(acts: act C (tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status; abort D (memory: &mut Memory<'_>););

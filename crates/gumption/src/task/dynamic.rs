@@ -2,13 +2,15 @@
 
 use alloc::{string::String, sync::Arc};
 
+use gumption_script::value::{SettingSpec, Value};
+
 use super::{
     Arguments, BindingWith, Call, Context, Needs, Next, Outcome, Question, StateCheck, Tasks, Verdict,
     call::{Role, Values},
     closures::{acts, asks, offers, scores, tests},
     handler::Handler,
 };
-use crate::tree::{SettingSpec, TaskKind, Value};
+use crate::task_kind::TaskKind;
 
 /// A [`Binding`](crate::Binding) for a task in another language, which sees its agent through a [`Call`].
 ///
@@ -119,10 +121,10 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
         let (same_specs, abort) = (Arc::clone(&self.specs), Arc::new(abort));
         let handler = acts::<T::Family, _, _, _>(
-            move |values, context, moment, memory| {
-                let role = Role::Action(moment);
+            move |values, context, tick_data, memory| {
+                let role = Role::Action(tick_data);
                 let outcome = Call::make((&specs, values), role, memory, |call, state| task(context, call, state));
-                memory.conclude(moment, outcome)
+                memory.conclude(tick_data, outcome)
             },
             move |values, context, memory| {
                 Call::make((&same_specs, values), Role::Abort, memory, |call, state| abort(context, call, state));

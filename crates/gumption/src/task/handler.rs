@@ -3,13 +3,13 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::marker::PhantomData;
 
-use super::{Arguments, Family, Lent, Memory, Moment, Needs, Next, Question, Request, Tasks, callee::Bound};
-use crate::{
-    Status,
-    blackboard::Blackboard,
-    script::{Mishap, Script, Slots},
-    tree::Value,
+use gumption_script::{
+    script::{Script, ScriptError, Slots},
+    value::Value,
 };
+
+use super::{Arguments, Family, Lent, Memory, Needs, Next, Question, Request, Tasks, TickData, callee::Bound};
+use crate::{blackboard::Blackboard, status::Status};
 
 /// A task's code, which takes its settings as `A`. It has the methods of its kind; no other is called.
 pub(super) trait Handler<F: Family + ?Sized, A>: Clone + Send + Sync + 'static {
@@ -29,7 +29,7 @@ pub(super) trait Handler<F: Family + ?Sized, A>: Clone + Send + Sync + 'static {
         Next::Failure
     }
 
-    fn act(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: &mut Moment, _: &mut Memory<'_>) -> Status {
+    fn act(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: &mut TickData, _: &mut Memory<'_>) -> Status {
         Status::Failure
     }
 
@@ -56,7 +56,7 @@ pub(crate) struct LiveInput {
 }
 
 impl LiveInput {
-    fn read(&self, board: &mut Blackboard<'_>) -> Result<Option<Value>, Mishap> {
+    fn read(&self, board: &mut Blackboard<'_>) -> Result<Option<Value>, ScriptError> {
         match (self.script.as_key().map(|slot| board.load(slot)), &self.fallback) {
             (Some(None), Some(fallback)) => Ok(fallback.clone()),
             (Some(Some(value)), _) => board.fit_setting(self.setting, value, self.is_loose).map(Some),
@@ -131,8 +131,8 @@ impl<F: Family + ?Sized, A: Clone + Send + Sync + 'static, H: Handler<F, A>> Bou
         self.handler.ask(&self.arguments, context, question, memory)
     }
 
-    fn act(&self, context: &mut Lent<'_, '_, '_, F>, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
-        self.handler.act(&self.arguments, context, moment, memory)
+    fn act(&self, context: &mut Lent<'_, '_, '_, F>, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status {
+        self.handler.act(&self.arguments, context, tick_data, memory)
     }
 
     fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
@@ -151,13 +151,16 @@ struct Live<H, R, A> {
 
 impl<H, A, R: Fn(&mut Arguments<'_>) -> Option<A>> Live<H, R, A> {
     /// The settings, with each live one as `value_of` has it.
-    fn read_with(&self, mut value_of: impl FnMut(&LiveInput) -> Result<Option<Value>, Mishap>) -> Result<A, Mishap> {
-        let mut blame = Mishap::SettingMisfit(u32::MAX, None);
+    fn read_with(
+        &self,
+        mut value_of: impl FnMut(&LiveInput) -> Result<Option<Value>, ScriptError>,
+    ) -> Result<A, ScriptError> {
+        let mut blame = ScriptError::SettingMismatch(u32::MAX, None);
         let mut next = |index| match self.inputs.get(index)? {
             Input::Fixed(value) => Some(value.clone()),
             Input::Live(input) => {
                 let value = value_of(input);
-                blame = value.as_ref().err().copied().unwrap_or(Mishap::SettingMisfit(input.setting, None));
+                blame = value.as_ref().err().copied().unwrap_or(ScriptError::SettingMismatch(input.setting, None));
                 value.ok()
             }
         };
@@ -167,7 +170,7 @@ impl<H, A, R: Fn(&mut Arguments<'_>) -> Option<A>> Live<H, R, A> {
     /// The settings as they are now. If there is a fault, there are none.
     fn current(&self, memory: &mut Memory<'_>) -> Option<A> {
         let mut board = memory.blackboard();
-        self.read_with(|input| input.read(&mut board)).map_err(|mishap| memory.fault(mishap)).ok()
+        self.read_with(|input| input.read(&mut board)).map_err(|cause| memory.fault(cause.into())).ok()
     }
 
     /// The settings that the action last got.
@@ -209,29 +212,29 @@ where
         self.current(memory).map_or(Next::Failure, |arguments| self.handler.ask(&arguments, context, question, memory))
     }
 
-    fn act(&self, context: &mut Lent<'_, '_, '_, F>, moment: &mut Moment, memory: &mut Memory<'_>) -> Status {
+    fn act(&self, context: &mut Lent<'_, '_, '_, F>, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status {
         #[cfg(feature = "std")]
         if let Some(status) =
-            self.needs.resume.and_then(|resume| super::coroutine::go_on::<F>(resume, context, moment, memory))
+            self.needs.resume.and_then(|resume| super::coroutine::go_on::<F>(resume, context, tick_data, memory))
         {
             return status;
         }
         // A coroutine keeps the settings that it started with, also if it starts again in a copy of its agent.
         if self.needs.is_coroutine
-            && moment.is_restart
+            && tick_data.is_restart
             && let Some(arguments) = self.stashed(memory.blackboard())
         {
-            return self.handler.act(&arguments, context, moment, memory);
+            return self.handler.act(&arguments, context, tick_data, memory);
         }
         let Some(arguments) = self.current(memory) else {
             // The node fails, so an action that had started did not get to finish.
-            if !moment.first {
-                moment.request = Request::Abort;
+            if !tick_data.first {
+                tick_data.request = Request::Abort;
             }
             return Status::Failure;
         };
         self.stash(memory.blackboard());
-        self.handler.act(&arguments, context, moment, memory)
+        self.handler.act(&arguments, context, tick_data, memory)
     }
 
     fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
@@ -283,10 +286,10 @@ impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
         &self,
         call: &T::Call,
         context: &mut Lent<'_, '_, '_, T::Family>,
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         memory: &mut Memory<'_>,
     ) -> Status {
-        T::act(call, context, moment, memory)
+        T::act(call, context, tick_data, memory)
     }
 
     fn abort(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) {

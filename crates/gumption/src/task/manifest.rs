@@ -2,8 +2,10 @@
 
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
+use gumption_script::value::SettingSpec;
+
 use super::{Settings, Tasks, Verdict};
-use crate::tree::{SettingSpec, TaskKind, Tree};
+use crate::{task_kind::TaskKind, tree::Tree};
 
 /// Describes one task.
 #[derive(Clone, Debug, PartialEq)]

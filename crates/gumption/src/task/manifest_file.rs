@@ -2,16 +2,19 @@
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Error, Source},
+    value::{SettingSpec, Value, ValueType},
+};
 use serde_json::json;
 
 use super::{Manifest, TaskSpec};
 use crate::{
-    diagnostic::{Diagnostic, Error, Source},
     format::{
         encoding,
         json::{Json, Object},
     },
-    tree::{SettingSpec, TaskKind, Value, ValueType},
+    task_kind::TaskKind,
 };
 
 const VERSION_FIELD: &str = "gumption_tasks";
@@ -77,7 +80,7 @@ fn type_json(value_type: &ValueType) -> serde_json::Value {
         ValueType::Entity => json!({ "type": "entity" }),
         ValueType::Object(name) => json!({ "type": "object", "rust_type": name }),
         ValueType::Output(writes) => json!({ "type": "output", "writes": writes.as_deref().map(type_json) }),
-        ValueType::Any => json!({ "type": "any" }),
+        _ => json!({ "type": "any" }),
     }
 }
 

@@ -38,10 +38,12 @@ pub use parameter::SettingType;
 use parameter::State;
 pub use registry::{Children, Registry};
 pub use setting::{Arguments, Setting, Settings};
-pub use tick::{Memory, Moment, Tick};
-pub(crate) use tick::{Request, Said};
+pub use tick::{Memory, Tick, TickData};
+pub(crate) use tick::{Reported, Request};
 
-use crate::{Status, codec::Codec, store::StateType, tree::Value};
+use gumption_script::value::Value;
+
+use crate::{codec::Codec, status::Status, store::StateType};
 
 /// A context type and the tasks written on it. [`#[tasks]`](crate::tasks) implements it.
 ///
@@ -89,7 +91,7 @@ pub trait Tasks {
     fn act(
         call: &Self::Call,
         context: &mut Context<'_, '_, '_, Self>,
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         memory: &mut Memory<'_>,
     ) -> Status;
     #[doc(hidden)]
@@ -241,7 +243,7 @@ impl<C: ?Sized + 'static> Tasks for Plain<C> {
         match *call {}
     }
 
-    fn act(call: &Infallible, _: &mut C, _: &mut Moment, _: &mut Memory<'_>) -> Status {
+    fn act(call: &Infallible, _: &mut C, _: &mut TickData, _: &mut Memory<'_>) -> Status {
         match *call {}
     }
 

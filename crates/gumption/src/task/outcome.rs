@@ -8,7 +8,7 @@ use core::{
 };
 
 use super::Memory;
-use crate::Status;
+use crate::status::Status;
 
 /// What an action returns: `()`, `bool`, a [`Status`], a [`Progress`], or a `Result` of one of those.
 ///

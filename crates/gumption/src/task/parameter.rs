@@ -1,7 +1,8 @@
 //! What `#[tasks]` asks of a method's parameters, as traits whose errors say what to do.
 
+use gumption_script::value::{FromValue, Value};
+
 use super::{Arguments, Setting, TaskSpec};
-use crate::tree::{FromValue, Value};
 
 /// The type of a setting. The generated code does everything to one through this trait, so a wrong type is one error.
 #[diagnostic::on_unimplemented(

@@ -3,6 +3,8 @@
 use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 use core::{fmt, marker::PhantomData};
 
+use gumption_script::diagnostic::{Diagnostic, Error, nearest};
+
 use super::{
     Arguments, Binding, Callee, Family, Identity, Input, Lent, Manifest, Needs, Prepared, StateCheck, TaskSpec, Tasks,
     callee::Bound,
@@ -10,8 +12,8 @@ use super::{
     manifest::unquoted,
 };
 use crate::{
-    diagnostic::{Diagnostic, Error, nearest},
-    tree::{Branch, Kind, TaskKind, Tree},
+    task_kind::TaskKind,
+    tree::{Branch, Kind, Tree},
 };
 
 /// Tasks bound by name at run time: for mods, plugins and scripting.

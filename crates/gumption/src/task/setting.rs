@@ -3,7 +3,7 @@
 use alloc::{borrow::Cow, vec::Vec};
 use core::marker::PhantomData;
 
-use crate::tree::{FromValue, SettingSpec, Value, ValueType};
+use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
 /// Declares a setting of type `V` for a task in a [`Registry`](crate::Registry).
 #[derive(Clone, Debug)]

@@ -5,16 +5,16 @@ use core::{fmt, time::Duration};
 
 use super::Outcome;
 use crate::{
-    Status,
     blackboard::Blackboard,
+    fault_cause::FaultCause,
     machine::Lanes,
-    script::Mishap,
+    status::Status,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
 };
 
 /// What an action knows about the tick it is in.
 pub struct Tick<'a> {
-    pub(super) moment: Moment,
+    pub(super) tick_data: TickData,
     pub(super) columns: &'a mut [Box<dyn Column>],
     pub(super) row: usize,
     pub(super) frame: u32,
@@ -22,7 +22,7 @@ pub struct Tick<'a> {
 
 /// What passes between the machine and an action, besides the result.
 #[derive(Clone, Copy, Debug)]
-pub struct Moment {
+pub struct TickData {
     pub(crate) dt: u64,
     pub(crate) elapsed: u64,
     pub(crate) first: bool,
@@ -42,7 +42,7 @@ pub(crate) enum Request {
     Abort,
 }
 
-impl Moment {
+impl TickData {
     #[inline(always)]
     pub(crate) fn new(dt: u64, elapsed: u64, first: bool) -> Self {
         Self { dt, elapsed, first, is_restart: false, request: Request::None, sleep: 0 }
@@ -53,31 +53,31 @@ impl Tick<'_> {
     /// The time handed to the action now. It is zero if an earlier action took this tick's time.
     #[inline]
     pub fn dt(&self) -> Duration {
-        Duration::from_nanos(self.moment.dt)
+        Duration::from_nanos(self.tick_data.dt)
     }
 
     /// [`dt`](Self::dt) in seconds.
     #[inline]
     pub fn seconds(&self) -> f32 {
-        (self.moment.dt as i64 as f64 * 1e-9) as f32
+        (self.tick_data.dt as i64 as f64 * 1e-9) as f32
     }
 
     /// All the time handed to the action since it started, this tick's included.
     #[inline]
     pub fn elapsed(&self) -> Duration {
-        Duration::from_nanos(self.moment.elapsed)
+        Duration::from_nanos(self.tick_data.elapsed)
     }
 
     /// Whether the action starts in this tick.
     #[inline]
     pub fn is_first(&self) -> bool {
-        self.moment.first
+        self.tick_data.first
     }
 
     /// Resets the agent as soon as this action returns. The tick then returns running.
     #[inline]
     pub fn request_reset(&mut self) {
-        self.moment.request = Request::Reset;
+        self.tick_data.request = Request::Reset;
     }
 
     /// The agent's blackboard.
@@ -104,30 +104,30 @@ pub struct Memory<'a> {
     /// The column of the task's state.
     pub(crate) cell: u32,
     pub(crate) site: u32,
-    pub(crate) said: Said,
+    pub(crate) reported: Reported,
 }
 
 /// What a call left in the agent's remarks, for the trace.
 #[derive(Clone, Copy, Default)]
-pub(crate) enum Said {
+pub(crate) enum Reported {
     #[default]
     Nothing,
     Reason,
-    Fault(Mishap),
+    Fault(FaultCause),
 }
 
 impl<'a> Memory<'a> {
     #[inline(always)]
     pub(crate) fn new(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32, site: u32, cell: u32) -> Self {
-        Self { lanes: None, columns, row, frame, cell, site, said: Said::Nothing }
+        Self { lanes: None, columns, row, frame, cell, site, reported: Reported::Nothing }
     }
 
-    /// Calls `task` with a copy of this, and keeps what it said.
+    /// Calls `task` with a copy of this, and keeps what it reported.
     #[inline(always)]
     pub(super) fn lend<R>(&mut self, task: impl FnOnce(&mut Memory<'_>) -> R) -> R {
-        let mut copy = Memory { columns: self.columns, said: Said::Nothing, ..*self };
+        let mut copy = Memory { columns: self.columns, reported: Reported::Nothing, ..*self };
         let result = task(&mut copy);
-        self.said = copy.said;
+        self.reported = copy.reported;
         result
     }
 
@@ -141,27 +141,27 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub fn act<S: Default + 'static, O: Outcome>(
         &mut self,
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         action: impl FnOnce(&mut Tick<'_>, &mut S) -> O,
     ) -> Status {
         let (row, frame) = (self.row, self.frame);
         let outcome = self.split(
             #[inline(always)]
             |columns, state, _| {
-                let mut tick = Tick { moment: *moment, columns, row, frame };
+                let mut tick = Tick { tick_data: *tick_data, columns, row, frame };
                 let outcome = action(&mut tick, state);
-                (moment.request, moment.sleep) = (tick.moment.request, tick.moment.sleep);
+                (tick_data.request, tick_data.sleep) = (tick.tick_data.request, tick.tick_data.sleep);
                 outcome
             },
         );
-        self.conclude(moment, outcome)
+        self.conclude(tick_data, outcome)
     }
 
     /// Takes in what an action has returned.
     #[inline(always)]
-    pub(super) fn conclude<O: Outcome>(&mut self, moment: &mut Moment, outcome: O) -> Status {
+    pub(super) fn conclude<O: Outcome>(&mut self, tick_data: &mut TickData, outcome: O) -> Status {
         if O::SLEEPS {
-            moment.sleep = moment.sleep.max(outcome.sleep());
+            tick_data.sleep = tick_data.sleep.max(outcome.sleep());
         }
         outcome.into_status(self)
     }
@@ -199,7 +199,7 @@ impl<'a> Memory<'a> {
 
     /// Where the reason for this call's failure goes. It holds the agent's last reason, for its buffer.
     pub(super) fn reason(&mut self) -> &mut Cow<'static, str> {
-        self.said = Said::Reason;
+        self.reported = Reported::Reason;
         let own = self.site;
         // The default would be an owned string, into which a static reason would be copied.
         let (site, text) = self.remarks().failure.get_or_insert((own, Cow::Borrowed("")));
@@ -208,9 +208,9 @@ impl<'a> Memory<'a> {
     }
 
     #[cold]
-    pub(crate) fn fault(&mut self, mishap: Mishap) {
-        self.said = Said::Fault(mishap);
+    pub(crate) fn fault(&mut self, cause: FaultCause) {
+        self.reported = Reported::Fault(cause);
         let site = self.site;
-        self.remarks().fault.get_or_insert((site, mishap));
+        self.remarks().fault.get_or_insert((site, cause));
     }
 }

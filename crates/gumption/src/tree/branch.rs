@@ -3,7 +3,9 @@
 use alloc::{string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
-use super::{Kind, NodeData, Value};
+use gumption_script::value::Value;
+
+use super::{Kind, NodeData};
 
 /// A node and all that is under it, on its way into a [`Tree`](crate::Tree).
 ///

@@ -3,7 +3,9 @@
 use alloc::borrow::Cow;
 use core::ops::RangeInclusive;
 
-use super::{Kind, SettingSpec, Value, ValueType};
+use gumption_script::value::{SettingSpec, Value, ValueType};
+
+use super::Kind;
 
 /// How far another option of a utility choice must lead to take over, unless set.
 pub(crate) const MARGIN: f64 = 0.1;

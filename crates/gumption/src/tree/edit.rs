@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Branch, Kind, Node, NodeData, NodeId, Notes, SubtreeData, Tree, TreeData, Value, catalog};
+use gumption_script::{diagnostic::NodeId, value::Value};
+
+use super::{Branch, Kind, Node, NodeData, Notes, SubtreeData, Tree, TreeData, catalog};
 
 impl Tree {
     /// Adds a branch as the last child of `parent`, and returns the id of its top node.

@@ -2,11 +2,12 @@
 
 use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 
+use gumption_script::diagnostic::{NodeId, Span};
+
 use super::{
-    Branch, Kind, NodeId, Tree, TreeData,
+    Branch, Kind, Tree, TreeData,
     catalog::{self, Children},
 };
-use crate::diagnostic::Span;
 
 /// A `use` line whose file has not been included.
 #[derive(Clone)]

@@ -4,8 +4,13 @@
 
 use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
-use super::{Kind, NodeData, NodeId, TreeData, Value, tokens};
-use crate::{diagnostic::Diagnostic, limits};
+use gumption_script::{
+    diagnostic::{Diagnostic, NodeId},
+    value::{Value, tokens},
+};
+
+use super::{Kind, NodeData, TreeData};
+use crate::limits;
 
 #[derive(Clone)]
 pub(crate) struct IndirectWrite {

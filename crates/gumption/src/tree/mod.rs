@@ -2,19 +2,14 @@
 
 mod branch;
 pub(crate) mod catalog;
-mod convert;
-mod data;
 mod edit;
 mod include;
 mod indirect;
 pub(crate) mod nav2;
 mod node;
 mod project;
-mod setting;
 pub(crate) mod spelling;
 mod subtree;
-pub(crate) mod tokens;
-pub(crate) mod value;
 
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -27,19 +22,19 @@ use core::fmt;
 
 pub use branch::Branch;
 pub use catalog::Builtin;
-pub use convert::FromValue;
-pub(crate) use data::Sort;
-pub use data::{EntityId, Object};
 pub(crate) use include::UseLine;
 #[cfg(feature = "xml")]
 pub(crate) use indirect::IndirectWrite;
-pub use node::{Kind, Node, NodeId, TaskKind};
+pub use node::{Kind, Node};
 pub(crate) use node::{NodeData, Notes, Setting};
-pub use setting::{SettingSpec, ValueType};
 pub use subtree::Subtree;
-pub use value::Value;
 
-use crate::diagnostic::{Diagnostic, Error, Position, Report, Source, Span, nearest};
+use gumption_script::{
+    diagnostic::{Diagnostic, Error, NodeId, Position, Report, Source, Span, nearest},
+    value::Value,
+};
+
+use crate::task_kind::TaskKind;
 
 /// The contents of a tree file: one or more named [`Subtree`]s, of which one is the entry.
 ///

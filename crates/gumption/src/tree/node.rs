@@ -3,8 +3,13 @@
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 use core::fmt;
 
-use super::{SettingSpec, Tree, Value, catalog};
-use crate::diagnostic::{Diagnostic, Position, Span};
+use gumption_script::{
+    diagnostic::{NodeId, Position, Span},
+    value::{SettingSpec, Value},
+};
+
+use super::{Tree, catalog};
+use crate::task_kind::TaskKind;
 
 /// What a node is. The manual describes each built-in under its keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,72 +87,6 @@ pub enum Kind {
     Custom,
     /// Stands where [`Tree::read`] could not read a node. It is always an error.
     Invalid,
-}
-
-/// The part that a piece of the game's code plays in a tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum TaskKind {
-    /// True or false, with no side effects.
-    Condition,
-    /// Does something, and succeeds or fails at once.
-    Instant,
-    /// Is ticked until it finishes, and is told if it is aborted.
-    Action,
-    /// Gives a utility option a score from 0 to 1.
-    Scorer,
-    /// Offers a utility option its targets, one for each index.
-    Targets,
-    /// A composite or decorator of the game's own.
-    Composite,
-}
-
-impl TaskKind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Condition, Self::Instant, Self::Action, Self::Scorer, Self::Targets, Self::Composite];
-
-    /// Whether it stands in a tree as a leaf of its own.
-    pub(crate) fn is_leaf(self) -> bool {
-        matches!(self, Self::Condition | Self::Instant | Self::Action)
-    }
-
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Condition => "condition",
-            Self::Instant => "instant",
-            Self::Action => "action",
-            Self::Scorer => "scorer",
-            Self::Targets => "targets",
-            Self::Composite => "composite",
-        }
-    }
-}
-
-impl fmt::Display for TaskKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.word())
-    }
-}
-
-/// Names a node in its [`Tree`], in that tree's clones, and in behaviors built from them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub(crate) u32);
-
-impl NodeId {
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl Diagnostic {
-    pub(crate) fn on(self, node: Node<'_>) -> Self {
-        self.with_node_index(node.id.0)
-    }
-
-    /// The node that it is about, if that is known. For a whole subtree it is the root.
-    pub fn node(&self) -> Option<NodeId> {
-        self.node_index().map(NodeId)
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -7,8 +7,13 @@ use alloc::{
     vec::Vec,
 };
 
-use super::{Kind, Setting, TaskKind, Tree, TreeData, Value, catalog, indirect::IndirectWrite};
-use crate::diagnostic::{Diagnostic, Span};
+use gumption_script::{
+    diagnostic::{Diagnostic, Span},
+    value::Value,
+};
+
+use super::{Kind, Setting, Tree, TreeData, catalog, indirect::IndirectWrite};
+use crate::task_kind::TaskKind;
 
 #[derive(Clone, Default)]
 pub(crate) struct Project {

@@ -1,7 +1,8 @@
 use core::fmt;
 
-use super::{Node, SubtreeData, Tree, Value};
-use crate::diagnostic::Position;
+use gumption_script::{diagnostic::Position, value::Value};
+
+use super::{Node, SubtreeData, Tree};
 
 /// One `tree NAME` of a [`Tree`].
 #[derive(Clone, Copy)]

@@ -1,7 +1,9 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::f64::consts::PI;
 
-use crate::tree::{Kind, Node, Value};
+use gumption_script::value::Value;
+
+use crate::tree::{Kind, Node};
 
 /// Shapes an input from 0 to 1 into a score from 0 to 1. Results are the same on every platform.
 ///

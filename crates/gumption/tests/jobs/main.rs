@@ -10,7 +10,21 @@ mod yard;
 
 // The module must build here too, where it can reach only what any game can.
 extern crate alloc;
-use gumption::*;
+extern crate self as gumption_script;
+macro_rules! public_names {
+    ($($module:ident: $($name:ident)+;)+) => { $(mod $module { pub(crate) use gumption::{$($name),+}; })+ };
+}
+public_names! {
+    agent: Agent;
+    behavior: Behavior;
+    carryover: Carryover;
+    fault: Fault;
+    options: Options;
+    status: Status;
+    task: Context Tasks;
+    trace: Trace;
+    value: EntityId FromValue Value;
+}
 #[allow(dead_code, unreachable_pub, unused_imports)]
 #[path = "../../src/jobs/mod.rs"]
 mod as_a_game_would_write_it;

@@ -9,13 +9,14 @@ use alloc::{
 };
 use core::time::Duration;
 
-use crate::{
+use gumption_script::{
     diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Report, Span},
+    value::{DECIMAL_POINT, Value, has_decimal_comma, limiter_count, max_loop, milliseconds, variable_name},
+};
+
+use crate::{
     format::json::{Json, Object},
-    tree::{
-        Kind, NodeData, Notes, Setting, Value, catalog,
-        value::{DECIMAL_POINT, has_decimal_comma, limiter_count, max_loop, milliseconds, variable_name},
-    },
+    tree::{Kind, NodeData, Notes, Setting, catalog},
 };
 
 /// What a file's own names stand for.

@@ -13,16 +13,15 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_script::diagnostic::{Diagnostic, NodeId, Position, Report, Source};
+
 use self::lower::{Names, notes};
 pub(super) use self::write::{write_export, write_saved_project};
 use super::{
     json::{Json, Object},
     room_for_node,
 };
-use crate::{
-    diagnostic::{Diagnostic, Position, Report, Source},
-    tree::{Kind, NodeData, NodeId, SubtreeData, TreeData},
-};
+use crate::tree::{Kind, NodeData, SubtreeData, TreeData};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let file = Json::parse(source)?;

@@ -4,14 +4,18 @@
 
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, NodeId},
+    value::Value,
+};
+
 use super::{invalid, lower::setting_value};
 use crate::{
-    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW},
     format::{
         json::{Json, Object},
         room_for_node,
     },
-    tree::{Kind, NodeData, NodeId, Notes, Setting, SubtreeData, TreeData, UseLine, Value, catalog},
+    tree::{Kind, NodeData, Notes, Setting, SubtreeData, TreeData, UseLine, catalog},
 };
 
 pub(super) fn read(file: &Object<'_>, root: Json<'_>, data: &mut TreeData) -> Result<(), Diagnostic> {

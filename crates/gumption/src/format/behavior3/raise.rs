@@ -2,13 +2,12 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use crate::{
+use gumption_script::{
     diagnostic::{ALLOW, FOREIGN_ALLOW},
-    tree::{
-        Kind, Node, Value,
-        value::{milliseconds, variable_name},
-    },
+    value::{Value, milliseconds, variable_name},
 };
+
+use crate::tree::{Kind, Node};
 
 /// Names that are read as built-in nodes wherever they stand.
 const BUILT_IN: [&str; 15] = [

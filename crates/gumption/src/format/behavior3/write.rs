@@ -7,11 +7,15 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_script::{
+    diagnostic::{Diagnostic, NodeId},
+    value::Value,
+};
+
 use super::raise::raise;
 use crate::{
-    diagnostic::Diagnostic,
     format::write::{refuse, refuse_tree},
-    tree::{Kind, Node, NodeId, Subtree, Tree, Value},
+    tree::{Kind, Node, Subtree, Tree},
 };
 
 /// The editor's own distances between levels, and between leaves.

@@ -3,15 +3,19 @@
 use alloc::{boxed::Box, collections::BTreeMap, format, string::String, vec::Vec};
 use core::time::Duration;
 
+use gumption_script::{
+    diagnostic::Diagnostic,
+    value::{EntityId, Value},
+};
+
 use super::{
     command::{Command, Op},
     stack::Machine,
     writer,
 };
 use crate::{
-    diagnostic::Diagnostic,
     limits,
-    tree::{EntityId, Tree, TreeData, Value},
+    tree::{Tree, TreeData},
 };
 
 /// No text starts with its first byte.
@@ -268,7 +272,7 @@ impl<'a> Output<'a> {
                 self.tag(tag::RANGE);
                 bounds.iter().for_each(|bound| self.value(bound));
             }
-            Value::Object(_) => unreachable!("objects are refused before writing"),
+            _ => unreachable!("objects are refused before writing"),
         }
     }
 

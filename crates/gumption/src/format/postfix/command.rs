@@ -2,7 +2,9 @@
 
 use alloc::borrow::Cow;
 
-use crate::tree::{Kind, Setting, Value};
+use gumption_script::value::Value;
+
+use crate::tree::{Kind, Setting};
 
 /// An operation with its operands. Those that it does not take are empty.
 pub(super) struct Command<'a> {

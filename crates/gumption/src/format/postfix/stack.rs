@@ -8,11 +8,15 @@ use alloc::{
 };
 use core::mem::{replace, take};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, NodeId, Span},
+    value::Value,
+};
+
 use super::command::{Command, Effect, Implied, Shape};
 use crate::{
-    diagnostic::{Diagnostic, Span},
     limits,
-    tree::{Kind, NodeData, NodeId, Notes, Setting, SubtreeData, TreeData, UseLine, Value, catalog},
+    tree::{Kind, NodeData, Notes, Setting, SubtreeData, TreeData, UseLine, catalog},
 };
 
 /// The name of a tree that has no `Name` command.

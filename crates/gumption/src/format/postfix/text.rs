@@ -2,19 +2,21 @@
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Excerpt, Source, nearest},
+    value::{
+        EntityId, Value,
+        quoting::{Quoted, is_plain_name, unquote},
+        tokens::ODD_QUOTES,
+    },
+};
+
 use super::{
     command::{Command, Effect, Op},
     stack::Machine,
     writer,
 };
-use crate::{
-    diagnostic::{Diagnostic, Excerpt, Source, nearest},
-    tree::{
-        EntityId, Tree, TreeData, Value, catalog,
-        spelling::{Quoted, is_plain_name, unquote},
-        tokens::ODD_QUOTES,
-    },
-};
+use crate::tree::{Tree, TreeData, catalog};
 
 /// Whether text is postfix and not `.bt`, which always has a `tree` line and shares some words with it.
 pub(crate) fn is_postfix(text: &str) -> bool {
@@ -89,8 +91,8 @@ impl<'a> Line<'a> {
         if self.is_over() {
             return Ok(command);
         }
-        let cure = if op.takes_name() || op.takes_value() { "; text with spaces goes in double quotes" } else { "" };
-        Err(format!("has `{}` left over{cure}", Excerpt(self.0)))
+        let help = if op.takes_name() || op.takes_value() { "; text with spaces goes in double quotes" } else { "" };
+        Err(format!("has `{}` left over{help}", Excerpt(self.0)))
     }
 
     fn value(&mut self) -> Result<Value, String> {

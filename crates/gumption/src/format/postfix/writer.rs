@@ -2,14 +2,15 @@
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
+use gumption_script::{diagnostic::Diagnostic, value::Value};
+
 use super::{
     command::{Command, Effect, Implied, Op},
     stack::default_name,
 };
 use crate::{
-    diagnostic::Diagnostic,
     format::write::refuse,
-    tree::{Kind, Node, Notes, Subtree, Tree, Value},
+    tree::{Kind, Node, Notes, Subtree, Tree},
 };
 
 pub(super) fn commands(tree: &Tree) -> Result<Vec<Command<'_>>, Diagnostic> {

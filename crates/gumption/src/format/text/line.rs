@@ -2,13 +2,15 @@
 
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 
-use super::words::{Mistake, Word, Words};
-use crate::{
+use gumption_script::{
     diagnostic::Source,
-    tree::{
-        Kind, NodeData, Setting, SettingSpec, Value, ValueType,
-        catalog::{self, Builtin, Head},
-    },
+    value::{SettingSpec, Value, ValueType},
+};
+
+use super::words::{Mistake, Word, Words};
+use crate::tree::{
+    Kind, NodeData, Setting,
+    catalog::{self, Builtin, Head},
 };
 
 pub(super) struct Line<'a> {

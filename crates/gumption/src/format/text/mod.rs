@@ -7,16 +7,18 @@ mod words;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, NodeId, Source},
+    value::Value,
+};
+
 use self::{
     line::Line,
     outline::Outline,
     words::{Mistake, Word, Words},
 };
 use super::room_for_node;
-use crate::{
-    diagnostic::{Diagnostic, Source},
-    tree::{Kind, NodeData, NodeId, SubtreeData, TreeData, UseLine, Value},
-};
+use crate::tree::{Kind, NodeData, SubtreeData, TreeData, UseLine};
 
 const VERSION: i64 = 1;
 

@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
+use gumption_script::diagnostic::NodeId;
+
 use super::words::Mistake;
-use crate::tree::NodeId;
 
 /// The shape of one tree so far.
 pub(super) struct Outline<'a> {
@@ -37,7 +38,7 @@ impl<'a> Outline<'a> {
             let mistake = Mistake::new(indent, "tabs and spaces are mixed, so it is unclear what this line is under");
             Some(mistake.with_help("indent with only tabs or only spaces"))
         } else {
-            self.misfit(depth, width).map(|(message, help)| Mistake::new(text, message).with_help(help))
+            self.indent_mistake(depth, width).map(|(message, help)| Mistake::new(text, message).with_help(help))
         };
 
         self.open.truncate(depth.max(1));
@@ -50,7 +51,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Why a line cannot stand at this depth, and the cure.
-    fn misfit(&self, depth: usize, width: usize) -> Option<(&'static str, &'static str)> {
+    fn indent_mistake(&self, depth: usize, width: usize) -> Option<(&'static str, &'static str)> {
         let &(sibling, _) = self.open.get(depth)?;
         match depth {
             0 => Some(("this node is in no tree", "indent it under its `tree` line")),

@@ -7,13 +7,17 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Error, Source},
+    value::Value,
+};
+
 use super::words::{Word, Words};
 use crate::{
-    diagnostic::{Diagnostic, Error, Source},
     format::{Syntax, encoding, postfix},
     limits,
     tree::{
-        NodeData, Tree, TreeData, Value,
+        NodeData, Tree, TreeData,
         catalog::{self, Head},
     },
 };

@@ -2,14 +2,16 @@
 
 use alloc::{format, string::String};
 
-use crate::{
+use gumption_script::{
     diagnostic::Excerpt,
-    tree::{
-        Builtin, SettingSpec, Value,
-        spelling::{is_plain_name, unquote},
+    value::{
+        SettingSpec, Value,
+        quoting::{is_plain_name, unquote},
         tokens::{ODD_QUOTES, Token, Tokens, is_operator_word},
     },
 };
+
+use crate::tree::Builtin;
 
 /// A mistake in a line, and the part of the line that it is in.
 pub(super) struct Mistake<'a> {

@@ -3,12 +3,17 @@
 use alloc::{format, vec::Vec};
 use core::ops::RangeInclusive;
 
+use gumption_script::{
+    diagnostic::NodeId,
+    value::{Value, milliseconds},
+};
+
 use super::{
     conditions::Answer,
     lower::{LATE, Lowered, Lowering, Whole},
     markup::Attribute,
 };
-use crate::tree::{Kind, NodeId, Value, value::milliseconds};
+use crate::tree::Kind;
 
 struct Builtin {
     names: &'static [&'static str],
@@ -149,7 +154,7 @@ impl Lowering<'_, '_> {
         };
         match (if written < 0 { children + written + 1 } else { written }, port) {
             (count, Some(port)) if !(1..=children).contains(&count) => {
-                Err(port.misfit(&format!("from 1 to {children}, or from -{children} to -1, with these children")))
+                Err(port.expected(&format!("from 1 to {children}, or from -{children} to -1, with these children")))
             }
             (count, _) => Ok((count.into(), written < 0)),
         }
@@ -239,9 +244,11 @@ impl Lowering<'_, '_> {
     fn timer(&mut self, kind: Kind, port: &Attribute<'_>, children: &[NodeId]) -> Lowered {
         let duration = match port.port().unquoted() {
             later @ (Value::Key(_) | Value::Variable(_)) => Value::Expression(format!("number({later}) * 1ms").into()),
-            length => {
-                length.as_number().and_then(milliseconds).ok_or_else(|| port.misfit("a number of milliseconds"))?.into()
-            }
+            length => length
+                .as_number()
+                .and_then(milliseconds)
+                .ok_or_else(|| port.expected("a number of milliseconds"))?
+                .into(),
         };
         let node = self.add(kind, &[], children);
         self.set(node, "duration", duration, Some(port.span));

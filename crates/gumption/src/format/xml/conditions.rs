@@ -2,15 +2,14 @@
 
 use alloc::format;
 
+use gumption_script::diagnostic::{NodeId, Span};
+
 use super::{
     lower::{LATE, Lowered, Lowering, Refusal},
     markup::Attribute,
     script::{Translation, translate},
 };
-use crate::{
-    diagnostic::Span,
-    tree::{Kind, NodeId},
-};
+use crate::tree::Kind;
 
 /// What a node answers in place of its child.
 #[derive(Clone, Copy)]
@@ -100,7 +99,7 @@ impl Lowering<'_, '_> {
             "FAILURE" => Answer::Failure,
             "SKIPPED" => Answer::Skipped,
             "RUNNING" => Answer::Running,
-            _ => return Err(port.misfit("`SUCCESS`, `FAILURE`, `SKIPPED` or `RUNNING`")),
+            _ => return Err(port.expected("`SUCCESS`, `FAILURE`, `SKIPPED` or `RUNNING`")),
         })
     }
 

@@ -2,13 +2,14 @@
 
 use alloc::{collections::BTreeSet, format, string::String};
 
+use gumption_script::value::{Value, tokens::is_plain_key};
+
 use super::{
     conditions,
     lower::Lowering,
     markup::{Attribute, Document},
     ports, script,
 };
-use crate::tree::{Value, tokens::is_plain_key};
 
 /// The names that the file writes, puts in braces, or gives to a subtree's port.
 pub(super) fn entries<'d>(document: &'d Document<'_>) -> BTreeSet<&'d str> {

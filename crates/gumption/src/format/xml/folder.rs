@@ -3,9 +3,10 @@
 use alloc::{format, string::String, vec::Vec};
 use std::{fs, io, path::Path};
 
+use gumption_script::diagnostic::Diagnostic;
+
 use super::markup::is_foreign;
 use crate::{
-    diagnostic::Diagnostic,
     format::encoding,
     tree::{TreeData, UseLine},
 };

@@ -2,15 +2,17 @@
 
 use alloc::{format, string::String, vec, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{Lint, NodeId},
+    value::Value,
+};
+
 use super::{
     conditions::Answer,
     lower::{Lowered, Lowering},
     markup::Attribute,
 };
-use crate::{
-    diagnostic::Lint,
-    tree::{IndirectWrite, Kind, NodeId, Value},
-};
+use crate::tree::{IndirectWrite, Kind};
 
 impl Lowering<'_, '_> {
     /// Text makes a new entry of text, and is read as the type of an entry that is there.

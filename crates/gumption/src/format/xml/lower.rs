@@ -2,17 +2,19 @@
 
 use alloc::{boxed::Box, collections::BTreeSet, format, string::String, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{ALLOW, Excerpt, FOREIGN_ALLOW, NodeId, Span},
+    value::{DECIMAL_POINT, Value, has_decimal_comma},
+};
+
 use super::{
     builtins, description,
     markup::{Attribute, Document, Element},
     model, ports,
 };
 use crate::{
-    diagnostic::{ALLOW, Excerpt, FOREIGN_ALLOW, Span},
-    tree::{
-        Kind, NodeData, NodeId, Notes, Setting, TaskKind, TreeData, Value, catalog,
-        value::{DECIMAL_POINT, has_decimal_comma},
-    },
+    task_kind::TaskKind,
+    tree::{Kind, NodeData, Notes, Setting, TreeData, catalog},
 };
 
 pub(super) const LATE: &[&str] = &["reactive", "compat.late"];
@@ -211,7 +213,7 @@ impl<'a, 'd> Lowering<'a, 'd> {
         match port.port().unquoted() {
             Value::Bool(truth) => Ok(truth),
             Value::Int(int @ (0 | 1)) => Ok(int == 1),
-            _ => Err(port.misfit("`true` or `false`")),
+            _ => Err(port.expected("`true` or `false`")),
         }
     }
 }
@@ -222,11 +224,11 @@ impl Attribute<'_> {
             Value::Int(int) => Ok(Whole::Fixed(int)),
             Value::Float(float) if float as i64 as f64 == float => Ok(Whole::Fixed(float as i64)),
             later @ (Value::Key(_) | Value::Variable(_)) => Ok(Whole::Later(later)),
-            _ => Err(self.misfit("a whole number")),
+            _ => Err(self.expected("a whole number")),
         }
     }
 
-    pub(super) fn misfit(&self, wanted: &str) -> Refusal {
+    pub(super) fn expected(&self, wanted: &str) -> Refusal {
         let why = format!("`{}` must be {wanted}, but is `{}`", self.name, Excerpt(self.text()));
         Refusal(self.span, if has_decimal_comma(self.text()) { format!("{why}: {DECIMAL_POINT}") } else { why })
     }

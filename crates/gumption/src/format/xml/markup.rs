@@ -5,6 +5,7 @@
 use alloc::{borrow::Cow, collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 use core::cell::Cell;
 
+use gumption_script::diagnostic::{Diagnostic, Excerpt, Source, Span};
 use quick_xml::{
     Reader,
     events::{
@@ -13,10 +14,7 @@ use quick_xml::{
     },
 };
 
-use crate::{
-    diagnostic::{Diagnostic, Excerpt, Source, Span},
-    limits,
-};
+use crate::limits;
 
 /// Its elements are in document order, so the first is the top one.
 pub(super) struct Document<'a> {

@@ -14,6 +14,8 @@ mod switch;
 
 use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 
+use gumption_script::diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, NodeId, Source};
+
 pub(super) use self::folder::{Levels, read_folder};
 pub(crate) use self::model::read_model;
 use self::{
@@ -21,10 +23,7 @@ use self::{
     markup::{Attribute, Document, Element},
 };
 use super::room_for_node;
-use crate::{
-    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Source},
-    tree::{Kind, NodeData, NodeId, Notes, SubtreeData, TreeData, UseLine},
-};
+use crate::tree::{Kind, NodeData, Notes, SubtreeData, TreeData, UseLine};
 
 fn open(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
     let mut document = Document::parse(source)?;

@@ -2,15 +2,17 @@
 
 use alloc::{string::String, sync::Arc, vec::Vec};
 
+use gumption_script::{
+    diagnostic::{Diagnostic, Source},
+    value::{SettingSpec, Value, ValueType},
+};
+
 use super::{
     lower::AUTOREMAP,
     markup::{Document, Element},
     open, ports,
 };
-use crate::{
-    diagnostic::{Diagnostic, Source},
-    tree::{SettingSpec, TaskKind, TreeData, Value, ValueType},
-};
+use crate::{task_kind::TaskKind, tree::TreeData};
 
 /// One of the game's nodes.
 pub(crate) struct Declared {

@@ -2,8 +2,10 @@
 
 use alloc::{format, string::String};
 
+use gumption_script::value::{Value, variable_name};
+
 use super::markup::Attribute;
-use crate::tree::{Setting, Value, value::variable_name};
+use crate::tree::Setting;
 
 /// The `name` of `{name}`.
 pub(super) fn braced(text: &str) -> Option<&str> {

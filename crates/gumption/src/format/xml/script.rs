@@ -5,9 +5,9 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use crate::{
+use gumption_script::{
     diagnostic::Excerpt,
-    tree::{Value, spelling::Quoted, tokens::split_number, value::variable_name},
+    value::{Value, quoting::Quoted, tokens::split_number, variable_name},
 };
 
 /// What a script comes to.

@@ -2,15 +2,17 @@
 
 use alloc::{format, string::String};
 
+use gumption_script::{
+    diagnostic::{Lint, NodeId},
+    value::Value,
+};
+
 use super::{
     conditions::Answer,
     lower::{LATE, Lowered, Lowering},
     markup::Attribute,
 };
-use crate::{
-    diagnostic::Lint,
-    tree::{Kind, NodeId, Value},
-};
+use crate::tree::Kind;
 
 impl Lowering<'_, '_> {
     /// A chain of `if`s, since a case may be a key, may be given twice, and may be text for a number.

@@ -18,13 +18,11 @@ use core::{
 pub use background::Cancellation;
 use spin::mutex::SpinMutex;
 
+use gumption_script::value::{FromValue, Value};
+
 use self::lend::{Loan, lend, with_context, with_loan};
-use super::{Context, Family, Lent, Memory, Moment, Tasks, Verdict, outcome::nanos};
-use crate::{
-    Status,
-    blackboard::Blackboard,
-    tree::{FromValue, Value},
-};
+use super::{Context, Family, Lent, Memory, Tasks, TickData, Verdict, outcome::nanos};
+use crate::{blackboard::Blackboard, status::Status};
 
 /// Waits that may end in one tick. The next is put off, so that a loop of tiny waits cannot hang a frame.
 const MOST_WAITS: u32 = 64;
@@ -126,12 +124,12 @@ impl<T: Tasks> Co<T> {
         let deadline = with_loan(|loan| loan.timing.used.saturating_add(nanos(span)));
         poll_fn(|_| {
             with_loan(|Loan { tick, timing, .. }| {
-                let left = deadline.saturating_sub(tick.moment.elapsed);
+                let left = deadline.saturating_sub(tick.tick_data.elapsed);
                 if left > 0 || timing.waits == MOST_WAITS {
                     return timing.sleep_at_most(left);
                 }
                 // One that was put off ends at the tick's start, so that no backlog builds up.
-                let earliest = if timing.waits == 0 { tick.moment.elapsed - tick.moment.dt } else { timing.used };
+                let earliest = if timing.waits == 0 { tick.tick_data.elapsed - tick.tick_data.dt } else { timing.used };
                 (timing.used, timing.waits) = (deadline.max(earliest), timing.waits + 1);
                 Poll::Ready(())
             })
@@ -215,9 +213,9 @@ impl Drop for Timing {
 
 /// Coroutines are polled, not woken. This only shows whether one awaits a future that is not ours, and so cannot sleep.
 #[derive(Default)]
-struct Nudge(AtomicBool);
+struct WakeFlag(AtomicBool);
 
-impl Nudge {
+impl WakeFlag {
     /// Whether a future holds the waker, beside the run's own two handles, or has used it in this tick.
     fn is_in_use(self: &Arc<Self>) -> bool {
         let is_held = Arc::strong_count(self) > 2;
@@ -227,7 +225,7 @@ impl Nudge {
     }
 }
 
-impl Wake for Nudge {
+impl Wake for WakeFlag {
     fn wake(self: Arc<Self>) {
         self.wake_by_ref();
     }
@@ -242,7 +240,7 @@ struct Run<O> {
     timing: Timing,
     /// Made in the first poll, so that the code that makes it can use its `Co`.
     future: Option<Pin<Box<dyn Future<Output = O> + Send>>>,
-    nudge: Arc<Nudge>,
+    wake_flag: Arc<WakeFlag>,
     waker: Waker,
 }
 
@@ -260,62 +258,62 @@ pub struct Coroutine {
 type Lender<'a> = &'a mut dyn FnMut(Loan<'_, '_>, &mut dyn FnMut());
 
 /// Resumes a coroutine if it is running, which takes none of its settings.
-pub(crate) type Resume = fn(&mut Moment, &mut Memory<'_>, Lender<'_>) -> Option<Status>;
+pub(crate) type Resume = fn(&mut TickData, &mut Memory<'_>, Lender<'_>) -> Option<Status>;
 
 pub(super) fn go_on<F: Family + ?Sized>(
     resume: Resume,
     context: &mut Lent<'_, '_, '_, F>,
-    moment: &mut Moment,
+    tick_data: &mut TickData,
     memory: &mut Memory<'_>,
 ) -> Option<Status> {
-    resume(moment, memory, &mut |loan, poll| lend::<F, _>(context, loan, poll))
+    resume(tick_data, memory, &mut |loan, poll| lend::<F, _>(context, loan, poll))
 }
 
 impl Coroutine {
     /// Runs the coroutine up to its next `await`, starting it if need be.
     pub fn resume<T: Tasks, R: Future<Output: Verdict + 'static> + Send + 'static>(
         context: &mut Context<'_, '_, '_, T>,
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         memory: &mut Memory<'_>,
         start: impl FnOnce(Co<T>) -> R,
     ) -> Status {
-        Self::poll(moment, memory, &mut |loan, poll| lend::<T::Family, _>(context, loan, poll), || {
+        Self::poll(tick_data, memory, &mut |loan, poll| lend::<T::Family, _>(context, loan, poll), || {
             Box::pin(start(Co(PhantomData)))
         })
     }
 
     pub(super) fn resume_if_running<O: Verdict + 'static>(
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         memory: &mut Memory<'_>,
         lender: Lender<'_>,
     ) -> Option<Status> {
         let is_running = memory.with_state(|this: &mut Self| this.run.is_some());
         is_running.then(|| {
-            Self::poll::<O>(moment, memory, lender, || unreachable!("a coroutine that is running has started"))
+            Self::poll::<O>(tick_data, memory, lender, || unreachable!("a coroutine that is running has started"))
         })
     }
 
     fn poll<O: Verdict + 'static>(
-        moment: &mut Moment,
+        tick_data: &mut TickData,
         memory: &mut Memory<'_>,
         lender: Lender<'_>,
         start: impl FnOnce() -> Pin<Box<dyn Future<Output = O> + Send>>,
     ) -> Status {
         let (mut start, mut finished) = (Some(start), None);
-        let running = memory.act(moment, |tick, this: &mut Self| {
+        let running = memory.act(tick_data, |tick, this: &mut Self| {
             // Out of its place while it is polled, so that one that panics is dropped and never polled again.
             let mut boxed = this.run.take().unwrap_or_else(|| {
-                let nudge = Arc::<Nudge>::default();
-                let waker = Arc::clone(&nudge).into();
-                Box::new(SpinMutex::<Run<O>>::new(Run { timing: Timing::default(), future: None, nudge, waker }))
+                let wake_flag = Arc::<WakeFlag>::default();
+                let waker = Arc::clone(&wake_flag).into();
+                Box::new(SpinMutex::<Run<O>>::new(Run { timing: Timing::default(), future: None, wake_flag, waker }))
             });
             let run = boxed.downcast_mut::<SpinMutex<Run<O>>>().expect("a run goes on in the task that started it");
-            let Run { timing, future, nudge, waker } = run.get_mut();
+            let Run { timing, future, wake_flag, waker } = run.get_mut();
             timing.ticks += 1;
             // After the first tick, the time belongs to the `await` that it passed in.
-            timing.used = if tick.is_first() { 0 } else { tick.moment.elapsed };
+            timing.used = if tick.is_first() { 0 } else { tick.tick_data.elapsed };
             (timing.waits, timing.sleep) = (0, None);
-            nudge.0.store(false, Ordering::Relaxed);
+            wake_flag.0.store(false, Ordering::Relaxed);
             lender(Loan { tick, timing, remembered: &mut this.remembered }, &mut || {
                 // Made here, since what makes it may use its `Co` already.
                 *future = future.take().or_else(|| start.take().map(|start| start()));
@@ -326,7 +324,7 @@ impl Coroutine {
                 }
             });
             if finished.is_none() {
-                tick.moment.sleep = timing.sleep.filter(|_| !nudge.is_in_use()).unwrap_or(0);
+                tick.tick_data.sleep = timing.sleep.filter(|_| !wake_flag.is_in_use()).unwrap_or(0);
                 this.run = Some(boxed);
             }
             Status::Running

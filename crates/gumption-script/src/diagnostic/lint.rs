@@ -1,0 +1,142 @@
+//! The names of the lints, and how much each matters.
+
+use alloc::{format, string::String, vec::Vec};
+use core::{fmt, str::FromStr};
+
+use super::{Diagnostic, Error, Excerpt, nearest};
+
+/// The free property that lists the lints which a node or a tree allows.
+pub const ALLOW: &str = "allow";
+
+/// [`ALLOW`] in other people's formats, where a plain name would be a task's setting.
+pub const FOREIGN_ALLOW: &str = "_allow";
+
+/// How much a [`Diagnostic`] matters. It prints as `hint`, `warning` or `error`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth a look, but often meant.
+    Hint,
+    /// The tree runs, but probably not as its author meant.
+    Warning,
+    /// The tree cannot be used.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Hint => "hint",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+macro_rules! lints {
+    ($(#[doc = $summary:literal] $lint:ident $name:literal $severity:ident,)*) => {
+        /// A kind of mistake that a `Linter` finds. It prints as its name, and parses from it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Lint {
+            $(#[doc = $summary] $lint,)*
+        }
+
+        impl Lint {
+            /// Every lint.
+            pub const ALL: &[Self] = &[$(Self::$lint),*];
+
+            /// The name by which it is allowed. Names never change.
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            /// How much it matters. A task's lint is only a warning where the tree would still build.
+            pub fn severity(self) -> Severity {
+                [$(Severity::$severity),*][self as usize]
+            }
+
+            /// What it finds, in a sentence.
+            pub fn summary(self) -> &'static str {
+                [$($summary),*][self as usize].trim_start()
+            }
+        }
+    };
+}
+
+lints! {
+    /// A branch that no tick can reach.
+    Unreachable "unreachable" Warning,
+    /// A loop that waits for a result which its child never has.
+    EndlessLoop "endless-loop" Warning,
+    /// A loop that neither ends nor yields, and so uses up the budget of every tick.
+    BusyLoop "busy-loop" Warning,
+    /// A tree that calls itself on every path.
+    EndlessRecursion "endless-recursion" Warning,
+    /// A condition in a memory sequence, which is not asked again while a later action runs.
+    StaleCondition "stale-condition" Hint,
+    /// An action in a reactive sequence or test, which starts again on every tick while a later child runs.
+    RestartedAction "restarted-action" Warning,
+    /// An action with no guard in a reactive selector, which aborts the branches below it on every tick.
+    UnguardedAction "unguarded-action" Warning,
+    /// A utility option whose score is always zero, or always beaten.
+    NeverWins "never-wins" Warning,
+    /// A utility option that no other can lead by the margin.
+    NeverDisplaced "never-displaced" Warning,
+    /// A key of a called tree that is read, and that nothing can write.
+    UnwrittenKey "unwritten-key" Warning,
+    /// A key of the entry tree that is read, but neither written in the tree nor declared for the game.
+    UndeclaredKey "undeclared-key" Hint,
+    /// A wait that cannot end within its timeout.
+    WaitTooLong "wait-too-long" Warning,
+    /// A tree that the entry never runs.
+    UnusedTree "unused-tree" Warning,
+    /// A task or a custom node that the game's manifest lacks.
+    UnknownTask "unknown-task" Error,
+    /// A task that is used as another kind than it is bound as.
+    WrongKind "wrong-kind" Error,
+    /// A task's setting that is unknown, missing or of the wrong type.
+    WrongSetting "wrong-setting" Error,
+    /// An allowance for a lint that does not exist.
+    UnknownLint "unknown-lint" Warning,
+    /// A key that is set and never read, and is misspelt or out of the game's reach.
+    UnreadKey "unread-key" Warning,
+    /// A called tree's write to its own key, where its caller reads another of that name.
+    ShadowedKey "shadowed-key" Warning,
+    /// A `case` or a comparison with a value that its key can never have.
+    ImpossibleValue "impossible-value" Warning,
+    /// A `case` with a value that only the game could give a key which the tree sets.
+    UnwrittenValue "unwritten-value" Hint,
+}
+
+impl Lint {
+    /// What to write in place of a name that is no lint's.
+    #[doc(hidden)]
+    pub fn help_for_unknown(name: &str) -> String {
+        let names = Self::ALL.iter().map(|lint| lint.name());
+        match nearest(name, names.clone()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("the lints are {}", names.collect::<Vec<_>>().join(", ")),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|lint| lint.name() == name)
+    }
+}
+
+impl FromStr for Lint {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let unknown = || Diagnostic::error(format!("there is no lint `{}`", Excerpt(name)));
+        Self::named(name).ok_or_else(|| unknown().with_help(Self::help_for_unknown(name)).into())
+    }
+}
+
+impl fmt::Display for Lint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,126 @@
+//! The stack machine.
+
+use core::mem::{ManuallyDrop, forget, replace};
+
+use super::{DEEPEST, Instruction, Script, ScriptError, Slots, meter::TextMeter};
+use crate::value::{Sort, Value};
+
+const SPARE: Value = Value::Bool(true);
+
+impl Script {
+    /// The expression's value; `true` for assignments. Only joining text allocates.
+    pub fn run(&self, slots: &mut impl Slots) -> Result<Value, ScriptError> {
+        match self.height {
+            0..=3 => self.run_within::<3>(slots),
+            4..=8 => self.run_within::<8>(slots),
+            // Each level holds at most the earlier arguments of a call.
+            _ => self.run_within::<{ 3 * DEEPEST }>(slots),
+        }
+    }
+
+    pub fn test(&self, slots: &mut impl Slots) -> Result<bool, ScriptError> {
+        self.with_value(slots, truth)
+    }
+
+    /// What `read` makes of its value. The shapes that most scripts have need no stack and no copies.
+    #[inline(always)]
+    pub fn with_value<V>(
+        &self,
+        slots: &mut impl Slots,
+        read: impl FnOnce(&Value) -> Result<V, ScriptError>,
+    ) -> Result<V, ScriptError> {
+        use Instruction::{Apply, Load, Push};
+
+        let load = |slot| slots.load(slot).ok_or(ScriptError::Unset(slot));
+        let mut meter = TextMeter::new(self.longest_text);
+        let value = match *self.code {
+            [Load(slot)] => return read(load(slot)?),
+            [Load(slot), Apply(operator)] => {
+                let operand = load(slot)?;
+                meter.apply([operand], || operator.apply(core::slice::from_ref(operand)))?
+            }
+            [Load(slot), Push(ref constant), Apply(operator)] if operator.arity() == 2 => {
+                let operand = load(slot)?;
+                meter.apply([operand, constant], || operator.apply_to_pair(operand, constant))?
+            }
+            _ => self.run(slots)?,
+        };
+        let result = read(&value);
+        discard(value);
+        result
+    }
+
+    fn run_within<const N: usize>(&self, slots: &mut impl Slots) -> Result<Value, ScriptError> {
+        let mut stack = ManuallyDrop::new([SPARE; N]);
+        let result = self.run_on(&mut *stack, slots);
+        stack.iter_mut().for_each(|value| discard(replace(value, SPARE)));
+        result
+    }
+
+    #[inline(always)]
+    fn run_on(&self, stack: &mut [Value], slots: &mut impl Slots) -> Result<Value, ScriptError> {
+        let (mut height, mut at, mut meter) = (0, 0, TextMeter::new(self.longest_text));
+        while let Some(instruction) = self.code.get(at) {
+            at += 1;
+            let pushed = match *instruction {
+                Instruction::Push(ref value) => value.clone(),
+                Instruction::Load(slot) => slots.load(slot).ok_or(ScriptError::Unset(slot))?.clone(),
+                Instruction::Has(slot) => slots.load(slot).is_some().into(),
+                Instruction::Apply(operator) => {
+                    height -= operator.arity();
+                    let operands = &stack[height..][..operator.arity()];
+                    meter.apply(operands, || operator.apply(operands))?
+                }
+                Instruction::ApplyLoosely(operator) => {
+                    height -= operator.arity();
+                    let operands = &stack[height..][..operator.arity()];
+                    meter.apply(operands, || operator.apply_loosely(operands))?
+                }
+                Instruction::Link(operator, target) => {
+                    height -= 2;
+                    let operands = &stack[height..][..2];
+                    if truth(&meter.apply(operands, || operator.apply_loosely(operands))?)? {
+                        stack[height + 1].clone()
+                    } else {
+                        at = target;
+                        false.into()
+                    }
+                }
+                Instruction::Store(slot) => {
+                    height -= 1;
+                    slots.store(slot, Some(replace(&mut stack[height], SPARE)))?;
+                    continue;
+                }
+                Instruction::Clear(slot) => {
+                    slots.store(slot, None)?;
+                    continue;
+                }
+                Instruction::Unless(target) => {
+                    height -= 1;
+                    at = if truth(&stack[height])? { at } else { target };
+                    continue;
+                }
+                Instruction::Jump(target) => {
+                    at = target;
+                    continue;
+                }
+            };
+            discard(replace(&mut stack[height], pushed));
+            height += 1;
+        }
+        Ok(replace(&mut stack[0], SPARE))
+    }
+}
+
+#[inline]
+fn truth(value: &Value) -> Result<bool, ScriptError> {
+    if let Value::Bool(truth) = *value { Ok(truth) } else { Err(ScriptError::unexpected(value, Sort::Bool)) }
+}
+
+/// A drop that makes no call for the values which own nothing. `Value`'s own is recursive, so it is never inlined.
+#[inline(always)]
+fn discard(value: Value) {
+    if matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Duration(_) | Value::Entity(_)) {
+        forget(value);
+    }
+}
