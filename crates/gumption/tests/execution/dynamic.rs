@@ -5,7 +5,7 @@ use gumption::{Agent, Behavior, Call, Event, Options, Registry, TaskKind, Tree};
 use crate::{
     generate::{Sample, Stream},
     properties::{active_actions, for_samples, frame_time},
-    world::{Game, RECURSION_LIMIT, World},
+    world::{Game, RECURSION_LIMIT, World, unbound},
 };
 
 fn assert_sees_what_runs(world: &World, call: &Call<'_>) {
@@ -21,7 +21,7 @@ fn seeing<R>(world: &mut World, call: &Call<'_>, task: impl FnOnce(&mut World, &
 
 fn registry(tree: &Tree) -> Registry<Game> {
     let mut registry = Registry::<Game>::new();
-    for (name, kind) in tree.tasks() {
+    for (name, kind) in unbound(&registry, tree) {
         let (binding, name) = (registry.bind(name).dynamic([]), name.to_owned());
         match kind {
             TaskKind::Condition => binding.condition(|world, call| seeing(world, call, World::test)),

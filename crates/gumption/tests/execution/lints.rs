@@ -87,6 +87,9 @@ fn no_tick_takes_more_steps_than_the_bound() {
             let steps = Linter::new().review(tree).steps().unwrap();
             // This world offers few targets.
             let is_open = |node: Node<'_>| node.kind() == Kind::Custom;
+            if steps.unless().is_some() && sample.has_open_loop() {
+                continue;
+            }
             if sample.has_recursion() || tree.nodes().any(is_open) {
                 assert!(steps.unless().is_some());
                 continue;

@@ -2,9 +2,12 @@
 
 mod budget;
 mod crowd;
+#[cfg(feature = "save")]
+mod disturbances;
 mod dynamic;
 mod generate;
 mod lints;
+mod methods;
 mod model;
 mod nodes;
 mod ordering;

@@ -5,7 +5,8 @@ use std::time::Duration;
 use gumption::{Agent, Behavior, Event, Kind, Node, Options, Place, Status};
 
 use crate::{
-    generate::{Sample, Spec, Stream},
+    generate::{Amount, Key, Sample, Spec, Stream, TIMES},
+    methods::task_name,
     model::Model,
     world::{Game, World, behavior, ms},
 };
@@ -36,6 +37,18 @@ pub(crate) fn frame_time(stream: &mut Stream) -> Duration {
     ms(stream.pick(&[0, 10, 50, 50, 100, 125, 1000]))
 }
 
+/// A value for the key `d`.
+pub(crate) fn duration_or_none(stream: &mut Stream) -> Option<Duration> {
+    TIMES.get(stream.below(TIMES.len() as u64 + 1) as usize).copied().map(ms)
+}
+
+pub(crate) fn set_duration(agent: &mut Agent<Game>, value: Option<Duration>) {
+    match value {
+        Some(value) => agent.blackboard().set("d", value).unwrap(),
+        None => agent.blackboard().clear("d").unwrap(),
+    }
+}
+
 fn reset_node(agent: &mut Agent<Game>, world: &mut World, index: usize) {
     if let Some(node) = agent.behavior().tree().find(&format!("n{index}")).map(Node::id) {
         agent.reset_node(node, world);
@@ -58,7 +71,7 @@ fn settle(agent: &mut Agent<Game>, world: &mut World, mut dt: Duration, budget: 
 }
 
 pub(crate) fn active_actions<'a>(active: impl Iterator<Item = Place<'a>>) -> Vec<String> {
-    active.map(Place::node).filter(|node| node.kind() == Kind::Action).map(|node| node.name().to_owned()).collect()
+    active.map(Place::node).filter(|node| node.kind() == Kind::Action).map(|node| task_name(node).to_owned()).collect()
 }
 
 /// Ticks agents beside the model, after `before_tick`.
@@ -79,21 +92,26 @@ pub(crate) fn assert_agrees_with_model(
             .then(|| if sample.has_recursion() { 0 } else { stream.below(sample.specs.len() as u64) as usize });
         let (dt, signals, k) =
             (frame_time(&mut stream), stream.one_in(5), stream.one_in(4).then(|| stream.below(3) as i64));
+        let d = stream.one_in(5).then(|| duration_or_none(&mut stream));
         reset.into_iter().for_each(|index| model.reset(index));
-        model.k = k.unwrap_or(model.k);
+        k.into_iter().for_each(|k| *model.entry_key(Key::K) = Some(k));
+        d.into_iter().for_each(|d| *model.entry_key(Key::D) = d.map(|d| d.as_millis() as i64));
         if signals {
             model.signal();
         }
-        let expected = (model.tick(dt), model.world.take_log(), model.active(0), Some(model.k));
+        let (status, keys) = (model.tick(dt), [Key::K, Key::P, Key::Own].map(|key| *model.entry_key(key)));
+        let expected = (status, model.world.take_log(), model.active(0), keys, std::mem::take(&mut model.has_fault));
         before_tick(&mut behavior);
         for (budget, agent, world) in &mut runs {
             reset.into_iter().for_each(|index| reset_node(agent, world, index));
             k.into_iter().for_each(|k| agent.blackboard().set("k", k).unwrap());
+            d.into_iter().for_each(|d| set_duration(agent, d));
             if signals {
                 agent.signal("hit");
             }
             let status = settle(agent, world, dt, *budget);
-            let found = (status, world.take_log(), active_actions(agent.active()), agent.blackboard().get("k"));
+            let keys = ["k", "p", "_own"].map(|key| agent.blackboard().get(key));
+            let found = (status, world.take_log(), active_actions(agent.active()), keys, agent.take_fault().is_some());
             assert_eq!(found, expected, "tick {tick}, budget {budget}, reset {reset:?}, signal {signals}");
         }
     }
@@ -199,10 +217,10 @@ fn timed_chain(sample: &mut Sample, stream: &mut Stream, depth: u64) -> u64 {
 
     let time = stream.below(200);
     let (spec, count) = match stream.below(6) {
-        _ if stream.below(4) < depth => (Spec::Wait { shortest: time, longest: time, tick_end: false }, 0),
-        0 => (Spec::Parallel { style: Memory, success: 2 }, 2),
-        1 => (Spec::Repeat { count: Some(3), until: None, last_result: false }, 1),
-        2 => (Spec::Timeout { limit: time, tick_end: false }, 1),
+        _ if stream.below(4) < depth => (Spec::Wait { shortest: Amount::Fixed(time), spread: 0, tick_end: false }, 0),
+        0 => (Spec::Parallel { style: Memory, success: Some(2) }, 2),
+        1 => (Spec::Repeat { count: Some(Amount::Fixed(3)), until: None, last_result: false }, 1),
+        2 => (Spec::Timeout { limit: Amount::Fixed(time), tick_end: false }, 1),
         _ => (Spec::Chain { sequence: true, style: Memory, shuffle: false }, 3),
     };
     let (succeeds, id) = (sample.add(Spec::Force(true)), sample.add(spec.clone()));

@@ -1,48 +1,14 @@
-//! Random trees, saved, loaded and rolled back at any point.
+//! Saves of random trees that have been edited since, and crowds that are saved and rolled back.
 
-use gumption::{Agent, Crowd, Event, Fate, Handle, Options};
+use gumption::{Crowd, Fate, Handle};
 
 use crate::{
+    disturbances::meddle,
     generate::{Sample, Stream},
-    properties::{ENOUGH, active_actions, for_samples, frame_time},
+    properties::{active_actions, for_samples, frame_time},
     versions::reload,
     world::{Game, World, behavior},
 };
-
-/// What a game might do to an agent. It returns what came of it.
-fn meddle(agent: &mut Agent<Game>, world: &mut World, sample: &Sample, mut stream: Stream, is_traced: bool) -> String {
-    let label = format!("n{}", stream.below(sample.specs.len() as u64));
-    let (dt, options) = (frame_time(&mut stream), Options::new().budget(stream.pick(&[1, 1, 2, 3, 7, ENOUGH, ENOUGH])));
-    let mut status = None;
-    match (stream.below(20), agent.behavior().tree().find(&label).map(|node| node.id())) {
-        (0, Some(node)) => agent.reset_node(node, world),
-        (1, _) => _ = agent.signal("hit"),
-        (2, _) => agent.blackboard().set("k", stream.below(3) as i64).unwrap(),
-        _ if is_traced => status = Some(agent.tick_with(dt, world, options.trace(|_: Event<'_>| {}))),
-        _ => status = Some(agent.tick_with(dt, world, options)),
-    }
-    let fault = agent.take_fault().map(|fault| fault.kind());
-    format!("{status:?} {} {:?} {fault:?} {}", world.take_log(), agent.activity(), agent.is_suspended())
-}
-
-#[test]
-fn an_agent_that_is_loaded_at_any_step_goes_on_exactly_and_has_the_same_hash() {
-    for_samples(300, |seed, sample| {
-        // The second stands for another process.
-        let (here, there) = (behavior(&sample.text()), behavior(&sample.text()));
-        let (mut original, mut copy) = (here.spawn_seeded(seed), here.spawn_seeded(seed));
-        let (mut world, mut other_world, mut stream) = (World::seeded(seed), World::seeded(seed), Stream(!seed));
-        for step in 0..60 {
-            let (loaded, report) = Agent::from_save(&there, &copy.save().unwrap()).unwrap();
-            assert_eq!(report.to_string(), "");
-            copy = loaded;
-            assert_eq!(copy.activity().state_hash(), original.activity().state_hash(), "step {step}");
-            let event = Stream(stream.next());
-            let expected = meddle(&mut original, &mut world, sample, event, false);
-            assert_eq!(meddle(&mut copy, &mut other_world, sample, event, true), expected, "step {step}");
-        }
-    });
-}
 
 #[test]
 fn a_save_of_an_older_tree_loads_as_a_reload_would_move_it() {
@@ -63,9 +29,9 @@ fn a_save_of_an_older_tree_loads_as_a_reload_would_move_it() {
         let mut loaded = later.spawn();
         let report = loaded.load(&save, &mut other_world).unwrap();
         assert_eq!(report, agent.catch_up(&mut world));
-        let actions = report
-            .items()
-            .filter(|&(fate, what, _)| fate == Fate::Aborted && ["`a", "`z"].iter().any(|name| what.starts_with(name)));
+        let actions = report.items().filter(|&(fate, what, _)| {
+            fate == Fate::Aborted && ["`a", "`z", "`labor", "`slumber"].iter().any(|name| what.starts_with(name))
+        });
         assert_eq!(
             actions.map(|(.., count)| count).sum::<usize>(),
             world.log.iter().filter(|call| call.starts_with("abort")).count()

@@ -4,6 +4,7 @@ use gumption::{Kind, NodeStatistics, Options, Statistics};
 
 use crate::{
     generate::Stream,
+    methods::task_name,
     properties::{ENOUGH, for_samples, frame_time},
     world::{Run, World, behavior, ms},
 };
@@ -84,10 +85,15 @@ fn the_counts_are_those_of_the_games_calls_at_any_budget_and_add_up_over_agents(
             let sum = both.node(node.id());
             assert_eq!((sum.visits, sum.time, sum.switches), (2 * counts.visits, 2 * counts.time, 2 * counts.switches));
             assert!(counts.visits <= 20 && counts.time <= whole.time());
-            if matches!(node.kind(), Kind::Action | Kind::Condition | Kind::Instant) {
-                let calls = world.log.iter().filter(|call| call.split(' ').any(|word| word == node.name()));
+            if matches!(node.kind(), Kind::Action | Kind::Condition | Kind::Instant)
+                && !["equals", "assign"].contains(&node.name())
+            {
+                let calls = world.log.iter().filter(|call| call.split(' ').any(|word| word == task_name(node)));
                 let ending = |end: &str| calls.clone().filter(|call| call.ends_with(end)).count() as u64;
-                assert_eq!([counts.successes, counts.failures, counts.aborts], [" S", " F", node.name()].map(ending));
+                assert_eq!(
+                    [counts.successes, counts.failures, counts.aborts],
+                    [" S", " F", task_name(node)].map(ending)
+                );
             }
         }
     });

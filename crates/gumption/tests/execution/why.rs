@@ -4,6 +4,7 @@ use gumption::{Explainer, Kind, Options};
 
 use crate::{
     generate::Stream,
+    methods::task_name,
     properties::{ENOUGH, active_actions, for_samples, frame_time},
     world::{Run, World, behavior, ms},
 };
@@ -202,7 +203,7 @@ fn every_answer_is_true_and_every_node_has_one() {
                 assert_true(&answer, &logs);
                 if node.kind() == Kind::Action && !agent.is_suspended() {
                     let is_doing = answer.lines().any(|line| line.starts_with("doing"));
-                    assert_eq!(is_doing, active.iter().any(|name| name == node.name()), "tick {tick}: {answer}");
+                    assert_eq!(is_doing, active.iter().any(|name| name == task_name(node)), "tick {tick}: {answer}");
                 }
             }
         }

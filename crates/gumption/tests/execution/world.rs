@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use gumption::{Agent, Behavior, Co, Cue, Next, Options, Plain, Progress, Registry, Status, TaskKind, Tree};
+use gumption::{Agent, Behavior, Co, Cue, Next, Options, Progress, Registry, Status, TaskKind, Tick, Tree};
 
 use crate::generate::Stream;
 
-pub(crate) type Game = Plain<World>;
+pub(crate) type Game = World;
 
 pub(crate) const fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
@@ -98,6 +98,22 @@ impl World {
         ((letter == 'S').into(), false)
     }
 
+    pub(crate) fn work(&mut self, name: &str, tick: &mut Tick) -> Status {
+        let (status, reset) = self.act(name, tick.is_first(), tick.dt());
+        if reset {
+            tick.request_reset();
+        }
+        status
+    }
+
+    pub(crate) fn work_or_sleep(&mut self, name: &str, tick: &Tick) -> Progress {
+        match self.act(name, tick.is_first(), tick.dt()).0 {
+            Status::Running => Progress::Sleep(self.nap(name)),
+            Status::Success => Progress::Success,
+            Status::Failure => Progress::Failure,
+        }
+    }
+
     pub(crate) fn abort(&mut self, name: &str) {
         self.end(name);
         self.log.push(format!("abort {name}"));
@@ -148,12 +164,16 @@ pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
     registry
 }
 
+/// The tree's tasks that are neither in the registry nor the world's methods.
+pub(crate) fn unbound<'a>(registry: &Registry<Game>, tree: &'a Tree) -> Vec<(&'a str, TaskKind)> {
+    let manifest = registry.manifest();
+    let is_bound = |name, kind| manifest.tasks().iter().any(|task| (task.name(), task.kind()) == (name, kind));
+    tree.tasks().into_iter().filter(|&(name, kind)| !is_bound(name, kind)).collect()
+}
+
 /// Actions whose names start with `z` may sleep, and those with `y` are coroutines.
 pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
-    for (name, kind) in tree.tasks() {
-        if registry.get(name, kind).is_some() {
-            continue;
-        }
+    for (name, kind) in unbound(registry, tree) {
         let (binding, name, same) = (registry.bind(name), name.to_owned(), name.to_owned());
         match kind {
             TaskKind::Condition => binding.condition(move |world| world.test(&name)),
@@ -168,21 +188,9 @@ pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
                 binding.coroutine(move |co| sleep_or_end(co, name.clone())).on_abort(move |world| world.abort(&same))
             }
             _ if name.starts_with('z') => binding
-                .action(move |world, tick| match world.act(&name, tick.is_first(), tick.dt()).0 {
-                    Status::Running => Progress::Sleep(world.nap(&name)),
-                    Status::Success => Progress::Success,
-                    Status::Failure => Progress::Failure,
-                })
+                .action(move |world, tick| world.work_or_sleep(&name, tick))
                 .on_abort(move |world| world.abort(&same)),
-            _ => binding
-                .action(move |world, tick| {
-                    let (status, reset) = world.act(&name, tick.is_first(), tick.dt());
-                    if reset {
-                        tick.request_reset();
-                    }
-                    status
-                })
-                .on_abort(move |world| world.abort(&same)),
+            _ => binding.action(move |world, tick| world.work(&name, tick)).on_abort(move |world| world.abort(&same)),
         }
     }
 }

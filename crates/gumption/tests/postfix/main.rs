@@ -4,7 +4,7 @@
 mod formats;
 #[cfg(all(feature = "text", feature = "json"))]
 #[expect(dead_code, reason = "only the text of its trees is needed here")]
-#[path = "../execution/generate.rs"]
+#[path = "../execution/generate/mod.rs"]
 mod generate;
 
 use std::time::Duration;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Lane, Model};
-use crate::generate::Spec;
+use crate::generate::{Amount, Spec};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum End {
@@ -45,7 +45,7 @@ impl Model<'_> {
                 return ends.iter().any(|&end| self.leads_to(name, index, end, running));
             }
             ends = match self.sample.specs[name] {
-                Spec::Finally if index == 1 => [parent.body.unwrap().into()].into(),
+                Spec::Finally { .. } if index == 1 => [parent.body.unwrap()].into(),
                 _ => ends.iter().flat_map(|&end| self.after(name, index, end)).collect(),
             };
         }
@@ -74,18 +74,23 @@ impl Model<'_> {
             |indices: &mut dyn Iterator<Item = usize>| indices.flat_map(|index| self.through(name, index)).collect();
         let or = |ends: Ends, more: &[End]| ends.into_iter().chain(more.iter().copied()).collect();
         match self.sample.specs[name] {
-            Spec::Action { .. } | Spec::Wait { .. } | Spec::Running | Spec::Parallel { .. } | Spec::Race => [].into(),
-            Spec::Instant { is_sure: true } | Spec::Step | Spec::Provide(_) => [Succeeded].into(),
+            Spec::Action { .. } | Spec::Wait { .. } | Spec::Running | Spec::Parallel { .. } | Spec::Race(_) => {
+                [].into()
+            }
+            Spec::Instant { is_sure: true } | Spec::Step(_) | Spec::Provide(_) => [Succeeded].into(),
             Spec::Fixed(result) => [result.into()].into(),
-            Spec::Instant { .. } | Spec::Condition | Spec::Check(_) | Spec::On => either(),
-            Spec::Call(_) | Spec::Custom(_) | Spec::Every(_) => either(),
-            Spec::Cooldown { .. } | Spec::Recursive => or(self.through(name, 0), &[Failed]),
+            Spec::Instant { .. } | Spec::Condition | Spec::Check(..) | Spec::On => either(),
+            Spec::Call(..) | Spec::Custom(_) | Spec::Every(_) => either(),
+            Spec::Cooldown { .. } | Spec::Recursive(_) => or(self.through(name, 0), &[Failed]),
             Spec::Limit(_) if compat.skips => or(self.through(name, 0), &[Skipped]),
             Spec::Limit(_) if compat.repeats_result => or(self.through(name, 0), &[Failed, Succeeded]),
             Spec::Limit(_) => or(self.through(name, 0), &[Failed]),
+            Spec::Repeat { count: Some(Amount::Fixed(0) | Amount::Key(_)), until, last_result } => {
+                or(self.through(name, 0), &[until.is_none_or(|until| last_result && !until).into()])
+            }
             Spec::Ensure if count == 1 => or(self.through(name, 0), &[Succeeded]),
             Spec::Ensure => through(&mut (0..2)),
-            Spec::Switch(_) => or(through(&mut (0..count)), if count == 3 { &[] } else { &[Failed] }),
+            Spec::Switch(..) => or(through(&mut (0..count)), if count == 3 { &[] } else { &[Failed] }),
             Spec::Utility { .. } => or(through(&mut (0..count)), &[Failed]),
             Spec::Random { ref weights, .. } => through(&mut (0..count).filter(|&index| weights[index] > 0)),
             Spec::Chain { shuffle, .. } if shuffle || compat.keeps_place => through(&mut (0..count)),
@@ -128,14 +133,14 @@ impl Model<'_> {
             Spec::Ensure if index + 1 == children.len() => either(),
             Spec::Ensure if end == Failed => self.through(name, 1),
             Spec::Custom(_) => either(),
-            Spec::Again if end != Failed => [].into(),
+            Spec::Again { .. } if end != Failed => [].into(),
             Spec::Repeat { count, until, last_result } => {
                 let last = |end: End| match end {
                     Skipped => (count.is_some() || !compat.yields).then_some(Skipped),
                     _ if until.map(End::from) == Some(end) => Some(if last_result { end } else { Succeeded }),
                     _ => count.map(|_| if last_result { end } else { until.is_none().into() }),
                 };
-                let may_go_round = count.map_or(compat.hurries, |count| count > 1);
+                let may_go_round = count.map_or(compat.hurries || compat.is_eager, |count| count != Amount::Fixed(1));
                 let goes_round = may_go_round && end != Skipped && until.map(End::from) != Some(end);
                 self.ends(children[0]).into_iter().filter(|_| goes_round).chain([end]).filter_map(last).collect()
             }

@@ -1,13 +1,17 @@
 //! The rules of execution as a plain recursive walk, with state in each node and pending time as a count.
 
 mod certainty;
+mod keys;
 mod nodes;
 
 use std::time::Duration;
 
 use gumption::Status::{self, Failure, Running, Success};
 
-use self::certainty::End;
+use self::{
+    certainty::End,
+    keys::{ENTRY_SCOPE, FIRST_VALUES, Scope},
+};
 use crate::{
     generate::{Compat, Sample, Spec, Stream, Style},
     world::{RECURSION_LIMIT, World},
@@ -17,10 +21,12 @@ const MS: u64 = 1_000_000;
 
 pub(crate) struct Model<'a> {
     sample: &'a Sample,
-    /// The key that goes round, whether the other has a value, and whether the signal is heard.
-    pub k: i64,
+    /// Of all keys but `e`.
+    values: Vec<Option<i64>>,
+    /// Whether `e` has a value, and whether the signal is heard.
     e: bool,
     hit: bool,
+    pub has_fault: bool,
     pub world: World,
     nodes: Vec<State>,
     stream: Stream,
@@ -35,6 +41,7 @@ struct State {
     /// The node of the sample that this is. A recursive call makes fresh copies.
     name: usize,
     children: Vec<usize>,
+    scope: Scope,
     /// The frames that it is inside of, and how many of those count as depth.
     frames: u32,
     depth: u32,
@@ -42,7 +49,7 @@ struct State {
     /// A `finally` that has yet to clean up.
     open: bool,
     /// How its body has ended, while it does.
-    body: Option<bool>,
+    body: Option<End>,
     /// When a sleeping action is due, and the time that it has slept through.
     nap: Option<(u64, u64)>,
     /// The running child's index.
@@ -82,8 +89,9 @@ impl Spec {
     /// Any other node counts a skipped child as a success.
     fn can_be_skipped(&self) -> bool {
         use Spec::*;
-        matches!(self, If(_) | Chain { shuffle: false, .. } | Parallel { .. } | Race)
-            || matches!(self, Invert | Force(_) | Run | Recursive | Repeat { .. } | Timeout { .. } | Limit(_))
+        matches!(self, If(_) | Chain { shuffle: false, .. } | Parallel { .. } | Race(_))
+            || matches!(self, Invert | Force(_) | Run(_) | Recursive(_) | Repeat { .. } | Timeout { .. } | Limit(_))
+            || matches!(self, Finally { reports: false })
     }
 }
 
@@ -99,9 +107,10 @@ impl<'a> Model<'a> {
             children: children.clone(),
             ..State::default()
         });
-        Self {
+        let mut model = Self {
             sample,
-            k: 0,
+            values: FIRST_VALUES.into(),
+            has_fault: false,
             e: false,
             hit: false,
             world,
@@ -110,7 +119,9 @@ impl<'a> Model<'a> {
             clock: 0,
             tick: 0,
             path: Vec::new(),
-        }
+        };
+        model.set_scope(0, ENTRY_SCOPE);
+        model
     }
 
     pub(crate) fn signal(&mut self) {
@@ -171,24 +182,27 @@ impl<'a> Model<'a> {
     fn abort_all(&mut self, id: usize) {
         self.children(id).into_iter().for_each(|child| self.abort_all(child));
         if self.nodes[id].open || (self.nodes[id].running && matches!(self.spec(id), Spec::Action { .. })) {
-            self.end(id, &mut Lane::default());
+            self.abort(id);
         }
     }
 
     fn clear(&mut self, id: usize) {
-        let State { name, frames, depth, .. } = self.nodes[id];
-        self.nodes[id] = State { name, frames, depth, children: self.children(id), ..State::default() };
+        let State { name, scope, frames, depth, .. } = self.nodes[id];
+        self.nodes[id] = State { name, scope, frames, depth, children: self.children(id), ..State::default() };
         self.children(id).into_iter().for_each(|child| self.clear(child));
     }
 
-    /// Aborts an action, or cleans up a `finally`.
-    fn end(&mut self, id: usize, lane: &mut Lane) {
-        if !std::mem::take(&mut self.nodes[id].open) {
-            return self.world.abort(&self.action(id));
+    /// Aborts an action, or a `finally`.
+    fn abort(&mut self, id: usize) {
+        match self.nodes[id].open {
+            true => self.clean_up(id, None, &mut Lane::default()),
+            false => self.world.abort(&self.action(id)),
         }
-        self.before_instant(self.nodes[id].body.map(End::from).into_iter().collect(), lane);
-        self.world.test(&format!("close_{}", self.nodes[id].name));
-        assert!(self.node(self.nodes[id].children[1], lane).is_ok());
+    }
+
+    fn fault(&mut self) -> Status {
+        self.has_fault = true;
+        Failure
     }
 
     fn holds(&self, id: usize, other: usize) -> bool {
@@ -206,7 +220,7 @@ impl<'a> Model<'a> {
         let (spec, state) = (self.spec(id), &mut self.nodes[id]);
         if std::mem::take(&mut state.running) {
             match spec {
-                Spec::Action { .. } | Spec::Finally => lane.owed.push(id),
+                Spec::Action { .. } | Spec::Finally { .. } => lane.owed.push(id),
                 Spec::Utility { .. } => state.choice = None,
                 Spec::Cooldown { after_any: true, .. } => state.stamp = Some(self.clock),
                 _ => {}
@@ -219,7 +233,7 @@ impl<'a> Model<'a> {
     }
 
     fn deliver(&mut self, lane: &mut Lane) {
-        lane.owed.drain(..).for_each(|id| self.end(id, &mut Lane::default()));
+        lane.owed.drain(..).for_each(|id| self.abort(id));
     }
 
     fn commit(&mut self, lane: &mut Lane) {
@@ -259,55 +273,65 @@ impl<'a> Model<'a> {
     fn behave(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
         let (children, at) = (&self.children(id), self.nodes[id].at);
         let name = self.nodes[id].name;
-        if matches!(self.spec(id), Spec::Instant { .. } | Spec::Step | Spec::Provide(_)) {
+        if matches!(self.spec(id), Spec::Instant { .. } | Spec::Step(_) | Spec::Provide(_)) {
             self.before_instant(self.ends(name), lane);
         }
+        if let Some(argument) = self.spec(id).argument().filter(|_| !resumed) {
+            self.compute_argument(id, argument, children[0]);
+        }
         Ok(match *self.spec(id) {
-            Spec::Check(value) => (self.k == value).into(),
+            Spec::Check(key, value) => (self.read(id, key) == Some(value)).into(),
             Spec::On => self.hit.into(),
-            Spec::Step => {
-                self.k = (self.k + 1) % 3;
+            Spec::Step(key) => {
+                *self.key(id, key) = self.following(id, key);
                 Success
             }
             Spec::Provide(provides) => {
                 self.e = provides;
                 Success
             }
-            Spec::Switch(Style::Memory) if resumed => self.node(children[at], lane)?,
-            Spec::Switch(style) if (self.k as usize) < children.len() => {
-                self.child(id, self.k as usize, style, lane)?
-            }
-            Spec::Switch(_) => Failure,
+            Spec::Switch(_, Style::Memory) if resumed => self.node(children[at], lane)?,
+            Spec::Switch(key, style) => match self.read(id, key).unwrap() as usize {
+                case if case < children.len() => self.child(id, case, style, lane)?,
+                _ => Failure,
+            },
             Spec::Ensure => self.ensure(id, resumed, lane)?,
             Spec::Every(_) if self.nodes[id].stamp.is_some_and(|due| self.clock < due) => self.nodes[id].answer.into(),
             Spec::Every(length) => {
                 let status = self.node(children[0], lane)?;
-                let stagger = if self.nodes[id].stamp.is_none() { self.stream.below(length * MS) } else { 0 };
+                let Some(length) = self.time(id, length) else { return Ok(Failure) };
+                let stagger = if self.nodes[id].stamp.is_none() { self.stream.below(length) } else { 0 };
                 (self.nodes[id].stamp, self.nodes[id].answer) =
-                    (Some(self.clock + length * MS + stagger), status == Success);
+                    (Some(self.clock + length + stagger), status == Success);
                 status
             }
-            Spec::Finally => self.finally(id, resumed, lane)?,
+            Spec::Finally { reports } => self.finally(id, resumed, reports, lane)?,
             Spec::Custom(style) => self.custom(id, resumed, style, lane)?,
-            Spec::Call(_) if !resumed && self.nodes[id].depth == RECURSION_LIMIT => Failure,
-            Spec::Call(target) => {
+            Spec::Call(..) if !resumed && self.nodes[id].depth == RECURSION_LIMIT => self.fault(),
+            Spec::Call(target, argument) => {
                 if !resumed {
-                    let copy =
-                        self.copy(self.sample.children[target][0], self.nodes[id].frames + 1, self.nodes[id].depth + 1);
-                    self.nodes[id].children.insert(0, copy);
+                    let nesting = [self.nodes[id].frames + 1, self.nodes[id].depth + 1];
+                    let root = self.start_frame(id, argument, self.sample.children[target][0], nesting);
+                    self.nodes[id].children.insert(0, root);
                 }
                 self.node(self.nodes[id].children[0], lane)?
             }
-            Spec::Again => self.again(id, resumed, lane)?,
+            Spec::Again { then, .. } => self.again(id, resumed, then, lane)?,
             Spec::Chain { sequence, style, shuffle } => {
                 self.chain(id, resumed, sequence.into(), style, shuffle, lane)?
             }
             Spec::If(Style::Memory) if resumed && at > 0 => self.node(children[at], lane)?,
             Spec::If(style) => self.if_else(id, resumed, style, lane)?,
             Spec::Parallel { style, success } => {
-                self.parallel(id, resumed && style == Style::Memory, success, children.len() - success + 1, lane)?
+                let Compat { failures, waits_for_all, .. } = self.compat(id);
+                let successes = success.unwrap_or(children.len());
+                let out_of_reach = children.len() - successes + 1;
+                // One that waits for all, and asks for no number of successes, bears as many failures as it is told to.
+                let most = if waits_for_all && success.is_none() { usize::MAX } else { out_of_reach };
+                let failures = failures.map_or(out_of_reach, |failures| failures.min(most));
+                self.parallel(id, resumed && style == Style::Memory, successes, failures, lane)?
             }
-            Spec::Race => self.parallel(id, resumed, 1, 1, lane)?,
+            Spec::Race(style) => self.parallel(id, resumed && style == Style::Memory, 1, 1, lane)?,
             Spec::Random { style: Style::Memory, .. } if resumed => self.node(children[at], lane)?,
             Spec::Random { style, ref weights } => {
                 let point = (self.stream.next() >> 11) as f64 / 2f64.powi(53) * weights.iter().sum::<u64>() as f64;
@@ -315,7 +339,7 @@ impl<'a> Model<'a> {
                 self.child(id, index, style, lane)?
             }
             Spec::Utility { style, margin, hold } => self.utility(id, resumed, style, margin, hold * MS, lane)?,
-            Spec::Option { .. } | Spec::Run | Spec::Recursive => self.node(children[0], lane)?,
+            Spec::Option { .. } | Spec::Run(_) | Spec::Recursive(_) => self.node(children[0], lane)?,
             Spec::Invert | Spec::Force(_) => match (self.node(children[0], lane)?, self.spec(id)) {
                 (Running, _) => Running,
                 _ if lane.skipped => Success,
@@ -323,20 +347,21 @@ impl<'a> Model<'a> {
                 (status, _) => (status == Failure).into(),
             },
             Spec::Repeat { count, until, last_result } => self.repeat(id, resumed, count, until, last_result, lane)?,
-            Spec::Timeout { limit, tick_end } => self.timeout(id, resumed, limit * MS, tick_end, lane)?,
-            Spec::Cooldown { length, .. }
-                if !resumed && self.nodes[id].stamp.is_some_and(|at| self.clock < at + length * MS) =>
-            {
-                Failure
-            }
-            Spec::Cooldown { after_any, .. } => {
+            Spec::Timeout { limit, tick_end } => self.timeout(id, resumed, limit, tick_end, lane)?,
+            Spec::Cooldown { length, after_any } => {
+                if !resumed {
+                    let (stamp, length) = (self.nodes[id].stamp, self.time(id, length));
+                    if length.is_none_or(|length| stamp.is_some_and(|at| self.clock < at + length)) {
+                        return Ok(Failure);
+                    }
+                }
                 let status = self.node(children[0], lane)?;
                 if status == Success || (after_any && status == Failure) {
                     self.nodes[id].stamp = Some(self.clock);
                 }
                 status
             }
-            Spec::Limit(count) if self.nodes[id].tally >= count => {
+            Spec::Limit(count) if !resumed && self.count(id, count) <= self.nodes[id].tally => {
                 lane.skipped = self.compat(id).skips;
                 (lane.skipped || (self.compat(id).repeats_result && self.nodes[id].answer)).into()
             }
@@ -347,11 +372,12 @@ impl<'a> Model<'a> {
                 }
                 status
             }
-            Spec::Wait { shortest, longest, tick_end } => {
+            Spec::Wait { shortest, spread, tick_end } => {
                 self.commit(lane);
                 if !resumed {
-                    let extra = if longest > shortest { self.stream.below((longest - shortest) * MS + 1) } else { 0 };
-                    self.nodes[id].timer = shortest * MS + extra + if tick_end { lane.pending + 1 } else { 0 };
+                    let Some(shortest) = self.time(id, shortest) else { return Ok(Failure) };
+                    let extra = if spread > 0 { self.stream.below(spread * MS + 1) } else { 0 };
+                    self.nodes[id].timer = shortest + extra + if tick_end { lane.pending + 1 } else { 0 };
                 }
                 let taken = lane.pending.min(self.nodes[id].timer);
                 lane.pending -= taken;

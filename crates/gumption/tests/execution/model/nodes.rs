@@ -7,9 +7,9 @@ use gumption::{
     Status::{self, Failure, Running, Success},
 };
 
-use super::{Lane, Model, Outcome, Reset, State};
+use super::{End, Lane, Model, Outcome, Reset, State};
 use crate::{
-    generate::{Compat, Spec, Style},
+    generate::{Amount, Argument, Compat, Consideration, Input, Key, Spec, Style},
     world::RECURSION_LIMIT,
 };
 
@@ -49,24 +49,42 @@ impl Model<'_> {
         Ok(if self.child(id, provider, Style::Memory, lane)? == Running { Running } else { self.e.into() })
     }
 
-    pub(super) fn finally(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+    pub(super) fn finally(&mut self, id: usize, resumed: bool, reports: bool, lane: &mut Lane) -> Outcome {
         if !resumed {
             if self.nodes[id].open {
                 self.deliver(lane);
             }
-            self.before_instant(self.ends(self.nodes[id].name), lane);
+            if reports {
+                self.before_instant(self.ends(self.nodes[id].name), lane);
+                self.world.test(&format!("open_{}", self.nodes[id].name));
+            }
             self.nodes[id].open = true;
-            self.world.test(&format!("open_{}", self.nodes[id].name));
         }
         let status = self.node(self.nodes[id].children[0], lane)?;
         if status != Running {
+            let is_skipped = lane.skipped && !reports;
             if lane.owed.iter().any(|&owed| self.holds(id, owed)) {
                 self.deliver(lane);
             }
-            self.nodes[id].body = Some(status == Success);
-            self.end(id, lane);
+            self.clean_up(id, Some(if is_skipped { End::Skipped } else { (status == Success).into() }), lane);
+            lane.skipped = is_skipped;
         }
         Ok(status)
+    }
+
+    /// Ends a `finally` whose body has ended so, or else is aborted.
+    pub(super) fn clean_up(&mut self, id: usize, body: Option<End>, lane: &mut Lane) {
+        (self.nodes[id].open, self.nodes[id].body) = (false, body);
+        let hooks = self.compat(id).hooks;
+        let is_named = body.map_or(hooks[2], |end| end != End::Skipped && hooks[end as usize]);
+        if hooks.contains(&true) && !is_named {
+            return;
+        }
+        if let Spec::Finally { reports: true } = self.spec(id) {
+            self.before_instant(body.into_iter().collect(), lane);
+            self.world.test(&format!("close_{}", self.nodes[id].name));
+        }
+        assert!(self.node(self.nodes[id].children[1], lane).is_ok());
     }
 
     pub(super) fn custom(&mut self, id: usize, resumed: bool, style: Style, lane: &mut Lane) -> Outcome {
@@ -87,7 +105,7 @@ impl Model<'_> {
     }
 
     /// A loop whose first pass is the node's own child, and whose others are fresh copies of it.
-    pub(super) fn again(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
+    pub(super) fn again(&mut self, id: usize, resumed: bool, argument: Argument, lane: &mut Lane) -> Outcome {
         let State { name, frames, depth, .. } = self.nodes[id];
         if !resumed {
             (self.nodes[id].at, self.nodes[id].passes, self.nodes[id].pass_began) = (0, 0, None);
@@ -96,7 +114,7 @@ impl Model<'_> {
             if self.nodes[id].pass_began.is_none() && self.nodes[id].passes > 0 {
                 let depth = depth + u32::from(frames > 0);
                 if depth > RECURSION_LIMIT {
-                    return Ok(Failure);
+                    return Ok(self.fault());
                 }
                 // A frame delivers what it owes before the next pass takes it over.
                 if lane.owed.iter().any(|&owed| {
@@ -104,7 +122,8 @@ impl Model<'_> {
                 }) {
                     self.deliver(lane);
                 }
-                let copy = self.copy(self.sample.children[name][0], frames + 1, depth);
+                let last_pass = self.nodes[id].children[self.nodes[id].at];
+                let copy = self.start_frame(last_pass, argument, self.sample.children[name][0], [frames + 1, depth]);
                 self.nodes[id].at = self.nodes[id].children.len();
                 self.nodes[id].children.push(copy);
             }
@@ -213,8 +232,9 @@ impl Model<'_> {
         if !remembers {
             self.nodes[id].finished = vec![None; children.len()];
         }
-        let Compat { failures: limit, waits_for_all, counts_skipped, .. } = self.compat(id);
-        let (handed, failures, mut skipped) = (lane.pending, failures.min(limit.unwrap_or(failures)), 0);
+        let Compat { waits_for_all, counts_skipped, .. } = self.compat(id);
+        let counts_skipped = counts_skipped || matches!(self.spec(id), Spec::Parallel { success: None, .. });
+        let (handed, mut skipped) = (lane.pending, 0);
         for (index, &child) in children.iter().enumerate() {
             if self.nodes[id].finished[index].is_some() {
                 continue;
@@ -296,36 +316,55 @@ impl Model<'_> {
     }
 
     fn score(&mut self, option: usize) -> Vec<(u32, f64)> {
-        let (&Spec::Option { weight, scorers, has_targets, .. }, name) = (self.spec(option), self.nodes[option].name)
-        else {
+        let &Spec::Option { weight, compensate, ref considerations, has_targets, .. } = self.spec(option) else {
             unreachable!()
         };
+        let boost = if compensate { 1.0 - 1.0 / considerations.len() as f64 } else { 0.0 };
         let mut scores = Vec::new();
         while let Some(target) = if has_targets {
-            self.world.offer(&format!("targets{name}"), scores.len())
+            self.world.offer(&self.sample.targets(self.nodes[option].name), scores.len())
         } else {
             scores.is_empty().then_some(0)
         } {
-            let score = (0..scorers).fold(weight, |score, n| {
-                let s = self.world.score(&format!("s{name}_{n}"));
-                score * (s + s * (1.0 - s) * (1.0 - 1.0 / scorers as f64))
+            let score = considerations.iter().enumerate().fold(weight, |score, (index, consideration)| {
+                let s = self.consider(option, index, consideration, target).unwrap_or(0.0);
+                score * (s + s * (1.0 - s) * boost)
             });
             scores.push((target, score));
         }
         scores
     }
 
+    /// `None` after a fault.
+    fn consider(&mut self, option: usize, index: usize, consideration: &Consideration, target: u32) -> Option<f64> {
+        let input = match consideration.input {
+            Input::Scorer => self.world.score(&format!("s{}_{index}", self.nodes[option].name)),
+            Input::Key(Key::D) => Duration::from_millis(self.read(option, Key::D)? as u64).as_secs_f64(),
+            Input::Key(key) => self.read(option, key)? as f64,
+            Input::Half(key) => self.read(option, key)? as f64 / 2.0,
+            Input::IsOne(key) => (self.read(option, key)? == 1).into(),
+            Input::Target => target.into(),
+        };
+        let scaled = consideration.range.map_or(input, |[from, to]| ((input - from) / (to - from)).clamp(0.0, 1.0));
+        self.has_fault |= scaled > 1.0;
+        (scaled <= 1.0).then(|| consideration.curve.1.at(scaled))
+    }
+
     pub(super) fn repeat(
         &mut self,
         id: usize,
         resumed: bool,
-        count: Option<u64>,
+        count: Option<Amount>,
         until: Option<bool>,
         last_result: bool,
         lane: &mut Lane,
     ) -> Outcome {
         if !resumed {
             (self.nodes[id].passes, self.nodes[id].pass_began) = (0, None);
+            if count.is_some_and(|count| self.count(id, count) == 0) {
+                // It ends as if its last pass had not had the result that it waits for.
+                return Ok(until.is_none_or(|until| last_result && !until).into());
+            }
         }
         for passes_now in 1.. {
             let (began, handed) = (*self.nodes[id].pass_began.get_or_insert(self.tick), lane.pending);
@@ -333,7 +372,7 @@ impl Model<'_> {
             if status == Running {
                 break;
             }
-            let Compat { hurries, yields, .. } = self.compat(id);
+            let Compat { hurries, yields, is_eager, .. } = self.compat(id);
             let yields = yields && count.is_none();
             if lane.skipped && !yields {
                 return Ok(Success);
@@ -341,20 +380,28 @@ impl Model<'_> {
             self.nodes[id].pass_began = None;
             self.nodes[id].passes += 1;
             let is_met = !std::mem::take(&mut lane.skipped) && until == Some(status == Success);
-            if is_met || count == Some(self.nodes[id].passes) {
+            if is_met || count.is_some_and(|count| self.count(id, count) <= self.nodes[id].passes) {
                 return Ok(if last_result { status } else { (is_met || until.is_none()).into() });
             }
             let made_progress = began < self.tick || (0 < lane.pending && lane.pending < handed);
-            if count.is_none() && (yields || !(made_progress || hurries) || passes_now == 64) {
+            if count.is_none() && !is_eager && (yields || !(made_progress || hurries) || passes_now == 64) {
                 return Ok(self.take_all(lane));
             }
         }
         Ok(Running)
     }
 
-    pub(super) fn timeout(&mut self, id: usize, resumed: bool, limit: u64, tick_end: bool, lane: &mut Lane) -> Outcome {
+    pub(super) fn timeout(
+        &mut self,
+        id: usize,
+        resumed: bool,
+        limit: Amount,
+        tick_end: bool,
+        lane: &mut Lane,
+    ) -> Outcome {
         let children = &self.children(id);
         if !resumed {
+            let Some(limit) = self.time(id, limit) else { return Ok(Failure) };
             self.nodes[id].timer = if tick_end { lane.end + limit } else { limit };
         }
         let timer = self.nodes[id].timer;
