@@ -67,20 +67,3 @@ impl Datum {
 pub(crate) fn write_all(keys: &[(String, Datum)], board: &mut Blackboard<'_>) -> Result<(), Error> {
     keys.iter().try_for_each(|(key, datum)| datum.write(board, key)).map_err(|error| Error::new(error.to_string()))
 }
-
-/// What a key holds, as a scenario would write it.
-pub(crate) fn to_json(held: Option<&Value>) -> serde_json::Value {
-    use serde_json::json;
-    match held {
-        None => json!(null),
-        Some(Value::Bool(truth)) => json!(truth),
-        Some(Value::Int(int)) => json!(int),
-        Some(Value::Float(float)) => json!(float),
-        Some(Value::Text(text)) => json!(**text),
-        // Widened as it is, 0.1 would print as 0.10000000149011612.
-        Some(Value::Vector(vector)) => json!(vector.map(|part| part.to_string().parse::<f64>().ok())),
-        Some(Value::Entity(EntityId(id))) => json!({ "entity": id }),
-        Some(duration @ Value::Duration(_)) => json!({ "duration": duration.to_string() }),
-        Some(other) => json!(other.to_string()),
-    }
-}

@@ -2,6 +2,8 @@
 
 use std::{fmt, io, path::Path};
 
+use gumption::__private::nearest;
+
 use crate::{
     show::terminal::{BAD, BOLD, FRAME, Printable, paint},
     source::Location,
@@ -47,24 +49,14 @@ impl Error {
         self.note("help", text)
     }
 
-    /// Names the one of `known` that `name` is likely a slip for. If none is close, gives the other help.
+    /// Names the one of `known` that `name` is likely a misspelling of. If none is close, gives the other help.
     pub(crate) fn suggest_or<'a>(
         self,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
         help: impl Into<String>,
     ) -> Self {
-        let lowercase = name.to_lowercase();
-        let tolerance = (name.chars().count() / 3).clamp(1, 3);
-        let nearest = known
-            .into_iter()
-            .filter(|known| known.len().abs_diff(name.len()) <= 4 * tolerance)
-            .map(|known| (strsim::osa_distance(&lowercase, &known.to_lowercase()), known))
-            .min();
-        match nearest {
-            Some((distance, near)) if distance <= tolerance => self.help(format!("did you mean `{near}`?")),
-            _ => self.help(help),
-        }
+        self.help(nearest(name, known).map_or_else(|| help.into(), |near| format!("did you mean `{near}`?")))
     }
 
     /// Whether the reader of the output has left, as `head` does.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use gumption::{Behavior, Binding, Node, Plain, Registry, Tree, Value};
+use gumption::{Behavior, Binding, Diagnostic, Node, Plain, Registry, Tree, Value};
 
 use crate::error::{Error, Result};
 
@@ -54,9 +54,8 @@ pub(crate) fn build<C: 'static>(
 ) -> Result<Behavior<Plain<C>>> {
     tree.resolve(|name| variables.get(name).cloned());
     Behavior::builder(&tree).registry(registry).build().map_err(|error| {
-        let is_named = |name: &&str| error.diagnostics().iter().any(|d| d.message().contains(&format!("`<{name}>`")));
-        match tree.variables().find(is_named) {
-            Some(name) => Error::from(error).help(how_to_give(name)),
+        match error.diagnostics().iter().find_map(Diagnostic::unresolved_variable).map(how_to_give) {
+            Some(help) => Error::from(error).help(help),
             None => error.into(),
         }
     })

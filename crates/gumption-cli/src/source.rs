@@ -2,6 +2,8 @@
 
 use std::{fmt, fs::File, io::Read, path::Path, rc::Rc};
 
+use gumption::__private::{decode_text, normalize_text};
+
 use crate::{
     error::{Error, Result},
     show::terminal::{BAD, FRAME, Printable, paint, width},
@@ -28,10 +30,10 @@ impl Source {
         if bytes.len() as u64 > limit {
             return Err(Error::new(format!("{name} is larger than the file size limit of {MOST_MEGABYTES} MB")));
         }
-        let text = decode(bytes)
-            .ok_or_else(|| Error::new(format!("{name} is not UTF-8 or UTF-16 text")).help("save it as UTF-8"))?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Rc::new(Self { name, text }))
+        match decode_text(&bytes) {
+            (text, _, true) => Ok(Self::of(&name, normalize_text(&text))),
+            _ => Err(Error::new(format!("{name} is not UTF-8 or UTF-16 text")).help("save it as UTF-8")),
+        }
     }
 
     pub(crate) fn of(name: &str, text: String) -> Rc<Self> {
@@ -42,17 +44,6 @@ impl Source {
     pub(crate) fn at(self: &Rc<Self>, offset: usize) -> Location {
         Location { source: Rc::clone(self), offset: self.text.floor_char_boundary(offset) }
     }
-}
-
-/// UTF-16 shows by its byte-order mark, or by the zero half of its first character.
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    let unit = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).ok(),
-    };
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).map(|decoded| decoded.ok()).collect()
 }
 
 /// A place in a file. It prints as `file:line:column`, above the line with a mark under it.

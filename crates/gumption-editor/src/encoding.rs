@@ -1,5 +1,6 @@
 //! Turns bytes into text and back into the same bytes.
 
+use gumption::__private::decode_text;
 use serde::{Deserialize, Serialize};
 
 const MARK: char = '\u{feff}';
@@ -19,19 +20,16 @@ enum Units {
 }
 
 impl Encoding {
-    /// Tells the encodings apart as the engine does, but leaves line ends as they are.
+    /// Line ends stay as they are.
     pub(crate) fn decode(bytes: &[u8]) -> Option<(String, Self)> {
-        let utf16 = |unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-            (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect(),
-            _ => None,
+        let (text, name, is_valid) = decode_text(bytes);
+        let units = match name {
+            "UTF-16LE" => Units::Utf16Little,
+            "UTF-16BE" => Units::Utf16Big,
+            _ => Units::Utf8,
         };
-        let (units, text): (_, String) = match bytes {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => (Units::Utf16Little, utf16(u16::from_le_bytes)?),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => (Units::Utf16Big, utf16(u16::from_be_bytes)?),
-            _ => (Units::Utf8, str::from_utf8(bytes).ok()?.into()),
-        };
-        let unmarked = text.strip_prefix(MARK);
-        Some((unmarked.unwrap_or(&text).into(), Self { units, has_mark: unmarked.is_some() }))
+        let has_mark = bytes.starts_with(&Self { units, has_mark: true }.encode(""));
+        is_valid.then(|| (text.into(), Self { units, has_mark }))
     }
 
     pub(crate) fn encode(self, text: &str) -> Vec<u8> {

@@ -1,6 +1,7 @@
-//! Values as a user types them, and as a scenario spells them.
+//! Values as a user types them.
 
 use gumption::{Blackboard, EntityId, Value};
+use gumption_scenario::to_json;
 use serde_json::json;
 
 use crate::error::{Error, Result};
@@ -42,20 +43,9 @@ pub(crate) fn write(board: &mut Blackboard<'_>, key: &str, text: &str) -> Result
     let written = if text.trim().is_empty() {
         board.clear(key).map(|()| json!(null))
     } else {
-        let mut set = |value: &Value| board.set(key, value.clone()).map(|()| to_json(value));
+        let mut set = |value: &Value| board.set(key, value.clone()).map(|()| to_json(Some(value)));
         let readings = readings(text);
         set(&readings[0]).or_else(|refusal| readings[1..].iter().find_map(|other| set(other).ok()).ok_or(refusal))
     };
     written.map_err(|refusal| Error::new(refusal.to_string()))
-}
-
-pub(crate) fn to_json(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Duration(_) => json!({ "duration": value.to_string() }),
-        Value::Entity(EntityId(id)) => json!({ "entity": id }),
-        Value::Vector(parts) => json!(parts),
-        Value::Bool(truth) => json!(truth),
-        Value::Int(whole) => json!(whole),
-        other => other.as_number().map_or_else(|| json!(other.as_text()), |number| json!(number)),
-    }
 }

@@ -160,12 +160,15 @@ pub use crate::{
 pub mod __private {
     pub use alloc::{sync::Arc, vec::Vec};
 
+    pub use gumption_script::diagnostic::nearest;
+
     pub use crate::codec::{Probe, Unsaveable};
     #[cfg(feature = "save")]
     pub use crate::record::buffer::{RecordingBuffer, ReplaySnapshot};
     #[cfg(feature = "std")]
     pub use crate::{file::replace_file, task::Coroutine};
     pub use crate::{
+        format::encoding::{decode_text, normalize_text},
         machine::Note,
         program::{is_same_tree, pair_nodes},
         task::{Arguments, Lend, Memory, Needs, OwnTest, SettingType, TickData},

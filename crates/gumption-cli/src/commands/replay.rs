@@ -155,8 +155,8 @@ impl Replay {
         }
         match &self.output {
             Some(path) => file::keep_apart(path, &self.file, "recording")
-                .and_then(|()| file::write(path, draft.text().as_bytes())),
-            None => Ok(terminal::output().write_all(draft.text().as_bytes())?),
+                .and_then(|()| file::write(path, draft.file.text().as_bytes())),
+            None => Ok(terminal::output().write_all(draft.file.text().as_bytes())?),
         }
     }
 }

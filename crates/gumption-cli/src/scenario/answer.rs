@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use gumption::{Status, TaskKind};
+use gumption_scenario::LETTERS;
 
-use super::{Cycle, KeyValue, LETTERS, json::Json};
+use super::{Cycle, KeyValue, json::Json};
 use crate::{
     error::{Error, Result},
     source::Location,

@@ -1,13 +1,13 @@
 //! One entry of a scenario's `expect`, and how a tick differs from it.
 
+use gumption_scenario::{ExpectedTick, to_json};
+
 use super::{KeyValue, Outcome, json::Json};
 use crate::{
-    datum::to_json,
     error::{Error, Result},
     source::Location,
 };
 
-const FIELDS: [&str; 7] = ["status", "suspended", "active", "calls", "aborts", "events", "blackboard"];
 const STATUSES: [&str; 3] = ["success", "failure", "running"];
 
 /// Items shown of a list, on each side of its first difference.
@@ -30,7 +30,7 @@ type Difference = (&'static str, String, String);
 
 impl Expectation {
     pub(super) fn read(json: Json<'_>) -> Result<Self> {
-        let entry = json.object("an `expect` entry", &FIELDS)?;
+        let entry = json.object("an `expect` entry", ExpectedTick::FIELDS)?;
         let list = |name| entry.optional(name, |json| json.list::<String, Vec<_>>(|item| item.read("text in quotes")));
         let calls = list("calls")?;
         Ok(Self {

@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
 use gumption::{Blackboard, EntityId, Output, Value};
 
-use super::{json::Json, read::variable};
+use super::json::Json;
 use crate::{
     datum::Datum,
     error::{Error, Result},
@@ -39,6 +39,14 @@ impl KeyValue {
         }
         .map_err(|error| Error::at(&self.location, error.to_string()))
     }
+}
+
+pub(super) fn variable(json: Json<'_>) -> Result<Value> {
+    const WANTED: &str = "text, a number, true or false";
+    (json.read::<String>(WANTED).map(Value::from))
+        .or_else(|_| json.read(WANTED).map(Value::Int))
+        .or_else(|_| json.read(WANTED).map(Value::Float))
+        .or_else(|_| json.read(WANTED).map(Value::Bool))
 }
 
 pub(super) fn target(json: Json<'_>) -> Result<Value> {

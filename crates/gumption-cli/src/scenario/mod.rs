@@ -17,7 +17,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Save, Status, TaskKind, Value};
+use gumption::{Save, TaskKind, Value};
 
 use self::{answer::Answer, keys::KeyValue};
 pub(crate) use self::{expect::Expectation, find::find, outcome::Outcome, recorded::Draft, runner::Runner};
@@ -77,6 +77,3 @@ impl<T> Cycle<T> {
         &self.items[(n % self.items.len() as u64) as usize]
     }
 }
-
-/// How scripts and traces spell each status.
-const LETTERS: [(char, Status); 3] = [('S', Status::Success), ('F', Status::Failure), ('R', Status::Running)];

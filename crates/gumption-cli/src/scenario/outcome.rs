@@ -1,11 +1,10 @@
 //! A tick in the words of a scenario's `expect` entries.
 
-use gumption::{Kind, Status, Tree};
+use gumption::{Kind, Tree};
+use gumption_scenario::{letter, to_json};
 use serde::{Serialize, Serializer};
 
-use super::LETTERS;
 use crate::{
-    datum,
     record::{Keys, Record, What},
     time,
 };
@@ -58,7 +57,7 @@ impl Outcome {
             }
             _ => return,
         };
-        match result.and_then(letter) {
+        match result.map(letter) {
             Some(letter) => {
                 self.calls.push(format!("{name}={letter}"));
                 self.events.push(format!("{event} {letter}"));
@@ -69,9 +68,5 @@ impl Outcome {
 }
 
 fn write_keys<S: Serializer>(keys: &Keys, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(keys.iter().map(|(key, held)| (key, datum::to_json(held.as_ref()))))
-}
-
-pub(super) fn letter(status: Status) -> Option<char> {
-    LETTERS.into_iter().find_map(|(letter, known)| (known == status).then_some(letter))
+    serializer.collect_map(keys.iter().map(|(key, held)| (key, to_json(held.as_ref()))))
 }

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, path::Path, rc::Rc, time::Duration};
 
 use gumption::{Save, TaskKind, Value};
+use gumption_scenario::ScenarioFile;
 
 use super::{
     Cycle, Expectation, Scenario, TreeSource, answer,
@@ -14,30 +15,6 @@ use crate::{
     source::{Location, Source},
     time,
 };
-
-const FIELDS: [&str; 21] = [
-    "tree",
-    "main",
-    "variables",
-    "seconds",
-    "script",
-    "scores",
-    "conditions",
-    "instant",
-    "sure",
-    "targets",
-    "offers",
-    "start",
-    "blackboard",
-    "writes",
-    "signals",
-    "resets",
-    "wakes",
-    "budget",
-    "seed",
-    "settle",
-    "expect",
-];
 
 const USUAL_BUDGET: u32 = 1_000_000;
 
@@ -54,7 +31,7 @@ impl Scenario {
 
     pub(super) fn read(source: &Rc<Source>, folder: &Path) -> Result<Self> {
         let json = Json::parse(source)?;
-        let file = json.object("a scenario", &FIELDS)?;
+        let file = json.object("a scenario", ScenarioFile::FIELDS)?;
 
         let tree = file.get("tree").ok_or_else(|| json.error("a scenario needs the field `tree`"))?;
         let usual_budget = Cycle { items: vec![USUAL_BUDGET], location: json.location() };
@@ -62,7 +39,7 @@ impl Scenario {
         Ok(Self {
             tree: tree_source(tree, folder)?,
             main: file.nullable("main", |json| json.read("the name of a tree, in quotes"))?,
-            variables: file.optional("variables", |json| json.map(variable))?.unwrap_or_default(),
+            variables: file.optional("variables", |json| json.map(keys::variable))?.unwrap_or_default(),
             seconds: file.optional("seconds", |json| cycle(json, seconds))?.unwrap_or(usual_seconds),
             script: file.optional("script", |json| json.map(answer::read_all))?.unwrap_or_default(),
             scores: file.optional("scores", |json| json.map(|json| cycle(json, score)))?.unwrap_or_default(),
@@ -154,14 +131,6 @@ fn offers(file: &Object<'_>) -> Result<BTreeMap<String, Cycle<Vec<Value>>>> {
         }
     }
     Ok(offers)
-}
-
-pub(super) fn variable(json: Json<'_>) -> Result<Value> {
-    const WANTED: &str = "text, a number, true or false";
-    (json.read::<String>(WANTED).map(Value::from))
-        .or_else(|_| json.read(WANTED).map(Value::Int))
-        .or_else(|_| json.read(WANTED).map(Value::Float))
-        .or_else(|_| json.read(WANTED).map(Value::Bool))
 }
 
 fn budget(json: Json<'_>) -> Result<u32> {

@@ -1,25 +1,19 @@
 //! Makes a scenario of a recording.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-    path::Path,
-    time::Duration,
-};
+use std::{mem, ops::Range, path::Path, time::Duration};
 
 use gumption::{
     NodeId, Tree, Value,
     record::{Input, Replay, ReplayedTick},
 };
-use serde_json::{Map, Value as Json, json};
+use gumption_scenario::{ExpectedTick, ScenarioFile, letter, to_json};
+use serde_json::{Value as Json, json};
 
-use super::{Outcome, Runner, Scenario, answer::FOREVER, outcome::letter};
+use super::{Outcome, Runner, Scenario, answer::FOREVER};
 use crate::{
-    datum::to_json,
     error::{Error, Result},
     load,
     record::{Record, What},
-    show::terminal,
     source::Source,
     watch::Watch,
 };
@@ -28,26 +22,7 @@ use crate::{
 pub(crate) struct Draft {
     /// The recording's ticks that it covers.
     pub ticks: Range<u64>,
-    fields: Vec<(&'static str, Json)>,
-}
-
-/// The inputs of a stretch of ticks, sorted as a scenario has them. Ticks count from the stretch's first.
-#[derive(Default)]
-struct Inputs {
-    seconds: Vec<Json>,
-    budgets: Vec<Json>,
-    script: BTreeMap<String, Vec<Json>>,
-    scores: BTreeMap<String, Vec<Json>>,
-    /// The last round of each is still open.
-    offers: BTreeMap<String, Vec<Vec<Json>>>,
-    writes: BTreeMap<usize, Map<String, Json>>,
-    signals: BTreeMap<usize, Vec<String>>,
-    resets: BTreeSet<usize>,
-    wakes: BTreeSet<usize>,
-    conditions: BTreeSet<String>,
-    instants: BTreeSet<String>,
-    expect: Vec<Json>,
-    is_ever_suspended: bool,
+    pub file: ScenarioFile,
 }
 
 /// Numbers a replay's objects in the order in which they come.
@@ -94,28 +69,27 @@ impl Draft {
     fn write(replay: &mut Replay, ticks: Range<u64>, is_saved: bool) -> Result<Self> {
         replay.seek(ticks.start)?;
         let (tree, agent, mut objects) = (replay.tree().clone(), replay.activity(), Objects::default());
-        let start = if is_saved {
-            ("start", json!(agent.save()?))
+        let mut file = ScenarioFile { tree: tree.to_string().lines().collect(), ..ScenarioFile::default() };
+        if is_saved {
+            file.start = json!(agent.save()?);
         } else {
             let keys = agent.keys().filter(|(_, held)| held.is_some());
-            ("blackboard", keys.map(|(key, held)| (key, objects.json(held))).collect())
-        };
-        let (sure, mut inputs) = (("sure", replay.sure_instants().collect()), Inputs::default());
-        while replay.next_tick() < ticks.end
+            file.blackboard = keys.map(|(key, held)| (key.into(), objects.json(held))).collect();
+        }
+        file.sure = replay.sure_instants().map(Into::into).collect();
+        let mut draft = Self { ticks, file };
+        while replay.next_tick() < draft.ticks.end
             && let Some((record, tick)) = Record::replayed(replay)?
         {
-            inputs.add(&tree, &record, tick, &mut objects);
+            add_tick(&mut draft.file, &tree, &record, tick, &mut objects);
         }
-        let mut fields = vec![("tree", tree.to_string().lines().collect()), start, sure];
-        fields.extend(inputs.into_fields());
-        let is_empty = |json: &Json| json.is_null() || *json == json!({}) || *json == json!([]);
-        fields.retain(|(_, json)| !is_empty(json));
-        Ok(Self { ticks, fields })
+        shorten(&mut draft.file);
+        Ok(draft)
     }
 
     fn holds(&self) -> bool {
         let run = || {
-            let mut scenario = Scenario::read(&Source::of("the scenario", self.text()), Path::new(""))?;
+            let mut scenario = Scenario::read(&Source::of("the scenario", self.file.text()), Path::new(""))?;
             let expectations = scenario.expect.take().unwrap_or_default();
             let mut runner = Runner::new(scenario)?;
             expectations.iter().enumerate().try_for_each(|(tick, expectation)| {
@@ -127,141 +101,93 @@ impl Draft {
 
     /// Makes it a test of a tree file, in place of the copy of the recorded tree.
     pub(crate) fn aim_at(&mut self, path: &str, main: Option<&str>, variables: &[(String, Value)]) {
-        let variables = variables.iter().map(|(name, value)| (name, to_json(Some(value))));
-        let fields = [
-            Some(("tree", json!(path))),
-            main.map(|main| ("main", json!(main))),
-            (variables.len() > 0).then(|| ("variables", variables.collect())),
-        ];
-        self.fields.splice(..1, fields.into_iter().flatten());
-    }
-
-    /// A line for each task, each line of the tree and each tick.
-    pub(crate) fn text(&self) -> String {
-        let field = |(name, json): &(&str, Json)| {
-            let (brackets, lines): (_, Vec<_>) = match json {
-                Json::Array(items) if ["tree", "expect"].contains(name) => {
-                    (["[", "]"], items.iter().map(terminal::json).collect())
-                }
-                Json::Object(entries) => {
-                    let entry = |(key, value)| format!("{}: {}", terminal::json(key), terminal::json(value));
-                    (["{", "}"], entries.iter().map(entry).collect())
-                }
-                _ => return format!("  \"{name}\": {}", terminal::json(json)),
-            };
-            format!("  \"{name}\": {}\n    {}\n  {}", brackets[0], lines.join(",\n    "), brackets[1])
-        };
-        format!("{{\n{}\n}}\n", self.fields.iter().map(field).collect::<Vec<_>>().join(",\n"))
+        (self.file.tree, self.file.main) = (path.into(), main.map(Into::into));
+        self.file.variables = variables.iter().map(|(name, value)| (name.clone(), to_json(Some(value)))).collect();
     }
 }
 
-impl Inputs {
-    fn add(&mut self, tree: &Tree, record: &Record, tick: ReplayedTick, objects: &mut Objects) {
-        let (number, name) =
-            (self.expect.len(), |node: NodeId| tree.node(node).task().map_or("", |(name, _)| name).to_owned());
-        self.seconds.push(json!(tick.dt.as_secs_f64()));
-        self.budgets.push(json!(tick.budget));
-        for input in tick.inputs {
-            match input {
-                Input::Reset(_) => _ = self.resets.insert(number),
-                Input::Wake => _ = self.wakes.insert(number),
-                Input::Signal(signal) => self.signals.entry(number).or_default().push(signal),
-                Input::Write(key, value) => {
-                    _ = self.writes.entry(number).or_default().insert(key, objects.json(value.as_ref()))
-                }
-                Input::Score(node, score) => self.scores.entry(name(node)).or_default().push(score_json(score)),
-                Input::Child(node, index) => self.script.entry(name(node)).or_default().push(json!(index)),
-                Input::Target(node, target) => {
-                    let rounds = self.offers.entry(name(node)).or_insert_with(|| vec![Vec::new()]);
-                    match (target, rounds.last_mut()) {
-                        (Some(target), Some(round)) => round.push(objects.json(Some(&target))),
-                        _ => rounds.push(Vec::new()),
-                    }
-                }
-                Input::Result { node, status, sleep, reset, writes, .. } => {
-                    let sleep =
-                        if sleep == Duration::MAX { FOREVER.into() } else { Value::Duration(sleep).to_string() };
-                    let more = [
-                        (sleep != "0s").then(|| ("sleep", json!(sleep))),
-                        reset.then_some(("reset", json!(true))),
-                        (!writes.is_empty()).then(|| {
-                            ("writes", writes.iter().map(|(key, held)| (key, objects.json(held.as_ref()))).collect())
-                        }),
-                    ];
-                    let result = json!(letter(status));
-                    let answer = match more {
-                        [None, None, None] => result,
-                        more => more.into_iter().flatten().chain([("result", result)]).collect(),
-                    };
-                    self.script.entry(name(node)).or_default().push(answer);
-                }
-                _ => {}
+/// The last round of each task's offers stays open.
+fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: ReplayedTick, objects: &mut Objects) {
+    let (number, name) =
+        (file.expect.len(), |node: NodeId| tree.node(node).task().map_or("", |(name, _)| name).to_owned());
+    file.seconds.push(json!(tick.dt.as_secs_f64()));
+    file.budget.push(json!(tick.budget));
+    for input in tick.inputs {
+        match input {
+            Input::Reset(_) => _ = file.resets.insert(number),
+            Input::Wake => _ = file.wakes.insert(number),
+            Input::Signal(signal) => file.signals.entry(number).or_default().push(signal),
+            Input::Write(key, value) => {
+                _ = file.writes.entry(number).or_default().insert(key, objects.json(value.as_ref()))
             }
+            Input::Score(node, score) => file.scores.entry(name(node)).or_default().push(score_json(score)),
+            Input::Child(node, index) => file.script.entry(name(node)).or_default().push(json!(index)),
+            Input::Target(node, target) => {
+                let rounds = file.offers.entry(name(node)).or_insert_with(|| vec![Vec::new()]);
+                match (target, rounds.last_mut()) {
+                    (Some(target), Some(round)) => round.push(objects.json(Some(&target))),
+                    _ => rounds.push(Vec::new()),
+                }
+            }
+            Input::Result { node, status, sleep, reset, writes, .. } => {
+                let sleep = if sleep == Duration::MAX { FOREVER.into() } else { Value::Duration(sleep).to_string() };
+                let more = [
+                    (sleep != "0s").then(|| ("sleep", json!(sleep))),
+                    reset.then_some(("reset", json!(true))),
+                    (!writes.is_empty()).then(|| {
+                        ("writes", writes.iter().map(|(key, held)| (key, objects.json(held.as_ref()))).collect())
+                    }),
+                ];
+                let result = json!(letter(status));
+                let answer = match more {
+                    [None, None, None] => result,
+                    more => more.into_iter().flatten().chain([("result", result)]).collect(),
+                };
+                file.script.entry(name(node)).or_default().push(answer);
+            }
+            _ => {}
         }
-        for entry in record.entries.iter().filter(|entry| load::is_imported(tree.node(entry.node))) {
-            match entry.what {
-                What::Tested(_) => self.conditions.insert(name(entry.node)),
-                What::Did(_) => self.instants.insert(name(entry.node)),
-                _ => continue,
-            };
-        }
-        let Outcome { status, suspended, calls, aborts, .. } = Outcome::of(record, tree);
-        let more =
-            [suspended.then_some(("suspended", json!(true))), (!aborts.is_empty()).then(|| ("aborts", json!(aborts)))];
-        self.expect
-            .push(more.into_iter().flatten().chain([("status", json!(status)), ("calls", json!(calls))]).collect());
-        self.is_ever_suspended |= suspended;
     }
+    for entry in record.entries.iter().filter(|entry| load::is_imported(tree.node(entry.node))) {
+        match entry.what {
+            What::Tested(_) => file.conditions.insert(name(entry.node)),
+            What::Did(_) => file.instant.insert(name(entry.node)),
+            _ => continue,
+        };
+    }
+    let Outcome { status, suspended, calls, aborts, .. } = Outcome::of(record, tree);
+    file.expect.push(ExpectedTick {
+        status: Some(status),
+        suspended,
+        calls: Some(calls),
+        aborts,
+        ..Default::default()
+    });
+}
 
-    fn into_fields(self) -> [(&'static str, Json); 13] {
-        let (mut targets, mut offers) = (Map::new(), Map::new());
-        for (name, mut rounds) in self.offers {
-            if rounds.len() > 1 {
-                rounds.pop_if(|open| open.is_empty());
-            }
-            match &rounds[..] {
-                [first, rest @ ..] if rest.iter().all(|round| round == first) => targets.insert(name, json!(first)),
-                _ => offers.insert(name, json!(rounds)),
-            };
+/// Leaves out what a scenario repeats or assumes by itfile.
+fn shorten(file: &mut ScenarioFile) {
+    for (name, mut rounds) in mem::take(&mut file.offers) {
+        if rounds.len() > 1 {
+            rounds.pop_if(|open| open.is_empty());
         }
-        [
-            ("seconds", one_or_all(self.seconds)),
-            ("budget", if self.is_ever_suspended { one_or_all(self.budgets) } else { Json::Null }),
-            ("conditions", json!(self.conditions)),
-            ("instant", json!(self.instants)),
-            ("script", self.script.into_iter().map(|(name, answers)| (name, script(answers))).collect()),
-            ("scores", self.scores.into_iter().map(|(name, scores)| (name, one_or_all(scores))).collect()),
-            ("targets", targets.into()),
-            ("offers", offers.into()),
-            ("writes", json!(self.writes)),
-            ("signals", json!(self.signals)),
-            ("resets", json!(self.resets)),
-            ("wakes", json!(self.wakes)),
-            ("expect", self.expect.into()),
-        ]
+        if is_constant(&rounds) {
+            file.targets.insert(name, rounds.swap_remove(0));
+        } else {
+            file.offers.insert(name, rounds);
+        }
     }
+    file.script.values_mut().filter(|answers| is_constant(answers)).for_each(|answers| answers.truncate(1));
+    if !file.expect.iter().any(|tick| tick.suspended) {
+        file.budget.clear();
+    }
+}
+
+fn is_constant<T: PartialEq>(items: &[T]) -> bool {
+    items.iter().all(|item| *item == items[0])
 }
 
 /// JSON has no number for the distance to nothing.
 fn score_json(score: f64) -> Json {
     if score.is_finite() { json!(score) } else { json!(score.to_string()) }
-}
-
-fn one_or_all(mut items: Vec<Json>) -> Json {
-    if !items.is_empty() && items.iter().all(|item| *item == items[0]) { items.swap_remove(0) } else { items.into() }
-}
-
-/// Runs of letters are joined.
-fn script(mut answers: Vec<Json>) -> Json {
-    if answers.iter().all(|answer| *answer == answers[0]) {
-        answers.truncate(1);
-    }
-    answers.dedup_by(|next, run| match (run, next) {
-        (Json::String(run), Json::String(letter)) => {
-            run.push_str(letter);
-            true
-        }
-        _ => false,
-    });
-    if let [Json::String(_)] = answers[..] { answers.swap_remove(0) } else { answers.into() }
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
+use gumption_scenario::escape_controls;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -62,18 +63,5 @@ impl Display for Printable<'_> {
 
 /// Writes one line of JSON.
 pub(crate) fn write_json(output: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    writeln!(output, "{}", harmless(&serde_json::to_string(value)?))
-}
-
-pub(crate) fn json(value: &(impl Clone + Into<serde_json::Value>)) -> String {
-    harmless(&value.clone().into().to_string())
-}
-
-/// JSON allows the control characters above U+001F as they are; a terminal does not.
-fn harmless(json: &str) -> String {
-    let mut line = String::new();
-    for c in json.chars() {
-        if c.is_control() { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
-    }
-    line
+    writeln!(output, "{}", escape_controls(&serde_json::to_string(value)?))
 }

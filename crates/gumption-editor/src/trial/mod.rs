@@ -111,7 +111,7 @@ impl Trials {
 
     /// The run so far as a scenario file, which calls its tree's file `tree`.
     pub(crate) fn scenario(&self, trial: u64, tree: &str) -> Result<String> {
-        self.lock().get(&trial).ok_or_else(ended)?.scenario.write(tree)
+        self.lock().get_mut(&trial).ok_or_else(ended)?.scenario.write(tree)
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, Trial>> {

@@ -29,6 +29,8 @@ struct Details {
     severity: Severity,
     lint: Option<Lint>,
     node: Option<NodeId>,
+    /// The `<variable>` whose lack of a value it reports.
+    variable: Option<String>,
     message: String,
     help: Option<String>,
     position: Option<Position>,
@@ -38,7 +40,15 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { severity, lint: None, node: None, message, help: None, position: None }))
+        Self(Box::new(Details {
+            severity,
+            lint: None,
+            node: None,
+            variable: None,
+            message,
+            help: None,
+            position: None,
+        }))
     }
 
     #[doc(hidden)]
@@ -49,6 +59,19 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn warning(message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, message)
+    }
+
+    #[doc(hidden)]
+    pub fn unresolved(variable: &str) -> Self {
+        let mut error = Self::error(alloc::format!("the variable `<{variable}>` has no value"));
+        error.0.variable = Some(variable.into());
+        error
+    }
+
+    /// The name of the `<variable>` that has no value, if that is what is wrong.
+    #[doc(hidden)]
+    pub fn unresolved_variable(&self) -> Option<&str> {
+        self.0.variable.as_deref()
     }
 
     #[doc(hidden)]

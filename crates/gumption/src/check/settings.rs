@@ -205,7 +205,7 @@ impl Checker<'_> {
     ) -> Option<Given> {
         let unresolved = value.variables();
         for name in unresolved.iter().filter(|_| self.purpose != Purpose::Inspect) {
-            self.report.add(Diagnostic::error(format!("the variable `<{name}>` has no value")).at(position("", "")));
+            self.report.add(Diagnostic::unresolved(name).at(position("", "")));
         }
         let given = match value {
             Value::Key(name) if !assigns => match self.lookup(name) {

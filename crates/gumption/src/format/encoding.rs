@@ -1,7 +1,8 @@
 //! Turns bytes into text, however an editor saved them.
 
-use alloc::{format, string::String, sync::Arc};
+use alloc::{borrow::Cow, format, string::String, sync::Arc};
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use gumption_script::diagnostic::{Diagnostic, Source};
 
 use crate::limits;
@@ -38,47 +39,31 @@ pub(super) fn check_size(name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end in `\n`.
+/// The text in a file's bytes, the name of its encoding, and whether it is valid in that. A byte-order mark is left out.
+pub fn decode_text(bytes: &[u8]) -> (Cow<'_, str>, &'static str, bool) {
+    // A byte-order mark overrules this. With none, UTF-16 shows by the zero half of its first character.
+    let unmarked = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let (text, encoding, has_errors) = unmarked.decode(bytes);
+    (text, encoding.name(), !has_errors)
+}
+
+/// Makes every line end in `\n`, and drops the extra byte-order marks that some tools leave.
+pub fn normalize_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
     check_size(name, bytes)?;
-    let (encoding, decoded) = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => ("UTF-16", utf16(bytes, u16::from_le_bytes)),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => ("UTF-16", utf16(bytes, u16::from_be_bytes)),
-        _ => ("UTF-8", utf8(bytes)),
-    };
-    let source = |text: String| Source::new(name, tidy(text));
-    decoded.map(source).map_err(|readable| {
-        let source = source(readable + "\u{fffd}");
-        let bad = source.span_of(&source.text[source.text.len() - '\u{fffd}'.len_utf8()..]);
-        Diagnostic::error(format!("this is not {encoding} text"))
-            .at(source.position(bad))
-            .with_help("save the file as UTF-8")
-    })
-}
-
-/// The text, or as much of it as could be read.
-fn utf8(bytes: &[u8]) -> Result<String, String> {
-    match core::str::from_utf8(bytes) {
-        Ok(text) => Ok(text.into()),
-        Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into()),
+    let (text, encoding, is_valid) = decode_text(bytes);
+    let source = Source::new(name, normalize_text(&text));
+    if is_valid {
+        return Ok(source);
     }
-}
-
-/// The text, or as much of it as could be read.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let mut text = String::new();
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(c) => text.push(c),
-            Err(_) => return Err(text),
-        }
-    }
-    if rest.is_empty() { Ok(text) } else { Err(text) }
-}
-
-fn tidy(mut text: String) -> String {
-    let marks = text.len() - text.trim_start_matches('\u{feff}').len();
-    text.drain(..marks);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    let bad = source.text.matches(char::REPLACEMENT_CHARACTER).next().map(|bad| source.position(source.span_of(bad)));
+    let encoding = encoding.trim_end_matches(char::is_alphabetic);
+    Err(Diagnostic::error(format!("this is not {encoding} text")).at(bad).with_help("save the file as UTF-8"))
 }
