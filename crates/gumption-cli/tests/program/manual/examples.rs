@@ -35,6 +35,7 @@ fn check(page: &Page, block: &Block) -> Checked {
         "rust" => check_is_doctest(page, block).and_then(|()| check_strings(&block.code)),
         // The tests of the C API build these.
         "c" | "cmake" if page.path.ends_with("c.md") => Ok(()),
+        "text" if block.code.trim_start().starts_with("tick ") => check_trace(page, block),
         "sh" | "text" | "toml" => Ok(()),
         other => Err(format!("nothing checks a block in `{other}`; mark a tree as `bt` and output as `text`")),
     }
@@ -64,6 +65,18 @@ fn check_tree(name: &str, text: &str) -> Checked {
     let faults = review.diagnostics().iter().filter(|found| found.severity() > Severity::Hint);
     let faults: String = faults.map(|found| format!("\n{found}")).collect();
     if faults.is_empty() { Ok(()) } else { Err(faults) }
+}
+
+/// A trace is that of the last tree above it. Its comment has the scenario's fields: `<!-- 2 ticks: "seconds": 1 -->`.
+fn check_trace(page: &Page, trace: &Block) -> Checked {
+    let comment = trace.comment.as_deref().and_then(|comment| comment.split_once(" ticks: "));
+    let (ticks, fields) = comment.ok_or("a trace needs `<!-- N ticks: FIELDS OF A SCENARIO -->` on the line above")?;
+    let tree =
+        page.blocks.iter().rfind(|block| block.line < trace.line && is_bt(block)).ok_or("no tree is above it")?;
+    let ran = Folder::with_scenario(&tree.code, fields).run(&format!("run --scenario s.json --ticks {ticks}"));
+    // The program's first line is the tree's name.
+    let is_same = ran.stdout.lines().skip(1).eq(trace.code.lines());
+    if is_same { Ok(()) } else { Err(format!("the program prints:\n{}{}", ran.stdout, ran.stderr)) }
 }
 
 /// The trees that Rust code spells out, on lines of their own.

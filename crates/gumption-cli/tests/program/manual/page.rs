@@ -24,6 +24,8 @@ pub(super) struct Block {
     /// What follows the fence, such as `rust,no_run`.
     pub tag: String,
     pub code: String,
+    /// The text of an HTML comment directly above it, which readers do not see.
+    pub comment: Option<String>,
 }
 
 impl Block {
@@ -49,7 +51,14 @@ impl Page {
                 Event::Start(Tag::Heading { .. }) => words.clear(),
                 Event::Start(Tag::CodeBlock(kind)) => {
                     let tag = if let CodeBlockKind::Fenced(tag) = kind { tag.to_string() } else { String::new() };
-                    page.blocks.push(Block { line: line(), tag, code: String::new() });
+                    let above = text[..range.start].lines().next_back().unwrap_or_default();
+                    let comment = above.strip_prefix("<!-- ").and_then(|rest| rest.strip_suffix(" -->"));
+                    page.blocks.push(Block {
+                        line: line(),
+                        tag,
+                        code: String::new(),
+                        comment: comment.map(Into::into),
+                    });
                     words.clear();
                 }
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
