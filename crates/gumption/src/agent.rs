@@ -5,13 +5,14 @@ use gumption_script::diagnostic::NodeId;
 
 use crate::{
     behavior::Behavior,
-    blackboard::{Blackboard, Link, SharedBlackboard},
+    blackboard::Blackboard,
     carryover::{Carryover, Tally},
     fault::Fault,
-    link::{AgentLink, Badge, Connection},
+    hook::{AgentLink, Badge, Connection},
     machine::{Activity, Core, Engine, Now, Pause, Row, Snag},
     options::Options,
     place::Place,
+    shared_blackboard::{Link, SharedBlackboard},
     status::Status,
     store::Store,
     task::{Context, Tasks},

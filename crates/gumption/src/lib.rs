@@ -92,8 +92,10 @@ mod fault_cause;
 #[cfg(feature = "std")]
 mod file;
 mod format;
+mod hook;
 pub mod jobs;
 mod limits;
+#[cfg(feature = "debug")]
 mod link;
 pub mod lint;
 mod machine;
@@ -106,6 +108,7 @@ mod random;
 pub mod record;
 #[cfg(feature = "save")]
 mod save;
+mod shared_blackboard;
 mod statistics;
 mod status;
 mod store;
@@ -129,16 +132,17 @@ pub use crate::save::Save;
 pub use crate::{
     agent::Agent,
     behavior::{Behavior, BehaviorBuilder},
-    blackboard::{Blackboard, KeyError, Output, SharedBlackboard},
+    blackboard::{Blackboard, KeyError, Output},
     carryover::{Carryover, Fate},
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
     explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
-    link::Badge,
+    hook::Badge,
     machine::Activity,
     options::Options,
     place::Place,
+    shared_blackboard::SharedBlackboard,
     statistics::{NodeStatistics, Statistics},
     status::Status,
     task::{

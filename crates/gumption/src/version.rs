@@ -13,13 +13,13 @@ use gumption_script::diagnostic::{Diagnostic, Error};
 use spin::mutex::SpinMutex;
 
 use crate::{
-    blackboard::Link,
     carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
-    link::Hook,
+    hook::Hook,
     machine::{Core, Engine, Frames, Row, carry, copy_keys},
     panics::despite_panics,
     program::{Limits, Matching, compile},
+    shared_blackboard::Link,
     store::Store,
     task::{Context, Needs, Registry, Tasks, Unbound},
     task_kind::TaskKind,

@@ -1,9 +1,9 @@
 //! The names of the lints, and how much each matters.
 
 use alloc::{format, string::String, vec::Vec};
-use core::{fmt, str::FromStr};
+use core::fmt;
 
-use super::{Diagnostic, Error, Excerpt, nearest};
+use super::nearest;
 
 /// The free property that lists the lints which a node or a tree allows.
 pub const ALLOW: &str = "allow";
@@ -11,7 +11,7 @@ pub const ALLOW: &str = "allow";
 /// [`ALLOW`] in other people's formats, where a plain name would be a task's setting.
 pub const FOREIGN_ALLOW: &str = "_allow";
 
-/// How much a [`Diagnostic`] matters. It prints as `hint`, `warning` or `error`.
+/// How much a [`Diagnostic`](crate::Diagnostic) matters. It prints as `hint`, `warning` or `error`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
@@ -123,15 +123,6 @@ impl Lint {
     #[doc(hidden)]
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|lint| lint.name() == name)
-    }
-}
-
-impl FromStr for Lint {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let unknown = || Diagnostic::error(format!("there is no lint `{}`", Excerpt(name)));
-        Self::named(name).ok_or_else(|| unknown().with_help(Self::help_for_unknown(name)).into())
     }
 }
 

@@ -5,10 +5,11 @@ use core::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Diagnostic, Severity};
-
-/// Characters shown of each part of a line. Minified JSON is one very long line.
-const SHOWN: usize = 60;
+use super::{
+    lint::Severity,
+    message::Diagnostic,
+    text::{Excerpt, SHOWN, steers_terminal},
+};
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -45,28 +46,11 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Prints the start of a text that may be very long.
-pub struct Excerpt<'a>(pub &'a str);
-
-impl fmt::Display for Excerpt<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.char_indices().nth(SHOWN) {
-            Some((cut, _)) => write!(f, "{}...", &self.0[..cut]),
-            None => f.write_str(self.0),
-        }
-    }
-}
-
 fn tail(text: &str) -> String {
     match text.char_indices().nth_back(SHOWN) {
         Some((cut, _)) => alloc::format!("...{}", &text[cut..]),
         None => text.into(),
     }
-}
-
-/// Control characters, and those that break a line or reorder the text around them.
-pub fn steers_terminal(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Keeps text from a file from acting as terminal commands.

@@ -1,40 +1,14 @@
-//! The operators inside `compat(...)` and the `compat_` functions, where imported trees mix numbers, truth values and text.
+//! The `compat_` functions, which compare and convert values as BehaviorTree.CPP does.
 
 use core::fmt::{self, Write};
 
-use super::{
-    Operator::{self, *},
-    ScriptError,
-};
 use crate::value::{
     Value::{self, Bool, Float, Int, Text},
     ValueType,
 };
 
 /// Numbers this near are equal.
-const GAP: f64 = f32::EPSILON as f64;
-
-impl Operator {
-    pub(super) fn apply_loosely(self, operands: &[Value]) -> Result<Value, ScriptError> {
-        match (self, operands) {
-            (Not, _) => Not.apply(&[ToBool.apply(operands)?]),
-            (Negate | Complement, [a]) => self.apply(&[whole(number(a))]),
-            (Add, [Text(_), Text(_)]) => self.apply(operands),
-            (_, [Text(_), Text(_)]) if self.is_comparison() => self.apply(operands),
-            (Equal | Unequal, [a, b]) => {
-                let numbers = number(a).as_number().zip(number(b).as_number());
-                Ok(Bool(numbers.map_or(a == b, |(a, b)| a == b || (a - b).abs() < GAP) == (self == Equal)))
-            }
-            (BitAnd | BitOr | BitXor, [a, b]) => self.apply(&[a, b].map(number).map(whole)),
-            (Add | Subtract | Multiply | Divide | Less | AtMost | Greater | AtLeast, [a, b]) => {
-                let numbers = [a, b].map(number);
-                // Whole numbers that overflow go on as floats.
-                self.apply(&numbers).or_else(|_| self.apply(&numbers.map(|a| a.as_number().map_or(a, Float))))
-            }
-            _ => self.apply(operands),
-        }
-    }
-}
+pub(super) const GAP: f64 = f32::EPSILON as f64;
 
 /// How BehaviorTree.CPP 4's `Switch` compares: as text, and then as the numbers that the texts spell.
 pub(super) fn matches(a: &Value, b: &Value) -> bool {
@@ -93,14 +67,14 @@ pub(super) fn like(value: &Value, other: &Value) -> Value {
     .unwrap_or_else(|| value.clone())
 }
 
-fn number(value: &Value) -> Value {
+pub(super) fn number(value: &Value) -> Value {
     match value.unquoted() {
         Bool(truth) => Int(truth.into()),
         other => other,
     }
 }
 
-fn whole(value: Value) -> Value {
+pub(super) fn whole(value: Value) -> Value {
     match value {
         Float(float) if float as i64 as f64 == float => Int(float as i64),
         other => other,

@@ -3,8 +3,9 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    DEEPEST, Instruction, Operator, Script, Signatures, UNKNOWN,
-    operator::{FUNCTIONS, INFIX, PREFIX},
+    code::{DEEPEST, Instruction, Script, UNKNOWN},
+    operator::{FUNCTIONS, INFIX, Operator, PREFIX},
+    signatures::Signatures,
 };
 use crate::{
     diagnostic::{Excerpt, nearest},
@@ -87,7 +88,7 @@ const UNARY: u8 = 9;
 
 impl<'t> Compiler<'t, '_> {
     fn advance(&mut self) -> Compiled<'t, Token<'t>> {
-        let (at, token) = self.tokens.next();
+        let (at, token) = self.tokens.next_token();
         self.at = at;
         match token {
             Token::Mistake(message) => self.fail(message),

@@ -2,7 +2,10 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use super::{Instruction, Operator, Script};
+use super::{
+    code::{Instruction, Script},
+    operator::Operator,
+};
 use crate::value::Value;
 
 impl Script {

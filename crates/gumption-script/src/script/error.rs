@@ -1,6 +1,6 @@
 use alloc::{format, string::String, vec::Vec};
 
-use super::Operator;
+use super::operator::Operator;
 use crate::value::{Sort, Value, ValueType};
 
 /// What went wrong when a script ran. It is small and owns nothing, so that noting it allocates nothing.

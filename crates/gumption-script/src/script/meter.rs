@@ -1,6 +1,6 @@
 //! Keeps text within its limits, so that neither an agent's memory nor the time of a step can run away.
 
-use super::ScriptError;
+use super::error::ScriptError;
 use crate::{limits, value::Value};
 
 /// Follows one run of a script.

@@ -2,7 +2,11 @@
 
 use core::mem::{ManuallyDrop, forget, replace};
 
-use super::{DEEPEST, Instruction, Script, ScriptError, Slots, meter::TextMeter};
+use super::{
+    code::{DEEPEST, Instruction, Script, Slots},
+    error::ScriptError,
+    meter::TextMeter,
+};
 use crate::value::{Sort, Value};
 
 const SPARE: Value = Value::Bool(true);

@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use super::{Operator, ScriptError};
+use super::{error::ScriptError, operator::Operator};
 use crate::value::{Sort, Value};
 
 /// The sort of an operator's result if it always has the same, or why it has no result.

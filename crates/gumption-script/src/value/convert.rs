@@ -3,7 +3,7 @@
 use alloc::{string::String, sync::Arc};
 use core::{any::Any, time::Duration};
 
-use super::{EntityId, Value, ValueType};
+use super::{data::Value, object::EntityId, setting::ValueType};
 
 /// A type that a task's setting can have, and that a key can be read as.
 ///

@@ -1,61 +1,89 @@
-//! The values that only a game can make, and the sorts that all values fall into.
+//! A value, and the sorts that values fall into.
 
-use alloc::sync::Arc;
-use core::{any::Any, fmt, time::Duration};
+use alloc::{boxed::Box, string::String, sync::Arc};
+use core::{any::Any, fmt, ops::Range, time::Duration};
 
-use super::Value;
+use super::object::{EntityId, Object};
 
-/// One of the game's entities, by a number of the game's choosing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EntityId(pub u64);
-
-/// A value of any of the game's types, such as a path. It is made from an `Arc`, and equals only its own clones.
-#[derive(Clone)]
-pub struct Object(Arc<dyn Named>);
-
-trait Named: Any + Send + Sync {
-    fn type_name(&self) -> &'static str;
+/// The value of a setting, a property or a blackboard key. It prints as it is written in a `.bt` file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A whole number: `3`.
+    Int(i64),
+    /// Any other number: `2.5`.
+    Float(f64),
+    /// `"text"`, or a bare word.
+    Text(Arc<str>),
+    /// A span of game time: `2s`, `250ms`.
+    Duration(Duration),
+    /// Three coordinates: `(vec(1, 0, 2))`.
+    Vector([f32; 3]),
+    /// One of the game's entities.
+    Entity(EntityId),
+    /// A value of any of the game's types.
+    Object(Object),
+    /// Two bounds: `1s..3s`.
+    Range(Box<[Value; 2]>),
+    /// `$key`: a blackboard key or a tree's parameter.
+    Key(Arc<str>),
+    /// `($speed * 2)`: an expression, without the brackets.
+    Expression(Arc<str>),
+    /// `<name>`: a variable that `Tree::resolve` has yet to replace.
+    Variable(Arc<str>),
 }
 
-impl<O: Any + Send + Sync> Named for O {
-    fn type_name(&self) -> &'static str {
-        core::any::type_name::<O>()
+impl Value {
+    /// The text, if it is text.
+    #[inline]
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The number, if it is one of either kind.
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(int) => Some(int as f64),
+            Self::Float(float) => Some(float),
+            _ => None,
+        }
     }
 }
 
-impl Object {
-    #[doc(hidden)]
-    pub fn type_name(&self) -> &'static str {
-        (*self.0).type_name()
-    }
+macro_rules! value_from {
+    ($($variant:ident: $($source:ty),+;)+) => {$($(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )+)+};
+}
 
-    #[doc(hidden)]
-    pub fn as_any(&self) -> &dyn Any {
-        &*self.0
-    }
+value_from! {
+    Bool: bool;
+    Int: i8, i16, i32, i64, u8, u16, u32;
+    Float: f32, f64;
+    Text: &str, String, Arc<str>;
+    Vector: [f32; 3];
+    Entity: EntityId;
+    Duration: Duration;
+}
 
-    /// The value, if it is an `O`.
-    pub fn downcast<O: Any + Send + Sync>(self) -> Option<Arc<O>> {
-        (self.0 as Arc<dyn Any + Send + Sync>).downcast().ok()
+impl From<Range<Duration>> for Value {
+    #[inline]
+    fn from(range: Range<Duration>) -> Self {
+        Self::Range(Box::new([range.start.into(), range.end.into()]))
     }
 }
 
 impl<O: Any + Send + Sync> From<Arc<O>> for Value {
     fn from(object: Arc<O>) -> Self {
         Self::Object(Object(object))
-    }
-}
-
-impl PartialEq for Object {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl fmt::Debug for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "object({})", self.type_name())
     }
 }
 

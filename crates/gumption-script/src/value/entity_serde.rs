@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::data::EntityId;
+use super::object::EntityId;
 
 #[derive(Serialize, Deserialize)]
 struct Marked {

@@ -92,3 +92,13 @@ impl fmt::Display for Name<'_> {
         if is_plain_name(self.0) { f.write_str(self.0) } else { Quoted('`', self.0).fmt(f) }
     }
 }
+
+/// Whether a key can be written with no backticks. Unlike a task's name it has no `-` or `.`, which are operators.
+pub fn is_plain_key(name: &str) -> bool {
+    !name.is_empty() && split_word(name).1.is_empty()
+}
+
+pub(super) fn split_word(text: &str) -> (&str, &str) {
+    let ends = |c: char| !is_name_char(c) || matches!(c, '-' | '.' | '/');
+    text.split_at(text.find(ends).unwrap_or(text.len()))
+}

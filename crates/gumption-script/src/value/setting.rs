@@ -3,7 +3,10 @@
 use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
-use super::{DECIMAL_POINT, Sort, Value, has_decimal_comma};
+use super::{
+    data::{Sort, Value},
+    word::{DECIMAL_POINT, has_decimal_comma},
+};
 use crate::{diagnostic::nearest, limits};
 
 /// The values that a setting accepts. It prints as a phrase: "a number from 0 to 1".

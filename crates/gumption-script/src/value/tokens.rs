@@ -2,7 +2,11 @@
 
 use alloc::{borrow::Cow, format, string::String};
 
-use super::{Value, quoting::unquote, variable_name};
+use super::{
+    data::Value,
+    quoting::{split_word, unquote},
+    word::variable_name,
+};
 use crate::diagnostic::Excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +41,7 @@ impl<'t> Tokens<'t> {
     }
 
     /// The next token and its text. A mistake takes up the rest.
-    pub fn next(&mut self) -> (&'t str, Token<'t>) {
+    pub fn next_token(&mut self) -> (&'t str, Token<'t>) {
         let start = self.rest.trim_start();
         let (token, rest) = self.read(start).unwrap_or_else(|message| (Token::Mistake(message), &start[start.len()..]));
         let text = &start[..start.len() - rest.len()];
@@ -109,16 +113,6 @@ pub fn is_operator_word(word: &str) -> bool {
     ["and", "or", "not"].iter().any(|operator| operator.eq_ignore_ascii_case(word))
 }
 
-/// Whether a key can be written with no backticks. Unlike a task's name it has no `-` or `.`, which are operators.
-pub fn is_plain_key(name: &str) -> bool {
-    !name.is_empty() && split_word(name).1.is_empty()
-}
-
-fn split_word(text: &str) -> (&str, &str) {
-    let ends = |c: char| !super::quoting::is_name_char(c) || matches!(c, '-' | '.' | '/');
-    text.split_at(text.find(ends).unwrap_or(text.len()))
-}
-
 /// Takes digits and letters, a decimal point, and the sign of an exponent.
 pub fn split_number(text: &str) -> (&str, &str) {
     let goes_on = |&(at, c): &(usize, char)| match c {
@@ -132,7 +126,7 @@ pub fn split_number(text: &str) -> (&str, &str) {
 /// The tokens of an expression, each with its text.
 pub fn all(expression: &str) -> impl Iterator<Item = (&str, Token<'_>)> {
     let mut tokens = Tokens::new(expression);
-    core::iter::from_fn(move || Some(tokens.next()).filter(|(_, token)| *token != Token::End))
+    core::iter::from_fn(move || Some(tokens.next_token()).filter(|(_, token)| *token != Token::End))
 }
 
 /// The `<variable>`s in an expression, each with its text.

@@ -4,8 +4,8 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use gumption_script::{script::ScriptError, value::Value};
 
-use super::{KeyTable, SharedBlackboard};
-use crate::store::Column;
+use super::table::KeyTable;
+use crate::{shared_blackboard::SharedBlackboard, store::Column};
 
 /// Where a value is kept: an agent's own slot, or past those, a cell of one of its frames.
 pub(crate) type Address = usize;

@@ -5,11 +5,12 @@ use core::{hint::cold_path, num::NonZeroU32, ops::Range};
 
 use super::{Handle, Member, backlog::Backlog, schedule::Schedule};
 use crate::{
-    blackboard::{Blackboard, KeyRows, shared_writes},
+    blackboard::{Blackboard, KeyRows},
     carryover::Tally,
-    link::{AgentLinks, Live},
+    hook::{AgentLinks, Live},
     machine::{Activity, Core, Engine, Pause, Row},
     program::Program,
+    shared_blackboard::shared_writes,
     store::{Shape, Store},
     task::Tasks,
     version::{Successor, Version},

@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     agent::later,
-    blackboard::{KeyRows, shared_writes},
+    blackboard::KeyRows,
     carryover::{Carryover, Tally},
     limits,
+    shared_blackboard::shared_writes,
     task::Tasks,
 };
 

@@ -8,7 +8,7 @@ use super::backlog::Backlog;
 use crate::{
     blackboard::Blackboard,
     fault::Fault,
-    link::{Badge, Connection},
+    hook::{Badge, Connection},
     machine::{Activity, Engine, Now, Pause, Row, Snag},
     options::Options,
     panics::despite_panics,

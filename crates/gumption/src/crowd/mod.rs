@@ -19,9 +19,9 @@ pub use member::{Aborted, Handle, Leaving, Member};
 use self::block::{BLOCK, Block};
 use crate::{
     behavior::Behavior,
-    blackboard::{Link, SharedBlackboard},
     machine::{Activity, Core, Pause, Row},
     panics::despite_panics,
+    shared_blackboard::{Link, SharedBlackboard},
     task::Tasks,
 };
 

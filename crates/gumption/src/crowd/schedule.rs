@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::block::BLOCK;
-use crate::blackboard::{BoardWatch, SharedBlackboard};
+use crate::shared_blackboard::{BoardWatch, SharedBlackboard};
 
 const GROUP: usize = u64::BITS as usize;
 const GROUPS: usize = BLOCK / GROUP;

@@ -7,7 +7,7 @@ use alloc::{
 
 use gumption_script::diagnostic::Diagnostic;
 
-use super::write::{refuse, refuse_tree};
+use super::errors::{refuse, refuse_tree};
 use crate::tree::{Node, Subtree, Tree};
 
 const LOST: &str = "`.bt` text would not read it back the same";

@@ -106,7 +106,9 @@ impl<'a> Json<'a> {
                     objects.push((Object { json: Self { text: &rest.text[..1], ..rest }, fields: Vec::new() }, open));
                     (open, is_in_list) = (Some(objects.len() - 1), false);
                 }
-                (_, Some('{')) if is_in_list => return Err(rest.take()?.error(super::too_many_nodes().message())),
+                (_, Some('{')) if is_in_list => {
+                    return Err(rest.take()?.error(super::errors::too_many_nodes().message()));
+                }
                 (_, Some(']')) => is_in_list = false,
                 (Some(index), Some('}')) if objects[index].1.is_none() => return Ok(objects),
                 (Some(index), Some('}')) => (open, is_in_list) = (objects[index].1, true),

@@ -10,7 +10,6 @@ use std::path::{Component, Path, PathBuf};
 
 use gumption_script::diagnostic::{Diagnostic, NodeId};
 
-use super::{read_bytes, read_with};
 use crate::tree::{Tree, UseLine};
 
 pub(super) type Bytes = Result<Vec<u8>, Diagnostic>;
@@ -34,44 +33,15 @@ pub(super) struct File {
     pub uses: Vec<usize>,
 }
 
-/// Reads a file with all that it uses, each once. `open` gives the bytes of each.
-pub(super) fn read(path: &Path, mut open: impl FnMut(&Path) -> Bytes) -> Tree {
-    #[cfg(feature = "xml")]
-    if path.is_dir() {
-        // The folder is read as if it were a file in itself that includes all the others.
-        let mut reading = Reading::new(read_with(|data| super::xml::read_folder(path, data)), path.join("*"), on_disk);
-        reading.follow_now(0, &mut open);
-        super::neighbours::separate_namesakes(&mut reading, |file| file > 0);
-        return reading.finish();
-    }
-    let mut reading = Reading::new(read_first(path, open(path)), path.into(), on_disk);
-    reading.follow_now(0, &mut open);
-    #[cfg(feature = "xml")]
-    super::neighbours::find_missing_trees(&mut reading, &mut open);
-    reading.finish()
-}
-
-/// As [`read`], for files that take a while and need not be on any disk.
-pub(super) async fn read_async<F: Future<Output = Bytes>>(path: &Path, mut open: impl FnMut(PathBuf) -> F) -> Tree {
-    let bytes = open(without_dots(path)).await;
-    let mut reading = Reading::new(read_first(path, bytes), path.into(), without_dots);
-    reading.follow(0, |path| open(without_dots(path))).await;
-    reading.finish()
-}
-
-fn read_first(path: &Path, bytes: Bytes) -> Tree {
-    read_with(|data| read_bytes(&path.to_string_lossy(), &bytes?, data))
-}
-
 impl Reading {
-    fn new(mut tree: Tree, path: PathBuf, identify: fn(&Path) -> PathBuf) -> Self {
+    pub(super) fn new(mut tree: Tree, path: PathBuf, identify: fn(&Path) -> PathBuf) -> Self {
         let identity = identify(&path);
         tree.data_mut().path = Some(identity.to_string_lossy().into());
         let first = File { path, first_node: NodeId(0), uses: Vec::new() };
         Self { tree, files: alloc::vec![first], known: [(identity, Some(0))].into(), identify }
     }
 
-    fn finish(mut self) -> Tree {
+    pub(super) fn finish(mut self) -> Tree {
         self.tree.data_mut().link();
         self.tree
     }
@@ -97,7 +67,7 @@ impl Reading {
     }
 
     /// Follows the tree's `use` lines, which are those of the file `start`.
-    async fn follow<F: Future<Output = Bytes>>(&mut self, start: usize, mut open: impl FnMut(&Path) -> F) {
+    pub(super) async fn follow<F: Future<Output = Bytes>>(&mut self, start: usize, mut open: impl FnMut(&Path) -> F) {
         let lines = |tree: &mut Tree| core::mem::take(&mut tree.data_mut().uses).into_iter();
         let mut chain = alloc::vec![(start, lines(&mut self.tree))];
         while let Some((user, rest)) = chain.last_mut() {
@@ -161,12 +131,12 @@ fn not_found(line: &UseLine) -> Diagnostic {
     Diagnostic::error(format!("cannot read {} from this file's folder, or from any above it", line.path))
 }
 
-fn on_disk(path: &Path) -> PathBuf {
+pub(super) fn on_disk(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| without_dots(path))
 }
 
 /// The path with each `.` and `..` worked out, without asking the disk.
-fn without_dots(path: &Path) -> PathBuf {
+pub(super) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use super::{encoding, uses};
+use super::{encoding, files};
 use crate::tree::Tree;
 
 /// A tree file that is watched for changes, with the files that it uses.
@@ -77,7 +77,7 @@ impl TreeFile {
         if is_folder {
             watch(&self.path);
         }
-        uses::read(&self.path, |file| {
+        files::read(&self.path, |file| {
             watch(file);
             encoding::read_bytes(file)
         })

@@ -3,12 +3,15 @@
 use alloc::{format, vec::Vec};
 
 use gumption_script::{
-    diagnostic::{Diagnostic, Error, Excerpt},
+    diagnostic::{Diagnostic, Error},
     value::Value,
 };
 
-use super::postfix;
-use crate::tree::{Node, Subtree, Tree};
+use super::{
+    errors::{refuse, refuse_tree},
+    postfix,
+};
+use crate::tree::Tree;
 
 /// A format that [`Tree::to_bytes`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,12 +120,4 @@ fn check_values(tree: &Tree, can_hold: fn(&Value) -> bool) -> Result<(), Diagnos
         }
     }
     Ok(())
-}
-
-pub(super) fn refuse(node: Node<'_>, why: &str) -> Diagnostic {
-    Diagnostic::error(format!("cannot write `{}`: {why}", Excerpt(&format!("{node}")))).at(node.position())
-}
-
-pub(super) fn refuse_tree(subtree: Subtree<'_>, why: &str) -> Diagnostic {
-    Diagnostic::error(format!("cannot write tree `{}`: {why}", Excerpt(subtree.name()))).at(subtree.position())
 }

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, format, vec::Vec};
 
-use super::{JobError, Request};
+use super::{error::JobError, request::Request};
 use crate::{agent::Agent, behavior::Behavior, task::Tasks};
 
 pub(crate) struct Job<T: Tasks> {

@@ -4,9 +4,11 @@ use core::{fmt, mem, num::NonZeroUsize, time::Duration};
 use gumption_script::value::EntityId;
 
 use super::{
-    Event, EventKind, JobError, Request, RequestId, State,
     ability::{self, Job},
+    error::JobError,
+    event::{Event, EventKind},
     queue::Queue,
+    request::{Request, RequestId, State},
     worker_state::{Search, Work, WorkerState},
 };
 use crate::{agent::Agent, behavior::Behavior, task::Tasks};

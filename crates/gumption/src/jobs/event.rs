@@ -3,7 +3,7 @@ use core::{fmt, time::Duration};
 
 use gumption_script::value::EntityId;
 
-use super::{Request, RequestId};
+use super::request::{Request, RequestId};
 use crate::fault::Fault;
 
 /// Something that happened to a request. [`JobBoard::tick`](super::JobBoard::tick) hands them to the game.

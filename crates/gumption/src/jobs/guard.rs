@@ -2,7 +2,7 @@
 
 use core::borrow::BorrowMut;
 
-use super::{EventKind, Worker, board::Ending};
+use super::{board::Ending, event::EventKind, worker::Worker};
 use crate::{agent::Agent, task::Context};
 
 /// Takes the worker's ability out of the board for `user`. `None` if it has none, or that is out already.

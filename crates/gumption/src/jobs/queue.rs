@@ -9,7 +9,7 @@ use core::{cmp::Reverse, time::Duration};
 
 use gumption_script::value::EntityId;
 
-use super::{Request, RequestId, State};
+use super::request::{Request, RequestId, State};
 
 /// A place in the queue: the priority, then a ticket drawn on joining it.
 pub(crate) type Rank = (Reverse<i32>, u64);

@@ -2,7 +2,7 @@
 
 use gumption_script::value::EntityId;
 
-use super::JobBoard;
+use super::board::JobBoard;
 use crate::task::Tasks;
 
 /// A claim is a hold on more than there can be.

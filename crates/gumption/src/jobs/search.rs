@@ -1,6 +1,10 @@
 //! How a worker chooses a request.
 
-use super::{RequestId, State, Worker, worker_state::Search};
+use super::{
+    request::{RequestId, State},
+    worker::Worker,
+    worker_state::Search,
+};
 
 /// Whether the worker has work, or [`work`](super::work) would take a request now. It takes none itself.
 ///

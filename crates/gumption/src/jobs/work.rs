@@ -4,10 +4,12 @@ use alloc::string::ToString;
 use core::{borrow::BorrowMut, time::Duration};
 
 use super::{
-    EventKind, State, Worker,
     board::Ending,
+    event::EventKind,
     guard::with_ability,
+    request::State,
     search::choose,
+    worker::Worker,
     worker_state::{Search, Work},
 };
 use crate::{carryover::Carryover, options::Options, status::Status, task::Context, trace::Trace};

@@ -1,6 +1,6 @@
 use gumption_script::value::EntityId;
 
-use super::{JobBoard, Request};
+use super::{board::JobBoard, request::Request};
 use crate::{agent::Agent, task::Tasks};
 
 /// A context that can work a [`JobBoard`]. Abilities are ticked with this same context.

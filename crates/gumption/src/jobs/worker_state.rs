@@ -3,7 +3,10 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::{Request, RequestId, queue::Rank};
+use super::{
+    queue::Rank,
+    request::{Request, RequestId},
+};
 use crate::{agent::Agent, task::Tasks};
 
 pub(crate) struct WorkerState<T: Tasks, R> {

@@ -7,36 +7,21 @@ use alloc::{
     sync::{Arc, Weak},
     vec::Vec,
 };
-use std::{
-    path::Path,
-    sync::{Mutex, OnceLock},
-};
+use std::{path::Path, sync::Mutex};
 
 use gumption_link::message::{BehaviorInfo, GameTree, Mark, NodeName};
 use gumption_script::diagnostic::Error;
 
-use super::{lock, state::LinkState};
 use crate::{
     behavior::Behavior,
+    hook::{AnyVersion, Marks, lock},
     program::{Matching, Program},
     task::{Manifest, Tasks},
     tree::Tree,
     version::Version,
 };
 
-/// Where a link is attached. All versions of a behavior share one.
-#[derive(Clone, Default)]
-pub(crate) struct Hook(Arc<OnceLock<Arc<Attachment>>>);
-
-/// The attachment, if there is one and a page is looking.
-#[derive(Clone, Copy)]
-pub(crate) struct Live<'a>(pub(super) Option<&'a Attachment>);
-
-/// By site.
-pub(super) type Marks = Arc<[(u32, Mark)]>;
-
 pub(super) struct Attachment {
-    pub state: Arc<LinkState>,
     pub id: u64,
     /// Those that may still be in use, oldest first.
     versions: Mutex<Vec<Known>>,
@@ -49,15 +34,6 @@ struct Known {
     /// Looked up once, since a game may change its working folder.
     files: Arc<[String]>,
     marks: Marks,
-}
-
-/// A version of a behavior, whatever its tasks.
-trait AnyVersion: Send + Sync {
-    fn program(&self) -> &Program;
-    /// As the game gave it.
-    fn tree(&self) -> &Tree;
-    fn manifest(&self) -> Manifest;
-    fn reload(self: Arc<Self>, tree: &Tree) -> Result<(), Error>;
 }
 
 impl<T: Tasks + 'static> AnyVersion for Version<T> {
@@ -73,29 +49,25 @@ impl<T: Tasks + 'static> AnyVersion for Version<T> {
         self.recipe.registry.manifest()
     }
 
+    fn newest(self: Arc<Self>) -> Arc<dyn AnyVersion> {
+        Version::newest(&self)
+    }
+
     fn reload(self: Arc<Self>, tree: &Tree) -> Result<(), Error> {
         Behavior(self).reload(tree)
     }
 }
 
-impl Hook {
-    pub(super) fn attach<T: Tasks + 'static>(&self, state: &Arc<LinkState>, version: &Arc<Version<T>>) {
-        let make = |id| Attachment { state: Arc::clone(state), id, versions: Mutex::default() };
-        self.0.get_or_init(|| state.add(make));
-        self.follow(version);
-    }
-
-    #[inline(always)]
-    pub(crate) fn live(&self) -> Live<'_> {
-        Live(self.0.get().map(|attachment| &**attachment).filter(|attachment| attachment.state.is_live()))
+impl Attachment {
+    pub(super) fn new(id: u64) -> Self {
+        Self { id, versions: Mutex::default() }
     }
 
     /// Takes note of a new version, and carries the marks over to it.
-    pub(crate) fn follow<T: Tasks + 'static>(&self, version: &Arc<Version<T>>) {
-        let Some(attachment) = self.0.get() else { return };
-        let mut versions = lock(&attachment.versions);
+    pub(super) fn follow(&self, version: Arc<dyn AnyVersion>) {
+        let mut versions = lock(&self.versions);
         // Another thread may have published since.
-        let newest: Arc<dyn AnyVersion> = version.newest();
+        let newest = version.newest();
         let last = versions.last();
         if last.is_some_and(|last| Weak::ptr_eq(&last.version, &Arc::downgrade(&newest))) {
             return;
@@ -113,9 +85,7 @@ impl Hook {
         versions.retain(|known| known.version.strong_count() > 0);
         versions.push(known);
     }
-}
 
-impl Attachment {
     fn newest(&self) -> Result<(Arc<dyn AnyVersion>, Known), String> {
         let known = lock(&self.versions).last().cloned();
         let found = known.and_then(|known| Some((known.version.upgrade()?, known)));

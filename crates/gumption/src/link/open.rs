@@ -11,8 +11,8 @@ use gumption_link::{
     server::Server,
 };
 
-use super::{lock, state::LinkState};
-use crate::{behavior::Behavior, task::Tasks};
+use super::state::LinkState;
+use crate::{behavior::Behavior, hook::lock, task::Tasks};
 
 /// Lets `gumption edit` watch this game's agents, stop at breakpoints, force results and reload trees.
 ///
@@ -65,7 +65,8 @@ impl DebugLink {
     ///
     /// A behavior stays with the first link that it was attached to.
     pub fn attach<T: Tasks + 'static>(&self, behavior: &Behavior<T>) {
-        behavior.0.hook.attach(&self.0, &behavior.0.newest());
+        behavior.0.hook.attach(|| self.0.add());
+        behavior.0.hook.follow(&behavior.0);
     }
 
     /// For `bevy_gumption`, whose entity ids mean nothing as numbers.
@@ -100,6 +101,6 @@ fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
 
 impl fmt::Debug for DebugLink {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DebugLink").field("has_page", &self.0.is_live()).finish_non_exhaustive()
+        f.debug_struct("DebugLink").field("has_page", &self.0.page.is_looking).finish_non_exhaustive()
     }
 }

@@ -1,11 +1,12 @@
 //! What a link's threads and the game's share, and the lease that says whether a page is there.
 
 use alloc::{
+    boxed::Box,
     string::String,
     sync::{Arc, Weak},
     vec::Vec,
 };
-use core::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::Ordering::Relaxed;
 use std::{sync::Mutex, thread, time::Instant};
 
 use gumption_link::{
@@ -13,16 +14,16 @@ use gumption_link::{
     message::{Cursor, EntityNotation, Found, LEASE, Run, Search, Sight},
 };
 
-use super::{agents::AgentList, attachment::Attachment, lock, watch::Watch};
+use super::{attachment::Attachment, watch::Watch};
+use crate::{
+    hook::{AnyVersion, Attached, Breakpoints, Debugger, Entry, Marks, Observer, Page, lock},
+    program::Program,
+};
 
 pub(super) struct LinkState {
-    pub agents: AgentList,
+    pub page: Arc<Page>,
     pub watch: Watch,
-    /// Counts the page's calls, so that a crowd looks at its sleepers once for each.
-    pub calls: AtomicU64,
     pub entities: Mutex<EntityNotation>,
-    /// Whether there is a lease. Every tick reads this, and takes no lock.
-    is_live: AtomicBool,
     lease_ends: Mutex<Option<Instant>>,
     /// With the number of those that there have been.
     attachments: Mutex<(Vec<Weak<Attachment>>, u64)>,
@@ -31,23 +32,19 @@ pub(super) struct LinkState {
 
 impl LinkState {
     pub(super) fn new(listing: Listing) -> Self {
-        let (agents, watch, calls, entities, is_live, lease_ends, attachments) = Default::default();
-        Self { agents, watch, calls, entities, is_live, lease_ends, attachments, _listing: listing }
+        let (page, watch, entities, lease_ends, attachments) = Default::default();
+        Self { page, watch, entities, lease_ends, attachments, _listing: listing }
     }
 
-    #[inline]
-    pub(super) fn is_live(&self) -> bool {
-        self.is_live.load(Relaxed)
-    }
-
-    /// Lists the attachment that `make` makes from an id.
-    pub(super) fn add(&self, make: impl FnOnce(u64) -> Attachment) -> Arc<Attachment> {
+    /// Lists another behavior.
+    pub(super) fn add(self: &Arc<Self>) -> Attached {
         let (all, count) = &mut *lock(&self.attachments);
         *count += 1;
-        let attachment = Arc::new(make(*count));
+        let attachment = Arc::new(Attachment::new(*count));
         all.retain(|other| other.strong_count() > 0);
         all.push(Arc::downgrade(&attachment));
-        attachment
+        let debugger = Box::new(BehaviorLink { state: Arc::clone(self), attachment });
+        Attached { page: Arc::clone(&self.page), id: *count, debugger }
     }
 
     fn attachments(&self) -> Vec<Arc<Attachment>> {
@@ -68,22 +65,22 @@ impl LinkState {
     pub(super) fn find(self: &Arc<Self>, search: &Search) -> Found {
         let behaviors: Vec<_> =
             self.renewed().attachments().iter().filter_map(|attachment| attachment.info()).collect();
-        self.agents.find(search, &behaviors)
+        self.page.agents.find(search, &behaviors)
     }
 
     pub(super) fn watch_agent(&self, id: Option<u64>) -> Result<(), String> {
-        self.watch.turn_to(id.map(|id| self.agents.get(id).ok_or("that agent is gone")).transpose()?);
+        self.watch.set_agent(id.map(|id| self.page.agents.get(id).ok_or("that agent is gone")).transpose()?);
         Ok(())
     }
 
     /// Starts or lengthens the lease. Whatever a page sets must come after this, so that it ends with the lease.
     pub(super) fn renewed(self: &Arc<Self>) -> &Self {
-        self.calls.fetch_add(1, Relaxed);
+        self.page.calls.fetch_add(1, Relaxed);
         let mut lease_ends = lock(&self.lease_ends);
         let state = Arc::downgrade(self);
         if lease_ends.is_some() || thread::Builder::new().spawn(move || end_lease_in_time(&state)).is_ok() {
             *lease_ends = Some(Instant::now() + LEASE);
-            self.is_live.store(true, Relaxed);
+            self.page.is_looking.store(true, Relaxed);
         }
         self
     }
@@ -92,8 +89,8 @@ impl LinkState {
     fn end_lease(&self) -> Option<Instant> {
         let mut lease_ends = lock(&self.lease_ends);
         if lease_ends.take_if(|end| *end <= Instant::now()).is_some() {
-            self.is_live.store(false, Relaxed);
-            self.watch.turn_to(None);
+            self.page.is_looking.store(false, Relaxed);
+            self.watch.set_agent(None);
             self.watch.set_run(Run::Free);
             self.attachments().iter().for_each(|attachment| attachment.clear_marks());
         }
@@ -104,5 +101,35 @@ impl LinkState {
 fn end_lease_in_time(state: &Weak<LinkState>) {
     while let Some(end) = state.upgrade().and_then(|state| state.end_lease()) {
         thread::sleep(end.saturating_duration_since(Instant::now()));
+    }
+}
+
+/// What a behavior holds of the link, which keeps that open.
+struct BehaviorLink {
+    state: Arc<LinkState>,
+    attachment: Arc<Attachment>,
+}
+
+impl Debugger for BehaviorLink {
+    fn follow(&self, version: Arc<dyn AnyVersion>) {
+        self.attachment.follow(version);
+    }
+
+    fn marks(&self, program: &Program) -> Marks {
+        self.attachment.marks(program)
+    }
+
+    fn record(
+        &self,
+        entry: &Entry,
+        breakpoints: Breakpoints<'_>,
+        program: &Program,
+        call: &mut dyn FnMut(&mut dyn Observer),
+    ) {
+        self.state.watch.record(entry, breakpoints, program, call);
+    }
+
+    fn hold_while_paused(&self) {
+        self.state.watch.hold_while_paused();
     }
 }

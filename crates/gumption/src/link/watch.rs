@@ -12,12 +12,11 @@ use gumption_link::message::{
     AgentInfo, BehaviorInfo, Cursor, EntityNotation, NodeName, Run, Sight, Stop, Trigger, Watched,
 };
 
-use super::{
-    agents::{Entry, WATCHED},
-    breakpoints::Breakpoints,
-    lock,
+use crate::{
+    hook::{Breakpoints, Entry, Observer, WATCHED, lock},
+    program::Program,
+    record::Recorder,
 };
-use crate::{program::Program, record::Recorder};
 
 /// What is kept for a page that falls behind.
 const RECORDED_BYTES: usize = 1 << 20;
@@ -51,7 +50,7 @@ struct Subject {
 }
 
 impl Watch {
-    pub(super) fn turn_to(&self, entry: Option<Arc<Entry>>) {
+    pub(super) fn set_agent(&self, entry: Option<Arc<Entry>>) {
         let mut state = lock(&self.state);
         if let Some(old) = state.subject.take().and_then(|old| old.entry.upgrade()) {
             old.wanted.fetch_and(!WATCHED, Relaxed);
@@ -87,17 +86,16 @@ impl Watch {
     }
 
     /// Has `call` tick or reset the watched agent with this trace, and pauses if a breakpoint or a step says so.
-    pub(super) fn record<V>(
+    pub(super) fn record(
         &self,
         entry: &Entry,
         mut breakpoints: Breakpoints<'_>,
         program: &Program,
-        call: impl FnOnce((Option<&mut Recorder>, &mut Breakpoints<'_>)) -> V,
-    ) -> V {
+        call: &mut dyn FnMut(&mut dyn Observer),
+    ) {
         let mut guard = RecorderGuard::take(self, entry);
-        let outcome = call((guard.recorder.as_mut(), &mut breakpoints));
+        call(&mut (guard.recorder.as_mut(), &mut breakpoints));
         guard.hit = breakpoints.hit(program);
-        outcome
     }
 
     pub(super) fn sight(&self, behaviors: Vec<BehaviorInfo>, entities: EntityNotation, cursor: Cursor) -> Sight {

@@ -10,9 +10,10 @@ use super::{
     state::{Core, Leaf, Pause},
 };
 use crate::{
-    blackboard::{KeyRows, Link, SharedBlackboard},
+    blackboard::KeyRows,
     place::Place,
     program::{Program, ROOT_LANE},
+    shared_blackboard::{Link, SharedBlackboard},
     store::{FRAMES, KEYS, REMARKS, Remarks, Store},
 };
 

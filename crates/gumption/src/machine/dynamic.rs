@@ -27,7 +27,7 @@ impl<T: Tasks> Engine<T> {
         let leaf = leaf.filter(|leaf| core.pause == Pause(0) && clock <= limits::TIME && leaf.cost <= (*steps).into());
         let Some(leaf) = leaf else { return Continue(Handover::Start) };
         // Only the root lane has a leaf, and that does not change here.
-        let (lanes, index) = (Some(&Lanes { program: &self.program, own: (&core, &[]), agent: None }), row.index);
+        let (lanes, index) = (Some(&Lanes { program: &self.program, own: (&core, &[]), agent: None } as _), row.index);
         row.core.clock = clock;
         for guard in &*leaf.guards {
             *steps -= 1;

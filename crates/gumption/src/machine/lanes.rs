@@ -1,6 +1,7 @@
 //! Finds the running leaves, between ticks or in the middle of one.
 
 use alloc::vec::Vec;
+use core::{any::Any, fmt};
 
 use super::{
     frames::Frames,
@@ -9,6 +10,7 @@ use super::{
 use crate::{
     place::Place,
     program::{Code, PARKED_LANE, Program, ROOT_LANE},
+    task::{AgentView, Call},
 };
 
 /// The core and the words of an agent, or of one of its frames.
@@ -24,14 +26,41 @@ pub(crate) struct Lanes<'a> {
     pub(super) agent: Option<&'a State<'a>>,
 }
 
-impl<'a> Lanes<'a> {
-    /// As [`active`], for a task in the frame `current`, whose state is out of its record.
-    pub(crate) fn active(self, current: u32, frames: Option<&'a Frames>) -> impl Iterator<Item = (u32, Place<'a>)> {
-        active(self.program, move |frame| match (self.agent, frames) {
-            (Some(&agent), _) if frame == 0 => agent,
-            (_, Some(frames)) if frame != current => (&frames.get(frame).core, &frames.get(frame).words),
-            _ => self.own,
-        })
+impl AgentView for Lanes<'_> {
+    fn program(&self) -> &dyn Any {
+        self.program
+    }
+
+    fn state(&self, of_agent: bool) -> (&dyn Any, &[u64]) {
+        let &(core, words) = self.agent.filter(|_| of_agent).unwrap_or(&self.own);
+        (core, words)
+    }
+}
+
+impl Call<'_> {
+    /// The node that makes the call.
+    pub fn place(&self) -> Place<'_> {
+        Place { program: self.lanes.program().downcast_ref().expect("the view is the machine's"), site: self.site }
+    }
+
+    /// As [`Agent::active`](crate::Agent::active), now. An action is among them in its tick, but not in its abort.
+    pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
+        // The state of the task's own frame is out of its record.
+        let (current, frames) = self.frames::<Frames>();
+        let state_of = move |frame| match frames.filter(|_| frame != 0 && frame != current) {
+            Some(frames) => (&frames.get(frame).core, &*frames.get(frame).words),
+            None => {
+                let (core, words) = self.lanes.state(frame == 0);
+                (core.downcast_ref().expect("the view is the machine's"), words)
+            }
+        };
+        active(self.place().program, state_of).map(|(_, place)| place)
+    }
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call").field("place", &self.place()).finish_non_exhaustive()
     }
 }
 

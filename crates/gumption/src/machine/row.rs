@@ -10,11 +10,12 @@ use super::{
     state::{Core, Leaf, Pause},
 };
 use crate::{
-    blackboard::{Blackboard, Link},
+    blackboard::Blackboard,
     fault::Fault,
     fault_cause::FaultCause,
     place::Place,
     program::{Code, Program},
+    shared_blackboard::Link,
     store::{Column, REMARKS, Remarks, Store},
 };
 

@@ -6,7 +6,7 @@ use core::time::Duration;
 use gumption_script::{diagnostic::Error, value::Value};
 
 use super::{Datum, Digest, Reader, Save, StateHasher, Subject, Writer};
-use crate::{blackboard::SharedBlackboard, carryover::Carryover, utility::Selector};
+use crate::{carryover::Carryover, shared_blackboard::SharedBlackboard, utility::Selector};
 
 impl Selector {
     /// Its choice, by name, and how long it has held.

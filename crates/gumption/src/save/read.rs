@@ -8,12 +8,13 @@ use serde::de::DeserializeOwned;
 
 use super::{Save, Subject, document::*, refuse, write::ANSWERS};
 use crate::{
-    blackboard::{Blackboard, Cell, KeyRows, Link},
+    blackboard::{Blackboard, Cell, KeyRows},
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
     machine::{Core, Frame, Frames, Leaf, Pause, Row},
     place::Place,
     program::{Code, Ends, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
+    shared_blackboard::Link,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::{Coroutine, Tasks},
     version::Version,

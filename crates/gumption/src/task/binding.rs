@@ -1,20 +1,29 @@
 //! The steps of binding a name in a [`Registry`].
 
-use alloc::sync::Arc;
+use alloc::{format, sync::Arc};
 use core::marker::PhantomData;
 
 use gumption_script::value::Value;
 
 use super::{
-    Arguments, Context, DynamicBinding, Needs, Next, Outcome, Question, Registry, Setting, Settings, TaskSpec, Tasks,
-    Tick, Verdict,
     closures::{Shared, acts, asks, offers, scores, tests},
+    composite::{Next, Question},
     handler::{Handler, bind},
-    registry::{AbortHandler, Entry},
+    needs::Needs,
+    outcome::{Outcome, Verdict},
+    registry::{AbortHandler, Entry, Registry},
+    setting::{Arguments, Settings},
+    spec::TaskSpec,
+    tasks::{Context, Tasks},
+    tick::Tick,
 };
 #[cfg(feature = "std")]
-use super::{Co, coroutine::Coroutine};
-use crate::{blackboard::Blackboard, task_kind::TaskKind, tree::Branch};
+use super::{co::Co, coroutine::Coroutine};
+use crate::{
+    blackboard::Blackboard,
+    task_kind::TaskKind,
+    tree::{Branch, Kind},
+};
 
 /// An action as an object, for one that keeps state from tick to tick.
 ///
@@ -63,10 +72,6 @@ pub struct Binding<'r, T: Tasks> {
 }
 
 impl<'r, T: Tasks> Binding<'r, T> {
-    pub(super) fn new(registry: &'r mut Registry<T>, name: &str) -> Self {
-        Self { registry, spec: TaskSpec::new(name, TaskKind::Action, "") }
-    }
-
     /// Says what the task does, for the manifest.
     pub fn doc(mut self, doc: &str) -> Self {
         self.spec.doc = doc.into();
@@ -82,12 +87,6 @@ impl<'r, T: Tasks> Binding<'r, T> {
     /// Declares settings, whose values the task then takes as its last argument.
     pub fn with<S: Settings>(self, settings: S) -> BindingWith<'r, T, S> {
         BindingWith { registry: self.registry, spec: self.spec.with(settings), settings: PhantomData }
-    }
-
-    /// Declares settings whose number and types are known only at run time, for a task in another language.
-    pub fn dynamic(self, settings: impl IntoIterator<Item = Setting<Value>>) -> DynamicBinding<'r, T> {
-        let spec = settings.into_iter().fold(self.spec, TaskSpec::with);
-        DynamicBinding::new(BindingWith { registry: self.registry, spec, settings: PhantomData })
     }
 
     /// Binds the condition `name?`.
@@ -301,5 +300,32 @@ impl<T: Tasks> ActionBinding<'_, T> {
     /// Calls `handler` when a run of the action ends without finishing.
     pub fn on_abort(self, handler: impl Fn(&mut Context<'_, '_, '_, T>) + Send + Sync + 'static) {
         self.0.on_abort = Some(Arc::new(handler));
+    }
+}
+
+impl<T: Tasks> Registry<T> {
+    /// Starts to bind a name. The new task replaces any of the same name and kind, and any subtree of that name.
+    ///
+    /// A name that is a keyword goes in backticks, here as in a tree: ``"`wait`"``. To change the tasks
+    /// of agents that are running, bind inside [`Behavior::update`](crate::Behavior::update).
+    pub fn bind(&mut self, name: &str) -> Binding<'_, T> {
+        Binding { registry: self, spec: TaskSpec::new(name, TaskKind::Action, "") }
+    }
+
+    /// Binds a task that needs no name, and returns the node that calls it.
+    ///
+    /// The node is an action if `bind` binds nothing, and is then reported as unbound.
+    pub fn unnamed(&mut self, bind: impl FnOnce(Binding<'_, T>)) -> Branch {
+        self.unnamed += 1;
+        let name = format!("#{}", self.unnamed);
+        bind(self.bind(&name));
+        let kinds = [
+            (TaskKind::Condition, Kind::Condition),
+            (TaskKind::Instant, Kind::Instant),
+            (TaskKind::Scorer, Kind::Consider),
+            (TaskKind::Composite, Kind::Custom),
+        ];
+        let bound = kinds.into_iter().find(|&(task, _)| self.get(&name, task).is_some());
+        Branch::named(bound.map_or(Kind::Action, |(_, kind)| kind), &name)
     }
 }

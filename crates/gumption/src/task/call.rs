@@ -1,15 +1,15 @@
 //! What a dynamic task is handed.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::fmt;
 
 use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
-use super::{Arguments, Memory, Tick, TickData};
+use super::{
+    setting::Arguments,
+    tick::{AgentView, Memory, Tick, TickData},
+};
 use crate::{
     blackboard::{Blackboard, KeyRows, Output},
-    machine::Lanes,
-    place::Place,
     store::{Column, FRAMES, KEYS},
 };
 
@@ -55,8 +55,8 @@ pub struct Call<'a> {
     tick: Tick<'a>,
     /// The columns after the task's state. The tick has those before it.
     after: &'a [Box<dyn Column>],
-    lanes: &'a Lanes<'a>,
-    site: u32,
+    pub(crate) lanes: &'a dyn AgentView,
+    pub(crate) site: u32,
 }
 
 impl Call<'_> {
@@ -112,28 +112,19 @@ impl<'a> Call<'a> {
 
     /// As [`Activity::keys`](crate::Activity::keys).
     pub fn keys(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
-        let values = self.key_rows().map_or(&[][..], |rows| rows.row(self.tick.row));
-        self.lanes.program.keys.by_name.iter().map(move |(name, &slot)| (&**name, values[slot as usize].as_ref()))
+        self.key_rows().into_iter().flat_map(|rows| {
+            let values = rows.row(self.tick.row);
+            rows.table.by_name.iter().map(move |(name, &slot)| (&**name, values[slot as usize].as_ref()))
+        })
     }
 
-    /// The node that makes the call.
-    pub fn place(&self) -> Place<'_> {
-        Place { program: self.lanes.program, site: self.site }
-    }
-
-    /// As [`Agent::active`](crate::Agent::active), now. An action is among them in its tick, but not in its abort.
-    pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
-        let frames = self.tick.columns.get(FRAMES).or(self.after.first()).and_then(|column| column.get(self.tick.row));
-        self.lanes.active(self.tick.frame, frames).map(|(_, place)| place)
+    /// The frame that the task is in, and the agent's value in the column of frames.
+    pub(crate) fn frames<F: 'static>(&self) -> (u32, Option<&F>) {
+        let column = self.tick.columns.get(FRAMES).or(self.after.first());
+        (self.tick.frame, column.and_then(|column| column.get(self.tick.row)))
     }
 
     fn key_rows(&self) -> Option<&KeyRows> {
         self.tick.columns.get(KEYS)?.downcast()
-    }
-}
-
-impl fmt::Debug for Call<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Call").field("place", &self.place()).finish_non_exhaustive()
     }
 }

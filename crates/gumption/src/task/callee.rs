@@ -1,85 +1,21 @@
 //! One use of a task, ready to call, whichever way the game supplied it.
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::{boxed::Box, string::String, sync::Arc};
+use core::{any::Any, marker::PhantomData};
 
 use gumption_script::{script::Script, value::Value};
 
 use super::{
-    Context, Family, Identity, Lent, Memory, Needs, Next, Outcome, Prepared, Question, Tasks, TickData, closures,
-    handler,
+    bound::Bound,
+    composite::{Next, Question},
+    family::{Family, Lent},
+    handler::Handler,
+    needs::Needs,
+    outcome::Outcome,
+    tasks::{Context, Tasks},
+    tick::{Memory, TickData},
 };
-use crate::{status::Status, store::Store};
-
-/// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
-pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
-    fn duplicate(&self) -> Box<dyn Bound<F>>;
-
-    fn test(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> bool {
-        false
-    }
-
-    /// Asks the first of `guards`, which is this test, and goes on to the rest as long as each answers as expected.
-    /// Returns how many are left, counting one that did not.
-    ///
-    /// Each task has a copy of this with its test inlined, which jumps straight to the next guard's.
-    fn guard(
-        &self,
-        guards: &[Guard<F>],
-        context: &mut Lent<'_, '_, '_, F>,
-        mut store: Option<&mut Store>,
-        row: usize,
-    ) -> usize {
-        let [own, rest @ ..] = guards else { return 0 };
-        let columns = store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
-        if self.test(context, &mut Memory::new(columns, row, 0, own.site, 0)) != own.expected {
-            return guards.len();
-        }
-        let Some(next) = rest.first() else { return 0 };
-        next.test.guard(rest, context, store, row)
-    }
-
-    fn score(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> Option<f64> {
-        None
-    }
-
-    fn offer(&self, _: &mut Lent<'_, '_, '_, F>, _: usize, _: &mut Memory<'_>) -> Option<Value> {
-        None
-    }
-
-    fn ask(&self, _: &mut Lent<'_, '_, '_, F>, _: &Question, _: &mut Memory<'_>) -> Next {
-        Next::Failure
-    }
-
-    fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut TickData, _: &mut Memory<'_>) -> Status {
-        Status::Failure
-    }
-
-    fn abort(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
-}
-
-/// A test that a running leaf depends on.
-pub(crate) struct Guard<F: Family + ?Sized> {
-    pub test: Box<dyn Bound<F>>,
-    /// The answer that leads on towards the leaf.
-    pub expected: bool,
-    pub site: u32,
-    /// The op that the other answer leads to, and the watch it is in.
-    pub otherwise: u32,
-    pub watch: u32,
-}
-
-/// One use of a condition or an instant of a `#[tasks]` block, in a type of its own.
-pub struct OwnTest<F: Family + ?Sized>(Box<dyn Bound<F>>);
-
-impl<F: Family + ?Sized> OwnTest<F> {
-    /// `test` is given the settings.
-    pub fn new<A: Clone + Send + Sync + 'static>(
-        settings: A,
-        test: impl Fn(&A, &mut Lent<'_, '_, '_, F>, &mut Memory<'_>) -> bool + Clone + Send + Sync + 'static,
-    ) -> Self {
-        Self(handler::fixed(closures::tests(test), settings))
-    }
-}
+use crate::status::Status;
 
 /// At most one field is set. As an enum it would have a tag of its own, to be tested before the call's.
 pub(crate) struct Callee<T: Tasks> {
@@ -235,5 +171,78 @@ impl<F: Family + ?Sized> Bound<F> for Unbound {
 
     fn act(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut TickData, memory: &mut Memory<'_>) -> Status {
         Self::FAILURE.into_status(memory)
+    }
+}
+
+/// Is the same in two versions of a behavior if a run of the one use can go on as the other.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Identity {
+    /// Changes when the task is bound anew.
+    pub(super) binding: usize,
+    /// A bit for each setting that reads keys. An abort needs its last value, which only those keep.
+    pub(super) live: u64,
+}
+
+/// One use of a task.
+pub(crate) struct Prepared<T: Tasks> {
+    pub callee: Callee<T>,
+    pub needs: Needs,
+    pub identity: Identity,
+    pub state_check: Option<StateCheck>,
+}
+
+/// Says why a task cannot go on with a state from a save.
+pub(crate) type StateCheck = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
+
+/// The tasks of a `#[tasks]` block.
+pub(super) struct Own<T>(pub PhantomData<fn() -> T>);
+
+impl<T> Clone for Own<T> {
+    fn clone(&self) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
+    fn test(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) -> bool {
+        T::test(call, context, memory)
+    }
+
+    fn score(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, _: &mut Memory<'_>) -> f64 {
+        T::score(call, context)
+    }
+
+    fn offer(
+        &self,
+        call: &T::Call,
+        context: &mut Lent<'_, '_, '_, T::Family>,
+        index: usize,
+        _: &mut Memory<'_>,
+    ) -> Option<Value> {
+        T::offer(call, context, index)
+    }
+
+    fn ask(
+        &self,
+        call: &T::Call,
+        context: &mut Lent<'_, '_, '_, T::Family>,
+        question: &Question,
+        memory: &mut Memory<'_>,
+    ) -> Next {
+        T::ask(call, context, question, memory)
+    }
+
+    fn act(
+        &self,
+        call: &T::Call,
+        context: &mut Lent<'_, '_, '_, T::Family>,
+        tick_data: &mut TickData,
+        memory: &mut Memory<'_>,
+    ) -> Status {
+        T::act(call, context, tick_data, memory)
+    }
+
+    fn abort(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) {
+        T::abort(call, context, memory);
     }
 }

@@ -4,7 +4,12 @@
 
 use gumption_script::value::Value;
 
-use super::{Family, Lent, Memory, Next, Question, TickData, handler::Handler};
+use super::{
+    composite::{Next, Question},
+    family::{Family, Lent},
+    handler::Handler,
+    tick::{Memory, TickData},
+};
 use crate::status::Status;
 
 pub(super) trait Shared: Clone + Send + Sync + 'static {}

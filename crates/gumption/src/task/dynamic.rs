@@ -5,14 +5,21 @@ use alloc::{string::String, sync::Arc};
 use gumption_script::value::{SettingSpec, Value};
 
 use super::{
-    Arguments, BindingWith, Call, Context, Needs, Next, Outcome, Question, StateCheck, Tasks, Verdict,
-    call::{Role, Values},
+    binding::{Binding, BindingWith},
+    call::{Call, Role, Values},
+    callee::StateCheck,
     closures::{acts, asks, offers, scores, tests},
+    composite::{Next, Question},
     handler::Handler,
+    needs::Needs,
+    outcome::{Outcome, Verdict},
+    setting::{Arguments, Setting},
+    spec::TaskSpec,
+    tasks::{Context, Tasks},
 };
 use crate::task_kind::TaskKind;
 
-/// A [`Binding`](crate::Binding) for a task in another language, which sees its agent through a [`Call`].
+/// A [`Binding`] for a task in another language, which sees its agent through a [`Call`].
 ///
 /// ```
 /// use gumption::{Behavior, Plain, Registry, Setting, Tree, Value, ValueType};
@@ -36,10 +43,6 @@ pub struct DynamicBinding<'r, T: Tasks> {
 }
 
 impl<'r, T: Tasks> DynamicBinding<'r, T> {
-    pub(super) fn new(binding: BindingWith<'r, T, ()>) -> Self {
-        Self { specs: binding.spec.settings().into(), binding, state_check: None }
-    }
-
     /// Has `check` look at each state `S` that comes from a save. An error says why it no longer fits: an action is
     /// then aborted and starts again, and a composite has a fresh state.
     pub fn check_saved_state<S: 'static>(
@@ -88,7 +91,7 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         self.finish(TaskKind::Scorer, Needs::of::<(), ()>(), handler);
     }
 
-    /// As [`Binding::targets`](crate::Binding::targets).
+    /// As [`Binding::targets`].
     pub fn targets(
         self,
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, usize) -> Option<Value> + Send + Sync + 'static,
@@ -100,7 +103,7 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         self.finish(TaskKind::Targets, Needs::of::<(), ()>(), handler);
     }
 
-    /// As [`Binding::composite`](crate::Binding::composite).
+    /// As [`Binding::composite`].
     pub fn composite<S: Default + Clone + Send + Sync + 'static>(
         self,
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &Question, &mut S) -> Next + Send + Sync + 'static,
@@ -138,5 +141,14 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         let read = move |arguments: &mut Arguments<'_>| Values::read(arguments, count);
         let entry = self.binding.finish(kind, Needs { is_dynamic: true, ..needs }, read, move |_| handler.clone());
         entry.state_check = self.state_check;
+    }
+}
+
+impl<'r, T: Tasks> Binding<'r, T> {
+    /// Declares settings whose number and types are known only at run time, for a task in another language.
+    pub fn dynamic(self, settings: impl IntoIterator<Item = Setting<Value>>) -> DynamicBinding<'r, T> {
+        let mut binding = self.with(());
+        binding.spec = settings.into_iter().fold(binding.spec, TaskSpec::with);
+        DynamicBinding { specs: binding.spec.settings().into(), binding, state_check: None }
     }
 }

@@ -8,7 +8,14 @@ use gumption_script::{
     value::Value,
 };
 
-use super::{Arguments, Family, Lent, Memory, Needs, Next, Question, Request, Tasks, TickData, callee::Bound};
+use super::{
+    bound::Bound,
+    composite::{Next, Question},
+    family::{Family, Lent},
+    needs::Needs,
+    setting::Arguments,
+    tick::{Memory, Request, TickData},
+};
 use crate::{blackboard::Blackboard, status::Status};
 
 /// A task's code, which takes its settings as `A`. It has the methods of its kind; no other is called.
@@ -241,58 +248,5 @@ where
         if let Some(arguments) = self.stashed(memory.blackboard()) {
             self.handler.abort(&arguments, context, memory);
         }
-    }
-}
-
-/// The tasks of a `#[tasks]` block.
-pub(super) struct Own<T>(pub PhantomData<fn() -> T>);
-
-impl<T> Clone for Own<T> {
-    fn clone(&self) -> Self {
-        Self(PhantomData)
-    }
-}
-
-impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
-    fn test(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) -> bool {
-        T::test(call, context, memory)
-    }
-
-    fn score(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, _: &mut Memory<'_>) -> f64 {
-        T::score(call, context)
-    }
-
-    fn offer(
-        &self,
-        call: &T::Call,
-        context: &mut Lent<'_, '_, '_, T::Family>,
-        index: usize,
-        _: &mut Memory<'_>,
-    ) -> Option<Value> {
-        T::offer(call, context, index)
-    }
-
-    fn ask(
-        &self,
-        call: &T::Call,
-        context: &mut Lent<'_, '_, '_, T::Family>,
-        question: &Question,
-        memory: &mut Memory<'_>,
-    ) -> Next {
-        T::ask(call, context, question, memory)
-    }
-
-    fn act(
-        &self,
-        call: &T::Call,
-        context: &mut Lent<'_, '_, '_, T::Family>,
-        tick_data: &mut TickData,
-        memory: &mut Memory<'_>,
-    ) -> Status {
-        T::act(call, context, tick_data, memory)
-    }
-
-    fn abort(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) {
-        T::abort(call, context, memory);
     }
 }

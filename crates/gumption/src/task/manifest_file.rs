@@ -8,7 +8,7 @@ use gumption_script::{
 };
 use serde_json::json;
 
-use super::{Manifest, TaskSpec};
+use super::{manifest::Manifest, spec::TaskSpec};
 use crate::{
     format::{
         encoding,

@@ -7,7 +7,7 @@ use core::{
     time::Duration,
 };
 
-use super::Memory;
+use super::tick::{Memory, Tick, TickData};
 use crate::status::Status;
 
 /// What an action returns: `()`, `bool`, a [`Status`], a [`Progress`], or a `Result` of one of those.
@@ -155,3 +155,34 @@ impl Verdict for () {
 
 impl Verdict for bool {}
 impl<O: Verdict, E: Display + 'static> Verdict for Result<O, E> {}
+
+impl Memory<'_> {
+    /// Ticks an action, which is handed its own state.
+    #[inline(always)]
+    pub fn act<S: Default + 'static, O: Outcome>(
+        &mut self,
+        tick_data: &mut TickData,
+        action: impl FnOnce(&mut Tick<'_>, &mut S) -> O,
+    ) -> Status {
+        let (row, frame) = (self.row, self.frame);
+        let outcome = self.split(
+            #[inline(always)]
+            |columns, state, _| {
+                let mut tick = Tick { tick_data: *tick_data, columns, row, frame };
+                let outcome = action(&mut tick, state);
+                (tick_data.request, tick_data.sleep) = (tick.tick_data.request, tick.tick_data.sleep);
+                outcome
+            },
+        );
+        self.conclude(tick_data, outcome)
+    }
+
+    /// Takes in what an action has returned.
+    #[inline(always)]
+    pub(super) fn conclude<O: Outcome>(&mut self, tick_data: &mut TickData, outcome: O) -> Status {
+        if O::SLEEPS {
+            tick_data.sleep = tick_data.sleep.max(outcome.sleep());
+        }
+        outcome.into_status(self)
+    }
+}

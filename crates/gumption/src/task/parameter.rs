@@ -2,7 +2,10 @@
 
 use gumption_script::value::{FromValue, Value};
 
-use super::{Arguments, Setting, TaskSpec};
+use super::{
+    setting::{Arguments, Setting},
+    spec::TaskSpec,
+};
 
 /// The type of a setting. The generated code does everything to one through this trait, so a wrong type is one error.
 #[diagnostic::on_unimplemented(

@@ -6,14 +6,19 @@ use core::{fmt, marker::PhantomData};
 use gumption_script::diagnostic::{Diagnostic, Error, nearest};
 
 use super::{
-    Arguments, Binding, Callee, Family, Identity, Input, Lent, Manifest, Needs, Prepared, StateCheck, TaskSpec, Tasks,
-    callee::Bound,
-    handler::{Own, are_fixed, bind, read_fixed},
-    manifest::unquoted,
+    bound::Bound,
+    callee::{Callee, Identity, Own, Prepared, StateCheck},
+    family::{Family, Lent},
+    handler::{Input, are_fixed, bind, read_fixed},
+    manifest::Manifest,
+    needs::Needs,
+    setting::Arguments,
+    spec::{TaskSpec, unquoted},
+    tasks::Tasks,
 };
 use crate::{
     task_kind::TaskKind,
-    tree::{Branch, Kind, Tree},
+    tree::{Branch, Tree},
 };
 
 /// Tasks bound by name at run time: for mods, plugins and scripting.
@@ -49,7 +54,7 @@ use crate::{
 pub struct Registry<T: Tasks> {
     entries: BTreeMap<(String, TaskKind), Entry<T::Family>>,
     subtrees: BTreeMap<String, (TaskSpec, Tree)>,
-    unnamed: usize,
+    pub(super) unnamed: usize,
 }
 
 pub(super) type AbortHandler<F> = Arc<dyn for<'a, 'b, 'c> Fn(&mut Lent<'a, 'b, 'c, F>) + Send + Sync>;
@@ -72,32 +77,7 @@ impl<T: Tasks> Registry<T> {
         Self { entries: BTreeMap::new(), subtrees: BTreeMap::new(), unnamed: 0 }
     }
 
-    /// Starts to bind a name. The new task replaces any of the same name and kind, and any subtree of that name.
-    ///
-    /// A name that is a keyword goes in backticks, here as in a tree: ``"`wait`"``. To change the tasks
-    /// of agents that are running, bind inside [`Behavior::update`](crate::Behavior::update).
-    pub fn bind(&mut self, name: &str) -> Binding<'_, T> {
-        Binding::new(self, name)
-    }
-
-    /// Binds a task that needs no name, and returns the node that calls it.
-    ///
-    /// The node is an action if `bind` binds nothing, and is then reported as unbound.
-    pub fn unnamed(&mut self, bind: impl FnOnce(Binding<'_, T>)) -> Branch {
-        self.unnamed += 1;
-        let name = format!("#{}", self.unnamed);
-        bind(self.bind(&name));
-        let kinds = [
-            (TaskKind::Condition, Kind::Condition),
-            (TaskKind::Instant, Kind::Instant),
-            (TaskKind::Scorer, Kind::Consider),
-            (TaskKind::Composite, Kind::Custom),
-        ];
-        let bound = kinds.into_iter().find(|&(task, _)| self.get(&name, task).is_some());
-        Branch::named(bound.map_or(Kind::Action, |(_, kind)| kind), &name)
-    }
-
-    /// The children of the [subtree](Binding::subtree) that is bound to this name, to add to.
+    /// The children of the [subtree](crate::Binding::subtree) that is bound to this name, to add to.
     pub fn children(&mut self, name: &str) -> Result<Children<'_>, Error> {
         let near = nearest(name, self.subtrees.keys().map(String::as_str)).map(String::from);
         let missing =

@@ -1,14 +1,15 @@
 //! What a task is handed besides the game's context.
 
 use alloc::{borrow::Cow, boxed::Box};
-use core::{fmt, time::Duration};
+use core::{
+    any::{Any, TypeId},
+    fmt,
+    time::Duration,
+};
 
-use super::Outcome;
 use crate::{
     blackboard::Blackboard,
     fault_cause::FaultCause,
-    machine::Lanes,
-    status::Status,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
 };
 
@@ -93,10 +94,18 @@ impl fmt::Debug for Tick<'_> {
     }
 }
 
+/// What the machine shows a dynamic task of its agent. The types are the machine's, and so are the methods of
+/// [`Call`](crate::Call) that read them.
+pub(crate) trait AgentView {
+    fn program(&self) -> &dyn Any;
+    /// The core and the words of the agent itself, or else of the frame that the task is in.
+    fn state(&self, of_agent: bool) -> (&dyn Any, &[u64]);
+}
+
 /// The part of an agent that one call of a task can reach.
 pub struct Memory<'a> {
     /// Always there in a tree with a dynamic task.
-    pub(crate) lanes: Option<&'a Lanes<'a>>,
+    pub(crate) lanes: Option<&'a dyn AgentView>,
     pub(crate) columns: &'a mut [Box<dyn Column>],
     pub(crate) row: usize,
     /// The recursive call that the task is in, or zero.
@@ -137,35 +146,6 @@ impl<'a> Memory<'a> {
         Blackboard::of(self.columns, self.row, self.frame)
     }
 
-    /// Ticks an action, which is handed its own state.
-    #[inline(always)]
-    pub fn act<S: Default + 'static, O: Outcome>(
-        &mut self,
-        tick_data: &mut TickData,
-        action: impl FnOnce(&mut Tick<'_>, &mut S) -> O,
-    ) -> Status {
-        let (row, frame) = (self.row, self.frame);
-        let outcome = self.split(
-            #[inline(always)]
-            |columns, state, _| {
-                let mut tick = Tick { tick_data: *tick_data, columns, row, frame };
-                let outcome = action(&mut tick, state);
-                (tick_data.request, tick_data.sleep) = (tick.tick_data.request, tick.tick_data.sleep);
-                outcome
-            },
-        );
-        self.conclude(tick_data, outcome)
-    }
-
-    /// Takes in what an action has returned.
-    #[inline(always)]
-    pub(super) fn conclude<O: Outcome>(&mut self, tick_data: &mut TickData, outcome: O) -> Status {
-        if O::SLEEPS {
-            tick_data.sleep = tick_data.sleep.max(outcome.sleep());
-        }
-        outcome.into_status(self)
-    }
-
     /// Calls `task` with its own state.
     #[inline]
     pub fn with_state<S: Default + 'static, R>(&mut self, task: impl FnOnce(&mut S) -> R) -> R {
@@ -178,7 +158,7 @@ impl<'a> Memory<'a> {
         &mut self,
         task: impl FnOnce(&mut [Box<dyn Column>], &mut S, &[Box<dyn Column>]) -> R,
     ) -> R {
-        if core::any::TypeId::of::<S>() == core::any::TypeId::of::<()>() {
+        if TypeId::of::<S>() == TypeId::of::<()>() {
             // `()` has no column.
             return task(self.columns, &mut S::default(), &[]);
         }

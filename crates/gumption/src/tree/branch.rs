@@ -5,7 +5,7 @@ use core::{fmt, time::Duration};
 
 use gumption_script::value::Value;
 
-use super::{Kind, NodeData};
+use super::node::{Kind, NodeData};
 
 /// A node and all that is under it, on its way into a [`Tree`](crate::Tree).
 ///

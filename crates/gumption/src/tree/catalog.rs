@@ -5,13 +5,9 @@ use core::ops::RangeInclusive;
 
 use gumption_script::value::{SettingSpec, Value, ValueType};
 
-use super::Kind;
+use super::node::Kind;
 
-/// How far another option of a utility choice must lead to take over, unless set.
-pub(crate) const MARGIN: f64 = 0.1;
-
-/// How long a choice stays at least, unless set.
-pub(crate) const HOLD: core::time::Duration = core::time::Duration::from_millis(250);
+pub(crate) use crate::utility::{HOLD, MARGIN};
 
 /// Describes a built-in node, for editors and other tools.
 ///

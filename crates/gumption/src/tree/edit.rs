@@ -4,7 +4,13 @@ use alloc::vec::Vec;
 
 use gumption_script::{diagnostic::NodeId, value::Value};
 
-use super::{Branch, Kind, Node, NodeData, Notes, SubtreeData, Tree, TreeData, catalog};
+use super::{
+    branch::Branch,
+    catalog,
+    data::{SubtreeData, Tree, TreeData},
+    node::{Kind, NodeData, Notes},
+    view::Node,
+};
 
 impl Tree {
     /// Adds a branch as the last child of `parent`, and returns the id of its top node.
@@ -130,5 +136,14 @@ impl TreeData {
             pending.extend(children.into_iter().rev().map(|child| (Some(id), child)));
         }
         top
+    }
+}
+
+impl Tree {
+    /// A tree called `main` with this root.
+    pub fn new(root: Branch) -> Self {
+        let mut tree = Self::from_data(TreeData::default());
+        tree.add_subtree("main", root);
+        tree
     }
 }

@@ -1,38 +1,15 @@
 //! Joins trees from several files into one.
 
-use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
+use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 
 use gumption_script::diagnostic::{NodeId, Span};
 
 use super::{
-    Branch, Kind, Tree, TreeData,
+    branch::Branch,
     catalog::{self, Children},
+    data::{Tree, TreeData, UseLine},
+    node::Kind,
 };
-
-/// A `use` line whose file has not been included.
-#[derive(Clone)]
-pub(crate) struct UseLine {
-    pub path: String,
-    pub span: Option<Span>,
-    /// The path starts at some folder above the file, and is also the name of the tree that it leads to.
-    pub is_from_workspace: bool,
-}
-
-impl UseLine {
-    pub(crate) fn new(path: impl Into<String>, span: Option<Span>) -> Self {
-        Self { path: path.into(), span, is_from_workspace: false }
-    }
-
-    /// What the tree `main` of the file is called once it is included.
-    pub(crate) fn name_for_main(&self, file: &TreeData) -> &str {
-        let name = self.path.rsplit(['/', '\\']).next().unwrap_or(&self.path);
-        match name.split_once('.') {
-            _ if self.is_from_workspace => &self.path,
-            _ if file.project.is_open && !file.project.has_unnamed_main => "main",
-            parts => parts.map_or(name, |(stem, _)| stem),
-        }
-    }
-}
 
 impl Tree {
     /// The files that `use` lines name, and that are not yet [included](Self::include).

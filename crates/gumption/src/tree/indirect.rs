@@ -2,23 +2,18 @@
 //!
 //! Keys become slots when a behavior is built, so such a write is a `switch` with a case for each key that a tree names.
 
-use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String};
 
 use gumption_script::{
     diagnostic::{Diagnostic, NodeId},
     value::{Value, tokens},
 };
 
-use super::{Kind, NodeData, TreeData};
+use super::{
+    data::{IndirectWrite, TreeData},
+    node::{Kind, NodeData},
+};
 use crate::limits;
-
-#[derive(Clone)]
-pub(crate) struct IndirectWrite {
-    /// Its `default` is the last child.
-    pub switch: NodeId,
-    /// The assignment, cut at each place where the key goes.
-    pub pieces: Vec<String>,
-}
 
 impl TreeData {
     /// Gives each indirect write the cases that it lacks.

@@ -1,40 +1,15 @@
 //! Trees from files that form a project, in which any file may declare what another uses.
 
-use alloc::{
-    collections::{BTreeMap, BTreeSet},
-    format,
-    string::String,
-    vec::Vec,
-};
+use alloc::{collections::BTreeSet, format};
 
-use gumption_script::{
-    diagnostic::{Diagnostic, Span},
-    value::Value,
-};
+use gumption_script::{diagnostic::Diagnostic, value::Value};
 
-use super::{Kind, Setting, Tree, TreeData, catalog, indirect::IndirectWrite};
+use super::{
+    catalog,
+    data::{Tree, TreeData},
+    node::{Kind, Setting},
+};
 use crate::task_kind::TaskKind;
-
-#[derive(Clone, Default)]
-pub(crate) struct Project {
-    /// The kinds of the game's tasks.
-    pub tasks: BTreeMap<String, TaskKind>,
-    /// By tree: the arguments of a `run compat.ports` that gives none for them.
-    pub defaults: BTreeMap<String, Vec<(String, Value)>>,
-    /// By tree: the host's enums that its scripts name. They are the entry's keys, which each call of it passes on.
-    pub enums: BTreeMap<String, BTreeSet<String>>,
-    pub indirect_writes: Vec<IndirectWrite>,
-    /// The first file is a project's, so a tree called `main` is like any other.
-    pub is_open: bool,
-    /// Except if it is only called that for want of a name.
-    pub has_unnamed_main: bool,
-    /// Nobody has chosen the entry.
-    pub picks_entry: bool,
-    /// The entry that the first file names, until it is found.
-    pub missing_entry: Option<(String, Span)>,
-    /// The only subtree is there because a [`Tree`] must have one.
-    pub has_no_tree: bool,
-}
 
 impl Tree {
     /// The error for a project that [has no tree](Project::has_no_tree).
@@ -53,7 +28,7 @@ impl Tree {
 impl TreeData {
     /// Marks what has been read as a project's first file.
     #[cfg(feature = "xml")]
-    pub(crate) fn start_project(&mut self, entry: Option<(String, Span)>) {
+    pub(crate) fn start_project(&mut self, entry: Option<(alloc::string::String, gumption_script::diagnostic::Span)>) {
         let project = &mut self.project;
         (project.is_open, project.picks_entry, project.missing_entry) = (true, true, entry);
         project.has_no_tree = self.subtrees.is_empty();

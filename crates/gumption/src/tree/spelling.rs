@@ -11,8 +11,10 @@ use gumption_script::{
 };
 
 use super::{
-    Kind, Node, Notes, Tree,
     catalog::{self, Head},
+    data::Tree,
+    node::{Kind, Notes},
+    view::Node,
 };
 use crate::task_kind::TaskKind;
 

@@ -1,10 +1,6 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::f64::consts::PI;
 
-use gumption_script::value::Value;
-
-use crate::tree::{Kind, Node};
-
 /// Shapes an input from 0 to 1 into a score from 0 to 1. Results are the same on every platform.
 ///
 /// ```
@@ -55,15 +51,6 @@ pub enum Curve {
 }
 
 impl Curve {
-    /// The curve of a `consider` node. `None` for any other node, and if its points are malformed.
-    ///
-    /// A setting that has no value yet, such as a `<variable>`, counts as its default.
-    pub fn of(node: Node<'_>) -> Option<Self> {
-        let text = |name: &str| node.setting(name).and_then(Value::as_text);
-        let (_, curve, _) = Self::from_settings(text, |name| node.setting(name)?.unquoted().as_number())?;
-        (node.kind() == Kind::Consider).then_some(curve)
-    }
-
     /// With its name, and the settings that it takes.
     pub(crate) fn from_settings<'a>(
         text: impl Fn(&'static str) -> Option<&'a str>,

@@ -1,8 +1,7 @@
 use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 use core::{fmt, time::Duration};
 
-use super::{best, stays};
-use crate::tree::catalog::{HOLD, MARGIN};
+use super::rule::{HOLD, MARGIN, best, stays};
 
 /// The choice rule of the `utility` node, with no tree: it picks among named options, and runs nothing.
 ///

@@ -10,7 +10,7 @@ use alloc::{
 use core::time::Duration;
 
 use gumption_script::{
-    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Report, Span},
+    diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Position, Report, Span},
     value::{DECIMAL_POINT, Value, has_decimal_comma, limiter_count, max_loop, milliseconds, variable_name},
 };
 
@@ -285,4 +285,9 @@ impl Lowering<'_, '_> {
         self.node.settings = core::mem::take(&mut self.properties).into_iter().map(setting).collect();
         self.node.set(catalog::LOOSE.name.clone(), true);
     }
+}
+
+/// A node that is an error only for the trees that reach it, so the rest of a project stays usable.
+pub(super) fn invalid(error: &Diagnostic) -> NodeData {
+    NodeData { span: error.position().map(Position::span), ..NodeData::new(Kind::Invalid, error.message()) }
 }

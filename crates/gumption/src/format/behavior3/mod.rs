@@ -13,15 +13,16 @@ use alloc::{
     vec::Vec,
 };
 
-use gumption_script::diagnostic::{Diagnostic, NodeId, Position, Report, Source};
+use gumption_script::diagnostic::{Diagnostic, NodeId, Report, Source};
 
-use self::lower::{Names, notes};
-pub(super) use self::write::{write_export, write_saved_project};
+use self::lower::{Names, invalid, notes};
 use super::{
+    errors::room_for_node,
     json::{Json, Object},
-    room_for_node,
 };
-use crate::tree::{Kind, NodeData, SubtreeData, TreeData};
+use crate::tree::{Kind, SubtreeData, TreeData};
+
+pub(super) use self::write::{write_export, write_saved_project};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let file = Json::parse(source)?;
@@ -160,9 +161,4 @@ fn warn_of_strays(entries: BTreeMap<String, Entry<'_>>, report: &mut Report) {
         };
         report.add(first.warning(format!("{which} not connected to the root, and left out")));
     }
-}
-
-/// A node that is an error only for the trees that reach it, so the rest of a project stays usable.
-fn invalid(error: &Diagnostic) -> NodeData {
-    NodeData { span: error.position().map(Position::span), ..NodeData::new(Kind::Invalid, error.message()) }
 }

@@ -9,11 +9,11 @@ use gumption_script::{
     value::Value,
 };
 
-use super::{invalid, lower::setting_value};
+use super::lower::{invalid, setting_value};
 use crate::{
     format::{
+        errors::room_for_node,
         json::{Json, Object},
-        room_for_node,
     },
     tree::{Kind, NodeData, Notes, Setting, SubtreeData, TreeData, UseLine, catalog},
 };

@@ -14,7 +14,7 @@ use gumption_script::{
 
 use super::raise::raise;
 use crate::{
-    format::write::{refuse, refuse_tree},
+    format::errors::{refuse, refuse_tree},
     tree::{Kind, Node, Subtree, Tree},
 };
 

@@ -9,7 +9,7 @@ use super::{
     stack::default_name,
 };
 use crate::{
-    format::write::refuse,
+    format::errors::refuse,
     tree::{Kind, Node, Notes, Subtree, Tree},
 };
 

@@ -9,8 +9,8 @@ use gumption_script::{
 
 use super::words::{Mistake, Word, Words};
 use crate::tree::{
-    Kind, NodeData, Setting,
-    catalog::{self, Builtin, Head},
+    Builtin, Kind, NodeData, Setting,
+    catalog::{self, Head},
 };
 
 pub(super) struct Line<'a> {

@@ -17,7 +17,7 @@ use self::{
     outline::Outline,
     words::{Mistake, Word, Words},
 };
-use super::room_for_node;
+use super::errors::room_for_node;
 use crate::tree::{Kind, NodeData, SubtreeData, TreeData, UseLine};
 
 const VERSION: i64 = 1;

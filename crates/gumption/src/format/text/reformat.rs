@@ -14,7 +14,7 @@ use gumption_script::{
 
 use super::words::{Word, Words};
 use crate::{
-    format::{Syntax, encoding, postfix},
+    format::{encoding, postfix, syntax::Syntax},
     limits,
     tree::{
         NodeData, Tree, TreeData,

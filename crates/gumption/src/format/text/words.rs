@@ -186,7 +186,7 @@ fn expression_length(text: &str, bracketed: bool) -> Result<usize, Mistake<'_>> 
     let (mut length, mut depth) = (0, 0_usize);
     loop {
         let follows_value = tokens.after_value;
-        let (spelling, token) = tokens.next();
+        let (spelling, token) = tokens.next_token();
         let is_operator = token == Token::Symbol || is_operator_word(spelling);
         let is_over = token == Token::End || spelling.starts_with(['#', '@']);
         match token {

@@ -10,7 +10,7 @@ use gumption_script::{
 
 use super::{
     conditions::Answer,
-    lower::{LATE, Lowered, Lowering, Whole},
+    lowering::{LATE, Lowered, Lowering, Whole},
     markup::Attribute,
 };
 use crate::tree::Kind;

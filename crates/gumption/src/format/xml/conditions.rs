@@ -5,7 +5,7 @@ use alloc::format;
 use gumption_script::diagnostic::{NodeId, Span};
 
 use super::{
-    lower::{LATE, Lowered, Lowering, Refusal},
+    lowering::{LATE, Lowered, Lowering, Refusal},
     markup::Attribute,
     script::{Translation, translate},
 };

@@ -2,11 +2,11 @@
 
 use alloc::{collections::BTreeSet, format, string::String};
 
-use gumption_script::value::{Value, tokens::is_plain_key};
+use gumption_script::value::{Value, quoting::is_plain_key};
 
 use super::{
     conditions,
-    lower::Lowering,
+    lowering::Lowering,
     markup::{Attribute, Document},
     ports, script,
 };

@@ -9,7 +9,7 @@ use gumption_script::{
 
 use super::{
     conditions::Answer,
-    lower::{Lowered, Lowering},
+    lowering::{Lowered, Lowering},
     markup::Attribute,
 };
 use crate::tree::{IndirectWrite, Kind};

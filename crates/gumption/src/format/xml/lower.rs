@@ -1,66 +1,20 @@
 //! Turns one element into nodes: a task, a call of a subtree, or what a built-in node comes to.
 
-use alloc::{boxed::Box, collections::BTreeSet, format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, vec::Vec};
 
-use gumption_script::{
-    diagnostic::{ALLOW, Excerpt, FOREIGN_ALLOW, NodeId, Span},
-    value::{DECIMAL_POINT, Value, has_decimal_comma},
-};
+use gumption_script::diagnostic::{Excerpt, FOREIGN_ALLOW, NodeId};
 
 use super::{
-    builtins, description,
-    markup::{Attribute, Document, Element},
-    model, ports,
+    builtins,
+    lowering::{Lowered, Lowering},
+    markup::{description, task_kind},
 };
 use crate::{
     task_kind::TaskKind,
-    tree::{Kind, NodeData, Notes, Setting, TreeData, catalog},
+    tree::{Kind, Notes, catalog},
 };
 
-pub(super) const LATE: &[&str] = &["reactive", "compat.late"];
-
-/// The flags that link a subtree's other keys to its caller's.
-pub(super) const AUTOREMAP: [&str; 3] = ["_autoremap", "__autoremap", "__shared_blackboard"];
-
-pub(super) struct File<'a> {
-    pub document: &'a Document<'a>,
-    /// The trees that a tag of their name calls.
-    pub bare_trees: BTreeSet<&'a str>,
-    /// The names that it uses as blackboard entries, and so are no enums.
-    pub entries: BTreeSet<&'a str>,
-}
-
-/// Why an element cannot be used. It is an error only for the trees that reach it.
-pub(super) struct Refusal(pub Span, pub String);
-
-pub(super) type Lowered<T = NodeId> = Result<T, Refusal>;
-
-/// A whole number in a port.
-pub(super) enum Whole {
-    Fixed(i64),
-    /// A key or a variable.
-    Later(Value),
-}
-
-pub(super) struct Lowering<'a, 'd> {
-    pub file: &'a File<'a>,
-    pub element: &'a Element<'a>,
-    /// Its type: the tag, or the `ID` of a tag that only gives a kind.
-    pub name: &'a str,
-    pub span: Span,
-    pub tree: &'d str,
-    pub data: &'d mut TreeData,
-}
-
-impl<'a, 'd> Lowering<'a, 'd> {
-    pub(super) fn new(file: &'a File<'a>, element: &'a Element<'a>, tree: &'d str, data: &'d mut TreeData) -> Self {
-        let (name, span) = match model::kind(element).and(element.get("ID")) {
-            Some(id) => (id.text(), id.span),
-            None => (element.tag, file.document.source.span_of(element.tag)),
-        };
-        Self { file, element, name, span, tree, data }
-    }
-
+impl Lowering<'_, '_> {
     pub(super) fn lower(mut self, children: Vec<NodeId>) -> NodeId {
         let node = self.own_node(&children).unwrap_or_else(|refusal| self.invalid(refusal, children));
         let title = self.element.get("name").map(|title| title.text()).filter(|&title| title != self.name);
@@ -76,12 +30,8 @@ impl<'a, 'd> Lowering<'a, 'd> {
         node
     }
 
-    pub(super) fn invalid(&mut self, Refusal(span, why): Refusal, children: Vec<NodeId>) -> NodeId {
-        self.data.push_over(NodeData { span: Some(span), ..NodeData::new(Kind::Invalid, &why) }, children)
-    }
-
     fn own_node(&mut self, children: &[NodeId]) -> Lowered {
-        let written = model::kind(self.element);
+        let written = task_kind(self.element);
         if written.is_some() && self.element.get("ID").is_none() {
             return self.refuse("needs an `ID`");
         }
@@ -103,14 +53,6 @@ impl<'a, 'd> Lowering<'a, 'd> {
         Ok(self.data.push_over(node, children.into()))
     }
 
-    /// The attributes that are not the library's or an editor's.
-    fn ports(&self) -> impl Iterator<Item = &'a Attribute<'a>> + use<'a> {
-        let is_port = |name: &str| !name.starts_with('_') && name != "name" && name != "ID";
-        let id = self.element.get("ID").filter(|_| self.name != self.element.tag || self.is("SubTree"));
-        let id = id.map(|id| id.name);
-        self.element.attributes.iter().filter(move |own| is_port(own.name) && Some(own.name) != id)
-    }
-
     /// A misspelt port of a built-in would leave its default in force.
     fn warn_of_unread_ports(&mut self, node: NodeId) {
         let takes_any = self.data.nodes[node.index()].kind == Kind::Run;
@@ -118,118 +60,5 @@ impl<'a, 'd> Lowering<'a, 'd> {
             let problem = format!("`{}` has no port `{}`, so that has no effect", self.name, Excerpt(port.name));
             self.data.report.add(self.file.document.error(port.name, problem).error_if(false));
         }
-    }
-
-    pub(super) fn subtree(&mut self, name: &str) -> Lowered {
-        let autoremap = AUTOREMAP.into_iter().try_fold(false, |any, port| Ok(any || self.flag(port, false)?))?;
-        let is_version_3 = self.file.document.is_version_3;
-        let names_keys = is_version_3 && !self.is("SubTreePlus");
-        let is_shared = names_keys && self.flag("__shared_blackboard", false)?;
-        let mut node = self.node(Kind::Run, name, &[]);
-        for port in self.ports().filter(|port| !names_keys || !port.text().is_empty()) {
-            let value = match port.literal() {
-                _ if !is_version_3 => ports::argument(port.name, &port.value),
-                text if names_keys && text.unquoted().as_text().is_some() => Value::Key(port.text().into()),
-                other => other,
-            };
-            if !is_shared {
-                node.settings.push(port.setting(value));
-            } else if value != Value::Key(port.name.into()) {
-                self.warn(&format!(
-                    "shares its caller's blackboard, so its port `{}` has no effect",
-                    Excerpt(port.name)
-                ));
-            }
-        }
-        node.set("compat.ports", true);
-        if autoremap {
-            node.set("compat.autoremap", true);
-        }
-        if autoremap && is_version_3 {
-            node.set("compat.remap_all", true);
-        }
-        Ok(self.data.push(None, node))
-    }
-
-    pub(super) fn is(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name)
-    }
-
-    fn node(&self, kind: Kind, name: &str, flags: &[&'static str]) -> NodeData {
-        let mut node = NodeData { span: Some(self.span), ..NodeData::new(kind, name) };
-        flags.iter().for_each(|&flag| node.set(flag, true));
-        node
-    }
-
-    pub(super) fn add(&mut self, kind: Kind, flags: &[&'static str], children: &[NodeId]) -> NodeId {
-        self.data.push_over(self.node(kind, "", flags), children.into())
-    }
-
-    pub(super) fn fixed(&mut self, succeeds: bool) -> NodeId {
-        self.add(if succeeds { Kind::Success } else { Kind::Failure }, &[], &[])
-    }
-
-    /// A `check` or a `set`, which stands at `span`.
-    pub(super) fn expression(&mut self, kind: Kind, text: &str, span: Span) -> NodeId {
-        let mut node = NodeData { span: Some(span), ..NodeData::new(kind, "") };
-        node.set("expression", Value::Expression(text.into()));
-        self.data.push(None, node)
-    }
-
-    /// Gives a node a setting, before its flags.
-    pub(super) fn set(&mut self, node: NodeId, key: &'static str, value: impl Into<Value>, span: Option<Span>) {
-        self.data.nodes[node.index()].settings.insert(0, Setting { key: Some(key.into()), value: value.into(), span });
-    }
-
-    /// Adds to the lints that a node allows.
-    pub(super) fn allow(&mut self, node: NodeId, lints: &str) {
-        let notes = self.data.nodes[node.index()].notes_mut();
-        let before = notes.properties().find(|&(key, _)| key == ALLOW).and_then(|(_, before)| before.as_text());
-        let all = before.map_or_else(|| lints.into(), |before| format!("{before} {lints}"));
-        notes.set_property(ALLOW, all.into());
-    }
-
-    /// Names what a group of nodes was made from.
-    pub(super) fn titled(&mut self, node: NodeId) -> NodeId {
-        self.data.nodes[node.index()].notes_mut().title = Some(self.name.into());
-        node
-    }
-
-    pub(super) fn warn(&mut self, predicate: &str) {
-        let warning = self.file.document.error_at(self.span, format!("this `{}` {predicate}", Excerpt(self.name)));
-        self.data.report.add(warning.error_if(false));
-    }
-
-    pub(super) fn refuse<T>(&self, predicate: &str) -> Lowered<T> {
-        Err(Refusal(self.span, format!("`{}` {predicate}", Excerpt(self.name))))
-    }
-
-    pub(super) fn require(&self, port: &str) -> Lowered<&'a Attribute<'a>> {
-        self.element.get(port).map_or_else(|| self.refuse(&format!("needs a value for `{port}`")), Ok)
-    }
-
-    pub(super) fn flag(&self, port: &str, default: bool) -> Lowered<bool> {
-        let Some(port) = self.element.get(port) else { return Ok(default) };
-        match port.port().unquoted() {
-            Value::Bool(truth) => Ok(truth),
-            Value::Int(int @ (0 | 1)) => Ok(int == 1),
-            _ => Err(port.expected("`true` or `false`")),
-        }
-    }
-}
-
-impl Attribute<'_> {
-    pub(super) fn whole(&self) -> Lowered<Whole> {
-        match self.port().unquoted() {
-            Value::Int(int) => Ok(Whole::Fixed(int)),
-            Value::Float(float) if float as i64 as f64 == float => Ok(Whole::Fixed(float as i64)),
-            later @ (Value::Key(_) | Value::Variable(_)) => Ok(Whole::Later(later)),
-            _ => Err(self.expected("a whole number")),
-        }
-    }
-
-    pub(super) fn expected(&self, wanted: &str) -> Refusal {
-        let why = format!("`{}` must be {wanted}, but is `{}`", self.name, Excerpt(self.text()));
-        Refusal(self.span, if has_decimal_comma(self.text()) { format!("{why}: {DECIMAL_POINT}") } else { why })
     }
 }

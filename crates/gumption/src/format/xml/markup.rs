@@ -14,7 +14,7 @@ use quick_xml::{
     },
 };
 
-use crate::limits;
+use crate::{limits, task_kind::TaskKind};
 
 /// Its elements are in document order, so the first is the top one.
 pub(super) struct Document<'a> {
@@ -203,4 +203,15 @@ fn entity(name: &str) -> Option<char> {
             char::from_u32(u32::from_str_radix(digits, radix).ok()?)
         }
     }
+}
+
+pub(super) fn description(element: &Element<'_>) -> Option<String> {
+    element.get("_description").map(|description| description.text().into())
+}
+
+/// The kind that a tag such as `Condition` stands for.
+pub(super) fn task_kind(element: &Element<'_>) -> Option<TaskKind> {
+    use TaskKind::{Action, Composite, Condition};
+    let kinds = [("Action", Action), ("Condition", Condition), ("Control", Composite), ("Decorator", Composite)];
+    kinds.into_iter().find(|(tag, _)| element.is(tag)).map(|(_, kind)| kind)
 }

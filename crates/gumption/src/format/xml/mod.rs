@@ -6,38 +6,28 @@ mod enums;
 mod folder;
 mod keys;
 mod lower;
+mod lowering;
 mod markup;
 mod model;
 mod ports;
 mod script;
 mod switch;
+mod version;
 
-use alloc::{collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
+use alloc::{collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use gumption_script::diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, NodeId, Source};
 
-pub(super) use self::folder::{Levels, read_folder};
-pub(crate) use self::model::read_model;
 use self::{
-    lower::{File, Lowering},
-    markup::{Attribute, Document, Element},
+    lowering::{File, Lowering},
+    markup::{Document, Element, description},
+    version::open,
 };
-use super::room_for_node;
+use super::errors::room_for_node;
 use crate::tree::{Kind, NodeData, Notes, SubtreeData, TreeData, UseLine};
 
-fn open(source: &Arc<Source>) -> Result<Document<'_>, Diagnostic> {
-    let mut document = Document::parse(source)?;
-    let top = &document.elements[0];
-    if !top.is("root") {
-        let problem = format!("this XML is not BehaviorTree.CPP's: its top element is `<{}>`", Excerpt(top.tag));
-        return Err(document.error(top.tag, problem).with_help("trees go inside `<root BTCPP_format=\"4\">`"));
-    }
-    document.is_version_3 = is_version_3(&document)?;
-    if document.is_version_3 {
-        document.elements.iter_mut().flat_map(|element| &mut element.attributes).for_each(Attribute::drop_dollar);
-    }
-    Ok(document)
-}
+pub(super) use self::folder::{Levels, read_folder};
+pub(crate) use self::model::read_model;
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let document = &open(source)?;
@@ -79,25 +69,6 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
     Ok(())
 }
 
-fn is_version_3(document: &Document<'_>) -> Result<bool, Diagnostic> {
-    let Some(version) = document.elements[0].get("BTCPP_format") else { return Ok(!shows_version_4(document)) };
-    match version.text().split('.').next() {
-        Some(major @ ("3" | "4")) => Ok(major == "3"),
-        _ => {
-            let problem = format!("the file is in version {} of the format", Excerpt(version.text()));
-            Err(document.error_at(version.span, problem + ", and this gumption reads versions 3 and 4"))
-        }
-    }
-}
-
-/// BehaviorTree.CPP 4 only warns of a missing version, so some files for it have none.
-fn shows_version_4(document: &Document<'_>) -> bool {
-    document.elements.iter().any(|element| {
-        let mut added = conditions::names().into_iter().chain(["_autoremap"]);
-        added.any(|name| element.get(name).is_some()) || (element.tag == "Script" && element.get("code").is_some())
-    })
-}
-
 /// The trees that only a tag of their name can be meant to call, as version 3 allows.
 fn bare_trees<'d>(document: &'d Document<'_>) -> BTreeSet<&'d str> {
     let (trees, others): (Vec<_>, Vec<_>) = document.elements.iter().partition(|element| element.is("BehaviorTree"));
@@ -118,10 +89,6 @@ fn include(document: &Document<'_>, element: &Element<'_>) -> Result<UseLine, Di
         (Some(path), _) => Ok(UseLine::new(path.text(), Some(path.span))),
         (None, _) => Err(document.error(element.tag, "`include` needs a `path`")),
     }
-}
-
-fn description(element: &Element<'_>) -> Option<String> {
-    element.get("_description").map(|description| description.text().into())
 }
 
 /// Lowers each element after those under it.

@@ -8,9 +8,9 @@ use gumption_script::{
 };
 
 use super::{
-    lower::AUTOREMAP,
-    markup::{Document, Element},
-    open, ports,
+    markup::{Document, Element, task_kind},
+    ports::{self, AUTOREMAP},
+    version::open,
 };
 use crate::{task_kind::TaskKind, tree::TreeData};
 
@@ -32,7 +32,7 @@ pub(crate) fn read_model(source: &Arc<Source>) -> Result<Vec<Declared>, Diagnost
     let declared = entries(&document).filter_map(|(name, entry)| {
         let doc = document.children(entry).find(|element| element.is("description")).map(Element::text);
         let settings = ports_of(&document, entry).map(|(name, port)| setting(name, port)).collect();
-        Some(Declared { name: name.into(), kind: kind(entry)?, doc: doc.unwrap_or_default().into(), settings })
+        Some(Declared { name: name.into(), kind: task_kind(entry)?, doc: doc.unwrap_or_default().into(), settings })
     });
     Ok(declared.collect())
 }
@@ -40,7 +40,7 @@ pub(crate) fn read_model(source: &Arc<Source>) -> Result<Vec<Declared>, Diagnost
 /// Notes what trees, in this file or another, need of a file's models.
 pub(super) fn declare(document: &Document<'_>, data: &mut TreeData) {
     for (name, entry) in entries(document) {
-        if let Some(kind) = kind(entry) {
+        if let Some(kind) = task_kind(entry) {
             data.project.tasks.insert(name.into(), kind);
         } else if entry.is("SubTree") {
             let defaults = ports_of(document, entry)
@@ -64,13 +64,6 @@ fn ports_of<'d>(
         ["input_port", "output_port", "inout_port", "bidirectional_port"].into_iter().any(|tag| element.is(tag))
     };
     document.children(entry).filter(is_port).filter_map(|port| Some((port.get("name")?.text(), port)))
-}
-
-/// The kind that a tag such as `Condition` stands for.
-pub(super) fn kind(element: &Element<'_>) -> Option<TaskKind> {
-    use TaskKind::{Action, Composite, Condition};
-    let kinds = [("Action", Action), ("Condition", Condition), ("Control", Composite), ("Decorator", Composite)];
-    kinds.into_iter().find(|(tag, _)| element.is(tag)).map(|(_, kind)| kind)
 }
 
 /// A model does not say which ports must be given, so none must.

@@ -72,3 +72,6 @@ impl Attribute<'_> {
         Setting { key: Some(String::from(self.name).into()), value, span: Some(self.span) }
     }
 }
+
+/// The flags that link a subtree's other keys to its caller's.
+pub(super) const AUTOREMAP: [&str; 3] = ["_autoremap", "__autoremap", "__shared_blackboard"];

@@ -9,7 +9,7 @@ use gumption_script::{
 
 use super::{
     conditions::Answer,
-    lower::{LATE, Lowered, Lowering},
+    lowering::{LATE, Lowered, Lowering},
     markup::Attribute,
 };
 use crate::tree::Kind;

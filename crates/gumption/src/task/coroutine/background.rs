@@ -56,7 +56,7 @@ impl fmt::Debug for Cancellation {
 }
 
 /// Starts `work` on a thread of its own. Each call has its own channel, so a late result can reach no other run.
-pub(super) fn on_thread<R: Send + 'static>(
+pub(in crate::task) fn on_thread<R: Send + 'static>(
     work: impl FnOnce() -> R + Send + 'static,
 ) -> impl Future<Output = Result<R, &'static str>> + Send {
     let (sender, receiver) = mpsc::sync_channel(1);

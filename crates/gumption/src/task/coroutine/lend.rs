@@ -7,14 +7,17 @@
 
 use core::{any::TypeId, cell::Cell, ptr::NonNull};
 
-use super::{Remembered, Timing};
-use crate::task::{Family, Lent, Tick};
+use super::timing::{Remembered, Timing};
+use crate::task::{
+    family::{Family, Lent},
+    tick::Tick,
+};
 
 /// What a coroutine can reach while it is polled.
 pub(crate) struct Loan<'x, 't> {
     pub tick: &'x mut Tick<'t>,
-    pub(super) timing: &'x mut Timing,
-    pub(super) remembered: &'x mut Remembered,
+    pub(in crate::task) timing: &'x mut Timing,
+    pub(in crate::task) remembered: &'x mut Remembered,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +43,7 @@ impl Drop for Restore {
     }
 }
 
-pub(super) fn lend<F: Family + ?Sized, R>(
+pub(in crate::task) fn lend<F: Family + ?Sized, R>(
     mut context: &mut Lent<'_, '_, '_, F>,
     mut loan: Loan<'_, '_>,
     poll: impl FnOnce() -> R,
@@ -64,7 +67,7 @@ fn take() -> (Current, Restore) {
 }
 
 #[track_caller]
-pub(super) fn with_loan<R>(user: impl FnOnce(&mut Loan<'_, '_>) -> R) -> R {
+pub(in crate::task) fn with_loan<R>(user: impl FnOnce(&mut Loan<'_, '_>) -> R) -> R {
     let (current, _put_back) = take();
     // SAFETY: `lend` is further up this thread's stack and keeps the loan borrowed. It is out of the
     // thread-local, so this is the only reference. `user` works for any lifetimes, so it can neither
@@ -73,7 +76,7 @@ pub(super) fn with_loan<R>(user: impl FnOnce(&mut Loan<'_, '_>) -> R) -> R {
 }
 
 #[track_caller]
-pub(super) fn with_context<F: Family + ?Sized, R>(user: impl FnOnce(&mut Lent<'_, '_, '_, F>) -> R) -> R {
+pub(in crate::task) fn with_context<F: Family + ?Sized, R>(user: impl FnOnce(&mut Lent<'_, '_, '_, F>) -> R) -> R {
     let (current, _put_back) = take();
     assert!(current.family == TypeId::of::<F>(), "a `Co` was used in a coroutine with another context type");
     // SAFETY: as in `with_loan`; and the family is the same, so the type differs only in its lifetimes.

@@ -7,10 +7,11 @@ use gumption_link::message::Mark;
 use gumption_script::diagnostic::NodeId;
 
 use super::{
-    Badge,
     agents::{BADGE, DOING, Entry, PATIENT, WATCHED},
-    attachment::{Attachment, Live},
+    badge::Badge,
     breakpoints::Breakpoints,
+    debugger::Attached,
+    debugger::Live,
     lock,
 };
 use crate::{
@@ -35,24 +36,24 @@ pub(crate) struct AgentLinks {
     calls: u64,
 }
 
-/// An agent's link and its behavior's attachment, while a page is looking.
-pub(crate) struct Connection<'a>(Option<(&'a Attachment, &'a mut AgentLink)>);
+/// An agent's link and what is attached to its behavior, while a page is looking.
+pub(crate) struct Connection<'a>(Option<(&'a Attached, &'a mut AgentLink)>);
 
 impl AgentLink {
     #[inline(always)]
     pub(crate) fn connection<'a>(&'a mut self, live: Live<'a>) -> Connection<'a> {
-        Connection(live.0.map(|attachment| (attachment, self)))
+        Connection(live.0.map(|attached| (attached, self)))
     }
 }
 
 impl AgentLinks {
     #[inline(always)]
     pub(crate) fn connection<'a>(&'a mut self, live: Live<'a>, slot: usize) -> Connection<'a> {
-        Connection(live.0.map(|attachment| {
+        Connection(live.0.map(|attached| {
             if slot >= self.links.len() {
                 self.links.resize_with(slot + 1, AgentLink::default);
             }
-            (attachment, &mut self.links[slot])
+            (attached, &mut self.links[slot])
         }))
     }
 
@@ -67,7 +68,7 @@ impl AgentLinks {
     /// Whether the page has called since this was last asked.
     #[inline(always)]
     pub(crate) fn has_news(&mut self, live: Live<'_>) -> bool {
-        let calls = live.0.map_or(self.calls, |attachment| attachment.state.calls.load(Relaxed));
+        let calls = live.0.map_or(self.calls, |attached| attached.page.calls.load(Relaxed));
         core::mem::replace(&mut self.calls, calls) != calls
     }
 }
@@ -75,7 +76,7 @@ impl AgentLinks {
 impl<'a> Connection<'a> {
     #[inline(always)]
     pub(crate) fn reborrow(&mut self) -> Connection<'_> {
-        Connection(self.0.as_mut().map(|(attachment, link)| (*attachment, &mut **link)))
+        Connection(self.0.as_mut().map(|(attached, link)| (*attached, &mut **link)))
     }
 
     /// Whether the next tick must go through [`tick`](Self::tick).
@@ -86,17 +87,17 @@ impl<'a> Connection<'a> {
 
     #[inline(always)]
     fn wants(&self, what: u8) -> bool {
-        self.0.as_ref().is_some_and(|(attachment, link)| match &link.0 {
+        self.0.as_ref().is_some_and(|(attached, link)| match &link.0 {
             Some(entry) => entry.wanted.load(Relaxed) & what != 0,
-            None => attachment.state.agents.has_room(),
+            None => attached.page.agents.has_room(),
         })
     }
 
     /// Lists the agent, if it is not listed and there is room.
     fn entry(&mut self) -> Option<&Entry> {
-        let (attachment, AgentLink(entry)) = self.0.as_mut()?;
+        let (attached, AgentLink(entry)) = self.0.as_mut()?;
         if entry.is_none() {
-            *entry = attachment.state.agents.admit(attachment.id);
+            *entry = attached.page.agents.admit(attached.id);
         }
         entry.as_deref()
     }
@@ -141,23 +142,23 @@ impl<'a> Connection<'a> {
         trace: &mut impl Trace,
     ) -> (Status, u32) {
         let program = &engine.program;
-        let Some((attachment, entry)) = self.watched() else {
+        let Some((attached, entry)) = self.watched() else {
             let outcome = engine.finish(row.reborrow(), now, Snag::Declined, context, budget, trace);
             self.report_activity(row.activity(program));
             return outcome;
         };
-        let marks = attachment.marks(program);
+        let marks = attached.debugger.marks(program);
         let answers: Vec<_> = marks.iter().filter_map(|&(site, mark)| Some((site, forced(mark)?))).collect();
         if row.activity(program).active().any(|leaf| answers.iter().any(|&(site, _)| site == leaf.site)) {
             // An action that sleeps would not hear of its result.
             row.wake(program);
         }
-        let outcome =
-            attachment.state.watch.record(entry, Breakpoints::new(&marks, row.activity(program)), program, |own| {
-                engine.run_with_notes(row.reborrow(), now, &answers, context, budget, &mut (own, Lent(trace)))
-            });
+        let mut outcome = (Status::Running, budget);
+        attached.debugger.record(entry, Breakpoints::new(&marks, row.activity(program)), program, &mut |own| {
+            outcome = engine.run_with_notes(row.reborrow(), now, &answers, context, budget, &mut (own, Lent(trace)));
+        });
         self.report_activity(row.activity(program));
-        attachment.state.watch.hold_while_paused();
+        attached.debugger.hold_while_paused();
         outcome
     }
 
@@ -165,21 +166,21 @@ impl<'a> Connection<'a> {
     pub(crate) fn reset<T: Tasks>(
         self,
         engine: &Engine<T>,
-        row: Row<'_>,
+        mut row: Row<'_>,
         node: Option<NodeId>,
         context: &mut Context<'_, '_, '_, T>,
         trace: &mut impl Trace,
     ) {
-        let Some((attachment, entry)) = self.watched() else { return engine.reset(row, node, context, trace) };
-        let (program, marks) = (&engine.program, attachment.marks(&engine.program));
-        attachment.state.watch.record(entry, Breakpoints::new(&marks, row.activity(program)), program, |own| {
-            engine.reset(row, node, context, &mut (own, Lent(trace)));
+        let Some((attached, entry)) = self.watched() else { return engine.reset(row, node, context, trace) };
+        let (program, marks) = (&engine.program, attached.debugger.marks(&engine.program));
+        attached.debugger.record(entry, Breakpoints::new(&marks, row.activity(program)), program, &mut |own| {
+            engine.reset(row.reborrow(), node, context, &mut (own, Lent(trace)));
         });
     }
 
-    fn watched(&self) -> Option<(&'a Attachment, &Entry)> {
-        let (attachment, AgentLink(entry)) = self.0.as_ref()?;
-        Some((attachment, entry.as_deref().filter(|entry| entry.wanted.load(Relaxed) & WATCHED != 0)?))
+    fn watched(&self) -> Option<(&'a Attached, &Entry)> {
+        let (attached, AgentLink(entry)) = self.0.as_ref()?;
+        Some((attached, entry.as_deref().filter(|entry| entry.wanted.load(Relaxed) & WATCHED != 0)?))
     }
 }
 

@@ -5,13 +5,12 @@ use core::marker::PhantomData;
 
 use gumption_script::diagnostic::NodeId;
 
-use super::Badge;
+use super::badge::Badge;
 use crate::{
     machine::{Activity, Engine, Now, Row},
     status::Status,
     task::{Context, Tasks},
     trace::Trace,
-    version::Version,
 };
 
 #[derive(Clone, Default)]
@@ -34,7 +33,7 @@ impl Hook {
         Live(PhantomData)
     }
 
-    pub(crate) fn follow<T: Tasks>(&self, _: &Arc<Version<T>>) {}
+    pub(crate) fn follow<V>(&self, _: &Arc<V>) {}
 }
 
 impl AgentLink {

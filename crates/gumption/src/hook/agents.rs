@@ -24,20 +24,20 @@ const REFRESHED: usize = 2_000;
 const MOST_FOUND: usize = 5_000;
 
 /// What the page wants of an agent.
-pub(super) const DOING: u8 = 1;
-pub(super) const BADGE: u8 = 2;
-pub(super) const WATCHED: u8 = 4;
+pub(crate) const DOING: u8 = 1;
+pub(crate) const BADGE: u8 = 2;
+pub(crate) const WATCHED: u8 = 4;
 /// If it is doing nothing, as between two actions, it is to tell again after its next tick.
-pub(super) const PATIENT: u8 = 8;
+pub(crate) const PATIENT: u8 = 8;
 
 /// One agent. Its `AgentLink` owns it, so it goes when the agent does.
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub wanted: AtomicU8,
     pub info: Mutex<AgentInfo>,
 }
 
 #[derive(Default)]
-pub(super) struct AgentList {
+pub(crate) struct AgentList {
     /// How many more may join.
     room: AtomicUsize,
     last_id: AtomicU64,
@@ -48,18 +48,18 @@ pub(super) struct AgentList {
 }
 
 impl Entry {
-    pub(super) fn ask(&self) {
+    pub(crate) fn ask(&self) {
         self.wanted.fetch_or(DOING | BADGE | PATIENT, Relaxed);
     }
 }
 
 impl AgentList {
     #[inline]
-    pub(super) fn has_room(&self) -> bool {
+    pub(crate) fn has_room(&self) -> bool {
         self.room.load(Relaxed) > 0
     }
 
-    pub(super) fn admit(&self, behavior: u64) -> Option<Arc<Entry>> {
+    pub(crate) fn admit(&self, behavior: u64) -> Option<Arc<Entry>> {
         self.room.try_update(Relaxed, Relaxed, |room| room.checked_sub(1)).ok()?;
         let info = AgentInfo { id: self.last_id.fetch_add(1, Relaxed) + 1, behavior, ..AgentInfo::default() };
         let entry = Arc::new(Entry { wanted: AtomicU8::new(DOING | BADGE | PATIENT), info: Mutex::new(info) });
@@ -67,11 +67,11 @@ impl AgentList {
         Some(entry)
     }
 
-    pub(super) fn get(&self, id: u64) -> Option<Arc<Entry>> {
+    pub(crate) fn get(&self, id: u64) -> Option<Arc<Entry>> {
         lock(&self.entries).0.iter().filter_map(Weak::upgrade).find(|entry| lock(&entry.info).id == id)
     }
 
-    pub(super) fn find(&self, search: &Search, behaviors: &[BehaviorInfo]) -> Found {
+    pub(crate) fn find(&self, search: &Search, behaviors: &[BehaviorInfo]) -> Found {
         let (entries, next) = &mut *lock(&self.entries);
         let newcomers = core::mem::take(&mut *lock(&self.newcomers));
         entries.extend(newcomers);

@@ -12,7 +12,7 @@ use crate::{
     trace::{Event, EventKind, Trace},
 };
 
-pub(super) struct Breakpoints<'a> {
+pub(crate) struct Breakpoints<'a> {
     marks: &'a [(u32, Mark)],
     /// By mark: whether its node is running.
     is_running: Vec<bool>,
@@ -20,12 +20,12 @@ pub(super) struct Breakpoints<'a> {
 }
 
 impl<'a> Breakpoints<'a> {
-    pub(super) fn new(marks: &'a [(u32, Mark)], agent: Activity<'_>) -> Self {
+    pub(crate) fn new(marks: &'a [(u32, Mark)], agent: Activity<'_>) -> Self {
         let is_running = marks.iter().map(|&(site, _)| agent.active().any(|leaf| is_within(leaf, site))).collect();
         Self { marks, is_running, hit: None }
     }
 
-    pub(super) fn hit(&self, program: &Program) -> Option<(NodeName, Trigger)> {
+    pub(crate) fn hit(&self, program: &Program) -> Option<(NodeName, Trigger)> {
         let (site, trigger) = self.hit?;
         let id = program.site(site).node;
         program.tree.subtrees().find_map(|subtree| {

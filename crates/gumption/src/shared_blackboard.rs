@@ -15,10 +15,6 @@ use core::{
 use gumption_script::value::{FromValue, Value};
 use spin::mutex::SpinMutex;
 
-use super::{KeyRows, rows::Source};
-
-const NO_VERSION: usize = usize::MAX;
-
 static VERSIONS: AtomicUsize = AtomicUsize::new(1);
 
 /// Counts the changes to all shared blackboards, so that a crowd can tell at a glance that there has been none.
@@ -54,20 +50,20 @@ pub(crate) enum Link {
 /// # Ok::<(), gumption::Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct SharedBlackboard(Arc<Contents>);
+pub struct SharedBlackboard(pub(crate) Arc<Contents>);
 
 #[derive(Default)]
-struct Contents {
+pub(crate) struct Contents {
     /// Names these contents. No other contents, of any blackboard, have had it.
     version: AtomicUsize,
-    values: SpinMutex<BTreeMap<Arc<str>, Entry>>,
+    pub values: SpinMutex<BTreeMap<Arc<str>, Entry>>,
 }
 
 #[derive(Clone, Default)]
-struct Entry {
-    value: Option<Value>,
+pub(crate) struct Entry {
+    pub value: Option<Value>,
     /// Until it is, the first tree that declares an initial value gives it one.
-    is_written: bool,
+    pub is_written: bool,
 }
 
 impl SharedBlackboard {
@@ -125,7 +121,7 @@ impl SharedBlackboard {
         }
     }
 
-    fn change(&self, entry: &mut Entry, value: Option<Value>) {
+    pub(crate) fn change(&self, entry: &mut Entry, value: Option<Value>) {
         if entry.value != value {
             self.0.version.store(VERSIONS.fetch_add(1, Ordering::Relaxed), Ordering::Release);
         }
@@ -177,86 +173,5 @@ impl fmt::Debug for SharedBlackboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = self.0.values.lock().clone();
         f.debug_map().entries(values.iter().map(|(key, entry)| (key, &entry.value))).finish()
-    }
-}
-
-impl KeyRows {
-    /// Links a row to a blackboard. The tree must have keys to share.
-    pub(crate) fn share(&mut self, row: usize, board: &SharedBlackboard) {
-        self.sources[row] = Source { board: Some(board.clone()), seen: NO_VERSION };
-        // With every name in place, sending a value never allocates.
-        let mut values = board.0.values.lock();
-        for key in self.table.shared.iter().map(|&slot| &self.table.keys[slot as usize]) {
-            let entry = values.entry(Arc::clone(&key.name)).or_default();
-            if !entry.is_written && key.initial.is_some() {
-                board.change(entry, key.initial.clone());
-            }
-        }
-        drop(values);
-        // A save may hold writes that were still on their way.
-        self.send(row);
-        self.receive(row);
-    }
-
-    pub(crate) fn unshare(&mut self, row: usize) {
-        if let Some(source) = self.sources.get_mut(row) {
-            *source = Source::default();
-            self.unsent[row * self.table.own..][..self.table.own].fill(false);
-        }
-    }
-
-    pub(crate) fn shared_board(&self, row: usize) -> Option<&SharedBlackboard> {
-        self.sources.get(row)?.board.as_ref()
-    }
-
-    /// The version of its blackboard that a row has seen.
-    pub(crate) fn seen(&self, row: usize) -> Option<(&SharedBlackboard, usize)> {
-        Some((self.shared_board(row)?, self.sources[row].seen))
-    }
-
-    /// Brings a row's copies up to date, but for those it has yet to send.
-    pub(crate) fn receive(&mut self, row: usize) {
-        let Some((board, _)) = self.seen(row).filter(|(board, seen)| board.version() != *seen) else { return };
-        let (board, table) = (board.clone(), Arc::clone(&self.table));
-        let values = board.0.values.lock();
-        self.sources[row].seen = board.version();
-        for slot in table.shared.iter().map(|&slot| slot as usize) {
-            let key = &table.keys[slot];
-            if !self.unsent[row * table.own + slot] {
-                self.row_mut(row)[slot] =
-                    values.get(&key.name).and_then(|entry| key.value_type.fit(entry.value.as_ref()?));
-            }
-        }
-    }
-
-    /// Passes a value that a row has written on to its blackboard.
-    pub(super) fn publish(&mut self, row: usize, slot: usize) {
-        let Source { board: Some(board), seen } = &self.sources[row] else { return };
-        let is_unsent = &mut self.unsent[row * self.table.own + slot];
-        (*is_unsent, self.has_unsent) = (self.holds_back, self.has_unsent || self.holds_back);
-        if !self.holds_back {
-            board.write(&self.table.keys[slot].name, self.row(row)[slot].clone());
-        }
-        // Its copies may have moved on from the version that it saw, which a restore can bring back.
-        if board.version() != *seen {
-            self.sources[row].seen = NO_VERSION;
-        }
-    }
-
-    fn send(&mut self, row: usize) {
-        for index in 0..self.table.shared.len() {
-            let slot = self.table.shared[index] as usize;
-            if self.unsent[row * self.table.own + slot] {
-                self.publish(row, slot);
-            }
-        }
-    }
-
-    /// Stops holding writes back, and sends every row's in order.
-    pub(crate) fn send_all(&mut self) {
-        self.holds_back = false;
-        if core::mem::take(&mut self.has_unsent) {
-            (0..self.sources.len()).for_each(|row| self.send(row));
-        }
     }
 }
