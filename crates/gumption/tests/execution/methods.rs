@@ -32,6 +32,10 @@ impl World {
         blackboard.write(key, value).unwrap();
     }
 
+    pub(crate) fn report(&mut self, p: i64, own: i64) {
+        self.log.push(format!("keys {p} {own}"));
+    }
+
     fn labor(&mut self, tick: &mut Tick, ticks: &mut u32, id: &str) -> Status {
         assert_eq!(tick.is_first(), *ticks == 0, "{id} has another run's state");
         *ticks += 1;

@@ -86,7 +86,7 @@ fn the_counts_are_those_of_the_games_calls_at_any_budget_and_add_up_over_agents(
             assert_eq!((sum.visits, sum.time, sum.switches), (2 * counts.visits, 2 * counts.time, 2 * counts.switches));
             assert!(counts.visits <= 20 && counts.time <= whole.time());
             if matches!(node.kind(), Kind::Action | Kind::Condition | Kind::Instant)
-                && !["equals", "assign"].contains(&node.name())
+                && !["equals", "assign", "report"].contains(&node.name())
             {
                 let calls = world.log.iter().filter(|call| call.split(' ').any(|word| word == task_name(node)));
                 let ending = |end: &str| calls.clone().filter(|call| call.ends_with(end)).count() as u64;

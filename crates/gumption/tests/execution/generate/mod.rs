@@ -44,11 +44,20 @@ struct Soil {
     recursive: Option<usize>,
     /// Otherwise `p` may be a fixed value.
     p_is_key: bool,
+    /// It is in a tree that another runs.
+    is_called: bool,
 }
 
 impl Soil {
-    const TOP: Self =
-        Self { depth: 0, plain: false, instants: true, leaves_may_run: true, recursive: None, p_is_key: false };
+    const TOP: Self = Self {
+        depth: 0,
+        plain: false,
+        instants: true,
+        leaves_may_run: true,
+        recursive: None,
+        p_is_key: false,
+        is_called: false,
+    };
 
     /// A key that is no fixed value.
     fn variable(self, stream: &mut Stream) -> Key {
@@ -160,6 +169,7 @@ impl Sample {
                 (Spec::If(stream.pick(&[Style::Memory, Style::Reactive, Style::Late])), stream.pick(&[2, 2, 3]))
             }
             Some(4) if soil.leaves_may_run && !soil.plain => (Spec::Finally { reports: false }, 2),
+            Some(5) => (Spec::Run(argument(stream)), 1),
             _ => parent(stream, soil),
         };
         let id = self.add(spec.clone());
@@ -171,8 +181,9 @@ impl Sample {
             Some(Argument::Reference(key) | Argument::Computed(key)) if key != Key::P => true,
             _ => soil.p_is_key,
         };
+        let is_called = soil.is_called || spec.argument().is_some();
         for index in 0..count {
-            let soil = Soil { depth: soil.depth + 1, p_is_key, ..soil };
+            let soil = Soil { depth: soil.depth + 1, p_is_key, is_called, ..soil };
             let soil = match spec {
                 Spec::Every(_) => Soil { instants: false, leaves_may_run: false, ..soil },
                 Spec::Finally { .. } if index == 1 => Soil { leaves_may_run: false, ..soil },
@@ -222,6 +233,13 @@ fn argument(stream: &mut Stream) -> Argument {
 fn leaf(stream: &mut Stream, soil: Soil) -> Spec {
     if let Some(target) = soil.recursive.filter(|_| soil.leaves_may_run && stream.one_in(4)) {
         return Spec::Call(target, argument(stream));
+    }
+    if soil.is_called && soil.instants && stream.one_in(3) {
+        return if stream.one_in(2) {
+            Spec::Report
+        } else {
+            Spec::Step(if stream.one_in(2) { Key::Own } else { soil.variable(stream) })
+        };
     }
     match stream.below(if soil.leaves_may_run { 21 } else { 7 + 3 * u64::from(soil.instants) }) {
         0..4 => Spec::Condition,
@@ -285,7 +303,13 @@ fn parent(stream: &mut Stream, soil: Soil) -> (Spec, usize) {
         31..34 => (Spec::Finally { reports: !stream.one_in(4) }, 2),
         34 => (Spec::Custom(style), count),
         35 => (Spec::Recursive(argument(stream)), 1),
-        _ => (Spec::Again { first: argument(stream), then: argument(stream) }, 1),
+        _ => (
+            Spec::Again {
+                first: argument(stream),
+                then: if sometimes { Argument::Reference(Key::Own) } else { argument(stream) },
+            },
+            1,
+        ),
     }
 }
 

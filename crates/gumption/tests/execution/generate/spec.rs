@@ -183,6 +183,8 @@ pub(crate) enum Spec {
     Check(Key, i64),
     /// Moves the key on, from 2 back to 0.
     Step(Key),
+    /// Tells the world what `p` and `_own` hold.
+    Report,
     /// Sets the key `e`, or clears it.
     Provide(bool),
     On,

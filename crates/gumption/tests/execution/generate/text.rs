@@ -176,6 +176,7 @@ impl Sample {
             Spec::Step(key) if self.is_method(id) => format!("assign! {key} (({key} + 1) % 3)"),
             Spec::Step(key) => format!("set {key} = ({key} + 1) % 3"),
             Spec::Provide(provides) => format!("set $e = {}", if provides { "1" } else { "none" }),
+            Spec::Report => format!("report! {} {}", Key::P, Key::Own),
             Spec::On => "on hit".into(),
             Spec::Switch(key, chosen) => format!("switch {key}{}", style(chosen, Reactive)),
             Spec::Ensure => "ensure $e".into(),

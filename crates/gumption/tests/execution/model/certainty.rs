@@ -77,7 +77,7 @@ impl Model<'_> {
             Spec::Action { .. } | Spec::Wait { .. } | Spec::Running | Spec::Parallel { .. } | Spec::Race(_) => {
                 [].into()
             }
-            Spec::Instant { is_sure: true } | Spec::Step(_) | Spec::Provide(_) => [Succeeded].into(),
+            Spec::Instant { is_sure: true } | Spec::Step(_) | Spec::Report | Spec::Provide(_) => [Succeeded].into(),
             Spec::Fixed(result) => [result.into()].into(),
             Spec::Instant { .. } | Spec::Condition | Spec::Check(..) | Spec::On => either(),
             Spec::Call(..) | Spec::Custom(_) | Spec::Every(_) => either(),

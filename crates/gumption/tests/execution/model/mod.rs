@@ -13,7 +13,7 @@ use self::{
     keys::{ENTRY_SCOPE, FIRST_VALUES, Scope},
 };
 use crate::{
-    generate::{Compat, Sample, Spec, Stream, Style},
+    generate::{Compat, Key, Sample, Spec, Stream, Style},
     world::{RECURSION_LIMIT, World},
 };
 
@@ -273,7 +273,7 @@ impl<'a> Model<'a> {
     fn behave(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
         let (children, at) = (&self.children(id), self.nodes[id].at);
         let name = self.nodes[id].name;
-        if matches!(self.spec(id), Spec::Instant { .. } | Spec::Step(_) | Spec::Provide(_)) {
+        if matches!(self.spec(id), Spec::Instant { .. } | Spec::Step(_) | Spec::Report | Spec::Provide(_)) {
             self.before_instant(self.ends(name), lane);
         }
         if let Some(argument) = self.spec(id).argument().filter(|_| !resumed) {
@@ -284,6 +284,11 @@ impl<'a> Model<'a> {
             Spec::On => self.hit.into(),
             Spec::Step(key) => {
                 *self.key(id, key) = self.following(id, key);
+                Success
+            }
+            Spec::Report => {
+                let [p, own] = [Key::P, Key::Own].map(|key| self.read(id, key).unwrap());
+                self.world.report(p, own);
                 Success
             }
             Spec::Provide(provides) => {
