@@ -168,7 +168,7 @@ pub(crate) fn registry(tree: &Tree) -> Registry<Game> {
 pub(crate) fn unbound<'a>(registry: &Registry<Game>, tree: &'a Tree) -> Vec<(&'a str, TaskKind)> {
     let manifest = registry.manifest();
     let is_bound = |name, kind| manifest.tasks().iter().any(|task| (task.name(), task.kind()) == (name, kind));
-    tree.tasks().into_iter().filter(|&(name, kind)| !is_bound(name, kind)).collect()
+    tree.tasks().filter(|&(name, kind)| !is_bound(name, kind)).collect()
 }
 
 /// Actions whose names start with `z` may sleep, and those with `y` are coroutines.
