@@ -16,32 +16,49 @@ use crate::{
 #[derive(Clone, Copy, Default)]
 pub(crate) struct UserData(pub *mut c_void);
 
-// SAFETY: the library never reads through it.
+// SAFETY: the library never reads through it. The header tells the game on which thread its callbacks run.
 unsafe impl Send for UserData {}
-// SAFETY: the same.
+// SAFETY: as for `Send`; sharing it only copies the address.
 unsafe impl Sync for UserData {}
 
+/// # Safety
+///
+/// `pointer` is null, or its bytes end in a zero and stay as they are for `'a`.
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
-    optional_text(pointer, name)?.ok_or_else(|| null_pointer(name))
+    // SAFETY: that function asks the same of `pointer` as this one.
+    unsafe { optional_text(pointer, name) }?.ok_or_else(|| null_pointer(name))
 }
 
+/// # Safety
+///
+/// `pointer` is null, or its bytes end in a zero and stay as they are for `'a`.
 pub(crate) unsafe fn optional_text<'a>(pointer: *const c_char, name: &str) -> Result<Option<&'a str>> {
-    let text = (!pointer.is_null()).then(|| CStr::from_ptr(pointer).to_str()).transpose();
+    // SAFETY: it is not null, so the caller promises that it ends in a zero.
+    let text = (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) }.to_str()).transpose();
     text.map_err(|error| {
         GUMPTION_ERROR_BAD_TEXT.because(format_args!("`{name}` is not UTF-8 from byte {} on", error.valid_up_to()))
     })
 }
 
 /// On Unix a path is any bytes.
+///
+/// # Safety
+///
+/// `pointer` is null, or its bytes end in a zero and stay as they are for `'a`.
 pub(crate) unsafe fn path<'a>(pointer: *const c_char) -> Result<&'a Path> {
     #[cfg(unix)]
     if !pointer.is_null() {
         use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
-        return Ok(Path::new(OsStr::from_bytes(CStr::from_ptr(pointer).to_bytes())));
+        // SAFETY: it is not null, so the caller promises that it ends in a zero.
+        return Ok(Path::new(OsStr::from_bytes(unsafe { CStr::from_ptr(pointer) }.to_bytes())));
     }
-    text(pointer, "path").map(Path::new)
+    // SAFETY: that function asks the same of `pointer` as this one.
+    unsafe { text(pointer, "path") }.map(Path::new)
 }
 
+/// # Safety
+///
+/// `pointer` is null, or leads to `count` aligned and initialized items that stay as they are for `'a`.
 pub(crate) unsafe fn list<'a, T>(pointer: *const T, count: usize, name: &str) -> Result<&'a [T]> {
     match count {
         0 => Ok(&[]),
@@ -50,7 +67,8 @@ pub(crate) unsafe fn list<'a, T>(pointer: *const T, count: usize, name: &str) ->
         _ if count > isize::MAX as usize / size_of::<T>() => {
             Err(GUMPTION_ERROR_BAD_NUMBER.because(format_args!("`{name}` cannot have {count} items")))
         }
-        _ => Ok(std::slice::from_raw_parts(pointer, count)),
+        // SAFETY: it is not null and not too long, and the caller promises that the items are there.
+        _ => Ok(unsafe { std::slice::from_raw_parts(pointer, count) }),
     }
 }
 
@@ -69,24 +87,39 @@ pub(crate) fn budget<N: TryFrom<i64>>(steps: i64) -> Result<Option<N>> {
     steps.map_err(|steps| GUMPTION_ERROR_BAD_NUMBER.because(format_args!("a budget cannot be {steps} steps")))
 }
 
+/// # Safety
+///
+/// `raw` is initialized, to any bits.
 #[inline]
 pub(crate) unsafe fn flag(raw: MaybeUninit<bool>) -> bool {
-    raw.as_ptr().cast::<u8>().read() != 0
+    // SAFETY: a `bool` is one byte, and any initialized byte is a `u8`.
+    unsafe { raw.as_ptr().cast::<u8>().read() != 0 }
 }
 
+/// # Safety
+///
+/// `raw` is initialized, to any bits, and `E` is a `#[repr(C)]` enum.
 #[inline]
 pub(crate) unsafe fn number_of<E>(raw: MaybeUninit<E>) -> c_int {
     const { assert!(size_of::<E>() == size_of::<c_int>()) };
-    raw.as_ptr().cast::<c_int>().read()
+    // SAFETY: the enum is laid out as an `int`, which may have any initialized bits.
+    unsafe { raw.as_ptr().cast::<c_int>().read() }
 }
 
 /// An enum whose values run from zero to `last`, with no gaps.
+///
+/// # Safety
+///
+/// `raw` is initialized, to any bits, and `E` is such a `#[repr(C)]` enum.
 #[inline]
 pub(crate) unsafe fn up_to<E: Copy>(last: E, raw: MaybeUninit<E>, name: &str) -> Result<E> {
-    match number_of(raw) {
-        number if (0..=number_of(MaybeUninit::new(last))).contains(&number) => Ok(raw.assume_init()),
-        number => Err(GUMPTION_ERROR_BAD_ENUM.because(format_args!("{number} is not a {name}"))),
+    // SAFETY: `last` is initialized, and the caller promises that `raw` is.
+    let (number, last) = unsafe { (number_of(raw), number_of(MaybeUninit::new(last))) };
+    if !(0..=last).contains(&number) {
+        return Err(GUMPTION_ERROR_BAD_ENUM.because(format_args!("{number} is not a {name}")));
     }
+    // SAFETY: the enum has no gaps, so this number is one of its values.
+    Ok(unsafe { raw.assume_init() })
 }
 
 /// The `reserved` field of a struct of options. Its last word marks it as coming from a defaults function.

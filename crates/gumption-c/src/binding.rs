@@ -1,6 +1,12 @@
 //! Binds the game's functions as dynamic tasks.
 //!
 //! State, sleep and reasons each cost every agent memory, so a task gets the types for only those that it asks for.
+//!
+//! # Safety
+//!
+//! The game's function that is bound must stay callable, from any thread that ticks, for as long as a registry, a
+//! behavior or an agent holds it. What it returns must be initialized, and a target that it gives must be
+//! [well-formed](crate#safety).
 
 use std::{mem::MaybeUninit, time::Duration};
 
@@ -22,27 +28,42 @@ type Function<R> = unsafe extern "C-unwind" fn(*const GumptionCall) -> R;
 
 const NO_STATE: *mut std::ffi::c_void = std::ptr::null_mut();
 
+/// # Safety
+///
+/// See [the module](self#safety).
 pub(crate) unsafe fn test(binding: Binding<'_>, task: Task, is_instant: bool, function: Function<MaybeUninit<bool>>) {
+    // SAFETY: the function is still callable, `view` lasts until it returns, and its answer is initialized.
+    let test = move |view| unsafe { flag(function(view)) };
     if task.gives_reasons {
         let explained = move |host: &mut Host, call: &mut Call<'_>| {
-            let (answer, remarks) = task.invoke(host, call, NO_STATE, |view| flag(function(view)));
+            let (answer, remarks) = task.invoke(host, call, NO_STATE, test);
             remarks.reason.take().filter(|_| !answer).map_or(Ok(answer), Err)
         };
         return if is_instant { binding.instant(explained) } else { binding.condition(explained) };
     }
-    let plain =
-        move |host: &mut Host, call: &mut Call<'_>| task.invoke(host, call, NO_STATE, |view| flag(function(view))).0;
+    let plain = move |host: &mut Host, call: &mut Call<'_>| task.invoke(host, call, NO_STATE, test).0;
     if is_instant { binding.instant(plain) } else { binding.condition(plain) }
 }
 
+/// # Safety
+///
+/// See [the module](self#safety).
 pub(crate) unsafe fn sure_instant(binding: Binding<'_>, task: Task, function: Function<()>) {
-    binding.instant(move |host, call| task.invoke(host, call, NO_STATE, |view| function(view)).0);
+    // SAFETY: the function is still callable, and `view` lasts until it returns.
+    binding.instant(move |host, call| task.invoke(host, call, NO_STATE, |view| unsafe { function(view) }).0);
 }
 
+/// # Safety
+///
+/// See [the module](self#safety).
 pub(crate) unsafe fn scorer(binding: Binding<'_>, task: Task, function: Function<f64>) {
-    binding.scorer(move |host, call| task.invoke(host, call, NO_STATE, |view| function(view)).0);
+    // SAFETY: the function is still callable, and `view` lasts until it returns.
+    binding.scorer(move |host, call| task.invoke(host, call, NO_STATE, |view| unsafe { function(view) }).0);
 }
 
+/// # Safety
+///
+/// See [the module](self#safety).
 pub(crate) unsafe fn targets(
     binding: Binding<'_>,
     task: Task,
@@ -52,7 +73,9 @@ pub(crate) unsafe fn targets(
         // The target is read while the call lasts, as its text may be that of a setting.
         let (answer, _) = task.invoke(host, call, NO_STATE, |view| {
             let mut target = GumptionValue::default();
-            flag(function(view, index, &mut target)).then(|| target.for_key())
+            // SAFETY: the function is still callable, both pointers last until it returns, its answer is initialized,
+            // and the target that it gives is well-formed.
+            unsafe { flag(function(view, index, &mut target)).then(|| target.for_key()) }
         });
         let empty = || GUMPTION_ERROR_BAD_ANSWER.because("it returned true, but gave no target");
         host.accept(call, answer?.and_then(|target| target.ok_or_else(empty)))
@@ -61,10 +84,19 @@ pub(crate) unsafe fn targets(
 
 type Composite = unsafe extern "C-unwind" fn(*const GumptionCall, *const GumptionQuestion) -> i32;
 
+/// # Safety
+///
+/// See [the module](self#safety).
 pub(crate) unsafe fn composite(binding: Binding<'_>, task: Task, function: Composite) {
-    if task.state_size == 0 { ask::<()>(binding, task, function) } else { ask::<Bytes>(binding, task, function) }
+    // SAFETY: it is the same function, under the same promise.
+    unsafe {
+        if task.state_size == 0 { ask::<()>(binding, task, function) } else { ask::<Bytes>(binding, task, function) }
+    }
 }
 
+/// # Safety
+///
+/// See [the module](self#safety).
 unsafe fn ask<S: State>(binding: Binding<'_>, task: Task, function: Composite) {
     binding.composite(move |host, call, question, state: &mut S| {
         let (cue, child) = match question.cue {
@@ -75,7 +107,9 @@ unsafe fn ask<S: State>(binding: Binding<'_>, task: Task, function: Composite) {
         };
         let question =
             GumptionQuestion { cue, child, children: question.children as i32, clock: question.clock.as_secs_f64() };
-        let next = match task.invoke(host, call, state.open(task.state_size), |view| function(view, &question)).0 {
+        // SAFETY: the function is still callable, and both pointers last until it returns.
+        let ask = |view| unsafe { function(view, &question) };
+        let next = match task.invoke(host, call, state.open(task.state_size), ask).0 {
             GUMPTION_NEXT_SUCCESS => Ok(Next::Success),
             GUMPTION_NEXT_FAILURE => Ok(Next::Failure),
             child if (0..question.children).contains(&child) => Ok(Next::Child(child as usize)),
@@ -92,10 +126,19 @@ pub(crate) struct Action {
 }
 
 impl Action {
+    /// # Safety
+    ///
+    /// See [the module](self#safety).
     pub(crate) unsafe fn bind(self, binding: Binding<'_>) {
-        if self.task.state_size == 0 { self.bind_with::<()>(binding) } else { self.bind_with::<Bytes>(binding) }
+        // SAFETY: they are the same functions, under the same promise.
+        unsafe {
+            if self.task.state_size == 0 { self.bind_with::<()>(binding) } else { self.bind_with::<Bytes>(binding) }
+        }
     }
 
+    /// # Safety
+    ///
+    /// See [the module](self#safety).
     unsafe fn bind_with<S: State>(self, binding: Binding<'_>) {
         fn explained<O>(outcome: O, reason: Option<String>) -> Result<O, String> {
             reason.map_or(Ok(outcome), Err)
@@ -105,16 +148,24 @@ impl Action {
             Status::Failure => Progress::Failure,
             Status::Running => Progress::Sleep(sleep),
         };
-        match (self.task.may_sleep, self.task.gives_reasons) {
-            (false, false) => self.bind_as::<S, _>(binding, |status, _, _| status),
-            (false, true) => self.bind_as::<S, _>(binding, |status, _, reason| explained(status, reason)),
-            (true, false) => self.bind_as::<S, _>(binding, move |status, sleep, _| progress(status, sleep)),
-            (true, true) => {
-                self.bind_as::<S, _>(binding, move |status, sleep, reason| explained(progress(status, sleep), reason));
+        // SAFETY: they are the same functions, under the same promise.
+        unsafe {
+            match (self.task.may_sleep, self.task.gives_reasons) {
+                (false, false) => self.bind_as::<S, _>(binding, |status, _, _| status),
+                (false, true) => self.bind_as::<S, _>(binding, |status, _, reason| explained(status, reason)),
+                (true, false) => self.bind_as::<S, _>(binding, move |status, sleep, _| progress(status, sleep)),
+                (true, true) => {
+                    self.bind_as::<S, _>(binding, move |status, sleep, reason| {
+                        explained(progress(status, sleep), reason)
+                    });
+                }
             }
         }
     }
 
+    /// # Safety
+    ///
+    /// See [the module](self#safety).
     unsafe fn bind_as<S: State, O: Outcome>(
         self,
         binding: Binding<'_>,
@@ -124,8 +175,11 @@ impl Action {
         let aborted = task.clone();
         binding.action(
             move |host, call, state: &mut S| {
-                let (answer, remarks) = task.invoke(host, call, state.open(task.state_size), |view| tick(view));
-                let status = match host.accept(call, up_to(GUMPTION_RUNNING, answer, "GumptionStatus")) {
+                // SAFETY: the function is still callable, and `view` lasts until it returns.
+                let (answer, remarks) =
+                    task.invoke(host, call, state.open(task.state_size), |view| unsafe { tick(view) });
+                // SAFETY: its answer is initialized, and the statuses are numbered up to this one with no gaps.
+                let status = match host.accept(call, unsafe { up_to(GUMPTION_RUNNING, answer, "GumptionStatus") }) {
                     Some(GUMPTION_SUCCESS) => Status::Success,
                     Some(GUMPTION_RUNNING) => Status::Running,
                     Some(GUMPTION_FAILURE) | None => Status::Failure,
@@ -134,7 +188,8 @@ impl Action {
             },
             move |host, call, state| {
                 if let Some(abort) = abort {
-                    aborted.invoke(host, call, state.open(aborted.state_size), |view| abort(view));
+                    // SAFETY: the function is still callable, and `view` lasts until it returns.
+                    aborted.invoke(host, call, state.open(aborted.state_size), |view| unsafe { abort(view) });
                 }
             },
         );

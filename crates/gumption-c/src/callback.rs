@@ -179,7 +179,7 @@ impl Settings {
             Some(&Value::Int(integer)) if declared == GumptionType::GUMPTION_TYPE_FLOAT => {
                 *shown = gumption_float(integer as f64);
             }
-            // SAFETY: the library wrote the type.
+            // SAFETY: `read` made this value, with one of the enum's own types, and C has not seen it yet.
             _ if unsafe { shown.r#type.assume_init() } != declared => *shown = GumptionValue::default(),
             _ => {}
         }

@@ -58,37 +58,55 @@ fn from_panic(panic: &(dyn Any + Send)) -> Failure {
 }
 
 /// [`guard`] for a function that gives a value through the pointer called `name`.
+///
+/// # Safety
+///
+/// `out` is null or can be written.
 pub(crate) unsafe fn give<T: Default>(out: *mut T, name: &str, body: impl FnOnce() -> Result<T>) -> GumptionResult {
-    give_if_wanted(out, || if out.is_null() { Err(null_pointer(name)) } else { body() })
+    // SAFETY: that function asks the same of `out` as this one.
+    unsafe { give_if_wanted(out, || if out.is_null() { Err(null_pointer(name)) } else { body() }) }
 }
 
 /// [`give`] for a pointer that may be null.
+///
+/// # Safety
+///
+/// `out` is null or can be written.
 #[inline]
 pub(crate) unsafe fn give_if_wanted<T: Default>(out: *mut T, body: impl FnOnce() -> Result<T>) -> GumptionResult {
     let mut value = T::default();
     let result = guard(|| body().map(|given| value = given));
-    put(out, value);
+    // SAFETY: the caller promises that `out` is null or can be written.
+    unsafe { put(out, value) };
     result
 }
 
 /// [`guard`] for a function that fills a buffer.
+///
+/// # Safety
+///
+/// `buffer` is null or has room for `capacity` items, and `count` is null or can be written.
 pub(crate) unsafe fn fill<T: Copy>(
     buffer: *mut T,
     capacity: usize,
     count: *mut usize,
     body: impl FnOnce() -> Result<Vec<T>>,
 ) -> GumptionResult {
-    put(count, 0);
+    // SAFETY: the caller promises that `count` is null or can be written.
+    unsafe { put(count, 0) };
     guard(|| {
         if count.is_null() || (buffer.is_null() && capacity > 0) {
             return Err(null_pointer(if count.is_null() { "count" } else { "buffer" }));
         }
         let items = body()?;
-        count.write(items.len());
+        // SAFETY: it is not null, so it can be written.
+        unsafe { count.write(items.len()) };
         if buffer.is_null() {
             return Ok(());
         }
-        buffer.copy_from_nonoverlapping(items.as_ptr(), items.len().min(capacity));
+        // SAFETY: it is not null, so it has room for `capacity` items. It cannot overlap a vector that was made just
+        // now.
+        unsafe { buffer.copy_from_nonoverlapping(items.as_ptr(), items.len().min(capacity)) };
         if items.len() > capacity {
             let why = format_args!("the buffer has room for {capacity}, but needs room for {}", items.len());
             return Err(GUMPTION_ERROR_SHORT_BUFFER.because(why));
@@ -98,9 +116,14 @@ pub(crate) unsafe fn fill<T: Copy>(
 }
 
 /// Writes through a pointer that may be null.
+///
+/// # Safety
+///
+/// `out` is null or can be written.
 pub(crate) unsafe fn put<T>(out: *mut T, value: T) {
     if !out.is_null() {
-        out.write(value);
+        // SAFETY: it is not null, so the caller promises that it can be written.
+        unsafe { out.write(value) };
     }
 }
 

@@ -44,13 +44,15 @@ impl GumptionPlace {
 /// Gives the status of an agent's last tick. Before its first, that is running.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_status(agent: GumptionAgent, status: *mut GumptionStatus) -> GumptionResult {
-    give(status, "status", || Ok(agent.hold()?.extras().status))
+    // SAFETY: the caller promises that `status` can be written.
+    unsafe { give(status, "status", || Ok(agent.hold()?.extras().status)) }
 }
 
 /// Gives whether an agent's last tick ran out of steps before it was decided.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_is_suspended(agent: GumptionAgent, is_suspended: *mut bool) -> GumptionResult {
-    give(is_suspended, "is_suspended", || Ok(agent.hold()?.activity().is_suspended()))
+    // SAFETY: the caller promises that `is_suspended` can be written.
+    unsafe { give(is_suspended, "is_suspended", || Ok(agent.hold()?.activity().is_suspended())) }
 }
 
 /// Fills a buffer with the actions, waits and `running` nodes that have started and not ended, in document order.
@@ -66,22 +68,27 @@ pub unsafe extern "C" fn gumption_agent_active(
     fn places<'a>(active: impl Iterator<Item = Place<'a>>) -> Vec<GumptionPlace> {
         lend("agent_active", |loan| active.map(|place| GumptionPlace::of(place, loan)).collect())
     }
-    fill(buffer, capacity, count, || match agent.in_callback(|call| places(call.active())) {
-        Some(places) => Ok(places),
-        None => Ok(places(agent.hold()?.activity().active())),
-    })
+    // SAFETY: the caller promises that `buffer` has room for `capacity` items and `count` can be written.
+    unsafe {
+        fill(buffer, capacity, count, || match agent.in_callback(|call| places(call.active())) {
+            Some(places) => Ok(places),
+            None => Ok(places(agent.hold()?.activity().active())),
+        })
+    }
 }
 
 /// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken: up to INFINITY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_idle_time(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
-    give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().idle_time())))
+    // SAFETY: the caller promises that `seconds` can be written.
+    unsafe { give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().idle_time()))) }
 }
 
 /// Gives how long until a wait ends, a timeout expires or a sleeping action is due: up to INFINITY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_next_due(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
-    give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().next_due())))
+    // SAFETY: the caller promises that `seconds` can be written.
+    unsafe { give(seconds, "seconds", || Ok(in_seconds(agent.hold()?.activity().next_due()))) }
 }
 
 fn in_seconds(span: Duration) -> f64 {
@@ -101,15 +108,18 @@ pub struct GumptionFailure {
 /// Gives the last failure that had a reason, since the agent's last reset.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_failure(agent: GumptionAgent, failure: *mut GumptionFailure) -> GumptionResult {
-    give(failure, "failure", || {
-        let held = agent.hold()?;
-        Ok(held.activity().failure().map_or_else(GumptionFailure::default, |(place, reason)| {
-            lend("agent_failure", |loan| GumptionFailure {
-                reason: loan.text(reason),
-                place: GumptionPlace::of(place, loan),
-            })
-        }))
-    })
+    // SAFETY: the caller promises that `failure` can be written.
+    unsafe {
+        give(failure, "failure", || {
+            let held = agent.hold()?;
+            Ok(held.activity().failure().map_or_else(GumptionFailure::default, |(place, reason)| {
+                lend("agent_failure", |loan| GumptionFailure {
+                    reason: loan.text(reason),
+                    place: GumptionPlace::of(place, loan),
+                })
+            }))
+        })
+    }
 }
 
 /// What went wrong in a fault. Later releases may add kinds.
@@ -150,19 +160,22 @@ pub struct GumptionFault {
 /// Takes the fault that an agent has kept. It keeps the first until then.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_take_fault(agent: GumptionAgent, fault: *mut GumptionFault) -> GumptionResult {
-    give(fault, "fault", || {
-        let mut held = agent.hold()?;
-        let fault = either!(held, |agent| agent.take_fault());
-        let kind = fault.as_ref().map_or(GUMPTION_FAULT_NONE, |fault| match fault.kind() {
-            FaultKind::BadScore(_) => GUMPTION_FAULT_BAD_SCORE,
-            FaultKind::TimeOverflow => GUMPTION_FAULT_TIME_OVERFLOW,
-            FaultKind::UnsetKey => GUMPTION_FAULT_UNSET_KEY,
-            FaultKind::WrongType => GUMPTION_FAULT_WRONG_TYPE,
-            FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
-            FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
-            _ => GUMPTION_FAULT_OTHER,
-        });
-        let message = fault.map_or(null(), |fault| lend("agent_take_fault", |loan| loan.text(&fault.to_string())));
-        Ok(GumptionFault { kind, message, reserved: [0; 4] })
-    })
+    // SAFETY: the caller promises that `fault` can be written.
+    unsafe {
+        give(fault, "fault", || {
+            let mut held = agent.hold()?;
+            let fault = either!(held, |agent| agent.take_fault());
+            let kind = fault.as_ref().map_or(GUMPTION_FAULT_NONE, |fault| match fault.kind() {
+                FaultKind::BadScore(_) => GUMPTION_FAULT_BAD_SCORE,
+                FaultKind::TimeOverflow => GUMPTION_FAULT_TIME_OVERFLOW,
+                FaultKind::UnsetKey => GUMPTION_FAULT_UNSET_KEY,
+                FaultKind::WrongType => GUMPTION_FAULT_WRONG_TYPE,
+                FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
+                FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
+                _ => GUMPTION_FAULT_OTHER,
+            });
+            let message = fault.map_or(null(), |fault| lend("agent_take_fault", |loan| loan.text(&fault.to_string())));
+            Ok(GumptionFault { kind, message, reserved: [0; 4] })
+        })
+    }
 }

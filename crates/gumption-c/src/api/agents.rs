@@ -43,8 +43,12 @@ pub extern "C" fn gumption_default_agent_def() -> GumptionAgentDef {
 }
 
 impl GumptionAgentDef {
+    /// # Safety
+    ///
+    /// `def` is null or can be read.
     pub(crate) unsafe fn read(def: *const Self) -> Result<(Option<u64>, Extras)> {
-        let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_agent_def());
+        // SAFETY: the caller promises that `def` is null or can be read.
+        let def = unsafe { def.as_ref() }.copied().unwrap_or_else(|| gumption_default_agent_def());
         check_reserved(&def.reserved, "gumption_default_agent_def")?;
         Ok(((def.seed != GUMPTION_DEFAULT_SEED).then_some(def.seed), Extras::new(def.user_data)))
     }
@@ -57,12 +61,15 @@ pub unsafe extern "C" fn gumption_agent_create(
     def: *const GumptionAgentDef,
     agent: *mut GumptionAgent,
 ) -> GumptionResult {
-    give(agent, "agent", || {
-        let (seed, extras) = GumptionAgentDef::read(def)?;
-        let behavior = BEHAVIORS.cloned(behavior.id)?;
-        let agent = seed.map_or_else(|| behavior.spawn(), |seed| behavior.spawn_seeded(seed));
-        Ok(GumptionAgent { id: AGENTS.insert((agent, extras)), crowd: GumptionCrowd::default() })
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `agent` can be written.
+    unsafe {
+        give(agent, "agent", || {
+            let (seed, extras) = GumptionAgentDef::read(def)?;
+            let behavior = BEHAVIORS.cloned(behavior.id)?;
+            let agent = seed.map_or_else(|| behavior.spawn(), |seed| behavior.spawn_seeded(seed));
+            Ok(GumptionAgent { id: AGENTS.insert((agent, extras)), crowd: GumptionCrowd::default() })
+        })
+    }
 }
 
 /// Aborts what an agent runs, and destroys it.
@@ -93,7 +100,8 @@ pub extern "C" fn gumption_agent_set_user_data(agent: GumptionAgent, user_data: 
 /// Gives an agent's `user_data`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_user_data(agent: GumptionAgent, user_data: *mut *mut c_void) -> GumptionResult {
-    give(user_data, "user_data", || Ok(agent.hold()?.extras().user_data.0))
+    // SAFETY: the caller promises that `user_data` can be written.
+    unsafe { give(user_data, "user_data", || Ok(agent.hold()?.extras().user_data.0)) }
 }
 
 /// Hands an agent game time and lets it decide. After the root finishes, the next tick starts it again.
@@ -107,7 +115,8 @@ pub unsafe extern "C" fn gumption_agent_tick(
     context: *mut c_void,
     status: *mut GumptionStatus,
 ) -> GumptionResult {
-    gumption_agent_tick_with(agent, seconds, context, std::ptr::null(), status)
+    // SAFETY: the options may be null, and the caller promises that `status` can be written.
+    unsafe { gumption_agent_tick_with(agent, seconds, context, std::ptr::null(), status) }
 }
 
 /// The options of one tick.
@@ -140,7 +149,8 @@ pub unsafe extern "C" fn gumption_agent_tick_with(
     let mut outcome = GumptionStatus::default();
     let result = guard(|| {
         let (dt, mut chosen) = (duration(seconds, "seconds")?, Options::new());
-        if let Some(options) = options.as_ref() {
+        // SAFETY: the caller promises that `options` is well-formed.
+        if let Some(options) = unsafe { options.as_ref() } {
             check_reserved(&options.reserved, "gumption_default_tick_options")?;
             chosen = budget(options.budget)?.into_iter().fold(chosen, Options::budget);
         }
@@ -154,7 +164,8 @@ pub unsafe extern "C" fn gumption_agent_tick_with(
         held.extras().status = outcome;
         host.finish()
     });
-    put(status, outcome);
+    // SAFETY: the caller promises that `status` can be written.
+    unsafe { put(status, outcome) };
     result
 }
 
@@ -185,7 +196,8 @@ pub unsafe extern "C" fn gumption_agent_reset_node(
     context: *mut c_void,
 ) -> GumptionResult {
     guard(|| {
-        let ((mut held, mut host), label) = (agent.hold_with(context)?, text(label, "label")?);
+        // SAFETY: the caller promises that `label` ends in a zero.
+        let ((mut held, mut host), label) = (agent.hold_with(context)?, unsafe { text(label, "label") }?);
         let node = held.behavior().tree().find(label).ok_or_else(|| not_found("label", label))?.id();
         either!(held, |agent| agent.reset_node(node, &mut host));
         Ok(())
@@ -198,7 +210,8 @@ pub unsafe extern "C" fn gumption_agent_reset_node(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_signal(agent: GumptionAgent, name: *const c_char) -> GumptionResult {
     guard(|| {
-        let (mut held, name) = (agent.hold()?, text(name, "name")?);
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let (mut held, name) = (agent.hold()?, unsafe { text(name, "name") }?);
         if either!(held, |agent| agent.signal(name)) { Ok(()) } else { Err(not_found("signal", name)) }
     })
 }

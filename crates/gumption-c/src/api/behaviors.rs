@@ -61,20 +61,23 @@ pub unsafe extern "C" fn gumption_behavior_create(
     def: *const GumptionBehaviorDef,
     behavior: *mut GumptionBehavior,
 ) -> GumptionResult {
-    give(behavior, "behavior", || {
-        let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_behavior_def());
-        check_reserved(&def.reserved, "gumption_default_behavior_def")?;
-        let mut builder = Behavior::builder(&TREES.lock(tree.id)?.tree);
-        builder = builder.registry(&*REGISTRIES.lock(registry.id)?);
-        builder = builder.loop_passes(def.loop_passes).recursion_limit(def.recursion_limit);
-        if let Some(steps) = budget(def.budget)? {
-            builder = builder.budget(steps);
-        }
-        if flag(def.allows_unbound) {
-            builder = builder.allow_unbound();
-        }
-        Ok(GumptionBehavior { id: BEHAVIORS.insert(builder.build().map_err(bad_tree)?) })
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `behavior` can be written.
+    unsafe {
+        give(behavior, "behavior", || {
+            let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_behavior_def());
+            check_reserved(&def.reserved, "gumption_default_behavior_def")?;
+            let mut builder = Behavior::builder(&TREES.lock(tree.id)?.tree);
+            builder = builder.registry(&*REGISTRIES.lock(registry.id)?);
+            builder = builder.loop_passes(def.loop_passes).recursion_limit(def.recursion_limit);
+            if let Some(steps) = budget(def.budget)? {
+                builder = builder.budget(steps);
+            }
+            if flag(def.allows_unbound) {
+                builder = builder.allow_unbound();
+            }
+            Ok(GumptionBehavior { id: BEHAVIORS.insert(builder.build().map_err(bad_tree)?) })
+        })
+    }
 }
 
 /// Destroys the handle. Its agents and crowds go on, so this is safe in their callbacks too.
@@ -89,10 +92,13 @@ pub unsafe extern "C" fn gumption_behavior_warnings(
     behavior: GumptionBehavior,
     warnings: *mut *const c_char,
 ) -> GumptionResult {
-    give(warnings, "warnings", || {
-        let each: Vec<_> = BEHAVIORS.lock(behavior.id)?.warnings().iter().map(ToString::to_string).collect();
-        Ok(lend("behavior_warnings", |loan| loan.text(&each.join("\n\n"))))
-    })
+    // SAFETY: the caller promises that `warnings` can be written.
+    unsafe {
+        give(warnings, "warnings", || {
+            let each: Vec<_> = BEHAVIORS.lock(behavior.id)?.warnings().iter().map(ToString::to_string).collect();
+            Ok(lend("behavior_warnings", |loan| loan.text(&each.join("\n\n"))))
+        })
+    }
 }
 
 /// Gives a behavior another tree, which each agent takes up at its next tick.

@@ -35,17 +35,20 @@ pub unsafe extern "C" fn gumption_agent_get(
         let (_, value) = keys.find(|&(name, _)| name == key).ok_or_else(|| not_found("key", key))?;
         Ok(lend("agent_get", |loan| GumptionValue::of(value, |text| loan.text(text))))
     }
-    give(value, "value", || {
-        let key = text(key, "key")?;
-        agent.in_callback(|call| find(call.keys(), key)).unwrap_or_else(|| {
-            let mut held = agent.hold()?;
-            // This brings shared keys up to date. In a crowd it would wake the agent, which a look must not do.
-            if let Held::Lone(lease) = &mut held {
-                lease.0.blackboard();
-            }
-            find(held.activity().keys(), key)
+    // SAFETY: the caller promises that `key` ends in a zero and `value` can be written.
+    unsafe {
+        give(value, "value", || {
+            let key = text(key, "key")?;
+            agent.in_callback(|call| find(call.keys(), key)).unwrap_or_else(|| {
+                let mut held = agent.hold()?;
+                // This brings shared keys up to date. In a crowd it would wake the agent, which a look must not do.
+                if let Held::Lone(lease) = &mut held {
+                    lease.0.blackboard();
+                }
+                find(held.activity().keys(), key)
+            })
         })
-    })
+    }
 }
 
 /// Writes a key, or with none clears it. The tree must have the key, and the value must fit its declared type.
@@ -56,7 +59,8 @@ pub unsafe extern "C" fn gumption_agent_set(
     value: GumptionValue,
 ) -> GumptionResult {
     guard(|| {
-        let (key, value) = (text(key, "key")?, value.for_key()?);
+        // SAFETY: the caller promises that `key` ends in a zero and `value` is well-formed.
+        let (key, value) = (unsafe { text(key, "key") }?, unsafe { value.for_key() }?);
         let write = |mut board: Blackboard<'_>| match value.clone() {
             Some(value) => board.set(key, value).map_err(key_error),
             None => board.clear(key).map_err(key_error),
@@ -85,7 +89,8 @@ pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionShar
 /// Makes an empty blackboard. Keys go by name, so agents of different behaviors can share it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_shared_blackboard_create(board: *mut GumptionSharedBlackboard) -> GumptionResult {
-    give(board, "board", || Ok(GumptionSharedBlackboard { id: BOARDS.insert(SharedBlackboard::new()) }))
+    // SAFETY: the caller promises that `board` can be written.
+    unsafe { give(board, "board", || Ok(GumptionSharedBlackboard { id: BOARDS.insert(SharedBlackboard::new()) })) }
 }
 
 /// Destroys the handle. Agents that share the blackboard go on sharing it.
@@ -101,10 +106,13 @@ pub unsafe extern "C" fn gumption_shared_blackboard_get(
     key: *const c_char,
     value: *mut GumptionValue,
 ) -> GumptionResult {
-    give(value, "value", || {
-        let value = BOARDS.lock(board.id)?.get::<Value>(text(key, "key")?);
-        Ok(lend("shared_board_get", |loan| GumptionValue::of(value.as_ref(), |text| loan.text(text))))
-    })
+    // SAFETY: the caller promises that `key` ends in a zero and `value` can be written.
+    unsafe {
+        give(value, "value", || {
+            let value = BOARDS.lock(board.id)?.get::<Value>(text(key, "key")?);
+            Ok(lend("shared_board_get", |loan| GumptionValue::of(value.as_ref(), |text| loan.text(text))))
+        })
+    }
 }
 
 /// Writes a key, or with none clears it. An agent whose tree declares it with another type sees no value.
@@ -115,8 +123,10 @@ pub unsafe extern "C" fn gumption_shared_blackboard_set(
     value: GumptionValue,
 ) -> GumptionResult {
     guard(|| {
-        let (board, key) = (BOARDS.lock(board.id)?, text(key, "key")?);
-        match value.for_key()? {
+        // SAFETY: the caller promises that `key` ends in a zero.
+        let (board, key) = (BOARDS.lock(board.id)?, unsafe { text(key, "key") }?);
+        // SAFETY: the caller promises that `value` is well-formed.
+        match unsafe { value.for_key() }? {
             Some(value) => board.set(key, value),
             None => board.clear(key),
         }

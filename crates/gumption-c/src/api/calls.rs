@@ -161,7 +161,8 @@ pub unsafe extern "C" fn gumption_call_write(
         let mut call = callback.call.borrow_mut();
         let missing = || GUMPTION_ERROR_NOT_FOUND.because(format_args!("setting {setting} names no key to write"));
         let output = call.output(setting).ok_or_else(missing)?;
-        board_of(&mut call)?.write(output, value.for_key()?).map_err(key_error)
+        // SAFETY: the caller promises that `value` is well-formed.
+        board_of(&mut call)?.write(output, unsafe { value.for_key() }?).map_err(key_error)
     })
 }
 
@@ -192,7 +193,8 @@ pub unsafe extern "C" fn gumption_call_explain(call: *const GumptionCall, reason
         if !callback.task.gives_reasons {
             return Err(GUMPTION_ERROR_UNSUPPORTED.because("the task was not bound with `gives_reasons`"));
         }
-        callback.remarks.reason.set(Some(text(reason, "reason")?.into()));
+        // SAFETY: the caller promises that `reason` ends in a zero.
+        callback.remarks.reason.set(Some(unsafe { text(reason, "reason") }?.into()));
         Ok(())
     })
 }

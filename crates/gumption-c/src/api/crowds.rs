@@ -44,14 +44,17 @@ pub unsafe extern "C" fn gumption_crowd_create(
     def: *const GumptionCrowdDef,
     crowd: *mut GumptionCrowd,
 ) -> GumptionResult {
-    give(crowd, "crowd", || {
-        let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_crowd_def());
-        check_reserved(&def.reserved, "gumption_default_crowd_def")?;
-        let mut crowd = Crowd::new(&BEHAVIORS.cloned(behavior.id)?);
-        crowd.set_budget(arguments::budget(def.budget)?);
-        crowd.set_sleeping(flag(def.lets_sleep));
-        Ok(GumptionCrowd { id: CROWDS.insert(crowd) })
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `crowd` can be written.
+    unsafe {
+        give(crowd, "crowd", || {
+            let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_crowd_def());
+            check_reserved(&def.reserved, "gumption_default_crowd_def")?;
+            let mut crowd = Crowd::new(&BEHAVIORS.cloned(behavior.id)?);
+            crowd.set_budget(arguments::budget(def.budget)?);
+            crowd.set_sleeping(flag(def.lets_sleep));
+            Ok(GumptionCrowd { id: CROWDS.insert(crowd) })
+        })
+    }
 }
 
 /// Aborts what its agents run, and destroys them and the crowd.
@@ -76,13 +79,16 @@ pub unsafe extern "C" fn gumption_crowd_spawn(
     def: *const GumptionAgentDef,
     agent: *mut GumptionAgent,
 ) -> GumptionResult {
-    give_if_wanted(agent, || {
-        let (mut members, (seed, extras)) = (crowd.hold()?, GumptionAgentDef::read(def)?);
-        Ok(crowd.agent(match seed {
-            Some(seed) => members.spawn_seeded(seed, extras),
-            None => members.spawn(extras),
-        }))
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `agent` can be written.
+    unsafe {
+        give_if_wanted(agent, || {
+            let (mut members, (seed, extras)) = (crowd.hold()?, GumptionAgentDef::read(def)?);
+            Ok(crowd.agent(match seed {
+                Some(seed) => members.spawn_seeded(seed, extras),
+                None => members.spawn(extras),
+            }))
+        })
+    }
 }
 
 /// What one frame of a crowd did.
@@ -117,7 +123,8 @@ pub unsafe extern "C" fn gumption_crowd_tick(
         (done.turns, done.steps) = (frame.turns, frame.steps);
         host.finish()
     });
-    put(frame, done);
+    // SAFETY: the caller promises that `frame` can be written.
+    unsafe { put(frame, done) };
     result
 }
 
@@ -129,7 +136,10 @@ pub unsafe extern "C" fn gumption_crowd_agents(
     capacity: usize,
     count: *mut usize,
 ) -> GumptionResult {
-    fill(buffer, capacity, count, || Ok(crowd.hold()?.iter().map(|(handle, ..)| crowd.agent(handle)).collect()))
+    // SAFETY: the caller promises that `buffer` has room for `capacity` items and `count` can be written.
+    unsafe {
+        fill(buffer, capacity, count, || Ok(crowd.hold()?.iter().map(|(handle, ..)| crowd.agent(handle)).collect()))
+    }
 }
 
 /// Limits the steps that all its agents together take in a frame. GUMPTION_DEFAULT_BUDGET lifts the limit.

@@ -31,14 +31,21 @@ static LINKS: Pool<DebugLink> = Pool::new(Sort::DebugLink);
 /// In a library that was built without the `debug` feature, the result is GUMPTION_ERROR_UNSUPPORTED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_debug_link_open(name: *const c_char, link: *mut GumptionDebugLink) -> GumptionResult {
-    give(link, "link", || {
-        let link = optional_text(name, "name")?.map_or_else(DebugLink::open, DebugLink::named).map_err(|cause| {
-            let code =
-                if cause.kind() == ErrorKind::Unsupported { GUMPTION_ERROR_UNSUPPORTED } else { GUMPTION_ERROR_IO };
-            code.because(format_args!("cannot open a debug link: {cause}"))
-        })?;
-        Ok(GumptionDebugLink { id: LINKS.insert(link) })
-    })
+    // SAFETY: the caller promises that `name` ends in a zero and `link` can be written.
+    unsafe {
+        give(link, "link", || {
+            let link =
+                optional_text(name, "name")?.map_or_else(DebugLink::open, DebugLink::named).map_err(|cause| {
+                    let code = if cause.kind() == ErrorKind::Unsupported {
+                        GUMPTION_ERROR_UNSUPPORTED
+                    } else {
+                        GUMPTION_ERROR_IO
+                    };
+                    code.because(format_args!("cannot open a debug link: {cause}"))
+                })?;
+            Ok(GumptionDebugLink { id: LINKS.insert(link) })
+        })
+    }
 }
 
 /// Destroys the handle. The link closes once the behaviors that are attached to it, and their agents, are gone too.
@@ -65,7 +72,8 @@ pub unsafe extern "C" fn gumption_debug_link_is_paused(
     link: GumptionDebugLink,
     is_paused: *mut bool,
 ) -> GumptionResult {
-    give(is_paused, "is_paused", || Ok(LINKS.cloned(link.id)?.is_paused()))
+    // SAFETY: the caller promises that `is_paused` can be written.
+    unsafe { give(is_paused, "is_paused", || Ok(LINKS.cloned(link.id)?.is_paused())) }
 }
 
 /// Gives the debugger an agent's name, and its place on a map where `y` goes up. With NAN it has no place.
@@ -79,7 +87,8 @@ pub unsafe extern "C" fn gumption_agent_describe(
     y: f32,
 ) -> GumptionResult {
     guard(|| {
-        let (mut held, name) = (agent.hold()?, text(name, "name")?);
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let (mut held, name) = (agent.hold()?, unsafe { text(name, "name") }?);
         either!(held, |agent| agent.describe(|| Badge::new(name).at(x, y)));
         Ok(())
     })

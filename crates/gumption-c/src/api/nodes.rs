@@ -53,16 +53,27 @@ pub extern "C" fn gumption_default_node_def(kind: *const c_char, name: *const c_
     GumptionNodeDef { kind, name, label: null(), title: null(), settings: null(), setting_count: 0, reserved: RESERVED }
 }
 
+/// # Safety
+///
+/// `def` is null or [well-formed](crate#safety).
 unsafe fn branch(def: *const GumptionNodeDef) -> Result<(Kind, Branch)> {
-    let def = def.as_ref().ok_or_else(|| null_pointer("def"))?;
+    // SAFETY: the caller promises that `def` is null or can be read.
+    let def = unsafe { def.as_ref() }.ok_or_else(|| null_pointer("def"))?;
     check_reserved(&def.reserved, "gumption_default_node_def")?;
-    let kind = kind_of(text(def.kind, "kind")?)?;
-    let mut branch = Branch::named(kind, optional_text(def.name, "name")?.unwrap_or_default());
-    branch = optional_text(def.label, "label")?.into_iter().fold(branch, Branch::label);
-    branch = optional_text(def.title, "title")?.into_iter().fold(branch, Branch::title);
-    for setting in list(def.settings, def.setting_count, "settings")? {
-        if let Some(value) = setting.value.for_tree()? {
-            branch = branch.with(text(setting.name, "settings.name")?, value);
+    // SAFETY: the texts of a well-formed `def` end in a zero.
+    let kind = kind_of(unsafe { text(def.kind, "kind") }?)?;
+    // SAFETY: as for `kind`.
+    let mut branch = Branch::named(kind, unsafe { optional_text(def.name, "name") }?.unwrap_or_default());
+    // SAFETY: as for `kind`.
+    branch = unsafe { optional_text(def.label, "label") }?.into_iter().fold(branch, Branch::label);
+    // SAFETY: as for `kind`.
+    branch = unsafe { optional_text(def.title, "title") }?.into_iter().fold(branch, Branch::title);
+    // SAFETY: a well-formed `def` has `setting_count` settings.
+    for setting in unsafe { list(def.settings, def.setting_count, "settings") }? {
+        // SAFETY: each of them has a well-formed value.
+        if let Some(value) = unsafe { setting.value.for_tree() }? {
+            // SAFETY: each of them has a name that ends in a zero.
+            branch = branch.with(unsafe { text(setting.name, "settings.name") }?, value);
         }
     }
     Ok((kind, branch))
@@ -104,11 +115,14 @@ impl Draft {
 /// Makes a tree, with one subtree called "main", and gives its root. The tree is `root->tree`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_tree_create(def: *const GumptionNodeDef, root: *mut GumptionNode) -> GumptionResult {
-    give(root, "root", || {
-        let tree = Tree::new(branch(def)?.1);
-        let (root, tree) = (tree.main().root().id(), GumptionTree::new(tree));
-        Ok(TREES.lock(tree.id)?.handle(tree, root))
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `root` can be written.
+    unsafe {
+        give(root, "root", || {
+            let tree = Tree::new(branch(def)?.1);
+            let (root, tree) = (tree.main().root().id(), GumptionTree::new(tree));
+            Ok(TREES.lock(tree.id)?.handle(tree, root))
+        })
+    }
 }
 
 /// Adds a subtree for `run` nodes to call. `root` may be NULL.
@@ -119,11 +133,14 @@ pub unsafe extern "C" fn gumption_tree_add_subtree(
     def: *const GumptionNodeDef,
     root: *mut GumptionNode,
 ) -> GumptionResult {
-    give_if_wanted(root, || {
-        let mut draft = TREES.lock(tree.id)?;
-        let root = draft.tree.add_subtree(text(name, "name")?, branch(def)?.1);
-        Ok(draft.handle(tree, root))
-    })
+    // SAFETY: the caller promises that `name` ends in a zero, `def` is well-formed and `root` can be written.
+    unsafe {
+        give_if_wanted(root, || {
+            let mut draft = TREES.lock(tree.id)?;
+            let root = draft.tree.add_subtree(text(name, "name")?, branch(def)?.1);
+            Ok(draft.handle(tree, root))
+        })
+    }
 }
 
 /// Gives the first node with this label, in a tree from anywhere.
@@ -133,11 +150,14 @@ pub unsafe extern "C" fn gumption_tree_find(
     label: *const c_char,
     node: *mut GumptionNode,
 ) -> GumptionResult {
-    give(node, "node", || {
-        let (mut draft, label) = (TREES.lock(tree.id)?, text(label, "label")?);
-        let found = draft.tree.find(label).ok_or_else(|| not_found("label", label))?.id();
-        Ok(draft.handle(tree, found))
-    })
+    // SAFETY: the caller promises that `label` ends in a zero and `node` can be written.
+    unsafe {
+        give(node, "node", || {
+            let (mut draft, label) = (TREES.lock(tree.id)?, text(label, "label")?);
+            let found = draft.tree.find(label).ok_or_else(|| not_found("label", label))?.id();
+            Ok(draft.handle(tree, found))
+        })
+    }
 }
 
 /// Adds a last child. A "key" is added to a subtree's root, and becomes that subtree's declaration. `node` may be NULL.
@@ -147,17 +167,20 @@ pub unsafe extern "C" fn gumption_node_add(
     def: *const GumptionNodeDef,
     node: *mut GumptionNode,
 ) -> GumptionResult {
-    give_if_wanted(node, || {
-        let (mut draft, (kind, branch)) = (TREES.lock(parent.tree.id)?, branch(def)?);
-        if kind == Kind::Key {
-            let root = draft.root(parent)?;
-            draft.tree.add_key(root, branch);
-            return Ok(GumptionNode::default());
-        }
-        let above = draft.node(parent)?;
-        let added = draft.tree.add(above, branch);
-        Ok(draft.handle(parent.tree, added))
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `node` can be written.
+    unsafe {
+        give_if_wanted(node, || {
+            let (mut draft, (kind, branch)) = (TREES.lock(parent.tree.id)?, branch(def)?);
+            if kind == Kind::Key {
+                let root = draft.root(parent)?;
+                draft.tree.add_key(root, branch);
+                return Ok(GumptionNode::default());
+            }
+            let above = draft.node(parent)?;
+            let added = draft.tree.add(above, branch);
+            Ok(draft.handle(parent.tree, added))
+        })
+    }
 }
 
 /// Gives the subtree with this root a parameter. If its default is none, every `run` must pass it.
@@ -170,7 +193,8 @@ pub unsafe extern "C" fn gumption_node_add_parameter(
     guard(|| {
         let mut draft = TREES.lock(root.tree.id)?;
         let root = draft.root(root)?;
-        draft.tree.add_parameter(root, text(name, "name")?, default_value.for_tree()?);
+        // SAFETY: the caller promises that `name` ends in a zero and `default_value` is well-formed.
+        draft.tree.add_parameter(root, unsafe { text(name, "name") }?, unsafe { default_value.for_tree() }?);
         Ok(())
     })
 }

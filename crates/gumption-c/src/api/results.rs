@@ -65,7 +65,8 @@ pub unsafe extern "C" fn gumption_result_name(result: MaybeUninit<GumptionResult
         c"short buffer", c"busy", c"reentry", c"wrong callback", c"bad answer", c"not found", c"wrong type",
         c"unsupported", c"bad tree", c"bad save", c"io", c"panic",
     ];
-    names.get(number_of(result) as usize).unwrap_or(&c"unknown").as_ptr()
+    // SAFETY: the caller promises that `result` is initialized.
+    names.get(unsafe { number_of(result) } as usize).unwrap_or(&c"unknown").as_ptr()
 }
 
 /// The library's version, such as "1.2.3". The text lasts for ever.

@@ -49,7 +49,8 @@ fn keep(save: std::result::Result<Save, gumption::Error>) -> Result<GumptionSave
 /// Saves all of an agent's state, a suspended tick included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_save(agent: GumptionAgent, save: *mut GumptionSave) -> GumptionResult {
-    give(save, "save", || keep(agent.hold()?.activity().save()))
+    // SAFETY: the caller promises that `save` can be written.
+    unsafe { give(save, "save", || keep(agent.hold()?.activity().save())) }
 }
 
 /// Makes an agent on its own, which goes on as the saved one would. It calls no task.
@@ -61,13 +62,16 @@ pub unsafe extern "C" fn gumption_agent_from_save(
     agent: *mut GumptionAgent,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    put(carryover, GumptionCarryover::default());
-    give(agent, "agent", || {
-        let (agent, report) =
-            Agent::from_save(&BEHAVIORS.cloned(behavior.id)?, &SAVES.cloned(save.id)?).map_err(bad_save)?;
-        put(carryover, GumptionCarryover::of(&report, "agent_from_save"));
-        Ok(GumptionAgent { id: AGENTS.insert((agent, Extras::new(user_data))), crowd: GumptionCrowd::default() })
-    })
+    // SAFETY: the caller promises that `agent` and `carryover` can be written.
+    unsafe {
+        put(carryover, GumptionCarryover::default());
+        give(agent, "agent", || {
+            let (agent, report) =
+                Agent::from_save(&BEHAVIORS.cloned(behavior.id)?, &SAVES.cloned(save.id)?).map_err(bad_save)?;
+            put(carryover, GumptionCarryover::of(&report, "agent_from_save"));
+            Ok(GumptionAgent { id: AGENTS.insert((agent, Extras::new(user_data))), crowd: GumptionCrowd::default() })
+        })
+    }
 }
 
 /// Aborts what an agent on its own runs, and makes it the saved one. It keeps its handle, data and shared blackboard.
@@ -78,13 +82,16 @@ pub unsafe extern "C" fn gumption_agent_load(
     context: *mut c_void,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    give_if_wanted(carryover, || {
-        let ((mut held, mut host), save) = (agent.hold_with(context)?, SAVES.cloned(save.id)?);
-        let report =
-            held.lone("load that with `gumption_crowd_from_save`")?.load(&save, &mut host).map_err(bad_save)?;
-        *held.extras() = Extras::new(host.agent_data.0);
-        Ok(GumptionCarryover::of(&report, "agent_load"))
-    })
+    // SAFETY: the caller promises that `carryover` can be written.
+    unsafe {
+        give_if_wanted(carryover, || {
+            let ((mut held, mut host), save) = (agent.hold_with(context)?, SAVES.cloned(save.id)?);
+            let report =
+                held.lone("load that with `gumption_crowd_from_save`")?.load(&save, &mut host).map_err(bad_save)?;
+            *held.extras() = Extras::new(host.agent_data.0);
+            Ok(GumptionCarryover::of(&report, "agent_load"))
+        })
+    }
 }
 
 /// Moves an agent on its own to the newest version of its behavior now, as its next tick would.
@@ -94,22 +101,30 @@ pub unsafe extern "C" fn gumption_agent_catch_up(
     context: *mut c_void,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    give_if_wanted(carryover, || {
-        let (mut held, mut host) = agent.hold_with(context)?;
-        Ok(GumptionCarryover::of(&held.lone("use `gumption_crowd_catch_up`")?.catch_up(&mut host), "agent_catch_up"))
-    })
+    // SAFETY: the caller promises that `carryover` can be written.
+    unsafe {
+        give_if_wanted(carryover, || {
+            let (mut held, mut host) = agent.hold_with(context)?;
+            Ok(GumptionCarryover::of(
+                &held.lone("use `gumption_crowd_catch_up`")?.catch_up(&mut host),
+                "agent_catch_up",
+            ))
+        })
+    }
 }
 
 /// Gives a hash of an agent's state, to find where two machines have parted ways. Tasks' states count byte for byte.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_state_hash(agent: GumptionAgent, hash: *mut u64) -> GumptionResult {
-    give(hash, "hash", || Ok(agent.hold()?.activity().state_hash()))
+    // SAFETY: the caller promises that `hash` can be written.
+    unsafe { give(hash, "hash", || Ok(agent.hold()?.activity().state_hash())) }
 }
 
 /// Saves every agent of a crowd, and its options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_crowd_save(crowd: GumptionCrowd, save: *mut GumptionSave) -> GumptionResult {
-    give(save, "save", || keep(crowd.hold()?.save()))
+    // SAFETY: the caller promises that `save` can be written.
+    unsafe { give(save, "save", || keep(crowd.hold()?.save())) }
 }
 
 /// Makes a crowd that goes on as the saved one would. It calls no task.
@@ -122,13 +137,16 @@ pub unsafe extern "C" fn gumption_crowd_from_save(
     crowd: *mut GumptionCrowd,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    put(carryover, GumptionCarryover::default());
-    give(crowd, "crowd", || {
-        let (crowd, report) =
-            Crowd::from_save(&BEHAVIORS.cloned(behavior.id)?, &SAVES.cloned(save.id)?).map_err(bad_save)?;
-        put(carryover, GumptionCarryover::of(&report, "crowd_from_save"));
-        Ok(GumptionCrowd { id: CROWDS.insert(crowd) })
-    })
+    // SAFETY: the caller promises that `crowd` and `carryover` can be written.
+    unsafe {
+        put(carryover, GumptionCarryover::default());
+        give(crowd, "crowd", || {
+            let (crowd, report) =
+                Crowd::from_save(&BEHAVIORS.cloned(behavior.id)?, &SAVES.cloned(save.id)?).map_err(bad_save)?;
+            put(carryover, GumptionCarryover::of(&report, "crowd_from_save"));
+            Ok(GumptionCrowd { id: CROWDS.insert(crowd) })
+        })
+    }
 }
 
 /// Moves a crowd to the newest version of its behavior now. Each agent gets its aborts at its next turn.
@@ -137,19 +155,22 @@ pub unsafe extern "C" fn gumption_crowd_catch_up(
     crowd: GumptionCrowd,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    give_if_wanted(carryover, || Ok(GumptionCarryover::of(&crowd.hold()?.catch_up(), "crowd_catch_up")))
+    // SAFETY: the caller promises that `carryover` can be written.
+    unsafe { give_if_wanted(carryover, || Ok(GumptionCarryover::of(&crowd.hold()?.catch_up(), "crowd_catch_up"))) }
 }
 
 /// As `gumption_agent_state_hash`, for all the agents of a crowd.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_crowd_state_hash(crowd: GumptionCrowd, hash: *mut u64) -> GumptionResult {
-    give(hash, "hash", || Ok(crowd.hold()?.state_hash()))
+    // SAFETY: the caller promises that `hash` can be written.
+    unsafe { give(hash, "hash", || Ok(crowd.hold()?.state_hash())) }
 }
 
 /// Saves a selector's choice, by name, and how long it has held.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_selector_save(selector: GumptionSelector, save: *mut GumptionSave) -> GumptionResult {
-    give(save, "save", || keep(SELECTORS.cloned(selector.id)?.save()))
+    // SAFETY: the caller promises that `save` can be written.
+    unsafe { give(save, "save", || keep(SELECTORS.cloned(selector.id)?.save())) }
 }
 
 /// Takes up a saved choice, if the selector still has that option.
@@ -159,10 +180,13 @@ pub unsafe extern "C" fn gumption_selector_load(
     save: GumptionSave,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    give_if_wanted(carryover, || {
-        let save = SAVES.cloned(save.id)?;
-        Ok(GumptionCarryover::of(&SELECTORS.lock(selector.id)?.load(&save).map_err(bad_save)?, "selector_load"))
-    })
+    // SAFETY: the caller promises that `carryover` can be written.
+    unsafe {
+        give_if_wanted(carryover, || {
+            let save = SAVES.cloned(save.id)?;
+            Ok(GumptionCarryover::of(&SELECTORS.lock(selector.id)?.load(&save).map_err(bad_save)?, "selector_load"))
+        })
+    }
 }
 
 /// Saves a shared blackboard's keys.
@@ -171,7 +195,8 @@ pub unsafe extern "C" fn gumption_shared_blackboard_save(
     board: GumptionSharedBlackboard,
     save: *mut GumptionSave,
 ) -> GumptionResult {
-    give(save, "save", || keep(BOARDS.cloned(board.id)?.save()))
+    // SAFETY: the caller promises that `save` can be written.
+    unsafe { give(save, "save", || keep(BOARDS.cloned(board.id)?.save())) }
 }
 
 /// Gives it the saved keys, in place of all its own. Aborts may write to it, so load its agents first.
@@ -181,10 +206,13 @@ pub unsafe extern "C" fn gumption_shared_blackboard_load(
     save: GumptionSave,
     carryover: *mut GumptionCarryover,
 ) -> GumptionResult {
-    give_if_wanted(carryover, || {
-        let report = BOARDS.cloned(board.id)?.load(&SAVES.cloned(save.id)?).map_err(bad_save)?;
-        Ok(GumptionCarryover::of(&report, "shared_board_load"))
-    })
+    // SAFETY: the caller promises that `carryover` can be written.
+    unsafe {
+        give_if_wanted(carryover, || {
+            let report = BOARDS.cloned(board.id)?.load(&SAVES.cloned(save.id)?).map_err(bad_save)?;
+            Ok(GumptionCarryover::of(&report, "shared_board_load"))
+        })
+    }
 }
 
 /// Fills a buffer with a save's bytes, for a game that keeps them among its own.
@@ -195,7 +223,8 @@ pub unsafe extern "C" fn gumption_save_to_bytes(
     capacity: usize,
     count: *mut usize,
 ) -> GumptionResult {
-    fill(buffer.cast(), capacity, count, || Ok(SAVES.lock(save.id)?.as_bytes().to_vec()))
+    // SAFETY: the caller promises that `buffer` has room for `capacity` items and `count` can be written.
+    unsafe { fill(buffer.cast(), capacity, count, || Ok(SAVES.lock(save.id)?.as_bytes().to_vec())) }
 }
 
 /// Makes a save from such bytes. Their checksum finds damage, but is no defence against forgery.
@@ -205,14 +234,16 @@ pub unsafe extern "C" fn gumption_save_from_bytes(
     size: usize,
     save: *mut GumptionSave,
 ) -> GumptionResult {
-    give(save, "save", || keep(Save::from_bytes(list(bytes.cast::<u8>(), size, "bytes")?)))
+    // SAFETY: the caller promises that `bytes` has `size` bytes and `save` can be written.
+    unsafe { give(save, "save", || keep(Save::from_bytes(list(bytes.cast::<u8>(), size, "bytes")?))) }
 }
 
 /// Writes a file beside `path` and renames it, so that a crash leaves the old file whole.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_save_write(save: GumptionSave, path: *const c_char) -> GumptionResult {
     guard(|| {
-        let path = arguments::path(path)?;
+        // SAFETY: the caller promises that `path` ends in a zero.
+        let path = unsafe { arguments::path(path) }?;
         SAVES.lock(save.id)?.write(path).map_err(|cause| refused_file("write", path, cause))
     })
 }
@@ -220,10 +251,13 @@ pub unsafe extern "C" fn gumption_save_write(save: GumptionSave, path: *const c_
 /// Reads such a file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_save_read(path: *const c_char, save: *mut GumptionSave) -> GumptionResult {
-    give(save, "save", || {
-        let path = arguments::path(path)?;
-        keep(Save::from_bytes(fs::read(path).map_err(|cause| refused_file("read", path, cause))?))
-    })
+    // SAFETY: the caller promises that `path` ends in a zero and `save` can be written.
+    unsafe {
+        give(save, "save", || {
+            let path = arguments::path(path)?;
+            keep(Save::from_bytes(fs::read(path).map_err(|cause| refused_file("read", path, cause))?))
+        })
+    }
 }
 
 /// Returns the number that a saved entity has now.
@@ -239,7 +273,8 @@ pub unsafe extern "C" fn gumption_save_remap_entities(
     guard(|| {
         // The callback may use the save, so this works on a copy.
         let (mut copy, function) = (SAVES.cloned(save.id)?, function.ok_or_else(|| null_pointer("function"))?);
-        copy.remap_entities(|EntityId(entity)| EntityId(function(entity, context))).map_err(bad_save)?;
+        // SAFETY: the caller promises that `function` can be called with its own `context`.
+        copy.remap_entities(|EntityId(entity)| EntityId(unsafe { function(entity, context) })).map_err(bad_save)?;
         *SAVES.lock(save.id)? = copy;
         Ok(())
     })

@@ -62,15 +62,18 @@ pub unsafe extern "C" fn gumption_selector_create(
     def: *const GumptionSelectorDef,
     selector: *mut GumptionSelector,
 ) -> GumptionResult {
-    give(selector, "selector", || {
-        let def = def.as_ref().ok_or_else(|| null_pointer("def"))?;
-        check_reserved(&def.reserved, "gumption_default_selector_def")?;
-        let mut builder = Selector::builder().margin(def.margin).hold(duration(def.hold, "hold")?);
-        for &option in list(def.options, def.option_count, "options")? {
-            builder = builder.option(text(option, "options")?);
-        }
-        Ok(GumptionSelector { id: SELECTORS.insert(builder.build().map_err(refusal)?) })
-    })
+    // SAFETY: the caller promises that `def` is well-formed and `selector` can be written.
+    unsafe {
+        give(selector, "selector", || {
+            let def = def.as_ref().ok_or_else(|| null_pointer("def"))?;
+            check_reserved(&def.reserved, "gumption_default_selector_def")?;
+            let mut builder = Selector::builder().margin(def.margin).hold(duration(def.hold, "hold")?);
+            for &option in list(def.options, def.option_count, "options")? {
+                builder = builder.option(text(option, "options")?);
+            }
+            Ok(GumptionSelector { id: SELECTORS.insert(builder.build().map_err(refusal)?) })
+        })
+    }
 }
 
 /// Destroys a selector.
@@ -92,20 +95,24 @@ pub unsafe extern "C" fn gumption_selector_update(
 ) -> GumptionResult {
     let mut index = GUMPTION_NO_CHOICE;
     let result = guard(|| {
-        let (dt, scores) = (duration(seconds, "seconds")?, list(scores, score_count, "scores")?);
+        // SAFETY: the caller promises that `scores` has `score_count` items.
+        let (dt, scores) = (duration(seconds, "seconds")?, unsafe { list(scores, score_count, "scores") }?);
         index = SELECTORS.lock(selector.id)?.update(dt, scores).map(index_of).map_err(refusal)?;
         Ok(())
     });
-    put(choice, index);
+    // SAFETY: the caller promises that `choice` can be written.
+    unsafe { put(choice, index) };
     result
 }
 
 /// Gives what the last update chose. After an error that is GUMPTION_NO_CHOICE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_selector_choice(selector: GumptionSelector, choice: *mut i32) -> GumptionResult {
-    let result = give(choice, "choice", || Ok(index_of(SELECTORS.lock(selector.id)?.choice())));
+    // SAFETY: the caller promises that `choice` can be written.
+    let result = unsafe { give(choice, "choice", || Ok(index_of(SELECTORS.lock(selector.id)?.choice()))) };
     if result != GUMPTION_OK {
-        put(choice, GUMPTION_NO_CHOICE);
+        // SAFETY: as above.
+        unsafe { put(choice, GUMPTION_NO_CHOICE) };
     }
     result
 }

@@ -86,35 +86,53 @@ pub extern "C" fn gumption_default_setting_def(
 }
 
 impl GumptionSettingDef {
+    /// # Safety
+    ///
+    /// The struct is [well-formed](crate#safety).
     unsafe fn declared_type(&self) -> Result<GumptionType> {
         check_reserved(&self.reserved, "gumption_default_setting_def")?;
-        up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType")
+        // SAFETY: a well-formed struct's `type` is initialized, and the types are numbered up to this one with no gaps.
+        unsafe { up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType") }
     }
 
+    /// # Safety
+    ///
+    /// The struct is [well-formed](crate#safety).
     unsafe fn setting(&self, names: &mut BTreeSet<&str>) -> Result<Setting<Value>> {
-        let name = text(self.name, "settings.name")?;
+        // SAFETY: the texts of a well-formed struct end in a zero.
+        let name = unsafe { text(self.name, "settings.name") }?;
         if name.is_empty() || !names.insert(name) {
             return Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("the setting name `{name}` is empty or repeated")));
         }
-        let mut value_type = self.value_type(name)?;
-        if flag(self.is_output) {
+        // SAFETY: the caller promises that the struct is well-formed.
+        let mut value_type = unsafe { self.value_type(name) }?;
+        // SAFETY: the flags of a well-formed struct are initialized.
+        if unsafe { flag(self.is_output) } {
             value_type = ValueType::Output((value_type != ValueType::Any).then(|| value_type.into()));
         }
         let mut setting = Setting::of_type(name.to_owned(), value_type);
-        if flag(self.is_optional) {
+        // SAFETY: as for `is_output`.
+        if unsafe { flag(self.is_optional) } {
             setting = setting.optional();
         }
-        setting = self.default_value.for_key()?.into_iter().fold(setting, Setting::default);
-        Ok(setting.doc(optional_text(self.doc, "settings.doc")?.unwrap_or_default().to_owned()))
+        // SAFETY: a well-formed struct has a well-formed value.
+        setting = unsafe { self.default_value.for_key() }?.into_iter().fold(setting, Setting::default);
+        // SAFETY: as for `name`.
+        Ok(setting.doc(unsafe { optional_text(self.doc, "settings.doc") }?.unwrap_or_default().to_owned()))
     }
 
+    /// # Safety
+    ///
+    /// The struct is [well-formed](crate#safety).
     unsafe fn value_type(&self, name: &str) -> Result<ValueType> {
         let (min, max) = (self.min, self.max);
         if min.is_nan() || max.is_nan() || min > max {
             return Err(GUMPTION_ERROR_BAD_NUMBER.because(format_args!("`{name}` cannot be from {min} to {max}")));
         }
-        let value_type = self.declared_type()?;
-        let choices = list(self.choices, self.choice_count, "settings.choices")?;
+        // SAFETY: the caller promises that the struct is well-formed.
+        let value_type = unsafe { self.declared_type() }?;
+        // SAFETY: a well-formed struct has `choice_count` choices.
+        let choices = unsafe { list(self.choices, self.choice_count, "settings.choices") }?;
         let is_bounded = (min, max) != (f64::NEG_INFINITY, f64::INFINITY);
         if (is_bounded && !matches!(value_type, GUMPTION_TYPE_INT | GUMPTION_TYPE_FLOAT))
             || (!choices.is_empty() && value_type != GUMPTION_TYPE_TEXT)
@@ -129,7 +147,9 @@ impl GumptionSettingDef {
             GUMPTION_TYPE_FLOAT => ValueType::Float(min.max(f64::MIN), max.min(f64::MAX)),
             GUMPTION_TYPE_TEXT if choices.is_empty() => ValueType::Text,
             GUMPTION_TYPE_TEXT => {
-                let words = choices.iter().map(|&word| Ok(text(word, "settings.choices")?.to_owned().into()));
+                // SAFETY: each choice of a well-formed struct ends in a zero.
+                let words =
+                    choices.iter().map(|&word| Ok(unsafe { text(word, "settings.choices") }?.to_owned().into()));
                 ValueType::Choice(words.collect::<Result<_>>()?)
             }
             GUMPTION_TYPE_DURATION => ValueType::Duration,
@@ -184,6 +204,9 @@ pub extern "C" fn gumption_default_task_def() -> GumptionTaskDef {
 }
 
 impl GumptionTaskDef {
+    /// # Safety
+    ///
+    /// The struct is [well-formed](crate#safety).
     unsafe fn task(&self, kind: TaskKind) -> Result<Task> {
         check_reserved(&self.reserved, "gumption_default_task_def")?;
         let &Self { setting_count, state_size, .. } = self;
@@ -191,7 +214,8 @@ impl GumptionTaskDef {
             let why = format_args!("`state_size` is {state_size}, but the most is {GUMPTION_MAX_STATE_SIZE}");
             return Err(GUMPTION_ERROR_BAD_NUMBER.because(why));
         }
-        let (may_sleep, gives_reasons) = (flag(self.may_sleep), flag(self.gives_reasons));
+        // SAFETY: the flags of a well-formed struct are initialized.
+        let (may_sleep, gives_reasons) = unsafe { (flag(self.may_sleep), flag(self.gives_reasons)) };
         let misplaced = match kind {
             TaskKind::Action => None,
             _ if may_sleep => Some("may_sleep"),
@@ -202,17 +226,24 @@ impl GumptionTaskDef {
         match misplaced {
             Some(option) => Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("no {kind} task can have `{option}`"))),
             None => {
-                let (user_data, outputs) = (UserData(self.user_data), self.typed_outputs()?.into());
+                // SAFETY: the caller promises that the struct is well-formed.
+                let (user_data, outputs) = (UserData(self.user_data), unsafe { self.typed_outputs() }?.into());
                 Ok(Task { user_data, setting_count, outputs, state_size, may_sleep, gives_reasons })
             }
         }
     }
 
+    /// # Safety
+    ///
+    /// The struct is [well-formed](crate#safety).
     unsafe fn typed_outputs(&self) -> Result<Vec<(usize, GumptionType)>> {
         let mut outputs = Vec::new();
-        for (index, setting) in list(self.settings, self.setting_count, "settings")?.iter().enumerate() {
-            let declared = setting.declared_type()?;
-            if flag(setting.is_output) && declared != GUMPTION_TYPE_ANY {
+        // SAFETY: a well-formed struct has `setting_count` settings.
+        for (index, setting) in unsafe { list(self.settings, self.setting_count, "settings") }?.iter().enumerate() {
+            // SAFETY: each of them is well-formed.
+            let declared = unsafe { setting.declared_type() }?;
+            // SAFETY: the flags of a well-formed struct are initialized.
+            if unsafe { flag(setting.is_output) } && declared != GUMPTION_TYPE_ANY {
                 outputs.push((index, declared));
             }
         }
@@ -220,6 +251,9 @@ impl GumptionTaskDef {
     }
 }
 
+/// # Safety
+///
+/// `name` is null or ends in a zero, and `def` is null or [well-formed](crate#safety).
 unsafe fn bind<F>(
     (registry, name, def): (GumptionRegistry, *const c_char, *const GumptionTaskDef),
     kind: TaskKind,
@@ -228,13 +262,20 @@ unsafe fn bind<F>(
 ) -> GumptionResult {
     guard(|| {
         let mut registry = REGISTRIES.lock(registry.id)?;
-        let (name, function) = (text(name, "name")?, function.ok_or_else(|| null_pointer("function"))?);
-        let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_task_def());
-        let (task, mut names) = (def.task(kind)?, BTreeSet::new());
-        let settings = list(def.settings, def.setting_count, "settings")?.iter();
-        let settings = settings.map(|setting| setting.setting(&mut names)).collect::<Result<Vec<_>>>()?;
-        let mut binding = registry.bind(name).doc(optional_text(def.doc, "doc")?.unwrap_or_default());
-        if flag(def.ignores_settings) {
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let (name, function) = (unsafe { text(name, "name") }?, function.ok_or_else(|| null_pointer("function"))?);
+        // SAFETY: the caller promises that `def` is null or can be read.
+        let def = unsafe { def.as_ref() }.copied().unwrap_or_else(|| gumption_default_task_def());
+        // SAFETY: the caller's `def` is well-formed, and so is the default.
+        let (task, mut names) = (unsafe { def.task(kind) }?, BTreeSet::new());
+        // SAFETY: a well-formed `def` has `setting_count` settings.
+        let settings = unsafe { list(def.settings, def.setting_count, "settings") }?.iter();
+        // SAFETY: each of them is well-formed.
+        let settings = settings.map(|setting| unsafe { setting.setting(&mut names) }).collect::<Result<Vec<_>>>()?;
+        // SAFETY: the texts of a well-formed `def` end in a zero.
+        let mut binding = registry.bind(name).doc(unsafe { optional_text(def.doc, "doc") }?.unwrap_or_default());
+        // SAFETY: the flags of a well-formed `def` are initialized.
+        if unsafe { flag(def.ignores_settings) } {
             binding = binding.ignore_settings();
         }
         let size = task.state_size;
@@ -250,10 +291,13 @@ unsafe fn bind<F>(
 /// Makes a registry with nothing bound.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_registry_create(registry: *mut GumptionRegistry) -> GumptionResult {
-    give(registry, "registry", || {
-        Save::register::<Bytes>(Bytes::NAME);
-        Ok(GumptionRegistry { id: REGISTRIES.insert(Registry::new()) })
-    })
+    // SAFETY: the caller promises that `registry` can be written.
+    unsafe {
+        give(registry, "registry", || {
+            Save::register::<Bytes>(Bytes::NAME);
+            Ok(GumptionRegistry { id: REGISTRIES.insert(Registry::new()) })
+        })
+    }
 }
 
 /// Destroys a registry. Behaviors have their own copies.
@@ -270,7 +314,12 @@ pub unsafe extern "C" fn gumption_registry_bind_condition(
     function: GumptionTestFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Condition, function, |to, task, test| binding::test(to, task, false, test))
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable and `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Condition, function, |to, task, test| {
+            binding::test(to, task, false, test)
+        })
+    }
 }
 
 /// Binds the instant `name!`.
@@ -281,7 +330,10 @@ pub unsafe extern "C" fn gumption_registry_bind_instant(
     function: GumptionTestFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Instant, function, |to, task, test| binding::test(to, task, true, test))
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable and `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Instant, function, |to, task, test| binding::test(to, task, true, test))
+    }
 }
 
 /// Binds the instant `name!`, which cannot fail. An action that is sure to be replaced is then aborted before it.
@@ -292,7 +344,10 @@ pub unsafe extern "C" fn gumption_registry_bind_sure_instant(
     function: GumptionSureFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Instant, function, |to, task, sure| binding::sure_instant(to, task, sure))
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable and `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Instant, function, |to, task, sure| binding::sure_instant(to, task, sure))
+    }
 }
 
 /// Binds the action `name`. `on_abort` may be NULL.
@@ -304,9 +359,13 @@ pub unsafe extern "C" fn gumption_registry_bind_action(
     on_abort: GumptionAbortFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Action, function, |to, task, tick| {
-        Action { task, tick, abort: on_abort }.bind(to);
-    })
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable, `on_abort` stays callable and
+    // `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Action, function, |to, task, tick| {
+            Action { task, tick, abort: on_abort }.bind(to);
+        })
+    }
 }
 
 /// Binds the scorer of `consider name`.
@@ -317,7 +376,10 @@ pub unsafe extern "C" fn gumption_registry_bind_scorer(
     function: GumptionScorerFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Scorer, function, |to, task, score| binding::scorer(to, task, score))
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable and `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Scorer, function, |to, task, score| binding::scorer(to, task, score))
+    }
 }
 
 /// Binds the targets of `option ... each=name`.
@@ -328,7 +390,10 @@ pub unsafe extern "C" fn gumption_registry_bind_targets(
     function: GumptionTargetsFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Targets, function, |to, task, offer| binding::targets(to, task, offer))
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable and `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Targets, function, |to, task, offer| binding::targets(to, task, offer))
+    }
 }
 
 /// Binds `name` with children: a composite or decorator. The engine keeps the aborts, the time and the budget.
@@ -339,14 +404,18 @@ pub unsafe extern "C" fn gumption_registry_bind_composite(
     function: GumptionCompositeFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    bind((registry, name, def), TaskKind::Composite, function, |to, task, ask| binding::composite(to, task, ask))
+    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable and `def` is well-formed.
+    unsafe {
+        bind((registry, name, def), TaskKind::Composite, function, |to, task, ask| binding::composite(to, task, ask))
+    }
 }
 
 /// Removes the tasks of this name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_registry_unbind(registry: GumptionRegistry, name: *const c_char) -> GumptionResult {
     guard(|| {
-        let name = text(name, "name")?;
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let name = unsafe { text(name, "name") }?;
         if REGISTRIES.lock(registry.id)?.unbind(name) { Ok(()) } else { Err(not_found("task", name)) }
     })
 }
@@ -358,7 +427,8 @@ pub unsafe extern "C" fn gumption_registry_write_manifest(
     path: *const c_char,
 ) -> GumptionResult {
     guard(|| {
-        let (manifest, path) = (REGISTRIES.lock(registry.id)?.manifest(), arguments::path(path)?);
+        // SAFETY: the caller promises that `path` ends in a zero.
+        let (manifest, path) = (REGISTRIES.lock(registry.id)?.manifest(), unsafe { arguments::path(path) }?);
         manifest.write(path).map_err(|cause| refused_file("write", path, cause))
     })
 }

@@ -40,17 +40,23 @@ impl GumptionTree {
 /// Reads a tree file, and the files that it uses.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_tree_load(path: *const c_char, tree: *mut GumptionTree) -> GumptionResult {
-    give(tree, "tree", || {
-        let path = arguments::path(path)?;
-        path.metadata().map_err(|cause| refused_file("read", path, cause))?;
-        Tree::load(path).map(GumptionTree::new).map_err(bad_tree)
-    })
+    // SAFETY: the caller promises that `path` ends in a zero and `tree` can be written.
+    unsafe {
+        give(tree, "tree", || {
+            let path = arguments::path(path)?;
+            path.metadata().map_err(|cause| refused_file("read", path, cause))?;
+            Tree::load(path).map(GumptionTree::new).map_err(bad_tree)
+        })
+    }
 }
 
 /// Reads a tree from text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_tree_parse(text: *const c_char, tree: *mut GumptionTree) -> GumptionResult {
-    give(tree, "tree", || Tree::parse(arguments::text(text, "text")?).map(GumptionTree::new).map_err(bad_tree))
+    // SAFETY: the caller promises that `text` ends in a zero and `tree` can be written.
+    unsafe {
+        give(tree, "tree", || Tree::parse(arguments::text(text, "text")?).map(GumptionTree::new).map_err(bad_tree))
+    }
 }
 
 /// Reads a tree from a file's bytes, such as those of a packed asset. `name` is what messages call the file.
@@ -63,7 +69,12 @@ pub unsafe extern "C" fn gumption_tree_read(
     size: usize,
     tree: *mut GumptionTree,
 ) -> GumptionResult {
-    give(tree, "tree", || Ok(GumptionTree::new(Tree::read(text(name, "name")?, list(bytes.cast(), size, "bytes")?))))
+    // SAFETY: the caller promises that `name` ends in a zero, `bytes` has `size` bytes and `tree` can be written.
+    unsafe {
+        give(tree, "tree", || {
+            Ok(GumptionTree::new(Tree::read(text(name, "name")?, list(bytes.cast(), size, "bytes")?)))
+        })
+    }
 }
 
 /// Destroys a tree. Behaviors that were made from it go on.
@@ -76,7 +87,8 @@ pub extern "C" fn gumption_tree_destroy(tree: GumptionTree) -> GumptionResult {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_tree_set_main(tree: GumptionTree, name: *const c_char) -> GumptionResult {
     guard(|| {
-        let name = text(name, "name")?;
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let name = unsafe { text(name, "name") }?;
         TREES.lock(tree.id)?.tree.set_main(name).map_err(|error| GUMPTION_ERROR_NOT_FOUND.because(error))
     })
 }
@@ -89,8 +101,11 @@ pub unsafe extern "C" fn gumption_tree_resolve(
     value: GumptionValue,
 ) -> GumptionResult {
     guard(|| {
-        let name = text(name, "name")?;
-        let value = value.for_tree()?.ok_or_else(|| GUMPTION_ERROR_WRONG_TYPE.because("a variable needs a value"))?;
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let name = unsafe { text(name, "name") }?;
+        // SAFETY: the caller promises that `value` is well-formed.
+        let value = unsafe { value.for_tree() }?
+            .ok_or_else(|| GUMPTION_ERROR_WRONG_TYPE.because("a variable needs a value"))?;
         let tree = &mut TREES.lock(tree.id)?.tree;
         if tree.variables().all(|variable| variable != name) {
             return Err(not_found("unresolved variable", name));
@@ -123,21 +138,26 @@ pub unsafe extern "C" fn gumption_tree_to_bytes(
     capacity: usize,
     count: *mut usize,
 ) -> GumptionResult {
-    fill(buffer.cast(), capacity, count, || {
-        let format = match up_to(GUMPTION_FORMAT_BEHAVIOR3, format, "GumptionFormat")? {
-            GUMPTION_FORMAT_BT => Format::Bt,
-            GUMPTION_FORMAT_POSTFIX => Format::Postfix,
-            GUMPTION_FORMAT_BYTECODE => Format::Bytecode,
-            GUMPTION_FORMAT_BEHAVIOR3 => Format::Behavior3,
-        };
-        TREES.lock(tree.id)?.tree.to_bytes(format).map_err(bad_tree)
-    })
+    // SAFETY: the caller promises that `format` is initialized, `buffer` has room for `capacity` items and `count` can
+    // be written.
+    unsafe {
+        fill(buffer.cast(), capacity, count, || {
+            let format = match up_to(GUMPTION_FORMAT_BEHAVIOR3, format, "GumptionFormat")? {
+                GUMPTION_FORMAT_BT => Format::Bt,
+                GUMPTION_FORMAT_POSTFIX => Format::Postfix,
+                GUMPTION_FORMAT_BYTECODE => Format::Bytecode,
+                GUMPTION_FORMAT_BEHAVIOR3 => Format::Behavior3,
+            };
+            TREES.lock(tree.id)?.tree.to_bytes(format).map_err(bad_tree)
+        })
+    }
 }
 
 /// Starts to watch a tree file and the files that it uses. Nothing is read yet, and no thread is started.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_tree_file_create(path: *const c_char, file: *mut GumptionTreeFile) -> GumptionResult {
-    give(file, "file", || Ok(GumptionTreeFile { id: FILES.insert(TreeFile::new(arguments::path(path)?)) }))
+    // SAFETY: the caller promises that `path` ends in a zero and `file` can be written.
+    unsafe { give(file, "file", || Ok(GumptionTreeFile { id: FILES.insert(TreeFile::new(arguments::path(path)?)) })) }
 }
 
 /// Gives a new tree, for you to destroy, at the first call and whenever a file has changed. Otherwise it gives null.
@@ -145,10 +165,13 @@ pub unsafe extern "C" fn gumption_tree_file_create(path: *const c_char, file: *m
 /// A change counts once two calls in a row find the files the same. Errors wait as for `gumption_tree_read`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_tree_file_changed(file: GumptionTreeFile, tree: *mut GumptionTree) -> GumptionResult {
-    give(tree, "tree", || {
-        let changed = FILES.lock(file.id)?.changed();
-        Ok(changed.map(GumptionTree::new).unwrap_or_default())
-    })
+    // SAFETY: the caller promises that `tree` can be written.
+    unsafe {
+        give(tree, "tree", || {
+            let changed = FILES.lock(file.id)?.changed();
+            Ok(changed.map(GumptionTree::new).unwrap_or_default())
+        })
+    }
 }
 
 /// Stops watching.

@@ -102,33 +102,48 @@ impl GumptionValue {
     }
 
     /// As a tree may hold it.
+    ///
+    /// # Safety
+    ///
+    /// The value is [well-formed](crate#safety).
     pub(crate) unsafe fn for_tree(self) -> Result<Option<Value>> {
         let contents = self.r#as;
         let finite = |number: f64| match number.is_finite() {
             true => Ok(number),
             false => Err(GUMPTION_ERROR_BAD_NUMBER.because(format_args!("a value cannot be {number}"))),
         };
-        Ok(Some(match up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType")? {
-            GUMPTION_TYPE_NONE => return Ok(None),
-            GUMPTION_TYPE_BOOL => flag(contents.boolean).into(),
-            GUMPTION_TYPE_INT => contents.integer.into(),
-            GUMPTION_TYPE_FLOAT => finite(contents.number)?.into(),
-            GUMPTION_TYPE_TEXT => text(contents.text, "as.text")?.into(),
-            GUMPTION_TYPE_DURATION => duration(contents.seconds, "as.seconds")?.into(),
-            GUMPTION_TYPE_VECTOR => {
-                contents.vector.into_iter().try_for_each(|part| finite(part.into()).map(drop))?;
-                contents.vector.into()
+        // SAFETY: a well-formed value's `type` is initialized, and the types are numbered up to this one with no gaps.
+        let value_type = unsafe { up_to(GUMPTION_TYPE_ANY, self.r#type, "GumptionType") }?;
+        // SAFETY: each arm reads the member that its type names. In a well-formed value that one is set, and its text
+        // ends in a zero.
+        Ok(Some(unsafe {
+            match value_type {
+                GUMPTION_TYPE_NONE => return Ok(None),
+                GUMPTION_TYPE_BOOL => flag(contents.boolean).into(),
+                GUMPTION_TYPE_INT => contents.integer.into(),
+                GUMPTION_TYPE_FLOAT => finite(contents.number)?.into(),
+                GUMPTION_TYPE_TEXT => text(contents.text, "as.text")?.into(),
+                GUMPTION_TYPE_DURATION => duration(contents.seconds, "as.seconds")?.into(),
+                GUMPTION_TYPE_VECTOR => {
+                    contents.vector.into_iter().try_for_each(|part| finite(part.into()).map(drop))?;
+                    contents.vector.into()
+                }
+                GUMPTION_TYPE_ENTITY => EntityId(contents.entity).into(),
+                GUMPTION_TYPE_KEY => Value::Key(text(contents.text, "as.text")?.into()),
+                GUMPTION_TYPE_EXPRESSION => Value::Expression(text(contents.text, "as.text")?.into()),
+                GUMPTION_TYPE_ANY => return Err(GUMPTION_ERROR_BAD_ENUM.because("no value is of GUMPTION_TYPE_ANY")),
             }
-            GUMPTION_TYPE_ENTITY => EntityId(contents.entity).into(),
-            GUMPTION_TYPE_KEY => Value::Key(text(contents.text, "as.text")?.into()),
-            GUMPTION_TYPE_EXPRESSION => Value::Expression(text(contents.text, "as.text")?.into()),
-            GUMPTION_TYPE_ANY => return Err(GUMPTION_ERROR_BAD_ENUM.because("no value is of GUMPTION_TYPE_ANY")),
         }))
     }
 
     /// As a key may hold it.
+    ///
+    /// # Safety
+    ///
+    /// The value is [well-formed](crate#safety).
     pub(crate) unsafe fn for_key(self) -> Result<Option<Value>> {
-        match self.for_tree()? {
+        // SAFETY: the caller promises that the value is well-formed.
+        match unsafe { self.for_tree() }? {
             Some(Value::Key(_) | Value::Expression(_)) => {
                 Err(GUMPTION_ERROR_WRONG_TYPE.because("only a node's setting can be a key or an expression"))
             }

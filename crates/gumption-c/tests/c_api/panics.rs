@@ -15,6 +15,7 @@ unsafe extern "C-unwind" fn explode(_: *const GumptionCall) -> MaybeUninit<Gumpt
 }
 
 unsafe extern "C-unwind" fn count_abort(call: *const GumptionCall) {
+    // SAFETY: the library lends `call` for this callback, and the test gives a `u32` as the context of every abort.
     unsafe { *(*call).context.cast::<u32>() += 1 };
 }
 
@@ -22,6 +23,8 @@ unsafe extern "C-unwind" fn count_abort(call: *const GumptionCall) {
 fn a_panic_stops_at_the_boundary_and_the_action_still_gets_its_abort() {
     let (mut tree, mut registry, mut behavior, mut agent) = Default::default();
     let mut aborts = 0_u32;
+    // SAFETY: each pointer is null, a C string or a local, and the callbacks are plain functions. The last error is
+    // read before the next call.
     unsafe {
         gumption_tree_parse(c"tree main\n  explode".as_ptr(), &mut tree);
         gumption_registry_create(&mut registry);
