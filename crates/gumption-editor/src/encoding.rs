@@ -29,7 +29,7 @@ impl Encoding {
             _ => Units::Utf8,
         };
         let has_mark = bytes.starts_with(&Self { units, has_mark: true }.encode(""));
-        is_valid.then(|| (text.into(), Self { units, has_mark }))
+        is_valid.then_some((text, Self { units, has_mark }))
     }
 
     pub(crate) fn encode(self, text: &str) -> Vec<u8> {

@@ -1,8 +1,8 @@
 //! Turns bytes into text, however an editor saved them.
 
-use alloc::{borrow::Cow, format, string::String, sync::Arc};
+use alloc::{format, string::String, sync::Arc};
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 use gumption_script::diagnostic::{Diagnostic, Source};
 
 use crate::limits;
@@ -39,31 +39,35 @@ pub(super) fn check_size(name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The text in a file's bytes, the name of its encoding, and whether it is valid in that. A byte-order mark is left out.
-pub fn decode_text(bytes: &[u8]) -> (Cow<'_, str>, &'static str, bool) {
+/// The text in a file's bytes as far as it is valid, the name of its encoding, and whether that was all.
+pub fn decode_text(bytes: &[u8]) -> (String, &'static str, bool) {
     // A byte-order mark overrules this. With none, UTF-16 shows by the zero half of its first character.
     let unmarked = match bytes {
         [1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, ..] => UTF_16BE,
         _ => UTF_8,
     };
-    let (text, encoding, has_errors) = unmarked.decode(bytes);
-    (text, encoding.name(), !has_errors)
+    let mut decoder = unmarked.new_decoder();
+    let mut text = String::with_capacity(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    (text, decoder.encoding().name(), result == DecoderResult::InputEmpty)
 }
 
 /// Makes every line end in `\n`, and drops the extra byte-order marks that some tools leave.
 pub fn normalize_text(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
     check_size(name, bytes)?;
     let (text, encoding, is_valid) = decode_text(bytes);
-    let source = Source::new(name, normalize_text(&text));
     if is_valid {
-        return Ok(source);
+        return Ok(Source::new(name, normalize_text(&text)));
     }
-    let bad = source.text.matches(char::REPLACEMENT_CHARACTER).next().map(|bad| source.position(source.span_of(bad)));
+    let readable = normalize_text(&text);
+    let source = Source::new(name, format!("{readable}\u{fffd}"));
+    let bad = source.position(source.span_of(&source.text[readable.len()..]));
     let encoding = encoding.trim_end_matches(char::is_alphabetic);
     Err(Diagnostic::error(format!("this is not {encoding} text")).at(bad).with_help("save the file as UTF-8"))
 }
