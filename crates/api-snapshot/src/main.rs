@@ -11,7 +11,8 @@ use std::{
     process::{Command, ExitCode},
 };
 
-const LIBRARIES: [&str; 2] = ["gumption", "bevy_gumption"];
+/// `gumption` re-exports all that the second shows.
+const LIBRARIES: [&str; 3] = ["gumption", "gumption_script", "bevy_gumption"];
 
 /// Auto traits that say little. The first is unstable too.
 const NOISE: [&str; 3] = ["::Freeze ", "Unpin ", "UnwindSafe "];

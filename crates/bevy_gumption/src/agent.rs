@@ -8,7 +8,7 @@ use bevy_ecs::{
 use bevy_reflect::Reflect;
 use gumption::{Error, FromValue, KeyError, Save, SharedBlackboard, Status, Value};
 
-use crate::{actor::Actor, asset::TreeAsset, early::Early, number::Number, state::State};
+use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, state::State};
 
 /// Makes its entity run a tree with the tasks of `T`.
 ///
@@ -36,7 +36,7 @@ impl<T: Actor> Agent<T> {
     ///
     /// The tree need not have loaded, and may have been edited since. What then cannot go on is logged.
     pub fn from_save(tree: Handle<TreeAsset>, save: &Save) -> Result<Self, Error> {
-        let of_inner = || State::new(Some(Early { save: Some(save.clone()), ..Early::default() }));
+        let of_inner = || State::new(Some(Pending { save: Some(save.clone()), ..Pending::default() }));
         Ok(Self { tree, state: save.data().or_else(|error| save.tree().map(|_| of_inner()).ok_or(error))? })
     }
 
@@ -49,7 +49,7 @@ impl<T: Actor> Agent<T> {
     /// on with the saved stream.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.state.early().seed = Some(seed);
+        self.state.pending().seed = Some(seed);
         self
     }
 
@@ -83,7 +83,7 @@ impl<T: Actor> Agent<T> {
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), KeyError> {
         match &mut self.state.inner {
             Some(inner) => inner.blackboard().set(key, value)?,
-            None => _ = self.state.early().keys.0.insert(key.into(), value.into()),
+            None => _ = self.state.pending().keys.0.insert(key.into(), value.into()),
         }
         Ok(())
     }
@@ -92,7 +92,7 @@ impl<T: Actor> Agent<T> {
     pub fn share(&mut self, board: &SharedBlackboard) {
         match &mut self.state.inner {
             Some(inner) => inner.share(board),
-            None => self.state.early().shared = Some(board.clone()),
+            None => self.state.pending().shared = Some(board.clone()),
         }
     }
 
@@ -100,7 +100,7 @@ impl<T: Actor> Agent<T> {
     pub fn signal(&mut self, name: &str) {
         match &mut self.state.inner {
             Some(inner) => _ = inner.signal(name),
-            None => _ = self.state.early().signals.insert(name.into()),
+            None => _ = self.state.pending().signals.insert(name.into()),
         }
     }
 

@@ -14,19 +14,19 @@ use crate::{actor::Actor, lock::lock, running::remove_ended};
 ///
 /// They are one queue, so that what an abort commands never overtakes what its action did.
 #[derive(Resource)]
-pub(crate) struct Outbox<T: Actor> {
+pub(crate) struct AgentCommands<T: Actor> {
     queue: Mutex<CommandQueue>,
     is_applying: bool,
     actor: PhantomData<fn() -> T>,
 }
 
-impl<T: Actor> Default for Outbox<T> {
+impl<T: Actor> Default for AgentCommands<T> {
     fn default() -> Self {
         Self { queue: Mutex::default(), is_applying: false, actor: PhantomData }
     }
 }
 
-impl<T: Actor> Outbox<T> {
+impl<T: Actor> AgentCommands<T> {
     /// Lends commands for agents, which apply when the system's own do.
     pub(crate) fn collect(&self, commands: &mut Commands, agents: impl FnOnce(&mut Commands)) {
         agents(&mut commands.rebound_to(&mut lock(&self.queue)));

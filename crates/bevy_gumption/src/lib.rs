@@ -6,16 +6,16 @@
 mod access;
 mod actor;
 mod agent;
+mod agent_commands;
 mod asset;
 mod behaviors;
 #[cfg(feature = "debug")]
 mod debugger;
-mod early;
 mod entity;
 mod lock;
 mod number;
 mod orphans;
-mod outbox;
+mod pending;
 mod plugin;
 mod processor;
 mod running;

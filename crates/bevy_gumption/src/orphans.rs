@@ -21,8 +21,8 @@ impl<T: Actor> Default for Orphans<T> {
 }
 
 impl<T: Actor> Orphans<T> {
-    pub(crate) fn home(&self, entity: Entity, tree: AssetId<TreeAsset>) -> Home<T> {
-        Home { entity, tree, orphans: Self(Arc::clone(&self.0)) }
+    pub(crate) fn orphan_slot(&self, entity: Entity, tree: AssetId<TreeAsset>) -> OrphanSlot<T> {
+        OrphanSlot { entity, tree, orphans: Self(Arc::clone(&self.0)) }
     }
 
     pub(crate) fn entities(&self) -> Vec<Entity> {
@@ -39,15 +39,15 @@ impl<T: Actor> Orphans<T> {
 }
 
 /// Where an agent that has been ticked goes if its component is dropped.
-pub(crate) struct Home<T: Actor> {
+pub(crate) struct OrphanSlot<T: Actor> {
     entity: Entity,
     /// The one that it runs, even if reflection has put another in its component since.
     pub tree: AssetId<TreeAsset>,
     orphans: Orphans<T>,
 }
 
-impl<T: Actor> Home<T> {
-    pub(crate) fn take_in(self, agent: gumption::Agent<T>) {
+impl<T: Actor> OrphanSlot<T> {
+    pub(crate) fn put(self, agent: gumption::Agent<T>) {
         lock(&self.orphans.0).entry(self.entity).or_default().push(agent);
     }
 }

@@ -10,7 +10,8 @@ use crate::entity::{map_saved_entities, mapped};
 
 /// It is stored in saves and scenes, so its fields keep their names.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Early {
+#[serde(rename = "Early")]
+pub(crate) struct Pending {
     pub seed: Option<u64>,
     /// Of gumption's own agent.
     pub save: Option<Save>,
@@ -20,7 +21,7 @@ pub(crate) struct Early {
     pub signals: BTreeSet<String>,
 }
 
-impl Early {
+impl Pending {
     pub(crate) fn map_entities(&mut self, mapper: &mut impl EntityMapper) -> Result<(), Error> {
         self.save.iter_mut().try_for_each(|save| map_saved_entities(save, mapper))?;
         self.keys.0.values_mut().try_for_each(|value| {

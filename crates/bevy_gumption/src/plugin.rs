@@ -11,11 +11,11 @@ use gumption::BehaviorBuilder;
 use crate::{
     actor::Actor,
     agent::Agent,
+    agent_commands::AgentCommands,
     asset::{TreeAsset, TreeLoader},
     behaviors::{Behaviors, Configure, forget_unused},
     entity::EntityValue,
     orphans::Orphans,
-    outbox::Outbox,
     processor::{Unread, claim_free_endings},
     running::Removals,
     stop,
@@ -76,7 +76,7 @@ impl<T: Actor> Plugin for AgentPlugin<T> {
             .register_type::<Agent<T>>()
             .insert_resource(Behaviors::new(Arc::clone(&self.configure)))
             .init_resource::<Orphans<T>>()
-            .init_resource::<Outbox<T>>()
+            .init_resource::<AgentCommands<T>>()
             .add_systems(
                 self.schedule,
                 tick_agents::<T>.run_if(time_passes).in_set(AgentSystems).in_set(ActorSystems(earlier)),

@@ -9,9 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
     actor::Actor,
-    early::Early,
     entity::{EntityValue, mapped},
-    orphans::Home,
+    orphans::OrphanSlot,
+    pending::Pending,
 };
 
 #[derive(Reflect)]
@@ -21,44 +21,44 @@ pub(crate) struct State<T: Actor> {
     pub status: Option<Status>,
     pub wants_reset: bool,
     /// Set from its first tick on an entity until it is stopped.
-    pub home: Option<Box<Home<T>>>,
-    pub early: Option<Box<Early>>,
+    pub orphan_slot: Option<Box<OrphanSlot<T>>>,
+    pub pending: Option<Box<Pending>>,
 }
 
 /// A state as saves and scenes hold it, so its fields keep their names.
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    start: Early,
+    start: Pending,
     wants_reset: bool,
 }
 
 impl<T: Actor> State<T> {
-    pub(crate) fn new(early: Option<Early>) -> Self {
-        Self { inner: None, status: None, wants_reset: false, home: None, early: early.map(Box::new) }
+    pub(crate) fn new(pending: Option<Pending>) -> Self {
+        Self { inner: None, status: None, wants_reset: false, orphan_slot: None, pending: pending.map(Box::new) }
     }
 
     /// One that has done nothing yet, with the same shared blackboard.
     pub(crate) fn fresh(&self) -> Self {
-        Self::new(self.shared().map(|board| Early { shared: Some(board.clone()), ..Early::default() }))
+        Self::new(self.shared().map(|board| Pending { shared: Some(board.clone()), ..Pending::default() }))
     }
 
-    pub(crate) fn early(&mut self) -> &mut Early {
-        self.early.get_or_insert_default()
+    pub(crate) fn pending(&mut self) -> &mut Pending {
+        self.pending.get_or_insert_default()
     }
 
     #[inline(never)]
     pub(crate) fn shared(&self) -> Option<&SharedBlackboard> {
         match &self.inner {
             Some(inner) => inner.shared_blackboard(),
-            None => self.early.as_ref()?.shared.as_ref(),
+            None => self.pending.as_ref()?.shared.as_ref(),
         }
     }
 
     /// Those that have a value.
     pub(crate) fn keys(&self) -> impl Iterator<Item = (&str, &Value)> {
         let started = self.inner.iter().flat_map(|inner| inner.activity().keys());
-        let early = self.early.iter().flat_map(|early| &early.keys.0);
-        started.filter_map(|(key, value)| Some((key, value?))).chain(early.map(|(key, value)| (&**key, value)))
+        let pending = self.pending.iter().flat_map(|pending| &pending.keys.0);
+        started.filter_map(|(key, value)| Some((key, value?))).chain(pending.map(|(key, value)| (&**key, value)))
     }
 
     /// Starts to run the behavior. Returns what went wrong with its save and its keys.
@@ -68,7 +68,8 @@ impl<T: Actor> State<T> {
         number: u64,
         context: &mut Context<'_, '_, '_, T>,
     ) -> Vec<(log::Level, String)> {
-        let Early { seed, save, shared, keys, signals } = self.early.take().map(|early| *early).unwrap_or_default();
+        let Pending { seed, save, shared, keys, signals } =
+            self.pending.take().map(|pending| *pending).unwrap_or_default();
         let inner = self.inner.insert(behavior.spawn_seeded(seed.unwrap_or(number)));
         shared.iter().for_each(|board| inner.share(board));
         let loading = save.and_then(|save| match inner.load(&save, context) {
@@ -85,14 +86,14 @@ impl<T: Actor> State<T> {
 
     pub(crate) fn map_entities(&mut self, mapper: &mut impl EntityMapper) -> Result<(), Error> {
         self.inner.iter_mut().try_for_each(|inner| inner.remap_entities(|id| mapped(id, mapper)))?;
-        self.early.iter_mut().try_for_each(|early| early.map_entities(mapper))
+        self.pending.iter_mut().try_for_each(|pending| pending.map_entities(mapper))
     }
 }
 
 impl<T: Actor> Drop for State<T> {
     fn drop(&mut self) {
-        if let (Some(home), Some(inner)) = (self.home.take(), self.inner.take()) {
-            home.take_in(inner);
+        if let (Some(orphan_slot), Some(inner)) = (self.orphan_slot.take(), self.inner.take()) {
+            orphan_slot.put(inner);
         }
     }
 }
@@ -100,13 +101,13 @@ impl<T: Actor> Drop for State<T> {
 /// The copy is on no entity, so nothing is aborted when it is dropped.
 impl<T: Actor> Clone for State<T> {
     fn clone(&self) -> Self {
-        Self { inner: self.inner.clone(), home: None, early: self.early.clone(), ..*self }
+        Self { inner: self.inner.clone(), orphan_slot: None, pending: self.pending.clone(), ..*self }
     }
 }
 
 impl<T: Actor> Serialize for State<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut start = self.early.as_deref().cloned().unwrap_or_default();
+        let mut start = self.pending.as_deref().cloned().unwrap_or_default();
         if let Some(inner) = &self.inner {
             start.save = Some(inner.save().map_err(serde::ser::Error::custom)?);
         }

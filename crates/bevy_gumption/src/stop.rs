@@ -13,8 +13,8 @@ use crate::{
     access::Access,
     actor::{Actor, context},
     agent::Agent,
+    agent_commands::AgentCommands,
     orphans::Orphans,
-    outbox::Outbox,
 };
 
 pub(crate) fn observe<T: Actor>(world: &mut World) {
@@ -58,16 +58,16 @@ fn params<T: Actor>(world: &mut World) -> SystemState<(Agents<'static, 'static, 
 struct Stopper<'w, 's, T: Actor> {
     param: Result<Param<'w, 's, T>, SystemParamValidationError>,
     orphans: Res<'w, Orphans<T>>,
-    outbox: Res<'w, Outbox<T>>,
+    agent_commands: Res<'w, AgentCommands<T>>,
     commands: Commands<'w, 's>,
 }
 
 impl<T: Actor> Stopper<'_, '_, T> {
     fn stop(&mut self, agents: &mut Agents<T>, entity: Entity) {
         let Ok((mut agent, data)) = agents.get_mut(entity) else { return };
-        agent.state.home = None;
+        agent.state.orphan_slot = None;
         match &mut self.param {
-            Ok(param) => self.outbox.collect(&mut self.commands, |commands| {
+            Ok(param) => self.agent_commands.collect(&mut self.commands, |commands| {
                 let context = &mut context::<T>(data, T::Param::lend(param), commands.entity(entity));
                 self.orphans.abort(entity, context);
                 agent.state.inner.iter_mut().for_each(|inner| inner.reset(context));

@@ -15,12 +15,12 @@ use crate::{
     access::{Access, Turn, Visitor},
     actor::{Actor, context},
     agent::Agent,
+    agent_commands::AgentCommands,
     asset::TreeAsset,
     behaviors::Behaviors,
     lock::lock,
     number::Number,
     orphans::Orphans,
-    outbox::Outbox,
 };
 
 type Row<T> = (Entity, &'static Number<T>, &'static mut Agent<T>, <T as Actor>::Data);
@@ -37,12 +37,12 @@ pub(crate) fn tick_agents<T: Actor>(
     time: Res<Time>,
     (trees, behaviors): (Res<Assets<TreeAsset>>, Res<Behaviors<T>>),
     orphans: Res<Orphans<T>>,
-    outbox: Res<Outbox<T>>,
+    agent_commands: Res<AgentCommands<T>>,
 ) {
     behaviors.refresh(&trees);
     let ticker =
         Ticker { dt: time.delta(), trees: &trees, behaviors: &behaviors, orphans: &orphans, errors: Mutex::default() };
-    outbox.collect(&mut commands, |commands| {
+    agent_commands.collect(&mut commands, |commands| {
         abort_orphans(&orphans, &mut agents, &mut param, commands);
         T::Param::visit_all(&ticker, &mut agents, &mut param, commands);
     });
@@ -115,7 +115,7 @@ impl<T: Actor> Ticker<'_, T> {
         (entity, number): (Entity, u64),
         context: &mut Context<'_, '_, '_, T>,
     ) {
-        if is_changed || agent.state.home.is_none() {
+        if is_changed || agent.state.orphan_slot.is_none() {
             self.start(agent, entity, number, context);
         }
         let state = &mut agent.state;
@@ -134,8 +134,8 @@ impl<T: Actor> Ticker<'_, T> {
     #[inline(never)]
     fn start(&self, agent: &mut Agent<T>, entity: Entity, number: u64, context: &mut Context<'_, '_, '_, T>) {
         let (tree, state) = (agent.tree().id(), &mut agent.state);
-        match &state.home {
-            Some(home) if home.tree == tree => return,
+        match &state.orphan_slot {
+            Some(orphan_slot) if orphan_slot.tree == tree => return,
             Some(_) => {
                 *state = state.fresh();
                 self.orphans.abort(entity, context);
@@ -148,7 +148,7 @@ impl<T: Actor> Ticker<'_, T> {
                 lock(&self.errors).entry(error).or_insert(entity);
             }
         }
-        state.home = Some(Box::new(self.orphans.home(entity, tree)));
+        state.orphan_slot = Some(Box::new(self.orphans.orphan_slot(entity, tree)));
     }
 
     #[cold]

@@ -28,7 +28,7 @@ tree build site
 
 /// What the workers make of the requests.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Shift {
+pub(crate) enum Load {
     /// They take the nearest.
     Busy,
     /// They refuse every one, which is the worst case for the search.
@@ -41,7 +41,7 @@ type Jobs = JobBoard<Builder<'static>, u32>;
 
 struct Builder<'a> {
     number: u32,
-    shift: Shift,
+    load: Load,
     jobs: &'a mut Jobs,
 }
 
@@ -63,7 +63,7 @@ impl Worker for Builder<'_> {
 
     fn cost(&self, request: &Request) -> Option<f32> {
         let distance = place(request.get("site")?).abs_diff(place(self.number));
-        (self.shift != Shift::Choosy).then_some(1.0 + distance as f32)
+        (self.load != Load::Choosy).then_some(1.0 + distance as f32)
     }
 }
 
@@ -95,31 +95,31 @@ fn place(number: u32) -> u32 {
 struct Colony {
     crowd: Crowd<Builder<'static>, u32>,
     jobs: Jobs,
-    shift: Shift,
+    load: Load,
     done: u32,
 }
 
-pub(crate) fn colony(workers: u32, shift: Shift) -> Box<dyn Population> {
+pub(crate) fn colony(workers: u32, load: Load) -> Box<dyn Population> {
     let behavior = |text| Behavior::new(&Tree::parse(text).expect("it parses")).expect("its tasks are bound");
     let (mut crowd, mut jobs, build) = (Crowd::new(&behavior(WORKER)), Jobs::new(), behavior(BUILD));
     jobs.add_job("builder", [("build", &build)]).expect("the job is new");
     jobs.add_job("mender", [("mend", &build)]).expect("the job is new");
     for number in 0..workers {
         crowd.spawn(number);
-        let job = if shift == Shift::Idle { "mender" } else { "builder" };
+        let job = if load == Load::Idle { "mender" } else { "builder" };
         jobs.set_job(EntityId(number.into()), job).expect("the job was added");
     }
     for site in 0..workers * 10 {
         jobs.post(Request::new("build").with("site", site)).expect("the request fits");
     }
     jobs.tick(Duration::ZERO);
-    Box::new(Colony { crowd, jobs, shift, done: 0 })
+    Box::new(Colony { crowd, jobs, load, done: 0 })
 }
 
 impl Population for Colony {
     fn frame(&mut self, _: u32) {
-        let Self { crowd, jobs, shift, done } = self;
-        crowd.tick(DT, |agent, &mut number| _ = agent.tick(&mut Builder { number, shift: *shift, jobs }));
+        let Self { crowd, jobs, load, done } = self;
+        crowd.tick(DT, |agent, &mut number| _ = agent.tick(&mut Builder { number, load: *load, jobs }));
         for event in jobs.tick(DT) {
             if let EventKind::Done { .. } = event.kind {
                 *done += 1;

@@ -18,8 +18,8 @@ use clap::Parser;
 
 use crate::{
     engines::ENGINES,
-    jobs::Shift,
-    measure::{Clock, Figures, Row, Trial},
+    jobs::Load,
+    measure::{Benchmark, Clock, Figures, Row},
     workload::{AGENTS, FRAMES, Workload, errands},
 };
 
@@ -63,9 +63,9 @@ fn compare(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn trials() -> Vec<Trial> {
-    fn trial(engine: &'static str, workload: &str, run: impl Fn() -> Option<Figures> + 'static) -> Trial {
-        Trial { engine, workload: workload.into(), run: Box::new(run) }
+fn trials() -> Vec<Benchmark> {
+    fn trial(engine: &'static str, workload: &str, run: impl Fn() -> Option<Figures> + 'static) -> Benchmark {
+        Benchmark { engine, workload: workload.into(), run: Box::new(run) }
     }
 
     let mut trials = Vec::new();
@@ -103,11 +103,11 @@ fn trials() -> Vec<Trial> {
             trials.push(trial("gumption", &format!("load-{format}-{shape}-{size}"), load));
         }
     }
-    for (name, shift) in [("busy", Shift::Busy), ("choosy", Shift::Choosy), ("idle", Shift::Idle)] {
+    for (name, load) in [("busy", Load::Busy), ("choosy", Load::Choosy), ("idle", Load::Idle)] {
         trials.extend([1, 10].map(|scale| {
             trial("gumption", &format!("jobs-{name}-{scale}x"), move || {
                 let workers = jobs::WORKERS * scale;
-                measure::ticks(workers, FRAMES, Clock::Cpu, || Some(jobs::colony(workers, shift)))
+                measure::ticks(workers, FRAMES, Clock::Cpu, || Some(jobs::colony(workers, load)))
             })
         }));
     }

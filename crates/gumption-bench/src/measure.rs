@@ -46,7 +46,7 @@ impl Clock {
 }
 
 /// A way to get a [`Row`].
-pub(crate) struct Trial {
+pub(crate) struct Benchmark {
     pub engine: &'static str,
     pub workload: String,
     pub run: Box<dyn Fn() -> Option<Figures>>,
@@ -56,7 +56,7 @@ pub(crate) struct Trial {
 pub(crate) type Figures = (f64, f64, f64, u32);
 
 /// The best of `rounds` for each trial. Trials take turns, so that a noisy spell hits them all alike.
-pub(crate) fn best_of(rounds: u32, trials: &[Trial]) -> Result<Vec<Row>, String> {
+pub(crate) fn best_of(rounds: u32, trials: &[Benchmark]) -> Result<Vec<Row>, String> {
     let mut rows: Vec<Option<Row>> = vec![None; trials.len()];
     for (trial, index) in (0..rounds).flat_map(|_| trials.iter().zip(0..)) {
         let Some((ns, bytes, allocs, checksum)) = (trial.run)() else { continue };

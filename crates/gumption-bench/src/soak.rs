@@ -52,14 +52,14 @@ struct Counts {
 }
 
 #[derive(Clone)]
-struct Soaked {
+struct SoakContext {
     body: Body,
     is_working: bool,
     counts: Counts,
 }
 
 #[gumption::tasks]
-impl Soaked {
+impl SoakContext {
     fn is(&self, k: u32) -> bool {
         self.body.is(k)
     }
@@ -83,7 +83,7 @@ impl Soaked {
 
 /// All that a rollback takes back.
 struct World {
-    crowd: Crowd<Soaked, Soaked>,
+    crowd: Crowd<SoakContext, SoakContext>,
     handles: Vec<Handle>,
     spawned: u32,
     /// Those of the agents that are gone.
@@ -91,7 +91,7 @@ struct World {
 }
 
 impl World {
-    fn new(behavior: &Behavior<Soaked>, agents: u32) -> Self {
+    fn new(behavior: &Behavior<SoakContext>, agents: u32) -> Self {
         let mut world =
             Self { crowd: Crowd::new(behavior), handles: Vec::new(), spawned: 0, counts: Counts::default() };
         world.handles = (0..agents).map(|_| world.spawn()).collect();
@@ -106,7 +106,7 @@ impl World {
 
     fn spawn(&mut self) -> Handle {
         self.spawned += 1;
-        self.crowd.spawn(Soaked { body: Body::new(self.spawned), is_working: false, counts: Counts::default() })
+        self.crowd.spawn(SoakContext { body: Body::new(self.spawned), is_working: false, counts: Counts::default() })
     }
 
     fn despawn(&mut self, index: usize) {
@@ -133,7 +133,7 @@ impl World {
 
 /// Prints its counts, and fails if they do not match or memory has grown.
 pub(crate) fn run(agents: u32, frames: u32) -> Result<(), Box<dyn std::error::Error>> {
-    let mut behavior = Behavior::<Soaked>::new(&Tree::parse(TREES[0])?)?;
+    let mut behavior = Behavior::<SoakContext>::new(&Tree::parse(TREES[0])?)?;
     let [mut world, mut snapshot] = [agents, 0].map(|agents| World::new(&behavior, agents));
     let (mut peaks, mut reloads) = ([0; 10], 0);
     for frame in 0..frames {

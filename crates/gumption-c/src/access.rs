@@ -48,7 +48,7 @@ impl<'de> Deserialize<'de> for Extras {
 }
 
 /// The sole use of a living agent.
-pub(crate) enum Held {
+pub(crate) enum AgentGuard {
     Lone(Lease<'static, (Agent<Game>, Extras)>),
     Member(Lease<'static, Crowd<Game, Extras>>, Handle),
 }
@@ -59,11 +59,11 @@ pub(crate) const IS_THERE: &str = "a member that is held is in its crowd";
 macro_rules! either {
     ($held:expr, |$agent:ident| $body:expr) => {
         match &mut $held {
-            $crate::access::Held::Lone(lease) => {
+            $crate::access::AgentGuard::Lone(lease) => {
                 let $agent = &mut lease.0;
                 $body
             }
-            $crate::access::Held::Member(crowd, handle) => {
+            $crate::access::AgentGuard::Member(crowd, handle) => {
                 let $agent = &mut crowd.get_mut(*handle).expect($crate::access::IS_THERE).0;
                 $body
             }
@@ -73,7 +73,7 @@ macro_rules! either {
 
 pub(crate) use either;
 
-impl Held {
+impl AgentGuard {
     /// Unlike [`either`], it leaves a member asleep. So do the others here.
     pub(crate) fn activity(&self) -> Activity<'_> {
         match self {
@@ -111,18 +111,21 @@ impl Held {
 
 impl GumptionAgent {
     #[inline(always)]
-    pub(crate) fn hold(self) -> Result<Held> {
+    pub(crate) fn hold(self) -> Result<AgentGuard> {
         if self.crowd.id == 0 {
-            return AGENTS.try_lock(self.id)?.map(Held::Lone).ok_or_else(|| in_use("agent", |view| view.agent == self));
+            return AGENTS
+                .try_lock(self.id)?
+                .map(AgentGuard::Lone)
+                .ok_or_else(|| in_use("agent", |view| view.agent == self));
         }
         let crowd = self.crowd.hold()?;
         let handle = Handle::from_bits(self.id).filter(|&handle| crowd.get(handle).is_some());
-        Ok(Held::Member(crowd, handle.ok_or_else(|| Sort::Agent.refusal(self.id))?))
+        Ok(AgentGuard::Member(crowd, handle.ok_or_else(|| Sort::Agent.refusal(self.id))?))
     }
 
     /// [`hold`](Self::hold), with the context for its callbacks.
     #[inline(always)]
-    pub(crate) fn hold_with(self, context: *mut c_void) -> Result<(Held, Host)> {
+    pub(crate) fn hold_with(self, context: *mut c_void) -> Result<(AgentGuard, Host)> {
         let mut held = self.hold()?;
         let host = Host::new(self, held.extras().user_data, context);
         Ok((held, host))

@@ -36,8 +36,8 @@ pub(crate) unsafe fn test(binding: Binding<'_>, task: Task, is_instant: bool, fu
     let test = move |view| unsafe { flag(function(view)) };
     if task.gives_reasons {
         let explained = move |host: &mut Host, call: &mut Call<'_>| {
-            let (answer, remarks) = task.invoke(host, call, NO_STATE, test);
-            remarks.reason.take().filter(|_| !answer).map_or(Ok(answer), Err)
+            let (answer, report) = task.invoke(host, call, NO_STATE, test);
+            report.reason.take().filter(|_| !answer).map_or(Ok(answer), Err)
         };
         return if is_instant { binding.instant(explained) } else { binding.condition(explained) };
     }
@@ -176,7 +176,7 @@ impl Action {
         binding.action(
             move |host, call, state: &mut S| {
                 // SAFETY: the function is still callable, and `view` lasts until it returns.
-                let (answer, remarks) =
+                let (answer, report) =
                     task.invoke(host, call, state.open(task.state_size), |view| unsafe { tick(view) });
                 // SAFETY: its answer is initialized, and the statuses are numbered up to this one with no gaps.
                 let status = match host.accept(call, unsafe { up_to(GUMPTION_RUNNING, answer, "GumptionStatus") }) {
@@ -184,7 +184,7 @@ impl Action {
                     Some(GUMPTION_RUNNING) => Status::Running,
                     Some(GUMPTION_FAILURE) | None => Status::Failure,
                 };
-                outcome(status, remarks.sleep.get(), remarks.reason.take().filter(|_| status == Status::Failure))
+                outcome(status, report.sleep.get(), report.reason.take().filter(|_| status == Status::Failure))
             },
             move |host, call, state| {
                 if let Some(abort) = abort {

@@ -68,7 +68,7 @@ pub(crate) struct Task {
 
 /// What a callback has said besides its result.
 #[derive(Default)]
-pub(crate) struct Remarks {
+pub(crate) struct CallbackReport {
     pub sleep: Cell<Duration>,
     pub reason: Cell<Option<String>>,
 }
@@ -79,7 +79,7 @@ pub(crate) struct Callback<'x, 'a> {
     pub view: GumptionCall,
     pub call: RefCell<&'x mut Call<'a>>,
     pub task: &'x Task,
-    pub remarks: Remarks,
+    pub report: CallbackReport,
     /// The one that ticked this one's agent, if one did.
     outer: *const (),
 }
@@ -90,9 +90,9 @@ thread_local! {
 }
 
 /// Takes a callback off the list, after a panic too.
-struct Leave<'a>(&'a Cell<*const ()>, *const ());
+struct CallbackGuard<'a>(&'a Cell<*const ()>, *const ());
 
-impl Drop for Leave<'_> {
+impl Drop for CallbackGuard<'_> {
     fn drop(&mut self) {
         self.0.set(self.1);
     }
@@ -106,7 +106,7 @@ impl Task {
         call: &mut Call<'_>,
         state: *mut c_void,
         function: impl FnOnce(*const GumptionCall) -> R,
-    ) -> (R, Remarks) {
+    ) -> (R, CallbackReport) {
         let mut settings = Settings::default();
         settings.read(call, self.setting_count);
         for &(index, declared) in &*self.outputs {
@@ -129,9 +129,10 @@ impl Task {
         };
         INNERMOST.with(|innermost| {
             let outer = innermost.get();
-            let callback = Callback { view, call: RefCell::new(call), task: self, remarks: Remarks::default(), outer };
-            let _leave = Leave(innermost, innermost.replace((&raw const callback).cast()));
-            (function(&callback.view), callback.remarks)
+            let callback =
+                Callback { view, call: RefCell::new(call), task: self, report: CallbackReport::default(), outer };
+            let _leave = CallbackGuard(innermost, innermost.replace((&raw const callback).cast()));
+            (function(&callback.view), callback.report)
         })
     }
 }

@@ -8,21 +8,21 @@ use std::{
 
 /// The text of one call.
 #[derive(Default)]
-pub(crate) struct Loan(Vec<CString>);
+pub(crate) struct LentText(Vec<CString>);
 
-impl Loan {
+impl LentText {
     pub(crate) fn text(&mut self, text: &str) -> *const c_char {
         self.0.push_mut(c_text(text)).as_ptr()
     }
 }
 
 thread_local! {
-    static LOANS: RefCell<BTreeMap<&'static str, Loan>> = const { RefCell::new(BTreeMap::new()) };
+    static LOANS: RefCell<BTreeMap<&'static str, LentText>> = const { RefCell::new(BTreeMap::new()) };
 }
 
 /// The function's earlier text goes only afterwards, since C may have passed it back in.
-pub(crate) fn lend<R>(function: &'static str, body: impl FnOnce(&mut Loan) -> R) -> R {
-    let mut loan = Loan::default();
+pub(crate) fn lend<R>(function: &'static str, body: impl FnOnce(&mut LentText) -> R) -> R {
+    let mut loan = LentText::default();
     let result = body(&mut loan);
     if !loan.0.is_empty() {
         _ = LOANS.try_with(|loans| loans.borrow_mut().insert(function, std::mem::take(&mut loan)));

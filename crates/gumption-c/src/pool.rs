@@ -28,7 +28,7 @@ const COUNTING: u32 = 28;
 pub(crate) struct Pool<T> {
     sort: Sort,
     chunks: [OnceLock<Box<[Slot<T>]>>; CHUNKS],
-    spare: Mutex<Spare>,
+    free_list: Mutex<FreeList>,
 }
 
 struct Slot<T> {
@@ -37,21 +37,22 @@ struct Slot<T> {
     object: Mutex<Option<T>>,
 }
 
-struct Spare {
+struct FreeList {
     freed: Vec<u32>,
     never_used: std::ops::Range<u32>,
 }
 
 impl<T> Pool<T> {
     pub(crate) const fn new(sort: Sort) -> Self {
-        let spare = Mutex::new(Spare { freed: Vec::new(), never_used: 0..u32::MAX });
-        Self { sort, chunks: [const { OnceLock::new() }; CHUNKS], spare }
+        let free_list = Mutex::new(FreeList { freed: Vec::new(), never_used: 0..u32::MAX });
+        Self { sort, chunks: [const { OnceLock::new() }; CHUNKS], free_list }
     }
 
     pub(crate) fn insert(&self, object: T) -> u64 {
-        let mut spare = lock(&self.spare);
-        let index = spare.freed.pop().or_else(|| spare.never_used.next()).expect("there are fewer than 2³² objects");
-        drop(spare);
+        let mut free_list = lock(&self.free_list);
+        let index =
+            free_list.freed.pop().or_else(|| free_list.never_used.next()).expect("there are fewer than 2³² objects");
+        drop(free_list);
         let (chunk, offset) = locate(index);
         let empty = |_| Slot { generation: AtomicU32::new((self.sort as u32) << COUNTING), object: Mutex::new(None) };
         let slot = &self.chunks[chunk].get_or_init(|| (0..FIRST << chunk).map(empty).collect())[offset];
@@ -148,7 +149,7 @@ impl<T> Lease<'_, T> {
         let next = (id >> 32) as u32 + 1;
         if next >> COUNTING == pool.sort as u32 {
             slot.generation.store(next, Ordering::Release);
-            lock(&pool.spare).freed.push(id as u32);
+            lock(&pool.free_list).freed.push(id as u32);
         }
         drop(object);
     }

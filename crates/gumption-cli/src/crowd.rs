@@ -13,13 +13,13 @@ use crate::{
     datum::{self, Datum},
     error::{Error, Result},
     show::names,
-    stand_ins::Moment,
+    stand_ins::StandInContext,
 };
 
 /// The system hands out more memory than it has and kills the program later, so asking it is not enough.
 const MOST_BYTES: u64 = 4_000_000_000;
 
-pub(crate) struct Trial<'a> {
+pub(crate) struct CrowdRun<'a> {
     pub agents: u64,
     /// One for each core, if not given.
     pub threads: Option<u16>,
@@ -31,7 +31,7 @@ pub(crate) struct Trial<'a> {
     pub keys: &'a [(String, Datum)],
 }
 
-/// The result of a [`Trial`]. The counts of agents are from after the last tick.
+/// The result of a [`CrowdRun`]. The counts of agents are from after the last tick.
 #[derive(Serialize)]
 pub(crate) struct Measurements {
     pub agents: u64,
@@ -49,8 +49,8 @@ pub(crate) struct Measurements {
     pub faults: BTreeMap<String, u64>,
 }
 
-impl Trial<'_> {
-    pub(crate) fn run(&self, behavior: &Behavior<Plain<Moment>>) -> Result<Measurements> {
+impl CrowdRun<'_> {
+    pub(crate) fn run(&self, behavior: &Behavior<Plain<StandInContext>>) -> Result<Measurements> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .build()
@@ -66,7 +66,7 @@ impl Trial<'_> {
         pool.install(|| {
             for tick in 0..self.ticks {
                 crowd.par_tick(self.dt, |agent, ()| {
-                    let mut now = Moment { seed: self.seed_of(agent.handle().index()), tick };
+                    let mut now = StandInContext { seed: self.seed_of(agent.handle().index()), tick };
                     agent.tick_with(&mut now, Options::new().budget(self.budget));
                 });
                 progress.inc(1);
@@ -94,7 +94,7 @@ impl Trial<'_> {
         self.seed.wrapping_add((index as u64).wrapping_mul(0xd134_2543_de82_ef95))
     }
 
-    fn spawn(&self, behavior: &Behavior<Plain<Moment>>) -> Result<Crowd<Plain<Moment>>> {
+    fn spawn(&self, behavior: &Behavior<Plain<StandInContext>>) -> Result<Crowd<Plain<StandInContext>>> {
         let each = bytes_per_agent(behavior);
         let bytes = self.agents.saturating_mul(each);
         let too_many = |limit: String| {
@@ -121,7 +121,7 @@ impl Trial<'_> {
 }
 
 /// What room for one more agent costs.
-fn bytes_per_agent(behavior: &Behavior<Plain<Moment>>) -> u64 {
+fn bytes_per_agent(behavior: &Behavior<Plain<StandInContext>>) -> u64 {
     let [one, two] = [1, 2].map(|agents| {
         let mut crowd = Crowd::<_>::new(behavior);
         crowd.reserve(agents);
@@ -130,7 +130,7 @@ fn bytes_per_agent(behavior: &Behavior<Plain<Moment>>) -> u64 {
     two - one
 }
 
-fn count_active(crowd: &Crowd<Plain<Moment>>) -> BTreeMap<String, u64> {
+fn count_active(crowd: &Crowd<Plain<StandInContext>>) -> BTreeMap<String, u64> {
     let tree = crowd.behavior().tree();
     let (mut rows, mut counts) = (BTreeMap::<String, usize>::new(), Vec::new());
     // Nodes of one name share a row, and an agent that is in two of them counts once.
@@ -150,7 +150,7 @@ fn count_active(crowd: &Crowd<Plain<Moment>>) -> BTreeMap<String, u64> {
     rows.into_iter().map(|(name, row)| (name, counts[row].0)).collect()
 }
 
-fn take_faults(crowd: &mut Crowd<Plain<Moment>>) -> BTreeMap<String, u64> {
+fn take_faults(crowd: &mut Crowd<Plain<StandInContext>>) -> BTreeMap<String, u64> {
     let mut faults = BTreeMap::new();
     crowd.tick(Duration::ZERO, |agent, ()| {
         while let Some(fault) = agent.take_fault() {

@@ -28,11 +28,11 @@ pub(crate) struct Record {
 
 pub(crate) struct Entry {
     pub node: NodeId,
-    pub what: What,
+    pub what: EntryKind,
 }
 
 #[derive(PartialEq)]
-pub(crate) enum What {
+pub(crate) enum EntryKind {
     Tested(Status),
     Did(Status),
     Ticked { first: bool, dt: Duration, status: Status },
@@ -85,8 +85,10 @@ impl Record {
         let mut after_a_reset = tick.inputs.iter().skip_while(|input| !matches!(input, Input::Reset(_)));
         if after_a_reset.any(|input| *input == Input::Gap) {
             // The agent that was reset may have had another tree.
-            record.entries.drain(..record.entries.iter().rposition(|entry| entry.what == What::Reset).unwrap_or(0));
-            record.entries.retain(|entry| entry.what != What::Reset);
+            record
+                .entries
+                .drain(..record.entries.iter().rposition(|entry| entry.what == EntryKind::Reset).unwrap_or(0));
+            record.entries.retain(|entry| entry.what != EntryKind::Reset);
         }
         (record.dt, record.status) = (tick.dt, tick.status);
         record.end(replay.activity());
@@ -101,25 +103,27 @@ impl Record {
     }
 
     pub(crate) fn faults(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().filter_map(|entry| if let What::Fault(fault) = &entry.what { Some(&**fault) } else { None })
+        self.entries
+            .iter()
+            .filter_map(|entry| if let EntryKind::Fault(fault) = &entry.what { Some(&**fault) } else { None })
     }
 
     fn add(&mut self, event: Event<'_>) {
         let node = event.place.node();
         let what = match event.kind {
-            EventKind::Tested { status, .. } => What::Tested(status),
-            EventKind::Did { status, .. } => What::Did(status),
-            EventKind::Ticked { first, dt, status, .. } => What::Ticked { first, dt, status },
-            EventKind::Began => What::Began,
-            EventKind::Finished(_) if node.kind() == Kind::Wait => What::Waited,
-            EventKind::Finished(status) if matches!(node.kind(), Kind::Check | Kind::On) => What::Tested(status),
-            EventKind::Finished(status) if node.kind() == Kind::Set => What::Did(status),
-            EventKind::Offered(target) => What::Offered(target.clone()),
-            EventKind::Aborted { by, .. } => What::Aborted { by: by.map(|place| place.node().id()) },
-            EventKind::Scored(score) => What::Scored(score),
-            EventKind::Chosen(score) => What::Chosen(score),
-            EventKind::Fault(fault) => What::Fault(fault.to_string().into()),
-            EventKind::Reset => What::Reset,
+            EventKind::Tested { status, .. } => EntryKind::Tested(status),
+            EventKind::Did { status, .. } => EntryKind::Did(status),
+            EventKind::Ticked { first, dt, status, .. } => EntryKind::Ticked { first, dt, status },
+            EventKind::Began => EntryKind::Began,
+            EventKind::Finished(_) if node.kind() == Kind::Wait => EntryKind::Waited,
+            EventKind::Finished(status) if matches!(node.kind(), Kind::Check | Kind::On) => EntryKind::Tested(status),
+            EventKind::Finished(status) if node.kind() == Kind::Set => EntryKind::Did(status),
+            EventKind::Offered(target) => EntryKind::Offered(target.clone()),
+            EventKind::Aborted { by, .. } => EntryKind::Aborted { by: by.map(|place| place.node().id()) },
+            EventKind::Scored(score) => EntryKind::Scored(score),
+            EventKind::Chosen(score) => EntryKind::Chosen(score),
+            EventKind::Fault(fault) => EntryKind::Fault(fault.to_string().into()),
+            EventKind::Reset => EntryKind::Reset,
             _ => return,
         };
         self.entries.push(Entry { node: node.id(), what });

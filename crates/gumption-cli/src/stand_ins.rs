@@ -31,14 +31,14 @@ const ACTION_ENDS: u8 = 48;
 const TASK_SUCCEEDS: u8 = 230;
 
 /// All that a stand-in knows.
-pub(crate) struct Moment {
+pub(crate) struct StandInContext {
     pub seed: u64,
     pub tick: u64,
 }
 
 /// A behavior whose tasks are all stand-ins.
 pub(crate) struct StandIns {
-    pub behavior: Behavior<Plain<Moment>>,
+    pub behavior: Behavior<Plain<StandInContext>>,
     /// The tasks that the entry reaches, as they are written in a tree.
     pub tasks: BTreeSet<String>,
     /// The same for the custom composites and decorators.
@@ -115,8 +115,8 @@ fn target_maker(type_name: Option<&str>) -> fn(u8) -> Value {
 /// An object equals only its own clones, so each target is made once.
 static OBJECTS: LazyLock<[Value; TARGETS]> = LazyLock::new(|| std::array::from_fn(|index| Arc::new(index).into()));
 
-fn registry(tree: &Tree) -> Registry<Plain<Moment>> {
-    let (mut registry, target_types) = (Registry::<Plain<Moment>>::new(), target_types(tree));
+fn registry(tree: &Tree) -> Registry<Plain<StandInContext>> {
+    let (mut registry, target_types) = (Registry::<Plain<StandInContext>>::new(), target_types(tree));
     for (name, kind) in tree.tasks() {
         let (binding, task) = (load::bind(&mut registry, name), Task::named(name));
         match kind {
@@ -144,22 +144,22 @@ impl Task {
         Self(name.bytes().fold(6, |hash, byte| mix(hash ^ u64::from(byte))))
     }
 
-    fn holds(self, now: &Moment) -> bool {
+    fn holds(self, now: &StandInContext) -> bool {
         let (spell, _) = self.spell(now);
         self.dice(now, spell)[0] < CONDITION_HOLDS
     }
 
-    fn succeeds(self, now: &Moment) -> bool {
+    fn succeeds(self, now: &StandInContext) -> bool {
         self.dice(now, now.tick)[1] < TASK_SUCCEEDS
     }
 
     /// Never finishes in its first tick, so a loop around it cannot spin.
-    fn act(self, now: &Moment, is_first: bool) -> Status {
+    fn act(self, now: &StandInContext, is_first: bool) -> Status {
         if is_first || self.dice(now, now.tick)[0] >= ACTION_ENDS { Status::Running } else { self.succeeds(now).into() }
     }
 
     /// A selector that starts at any child, and so visits them all in time.
-    fn pick(self, now: &Moment, question: &Question, first: &mut usize) -> Next {
+    fn pick(self, now: &StandInContext, question: &Question, first: &mut usize) -> Next {
         let after = |child: usize| (child + 1) % question.children;
         match question.cue {
             Cue::Succeeded(_) => Next::Success,
@@ -173,19 +173,19 @@ impl Task {
         }
     }
 
-    fn score(self, now: &Moment) -> f64 {
+    fn score(self, now: &StandInContext) -> f64 {
         let (spell, ticks_in) = self.spell(now);
         let [from, to] = [spell, spell + 1].map(|spell| f64::from(self.dice(now, spell)[0]) / 255.0);
         from + (to - from) * ticks_in as f64 / SPELL as f64
     }
 
     /// Which spell it is, and how far in. They are staggered, so that answers do not all change in one tick.
-    fn spell(self, now: &Moment) -> (u64, u64) {
+    fn spell(self, now: &StandInContext) -> (u64, u64) {
         let tick = now.tick + (self.0 ^ now.seed) % SPELL;
         (tick / SPELL, tick % SPELL)
     }
 
-    fn dice(self, now: &Moment, throw: u64) -> [u8; 8] {
+    fn dice(self, now: &StandInContext, throw: u64) -> [u8; 8] {
         mix(mix(self.0 ^ now.seed).wrapping_add(throw)).to_le_bytes()
     }
 }

@@ -27,6 +27,6 @@ pub use crate::{
     live::narrate_live,
     point::Point,
     save_file::{load, save},
-    screen::{Mind, Portrait, Shell, View, play},
-    watch::{MindId, Observer},
+    screen::{AgentView, CharacterView, Shell, View, play},
+    watch::{AgentId, Observer},
 };

@@ -8,7 +8,7 @@ import { Editing } from "./model/editing.js";
 import { Files } from "./model/files.js";
 import { History } from "./model/history.js";
 import { Overlay } from "./model/overlay.js";
-import { Pins } from "./model/pins.js";
+import { NodeMarks } from "./model/marks.js";
 import { Playback } from "./model/playback.js";
 import { Trial } from "./model/trial.js";
 import { Canvas } from "./view/canvas.js";
@@ -22,9 +22,9 @@ export class App {
   overlay = new Overlay();
   playback = new Playback(this.overlay);
   trial = new Trial(this.doc, this.playback);
-  pins = new Pins(this.doc, this.files);
-  history = new History(this.doc, this.pins, this.overlay);
-  debug = new Debugger(this.doc, this.files, this.pins, this.history);
+  nodeMarks = new NodeMarks(this.doc, this.files);
+  history = new History(this.doc, this.nodeMarks, this.overlay);
+  debug = new Debugger(this.doc, this.files, this.nodeMarks, this.history);
   agents = new Agents(this.debug);
-  canvas = new Canvas(this.doc, this.overlay, this.pins);
+  canvas = new Canvas(this.doc, this.overlay, this.nodeMarks);
 }

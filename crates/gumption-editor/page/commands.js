@@ -1,6 +1,6 @@
 // Everything that a key or a button can do. The buttons, the key handler and the list of keys all read this table.
 
-import { forceOf, UNFORCED } from "./model/pins.js";
+import { forceOf, UNFORCED } from "./model/marks.js";
 import { showDialog } from "./view/dialogs.js";
 import { html, part } from "./view/dom.js";
 import { exportTree, pickFile, save, saveRecording, saveScenario } from "./view/file-dialogs.js";
@@ -24,7 +24,7 @@ import { toggleText, toggleTheme } from "./view/preferences.js";
 
 /** @param {App} app @param {Inspector} inspector @returns {Commands} */
 export function makeCommands(app, inspector) {
-  const { doc, editing, canvas, playback, trial, debug, history, agents, pins, overlay } = app;
+  const { doc, editing, canvas, playback, trial, debug, history, agents, nodeMarks, overlay } = app;
   /** @param {string} name @param {string} keys @param {() => unknown} [run] @returns {Command} */
   const command = (name, keys, run) => ({ name, keys: keys ? keys.split(" ") : [], run });
   /** @param {(card: Card) => unknown} work */
@@ -56,7 +56,7 @@ export function makeCommands(app, inspector) {
   /** @param {string} name @param {string} keys @param {() => unknown} run @returns {Command} */
   const debugging = (name, keys, run) => ({ ...command(name, keys, run), when: () => debug.isOn });
   const force = (/** @type {boolean} */ result) =>
-    onEach((card) => debug.isLive && forceOf(card) === "result" && pins.set(card, { result }));
+    onEach((card) => debug.isLive && forceOf(card) === "result" && nodeMarks.set(card, { result }));
   const startTrial = () => {
     debug.close();
     return trial.start();
@@ -176,14 +176,14 @@ export function makeCommands(app, inspector) {
       debugging(
         "Breakpoint",
         "B F9",
-        onEach((card) => debug.isLive && pins.toggleBreakpoint(card)),
+        onEach((card) => debug.isLive && nodeMarks.toggleBreakpoint(card)),
       ),
       debugging("Force success", "1", force(true)),
       debugging("Force failure", "2", force(false)),
       debugging(
         "Stop forcing",
         "3",
-        onEach((card) => pins.set(card, UNFORCED)),
+        onEach((card) => nodeMarks.set(card, UNFORCED)),
       ),
       debugging("Heat map", "H", () => history.showHeat(history.heat ? undefined : "Visits")),
       debugging("Follow what runs", "Shift+F", () => overlay.follow(!overlay.isFollowing)),

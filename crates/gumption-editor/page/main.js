@@ -13,7 +13,7 @@ import { Inspector } from "./view/inspector.js";
 import { mountPalette } from "./view/palette.js";
 import { Pointer } from "./view/pointer.js";
 import { applyPreferences } from "./view/preferences.js";
-import { mountProbe } from "./view/probe.js";
+import { mountNodeDebug } from "./view/node-debug.js";
 import { mountProblems } from "./view/problems.js";
 import { Source } from "./view/source.js";
 import { mountTrialPanel } from "./view/trial-panel.js";
@@ -36,7 +36,7 @@ mountBanners(app);
 mountTrialPanel(app);
 mountDebugPanel(app);
 mountDebugNotes(app);
-mountProbe(app, inspector.probe);
+mountNodeDebug(app, inspector.nodeDebug);
 mountToolbars(app, commands);
 debug.onChange.listen(() => debug.isOn && trial.isOn && trial.stop());
 

@@ -86,19 +86,19 @@
 /** @typedef {{ id: number, behavior: number, name: string, position: [number, number] | null, doing: string }} Agent */
 /** @typedef {[least: [number, number], most: [number, number]]} Area */
 /** @typedef {{ known: number, matching: number, listed: Agent[], mapped: Agent[], bounds: Area | null }} Found */
-/** @typedef {{ files: string[], standIn: string }} Home The files of the tree that runs, and the name for its own text. */
+/** @typedef {{ files: string[], standIn: string }} TreeFiles The files of the tree that runs, and the name for its own text. */
 
 /**
- * @typedef {object} Tape The ticks that the server has.
+ * @typedef {object} TickRange The ticks that the server has.
  * @property {number} edition It changes when their numbers start again.
  * @property {number} first
  * @property {number} end After the last.
  * @property {string | null} trouble Why there will be no more.
- * @property {Home | null} home
+ * @property {TreeFiles | null} home
  */
 
 /**
- * @typedef {object} Sight How a game stands.
+ * @typedef {object} GameState How a game stands.
  * @property {boolean} isRunning
  * @property {number | null} process
  * @property {string | null} trouble
@@ -109,7 +109,7 @@
  * @property {boolean} isWatching
  * @property {boolean} isGone
  * @property {string[]} unplaced The pinned nodes that the game's tree lacks.
- * @property {Tape} tape
+ * @property {TickRange} tape
  */
 
 /** @typedef {{ visits: number, successes: number, failures: number, aborts: number, seconds: number, share: number | null }} Figures */

@@ -114,7 +114,7 @@ impl Api {
             "games" => reply(debugger.games()?),
             "attach" => reply(debugger.attach(parse(body)?)?),
             "replay" => reply(debugger.replay(&parse::<Open>(body)?.path, folder)?),
-            "tape" => reply(session()?.tape(folder)?),
+            "tape" => reply(session()?.history(folder)?),
             "look" => reply(session()?.look(folder)?),
             "agents" => reply(session()?.agents(parse(body)?)?),
             "watch" => reply(session()?.watch(parse(body)?)?),

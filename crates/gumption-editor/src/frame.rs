@@ -22,7 +22,7 @@ pub(crate) struct Frame {
     /// What is running, by name.
     active: Vec<String>,
     pub keys: Vec<(String, Option<String>)>,
-    events: Vec<Happening>,
+    events: Vec<TraceLine>,
     events_left_out: usize,
     /// The considerations of the option being scored, so far.
     #[serde(skip)]
@@ -30,7 +30,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Serialize)]
-struct Happening {
+struct TraceLine {
     place: String,
     mark: &'static str,
     text: String,
@@ -89,7 +89,7 @@ impl Frame {
 
     fn tell(&mut self, place: String, mark: &'static str, text: String) {
         if self.events.len() < MOST_EVENTS {
-            self.events.push(Happening { place, mark, text });
+            self.events.push(TraceLine { place, mark, text });
         } else {
             self.events_left_out += 1;
         }

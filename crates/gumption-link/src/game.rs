@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::message::{Call, Cursor, Found, GameTree, Mark, NodeName, PATH, Run, Search, Sight, decode, encode};
+use crate::message::{Call, Cursor, Found, GameState, GameTree, Mark, NodeName, PATH, Run, Search, decode, encode};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const MOST_ANSWER_BYTES: u64 = 256 << 20;
@@ -39,7 +39,7 @@ pub enum Failure {
 
 impl Game {
     /// What the game is doing, with the watched agent's recording since `cursor`. It renews the lease.
-    pub fn look(&self, cursor: Cursor) -> Result<Sight, Failure> {
+    pub fn look(&self, cursor: Cursor) -> Result<GameState, Failure> {
         self.call(&Call::Look(cursor))
     }
 

@@ -65,7 +65,7 @@ pub struct Cursor {
 
 /// The game as it is now.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Sight {
+pub struct GameState {
     /// Those that are attached and still in use.
     pub behaviors: Vec<BehaviorInfo>,
     /// Whether it is held.

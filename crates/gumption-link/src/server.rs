@@ -18,10 +18,10 @@ const MOST_CONNECTIONS: usize = 128;
 /// A port of 127.0.0.1, and the secret that opens it.
 pub struct Server {
     listener: TcpListener,
-    door: Door,
+    credentials: Credentials,
 }
 
-struct Door {
+struct Credentials {
     port: u16,
     /// The first part of every path, so that a page's relative links carry it.
     token: String,
@@ -31,18 +31,18 @@ impl Server {
     /// Listens on this port, or with 0 on any.
     pub fn bind(port: u16) -> io::Result<Self> {
         let (token, listener) = (new_token()?, TcpListener::bind((Ipv4Addr::LOCALHOST, port))?);
-        let door = Door { port: listener.local_addr()?.port(), token };
-        Ok(Self { listener, door })
+        let credentials = Credentials { port: listener.local_addr()?.port(), token };
+        Ok(Self { listener, credentials })
     }
 
     /// The port that it listens on.
     pub fn port(&self) -> u16 {
-        self.door.port
+        self.credentials.port
     }
 
     /// The first part of every path.
     pub fn token(&self) -> &str {
-        &self.door.token
+        &self.credentials.token
     }
 
     /// Answers each request that it admits on a thread of its own. It asks `goes_on` after every connection.
@@ -51,7 +51,7 @@ impl Server {
         goes_on: impl Fn() -> bool,
         respond: impl Fn(&Request<'_>) -> Result<Response, Response> + Send + Sync + 'static,
     ) {
-        let (shared, unknown) = (Arc::new((self.door, respond)), Unknown::default());
+        let (shared, unknown) = (Arc::new((self.credentials, respond)), Unknown::default());
         while goes_on() {
             let has_room = Arc::strong_count(&shared) <= MOST_CONNECTIONS;
             let accept = || Connection::new(self.listener.accept()?.0, &unknown);
@@ -66,7 +66,7 @@ impl Server {
     }
 }
 
-impl Door {
+impl Credentials {
     fn attend(&self, connection: &Connection, respond: impl Fn(&Request<'_>) -> Result<Response, Response>) {
         if let Some(request) = Request::read(connection).transpose() {
             let (Ok(response) | Err(response)) = request.and_then(|request| {

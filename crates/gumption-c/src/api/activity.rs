@@ -9,7 +9,7 @@ use super::{calls::GumptionStatus, handles::GumptionAgent, results::GumptionResu
 use crate::{
     access::either,
     failure::{fill, give},
-    lending::{Loan, lend},
+    lending::{LentText, lend},
 };
 
 /// A node at one place in a behavior. Its texts are lent.
@@ -29,7 +29,7 @@ pub struct GumptionPlace {
 }
 
 impl GumptionPlace {
-    fn of(place: Place<'_>, loan: &mut Loan) -> Self {
+    fn of(place: Place<'_>, loan: &mut LentText) -> Self {
         let node = place.node();
         Self {
             name: loan.text(node.name()),

@@ -16,7 +16,7 @@ use super::{
     results::GumptionResult::{self, *},
 };
 use crate::{
-    access::{AGENTS, Extras, Held, IS_THERE, either},
+    access::{AGENTS, AgentGuard, Extras, IS_THERE, either},
     arguments::{RESERVED, UserData, budget, check_reserved, duration, text},
     failure::{Result, give, guard, not_found, put},
 };
@@ -78,11 +78,11 @@ pub extern "C" fn gumption_agent_destroy(agent: GumptionAgent, context: *mut c_v
     guard(|| {
         let (held, mut host) = agent.hold_with(context)?;
         match held {
-            Held::Lone(mut lease) => {
+            AgentGuard::Lone(mut lease) => {
                 lease.0.reset(&mut host);
                 lease.remove();
             }
-            Held::Member(mut crowd, handle) => _ = crowd.despawn(handle, |leaving, _| leaving.abort(&mut host)),
+            AgentGuard::Member(mut crowd, handle) => _ = crowd.despawn(handle, |leaving, _| leaving.abort(&mut host)),
         }
         Ok(())
     })
@@ -156,7 +156,7 @@ pub unsafe extern "C" fn gumption_agent_tick_with(
         }
         let (mut held, mut host) = agent.hold_with(context)?;
         outcome = match &mut held {
-            Held::Member(crowd, handle) if dt.is_zero() => {
+            AgentGuard::Member(crowd, handle) if dt.is_zero() => {
                 crowd.get_mut(*handle).expect(IS_THERE).0.tick_with(&mut host, chosen).into()
             }
             held => held.lone("`gumption_crowd_tick` hands it its time")?.tick_with(dt, &mut host, chosen).into(),

@@ -12,7 +12,7 @@ use super::{
     values::GumptionValue,
 };
 use crate::{
-    access::{Held, board_of, either, key_error},
+    access::{AgentGuard, board_of, either, key_error},
     arguments::text,
     failure::{Result, give, guard, not_found},
     lending::lend,
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn gumption_agent_get(
             agent.in_callback(|call| find(call.keys(), key)).unwrap_or_else(|| {
                 let mut held = agent.hold()?;
                 // This brings shared keys up to date. In a crowd it would wake the agent, which a look must not do.
-                if let Held::Lone(lease) = &mut held {
+                if let AgentGuard::Lone(lease) = &mut held {
                     lease.0.blackboard();
                 }
                 find(held.activity().keys(), key)
@@ -79,8 +79,8 @@ pub unsafe extern "C" fn gumption_agent_set(
 pub extern "C" fn gumption_agent_share(agent: GumptionAgent, board: GumptionSharedBlackboard) -> GumptionResult {
     guard(|| {
         match (agent.hold()?, BOARDS.cloned(board.id)?) {
-            (Held::Lone(mut lease), board) => lease.0.share(&board),
-            (Held::Member(mut crowd, handle), board) => _ = crowd.share(handle, &board),
+            (AgentGuard::Lone(mut lease), board) => lease.0.share(&board),
+            (AgentGuard::Member(mut crowd, handle), board) => _ = crowd.share(handle, &board),
         }
         Ok(())
     })

@@ -177,11 +177,7 @@ pub extern "C" fn gumption_call_sleep(call: *const GumptionCall, seconds: f64) -
         if !callback.task.may_sleep {
             return Err(GUMPTION_ERROR_UNSUPPORTED.because("the action was not bound with `may_sleep`"));
         }
-        callback.remarks.sleep.set(if seconds == f64::INFINITY {
-            Duration::MAX
-        } else {
-            duration(seconds, "seconds")?
-        });
+        callback.report.sleep.set(if seconds == f64::INFINITY { Duration::MAX } else { duration(seconds, "seconds")? });
         Ok(())
     })
 }
@@ -194,7 +190,7 @@ pub unsafe extern "C" fn gumption_call_explain(call: *const GumptionCall, reason
             return Err(GUMPTION_ERROR_UNSUPPORTED.because("the task was not bound with `gives_reasons`"));
         }
         // SAFETY: the caller promises that `reason` ends in a zero.
-        callback.remarks.reason.set(Some(unsafe { text(reason, "reason") }?.into()));
+        callback.report.reason.set(Some(unsafe { text(reason, "reason") }?.into()));
         Ok(())
     })
 }

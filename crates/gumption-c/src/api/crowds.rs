@@ -13,7 +13,7 @@ use super::{
     results::GumptionResult::{self, *},
 };
 use crate::{
-    access::{CROWDS, Held},
+    access::{AgentGuard, CROWDS},
     arguments::{self, RESERVED, UserData, check_reserved, duration, flag},
     callback::Host,
     failure::{fill, give, give_if_wanted, guard, put},
@@ -157,7 +157,7 @@ pub extern "C" fn gumption_crowd_set_budget(crowd: GumptionCrowd, budget: i64) -
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_agent_set_interval(agent: GumptionAgent, frames: i32) -> GumptionResult {
     guard(|| {
-        let Held::Member(mut crowd, handle) = agent.hold()? else {
+        let AgentGuard::Member(mut crowd, handle) = agent.hold()? else {
             return Err(GUMPTION_ERROR_UNSUPPORTED.because("only an agent of a crowd has an interval"));
         };
         let Ok(frames @ 1..) = u8::try_from(frames) else {

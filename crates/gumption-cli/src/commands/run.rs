@@ -12,7 +12,7 @@ use clap::{ArgGroup, value_parser};
 use gumption::{Diagnostic, Statistics, Tree, Value, record::Recorder};
 
 use crate::{
-    crowd::Trial,
+    crowd::CrowdRun,
     datum::{self, Datum},
     error::{Error, Result},
     file, load,
@@ -23,7 +23,7 @@ use crate::{
         terminal::{self, ALERT, Printable, paint},
         trace::TracePrinter,
     },
-    stand_ins::{Moment, StandIns},
+    stand_ins::{StandInContext, StandIns},
     time,
     watch::{self, Watch},
 };
@@ -132,13 +132,13 @@ impl Run {
         let (ticks, dt) = (self.ticks.unwrap_or(USUAL_TICKS), dt.unwrap_or(time::USUAL_DT));
         let budget = budget.unwrap_or(behavior.budget());
         if let Some(agents) = agents {
-            let measured = Trial { agents, threads, ticks, dt, seed, budget, keys }.run(behavior)?;
+            let measured = CrowdRun { agents, threads, ticks, dt, seed, budget, keys }.run(behavior)?;
             let print = if self.json { terminal::write_json } else { show::crowd::print };
             return Ok(print(&mut terminal::output(), &measured)?);
         }
         self.play(behavior.tree(), ticks, |tick, watch| {
             let mut record = Record::new();
-            record.tick(&mut agent, &mut Moment { seed, tick }, dt, budget, watch.trace());
+            record.tick(&mut agent, &mut StandInContext { seed, tick }, dt, budget, watch.trace());
             Ok(record)
         })
     }

@@ -5,7 +5,7 @@ use gumption_scenario::{letter, to_json};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    record::{Keys, Record, What},
+    record::{EntryKind, Keys, Record},
     time,
 };
 
@@ -42,16 +42,16 @@ impl Outcome {
         outcome
     }
 
-    fn add(&mut self, name: &str, what: &What) {
+    fn add(&mut self, name: &str, what: &EntryKind) {
         let (event, result) = match *what {
-            What::Tested(status) => (format!("test {name}"), Some(status)),
-            What::Did(status) => (format!("do {name}"), Some(status)),
-            What::Ticked { first, dt, status } => {
+            EntryKind::Tested(status) => (format!("test {name}"), Some(status)),
+            EntryKind::Did(status) => (format!("do {name}"), Some(status)),
+            EntryKind::Ticked { first, dt, status } => {
                 (format!("{} {name} {}", if first { "start" } else { "tick" }, time::milliseconds(dt)), Some(status))
             }
-            What::Scored(_) => (format!("score {name}"), None),
-            What::Offered(ref target) => (format!("offer {name} {target}"), None),
-            What::Aborted { .. } => {
+            EntryKind::Scored(_) => (format!("score {name}"), None),
+            EntryKind::Offered(ref target) => (format!("offer {name} {target}"), None),
+            EntryKind::Aborted { .. } => {
                 self.aborts.push(name.into());
                 (format!("abort {name}"), None)
             }

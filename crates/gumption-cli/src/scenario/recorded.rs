@@ -13,7 +13,7 @@ use super::{Outcome, Runner, Scenario, answer::FOREVER};
 use crate::{
     error::{Error, Result},
     load,
-    record::{Record, What},
+    record::{EntryKind, Record},
     source::Source,
     watch::Watch,
 };
@@ -150,8 +150,8 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
     }
     for entry in record.entries.iter().filter(|entry| load::is_imported(tree.node(entry.node))) {
         match entry.what {
-            What::Tested(_) => file.conditions.insert(name(entry.node)),
-            What::Did(_) => file.instant.insert(name(entry.node)),
+            EntryKind::Tested(_) => file.conditions.insert(name(entry.node)),
+            EntryKind::Did(_) => file.instant.insert(name(entry.node)),
             _ => continue,
         };
     }

@@ -19,7 +19,7 @@ use super::{
     terminal::{ALERT, BAD, BOLD, BUSY, CHOICE, DIM, GOOD, Printable, counted, paint},
 };
 use crate::{
-    record::{Entry, Record, What},
+    record::{Entry, EntryKind, Record},
     time,
 };
 
@@ -74,7 +74,7 @@ impl<W: Write> TracePrinter<W> {
             self.write_tick(&record)?
         }
         for entry in &record.entries {
-            if let What::Tested(answer) = entry.what {
+            if let EntryKind::Tested(answer) = entry.what {
                 self.answers.insert(entry.node, answer);
             }
         }
@@ -112,10 +112,10 @@ impl<W: Write> TracePrinter<W> {
 
     fn is_news(&self, entry: &Entry) -> bool {
         match entry.what {
-            What::Tested(answer) => self.answers.get(&entry.node) != Some(&answer),
-            What::Ticked { first, status, .. } => first || status != Status::Running,
+            EntryKind::Tested(answer) => self.answers.get(&entry.node) != Some(&answer),
+            EntryKind::Ticked { first, status, .. } => first || status != Status::Running,
             // A new choice shows in what it starts.
-            What::Offered(_) | What::Scored(_) | What::Chosen(_) => false,
+            EntryKind::Offered(_) | EntryKind::Scored(_) | EntryKind::Chosen(_) => false,
             _ => true,
         }
     }
@@ -147,7 +147,7 @@ impl<W: Write> TracePrinter<W> {
         let result = |status| format!(": {}", paint(style_of(status), status));
         let branch = || self.branches.above(node).map(|name| paint(DIM, format!(" in {name}")).to_string());
         let (style, verb, rest) = match entry.what {
-            What::Tested(status) => {
+            EntryKind::Tested(status) => {
                 let answer = if status == Status::Success { "yes" } else { "no" };
                 (
                     Style::new(),
@@ -155,28 +155,28 @@ impl<W: Write> TracePrinter<W> {
                     format!(" {}", paint(style_of(status), answer)),
                 )
             }
-            What::Did(Status::Success) if node.kind() == Kind::Set => (BUSY, "set", String::new()),
-            What::Did(status) if node.kind() == Kind::Set => (BUSY, "set", result(status)),
-            What::Offered(ref target) => (Style::new(), "offer", format!(" {}", Printable(&target.to_string()))),
-            What::Did(status) => (BUSY, "do", result(status)),
-            What::Began | What::Ticked { first: true, status: Status::Running, .. } => {
+            EntryKind::Did(Status::Success) if node.kind() == Kind::Set => (BUSY, "set", String::new()),
+            EntryKind::Did(status) if node.kind() == Kind::Set => (BUSY, "set", result(status)),
+            EntryKind::Offered(ref target) => (Style::new(), "offer", format!(" {}", Printable(&target.to_string()))),
+            EntryKind::Did(status) => (BUSY, "do", result(status)),
+            EntryKind::Began | EntryKind::Ticked { first: true, status: Status::Running, .. } => {
                 (BUSY.bold(), "start", branch().unwrap_or_default())
             }
-            What::Ticked { first: true, status, .. } => {
+            EntryKind::Ticked { first: true, status, .. } => {
                 (BUSY.bold(), "start", branch().unwrap_or_default() + &result(status))
             }
-            What::Ticked { status: Status::Running, .. } => (DIM, "tick", String::new()),
-            What::Ticked { status, .. } => (style_of(status), "end", result(status)),
-            What::Waited => (GOOD, "end", String::new()),
-            What::Aborted { by } => {
+            EntryKind::Ticked { status: Status::Running, .. } => (DIM, "tick", String::new()),
+            EntryKind::Ticked { status, .. } => (style_of(status), "end", result(status)),
+            EntryKind::Waited => (GOOD, "end", String::new()),
+            EntryKind::Aborted { by } => {
                 let by = by.map_or("a reset".into(), |by| self.name(by));
                 (ALERT.bold(), "abort", format!(", {} {by}", paint(DIM, "by")))
             }
             // Adding zero turns -0 into 0.
-            What::Scored(score) => (Style::new(), "score", format!(" {:.2}", score + 0.0)),
-            What::Chosen(score) => (CHOICE, "choose", format!(" {score:.2}")),
-            What::Fault(ref fault) => return format!("{:6} {}", paint(BAD.bold(), "fault"), Printable(fault)),
-            What::Reset => return paint(ALERT.bold(), "reset").to_string(),
+            EntryKind::Scored(score) => (Style::new(), "score", format!(" {:.2}", score + 0.0)),
+            EntryKind::Chosen(score) => (CHOICE, "choose", format!(" {score:.2}")),
+            EntryKind::Fault(ref fault) => return format!("{:6} {}", paint(BAD.bold(), "fault"), Printable(fault)),
+            EntryKind::Reset => return paint(ALERT.bold(), "reset").to_string(),
         };
         format!("{:6} {}{rest}", paint(style, verb), self.name(entry.node))
     }
@@ -192,10 +192,10 @@ impl<W: Write> TracePrinter<W> {
 fn is_alike(a: &Entry, b: &Entry) -> bool {
     a.node == b.node
         && match (&a.what, &b.what) {
-            (What::Ticked { first, status, .. }, What::Ticked { first: b_first, status: b_status, .. }) => {
+            (EntryKind::Ticked { first, status, .. }, EntryKind::Ticked { first: b_first, status: b_status, .. }) => {
                 (first, status) == (b_first, b_status)
             }
-            (What::Scored(_) | What::Chosen(_), _) => discriminant(&a.what) == discriminant(&b.what),
+            (EntryKind::Scored(_) | EntryKind::Chosen(_), _) => discriminant(&a.what) == discriminant(&b.what),
             _ => a.what == b.what,
         }
 }

@@ -21,7 +21,7 @@ type Mind = Behavior<Colonist<'static>>;
 
 /// It is never made of a tree with an ability that cannot take its [`request`].
 #[derive(Clone)]
-pub(super) struct Minds {
+pub(super) struct Behaviors {
     pub colonist: Mind,
     abilities: [Mind; 3],
 }
@@ -30,7 +30,7 @@ pub(super) fn request(kind: &str, site: Tile) -> Request {
     Request::new(kind).with("site", site)
 }
 
-impl Minds {
+impl Behaviors {
     pub(super) fn new(tree: &Tree) -> Result<Self, Error> {
         // Otherwise a file that cannot be read would only be said to lack a tree.
         tree.check(None)?;

@@ -21,9 +21,9 @@ pub use camp::{Body, Camp};
 pub use event::{Chore, Event};
 pub use land::{Ground, Tile};
 
-use crate::{Error, Game, MindId, Observer};
+use crate::{AgentId, Error, Game, Observer};
 use camp::{NAMES, Site};
-use minds::{HANDYMAN, Minds, WOODCUTTER};
+use minds::{Behaviors, HANDYMAN, WOODCUTTER};
 use plan::{FIRE, Plan};
 use tasks::{Colonist, Jobs, worker};
 
@@ -36,7 +36,7 @@ const CART_DUE: Duration = Duration::from_secs(40);
 #[derive(Clone)]
 pub struct Colony {
     camp: Camp,
-    minds: Minds,
+    minds: Behaviors,
     jobs: Jobs,
     agents: Vec<Agent<Colonist<'static>>>,
     /// The planks on the cart, until it comes.
@@ -61,7 +61,7 @@ impl Colony {
 
     /// The same with other trees.
     pub fn with_tree(seed: u64, tree: &Tree) -> Result<Self, Error> {
-        let (mut colony, plan) = Self::settle(seed, Minds::new(tree)?);
+        let (mut colony, plan) = Self::settle(seed, Behaviors::new(tree)?);
         plan.sites.iter().chain(plan.trees.iter().take(3)).for_each(|&tile| colony.mark(tile));
         plan.yards.iter().for_each(|&tile| colony.camp.put_down(tile, 12));
         colony.cart = Some(21);
@@ -70,10 +70,10 @@ impl Colony {
 
     /// The same land and colonists, with no marks, crates or cart.
     pub fn bare(seed: u64) -> Result<Self, Error> {
-        Ok(Self::settle(seed, Minds::new(&Self::own_tree())?).0)
+        Ok(Self::settle(seed, Behaviors::new(&Self::own_tree())?).0)
     }
 
-    fn settle(seed: u64, minds: Minds) -> (Self, Plan) {
+    fn settle(seed: u64, minds: Behaviors) -> (Self, Plan) {
         let mut jobs = minds.job_board(seed);
         let mut dice = Rng::with_seed(seed);
         let plan = Plan::new(&mut dice);
@@ -170,7 +170,7 @@ impl Game for Colony {
             agent.describe(|| Badge::new(NAMES[who]).at(x.into(), -f32::from(y)));
             // A tree with no such key has no use for the fire.
             _ = agent.blackboard().set("fire", FIRE);
-            observer.tick(MindId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
+            observer.tick(AgentId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
         }
         camp.events.extend(jobs.tick(FRAME).into_iter().filter_map(|event| Event::of(event, &mut camp.sites)));
         mem::take(&mut camp.events)
@@ -204,7 +204,7 @@ impl Game for Colony {
     }
 
     fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
-        let (Saved { camp, jobs, agents, cart, cursor }, minds) = (save.data()?, Minds::new(tree)?);
+        let (Saved { camp, jobs, agents, cart, cursor }, minds) = (save.data()?, Behaviors::new(tree)?);
         let agents = agents.iter().map(|agent| Agent::from_save(&minds.colonist, agent));
         let (agents, of_agents) = agents.collect::<Result<_, _>>()?;
         let (jobs, of_jobs) = Jobs::from_save(&minds.job_board(0), &jobs)?;

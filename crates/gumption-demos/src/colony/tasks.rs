@@ -12,7 +12,7 @@ use super::{
     camp::{ARMFUL, Body, Camp, SATED_FOR},
     land::{Ground, Tile},
 };
-use crate::{MindId, Observer};
+use crate::{AgentId, Observer};
 
 const STEP: Duration = Duration::from_millis(200);
 
@@ -30,8 +30,8 @@ pub(super) fn worker(who: usize) -> EntityId {
     EntityId(who as u64)
 }
 
-pub(super) fn ability_mind(who: usize) -> MindId {
-    MindId { character: who, tree: 1 }
+pub(super) fn ability_mind(who: usize) -> AgentId {
+    AgentId { character: who, tree: 1 }
 }
 
 impl Worker for Colonist<'_> {

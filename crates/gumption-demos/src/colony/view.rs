@@ -14,7 +14,7 @@ use super::{
     tasks::{ability_mind, worker},
 };
 use crate::{
-    Mind, MindId, Point, Portrait, View,
+    AgentId, AgentView, CharacterView, Point, View,
     screen::{
         canvas::Canvas,
         palette::{BLUE, CYAN, FAINT, GOLD, GREEN, NIGHT, ORANGE, RED, TEXT, VIOLET, WHITE, gauge, mix},
@@ -96,16 +96,16 @@ impl View for Colony {
         self.agents.len()
     }
 
-    fn portrait(&self, who: usize) -> Portrait<'_> {
+    fn character_view(&self, who: usize) -> CharacterView<'_> {
         let body = &self.camp.bodies[who];
         let hunger = body.since_meal.div_duration_f64(SATED_FOR);
         let mut facts = Line::from(vec!["planks ".fg(FAINT), body.planks.to_string().into(), "   hunger ".fg(FAINT)]);
         facts.extend(gauge(hunger, 12, if hunger < 1.0 { GOLD } else { RED }));
-        let ability = self.jobs.ability(worker(who)).map(|agent| Mind::of(ability_mind(who), agent));
-        Portrait {
+        let ability = self.jobs.ability(worker(who)).map(|agent| AgentView::of(ability_mind(who), agent));
+        CharacterView {
             name: format!("{}, {}", NAMES[who], self.jobs.job(worker(who)).unwrap_or_default()),
             facts: vec![facts],
-            minds: [Mind::of(MindId::of(who), &self.agents[who])].into_iter().chain(ability).collect(),
+            minds: [AgentView::of(AgentId::of(who), &self.agents[who])].into_iter().chain(ability).collect(),
         }
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use yard::{Event, Post, Yard};
 
-use crate::{Error, Game, MindId, Observer};
+use crate::{AgentId, Error, Game, Observer};
 use tasks::Sentry;
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -60,7 +60,7 @@ impl Game for Guard {
         // A tree with no such key has no use for the distance.
         _ = self.agent.blackboard().set("distance", self.yard.distance());
         self.agent.describe(|| Badge::new("The guard").at(self.yard.guard.x, -self.yard.guard.y));
-        observer.tick(MindId::of(0), &mut self.agent, FRAME, &mut Sentry { yard: &mut self.yard });
+        observer.tick(AgentId::of(0), &mut self.agent, FRAME, &mut Sentry { yard: &mut self.yard });
         std::mem::take(&mut self.yard.events)
     }
 

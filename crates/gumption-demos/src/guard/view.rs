@@ -12,7 +12,7 @@ use super::{
     yard::{Event, GATES, Post, SIZE},
 };
 use crate::{
-    Mind, MindId, Point, Portrait, View,
+    AgentId, AgentView, CharacterView, Point, View,
     screen::{
         canvas::Canvas,
         palette::{BLUE, CYAN, FAINT, GOLD, GREEN, NIGHT, ORANGE, RED, TEXT, WHITE, mix},
@@ -86,8 +86,12 @@ impl View for Guard {
         }
     }
 
-    fn portrait(&self, _: usize) -> Portrait<'_> {
-        Portrait { name: "The guard".into(), facts: Vec::new(), minds: vec![Mind::of(MindId::of(0), &self.agent)] }
+    fn character_view(&self, _: usize) -> CharacterView<'_> {
+        CharacterView {
+            name: "The guard".into(),
+            facts: Vec::new(),
+            minds: vec![AgentView::of(AgentId::of(0), &self.agent)],
+        }
     }
 
     fn press(&mut self, key: KeyCode, _: usize) {

@@ -14,7 +14,7 @@ pub use self::{
     clearing::{Clearing, Event},
     weapon::Weapon,
 };
-use crate::{Choices, Error, Game, MindId, Observer};
+use crate::{AgentId, Choices, Error, Game, Observer};
 use tasks::Jack;
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -69,7 +69,7 @@ impl Game for Lumberjack {
         self.clock += FRAME;
         self.clearing.pass(FRAME);
         self.agent.describe(|| Badge::new("The lumberjack"));
-        observer.tick(MindId::of(0), &mut self.agent, FRAME, &mut Jack { clearing: &mut self.clearing });
+        observer.tick(AgentId::of(0), &mut self.agent, FRAME, &mut Jack { clearing: &mut self.clearing });
         let events = std::mem::take(&mut self.clearing.events);
         if events.iter().any(|event| matches!(event, Event::Attacks { .. })) {
             self.choices.count(self.agent.activity());

@@ -16,7 +16,7 @@ use super::{
     weapon::Weapon,
 };
 use crate::{
-    Mind, MindId, Point, Portrait, View,
+    AgentId, AgentView, CharacterView, Point, View,
     screen::{
         canvas::Canvas,
         palette::{self, CYAN, FAINT, GOLD, GREEN, ORANGE, RED, WHITE, mix},
@@ -87,7 +87,7 @@ impl View for Lumberjack {
         }
     }
 
-    fn portrait(&self, _: usize) -> Portrait<'_> {
+    fn character_view(&self, _: usize) -> CharacterView<'_> {
         let health = f64::from(self.clearing.health) / f64::from(FULL_HEALTH);
         let mut state = Line::from(palette::gauge(health, 10, if health < 0.5 { RED } else { GREEN }).to_vec());
         state.push_span(format!(" {}/{FULL_HEALTH}", self.clearing.health));
@@ -95,7 +95,7 @@ impl View for Lumberjack {
             format!("{} {:.0}% ", weapon.name(), 100.0 * self.choices.share(weapon.name())).fg(colour(weapon))
         };
         let facts = vec![state, Weapon::ALL.into_iter().map(share).collect()];
-        Portrait { name: "The lumberjack".into(), facts, minds: vec![Mind::of(MindId::of(0), &self.agent)] }
+        CharacterView { name: "The lumberjack".into(), facts, minds: vec![AgentView::of(AgentId::of(0), &self.agent)] }
     }
 
     fn describe(&self, value: &Value) -> Option<String> {

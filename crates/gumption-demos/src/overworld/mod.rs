@@ -25,7 +25,7 @@ pub use self::{
     party::Party,
 };
 use self::{map::Path, tasks::Heroes, world::World};
-use crate::{Choices, Error, Game, MindId, Observer};
+use crate::{AgentId, Choices, Error, Game, Observer};
 
 const MINUTE: Duration = Duration::from_mins(1);
 const DAY: Duration = Duration::from_hours(24);
@@ -121,7 +121,7 @@ impl Overworld {
         let leader = &mut self.leaders[party];
         if leader.agent.active().next().is_some() {
             let heroes = &mut Heroes { world: &mut self.world, party };
-            observer.tick(MindId::of(party), &mut leader.agent, self.clock - leader.began, heroes);
+            observer.tick(AgentId::of(party), &mut leader.agent, self.clock - leader.began, heroes);
         }
         if self.world.parties[party].health == 0 {
             self.interrupt(party, observer);
@@ -133,7 +133,7 @@ impl Overworld {
     /// Aborts the party's action, which then has no effect, and takes its end off the agenda.
     fn interrupt(&mut self, party: usize, observer: &Observer) {
         let leader = &mut self.leaders[party];
-        observer.reset(MindId::of(party), &mut leader.agent, &mut Heroes { world: &mut self.world, party });
+        observer.reset(AgentId::of(party), &mut leader.agent, &mut Heroes { world: &mut self.world, party });
         self.agenda.remove(&(leader.ends, Turn::ActionEnds(party)));
     }
 
@@ -145,7 +145,7 @@ impl Overworld {
         // A tree with no such key has no use for it.
         _ = leader.agent.blackboard().set("fighting", self.world.foes(party).is_some());
         let heroes = &mut Heroes { world: &mut self.world, party };
-        if observer.tick(MindId::of(party), &mut leader.agent, Duration::ZERO, heroes) == Status::Running {
+        if observer.tick(AgentId::of(party), &mut leader.agent, Duration::ZERO, heroes) == Status::Running {
             self.choices.count(leader.agent.activity());
         }
         // Whatever the tree does, time must pass, and the party must get another turn.

@@ -13,7 +13,7 @@ use super::{
     map::{Path, Terrain, Tile},
 };
 use crate::{
-    Mind, MindId, Point, Portrait, View,
+    AgentId, AgentView, CharacterView, Point, View,
     screen::{
         canvas::Canvas,
         palette::{self, BLUE, CYAN, GOLD, GREEN, NIGHT, ORANGE, RED, TEXT, VIOLET, WHITE},
@@ -97,7 +97,7 @@ impl View for Overworld {
         self.leaders.len()
     }
 
-    fn portrait(&self, index: usize) -> Portrait<'_> {
+    fn character_view(&self, index: usize) -> CharacterView<'_> {
         let party = &self.world.parties[index];
         let [full, empty] = palette::gauge(party.fitness().into(), 6, if party.fitness() < 0.5 { RED } else { GREEN });
         let state = vec![
@@ -108,8 +108,8 @@ impl View for Overworld {
             format!("  ● {}", party.gold).fg(GOLD),
         ];
         let foes = self.world.foes(index).map_or(String::new(), |foes| format!(" vs {foes}"));
-        let mind = Mind::of(MindId::of(index), &self.leaders[index].agent);
-        Portrait { name: format!("{}{foes}", party.name), facts: vec![Line::from(state)], minds: vec![mind] }
+        let mind = AgentView::of(AgentId::of(index), &self.leaders[index].agent);
+        CharacterView { name: format!("{}{foes}", party.name), facts: vec![Line::from(state)], minds: vec![mind] }
     }
 
     fn describe(&self, value: &Value) -> Option<String> {

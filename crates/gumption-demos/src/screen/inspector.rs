@@ -10,7 +10,7 @@ use ratatui::{
 };
 
 use super::{
-    Mind, View,
+    AgentView, View,
     outline::Outline,
     palette::{CYAN, FAINT, FRAME, WHITE},
     panes,
@@ -21,27 +21,28 @@ use crate::Observer;
 const CRAMPED: u16 = 16;
 
 pub(super) fn draw(game: &impl View, selected: usize, observer: &Observer, area: Rect, buffer: &mut Buffer) {
-    let portrait = game.portrait(selected);
-    let mut frame = panes::frame(portrait.name.fg(WHITE).bold());
+    let character_view = game.character_view(selected);
+    let mut frame = panes::frame(character_view.name.fg(WHITE).bold());
     if game.characters() > 1 {
         frame = frame.title(Line::from(format!(" {}/{} ", selected + 1, game.characters()).fg(FAINT)).right_aligned());
     }
     let inside = frame.inner(area);
     frame.render(area, buffer);
 
-    let keys = blackboard(game, &portrait.minds);
+    let keys = blackboard(game, &character_view.minds);
     let keys_height = if keys.is_empty() { 0 } else { keys.len() + 1 };
-    let trees_height = usize::from(inside.height).saturating_sub(portrait.facts.len() + keys_height);
+    let trees_height = usize::from(inside.height).saturating_sub(character_view.facts.len() + keys_height);
     let [facts, trees, board] =
-        Layout::vertical([portrait.facts.len(), trees_height, keys_height].map(length)).areas(inside);
-    Text::from(portrait.facts).render(facts, buffer);
+        Layout::vertical([character_view.facts.len(), trees_height, keys_height].map(length)).areas(inside);
+    Text::from(character_view.facts).render(facts, buffer);
     Text::from(keys).render(section("blackboard", board, buffer), buffer);
 
-    let outlines: Vec<_> = portrait.minds.iter().map(|mind| Outline::new(mind, &observer.notes(mind.id))).collect();
+    let outlines: Vec<_> =
+        character_view.minds.iter().map(|mind| Outline::new(mind, &observer.notes(mind.id))).collect();
     let shares = outlines.iter().map(|outline| Constraint::Fill(outline.height() as u16 + 1));
     let areas = Layout::vertical(shares).split(trees);
-    for ((mind, outline), &area) in portrait.minds.iter().zip(outlines).zip(areas.iter()) {
-        let is_titled = portrait.minds.len() > 1 || area.height > CRAMPED;
+    for ((mind, outline), &area) in character_view.minds.iter().zip(outlines).zip(areas.iter()) {
+        let is_titled = character_view.minds.len() > 1 || area.height > CRAMPED;
         let area = if is_titled { section(&format!("tree {}", mind.tree.main().name()), area, buffer) } else { area };
         outline.render(area, buffer);
     }
@@ -59,7 +60,7 @@ fn section(title: &str, area: Rect, buffer: &mut Buffer) -> Rect {
     inside
 }
 
-fn blackboard(game: &impl View, minds: &[Mind<'_>]) -> Vec<Line<'static>> {
+fn blackboard(game: &impl View, minds: &[AgentView<'_>]) -> Vec<Line<'static>> {
     let keys = || minds.iter().flat_map(|mind| mind.activity.keys());
     let width = keys().map(|(name, _)| name.len()).max().unwrap_or(0);
     let line = |(name, value): (&str, Option<&Value>)| {

@@ -13,4 +13,4 @@ mod view;
 
 pub use shell::Shell;
 pub use terminal::play;
-pub use view::{Mind, Portrait, View};
+pub use view::{AgentView, CharacterView, View};

@@ -10,7 +10,7 @@ use ratatui::{
 };
 
 use super::{
-    Mind,
+    AgentView,
     palette::{self, BLUE, CYAN, FAINT, FRAME, GLOW, GOLD, GREEN, ORANGE, RED, TEXT, VIOLET, WHITE},
 };
 use crate::watch::{Mark, Notes};
@@ -40,14 +40,14 @@ pub(super) struct Outline<'a> {
 }
 
 /// The walk that makes the rows.
-struct Survey<'a, 'n> {
+struct RowBuilder<'a, 'n> {
     tree: &'a Tree,
     notes: &'n Notes,
     running: Vec<Vec<NodeId>>,
     rows: Vec<Row<'a>>,
 }
 
-impl<'a> Survey<'a, '_> {
+impl<'a> RowBuilder<'a, '_> {
     fn is_running(&self, path: &[NodeId]) -> bool {
         self.running.iter().any(|leaf| leaf.starts_with(path))
     }
@@ -92,13 +92,13 @@ impl Rank {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn new(mind: &Mind<'a>, notes: &Notes) -> Self {
+    pub(super) fn new(mind: &AgentView<'a>, notes: &Notes) -> Self {
         let paths = mind.activity.active().map(|leaf| leaf.path().iter().map(|place| place.node().id()).collect());
-        let mut survey = Survey { tree: mind.tree, notes, running: paths.collect(), rows: Vec::new() };
+        let mut builder = RowBuilder { tree: mind.tree, notes, running: paths.collect(), rows: Vec::new() };
         let root = mind.tree.main().root();
-        let rank = if survey.running.is_empty() { Rank::Elsewhere } else { Rank::Running };
-        survey.visit(root, &[root.id()], rank, false, None);
-        Self { rows: survey.rows }
+        let rank = if builder.running.is_empty() { Rank::Elsewhere } else { Rank::Running };
+        builder.visit(root, &[root.id()], rank, false, None);
+        Self { rows: builder.rows }
     }
 
     /// The lines that it takes with nothing left out.

@@ -23,7 +23,7 @@ use super::{
     palette::{CYAN, FAINT, GOLD, NIGHT, RED, TEXT, WHITE},
     panes::{self, Panes, SMALLEST},
 };
-use crate::{Error, MindId, Observer};
+use crate::{AgentId, Error, Observer};
 
 const SPEEDS: [f64; 8] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
 const NORMAL_SPEED: usize = 2;
@@ -183,7 +183,7 @@ impl<G: View> Shell<G> {
 
     /// Pauses after the selected character's next tick. One that sleeps is waited for only so long.
     fn step_selected(&mut self) {
-        let ticks = |shell: &Self| shell.observer.notes(MindId::of(shell.selected)).ticks();
+        let ticks = |shell: &Self| shell.observer.notes(AgentId::of(shell.selected)).ticks();
         let (before, limit) = (ticks(self), self.game.clock() + G::PACE);
         while ticks(self) == before && self.game.clock() < limit && !self.is_held() {
             self.step();

@@ -9,7 +9,7 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use crate::{Game, MindId};
+use crate::{AgentId, Game};
 
 /// How a game looks, and what its keys do.
 pub trait View: Game {
@@ -43,7 +43,7 @@ pub trait View: Game {
     }
 
     /// What to show of a character.
-    fn portrait(&self, character: usize) -> Portrait<'_>;
+    fn character_view(&self, character: usize) -> CharacterView<'_>;
 
     /// Words for a value on a blackboard that only the game can read, such as an entity.
     fn describe(&self, _value: &Value) -> Option<String> {
@@ -55,28 +55,28 @@ pub trait View: Game {
 }
 
 /// A character, as the side pane shows it.
-pub struct Portrait<'a> {
+pub struct CharacterView<'a> {
     /// Its name.
     pub name: String,
     /// A few short lines about its state.
     pub facts: Vec<Line<'static>>,
     /// Its agents, whose trees are shown one under the other.
-    pub minds: Vec<Mind<'a>>,
+    pub minds: Vec<AgentView<'a>>,
 }
 
 /// An agent, whatever its tasks.
-pub struct Mind<'a> {
+pub struct AgentView<'a> {
     /// The name under which it is ticked.
-    pub id: MindId,
+    pub id: AgentId,
     /// Its behavior's tree.
     pub tree: &'a Tree,
     /// What it is doing.
     pub activity: Activity<'a>,
 }
 
-impl<'a> Mind<'a> {
+impl<'a> AgentView<'a> {
     /// The mind of an agent that the game holds.
-    pub fn of<T: Tasks>(id: MindId, agent: &'a Agent<T>) -> Self {
+    pub fn of<T: Tasks>(id: AgentId, agent: &'a Agent<T>) -> Self {
         Self { id, tree: agent.behavior().tree(), activity: agent.activity() }
     }
 }

@@ -14,14 +14,14 @@ pub(crate) use notes::{Mark, Notes};
 
 /// Names one agent of a game. A character may have several, such as its own and its running ability's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct MindId {
+pub struct AgentId {
     /// The character's index.
     pub character: usize,
     /// Which of its agents, from 0.
     pub tree: usize,
 }
 
-impl MindId {
+impl AgentId {
     /// A character's first agent.
     pub fn of(character: usize) -> Self {
         Self { character, tree: 0 }
@@ -34,15 +34,15 @@ impl MindId {
 #[derive(Default)]
 pub struct Observer {
     takes_notes: bool,
-    notes: RefCell<BTreeMap<MindId, Notes>>,
+    notes: RefCell<BTreeMap<AgentId, Notes>>,
     faults: RefCell<Vec<Fault>>,
-    recorder: Option<(MindId, RefCell<Recorder>)>,
+    recorder: Option<(AgentId, RefCell<Recorder>)>,
 }
 
 impl Observer {
     /// An observer that records one character's own agent.
     pub fn recording(character: usize) -> Self {
-        Self { recorder: Some((MindId::of(character), RefCell::default())), ..Self::default() }
+        Self { recorder: Some((AgentId::of(character), RefCell::default())), ..Self::default() }
     }
 
     /// Its recorder, if it has one.
@@ -55,14 +55,14 @@ impl Observer {
         Self { takes_notes: true, ..self }
     }
 
-    fn recorder(&self, id: MindId) -> Option<RefMut<'_, Recorder>> {
+    fn recorder(&self, id: AgentId) -> Option<RefMut<'_, Recorder>> {
         self.recorder.as_ref().filter(|(recorded, _)| *recorded == id).map(|(_, recorder)| recorder.borrow_mut())
     }
 
     /// [`Agent::tick`], observed.
     pub fn tick<T: Tasks>(
         &self,
-        id: MindId,
+        id: AgentId,
         agent: &mut Agent<T>,
         dt: Duration,
         context: &mut Context<'_, '_, '_, T>,
@@ -77,12 +77,12 @@ impl Observer {
     }
 
     /// [`Agent::reset`], observed.
-    pub fn reset<T: Tasks>(&self, id: MindId, agent: &mut Agent<T>, context: &mut Context<'_, '_, '_, T>) {
+    pub fn reset<T: Tasks>(&self, id: AgentId, agent: &mut Agent<T>, context: &mut Context<'_, '_, '_, T>) {
         agent.reset_with(None, context, Options::new().trace((self.trace(id), self.recorder(id).as_deref_mut())));
     }
 
     /// The trace for one tick of an agent that the game does not hold itself.
-    pub fn trace(&self, id: MindId) -> impl Trace {
+    pub fn trace(&self, id: AgentId) -> impl Trace {
         let mut is_first = true;
         move |event: Event<'_>| {
             if let EventKind::Fault(fault) = event.kind {
@@ -104,7 +104,7 @@ impl Observer {
         self.notes.take();
     }
 
-    pub(crate) fn notes(&self, id: MindId) -> Ref<'_, Notes> {
+    pub(crate) fn notes(&self, id: AgentId) -> Ref<'_, Notes> {
         Ref::map(self.notes.borrow(), |notes| notes.get(&id).unwrap_or(Notes::BLANK))
     }
 }

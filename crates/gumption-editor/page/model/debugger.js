@@ -2,12 +2,12 @@
 
 import { call, ServerError } from "./server.js";
 import { Signal } from "./signal.js";
-import { UNFORCED } from "./pins.js";
+import { UNFORCED } from "./marks.js";
 
-/** @import { Game, Sight, Tape } from "../types.js" */
+/** @import { Game, GameState, TickRange } from "../types.js" */
 /** @import { Files } from "./files.js" */
 /** @import { History } from "./history.js" */
-/** @import { Pins } from "./pins.js" */
+/** @import { NodeMarks } from "./marks.js" */
 /** @import { TreeDocument } from "./document.js" */
 /** @typedef {{ kind: "game" | "recording", name: string, session: number }} Subject */
 
@@ -22,7 +22,7 @@ export class Debugger {
   games = [];
   /** @type {string[]} */
   recordings = [];
-  /** @type {Sight | undefined} */
+  /** @type {GameState | undefined} */
   sight;
   /** Why the game did not take the last save. @type {string | undefined} */
   refusal;
@@ -35,17 +35,17 @@ export class Debugger {
 
   #doc;
   #files;
-  #pins;
+  #nodeMarks;
   #history;
   /** Tells whether the tree that runs is another than before. */
   #lastHome = "";
   #isAttaching = false;
 
-  /** @param {TreeDocument} doc @param {Files} files @param {Pins} pins @param {History} history */
-  constructor(doc, files, pins, history) {
+  /** @param {TreeDocument} doc @param {Files} files @param {NodeMarks} nodeMarks @param {History} history */
+  constructor(doc, files, nodeMarks, history) {
     this.#doc = doc;
     this.#files = files;
-    this.#pins = pins;
+    this.#nodeMarks = nodeMarks;
     this.#history = history;
   }
 
@@ -120,7 +120,7 @@ export class Debugger {
     this.sight = this.refusal = undefined;
     this.hasRunOn = false;
     this.#lastHome = "";
-    this.#pins.setAll(UNFORCED);
+    this.#nodeMarks.setAll(UNFORCED);
     this.#history.attach(subject?.session);
     this.onSubject.send();
     this.onChange.send();
@@ -134,7 +134,7 @@ export class Debugger {
   /** The server holds each look until it is due. @param {number} session */
   async #follow(session) {
     while (this.subject?.session === session) {
-      /** @type {Sight | Error} */
+      /** @type {GameState | Error} */
       const sight = await this.ask("look").catch((error) => error);
       if (this.subject?.session !== session) return;
       if (!(sight instanceof Error)) {
@@ -149,7 +149,7 @@ export class Debugger {
     }
   }
 
-  /** @param {Sight} sight */
+  /** @param {GameState} sight */
   #see(sight) {
     if (JSON.stringify(sight) === JSON.stringify(this.sight)) return;
     const isNewStop = sight.stop?.node && sight.stop.tick !== this.sight?.stop?.tick;
@@ -161,7 +161,7 @@ export class Debugger {
     if (isNewStop) this.onStop.send();
   }
 
-  /** @param {Tape} tape @param {number} [stop] */
+  /** @param {TickRange} tape @param {number} [stop] */
   #take(tape, stop) {
     this.#history.take(tape, stop);
     const home = `${tape.home?.standIn} ${tape.home?.files[0]}`;

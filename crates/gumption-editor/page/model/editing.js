@@ -10,7 +10,7 @@ import { ancestry } from "./outline.js";
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Card } from "./outline.js" */
 /** @typedef {"inside" | "before" | "after"} Side */
-/** @typedef {{ parent: Card, before?: Card }} Spot */
+/** @typedef {{ parent: Card, before?: Card }} Insertion */
 
 /** Nodes that stand under one kind of parent only. */
 const HOMES = new Map([
@@ -57,8 +57,8 @@ export class Editing {
     return others.length + Math.max(arriving.length, 1) <= most;
   }
 
-  /** The spot on that side of a card, if such a node can go there. @param {Card | undefined} shown @param {Side} side @param {string} kind @param {Card[]} [moving] @returns {Spot | undefined} */
-  spot(shown, side, kind, moving = []) {
+  /** The place on that side of a card, if such a node can go there. @param {Card | undefined} shown @param {Side} side @param {string} kind @param {Card[]} [moving] @returns {Insertion | undefined} */
+  insertion(shown, side, kind, moving = []) {
     const card = this.#doc.outline.home(shown);
     const parent = side === "inside" ? card : card?.parent;
     if (
@@ -98,11 +98,11 @@ export class Editing {
   /** @param {Card} card @param {Side} side @param {string} kind @param {string} text @returns {void} */
   #addBy(card, side, kind, text) {
     const { lines } = this.#doc;
-    const further = HOMES.has(kind) ? ancestry(card).map((above) => this.spot(above, "after", kind)) : [];
-    const nearby = [side, "inside", "after"].map((near) => this.spot(card, /** @type {Side} */ (near), kind));
+    const further = HOMES.has(kind) ? ancestry(card).map((above) => this.insertion(above, "after", kind)) : [];
+    const nearby = [side, "inside", "after"].map((near) => this.insertion(card, /** @type {Side} */ (near), kind));
     const isCrowded = side !== "inside" && card.parent?.parent && !HOMES.has(card.kind) && !HOMES.has(kind);
-    const spot = [...(isCrowded ? nearby.slice(0, 1) : nearby), ...further].find(Boolean);
-    if (spot) return this.#doc.apply(edits.insert(lines, spot, text));
+    const insertion = [...(isCrowded ? nearby.slice(0, 1) : nearby), ...further].find(Boolean);
+    if (insertion) return this.#doc.apply(edits.insert(lines, insertion, text));
     if (HOMES.has(kind)) return this.#refuse(`\`${kind}\` goes under \`${HOMES.get(kind)}\`. Select one first.`);
     if (card.kind === "tree" || HOMES.has(card.kind)) {
       const holder = ["key", "consider"].includes(card.kind) ? card.parent : card;
@@ -113,14 +113,14 @@ export class Editing {
     this.#doc.apply(edits.wrap(lines, card, "sequence", { text, isBefore: side === "before" }));
   }
 
-  /** @param {string} text @param {Spot} spot */
-  insert(text, spot) {
-    this.#doc.apply(edits.insert(this.#doc.lines, spot, text));
+  /** @param {string} text @param {Insertion} insertion */
+  insert(text, insertion) {
+    this.#doc.apply(edits.insert(this.#doc.lines, insertion, text));
   }
 
-  /** @param {Card[]} cards @param {Spot} spot */
-  move(cards, spot) {
-    this.#doc.apply(edits.move(this.#doc.lines, cards, spot));
+  /** @param {Card[]} cards @param {Insertion} insertion */
+  move(cards, insertion) {
+    this.#doc.apply(edits.move(this.#doc.lines, cards, insertion));
   }
 
   /** Moves it among its siblings, out beside its parent, or into the sibling above. @param {"up" | "down" | "out" | "in"} way */
@@ -135,8 +135,8 @@ export class Editing {
         out: [card.parent ?? undefined, "after"],
         in: [above, "inside"],
       };
-      const spot = this.spot(...ways[way], card.kind, [card]);
-      if (spot) this.move([card], spot);
+      const insertion = this.insertion(...ways[way], card.kind, [card]);
+      if (insertion) this.move([card], insertion);
     });
   }
 

@@ -3,7 +3,7 @@
 import { call, ServerError } from "./server.js";
 import { Signal } from "./signal.js";
 import { recall, remember } from "./storage.js";
-import { takeTurns } from "./turns.js";
+import { serialQueue } from "./queue.js";
 
 /** @import { Opened } from "../types.js" */
 /** @import { Catalog } from "./catalog.js" */
@@ -29,7 +29,7 @@ export class Files {
   #catalog;
   #surroundings = "";
   /** Opening, saving and polling take turns, so that none sees another half done. */
-  #inTurn = takeTurns();
+  #inTurn = serialQueue();
 
   /** @param {TreeDocument} doc @param {Catalog} catalog */
   constructor(doc, catalog) {

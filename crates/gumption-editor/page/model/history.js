@@ -4,10 +4,10 @@ import { heatOf } from "./heat.js";
 import { call } from "./server.js";
 import { Signal } from "./signal.js";
 
-/** @import { Tape, View } from "../types.js" */
+/** @import { TickRange, View } from "../types.js" */
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Overlay } from "./overlay.js" */
-/** @import { Pins } from "./pins.js" */
+/** @import { NodeMarks } from "./marks.js" */
 
 const [LEAST_SPAN, USUAL_SPAN] = [12, 120];
 /** Until the user zooms, a full chart of fewer actions than this widens, up to so many ticks. */
@@ -16,7 +16,7 @@ const [FEW_ACTIONS, WIDEST_UNASKED] = [8, 960];
 const PLAY_MILLISECONDS = 120;
 
 export class History {
-  /** @type {Tape | undefined} */
+  /** @type {TickRange | undefined} */
   tape;
   /** @type {View | undefined} */
   view;
@@ -31,7 +31,7 @@ export class History {
   onChange = new Signal();
 
   #doc;
-  #pins;
+  #nodeMarks;
   #overlay;
   /** @type {number | undefined} */
   #session;
@@ -39,7 +39,7 @@ export class History {
   #from;
   /** The tick of a breakpoint. It stands for the last, as a game may tick once more before it pauses. @type {number | undefined} */
   #stop;
-  /** The text and the pins as the server has them, or is about to. */
+  /** The text and the marks as the server has them, or is about to. */
   #told = "";
   /** @type {object | undefined} */
   #draft;
@@ -50,12 +50,12 @@ export class History {
   /** @type {object | undefined} */
   #playing;
 
-  /** @param {TreeDocument} doc @param {Pins} pins @param {Overlay} overlay */
-  constructor(doc, pins, overlay) {
+  /** @param {TreeDocument} doc @param {NodeMarks} nodeMarks @param {Overlay} overlay */
+  constructor(doc, nodeMarks, overlay) {
     this.#doc = doc;
-    this.#pins = pins;
+    this.#nodeMarks = nodeMarks;
     this.#overlay = overlay;
-    pins.onChange.listen(() => this.#tell());
+    nodeMarks.onChange.listen(() => this.#tell());
     doc.onSelection.listen(() => this.refresh());
     document.addEventListener("visibilitychange", () => this.refresh());
   }
@@ -94,7 +94,7 @@ export class History {
     this.#tell();
   }
 
-  /** @param {Tape} tape @param {number | undefined} stop */
+  /** @param {TickRange} tape @param {number | undefined} stop */
   take(tape, stop) {
     if (JSON.stringify(tape) === JSON.stringify(this.tape) && stop === this.#stop) return;
     this.#stop = stop;
@@ -143,14 +143,14 @@ export class History {
     this.onChange.send();
   }
 
-  /** Resolves when the server has the text and the pins, and the view is up to date. One request is under way at most. */
+  /** Resolves when the server has the text and the marks, and the view is up to date. One request is under way at most. */
   refresh() {
     if (this.#session === undefined) return Promise.resolve();
     this.#isStale = true;
     return (this.#refreshing ??= this.#catchUp());
   }
 
-  /** Resolves when the server has the text and the pins. A running game would keep {@link refresh} from ever doing so. */
+  /** Resolves when the server has the text and the marks. A running game would keep {@link refresh} from ever doing so. */
   async told() {
     while (this.#refreshing && this.#draft) await Promise.race([this.#refreshing, this.onChange.next()]);
   }
@@ -166,10 +166,10 @@ export class History {
     this.refresh();
   }
 
-  /** The pins go by the outline's lines, so this waits for one that shows the text. */
+  /** The marks go by the outline's lines, so this waits for one that shows the text. */
   #tell() {
     if (this.#session === undefined || this.#doc.isBusy) return;
-    const draft = { ...this.#doc.draft, marks: Object.fromEntries(this.#pins.byNode) };
+    const draft = { ...this.#doc.draft, marks: Object.fromEntries(this.#nodeMarks.byNode) };
     if (this.#told === (this.#told = JSON.stringify(draft))) return;
     this.#draft = draft;
     this.refresh();

@@ -6,7 +6,7 @@ import { recall, remember } from "./storage.js";
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Card } from "./outline.js" */
-/** @typedef {{ breaks: string[], result?: boolean, score?: number }} Pin */
+/** @typedef {{ breaks: string[], result?: boolean, score?: number }} NodeMark */
 
 /** What a breakpoint can wait for, as the game and as the user call it. @type {Record<string, string>} */
 export const TRIGGERS = { Start: "starts", Success: "succeeds", Failure: "fails", Abort: "is aborted" };
@@ -24,14 +24,14 @@ export function forceOf({ task }) {
   return ["condition", "instant", "action"].includes(task?.[1] ?? "") ? "result" : undefined;
 }
 
-/** What is forced, in a word. @param {Pin | undefined} pin */
-export function forcedWord(pin) {
-  if (pin?.result !== undefined) return pin.result ? "success" : "failure";
-  return pin?.score?.toString();
+/** What is forced, in a word. @param {NodeMark | undefined} nodeMark */
+export function forcedWord(nodeMark) {
+  if (nodeMark?.result !== undefined) return nodeMark.result ? "success" : "failure";
+  return nodeMark?.score?.toString();
 }
 
-export class Pins {
-  /** By node, in every call of its tree. @type {Map<string, Pin>} */
+export class NodeMarks {
+  /** By node, in every call of its tree. @type {Map<string, NodeMark>} */
   byNode = new Map();
   onChange = new Signal();
   #doc;
@@ -50,7 +50,7 @@ export class Pins {
     doc.onOutline.listen(() => doc.isBusy || this.#takeOutline());
   }
 
-  /** @param {Card} card @param {Partial<Pin>} change */
+  /** @param {Card} card @param {Partial<NodeMark>} change */
   set(card, change) {
     this.#put(card.node, change);
     this.#changed();
@@ -61,16 +61,16 @@ export class Pins {
     this.set(card, { breaks: this.byNode.get(card.node)?.breaks.length ? [] : triggersOf(card).slice(0, 1) });
   }
 
-  /** @param {Partial<Pin>} change */
+  /** @param {Partial<NodeMark>} change */
   setAll(change) {
     for (const node of this.byNode.keys()) this.#put(node, change);
     this.#changed();
   }
 
-  /** @param {string} node @param {Partial<Pin>} change */
+  /** @param {string} node @param {Partial<NodeMark>} change */
   #put(node, change) {
-    const pin = { breaks: [], ...this.byNode.get(node), ...change };
-    if (pin.breaks.length > 0 || forcedWord(pin)) this.byNode.set(node, pin);
+    const nodeMark = { breaks: [], ...this.byNode.get(node), ...change };
+    if (nodeMark.breaks.length > 0 || forcedWord(nodeMark)) this.byNode.set(node, nodeMark);
     else this.byNode.delete(node);
   }
 
@@ -100,5 +100,5 @@ export class Pins {
   }
 }
 
-/** @type {Partial<Pin>} */
+/** @type {Partial<NodeMark>} */
 export const UNFORCED = { result: undefined, score: undefined };

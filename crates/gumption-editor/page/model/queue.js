@@ -1,5 +1,5 @@
 /** Makes a function that starts each piece of work only when the one before has ended. */
-export function takeTurns() {
+export function serialQueue() {
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
   /** @template T @param {() => Promise<T>} work */

@@ -2,7 +2,7 @@
 
 import { call } from "./server.js";
 import { Signal } from "./signal.js";
-import { takeTurns } from "./turns.js";
+import { serialQueue } from "./queue.js";
 
 /** @import { Frame, Started } from "../types.js" */
 /** @import { TreeDocument } from "./document.js" */
@@ -40,7 +40,7 @@ export class Trial {
   #doc;
   #playback;
   /** Starts and ticks reach the server in order. */
-  #inTurn = takeTurns();
+  #inTurn = serialQueue();
 
   /** @param {TreeDocument} doc @param {Playback} playback */
   constructor(doc, playback) {

@@ -4,7 +4,7 @@ import { indentOf, indentUnit, isComment, split } from "./lines.js";
 
 /** @import { Line } from "./lines.js" */
 /** @typedef {{ line: number, last: number, below: Branch[] }} Branch Its own line, and its last descendant's. */
-/** @typedef {{ parent: Branch | null, before?: Branch }} Spot With no parent, it is the end of the file. */
+/** @typedef {{ parent: Branch | null, before?: Branch }} Insertion With no parent, it is the end of the file. */
 /** @typedef {{ lines: Line[], focus?: Line }} Edit */
 
 /** @param {Line[]} lines @param {Branch} branch */
@@ -28,7 +28,7 @@ function reindent(lines, from, to) {
   return lines.map((line) => (moves(line.text) ? { ...line, text: to + line.text.slice(from.length) } : line));
 }
 
-/** @param {Line[]} lines @param {Spot} spot */
+/** @param {Line[]} lines @param {Insertion} insertion */
 function locate(lines, { parent, before }) {
   if (!parent) return { index: lines.findLastIndex(({ text }) => text.trim()) + 1, indent: "" };
   const sibling = before ?? parent.below.at(-1);
@@ -37,15 +37,15 @@ function locate(lines, { parent, before }) {
   return { index: before ? start : end, indent: indentAt(lines, sibling) };
 }
 
-/** Adds text from anywhere, indented as this file is. @param {Line[]} lines @param {Spot} spot @param {string} text @returns {Edit} */
-export function insert(lines, spot, text) {
-  const [{ index, indent }, unit] = [locate(lines, spot), indentUnit(lines)];
+/** Adds text from anywhere, indented as this file is. @param {Line[]} lines @param {Insertion} insertion @param {string} text @returns {Edit} */
+export function insert(lines, insertion, text) {
+  const [{ index, indent }, unit] = [locate(lines, insertion), indentUnit(lines)];
   const given = split(text.trimEnd().replace(/^\s*\n/, "")).map((line) => line.text);
   const nodes = given.filter((line) => line.trim() && !isComment(line));
   const widths = [...new Set(nodes.map((line) => indentOf(line).length))];
   const depth = (/** @type {string} */ line) => widths.filter((width) => width < indentOf(line).length).length;
   const added = given.map((line) => ({ text: line.trim() && indent + unit.repeat(depth(line)) + line.trimStart() }));
-  if (!spot.parent && index > 0) added.unshift({ text: "" });
+  if (!insertion.parent && index > 0) added.unshift({ text: "" });
   return { lines: [...lines.slice(0, index), ...added, ...lines.slice(index)], focus: firstNode(added) };
 }
 
@@ -62,9 +62,9 @@ function linesOf(lines, branch) {
   return lines.slice(start, end);
 }
 
-/** @param {Line[]} lines @param {Branch[]} branches @param {Spot} spot @returns {Edit} */
-export function move(lines, branches, spot) {
-  const { index, indent } = locate(lines, spot);
+/** @param {Line[]} lines @param {Branch[]} branches @param {Insertion} insertion @returns {Edit} */
+export function move(lines, branches, insertion) {
+  const { index, indent } = locate(lines, insertion);
   const moved = branches.flatMap((branch) => reindent(linesOf(lines, branch), indentAt(lines, branch), indent));
   const gone = new Set(branches.flatMap((branch) => linesOf(lines, branch)));
   const [above, under] = [lines.slice(0, index), lines.slice(index)].map((part) =>

@@ -1,6 +1,6 @@
 // The picture. Only what is near the screen is in the page, so a large tree costs little more than a small one.
 
-import { forcedWord, triggersOf } from "../model/pins.js";
+import { forcedWord, triggersOf } from "../model/marks.js";
 import { Camera } from "./camera.js";
 import { appearance, boxOf, drawCard, edgePath } from "./cards.js";
 import { fill, part, refill, set, svg } from "./dom.js";
@@ -9,7 +9,7 @@ import { fill, part, refill, set, svg } from "./dom.js";
 /** @import { TreeDocument } from "../model/document.js" */
 /** @import { Card } from "../model/outline.js" */
 /** @import { Overlay } from "../model/overlay.js" */
-/** @import { Pins } from "../model/pins.js" */
+/** @import { NodeMarks } from "../model/marks.js" */
 
 /** The screen pixels drawn beyond each edge. A pan within them only moves what is there. */
 const OVERDRAW = 200;
@@ -33,7 +33,7 @@ export class Canvas {
 
   #doc;
   #overlay;
-  #pins;
+  #nodeMarks;
   #edges = svg("path", { class: "edges" });
   #runningEdges = svg("path", { class: "edges running" });
   #blocks = svg("g", { class: "blocks" });
@@ -48,17 +48,17 @@ export class Canvas {
   /** @type {string | undefined} */
   #followed;
 
-  /** @param {TreeDocument} doc @param {Overlay} overlay @param {Pins} pins */
-  constructor(doc, overlay, pins) {
+  /** @param {TreeDocument} doc @param {Overlay} overlay @param {NodeMarks} nodeMarks */
+  constructor(doc, overlay, nodeMarks) {
     this.#doc = doc;
     this.#overlay = overlay;
-    this.#pins = pins;
+    this.#nodeMarks = nodeMarks;
     this.element.append(this.#world);
     doc.onLoad.listen(() => (this.#needsFit = true));
     doc.onOutline.listen(() => this.#takeOutline());
     doc.onSelection.listen(() => this.#takeSelection());
     overlay.onChange.listen(() => this.#takeTick());
-    pins.onChange.listen(() => this.#redraw());
+    nodeMarks.onChange.listen(() => this.#redraw());
     this.element.addEventListener("pointerdown", () => overlay.follow(false));
     this.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
   }
@@ -191,8 +191,8 @@ export class Canvas {
   /** @param {Card} card @returns {import("./cards.js").CardState} */
   #stateOf(card) {
     const { marks, scores, heat, stop, isLive } = this.#overlay;
-    const pin = isLive ? this.#pins.byNode.get(card.node) : undefined;
-    const breakpoint = card.node === stop ? "hit" : pin?.breaks.length ? "set" : "unset";
+    const nodeMark = isLive ? this.#nodeMarks.byNode.get(card.node) : undefined;
+    const breakpoint = card.node === stop ? "hit" : nodeMark?.breaks.length ? "set" : "unset";
     return {
       isSelected: this.#doc.isSelected(card),
       isMatch: this.#matches.has(card),
@@ -201,7 +201,7 @@ export class Canvas {
       score: scores.get(card.id),
       heat: heat?.get(card.node),
       breakpoint: isLive && triggersOf(card).length > 0 ? breakpoint : undefined,
-      forced: forcedWord(pin),
+      forced: forcedWord(nodeMark),
     };
   }
 

@@ -2,7 +2,7 @@
 
 import { nameOf } from "../model/agents.js";
 import { MEASURES } from "../model/heat.js";
-import { forcedWord, UNFORCED } from "../model/pins.js";
+import { forcedWord, UNFORCED } from "../model/marks.js";
 import { counted, html, part, prose, refill, write } from "./dom.js";
 
 /** @import { App } from "../app.js" */
@@ -13,7 +13,7 @@ const HAPPENED = { Start: "started", Success: "succeeded", Failure: "failed", Ab
 
 /** @param {App} app */
 export function mountDebugNotes(app) {
-  const { doc, debug, history, pins, overlay, canvas } = app;
+  const { doc, debug, history, nodeMarks, overlay, canvas } = app;
   /** @param {Note} note */
   const draw = ({ tone, text, detail, actions = [] }) => {
     const button = (/** @type {[string, () => unknown]} */ [label, run]) => {
@@ -40,7 +40,7 @@ export function mountDebugNotes(app) {
     Object.assign(overlay, { stop, isLive: debug.isLive });
     overlay.onChange.send();
   };
-  for (const signal of [debug.onChange, history.onChange, pins.onChange, app.files.onChange]) signal.listen(show);
+  for (const signal of [debug.onChange, history.onChange, nodeMarks.onChange, app.files.onChange]) signal.listen(show);
   debug.onStop.listen(() => {
     const card = doc.outline.find(debug.sight?.stop?.node ?? "");
     const isTyping = document.activeElement?.matches("input:not([type=range]), textarea");
@@ -50,10 +50,10 @@ export function mountDebugNotes(app) {
 }
 
 /** @param {App} app @returns {Note[]} */
-function notesOf({ doc, files, debug, history, pins }) {
+function notesOf({ doc, files, debug, history, nodeMarks }) {
   const [{ sight, refusal, subject, isAtHome }, { tape, view }] = [debug, history];
   const { stop, agent } = sight ?? {};
-  const forced = [...pins.byNode.values()].filter(forcedWord).length;
+  const forced = [...nodeMarks.byNode.values()].filter(forcedWord).length;
   const isAsRun = doc.path === tape?.home?.standIn;
   /** @type {(Note | false | null | undefined | "" | 0)[]} */
   const notes = [
@@ -98,7 +98,7 @@ function notesOf({ doc, files, debug, history, pins }) {
       forced && {
         tone: "forced",
         text: `${counted(forced, "answer")} ${forced === 1 ? "is" : "are"} forced.`,
-        actions: [["Stop forcing", () => pins.setAll(UNFORCED)]],
+        actions: [["Stop forcing", () => nodeMarks.setAll(UNFORCED)]],
       },
   ];
   return notes.flatMap((note) => note || []);

@@ -1,14 +1,14 @@
 // The debugger's side panel: what there is to debug, and then its agents, its blackboard and what the user has pinned.
 
 import { nameOf } from "../model/agents.js";
-import { forcedWord, TRIGGERS, UNFORCED } from "../model/pins.js";
+import { forcedWord, TRIGGERS, UNFORCED } from "../model/marks.js";
 import { agentList } from "./agent-list.js";
 import { fill, html, part, prose, refill, set, write } from "./dom.js";
 import { chip, icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Pin } from "../model/pins.js" */
-/** @import { Sight } from "../types.js" */
+/** @import { NodeMark } from "../model/marks.js" */
+/** @import { GameState } from "../types.js" */
 
 const ONE_LINE = "DebugLink::open()?\n  .attach(&behavior);";
 
@@ -27,15 +27,15 @@ export function mountDebugPanel(app) {
     icon("replace"),
   );
   const header = html("header", {}, html("i"), html("span", {}, name, state), choose);
-  const [offers, agents, keys, pins] = [lobby(app), agentList(app), blackboard(app), pinList(app)];
-  const element = fill(part("debugger"), [header, offers, agents, keys, pins]);
+  const [offers, agents, keys, nodeMarks] = [lobby(app), agentList(app), blackboard(app), pinList(app)];
+  const element = fill(part("debugger"), [header, offers, agents, keys, nodeMarks]);
 
   debug.onChange.listen(() => {
     const { isOn, isLive, subject, sight } = debug;
     element.hidden = !isOn;
     offers.hidden = Boolean(subject);
     header.hidden = keys.hidden = !subject;
-    agents.hidden = pins.hidden = !isLive;
+    agents.hidden = nodeMarks.hidden = !isLive;
     const [tone, words] = isLive ? standing(sight) : ["note", "Recording"];
     set(header, { class: tone });
     write(name, subject?.name ?? "");
@@ -47,7 +47,7 @@ export function mountDebugPanel(app) {
   });
 }
 
-/** @param {Sight | undefined} sight */
+/** @param {GameState | undefined} sight */
 function standing(sight) {
   if (!sight) return ["", "Connecting"];
   if (!sight.isRunning) return ["", sight.trouble ? "Not answering" : "Waiting for it to start"];
@@ -117,8 +117,8 @@ function blackboard({ history }) {
 }
 
 /** @param {App} app */
-function pinList({ doc, pins, debug }) {
-  const clear = html("button", { click: () => pins.setAll({ breaks: [], ...UNFORCED }) }, "Clear all");
+function pinList({ doc, nodeMarks, debug }) {
+  const clear = html("button", { click: () => nodeMarks.setAll({ breaks: [], ...UNFORCED }) }, "Clear all");
   const list = html("div", { role: "list", "aria-label": "Breakpoints and forced answers" });
   const hint = html(
     "small",
@@ -126,7 +126,7 @@ function pinList({ doc, pins, debug }) {
     ...prose("With a node selected, `B` sets a breakpoint, and `1` or `2` force a result."),
   );
 
-  /** @typedef {{ node: string, name: string, kind: string, words: string, undo: Partial<Pin> }} Row */
+  /** @typedef {{ node: string, name: string, kind: string, words: string, undo: Partial<NodeMark> }} Row */
   const row = (/** @type {Row} */ { node, name, kind, words, undo }) => {
     const withCard = (/** @type {(card: import("../model/outline.js").Card) => void} */ work) => () => {
       const card = doc.outline.find(node);
@@ -145,26 +145,32 @@ function pinList({ doc, pins, debug }) {
       ),
       html(
         "button",
-        { "aria-label": label, title: label, click: withCard((card) => pins.set(card, undo)) },
+        { "aria-label": label, title: label, click: withCard((card) => nodeMarks.set(card, undo)) },
         icon("failure"),
       ),
     );
   };
   const show = () => {
-    const rows = [...pins.byNode].flatMap(([node, pin]) => {
+    const rows = [...nodeMarks.byNode].flatMap(([node, nodeMark]) => {
       const name = doc.outline.find(node)?.text[0][1] ?? "a node in a closed call";
       const spelt = (/** @type {string} */ words) => (debug.sight?.unplaced.includes(node) ? "not in the game" : words);
-      const triggers = pin.breaks.map((trigger) => TRIGGERS[trigger]).join(", ");
+      const triggers = nodeMark.breaks.map((trigger) => TRIGGERS[trigger]).join(", ");
       return [
         triggers && { node, name, kind: "breakpoint", words: spelt(triggers), undo: { breaks: [] } },
-        forcedWord(pin) && { node, name, kind: "forced", words: spelt(`forced ${forcedWord(pin)}`), undo: UNFORCED },
+        forcedWord(nodeMark) && {
+          node,
+          name,
+          kind: "forced",
+          words: spelt(`forced ${forcedWord(nodeMark)}`),
+          undo: UNFORCED,
+        },
       ].flatMap((entry) => entry || []);
     });
     refill(list, rows, JSON.stringify, row);
     clear.hidden = rows.length === 0;
     hint.hidden = rows.length > 0;
   };
-  pins.onChange.listen(show);
+  nodeMarks.onChange.listen(show);
   debug.onChange.listen(show);
   return html(
     "section",

@@ -23,7 +23,7 @@ const DEBUG_HINT = "Select a node to see why it runs or does not, and its figure
 
 export class Inspector {
   /** For the debugger, above the settings. */
-  probe = html("div");
+  nodeDebug = html("div");
   #app;
   #element = part("inspector");
   #heading = html("header");
@@ -38,7 +38,7 @@ export class Inspector {
   constructor(app) {
     this.#app = app;
     this.#graph = new CurveGraph(app.editing);
-    fill(this.#element, [this.#heading, this.probe, this.#form]);
+    fill(this.#element, [this.#heading, this.nodeDebug, this.#form]);
     app.doc.onSelection.listen(() => this.#show());
     app.doc.onOutline.listen(() => this.#show());
     app.debug.onSubject.listen(() => this.#show());

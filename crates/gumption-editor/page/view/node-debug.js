@@ -1,21 +1,21 @@
 // The selected node in the debugger: why it did or did not run, its breakpoints, its forced answer and its figures.
 
 import { percent } from "../model/heat.js";
-import { forcedWord, forceOf, TRIGGERS, triggersOf, UNFORCED } from "../model/pins.js";
+import { forcedWord, forceOf, TRIGGERS, triggersOf, UNFORCED } from "../model/marks.js";
 import { fill, html, notify, set, write } from "./dom.js";
 import { textField } from "./fields.js";
 import { showReasons } from "./history-panel.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Card } from "../model/outline.js" */
-/** @import { Pin } from "../model/pins.js" */
+/** @import { NodeMark } from "../model/marks.js" */
 /** @import { Figures, Statistics } from "../types.js" */
 
 /** @param {App} app @param {HTMLElement} element */
-export function mountProbe({ doc, debug, history, pins }, element) {
-  const pinOf = () => pins.byNode.get(doc.selected?.node ?? "");
-  const change = (/** @type {Partial<Pin>} */ parts) =>
-    doc.whenCurrent(() => doc.selected && pins.set(doc.selected, parts));
+export function mountNodeDebug({ doc, debug, history, nodeMarks }, element) {
+  const nodeMarkOf = () => nodeMarks.byNode.get(doc.selected?.node ?? "");
+  const change = (/** @type {Partial<NodeMark>} */ parts) =>
+    doc.whenCurrent(() => doc.selected && nodeMarks.set(doc.selected, parts));
   /** @param {string} label @param {Element[]} controls */
   const row = (label, ...controls) =>
     html(
@@ -27,13 +27,14 @@ export function mountProbe({ doc, debug, history, pins }, element) {
 
   const triggers = Object.entries(TRIGGERS).map(([trigger, words]) => {
     const click = () => {
-      const isKept = (/** @type {string} */ other) => Boolean(pinOf()?.breaks.includes(other)) !== (other === trigger);
+      const isKept = (/** @type {string} */ other) =>
+        Boolean(nodeMarkOf()?.breaks.includes(other)) !== (other === trigger);
       change({ breaks: Object.keys(TRIGGERS).filter(isKept) });
     };
     return { trigger, button: html("button", { class: "breakpoint", click }, words) };
   });
   const results = [true, false].map((result) => {
-    const click = () => change({ result: pinOf()?.result === result ? undefined : result });
+    const click = () => change({ result: nodeMarkOf()?.result === result ? undefined : result });
     return { result, button: html("button", { class: "forced", click }, result ? "success" : "failure") };
   });
   const take = (/** @type {string} */ text) => {
@@ -50,15 +51,15 @@ export function mountProbe({ doc, debug, history, pins }, element) {
 
   /** @param {Card} card */
   const showPin = (card) => {
-    const [pin, offered] = [pinOf(), debug.isLive ? triggersOf(card) : []];
+    const [nodeMark, offered] = [nodeMarkOf(), debug.isLive ? triggersOf(card) : []];
     const forces = debug.isLive && forceOf(card);
     for (const { trigger, button } of triggers)
-      set(button, { hidden: !offered.includes(trigger), "aria-pressed": Boolean(pin?.breaks.includes(trigger)) });
-    for (const { result, button } of results) set(button, { "aria-pressed": pin?.result === result });
+      set(button, { hidden: !offered.includes(trigger), "aria-pressed": Boolean(nodeMark?.breaks.includes(trigger)) });
+    for (const { result, button } of results) set(button, { "aria-pressed": nodeMark?.result === result });
     breaks.hidden = offered.length === 0;
     force.hidden = forces !== "result";
     set(score.element, { hidden: forces !== "score" });
-    score.show(forcedWord(pin) ?? "");
+    score.show(forcedWord(nodeMark) ?? "");
   };
   /** @param {Card} card */
   const showAnswer = (card) => {
@@ -82,7 +83,7 @@ export function mountProbe({ doc, debug, history, pins }, element) {
     showPin(card);
     showAnswer(card);
   };
-  for (const signal of [doc.onSelection, debug.onChange, history.onChange, pins.onChange]) signal.listen(show);
+  for (const signal of [doc.onSelection, debug.onChange, history.onChange, nodeMarks.onChange]) signal.listen(show);
   show();
 }
 

@@ -7,7 +7,7 @@ import { chip } from "./icons.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Entry } from "../model/catalog.js" */
-/** @import { Side, Spot } from "../model/editing.js" */
+/** @import { Side, Insertion } from "../model/editing.js" */
 /** @import { Card } from "../model/outline.js" */
 
 /** The pixels after which a press is a drag. */
@@ -19,11 +19,11 @@ export class Pointer {
   #canvas;
   #doc;
   #editing;
-  #pins;
+  #nodeMarks;
 
   /** @param {App} app @param {() => void} onOpen */
-  constructor({ canvas, doc, editing, pins }, onOpen) {
-    this.#pins = pins;
+  constructor({ canvas, doc, editing, nodeMarks }, onOpen) {
+    this.#nodeMarks = nodeMarks;
     this.#canvas = canvas;
     this.#doc = doc;
     this.#editing = editing;
@@ -44,7 +44,7 @@ export class Pointer {
     };
     const [folding, stopping] = [owner(".fold"), owner(".breakpoint")];
     if (folding) return doc.toggleFold(folding);
-    if (stopping) return this.#pins.toggleBreakpoint(stopping);
+    if (stopping) return this.#nodeMarks.toggleBreakpoint(stopping);
 
     const card = event.button === 0 ? this.#canvas.cardAt(this.#canvas.camera.at(event)) : undefined;
     if (!card) return this.#pan(event);
@@ -54,7 +54,7 @@ export class Pointer {
     const label = { family: card.family, label: load.length > 1 ? `${load.length} nodes` : card.text[0][1] };
     const pick = () => doc.pick(card);
     if (home && load.every(({ parent }) => parent))
-      this.#drag(event, label, load, (spot) => this.#editing.move(load, spot), pick);
+      this.#drag(event, label, load, (insertion) => this.#editing.move(load, insertion), pick);
     else pick();
   }
 
@@ -68,7 +68,7 @@ export class Pointer {
 
   /** Takes a new node from the palette. @param {PointerEvent} event @param {Entry} entry */
   carry(event, entry) {
-    this.#drag(event, entry, keywordOf(entry.line), (spot) => this.#editing.insert(entry.line, spot));
+    this.#drag(event, entry, keywordOf(entry.line), (insertion) => this.#editing.insert(entry.line, insertion));
     // An empty file has no card to aim at.
     if (this.#doc.outline.cards.length === 0)
       track(
@@ -81,7 +81,7 @@ export class Pointer {
    * @param {PointerEvent} start
    * @param {{ family: string, label: string }} look
    * @param {Card[] | string} load Nodes to move, or the kind of a new one.
-   * @param {(spot: Spot) => void} drop
+   * @param {(place: Insertion) => void} drop
    * @param {() => void} [click] For a press that never became a drag.
    */
   #drag(start, { family, label }, load, drop, click) {
@@ -108,7 +108,7 @@ export class Pointer {
       ghost.remove();
       set(this.#canvas.dropMark, { d: undefined });
       // The lines must still be those that the drag began on.
-      if (target && isCurrent && this.#doc.isCurrent && this.#doc.text === text) drop(target.spot);
+      if (target && isCurrent && this.#doc.isCurrent && this.#doc.text === text) drop(target.insertion);
     });
   }
 
@@ -138,13 +138,13 @@ export class Pointer {
     const sides = [down < 0.5 ? "before" : "after"];
     sides.splice(Math.abs(down - 0.5) < 0.27 ? 0 : 1, 0, "inside");
     for (const side of sides) {
-      const spot =
+      const insertion =
         typeof load === "string"
-          ? this.#editing.spot(card, side, load)
-          : this.#editing.spot(card, side, load[0].kind, load);
+          ? this.#editing.insertion(card, side, load)
+          : this.#editing.insertion(card, side, load[0].kind, load);
       const line = `M${left} ${side === "before" ? top - 4 : top + height + 4}h${Math.max(width, 120)}`;
       const frame = `M${left - 4} ${top - 4}h${width + 8}v${height + 8}h${-width - 8}z`;
-      if (spot) return { spot, mark: side === "inside" ? frame : line };
+      if (insertion) return { insertion, mark: side === "inside" ? frame : line };
     }
     return undefined;
   }

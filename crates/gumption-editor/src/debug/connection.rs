@@ -9,12 +9,12 @@ use std::{
 use gumption::Tree;
 use gumption_link::{
     Directory, Failure, Game,
-    message::{AgentInfo, BehaviorInfo, Cursor, Run, Search, Sight},
+    message::{AgentInfo, BehaviorInfo, Cursor, GameState, Run, Search},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{home::Home, lock, marks::Marked};
+use super::{lock, marks::Marked, tree_files::TreeFiles};
 use crate::{
     error::{Error, Result},
     folder::Folder,
@@ -22,7 +22,7 @@ use crate::{
 
 /// The game to follow.
 #[derive(Deserialize)]
-pub(crate) struct Wish {
+pub(crate) struct GameChoice {
     name: String,
     /// It tells apart those of one name.
     process: Option<u32>,
@@ -44,9 +44,9 @@ impl GameTasks {
 
 pub(super) struct Connection {
     directory: Directory,
-    wish: Wish,
+    choice: GameChoice,
     tasks: GameTasks,
-    visit: Option<Visit>,
+    game_run: Option<GameRun>,
     /// The games of its name that ran beside it, as a client does beside its server. None of them is its restart.
     namesakes: Vec<Game>,
     /// The one that was watched last.
@@ -55,7 +55,7 @@ pub(super) struct Connection {
 }
 
 /// What holds for one run of the game.
-struct Visit {
+struct GameRun {
     game: Game,
     cursor: Cursor,
     behaviors: Vec<BehaviorInfo>,
@@ -69,14 +69,14 @@ pub(super) struct Known {
     version: u64,
     manifest: Arc<str>,
     pub tree: Tree,
-    pub home: Home,
+    pub home: TreeFiles,
     /// The marked nodes that it lacks. `None` until it has the marks.
     pub unplaced: Option<Vec<String>>,
 }
 
 impl Connection {
-    pub(super) fn new(directory: Directory, wish: Wish, tasks: GameTasks) -> Self {
-        Self { directory, wish, tasks, visit: None, namesakes: Vec::new(), agent: None, marked: None }
+    pub(super) fn new(directory: Directory, choice: GameChoice, tasks: GameTasks) -> Self {
+        Self { directory, choice, tasks, game_run: None, namesakes: Vec::new(), agent: None, marked: None }
     }
 
     /// The game that it follows, or would at its next look.
@@ -84,52 +84,54 @@ impl Connection {
         self.game().ok().or_else(|| {
             let mut games = self.games_of_its_name();
             games.retain(|game| !self.namesakes.contains(game));
-            games.iter().find(|game| Some(game.process) == self.wish.process).or(games.first()).cloned()
+            games.iter().find(|game| Some(game.process) == self.choice.process).or(games.first()).cloned()
         })
     }
 
     fn games_of_its_name(&self) -> Vec<Game> {
-        self.directory.games().into_iter().filter(|game| game.name == self.wish.name).collect()
+        self.directory.games().into_iter().filter(|game| game.name == self.choice.name).collect()
     }
 
     /// Whether both follow one game, or wait for one.
     pub(super) fn rivals(&self, other: &Self) -> bool {
-        self.wish.name == other.wish.name && self.aim() == other.aim()
+        self.choice.name == other.choice.name && self.aim() == other.aim()
     }
 
     /// `None` while it is not running.
-    pub(super) fn look(&mut self, folder: &Folder) -> Result<Option<Sight>> {
-        if self.visit.is_none() {
+    pub(super) fn look(&mut self, folder: &Folder) -> Result<Option<GameState>> {
+        if self.game_run.is_none() {
             let Some(game) = self.aim() else { return Ok(None) };
             self.namesakes = self.games_of_its_name().into_iter().filter(|other| *other != game).collect();
             let (cursor, behaviors, known) = Default::default();
-            self.visit = Some(Visit { game, cursor, behaviors, known, has_met_agent: false });
+            self.game_run = Some(GameRun { game, cursor, behaviors, known, has_met_agent: false });
         }
         match self.follow(folder) {
             // Its port may be another program's by now.
-            Err(_) if self.visit.take_if(|visit| !self.directory.games().contains(&visit.game)).is_some() => Ok(None),
-            sight => sight.map(Some),
+            Err(_) if self.game_run.take_if(|game_run| !self.directory.games().contains(&game_run.game)).is_some() => {
+                Ok(None)
+            }
+            state => state.map(Some),
         }
     }
 
-    fn follow(&mut self, folder: &Folder) -> Result<Sight> {
-        let visit = self.visit.as_mut().ok_or_else(away)?;
-        let sight = visit.game.look(visit.cursor)?;
-        visit.behaviors.clone_from(&sight.behaviors);
-        visit.known.retain(|&id, _| sight.behaviors.iter().any(|behavior| behavior.id == id));
-        match &sight.watched {
+    fn follow(&mut self, folder: &Folder) -> Result<GameState> {
+        let game_run = self.game_run.as_mut().ok_or_else(away)?;
+        let state = game_run.game.look(game_run.cursor)?;
+        game_run.behaviors.clone_from(&state.behaviors);
+        game_run.known.retain(|&id, _| state.behaviors.iter().any(|behavior| behavior.id == id));
+        match &state.watched {
             Some(watched) => {
-                (self.agent, visit.has_met_agent) = (Some(watched.agent.clone()), true);
-                visit.mark(watched.agent.behavior, self.marked.as_deref(), folder)?;
+                (self.agent, game_run.has_met_agent) = (Some(watched.agent.clone()), true);
+                game_run.mark(watched.agent.behavior, self.marked.as_deref(), folder)?;
                 // Only now, so that after a failure the same ticks come again.
-                visit.cursor = watched.cursor;
+                game_run.cursor = watched.cursor;
             }
             None => {
-                visit.known.values_mut().for_each(|known| known.unplaced = None);
-                if let Some(agent) = visit.find_again(self.agent.as_ref())? {
+                game_run.known.values_mut().for_each(|known| known.unplaced = None);
+                if let Some(agent) = game_run.find_again(self.agent.as_ref())? {
                     // The marks come first, so that its first tick meets them.
-                    visit.mark(agent.behavior, self.marked.as_deref(), folder)?;
-                    visit.has_met_agent = unless_refused(visit.game.watch(Some(agent.id)))?;
+                    game_run.mark(agent.behavior, self.marked.as_deref(), folder)?;
+                    game_run.has_met_agent = unless_refused(game_run.game.watch(Some(agent.id)))?;
                     self.agent = Some(agent);
                 }
             }
@@ -137,11 +139,11 @@ impl Connection {
         if let Some(known) = self.behavior() {
             self.tasks.set(Some(Arc::clone(&known.manifest)));
         }
-        Ok(sight)
+        Ok(state)
     }
 
     pub(super) fn game(&self) -> Result<Game> {
-        Ok(self.visit.as_ref().ok_or_else(away)?.game.clone())
+        Ok(self.game_run.as_ref().ok_or_else(away)?.game.clone())
     }
 
     pub(super) fn agent(&self) -> Option<&AgentInfo> {
@@ -150,32 +152,33 @@ impl Connection {
 
     /// The watched agent's behavior.
     pub(super) fn behavior(&self) -> Option<&Known> {
-        self.visit.as_ref().filter(|visit| visit.has_met_agent)?.known.get(&self.agent.as_ref()?.behavior)
+        self.game_run.as_ref().filter(|game_run| game_run.has_met_agent)?.known.get(&self.agent.as_ref()?.behavior)
     }
 
     /// The game has them by the time that this returns, if it is there.
     pub(super) fn take_marks(&mut self, marked: Arc<Marked>, folder: &Folder) {
         self.marked = Some(marked);
-        let Some(visit) = &mut self.visit else { return };
-        visit.known.values_mut().for_each(|known| known.unplaced = None);
-        if let Some(agent) = self.agent.as_ref().filter(|_| visit.has_met_agent) {
+        let Some(game_run) = &mut self.game_run else { return };
+        game_run.known.values_mut().for_each(|known| known.unplaced = None);
+        if let Some(agent) = self.agent.as_ref().filter(|_| game_run.has_met_agent) {
             // The next look tries again, and tells of a failure.
-            _ = visit.mark(agent.behavior, self.marked.as_deref(), folder);
+            _ = game_run.mark(agent.behavior, self.marked.as_deref(), folder);
         }
     }
 
     /// Has the game read a file for each behavior that it belongs to, and tells how each fared.
     pub(super) fn reload(&mut self, path: &Path, folder: &Folder) -> Result<Vec<Value>> {
-        let (visit, real) = (self.visit.as_mut().ok_or_else(away)?, folder.resolve(path)?);
+        let (game_run, real) = (self.game_run.as_mut().ok_or_else(away)?, folder.resolve(path)?);
         let (root, mut outcomes) = (folder.root().join("").to_string_lossy().into_owned(), Vec::new());
-        for BehaviorInfo { id, name, files, .. } in visit.behaviors.clone() {
-            let Some(known) = visit.know(id, folder)? else { continue };
+        for BehaviorInfo { id, name, files, .. } in game_run.behaviors.clone() {
+            let Some(known) = game_run.know(id, folder)? else { continue };
             if known.home.files.is_empty() {
                 // It may have got its file just now.
-                known.home = Home::find(&known.tree, &files, folder);
+                known.home = TreeFiles::find(&known.tree, &files, folder);
             }
             if known.home.has(path) || known.home.has(folder.shown(&real)) {
-                let refusal = visit.game.reload(id, &real).err().map(|failure| failure.to_string().replace(&root, ""));
+                let refusal =
+                    game_run.game.reload(id, &real).err().map(|failure| failure.to_string().replace(&root, ""));
                 outcomes.push(json!({ "name": name, "refusal": refusal }));
             }
         }
@@ -185,13 +188,13 @@ impl Connection {
     /// Leaves the game as it would be after the lease.
     pub(super) fn leave(self) -> Result<()> {
         self.tasks.set(None);
-        let Some(Visit { game, known, .. }) = self.visit else { return Ok(()) };
+        let Some(GameRun { game, known, .. }) = self.game_run else { return Ok(()) };
         game.watch(None).and(game.run(Run::Free))?;
         known.iter().try_for_each(|(&id, known)| Ok(game.mark(id, known.version, Vec::new())?))
     }
 }
 
-impl Visit {
+impl GameRun {
     /// The same agent by its name or else its number, or with none the first.
     fn find_again(&self, agent: Option<&AgentInfo>) -> Result<Option<AgentInfo>> {
         if self.has_met_agent {
@@ -212,7 +215,7 @@ impl Visit {
         if self.known.get(&id).is_none_or(|known| known.version < info.version) {
             let sent = self.game.tree(id)?;
             let tree = Tree::read("the game's tree", &sent.bytecode);
-            let home = Home::find(&tree, &info.files, folder);
+            let home = TreeFiles::find(&tree, &info.files, folder);
             self.known.insert(
                 id,
                 Known { version: sent.version, manifest: sent.manifest.into(), tree, home, unplaced: None },

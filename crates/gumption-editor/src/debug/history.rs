@@ -12,7 +12,7 @@ use gumption::{
     record::Replay,
 };
 
-use super::timeline::{Sketch, Timeline};
+use super::timeline::{TickSummary, Timeline};
 use crate::{
     error::{Error, Result},
     frame::{self, Frame},
@@ -29,7 +29,7 @@ const MOST_RECENT: usize = 4;
 /// For one look's replaying, which must leave time to keep the lease.
 const PATIENCE: Duration = Duration::from_millis(400);
 
-pub(super) struct Tape {
+pub(super) struct History {
     buffer: RecordingBuffer,
     /// In order. The first is at the first tick that can be shown.
     checkpoints: VecDeque<Checkpoint>,
@@ -64,7 +64,7 @@ impl Checkpoint {
     }
 }
 
-impl Tape {
+impl History {
     /// The buffer must have a tick.
     pub(super) fn new(buffer: RecordingBuffer) -> Result<Self> {
         let (head, timeline) = (start_of(&buffer)?, Timeline::new(buffer.ticks().start));
@@ -125,10 +125,10 @@ impl Tape {
         let mut explainer = self.head.explainer.clone();
         self.checkpoints.extend(last.is_none().then(|| Checkpoint::new(&replay, &explainer)));
         loop {
-            let mut sketch = Sketch::default();
-            let traces = ((&mut explainer, &mut self.statistics), |event: Event<'_>| sketch.add(event));
+            let mut summary = TickSummary::default();
+            let traces = ((&mut explainer, &mut self.statistics), |event: Event<'_>| summary.add(event));
             let Some(tick) = replay.step(traces)? else { break };
-            self.timeline.push(sketch, tick.status, &replay);
+            self.timeline.push(summary, tick.status, &replay);
         }
         self.head = Checkpoint { snapshot: ReplaySnapshot::of(&replay), explainer };
         Ok(())

@@ -1,15 +1,15 @@
 //! The debugger. A game streams its watched agent's recording, so a game and a file are both shown by a replay.
 //!
-//! A [`connection`] follows a game, a [`tape`] holds and replays the ticks, and a [`viewer`] tells of them in the names
+//! A [`connection`] follows a game, a [`history`] holds and replays the ticks, and a [`viewer`] tells of them in the names
 //! that the page's text has for nodes. A [`session`] is one page's use of those.
 
 mod connection;
 mod entities;
-mod home;
+mod history;
 mod marks;
 mod session;
-mod tape;
 mod timeline;
+mod tree_files;
 mod viewer;
 
 use std::{
@@ -23,7 +23,7 @@ use gumption_link::Directory;
 use serde_json::{Value, json};
 
 use self::{
-    connection::{Connection, GameTasks, Wish},
+    connection::{Connection, GameChoice, GameTasks},
     session::Session,
 };
 use crate::{
@@ -51,7 +51,7 @@ impl Debugger {
     }
 
     /// The game need not be running yet. It has one watched agent and one set of marks, so any other page of it makes way.
-    pub(crate) fn attach(&self, wish: Wish) -> Result<Value> {
+    pub(crate) fn attach(&self, wish: GameChoice) -> Result<Value> {
         let connection = Connection::new(self.directory()?, wish, self.tasks.clone());
         // A copy, since a session may be waiting for its game.
         let sessions = lock(&self.sessions).0.clone();
@@ -63,7 +63,7 @@ impl Debugger {
 
     pub(crate) fn replay(&self, path: &Path, folder: &Folder) -> Result<Value> {
         let session = Session::of_recording(read_recording(folder, path)?)?;
-        Ok(json!({ "tape": session.tape(folder)?, "session": self.add(session) }))
+        Ok(json!({ "tape": session.history(folder)?, "session": self.add(session) }))
     }
 
     pub(crate) fn session(&self, id: u64) -> Result<Arc<Session>> {

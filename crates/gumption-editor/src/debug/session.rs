@@ -11,17 +11,17 @@ use std::{
 use gumption::__private::RecordingBuffer;
 use gumption_link::{
     Game,
-    message::{Found, Run, Search, Sight},
+    message::{Found, GameState, Run, Search},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
     connection::Connection,
-    home::Home,
     lock,
     marks::{Marked, Marks},
-    viewer::{Question, Viewer},
+    tree_files::TreeFiles,
+    viewer::{ViewRequest, Viewer},
 };
 use crate::{
     document::Draft,
@@ -55,7 +55,7 @@ pub(crate) struct Watch {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Order {
+pub(crate) struct RunRequest {
     run: Run,
 }
 
@@ -91,11 +91,11 @@ impl Session {
         thread::sleep(next_look.saturating_duration_since(Instant::now()));
         let (started, mut connection) = (Instant::now(), lock(&self.connection));
         let connection = connection.as_mut().ok_or_else(no_game)?;
-        let sight = connection.look(folder);
-        let (seen, mut viewer) = (sight.as_ref().ok().and_then(Option::as_ref), lock(&self.viewer));
-        let watched = seen.and_then(|sight| sight.watched.as_ref());
+        let state = connection.look(folder);
+        let (seen, mut viewer) = (state.as_ref().ok().and_then(Option::as_ref), lock(&self.viewer));
+        let watched = seen.and_then(|state| state.watched.as_ref());
         *next_look = started + PACE[usize::from(watched.is_none())];
-        viewer.entities = seen.map_or(viewer.entities, |sight| sight.entities);
+        viewer.entities = seen.map_or(viewer.entities, |state| state.entities);
         if let Some(watched) = watched {
             viewer.home = connection.behavior().map(|known| known.home.clone()).or(viewer.home.take());
             viewer.take(watched);
@@ -103,10 +103,10 @@ impl Session {
         Ok(json!({
             "isRunning": seen.is_some(),
             "process": connection.game().ok().map(|game| game.process),
-            "trouble": sight.as_ref().err().map(Error::to_string),
-            "behaviors": seen.into_iter().flat_map(|sight| &sight.behaviors).map(|behavior| (behavior.id, &behavior.name)).collect::<Vec<_>>(),
-            "isPaused": seen.is_some_and(|sight| sight.is_paused),
-            "stop": seen.and_then(|Sight { stop, .. }| viewer.stop(stop.as_ref()?)),
+            "trouble": state.as_ref().err().map(Error::to_string),
+            "behaviors": seen.into_iter().flat_map(|state| &state.behaviors).map(|behavior| (behavior.id, &behavior.name)).collect::<Vec<_>>(),
+            "isPaused": seen.is_some_and(|state| state.is_paused),
+            "stop": seen.and_then(|GameState { stop, .. }| viewer.stop(stop.as_ref()?)),
             "agent": connection.agent(),
             "isWatching": watched.is_some(),
             "isGone": watched.is_some_and(|watched| watched.is_gone),
@@ -123,7 +123,7 @@ impl Session {
         Ok(self.game()?.watch(Some(agent))?)
     }
 
-    pub(crate) fn run(&self, Order { run }: Order) -> Result<()> {
+    pub(crate) fn run(&self, RunRequest { run }: RunRequest) -> Result<()> {
         Ok(self.game()?.run(run)?)
     }
 
@@ -134,8 +134,8 @@ impl Session {
         Ok(())
     }
 
-    pub(crate) fn view(&self, question: &Question) -> Result<Value> {
-        lock(&self.viewer).view(question)
+    pub(crate) fn view(&self, request: &ViewRequest) -> Result<Value> {
+        lock(&self.viewer).view(request)
     }
 
     /// The tree that runs, as `.bt`.
@@ -150,10 +150,10 @@ impl Session {
     }
 
     /// Tells of a recording's ticks, after looking for its tree's file if it has none yet.
-    pub(crate) fn tape(&self, folder: &Folder) -> Result<Value> {
+    pub(crate) fn history(&self, folder: &Folder) -> Result<Value> {
         let mut viewer = lock(&self.viewer);
         if viewer.home.as_ref().is_none_or(|home| home.files.is_empty()) {
-            viewer.home = Some(Home::find(viewer.tree()?, &[], folder));
+            viewer.home = Some(TreeFiles::find(viewer.tree()?, &[], folder));
         }
         Ok(viewer.news())
     }

@@ -14,21 +14,21 @@ const MOST_LEAVES: usize = 4;
 
 pub(super) struct Timeline {
     first_tick: u64,
-    moments: VecDeque<Moment>,
+    entries: VecDeque<TickEntry>,
 }
 
-struct Moment {
+struct TickEntry {
     tree: Tree,
     /// The branch and the leaves.
     lanes: [Arc<str>; 2],
-    notch: Option<Notch>,
+    notch: Option<Marker>,
     is_scored: bool,
 }
 
 /// What is worth a mark on a tick, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Notch {
+enum Marker {
     Failure,
     Aborted,
     Fault,
@@ -37,10 +37,10 @@ enum Notch {
 
 /// What a tick's events tell.
 #[derive(Default)]
-pub(super) struct Sketch {
+pub(super) struct TickSummary {
     /// The lanes of the last leaf that ended, for a tick that leaves none running.
     ended: Option<[String; 2]>,
-    notch: Option<Notch>,
+    notch: Option<Marker>,
     is_scored: bool,
 }
 
@@ -48,19 +48,19 @@ pub(super) struct Sketch {
 pub(super) struct Chart<'a> {
     /// The first tick of each span, the one after its last, and its name.
     lanes: [Vec<(u64, u64, &'a str)>; 2],
-    notches: Vec<(u64, Notch)>,
+    notches: Vec<(u64, Marker)>,
 }
 
-impl Sketch {
+impl TickSummary {
     pub(super) fn add(&mut self, Event { place, kind, .. }: Event<'_>) {
         match kind {
             EventKind::Did { status, .. } | EventKind::Ticked { status, .. } if status != Status::Running => {
                 self.ended = Some(lanes(place));
-                self.notch = self.notch.max((status == Status::Failure).then_some(Notch::Failure));
+                self.notch = self.notch.max((status == Status::Failure).then_some(Marker::Failure));
             }
             EventKind::Finished(_) if place.node().kind() == Kind::Wait => self.ended = Some(lanes(place)),
-            EventKind::Aborted { .. } => self.notch = self.notch.max(Some(Notch::Aborted)),
-            EventKind::Fault(_) => self.notch = self.notch.max(Some(Notch::Fault)),
+            EventKind::Aborted { .. } => self.notch = self.notch.max(Some(Marker::Aborted)),
+            EventKind::Fault(_) => self.notch = self.notch.max(Some(Marker::Fault)),
             EventKind::Scored(_) | EventKind::Chosen(_) => self.is_scored = true,
             _ => {}
         }
@@ -83,35 +83,35 @@ fn lanes(leaf: Place<'_>) -> [String; 2] {
 
 impl Timeline {
     pub(super) fn new(first_tick: u64) -> Self {
-        Self { first_tick, moments: VecDeque::new() }
+        Self { first_tick, entries: VecDeque::new() }
     }
 
     /// Adds the tick that a replay has just made.
-    pub(super) fn push(&mut self, sketch: Sketch, status: Status, replay: &Replay) {
+    pub(super) fn push(&mut self, summary: TickSummary, status: Status, replay: &Replay) {
         let join = |[branch, leaves]: [String; 2], [_, leaf]: [String; 2]| [branch, format!("{leaves}, {leaf}")];
-        let names = replay.activity().active().take(MOST_LEAVES).map(lanes).reduce(join).or(sketch.ended);
-        let (names, last) = (names.unwrap_or_default(), self.moments.back());
+        let names = replay.activity().active().take(MOST_LEAVES).map(lanes).reduce(join).or(summary.ended);
+        let (names, last) = (names.unwrap_or_default(), self.entries.back());
         let shared = |lane: usize| last.map(|last| &last.lanes[lane]).filter(|name| ***name == names[lane]).cloned();
         let notches = [
-            sketch.notch,
-            (status == Status::Failure).then_some(Notch::Failure),
-            last.is_some_and(|last| !is_same_tree(&last.tree, replay.tree())).then_some(Notch::Reload),
+            summary.notch,
+            (status == Status::Failure).then_some(Marker::Failure),
+            last.is_some_and(|last| !is_same_tree(&last.tree, replay.tree())).then_some(Marker::Reload),
         ];
-        self.moments.push_back(Moment {
+        self.entries.push_back(TickEntry {
             tree: replay.tree().clone(),
             lanes: [0, 1].map(|lane| shared(lane).unwrap_or_else(|| names[lane].as_str().into())),
             notch: notches.into_iter().flatten().max(),
-            is_scored: sketch.is_scored,
+            is_scored: summary.is_scored,
         });
     }
 
     pub(super) fn forget_before(&mut self, tick: u64) {
-        self.moments.drain(..(tick - self.first_tick) as usize);
+        self.entries.drain(..(tick - self.first_tick) as usize);
         self.first_tick = tick;
     }
 
-    fn at(&self, tick: u64) -> Option<&Moment> {
-        self.moments.get(usize::try_from(tick.checked_sub(self.first_tick)?).ok()?)
+    fn at(&self, tick: u64) -> Option<&TickEntry> {
+        self.entries.get(usize::try_from(tick.checked_sub(self.first_tick)?).ok()?)
     }
 
     pub(super) fn tree(&self, tick: u64) -> Option<&Tree> {
@@ -120,7 +120,7 @@ impl Timeline {
 
     /// The tick whose scores stand in this one: a utility node with memory does not score in each.
     pub(super) fn last_scored(&self, tick: u64) -> Option<u64> {
-        (self.first_tick..=tick).rev().find(|&tick| self.at(tick).is_some_and(|moment| moment.is_scored))
+        (self.first_tick..=tick).rev().find(|&tick| self.at(tick).is_some_and(|entry| entry.is_scored))
     }
 
     /// Of many ticks it takes every so-manyth, though it leaves out no kind of notch for a lesser.
@@ -130,8 +130,8 @@ impl Timeline {
         // The same ticks from one chart to the next, so that it does not flicker.
         for column in (ticks.start / stride * stride..ticks.end).step_by(stride as usize) {
             let (start, end) = (column.max(ticks.start), (column + stride).min(ticks.end));
-            let Some(moment) = self.at(start) else { continue };
-            for (spans, name) in chart.lanes.iter_mut().zip(&moment.lanes) {
+            let Some(entry) = self.at(start) else { continue };
+            for (spans, name) in chart.lanes.iter_mut().zip(&entry.lanes) {
                 match spans.last_mut() {
                     Some((_, last_end, last)) if *last == &**name => *last_end = end,
                     _ => spans.push((start, end, name)),

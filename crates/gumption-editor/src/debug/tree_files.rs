@@ -15,14 +15,14 @@ const MOST_FILES: usize = 500;
 
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Home {
+pub(super) struct TreeFiles {
     /// The entry's first. It is empty if the folder does not have the tree.
     pub files: Vec<String>,
     /// What the page calls the tree's own text, which is in no file.
     stand_in: String,
 }
 
-impl Home {
+impl TreeFiles {
     /// `sources` are the files that the game read, with the entry's first.
     pub(super) fn find(tree: &Tree, sources: &[String], folder: &Folder) -> Self {
         let shown = |source: &String| {

@@ -1,4 +1,4 @@
-//! Tells the page of a tape, in the names that its text has for nodes.
+//! Tells the page of a history, in the names that its text has for nodes.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::{
     entities,
-    home::Home,
+    history::History,
     marks::{self, Marked},
-    tape::Tape,
+    tree_files::TreeFiles,
 };
 use crate::{
     error::{Error, Result},
@@ -25,13 +25,13 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Viewer {
     /// A game's recording, until it has a tick.
-    leader: Option<RecordingBuffer>,
-    tape: Option<Tape>,
+    early_entries: Option<RecordingBuffer>,
+    history: Option<History>,
     /// Counts the tapes, so that the page knows when tick numbers start again.
     edition: u64,
-    /// Why the tape goes no further.
+    /// Why the history goes no further.
     trouble: Option<String>,
-    pub home: Option<Home>,
+    pub home: Option<TreeFiles>,
     pub entities: EntityNotation,
     marked: Option<Arc<Marked>>,
     /// For the trees that were last shown, until the text changes.
@@ -39,7 +39,7 @@ pub(super) struct Viewer {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Question {
+pub(crate) struct ViewRequest {
     /// `None` for the last.
     tick: Option<u64>,
     /// The node to explain.
@@ -54,17 +54,17 @@ pub(crate) struct Question {
 impl Viewer {
     pub(super) fn of_recording(buffer: RecordingBuffer) -> Result<Self> {
         let cut = buffer.is_cut_short().then(|| "the end of the file is missing".into());
-        let mut tape = Tape::new(buffer)?;
-        let trouble = match tape.play_all() {
-            Err(error) if tape.ticks().is_empty() => return Err(error),
+        let mut history = History::new(buffer)?;
+        let trouble = match history.play_all() {
+            Err(error) if history.ticks().is_empty() => return Err(error),
             played => played.err().map(|error| error.to_string()).or(cut),
         };
-        Ok(Self { tape: Some(tape), trouble, ..Self::default() })
+        Ok(Self { history: Some(history), trouble, ..Self::default() })
     }
 
     pub(super) fn take(&mut self, watched: &Watched) {
         if watched.is_new {
-            (self.leader, self.tape, self.trouble, self.edition) = (None, None, None, self.edition + 1);
+            (self.early_entries, self.history, self.trouble, self.edition) = (None, None, None, self.edition + 1);
         }
         if self.trouble.is_none() {
             self.trouble = watched.error.clone().or_else(|| self.follow(watched).err().map(|error| error.to_string()));
@@ -72,13 +72,13 @@ impl Viewer {
     }
 
     fn follow(&mut self, Watched { is_new, recording, .. }: &Watched) -> Result<()> {
-        match (&mut self.tape, &mut self.leader) {
-            (Some(tape), _) => return tape.follow(recording),
+        match (&mut self.history, &mut self.early_entries) {
+            (Some(history), _) => return history.follow(recording),
             (None, Some(buffer)) => buffer.extend(recording)?,
-            (None, None) => self.leader = is_new.then(|| RecordingBuffer::new(recording)).transpose()?,
+            (None, None) => self.early_entries = is_new.then(|| RecordingBuffer::new(recording)).transpose()?,
         }
-        self.tape = self.leader.take_if(|buffer| !buffer.ticks().is_empty()).map(Tape::new).transpose()?;
-        self.tape.as_mut().map_or(Ok(()), |tape| tape.follow(&[]))
+        self.history = self.early_entries.take_if(|buffer| !buffer.ticks().is_empty()).map(History::new).transpose()?;
+        self.history.as_mut().map_or(Ok(()), |history| history.follow(&[]))
     }
 
     pub(super) fn take_draft(&mut self, marked: Arc<Marked>) {
@@ -87,43 +87,45 @@ impl Viewer {
     }
 
     pub(super) fn news(&self) -> Value {
-        let ticks = self.tape.as_ref().map_or(0..0, Tape::ticks);
+        let ticks = self.history.as_ref().map_or(0..0, History::ticks);
         json!({ "edition": self.edition, "first": ticks.start, "end": ticks.end, "trouble": self.trouble, "home": self.home })
     }
 
     /// That of the last tick.
     pub(super) fn tree(&self) -> Result<&Tree> {
-        self.tape.as_ref().and_then(|tape| tape.tree(tape.ticks().next_back()?)).ok_or_else(no_tick)
+        self.history.as_ref().and_then(|history| history.tree(history.ticks().next_back()?)).ok_or_else(no_tick)
     }
 
     pub(super) fn recording(&self) -> Result<Vec<u8>> {
-        self.tape.as_ref().map(Tape::to_bytes).ok_or_else(no_tick)
+        self.history.as_ref().map(History::to_bytes).ok_or_else(no_tick)
     }
 
     /// `None` until its tick can be shown.
     pub(super) fn stop(&mut self, Stop { tick, node, trigger }: &Stop) -> Option<Value> {
-        let tree = self.tape.as_ref()?.tree(*tick)?.clone();
+        let tree = self.history.as_ref()?.tree(*tick)?.clone();
         let (node, places) = (marks::node_named(&tree, node)?, self.places(&tree));
         Some(json!({ "tick": tick, "node": places.of_node(node), "name": frame::name(node), "trigger": trigger }))
     }
 
     /// Null if there is no tick yet. A tick that it does not have stands for the nearest that it has.
-    pub(super) fn view(&mut self, question: &Question) -> Result<Value> {
-        let Some(mut tape) = self.tape.take_if(|tape| !tape.ticks().is_empty()) else { return Ok(Value::Null) };
-        let view = self.view_of(&mut tape, question);
-        self.tape = Some(tape);
+    pub(super) fn view(&mut self, request: &ViewRequest) -> Result<Value> {
+        let Some(mut history) = self.history.take_if(|history| !history.ticks().is_empty()) else {
+            return Ok(Value::Null);
+        };
+        let view = self.view_of(&mut history, request);
+        self.history = Some(history);
         view
     }
 
-    fn view_of(&mut self, tape: &mut Tape, question: &Question) -> Result<Value> {
-        let ticks = tape.ticks();
-        let tick = question.tick.unwrap_or(u64::MAX).clamp(ticks.start, ticks.end - 1);
-        let tree = tape.tree(tick).ok_or_else(no_tick)?.clone();
+    fn view_of(&mut self, history: &mut History, request: &ViewRequest) -> Result<Value> {
+        let ticks = history.ticks();
+        let tick = request.tick.unwrap_or(u64::MAX).clamp(ticks.start, ticks.end - 1);
+        let tree = history.tree(tick).ok_or_else(no_tick)?.clone();
         let places = self.places(&tree);
-        let mut replayed = tape.replay(tick, &places)?;
-        if let Some(scored) = tape.timeline.last_scored(tick).filter(|&scored| scored != tick) {
-            let places = self.places(tape.tree(scored).ok_or_else(no_tick)?);
-            replayed.frame.scores = tape.replay(scored, &places)?.frame.scores;
+        let mut replayed = history.replay(tick, &places)?;
+        if let Some(scored) = history.timeline.last_scored(tick).filter(|&scored| scored != tick) {
+            let places = self.places(history.tree(scored).ok_or_else(no_tick)?);
+            replayed.frame.scores = history.replay(scored, &places)?.frame.scores;
         }
         let notation = self.entities;
         entities::show_in_keys(notation, &mut replayed.frame.keys);
@@ -134,23 +136,23 @@ impl Viewer {
                 .map(|(node, line)| json!([places.of_id(node), entities::show_in_line(notation, line)]))
                 .collect()
         };
-        let asked = question.node.as_ref().and_then(|id| tree.nodes().find(|&node| places.of_node(node) == id));
-        let from = question.from.unwrap_or(u64::MAX).min(ticks.end.saturating_sub(question.span)).max(ticks.start);
+        let asked = request.node.as_ref().and_then(|id| tree.nodes().find(|&node| places.of_node(node) == id));
+        let from = request.from.unwrap_or(u64::MAX).min(ticks.end.saturating_sub(request.span)).max(ticks.start);
         Ok(json!({
             "tick": tick,
             "frame": replayed.frame,
             "changes": replayed.changes,
             "why": lines(replayed.explainer.why()),
-            "node": question.node,
+            "node": request.node,
             "whyNode": asked.map(|node| lines(replayed.explainer.why_node(node.id()))),
             "strangers": tree.nodes().count() - places.count(),
             "from": from,
-            "chart": tape.timeline.chart(from..from.saturating_add(question.span).min(ticks.end)),
-            "statistics": self.statistics(&tape.statistics, question),
+            "chart": history.timeline.chart(from..from.saturating_add(request.span).min(ticks.end)),
+            "statistics": self.statistics(&history.statistics, request),
         }))
     }
 
-    fn statistics(&mut self, statistics: &Statistics, question: &Question) -> Option<Value> {
+    fn statistics(&mut self, statistics: &Statistics, request: &ViewRequest) -> Option<Value> {
         let tree = statistics.tree()?;
         let places = self.places(tree);
         let figures = |node: Node<'_>| {
@@ -164,7 +166,7 @@ impl Viewer {
                 "share": counts.share,
             })
         };
-        let is_wanted = |id: &str| !id.is_empty() && (question.heat || question.node.as_deref() == Some(id));
+        let is_wanted = |id: &str| !id.is_empty() && (request.heat || request.node.as_deref() == Some(id));
         let nodes = tree.nodes().map(|node| (places.of_node(node), node)).filter(|(id, _)| is_wanted(id));
         let nodes: BTreeMap<_, _> = nodes.map(|(id, node)| (id, figures(node))).collect();
         Some(json!({ "ticks": statistics.ticks(), "seconds": statistics.time().as_secs_f64(), "nodes": nodes }))

@@ -1,7 +1,7 @@
 //! Runs of a tree on the real engine, in which the user answers for the game.
 
-mod hand;
 mod scenario;
+mod tasks;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::{
-    hand::{Answers, Hand},
     scenario::Scenario,
+    tasks::{Answers, TrialContext},
 };
 use crate::{
     document::Draft,
@@ -56,8 +56,8 @@ pub(crate) struct Step {
 pub(crate) struct Trials(Mutex<BTreeMap<u64, Trial>>);
 
 struct Trial {
-    agent: Agent<Plain<Hand>>,
-    hand: Hand,
+    agent: Agent<Plain<TrialContext>>,
+    context: TrialContext,
     places: Places,
     clock: Duration,
     scenario: Scenario,
@@ -75,7 +75,7 @@ impl Trials {
         let mut tree = reading.tree.clone();
         start.main.iter().try_for_each(|main| tree.set_main(main))?;
 
-        let (tasks, specs) = (hand::tasks(&tree), manifest.map_or(&[][..], Manifest::tasks));
+        let (tasks, specs) = (tasks::tasks(&tree), manifest.map_or(&[][..], Manifest::tasks));
         let all_sure: BTreeSet<_> = specs.iter().filter(|spec| spec.is_sure()).map(TaskSpec::name).collect();
         let instants = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Instant).map(|(name, _)| name.as_str());
         let sure: BTreeSet<_> = instants.filter(|name| all_sure.contains(name)).collect();
@@ -137,10 +137,10 @@ impl Trial {
         tree.resolve(|name| variables.get(name).cloned());
         let offers = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Targets);
         let offered = |name| start.targets.get(name).map(|list| values::list(list)).unwrap_or_default();
-        let hand = Hand::new(offers.map(|(name, _)| (name.clone(), offered(name))).collect());
-        let behavior = Behavior::builder(&tree).registry(&hand::registry(tasks, sure)).build()?;
-        let scenario = Scenario::new(&tree, start.main, variables, tasks, sure, &hand.targets);
-        Ok(Self { agent: behavior.spawn_seeded(0), hand, places, clock: Duration::ZERO, scenario })
+        let context = TrialContext::new(offers.map(|(name, _)| (name.clone(), offered(name))).collect());
+        let behavior = Behavior::builder(&tree).registry(&tasks::registry(tasks, sure)).build()?;
+        let scenario = Scenario::new(&tree, start.main, variables, tasks, sure, &context.targets);
+        Ok(Self { agent: behavior.spawn_seeded(0), context, places, clock: Duration::ZERO, scenario })
     }
 
     fn tick(&mut self, step: Step) -> Result<Frame> {
@@ -155,16 +155,16 @@ impl Trial {
         let writes = step.writes.iter().map(write).collect::<Result<_>>()?;
         let heard = step.signals.into_iter().filter(|name| agent.signal(name)).collect();
 
-        self.hand.answers = step.answers;
+        self.context.answers = step.answers;
         self.clock += dt;
         let mut frame = Frame::default();
         let options = Options::new().budget(BUDGET).trace(|event: Event<'_>| {
             frame.add(event, &self.places);
             self.scenario.add(event);
         });
-        let status = agent.tick_with(dt, &mut self.hand, options);
+        let status = agent.tick_with(dt, &mut self.context, options);
         frame.finish(status, self.clock, agent.activity(), &self.places);
-        self.scenario.finish_tick(dt, writes, heard, &mut self.hand.scored, status, agent.activity());
+        self.scenario.finish_tick(dt, writes, heard, &mut self.context.scored, status, agent.activity());
         self.agent = agent;
         Ok(frame)
     }

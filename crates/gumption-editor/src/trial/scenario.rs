@@ -10,7 +10,7 @@ use gumption::{Activity, Event, EventKind, Kind, Status, TaskKind, Tree, Value};
 use gumption_scenario::{ExpectedTick, ScenarioFile, Values, letter, to_json};
 use serde_json::json;
 
-use super::{BUDGET, hand};
+use super::{BUDGET, tasks};
 use crate::error::{Error, Result};
 
 const MOST_TICKS: usize = 10_000;
@@ -36,7 +36,7 @@ impl Scenario {
         targets: &BTreeMap<String, Vec<Value>>,
     ) -> Self {
         let named = |kind| tasks.iter().filter(move |task| task.1 == kind).map(|(name, _)| name.as_str());
-        let is_imported = |name: &&str| tree.nodes().any(|node| hand::is_imported_leaf(node) && node.name() == *name);
+        let is_imported = |name: &&str| tree.nodes().any(|node| tasks::is_imported_leaf(node) && node.name() == *name);
         let imported = |kind| named(kind).filter(is_imported).map(Into::into).collect();
         let spelt = |list: &[Value]| list.iter().map(Some).map(to_json).collect();
         let file = ScenarioFile {

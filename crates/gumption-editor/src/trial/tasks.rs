@@ -23,14 +23,14 @@ pub(super) struct Answers {
 }
 
 /// The context of a trial's tasks.
-pub(super) struct Hand {
+pub(super) struct TrialContext {
     pub answers: Answers,
     pub targets: BTreeMap<String, Vec<Value>>,
     /// What scorers have answered. A trace has only what their curves made of it.
     pub scored: Vec<(String, f64)>,
 }
 
-impl Hand {
+impl TrialContext {
     pub(super) fn new(targets: BTreeMap<String, Vec<Value>>) -> Self {
         Self { answers: Answers::default(), targets, scored: Vec::new() }
     }
@@ -91,18 +91,20 @@ pub(super) fn is_imported_leaf(node: Node<'_>) -> bool {
         && node.setting("compat.loose") == Some(&Value::Bool(true))
 }
 
-pub(super) fn registry(tasks: &[(String, TaskKind)], sure: &BTreeSet<&str>) -> Registry<Plain<Hand>> {
-    let mut registry = Registry::<Plain<Hand>>::new();
+pub(super) fn registry(tasks: &[(String, TaskKind)], sure: &BTreeSet<&str>) -> Registry<Plain<TrialContext>> {
+    let mut registry = Registry::<Plain<TrialContext>>::new();
     for (name, kind) in tasks.iter().cloned() {
         let binding = registry.bind(&format!("`{name}`")).ignore_settings();
         match kind {
-            TaskKind::Condition => binding.condition(move |hand| hand.is(&name, Answer::Success)),
+            TaskKind::Condition => binding.condition(move |context| context.is(&name, Answer::Success)),
             TaskKind::Instant if sure.contains(&*name) => binding.instant(|_, _| ()),
-            TaskKind::Instant => binding.instant(move |hand, _| hand.is(&name, Answer::Success)),
-            TaskKind::Scorer => binding.scorer(move |hand| hand.score(&name)),
-            TaskKind::Targets => binding.targets(move |hand, index| hand.targets.get(&name)?.get(index).cloned()),
-            TaskKind::Composite => binding.composite(move |hand, question, (): &mut ()| hand.pick(&name, question)),
-            _ => _ = binding.action(move |hand, _| hand.act(&name)),
+            TaskKind::Instant => binding.instant(move |context, _| context.is(&name, Answer::Success)),
+            TaskKind::Scorer => binding.scorer(move |context| context.score(&name)),
+            TaskKind::Targets => binding.targets(move |context, index| context.targets.get(&name)?.get(index).cloned()),
+            TaskKind::Composite => {
+                binding.composite(move |context, question, (): &mut ()| context.pick(&name, question))
+            }
+            _ => _ = binding.action(move |context, _| context.act(&name)),
         }
     }
     registry

@@ -57,6 +57,7 @@ macro_rules! lints {
             }
 
             /// What it finds, in a sentence.
+            #[doc(hidden)]
             pub fn summary(self) -> &'static str {
                 [$($summary),*][self as usize].trim_start()
             }

@@ -59,6 +59,7 @@ impl Position {
     }
 
     /// The line and column just past its end.
+    #[doc(hidden)]
     pub fn end(&self) -> (usize, usize) {
         let end = self.source.position(Span { start: self.span.end, ..self.span });
         (end.line(), end.column())

@@ -42,6 +42,7 @@ impl DebugLink {
     }
 
     /// As [`named`](Self::named), but only for an editor whose `GUMPTION_LINKS` is this folder.
+    #[doc(hidden)]
     pub fn named_in(name: &str, folder: impl AsRef<Path>) -> io::Result<Self> {
         Self::start(name, Server::bind(0)?, &Directory::at(folder.as_ref()))
     }

@@ -11,7 +11,7 @@ use std::{sync::Mutex, thread, time::Instant};
 
 use gumption_link::{
     Listing,
-    message::{Cursor, EntityNotation, Found, LEASE, Run, Search, Sight},
+    message::{Cursor, EntityNotation, Found, GameState, LEASE, Run, Search},
 };
 
 use super::{attachment::Attachment, watch::Watch};
@@ -56,10 +56,10 @@ impl LinkState {
         found.ok_or_else(|| "the game no longer has this behavior".into())
     }
 
-    pub(super) fn look(self: &Arc<Self>, cursor: Cursor) -> Sight {
+    pub(super) fn look(self: &Arc<Self>, cursor: Cursor) -> GameState {
         let behaviors = self.renewed().attachments().iter().filter_map(|attachment| attachment.info()).collect();
         let entities = *lock(&self.entities);
-        self.watch.sight(behaviors, entities, cursor)
+        self.watch.game_state(behaviors, entities, cursor)
     }
 
     pub(super) fn find(self: &Arc<Self>, search: &Search) -> Found {

@@ -9,7 +9,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex};
 
 use gumption_link::message::{
-    AgentInfo, BehaviorInfo, Cursor, EntityNotation, NodeName, Run, Sight, Stop, Trigger, Watched,
+    AgentInfo, BehaviorInfo, Cursor, EntityNotation, GameState, NodeName, Run, Stop, Trigger, Watched,
 };
 
 use crate::{
@@ -98,13 +98,18 @@ impl Watch {
         guard.hit = breakpoints.hit(program);
     }
 
-    pub(super) fn sight(&self, behaviors: Vec<BehaviorInfo>, entities: EntityNotation, cursor: Cursor) -> Sight {
+    pub(super) fn game_state(
+        &self,
+        behaviors: Vec<BehaviorInfo>,
+        entities: EntityNotation,
+        cursor: Cursor,
+    ) -> GameState {
         let state = lock(&self.state);
         let is_recording = |state: &mut State| state.subject.as_ref().is_some_and(|subject| subject.recorder.is_none());
         let waited = self.changed.wait_timeout_while(state, core::time::Duration::from_millis(100), is_recording);
         let state = &mut *waited.unwrap_or_else(std::sync::PoisonError::into_inner).0;
         let watched = state.subject.as_mut().map(|subject| subject.watched(state.count, cursor));
-        Sight { behaviors, is_paused: state.run == Run::Pause, stop: state.stop.clone(), watched, entities }
+        GameState { behaviors, is_paused: state.run == Run::Pause, stop: state.stop.clone(), watched, entities }
     }
 }
 

@@ -22,16 +22,19 @@ pub struct ReplayedTick {
     /// The time that it was handed.
     pub dt: Duration,
     /// The steps that it was allowed.
+    #[doc(hidden)]
     pub budget: u32,
     /// Its result.
     pub status: Status,
     /// What came from the game since the tick before, in order.
+    #[doc(hidden)]
     pub inputs: Vec<Input>,
 }
 
 /// Something that came from the game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Input {
     /// The agent changed in a way that was not recorded, such as a reload, a rollback or an untraced tick.
     Gap,

@@ -83,6 +83,7 @@ impl Replay {
     }
 
     /// The instants of that tree which cannot fail, by name.
+    #[doc(hidden)]
     pub fn sure_instants(&self) -> impl Iterator<Item = &str> {
         self.context.behaviors.setup.sure.iter().map(|name| &**name)
     }

@@ -47,6 +47,7 @@ impl TaskSpec {
     }
 
     /// Whether it is an instant that returns nothing, and so cannot fail.
+    #[doc(hidden)]
     pub fn is_sure(&self) -> bool {
         self.is_sure
     }

@@ -3,7 +3,7 @@ use std::{fs, path::PathBuf, thread, time::Duration};
 use gumption::{Agent, Behavior, DebugLink, Plain, Registry, Status, Tree, record::Recording};
 use gumption_link::{
     Directory, Game,
-    message::{Cursor, Found, Mark, NodeName, Search, Sight},
+    message::{Cursor, Found, GameState, Mark, NodeName, Search},
 };
 use tempfile::TempDir;
 
@@ -87,7 +87,7 @@ impl Rig {
         self.game.find(Search { words: words.into(), most_listed: 10, most_mapped: 10, area: None }).unwrap()
     }
 
-    pub(crate) fn look(&self) -> Sight {
+    pub(crate) fn look(&self) -> GameState {
         self.game.look(Cursor::default()).unwrap()
     }
 
