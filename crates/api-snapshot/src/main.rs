@@ -11,8 +11,10 @@ use std::{
     process::{Command, ExitCode},
 };
 
-/// `gumption` re-exports all that the second shows.
-const LIBRARIES: [&str; 3] = ["gumption", "gumption_script", "bevy_gumption"];
+/// Each library, with the crates whose public items it re-exports.
+const LIBRARIES: [(&str, &[&str]); 2] = [("gumption", &INNER), ("bevy_gumption", &[])];
+
+const INNER: [&str; 2] = ["gumption_nodes", "gumption_script"];
 
 /// Auto traits that say little. The first is unstable too.
 const NOISE: [&str; 3] = ["::Freeze ", "Unpin ", "UnwindSafe "];
@@ -30,8 +32,10 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 
     let docs = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), Into::into).join("doc");
     let mut is_same = true;
-    for library in LIBRARIES {
-        let now = listing(&docs.join(library).with_extension("json"))?;
+    for (library, inner) in LIBRARIES {
+        let listings = [library].into_iter().chain(inner.iter().copied());
+        let now =
+            listings.map(|name| listing(&docs.join(name).with_extension("json"))).collect::<Result<String, _>>()?;
         let path = root.join("api").join(library).with_extension("txt");
         if env::args().any(|word| word == "--write") {
             fs::write(&path, &now)?;
@@ -50,6 +54,17 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 
 fn listing(json: &Path) -> Result<String, Box<dyn Error>> {
     let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
-    let is_noise = |line: &String| line.starts_with("impl") && NOISE.iter().any(|name| line.contains(name));
-    Ok(api.items().map(|item| format!("{item}\n")).filter(|line| !is_noise(line)).collect())
+    let is_noise = |line: &String| {
+        line == "pub mod gumption::\n" || (line.starts_with("impl") && NOISE.iter().any(|name| line.contains(name)))
+    };
+    Ok(api.items().map(|item| as_reexported(format!("{item}\n"))).filter(|line| !is_noise(line)).collect())
+}
+
+/// Turns `gumption_script::value::data::Value` into `gumption::Value`.
+fn as_reexported(mut line: String) -> String {
+    while let Some(start) = INNER.iter().find_map(|name| line.find(name)) {
+        let length = line[start..].find(char::is_uppercase).unwrap_or(line.len() - 1 - start);
+        line.replace_range(start..start + length, "gumption::");
+    }
+    line
 }

@@ -40,6 +40,7 @@
  * @property {string} family
  * @property {string} help
  * @property {number} mostChildren
+ * @property {boolean} isReserved No task can have its keyword for a name.
  * @property {boolean} hasArgument
  * @property {string | null} positional
  * @property {SettingSpec[]} settings

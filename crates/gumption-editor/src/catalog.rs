@@ -21,6 +21,7 @@ fn builtin(builtin: &Builtin) -> Value {
         "family": family(builtin.kind()),
         "help": builtin.help(),
         "mostChildren": u32::try_from(*builtin.children().end()).unwrap_or(u32::MAX),
+        "isReserved": builtin.is_reserved(),
         "hasArgument": builtin.has_argument(),
         "positional": builtin.positional(),
         "settings": builtin.settings().iter().map(setting).collect::<Value>(),

@@ -195,7 +195,7 @@ impl<'a> Builder<'a> {
                 (Kind::Check | Kind::Set | Kind::Switch, Some(Value::Expression(text))) => Some(text.to_string()),
                 _ => None,
             },
-            curve: Curve::of(node).map(sample),
+            curve: node.curve().map(sample),
             ..PlacedCard::default()
         };
         self.push(&card, placed);

@@ -6,12 +6,19 @@
 
 extern crate alloc;
 
+// Rustdoc lists nothing that is defined in a hidden module, so to it these two are private.
+#[cfg(doc)]
+mod diagnostic;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod script;
+#[cfg(doc)]
+mod value;
+#[cfg(not(doc))]
 #[doc(hidden)]
 pub mod value;
 

@@ -1,6 +1,7 @@
 use alloc::{boxed::Box, sync::Arc};
-use core::{fmt, time::Duration};
+use core::{fmt, sync::atomic::Ordering, time::Duration};
 
+use gumption_nodes::Status;
 use gumption_script::diagnostic::NodeId;
 
 use crate::{
@@ -9,11 +10,11 @@ use crate::{
     carryover::{Carryover, Tally},
     fault::Fault,
     hook::{AgentLink, Badge, Connection},
-    machine::{Activity, Core, Engine, Now, Pause, Row, Snag},
+    machine::{Engine, Unsteady},
     options::Options,
     place::Place,
     shared_blackboard::{Link, SharedBlackboard},
-    status::Status,
+    state::{Activity, Control, Core, Now, Row},
     store::Store,
     task::{Context, Tasks},
     trace::Trace,
@@ -48,6 +49,22 @@ pub struct Agent<T: Tasks> {
     /// For a reload that adds the first node that draws. Only a tree with one has a stream.
     pub(crate) seed: u64,
     pub(crate) link: AgentLink,
+}
+
+impl<T: Tasks> Behavior<T> {
+    /// A new agent, whose seed is the number of agents that this method has spawned before, from any version or clone.
+    pub fn spawn(&self) -> Agent<T> {
+        self.spawn_seeded(self.next_seed())
+    }
+
+    pub(crate) fn next_seed(&self) -> u64 {
+        self.0.spawned.fetch_add(1, Ordering::Relaxed) as u64
+    }
+
+    /// A new agent with this seed for its random stream. An entity's id makes a good one, and is rolled back with the game.
+    pub fn spawn_seeded(&self, seed: u64) -> Agent<T> {
+        Agent::new(Self(self.0.newest()), seed)
+    }
 }
 
 impl<T: Tasks> Agent<T> {
@@ -103,7 +120,7 @@ impl<T: Tasks> Agent<T> {
         let (engine, row) = self.parts();
         match engine.start::<R>(row, clock, context, budget.map_or(u64::MAX, u64::from)) {
             Ok(_) => Status::Running,
-            Err(snag) => self.finish_tick(clock, snag, context, budget, &mut trace),
+            Err(unsteady) => self.finish_tick(clock, unsteady, context, budget, &mut trace),
         }
     }
 
@@ -111,14 +128,14 @@ impl<T: Tasks> Agent<T> {
     fn finish_tick(
         &mut self,
         clock: u64,
-        snag: Snag,
+        unsteady: Unsteady,
         context: &mut Context<'_, '_, '_, T>,
         budget: Option<u32>,
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
         let (engine, row) = self.parts();
-        engine.finish(row, Now::at(clock), snag, context, budget, trace).0
+        engine.finish(row, Now::at(clock), unsteady, context, budget, trace).0
     }
 
     #[cold]
@@ -252,7 +269,7 @@ impl<T: Tasks> Agent<T> {
     #[inline]
     pub fn take_fault(&mut self) -> Option<Fault> {
         // A game asks after every tick, and most agents have nowhere to keep one.
-        if self.store.is_none() && !self.core.pause.has(Pause::OVERFLOWED) {
+        if self.store.is_none() && !self.core.control.has(Control::OVERFLOWED) {
             return None;
         }
         let (engine, mut row) = self.parts();

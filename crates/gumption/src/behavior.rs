@@ -1,10 +1,9 @@
 use alloc::sync::Arc;
-use core::{fmt, sync::atomic::Ordering};
+use core::fmt;
 
 use gumption_script::diagnostic::{Diagnostic, Error};
 
 use crate::{
-    agent::Agent,
     machine::Engine,
     program::Limits,
     task::{Registry, Tasks},
@@ -110,20 +109,6 @@ impl<T: Tasks + 'static> Behavior<T> {
 }
 
 impl<T: Tasks> Behavior<T> {
-    /// A new agent, whose seed is the number of agents that this method has spawned before, from any version or clone.
-    pub fn spawn(&self) -> Agent<T> {
-        self.spawn_seeded(self.next_seed())
-    }
-
-    pub(crate) fn next_seed(&self) -> u64 {
-        self.0.spawned.fetch_add(1, Ordering::Relaxed) as u64
-    }
-
-    /// A new agent with this seed for its random stream. An entity's id makes a good one, and is rolled back with the game.
-    pub fn spawn_seeded(&self, seed: u64) -> Agent<T> {
-        Agent::new(Self(self.0.newest()), seed)
-    }
-
     /// The tree that this version was built from, with the subtrees that are bound to names.
     pub fn tree(&self) -> &Tree {
         &self.0.engine.program.tree

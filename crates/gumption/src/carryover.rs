@@ -3,14 +3,10 @@
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::fmt;
 
+use gumption_nodes::Kind;
 use gumption_script::value::Value;
 
-use crate::{
-    machine::Activity,
-    place::Place,
-    program::{Kept, Matching, Program},
-    tree::Kind,
-};
+use crate::{matching::Matching, place::Place, program::Program, state::Activity};
 
 /// What became of one thing in a [`Carryover`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,12 +84,13 @@ impl Belongings {
     pub(crate) fn of(agent: Activity<'_>) -> Self {
         let (program, (_, words)) = (agent.program, agent.parts(0));
         let leaves = agent.active().map(|place| Thing::Leaf(place.site));
-        let remembers = |&site: &u32| match program.site(site).kept {
-            Kept::Lasting { slot, words: count } => {
-                words[slot as usize..][..count as usize].iter().any(|&word| word != 0)
-            }
-            Kept::Utility(utility) => words[program.utilities[utility as usize].slot as usize] != 0,
-            _ => false,
+        let remembers = |&site: &u32| {
+            program.state(site).is_some_and(|state| {
+                state
+                    .spec
+                    .fields()
+                    .any(|(field, place)| field.is_remembered && place.read(&words[state.words.clone()]) != 0)
+            })
         };
         let memories = (0..program.site(0).end).filter(remembers).map(Thing::Memory);
         let things = leaves.chain(memories).chain(agent.is_suspended().then_some(Thing::SuspendedTick));

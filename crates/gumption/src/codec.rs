@@ -3,7 +3,11 @@
 use core::marker::PhantomData;
 
 #[cfg(feature = "save")]
-pub(crate) use self::with_serde::{Codec, Types, register};
+pub(crate) use self::with_serde::Codec;
+#[cfg(feature = "save")]
+pub(crate) use self::with_serde::Types;
+#[cfg(feature = "save")]
+pub(crate) use self::with_serde::register;
 
 /// There is none.
 #[cfg(not(feature = "save"))]

@@ -1,6 +1,7 @@
 use alloc::{string::String, sync::Arc};
 use core::fmt;
 
+use gumption_nodes::api::{FaultCause, KeyTable};
 use gumption_script::{
     diagnostic::{NodeId, Position},
     script::ScriptError,
@@ -8,8 +9,6 @@ use gumption_script::{
 };
 
 use crate::{
-    blackboard::KeyTable,
-    fault_cause::FaultCause,
     place::Place,
     tree::{Node, Tree},
 };

@@ -83,12 +83,13 @@ mod agent;
 mod behavior;
 mod blackboard;
 mod carryover;
+mod catalog;
 mod check;
 mod codec;
+mod compile;
 mod crowd;
 mod explain;
 mod fault;
-mod fault_cause;
 #[cfg(feature = "std")]
 mod file;
 mod format;
@@ -99,64 +100,70 @@ mod limits;
 mod link;
 pub mod lint;
 mod machine;
+mod matching;
+mod note;
 mod options;
 mod panics;
 mod place;
 mod program;
-mod random;
 #[cfg(feature = "save")]
 pub mod record;
 #[cfg(feature = "save")]
 mod save;
 mod shared_blackboard;
+mod state;
 mod statistics;
-mod status;
 mod store;
 mod task;
-mod task_kind;
 mod trace;
 mod tree;
 pub mod utility;
 mod version;
 
 #[cfg(feature = "macros")]
-pub use gumption_macros::{FromValue, tasks};
+pub use gumption_macros::FromValue;
+#[cfg(feature = "macros")]
+pub use gumption_macros::tasks;
+pub use gumption_nodes::{
+    Kind, Status, TaskKind,
+    api::{Cue, Next, Question},
+};
 pub use gumption_script::{
     Diagnostic, EntityId, Error, FromValue, NodeId, Object, Position, SettingSpec, Severity, Value, ValueType,
 };
 
+#[cfg(feature = "std")]
+pub use crate::format::TreeFile;
 #[cfg(feature = "debug")]
 pub use crate::link::DebugLink;
 #[cfg(feature = "save")]
 pub use crate::save::Save;
+#[cfg(feature = "std")]
+pub use crate::task::Cancellation;
+#[cfg(feature = "std")]
+pub use crate::task::Co;
 pub use crate::{
     agent::Agent,
     behavior::{Behavior, BehaviorBuilder},
     blackboard::{Blackboard, KeyError, Output},
     carryover::{Carryover, Fate},
+    catalog::Builtin,
     crowd::{Aborted, Crowd, Frame, Handle, Leaving, Member},
     explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
     hook::Badge,
-    machine::Activity,
     options::Options,
     place::Place,
     shared_blackboard::SharedBlackboard,
+    state::Activity,
     statistics::{NodeStatistics, Statistics},
-    status::Status,
     task::{
-        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, Cue, DynamicBinding, Manifest, Next,
-        Outcome, Plain, Progress, Question, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
+        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome, Plain,
+        Progress, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
-    task_kind::TaskKind,
     trace::{Event, EventKind, Trace},
-    tree::{Branch, Builtin, Kind, Node, Subtree, Tree},
-};
-#[cfg(feature = "std")]
-pub use crate::{
-    format::TreeFile,
-    task::{Cancellation, Co},
+    tree::{Branch, Node, Subtree, Tree},
 };
 
 /// What the code from `#[tasks]` and gumption's own tools need. It is no part of the API, and changes without notice.
@@ -166,15 +173,19 @@ pub mod __private {
 
     pub use gumption_script::diagnostic::nearest;
 
-    pub use crate::codec::{Probe, Unsaveable};
-    #[cfg(feature = "save")]
-    pub use crate::record::buffer::{RecordingBuffer, ReplaySnapshot};
     #[cfg(feature = "std")]
-    pub use crate::{file::replace_file, task::Coroutine};
+    pub use crate::file::replace_file;
+    #[cfg(feature = "save")]
+    pub use crate::record::buffer::RecordingBuffer;
+    #[cfg(feature = "save")]
+    pub use crate::record::buffer::ReplaySnapshot;
+    #[cfg(feature = "std")]
+    pub use crate::task::Coroutine;
     pub use crate::{
+        codec::{Probe, Unsaveable},
         format::encoding::{decode_text, normalize_text},
-        machine::Note,
-        program::{is_same_tree, pair_nodes},
+        matching::{is_same_tree, pair_nodes},
+        note::Note,
         task::{Arguments, Lend, Memory, Needs, OwnTest, SettingType, TickData},
     };
 }

@@ -3,15 +3,16 @@
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::time::Duration;
 
+use gumption_nodes::{Kind, Status, utility::Choice};
 use gumption_script::diagnostic::NodeId;
 
 use crate::{
-    machine::{Activity, Call, Detail, Mark, Note},
+    note::{Call, Detail, Note},
     place::Place,
     program::Program,
-    status::Status,
+    state::{Activity, Mark},
     trace::{Event, EventKind, Trace},
-    tree::{Kind, Node, Tree},
+    tree::{Node, Tree},
 };
 
 /// A [`Trace`] that counts visits, results and time for each node, and how utility options fare.
@@ -150,7 +151,9 @@ impl Statistics {
         (self.calls, self.is_in_call) = (self.calls + 1, true);
         if !agent.is_suspended() || last.is_none() {
             self.rounds += 1;
-            self.choices = agent.choices().map(|option| (agent.program.site(option).parent, option)).collect();
+            let choice =
+                |(site, state): (u32, Choice)| Some((site, agent.program.children(site).nth(state.present()?)?));
+            self.choices = agent.states().filter_map(choice).collect();
         }
         // A crowd moves its sleepers' clocks on without ticking them.
         let end = if let Call::Tick { now, .. } = call { now.clock } else { mark.clock };

@@ -6,7 +6,9 @@
 use alloc::{borrow::Cow, boxed::Box, vec::Vec};
 use core::any::{Any, TypeId};
 
-use crate::{codec::Codec, fault_cause::FaultCause, shared_blackboard::Link};
+use gumption_nodes::api::FaultCause;
+
+use crate::{codec::Codec, shared_blackboard::Link};
 
 /// The columns that have a fixed place. A tree that needs one has those before it too.
 pub(crate) const REMARKS: usize = 0;

@@ -2,9 +2,10 @@
 
 use core::time::Duration;
 
+use gumption_nodes::Status;
 use gumption_script::value::Value;
 
-use crate::{fault::Fault, machine::Note, place::Place, status::Status};
+use crate::{fault::Fault, note::Note, place::Place};
 
 /// Receives an agent's [`Event`]s. Any `FnMut(Event<'_>)` is one.
 ///

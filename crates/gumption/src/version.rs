@@ -9,20 +9,23 @@ use alloc::{
 };
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use gumption_nodes::TaskKind;
 use gumption_script::diagnostic::{Diagnostic, Error};
 use spin::mutex::SpinMutex;
 
 use crate::{
     carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
+    compile::compile,
     hook::Hook,
-    machine::{Core, Engine, Frames, Row, carry, copy_keys},
+    machine::{Engine, carry, copy_keys},
+    matching::Matching,
     panics::despite_panics,
-    program::{Limits, Matching, compile},
+    program::Limits,
     shared_blackboard::Link,
+    state::{Core, Row},
     store::Store,
-    task::{Context, Needs, Registry, Tasks, Unbound},
-    task_kind::TaskKind,
+    task::{Context, Manifest, Needs, Registry, Tasks, Unbound},
     trace::Trace,
     tree::Tree,
 };
@@ -65,15 +68,15 @@ impl<T: Tasks> Version<T> {
         T: 'static,
     {
         let purpose = Purpose::Build { allow_unbound: recipe.allow_unbound };
-        Self::build_tree(&recipe.registry.graft_subtrees(&recipe.tree), recipe, purpose)
+        let (tree, manifest) = (recipe.registry.graft_subtrees(&recipe.tree), recipe.registry.manifest());
+        Self::build_tree(&tree.for_game(Some(&manifest)), recipe, &manifest, purpose)
     }
 
-    fn build_tree(tree: &Tree, recipe: Recipe<T>, purpose: Purpose) -> Result<Self, Error>
+    fn build_tree(tree: &Tree, recipe: Recipe<T>, manifest: &Manifest, purpose: Purpose) -> Result<Self, Error>
     where
         T: 'static,
     {
-        let manifest = recipe.registry.manifest();
-        let (mut plan, mut report) = check(tree, Some(&manifest), purpose);
+        let (mut plan, mut report) = check(tree, Some(manifest), purpose);
 
         let prepare = recipe.registry.preparer();
         let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
@@ -103,12 +106,12 @@ impl<T: Tasks> Version<T> {
         drop(prepare);
         let warnings = report.into_result()?;
 
-        let mut program = compile(tree, plan, &needs, recipe.limits, Frames::column());
+        let (mut program, costs) = compile(tree, plan, &needs, recipe.limits);
         (program.identities, program.state_checks) = (identities, state_checks);
         // A task can write any key by its name.
         program.writes_shared_keys |=
             tasks_write_keys && !recipe.tasks_only_read_shared_keys && !program.keys.shared.is_empty();
-        let budget = recipe.budget.unwrap_or(program.most_steps.max(LEAST_BUDGET));
+        let budget = recipe.budget.unwrap_or(costs.into_iter().fold(1, u32::saturating_add).max(LEAST_BUDGET));
         Ok(Self {
             budget,
             engine: Engine::new(program, calls, &needs, budget),
@@ -175,7 +178,8 @@ impl<T: Tasks> Version<T> {
         if let Some(same) = core::iter::once(&newest).chain(&older).find(|version| is_wanted(version)) {
             return Ok(Arc::clone(same));
         }
-        let built = Self::build_tree(&tree(), newest.recipe.clone(), Purpose::Restore)?;
+        let built =
+            Self::build_tree(&tree(), newest.recipe.clone(), &newest.recipe.registry.manifest(), Purpose::Restore)?;
         let elder = self.adopt(built);
         let mut lineage = self.lineage.lock();
         lineage.retain(|older| older.strong_count() > 0);

@@ -6,9 +6,6 @@ use std::{
     path::Path,
 };
 
-/// The modules whose circles are not yet undone.
-const TANGLED: &[&str] = &["agent", "check", "crowd", "lint", "machine", "program", "record", "save"];
-
 /// A path from the crate's root, which is the empty one.
 type Module = Vec<String>;
 
@@ -18,7 +15,6 @@ fn the_core_has_no_circles_and_imports_nothing_through_its_root() {
         let mut code = BTreeMap::new();
         read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join(source), &[], &mut code);
         assert!(code.len() > 20);
-        code.iter_mut().filter(|(module, _)| TANGLED.contains(&&*module[0])).for_each(|(_, text)| text.clear());
         assert_eq!(faults(&code), [""; 0], "in {source}");
     }
 }

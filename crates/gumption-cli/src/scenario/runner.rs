@@ -27,6 +27,7 @@ impl Runner {
             TreeSource::Text(text) => Tree::parse(text)?,
         };
         scenario.main.iter().try_for_each(|main| tree.set_main(main))?;
+        tree.release_keywords(|node| scenario.script.contains_key(node.name()));
         let (mut script, registry) = Script::bind(&mut scenario, &tree);
         let behavior = load::build(tree, &scenario.variables, &registry, |name| {
             format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")

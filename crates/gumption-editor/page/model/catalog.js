@@ -16,7 +16,6 @@ const STARTERS = {
   timeout: "5s",
   cooldown: "5s",
   limit: "1",
-  wait: "1s",
   run: "name",
   switch: "$state",
   case: "0",
@@ -37,6 +36,12 @@ const TREE_HELP = "A tree of its own, which others can run.";
 const LOOSE = { name: "compat.loose", type: "bool", help: "Take the kind from what the game binds the name to." };
 /** @type {SettingSpec} */
 const WEIGHT = { name: "weight", type: "float", default: "1", help: "Its share of the draws." };
+
+/** @param {Builtin} builtin */
+function starterOf({ keyword, positional, settings }) {
+  const needed = settings.find(({ name, isRequired }) => name === positional && isRequired);
+  return STARTERS[keyword] ?? (needed?.type === "duration" ? "1s" : needed ? "name" : "");
+}
 
 /** @param {Builtin} builtin */
 function groupOf({ keyword, mostChildren }) {
@@ -67,21 +72,31 @@ export class Catalog {
     return named.find(({ kind }) => kind === task?.[1]) ?? named[0];
   }
 
+  /**
+   * A keyword that is not reserved reads as a task until its node is complete.
+   * @param {Card} card
+   */
+  builtinOf(card) {
+    const mayBeUnfinished = ["action", "composite"].includes(card.kind) && !this.taskOf(card);
+    const namesake = mayBeUnfinished ? this.builtins.get(card.name) : undefined;
+    return this.builtins.get(card.kind) ?? (namesake?.isReserved ? undefined : namesake);
+  }
+
   /** @param {Card} card */
   helpOf(card) {
     if (card.kind === "tree") return TREE_HELP;
-    return this.taskOf(card)?.help || this.builtins.get(card.kind)?.help || "";
+    return this.taskOf(card)?.help || this.builtinOf(card)?.help || "";
   }
 
   /** @param {Card} card */
   mostChildren(card) {
     const isCustom = card.kind === "composite" || (card.kind === "action" && this.taskOf(card)?.kind === "composite");
-    return this.builtins.get(card.kind)?.mostChildren ?? (isCustom ? Infinity : 0);
+    return this.builtinOf(card)?.mostChildren ?? (isCustom ? Infinity : 0);
   }
 
   /** @param {Card} card @param {Outline} outline @returns {Grammar} */
   grammar(card, outline) {
-    const builtin = this.builtins.get(card.kind);
+    const builtin = this.builtinOf(card);
     const callee = outline.trees.find((tree) => card.kind === "run" && tree.name === card.name);
     /** @type {SettingSpec[]} */
     const parameters = (callee?.parameters ?? []).map(([name, preset]) => {
@@ -110,7 +125,8 @@ export class Catalog {
   spell(name, kind) {
     if (kind === "scorer") return `consider ${spellName(name)}`;
     if (kind === "targets") return `option name each=${quote(name)} into=$target`;
-    const isKeyword = [...this.builtins.keys(), "tree", "use"].includes(name.toLowerCase());
+    const word = name.toLowerCase();
+    const isKeyword = this.builtins.get(word)?.isReserved || ["tree", "use"].includes(word);
     return (isKeyword ? quote(name, "`") : spellName(name)) + ({ condition: "?", instant: "!" }[kind] ?? "");
   }
 
@@ -136,7 +152,7 @@ export class Catalog {
     });
     for (const builtin of this.builtins.values()) {
       const { keyword, family, help, mostChildren } = builtin;
-      const line = `${keyword} ${STARTERS[keyword] ?? ""}`.trim();
+      const line = `${keyword} ${starterOf(builtin)}`.trim();
       entries.push({ label: keyword, line, family, help, group: groupOf(builtin), takesChildren: mostChildren > 0 });
     }
     let number = outline.trees.length + 1;

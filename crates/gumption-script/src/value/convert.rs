@@ -38,6 +38,7 @@ pub trait FromValue: Clone + Send + Sync + 'static {
     fn from_value(value: Value) -> Option<Self>;
 
     /// What the task gets if the setting is not given and has no default. `None` makes it required.
+    #[doc(hidden)]
     fn absent() -> Option<Self> {
         None
     }

@@ -92,13 +92,9 @@ impl<'a> Blackboard<'a> {
         let converted = || is_loose.then(|| table.convert_setting(setting, value)).flatten();
         table.fit_setting(setting, value).or_else(|error| converted().ok_or(error))
     }
-
-    /// Copies one slot to another that takes any value.
-    pub(crate) fn copy(&mut self, from: u32, to: u32) -> Result<(), ScriptError> {
-        self.store(to, self.load(from).cloned())
-    }
 }
 
+#[doc(hidden)]
 impl Slots for Blackboard<'_> {
     #[inline(always)]
     fn load(&self, slot: u32) -> Option<&Value> {

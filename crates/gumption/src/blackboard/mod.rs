@@ -3,10 +3,6 @@
 mod board;
 mod rows;
 mod sharing;
-mod table;
 
 pub use self::board::{Blackboard, KeyError, Output};
-pub(crate) use self::{
-    rows::{Cell, KeyRows},
-    table::{KeyInfo, KeyTable},
-};
+pub(crate) use self::rows::{Cell, KeyRows};

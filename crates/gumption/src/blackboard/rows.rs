@@ -2,9 +2,9 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
+use gumption_nodes::api::KeyTable;
 use gumption_script::{script::ScriptError, value::Value};
 
-use super::table::KeyTable;
 use crate::{shared_blackboard::SharedBlackboard, store::Column};
 
 /// Where a value is kept: an agent's own slot, or past those, a cell of one of its frames.

@@ -2,12 +2,16 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{Diagnostic, Position};
 
-use super::{Checker, Purpose, error, words};
+use super::{
+    checker::{Checker, Purpose, error},
+    words,
+};
 use crate::{
     limits,
-    tree::{Kind, Node, Subtree},
+    tree::{Node, Subtree},
 };
 
 #[derive(Clone, Copy)]
@@ -41,6 +45,25 @@ impl<'a> Walk<'a> {
 }
 
 impl<'a> Checker<'a> {
+    pub(super) fn report_no_tree(&mut self) {
+        let problem = match self.tree.uses().next() {
+            _ if self.report.has_errors() => return,
+            Some(path) => Diagnostic::error("this file has no tree of its own").with_help(unread(path)),
+            None => self.tree.lack_of_trees(),
+        };
+        let is_manifest = !self.tree.data().project.tasks.is_empty() || self.tree.uses().next().is_some();
+        self.report.add(problem.error_if(self.purpose != Purpose::Inspect || !is_manifest));
+    }
+
+    pub(super) fn index_subtrees(&mut self) {
+        for subtree in self.tree.subtrees() {
+            if self.subtrees.insert(subtree.name(), subtree).is_some() && !subtree.name().is_empty() {
+                let error = Diagnostic::error(format!("there is already a tree `{}`", subtree.name()));
+                self.report.add(error.at(self.tree.position(subtree.data().span)));
+            }
+        }
+    }
+
     /// Returns the subtrees that matter to this check, in file order.
     pub(super) fn follow_calls(&mut self) -> Vec<Subtree<'a>> {
         let mut progress = alloc::vec![Progress::Unseen; self.tree.subtrees().len()];

@@ -2,41 +2,35 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
+use gumption_nodes::{
+    Kind, Rule,
+    api::{Callee, ChildLimit, Given},
+    compat::RUN,
+    unknown::Unknown,
+};
 use gumption_script::value::Value;
 
-use super::{Checker, Planned, Routine, Rule, calls::too_large, error, settings::Given, words::FRAMES};
+use super::{
+    calls::too_large,
+    checker::Checker,
+    plan::{Planned, Routine},
+    words::FRAMES,
+};
 use crate::{
-    limits,
-    task_kind::TaskKind,
-    tree::{Kind, Node, Subtree, catalog},
+    catalog, limits,
+    tree::{Node, Subtree},
 };
 
 /// How often a subtree is expanded where nothing will be built from it. More calls would hardly find more errors.
 const SAMPLED_CALLS: u32 = 8;
 
-/// What may stand under a node.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Allowed {
-    Anything,
-    /// The clean-up of a `finally`, which must end within the step that starts it.
-    Instants,
-    /// Under `every`.
-    Conditions,
-}
+/// The strictest limit on the branches that a node is in.
+type Allowed = Option<ChildLimit>;
 
 enum Step<'a> {
     Visit { node: Node<'a>, parent: Option<u32>, instance: usize, allowed: Allowed },
     End(u32),
     Return(Subtree<'a>),
-}
-
-/// How far each subtree has got.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Calls {
-    /// The site of its root, while it is being expanded.
-    open: Option<u32>,
-    expansions: u32,
-    routine: Option<u32>,
 }
 
 impl<'a> Checker<'a> {
@@ -70,7 +64,7 @@ impl<'a> Checker<'a> {
 
     fn expand(&mut self, subtree: Subtree<'a>, instance: usize) {
         let mut steps = Vec::new();
-        self.open(subtree, instance, None, Allowed::Anything, &mut steps);
+        self.open(subtree, instance, None, None, &mut steps);
         while let Some(step) = steps.pop() {
             match step {
                 Step::End(site) => self.plan.nodes[site as usize].end = self.plan.nodes.len() as u32,
@@ -80,13 +74,8 @@ impl<'a> Checker<'a> {
                         self.report.add(too_large(node));
                     }
                     self.site = self.plan.nodes.len() as u32;
-                    self.plan.nodes.push(Planned {
-                        node: node.id(),
-                        parent,
-                        end: 0,
-                        rule: Rule::Unusable,
-                        is_called_back: false,
-                    });
+                    self.plan.nodes.push(Planned { node: node.id(), parent, end: 0, is_called_back: false });
+                    self.plan.rules.push(Rule::Unknown(Unknown));
                     steps.push(Step::End(self.site));
                     self.spend(self.words.of_node(node));
                     self.visit(node, instance, allowed, &mut steps);
@@ -131,32 +120,22 @@ impl<'a> Checker<'a> {
         self.instance = instance;
         self.misindented = self.instances[instance].subtree.data().misindented;
         self.check_place(node);
-        let last = node.children().len().saturating_sub(1);
+        let own = catalog::by_kind(node.kind()).and_then(|builtin| builtin.spec.child_limit);
         steps.extend(node.children().enumerate().rev().map(|(index, child)| {
-            let own = match node.kind() {
-                Kind::Every => Allowed::Conditions,
-                Kind::Finally if index == last && index > 0 => Allowed::Instants,
-                _ => Allowed::Anything,
-            };
-            Step::Visit {
-                node: child,
-                parent: Some(site),
-                instance,
-                allowed: if own > allowed { own } else { allowed },
-            }
+            let own = own.filter(|own| own.child == index && allowed.is_none_or(|outer| own.effect < outer.effect));
+            Step::Visit { node: child, parent: Some(site), instance, allowed: own.or(allowed) }
         }));
-        let rule = match self.check_node(node) {
-            None if node.kind() == Kind::Run && !node.data().name.is_empty() => self.call(node, allowed, steps),
-            rule => rule,
-        };
+        let rule = self.check_node(node, &mut |this| this.call(node, allowed, steps));
         if rule.is_none() && (node.task().is_some() || node.kind() == Kind::Set) {
             self.assume_writes(node);
         }
-        self.check_allowed(node, rule.as_ref(), allowed);
-        self.plan.nodes[site as usize].rule = rule.unwrap_or(Rule::Unusable);
+        if let Some(limit) = allowed {
+            self.check_effect(node, rule.as_ref(), limit);
+        }
+        self.plan.rules[site as usize] = rule.unwrap_or(Rule::Unknown(Unknown));
     }
 
-    fn call(&mut self, node: Node<'a>, allowed: Allowed, steps: &mut Vec<Step<'a>>) -> Option<Rule> {
+    fn call(&mut self, node: Node<'a>, allowed: Allowed, steps: &mut Vec<Step<'a>>) -> Option<Callee> {
         // Past the limit, only a tree that has yet to be checked is worth a look.
         let is_affordable = |this: &mut Self, callee: Subtree<'_>| {
             this.spend(this.words.of_heading(callee)) || this.calls[callee.index()].expansions == 0
@@ -171,7 +150,7 @@ impl<'a> Checker<'a> {
         if self.calls[callee.index()].open.is_some() && arguments.iter().flatten().any(is_range) {
             self.error(node, "a recursive call cannot pass a range, since no key can hold one");
         }
-        if self.calls[callee.index()].open.is_some() && catalog::RUN.iter().any(|flag| node.has_flag(flag.name())) {
+        if self.calls[callee.index()].open.is_some() && RUN.iter().any(|flag| node.has_flag(flag.name())) {
             self.error(node, format!("`{}` is called from inside itself, which is a cycle of subtrees", node.name()));
             return None;
         }
@@ -183,7 +162,7 @@ impl<'a> Checker<'a> {
                 self.called_back.len() as u32 - 1
             });
             self.plan.nodes[target as usize].is_called_back = true;
-            return Some(Rule::Call {
+            return Some(Callee::Recursive {
                 routine,
                 target,
                 arguments: arguments.into_iter().map(|argument| self.script_of(argument)).collect(),
@@ -201,31 +180,6 @@ impl<'a> Checker<'a> {
             }
         };
         self.open(callee, instance, Some(site), allowed, steps);
-        Some(Rule::Run { computed })
-    }
-
-    fn check_allowed(&mut self, node: Node<'_>, rule: Option<&Rule>, allowed: Allowed) {
-        use Kind::*;
-        let strictest = match (rule, node.kind()) {
-            (Some(Rule::Task { kind: TaskKind::Condition, .. }), _) => Allowed::Conditions,
-            (Some(Rule::Task { kind: TaskKind::Instant, .. }), _) => Allowed::Instants,
-            (Some(Rule::Task { .. } | Rule::Call { .. }), _) => Allowed::Anything,
-            // Its kind will come from the game.
-            (None, Condition | Action) if node.setting(catalog::LOOSE.name()).is_some() => Allowed::Conditions,
-            (_, Condition | Check | On | Success | Failure | Invalid | Run) => Allowed::Conditions,
-            (_, Sequence | Selector | If | Switch | Case | Default | Invert | ForceSuccess | ForceFailure | Every) => {
-                Allowed::Conditions
-            }
-            (_, Instant | Set | Random | Cooldown | Limit | Ensure | Finally) => Allowed::Instants,
-            _ => Allowed::Anything,
-        };
-        if strictest < allowed {
-            let rule = if allowed == Allowed::Conditions {
-                "`every` is only for conditions"
-            } else {
-                "a clean-up has only conditions and instants"
-            };
-            self.shape_error(error(node, format!("`{}` cannot stand here: {rule}", node.name())));
-        }
+        Some(Callee::InPlace { computed })
     }
 }

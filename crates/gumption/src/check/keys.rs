@@ -4,51 +4,30 @@ use alloc::{
     boxed::Box,
     collections::{BTreeMap, BTreeSet},
     format,
-    sync::Arc,
     vec::Vec,
 };
 
+use gumption_nodes::{
+    Kind,
+    api::{Given, KeyInfo},
+    utility::UtilityOption,
+};
 use gumption_script::{
-    diagnostic::{Diagnostic, Position},
+    diagnostic::Diagnostic,
     script::{Name, Names, Signatures},
     value::{SettingSpec, Value, ValueType, tokens},
 };
 
 use super::{
-    Checker, Mention, Rule, error,
-    settings::{Given, Leeway, is_for_engine},
+    checker::{Checker, Instance, Meaning, Traffic, error},
+    plan::Mention,
+    settings::{Leeway, is_for_engine},
     words,
 };
 use crate::{
-    blackboard::KeyInfo,
-    tree::{Kind, Node, Subtree, catalog},
+    catalog,
+    tree::{Node, Subtree},
 };
-
-/// One call of a subtree, or the entry tree.
-pub(super) struct Instance<'a> {
-    pub subtree: Subtree<'a>,
-    names: BTreeMap<Arc<str>, Meaning>,
-    /// The site that its keys belong to.
-    owner: Option<u32>,
-    /// Under `compat.autoremap`, the instance in which it finds the keys that it was not given.
-    caller: Option<usize>,
-    /// It finds those that start with `_` there too.
-    remaps_all: bool,
-}
-
-enum Meaning {
-    Key(u32),
-    Constant(Value),
-    /// A parameter whose argument is wrong, or has yet to be given.
-    Unknown,
-}
-
-/// How tasks use a key that has no declared type.
-#[derive(Default)]
-pub(super) struct Traffic {
-    pub written: Vec<ValueType>,
-    pub read: Vec<(ValueType, Option<Position>)>,
-}
 
 const ENTRY: usize = 0;
 
@@ -179,7 +158,7 @@ impl<'a> Checker<'a> {
             }
             return None;
         };
-        let specs = &catalog::by_kind(Kind::Key)?.settings[1..];
+        let specs = &catalog::settings_of(Kind::Key)[1..];
         let given = self.check_settings(node, specs, Leeway::None, |setting| setting.key.as_deref() != Some("key"))?;
         let fixed = |index: usize| given[index].as_ref().map(Given::fixed);
         let (type_name, initial, is_shared) =
@@ -351,9 +330,7 @@ impl Checker<'_> {
             .nodes
             .get(self.site as usize)
             .filter(|planned| self.tree.node(planned.node).kind() == Kind::Consider)?;
-        let Rule::Option { each: Some(each), .. } = &self.plan.nodes[planned.parent? as usize].rule else {
-            return None;
-        };
+        let each = self.plan.rule(planned.parent?).get::<UtilityOption>()?.each?;
         (each.into == slot).then_some(each.candidate)
     }
 }

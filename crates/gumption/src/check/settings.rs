@@ -2,14 +2,24 @@
 
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
+use gumption_nodes::{
+    Kind,
+    api::Given,
+    compat::{LOOSE, RUN},
+    custom,
+    random::WEIGHT,
+};
 use gumption_script::{
     diagnostic::{Diagnostic, Excerpt, Position},
     script::{self, Name, Names, Script},
     value::{SettingSpec, Sort, Value, ValueType},
 };
 
-use super::{Checker, Purpose, error};
-use crate::tree::{Kind, Node, Setting, catalog};
+use super::checker::{Checker, Purpose, error};
+use crate::{
+    catalog,
+    tree::{Node, Setting},
+};
 
 /// The settings that an error lists, or searches for the one that was meant.
 const MOST_LISTED: usize = 100;
@@ -23,27 +33,6 @@ pub(super) enum Leeway {
     BareValues,
     /// An imported task: unknown keys are only warnings as well.
     UnknownKeys,
-}
-
-/// A checked value.
-#[derive(Clone)]
-pub(super) enum Given {
-    Fixed(Value),
-    /// It reads keys.
-    Live(Script),
-}
-
-impl Given {
-    pub(super) fn fixed(&self) -> Option<&Value> {
-        if let Self::Fixed(value) = self { Some(value) } else { None }
-    }
-
-    pub(super) fn sort(&self) -> Option<Sort> {
-        match self {
-            Self::Fixed(value) => value.sort(),
-            Self::Live(script) => script.sort,
-        }
-    }
 }
 
 impl Checker<'_> {
@@ -61,9 +50,8 @@ impl Checker<'_> {
         // The parent may be a `random` that could not be read.
         let may_be_drawn =
             misindented || node.parent().is_some_and(|up| matches!(up.kind(), Kind::Invalid | Kind::Custom));
-        let may_be_for_engine = |setting: &Setting| {
-            may_be_drawn && setting.is(&catalog::WEIGHT) && !specs.iter().any(|spec| setting.is(spec))
-        };
+        let may_be_for_engine =
+            |setting: &Setting| may_be_drawn && setting.is(&WEIGHT) && !specs.iter().any(|spec| setting.is(spec));
         for setting in node
             .data()
             .settings
@@ -127,7 +115,7 @@ impl Checker<'_> {
         }
         // Older BehaviorTree.CPP files name the key of an output without braces.
         if let (ValueType::Output(_), Value::Text(key)) = (wanted, &setting.value)
-            && node.has_flag(catalog::LOOSE.name())
+            && node.has_flag(LOOSE.name())
         {
             return self.check_value(node, spec, &Setting { value: Value::Key(key.clone()), ..setting.clone() });
         }
@@ -168,7 +156,7 @@ impl Checker<'_> {
             (Given::Fixed(value), ..) => {
                 let word =
                     word_as_written(node, setting).filter(|_| *wanted == ValueType::Text && *value == setting.value);
-                let loosely = || node.has_flag(catalog::LOOSE.name()).then(|| wanted.accept_loosely(value))?;
+                let loosely = || node.has_flag(LOOSE.name()).then(|| wanted.accept_loosely(value))?;
                 if let Some(accepted) = word.map(Value::from).or_else(|| wanted.accept(value)).or_else(loosely) {
                     return Some(Given::Fixed(accepted));
                 }
@@ -249,7 +237,7 @@ impl Checker<'_> {
     fn unknown_setting(&self, node: Node<'_>, specs: &[SettingSpec], setting: &Setting) -> Diagnostic {
         let owner = match (node.task(), catalog::by_kind(node.kind())) {
             (Some((task, _)), _) => task,
-            (None, Some(builtin)) if builtin.kind != Kind::Run => builtin.keyword,
+            (None, Some(builtin)) if builtin.kind() != Kind::Run => builtin.keyword(),
             _ => node.name(),
         };
         let word = match (&setting.key, &setting.value) {
@@ -264,7 +252,7 @@ impl Checker<'_> {
             || specs.iter().take(MOST_LISTED).map(SettingSpec::name).filter(|name| !name.starts_with("compat."));
         let names: Vec<String> = everyday().map(|name| format!("`{name}`")).collect();
         // The word stands where the node's value should: `wait long`.
-        let positional = catalog::by_kind(node.kind()).and_then(|builtin| builtin.positional);
+        let positional = catalog::by_kind(node.kind()).and_then(|builtin| builtin.positional());
         if let Some(name) = positional.filter(|&name| node.setting(name).is_none())
             && let Some(spec) = specs.iter().find(|spec| spec.name() == name)
             && setting.key.is_none()
@@ -285,23 +273,22 @@ impl Checker<'_> {
 
 /// Whether a setting is for the node's parent or for the binding, and not for the node itself.
 pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting) -> bool {
-    if setting.is(&catalog::WEIGHT) && node.kind() != Kind::Option {
+    if setting.is(&WEIGHT) && node.kind() != Kind::Option {
         return node.parent().is_some_and(|parent| parent.kind() == Kind::Random);
     }
     if node.kind() == Kind::Run {
-        return catalog::RUN.iter().any(|flag| setting.is(flag));
+        return RUN.iter().any(|flag| setting.is(flag));
     }
-    setting.is(&catalog::LOOSE) && node.task().is_some()
+    setting.is(&LOOSE) && node.task().is_some()
 }
 
 /// Whether a setting of a node that calls a task is the node's own, and not the task's.
 pub(super) fn is_own(node: Node<'_>, setting: &Setting) -> bool {
-    let specs = if node.kind() == Kind::Custom {
-        &catalog::COMPOSITE
-    } else {
-        catalog::by_kind(node.kind()).map_or(&[][..], |builtin| builtin.settings)
-    };
-    specs.iter().any(|spec| setting.is(spec))
+    own_specs(node).iter().any(|spec| setting.is(spec))
+}
+
+pub(super) fn own_specs(node: Node<'_>) -> &'static [SettingSpec] {
+    if node.kind() == Kind::Custom { &custom::SETTINGS } else { catalog::settings_of(node.kind()) }
 }
 
 /// Whether a setting is handed to the node's task, or to the subtree that it runs.

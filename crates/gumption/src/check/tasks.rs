@@ -1,57 +1,30 @@
 //! Checks each use of a task against the game's manifest.
 
-use alloc::{collections::BTreeMap, format, vec::Vec};
+use alloc::{format, vec::Vec};
 
+use gumption_nodes::{TaskKind, api::Given, compat::LOOSE};
 use gumption_script::{
     diagnostic::{Diagnostic, Lint},
     value::{SettingSpec, ValueType},
 };
 
 use super::{
-    Checker, Purpose, Use, error,
-    settings::{Given, Leeway, is_own},
+    checker::{Checker, Purpose, error},
+    plan::Use,
+    settings::{Leeway, is_own},
 };
 use crate::{
-    task::{Input, LiveInput, Manifest, TaskSpec},
-    task_kind::TaskKind,
-    tree::{Node, catalog, spelling::TaskUse},
+    catalog::{self, Builtin},
+    task::{Input, LiveInput, TaskSpec},
+    tree::{Node, spelling::TaskUse},
 };
-
-pub(super) struct TaskIndex<'a> {
-    specs: &'a [TaskSpec],
-    by_name: BTreeMap<(&'a str, TaskKind), usize>,
-}
-
-impl<'a> TaskIndex<'a> {
-    pub(super) fn new(manifest: &'a Manifest) -> Self {
-        let specs = manifest.tasks();
-        // Reversed so that the first of two wins: a `#[tasks]` block comes before the registry.
-        Self {
-            specs,
-            by_name: specs.iter().enumerate().rev().map(|(index, spec)| ((spec.name(), spec.kind), index)).collect(),
-        }
-    }
-
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.find(name, TaskKind::Action).is_some()
-    }
-
-    pub(super) fn has_composite(&self, name: &str) -> bool {
-        self.by_name.contains_key(&(name, TaskKind::Composite))
-    }
-
-    /// The task of this name and kind; failing that, of this name.
-    fn find(&self, name: &str, kind: TaskKind) -> Option<usize> {
-        core::iter::once(kind).chain(TaskKind::ALL).find_map(|kind| self.by_name.get(&(name, kind)).copied())
-    }
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn check_task_names(&mut self) {
         let Some(tasks) = &self.tasks else { return };
         for (index, spec) in tasks.specs.iter().enumerate() {
             let name = spec.name();
-            if catalog::is_keyword(&spec.bound_as) {
+            if catalog::is_reserved(&spec.bound_as) {
                 let written = TaskUse(spec.kind, name);
                 let error = Diagnostic::error(format!("a task is bound as `{name}`, which is a keyword"));
                 self.report.add(error.with_help(format!(
@@ -96,7 +69,7 @@ impl<'a> Checker<'a> {
             return Some(self.add_use(written, Use { node: node.id(), task: None, inputs: Vec::new() }));
         };
         let spec = &tasks.specs[index];
-        let is_loose = node.has_flag(catalog::LOOSE.name());
+        let is_loose = node.has_flag(LOOSE.name());
         let may_differ = is_loose && spec.kind.is_leaf() && written.is_leaf();
         if spec.kind != written && !may_differ {
             let problem = error(node, format!("`{name}` is bound as {}, but is used as {}", a(spec.kind), a(written)));
@@ -142,14 +115,14 @@ impl<'a> Checker<'a> {
         if let Some(tasks) = &self.tasks
             && self.unknown.insert((name, Some(kind)))
         {
-            let leaves = catalog::BUILTINS.iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword);
+            let leaves = Builtin::all().iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword());
             let near = self.report.nearest(name, tasks.specs.iter().map(TaskSpec::name).chain(leaves));
             let problem =
                 error(node, format!("the {kind} `{name}` is not bound")).suggesting(near.filter(|&near| near != name));
             let problem = if self.subtrees.contains_key(name) {
                 problem.with_help(format!("to run the tree, write `run {name}`"))
             } else {
-                problem
+                node.why_no_keyword().into_iter().fold(problem, Diagnostic::with_help)
             };
             self.report.add(problem.error_if(self.purpose != Purpose::Build { allow_unbound: true }));
         }

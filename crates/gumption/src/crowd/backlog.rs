@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::BLOCK;
+use super::handle::BLOCK;
 use crate::{
-    machine::{Engine, Pause, Row},
+    machine::Engine,
+    state::{Control, Row},
     task::{Context, Tasks},
     trace::Trace,
     version::Leftover,
@@ -57,6 +58,6 @@ impl<T: Tasks> Backlog<T> {
         for _ in 0..count {
             self.leftovers.remove(end - count).1.abort(engine, &mut row, context, trace);
         }
-        row.core.pause.0 &= !Pause::LEFTOVER;
+        row.core.control.0 &= !Control::LEFTOVER;
     }
 }

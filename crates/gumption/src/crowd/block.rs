@@ -3,21 +3,24 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::{hint::cold_path, num::NonZeroU32, ops::Range};
 
-use super::{Handle, Member, backlog::Backlog, schedule::Schedule};
+use super::{
+    backlog::Backlog,
+    handle::{BLOCK, Handle},
+    member::Member,
+    schedule::Schedule,
+};
 use crate::{
     blackboard::{Blackboard, KeyRows},
     carryover::Tally,
     hook::{AgentLinks, Live},
-    machine::{Activity, Core, Engine, Pause, Row},
+    machine::Engine,
     program::Program,
     shared_blackboard::shared_writes,
+    state::{Activity, Control, Core, Row},
     store::{Shape, Store},
     task::Tasks,
     version::{Successor, Version},
 };
-
-/// Agents in a full block: enough that handing one to a thread costs next to nothing.
-pub(super) const BLOCK: usize = 1024;
 
 /// An agent never moves, so that handles need no table and frames go in handle order.
 pub(super) struct Block<T: Tasks, D> {
@@ -213,7 +216,7 @@ impl<T: Tasks, D> Block<T, D> {
             row.seed(program, u64::from(generation.get() - 1) << 32 | (number * BLOCK + slot) as u64);
             if let Some(leftover) = version.hand_on(successor, self.row(slot), row, tally.as_deref_mut()) {
                 self.backlog.leftovers.push((slot, leftover));
-                core.pause.0 |= Pause::LEFTOVER;
+                core.control.0 |= Control::LEFTOVER;
             }
             self.cores[slot] = core;
         }

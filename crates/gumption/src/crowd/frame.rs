@@ -3,8 +3,10 @@
 use core::{ops::Range, time::Duration};
 
 use super::{
-    Crowd, Member,
-    block::{BLOCK, Block, Progress, Round},
+    agents::Crowd,
+    block::{Block, Progress, Round},
+    handle::BLOCK,
+    member::Member,
 };
 use crate::{
     agent::later,
@@ -81,7 +83,7 @@ impl<T: Tasks, D> Crowd<T, D> {
             blocks
                 .get(slot / BLOCK)
                 .and_then(|block| block.cores.get(slot % BLOCK))
-                .is_some_and(|core| core.pause.pc() != 0)
+                .is_some_and(|core| core.control.pc() != 0)
         };
         let keeps_ticks_whole = program.writes_shared_keys && self.budget.is_some();
         let round = Round {

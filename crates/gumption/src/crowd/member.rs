@@ -1,46 +1,22 @@
 //! One agent of a crowd, lent to the game.
 
-use core::{fmt, num::NonZeroU32};
+use core::fmt;
 
+use gumption_nodes::Status;
 use gumption_script::diagnostic::NodeId;
 
-use super::backlog::Backlog;
+use super::{backlog::Backlog, handle::Handle};
 use crate::{
     blackboard::Blackboard,
     fault::Fault,
     hook::{Badge, Connection},
-    machine::{Activity, Engine, Now, Pause, Row, Snag},
+    machine::{Engine, Unsteady},
     options::Options,
     panics::despite_panics,
-    status::Status,
+    state::{Activity, Control, Now, Row},
     task::{Context, Tasks},
     trace::Trace,
 };
-
-/// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is despawned it names none, for good.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
-pub struct Handle {
-    pub(super) index: u32,
-    pub(super) generation: NonZeroU32,
-}
-
-impl Handle {
-    /// A small number that no other living agent of the crowd has, for indexing the game's own tables.
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-
-    /// The handle as one number, which is never zero: for scripts, and for other languages.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.generation.get()) << 32 | u64::from(self.index)
-    }
-
-    /// The handle that [`to_bits`](Self::to_bits) gave this number for. `None` if no handle has it.
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        Some(Self { index: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
-    }
-}
 
 /// One agent of a crowd. It has the methods of an [`Agent`](crate::Agent), and the crowd keeps its time.
 pub struct Member<'a, T: Tasks> {
@@ -80,18 +56,18 @@ impl<T: Tasks> Member<'_, T> {
         let limit = budget.map_or(self.allowance, |budget| self.allowance.min(budget.into()));
         let last_ticked = self.row.core.clock;
         let started = match self.connection.is_wanted() {
-            true => Err(Snag::Declined),
+            true => Err(Unsteady::Declined),
             false => self.engine.start::<R>(self.row.reborrow(), self.clock, context, limit),
         };
         let (status, steps) = match started {
             Ok(steps) => (Status::Running, steps),
-            Err(snag) => {
+            Err(unsteady) => {
                 let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
                 // Only copies go out of line, so that the member never has to leave the registers.
                 let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
                 let sat_out = if last_ticked < self.frame_start { self.frame_start } else { 0 };
                 let now = Now { clock: self.clock, sat_out };
-                let (status, left) = finish_tick(self.engine, agent, now, snag, context, budget, &mut trace);
+                let (status, left) = finish_tick(self.engine, agent, now, unsteady, context, budget, &mut trace);
                 (status, (budget - left).into())
             }
         };
@@ -168,22 +144,22 @@ fn finish_tick<T: Tasks>(
     engine: &Engine<T>,
     (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
     mut now: Now,
-    snag: Snag,
+    unsteady: Unsteady,
     context: &mut Context<'_, '_, '_, T>,
     budget: u32,
     trace: &mut impl Trace,
 ) -> (Status, u32) {
-    if row.core.pause.has(Pause::LEFTOVER) {
+    if row.core.control.has(Control::LEFTOVER) {
         backlog.abort_leftovers(engine, row.reborrow(), context, trace);
     }
     now.sat_out = now.sat_out.max(backlog.sat_out(row.index));
-    let outcome = if connection.is_wanted() && snag == Snag::Declined {
+    let outcome = if connection.is_wanted() && unsteady == Unsteady::Declined {
         connection.tick(engine, row.reborrow(), now, context, budget, trace)
     } else {
-        engine.finish(row.reborrow(), now, snag, context, budget, trace)
+        engine.finish(row.reborrow(), now, unsteady, context, budget, trace)
     };
     if now.sat_out > 0 {
-        let is_used = row.core.pause.pc() == 0 && row.core.cursor >= now.sat_out;
+        let is_used = row.core.control.pc() == 0 && row.core.cursor >= now.sat_out;
         backlog.set_sat_out(row.index, if is_used { 0 } else { now.sat_out });
     }
     outcome

@@ -7,15 +7,17 @@ use gumption_script::diagnostic::Error;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Aborted, Crowd, Handle, Leaving,
-    block::{BLOCK, Block},
+    agents::Crowd,
+    block::Block,
+    handle::{BLOCK, Handle},
+    member::{Aborted, Leaving},
 };
 use crate::{
     agent::Agent,
     behavior::Behavior,
     carryover::Carryover,
-    machine::{Activity, Pause},
     save::{Reader, Save, SavedAgent, StateHasher, Subject, Writer, is_default, refuse},
+    state::{Activity, Control},
     task::Tasks,
     version::{Leftover, Version},
 };
@@ -132,12 +134,12 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
         if first > slots.len() || !free.iter().all(is_free) || !slots.iter().flatten().all(is_in_time) {
             return Err(refuse("the saved crowd does not agree with itself"));
         }
+        let (version, blocks) = (reader.version(&behavior.0, 0)?, Vec::new());
         let frame_start = frame_start.unwrap_or_else(|| {
             let awake = slots.iter_mut().flatten().filter(|member| member.sleeps_until.is_none());
-            awake.for_each(|member| member.agent.advance(clock));
+            awake.for_each(|member| member.agent.advance(&version.engine.program, clock));
             clock
         });
-        let (version, blocks) = (reader.version(&behavior.0, 0)?, Vec::new());
         let (behavior, living) = (Behavior(Arc::clone(&version)), slots.iter().flatten().count());
         let mut crowd = Self {
             behavior,
@@ -225,7 +227,7 @@ impl<T: Tasks, D> Block<T, D> {
             saved.shares = false;
             reader.agent(&version.engine.program, leftover.parts().1, saved)?;
             self.backlog.leftovers.push((slot, Leftover { version, core: leftover.core, store: leftover.store }));
-            self.cores[slot].pause.0 |= Pause::LEFTOVER;
+            self.cores[slot].control.0 |= Control::LEFTOVER;
         }
         Ok(())
     }

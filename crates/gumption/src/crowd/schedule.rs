@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::block::BLOCK;
+use super::handle::BLOCK;
 use crate::shared_blackboard::{BoardWatch, SharedBlackboard};
 
 const GROUP: usize = u64::BITS as usize;

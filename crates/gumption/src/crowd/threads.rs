@@ -10,11 +10,13 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{
-    Crowd, Frame, Member, Phase,
-    block::{BLOCK, Block, Progress, Round},
-    frame::{in_turn, within},
+    agents::{Crowd, Phase},
+    block::{Block, Progress, Round},
+    frame::{Frame, in_turn, within},
+    handle::BLOCK,
+    member::Member,
 };
-use crate::{blackboard::KeyRows, machine::Activity, task::Tasks};
+use crate::{blackboard::KeyRows, state::Activity, task::Tasks};
 
 impl<T: Tasks, D> Crowd<T, D> {
     /// [`tick`](Self::tick) on rayon's threads, with the same results.

@@ -2,19 +2,23 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_nodes::{
+    Kind,
+    api::{End, Remark},
+};
 use gumption_script::diagnostic::NodeId;
 
 use super::{
-    Explanation,
-    memory::{Ending, How, Memory, Remark},
+    explanation::Explanation,
+    memory::{Ending, Memory},
     words,
 };
-use crate::{machine::Locus, tree::Kind};
+use crate::state::FrameSite;
 
 /// The running leaves, or the places of one node, that an answer tells of.
 const MOST_PLACES: usize = 6;
 
-const ROOT: Locus = Locus { frame: 0, site: 0 };
+const ROOT: FrameSite = FrameSite { frame: 0, site: 0 };
 
 impl Memory {
     pub(super) fn why(&self) -> Explanation {
@@ -31,8 +35,8 @@ impl Memory {
         if self.leaves.len() > MOST_PLACES {
             self.say(&mut answer, 0, format!("doing {} more things", self.leaves.len() - MOST_PLACES));
         }
-        if let Some(ending) = self.ended_now(ROOT).filter(|ending| ending.how != How::Aborted) {
-            let verb = if ending.how == How::Failed { "failed" } else { "succeeded" };
+        if let Some(ending) = self.ended_now(ROOT).filter(|ending| ending.end.is_some()) {
+            let verb = if ending.end == Some(End::Failure) { "failed" } else { "succeeded" };
             self.say(&mut answer, 0, format!("the tree {verb}{}", ending.cause().because(self.tick)));
         }
         answer
@@ -41,19 +45,19 @@ impl Memory {
     pub(super) fn why_node(&self, node: NodeId) -> Explanation {
         let mut answer = Explanation::default();
         let sites: Vec<_> = self.outline.sites_of(node).collect();
-        let loci = self.runs.keys().copied().filter(|locus| sites.binary_search(&locus.site).is_ok());
+        let places = self.runs.keys().copied().filter(|at| sites.binary_search(&at.site).is_ok());
         let mut is_explained = false;
-        for locus in loci.filter(|&locus| self.is_open(locus) || self.ended_now(locus).is_some()).take(MOST_PLACES) {
-            match self.ended_now(locus) {
-                Some(ending) => self.say(&mut answer, locus.site, self.ended(ending)),
-                None => self.doing(&mut answer, locus),
+        for at in places.filter(|&at| self.is_open(at) || self.ended_now(at).is_some()).take(MOST_PLACES) {
+            match self.ended_now(at) {
+                Some(ending) => self.say(&mut answer, at.site, self.ended(ending)),
+                None => self.doing(&mut answer, at),
             }
-            is_explained |= self.ended_now(locus).is_none_or(|ending| ending.how != How::Aborted);
+            is_explained |= self.ended_now(at).is_none_or(|ending| ending.end.is_some());
         }
         // Of a tree that calls itself, the entry's own copy speaks for the rest.
         let own = sites.iter().filter(|site| !is_explained && self.outline.branch(0).contains(site));
         for &site in own.take(MOST_PLACES) {
-            self.say(&mut answer, site, self.absence(Locus { frame: 0, site }));
+            self.say(&mut answer, site, self.absence(FrameSite { frame: 0, site }));
         }
         if sites.is_empty() && node.index() < self.outline.tree.data().nodes.len() {
             answer.add(
@@ -68,8 +72,8 @@ impl Memory {
         answer.add(self.outline.node(site).id(), line);
     }
 
-    fn ended_now(&self, locus: Locus) -> Option<&Ending> {
-        let run = self.runs.get(&locus)?;
+    fn ended_now(&self, at: FrameSite) -> Option<&Ending> {
+        let run = self.runs.get(&at)?;
         run.ending.as_ref().filter(|ending| run.round == self.round || ending.fact.tick == self.tick)
     }
 
@@ -82,38 +86,38 @@ impl Memory {
         format!("the tick ran out of steps at {}", self.outline.name(site))
     }
 
-    fn doing(&self, answer: &mut Explanation, locus: Locus) {
-        let name = self.outline.name(locus.site);
-        let grounds = self.way_to(locus).because(self.tick);
+    fn doing(&self, answer: &mut Explanation, at: FrameSite) {
+        let name = self.outline.name(at.site);
+        let grounds = self.way_to(at).because(self.tick);
         let line = match self.suspended_at {
             Some(site) => format!("{name} has not ended, and {}", self.out_of_steps(site)),
-            None if grounds.is_empty() && self.runs.get(&locus).is_some_and(|run| run.began.is_some()) => {
+            None if grounds.is_empty() && self.runs.get(&at).is_some_and(|run| run.began.is_some()) => {
                 format!("doing {name}, which nothing comes before")
             }
             None => format!("doing {name}{grounds}"),
         };
-        self.say(answer, locus.site, line);
-        if self.leaves.contains(&locus) && matches!(self.outline.kind(locus.site), Kind::Repeat | Kind::Run) {
-            self.say(answer, locus.site, format!("{name} has put off its next pass until the next tick"));
+        self.say(answer, at.site, line);
+        if self.leaves.contains(&at) && matches!(self.outline.kind(at.site), Kind::Repeat | Kind::Run) {
+            self.say(answer, at.site, format!("{name} has put off its next pass until the next tick"));
         }
-        match self.runs.get(&locus).and_then(|run| run.began) {
+        match self.runs.get(&at).and_then(|run| run.began) {
             Some(tick) if tick == self.tick => {}
-            Some(tick) => self.say(answer, locus.site, format!("{name} started at tick {tick}")),
-            None => self.say(answer, locus.site, format!("{name} started before tick {}", self.first_tick)),
+            Some(tick) => self.say(answer, at.site, format!("{name} started at tick {tick}")),
+            None => self.say(answer, at.site, format!("{name} started before tick {}", self.first_tick)),
         }
     }
 
     /// For each choice above a leaf, the option that came nearest, unless none was available.
-    fn passed_over(&self, answer: &mut Explanation, leaf: Locus) {
-        for utility in self.outline.path(leaf.site).into_iter().map(|site| Locus { site, ..leaf }) {
-            let Some((_, Remark::Weighed(weighing))) = self.runs.get(&utility).and_then(|run| run.remark.as_ref())
+    fn passed_over(&self, answer: &mut Explanation, leaf: FrameSite) {
+        for utility in self.outline.path(leaf.site).into_iter().map(|site| FrameSite { site, ..leaf }) {
+            let Some((_, Remark::Weighed(scores, _))) = self.runs.get(&utility).and_then(|run| run.remark.as_ref())
             else {
                 continue;
             };
-            let options = self.outline.children(utility.site).zip(&weighing.scores);
-            let rivals = options.filter(|&(site, &score)| score > 0.0 && !self.is_open(Locus { site, ..leaf }));
+            let options = self.outline.children(utility.site).zip(scores);
+            let rivals = options.filter(|&(site, &score)| score > 0.0 && !self.is_open(FrameSite { site, ..leaf }));
             if let Some((site, _)) = rivals.reduce(|best, next| if next.1 > best.1 { next } else { best }) {
-                self.say(answer, site, self.absence(Locus { site, ..leaf }));
+                self.say(answer, site, self.absence(FrameSite { site, ..leaf }));
             }
         }
     }

@@ -8,17 +8,20 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::{
+    Kind, Status,
+    api::{End, Remark, Weighing, span_in_words},
+};
 use gumption_script::{script::Script, value::Value};
 
 use super::{
     outline::Outline,
-    words::{self, Fact, Grounds},
+    words::{Fact, Grounds},
 };
 use crate::{
-    machine::{Activity, Detail, Keys, Locus, Mark, Weighing},
-    status::Status,
+    note::Detail,
+    state::{Activity, FrameSite, Keys, Mark},
     trace::{Event, EventKind},
-    tree::Kind,
 };
 
 /// The endings of one tick that are kept. A loop can make thousands.
@@ -27,9 +30,9 @@ const MOST_NEWS: usize = 6;
 #[derive(Clone)]
 pub(super) struct Memory {
     pub outline: Outline,
-    pub runs: BTreeMap<Locus, Run>,
+    pub runs: BTreeMap<FrameSite, Run>,
     /// The runs that have not ended.
-    open: BTreeSet<Locus>,
+    open: BTreeSet<FrameSite>,
     /// The first tick that it saw, and the last.
     pub first_tick: u64,
     pub tick: u64,
@@ -43,12 +46,12 @@ pub(super) struct Memory {
     mark: Mark,
     /// The last endings and faults of this tick that are worth a line.
     pub news: Vec<(u32, Fact)>,
-    pub leaves: Vec<Locus>,
+    pub leaves: Vec<FrameSite>,
     /// The call that each frame runs for.
-    pub callers: BTreeMap<u32, Locus>,
+    pub callers: BTreeMap<u32, FrameSite>,
     pub suspended_at: Option<u32>,
     /// The run that ended last.
-    pub last_ended: Option<Locus>,
+    pub last_ended: Option<FrameSite>,
 }
 
 #[derive(Clone, Default)]
@@ -68,31 +71,21 @@ pub(super) struct Run {
     pub ending: Option<Ending>,
 }
 
-/// What a node went by.
-#[derive(Clone)]
-pub(super) enum Remark {
-    Read(Option<Arc<str>>),
-    Cooling(u64),
-    Weighed(Weighing),
-    Scored(f64),
-    Picked,
-}
-
 #[derive(Clone)]
 pub(super) struct Ending {
-    pub how: How,
+    /// None if it was aborted.
+    pub end: Option<End>,
     /// That it ended so.
     pub fact: Fact,
     /// What decided that, unless the node did so itself.
     pub grounds: Option<Grounds>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum How {
-    Succeeded,
-    Failed,
-    Skipped,
-    Aborted,
+impl Ending {
+    /// What to give as the reason for something that followed from this.
+    pub(super) fn cause(&self) -> Grounds {
+        self.grounds.clone().unwrap_or_else(|| self.fact.clone().into())
+    }
 }
 
 impl Memory {
@@ -143,83 +136,80 @@ impl Memory {
             }
             Detail::Frame(frame) => self.frame = frame,
             Detail::Reading { site, script, keys } => {
-                let values = reading(script, keys).filter(|_| self.outline.kind(site) != Kind::On);
+                let values = script.and_then(|script| reading(script, keys));
                 self.remark(site, Remark::Read(values));
             }
-            Detail::Cooling { site, left } => self.remark(site, Remark::Cooling(left)),
+            Detail::TimeLeft { site, left } => self.remark(site, Remark::TimeLeft(left)),
             Detail::Weighed { site, scores, is_repeat, weighing } => {
                 // To copy them again for each option that fails would be quadratic.
-                let last = self.enter(Locus { frame: self.frame, site }).remark.take().filter(|_| is_repeat);
+                let last = self.enter(FrameSite { frame: self.frame, site }).remark.take().filter(|_| is_repeat);
                 let scores = match last {
-                    Some((_, Remark::Weighed(Weighing { mut scores, chosen: Some((failed, _)), .. }))) => {
+                    Some((_, Remark::Weighed(mut scores, Weighing { chosen: Some((failed, _)), .. }))) => {
                         scores[failed] = 0.0;
                         scores
                     }
                     _ => scores.iter().copied().map(f64::from_bits).collect(),
                 };
-                self.remark(site, Remark::Weighed(Weighing { scores, ..*weighing }));
+                self.remark(site, Remark::Weighed(scores, weighing));
             }
             _ => {}
         }
     }
 
     pub(super) fn event(&mut self, Event { place, kind }: Event<'_>) {
-        let locus = Locus { frame: self.frame, site: place.site };
+        let at = FrameSite { frame: self.frame, site: place.site };
         match kind {
             _ if !self.is_in_call || !self.outline.tree.is_clone_of(&place.program.tree) => {}
             EventKind::Ticked { status: Status::Running, .. }
             | EventKind::Began
             | EventKind::Yielded
-            | EventKind::Chosen(_) => _ = self.enter(locus),
+            | EventKind::Chosen(_) => _ = self.enter(at),
             EventKind::Tested { status, reason }
             | EventKind::Did { status, reason }
-            | EventKind::Ticked { status, reason, .. } => self.finish(locus, status.into(), reason),
-            EventKind::Finished(status) => self.finish(locus, status.into(), None),
-            EventKind::Skipped => self.finish(locus, How::Skipped, None),
-            EventKind::Aborted { by } => self.abort(locus, by.map(|by| by.site)),
-            EventKind::Picked(_) => self.remark(locus.site, Remark::Picked),
+            | EventKind::Ticked { status, reason, .. } => self.finish(at, (status == Status::Success).into(), reason),
+            EventKind::Finished(status) => self.finish(at, (status == Status::Success).into(), None),
+            EventKind::Skipped => self.finish(at, End::Skipped, None),
+            EventKind::Aborted { by } => self.abort(at, by.map(|by| by.site)),
+            EventKind::Picked(_) => self.remark(at.site, Remark::Picked),
             EventKind::Scored(score) => {
                 // Scoring an option is not running it.
                 let remark = Some((self.tick, Remark::Scored(score)));
-                self.runs.insert(locus, Run { remark, round: self.round, ..Run::default() });
+                self.runs.insert(at, Run { remark, round: self.round, ..Run::default() });
             }
             EventKind::Fault(fault) => {
                 let fault: Arc<str> = fault.message().into();
-                let fact = Fact::new(self.tick, format!("{} had a fault", self.outline.name(locus.site)));
-                if matches!(self.outline.kind(locus.site), Kind::Consider | Kind::Option) {
-                    self.tell(locus.site, fact.with(Some(fault)));
+                let fact = Fact::new(self.tick, format!("{} had a fault", self.outline.name(at.site)));
+                if matches!(self.outline.kind(at.site), Kind::Consider | Kind::Option) {
+                    self.tell(at.site, fact.with(Some(fault)));
                 } else {
-                    self.enter(locus).fault = Some(fault);
+                    self.enter(at).fault = Some(fault);
                 }
             }
-            EventKind::Suspended => self.suspended_at = Some(locus.site),
+            EventKind::Suspended => self.suspended_at = Some(at.site),
             EventKind::Reset => {
-                let name = if locus.site == 0 { "the agent".into() } else { self.outline.name(locus.site) };
+                let name = if at.site == 0 { "the agent".into() } else { self.outline.name(at.site) };
                 let fact = Fact::new(self.tick, format!("{name} was reset"));
-                self.close_branch(locus, Some(&fact));
-                self.tell(locus.site, fact);
+                self.close_branch(at, Some(&fact));
+                self.tell(at.site, fact);
             }
             _ => {}
         }
     }
 
     /// Control is at this node, so it and those above it are running.
-    fn enter(&mut self, locus: Locus) -> &mut Run {
+    fn enter(&mut self, at: FrameSite) -> &mut Run {
         // The usual way to a parent is from a child that has just ended, which has entered it already.
-        let ended = self.last_ended.filter(|ended| ended.frame == locus.frame);
-        let is_entered = ended.is_some_and(|ended| self.outline.parent(ended.site) == Some(locus.site))
-            && self.open.contains(&locus)
-            && self.runs[&locus].round == self.round;
-        let path = if is_entered { Vec::new() } else { self.outline.path(locus.site) };
+        let ended = self.last_ended.filter(|ended| ended.frame == at.frame);
+        let is_entered = ended.is_some_and(|ended| self.outline.parent(ended.site) == Some(at.site))
+            && self.open.contains(&at)
+            && self.runs[&at].round == self.round;
+        let path = if is_entered { Vec::new() } else { self.outline.path(at.site) };
         // The clean-up after an abort comes when its branch has ended, and does not start that again.
-        let is_late_clean_up = |step: &[u32]| {
-            self.outline.kind(step[0]) == Kind::Finally
-                && step[1] != step[0] + 1
-                && !self.is_open(Locus { site: step[0], ..locus })
-        };
+        let is_late_clean_up =
+            |step: &[u32]| self.outline.is_clean_up(step[1]) && !self.is_open(FrameSite { site: step[0], ..at });
         let path = &path[path.windows(2).position(is_late_clean_up).map_or(0, |depth| depth + 1)..];
         for (depth, &site) in path.iter().enumerate() {
-            let step = Locus { site, ..locus };
+            let step = FrameSite { site, ..at };
             let run = self.runs.entry(step).or_default();
             if self.open.insert(step) {
                 self.order += 1;
@@ -227,27 +217,27 @@ impl Memory {
             }
             (run.round, run.latest) = (self.round, path.get(depth + 1).copied().or(run.latest));
         }
-        self.runs.entry(locus).or_default()
+        self.runs.entry(at).or_default()
     }
 
     fn remark(&mut self, site: u32, remark: Remark) {
         let (tick, round) = (self.tick, self.round);
-        let run = self.enter(Locus { frame: self.frame, site });
+        let run = self.enter(FrameSite { frame: self.frame, site });
         (run.remark, run.remarked_in) = (Some((tick, remark)), round);
     }
 
-    fn finish(&mut self, locus: Locus, how: How, reason: Option<&str>) {
-        let has_fault = self.enter(locus).fault.is_some();
-        let ending = self.ending(locus, how, reason);
-        if has_fault || reason.is_some() || matches!(self.outline.kind(locus.site), Kind::Action | Kind::Wait) {
-            self.tell(locus.site, ending.fact.clone());
+    fn finish(&mut self, at: FrameSite, end: End, reason: Option<&str>) {
+        let has_fault = self.enter(at).fault.is_some();
+        let ending = self.ending(at, end, reason);
+        if has_fault || reason.is_some() || matches!(self.outline.kind(at.site), Kind::Action | Kind::Wait) {
+            self.tell(at.site, ending.fact.clone());
         }
-        self.close(locus, ending);
-        self.close_branch(locus, None);
-        self.last_ended = Some(locus);
+        self.close(at, ending);
+        self.close_branch(at, None);
+        self.last_ended = Some(at);
     }
 
-    fn abort(&mut self, leaf: Locus, by: Option<u32>) {
+    fn abort(&mut self, leaf: FrameSite, by: Option<u32>) {
         let cause = match by {
             None => "by a reset".into(),
             Some(by) if by == leaf.site => "to start again".into(),
@@ -265,28 +255,28 @@ impl Memory {
             if site == leaf.site {
                 self.tell(site, fact.clone());
             }
-            if site == leaf.site || self.open.contains(&Locus { site, ..leaf }) {
-                self.close(Locus { site, ..leaf }, Ending { how: How::Aborted, fact, grounds: None });
+            if site == leaf.site || self.open.contains(&FrameSite { site, ..leaf }) {
+                self.close(FrameSite { site, ..leaf }, Ending { end: None, fact, grounds: None });
             }
         }
     }
 
-    fn close(&mut self, locus: Locus, ending: Ending) {
-        self.open.remove(&locus);
-        self.runs.entry(locus).or_default().ending = Some(ending);
+    fn close(&mut self, at: FrameSite, ending: Ending) {
+        self.open.remove(&at);
+        self.runs.entry(at).or_default().ending = Some(ending);
     }
 
     /// Ends what still runs at or under a node.
-    fn close_branch(&mut self, top: Locus, fact: Option<&Fact>) {
-        let end = Locus { site: self.outline.branch(top.site).end, ..top };
-        while let Some(&locus) = self.open.range(top..end).next() {
-            self.leave_behind(locus, fact);
+    fn close_branch(&mut self, top: FrameSite, fact: Option<&Fact>) {
+        let end = FrameSite { site: self.outline.branch(top.site).end, ..top };
+        while let Some(&at) = self.open.range(top..end).next() {
+            self.leave_behind(at, fact);
         }
     }
 
-    fn leave_behind(&mut self, locus: Locus, fact: Option<&Fact>) {
-        let left = || Fact::new(self.tick, format!("{} was left behind", self.outline.name(locus.site)));
-        self.close(locus, Ending { how: How::Aborted, fact: fact.cloned().unwrap_or_else(left), grounds: None });
+    fn leave_behind(&mut self, at: FrameSite, fact: Option<&Fact>) {
+        let left = || Fact::new(self.tick, format!("{} was left behind", self.outline.name(at.site)));
+        self.close(at, Ending { end: None, fact: fact.cloned().unwrap_or_else(left), grounds: None });
     }
 
     fn tell(&mut self, site: u32, fact: Fact) {
@@ -300,36 +290,35 @@ impl Memory {
     /// Learns from the agent what runs, since a wait and a sleeping action go on without an event.
     fn take_stock(&mut self, agent: Activity<'_>) {
         let live: Vec<_> = agent.live_leaves().collect();
-        self.callers = live.iter().filter_map(|&(locus, callee)| Some((callee?, locus))).collect();
-        self.leaves = live.iter().filter(|(_, callee)| callee.is_none()).map(|&(locus, _)| locus).collect();
+        self.callers = live.iter().filter_map(|&(at, callee)| Some((callee?, at))).collect();
+        self.leaves = live.iter().filter(|(_, callee)| callee.is_none()).map(|&(at, _)| at).collect();
         if !self.is_decided {
             return;
         }
         self.last_ended = None;
         let mut running = BTreeSet::new();
-        for &(locus, _) in &live {
-            self.enter(locus);
-            running.extend(self.outline.path(locus.site).into_iter().map(|site| Locus { site, ..locus }));
+        for &(at, _) in &live {
+            self.enter(at);
+            running.extend(self.outline.path(at.site).into_iter().map(|site| FrameSite { site, ..at }));
         }
-        for locus in self.open.difference(&running).copied().collect::<Vec<_>>() {
-            self.leave_behind(locus, None);
+        for at in self.open.difference(&running).copied().collect::<Vec<_>>() {
+            self.leave_behind(at, None);
         }
     }
 
     /// The run of a child, if it is part of its parent's last.
-    pub(super) fn child_run(&self, parent: Locus, child: u32) -> Option<&Run> {
+    pub(super) fn child_run(&self, parent: FrameSite, child: u32) -> Option<&Run> {
         let order = self.runs.get(&parent)?.order;
-        self.runs.get(&Locus { site: child, ..parent }).filter(|run| run.order > order)
+        self.runs.get(&FrameSite { site: child, ..parent }).filter(|run| run.order > order)
     }
 
-    pub(super) fn is_open(&self, locus: Locus) -> bool {
-        self.open.contains(&locus)
+    /// How a child ended, if it has in its parent's last run.
+    pub(super) fn ending_of(&self, parent: FrameSite, child: u32) -> Option<&Ending> {
+        self.child_run(parent, child)?.ending.as_ref().filter(|ending| ending.end.is_some())
     }
-}
 
-impl From<Status> for How {
-    fn from(status: Status) -> Self {
-        if status == Status::Success { Self::Succeeded } else { Self::Failed }
+    pub(super) fn is_open(&self, at: FrameSite) -> bool {
+        self.open.contains(&at)
     }
 }
 
@@ -344,7 +333,7 @@ fn reading(script: &Script, keys: Keys<'_>) -> Option<Arc<str>> {
         .map(|(key, value)| {
             let state = match value {
                 Some(&Value::Float(number)) => format!("was {}", number as f32),
-                Some(Value::Duration(span)) => format!("was {}", words::span(span.as_nanos() as u64)),
+                Some(Value::Duration(span)) => format!("was {}", span_in_words(span.as_nanos() as u64)),
                 Some(Value::Object(_)) => "held an object".to_string(),
                 Some(value) => format!("was {value}"),
                 None => "had no value".to_string(),

@@ -1,20 +1,21 @@
 //! The shape of a behavior, kept so that questions need no agent.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{string::String, sync::Arc, vec::Vec};
 use core::iter::successors;
 
+use gumption_nodes::{Kind, Rule, TaskKind};
 use gumption_script::diagnostic::NodeId;
 
 use super::words;
 use crate::{
     program::{NONE, Program},
-    task_kind::TaskKind,
-    tree::{Kind, Node, Tree},
+    tree::{Node, Tree},
 };
 
 #[derive(Clone)]
 pub(super) struct Outline {
     pub tree: Tree,
+    rules: Arc<[Rule]>,
     links: Vec<Link>,
 }
 
@@ -23,7 +24,9 @@ struct Link {
     node: NodeId,
     parent: u32,
     end: u32,
+    index: u32,
     kind: Kind,
+    is_clean_up: bool,
 }
 
 impl Outline {
@@ -36,9 +39,16 @@ impl Outline {
                 Some(TaskKind::Action) => Kind::Action,
                 _ => program.tree.node(site.node).kind(),
             };
-            Link { node: site.node, parent: site.parent, end: site.end, kind }
+            Link {
+                node: site.node,
+                parent: site.parent,
+                end: site.end,
+                index: site.index,
+                kind,
+                is_clean_up: site.cleans_up.is_some(),
+            }
         });
-        Self { tree: program.tree.clone(), links: links.collect() }
+        Self { tree: program.tree.clone(), rules: Arc::clone(&program.rules), links: links.collect() }
     }
 
     pub(super) fn node(&self, site: u32) -> Node<'_> {
@@ -78,7 +88,16 @@ impl Outline {
         (0..).zip(&self.links).filter(move |(_, link)| link.node == node).map(|(site, _)| site)
     }
 
-    pub(super) fn is_shuffled(&self, site: u32) -> bool {
-        self.node(site).has_flag("shuffle")
+    pub(super) fn rule(&self, site: u32) -> &Rule {
+        &self.rules[site as usize]
+    }
+
+    /// Its place among its parent's children.
+    pub(super) fn index(&self, site: u32) -> usize {
+        self.links[site as usize].index as usize
+    }
+
+    pub(super) fn is_clean_up(&self, site: u32) -> bool {
+        self.links[site as usize].is_clean_up
     }
 }

@@ -7,9 +7,10 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::Kind;
 use gumption_script::value::{Value, quoting::Quoted};
 
-use crate::tree::{Kind, Node};
+use crate::tree::Node;
 
 /// The facts that one line gives at most.
 const MOST_FACTS: usize = 4;
@@ -66,6 +67,10 @@ impl Grounds {
         other.facts.iter().for_each(|fact| self.push(fact.clone()));
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.facts.is_empty()
+    }
+
     /// `a, b and c`, unless there are none.
     pub(super) fn listed(&self, now: u64) -> Option<String> {
         let facts: Vec<_> = self.facts.iter().map(|fact| fact.mentioned(now)).collect();
@@ -113,25 +118,4 @@ pub(super) fn name(node: Node<'_>) -> String {
         },
     };
     Quoted('`', &text).to_string()
-}
-
-/// To a hundredth of its unit: `250ms`, `1.25s`.
-pub(super) fn span(nanos: u64) -> String {
-    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "us"), (1.0, "ns")];
-    let (scale, unit) = units.into_iter().find(|&(scale, _)| nanos as f64 >= scale).unwrap_or(units[0]);
-    decimal(nanos as f64 / scale, 2) + unit
-}
-
-/// Two places, or as many more as tell it from zero and from its rival.
-pub(super) fn score(score: f64, rival: f64) -> String {
-    let tells = |other: f64, places| score == other || decimal(score, places) != decimal(other, places);
-    match (2..10).find(|&places| tells(0.0, places) && tells(rival, places)) {
-        Some(places) => decimal(score, places),
-        None => format!("{score:e}"),
-    }
-}
-
-fn decimal(number: f64, places: usize) -> String {
-    // Adding zero turns -0 into 0.
-    format!("{:.places$}", number + 0.0).trim_end_matches('0').trim_end_matches('.').into()
 }

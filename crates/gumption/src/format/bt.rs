@@ -48,7 +48,7 @@ fn same_header(a: Subtree<'_>, b: Subtree<'_>) -> bool {
 }
 
 fn same_node(a: Node<'_>, b: Node<'_>) -> bool {
-    a.kind() == b.kind() && format!("{a}") == format!("{b}") && same_words(a.description(), b.description())
+    a.as_written() == b.as_written() && format!("{a}") == format!("{b}") && same_words(a.description(), b.description())
 }
 
 /// `##` lines keep no space at their ends.

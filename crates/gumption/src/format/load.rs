@@ -2,9 +2,11 @@
 
 use gumption_script::diagnostic::{Diagnostic, Error};
 
-use super::read::{read_bytes, read_with};
 #[cfg(feature = "std")]
-use super::{encoding, files};
+use super::encoding;
+#[cfg(feature = "std")]
+use super::files;
+use super::read::{read_bytes, read_with};
 use crate::tree::Tree;
 
 impl Tree {

@@ -8,13 +8,14 @@ use alloc::{
 };
 use std::path::Path;
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{Diagnostic, NodeId};
 
 use super::{
     uses::{Bytes, Reading},
     xml::Levels,
 };
-use crate::tree::{Kind, Tree, UseLine};
+use crate::tree::{Tree, UseLine};
 
 /// The most folders that are searched. A file may lie at the top of a whole disk.
 const MOST_FOLDERS: usize = 1000;

@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{Diagnostic, Span};
 
 #[cfg(feature = "json")]
@@ -11,7 +12,7 @@ use super::text;
 #[cfg(feature = "xml")]
 use super::xml;
 use super::{encoding, postfix, syntax::Syntax};
-use crate::tree::{Kind, NodeData, SubtreeData, Tree, TreeData};
+use crate::tree::{NodeData, SubtreeData, Tree, TreeData};
 
 pub(super) fn read_with(read: impl FnOnce(&mut TreeData) -> Result<(), Diagnostic>) -> Tree {
     let mut data = TreeData::default();
@@ -25,7 +26,9 @@ pub(super) fn read_with(read: impl FnOnce(&mut TreeData) -> Result<(), Diagnosti
         let root = data.push(None, NodeData::new(Kind::Invalid, ""));
         data.subtrees.push(SubtreeData::new("main", root));
     }
-    Tree::from_data(data)
+    let mut tree = Tree::from_data(data);
+    tree.find_keywords();
+    tree
 }
 
 pub(super) fn read_bytes(name: &str, bytes: &[u8], data: &mut TreeData) -> Result<(), Diagnostic> {

@@ -84,7 +84,7 @@ impl Tree {
         data.main = data.subtrees.iter().position(|subtree| subtree.root == entry).unwrap_or(0);
         data.uses.clear();
         for node in &mut data.nodes {
-            let is_declaration = node.kind == crate::tree::Kind::Key;
+            let is_declaration = node.kind == gumption_nodes::Kind::Key;
             node.settings.retain(|setting| !is_declaration || postfix::bytecode::can_hold(&setting.value));
         }
         let nodes = data.nodes.iter_mut().flat_map(|node| {

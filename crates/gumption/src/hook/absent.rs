@@ -3,12 +3,13 @@
 use alloc::sync::Arc;
 use core::marker::PhantomData;
 
+use gumption_nodes::Status;
 use gumption_script::diagnostic::NodeId;
 
 use super::badge::Badge;
 use crate::{
-    machine::{Activity, Engine, Now, Row},
-    status::Status,
+    machine::Engine,
+    state::{Activity, Now, Row},
     task::{Context, Tasks},
     trace::Trace,
 };

@@ -143,5 +143,5 @@ fn grown(bounds: Option<[[f32; 2]; 2]>, [x, y]: [f32; 2]) -> [[f32; 2]; 2] {
 }
 
 fn scrambled(mut id: u64) -> u64 {
-    crate::random::next(&mut id)
+    gumption_nodes::api::stream::next(&mut id)
 }

@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use gumption_link::message::{Mark, NodeName, Trigger};
+use gumption_nodes::Status;
 
 use crate::{
-    machine::Activity,
     place::Place,
     program::Program,
-    status::Status,
+    state::Activity,
     trace::{Event, EventKind, Trace},
 };
 

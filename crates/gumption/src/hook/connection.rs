@@ -4,19 +4,19 @@ use alloc::{borrow::ToOwned, sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 
 use gumption_link::message::Mark;
+use gumption_nodes::Status;
 use gumption_script::diagnostic::NodeId;
 
 use super::{
     agents::{BADGE, DOING, Entry, PATIENT, WATCHED},
     badge::Badge,
     breakpoints::Breakpoints,
-    debugger::Attached,
-    debugger::Live,
+    debugger::{Attached, Live},
     lock,
 };
 use crate::{
-    machine::{Activity, Engine, Forced, Now, Row, Snag},
-    status::Status,
+    machine::{Engine, Forced, Unsteady},
+    state::{Activity, Now, Row},
     task::{Context, Tasks},
     trace::{Lent, Trace},
 };
@@ -143,7 +143,7 @@ impl<'a> Connection<'a> {
     ) -> (Status, u32) {
         let program = &engine.program;
         let Some((attached, entry)) = self.watched() else {
-            let outcome = engine.finish(row.reborrow(), now, Snag::Declined, context, budget, trace);
+            let outcome = engine.finish(row.reborrow(), now, Unsteady::Declined, context, budget, trace);
             self.report_activity(row.activity(program));
             return outcome;
         };

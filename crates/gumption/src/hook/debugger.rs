@@ -12,7 +12,7 @@ use super::{
     breakpoints::Breakpoints,
 };
 use crate::{
-    machine::Note,
+    note::Note,
     program::Program,
     task::Manifest,
     trace::{Event, Trace},

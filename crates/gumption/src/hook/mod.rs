@@ -18,13 +18,43 @@ mod debugger;
 mod lock;
 
 #[cfg(not(feature = "debug"))]
-pub(crate) use self::absent::{AgentLink, AgentLinks, Connection, Hook, Live};
+pub(crate) use self::absent::AgentLink;
+#[cfg(not(feature = "debug"))]
+pub(crate) use self::absent::AgentLinks;
+#[cfg(not(feature = "debug"))]
+pub(crate) use self::absent::Connection;
+#[cfg(not(feature = "debug"))]
+pub(crate) use self::absent::Hook;
+#[cfg(not(feature = "debug"))]
+pub(crate) use self::absent::Live;
+#[cfg(feature = "debug")]
+pub(crate) use self::agents::Entry;
+#[cfg(feature = "debug")]
+pub(crate) use self::agents::WATCHED;
 pub use self::badge::Badge;
 #[cfg(feature = "debug")]
-pub(crate) use self::{
-    agents::{Entry, WATCHED},
-    breakpoints::Breakpoints,
-    connection::{AgentLink, AgentLinks, Connection},
-    debugger::{AnyVersion, Attached, Debugger, Hook, Live, Marks, Observer, Page},
-    lock::lock,
-};
+pub(crate) use self::breakpoints::Breakpoints;
+#[cfg(feature = "debug")]
+pub(crate) use self::connection::AgentLink;
+#[cfg(feature = "debug")]
+pub(crate) use self::connection::AgentLinks;
+#[cfg(feature = "debug")]
+pub(crate) use self::connection::Connection;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::AnyVersion;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Attached;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Debugger;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Hook;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Live;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Marks;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Observer;
+#[cfg(feature = "debug")]
+pub(crate) use self::debugger::Page;
+#[cfg(feature = "debug")]
+pub(crate) use self::lock::lock;

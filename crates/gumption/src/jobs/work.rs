@@ -3,6 +3,8 @@
 use alloc::string::ToString;
 use core::{borrow::BorrowMut, time::Duration};
 
+use gumption_nodes::Status;
+
 use super::{
     board::Ending,
     event::EventKind,
@@ -12,7 +14,7 @@ use super::{
     worker::Worker,
     worker_state::{Search, Work},
 };
-use crate::{carryover::Carryover, options::Options, status::Status, task::Context, trace::Trace};
+use crate::{carryover::Carryover, options::Options, task::Context, trace::Trace};
 
 /// Ticks the worker's ability, after taking a request if it has none. Call it from an action.
 ///

@@ -15,7 +15,8 @@ use gumption_script::diagnostic::Error;
 use crate::{
     behavior::Behavior,
     hook::{AnyVersion, Marks, lock},
-    program::{Matching, Program},
+    matching::Matching,
+    program::Program,
     task::{Manifest, Tasks},
     tree::Tree,
     version::Version,
@@ -104,7 +105,7 @@ impl Attachment {
 
     pub(super) fn tree(&self) -> Result<GameTree, String> {
         let (version, known) = self.newest()?;
-        let bytecode = version.program().atlas().bytecode.clone().map_err(|error| error.to_string())?;
+        let bytecode = version.program().names().bytecode.clone().map_err(|error| error.to_string())?;
         Ok(GameTree { version: known.number, bytecode, manifest: version.manifest().to_json() })
     }
 

@@ -1,14 +1,13 @@
-//! `meta.allow`, and the lint `unknown-lint`.
+//! `meta.allow`
 
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::BitOr;
 
 use gumption_script::{
-    diagnostic::{ALLOW, Excerpt, Lint, NodeId},
+    diagnostic::{ALLOW, Lint, NodeId},
     value::Value,
 };
 
-use super::findings::{Finding, Findings};
 use crate::tree::{Subtree, Tree};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,31 +66,11 @@ impl Allowances {
 }
 
 /// Each name that is allowed, or else a value that is no text.
-fn listed<'a>(
+pub(super) fn listed<'a>(
     properties: impl Iterator<Item = (&'a str, &'a Value)>,
 ) -> impl Iterator<Item = Result<&'a str, &'a Value>> {
     properties.filter(|&(key, _)| key == ALLOW).flat_map(|(_, value)| {
         let names = value.as_text().unwrap_or_default().split([' ', ',']).filter(|name| !name.is_empty());
         names.map(Ok).chain(value.as_text().is_none().then_some(Err(value)))
     })
-}
-
-pub(super) fn check_names(tree: &Tree, findings: &mut Findings<'_>) {
-    for subtree in tree.subtrees() {
-        if let Some(finding) = first_unknown(subtree.properties()) {
-            findings.on_tree(subtree, finding);
-        }
-    }
-    for node in tree.nodes() {
-        if let Some(finding) = first_unknown(node.properties()) {
-            findings.on_node(node, finding);
-        }
-    }
-}
-
-fn first_unknown<'a>(properties: impl Iterator<Item = (&'a str, &'a Value)>) -> Option<Finding> {
-    let unknown = listed(properties).find(|name| name.ok().and_then(Lint::named).is_none())?;
-    let name = unknown.map_or_else(|value| format!("{value}"), Into::into);
-    let reason = format!("there is no lint `{}` to allow", Excerpt(&name));
-    Some(Finding::new(Lint::UnknownLint, reason, Lint::help_for_unknown(&name)))
 }

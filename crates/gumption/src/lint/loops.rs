@@ -2,21 +2,23 @@
 
 use alloc::format;
 
+use gumption_nodes::{
+    api::{Ends, Passes},
+    repeat::Repeat,
+};
 use gumption_script::diagnostic::Lint;
 
 use super::{
-    ends::Ends,
     findings::{Finding, Findings},
     flow::Flow,
     model::Model,
 };
-use crate::check::{Passes, Rule};
 
 pub(super) fn check(model: &Model<'_>, flow: &Flow, findings: &mut Findings<'_>) {
     for site in model.sites().filter(|&site| flow.reaches(site) && !flow.ends(site).may(Ends::FINISHED)) {
-        let Rule::Repeat { passes, until, .. } = *model.rule(site) else { continue };
+        let Some(&Repeat { until, .. }) = model.get(site) else { continue };
         let (child, ends) = (model.name(site + 1), flow.ends(site + 1));
-        let finding = match (passes, until) {
+        let finding = match (model.rule(site).passes(), until) {
             // No pass ends, so the loop is not to blame.
             _ if !ends.may(Ends::RESULT) => continue,
             (Passes::Eager, _) if !ends.may(Ends::RUNNING) => Finding::new(
@@ -25,7 +27,7 @@ pub(super) fn check(model: &Model<'_>, flow: &Flow, findings: &mut Findings<'_>)
                 "it takes the whole budget of every tick: put an action or a wait in it, or give it a count",
             ),
             // This is how BehaviorTree.CPP says "for ever".
-            (Passes::OneEachTick | Passes::Yielding { hurries: true }, Some(false)) => continue,
+            (Passes::OneEachTick | Passes::Hurried, Some(false)) => continue,
             (_, Some(awaited)) => {
                 let (result, verb) = if awaited { ("success", "succeeds") } else { ("failure", "fails") };
                 Finding::new(

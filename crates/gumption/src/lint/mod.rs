@@ -3,7 +3,6 @@
 //! Start at [`Linter`]. No lint runs when a behavior is built.
 
 mod allow;
-mod ends;
 mod findings;
 mod flow;
 mod keys;
@@ -14,6 +13,7 @@ mod recursion;
 mod slips;
 mod steps;
 mod timeouts;
+mod unknown_lint;
 mod unreachable;
 mod unused;
 mod usage;
@@ -23,18 +23,19 @@ mod writes;
 
 use alloc::vec::Vec;
 
+use gumption_nodes::api::Assuming;
+pub use gumption_script::Lint;
 use gumption_script::diagnostic::{Diagnostic, Report, Severity};
 
 pub use self::steps::Steps;
 use self::{
     allow::{Allowances, LintSet},
     findings::Findings,
-    flow::{Flow, Outlook},
+    flow::Flow,
     model::Model,
     usage::Usage,
 };
 use crate::{check::check_for_lints, task::Manifest, tree::Tree};
-pub use gumption_script::Lint;
 
 /// Checks a tree as [`Tree::check`] does, and then looks for faults of meaning: the [`Lint`]s.
 ///
@@ -79,6 +80,7 @@ impl<'a> Linter<'a> {
 
     /// Everything that is wrong or doubtful. A tree with errors has no meaning yet, so only those are told.
     pub fn review(&self, tree: &Tree) -> Review {
+        let tree = &tree.for_game(self.manifest);
         let allowances = Allowances::new(tree, self.allowed);
         let (plan, report) = check_for_lints(tree, self.manifest, &|node, lint| allowances.at(node).has(lint));
         if report.has_errors() || plan.nodes.is_empty() {
@@ -86,9 +88,9 @@ impl<'a> Linter<'a> {
         }
 
         let model = Model::new(tree, plan);
-        let usual = Flow::new(&model, Outlook::Usual);
+        let usual = Flow::new(&model, Assuming::Usual);
         let mut findings = Findings::new(&model, &allowances, report);
-        allow::check_names(tree, &mut findings);
+        unknown_lint::check(tree, &mut findings);
         unreachable::check(&model, &mut findings);
         loops::check(&model, &usual, &mut findings);
         recursion::check(&model, &usual, &mut findings);

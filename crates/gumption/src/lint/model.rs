@@ -3,15 +3,29 @@
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
+use gumption_nodes::{
+    Kind, Rule, TaskKind,
+    api::{Amount, Callee, NodeType},
+    check::Check,
+    compat::{ImportedChain, ImportedIf, ImportedTimeout, ImportedWait, LOOSE},
+    cooldown::Cooldown,
+    every::Every,
+    random::WEIGHT,
+    run::Run,
+    task::Task,
+    timeout::Timeout,
+    unknown::Unknown,
+    wait::Wait,
+};
 use gumption_script::{
     diagnostic::Excerpt,
     value::{Value, tokens},
 };
 
 use crate::{
-    check::{Amount, Plan, Rule, Use},
-    task_kind::TaskKind,
-    tree::{Kind, Node, Setting, Tree, catalog},
+    catalog,
+    check::{Plan, Use},
+    tree::{Node, Setting, Tree},
 };
 
 /// The settings that a lint may take from one call's arguments, or that it reads as keys anyway.
@@ -19,6 +33,8 @@ const DATA: [&str; 5] = ["duration", "expression", "input", "into", "key"];
 
 /// A time that is only known once its variable is resolved. It is never computed.
 const SOME_TIME: Amount = Amount::Live { script: 0, setting: 0 };
+
+static UNKNOWN: Rule = Rule::Unknown(Unknown);
 
 pub(super) struct Model<'a> {
     pub tree: &'a Tree,
@@ -40,11 +56,11 @@ struct Doubts {
 impl<'a> Model<'a> {
     pub(super) fn new(tree: &'a Tree, mut plan: Plan) -> Self {
         let mut doubts = Vec::with_capacity(plan.nodes.len());
-        for planned in &mut plan.nodes {
+        for (planned, rule) in plan.nodes.iter().zip(&mut plan.rules) {
             let node = tree.node(planned.node);
-            let is_unknown = matches!(planned.rule, Rule::Unusable);
+            let is_unknown = matches!(rule, Rule::Unknown(_));
             if is_unknown {
-                planned.rule = stand_in(node, &mut plan.uses);
+                *rule = stand_in(node, &mut plan.uses);
             }
             let is_live = is_unknown || node.settings().any(|(_, value)| names_key(value));
             doubts.push(Doubts { is_live, is_unknown, is_vague: is_shaped_by_parameter(node) });
@@ -73,9 +89,38 @@ impl<'a> Model<'a> {
         site..self.plan.nodes[site as usize].end
     }
 
-    /// [`Rule::Unusable`] stands for a node that might do anything.
+    /// [`Unknown`] stands for a node that might do anything.
     pub(super) fn rule(&self, site: u32) -> &Rule {
-        if self.doubts[site as usize].is_vague { &Rule::Unusable } else { self.plan.rule(site) }
+        if self.doubts[site as usize].is_vague { &UNKNOWN } else { self.plan.rule(site) }
+    }
+
+    pub(super) fn get<N: NodeType>(&self, site: u32) -> Option<&N> {
+        self.rule(site).get()
+    }
+
+    /// Whether it is a `run` whose tree follows as its child.
+    pub(super) fn runs_in_place(&self, site: u32) -> bool {
+        matches!(self.plan.rule(site), Rule::Run(Run(Callee::InPlace { .. })))
+    }
+
+    pub(super) fn is_late(&self, site: u32) -> bool {
+        matches!(
+            self.rule(site),
+            Rule::ImportedChain(ImportedChain { is_late: true, .. })
+                | Rule::ImportedIf(ImportedIf { is_late: true, .. })
+        )
+    }
+
+    pub(super) fn keeps_place(&self, site: u32) -> bool {
+        matches!(self.rule(site), Rule::ImportedChain(ImportedChain { keeps_place: true, .. }))
+    }
+
+    pub(super) fn counts_from_tick_end(&self, site: u32) -> bool {
+        matches!(
+            self.rule(site),
+            Rule::ImportedWait(ImportedWait { tick_end: true, .. })
+                | Rule::ImportedTimeout(ImportedTimeout { tick_end: true, .. })
+        )
     }
 
     pub(super) fn is_live(&self, site: u32) -> bool {
@@ -98,8 +143,8 @@ impl<'a> Model<'a> {
 
     /// The kind of a leaf's task. An imported one has none until it is bound.
     pub(super) fn task_kind(&self, site: u32) -> Option<TaskKind> {
-        let Rule::Task { kind, call } = *self.rule(site) else { return None };
-        (self.is_bound(call) || !self.node(site).has_flag(catalog::LOOSE.name())).then_some(kind)
+        let Task { kind, call } = *self.get(site)?;
+        (self.is_bound(call) || !self.node(site).has_flag(LOOSE.name())).then_some(kind)
     }
 
     /// The node as a message names it.
@@ -125,13 +170,15 @@ fn stand_in(node: Node<'_>, uses: &mut Vec<Use>) -> Rule {
     };
     let tick_end = node.has_flag("compat.tick_end");
     match (node.task(), node.kind()) {
-        (Some((_, kind)), _) if kind.is_leaf() => Rule::Task { kind, call: unbound() },
-        (_, Kind::Wait) => Rule::Wait { shortest: SOME_TIME, spread: 0, tick_end },
-        (_, Kind::Timeout) => Rule::Timeout { limit: SOME_TIME, tick_end },
-        (_, Kind::Cooldown) => Rule::Cooldown { length: SOME_TIME, after_any: true },
-        (_, Kind::Every) => Rule::Every { length: SOME_TIME },
-        (_, Kind::Check) => Rule::Check { script: 0 },
-        _ => Rule::Unusable,
+        (Some((_, kind)), _) if kind.is_leaf() => Rule::Task(Task { kind, call: unbound() }),
+        (_, Kind::Wait) => {
+            Rule::ImportedWait(ImportedWait { plain: Wait { shortest: SOME_TIME, spread: 0 }, tick_end })
+        }
+        (_, Kind::Timeout) => Rule::ImportedTimeout(ImportedTimeout { plain: Timeout { limit: SOME_TIME }, tick_end }),
+        (_, Kind::Cooldown) => Rule::Cooldown(Cooldown { length: SOME_TIME, after_any: true }),
+        (_, Kind::Every) => Rule::Every(Every { length: SOME_TIME }),
+        (_, Kind::Check) => Rule::Check(Check { script: 0, is_signal: false }),
+        _ => Rule::Unknown(Unknown),
     }
 }
 
@@ -143,11 +190,10 @@ fn names_key(value: &Value) -> bool {
 }
 
 fn is_shaped_by_parameter(node: Node<'_>) -> bool {
-    let specs = catalog::by_kind(node.kind()).map_or(&[][..], |builtin| builtin.settings);
+    let specs = catalog::settings_of(node.kind());
     let shapes = |setting| specs.iter().any(|spec| Setting::is(setting, spec) && !DATA.contains(&spec.name()));
-    let has_share = |child: Node<'_>| {
-        child.data().settings.iter().any(|setting| setting.is(&catalog::WEIGHT) && names_key(&setting.value))
-    };
+    let has_share =
+        |child: Node<'_>| child.data().settings.iter().any(|setting| setting.is(&WEIGHT) && names_key(&setting.value));
     node.data().settings.iter().any(|setting| names_key(&setting.value) && shapes(setting))
         || (node.kind() == Kind::Random && node.children().any(has_share))
 }

@@ -2,59 +2,61 @@
 
 use alloc::format;
 
+use gumption_nodes::{
+    Kind, Rule, TaskKind,
+    api::{Assuming, Ends},
+    chain::Chain,
+    if_else::If,
+    parallel::Parallel,
+    task::Task,
+    wait::Wait,
+};
 use gumption_script::diagnostic::Lint;
 
 use super::{
-    ends::Ends,
     findings::{Finding, Findings},
-    flow::{Flow, Outlook},
+    flow::Flow,
     model::Model,
-};
-use crate::{
-    check::{Rule, Style},
-    task_kind::TaskKind,
-    tree::Kind,
 };
 
 pub(super) fn check(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) {
     // What is not known to take time is given the benefit of the doubt.
-    let is_unknown = |site| matches!(model.rule(site), Rule::Task { .. }) && model.task_kind(site).is_none();
-    let known = Flow::supposing(model, Outlook::Usual, |site| is_unknown(site).then_some(Ends::RESULT));
-    check_retries(model, &known, Style::Reactive, findings);
-    check_retries(model, &known, Style::Late, findings);
+    let is_unknown = |site| model.get::<Task>(site).is_some() && model.task_kind(site).is_none();
+    let known = Flow::supposing(model, Assuming::Usual, |site| is_unknown(site).then_some(Ends::RESULT));
+    check_retries(model, &known, false, findings);
+    check_retries(model, &known, true, findings);
     check_memories(model, usual, findings);
 }
 
 /// Finds the children of reactive nodes that cannot hand control on without starting something.
-fn check_retries(model: &Model<'_>, usual: &Flow, style: Style, findings: &mut Findings<'_>) {
-    let starts_something = |site| match model.rule(site) {
-        Rule::Wait { .. } => true,
-        // It commits, whatever is under it. Under a late node that does no harm.
-        Rule::Parallel { .. } => style == Style::Reactive,
-        _ => model.task_kind(site) == Some(TaskKind::Action),
+fn check_retries(model: &Model<'_>, usual: &Flow, is_late: bool, findings: &mut Findings<'_>) {
+    let starts_something = |site| {
+        // A parallel commits, whatever is under it. Under a late node that does no harm.
+        let commits = model.get::<Wait>(site).is_some() || (model.get::<Parallel>(site).is_some() && !is_late);
+        commits || model.task_kind(site) == Some(TaskKind::Action)
     };
-    let idle = Flow::supposing(model, Outlook::Usual, |site| starts_something(site).then_some(Ends::RUNNING));
-    for parent in model.sites().filter(|&site| usual.reaches(site)) {
-        let (passes, retried) = match *model.rule(parent) {
-            Rule::Chain { goes_on, style: own, shuffle: false, .. } if own == style => {
-                (Ends::from(goes_on) | Ends::SKIPPED, usize::MAX)
+    let idle = Flow::supposing(model, Assuming::Usual, |site| starts_something(site).then_some(Ends::RUNNING));
+    for parent in model.sites().filter(|&site| usual.reaches(site) && model.is_late(site) == is_late) {
+        let (passes, retried) = match (model.get(parent), model.get(parent)) {
+            (Some(&Chain { goes_on, is_reactive: true, shuffles: false }), _) => {
+                (Ends::of(goes_on) | Ends::SKIPPED, usize::MAX)
             }
-            Rule::If { style: own, .. } if own == style => (Ends::RESULT, 1),
+            (_, Some(If { is_reactive: true, .. })) => (Ends::RESULT, 1),
             _ => continue,
         };
         let may_run = |&child: &u32| usual.reaches(child) && usual.ends(child).may(Ends::RUNNING);
         let Some(victim) = model.children(parent).filter(may_run).last() else { continue };
         for child in model.children(parent).take(retried).take_while(|&child| child < victim) {
             if !idle.ends(child).may(passes) {
-                findings.add(child, retried_action(model, parent, child, style));
+                findings.add(child, retried_action(model, parent, child, is_late));
             }
         }
     }
 }
 
-fn retried_action(model: &Model<'_>, parent: u32, child: u32, style: Style) -> Finding {
+fn retried_action(model: &Model<'_>, parent: u32, child: u32, is_late: bool) -> Finding {
     let name = model.name(child);
-    let when = if style == Style::Late { " whenever it takes more than a tick" } else { "" };
+    let when = if is_late { " whenever it takes more than a tick" } else { "" };
     let effect = format!("starts again on every tick while a later branch runs, and aborts that branch{when}");
     match model.node(parent).kind() {
         Kind::Selector => Finding::new(
@@ -85,7 +87,7 @@ fn check_memories(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) 
         makeups[site as usize] = makeup(model, site, &makeups);
     }
     for site in model.sites() {
-        let Rule::Chain { goes_on: true, style: Style::Memory, shuffle: false, .. } = model.rule(site) else {
+        let Some(Chain { goes_on: true, is_reactive: false, shuffles: false }) = model.get(site) else {
             continue;
         };
         // A test further on is a step of the plan, and no guard of it.
@@ -103,16 +105,18 @@ fn check_memories(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) 
 
 fn makeup(model: &Model<'_>, site: u32, makeups: &[Makeup]) -> Makeup {
     let children = || model.children(site).map(|child| makeups[child as usize]);
-    let is_test = match model.rule(site) {
-        Rule::Check { .. } => model.node(site).kind() == Kind::Check,
-        Rule::Chain { .. } | Rule::Map([true, false]) | Rule::Every { .. } | Rule::Run { .. } => {
+    let is_test = match model.node(site).kind() {
+        _ if matches!(model.rule(site), Rule::Unknown(_)) => false,
+        Kind::Check => true,
+        Kind::Run if !model.runs_in_place(site) => false,
+        Kind::Sequence | Kind::Selector | Kind::Invert | Kind::Every | Kind::Run => {
             children().all(|child| child.is_test)
         }
         _ => model.task_kind(site) == Some(TaskKind::Condition),
     };
-    let unwatched = match *model.rule(site) {
-        Rule::Chain { goes_on: true, style, .. } | Rule::If { style, .. }
-            if style != Style::Memory && makeups[site as usize + 1].is_test =>
+    let unwatched = match (model.get(site), model.get(site)) {
+        (Some(Chain { goes_on: true, is_reactive: true, .. }), _) | (_, Some(If { is_reactive: true, .. }))
+            if makeups[site as usize + 1].is_test =>
         {
             None
         }

@@ -2,17 +2,20 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
+use gumption_nodes::{
+    Rule,
+    api::{Assuming, Callee, Ends},
+    chain::Chain,
+    fixed::Fixed,
+    if_else::If,
+    run::Run,
+};
 use gumption_script::diagnostic::{Excerpt, Lint};
 
 use super::{
-    ends::Ends,
     findings::{Finding, Findings},
-    flow::{Flow, Outlook},
+    flow::Flow,
     model::Model,
-};
-use crate::{
-    check::{Rule, Style},
-    status::Status,
 };
 
 /// One tree's way out may depend on another's. A longer chain of those is given the benefit of the doubt.
@@ -34,23 +37,21 @@ pub(super) fn check(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>
 }
 
 fn callee(model: &Model<'_>, site: u32) -> Option<u32> {
-    if let Rule::Call { target, .. } = *model.rule(site) { Some(target) } else { None }
+    if let Some(&Run(Callee::Recursive { target, .. })) = model.get(site) { Some(target) } else { None }
 }
 
 /// The roots that cannot end unless a call of one of them does, and the flow in which those calls never return.
 fn trapped_trees(model: &Model<'_>, usual: &Flow) -> Option<(BTreeSet<u32>, Flow)> {
     // To settle down for good is a way out too.
-    let settles = |site| match model.rule(site) {
-        Rule::Fixed(Status::Running) | Rule::Repeat { .. } => !usual.ends(site).may(Ends::FINISHED),
-        _ => false,
-    };
+    let may_settle = |rule: &Rule| matches!(rule, Rule::Fixed(Fixed(None))) || rule.passes().is_loop();
+    let settles = |site| may_settle(model.rule(site)) && !usual.ends(site).may(Ends::FINISHED);
     let settlers: BTreeSet<u32> = model.sites().filter(|&site| settles(site)).collect();
     let mut trapped: BTreeSet<u32> = model.sites().filter_map(|site| callee(model, site)).collect();
     trapped.retain(|&root| settlers.range(model.branch(root)).next().is_none());
     for _ in 0..MOST_ROUNDS {
         let suspects = Some(trapped.len()).filter(|&count| count > 0)?;
         let never_returns = |site| callee(model, site).filter(|root| trapped.contains(root)).map(|_| Ends::NONE);
-        let flow = Flow::supposing(model, Outlook::Usual, never_returns);
+        let flow = Flow::supposing(model, Assuming::Usual, never_returns);
         trapped.retain(|&root| !flow.ends(root).may(Ends::FINISHED));
         if trapped.len() == suspects {
             return Some((trapped, flow));
@@ -63,13 +64,14 @@ fn trapped_trees(model: &Model<'_>, usual: &Flow) -> Option<(BTreeSet<u32>, Flow
 fn last_acts(model: &Model<'_>) -> Vec<u32> {
     let mut highest: Vec<u32> = Vec::with_capacity(model.sites().len());
     for site in model.sites() {
-        let is_last_act = |&parent: &u32| match *model.rule(parent) {
-            Rule::Run { .. } | Rule::Case(_) => true,
-            Rule::Chain { style, shuffle: false, keeps_place: false, .. } => {
-                model.branch(site).end == model.branch(parent).end && (style == Style::Memory || site == parent + 1)
+        let is_last_act = |&parent: &u32| match (model.rule(parent), model.get(parent), model.get(parent)) {
+            (Rule::Run(_) | Rule::Case(_), ..) => true,
+            (Rule::Switch(switch), ..) => !switch.is_reactive,
+            (Rule::Random(random), ..) => !random.is_reactive,
+            (_, Some(&Chain { is_reactive, shuffles: false, .. }), _) if !model.keeps_place(parent) => {
+                model.branch(site).end == model.branch(parent).end && (!is_reactive || site == parent + 1)
             }
-            Rule::If { style: Style::Memory, .. } => site != parent + 1,
-            Rule::Switch { style, .. } | Rule::Random { style, .. } => style == Style::Memory,
+            (.., Some(If { is_reactive: false, .. })) => site != parent + 1,
             _ => false,
         };
         highest.push(model.parent(site).filter(is_last_act).map_or(site, |parent| highest[parent as usize]));

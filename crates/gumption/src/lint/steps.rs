@@ -2,22 +2,19 @@
 
 use alloc::vec::Vec;
 
+use gumption_nodes::{
+    Kind, Rule,
+    api::{Amount, Assuming, Ends, Passes},
+    fixed::Fixed,
+    set::Set,
+    timeout::Timeout,
+    utility::{Consider, Curve, Source, UtilityOption},
+    wait::Wait,
+};
 use gumption_script::diagnostic::NodeId;
 
-use super::{
-    ends::Ends,
-    flow::{Flow, Outlook},
-    model::Model,
-};
-use crate::{
-    check::{Amount, Consideration, Passes, Rule, Source, Style},
-    machine::Frames,
-    program::{Limits, compile, most_steps},
-    status::Status,
-    task::Needs,
-    tree::Kind,
-    utility::Curve,
-};
+use super::{flow::Flow, model::Model};
+use crate::{check::Plan, compile::compile, program::Limits, task::Needs, tree::Tree};
 
 /// A bound on the work of one tick, in the steps of [`Options::budget`](crate::Options::budget).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,65 +38,61 @@ impl Steps {
     pub(super) fn of(model: Model<'_>) -> Self {
         let (visits, unless) = visits(&model);
         let Model { tree, mut plan, .. } = model;
-        for site in 0..plan.nodes.len() {
-            let kind_of = |site: usize| tree.node(plan.nodes[site].node).kind();
-            let is_in_option = plan.nodes[site].parent.is_some_and(|parent| kind_of(parent as usize) == Kind::Option);
-            plan.nodes[site].rule = match (&plan.nodes[site].rule, kind_of(site)) {
-                (Rule::Consider(_), _) if !is_in_option => Rule::Fixed(Status::Success),
-                (Rule::Unusable, kind) => compilable(kind, is_in_option),
-                _ => continue,
-            };
-        }
+        (0..plan.nodes.len() as u32).for_each(|site| make_compilable(tree, &mut plan, site));
         let needs = alloc::vec![Needs::of::<(), bool>(); plan.uses.len() + 1];
-        let program = compile(tree, plan, &needs, Limits::USUAL, Frames::column());
-        Self { most: most_steps(&program, |site| visits[site as usize]), unless }
+        let (program, costs) = compile(tree, plan, &needs, Limits::USUAL);
+        let steps =
+            program.ops.iter().zip(costs).map(|(op, cost)| visits[op.site as usize].saturating_mul(cost.into()));
+        Self { most: steps.fold(1, u64::saturating_add), unless }
     }
 }
 
 /// Stands in for a node that is not known, so that the rest can be counted.
-fn compilable(kind: Kind, is_in_option: bool) -> Rule {
-    match kind {
-        Kind::Option => Rule::Option { weight: 1.0, commit: false, keep: false, compensate: true, each: None },
-        Kind::Consider if is_in_option => {
-            Rule::Consider(Consideration::new(Source::Script(0), None, Curve::Linear).into())
+fn make_compilable(tree: &Tree, plan: &mut Plan, site: u32) {
+    let kind = |site: u32| tree.node(plan.nodes[site as usize].node).kind();
+    let is_in_option = plan.nodes[site as usize].parent.is_some_and(|parent| kind(parent) == Kind::Option);
+    let body = plan.children(site).position(|child| kind(child) != Kind::Consider).unwrap_or(0) as u32;
+    plan.rules[site as usize] = match (plan.rule(site), kind(site)) {
+        (Rule::Consider(_), _) if !is_in_option => Rule::Fixed(Fixed(Some(true))),
+        (Rule::Unknown(_), Kind::Option) => Rule::UtilityOption(UtilityOption { body, ..UtilityOption::default() }),
+        (Rule::Unknown(_), Kind::Consider) if is_in_option => {
+            Rule::Consider(Consider::new(Source::Script(0), None, Curve::Linear))
         }
-        Kind::Set => Rule::Set { script: 0 },
-        _ => Rule::Custom { call: 0, style: Style::Memory },
-    }
+        (Rule::Unknown(_), Kind::Set) => Rule::Set(Set { script: 0 }),
+        _ => return,
+    };
 }
 
 /// By site, how often one tick may run its ops; and the entry's first node for which there is no telling.
 fn visits(model: &Model<'_>) -> (Vec<u64>, Option<NodeId>) {
-    let first_tick = Flow::supposing(model, Outlook::Anything, |site| match *model.rule(site) {
-        Rule::Wait { tick_end: true, .. } => Some(Ends::RUNNING | Ends::FAILURE.when(model.is_live(site))),
-        Rule::Chain { keeps_place: true, .. } => Some(Ends::ANY),
-        _ => None,
+    let first_tick = Flow::supposing(model, Assuming::Anything, |site| match model.get::<Wait>(site) {
+        Some(_) if model.counts_from_tick_end(site) => Some(Ends::RUNNING | Ends::FAILURE.when(model.is_live(site))),
+        _ => model.keeps_place(site).then_some(Ends::ANY),
     });
     // By site: whether it may take some of the pending time and leave some.
     let mut is_timed = alloc::vec![false; model.sites().len()];
     for site in model.sites().rev() {
-        is_timed[site as usize] =
-            matches!(model.plan.rule(site), Rule::Wait { .. } | Rule::Timeout { .. } | Rule::Unusable)
-                || model.children(site).any(|child| is_timed[child as usize]);
+        let rule = model.plan.rule(site);
+        is_timed[site as usize] = rule.get::<Wait>().is_some()
+            || rule.get::<Timeout>().is_some()
+            || matches!(rule, Rule::Unknown(_))
+            || model.children(site).any(|child| is_timed[child as usize]);
     }
 
     let (mut visits, mut unless): (Vec<u64>, _) = (Vec::with_capacity(is_timed.len()), None);
     for site in model.sites() {
-        let passes = match *model.plan.rule(site) {
+        let (node, most) = (model.node(site), Limits::USUAL.loop_passes.into());
+        let passes = match model.plan.rule(site).passes() {
             // Two, for the pass that began in an earlier tick and one more.
-            Rule::Repeat { .. } if !first_tick.ends(site + 1).may(Ends::FINISHED) => Some(2),
-            Rule::Repeat { passes, .. } => match passes {
-                Passes::Counted(Amount::Fixed(count)) => Some(count.max(1)),
-                Passes::Yielding { hurries } if hurries || is_timed[site as usize] => {
-                    Some(Limits::USUAL.loop_passes.into())
-                }
-                Passes::Yielding { .. } | Passes::OneEachTick => Some(2),
-                Passes::Counted(Amount::Live { .. }) | Passes::Eager => None,
-            },
-            Rule::Unusable if matches!(model.node(site).kind(), Kind::Set | Kind::Consider) => Some(1),
-            Rule::Unusable if model.node(site).kind() == Kind::Option && model.node(site).task().is_none() => Some(1),
-            Rule::Call { .. } | Rule::Custom { .. } | Rule::Option { each: Some(_), .. } | Rule::Unusable => None,
-            _ => Some(1),
+            passes if passes.is_loop() && !first_tick.ends(site + 1).may(Ends::FINISHED) => Some(2),
+            Passes::Once => Some(1),
+            Passes::Counted(Amount::Fixed(count)) => Some(count.max(1)),
+            Passes::Hurried => Some(most),
+            Passes::Yielding if is_timed[site as usize] => Some(most),
+            Passes::Yielding | Passes::OneEachTick => Some(2),
+            Passes::Unknown if matches!(node.kind(), Kind::Set | Kind::Consider) => Some(1),
+            Passes::Unknown if node.kind() == Kind::Option && node.task().is_none() => Some(1),
+            Passes::Counted(Amount::Live { .. }) | Passes::Eager | Passes::Unknown => None,
         };
         if passes.is_none() && model.branch(0).contains(&site) {
             unless.get_or_insert(model.node(site).id());

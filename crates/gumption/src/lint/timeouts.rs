@@ -3,13 +3,13 @@
 use alloc::{format, vec::Vec};
 use core::time::Duration;
 
+use gumption_nodes::{api::Amount, chain::Chain, timeout::Timeout, wait::Wait};
 use gumption_script::{diagnostic::Lint, value::Value};
 
 use super::{
     findings::{Finding, Findings},
     model::Model,
 };
-use crate::check::{Amount, Rule, Style};
 
 /// The tightest timeout above a site.
 #[derive(Clone, Copy)]
@@ -26,13 +26,12 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
     let mut deadlines: Vec<Option<Deadline>> = alloc::vec![None; least.len()];
     for site in model.sites() {
         let mut deadline = deadlines[site as usize];
-        match *model.rule(site) {
-            Rule::Timeout { limit: Amount::Fixed(limit), tick_end }
-                if deadline.is_none_or(|outer| limit < outer.left) =>
-            {
+        let tick_end = model.counts_from_tick_end(site);
+        match (model.get(site), model.get(site)) {
+            (Some(&Timeout { limit: Amount::Fixed(limit) }), _) if deadline.is_none_or(|outer| limit < outer.left) => {
                 deadline = Some(Deadline { limit, left: limit, tick_end });
             }
-            Rule::Wait { shortest: Amount::Fixed(shortest), tick_end, .. } => {
+            (_, Some(&Wait { shortest: Amount::Fixed(shortest), .. })) => {
                 let is_missed = |deadline: &Deadline| {
                     shortest + u64::from(tick_end) > deadline.left && (tick_end || !deadline.tick_end)
                 };
@@ -42,7 +41,7 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
         }
         for child in model.children(site) {
             deadlines[child as usize] = deadline;
-            if is_in_turn(model.rule(site))
+            if is_in_turn(model, site)
                 && let Some(own) = deadline.filter(|own| !own.tick_end)
             {
                 // Only the first wait that overruns is to blame.
@@ -53,20 +52,19 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
 }
 
 /// Whether each child starts only after the one before it has taken its time and succeeded.
-fn is_in_turn(rule: &Rule) -> bool {
-    matches!(
-        rule,
-        Rule::Run { .. } | Rule::Chain { goes_on: true, style: Style::Memory, shuffle: false, keeps_place: false }
-    )
+fn is_in_turn(model: &Model<'_>, site: u32) -> bool {
+    let is_plain_sequence =
+        matches!(model.get(site), Some(Chain { goes_on: true, is_reactive: false, shuffles: false }));
+    model.runs_in_place(site) || (is_plain_sequence && !model.keeps_place(site))
 }
 
 /// By site: the least time that it takes to succeed.
 fn least_times(model: &Model<'_>) -> Vec<u64> {
     let mut least = alloc::vec![0; model.sites().len()];
     for site in model.sites().rev() {
-        least[site as usize] = match model.rule(site) {
-            &Rule::Wait { shortest: Amount::Fixed(shortest), .. } => shortest,
-            rule if is_in_turn(rule) => {
+        least[site as usize] = match model.get(site) {
+            Some(&Wait { shortest: Amount::Fixed(shortest), .. }) => shortest,
+            _ if is_in_turn(model, site) => {
                 model.children(site).map(|child| least[child as usize]).fold(0, u64::saturating_add)
             }
             _ => 0,

@@ -2,18 +2,20 @@
 
 use alloc::{format, string::String};
 
+use gumption_nodes::{
+    Kind,
+    api::{Assuming, Ends},
+};
 use gumption_script::diagnostic::Lint;
 
 use super::{
-    ends::Ends,
     findings::{Finding, Findings},
-    flow::{Flow, Outlook},
+    flow::Flow,
     model::Model,
 };
-use crate::check::Rule;
 
 pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
-    let flow = Flow::new(model, Outlook::Anything);
+    let flow = Flow::new(model, Assuming::Anything);
     for parent in model.sites().filter(|&site| flow.reaches(site)) {
         let (mut children, mut before) = (model.children(parent), parent);
         while let Some(child) = children.next() {
@@ -21,7 +23,8 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
                 before = child;
             } else if !is_made_by_import(model, parent, child) {
                 // In these, one cause cuts off all that follows.
-                let is_in_turn = matches!(model.rule(parent), Rule::Chain { .. } | Rule::Parallel { .. });
+                let is_in_turn =
+                    matches!(model.node(parent).kind(), Kind::Sequence | Kind::Selector | Kind::Parallel | Kind::Race);
                 let what = match if is_in_turn { children.by_ref().count() } else { 0 } {
                     0 => format!("{} is", model.name(child)),
                     1 => format!("{} and the branch after it are", model.name(child)),
@@ -51,15 +54,17 @@ fn explain(model: &Model<'_>, flow: &Flow, parent: u32, before: u32) -> (String,
         };
         format!("{} before it {verb}", model.name(site))
     };
-    match model.rule(parent) {
-        Rule::Chain { .. } => (never(before), "move it up, let the branch before it pass control on, or remove it"),
-        Rule::If { .. } => (never(parent + 1), "mend the test, or remove the branch that it never picks"),
-        Rule::Finally { .. } => (never(parent + 1), "clean up after an ending that the body can have"),
-        Rule::Parallel { .. } => (
+    match model.node(parent).kind() {
+        Kind::Sequence | Kind::Selector => {
+            (never(before), "move it up, let the branch before it pass control on, or remove it")
+        }
+        Kind::If => (never(parent + 1), "mend the test, or remove the branch that it never picks"),
+        Kind::Finally => (never(parent + 1), "clean up after an ending that the body can have"),
+        Kind::Parallel | Kind::Race => (
             format!("{} before it always decides {} at once", model.name(before), model.name(parent)),
             "to wait for a condition, put it under `repeat until=success`",
         ),
-        Rule::Random { .. } => ("its weight is 0".into(), "give it a weight, or remove it"),
+        Kind::Random => ("its weight is 0".into(), "give it a weight, or remove it"),
         _ => (format!("{} above it has a count of 0", model.name(parent)), "raise the count, or remove both"),
     }
 }

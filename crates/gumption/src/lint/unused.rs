@@ -2,19 +2,20 @@
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
+use gumption_nodes::{Kind, compat::LOOSE};
 use gumption_script::diagnostic::{Excerpt, Lint};
 
 use super::{
     allow::Allowances,
     findings::{Finding, Findings},
 };
-use crate::tree::{Kind, Subtree, Tree, catalog};
+use crate::tree::{Subtree, Tree};
 
 pub(super) fn check(tree: &Tree, allowances: &Allowances, findings: &mut Findings<'_>) {
     let entry = tree.main();
     let is_allowed = |subtree| allowances.of_tree(subtree).has(Lint::UnusedTree);
     // Another editor's project is a shelf of trees that the game picks from, unless it names its entry.
-    let is_shelf = !entry.data().is_nominated && tree.nodes().any(|node| node.has_flag(catalog::LOOSE.name()));
+    let is_shelf = !entry.data().is_nominated && tree.nodes().any(|node| node.has_flag(LOOSE.name()));
     if is_shelf || is_allowed(entry) {
         return;
     }

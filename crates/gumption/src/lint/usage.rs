@@ -2,6 +2,15 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
+use gumption_nodes::{
+    Kind, Rule,
+    api::Callee,
+    custom::Custom,
+    run::Run,
+    set::Set,
+    task::Task,
+    utility::{Consider, Source, UtilityOption},
+};
 use gumption_script::{
     diagnostic::Position,
     value::{Value, tokens},
@@ -9,9 +18,9 @@ use gumption_script::{
 
 use super::model::Model;
 use crate::{
-    check::{Consideration, Mention, Rule, Source},
+    check::Mention,
     task::Input,
-    tree::{Kind, Node, Setting},
+    tree::{Node, Setting},
 };
 
 /// The keys that get a suggestion and an exact place, which each cost a search, or a name in a list.
@@ -55,10 +64,10 @@ impl<'a> Usage<'a> {
     pub(super) fn filled(&self) -> Vec<u32> {
         let plan = &self.model.plan;
         let mut slots: Vec<u32> = plan.routines.iter().flat_map(|routine| &routine.parameters).copied().collect();
-        for planned in &plan.nodes {
-            match &planned.rule {
-                Rule::Run { computed } => slots.extend(computed.iter().map(|&(slot, _)| slot)),
-                Rule::Option { each: Some(each), .. } => slots.push(each.candidate),
+        for rule in &plan.rules {
+            match rule {
+                Rule::Run(Run(Callee::InPlace { computed })) => slots.extend(computed.iter().map(|&(slot, _)| slot)),
+                Rule::UtilityOption(UtilityOption { each: Some(each), .. }) => slots.push(each.candidate),
                 _ => {}
             }
         }
@@ -74,7 +83,7 @@ fn accesses(model: &Model<'_>) -> Vec<Access> {
         let alone: BTreeSet<&str> = node.settings().filter_map(|(_, value)| lone_key(value)).collect();
         let assigned: BTreeSet<u32> = match *rule {
             // What needs a key's value cannot give it its first.
-            Rule::Set { script } => {
+            Rule::Set(Set { script }) => {
                 let script = &model.plan.scripts[script as usize];
                 &script.writes().collect::<BTreeSet<_>>() - &script.needs()
             }
@@ -82,11 +91,11 @@ fn accesses(model: &Model<'_>) -> Vec<Access> {
         };
         let inputs = inputs(model, site);
         accesses.extend(mentions.iter().map(|Mention { slot, name, .. }| match (rule, node.kind()) {
-            (Rule::Set { .. }, _) if !assigned.contains(slot) => Access::Reads,
+            (Rule::Set(_), _) if !assigned.contains(slot) => Access::Reads,
             (_, Kind::Set) => Access::MayWrite,
             _ if !alone.contains(&**name) => Access::Reads,
-            (Rule::Run { .. }, _) => Access::Passes,
-            (Rule::Option { each: Some(each), .. }, _) if each.into == *slot => Access::MayWrite,
+            (Rule::Run(Run(Callee::InPlace { .. })), _) => Access::Passes,
+            (Rule::UtilityOption(UtilityOption { each: Some(each), .. }), _) if each.into == *slot => Access::MayWrite,
             _ if inputs.contains(slot) => Access::Reads,
             (_, kind) if kind == Kind::Run || node.task().is_some() => Access::MayWrite,
             _ => Access::Reads,
@@ -107,11 +116,9 @@ pub(super) fn lone_key(value: &Value) -> Option<&str> {
 /// The keys that a task is known only to read. With no manifest, any setting may be an output.
 fn inputs(model: &Model<'_>, site: u32) -> BTreeSet<u32> {
     let call = match model.plan.rule(site) {
-        Rule::Task { call, .. } | Rule::Custom { call, .. } => Some(*call),
-        Rule::Consider(consideration) => match **consideration {
-            Consideration { source: Source::Scorer { call }, .. } => Some(call),
-            _ => None,
-        },
+        Rule::Task(Task { call, .. })
+        | Rule::Custom(Custom { call, .. })
+        | Rule::Consider(Consider { source: Source::Scorer(call), .. }) => Some(*call),
         _ => None,
     };
     let own = call.and_then(|call| model.plan.uses.get(call as usize)).filter(|own| own.node == model.node(site).id());
@@ -124,8 +131,9 @@ fn inputs(model: &Model<'_>, site: u32) -> BTreeSet<u32> {
 
 /// A tree that was not expanded may use every key that it is remapped to.
 fn exposed(model: &Model<'_>) -> Vec<bool> {
-    let remaps =
-        |site: &u32| matches!(model.plan.rule(*site), Rule::Unusable) && model.node(*site).has_flag("compat.autoremap");
+    let remaps = |site: &u32| {
+        matches!(model.plan.rule(*site), Rule::Unknown(_)) && model.node(*site).has_flag("compat.autoremap")
+    };
     let blind_calls: BTreeSet<u32> = model.sites().filter(remaps).collect();
     let keys = model.plan.keys.keys.iter();
     keys.map(|key| blind_calls.range(model.branch(key.owner.unwrap_or(0))).next().is_some()).collect()

@@ -2,16 +2,18 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_nodes::{
+    Kind,
+    utility::{
+        Consider, Curve, Source, Utility, UtilityOption,
+        rule::{best, multiply, stays},
+    },
+};
 use gumption_script::diagnostic::Lint;
 
 use super::{
     findings::{Finding, Findings},
     model::Model,
-};
-use crate::{
-    check::{Consideration, Rule, Source},
-    tree::Kind,
-    utility::{Curve, best, multiply, stays},
 };
 
 /// The least and the most that an option can score, short of a fault.
@@ -24,7 +26,7 @@ struct Scores {
 
 pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
     for site in model.sites() {
-        if let Rule::Utility { margin, .. } = *model.rule(site) {
+        if let Some(&Utility { margin, .. }) = model.get(site) {
             let options: Vec<_> = model.children(site).map(|option| scores(model, option)).collect();
             check_options(model, &options, margin, findings);
         }
@@ -77,16 +79,16 @@ fn rounded(score: f64) -> String {
 }
 
 fn scores(model: &Model<'_>, site: u32) -> Scores {
-    let Rule::Option { weight, compensate, each, .. } = *model.rule(site) else {
+    let Some(&UtilityOption { weight, compensates, each, .. }) = model.get(site) else {
         return Scores { site, least: 0.0, most: 1.0 };
     };
     let considerations = model.children(site).filter(|&child| model.node(child).kind() == Kind::Consider);
-    let boost = if compensate { 1.0 - 1.0 / considerations.clone().count() as f64 } else { 0.0 };
+    let boost = if compensates { 1.0 - 1.0 / considerations.clone().count() as f64 } else { 0.0 };
     // There may be no target.
     let mut scores = Scores { site, least: if each.is_some() { 0.0 } else { weight }, most: weight };
     for child in considerations {
-        let [least, most] = match model.rule(child) {
-            Rule::Consider(consideration) => values(consideration, fixed_input(model, child, consideration)),
+        let [least, most] = match model.get(child) {
+            Some(consideration) => values(consideration, fixed_input(model, child, consideration)),
             _ => [0.0, 1.0],
         };
         (scores.least, scores.most) = (multiply(scores.least, least, boost), multiply(scores.most, most, boost));
@@ -94,15 +96,15 @@ fn scores(model: &Model<'_>, site: u32) -> Scores {
     scores
 }
 
-fn fixed_input(model: &Model<'_>, site: u32, consideration: &Consideration) -> Option<f64> {
+fn fixed_input(model: &Model<'_>, site: u32, consideration: &Consider) -> Option<f64> {
     let Source::Script(script) = consideration.source else { return None };
     let input = model.plan.scripts[script as usize].run(&mut ()).ok().filter(|_| !model.is_live(site))?.as_number()?;
-    Some(consideration.range.map_or(input, |[from, to]| (input - from) / (to - from)))
+    Some(consideration.shape.range.map_or(input, |[from, to]| (input - from) / (to - from)))
 }
 
 /// The least and the most that a consideration gives. Every curve has those at its ends or its landmarks.
-fn values(consideration: &Consideration, fixed_input: Option<f64>) -> [f64; 2] {
-    let curve = &consideration.curve;
+fn values(consideration: &Consider, fixed_input: Option<f64>) -> [f64; 2] {
+    let curve = &consideration.shape.curve;
     let mut values = alloc::vec![curve.at(0.0), curve.at(1.0)];
     match (fixed_input, curve) {
         (Some(input), _) => values.fill(curve.at(input)),

@@ -7,6 +7,12 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::{
+    Rule,
+    check::Check,
+    set::Set,
+    switch::{Case, Switch},
+};
 use gumption_script::{
     diagnostic::{Excerpt, Lint},
     script::identity,
@@ -19,7 +25,6 @@ use super::{
     slips::Slips,
     usage::{Access, Usage},
 };
-use crate::check::Rule;
 
 /// The values that a message lists.
 const MOST_LISTED: usize = 6;
@@ -103,14 +108,16 @@ fn never_given(
 fn tests<'a>(model: &'a Model<'_>) -> Vec<Test<'a>> {
     let (scripts, mut tests) = (&model.plan.scripts, Vec::new());
     for site in model.sites() {
-        let (Rule::Check { script } | Rule::Set { script } | Rule::Switch { script, .. }) = *model.rule(site) else {
+        let (Rule::Check(Check { script, .. }) | Rule::Set(Set { script }) | Rule::Switch(Switch { script, .. })) =
+            *model.rule(site)
+        else {
             continue;
         };
         let Some(script) = model.is_resolved(site).then(|| &scripts[script as usize]) else { continue };
         let texts = script.comparisons().into_iter().filter(|(_, value)| value.as_text().is_some());
         tests.extend(texts.map(|(slot, value)| Test { site, slot, value, is_case: false }));
         for site in model.children(site) {
-            if let (Some(slot), Rule::Case(Some(value))) = (script.as_key(), model.rule(site)) {
+            if let (Some(slot), Rule::Case(Case(Some(value)))) = (script.as_key(), model.rule(site)) {
                 tests.push(Test { site, slot, value, is_case: true });
             }
         }
@@ -123,7 +130,7 @@ fn values<'a>(model: &'a Model<'_>, usage: &Usage<'_>) -> Vec<Option<Values<'a>>
     let plan = &model.plan;
     let mut values: Vec<_> = usage.is_exposed.iter().map(|&is_exposed| (!is_exposed).then(Values::new)).collect();
     let initial = (0..).zip(&plan.keys.keys).filter_map(|(slot, key)| Some((slot, Some(key.initial.as_ref()?))));
-    let by_tasks = usage.mentions(Access::MayWrite).filter(|write| !matches!(plan.rule(write.site), Rule::Set { .. }));
+    let by_tasks = usage.mentions(Access::MayWrite).filter(|write| !matches!(plan.rule(write.site), Rule::Set(_)));
     let unknown = by_tasks.map(|write| write.slot).chain(usage.filled()).map(|slot| (slot, None));
     for (slot, value) in initial.chain(unknown).chain(plan.scripts.iter().flat_map(|script| script.assignments())) {
         match (&mut values[slot as usize], value.and_then(|value| Some((identity(value)?, value)))) {

@@ -7,6 +7,7 @@ use alloc::{
 };
 use core::iter::successors;
 
+use gumption_nodes::Rule;
 use gumption_script::diagnostic::{Excerpt, Lint};
 
 use super::{
@@ -15,7 +16,7 @@ use super::{
     slips::Slips,
     usage::{Access, MOST_EXPLAINED, Usage, lone_key, position},
 };
-use crate::check::{Mention, Rule};
+use crate::check::Mention;
 
 /// The callers above a tree in which a key of the same name is looked for.
 const MOST_CALLERS: usize = 32;
@@ -97,8 +98,8 @@ fn uses<'a>(model: &'a Model<'_>, usage: &Usage<'_>) -> Vec<Uses<'a>> {
         own.first.get_or_insert(mention);
         own.mentions += 1;
         match model.plan.rule(mention.site) {
-            Rule::Set { .. } => {}
-            Rule::Run { .. } => own.is_passed = true,
+            Rule::Set(_) => {}
+            _ if model.runs_in_place(mention.site) => own.is_passed = true,
             _ => own.may_be_read = true,
         }
     }
@@ -122,7 +123,7 @@ impl<'a> Scopes<'a> {
     fn new(model: &'a Model<'a>) -> Self {
         let mut calls: Vec<Option<u32>> = Vec::with_capacity(model.sites().len());
         for site in model.sites() {
-            let is_call = |parent| matches!(model.plan.rule(parent), Rule::Run { .. });
+            let is_call = |parent| model.runs_in_place(parent);
             calls.push(model.parent(site).and_then(|up| if is_call(up) { Some(up) } else { calls[up as usize] }));
         }
         let in_entry = model.plan.mentions.iter().filter(|mention| model.branch(0).contains(&mention.site));

@@ -1,23 +1,19 @@
 //! Displacing a running branch: first it forgets its run, then its aborts are delivered.
 
-use super::{
-    Flow, Game, Machine, Reply, Stop,
-    frames::Answer,
-    state::{Leaf, Pause},
-};
+use gumption_nodes::api::{CleanUp, Flow, Go, Role, Stage, Stop};
+
+use super::interpreter::Interpreter;
 use crate::{
-    check::End,
-    program::{ABANDON, Code, NONE, Op, PARKED_LANE, Pc, ROOT_LANE, Stage},
-    store::FIRST_FRAMED_CELL,
-    trace::{EventKind, Trace},
+    program::{ABANDON, Op, Pc, ROOT_LANE},
+    state::{Answer, Control, Leaf},
 };
 
-impl<G: Game, R: Trace> Machine<'_, G, R> {
+impl Interpreter<'_> {
     /// Makes the current op its lane's leaf, aborting any other. Says whether it starts now.
     #[inline(always)]
     pub(super) fn commit(&mut self, op: &Op) -> Flow<bool> {
         if self.must_ask {
-            self.answer(Answer::WantsToCommit)?;
+            return Err(self.answer(Answer::WantsToCommit));
         }
         let leaf = self.leaf(op.lane);
         let starts = leaf != Leaf(self.pc);
@@ -25,7 +21,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             self.displace(op)?;
         }
         self.spend()?;
-        if starts && !matches!(op.code, Code::Action { .. }) {
+        if starts && !matches!(op.role, Role::Action { .. }) {
             self.decline_sat_out(op);
         }
         self.set_leaf(op.lane, Leaf(self.pc));
@@ -73,13 +69,6 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.settle(op.lane)
     }
 
-    pub(super) fn abort_parked(&mut self) -> Flow {
-        self.forget(PARKED_LANE, self.fence);
-        self.settle(PARKED_LANE)?;
-        self.close_watch();
-        Ok(())
-    }
-
     /// Empties `origin` and all lanes under its leaf, in document order.
     ///
     /// Progress is kept in the lanes themselves, so this can be called again after running out of steps.
@@ -94,38 +83,42 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 return Ok(());
             }
             let op = self.program.op(leaf.pc());
-            match op.code {
+            match op.role {
                 _ if leaf.is_empty() => {
                     self.spend()?;
                     at = self.leave_lane(lane, origin);
                 }
                 _ if leaf.has(Leaf::RESTART) => self.release(lane),
-                Code::Fork { first_lane, .. } => {
+                Role::Fork { first_lane, .. } => {
                     self.spend()?;
                     at = first_lane;
                 }
-                Code::Open { slot } => {
+                Role::CleanUp(slot) => {
                     self.spend()?;
                     self.release(lane);
-                    return self.clean_up_after_abort(op, slot);
+                    slot.set(self.words, CleanUp { stage: Stage::Aborted });
+                    *self.word(self.program.registers.resume) = self.pc.into();
+                    self.close_watch();
+                    self.pc = op.other;
+                    return Err(Stop::Jumped);
                 }
-                Code::Call { .. } => {
+                Role::Call(_) => {
                     let frame = *self.since(lane) as u32;
                     self.free_if_emptied(frame).or_else(|_| self.abandon(frame))?;
                     self.release(lane);
                 }
-                Code::Cooldown { slot, .. } => {
-                    self.spend()?;
-                    *self.word(slot) = self.now + 1;
-                    self.release(lane);
-                }
-                code => {
-                    if matches!(code, Code::Action { .. }) {
+                Role::Action { .. } | Role::Wait | Role::Running | Role::Yield => {
+                    if let Role::Action { .. } = op.role {
                         self.spend()?;
                     }
                     self.release(lane);
                     let by = self.displacer();
                     self.abort_leaf(op, Some(by));
+                }
+                Role::Work | Role::Guard | Role::Check(_) | Role::Test { .. } | Role::Instant | Role::End(_) => {
+                    self.spend()?;
+                    self.release(lane);
+                    self.tell_of_abort(op);
                 }
             }
             if let Some(saved) = self.register(register) {
@@ -134,31 +127,19 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
     }
 
-    fn clean_up_after_abort(&mut self, open: &Op, slot: u32) -> Flow {
-        (*self.word(slot), *self.word(self.program.registers.resume)) = (Stage::ABORTED, self.pc.into());
-        self.close_watch();
-        self.pc = open.next;
-        Err(Stop::Jumped)
-    }
-
-    /// The end of a clean-up. After an abort, control goes back to the op that was delivering it.
-    pub(super) fn cleaned(&mut self, op: &Op, slot: u32) {
-        match core::mem::take(self.word(slot)) {
-            Stage::ABORTED => {
-                self.pc = core::mem::take(self.word(self.program.registers.resume)) as Pc;
-                self.recover_watch(false);
-            }
-            stage => self.leave(op, End::ALL[(stage - Stage::FINISHED) as usize]),
-        }
+    /// After a clean-up, goes back to the op that was delivering the abort.
+    pub(super) fn resume_abort(&mut self) -> Go {
+        self.pc = core::mem::take(self.word(self.program.registers.resume)) as Pc;
+        self.recover_watch(false);
+        Go::Moved
     }
 
     /// Sends a frame to deliver its aborts.
     fn abandon(&mut self, frame: u32) -> Flow {
         self.spend()?;
-        let (displacer, holds_time) =
-            (self.displacer(), self.holds_time || super::holds_time(self.program.op(self.pc)));
+        let (displacer, holds_time) = (self.displacer(), self.holds_time || self.program.op(self.pc).holds_time);
         let record = self.frames().get_mut(frame);
-        (record.core.pause, record.displacer, record.holds_time) = (Pause(ABANDON), displacer, holds_time);
+        (record.core.control, record.displacer, record.holds_time) = (Control(ABANDON), displacer, holds_time);
         Err(Stop::Switch(frame))
     }
 
@@ -166,10 +147,10 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     fn leave_lane(&mut self, lane: u32, origin: u32) -> u32 {
         self.set_leaf(lane, Leaf::NONE);
         let this = self.program.lane(lane);
-        if !this.is_last {
+        if self.program.lanes.get(lane as usize + 1).is_some_and(|following| following.fork == this.fork) {
             return lane + 1;
         }
-        // The origin may be the parked lane, which is not the one that the fork was compiled in.
+        // The origin may be the side lane, which is not the one that the fork was compiled in.
         let outer = if self.leaf(origin).pc() == this.fork { origin } else { self.program.op(this.fork).lane };
         self.release(outer);
         if outer == origin { ROOT_LANE } else { outer }
@@ -183,63 +164,13 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         self.set_leaf(lane, if is_displaced { Leaf(listener | Leaf::STALE) } else { Leaf::NONE });
     }
 
-    /// The site that is doing the displacing: a late node that has finished, or the current op's.
+    /// The site that is doing the displacing: one that has finished with a leaf set aside, or the current op's.
     fn displacer(&mut self) -> u32 {
         if self.pc == ABANDON {
             let frame = self.frame;
             return self.frames().get(frame).displacer;
         }
-        let late = self.program.watches.get(self.watch as usize).filter(|watch| self.pc >= watch.end);
-        self.program.op(late.map_or(self.pc, |watch| watch.replace)).site
-    }
-
-    /// Tells the game and the trace that a leaf, which its lane no longer holds, is aborted.
-    pub(super) fn abort_leaf(&mut self, op: &Op, by: Option<u32>) {
-        match op.code {
-            Code::Action { call, cell, .. } => {
-                self.abort_action(op, call, cell);
-                self.clear_cell(cell);
-            }
-            Code::Wait { .. } | Code::Idle => {}
-            _ => return,
-        }
-        self.emit(op.site, EventKind::Aborted { by: by.map(|site| self.place(site)) });
-    }
-
-    fn abort_action(&mut self, op: &Op, call: u32, cell: u32) {
-        self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
-        self.note_reply(op.site, Reply::Aborted, false);
-    }
-
-    /// Aborts an interrupted action, which then starts again. As after a reload, the abort takes no step.
-    #[cold]
-    pub(super) fn restart(&mut self, op: &Op, call: u32, cell: u32) -> Flow {
-        self.spend()?;
-        self.set_leaf(op.lane, Leaf::NONE);
-        self.abort_action(op, call, cell);
-        // What a coroutine has remembered is all that is left of its state.
-        if !self.program.is_coroutine(cell) {
-            self.clear_cell(cell);
-        }
-        self.emit(op.site, EventKind::Aborted { by: Some(self.place(op.site)) });
-        self.set_leaf(op.lane, Leaf(self.pc));
-        Ok(())
-    }
-
-    /// Aborts an action whose result came from elsewhere in place of a tick. The trace has that result.
-    #[cold]
-    pub(super) fn cut_short(&mut self, op: &Op, call: u32, cell: u32) {
-        self.set_leaf(op.lane, Leaf::NONE);
-        self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
-    }
-
-    /// Drops an action's state, so that the next run starts with a fresh one.
-    #[inline(always)]
-    pub(super) fn clear_cell(&mut self, cell: u32) {
-        match self.frame as usize {
-            _ if cell == NONE => {}
-            0 => self.columns[cell as usize].clear_row(self.row),
-            frame => self.frame_cells()[cell as usize - FIRST_FRAMED_CELL].clear_row(frame - 1),
-        }
+        let watch = self.program.watches.get(self.watch as usize).filter(|watch| self.pc >= watch.end);
+        self.program.op(watch.map_or(self.pc, |watch| watch.replace)).site
     }
 }

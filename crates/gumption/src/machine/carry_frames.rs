@@ -2,14 +2,11 @@
 
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
 
-use super::{
-    carry::{Carrier, Side},
-    frames::Frames,
-    state::{Core, Pause},
-};
+use super::carry_level::{Carrier, Side};
 use crate::{
     blackboard::{Blackboard, Cell},
-    program::Matching,
+    matching::Matching,
+    state::{Control, Core, Frames},
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells},
 };
 
@@ -46,7 +43,7 @@ pub(super) fn carry_frames(
         pending.append(&mut carrier.callees);
         if core.leaf.is_empty() {
             // Nothing in it goes on, so the call starts again with the arguments that it has.
-            core.pause = Pause(new.program.routines[routine as usize].start);
+            core.control = Control(new.program.routines[routine as usize].start);
         }
         carry_keys(old, new, matching, frame);
         carried.insert(frame, (core, words, routine));

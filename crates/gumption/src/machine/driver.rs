@@ -1,30 +1,109 @@
-//! The rare parts of a tick, which need more than one [`Machine`]: frames, resets, signals and shared keys.
+//! Runs a tick or a reset. The rare ones need more than one [`Interpreter`]: for frames, signals and shared keys.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 
+use gumption_nodes::{
+    Status,
+    api::{FaultCause, Flow, Stop},
+};
 use gumption_script::diagnostic::NodeId;
 
-use super::{
-    Detail, Game, Machine, Row, Stop,
-    frames::{Answer, Frames},
-    state::{Core, Pause},
-};
+use super::{game::Host, interpreter::Interpreter};
 use crate::{
-    fault_cause::FaultCause,
     limits,
+    note::{Call, Detail},
     panics::despite_panics,
     program::{Pc, Program},
-    status::Status,
+    state::{Answer, Control, Core, Frames, Now, Row},
     store::Column,
-    trace::{EventKind, Trace},
+    task::Request,
+    trace::EventKind,
 };
 
-pub(super) struct Driver<'a, G, R> {
+/// Where the interpreter takes over from the steady tick.
+#[derive(Clone, Copy)]
+pub(super) enum Handover {
+    Start,
+    /// A guard leads to `pc`.
+    Surprised {
+        pc: Pc,
+        watch: u32,
+    },
+    /// No watch is open, and no leaf is left behind.
+    At(Pc),
+    Acted {
+        status: Status,
+        request: Request,
+    },
+}
+
+/// A tick, or what the steady tick has left of it. Returns the result and the steps left.
+#[inline(never)]
+pub(super) fn tick(
+    program: &Program,
+    mut row: Row<'_>,
+    now: Now,
+    handover: Handover,
+    mut host: Host<'_>,
+    mut steps: u32,
+) -> (Status, u32) {
+    let mut stop = None;
+    if !matches!(handover, Handover::Start) || !(row.core.control.has(Control::UNUSUAL) || now.clock > limits::TIME) {
+        let index = row.index;
+        let mut machine = Interpreter::new(program, row.reborrow().split(program), index, host.reborrow(), steps);
+        machine.sat_out = now.sat_out;
+        let start = take_over(&mut machine, handover, now.clock);
+        match machine.run(start) {
+            Stop::Decided(status) => return (status, machine.steps),
+            other => (stop, steps) = (Some(other), machine.steps),
+        }
+    }
+    Driver { program, row, host: host.reborrow(), steps, sat_out: now.sat_out }.drive(now.clock, stop)
+}
+
+pub(super) fn tick_with_notes(
+    program: &Program,
+    mut row: Row<'_>,
+    now: Now,
+    mut host: Host<'_>,
+    budget: u32,
+) -> (Status, u32) {
+    // The tick will see the shared keys as they are now.
+    row.blackboard();
+    host.trace.note(Detail::Before { agent: row.activity(program), call: Call::Tick { now, budget } }.into());
+    let (status, steps) = tick(program, row.reborrow(), now, Handover::Start, host.reborrow(), budget);
+    host.trace.note(Detail::After { agent: row.activity(program), status: Some(status) }.into());
+    (status, steps)
+}
+
+#[inline(always)]
+fn take_over(machine: &mut Interpreter<'_>, handover: Handover, clock: u64) -> Flow {
+    if let Handover::Start = handover {
+        return machine.begin(clock);
+    }
+    machine.count_tick();
+    match handover {
+        Handover::Start => {}
+        Handover::Surprised { pc, watch } => {
+            machine.open_watch(watch);
+            machine.pc = pc;
+        }
+        Handover::At(pc) => machine.pc = pc,
+        Handover::Acted { status, request } => {
+            machine.pc = machine.core.leaf.pc();
+            let op = machine.program.op(machine.pc);
+            let go = machine.after_action(op, status, request)?;
+            return machine.follow(op, Ok(go));
+        }
+    }
+    Ok(())
+}
+
+pub(super) struct Driver<'a> {
     pub program: &'a Program,
     pub row: Row<'a>,
-    pub game: &'a mut G,
-    pub trace: &'a mut R,
+    pub host: Host<'a>,
     pub steps: u32,
     pub sat_out: u64,
 }
@@ -45,21 +124,39 @@ impl Drop for Lease<'_> {
     }
 }
 
-impl<G: Game, R: Trace> Driver<'_, G, R> {
+impl Driver<'_> {
+    /// Kept apart so that the usual tick has a small frame.
+    #[inline(never)]
+    fn drive(mut self, clock: u64, stop: Option<Stop>) -> (Status, u32) {
+        let status = match stop {
+            Some(stop) => self.follow(stop),
+            None => self.tick(clock),
+        };
+        (status, self.steps)
+    }
+
+    pub(super) fn reset_with_notes(&mut self, node: Option<NodeId>) {
+        // Clean-ups may read shared keys.
+        self.row.blackboard();
+        self.host.trace.note(Detail::Before { agent: self.row.activity(self.program), call: Call::Reset(node) }.into());
+        self.reset(node);
+        self.host.trace.note(Detail::After { agent: self.row.activity(self.program), status: None }.into());
+    }
+
     /// A whole tick, for an agent with something unusual about it.
-    pub(super) fn tick(&mut self, clock: u64) -> Status {
+    fn tick(&mut self, clock: u64) -> Status {
         self.row.blackboard();
         if clock > limits::TIME {
             self.reset(None);
-            self.row.core.pause.0 |= Pause::OVERFLOWED;
+            self.row.core.control.0 |= Control::OVERFLOWED;
             self.with(0, |machine| machine.trace_fault(0, FaultCause::TimeOverflow));
             return Status::Failure;
         }
-        if self.row.core.pause.has(Pause::BUSY) {
+        if self.row.core.control.has(Control::BUSY) {
             // A task panicked half-way through a tick, which cannot be made whole.
             self.reset(None);
         }
-        if self.row.core.pause.pc() == 0 {
+        if self.row.core.control.pc() == 0 {
             self.row.hear_signals(self.program);
             if self.row.activity(self.program).lacks_board() {
                 self.with(0, |machine| machine.fault(0, FaultCause::NoSharedBlackboard));
@@ -70,14 +167,14 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
             machine.run(start)
         });
         let status = self.follow(stop);
-        if self.row.core.pause.pc() == 0 {
+        if self.row.core.control.pc() == 0 {
             self.row.forget_signals(self.program);
         }
         status
     }
 
     /// Goes from frame to frame until the tick is decided or suspended.
-    pub(super) fn follow(&mut self, mut stop: Stop) -> Status {
+    fn follow(&mut self, mut stop: Stop) -> Status {
         let mut frame = 0;
         loop {
             frame = match stop {
@@ -95,8 +192,8 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
                 Stop::OutOfSteps | Stop::Jumped => {
                     if frame != 0 {
                         // The next call starts in the agent itself, and must know what to do with its time.
-                        let holds = self.frames().get(frame).core.pause.0 & Pause::HOLDS;
-                        self.row.core.pause.0 = self.row.core.pause.0 & !Pause::HOLDS | holds;
+                        let holds = self.frames().get(frame).core.control.0 & Control::HOLDS;
+                        self.row.core.control.0 = self.row.core.control.0 & !Control::HOLDS | holds;
                     }
                     return Status::Running;
                 }
@@ -110,9 +207,9 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
     }
 
     /// Resets the agent, or each place of one of its nodes.
-    pub(super) fn reset(&mut self, node: Option<NodeId>) {
+    fn reset(&mut self, node: Option<NodeId>) {
         let Some(node) =
-            node.filter(|&node| node != self.program.site(0).node && !self.row.core.pause.has(Pause::BUSY))
+            node.filter(|&node| node != self.program.site(0).node && !self.row.core.control.has(Control::BUSY))
         else {
             let clear = |this: &mut Self| this.with(0, |machine| machine.clear_all());
             return despite_panics(self, |this| this.abort(0, 0..Pc::MAX), clear);
@@ -156,11 +253,11 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
     }
 
     /// Runs `work` on a frame. The time, the tick's number and the random stream are the agent's own throughout.
-    fn with<V>(&mut self, frame: u32, work: impl FnOnce(&mut Machine<'_, G, R>) -> V) -> V {
+    fn with<V>(&mut self, frame: u32, work: impl FnOnce(&mut Interpreter<'_>) -> V) -> V {
         let (program, row) = (self.program, self.row.index);
         let (core, words, columns) = self.row.reborrow().split(program);
         if frame == 0 {
-            let mut machine = Machine::new(program, (core, words, columns), row, self.game, self.trace, self.steps);
+            let mut machine = Interpreter::new(program, (core, words, columns), row, self.host.reborrow(), self.steps);
             machine.sat_out = self.sat_out;
             let value = work(&mut machine);
             self.steps = machine.steps;
@@ -176,26 +273,26 @@ impl<G: Game, R: Trace> Driver<'_, G, R> {
             [program.registers.random, program.registers.tick, program.registers.now].map(|slot| slot as usize);
         let registers = registers.into_iter().filter(|&slot| slot < program.shape.words);
         registers.clone().for_each(|slot| lease.words[slot] = words[slot]);
-        let pause = core.pause;
-        core.pause.0 |= Pause::BUSY;
+        let control = core.control;
+        core.control.0 |= Control::BUSY;
 
         let parts = (&mut lease.core, &mut lease.words[..], &mut *lease.columns);
         let agent = (&*core, &*words);
-        let mut machine = Machine {
+        let mut machine = Interpreter {
             frame,
             agent: Some(&agent),
             ceiling,
             holds_time,
             must_ask,
             sat_out: self.sat_out,
-            ..Machine::new(program, parts, row, self.game, self.trace, self.steps)
+            ..Interpreter::new(program, parts, row, self.host.reborrow(), self.steps)
         };
         machine.note(Detail::Frame(frame));
         let value = work(&mut machine);
         machine.note(Detail::Frame(0));
         self.steps = machine.steps;
 
-        (core.pause, core.cursor) = (pause, lease.core.cursor);
+        (core.control, core.cursor) = (control, lease.core.cursor);
         registers.for_each(|slot| words[slot] = lease.words[slot]);
         value
     }

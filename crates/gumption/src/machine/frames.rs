@@ -3,162 +3,75 @@
 //! A frame never calls into another. It leaves a message in the callee's record, suspends itself,
 //! and has the [`Driver`](super::driver::Driver) take up the other.
 
-use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
 
+use gumption_nodes::{
+    Status,
+    api::{Calling, Ends, FaultCause, Go, Halt, Outcome, Pass, Stop},
+};
 use gumption_script::script::ScriptError;
 
-use super::{
-    Flow, Game, Machine, Stop, holds_time,
-    state::{Core, Leaf, Pause},
-};
+use super::interpreter::Interpreter;
 use crate::{
     blackboard::Cell,
-    check::End,
-    fault_cause::FaultCause,
-    program::{Ends, Op, Pc, Program, ROOT_LANE, RecursiveCall},
-    status::Status,
-    store::{Column, FRAME_CELLS, FRAMES, FrameCells},
-    trace::Trace,
+    program::{Op, Pc, Program, ROOT_LANE, RecursiveCall},
+    state::{Answer, Control, Core, Frame, Frames, Leaf},
+    store::{Column, FRAME_CELLS, FrameCells},
 };
 
-/// One agent's recursive calls. Frames are numbered from 1; 0 is the agent itself.
-#[derive(Clone, Default)]
-pub(crate) struct Frames {
-    pub records: Vec<Frame>,
-    pub free: Vec<u32>,
-    /// The frame in which a suspended tick goes on.
-    pub current: u32,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Frame {
-    pub core: Core,
-    /// Empty while the frame is free.
-    pub words: Vec<u64>,
-    pub parent: u32,
-    pub depth: u32,
-    pub routine: u32,
-    /// The time past which its callers' timeouts let nothing go.
-    pub ceiling: u64,
-    /// Whether it is inside a parallel or a timeout of a caller's.
-    pub holds_time: bool,
-    /// Whether its caller's lane has it as its leaf.
-    pub is_committed: bool,
-    /// Until then: the ends after which its callers may come back to their running branch. `None` if they have none to abort.
-    pub comes_back: Option<Ends>,
-    /// The site for which it is being aborted.
-    pub displacer: u32,
-    pub answer: Option<Answer>,
-}
-
-/// Why a frame has handed control back to its caller.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Answer {
-    /// It has reached its first leaf, so its callers must displace theirs.
-    WantsToCommit,
-    Decided(Status),
-    /// It has delivered its aborts.
-    Emptied,
-}
-
-impl Frames {
-    pub(crate) fn column() -> Box<dyn Column> {
-        Box::new(Vec::<Self>::new())
-    }
-
-    pub(crate) fn of(columns: &mut [Box<dyn Column>], row: usize) -> &mut Self {
-        columns[FRAMES].get_mut(row).expect("a tree that calls itself has frames")
-    }
-
-    pub(crate) fn get(&self, frame: u32) -> &Frame {
-        &self.records[frame as usize - 1]
-    }
-
-    pub(super) fn get_mut(&mut self, frame: u32) -> &mut Frame {
-        &mut self.records[frame as usize - 1]
-    }
-
-    /// Records for another version of the behavior, in which the same frames are running but for those that `carried` lacks.
-    pub(super) fn succeeding(&self, mut carried: BTreeMap<u32, (Core, Vec<u64>, u32)>) -> Self {
-        let heir = |(frame, old): (u32, &Frame)| match carried.remove(&frame) {
-            Some((core, words, routine)) => Frame {
-                core,
-                words,
-                routine,
-                parent: old.parent,
-                depth: old.depth,
-                is_committed: true,
-                ..Frame::default()
-            },
-            None => Frame::default(),
-        };
-        let records: Vec<_> = (1..).zip(&self.records).map(heir).collect();
-        let free = (1..).zip(&records).filter(|(_, record)| record.words.is_empty()).map(|(frame, _)| frame).collect();
-        Self { records, free, current: 0 }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.records.len()
-    }
-
-    pub(crate) fn in_use(&self) -> impl Iterator<Item = u32> {
-        (1..).zip(&self.records).filter(|(_, record)| !record.words.is_empty()).map(|(frame, _)| frame)
-    }
-}
-
-impl<G: Game, R: Trace> Machine<'_, G, R> {
+impl Interpreter<'_> {
     pub(super) fn frames(&mut self) -> &mut Frames {
         Frames::of(self.columns, self.row)
     }
 
     /// Runs again each time that its frame answers.
-    pub(super) fn call(&mut self, op: &Op, call: &RecursiveCall) -> Flow {
+    pub(super) fn call(&mut self, op: &Op, call: &RecursiveCall) -> Outcome {
         if call.reuses {
-            return self.take_over_frame(op, call);
+            return self.take_over_frame(call);
         }
-        let is_leaf = self.leaf(op.lane) == Leaf(self.pc) && *self.word(call.slot) == 0;
-        let mut frame = if is_leaf { *self.since(op.lane) } else { *self.word(call.slot) } as u32;
+        let mut frame = self.get(call.slot).frame;
+        if frame == 0 && self.leaf(op.lane) == Leaf(self.pc) {
+            frame = *self.since(op.lane) as u32;
+        }
         match (frame != 0).then(|| self.frames().get(frame).answer).flatten() {
             Some(Answer::Decided(status)) => {
                 self.frames().get_mut(frame).answer = None;
-                return self.after_call(op, call, frame, status);
+                return Ok(self.after_call(op, call, frame, status));
             }
             Some(_) => {
                 self.commit(op)?;
-                (*self.since(op.lane), *self.word(call.slot)) = (frame.into(), 0);
+                *self.since(op.lane) = frame.into();
+                call.slot.set(self.words, Calling::default());
                 self.frames().get_mut(frame).is_committed = true;
             }
             None => self.spend()?,
         }
         if frame == 0 {
             self.decline_sat_out(op);
-            match self.new_frame(call) {
-                Ok(new) => frame = new,
-                Err(cause) => return self.fail(op, cause),
-            }
-            *self.word(call.slot) = frame.into();
+            frame = self.new_frame(call).map_err(Halt::Fault)?;
+            call.slot.set(self.words, Calling { frame });
             self.frames().get_mut(frame).comes_back = self.ends_that_come_back(op);
         }
-        let (ceiling, holds) = (self.ceiling(op), self.holds_time || holds_time(op));
+        let (ceiling, holds) = (self.ceiling(op), self.holds_time || op.holds_time);
         let record = self.frames().get_mut(frame);
         (record.ceiling, record.holds_time, record.answer) = (ceiling, holds, None);
-        Err(Stop::Switch(frame))
+        Err(Stop::Switch(frame).into())
     }
 
     fn ends_that_come_back(&mut self, op: &Op) -> Option<Ends> {
         let mut ends = Ends::NONE;
         for result in [false, true].map(Ends::of) {
             if self.may_come_back(op, result)? {
-                ends = ends | result;
+                ends |= result;
             }
         }
         // A skipped call counts as a success.
-        Some(if ends.meets(Ends::of(true)) { ends | Ends::of(End::Skipped) } else { ends })
+        Some(ends | Ends::SKIPPED.when(ends.may(Ends::SUCCESS)))
     }
 
-    fn after_call(&mut self, op: &Op, call: &RecursiveCall, frame: u32, status: Status) -> Flow {
+    fn after_call(&mut self, op: &Op, call: &RecursiveCall, frame: u32, status: Status) -> Go {
         if status == Status::Running {
-            return self.running(op);
+            return Go::Running;
         }
         let record = self.frames().get(frame);
         let (is_committed, owes_abort) = (record.is_committed, !record.core.leaf.is_empty());
@@ -167,21 +80,20 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             self.forget(op.lane, Pc::MAX);
         } else {
             self.free_frame(frame);
-            *self.word(call.slot) = 0;
+            call.slot.set(self.words, Calling::default());
             if is_committed {
                 self.set_leaf(op.lane, Leaf::NONE);
             }
         }
-        self.exit(op, status == Status::Success);
-        Ok(())
+        (status == Status::Success).into()
     }
 
     #[cold]
-    pub(super) fn answer(&mut self, answer: Answer) -> Flow {
+    pub(super) fn answer(&mut self, answer: Answer) -> Stop {
         let frame = self.frame;
         let record = self.frames().get_mut(frame);
         record.answer = Some(answer);
-        Err(Stop::Switch(record.parent))
+        Stop::Switch(record.parent)
     }
 
     fn new_frame(&mut self, call: &RecursiveCall) -> Result<u32, FaultCause> {
@@ -207,13 +119,13 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
         self.start_keys(frame, call, arguments);
 
-        let pass = call.pass.map(|slot| *self.words(slot));
+        let pass = call.pass.map(|slot| self.get(slot));
         let record = self.frames().get_mut(frame);
         let mut words = core::mem::take(&mut record.words);
         words.resize(program.shape.words, 0);
         let start = start_routine(program, &mut words, call, pass);
         *record = Frame {
-            core: Core { pause: Pause(start), ..Core::default() },
+            core: Core { control: Control(start), ..Core::default() },
             words,
             parent,
             depth,
@@ -224,22 +136,19 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     }
 
     /// A call that leaves its frame nothing more to do starts afresh in it.
-    fn take_over_frame(&mut self, op: &Op, call: &RecursiveCall) -> Flow {
+    fn take_over_frame(&mut self, call: &RecursiveCall) -> Outcome {
         self.settle(ROOT_LANE)?;
         self.spend()?;
-        let mut arguments = match self.arguments(call) {
-            Ok(arguments) => arguments,
-            Err(cause) => return self.fail(op, cause),
-        };
+        let mut arguments = self.arguments(call)?;
         self.keep_own_keys(call, &mut arguments);
         self.start_keys(self.frame, call, arguments);
         let frame = self.frame;
         self.clear_frame_cells(frame);
         self.frames().get_mut(frame).routine = call.routine;
-        let pass = call.pass.map(|slot| *self.words(slot));
+        let pass = call.pass.map(|slot| self.get(slot));
         self.words[..self.program.node_words].fill(0);
         self.pc = start_routine(self.program, self.words, call, pass);
-        Ok(())
+        Ok(Go::Moved)
     }
 
     fn arguments(&mut self, call: &RecursiveCall) -> Result<Vec<Cell>, ScriptError> {
@@ -303,9 +212,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 }
 
 /// The op at which a routine starts. A last call goes on with its caller's count of passes.
-fn start_routine(program: &Program, words: &mut [u64], call: &RecursiveCall, pass: Option<[u64; 3]>) -> Pc {
+fn start_routine(program: &Program, words: &mut [u64], call: &RecursiveCall, pass: Option<Pass>) -> Pc {
     let routine = &program.routines[call.routine as usize];
     let Some(pass) = pass else { return routine.start };
-    words[routine.pass as usize..][..3].copy_from_slice(&pass);
+    routine.pass.set(words, pass);
     routine.start + 1
 }

@@ -1,14 +1,14 @@
 //! An abort that is owed or certain comes before an instant, so that the old branch cleans up before the new one acts.
 
-use super::{Flow, Game, Machine, frames::Answer};
+use gumption_nodes::api::{End, Ends, Flow};
+
+use super::interpreter::Interpreter;
 use crate::{
-    check::End,
-    program::{Code, Ends, NONE, Op, Stage, Watch},
-    trace::Trace,
-    tree::Kind,
+    program::{NONE, Op},
+    state::Answer,
 };
 
-impl<G: Game, R: Trace> Machine<'_, G, R> {
+impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn before_instant(&mut self, op: &Op) -> Flow {
         if self.leaf(op.lane).is_empty() && !self.must_ask { Ok(()) } else { self.abort_before(op) }
@@ -17,15 +17,15 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(never)]
     fn abort_before(&mut self, op: &Op) -> Flow {
         // A clean-up that is part of an abort or a reset must not start the next one.
-        if self.is_resetting || self.interrupted_op().is_some() {
+        if self.is_resetting || self.interrupted_op().is_some() || self.program.limits.has_first_rules {
             return Ok(());
         }
-        let ends = self.program.outlooks[op.site as usize].ends;
+        let ends = self.program.forecasts[op.site as usize].ends;
         if self.may_come_back(op, ends) != Some(false) {
             return Ok(());
         }
         if self.must_ask {
-            return self.answer(Answer::WantsToCommit);
+            return Err(self.answer(Answer::WantsToCommit));
         }
         self.displace(op)
     }
@@ -37,42 +37,27 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if self.must_ask {
             let frame = self.frame;
             let comes_back = self.frames().get(frame).comes_back?;
-            return Some(self.follow_ends(op.site, ends, NONE).1.meets(comes_back));
+            return Some(self.follow_ends(op.site, ends, NONE).1.may(comes_back));
         }
         if !leaf.is_live() {
             return (!leaf.is_empty()).then_some(false);
         }
         let watch = self.program.watches.get(self.watch as usize)?;
         let (child, ends) = self.follow_ends(op.site, ends, self.program.site(watch.site).parent);
-        Some(self.leads_back(watch, child, ends))
+        let [tried, running] = [child, watch.site].map(|site| self.program.forecasts[site as usize]);
+        Some(ends.only(tried.goes_on).may(running.comes_after) && tried.barrier >= watch.site)
     }
 
     /// Goes up from a site to the child of `ancestor` that holds it. Returns that child, and how it may end.
     fn follow_ends(&self, mut site: u32, mut ends: Ends, ancestor: u32) -> (u32, Ends) {
         let program = self.program;
         while ends != Ends::NONE && ![ancestor, NONE].contains(&program.site(site).parent) {
-            let parent = program.site(site).parent;
-            ends = match program.op(program.site(parent).ops.end - 1).code {
-                Code::Cleaned { slot } if program.site(site).index == 1 && self.kind(parent) == Kind::Finally => {
-                    Ends::of(End::ALL[(self.words[slot as usize] - Stage::FINISHED) as usize])
-                }
-                _ => ends.then(|end| program.outlooks[site as usize].leads_to[end as usize]),
+            ends = match program.site(site).cleans_up.and_then(|slot| End::of_body(self.get(slot).stage)) {
+                Some(body) => Ends::of(body),
+                None => ends.then(|end| program.forecasts[site as usize].leads_to[end as usize]).without(Ends::RUNNING),
             };
-            site = parent;
+            site = program.site(site).parent;
         }
         (site, ends)
-    }
-
-    fn leads_back(&self, watch: &Watch, child: u32, ends: Ends) -> bool {
-        let (program, running) = (self.program, self.program.site(watch.site));
-        let outlook = program.outlooks[child as usize];
-        match self.kind(running.parent) {
-            Kind::If => program.site(child).index == 0 && ends.meets(Ends::of(running.index == 1)),
-            _ => ends.meets(outlook.goes_on) && outlook.barrier >= watch.site,
-        }
-    }
-
-    fn kind(&self, site: u32) -> Kind {
-        self.place(site).node().kind()
     }
 }

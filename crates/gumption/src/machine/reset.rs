@@ -2,29 +2,28 @@
 
 use core::ops::Range;
 
-use super::{
-    Game, Machine,
-    frames::Answer,
-    state::{Core, Leaf, Pause},
-};
+use gumption_nodes::api::{Calling, CleanUp, Role, Stage};
+
+use super::interpreter::Interpreter;
 use crate::{
-    program::{Code, Ending, Kept, PARKED_LANE, Pc, ROOT_LANE, Stage},
+    program::{Ending, Pc, ROOT_LANE, SIDE_LANE},
+    state::{Answer, Control, Core, Leaf},
     store::{REMARKS, Remarks},
-    trace::{EventKind, Trace},
+    trace::EventKind,
 };
 
 /// How a branch's surroundings keep their place once it is reset.
 #[derive(Clone, Copy)]
 pub(super) struct ResetPlan {
-    /// For its lane and the parked one: the marker to leave there, and the site that it stands for.
+    /// For its lane and the side lane: the marker to leave there, and the site that it stands for.
     markers: [Option<(u32, Leaf, u32)>; 2],
-    pause: u32,
+    control: u32,
 }
 
 /// The number of a frame that must be emptied first.
 type Aborted = Result<(), u32>;
 
-impl<G: Game, R: Trace> Machine<'_, G, R> {
+impl Interpreter<'_> {
     /// What is left of a reset once everything is aborted.
     pub(super) fn clear_all(&mut self) {
         let program = self.program;
@@ -37,18 +36,18 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         if let Some(remarks) = self.columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(self.row)) {
             remarks.failure = None;
         }
-        *self.core = Core { pause: self.core.pause, since: Core::WAS_IDLE, ..Core::starting_at(self.core.clock) };
-        self.core.pause.set(0);
+        *self.core = Core { control: self.core.control, since: Core::WAS_IDLE, ..Core::starting_at(self.core.clock) };
+        self.core.control.set(0);
         self.emit(0, EventKind::Reset);
     }
 
     pub(super) fn plan_reset(&mut self, index: u32) -> ResetPlan {
         self.finish_clean_up();
-        let (site, pause) = (self.program.site(index), self.core.pause);
+        let (site, control) = (self.program.site(index), self.core.control);
         let lane = site.scope.lane;
         // A suspended tick that is inside the branch goes on from its start, and so needs no marker there.
-        let holds_control = site.ops.contains(&pause.pc());
-        let markers = [lane, PARKED_LANE].map(|holder| {
+        let holds_control = site.ops.contains(&control.pc());
+        let markers = [lane, SIDE_LANE].map(|holder| {
             let leaf = self.leaf(holder);
             let is_inside = site.ops.contains(&leaf.pc()) && self.scope_of_leaf(holder).lane == lane;
             let site = if is_inside && leaf.has(Leaf::RESTART) { index.min(*self.since(holder) as u32) } else { index };
@@ -58,8 +57,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
                 .then(|| (holder, Leaf(self.program.site(site).ops.start | Leaf::RESTART | leaf.0 & Leaf::STALE), site))
         });
         let was_running = site.ops.contains(&self.leaf(lane).pc());
-        let kept_flags = if was_running { Pause::HOLDS } else { Pause::HOLDS | Pause::PROBING };
-        ResetPlan { markers, pause: if holds_control { site.ops.start | pause.0 & kept_flags } else { pause.0 } }
+        let kept_flags = if was_running { Control::HOLDS } else { Control::HOLDS | Control::PROBING };
+        ResetPlan { markers, control: if holds_control { site.ops.start | control.0 & kept_flags } else { control.0 } }
     }
 
     /// Makes an aborted branch start afresh when it is next reached. What is above it keeps its place.
@@ -71,40 +70,40 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         }
         self.words[site.words.start as usize..site.words.end as usize].fill(0);
         for site in &program.sites[index as usize..site.end as usize] {
-            if let Kept::Custom { cell, .. } = site.kept {
-                self.clear_cell(cell);
+            // An action's column is shared, and was cleared with its abort.
+            if site.task.is_none() {
+                self.clear_cell(site.cell);
             }
         }
         if let Some(unwinding) = self.register(program.registers.unwinding) {
             *unwinding = ROOT_LANE.into();
         }
-        self.core.pause.set(plan.pause);
+        self.core.control.set(plan.control);
     }
 
     /// A clean-up runs once, so one that is suspended half-way runs to its end first.
     fn finish_clean_up(&mut self) {
         let is_cleaning = |this: &Self| {
-            let stage = |ending: &Ending| {
-                if let Code::Open { slot } = this.program.op(ending.op).code { this.words[slot as usize] } else { 0 }
-            };
-            this.program.endings.iter().any(|ending| stage(ending) > Stage::BODY)
+            let cleans = |role| matches!(role, Role::CleanUp(slot) if this.get(slot).stage > Stage::Body);
+            this.program.endings.iter().any(|ending| cleans(this.program.op(ending.op).role))
         };
-        if self.core.pause.has(Pause::BUSY) || !is_cleaning(self) {
+        if self.core.control.has(Control::BUSY) || !is_cleaning(self) {
             return;
         }
         self.resume();
-        self.core.pause.0 |= Pause::BUSY;
+        self.core.control.0 |= Control::BUSY;
         while is_cleaning(self) {
             self.step_unbudgeted();
         }
-        if self.pc >= self.fence && self.leaf(PARKED_LANE).is_empty() {
-            // Only a late node's watch has work to do here that could stop it.
+        if self.pc >= self.fence && !self.has_set_aside() {
+            // Only a watch that sets a leaf aside has work to do here that could stop it.
             _ = self.cross_fence();
         }
         self.suspend();
     }
 
     /// A clean-up has nothing in it that stops the machine, but for its steps.
+    #[inline(never)]
     fn step_unbudgeted(&mut self) {
         let steps = core::mem::replace(&mut self.steps, u32::MAX);
         self.is_resetting = true;
@@ -115,16 +114,16 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     /// Aborts every leaf and runs every clean-up among these ops, in document order. It can be called again to go on.
     pub(super) fn abort_range(&mut self, ops: &Range<Pc>) -> Aborted {
         self.finish_clean_up();
-        self.core.pause.0 |= Pause::BUSY;
+        self.core.control.0 |= Control::BUSY;
         let mut endings = self.program.endings.iter().filter(|ending| ops.contains(&ending.op)).peekable();
         let lanes = self.program.lane_order.iter().copied().map(Some);
         for lane in lanes.chain([None]) {
             let position = lane.map_or(Pc::MAX, |lane| self.leaf(lane).pc());
             while let Some(ending) = endings.next_if(|ending| ending.after < position) {
-                self.abort_leaf_before(PARKED_LANE, ending.after, ops)?;
+                self.abort_leaf_before(SIDE_LANE, ending.after, ops)?;
                 self.end(ending)?;
             }
-            self.abort_leaf_before(PARKED_LANE, position, ops)?;
+            self.abort_leaf_before(SIDE_LANE, position, ops)?;
             lane.map_or(Ok(()), |lane| self.abort_leaf_before(lane, Pc::MAX, ops))?;
         }
         Ok(())
@@ -136,45 +135,39 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
             return Ok(());
         }
         let op = Some(self.program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART));
-        if let Some(Code::Call { .. }) = op.map(|op| op.code) {
+        if let Some(Role::Call(_)) = op.map(|op| op.role) {
             let frame = *self.since(lane);
             self.free_if_emptied(frame as u32)?;
         }
         self.set_leaf(lane, Leaf::NONE);
-        if let Some(Code::Fork { first_lane, .. }) = op.map(|op| op.code) {
-            self.forget_finished_children(first_lane);
+        if let Some(Role::Fork { first_lane, lanes, .. }) = op.map(|op| op.role) {
+            // Its finished children are forgotten.
+            for lane in first_lane..first_lane + lanes {
+                if self.leaf(lane).is_empty() {
+                    self.set_leaf(lane, Leaf::NONE);
+                }
+            }
         }
         op.into_iter().for_each(|op| self.abort_leaf(op, None));
         Ok(())
     }
 
-    fn forget_finished_children(&mut self, first_lane: u32) {
-        for lane in first_lane.. {
-            if self.leaf(lane).is_empty() {
-                self.set_leaf(lane, Leaf::NONE);
-            }
-            if self.program.lane(lane).is_last {
-                break;
-            }
-        }
-    }
-
     fn end(&mut self, ending: &Ending) -> Aborted {
         let op = self.program.op(ending.op);
-        match op.code {
-            Code::Open { slot } if *self.word(slot) == Stage::BODY => {
-                *self.word(slot) = Stage::ABORTED;
+        match op.role {
+            Role::CleanUp(slot) if self.get(slot).stage == Stage::Body => {
+                slot.set(self.words, CleanUp { stage: Stage::Aborted });
                 self.close_watch();
-                self.pc = op.next;
-                while *self.word(slot) != 0 {
+                self.pc = op.other;
+                while self.get(slot).stage != Stage::Outside {
                     self.step_unbudgeted();
                 }
             }
-            Code::Call { call } => {
+            Role::Call(call) => {
                 let slot = self.program.calls[call as usize].slot;
-                if let frame @ 1.. = *self.word(slot) {
-                    self.free_if_emptied(frame as u32)?;
-                    *self.word(slot) = 0;
+                if let frame @ 1.. = self.get(slot).frame {
+                    self.free_if_emptied(frame)?;
+                    slot.set(self.words, Calling::default());
                 }
             }
             _ => {}

@@ -6,13 +6,13 @@
 //! Nothing runs after a yield or the end of the root. If time was left over then, the agent was idle, and the frames
 //! are dropped. If not, it was at work on an action that finishes in every tick, so the next action gets them.
 
-use super::{Game, Machine, state::Leaf};
+use super::interpreter::Interpreter;
 use crate::{
     program::{NONE, Op},
-    trace::Trace,
+    state::Leaf,
 };
 
-impl<G: Game, R: Trace> Machine<'_, G, R> {
+impl Interpreter<'_> {
     /// The cursor, past those frames.
     #[inline(always)]
     fn after_sat_out(&self, op: &Op) -> u64 {

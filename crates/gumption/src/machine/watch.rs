@@ -1,12 +1,14 @@
 //! The way down to a running leaf, past the reactive nodes that try their other children first.
 
-use super::{Flow, Game, Machine, state::Leaf};
+use gumption_nodes::api::Flow;
+
+use super::interpreter::Interpreter;
 use crate::{
-    program::{NONE, PARKED_LANE, Pc, Scope},
-    trace::Trace,
+    program::{NONE, Pc, Scope},
+    state::Leaf,
 };
 
-impl<G: Game, R: Trace> Machine<'_, G, R> {
+impl Interpreter<'_> {
     /// Heads for the lane's running leaf; if it has none, for `start`.
     #[inline(always)]
     pub(super) fn enter_lane(&mut self, lane: u32, start: Pc) {
@@ -17,7 +19,9 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
     fn descend(&mut self, lane: u32, passed: Pc) {
         let leaf = self.leaf(lane);
-        if let Some(watch) = self.program.next_watch(self.scope_of_leaf(lane).watch, passed) {
+        let innermost =
+            if leaf.has(Leaf::RESTART) { self.scope_of_leaf(lane).watch } else { self.program.op(leaf.pc()).watch };
+        if let Some(watch) = self.program.next_watch(innermost, passed) {
             self.open_watch(watch);
             self.pc = self.program.watch(watch).retry;
             return;
@@ -42,9 +46,7 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
         let watch = self.program.watch(index);
         (self.watch, self.fence) = (index, watch.child);
         if watch.replace != 0 {
-            self.move_leaf(watch.lane, PARKED_LANE);
-            *self.words(self.program.registers.parked) = [index.into(), self.core.cursor];
-            self.skip_sat_out(self.program.op(watch.retry));
+            self.set_aside(index);
         }
     }
 
@@ -55,8 +57,8 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
 
     /// Finds the watch that a suspended tick was in, which is not stored so that agents stay small.
     pub(super) fn recover_watch(&mut self, probing: bool) {
-        self.watch = if !self.leaf(PARKED_LANE).is_empty() {
-            *self.word(self.program.registers.parked) as u32
+        self.watch = if self.has_set_aside() {
+            *self.word(self.program.registers.aside_watch) as u32
         } else if probing {
             let innermost = self.scope_of_leaf(self.program.op(self.pc).lane).watch;
             self.program.watch_around(innermost, self.pc)
@@ -70,27 +72,19 @@ impl<G: Game, R: Trace> Machine<'_, G, R> {
     #[inline(always)]
     pub(super) fn cross_fence(&mut self) -> Flow {
         let watch = self.program.watch(self.watch);
-        let is_late = watch.replace != 0;
+        let sets_aside = watch.replace != 0;
         if self.pc == watch.child {
-            if is_late {
-                self.move_leaf(PARKED_LANE, watch.lane);
-                // Actions that were tried meanwhile must not starve the running one of time.
-                self.core.cursor = *self.word(self.program.registers.parked + 1);
+            if sets_aside {
+                self.take_back(watch.lane);
             }
             self.descend(watch.lane, watch.child);
         } else if self.pc >= watch.end {
-            if is_late {
-                self.abort_parked()?;
+            if sets_aside {
+                self.abort_aside()?;
             } else {
                 self.leave_behind(watch.lane);
             }
         }
         Ok(())
-    }
-
-    fn move_leaf(&mut self, from: u32, to: u32) {
-        *self.since(to) = *self.since(from);
-        self.set_leaf(to, self.leaf(from));
-        self.set_leaf(from, Leaf::NONE);
     }
 }

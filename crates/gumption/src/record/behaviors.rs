@@ -8,37 +8,35 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::{Kind, TaskKind, compat::LOOSE};
 use gumption_script::{diagnostic::Error, value::Value};
 
 use super::{
     entry::{LEAVES, Rules, Setup},
     keys::call_names,
-    tasks::{ReplayContext, ReplayTask},
 };
 use crate::{
     behavior::Behavior,
     check::is_for_task,
+    matching::Matching,
     place::Place,
-    program::{Limits, Matching, Program},
+    program::{Limits, Program},
     save::{KeyName, SavedTree},
-    task::{Needs, Plain, Progress, Registry, TaskSpec},
-    task_kind::TaskKind,
-    tree::{Kind, Node, Tree, catalog},
+    task::{Bound, Needs, Progress, Registry, TaskSpec, Tasks},
+    tree::{Node, Tree},
 };
 
-pub(super) type ReplayTasks = Plain<ReplayContext>;
-
-pub(super) struct ReplayBehaviors {
-    pub recorded: Behavior<ReplayTasks>,
-    pub edit: Option<Edit>,
+pub(super) struct Behaviors<T: Tasks> {
+    pub recorded: Behavior<T>,
+    pub edit: Option<Edit<T>>,
     pub call_names: BTreeMap<u32, String>,
     tree: SavedTree,
     pub setup: Setup,
 }
 
 /// Another tree, which runs in place of the recorded one.
-pub(super) struct Edit {
-    pub behavior: Behavior<ReplayTasks>,
+pub(super) struct Edit<T: Tasks> {
+    pub behavior: Behavior<T>,
     pub matching: Matching,
     /// By site, for the recorded tree and for this one.
     pub requests: [Vec<Option<Arc<Request>>>; 2],
@@ -56,11 +54,17 @@ pub(super) struct Request {
     pub arguments: Option<Vec<String>>,
 }
 
-impl ReplayBehaviors {
-    pub(super) fn new(setup: Setup, tree: SavedTree, edited: Option<&Tree>) -> Result<Arc<Self>, Error> {
+impl<T: Tasks + 'static> Behaviors<T> {
+    /// `task` stands in for each of the game's.
+    pub(super) fn new(
+        setup: Setup,
+        tree: SavedTree,
+        edited: Option<&Tree>,
+        task: &(impl Bound<T::Family> + Clone + 'static),
+    ) -> Result<Arc<Self>, Error> {
         let old = tree.read();
         let new = edited.map(|new| with_bound_subtrees(new, &old));
-        let registry = registry(&setup, [&old].into_iter().chain(&new));
+        let registry = registry(&setup, [&old].into_iter().chain(&new), task);
         let build = |tree: &Tree| {
             let (loop_passes, recursion) = (setup.loop_passes, setup.recursion);
             let limits = Limits { loop_passes, recursion, has_first_rules: setup.rules == Rules::First };
@@ -87,7 +91,7 @@ impl ReplayBehaviors {
 
     /// These two lead from the recording's names to the program that runs.
     pub(super) fn slot(&self, key: &KeyName) -> Option<u32> {
-        let slot = *self.program().atlas().keys.get(key)?;
+        let slot = *self.program().names().keys.get(key)?;
         self.edit.as_ref().map_or(Some(slot), |edit| edit.matching.key(slot))
     }
 
@@ -97,12 +101,21 @@ impl ReplayBehaviors {
     }
 }
 
-fn registry<'a>(setup: &Setup, trees: impl Iterator<Item = &'a Tree>) -> Registry<ReplayTasks> {
+/// Whether a call of such a task acts on the game, and does not only ask it something.
+pub(super) fn is_effect(kind: Option<TaskKind>) -> bool {
+    matches!(kind, Some(TaskKind::Instant | TaskKind::Action))
+}
+
+fn registry<'a, T: Tasks + 'static>(
+    setup: &Setup,
+    trees: impl Iterator<Item = &'a Tree>,
+    task: &(impl Bound<T::Family> + Clone + 'static),
+) -> Registry<T> {
     let mut registry = Registry::new();
     let mut bind = |name: &str, kind| {
         let is_sure = kind == TaskKind::Instant && setup.sure.binary_search_by_key(&name, String::as_str).is_ok();
         let spec = TaskSpec { is_sure, ..TaskSpec::new(name, kind, "") };
-        registry.bind_raw(spec, Needs::of::<(), Result<Progress, String>>(), ReplayTask);
+        registry.bind_raw(spec, Needs::of::<(), Result<Progress, String>>(), task.clone());
     };
     let mut known = BTreeMap::new();
     for (name, leaf) in &setup.leaves {
@@ -111,7 +124,7 @@ fn registry<'a>(setup: &Setup, trees: impl Iterator<Item = &'a Tree>) -> Registr
     }
     for node in trees.flat_map(Tree::nodes) {
         let takes_its_kind =
-            |name, kind: TaskKind| kind.is_leaf() && node.has_flag(catalog::LOOSE.name()) && known.contains_key(name);
+            |name, kind: TaskKind| kind.is_leaf() && node.has_flag(LOOSE.name()) && known.contains_key(name);
         node.task()
             .filter(|&(name, kind)| !takes_its_kind(name, kind))
             .into_iter()

@@ -6,9 +6,10 @@ use core::{mem, ops::Range};
 use gumption_script::diagnostic::Error;
 
 use super::{
-    MAGIC, Part, Recording, Replay, VERSION, after_header,
-    behaviors::{ReplayBehaviors, ReplayTasks},
     entry::Entry,
+    recording::{MAGIC, Part, Recording, VERSION, after_header},
+    replay::Replay,
+    tasks::{ReplayBehaviors, ReplayTasks},
 };
 use crate::{
     agent::Agent,

@@ -8,16 +8,19 @@ use alloc::{
 };
 use core::{ops::RangeBounds, time::Duration};
 
+use gumption_nodes::{Status, TaskKind};
 use gumption_script::{
     diagnostic::Error,
     value::{Value, quoting::Quoted},
 };
 
-use super::{Recording, Replay, behaviors::Request, tasks::is_effect};
+use super::{
+    behaviors::{Request, is_effect},
+    recording::Recording,
+    replay::Replay,
+};
 use crate::{
     explain::{Explainer, Explanation},
-    status::Status,
-    task_kind::TaskKind,
     trace::{Event, EventKind},
     tree::Tree,
 };
@@ -72,7 +75,7 @@ impl Recording {
         let (mut old, mut new) = (side()?, side()?);
         new.replay.hand_to(edited)?;
         for tick in ticks {
-            old.step()?;
+            new.replay.edited_budget = old.step()?;
             new.step()?;
             let Some((recorded, edited, is_open)) = difference(&old, &new) else { continue };
             // An action with no answer is taken to be running, which is all that is said of it.
@@ -92,7 +95,8 @@ impl Recording {
 }
 
 impl Side {
-    fn step(&mut self) -> Result<(), Error> {
+    /// Returns the tick's budget.
+    fn step(&mut self) -> Result<u32, Error> {
         self.effects.clear();
         let watch = |Event { place, kind }: Event<'_>| {
             let (verb, dt) = match kind {
@@ -105,8 +109,9 @@ impl Side {
             };
             self.effects.push(Effect { verb, site: place.site, dt });
         };
-        self.status = self.replay.step((watch, &mut self.explainer))?.map_or(Status::Running, |tick| tick.status);
-        Ok(())
+        let tick = self.replay.step((watch, &mut self.explainer))?;
+        self.status = tick.as_ref().map_or(Status::Running, |tick| tick.status);
+        Ok(tick.map_or(0, |tick| tick.budget))
     }
 
     fn kind(&self, site: u32) -> Option<TaskKind> {

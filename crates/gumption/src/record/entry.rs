@@ -7,12 +7,14 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_nodes::{Status, TaskKind};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    program::Position,
     save::{Datum, Digest, KeyName, Save, is_default, sparse},
-    status::Status,
-    task_kind::TaskKind,
+    state::Activity,
+    trace::{Event, EventKind},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -75,7 +77,7 @@ sparse! {
         woke: bool,
         signals: Vec<String>,
         writes: Vec<Write>,
-        /// Its time and its budget. A reset has none.
+        /// Its time, and the budget that it was given. A reset has none.
         tick: Option<(u64, u32)>,
         /// The end of the frames that a crowd's agent has sat out.
         sat_out: u64,
@@ -86,6 +88,37 @@ sparse! {
         result: Option<bool>,
         suspended: bool,
         active: Vec<u32>,
+        /// Version 1 has none, and goes by the budget.
+        stop: Option<Stop>,
+    }
+}
+
+sparse! {
+    /// How far a suspended tick had got, in terms that do not depend on what a step costs.
+    struct Stop {
+        /// The built-in nodes that had ended or been aborted in this call, which tells one pass of a loop from the next.
+        ended: u32,
+        /// These two go through the agent and each of its recursive calls.
+        positions: Vec<Position>,
+        leaves: Vec<u32>,
+    }
+}
+
+impl Stop {
+    pub(super) fn of(agent: Activity<'_>, ended: u32) -> Self {
+        let (program, mut stop) = (agent.program, Self { ended, ..Self::default() });
+        for frame in agent.frame_numbers() {
+            let pc = agent.parts(frame).0.control.pc();
+            stop.positions.extend(program.names().positions.get(pc as usize).filter(|_| pc != 0).cloned());
+            let leaves = program.all_lanes().map(|lane| agent.leaf(frame, lane)).filter(|leaf| !leaf.is_empty());
+            stop.leaves.extend(leaves.map(|leaf| program.op(leaf.pc()).site));
+        }
+        stop
+    }
+
+    /// Whether an event counts towards `ended`.
+    pub(super) fn counts(event: &Event<'_>) -> bool {
+        matches!(event.kind, EventKind::Finished(_) | EventKind::Skipped | EventKind::Aborted { .. })
     }
 }
 

@@ -3,13 +3,14 @@
 use alloc::{format, string::String, vec::Vec};
 use core::time::Duration;
 
+use gumption_nodes::Status;
 use gumption_script::{diagnostic::NodeId, value::Value};
 
 use super::{
     entry::{Answer, Response, Step, Write},
     tasks::ReplayContext,
 };
-use crate::{save::KeyName, status::Status};
+use crate::save::KeyName;
 
 /// One tick of a [`Replay`](super::Replay).
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub struct ReplayedTick {
     pub clock: Duration,
     /// The time that it was handed.
     pub dt: Duration,
-    /// The steps that it was allowed.
+    /// The budget that makes it end where it did.
     #[doc(hidden)]
     pub budget: u32,
     /// Its result.
@@ -82,7 +83,7 @@ impl ReplayedTick {
         }
     }
 
-    pub(super) fn add(&mut self, step: &Step, status: Status, context: &mut ReplayContext) {
+    pub(super) fn add(&mut self, step: &Step, status: Status, budget: u32, context: &mut ReplayContext) {
         let ReplayContext { behaviors, tokens, .. } = context;
         let node = |site: u32| behaviors.program().sites.get(site as usize).map(|site| site.node);
         let mut value = |datum: &Option<_>| datum.as_ref().and_then(|datum| tokens.value(datum));
@@ -99,7 +100,7 @@ impl ReplayedTick {
         inputs.extend(step.signals.iter().cloned().map(Input::Signal));
         inputs.extend((step.woke && step.signals.is_empty()).then_some(Input::Wake));
         match step.tick {
-            Some((dt, budget)) => (self.dt, self.budget, self.status) = (Duration::from_nanos(dt), budget, status),
+            Some((dt, _)) => (self.dt, self.budget, self.status) = (Duration::from_nanos(dt), budget, status),
             None => inputs.push(Input::Reset(node(step.site).filter(|_| step.site != 0))),
         }
         inputs.extend(step.answers.iter().filter_map(|Answer(site, reply)| {

@@ -2,14 +2,16 @@
 
 use alloc::{collections::BTreeMap, format, string::String};
 
+use gumption_nodes::Kind;
 use gumption_script::value::{FromValue, Value};
 
-use crate::{behavior::Behavior, blackboard::Output, program::Program, task::Tasks, tree::Kind};
+use crate::{behavior::Behavior, blackboard::Output, program::Program, task::Tasks};
 
 impl<T: Tasks> Behavior<T> {
     /// A subtree's own key as a replay's [`Input`](super::Input) names it, for a stand-in task to write.
     ///
     /// `travel.path` is `$path` in the first `run travel`, in document order, and `travel#2.path` is that in the second.
+    #[doc(hidden)]
     pub fn subtree_key(&self, name: &str) -> Option<Output<Value>> {
         let program = &self.engine().program;
         let calls = call_names(program);

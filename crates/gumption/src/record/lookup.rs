@@ -2,12 +2,13 @@
 
 use alloc::{collections::BTreeSet, sync::Arc};
 
+use gumption_nodes::TaskKind;
+
 use super::{
-    behaviors::{Edit, ReplayBehaviors, Request},
+    behaviors::{Behaviors, Edit, Request, is_effect},
     entry::{Answer, Response},
-    tasks::is_effect,
 };
-use crate::task_kind::TaskKind;
+use crate::task::Tasks;
 
 /// The indices of one step's answers.
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub(super) struct Lookup {
 }
 
 impl Lookup {
-    pub(super) fn new(behaviors: &ReplayBehaviors, edit: &Edit, answers: &[Answer]) -> Self {
+    pub(super) fn new<T: Tasks + 'static>(behaviors: &Behaviors<T>, edit: &Edit<T>, answers: &[Answer]) -> Self {
         let mut lookup = Self::default();
         for (index, Answer(site, reply)) in answers.iter().enumerate() {
             let Some(Some(request)) = edit.requests[0].get(*site as usize) else { continue };
@@ -41,7 +42,13 @@ impl Lookup {
 
     /// An effect must be the next one from `cursor` on. A question may be any that was asked since the last effect, which
     /// may have changed the world, and before the next.
-    pub(super) fn take(&mut self, edit: &Edit, answers: &[Answer], cursor: usize, site: u32) -> Option<usize> {
+    pub(super) fn take(
+        &mut self,
+        edit: &Edit<impl Tasks>,
+        answers: &[Answer],
+        cursor: usize,
+        site: u32,
+    ) -> Option<usize> {
         let request = edit.requests[1][site as usize].as_ref()?;
         let next_effect = self.effects.range(cursor..).next().copied();
         if is_effect(edit.behavior.engine().program.site(site).task) {

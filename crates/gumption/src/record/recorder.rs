@@ -7,19 +7,19 @@ use alloc::{
 };
 use core::fmt;
 
+use gumption_nodes::{TaskKind, api::Next};
 use gumption_script::{diagnostic::Error, value::Value};
 
 use super::{
-    MAGIC, Recording, VERSION,
-    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Response, Rules, Setup, Step, Write, result_of},
+    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Response, Rules, Setup, Step, Stop, Write, result_of},
+    recording::{MAGIC, Recording, VERSION},
 };
 use crate::{
-    machine::{Activity, Call, Detail, Keys, Mark, Note, Reply},
+    note::{Call, Detail, Note, Reply},
     place::Place,
     program::Program,
     save::{Datum, object_address},
-    task::Next,
-    task_kind::TaskKind,
+    state::{Activity, Keys, Mark},
     trace::{Event, EventKind, Trace},
     tree::Tree,
 };
@@ -67,6 +67,8 @@ pub struct Recorder {
     /// Its keys as they were then, or during a step before the last call of a task.
     keys: Vec<Option<Value>>,
     step: Option<Step>,
+    /// As in [`Stop`].
+    ended: u32,
     /// What kept the task that is being called from being called.
     fault: Option<String>,
     error: Option<Error>,
@@ -87,8 +89,8 @@ impl Recorder {
 
     /// Keeps about this many bytes, by dropping the oldest ticks. It always keeps the last.
     pub fn within(bytes: usize) -> Self {
-        let (segments, last, keys, step, fault, error) = Default::default();
-        Self { limit: bytes, segments, dropped: 0, older: 0, keyframe: 0, next_tick: 0, last, keys, step, fault, error }
+        let (segments, dropped, older, keyframe, next_tick, last, keys, step, ended, fault, error) = Default::default();
+        Self { limit: bytes, segments, dropped, older, keyframe, next_tick, last, keys, step, ended, fault, error }
     }
 
     /// The number that the next tick will have, for a game's log or a bug report.
@@ -135,7 +137,7 @@ impl Recorder {
             Step::default()
         });
         let sat_out = if let Call::Tick { now, .. } = call { now.sat_out } else { 0 };
-        self.step = Some(Step { tick, sat_out, site: site as u32, ..step });
+        (self.step, self.ended) = (Some(Step { tick, sat_out, site: site as u32, ..step }), 0);
     }
 
     /// What the game has done to the agent, unless it is more than a step can say.
@@ -162,7 +164,8 @@ impl Recorder {
         let (is_tick, program) = (step.tick.is_some(), agent.program);
         let active = agent.active().map(|place| place.site).collect();
         let Some(segment) = self.segments.back_mut() else { return };
-        Entry::Step(Step { result, suspended: agent.is_suspended(), active, ..step }).write(segment);
+        let stop = agent.is_suspended().then(|| Stop::of(agent, self.ended));
+        Entry::Step(Step { result, suspended: stop.is_some(), active, stop, ..step }).write(segment);
         self.next_tick += u64::from(is_tick);
         if segment.len() - self.keyframe > self.limit / SEGMENTS {
             self.start_segment(agent, true);
@@ -213,7 +216,7 @@ impl Recorder {
             Reply::Target(target) => Response::Target(target.map(Datum::token_or_plain)),
             Reply::Next(Next::Child(child)) => Response::Child(child),
             Reply::Next(Next::Success) => Response::S,
-            Reply::Next(Next::Failure) => Response::F,
+            Reply::Next(_) => Response::F,
             Reply::Aborted => Response::Aborted(writes()),
         };
         step.answers.push(Answer(place.site, reply));
@@ -257,6 +260,7 @@ impl Trace for &mut Recorder {
     const TAKES_NOTES: bool = true;
 
     fn event(&mut self, event: Event<'_>) {
+        self.ended = self.ended.wrapping_add(Stop::counts(&event).into());
         if let EventKind::Fault(fault) = event.kind {
             self.fault = Some(fault.message());
         }

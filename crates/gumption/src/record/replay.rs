@@ -3,21 +3,23 @@
 use alloc::{format, sync::Arc, vec::Vec};
 use core::{fmt, time::Duration};
 
+use gumption_nodes::Status;
 use gumption_script::diagnostic::Error;
 
 use super::{
-    Input, Part, Recording, ReplayedTick,
-    behaviors::{ReplayBehaviors, ReplayTasks},
+    budget,
     entry::{Keyframe, Setup, Step, result_of},
-    tasks::ReplayContext,
+    input::{Input, ReplayedTick},
+    recording::{Part, Recording},
+    tasks::{ReplayBehaviors, ReplayContext, ReplayTask, ReplayTasks},
 };
 use crate::{
     agent::Agent,
     explain::Explainer,
-    machine::{Activity, Now, Snag, carry},
+    machine::{Unsteady, carry},
     options::Options,
     save::{Reader, Save, Tokens, refuse},
-    status::Status,
+    state::{Activity, Now},
     trace::{Lent, Trace},
     tree::Tree,
 };
@@ -31,8 +33,10 @@ const MOST_EDITED_STEPS: u32 = 1 << 20;
 pub struct Replay {
     recording: Recording,
     edited: Option<Tree>,
+    /// What the recorded tree needed for the tick that the edited one runs next.
+    pub(super) edited_budget: u32,
     /// One for each version of the behavior that it has met.
-    casts: Vec<Arc<ReplayBehaviors>>,
+    versions: Vec<Arc<ReplayBehaviors>>,
     pub(super) agent: Agent<ReplayTasks>,
     pub(super) context: ReplayContext,
     next_tick: u64,
@@ -43,10 +47,10 @@ impl Recording {
     pub fn replay(&self) -> Result<Replay, Error> {
         let empty = || refuse("the recording holds no whole tick");
         let (next_tick, keyframe) = self.keyframe_before(self.first_tick, |_| true).ok_or_else(empty)?;
-        let (mut casts, mut tokens) = (Vec::new(), Tokens::default());
-        let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut casts, &mut tokens)?;
+        let (mut versions, mut tokens) = (Vec::new(), Tokens::default());
+        let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut versions, &mut tokens)?;
         let context = ReplayContext::new(self.clone(), behaviors, tokens);
-        Ok(Replay { recording: self.clone(), edited: None, casts, agent, context, next_tick })
+        Ok(Replay { recording: self.clone(), edited: None, edited_budget: 0, versions, agent, context, next_tick })
     }
 
     /// The last keyframe that is not after the start of a tick, with its own tick.
@@ -66,14 +70,14 @@ impl Replay {
         behaviors: Arc<ReplayBehaviors>,
         tokens: Tokens,
     ) -> Self {
-        let (casts, next_tick) = (alloc::vec![Arc::clone(&behaviors)], recording.first_tick);
+        let (versions, next_tick) = (alloc::vec![Arc::clone(&behaviors)], recording.first_tick);
         let context = ReplayContext::new(recording.clone(), behaviors, tokens);
-        Self { recording, edited: None, casts, agent, context, next_tick }
+        Self { recording, edited: None, edited_budget: 0, versions, agent, context, next_tick }
     }
 
     /// From here on another tree plays, and is not held to the recording.
     pub(super) fn hand_to(&mut self, edited: &Tree) -> Result<(), Error> {
-        (self.edited, self.casts) = (Some(edited.clone()), Vec::new());
+        (self.edited, self.versions) = (Some(edited.clone()), Vec::new());
         self.load(&self.activity().outline(Tokens::of)?, &self.context.behaviors.setup.clone())
     }
 
@@ -113,11 +117,11 @@ impl Replay {
                 Part::Keyframe(_) => {}
                 Part::Step(step) => {
                     self.context.start_step(number, index, step);
-                    let status = self.play(step, Lent(&mut trace));
+                    let (status, budget) = self.play(step, Lent(&mut trace));
                     if self.edited.is_none() && !self.has_matched(step, status) {
                         return Err(refuse(format!("the replay differs from the recording in tick {number}")));
                     }
-                    tick.add(step, status, &mut self.context);
+                    tick.add(step, status, budget, &mut self.context);
                 }
             }
         }
@@ -168,12 +172,13 @@ impl Replay {
     }
 
     fn load(&mut self, agent: &Save, setup: &Setup) -> Result<(), Error> {
-        let Self { edited, casts, context, .. } = self;
-        (self.agent, context.behaviors) = restore(agent, setup, edited.as_ref(), casts, &mut context.tokens)?;
+        let Self { edited, versions, context, .. } = self;
+        (self.agent, context.behaviors) = restore(agent, setup, edited.as_ref(), versions, &mut context.tokens)?;
         Ok(())
     }
 
-    fn play(&mut self, step: &Step, mut trace: impl Trace) -> Status {
+    /// Returns the result, and the budget that this release needs for it.
+    fn play(&mut self, step: &Step, mut trace: impl Trace) -> (Status, u32) {
         let Self { agent, context, .. } = self;
         if step.idle > 0 {
             agent.core.skip_to(agent.core.clock.saturating_add(step.idle));
@@ -188,17 +193,19 @@ impl Replay {
             if let Some(node) = site.map(|site| agent.behavior().engine().program.site(site).node) {
                 agent.reset_with(Some(node), context, Options::new().trace(trace));
             }
-            return Status::Running;
-        };
-        let budget = match &self.edited {
-            None => budget,
-            Some(_) if step.suspended => budget.min(MOST_EDITED_STEPS),
-            // A larger tree has a larger budget by default.
-            Some(_) => budget.min(MOST_EDITED_STEPS).max(agent.behavior().budget()),
+            return (Status::Running, 0);
         };
         let now = Now { clock: agent.core.clock.saturating_add(dt), sat_out: step.sat_out };
+        let steps = match (&self.edited, step.suspended) {
+            (None, true) => budget::exact(agent, context, step, now).unwrap_or(budget),
+            (None, false) => budget::ample(budget),
+            (Some(_), true) => self.edited_budget.min(MOST_EDITED_STEPS),
+            // A larger tree has a larger budget by default.
+            (Some(_), false) => self.edited_budget.min(MOST_EDITED_STEPS).max(agent.behavior().budget()),
+        };
         let (engine, row) = agent.parts();
-        engine.finish(row, now, Snag::Declined, context, budget, &mut trace).0
+        let (status, left) = engine.finish(row, now, Unsteady::Declined, context, steps, &mut trace);
+        (status, if step.suspended { steps } else { budget.max(steps - left) })
     }
 
     fn has_matched(&self, step: &Step, status: Status) -> bool {
@@ -212,15 +219,14 @@ fn restore(
     agent: &Save,
     setup: &Setup,
     edited: Option<&Tree>,
-    casts: &mut Vec<Arc<ReplayBehaviors>>,
+    versions: &mut Vec<Arc<ReplayBehaviors>>,
     tokens: &mut Tokens,
 ) -> Result<(Agent<ReplayTasks>, Arc<ReplayBehaviors>), Error> {
     let (reader, tree, saved) = Reader::open_outline(agent)?;
-    let behaviors = match casts.iter().find(|behaviors| behaviors.is_for(setup, &tree)) {
+    let behaviors = match versions.iter().find(|behaviors| behaviors.is_for(setup, &tree)) {
         Some(behaviors) => Arc::clone(behaviors),
-        None => {
-            ReplayBehaviors::new(setup.clone(), tree, edited).inspect(|behaviors| casts.push(Arc::clone(behaviors)))?
-        }
+        None => ReplayBehaviors::new(setup.clone(), tree, edited, &ReplayTask)
+            .inspect(|behaviors| versions.push(Arc::clone(behaviors)))?,
     };
     let mut agent = behaviors.recorded.spawn_seeded(0);
     reader.outline(behaviors.program(), agent.parts().1, saved, tokens)?;

@@ -2,21 +2,27 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
+use gumption_nodes::{
+    Status,
+    api::{Next, Question},
+};
 use gumption_script::{script::Slots, value::Value};
 
 use super::{
-    Part, Recording,
-    behaviors::{ReplayBehaviors, ReplayTasks},
+    behaviors::{Behaviors, is_effect},
     entry::{Answer, Response, Step, Write},
     lookup::Lookup,
+    recording::{Part, Recording},
 };
 use crate::{
     blackboard::Blackboard,
     save::Tokens,
-    status::Status,
-    task::{Bound, Memory, Next, Outcome, Question, Request, Tasks, TickData},
-    task_kind::TaskKind,
+    task::{Bound, Memory, Outcome, Plain, Request, Tasks, TickData},
 };
+
+pub(super) type ReplayTasks = Plain<ReplayContext>;
+
+pub(super) type ReplayBehaviors = Behaviors<ReplayTasks>;
 
 pub(super) struct ReplayContext {
     pub behaviors: Arc<ReplayBehaviors>,
@@ -51,6 +57,12 @@ impl ReplayContext {
         if let Some(edit) = &self.behaviors.edit {
             self.lookup = Lookup::new(&self.behaviors, edit, &step.answers);
         }
+    }
+
+    /// Takes back the answers that a trial of the recorded tree has been given.
+    pub(super) fn restart_step(&mut self) {
+        self.cursor = 0;
+        self.misses.clear();
     }
 
     /// Whether the step's answers were asked for, all and in order, and no others.
@@ -101,11 +113,6 @@ impl ReplayContext {
         let Some(&child) = edit.children[0].get(&parent)?.get(index) else { return Some(usize::MAX) };
         edit.children[1].get(&site)?.binary_search(&edit.matching.twin(child)?).ok()
     }
-}
-
-/// Whether a call of such a task acts on the game, and does not only ask it something.
-pub(super) fn is_effect(kind: Option<TaskKind>) -> bool {
-    matches!(kind, Some(TaskKind::Instant | TaskKind::Action))
 }
 
 fn result(reply: &Response, memory: &mut Memory<'_>) -> Option<Status> {

@@ -2,12 +2,19 @@
 
 use gumption_script::diagnostic::Error;
 
-use super::{Reader, Save, SavedAgent, StateHasher, Subject, Writer};
+use super::{
+    document::SavedAgent,
+    file::{Save, Subject},
+    hash::StateHasher,
+    read::Reader,
+    write::Writer,
+};
 use crate::{
     agent::Agent,
     behavior::Behavior,
     carryover::{Carryover, Tally},
-    machine::Activity,
+    program::Program,
+    state::Activity,
     task::{Context, Tasks},
 };
 
@@ -73,9 +80,11 @@ impl<T: Tasks + 'static> Agent<T> {
 
 impl SavedAgent {
     /// Hands it the time up to `clock`, as a tick with no steps would.
-    pub(crate) fn advance(&mut self, clock: u64) {
+    pub(crate) fn advance(&mut self, program: &Program, clock: u64) {
+        // If it does not fit, loading it says so.
+        super::version_1::migrate(self, program);
         let handed = clock - core::mem::replace(&mut self.clock, clock);
-        self.own.suspension.iter_mut().filter(|tick| !tick.holds_time).for_each(|tick| tick.now += handed);
+        self.level.suspension.iter_mut().filter(|tick| !tick.holds_time).for_each(|tick| tick.now += handed);
     }
 }
 

@@ -3,20 +3,35 @@
 //! A node goes by its site: its number in document order, with `run` nodes expanded and each tree that calls itself
 //! once more at the end. Times are nanoseconds.
 
-use alloc::{boxed::Box, string::String, vec::Vec};
+use alloc::{
+    borrow::Cow,
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    string::String,
+    vec::Vec,
+};
 use core::{fmt, time::Duration};
 
 use ciborium::Value as Cbor;
-use gumption_script::value::{EntityId, Value};
+use gumption_script::{
+    diagnostic::Diagnostic,
+    value::{EntityId, Object, Value},
+};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{
-    program::{Program, Spot},
+    format::is_same_tree,
+    program::{Position, Program},
     tree::Tree,
 };
 
 pub(crate) fn is_default<V: Default + PartialEq>(value: &V) -> bool {
     *value == V::default()
+}
+
+/// The token of one of the game's objects.
+pub(crate) fn object_address(object: &Object) -> u64 {
+    core::ptr::from_ref(object.as_any()).addr() as u64
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,21 +47,32 @@ pub(crate) struct SavedTree {
     pub bytecode: Bytes,
     /// The subtrees that were bound to names, and so use the entry's keys.
     pub bound: Vec<String>,
+    /// The later keywords that were built-in nodes. Any other was a task of the game's, or did not exist yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keywords: BTreeSet<String>,
 }
 
 impl SavedTree {
-    pub(super) fn bound_in(program: &Program) -> Vec<String> {
-        program.tree.subtrees().filter(|subtree| subtree.data().is_bound).map(|subtree| subtree.name().into()).collect()
+    pub(super) fn of(program: &Program) -> Result<Self, Diagnostic> {
+        let (tree, nodes) = (&program.tree, program.sites.iter().map(|site| program.tree.node(site.node)));
+        let bound = tree.subtrees().filter(|subtree| subtree.data().is_bound);
+        Ok(Self {
+            bytecode: Bytes(program.names().bytecode.clone()?),
+            bound: bound.map(|subtree| subtree.name().into()).collect(),
+            keywords: nodes.filter_map(|node| Some(node.later_keyword()?.keyword().into())).collect(),
+        })
     }
 
     pub(crate) fn is_of(&self, program: &Program) -> bool {
-        program.atlas().bytecode.as_ref().is_ok_and(|own| crate::format::is_same_tree(own, &self.bytecode.0))
-            && self.bound == Self::bound_in(program)
+        Self::of(program).is_ok_and(|own| {
+            is_same_tree(&own.bytecode.0, &self.bytecode.0) && own.bound == self.bound && own.keywords == self.keywords
+        })
     }
 
     pub(crate) fn read(&self) -> Tree {
         let mut tree = Tree::read("the saved tree", &self.bytecode.0);
         tree.data_mut().subtrees.iter_mut().for_each(|subtree| subtree.is_bound = self.bound.contains(&subtree.name));
+        tree.release_keywords(|node| !self.keywords.contains(node.name()));
         tree
     }
 }
@@ -79,7 +105,7 @@ impl Datum {
             Value::Duration(duration) => Self::Duration(duration),
             Value::Vector(vector) => Self::Vector(vector),
             Value::Entity(entity) => Self::Entity(entity),
-            Value::Object(ref object) => Self::Token(super::outline::address(object)),
+            Value::Object(ref object) => Self::Token(object_address(object)),
             _ => Self::Unsaved(alloc::format!("no key can hold {value}")),
         }
     }
@@ -118,7 +144,9 @@ sparse! {
         /// An index into the document's trees.
         tree: u32,
         clock: u64,
-        own: Level,
+        level: Level,
+        /// In its place in version 1. See [`version_1`](super::version_1).
+        own: Option<Cbor>,
         /// Those that have been written.
         keys: Vec<SavedKey>,
         /// A lone agent's, for a tree that draws nothing yet.
@@ -141,8 +169,8 @@ sparse! {
         /// The root has finished, and this time was left over.
         spare: u64,
         lanes: Vec<SavedLane>,
-        /// Each site that has a word other than zero.
-        nodes: Vec<(u32, Vec<u64>)>,
+        /// The states that are not fresh.
+        nodes: Vec<SavedNode>,
         /// Those of custom nodes, by site.
         states: Vec<(u32, State)>,
         random: u64,
@@ -151,9 +179,13 @@ sparse! {
     }
 }
 
+/// A site, the name of one of its states, and the fields of that which are not fresh.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedNode(pub u32, pub Cow<'static, str>, pub BTreeMap<Cow<'static, str>, Cbor>);
+
 sparse! {
     struct Suspension {
-        at: Option<Spot>,
+        at: Option<Position>,
         is_probing: bool,
         holds_time: bool,
         has_panicked: bool,
@@ -161,10 +193,10 @@ sparse! {
         /// The child of a parallel that an abort has reached.
         unwinding: Option<u32>,
         /// None is past the end.
-        boundary: Option<Spot>,
-        resume: Option<Spot>,
-        /// The start of the child that a late node has parked, and the time from which that goes on.
-        parked: Option<(Spot, u64)>,
+        boundary: Option<Position>,
+        resume: Option<Position>,
+        /// The start of the child that is set aside, and the time from which that goes on.
+        aside: Option<(Position, u64)>,
     }
 }
 
@@ -172,16 +204,23 @@ sparse! {
     struct SavedLane {
         /// The child of a parallel that it runs.
         child: Option<u32>,
-        is_parked: bool,
-        at: Option<Spot>,
-        is_done: bool,
+        is_aside: bool,
+        /// The node that runs, is owed word of an abort, or starts again.
+        node: Option<u32>,
+        /// That node has put off its next pass.
+        has_yielded: bool,
+        /// If its child has finished.
+        result: Option<bool>,
         is_stale: bool,
         restarts: bool,
         is_interrupted: bool,
         offers_time: bool,
-        /// As in the machine: a time, a result, a site or a frame.
-        since: u64,
-        nap: [u64; 2],
+        /// When its action started, when its wait ends, or how much a yield left over.
+        time: u64,
+        /// That of a recursive call.
+        frame: u32,
+        wake_at: Option<u64>,
+        last_ticked: u64,
         state: Option<State>,
         /// By a coroutine.
         remembered: Vec<(String, Datum)>,
@@ -223,7 +262,8 @@ sparse! {
 
 sparse! {
     struct SavedFrame {
-        own: Level,
+        level: Level,
+        own: Option<Cbor>,
         keys: Vec<SavedKey>,
         /// The site of its tree's root.
         root: u32,

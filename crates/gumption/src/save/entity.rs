@@ -3,7 +3,17 @@
 use ciborium::Value as Cbor;
 use gumption_script::{diagnostic::Error, value::EntityId};
 
-use super::Save;
+use super::file::Save;
+
+impl Save {
+    /// Changes every [`EntityId`] in the save: in keys, objects, states, a job board, the game's data and saves in it.
+    pub fn remap_entities(&mut self, mut map: impl FnMut(EntityId) -> EntityId) -> Result<(), Error> {
+        let mut document = self.decode()?;
+        remap(&mut document, &mut map)?;
+        *self = self.with_document(&document)?;
+        Ok(())
+    }
+}
 
 pub(super) fn remap(document: &mut Cbor, map: &mut dyn FnMut(EntityId) -> EntityId) -> Result<(), Error> {
     let mut pending = alloc::vec![document];

@@ -3,15 +3,15 @@
 use std::io;
 
 use ciborium::Value as Cbor;
+use gumption_nodes::api::{Field, Role, stream};
 use gumption_script::value::Value;
 
 use super::document::State;
 use crate::{
     blackboard::Cell,
     codec::Types,
-    machine::{Activity, Leaf, Pause},
-    program::{Code, PARKED_LANE, WordUse},
-    random,
+    program::WordUse,
+    state::{Activity, Control, Leaf},
 };
 
 /// A quick hash of a run of words. Saves hold it as their checksum, so it never changes.
@@ -65,7 +65,7 @@ impl Digest {
     }
 
     pub(crate) fn finish(mut self) -> u64 {
-        random::next(&mut self.0)
+        stream::next(&mut self.0)
     }
 }
 
@@ -141,26 +141,24 @@ impl StateHasher {
     }
 
     fn level(&mut self, agent: Activity<'_>, frame: u32) {
-        let (program, atlas, (core, words)) = (agent.program, agent.program.atlas(), agent.parts(frame));
-        self.digest.word((core.pause.0 & !(Pause::SHARING | Pause::LEFTOVER)).into());
-        for lane in program.lane_order.iter().copied().chain([PARKED_LANE]) {
+        let (program, names, (core, words)) = (agent.program, agent.program.names(), agent.parts(frame));
+        self.digest.word((core.control.0 & !(Control::SHARING | Control::LEFTOVER)).into());
+        for lane in program.all_lanes() {
             let leaf = agent.leaf(frame, lane);
             // A copy has the hash of its original.
             self.digest.word((leaf.0 & !Leaf::INTERRUPTED).into());
             // Under any other leaf, the lane's time is only left over.
-            let is_timed = matches!(
-                program.op(leaf.pc()).code,
-                Code::Action { .. } | Code::Wait { .. } | Code::Yield | Code::Call { .. }
-            );
+            let is_timed =
+                matches!(program.op(leaf.pc()).role, Role::Action { .. } | Role::Wait | Role::Yield | Role::Call(_));
             if is_timed || leaf.has(Leaf::DONE | Leaf::RESTART) {
-                let (nap, cell) = agent.action(frame, leaf);
-                self.digest.words([agent.since(frame, lane), nap[0], nap[1]]);
+                let (sleep, cell) = agent.action(frame, leaf);
+                self.digest.words([agent.since(frame, lane), sleep.wake_at.to_bits(), sleep.last_ticked]);
                 self.state(agent, frame, cell);
             }
         }
-        atlas.custom_cells.iter().for_each(|&(_, cell)| self.state(agent, frame, cell));
+        names.customs.iter().for_each(|&site| self.state(agent, frame, program.site(site).cell));
         let tick = agent.parts(0).1.get(program.registers.tick as usize).filter(|_| agent.is_suspended());
-        self.digest.words(words.iter().zip(&atlas.uses).map(|(word, used)| match used {
+        self.digest.words(words.iter().zip(&names.uses).map(|(word, used)| match used {
             WordUse::Plain => *word,
             WordUse::Lane => 0,
             WordUse::Tick => (Some(word) == tick).into(),

@@ -12,7 +12,13 @@ use core::{cmp::Reverse, num::NonZeroUsize, time::Duration};
 use gumption_script::{diagnostic::Error, value::EntityId};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Datum, Reader, Save, SavedAgent, StateHasher, Subject, Writer, refuse};
+use super::{
+    document::{Datum, SavedAgent},
+    file::{Save, Subject, refuse},
+    hash::StateHasher,
+    read::Reader,
+    write::Writer,
+};
 use crate::{
     carryover::Carryover,
     jobs::{

@@ -5,7 +5,13 @@ use core::time::Duration;
 
 use gumption_script::{diagnostic::Error, value::Value};
 
-use super::{Datum, Digest, Reader, Save, StateHasher, Subject, Writer};
+use super::{
+    document::Datum,
+    file::{Save, Subject},
+    hash::{Digest, StateHasher},
+    read::Reader,
+    write::Writer,
+};
 use crate::{carryover::Carryover, shared_blackboard::SharedBlackboard, utility::Selector};
 
 impl Selector {

@@ -10,20 +10,20 @@ use gumption_script::{
     value::{Object, Value},
 };
 
-use super::{Datum, Reader, Save, SavedAgent, SavedTree, Subject, Writer, refuse};
+use super::{
+    document::{Datum, SavedAgent, SavedTree},
+    file::{Save, Subject, refuse},
+    read::Reader,
+    write::Writer,
+};
 use crate::{
-    machine::{Activity, Row},
     program::Program,
+    state::{Activity, Row},
 };
 
 /// An object for each token, so that values are equal where the game's were.
 #[derive(Default)]
 pub(crate) struct Tokens(BTreeMap<u64, Weak<u64>>);
-
-/// The token of one of the game's objects.
-pub(crate) fn address(object: &Object) -> u64 {
-    core::ptr::from_ref(object.as_any()).addr() as u64
-}
 
 impl Tokens {
     /// The token that one of these objects was made for.
@@ -55,7 +55,7 @@ impl Activity<'_> {
         writer.token = Some(token);
         let mut agent = SavedAgent { fault: None, shares: false, ..writer.agent(self)? };
         let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
-        for level in frames.map(|frame| &mut frame.own).chain([&mut agent.own]) {
+        for level in frames.map(|frame| &mut frame.level).chain([&mut agent.level]) {
             level.states.clear();
             level.lanes.iter_mut().for_each(|lane| (lane.state, lane.remembered) = Default::default());
         }

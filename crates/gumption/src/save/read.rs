@@ -3,18 +3,25 @@
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::any::Any;
 
+use gumption_nodes::api::{Ends, Role, Sleep};
 use gumption_script::{diagnostic::Error, value::Value};
 use serde::de::DeserializeOwned;
 
-use super::{Save, Subject, document::*, refuse, write::ANSWERS};
+use super::{
+    document::*,
+    fields,
+    file::{Save, Subject, refuse},
+    version_1,
+    write::ANSWERS,
+};
 use crate::{
     blackboard::{Blackboard, Cell, KeyRows},
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
-    machine::{Core, Frame, Frames, Leaf, Pause, Row},
     place::Place,
-    program::{Code, Ends, Kept, NONE, PARKED_LANE, Pc, Program, ROOT_LANE, Spot},
+    program::{NONE, Pc, Position, Program, ROOT_LANE, SIDE_LANE, Site},
     shared_blackboard::Link,
+    state::{Control, Core, Frame, Frames, Leaf, Row},
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::{Coroutine, Tasks},
     version::Version,
@@ -88,12 +95,17 @@ impl Reader {
         Ok(())
     }
 
-    fn fill(&mut self, program: &Program, row: Row<'_>, saved: SavedAgent) -> Option<()> {
+    fn fill(&mut self, program: &Program, row: Row<'_>, mut saved: SavedAgent) -> Option<()> {
+        version_1::migrate(&mut saved, program)?;
         let (index, (core, words, columns)) = (row.index, row.split(program));
         *core = Core::starting_at(saved.clock);
-        (saved.own.cursor <= saved.clock).then_some(())?;
-        self.level(Target { program, core, words, cells: &mut columns[program.first_cell..], row: index }, saved.own)?;
-        core.pause.0 |= flag(saved.is_signalled, Pause::SIGNALLED) | flag(saved.has_overflowed, Pause::OVERFLOWED);
+        (saved.level.cursor <= saved.clock).then_some(())?;
+        self.level(
+            Target { program, core, words, cells: &mut columns[program.first_cell..], row: index },
+            saved.level,
+        )?;
+        core.control.0 |=
+            flag(saved.is_signalled, Control::SIGNALLED) | flag(saved.has_overflowed, Control::OVERFLOWED);
 
         // Neither changes what the agent would do next, so they do not count among the losses that wake a sleeper.
         if saved.shares && !program.keys.shared.is_empty() {
@@ -113,14 +125,12 @@ impl Reader {
     }
 
     fn level(&mut self, mut target: Target<'_>, saved: Level) -> Option<()> {
-        let (program, atlas) = (target.program, target.program.atlas());
+        let program = target.program;
         (target.core.cursor, target.core.since) = (saved.cursor, saved.spare);
-        for (site, words) in saved.nodes {
-            let own = atlas.own_words.get(site as usize).filter(|own| own.len() == words.len())?;
-            target.words[own.clone()].copy_from_slice(&words);
-        }
+        saved.nodes.into_iter().try_for_each(|node| fields::read(program, target.words, node))?;
         for (site, state) in saved.states {
-            let Kept::Custom { cell, call, .. } = program.sites.get(site as usize)?.kept else { return None };
+            let &Site { call, cell, .. } =
+                program.sites.get(site as usize).filter(|site| site.task.is_none() && site.call != NONE)?;
             if let Err(why) = self.state(&mut target, [call, cell], Some(state)) {
                 self.drop(format_args!("the state of {}", describe(Place { program, site })), why);
             }
@@ -132,18 +142,27 @@ impl Reader {
     }
 
     fn lane(&mut self, target: &mut Target<'_>, saved: SavedLane) -> Option<()> {
-        let (program, pc) = (target.program, target.pc(saved.at.as_ref())?);
-        let lane = if saved.is_parked { PARKED_LANE } else { target.lane(saved.child)? };
-        let flags = flag(saved.is_done, Leaf::DONE)
+        let program = target.program;
+        let (pc, since) = match (saved.node, saved.result) {
+            (Some(site), _) if saved.restarts => (program.sites.get(site as usize)?.ops.start, site.into()),
+            (Some(site), _) => {
+                let pc = *program.names().leaves.get(&(site, saved.has_yielded))?;
+                (pc, if let Role::Call(_) = program.op(pc).role { saved.frame.into() } else { saved.time })
+            }
+            (None, result) => (0, result.map_or(0, u64::from)),
+        };
+        let lane = if saved.is_aside { SIDE_LANE } else { target.lane(saved.child)? };
+        let flags = flag(saved.result.is_some(), Leaf::DONE)
             | flag(saved.is_stale, Leaf::STALE)
             | flag(saved.restarts, Leaf::RESTART)
             | flag(saved.offers_time, Leaf::OFFERS_TIME)
             | flag(saved.is_interrupted, Leaf::INTERRUPTED);
-        let (mut leaf, since) = (Leaf(pc | flags), saved.since);
-        if let (Code::Action { call, cell, nap }, false) = (program.op(pc).code, saved.restarts) {
+        let mut leaf = Leaf(pc | flags);
+        if let (Role::Action { call, cell, sleep }, false) = (program.op(pc).role, saved.restarts) {
             let action = || describe(Place { program, site: program.op(pc).site });
-            target.set(nap, saved.nap[0]);
-            target.set(nap.saturating_add(1), saved.nap[1]);
+            sleep.inspect(|slot| {
+                slot.set(target.words, Sleep { wake_at: saved.wake_at, last_ticked: saved.last_ticked })
+            });
             match self.state(target, [call, cell], saved.state) {
                 Ok(()) => {}
                 Err(why) if saved.is_stale => self.drop(format_args!("the state of {}", action()), why),
@@ -192,7 +211,7 @@ impl Reader {
 
     /// The key's slot and value. The engine's own keys for a task that has changed are gone, and are not missed.
     fn key(&mut self, program: &Program, saved: &mut SavedKey) -> Option<(u32, Option<Value>)> {
-        let slot = *program.atlas().keys.get(&saved.name)?;
+        let slot = *program.names().keys.get(&saved.name)?;
         let value_type = &program.keys.keys[slot as usize].value_type;
         let fit = |value: Value| value_type.fit(&value).ok_or_else(|| format!("it is no longer {value_type}"));
         let value = saved.value.take().map(|datum| self.value(datum).and_then(fit)).transpose();
@@ -215,7 +234,7 @@ impl Reader {
     fn frame_keys(&mut self, program: &Program, rows: &KeyRows, keys: Vec<SavedKey>) -> Vec<(u32, Cell)> {
         let own = rows.table.own;
         let address = |(name, frame): &(KeyName, u32)| {
-            let slot = *program.atlas().keys.get(name)? as usize;
+            let slot = *program.names().keys.get(name)? as usize;
             if *frame == 0 { Some(slot) } else { Some(rows.addresses_of(*frame).start + slot.checked_sub(own)?) }
         };
         let cell = |mut saved: SavedKey| {
@@ -259,7 +278,7 @@ impl Reader {
                 answer: ANSWERS.into_iter().find(|&(_, answer)| Some(answer) == saved.answer).map(|(answer, _)| answer),
             };
             let Frame { core, words, .. } = record;
-            self.level(Target { program, core, words, cells: &mut cells, row: index }, saved.own)?;
+            self.level(Target { program, core, words, cells: &mut cells, row: index }, saved.level)?;
         }
         *Frames::of(columns, row) = Frames { records, free: saved.free, current: saved.current };
         *columns[FRAME_CELLS].get_mut(row)? = FrameCells(cells);
@@ -277,9 +296,9 @@ impl Target<'_> {
         self.words.get_mut(slot as usize).into_iter().for_each(|word| *word = value);
     }
 
-    /// Zero for no spot.
-    fn pc(&self, spot: Option<&Spot>) -> Option<Pc> {
-        spot.map_or(Some(0), |spot| self.program.atlas().ops.get(spot).copied())
+    /// Zero for no position.
+    fn pc(&self, position: Option<&Position>) -> Option<Pc> {
+        position.map_or(Some(0), |position| self.program.names().ops.get(position).copied())
     }
 
     fn lane(&self, child: Option<u32>) -> Option<u32> {
@@ -288,18 +307,18 @@ impl Target<'_> {
 
     fn suspend(&mut self, saved: Suspension) -> Option<()> {
         let (program, registers) = (self.program, &self.program.registers);
-        let flags = flag(saved.is_probing, Pause::PROBING)
-            | flag(saved.holds_time, Pause::HOLDS)
-            | flag(saved.has_panicked, Pause::BUSY);
-        self.core.pause = Pause(self.pc(saved.at.as_ref())? | flags);
+        let flags = flag(saved.is_probing, Control::PROBING)
+            | flag(saved.holds_time, Control::HOLDS)
+            | flag(saved.has_panicked, Control::BUSY);
+        self.core.control = Control(self.pc(saved.at.as_ref())? | flags);
         self.set(registers.now, saved.now);
         self.set(registers.unwinding, self.lane(saved.unwinding)?.into());
-        self.set(registers.boundary, saved.boundary.map_or(Some(NONE), |spot| self.pc(Some(&spot)))?.into());
+        self.set(registers.boundary, saved.boundary.map_or(Some(NONE), |position| self.pc(Some(&position)))?.into());
         self.set(registers.resume, self.pc(saved.resume.as_ref())?.into());
-        if let Some((child, time)) = saved.parked {
+        if let Some((child, time)) = saved.aside {
             let child = self.pc(Some(&child))?;
-            self.set(registers.parked, program.watches.iter().position(|watch| watch.child == child)? as u64);
-            self.set(registers.parked.saturating_add(1), time);
+            self.set(registers.aside_watch, program.watches.iter().position(|watch| watch.child == child)? as u64);
+            self.set(registers.aside_time, time);
         }
         Some(())
     }

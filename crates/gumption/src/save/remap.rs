@@ -9,13 +9,13 @@ use gumption_script::{
     value::{EntityId, Object, Value},
 };
 
-use super::{entity::remap, refuse};
+use super::{entity::remap, file::refuse};
 use crate::{
     agent::Agent,
     blackboard::KeyRows,
     codec::{Codec, Types},
     store::{Column, FRAME_CELLS, FrameCells, KEYS},
-    task::{Coroutine, Needs, Tasks},
+    task::{Coroutine, Tasks},
 };
 
 impl<T: Tasks> Agent<T> {
@@ -64,11 +64,16 @@ impl Mapper<'_> {
         Ok(())
     }
 
-    fn states(&mut self, needs: &[Needs], columns: &mut [Box<dyn Column>], row: usize) -> Result<(), Error> {
-        for (needs, column) in needs.iter().zip(columns) {
+    fn states(
+        &mut self,
+        cells: &[crate::program::Cell],
+        columns: &mut [Box<dyn Column>],
+        row: usize,
+    ) -> Result<(), Error> {
+        for (cell, column) in cells.iter().zip(columns) {
             if let Some(coroutine) = column.get_mut::<Coroutine>(row) {
                 coroutine.remembered.values_mut().try_for_each(|value| self.value(value))?;
-            } else if let Ok(codec) = self.types.of_state(needs)
+            } else if let Ok(codec) = self.types.of_state(cell)
                 && let Some(state) = column.state_mut(row)
                 && let Some(data) = self.changed(codec, state)?
             {

@@ -10,21 +10,28 @@ use alloc::{
 use core::any::Any;
 
 use ciborium::Value as Cbor;
+use gumption_nodes::{
+    Status,
+    api::{Role, Sleep},
+};
 use gumption_script::{
     diagnostic::Error,
     value::{Object, Value},
 };
 use serde::Serialize;
 
-use super::{Save, Subject, document::*};
+use super::{
+    document::*,
+    fields,
+    file::{Save, Subject},
+};
 use crate::{
     blackboard::{Cell, KeyRows},
     codec::Types,
     fault::Fault,
-    machine::{Activity, Answer, Frames, Leaf, Pause},
     place::Place,
-    program::{Code, NONE, PARKED_LANE, Pc, Program, WordUse},
-    status::Status,
+    program::{self, NONE, Pc, Program, SIDE_LANE},
+    state::{Activity, Answer, Control, Frames, Leaf},
     store::{FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::Coroutine,
 };
@@ -48,15 +55,14 @@ impl Writer {
     }
 
     pub(crate) fn finish(self, subject: Subject, body: impl Serialize) -> Result<Save, Error> {
-        Save::seal(subject as u8, &Document { trees: self.trees, objects: self.objects, body })
+        Save::seal(subject, &Document { trees: self.trees, objects: self.objects, body })
     }
 
     pub(crate) fn tree(&mut self, program: &Program) -> Result<u32, Error> {
         let address = core::ptr::from_ref(program).addr();
         if !self.tree_indices.contains_key(&address) {
-            self.tree_indices.insert(address, self.trees.len() as u32);
-            let bytecode = Bytes(program.atlas().bytecode.clone()?);
-            self.trees.push(SavedTree { bytecode, bound: SavedTree::bound_in(program) });
+            self.trees.push(SavedTree::of(program)?);
+            self.tree_indices.insert(address, self.trees.len() as u32 - 1);
         }
         Ok(self.tree_indices[&address])
     }
@@ -82,18 +88,19 @@ impl Writer {
     }
 
     pub(crate) fn agent(&mut self, agent: Activity<'_>) -> Result<SavedAgent, Error> {
-        let (program, pause) = (agent.program, agent.core.pause);
+        let (program, control) = (agent.program, agent.core.control);
         let remarks = agent.store.and_then(|store| store.columns.get(REMARKS)?.get::<Remarks>(agent.index));
         let fault = remarks.and_then(|remarks| remarks.fault);
         Ok(SavedAgent {
             tree: self.tree(program)?,
             clock: agent.core.clock,
-            own: self.level(agent, 0),
+            level: self.level(agent, 0),
+            own: None,
             keys: agent.key_rows().map(|rows| self.own_keys(rows, agent.index)).unwrap_or_default(),
             seed: None,
-            is_signalled: pause.has(Pause::SIGNALLED),
+            is_signalled: control.has(Control::SIGNALLED),
             shares: agent.link().is_some(),
-            has_overflowed: pause.has(Pause::OVERFLOWED),
+            has_overflowed: control.has(Control::OVERFLOWED),
             reason: agent.failure().map(|(place, reason)| (place.site, reason.into())),
             fault: fault.map(|(site, cause)| Fault::new(Place { program, site }, cause).to_string()),
             calls: agent.frames().map(|frames| Box::new(self.calls(agent, frames))),
@@ -101,21 +108,16 @@ impl Writer {
     }
 
     fn level(&mut self, agent: Activity<'_>, frame: u32) -> Level {
-        let (program, atlas, (core, words)) = (agent.program, agent.program.atlas(), agent.parts(frame));
+        let (program, (core, words)) = (agent.program, agent.parts(frame));
         let register = |slot: u32| words.get(slot as usize).copied().unwrap_or(0);
-        let node = |(site, own): (u32, &core::ops::Range<usize>)| {
-            let own = own.clone().map(|slot| if atlas.uses[slot] == WordUse::Lane { 0 } else { words[slot] });
-            own.clone().any(|word| word != 0).then(|| (site, own.collect()))
-        };
-        let lanes = (0..program.lanes.len() as u32).filter_map(|lane| self.lane(agent, frame, lane)).collect();
-        let state = |&(site, cell): &(u32, u32)| Some((site, agent.state(&self.types, frame, cell)?));
-        let sites = if words.is_empty() { &[] } else { &atlas.own_words[..] };
+        let lanes = program.all_lanes().filter_map(|lane| self.lane(agent, frame, lane)).collect();
+        let state = |&site: &u32| Some((site, agent.state(&self.types, frame, program.site(site).cell)?));
         Level {
             cursor: core.cursor,
             spare: if frame == 0 && core.is_between_runs() { core.since } else { 0 },
             lanes,
-            nodes: (0..).zip(sites).filter_map(node).collect(),
-            states: atlas.custom_cells.iter().filter_map(state).collect(),
+            nodes: program.states.iter().filter_map(|state| fields::write(state, words)).collect(),
+            states: program.names().customs.iter().filter_map(state).collect(),
             random: register(program.registers.random),
             tick: register(program.registers.tick),
             suspension: suspension(agent, frame).map(Box::new),
@@ -124,18 +126,23 @@ impl Writer {
 
     fn lane(&mut self, agent: Activity<'_>, frame: u32, lane: u32) -> Option<SavedLane> {
         let leaf = Some(agent.leaf(frame, lane)).filter(|&leaf| leaf != Leaf::NONE)?;
-        let (atlas, (nap, cell)) = (agent.program.atlas(), agent.action(frame, leaf));
+        let (op, since, restarts) = (agent.program.op(leaf.pc()), agent.since(frame, lane), leaf.has(Leaf::RESTART));
+        let (role, (Sleep { wake_at, last_ticked }, cell)) =
+            (if restarts { Role::Work } else { op.role }, agent.action(frame, leaf));
         Some(SavedLane {
             child: Some(agent.program.lane(lane).site).filter(|&site| site != NONE),
-            is_parked: lane == PARKED_LANE,
-            at: (!leaf.is_empty()).then(|| atlas.spots[leaf.pc() as usize].clone()),
-            is_done: leaf.has(Leaf::DONE),
+            is_aside: lane == SIDE_LANE,
+            node: (!leaf.is_empty()).then_some(if restarts { since as u32 } else { op.site }),
+            has_yielded: matches!(role, Role::Yield),
+            result: leaf.has(Leaf::DONE).then_some(since != 0),
             is_stale: leaf.has(Leaf::STALE),
-            restarts: leaf.has(Leaf::RESTART),
+            restarts,
             is_interrupted: leaf.has(Leaf::INTERRUPTED),
             offers_time: leaf.has(Leaf::OFFERS_TIME),
-            since: agent.since(frame, lane),
-            nap,
+            time: if matches!(role, Role::Action { .. } | Role::Wait | Role::Yield) { since } else { 0 },
+            frame: if matches!(role, Role::Call(_)) { since as u32 } else { 0 },
+            wake_at,
+            last_ticked,
             state: agent.state(&self.types, frame, cell),
             remembered: agent.remembered(frame, cell).map(|(name, value)| (name.into(), self.datum(value))).collect(),
         })
@@ -173,7 +180,8 @@ impl Writer {
     fn calls(&mut self, agent: Activity<'_>, frames: &Frames) -> Calls {
         let saved = (1..).zip(&frames.records).map(|(frame, record)| {
             (!record.words.is_empty()).then(|| SavedFrame {
-                own: self.level(agent, frame),
+                level: self.level(agent, frame),
+                own: None,
                 keys: agent.key_rows().map(|rows| self.frame_keys(rows, agent.index, frame)).unwrap_or_default(),
                 root: agent.program.routines[record.routine as usize].root,
                 parent: record.parent,
@@ -215,36 +223,35 @@ fn key_name(rows: &KeyRows, slot: usize) -> KeyName {
 /// A frame that has answered is part of a suspended tick too, and may still owe an abort.
 fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
     let (program, (core, words)) = (agent.program, agent.parts(frame));
-    let (atlas, registers, pause) = (program.atlas(), &program.registers, core.pause);
+    let (registers, control) = (&program.registers, core.control);
     let register = |slot: u32| words.get(slot as usize).copied().unwrap_or(0);
-    let spot = |pc: u64| atlas.spots.get(pc as usize).cloned();
-    let parked = || {
-        let child = program.watch(register(registers.parked) as u32).child;
-        Some((spot(child.into())?, register(registers.parked + 1)))
+    let position = |pc: u64| program.names().positions.get(pc as usize).cloned();
+    let aside = || {
+        let child = program.watch(register(registers.aside_watch) as u32).child;
+        Some((position(child.into())?, register(registers.aside_time)))
     };
-    let is_under_way = |pause: Pause| pause.pc() != 0 || pause.has(Pause::BUSY);
-    (is_under_way(agent.core.pause) || is_under_way(pause)).then(|| Suspension {
-        at: spot(pause.pc().into()).filter(|_| pause.pc() != 0),
-        is_probing: pause.has(Pause::PROBING),
-        holds_time: pause.has(Pause::HOLDS),
-        has_panicked: pause.has(Pause::BUSY),
+    let is_under_way = |control: Control| control.pc() != 0 || control.has(Control::BUSY);
+    (is_under_way(agent.core.control) || is_under_way(control)).then(|| Suspension {
+        at: position(control.pc().into()).filter(|_| control.pc() != 0),
+        is_probing: control.has(Control::PROBING),
+        holds_time: control.has(Control::HOLDS),
+        has_panicked: control.has(Control::BUSY),
         now: register(registers.now),
         unwinding: Some(program.lane(register(registers.unwinding) as u32).site).filter(|&site| site != NONE),
-        boundary: spot(register(registers.boundary)),
-        resume: spot(register(registers.resume)).filter(|_| register(registers.resume) as Pc != 0),
-        parked: (!agent.leaf(frame, PARKED_LANE).is_empty()).then(parked).flatten(),
+        boundary: position(register(registers.boundary)),
+        resume: position(register(registers.resume)).filter(|_| register(registers.resume) as Pc != 0),
+        aside: (!agent.leaf(frame, SIDE_LANE).is_empty()).then(aside).flatten(),
     })
 }
 
 impl<'a> Activity<'a> {
-    /// If the leaf is an action: the words of its sleep, and the column of its state.
-    pub(super) fn action(self, frame: u32, leaf: Leaf) -> ([u64; 2], u32) {
-        match self.program.op(leaf.pc()).code {
-            Code::Action { cell, nap, .. } if !leaf.has(Leaf::RESTART) => {
-                let words = self.parts(frame).1.get(nap as usize..).and_then(<[u64]>::first_chunk);
-                (words.copied().unwrap_or_default(), cell)
+    /// If the leaf is an action: its sleep, and the column of its state.
+    pub(super) fn action(self, frame: u32, leaf: Leaf) -> (Sleep, u32) {
+        match self.program.op(leaf.pc()).role {
+            Role::Action { cell, sleep, .. } if !leaf.has(Leaf::RESTART) => {
+                (sleep.map(|slot| slot.get(self.parts(frame).1)).unwrap_or_default(), cell)
             }
-            _ => ([0; 2], NONE),
+            _ => (Sleep::default(), NONE),
         }
     }
 
@@ -267,10 +274,10 @@ impl<'a> Activity<'a> {
 
     /// `None` if there is nothing to save.
     pub(super) fn state(self, types: &Types, frame: u32, cell: u32) -> Option<State> {
-        let (needs, state) =
+        let (column, state) =
             (self.program.cells.get(cell as usize - self.program.first_cell)?, self.cell(frame, cell)?);
-        Some(match types.of_state(needs) {
-            _ if needs.is_coroutine => State::Coroutine,
+        Some(match types.of_state(column) {
+            _ if column.is_coroutine => State::Coroutine,
             _ if size_of_val(state) == 0 => return None,
             Ok(codec) => (codec.write)(state).map_or_else(State::Unsaved, State::Saved),
             Err(why) => State::Unsaved(why),
@@ -279,8 +286,8 @@ impl<'a> Activity<'a> {
 }
 
 impl Types {
-    pub(super) fn of_state(&self, needs: &crate::task::Needs) -> Result<crate::codec::Codec, String> {
-        let codec = needs.state.and_then(|state| state.codec.or_else(|| Some(self.by_id(state.id)?.1)));
+    pub(super) fn of_state(&self, cell: &program::Cell) -> Result<crate::codec::Codec, String> {
+        let codec = cell.state.codec.or_else(|| Some(self.by_id(cell.state.id)?.1));
         codec.ok_or_else(|| "its state lacks serde's traits, or was not given to `Save::register`".into())
     }
 }

@@ -3,11 +3,18 @@
 use alloc::{format, sync::Arc};
 use core::marker::PhantomData;
 
+use gumption_nodes::{
+    Kind, TaskKind,
+    api::{Next, Question},
+};
 use gumption_script::value::Value;
 
+#[cfg(feature = "std")]
+use super::co::Co;
+#[cfg(feature = "std")]
+use super::coroutine::Coroutine;
 use super::{
     closures::{Shared, acts, asks, offers, scores, tests},
-    composite::{Next, Question},
     handler::{Handler, bind},
     needs::Needs,
     outcome::{Outcome, Verdict},
@@ -17,13 +24,7 @@ use super::{
     tasks::{Context, Tasks},
     tick::Tick,
 };
-#[cfg(feature = "std")]
-use super::{co::Co, coroutine::Coroutine};
-use crate::{
-    blackboard::Blackboard,
-    task_kind::TaskKind,
-    tree::{Branch, Kind},
-};
+use crate::{blackboard::Blackboard, tree::Branch};
 
 /// An action as an object, for one that keeps state from tick to tick.
 ///

@@ -2,14 +2,17 @@
 
 use alloc::boxed::Box;
 
+use gumption_nodes::{
+    Status,
+    api::{Next, Question},
+};
 use gumption_script::value::Value;
 
 use super::{
-    composite::{Next, Question},
     family::{Family, Lent},
     tick::{Memory, TickData},
 };
-use crate::{status::Status, store::Store};
+use crate::store::Store;
 
 /// A task behind a pointer, with its settings. It has the methods of its kind; no other is called.
 pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
@@ -63,6 +66,8 @@ pub(crate) struct Guard<F: Family + ?Sized> {
     pub test: Box<dyn Bound<F>>,
     /// The answer that leads on towards the leaf.
     pub expected: bool,
+    /// It is an op that calls no task, and `site` is the op that it must lead to. `otherwise` is the op itself.
+    pub is_step: bool,
     pub site: u32,
     /// The op that the other answer leads to, and the watch it is in.
     pub otherwise: u32,

@@ -6,10 +6,12 @@ use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
 use super::{
     setting::Arguments,
-    tick::{AgentView, Memory, Tick, TickData},
+    tick::{Memory, Tick, TickData},
 };
 use crate::{
     blackboard::{Blackboard, KeyRows, Output},
+    place::Place,
+    state::Lanes,
     store::{Column, FRAMES, KEYS},
 };
 
@@ -55,8 +57,8 @@ pub struct Call<'a> {
     tick: Tick<'a>,
     /// The columns after the task's state. The tick has those before it.
     after: &'a [Box<dyn Column>],
-    pub(crate) lanes: &'a dyn AgentView,
-    pub(crate) site: u32,
+    lanes: &'a Lanes<'a>,
+    site: u32,
 }
 
 impl Call<'_> {
@@ -118,13 +120,24 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// The frame that the task is in, and the agent's value in the column of frames.
-    pub(crate) fn frames<F: 'static>(&self) -> (u32, Option<&F>) {
-        let column = self.tick.columns.get(FRAMES).or(self.after.first());
-        (self.tick.frame, column.and_then(|column| column.get(self.tick.row)))
+    /// The node that makes the call.
+    pub fn place(&self) -> Place<'_> {
+        Place { program: self.lanes.program, site: self.site }
+    }
+
+    /// As [`Agent::active`](crate::Agent::active), now. An action is among them in its tick, but not in its abort.
+    pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
+        let frames = self.tick.columns.get(FRAMES).or(self.after.first()).and_then(|column| column.get(self.tick.row));
+        self.lanes.active(self.tick.frame, frames).map(|(_, place)| place)
     }
 
     fn key_rows(&self) -> Option<&KeyRows> {
         self.tick.columns.get(KEYS)?.downcast()
+    }
+}
+
+impl core::fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Call").field("place", &self.place()).finish_non_exhaustive()
     }
 }

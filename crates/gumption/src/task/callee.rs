@@ -1,13 +1,16 @@
 //! One use of a task, ready to call, whichever way the game supplied it.
 
-use alloc::{boxed::Box, string::String, sync::Arc};
-use core::{any::Any, marker::PhantomData};
+use alloc::{boxed::Box, sync::Arc};
+use core::marker::PhantomData;
 
+use gumption_nodes::{
+    Status,
+    api::{Next, Question},
+};
 use gumption_script::{script::Script, value::Value};
 
 use super::{
     bound::Bound,
-    composite::{Next, Question},
     family::{Family, Lent},
     handler::Handler,
     needs::Needs,
@@ -15,7 +18,7 @@ use super::{
     tasks::{Context, Tasks},
     tick::{Memory, TickData},
 };
-use crate::status::Status;
+use crate::program::{Identity, StateCheck};
 
 /// At most one field is set. As an enum it would have a tag of its own, to be tested before the call's.
 pub(crate) struct Callee<T: Tasks> {
@@ -50,6 +53,11 @@ impl<T: Tasks> Callee<T> {
     /// A `check`, in the form of a condition.
     pub(crate) fn check(script: &Script) -> Box<dyn Bound<T::Family>> {
         Box::new(Check(Arc::new(script.clone())))
+    }
+
+    /// For a guard that is never called.
+    pub(crate) fn no_test() -> Box<dyn Bound<T::Family>> {
+        Box::new(Unbound)
     }
 
     /// A copy behind a pointer, if it is a condition or an instant.
@@ -174,15 +182,6 @@ impl<F: Family + ?Sized> Bound<F> for Unbound {
     }
 }
 
-/// Is the same in two versions of a behavior if a run of the one use can go on as the other.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Identity {
-    /// Changes when the task is bound anew.
-    pub(super) binding: usize,
-    /// A bit for each setting that reads keys. An abort needs its last value, which only those keep.
-    pub(super) live: u64,
-}
-
 /// One use of a task.
 pub(crate) struct Prepared<T: Tasks> {
     pub callee: Callee<T>,
@@ -190,9 +189,6 @@ pub(crate) struct Prepared<T: Tasks> {
     pub identity: Identity,
     pub state_check: Option<StateCheck>,
 }
-
-/// Says why a task cannot go on with a state from a save.
-pub(crate) type StateCheck = Arc<dyn Fn(&dyn Any) -> Result<(), String> + Send + Sync>;
 
 /// The tasks of a `#[tasks]` block.
 pub(super) struct Own<T>(pub PhantomData<fn() -> T>);

@@ -2,15 +2,17 @@
 //!
 //! The closures are written against `&mut Memory`; [`Binding`](super::Binding) wraps the game's in them.
 
+use gumption_nodes::{
+    Status,
+    api::{Next, Question},
+};
 use gumption_script::value::Value;
 
 use super::{
-    composite::{Next, Question},
     family::{Family, Lent},
     handler::Handler,
     tick::{Memory, TickData},
 };
-use crate::status::Status;
 
 pub(super) trait Shared: Clone + Send + Sync + 'static {}
 

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use core::{fmt, future::poll_fn, marker::PhantomData, task::Poll, time::Duration};
 
+use gumption_nodes::Status;
 use gumption_script::value::{FromValue, Value};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
     tasks::{Context, Tasks},
     tick::{Memory, TickData},
 };
-use crate::{blackboard::Blackboard, status::Status};
+use crate::blackboard::Blackboard;
 
 /// Waits that may end in one tick. The next is put off, so that a loop of tiny waits cannot hang a frame.
 const MOST_WAITS: u32 = 64;

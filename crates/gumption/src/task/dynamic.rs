@@ -2,14 +2,16 @@
 
 use alloc::{string::String, sync::Arc};
 
+use gumption_nodes::{
+    TaskKind,
+    api::{Next, Question},
+};
 use gumption_script::value::{SettingSpec, Value};
 
 use super::{
     binding::{Binding, BindingWith},
     call::{Call, Role, Values},
-    callee::StateCheck,
     closures::{acts, asks, offers, scores, tests},
-    composite::{Next, Question},
     handler::Handler,
     needs::Needs,
     outcome::{Outcome, Verdict},
@@ -17,7 +19,7 @@ use super::{
     spec::TaskSpec,
     tasks::{Context, Tasks},
 };
-use crate::task_kind::TaskKind;
+use crate::program::StateCheck;
 
 /// A [`Binding`] for a task in another language, which sees its agent through a [`Call`].
 ///

@@ -3,6 +3,10 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::marker::PhantomData;
 
+use gumption_nodes::{
+    Status,
+    api::{Next, Question},
+};
 use gumption_script::{
     script::{Script, ScriptError, Slots},
     value::Value,
@@ -10,13 +14,12 @@ use gumption_script::{
 
 use super::{
     bound::Bound,
-    composite::{Next, Question},
     family::{Family, Lent},
     needs::Needs,
     setting::Arguments,
     tick::{Memory, Request, TickData},
 };
-use crate::{blackboard::Blackboard, status::Status};
+use crate::blackboard::Blackboard;
 
 /// A task's code, which takes its settings as `A`. It has the methods of its kind; no other is called.
 pub(super) trait Handler<F: Family + ?Sized, A>: Clone + Send + Sync + 'static {

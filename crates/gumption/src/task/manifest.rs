@@ -2,8 +2,10 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
+use gumption_nodes::TaskKind;
+
 use super::{spec::TaskSpec, tasks::Tasks};
-use crate::{task_kind::TaskKind, tree::Tree};
+use crate::tree::Tree;
 
 /// A game's tasks, with their settings and docs.
 ///
@@ -26,6 +28,17 @@ impl Manifest {
 }
 
 impl Tree {
+    /// This tree as a game with these tasks means it: a later keyword that the game binds is the game's task.
+    pub(crate) fn for_game(&self, manifest: Option<&Manifest>) -> Self {
+        let mut tree = self.clone();
+        tree.release_keywords(|node| {
+            let kind = if node.children().len() == 0 { TaskKind::Action } else { TaskKind::Composite };
+            let mut tasks = manifest.into_iter().flat_map(Manifest::tasks);
+            tasks.any(|task| task.name() == node.name() && task.kind == kind)
+        });
+        tree
+    }
+
     /// Those of [`tasks`](Self::tasks) whose names the manifest lacks.
     pub fn missing_tasks<'a>(&'a self, manifest: &Manifest) -> Vec<(&'a str, TaskKind)> {
         let role = |kind: TaskKind| Some(kind).filter(|kind| !kind.is_leaf());

@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
+use gumption_nodes::TaskKind;
 use gumption_script::{
     diagnostic::{Diagnostic, Error, Source},
     value::{SettingSpec, Value, ValueType},
@@ -9,12 +10,9 @@ use gumption_script::{
 use serde_json::json;
 
 use super::{manifest::Manifest, spec::TaskSpec};
-use crate::{
-    format::{
-        encoding,
-        json::{Json, Object},
-    },
-    task_kind::TaskKind,
+use crate::format::{
+    encoding,
+    json::{Json, Object},
 };
 
 const VERSION_FIELD: &str = "gumption_tasks";
@@ -34,8 +32,7 @@ impl Manifest {
         #[cfg(feature = "xml")]
         if crate::format::Syntax::of(&source.text) == crate::format::Syntax::Xml {
             let tasks = crate::format::xml::read_model(&source)?.into_iter().map(|task| {
-                let name =
-                    if crate::tree::catalog::is_keyword(&task.name) { format!("`{}`", task.name) } else { task.name };
+                let name = if crate::catalog::is_reserved(&task.name) { format!("`{}`", task.name) } else { task.name };
                 TaskSpec { settings: task.settings, ..TaskSpec::new(&name, task.kind, &task.doc) }
             });
             return Ok(Self { tasks: tasks.collect() });

@@ -7,7 +7,6 @@ mod callee;
 mod closures;
 #[cfg(feature = "std")]
 mod co;
-mod composite;
 #[cfg(feature = "std")]
 mod coroutine;
 mod dynamic;
@@ -27,10 +26,15 @@ mod tick;
 
 #[cfg(feature = "save")]
 pub(crate) use self::bound::Bound;
+#[cfg(feature = "std")]
+pub use self::co::Co;
+#[cfg(feature = "std")]
+pub use self::coroutine::Cancellation;
+#[cfg(feature = "std")]
+pub use self::coroutine::Coroutine;
 pub use self::{
     binding::{Action, ActionBinding, Binding, BindingWith},
     call::Call,
-    composite::{Cue, Next, Question},
     dynamic::DynamicBinding,
     family::Lend,
     manifest::Manifest,
@@ -45,12 +49,7 @@ pub use self::{
 };
 pub(crate) use self::{
     bound::Guard,
-    callee::{Callee, Identity, StateCheck, Unbound},
+    callee::{Callee, Unbound},
     handler::{Input, LiveInput},
-    tick::{AgentView, Reported, Request},
-};
-#[cfg(feature = "std")]
-pub use self::{
-    co::Co,
-    coroutine::{Cancellation, Coroutine},
+    tick::{Reported, Request},
 };

@@ -7,8 +7,9 @@ use core::{
     time::Duration,
 };
 
+use gumption_nodes::Status;
+
 use super::tick::{Memory, Tick, TickData};
-use crate::status::Status;
 
 /// What an action returns: `()`, `bool`, a [`Status`], a [`Progress`], or a `Result` of one of those.
 ///

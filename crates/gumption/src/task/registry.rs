@@ -3,11 +3,12 @@
 use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 use core::{fmt, marker::PhantomData};
 
+use gumption_nodes::TaskKind;
 use gumption_script::diagnostic::{Diagnostic, Error, nearest};
 
 use super::{
     bound::Bound,
-    callee::{Callee, Identity, Own, Prepared, StateCheck},
+    callee::{Callee, Own, Prepared},
     family::{Family, Lent},
     handler::{Input, are_fixed, bind, read_fixed},
     manifest::Manifest,
@@ -17,7 +18,7 @@ use super::{
     tasks::Tasks,
 };
 use crate::{
-    task_kind::TaskKind,
+    program::{Identity, StateCheck},
     tree::{Branch, Tree},
 };
 

@@ -1,9 +1,9 @@
 use alloc::{string::String, vec::Vec};
 
+use gumption_nodes::TaskKind;
 use gumption_script::value::SettingSpec;
 
 use super::{outcome::Verdict, setting::Settings};
-use crate::task_kind::TaskKind;
 
 /// Describes one task.
 #[derive(Clone, Debug, PartialEq)]

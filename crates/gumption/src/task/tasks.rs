@@ -3,12 +3,15 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::{convert::Infallible, marker::PhantomData};
 
+use gumption_nodes::{
+    Status,
+    api::{Next, Question},
+};
 use gumption_script::value::Value;
 
 use super::{
     bound::Bound,
     closures,
-    composite::{Next, Question},
     family::{Family, Lend, Lent},
     handler,
     needs::Needs,
@@ -16,7 +19,6 @@ use super::{
     spec::TaskSpec,
     tick::{Memory, TickData},
 };
-use crate::status::Status;
 
 /// A context type and the tasks written on it. [`#[tasks]`](crate::tasks) implements it.
 ///

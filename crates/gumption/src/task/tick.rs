@@ -1,15 +1,13 @@
 //! What a task is handed besides the game's context.
 
 use alloc::{borrow::Cow, boxed::Box};
-use core::{
-    any::{Any, TypeId},
-    fmt,
-    time::Duration,
-};
+use core::{any::TypeId, fmt, time::Duration};
+
+use gumption_nodes::api::FaultCause;
 
 use crate::{
     blackboard::Blackboard,
-    fault_cause::FaultCause,
+    state::Lanes,
     store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
 };
 
@@ -94,18 +92,10 @@ impl fmt::Debug for Tick<'_> {
     }
 }
 
-/// What the machine shows a dynamic task of its agent. The types are the machine's, and so are the methods of
-/// [`Call`](crate::Call) that read them.
-pub(crate) trait AgentView {
-    fn program(&self) -> &dyn Any;
-    /// The core and the words of the agent itself, or else of the frame that the task is in.
-    fn state(&self, of_agent: bool) -> (&dyn Any, &[u64]);
-}
-
 /// The part of an agent that one call of a task can reach.
 pub struct Memory<'a> {
     /// Always there in a tree with a dynamic task.
-    pub(crate) lanes: Option<&'a dyn AgentView>,
+    pub(crate) lanes: Option<&'a Lanes<'a>>,
     pub(crate) columns: &'a mut [Box<dyn Column>],
     pub(crate) row: usize,
     /// The recursive call that the task is in, or zero.

@@ -3,9 +3,10 @@
 use alloc::{string::String, vec::Vec};
 use core::{fmt, time::Duration};
 
+use gumption_nodes::Kind;
 use gumption_script::value::Value;
 
-use super::node::{Kind, NodeData};
+use super::node::NodeData;
 
 /// A node and all that is under it, on its way into a [`Tree`](crate::Tree).
 ///

@@ -7,13 +7,13 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::TaskKind;
 use gumption_script::{
     diagnostic::{NodeId, Position, Report, Source, Span},
     value::Value,
 };
 
 use super::node::{NodeData, Notes};
-use crate::task_kind::TaskKind;
 
 /// The contents of a tree file: one or more named [`Subtree`](crate::Subtree)s, of which one is the entry.
 ///

@@ -1,16 +1,17 @@
 //! Changes a tree in code.
 
-use alloc::vec::Vec;
+use alloc::{collections::BTreeSet, vec::Vec};
 
+use gumption_nodes::{Kind, random::WEIGHT};
 use gumption_script::{diagnostic::NodeId, value::Value};
 
 use super::{
     branch::Branch,
-    catalog,
     data::{SubtreeData, Tree, TreeData},
-    node::{Kind, NodeData, Notes},
+    node::{NodeData, Notes},
     view::Node,
 };
+use crate::catalog;
 
 impl Tree {
     /// Adds a branch as the last child of `parent`, and returns the id of its top node.
@@ -54,7 +55,8 @@ impl Tree {
     }
 
     /// Asks `hook` about each node that is not built in, a leaf or one with children, and
-    /// [replaces](Self::replace) those for which it has a branch.
+    /// [replaces](Self::replace) those for which it has a branch. It is also asked about those with a
+    /// keyword that is not reserved, such as `service`, since a game may have its own node of that name.
     ///
     /// ```
     /// use gumption::{Branch, Kind, Tree};
@@ -68,8 +70,12 @@ impl Tree {
     /// # Ok::<(), gumption::Error>(())
     /// ```
     pub fn rewrite(&mut self, mut hook: impl FnMut(Node<'_>) -> Option<Branch>) {
-        let unknown = self.nodes().filter(|node| node.task().is_some() && catalog::by_kind(node.kind()).is_none());
+        let mut tasks = self.clone();
+        tasks.release_keywords(|_| true);
+        let unknown = tasks.nodes().filter(|node| node.task().is_some() && catalog::by_kind(node.kind()).is_none());
         let changes: Vec<_> = unknown.filter_map(|node| Some((node.id(), hook(node)?))).collect();
+        let changed: BTreeSet<_> = changes.iter().map(|&(id, _)| id).collect();
+        self.release_keywords(|node| changed.contains(&node.id()));
         for (id, branch) in changes {
             self.replace(id, branch);
         }
@@ -94,7 +100,7 @@ impl Tree {
         self.data_mut().is_edited = true;
         let (mut new, children) = branch.into_parts();
         let is_drawn = self.node(id).parent().is_some_and(|parent| parent.kind() == Kind::Random);
-        let weight = |node: &NodeData| node.settings.iter().find(|setting| setting.is(&catalog::WEIGHT)).cloned();
+        let weight = |node: &NodeData| node.settings.iter().find(|setting| setting.is(&WEIGHT)).cloned();
         new.settings.extend(weight(self.node(id).data()).filter(|_| is_drawn && weight(&new).is_none()));
         let node = &mut self.data_mut().nodes[id.index()];
         (node.kind, node.name, node.settings) = (new.kind, new.name, new.settings);

@@ -2,14 +2,14 @@
 
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 
+use gumption_nodes::{Kind, api::Children, compat::LOOSE, random::WEIGHT};
 use gumption_script::diagnostic::{NodeId, Span};
 
 use super::{
     branch::Branch,
-    catalog::{self, Children},
     data::{Tree, TreeData, UseLine},
-    node::Kind,
 };
+use crate::catalog;
 
 impl Tree {
     /// The files that `use` lines name, and that are not yet [included](Self::include).
@@ -35,7 +35,7 @@ impl Tree {
             let (mut subtree, root) = (subtree.clone(), subtree.main().root());
             let is_empty_composite = root.children().len() == 0
                 && (root.kind() == Kind::Custom
-                    || catalog::by_kind(root.kind()).is_some_and(|builtin| builtin.children == Children::Some));
+                    || catalog::by_kind(root.kind()).is_some_and(|builtin| builtin.spec.children == Children::Some));
             if is_empty_composite {
                 let succeeds = matches!(root.kind(), Kind::Sequence | Kind::Parallel);
                 subtree.replace(root.id(), Branch::new(if succeeds { Kind::Success } else { Kind::Failure }));
@@ -48,12 +48,13 @@ impl Tree {
         if names.is_empty() {
             return;
         }
+        self.release_keywords(|node| node.children().len() == 0 && names.contains(node.name()));
         for node in &mut self.data_mut().nodes {
             if matches!(node.kind, Kind::Condition | Kind::Instant | Kind::Action) && names.contains(&*node.name) {
                 node.kind = Kind::Run;
                 // An imported node's settings may go unused.
-                if node.settings.iter().any(|setting| setting.is(&catalog::LOOSE)) {
-                    node.settings.retain(|setting| setting.is(&catalog::WEIGHT));
+                if node.settings.iter().any(|setting| setting.is(&LOOSE)) {
+                    node.settings.retain(|setting| setting.is(&WEIGHT));
                 }
             }
         }

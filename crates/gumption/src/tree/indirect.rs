@@ -4,6 +4,7 @@
 
 use alloc::{collections::BTreeSet, format, string::String};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{Diagnostic, NodeId},
     value::{Value, tokens},
@@ -11,7 +12,7 @@ use gumption_script::{
 
 use super::{
     data::{IndirectWrite, TreeData},
-    node::{Kind, NodeData},
+    node::NodeData,
 };
 use crate::limits;
 

@@ -2,88 +2,11 @@
 
 use alloc::{borrow::Cow, boxed::Box, string::String, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{NodeId, Span},
     value::{SettingSpec, Value},
 };
-
-/// What a node is. The manual describes each built-in under its keyword.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// `sequence`
-    Sequence,
-    /// `selector`
-    Selector,
-    /// `if`
-    If,
-    /// `parallel`
-    Parallel,
-    /// `race`
-    Race,
-    /// `random`
-    Random,
-    /// `utility`
-    Utility,
-    /// `option NAME`
-    Option,
-    /// `consider SCORER`, `consider $key`
-    Consider,
-    /// `invert`
-    Invert,
-    /// `force_success`
-    ForceSuccess,
-    /// `force_failure`
-    ForceFailure,
-    /// `repeat`
-    Repeat,
-    /// `timeout`
-    Timeout,
-    /// `cooldown`
-    Cooldown,
-    /// `limit`
-    Limit,
-    /// `wait`
-    Wait,
-    /// `success`
-    Success,
-    /// `failure`
-    Failure,
-    /// `running`
-    Running,
-    /// `run TREE`
-    Run,
-    /// `switch EXPRESSION`
-    Switch,
-    /// `case VALUE`
-    Case,
-    /// `default`
-    Default,
-    /// `every`
-    Every,
-    /// `finally`
-    Finally,
-    /// `ensure $key`
-    Ensure,
-    /// `check EXPRESSION`
-    Check,
-    /// `set ASSIGNMENTS`
-    Set,
-    /// `on SIGNAL`
-    On,
-    /// `key $name`, a declaration. It belongs to a subtree, and is under no node.
-    Key,
-    /// `name?`, a task that is true or false.
-    Condition,
-    /// `name!`, a task that does something and finishes at once.
-    Instant,
-    /// `name`, a task that may take many ticks.
-    Action,
-    /// A node with children that is not built in.
-    Custom,
-    /// Stands where [`Tree::read`](crate::Tree::read) could not read a node. It is always an error.
-    Invalid,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct NodeData {

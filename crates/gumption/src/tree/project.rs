@@ -2,14 +2,16 @@
 
 use alloc::{collections::BTreeSet, format};
 
+use gumption_nodes::{
+    Kind, TaskKind,
+    compat::{LOOSE, RUN},
+};
 use gumption_script::{diagnostic::Diagnostic, value::Value};
 
 use super::{
-    catalog,
     data::{Tree, TreeData},
-    node::{Kind, Setting},
+    node::Setting,
 };
-use crate::task_kind::TaskKind;
 
 impl Tree {
     /// The error for a project that [has no tree](Project::has_no_tree).
@@ -49,9 +51,9 @@ impl TreeData {
         let Self { nodes, project, .. } = self;
         for node in nodes {
             let has = |spec| node.settings.iter().any(|setting| setting.is(spec));
-            let [ports, autoremap, _] = &catalog::RUN;
+            let [ports, autoremap, _] = &RUN;
             match (node.kind, project.tasks.get(&*node.name)) {
-                (Kind::Action, Some(TaskKind::Condition)) if has(&catalog::LOOSE) => node.kind = Kind::Condition,
+                (Kind::Action, Some(TaskKind::Condition)) if has(&LOOSE) => node.kind = Kind::Condition,
                 (Kind::Run, _) if has(ports) && !has(autoremap) => {
                     let mut given: BTreeSet<_> = node.settings.iter().filter_map(|own| own.key.clone()).collect();
                     let enums = project.enums.get(&*node.name).into_iter().flatten();

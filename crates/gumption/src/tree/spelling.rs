@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use gumption_nodes::{Kind, TaskKind, api::Head, compat::LOOSE};
 use gumption_script::{
     diagnostic::steers_terminal,
     value::{
@@ -10,13 +11,8 @@ use gumption_script::{
     },
 };
 
-use super::{
-    catalog::{self, Head},
-    data::Tree,
-    node::{Kind, Notes},
-    view::Node,
-};
-use crate::task_kind::TaskKind;
+use super::{data::Tree, node::Notes, view::Node};
+use crate::catalog;
 
 /// A setting's key, in backticks also if it would be read as a property's.
 struct Key<'a>(&'a str);
@@ -38,9 +34,9 @@ impl fmt::Display for TaskUse<'_> {
             TaskKind::Condition => "?",
             TaskKind::Instant => "!",
             TaskKind::Targets => return write!(f, "each={}", Name(name)),
-            TaskKind::Action | TaskKind::Composite => "",
+            _ => "",
         };
-        if catalog::is_keyword(name) {
+        if catalog::is_reserved(name) {
             write!(f, "{}{mark}", Quoted('`', name))
         } else {
             write!(f, "{}{mark}", Name(name))
@@ -66,21 +62,21 @@ impl fmt::Display for Bare<'_> {
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = &*self.data().name;
-        let builtin = catalog::by_kind(self.kind());
+        let (kind, name) = self.as_written();
+        let builtin = catalog::by_kind(kind);
         match builtin {
-            Some(builtin) if name.is_empty() => f.write_str(builtin.keyword)?,
-            Some(builtin) => write!(f, "{} {}", builtin.keyword, Name(name))?,
-            None if self.kind() == Kind::Invalid => f.write_str("???")?,
+            Some(builtin) if name.is_empty() => f.write_str(builtin.keyword())?,
+            Some(builtin) => write!(f, "{} {}", builtin.keyword(), Name(name))?,
+            None if kind == Kind::Invalid => f.write_str("???")?,
             None => TaskUse(self.task().map_or(TaskKind::Action, |(_, kind)| kind), name).fmt(f)?,
         }
         let is_flag = |key: &str| {
-            let mut specs = builtin.into_iter().flat_map(|builtin| builtin.settings).chain([&catalog::LOOSE]);
+            let mut specs = builtin.into_iter().flat_map(|builtin| builtin.settings()).chain([&LOOSE]);
             specs.any(|spec| spec.name == key && spec.value_type == ValueType::Bool)
         };
         let head = builtin
-            .filter(|builtin| builtin.head != Head::Nothing)
-            .and_then(|builtin| Some((builtin.head, builtin.positional?)));
+            .filter(|builtin| builtin.spec.head != Head::Nothing)
+            .and_then(|builtin| Some((builtin.spec.head, builtin.positional()?)));
         match head.and_then(|(head, key)| Some((head, self.setting(key)?))) {
             Some((Head::Expression, Value::Expression(text))) => write!(f, " {}", OneLine(text))?,
             Some((Head::Expression, value)) => write!(f, " {value}")?,
@@ -89,11 +85,12 @@ impl fmt::Display for Node<'_> {
             Some((_, value)) => write!(f, " {}", Bare('"', value))?,
             None => {}
         }
-        for (key, value) in self.settings().filter(|&(key, _)| key.is_none() || key != head.map(|(_, key)| key)) {
+        let settings = self.data().settings.iter().map(|setting| (setting.key.as_deref(), &setting.value));
+        for (key, value) in settings.filter(|&(key, _)| key.is_none() || key != head.map(|(_, key)| key)) {
             match key {
                 Some("type") if self.kind() == Kind::Key => write!(f, " {}", Bare('`', value))?,
                 Some(key) if *value == Value::Bool(true) && is_flag(key) => write!(f, " {key}")?,
-                Some(key) if builtin.is_none_or(|b| b.positional != Some(key)) || matches!(value, Value::Text(_)) => {
+                Some(key) if builtin.is_none_or(|b| b.positional() != Some(key)) || matches!(value, Value::Text(_)) => {
                     write!(f, " {}={}", Key(key), Bare('"', value))?;
                 }
                 // Alone in double quotes, text would be the title.

@@ -3,17 +3,19 @@
 use alloc::collections::BTreeSet;
 use core::fmt;
 
+use gumption_nodes::{Curve, Kind, TaskKind};
 use gumption_script::{
     diagnostic::{NodeId, Position, Span},
     value::Value,
 };
 
 use super::{
-    catalog,
     data::{SubtreeData, Tree},
-    node::{Kind, NodeData, Setting},
+    node::{NodeData, Setting},
 };
-use crate::task_kind::TaskKind;
+use crate::catalog;
+
+static TRUE: Value = Value::Bool(true);
 
 impl Tree {
     /// The subtree that agents start in.
@@ -159,7 +161,7 @@ impl<'a> Node<'a> {
     /// The task, tree, option or custom type that it names; failing that, its keyword.
     pub fn name(self) -> &'a str {
         match catalog::by_kind(self.kind()) {
-            Some(builtin) if self.data().name.is_empty() => builtin.keyword,
+            Some(builtin) if self.data().name.is_empty() => builtin.keyword(),
             _ => &self.data().name,
         }
     }
@@ -200,12 +202,27 @@ impl<'a> Node<'a> {
 
     /// Its settings as written. A task's bare values, as in `walk 3`, have no key.
     pub fn settings(self) -> impl Iterator<Item = (Option<&'a str>, &'a Value)> {
-        self.data().settings.iter().map(|setting| (setting.key.as_deref(), &setting.value))
+        // A later keyword's line is kept as a task's, in case it is one.
+        let builtin = catalog::by_kind(self.kind()).filter(|builtin| !builtin.is_reserved);
+        self.data().settings.iter().map(move |Setting { key, value, .. }| match (key, builtin) {
+            (None, Some(builtin)) => {
+                builtin.flag(value).map_or((builtin.positional(), value), |flag| (Some(flag.name()), &TRUE))
+            }
+            _ => (key.as_deref(), value),
+        })
     }
 
     /// The setting written with this key.
     pub fn setting(self, key: &str) -> Option<&'a Value> {
         self.settings().find(|&(name, _)| name == Some(key)).map(|(_, value)| value)
+    }
+
+    /// The curve of a `consider` node, unless its points are malformed. A `<variable>` counts as its setting's default.
+    #[doc(hidden)]
+    pub fn curve(self) -> Option<Curve> {
+        let text = |name: &str| self.setting(name).and_then(Value::as_text);
+        let (_, curve, _) = Curve::from_settings(text, |name| self.setting(name)?.unquoted().as_number())?;
+        (self.kind() == Kind::Consider).then_some(curve)
     }
 
     pub(crate) fn has_flag(self, key: &str) -> bool {

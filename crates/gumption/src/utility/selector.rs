@@ -1,7 +1,7 @@
 use alloc::{collections::BTreeSet, string::String, sync::Arc, vec::Vec};
 use core::{fmt, time::Duration};
 
-use super::rule::{HOLD, MARGIN, best, stays};
+use gumption_nodes::utility::rule::{HOLD, MARGIN, best, stays};
 
 /// The choice rule of the `utility` node, with no tree: it picks among named options, and runs nothing.
 ///

@@ -6,6 +6,7 @@ mod behavior3;
 mod contexts;
 mod errors;
 mod foreign;
+mod keywords;
 mod limits;
 mod manifest;
 mod mutation;

@@ -45,7 +45,7 @@ fn a_damaged_foreign_or_newer_recording_is_refused_by_name() {
         damaged[index] ^= bit;
         let expected = match index {
             0..4 => "not a gumption recording",
-            4 | 5 if (index, bit) != (4, 1) => "this gumption reads up to version 1",
+            4 | 5 => "this gumption reads up to version 2",
             _ => "the recording is damaged",
         };
         assert!(refusal(&damaged).contains(expected), "byte {index}: {}", refusal(&damaged));

@@ -10,7 +10,9 @@ mod yard;
 
 // The module must build here too, where it can reach only what any game can.
 extern crate alloc;
+extern crate self as gumption_nodes;
 extern crate self as gumption_script;
+use gumption::Status;
 macro_rules! public_names {
     ($($module:ident: $($name:ident)+;)+) => { $(mod $module { pub(crate) use gumption::{$($name),+}; })+ };
 }
@@ -20,7 +22,6 @@ public_names! {
     carryover: Carryover;
     fault: Fault;
     options: Options;
-    status: Status;
     task: Context Tasks;
     trace: Trace;
     value: EntityId FromValue Value;

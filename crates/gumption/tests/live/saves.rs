@@ -199,8 +199,8 @@ fn a_damaged_or_foreign_save_is_refused_and_changes_nothing() {
     assert_eq!(refusal(b"tree main"), "this is not a gumption save");
     assert_eq!(refusal(&bytes[..20]), "the save is damaged or cut short: its checksum is wrong");
     assert_eq!(
-        refusal(b"\x89BTS\x02\x00"),
-        "the save is in version 2 of the format, and this gumption reads up to version 1"
+        refusal(b"\x89BTS\x03\x00"),
+        "the save is in version 3 of the format, and this gumption reads up to version 2"
     );
 
     let (mut game, mut crowd) = (Game::default(), Crowd::new(agent.behavior()));

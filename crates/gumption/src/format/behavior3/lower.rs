@@ -9,14 +9,16 @@ use alloc::{
 };
 use core::time::Duration;
 
+use gumption_nodes::{Kind, api::Children, compat::LOOSE};
 use gumption_script::{
     diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, Position, Report, Span},
     value::{DECIMAL_POINT, Value, has_decimal_comma, limiter_count, max_loop, milliseconds, variable_name},
 };
 
 use crate::{
+    catalog,
     format::json::{Json, Object},
-    tree::{Kind, NodeData, Notes, Setting, catalog},
+    tree::{NodeData, Notes, Setting},
 };
 
 /// What a file's own names stand for.
@@ -155,11 +157,11 @@ impl Lowering<'_, '_> {
             "Error" => return Err("`Error` returns a fourth status, which gumption does not have".into()),
             _ => return Ok(false),
         };
-        match catalog::by_kind(kind).map(|builtin| builtin.children) {
-            Some(catalog::Children::One) if children == 0 => {
+        match catalog::by_kind(kind).map(|builtin| builtin.spec.children) {
+            Some(Children::One) if children == 0 => {
                 return Err(format!("the decorator `{name}` has no child"));
             }
-            Some(catalog::Children::Some) if children == 0 => {
+            Some(Children::Some) if children == 0 => {
                 let succeeds = matches!(kind, Kind::Sequence | Kind::Parallel);
                 self.node.kind = if succeeds { Kind::Success } else { Kind::Failure };
                 let verb = if succeeds { "succeeds" } else { "fails" };
@@ -283,7 +285,7 @@ impl Lowering<'_, '_> {
             span: Some(json.span()),
         };
         self.node.settings = core::mem::take(&mut self.properties).into_iter().map(setting).collect();
-        self.node.set(catalog::LOOSE.name.clone(), true);
+        self.node.set(LOOSE.name.clone(), true);
     }
 }
 

@@ -13,16 +13,16 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{Diagnostic, NodeId, Report, Source};
 
 use self::lower::{Names, invalid, notes};
+pub(super) use self::write::{write_export, write_saved_project};
 use super::{
     errors::room_for_node,
     json::{Json, Object},
 };
-use crate::tree::{Kind, SubtreeData, TreeData};
-
-pub(super) use self::write::{write_export, write_saved_project};
+use crate::tree::{SubtreeData, TreeData};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let file = Json::parse(source)?;

@@ -4,6 +4,7 @@
 
 use alloc::{boxed::Box, format, string::String, vec, vec::Vec};
 
+use gumption_nodes::{Kind, compat::LOOSE};
 use gumption_script::{
     diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, NodeId},
     value::Value,
@@ -15,7 +16,7 @@ use crate::{
         errors::room_for_node,
         json::{Json, Object},
     },
-    tree::{Kind, NodeData, Notes, Setting, SubtreeData, TreeData, UseLine, catalog},
+    tree::{NodeData, Notes, Setting, SubtreeData, TreeData, UseLine},
 };
 
 pub(super) fn read(file: &Object<'_>, root: Json<'_>, data: &mut TreeData) -> Result<(), Diagnostic> {
@@ -136,7 +137,7 @@ impl Lowering<'_, '_> {
                 node.settings.extend(key(json)?.map(|key| setting(format!("{list}{number}"), key, json)));
             }
         }
-        node.set(catalog::LOOSE.name.clone(), true);
+        node.set(LOOSE.name.clone(), true);
         Ok(self.data.push_over(node, children.into()))
     }
 

@@ -2,12 +2,13 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{ALLOW, FOREIGN_ALLOW},
     value::{Value, milliseconds, variable_name},
 };
 
-use crate::tree::{Kind, Node};
+use crate::tree::Node;
 
 /// Names that are read as built-in nodes wherever they stand.
 const BUILT_IN: [&str; 15] = [

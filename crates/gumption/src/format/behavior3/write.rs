@@ -7,6 +7,7 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{Diagnostic, NodeId},
     value::Value,
@@ -15,7 +16,7 @@ use gumption_script::{
 use super::raise::raise;
 use crate::{
     format::errors::{refuse, refuse_tree},
-    tree::{Kind, Node, Subtree, Tree},
+    tree::{Node, Subtree, Tree},
 };
 
 /// The editor's own distances between levels, and between leaves.

@@ -2,9 +2,10 @@
 
 use alloc::borrow::Cow;
 
+use gumption_nodes::Kind;
 use gumption_script::value::Value;
 
-use crate::tree::{Kind, Setting};
+use crate::tree::Setting;
 
 /// An operation with its operands. Those that it does not take are empty.
 pub(super) struct Command<'a> {

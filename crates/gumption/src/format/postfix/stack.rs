@@ -8,6 +8,7 @@ use alloc::{
 };
 use core::mem::{replace, take};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{Diagnostic, NodeId, Span},
     value::Value,
@@ -15,8 +16,8 @@ use gumption_script::{
 
 use super::command::{Command, Effect, Implied, Shape};
 use crate::{
-    limits,
-    tree::{Kind, NodeData, Notes, Setting, SubtreeData, TreeData, UseLine, catalog},
+    catalog, limits,
+    tree::{NodeData, Notes, Setting, SubtreeData, TreeData, UseLine},
 };
 
 /// The name of a tree that has no `Name` command.
@@ -103,7 +104,7 @@ impl<'a> Machine<'a> {
             effect @ (Effect::Setting | Effect::Argument) => {
                 let last = self.open.made.last_mut().ok_or("has no node before it")?;
                 // A built-in's settings may be in any letter case, as in `.bt`.
-                let specs = catalog::by_kind(last.node.kind).map_or(&[][..], |builtin| builtin.settings);
+                let specs = catalog::settings_of(last.node.kind);
                 let known = specs.iter().find(|spec| spec.name.eq_ignore_ascii_case(&name));
                 let key = (effect == Effect::Setting).then(|| known.map_or(name.into(), |spec| spec.name.clone()));
                 last.node.settings.extend(value.map(|value| Setting { key, value, span: at.span }));

@@ -16,12 +16,15 @@ use super::{
     stack::Machine,
     writer,
 };
-use crate::tree::{Tree, TreeData, catalog};
+use crate::{
+    catalog,
+    tree::{Tree, TreeData},
+};
 
 /// Whether text is postfix and not `.bt`, which always has a `tree` line and shares some words with it.
 pub(crate) fn is_postfix(text: &str) -> bool {
     let words = || text.lines().map(|line| Line(line).word());
-    let is_own = |word| op(word).is_some_and(|op| op.word() == word || !catalog::is_keyword(word));
+    let is_own = |word| op(word).is_some_and(|op| op.word() == word || !catalog::is_reserved(word));
     !words().any(|word| word.eq_ignore_ascii_case("tree")) && words().any(is_own)
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::{diagnostic::Diagnostic, value::Value};
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
 };
 use crate::{
     format::errors::refuse,
-    tree::{Kind, Node, Notes, Subtree, Tree},
+    tree::{Node, Notes, Subtree, Tree},
 };
 
 pub(super) fn commands(tree: &Tree) -> Result<Vec<Command<'_>>, Diagnostic> {
@@ -64,26 +65,26 @@ impl<'a> Writer<'a> {
     }
 
     fn node(&mut self, node: Node<'a>) -> Result<(), Diagnostic> {
-        let (data, count) = (node.data(), node.children().len() as u64);
+        let (data, (kind, name), count) = (node.data(), node.as_written(), node.children().len() as u64);
         let settings = match &data.settings[..] {
             [only] if !self.is_exact && data.kind == Kind::Sequence && Implied::Memory.is(only) => &[],
             all => all,
         };
         let fitting = |op: Op| {
             let Effect::Push(shape) = op.effect() else { return None };
-            let fits = shape.kind == data.kind && shape.is_named != data.name.is_empty();
+            let fits = shape.kind == kind && shape.is_named != name.is_empty();
             if !fits || shape.children.is_some_and(|children| children != count) {
                 return None;
             }
             match (shape.implied, settings) {
                 (None, all) => Some((op, all)),
                 (Some(implied), [others @ .., last]) if implied.is(last) => Some((op, others)),
-                (Some(Implied::Loose), []) if !self.is_exact => Some((op, settings)),
+                (Some(Implied::Loose), []) if !self.is_exact && kind == data.kind => Some((op, settings)),
                 _ => None,
             }
         };
         let (op, settings) = Op::all().find_map(fitting).ok_or_else(|| refuse(node, "no command makes such a node"))?;
-        let mut command = Command { count, ..Command::new(op, &*data.name) };
+        let mut command = Command { count, ..Command::new(op, name) };
         if data.kind == Kind::Run {
             match (self.trees.get(&*data.name), data.name.parse::<usize>()) {
                 (Some(0), _) if &*data.name == "main" && !self.trees.contains_key("0") => command.name = "0".into(),

@@ -2,15 +2,16 @@
 
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 
+use gumption_nodes::{Kind, api::Head, compat::LOOSE, custom};
 use gumption_script::{
     diagnostic::Source,
     value::{SettingSpec, Value, ValueType},
 };
 
 use super::words::{Mistake, Word, Words};
-use crate::tree::{
-    Builtin, Kind, NodeData, Setting,
-    catalog::{self, Head},
+use crate::{
+    catalog::{self, Builtin},
+    tree::{NodeData, Setting},
 };
 
 pub(super) struct Line<'a> {
@@ -53,8 +54,8 @@ impl<'a> Line<'a> {
 
     fn head(&mut self, mut word: Word<'a>) -> Result<(), Mistake<'a>> {
         let text = word.text;
-        if let Some(builtin) = catalog::by_keyword(text) {
-            self.node.kind = builtin.kind;
+        if let Some(builtin) = catalog::by_reserved_word(text) {
+            self.node.kind = builtin.kind();
             return self.after_keyword(builtin, text);
         }
         self.node.kind = if word.strip_mark('?') {
@@ -64,7 +65,7 @@ impl<'a> Line<'a> {
         } else {
             Kind::Action
         };
-        if word.quoted.is_none() && catalog::is_keyword(word.bare) {
+        if word.quoted.is_none() && catalog::is_reserved(word.bare) {
             let (name, mark) = text.split_at(word.bare.len());
             return Err(Mistake::new(text, format!("`{name}` is a keyword, and cannot stand here"))
                 .with_help(format!("to call a task of that name, put it in backticks: `{name}`{mark}")));
@@ -75,7 +76,7 @@ impl<'a> Line<'a> {
 
     fn after_keyword(&mut self, builtin: &Builtin, keyword: &'a str) -> Result<(), Mistake<'a>> {
         let missing = |what| Mistake::new(keyword, format!("`{keyword}` needs {what}"));
-        let (text, value) = match builtin.head {
+        let (text, value) = match builtin.spec.head {
             Head::Nothing => return Ok(()),
             Head::Name => return self.name_after(keyword),
             Head::NameOrValue if !self.words.0.trim_start().starts_with(['$', '(', '<']) => {
@@ -85,7 +86,7 @@ impl<'a> Line<'a> {
                 let word = self
                     .words
                     .next()?
-                    .ok_or_else(|| missing(if builtin.kind == Kind::Case { "a value" } else { "a `$key`" }))?;
+                    .ok_or_else(|| missing(if builtin.kind() == Kind::Case { "a value" } else { "a `$key`" }))?;
                 (word.text, word.value()?)
             }
             Head::Expression => {
@@ -99,7 +100,7 @@ impl<'a> Line<'a> {
             }
         };
         self.node.settings.push(Setting {
-            key: builtin.positional.map(Cow::Borrowed),
+            key: builtin.positional().map(Cow::Borrowed),
             value,
             span: Some(self.source.span_of(text)),
         });
@@ -163,8 +164,8 @@ impl<'a> Line<'a> {
     fn name_bare_value(&self, value: Value) -> (Option<Cow<'static, str>>, Value) {
         let Value::Text(word) = &value else {
             let positional = catalog::by_kind(self.node.kind)
-                .filter(|builtin| builtin.head == Head::Nothing)
-                .and_then(|builtin| builtin.positional);
+                .filter(|builtin| builtin.spec.head == Head::Nothing)
+                .and_then(|builtin| builtin.positional());
             let free = |key: &&str| self.node.settings.iter().take(16).all(|given| given.key.as_deref() != Some(key));
             return (positional.filter(free).map(Cow::Borrowed), value);
         };
@@ -181,8 +182,8 @@ impl<'a> Line<'a> {
     }
 
     fn known_setting(&self, name: &str) -> Option<&'static SettingSpec> {
-        let specs = catalog::by_kind(self.node.kind).map_or(&[][..], |builtin| builtin.settings);
-        specs.iter().chain([&catalog::LOOSE]).find(|spec| spec.name.eq_ignore_ascii_case(name))
+        let specs = catalog::settings_of(self.node.kind);
+        specs.iter().chain([&LOOSE]).find(|spec| spec.name.eq_ignore_ascii_case(name))
     }
 }
 
@@ -192,7 +193,7 @@ pub(super) fn make_custom(node: &mut NodeData) {
     for setting in node.settings.iter_mut().filter(|setting| setting.key.is_none()) {
         let is_named =
             |flag: &&SettingSpec| setting.value.as_text().is_some_and(|word| flag.name.eq_ignore_ascii_case(word));
-        if let Some(flag) = catalog::COMPOSITE.iter().find(is_named) {
+        if let Some(flag) = custom::SETTINGS.iter().find(is_named) {
             (setting.key, setting.value) = (Some(flag.name.clone()), true.into());
         }
     }

@@ -7,6 +7,7 @@ mod words;
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{Diagnostic, NodeId, Source},
     value::Value,
@@ -18,7 +19,7 @@ use self::{
     words::{Mistake, Word, Words},
 };
 use super::errors::room_for_node;
-use crate::tree::{Kind, NodeData, SubtreeData, TreeData, UseLine};
+use crate::tree::{NodeData, SubtreeData, TreeData, UseLine};
 
 const VERSION: i64 = 1;
 

@@ -7,6 +7,7 @@ use alloc::{
     vec::Vec,
 };
 
+use gumption_nodes::api::Head;
 use gumption_script::{
     diagnostic::{Diagnostic, Error, Source},
     value::Value,
@@ -14,12 +15,10 @@ use gumption_script::{
 
 use super::words::{Word, Words};
 use crate::{
+    catalog,
     format::{encoding, postfix, syntax::Syntax},
     limits,
-    tree::{
-        NodeData, Tree, TreeData,
-        catalog::{self, Head},
-    },
+    tree::{NodeData, Tree, TreeData},
 };
 
 impl Tree {
@@ -89,9 +88,9 @@ fn lines<'a>(source: &'a Source, nodes: &[NodeData]) -> Vec<Line<'a>> {
 fn respace(source: &Source, code: &str, node: Option<&NodeData>) -> String {
     let mut words = Words(code);
     let Ok(Some(head)) = words.next() else { return code.into() };
-    let builtin = catalog::by_keyword(head.text);
+    let builtin = catalog::by_reserved_word(head.text);
     let mut text = if builtin.is_some() || node.is_none() { head.text.to_ascii_lowercase() } else { head.text.into() };
-    if let Some(builtin) = builtin.filter(|builtin| builtin.head == Head::Expression) {
+    if let Some(builtin) = builtin.filter(|builtin| builtin.spec.head == Head::Expression) {
         while let Some(flag) = words.flag_of(builtin) {
             text.extend([" ", &flag.text.to_ascii_lowercase()]);
             if words.equals() {

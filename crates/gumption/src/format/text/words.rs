@@ -11,7 +11,7 @@ use gumption_script::{
     },
 };
 
-use crate::tree::Builtin;
+use crate::catalog::Builtin;
 
 /// A mistake in a line, and the part of the line that it is in.
 pub(super) struct Mistake<'a> {
@@ -128,8 +128,8 @@ impl<'a> Words<'a> {
     pub(super) fn flag_of(&mut self, builtin: &Builtin) -> Option<Word<'a>> {
         let (word, _) = split_bare(self.0.trim_start());
         let is_flag =
-            |spec: &SettingSpec| spec.name.eq_ignore_ascii_case(word) && builtin.positional != Some(&spec.name);
-        if builtin.settings.iter().any(is_flag) { self.next().ok()? } else { None }
+            |spec: &SettingSpec| spec.name.eq_ignore_ascii_case(word) && builtin.positional() != Some(&spec.name);
+        if builtin.settings().iter().any(is_flag) { self.next().ok()? } else { None }
     }
 
     /// Takes an expression, which ends where what follows cannot be part of it.

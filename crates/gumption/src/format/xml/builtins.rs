@@ -3,6 +3,7 @@
 use alloc::{format, vec::Vec};
 use core::ops::RangeInclusive;
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::NodeId,
     value::{Value, milliseconds},
@@ -13,7 +14,6 @@ use super::{
     lowering::{LATE, Lowered, Lowering, Whole},
     markup::Attribute,
 };
-use crate::tree::Kind;
 
 struct Builtin {
     names: &'static [&'static str],

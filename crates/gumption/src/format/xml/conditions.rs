@@ -2,6 +2,7 @@
 
 use alloc::format;
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{NodeId, Span};
 
 use super::{
@@ -9,7 +10,6 @@ use super::{
     markup::Attribute,
     script::{Translation, translate},
 };
-use crate::tree::Kind;
 
 /// What a node answers in place of its child.
 #[derive(Clone, Copy)]

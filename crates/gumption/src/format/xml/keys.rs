@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String, vec, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{Lint, NodeId},
     value::Value,
@@ -12,7 +13,7 @@ use super::{
     lowering::{Lowered, Lowering},
     markup::Attribute,
 };
-use crate::tree::{IndirectWrite, Kind};
+use crate::tree::IndirectWrite;
 
 impl Lowering<'_, '_> {
     /// Text makes a new entry of text, and is read as the type of an entry that is there.

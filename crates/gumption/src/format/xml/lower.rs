@@ -2,6 +2,7 @@
 
 use alloc::{boxed::Box, format, vec::Vec};
 
+use gumption_nodes::{Kind, TaskKind, compat::LOOSE};
 use gumption_script::diagnostic::{Excerpt, FOREIGN_ALLOW, NodeId};
 
 use super::{
@@ -9,10 +10,7 @@ use super::{
     lowering::{Lowered, Lowering},
     markup::{description, task_kind},
 };
-use crate::{
-    task_kind::TaskKind,
-    tree::{Kind, Notes, catalog},
-};
+use crate::tree::Notes;
 
 impl Lowering<'_, '_> {
     pub(super) fn lower(mut self, children: Vec<NodeId>) -> NodeId {
@@ -49,7 +47,7 @@ impl Lowering<'_, '_> {
         };
         let mut node = self.node(kind, self.name, &[]);
         node.settings.extend(self.ports().map(|port| port.setting(port.port())));
-        node.set(catalog::LOOSE.name.clone(), true);
+        node.set(LOOSE.name.clone(), true);
         Ok(self.data.push_over(node, children.into()))
     }
 

@@ -2,6 +2,7 @@
 
 use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{ALLOW, Excerpt, NodeId, Span},
     value::{DECIMAL_POINT, Value, has_decimal_comma},
@@ -11,7 +12,7 @@ use super::{
     markup::{Attribute, Document, Element, task_kind},
     ports::{self, AUTOREMAP},
 };
-use crate::tree::{Kind, NodeData, Setting, TreeData};
+use crate::tree::{NodeData, Setting, TreeData};
 
 pub(super) const LATE: &[&str] = &["reactive", "compat.late"];
 

@@ -5,6 +5,7 @@
 use alloc::{borrow::Cow, collections::BTreeSet, format, string::String, sync::Arc, vec::Vec};
 use core::cell::Cell;
 
+use gumption_nodes::TaskKind;
 use gumption_script::diagnostic::{Diagnostic, Excerpt, Source, Span};
 use quick_xml::{
     Reader,
@@ -14,7 +15,7 @@ use quick_xml::{
     },
 };
 
-use crate::{limits, task_kind::TaskKind};
+use crate::limits;
 
 /// Its elements are in document order, so the first is the top one.
 pub(super) struct Document<'a> {

@@ -16,18 +16,18 @@ mod version;
 
 use alloc::{collections::BTreeSet, format, sync::Arc, vec::Vec};
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, NodeId, Source};
 
+pub(super) use self::folder::{Levels, read_folder};
+pub(crate) use self::model::read_model;
 use self::{
     lowering::{File, Lowering},
     markup::{Document, Element, description},
     version::open,
 };
 use super::errors::room_for_node;
-use crate::tree::{Kind, NodeData, Notes, SubtreeData, TreeData, UseLine};
-
-pub(super) use self::folder::{Levels, read_folder};
-pub(crate) use self::model::read_model;
+use crate::tree::{NodeData, Notes, SubtreeData, TreeData, UseLine};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let document = &open(source)?;

@@ -2,6 +2,7 @@
 
 use alloc::{string::String, sync::Arc, vec::Vec};
 
+use gumption_nodes::TaskKind;
 use gumption_script::{
     diagnostic::{Diagnostic, Source},
     value::{SettingSpec, Value, ValueType},
@@ -12,7 +13,7 @@ use super::{
     ports::{self, AUTOREMAP},
     version::open,
 };
-use crate::{task_kind::TaskKind, tree::TreeData};
+use crate::tree::TreeData;
 
 /// One of the game's nodes.
 pub(crate) struct Declared {

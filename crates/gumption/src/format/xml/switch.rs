@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String};
 
+use gumption_nodes::Kind;
 use gumption_script::{
     diagnostic::{Lint, NodeId},
     value::Value,
@@ -12,7 +13,6 @@ use super::{
     lowering::{LATE, Lowered, Lowering},
     markup::Attribute,
 };
-use crate::tree::Kind;
 
 impl Lowering<'_, '_> {
     /// A chain of `if`s, since a case may be a key, may be given twice, and may be text for a number.

@@ -8,19 +8,17 @@ use core::{
     task::{self, Poll, Waker},
 };
 
+use gumption_nodes::Status;
 use spin::mutex::SpinMutex;
 
 use super::{
     lend::{Loan, lend},
     timing::{Remembered, Timing},
 };
-use crate::{
-    status::Status,
-    task::{
-        family::{Family, Lent},
-        outcome::Verdict,
-        tick::{Memory, TickData},
-    },
+use crate::task::{
+    family::{Family, Lent},
+    outcome::Verdict,
+    tick::{Memory, TickData},
 };
 
 /// Coroutines are polled, not woken. This only shows whether one awaits a future that is not ours, and so cannot sleep.

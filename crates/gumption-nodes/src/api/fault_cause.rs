@@ -1,0 +1,50 @@
+use alloc::{format, string::String};
+
+use gumption_script::script::ScriptError;
+
+/// What went wrong at run time. It is small and owns nothing, so that noting it allocates nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FaultCause {
+    Script(ScriptError),
+    BadScore(f64),
+    TimeOverflow,
+    NoSharedBlackboard,
+    /// The limit on recursive calls, which was reached.
+    TooDeep(u32),
+    /// The limit on those that are in progress at once.
+    TooManyCalls(u32),
+    /// A custom composite asked for a child that it does not have.
+    NoSuchChild(usize),
+}
+
+impl From<ScriptError> for FaultCause {
+    fn from(error: ScriptError) -> Self {
+        Self::Script(error)
+    }
+}
+
+impl FaultCause {
+    /// The same cause, for a program in which keys and settings have other numbers.
+    pub fn renumbered(self, key: impl FnOnce(u32) -> u32, setting: impl FnOnce(u32) -> u32) -> Self {
+        if let Self::Script(error) = self { error.renumbered(key, setting).into() } else { self }
+    }
+
+    /// `describe_script` words a script's error, whose keys have only numbers here.
+    pub fn describe(self, describe_script: impl FnOnce(ScriptError) -> String) -> String {
+        match self {
+            Self::Script(error) => describe_script(error),
+            Self::BadScore(score) => format!("the score is {score}, but scores are from 0 to 1"),
+            Self::TimeOverflow => "time overflowed: the clock cannot pass 292 years".into(),
+            Self::NoSharedBlackboard => {
+                "the agent had a shared blackboard when it was saved, and needs it again: call `share`".into()
+            }
+            Self::TooDeep(limit) => {
+                format!("the tree has called itself more deeply than the recursion limit of {limit}")
+            }
+            Self::TooManyCalls(limit) => {
+                format!("the tree has reached its limit of {limit} recursive calls in progress at once")
+            }
+            Self::NoSuchChild(index) => format!("the node asked for its child {index}, which it does not have"),
+        }
+    }
+}

@@ -1,0 +1,344 @@
+//! What a node's ops do at run time, and what the machine offers them. Times are nanoseconds.
+//!
+//! A tick can be suspended at any op, which is then run again. So an op first does what may stop the machine, and
+//! changes nothing until that is through.
+
+use core::any::Any;
+
+use gumption_script::{
+    script::{Script, ScriptError, Slots},
+    value::Value,
+};
+
+use super::{
+    ends::End,
+    fault_cause::FaultCause,
+    keys::KeyTable,
+    question::{Cue, Next},
+    state::{List, Slot, State, TickNumber},
+    status::Status,
+};
+
+/// The ops of one kind of node.
+pub trait Step: Any + Send + Sync {
+    /// Whether the op after one of these is mostly another, so that it pays to go straight there.
+    const COMES_IN_ROWS: bool = false;
+
+    fn run(&self, machine: &mut impl Machine) -> Outcome;
+
+    /// Where `run` would go, if it would change nothing and call no task, and until when that holds as long as no key
+    /// is written. The steady tick passes ops by this, and an agent sleeps by it.
+    fn steady(&self, view: &mut impl View) -> Option<Steady>;
+
+    /// For an op that starts a watch: when its node next acts by the clock alone. A turn ends no later than that.
+    fn due(&self, _: &mut impl View) -> u64 {
+        u64::MAX
+    }
+
+    /// A branch that has this op as its listener has been aborted.
+    fn aborted(&self, _: &mut impl Machine) {}
+}
+
+pub enum NoStep {}
+
+impl Step for NoStep {
+    fn run(&self, _: &mut impl Machine) -> Outcome {
+        match *self {}
+    }
+
+    fn steady(&self, _: &mut impl View) -> Option<Steady> {
+        match *self {}
+    }
+}
+
+/// Where control goes from an op.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Go {
+    /// To the following op, or where [`Draft::to`](super::layout::Draft::to) says.
+    Next,
+    /// Where [`Draft::or`](super::layout::Draft::or) says.
+    Other,
+    /// To this entry of the op's [menu](super::layout::Draft::menu).
+    Pick(u32),
+    /// Out of the node.
+    End(End),
+    /// The node is running, which ends its lane's turn.
+    Running,
+    /// The machine has moved on by itself.
+    Moved,
+}
+
+impl From<bool> for Go {
+    #[inline(always)]
+    fn from(result: bool) -> Self {
+        Self::End(result.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Steady {
+    pub go: Go,
+    pub until: u64,
+}
+
+impl Go {
+    #[inline(always)]
+    pub fn pick(entry: usize) -> Self {
+        Self::Pick(entry as u32)
+    }
+
+    #[inline(always)]
+    pub fn until(self, until: u64) -> Steady {
+        Steady { go: self, until }
+    }
+
+    #[inline(always)]
+    pub fn for_good(self) -> Steady {
+        self.until(u64::MAX)
+    }
+}
+
+/// Why the machine leaves an op before its end.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    Decided(Status),
+    OutOfSteps,
+    /// An abort has gone off to run a clean-up, after which the op is run again.
+    Jumped,
+    /// Another frame must go on.
+    Switch(u32),
+    /// An action has asked for a reset.
+    Reset,
+}
+
+pub type Flow<T = ()> = Result<T, Stop>;
+
+pub type Outcome = Result<Go, Halt>;
+
+pub enum Halt {
+    Stop(Stop),
+    /// It fails the node.
+    Fault(FaultCause),
+}
+
+impl From<Stop> for Halt {
+    #[inline(always)]
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
+}
+
+impl From<ScriptError> for Halt {
+    #[inline(always)]
+    fn from(error: ScriptError) -> Self {
+        Self::Fault(error.into())
+    }
+}
+
+/// A count or a time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Amount {
+    Fixed(u64),
+    /// `setting` is its entry in the table of settings.
+    Live {
+        script: u32,
+        setting: u32,
+    },
+}
+
+/// Shows that the agent has a random stream.
+#[derive(Clone, Copy)]
+pub struct Draws(pub ());
+
+/// Shows that the agent counts its ticks.
+#[derive(Clone, Copy)]
+pub struct Ticks(pub ());
+
+/// Words that follow from a node's state, so that no save has them. Zeroes must mean that they are not worked out.
+#[derive(Clone, Copy)]
+pub struct Cache(pub List);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LaneIs {
+    Empty,
+    Running,
+    Finished,
+}
+
+/// What an op tells the traces.
+#[derive(Clone, Copy)]
+pub enum Report<'a> {
+    Began,
+    Yielded,
+    Scored(f64),
+    Offered(&'a Value),
+    Picked(usize),
+    Chosen {
+        site: u32,
+        score: f64,
+    },
+    /// It is about to go by the keys of this script.
+    Reading(Option<u32>),
+    TimeLeft(u64),
+    /// With `is_repeat`, the scores are those of its last weighing, but for the option that won there and has failed.
+    Weighed {
+        scores: List,
+        is_repeat: bool,
+        weighing: Weighing,
+    },
+}
+
+/// One decision of a utility node.
+#[derive(Clone, Copy)]
+pub struct Weighing {
+    pub chosen: Option<(usize, f64)>,
+    /// If the choice stayed as it was, for how long it had been the choice.
+    pub held: Option<u64>,
+}
+
+/// An agent at one op, for reading.
+pub trait View {
+    /// The agent's clock.
+    fn now(&self) -> u64;
+    fn get<S: State>(&self, slot: Slot<S>) -> S;
+    /// The time that the lane keeps for its leaf.
+    fn leaf_time(&self) -> u64;
+    fn lane(&self, lane: u32) -> LaneIs;
+    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots);
+
+    #[inline(always)]
+    fn test(&mut self, script: u32) -> Result<bool, ScriptError> {
+        let (scripts, _, mut keys) = self.scripts();
+        scripts[script as usize].test(&mut keys)
+    }
+
+    fn evaluate(&mut self, script: u32) -> Result<Value, ScriptError> {
+        let (scripts, _, mut keys) = self.scripts();
+        scripts[script as usize].run(&mut keys)
+    }
+
+    fn has(&mut self, key: u32) -> bool {
+        self.scripts().2.load(key).is_some()
+    }
+
+    fn are_equal(&mut self, key: u32, other: u32) -> bool {
+        let keys = self.scripts().2;
+        keys.load(key) == keys.load(other)
+    }
+
+    #[inline(always)]
+    fn amount(&mut self, amount: Amount) -> Result<u64, ScriptError> {
+        let (script, setting) = match amount {
+            Amount::Fixed(amount) => return Ok(amount),
+            Amount::Live { script, setting } => (script, setting),
+        };
+        let value = self.evaluate(script)?;
+        match self.scripts().1.fit_setting(setting, &value)? {
+            Value::Duration(duration) => Ok(duration.as_nanos() as u64),
+            Value::Int(count) => Ok(count as u64),
+            other => Err(ScriptError::SettingMismatch(setting, other.sort())),
+        }
+    }
+}
+
+/// An agent at one op, in the middle of a tick.
+pub trait Machine: View {
+    /// Takes one step of the budget. Every op does, or commits, so that no tree can hang a frame.
+    fn spend(&mut self) -> Flow;
+
+    fn set<S: State>(&mut self, slot: Slot<S>, state: S);
+    fn list(&mut self, list: List) -> &mut [u64];
+    /// A cache, and the list that it follows from.
+    fn cache(&mut self, cache: Cache, of: List) -> (&mut [u64], &[u64]);
+    fn random(&mut self, draws: Draws) -> &mut u64;
+    fn tick_number(&mut self, ticks: Ticks) -> TickNumber;
+    fn report(&mut self, report: Report<'_>);
+    /// Notes a fault that does not fail the node.
+    fn fault(&mut self, cause: FaultCause);
+
+    #[inline(always)]
+    fn update<S: State, V>(&mut self, slot: Slot<S>, change: impl FnOnce(&mut S) -> V) -> V {
+        let mut state = self.get(slot);
+        let value = change(&mut state);
+        self.set(slot, state);
+        value
+    }
+
+    fn store(&mut self, key: u32, value: Option<Value>) -> Result<(), ScriptError> {
+        self.scripts().2.store(key, value)
+    }
+
+    fn copy(&mut self, from: u32, to: u32) -> Result<(), ScriptError> {
+        let value = self.scripts().2.load(from).cloned();
+        self.store(to, value)
+    }
+
+    /// How far time has been used. Pending time is what lies between this and the [horizon](Self::horizon).
+    fn cursor(&mut self) -> &mut u64;
+    /// The first deadline around the op.
+    fn ceiling(&mut self) -> u64;
+    /// The time past which nothing here may go: the end of the tick, or the ceiling.
+    fn horizon(&mut self) -> u64;
+    /// The time from which a node that starts now counts.
+    fn start_time(&mut self) -> u64;
+    /// Drops the time of frames that the agent has sat out.
+    fn skip_sat_out(&mut self);
+    /// The same, if that time is on offer to the next action.
+    fn decline_sat_out(&mut self);
+
+    /// Takes all pending time.
+    #[inline(always)]
+    fn keep_running(&mut self) -> Outcome {
+        *self.cursor() = self.horizon();
+        Ok(Go::Running)
+    }
+
+    /// Makes the op its lane's leaf, aborting any other, and takes a step. Says whether it starts now.
+    fn commit(&mut self) -> Flow<bool>;
+    fn set_leaf_time(&mut self, time: u64);
+    /// The op is its lane's leaf no longer.
+    fn end_leaf(&mut self);
+    /// The same after a yield, whose leaf time was how much was left over.
+    fn end_yield(&mut self);
+    /// Delivers the aborts that the lane owes.
+    fn settle(&mut self) -> Flow;
+    /// Whether the lane's leaf, running or owed its abort, is under the node.
+    fn has_leaf_inside(&mut self) -> bool;
+    /// Aborts what runs under the node.
+    fn abort_children(&mut self) -> Flow;
+    /// If this entry of the op's menu is running, its run ends, so that it starts afresh.
+    fn forget_run(&mut self, entry: usize);
+    /// Delivers an abort that is owed or certain.
+    fn before_instant(&mut self) -> Flow;
+    /// After a clean-up that an abort has run, goes back to that abort.
+    fn resume_abort(&mut self) -> Go;
+    /// Aborts the branch that the node has set aside, if it has.
+    fn abort_set_aside(&mut self) -> Flow;
+
+    /// Heads for a lane's running leaf; if it has none, for the op's next.
+    fn enter_lane(&mut self, lane: u32) -> Go;
+    /// The op's lane has finished. With no result it starts again in its next turn.
+    fn end_lane(&mut self, result: Option<bool>);
+
+    /// Calls a condition or an instant.
+    fn call_test(&mut self, call: u32) -> bool;
+    /// Commits to the op's action, and ticks it.
+    fn call_action(&mut self) -> Flow<Go>;
+    /// `None` if the scorer could not be called.
+    fn call_scorer(&mut self, call: u32) -> Option<f64>;
+    fn call_targets(&mut self, call: u32, index: usize) -> Option<Value>;
+    fn call_composite(&mut self, call: u32, cue: Cue, children: usize) -> Next;
+    /// Runs a recursive call. The op is run again each time that its frame answers.
+    fn call_tree(&mut self, call: u32) -> Outcome;
+    /// The entry tree or a frame's tree has finished.
+    fn end_tree(&mut self, result: bool) -> Outcome;
+    /// Delivers a frame's aborts, and hands control back.
+    fn abandon_frame(&mut self) -> Outcome;
+}
+
+/// What takes control from op to op.
+pub trait Runner<'a, Code>: Machine {
+    fn follow(&mut self, outcome: Outcome) -> Flow;
+    /// Moves to the op that control has come to, unless the machine has something to do first.
+    fn next_op(&mut self) -> Option<&'a Code>;
+}

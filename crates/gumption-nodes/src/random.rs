@@ -1,0 +1,91 @@
+//! `random`
+
+use alloc::{boxed::Box, format, vec::Vec};
+
+use super::api::*;
+
+pub(super) static RANDOM: Spec = Spec {
+    settings: &[REACTIVE, MEMORY],
+    ..Spec::new("random", Children::Some, Effect::Instant, "Runs one child, drawn at random.")
+};
+
+/// Any of its children may have this.
+pub static WEIGHT: SettingSpec = optional("weight", ValueType::Float(0.0, 1e300), "Its share of the draws.");
+
+pub struct Random {
+    pub is_reactive: bool,
+    weights: Box<[f64]>,
+}
+
+/// By child: the sum of the weights up to its own.
+pub struct Draw(Box<[f64]>, Draws);
+
+impl NodeType for Random {
+    type Step = Draw;
+
+    fn read(reader: &mut dyn Reader) -> Option<Self> {
+        let weights: Vec<_> = (0..reader.children()).map(|index| weight(reader, index)).collect();
+        let weights: Option<Box<[f64]>> = weights.into_iter().collect();
+        if weights.as_ref().is_some_and(|weights| !weights.is_empty() && weights.iter().all(|&weight| weight == 0.0)) {
+            reader.refuse::<()>("every child of this `random` has the weight 0");
+        }
+        let settings = reader.settings()?;
+        Some(Self { is_reactive: reader.is_reactive(&settings, false)?, weights: weights? })
+    }
+
+    fn lay_out(&self, layout: &mut impl Layout) {
+        let sums = self.weights.iter().scan(0.0, |sum, weight| {
+            *sum += weight;
+            Some(*sum)
+        });
+        let draw = Draw(sums.collect(), layout.draws());
+        list_choice(layout, self.is_reactive, draw, Role::Work);
+    }
+
+    fn may_end(&self, outlook: &mut Outlook<'_>) -> Ends {
+        outlook.children().fold(Ends::NONE, |ends, index| {
+            outlook.child(index).is_entered = self.weights[index] > 0.0;
+            ends | outlook.lead(index, Ends::result).when(self.weights[index] > 0.0)
+        })
+    }
+
+    fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
+        let Why::Entered(child) = why else { return Reason::Usual };
+        Reason::Own(format!("{} drew {}", run.name(), run.child_name(child)))
+    }
+
+    fn order(&self) -> Order {
+        Order::Picked
+    }
+}
+
+fn weight(reader: &mut dyn Reader, index: usize) -> Option<f64> {
+    let Some(given) = reader.child_setting(index, &WEIGHT)? else { return Some(1.0) };
+    let weight = given.fixed().and_then(Value::as_number);
+    if weight.is_none() {
+        let problem = Diagnostic::error("`weight` cannot change while the tree runs, so it cannot read a key");
+        reader.report(Some(index), problem);
+    }
+    weight
+}
+
+/// Lists an op that picks one child, and then the children, whose result is the node's.
+pub(super) fn list_choice(layout: &mut impl Layout, is_reactive: bool, pick: impl Step, role: Role) {
+    let ((starts, menu), retry) = (layout.starts(), layout.retry(is_reactive));
+    layout.step("start", pick).menu(menu).role(role);
+    starts.into_iter().enumerate().for_each(|(index, start)| layout.watched_child(index, SAME_RESULT, start, retry));
+    layout.place(retry.end);
+}
+
+impl Step for Draw {
+    fn run(&self, machine: &mut impl Machine) -> Outcome {
+        machine.spend()?;
+        let (total, fraction) = (self.0[self.0.len() - 1], stream::fraction(machine.random(self.1)));
+        // Rounding can make the point the total itself, which belongs to the last child with any weight.
+        Ok(Go::pick(self.0.partition_point(|&sum| sum <= fraction * total && sum < total)))
+    }
+
+    fn steady(&self, _: &mut impl View) -> Option<Steady> {
+        None
+    }
+}

@@ -1,0 +1,216 @@
+//! Keeping a choice steady.
+//!
+//! An option becomes the choice when it returns running or success. Running passes through no op,
+//! so the node only notes which option it is trying, and draws the conclusion when next reached.
+
+use alloc::{boxed::Box, sync::Arc};
+use core::cmp::Reverse;
+
+use super::{
+    option::{Each, Targets},
+    rule::{best, stays},
+};
+use crate::api::*;
+
+state! {
+    struct Choice as "utility" {
+        remembered choice: Option<Child>,
+        /// Set from the start of an option until the node finishes.
+        run trying: Option<Child>,
+        /// The choice has succeeded.
+        remembered hold_has_ended: bool,
+        remembered chosen_at: u64,
+        run tried_at: u64,
+        run scored_in: TickNumber,
+    }
+    each_child scores: f64
+}
+
+impl Choice {
+    #[inline(always)]
+    pub(super) fn forget(&mut self) {
+        (self.choice, self.hold_has_ended, self.chosen_at) = (None, false, 0);
+    }
+
+    /// The option that it last ran, unless that failed.
+    pub fn present(self) -> Option<usize> {
+        self.trying.or(self.choice).map(|option| option.0)
+    }
+}
+
+/// What the ops of one node share.
+pub(super) struct Chooser {
+    pub slot: Slot<Choice>,
+    pub scores: List,
+    pub ticks: Ticks,
+    pub margin: f64,
+    pub hold: u64,
+    pub options: Box<[Candidate]>,
+    /// A wide node sorts its options here once one has failed, so that a tick in which they all fail is not
+    /// quadratic: how many are left, then the options, the best last.
+    pub ranking: Option<Cache>,
+}
+
+pub(super) struct Candidate {
+    pub site: u32,
+    pub weight: f64,
+    pub keeps_hold: bool,
+    pub targets: Option<(Each, Slot<Targets>)>,
+}
+
+pub struct ChoiceStep(pub(super) Arc<Chooser>, pub(super) Phase);
+
+/// Those that start the scoring go there by their `other`.
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    Start,
+    /// A new tick has begun while an option runs.
+    Again,
+    Choose,
+    Failed,
+    Succeeded,
+}
+
+impl Step for ChoiceStep {
+    #[inline(always)]
+    fn run(&self, machine: &mut impl Machine) -> Outcome {
+        machine.spend()?;
+        let chooser = &*self.0;
+        Ok(match self.1 {
+            Phase::Start => {
+                machine.update(chooser.slot, |state| {
+                    // If its last run never finished, it was displaced.
+                    if state.trying.take().is_some() {
+                        state.forget();
+                    }
+                });
+                chooser.start_scoring(machine)
+            }
+            Phase::Again => {
+                chooser.adopt(machine);
+                chooser.start_scoring(machine)
+            }
+            Phase::Choose => chooser.choose(machine),
+            Phase::Failed => chooser.strike_out(machine),
+            Phase::Succeeded => {
+                let option = chooser.adopt(machine);
+                machine.update(chooser.slot, |state| {
+                    state.trying = None;
+                    state.hold_has_ended |= !option.keeps_hold;
+                });
+                true.into()
+            }
+        })
+    }
+
+    fn steady(&self, _: &mut impl View) -> Option<Steady> {
+        None
+    }
+}
+
+impl Chooser {
+    /// The option being tried has returned running or success.
+    #[inline(always)]
+    fn adopt(&self, machine: &mut impl Machine) -> &Candidate {
+        let trying = machine.get(self.slot).trying;
+        let option = &self.options[trying.map_or(0, |option| option.0)];
+        let is_retargeted = option.targets.is_some_and(|(each, _)| {
+            !machine.are_equal(each.best, each.chosen) && machine.copy(each.best, each.chosen).is_ok()
+        });
+        if machine.get(self.slot).choice != trying || is_retargeted {
+            machine.update(self.slot, |state| {
+                (state.choice, state.chosen_at, state.hold_has_ended) = (trying, state.tried_at, false);
+            });
+        }
+        option
+    }
+
+    #[inline(always)]
+    fn start_scoring(&self, machine: &mut impl Machine) -> Go {
+        let tick = machine.tick_number(self.ticks);
+        machine.update(self.slot, |state| state.scored_in = tick);
+        for (score, option) in machine.list(self.scores).iter_mut().zip(&self.options) {
+            *score = option.weight.to_bits();
+        }
+        if let Some(ranking) = self.ranking {
+            machine.cache(ranking, self.scores).0[0] = 0;
+        }
+        Go::Other
+    }
+
+    #[inline(always)]
+    fn is_ranked(&self, machine: &mut impl Machine) -> bool {
+        self.ranking.is_some_and(|ranking| machine.cache(ranking, self.scores).0[0] != 0)
+    }
+
+    /// The option with the highest positive score, and that score.
+    #[inline(always)]
+    fn leader(&self, machine: &mut impl Machine) -> Option<(usize, f64)> {
+        let Some(ranking) = self.ranking.filter(|_| self.is_ranked(machine)) else {
+            return best(machine.list(self.scores).iter().map(|&bits| f64::from_bits(bits)));
+        };
+        let (ranking, scores) = machine.cache(ranking, self.scores);
+        (1..=ranking[0] as usize).rev().find_map(|left| {
+            ranking[0] = left as u64;
+            let option = ranking[left] as usize;
+            Some((option, f64::from_bits(scores[option]))).filter(|&(_, score)| score > 0.0)
+        })
+    }
+
+    #[inline(always)]
+    fn choose(&self, machine: &mut impl Machine) -> Go {
+        let (now, state, leader) = (machine.now(), machine.get(self.slot), self.leader(machine));
+        let (held, hold) = (now - state.chosen_at, if state.hold_has_ended { 0 } else { self.hold });
+        let present = state.choice.map(|Child(option)| match self.options[option].targets {
+            // With targets, it defends its place with the chosen one.
+            Some((_, targets)) => (option, machine.get(targets).chosen_score),
+            None => (option, f64::from_bits(machine.list(self.scores)[option])),
+        });
+        let staying =
+            present.filter(|&(_, own)| leader.is_some_and(|best| stays(own, best.1, held >= hold, self.margin)));
+        let weighing = Weighing { chosen: staying.or(leader), held: staying.map(|_| held) };
+        let is_repeat = self.is_ranked(machine);
+        machine.report(Report::Weighed { scores: self.scores, is_repeat, weighing });
+
+        let Some((index, score)) = weighing.chosen else {
+            machine.update(self.slot, |state| {
+                state.forget();
+                state.trying = None;
+            });
+            return false.into();
+        };
+        machine.set(self.slot, Choice { trying: Some(Child(index)), tried_at: now, ..state });
+        let option = &self.options[index];
+        if let Some((each, _)) = option.targets {
+            // Each of these has been in the candidate's slot, which has the key's type.
+            _ = staying.map(|_| machine.copy(each.chosen, each.best));
+            _ = machine.copy(each.best, each.into);
+            // The same branch on another target is another choice.
+            if !machine.are_equal(each.best, each.chosen) {
+                machine.forget_run(index);
+            }
+        }
+        machine.report(Report::Chosen { site: option.site, score });
+        Go::pick(index)
+    }
+
+    /// The option being tried has failed, and counts as zero until the node is next entered.
+    fn strike_out(&self, machine: &mut impl Machine) -> Go {
+        let mut state = machine.get(self.slot);
+        // With no scoring in this tick, the option has been running since an earlier one.
+        let was_committed = state.scored_in != machine.tick_number(self.ticks);
+        if was_committed || state.choice == state.trying {
+            state.forget();
+        }
+        machine.set(self.slot, state);
+        let go = if was_committed { self.start_scoring(machine) } else { Go::Next };
+        if let Some(ranking) = self.ranking.filter(|_| !was_committed && !self.is_ranked(machine)) {
+            let (ranking, scores) = machine.cache(ranking, self.scores);
+            ranking[0] = scores.len() as u64;
+            (0..).zip(&mut ranking[1..]).for_each(|(option, place)| *place = option);
+            ranking[1..].sort_unstable_by_key(|&option| (scores[option as usize], Reverse(option)));
+        }
+        machine.list(self.scores)[state.trying.map_or(0, |option| option.0)] = 0;
+        go
+    }
+}

@@ -1,0 +1,18 @@
+//! `utility`, with its `option` and `consider` lines.
+
+mod choice;
+mod consider;
+mod curve;
+mod explain;
+mod node;
+mod option;
+pub mod rule;
+
+pub use self::{
+    choice::Choice,
+    consider::{Consider, Source},
+    curve::Curve,
+    node::Utility,
+    option::UtilityOption,
+};
+pub(super) use self::{consider::CONSIDER, node::UTILITY, option::OPTION};

@@ -1,0 +1,242 @@
+//! From a plan to a whole program: the layout, then labels, registers and columns.
+
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
+
+use gumption_nodes::{
+    TaskKind,
+    api::{Assuming, Call, Ends, Role},
+};
+use gumption_script::script::Script;
+
+use super::{
+    compiler::{BARE, Compiler, Wants},
+    skips::allow_for_skips,
+};
+use crate::{
+    blackboard::KeyRows,
+    check::Plan,
+    program::{Lane, Limits, NONE, Pc, Program, ROOT_LANE, Registers, Routine, SIDE_LANE, Site},
+    state::Frames,
+    store::{Column, FrameCells, Remarks, Shape},
+    task::Needs,
+    tree::Tree,
+};
+
+/// Also returns, by op, the most steps that it can take in a tick with no loop.
+pub(crate) fn compile(tree: &Tree, mut plan: Plan, needs: &[Needs], limits: Limits) -> (Program, Vec<u32>) {
+    let mut compiler = Compiler {
+        program: blank(tree, &mut plan, limits),
+        may_skip: allow_for_skips(&mut plan),
+        plan: &plan,
+        needs,
+        // What is added to a bound subtree later may draw, and must find the agent's seed.
+        wants: Wants { random: tree.subtrees().any(|subtree| subtree.data().is_bound), ..Wants::default() },
+        called_back: BTreeMap::new(),
+        routine: None,
+        labels: alloc::vec![0],
+        costs: Vec::new(),
+        cells: BTreeMap::new(),
+        sleeps: BTreeMap::new(),
+        exclusive_groups: 0,
+    };
+    compiler.lay_out(0);
+    for routine in &plan.routines {
+        let (root, start) = (routine.root, compiler.program.ops.len() as Pc);
+        compiler.lay_out(root);
+        let (pass, parameters) = (compiler.called_back[&root].1, routine.parameters.clone());
+        compiler.program.routines.push(Routine { root, start, pass, parameters });
+    }
+    compiler.resolve_labels();
+    compiler.place_columns();
+    compiler.place_registers();
+    compiler.forecast();
+
+    let Compiler { mut program, labels, costs, wants, .. } = compiler;
+    program.writes_shared_keys = names_a_shared_write(&program, wants.written_keys);
+    if !limits.has_first_rules {
+        program.most_frames = most_frames(&program);
+    }
+    program.rules = plan.rules.into();
+    let steps = costs.into_iter().map(|(own, repeated)| {
+        own + repeated.map_or(0, |(from, to, times)| times * (labels[to.0 as usize] - labels[from.0 as usize]))
+    });
+    (program, steps.collect())
+}
+
+fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
+    let sites = plan.nodes.iter().map(|planned| Site {
+        node: planned.node,
+        parent: planned.parent.unwrap_or(NONE),
+        index: 0,
+        end: planned.end,
+        ops: 0..0,
+        words: 0..0,
+        scope: BARE,
+        decides: [None; 3],
+        task: None,
+        call: NONE,
+        cell: NONE,
+        state: NONE,
+        cleans_up: None,
+    });
+    let mut sites: Vec<_> = sites.collect();
+    for parent in 0..plan.nodes.len() as u32 {
+        (0..).zip(plan.children(parent)).for_each(|(index, child)| sites[child as usize].index = index);
+    }
+    Program {
+        tree: tree.clone(),
+        ops: Vec::with_capacity(plan.nodes.len() + 4),
+        sites,
+        rules: Arc::default(),
+        forecasts: Vec::new(),
+        states: Vec::new(),
+        watches: Vec::new(),
+        lanes: alloc::vec![Lane { slot: NONE, site: NONE, fork: 0, next: 0 }; 2],
+        lane_order: alloc::vec![ROOT_LANE],
+        timeouts: Vec::new(),
+        menus: Vec::new(),
+        scripts: core::mem::take(&mut plan.scripts),
+        keys: Arc::new(core::mem::take(&mut plan.keys)),
+        routines: Vec::new(),
+        calls: Vec::new(),
+        endings: Vec::new(),
+        sleeps: Vec::new(),
+        identities: Vec::new(),
+        state_checks: BTreeMap::new(),
+        writes_shared_keys: false,
+        registers: Registers::default(),
+        shape: Shape::default(),
+        node_words: 0,
+        first_register: 0,
+        first_cell: 0,
+        cells: Vec::new(),
+        limits,
+        most_frames: u32::MAX,
+        #[cfg(feature = "save")]
+        op_names: Vec::new(),
+        #[cfg(feature = "save")]
+        names: Default::default(),
+    }
+}
+
+impl Compiler<'_> {
+    fn resolve_labels(&mut self) {
+        let Program { ops, sites, watches, lanes, timeouts, menus, endings, .. } = &mut self.program;
+        let resolve = |label: &mut u32| *label = self.labels[*label as usize];
+        for (following, op) in (1..).zip(ops) {
+            op.exits.iter_mut().chain([&mut op.other]).for_each(resolve);
+            op.next = if op.next == 0 { following } else { self.labels[op.next as usize] };
+        }
+        sites.iter_mut().map(|site| &mut site.scope.listener).chain(menus).for_each(resolve);
+        for watch in watches {
+            [&mut watch.retry, &mut watch.child, &mut watch.end, &mut watch.replace].into_iter().for_each(resolve);
+        }
+        lanes.iter_mut().flat_map(|lane| [&mut lane.fork, &mut lane.next]).for_each(resolve);
+        timeouts.iter_mut().flat_map(|timeout| [&mut timeout.start, &mut timeout.expire]).for_each(resolve);
+        endings.iter_mut().flat_map(|ending| [&mut ending.op, &mut ending.after]).for_each(resolve);
+        endings.sort_by_key(|ending| ending.after);
+    }
+
+    fn place_columns(&mut self) {
+        let program = &mut self.program;
+        program.first_cell = if !program.routines.is_empty() {
+            4
+        } else if !program.keys.keys.is_empty() || !program.scripts.is_empty() {
+            2
+        } else {
+            usize::from(self.wants.faults || self.needs.iter().any(|needs| needs.explains))
+        };
+        let fixed: [Box<dyn Column>; 4] = [
+            Box::new(Vec::<Remarks>::new()),
+            Box::new(KeyRows::new(Arc::clone(&program.keys))),
+            Box::new(Vec::<FrameCells>::new()),
+            Box::new(Vec::<Frames>::new()),
+        ];
+        let cells = program.cells.iter().map(|cell| (cell.state.new_column)());
+        program.shape.columns = fixed.into_iter().take(program.first_cell).chain(cells).collect();
+        program.sites.iter_mut().for_each(|site| site.cell = site.cell.saturating_add(program.first_cell as u32));
+    }
+
+    fn place_registers(&mut self) {
+        let first_extra = self.words(self.wants.extra_words);
+        let program = &mut self.program;
+        (program.node_words, program.first_register) = (first_extra as usize, program.shape.words);
+        program.sleeps = self.sleeps.values().copied().collect();
+        program.sleeps.iter_mut().for_each(|slot| slot.0 += first_extra);
+        for op in &mut program.ops {
+            if let Role::Action { cell, sleep, .. } = &mut op.role {
+                *cell = program.sites[op.site as usize].cell;
+                sleep.iter_mut().for_each(|slot| slot.0 += first_extra);
+            }
+        }
+
+        let (has_lanes, sets_aside) =
+            (program.lane_order.len() > 1, program.watches.iter().any(|watch| watch.replace != 0));
+        let holds_time = has_lanes || sets_aside || !program.timeouts.is_empty() || !program.routines.is_empty();
+        let has_listeners = program.sites.iter().any(|site| site.scope.listener != 0);
+        let cleans_up = program.sites.iter().any(|site| site.cleans_up.is_some());
+        let Wants { random, tick, .. } = self.wants;
+        let mut words = |is_wanted: bool, count| if is_wanted { self.words(count) } else { NONE };
+        let side_lane = words(sets_aside, 2);
+        self.program.registers = Registers {
+            random: words(random, 1),
+            tick: words(tick, 1),
+            now: words(holds_time, 1),
+            unwinding: words(has_lanes, 1),
+            boundary: words(has_listeners, 1),
+            resume: words(cleans_up, 1),
+            aside_watch: words(sets_aside, 1),
+            aside_time: words(sets_aside, 1),
+        };
+        self.program.lanes[SIDE_LANE as usize].slot = side_lane;
+    }
+
+    /// Works out where control can get without a commit, which tells an instant whether an abort is certain.
+    ///
+    /// ```text
+    /// selector
+    ///   sequence
+    ///     play! flinch     # sure, so `stagger` is next, and that commits: `walk` is aborted first
+    ///     stagger
+    ///   walk
+    /// ```
+    ///
+    /// Nothing here looks at the agent: a task that can fail, a check, a cooldown and a score may go either way.
+    fn forecast(&mut self) {
+        let program = &self.program;
+        let needs_it = |role| matches!(role, Role::Instant | Role::Test { is_instant: true, .. } | Role::Call(_));
+        if !program.ops.iter().any(|op| needs_it(op.role)) {
+            return;
+        }
+        let call = |site, call| match call {
+            _ if program.site(site).task == Some(TaskKind::Action) => Ends::RUNNING,
+            Call::Task(call) if self.needs[call as usize].is_sure => Ends::SUCCESS,
+            // A call that is the last thing its tree does yields, unless time has passed.
+            Call::Recursive if program.site(site).ops.len() > 1 => Ends::RUNNING,
+            _ => Ends::RESULT,
+        };
+        self.program.forecasts =
+            self.plan.forecasts(Assuming::NoCommit, &|site| self.plan.rule(site), &call, &|_, ends| ends);
+    }
+}
+
+/// Whether the tree itself may write a shared key. A recursive call may write any that it is passed.
+fn names_a_shared_write(program: &Program, by_nodes: Vec<u32>) -> bool {
+    let set = program.scripts.iter().flat_map(Script::writes);
+    let arguments = program.calls.iter().flat_map(|call| &call.arguments);
+    let passed = arguments.filter_map(|&script| program.scripts[script as usize].as_key());
+    set.chain(by_nodes).chain(passed).any(|slot| program.keys.keys[slot as usize].is_shared)
+}
+
+/// Under a parallel, calls can multiply without going deep. Both allowances grow with the recursion limit.
+fn most_frames(program: &Program) -> u32 {
+    const CALLS_A_LEVEL: u64 = 4;
+    const BYTES_A_LEVEL: u64 = 256 << 10;
+    /// A round figure that is the same on every platform.
+    const VALUE_BYTES: usize = 32;
+
+    let levels = u64::from(program.limits.recursion.max(Limits::USUAL.recursion));
+    let bytes =
+        program.shape.words * size_of::<u64>() + (program.keys.framed().len() + program.cells.len()) * VALUE_BYTES;
+    (levels * CALLS_A_LEVEL).min(levels * BYTES_A_LEVEL / bytes.max(1) as u64).clamp(1, u32::MAX.into()) as u32
+}

@@ -1,0 +1,212 @@
+//! Has each node list its ops and children, and puts those in order.
+
+use alloc::vec::Vec;
+use core::{any::Any, marker::PhantomData};
+
+use gumption_nodes::{Code, api::*, repeat::start_pass, run::RunStep};
+
+use super::compiler::{BARE, Compiler, Item, Job};
+use crate::program::{Ending, Lane, NONE, Pc, RecursiveCall, SiteState, Timeout};
+
+/// Lists the items of one node.
+struct Lister<'c, 'a> {
+    compiler: &'c mut Compiler<'a>,
+    job: Job,
+    children: Vec<u32>,
+    items: &'c mut Vec<Item>,
+}
+
+impl Compiler<'_> {
+    /// Lays out the entry tree or a routine.
+    pub(super) fn lay_out(&mut self, root: u32) {
+        let (ends, mut items) = ([self.label(), self.label()], Vec::new());
+        let job = Job { site: root, exits: [ends[0], ends[1], ends[1]], decides: [None; 3], scope: BARE, exclusive: 0 };
+        self.routine = (root != 0).then_some(job);
+        let mut lister = Lister { compiler: self, job, children: Vec::new(), items: &mut items };
+        if root == 0 {
+            // The first only takes up position zero.
+            lister.step("none", RunStep::End(false)).costs(0);
+            lister.step("abandon", RunStep::Abandon).costs(0);
+        }
+        lister.items.push(Item::Node(job, ChildDraft::default()));
+        for (result, name) in [(false, "tree_failed"), (true, "tree_succeeded")] {
+            lister.place(ends[usize::from(result)]);
+            lister.step(name, RunStep::End(result)).role(Role::End(result)).costs(0);
+        }
+
+        let mut pending: Vec<_> = items.drain(..).rev().collect();
+        while let Some(item) = pending.pop() {
+            let (pc, words) = (self.program.ops.len() as Pc, self.program.shape.words as u32);
+            match item {
+                Item::Place(label) => self.labels[label.0 as usize] = pc,
+                Item::Op(job, name, code, draft) => self.add_op(job, name, code, draft),
+                Item::Node(job, draft) => {
+                    let job = self.surround(job, draft);
+                    let site = &mut self.program.sites[job.site as usize];
+                    (site.ops.start, site.words.start, site.scope, site.decides) = (pc, words, job.scope, job.decides);
+                    self.list(job, &mut items);
+                    pending.push(Item::EndSite(job.site));
+                    pending.extend(items.drain(..).rev());
+                }
+                Item::EndSite(site) => {
+                    let site = &mut self.program.sites[site as usize];
+                    (site.ops.end, site.words.end) = (pc, words);
+                }
+            }
+        }
+    }
+
+    fn list(&mut self, job: Job, items: &mut Vec<Item>) {
+        let plan = self.plan;
+        let is_called =
+            plan.nodes[job.site as usize].is_called_back || self.routine.is_some_and(|root| root.site == job.site);
+        let mut lister = Lister { compiler: self, job, children: plan.children(job.site).collect(), items };
+        if is_called {
+            // A call that is the last thing this tree does makes a loop of it.
+            let pass = lister.scratch("called");
+            start_pass(&mut lister, "called", pass);
+            lister.compiler.called_back.insert(job.site, (job, pass));
+        }
+        plan.rule(job.site).lay_out(&mut lister);
+    }
+}
+
+impl Layout for Lister<'_, '_> {
+    fn site(&self) -> u32 {
+        self.job.site
+    }
+
+    fn children(&self) -> usize {
+        self.children.len()
+    }
+
+    fn child_rule<N: Any + Clone>(&self, index: usize) -> Option<N> {
+        self.compiler.plan.rule(self.children[index]).plain().downcast_ref().cloned()
+    }
+
+    fn may_skip(&self, index: usize) -> bool {
+        self.compiler.may_skip[self.children[index] as usize]
+    }
+
+    fn has_first_rules(&self) -> bool {
+        self.compiler.program.limits.has_first_rules
+    }
+
+    fn loop_passes(&self) -> u32 {
+        self.compiler.program.limits.loop_passes
+    }
+
+    fn label(&mut self) -> Label {
+        self.compiler.label()
+    }
+
+    fn place(&mut self, label: Label) {
+        self.items.push(Item::Place(label));
+    }
+
+    fn step(&mut self, name: &'static str, step: impl Step) -> &mut Draft {
+        let (role, lane) = (Role::Work, self.job.scope.lane);
+        let draft =
+            Draft { next: None, other: None, menu: NONE, role, lane, holds_time: false, cost: 1, repeated: None };
+        let Item::Op(.., draft) = self.items.push_mut(Item::Op(self.job, name, Code::of(step), draft)) else {
+            unreachable!()
+        };
+        draft
+    }
+
+    fn child(&mut self, index: usize, edges: Edges) -> &mut ChildDraft {
+        let leads = edges.map(|edge| match edge {
+            Edge::Ends(end) => (self.job.exits[end as usize], Some(end)),
+            Edge::To(label) => (label, None),
+        });
+        let (exits, decides) = (leads.map(|(exit, _)| exit), leads.map(|(_, end)| end));
+        let job = Job { site: self.children[index], exits, decides, ..self.job };
+        let Item::Node(_, draft) = self.items.push_mut(Item::Node(job, ChildDraft::default())) else { unreachable!() };
+        draft
+    }
+
+    fn as_child<V>(&mut self, index: usize, list: impl FnOnce(&mut Self) -> V) -> V {
+        let (own, child) = (self.job.site, self.children[index]);
+        let children = core::mem::replace(&mut self.children, self.compiler.plan.children(child).collect());
+        self.job.site = child;
+        let value = list(self);
+        (self.job.site, self.children) = (own, children);
+        value
+    }
+
+    fn menu(&mut self, labels: &[Label]) -> u32 {
+        let menus = &mut self.compiler.program.menus;
+        menus.extend(labels.iter().map(|label| label.0));
+        (menus.len() - labels.len()) as u32
+    }
+
+    fn state<S: State>(&mut self) -> Slot<S> {
+        let program = &mut self.compiler.program;
+        program.sites[self.job.site as usize].state = program.states.len() as u32;
+        self.scratch(S::SPEC.name)
+    }
+
+    fn scratch<S: State>(&mut self, name: &'static str) -> Slot<S> {
+        let length = S::SPEC.words + S::SPEC.list.map_or(0, |_| self.children.len());
+        let (site, slot) = (self.job.site, self.compiler.words(length));
+        self.compiler.program.states.push(SiteState {
+            site,
+            name,
+            spec: S::SPEC,
+            words: slot as usize..slot as usize + length,
+        });
+        Slot(slot, PhantomData)
+    }
+
+    fn cache(&mut self, words: usize) -> Cache {
+        Cache(List { start: self.compiler.extra_words(words), length: words as u32 })
+    }
+
+    fn task_state(&mut self, call: u32) {
+        let exclusive = self.compiler.exclusive_group();
+        self.compiler.keep_task_state(self.job.site, call, exclusive);
+    }
+
+    fn draws(&mut self) -> Draws {
+        self.compiler.wants.random = true;
+        Draws(())
+    }
+
+    fn ticks(&mut self) -> Ticks {
+        self.compiler.wants.tick = true;
+        Ticks(())
+    }
+
+    fn may_fault(&mut self) {
+        self.compiler.wants.faults = true;
+    }
+
+    fn writes(&mut self, key: u32) {
+        self.compiler.wants.written_keys.push(key);
+    }
+
+    fn lane(&mut self, index: usize, fork: Label, next: Label) -> u32 {
+        let lane = Lane { slot: self.compiler.words(2), site: self.children[index], fork: fork.0, next: next.0 };
+        self.compiler.program.lanes.push(lane);
+        self.compiler.program.lanes.len() as u32 - 1
+    }
+
+    fn timeout(&mut self, slot: Slot<Deadline>, start: Label, expire: Label) -> u32 {
+        self.compiler.program.timeouts.push(Timeout { slot, start: start.0, expire: expire.0 });
+        self.compiler.program.timeouts.len() as u32 - 1
+    }
+
+    fn visit_on_reset(&mut self, op: Label, after: Label) {
+        self.compiler.program.endings.push(Ending { op: op.0, after: after.0 });
+    }
+
+    fn recursive_call(&mut self, routine: u32, target: u32, arguments: &[u32]) -> (u32, Option<Slot<Pass>>) {
+        // With the same exits and surroundings as a root, a node leaves that root nothing to do or to watch.
+        let is_last_of = |root: Job| root.exits[..2] == self.job.exits[..2] && root.scope == self.job.scope;
+        let (root, pass) = self.compiler.called_back[&target];
+        let (pass, reuses) = (is_last_of(root).then_some(pass), self.compiler.routine.is_some_and(is_last_of));
+        let call = RecursiveCall { routine, arguments: arguments.into(), slot: self.scratch("calling"), pass, reuses };
+        self.compiler.program.calls.push(call);
+        (self.compiler.program.calls.len() as u32 - 1, pass)
+    }
+}

@@ -1,0 +1,141 @@
+//! Calls into the game.
+
+use gumption_nodes::{
+    Status,
+    api::{FaultCause, Flow, Go, Role, Sleep, Stop},
+};
+
+use super::{game::Game, interpreter::Interpreter};
+use crate::{
+    note::Reply,
+    program::{NONE, Op},
+    state::{Lanes, Leaf},
+    store::FIRST_FRAMED_CELL,
+    task::{Memory, Reported, Request, TickData},
+    trace::EventKind,
+};
+
+impl Interpreter<'_> {
+    /// Returns the call's result, and whether it gave a reason.
+    #[inline(always)]
+    pub(super) fn with_memory<V>(
+        &mut self,
+        site: u32,
+        cell: u32,
+        call: impl FnOnce(&mut dyn Game, &mut Memory<'_>) -> V,
+    ) -> (V, bool) {
+        if self.host.takes_notes {
+            self.note_call(site);
+        }
+        let lanes = Lanes { program: self.program, own: (self.core, self.words), agent: self.agent };
+        let mut memory = Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, self.frame, site, cell) };
+        let (value, reported) = (call(self.host.game, &mut memory), memory.reported);
+        if let Reported::Fault(cause) = reported {
+            self.trace_fault(site, cause);
+        }
+        (value, matches!(reported, Reported::Reason))
+    }
+
+    #[cold]
+    pub(super) fn fault(&mut self, site: u32, cause: FaultCause) {
+        self.with_memory(site, 0, |_, memory| memory.fault(cause));
+    }
+
+    #[inline(always)]
+    pub(super) fn test(&mut self, op: &Op, call: u32) -> bool {
+        let (result, explained) = self.with_memory(op.site, NONE, |game, memory| game.test(call, memory));
+        if self.host.is_traced {
+            self.trace_test(op.site, result, explained);
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn act(&mut self, op: &Op) -> Flow<Go> {
+        let Role::Action { call, cell, sleep } = op.role else { unreachable!("only an action's op acts") };
+        let is_restart = self.leaf(op.lane) == Leaf(self.pc | Leaf::INTERRUPTED);
+        let first = if is_restart { self.restart(op, call, cell).map(|()| true) } else { self.commit(op) }?;
+        let (mut from, to) = (self.core.cursor, self.horizon(op));
+        self.core.cursor = to;
+        if first {
+            *self.since(op.lane) = from;
+        } else if let Some(Sleep { wake_at: Some(due), last_ticked }) = sleep.map(|slot| self.get(slot)) {
+            if to < due {
+                return Ok(Go::Running);
+            }
+            from = last_ticked;
+        }
+        let mut tick = TickData { is_restart, ..TickData::new(to - from, to - *self.since(op.lane), first) };
+        let (status, explained) = self.with_memory(op.site, cell, |game, memory| game.act(call, &mut tick, memory));
+        if let Some(slot) = sleep {
+            slot.set(
+                self.words,
+                Sleep { wake_at: (tick.sleep > 0).then(|| to.saturating_add(tick.sleep)), last_ticked: to },
+            );
+        }
+        if self.host.is_traced {
+            self.trace_action(op.site, &tick, status, explained);
+        }
+        self.after_action(op, status, tick.request)
+    }
+
+    #[inline(always)]
+    pub(super) fn after_action(&mut self, op: &Op, status: Status, request: Request) -> Flow<Go> {
+        if let (Role::Action { call, cell, .. }, false) = (op.role, status == Status::Running) {
+            self.set_leaf(op.lane, Leaf::NONE);
+            if request == Request::Abort {
+                // Its result came from elsewhere in place of a tick, and the trace has that.
+                self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
+            }
+            self.clear_cell(cell);
+        }
+        match status {
+            _ if request == Request::Reset => Err(Stop::Reset),
+            Status::Running => Ok(Go::Running),
+            status => Ok((status == Status::Success).into()),
+        }
+    }
+
+    /// Tells the game and the trace that a leaf, which its lane no longer holds, is aborted.
+    pub(super) fn abort_leaf(&mut self, op: &Op, by: Option<u32>) {
+        match op.role {
+            Role::Action { call, cell, .. } => {
+                self.abort_action(op, call, cell);
+                self.clear_cell(cell);
+            }
+            Role::Wait | Role::Running => {}
+            _ => return,
+        }
+        self.emit(op.site, EventKind::Aborted { by: by.map(|site| self.place(site)) });
+    }
+
+    fn abort_action(&mut self, op: &Op, call: u32, cell: u32) {
+        self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
+        self.note_reply(op.site, Reply::Aborted, false);
+    }
+
+    /// Aborts an interrupted action, which then starts again. As after a reload, the abort takes no step.
+    #[cold]
+    fn restart(&mut self, op: &Op, call: u32, cell: u32) -> Flow {
+        self.spend()?;
+        self.set_leaf(op.lane, Leaf::NONE);
+        self.abort_action(op, call, cell);
+        // What a coroutine has remembered is all that is left of its state.
+        if !self.program.is_coroutine(cell) {
+            self.clear_cell(cell);
+        }
+        self.emit(op.site, EventKind::Aborted { by: Some(self.place(op.site)) });
+        self.set_leaf(op.lane, Leaf(self.pc));
+        Ok(())
+    }
+
+    /// Drops an action's state, so that the next run starts with a fresh one.
+    #[inline(always)]
+    pub(super) fn clear_cell(&mut self, cell: u32) {
+        match self.frame as usize {
+            _ if cell == NONE => {}
+            0 => self.columns[cell as usize].clear_row(self.row),
+            frame => self.frame_cells()[cell as usize - FIRST_FRAMED_CELL].clear_row(frame - 1),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What must stay as it is for a tick to change nothing, and for how long it will. The rules are the ops' own.
+
+use core::{iter::successors, time::Duration};
+
+use gumption_nodes::api::{KeyTable, *};
+use gumption_script::script::Script;
+
+use crate::{
+    program::{Op, Pc, Program, ROOT_LANE, Watch},
+    state::{Activity, Control, Leaf},
+};
+
+/// Goes through a watch, as `next` leads from op to op. `None` unless that comes back to the running child.
+pub(super) fn pass(program: &Program, watch: &Watch, mut next: impl FnMut(Pc, &Op) -> Option<Pc>) -> Option<()> {
+    let mut pc = watch.retry;
+    while pc != watch.child {
+        pc = next(Some(pc).filter(|&pc| pc < watch.end)?, program.op(pc))?;
+    }
+    Some(())
+}
+
+/// One lane of an agent or of one of its frames, between ticks.
+#[derive(Clone, Copy)]
+pub(super) struct AtRest<'a> {
+    pub agent: Activity<'a>,
+    pub frame: u32,
+    pub lane: u32,
+}
+
+impl AtRest<'_> {
+    /// Where an op leads with nothing changed, and until when.
+    pub(super) fn follow(mut self, op: &Op) -> Option<(Pc, u64)> {
+        let Steady { go, until } = op.code.steady(&mut self)?;
+        Some((self.agent.program.target(op, go)?, until))
+    }
+
+    /// Of the timeouts around an op in its lane.
+    pub(super) fn first_deadline(self, op: &Op) -> u64 {
+        self.agent.program.timeouts_around(op).map(|timeout| self.get(timeout.slot).deadline).min().unwrap_or(u64::MAX)
+    }
+
+    /// Until when the lane's leaf runs on with no call into the game. `None` if it does not now.
+    fn holds_until(mut self, minds_guards: bool) -> Option<u64> {
+        let (program, leaf) = (self.agent.program, self.agent.leaf(self.frame, self.lane));
+        let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART | Leaf::INTERRUPTED))?;
+        let mut until = self.first_deadline(op).min(match op.role {
+            // The latest time that can be stored stands for never.
+            Role::Action { sleep, .. } => match self.get(sleep?).wake_at.filter(|&due| due > self.now())? {
+                due if due == u64::MAX - 1 => u64::MAX,
+                due => due,
+            },
+            _ => op.code.steady(&mut self).filter(|steady| steady.go == Go::Running)?.until,
+        });
+        let watch = |watch: u32| program.watches.get(watch as usize);
+        for watch in successors(watch(op.watch), |inner| watch(inner.outer)) {
+            if !minds_guards {
+                until = until.min(program.op(watch.retry).code.due(&mut self));
+                continue;
+            }
+            pass(program, watch, |_, op| {
+                let (next, holds_until) =
+                    self.follow(op).filter(|_| matches!(op.role, Role::Guard | Role::Check(_)))?;
+                until = until.min(holds_until);
+                Some(next)
+            })?;
+        }
+        Some(until)
+    }
+}
+
+impl View for AtRest<'_> {
+    fn now(&self) -> u64 {
+        self.agent.core.clock
+    }
+
+    fn get<S: State>(&self, slot: Slot<S>) -> S {
+        slot.get(self.agent.parts(self.frame).1)
+    }
+
+    fn leaf_time(&self) -> u64 {
+        self.agent.since(self.frame, self.lane)
+    }
+
+    fn lane(&self, lane: u32) -> LaneIs {
+        self.agent.leaf(self.frame, lane).into()
+    }
+
+    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots) {
+        (&self.agent.program.scripts, &self.agent.program.keys, *self)
+    }
+}
+
+impl Slots for AtRest<'_> {
+    fn load(&self, slot: u32) -> Option<&Value> {
+        let (rows, row) = (self.agent.key_rows()?, self.agent.index);
+        rows.read(row, rows.address(row, self.frame, slot))
+    }
+
+    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), ScriptError> {
+        Err(ScriptError::Unset(slot))
+    }
+}
+
+impl Activity<'_> {
+    /// How long the agent can go unticked and miss nothing, unless a key is written or it is woken.
+    ///
+    /// It is zero unless every leaf is a wait or asleep, and every guard above them reads only the
+    /// blackboard. It is [`Duration::MAX`] if nothing is ever due.
+    pub fn idle_time(self) -> Duration {
+        self.time_until(self.wake_time(true))
+    }
+
+    /// How long until a wait ends, a timeout expires, or a sleeping action or a node's timer is due, whatever the
+    /// guards might say meanwhile.
+    ///
+    /// This is the length of the turn, in a turn-based game.
+    pub fn next_due(self) -> Duration {
+        self.time_until(self.wake_time(false))
+    }
+
+    fn time_until(self, time: Option<u64>) -> Duration {
+        match time {
+            Some(u64::MAX) => Duration::MAX,
+            time => Duration::from_nanos(time.unwrap_or(0).saturating_sub(self.core.clock)),
+        }
+    }
+
+    /// Whether its shared blackboard has changed since it last looked, or is missing.
+    #[inline]
+    pub(crate) fn has_news(self) -> bool {
+        let seen = || self.key_rows().and_then(|rows| rows.seen(self.index));
+        self.core.control.has(Control::SHARING) && seen().is_none_or(|(board, seen)| board.version() != seen)
+    }
+
+    /// The clock at which it next needs a tick. `None` if that is the very next.
+    pub(crate) fn wake_time(self, minds_guards: bool) -> Option<u64> {
+        let is_settled =
+            self.core.control.0 & !(Control::OVERFLOWED | Control::SHARING) == 0 && self.core.cursor == self.core.clock;
+        if !is_settled || (minds_guards && self.has_news()) {
+            return None;
+        }
+        let mut until = u64::MAX;
+        for frame in self.frame_numbers() {
+            self.leaf(frame, ROOT_LANE).is_live().then_some(())?;
+            for &lane in self.program.lane_order.iter().filter(|&&lane| !self.leaf(frame, lane).is_empty()) {
+                until = until.min(AtRest { agent: self, frame, lane }.holds_until(minds_guards)?);
+            }
+        }
+        Some(until)
+    }
+}

@@ -1,0 +1,88 @@
+//! What the crate's own traces learn besides events: the agent's state, and what its tasks and ops went by.
+
+use gumption_nodes::{
+    Status,
+    api::{Next, Weighing},
+};
+use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
+
+use crate::{
+    place::Place,
+    state::{Activity, Keys, Now},
+};
+
+/// It shows the machine's insides, so no other crate can read it.
+#[derive(Clone, Copy)]
+pub struct Note<'a>(pub(crate) Detail<'a>);
+
+impl<'a> From<Detail<'a>> for Note<'a> {
+    #[inline(always)]
+    fn from(detail: Detail<'a>) -> Self {
+        Self(detail)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads replies"))]
+pub(crate) enum Detail<'a> {
+    /// Events that are not between this and `After` are the aborts of an older version of the behavior.
+    Before {
+        agent: Activity<'a>,
+        call: Call,
+    },
+    /// A reset has no status.
+    After {
+        agent: Activity<'a>,
+        status: Option<Status>,
+    },
+    /// What follows happens in this recursive call, or with zero in the agent itself.
+    Frame(u32),
+    /// A task may be about to be called.
+    Calling {
+        place: Place<'a>,
+        keys: Keys<'a>,
+    },
+    Replied {
+        place: Place<'a>,
+        reply: Reply<'a>,
+        reason: Option<&'a str>,
+        keys: Keys<'a>,
+    },
+    /// A node is about to go by the keys of a script.
+    Reading {
+        site: u32,
+        script: Option<&'a Script>,
+        keys: Keys<'a>,
+    },
+    TimeLeft {
+        site: u32,
+        left: u64,
+    },
+    Weighed {
+        site: u32,
+        /// As the bits of `f64`s.
+        scores: &'a [u64],
+        /// They are as in the node's last weighing, but for the option that was chosen there and has failed.
+        is_repeat: bool,
+        weighing: Weighing,
+    },
+}
+
+/// What the game has asked of an agent.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads it all"))]
+pub(crate) enum Call {
+    Tick { now: Now, budget: u32 },
+    Reset(Option<NodeId>),
+}
+
+/// What a task handed back, before the engine made anything of it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads replies"))]
+pub(crate) enum Reply<'a> {
+    Result { status: Status, sleep: u64, reset: bool },
+    Score(Option<f64>),
+    Target(Option<&'a Value>),
+    Next(Next),
+    Aborted,
+}

@@ -1,0 +1,82 @@
+//! Names the parts of a program by the tree's nodes, so that a save does not depend on how they are numbered.
+
+use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
+
+use gumption_nodes::api::{FieldType, KeyTable, Role};
+use gumption_script::diagnostic::Diagnostic;
+use serde::{Deserialize, Serialize};
+
+use super::parts::{NONE, Op, Pc, Site, SiteState};
+
+/// A point in a node's run: its site, the name that the node gives the point, and how many of that name come before.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Position(pub u32, pub Cow<'static, str>, pub u32);
+
+#[derive(Clone, Copy)]
+pub(crate) enum WordUse {
+    Plain,
+    /// Half of a lane.
+    Lane,
+    /// See [`FieldType::Tick`].
+    Tick,
+}
+
+pub(crate) struct Names {
+    /// By op.
+    pub positions: Vec<Position>,
+    pub ops: BTreeMap<Position, Pc>,
+    /// The op by which a site is its lane's leaf, for when it has yielded and for when it has not.
+    pub leaves: BTreeMap<(u32, bool), Pc>,
+    /// Each of the program's states, by its site and its name.
+    pub states: BTreeMap<(u32, Cow<'static, str>), u32>,
+    /// For each of the nodes' words, what a hash makes of it.
+    pub uses: Vec<WordUse>,
+    /// The sites of the custom nodes whose tasks have a state.
+    pub customs: Vec<u32>,
+    /// The slot of each key, by its owner and its name.
+    pub keys: BTreeMap<(Option<u32>, String), u32>,
+    /// The part of the tree that runs, as bytecode; or why it cannot be written.
+    pub bytecode: Result<Vec<u8>, Diagnostic>,
+}
+
+impl Names {
+    pub(super) fn new(
+        ops: &[Op],
+        op_names: &[&'static str],
+        sites: &[Site],
+        states: &[SiteState],
+        keys: &KeyTable,
+        bytecode: Result<Vec<u8>, Diagnostic>,
+    ) -> Self {
+        let mut counts = BTreeMap::new();
+        let position = |(op, &name): (&Op, &&'static str)| {
+            let count = counts.entry((op.site, name)).or_insert(0);
+            *count += 1;
+            Position(op.site, name.into(), *count - 1)
+        };
+        let positions: Vec<_> = ops.iter().zip(op_names).map(position).collect();
+        let listeners = sites.iter().map(|site| site.scope.listener).filter(|&listener| listener != 0);
+        let leaves = (0..).zip(ops).filter(|(_, op)| op.role.is_leaf()).map(|(pc, _)| pc).chain(listeners);
+        let leaf = |pc: Pc| ((ops[pc as usize].site, matches!(ops[pc as usize].role, Role::Yield)), pc);
+        let mut uses = alloc::vec![WordUse::Lane; states.last().map_or(0, |state| state.words.end)];
+        for state in states {
+            uses[state.words.clone()].fill(WordUse::Plain);
+            let ticks = state.spec.fields().filter(|(field, _)| field.field_type == FieldType::Tick);
+            ticks.for_each(|(_, place)| uses[state.words.start + place.word] = WordUse::Tick);
+        }
+        Self {
+            states: states.iter().map(|state| (state.site, state.name.into())).zip(0..).collect(),
+            uses,
+            customs: (0..)
+                .zip(sites)
+                .filter(|(_, site)| site.task.is_none() && site.cell != NONE)
+                .map(|(site, _)| site)
+                .collect(),
+            ops: positions.iter().cloned().zip(0..).collect(),
+            positions,
+            leaves: leaves.map(leaf).collect(),
+            keys: keys.keys.iter().map(|key| (key.owner, String::from(&*key.name))).zip(0..).collect(),
+            bytecode,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! An agent's state, as the traces that explain, count and record it read it.
+
+use alloc::boxed::Box;
+
+use gumption_nodes::api::{KeyInfo, Role, Sleep, State, stream};
+use gumption_script::value::Value;
+
+use super::{
+    activity::Activity,
+    core::{Control, Leaf},
+};
+use crate::{
+    blackboard::KeyRows,
+    store::{Column, KEYS},
+};
+
+/// A site in one recursive call, or with frame zero in the agent itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FrameSite {
+    pub frame: u32,
+    pub site: u32,
+}
+
+/// The keys that one frame can reach.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys<'a> {
+    rows: Option<&'a KeyRows>,
+    row: usize,
+    frame: u32,
+}
+
+impl<'a> Keys<'a> {
+    pub(crate) fn of(columns: &'a [Box<dyn Column>], row: usize, frame: u32) -> Self {
+        Self { rows: columns.get(KEYS).and_then(|column| column.downcast()), row, frame }
+    }
+
+    pub(crate) fn get(self, slot: u32) -> Option<(&'a KeyInfo, Option<&'a Value>)> {
+        let rows = self.rows.filter(|rows| self.frame != 0 || (slot as usize) < rows.table.own)?;
+        Some((rows.table.keys.get(slot as usize)?, rows.read(self.row, rows.address(self.row, self.frame, slot))))
+    }
+}
+
+/// Tells whether an agent is as a trace last saw it, but for its keys and its tasks' own state.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Mark {
+    pub clock: u64,
+    /// The time that has been handed in and not used.
+    pending: u64,
+    print: u64,
+    /// What `print` would be after a wake.
+    woken: u64,
+}
+
+impl Mark {
+    /// Whether the agent has at most been woken, or let time pass as a crowd's sleepers do.
+    pub(crate) fn follows(self, earlier: Self) -> bool {
+        let is_idle = self.clock > earlier.clock && self.pending == 0;
+        [earlier.print, earlier.woken].contains(&self.print)
+            && self.pending == earlier.pending
+            && (self.clock == earlier.clock || is_idle)
+    }
+
+    /// Of one that follows the other: whether a wake has changed it.
+    #[cfg(feature = "save")]
+    pub(crate) fn differs_from(self, earlier: Self) -> bool {
+        self.print != earlier.print
+    }
+
+    /// Whether it is as a wake would have left the other.
+    #[cfg(feature = "save")]
+    pub(crate) fn is_woken_from(self, earlier: Self) -> bool {
+        self.print == earlier.woken
+    }
+}
+
+impl<'a> Activity<'a> {
+    #[cfg(feature = "save")]
+    pub(crate) fn own_keys(self) -> Keys<'a> {
+        Keys { rows: self.key_rows(), row: self.index, frame: 0 }
+    }
+
+    /// Where control can come back to, each with the frame that it has called, if it is a recursive call.
+    pub(crate) fn live_leaves(self) -> impl Iterator<Item = (FrameSite, Option<u32>)> + 'a {
+        self.frame_numbers().flat_map(move |frame| self.program.all_lanes().map(move |lane| (frame, lane))).filter_map(
+            move |(frame, lane)| {
+                let leaf = Some(self.leaf(frame, lane)).filter(|leaf| leaf.is_live() && !leaf.has(Leaf::RESTART))?;
+                let op = self.program.op(leaf.pc());
+                let callee = matches!(op.role, Role::Call(_)).then(|| self.since(frame, lane) as u32);
+                // A parallel can be undecided with no child running, if it tries some of them again in the next tick.
+                let has_leaf_below = matches!(op.role, Role::Fork { first_lane, lanes, .. }
+                    if (first_lane..first_lane + lanes).any(|lane| !self.leaf(frame, lane).is_empty()));
+                (!has_leaf_below).then_some((FrameSite { frame, site: op.site }, callee))
+            },
+        )
+    }
+
+    /// Each state of one type, in any frame, with its site.
+    pub(crate) fn states<S: State>(self) -> impl Iterator<Item = (u32, S)> + 'a {
+        self.frame_numbers().flat_map(move |frame| {
+            let states = self.program.states.iter().filter(|state| state.name == S::SPEC.name);
+            states.map(move |state| (state.site, S::load(&self.parts(frame).1[state.words.clone()])))
+        })
+    }
+
+    pub(crate) fn mark(self) -> Mark {
+        let mix = |sum: u64, word: u64| stream::next(&mut (sum.rotate_left(5) ^ word));
+        let (program, mut print, mut woken) = (self.program, 0, 0);
+        for frame in self.frame_numbers() {
+            let (core, words) = self.parts(frame);
+            let fixed = [core.since, core.leaf.0.into(), (core.control.0 & !Control::LASTING).into()];
+            let own = fixed.iter().chain(&words[..program.node_words]).chain(&words[program.first_register..]);
+            let own = own.copied().fold(0, mix);
+            (print, woken) = (mix(print, own), mix(woken, own));
+            for Sleep { wake_at, last_ticked } in program.sleeps.iter().map(|slot| slot.get(words)) {
+                let [asleep, awake] = [wake_at, wake_at.and(Some(0))].map(|wake_at| wake_at.map_or(0, |time| !time));
+                (print, woken) = (mix(mix(print, asleep), last_ticked), mix(mix(woken, awake), last_ticked));
+            }
+        }
+        Mark { clock: self.core.clock, pending: self.core.clock.wrapping_sub(self.core.cursor), print, woken }
+    }
+}

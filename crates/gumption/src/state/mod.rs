@@ -1,0 +1,17 @@
+//! An agent's state, and what can be read from it or done to it between ticks.
+
+mod activity;
+mod core;
+mod frames;
+mod inspect;
+mod lanes;
+mod row;
+
+pub use self::activity::Activity;
+pub(crate) use self::{
+    core::{Control, Core, Leaf, Now},
+    frames::{Answer, Frame, Frames},
+    inspect::{FrameSite, Keys, Mark},
+    lanes::{Lanes, Level, since},
+    row::{Parts, Row},
+};

@@ -1,0 +1,180 @@
+//! What the game can do to an agent between ticks, wherever the agent is kept.
+
+use alloc::boxed::Box;
+
+use gumption_nodes::api::{FaultCause, Role, Sleep};
+use gumption_script::{script::Slots, value::Value};
+
+use super::{
+    activity::Activity,
+    core::{Control, Core, Leaf},
+    frames::Frames,
+};
+use crate::{
+    blackboard::Blackboard,
+    fault::Fault,
+    place::Place,
+    program::Program,
+    shared_blackboard::Link,
+    store::{Column, REMARKS, Remarks, Store},
+};
+
+/// One agent's state.
+pub(crate) struct Row<'a> {
+    pub core: &'a mut Core,
+    pub store: Option<&'a mut Store>,
+    pub index: usize,
+}
+
+/// An agent's core, its words, and its store's columns.
+pub(crate) type Parts<'a> = (&'a mut Core, &'a mut [u64], &'a mut [Box<dyn Column>]);
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    pub(crate) fn reborrow(&mut self) -> Row<'_> {
+        Row { core: self.core, store: self.store.as_deref_mut(), index: self.index }
+    }
+
+    #[inline(always)]
+    pub(crate) fn split(self, program: &Program) -> Parts<'a> {
+        let width = program.shape.words;
+        match self.store {
+            Some(store) => (self.core, &mut store.words[self.index * width..][..width], &mut store.columns),
+            None => (self.core, &mut [], &mut []),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&mut self) -> &mut [Box<dyn Column>] {
+        self.store.as_mut().map_or(&mut [], |store| &mut store.columns)
+    }
+
+    pub(crate) fn activity<'b>(&'b self, program: &'b Program) -> Activity<'b> {
+        Activity { program, core: self.core, store: self.store.as_deref(), index: self.index }
+    }
+
+    pub(crate) fn seed(&mut self, program: &Program, seed: u64) {
+        if let Some(stream) = self.reborrow().split(program).1.get_mut(program.registers.random as usize) {
+            *stream = seed;
+        }
+    }
+
+    pub(crate) fn take_fault(&mut self, program: &Program) -> Option<Fault> {
+        let index = self.index;
+        let remarks = self.columns().get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index));
+        if let Some((site, cause)) = remarks.and_then(|remarks| remarks.fault.take()) {
+            return Some(Fault::new(Place { program, site }, cause));
+        }
+        let overflowed = self.core.control.has(Control::OVERFLOWED);
+        self.core.control.0 &= !Control::OVERFLOWED;
+        overflowed.then(|| Fault::new(Place { program, site: 0 }, FaultCause::TimeOverflow))
+    }
+
+    pub(crate) fn blackboard(&mut self) -> Blackboard<'_> {
+        self.reborrow().into_board()
+    }
+
+    /// The blackboard, with its shared keys brought up to date.
+    pub(crate) fn into_board(self) -> Blackboard<'a> {
+        let mut board = Blackboard::of(self.store.map_or(&mut [], |store| &mut store.columns), self.index, 0);
+        if let Some(rows) = &mut board.rows {
+            rows.receive(self.index);
+        }
+        board
+    }
+
+    /// Does nothing for a lone agent that has no store.
+    pub(crate) fn link(&mut self, program: &Program, link: Link) {
+        let (index, Some(store)) = (self.index, &mut self.store) else { return };
+        if program.keys.shared.is_empty() {
+            store.unused_links.resize(store.unused_links.len().max(index + 1), None);
+            store.unused_links[index] = Some(link);
+            return;
+        }
+        self.core.control.0 |= Control::SHARING;
+        if let (Link::To(board), Some(rows)) = (link, Blackboard::of(&mut store.columns, index, 0).rows) {
+            rows.share(index, &board);
+        }
+    }
+
+    pub(crate) fn leave_shared_board(&mut self) {
+        let index = self.index;
+        if let Some(rows) = self.blackboard().rows {
+            rows.unshare(index);
+        }
+    }
+
+    /// Makes sleeping actions due at the next tick.
+    pub(crate) fn wake(&mut self, program: &Program) {
+        self.each_frame(program, |_, words| {
+            for slot in &program.sleeps {
+                let sleep = slot.get(words);
+                slot.set(words, Sleep { wake_at: sleep.wake_at.and(Some(0)), ..sleep });
+            }
+        });
+    }
+
+    /// In a copy, which has none of their futures.
+    pub(crate) fn interrupt_coroutines(&mut self, program: &Program) {
+        let interrupt = |leaf: Leaf| match program.op(leaf.pc()).role {
+            Role::Action { cell, .. } if program.is_coroutine(cell) && !leaf.has(Leaf::RESTART) => {
+                Leaf(leaf.0 | Leaf::INTERRUPTED)
+            }
+            _ => leaf,
+        };
+        self.each_frame(program, |core, words| {
+            core.leaf = interrupt(core.leaf);
+            for lane in &program.lanes {
+                words
+                    .get_mut(lane.slot as usize)
+                    .into_iter()
+                    .for_each(|word| *word = interrupt(Leaf(*word as u32)).0.into());
+            }
+        });
+    }
+
+    /// The agent's own state, then that of each recursive call.
+    fn each_frame(&mut self, program: &Program, change: impl Fn(&mut Core, &mut [u64])) {
+        let index = self.index;
+        let (core, words, columns) = self.reborrow().split(program);
+        change(core, words);
+        if !program.routines.is_empty() {
+            let records = Frames::of(columns, index).records.iter_mut().filter(|record| !record.words.is_empty());
+            records.for_each(|record| change(&mut record.core, &mut record.words));
+        }
+    }
+
+    pub(crate) fn signal(&mut self, program: &Program, name: &str) -> bool {
+        self.wake(program);
+        let Some(&slot) = program.keys.signals.get(name) else { return false };
+        self.core.control.0 |= Control::SIGNALLED;
+        self.blackboard().store(slot + 1, Some(true.into())).is_ok()
+    }
+
+    /// At the start of a tick: the signals that were sent are heard.
+    pub(crate) fn hear_signals(&mut self, program: &Program) {
+        self.each_signal(program, |heard, sent| *heard = sent.replace(false.into()));
+    }
+
+    /// At the end of a tick. Those that were sent while it was suspended wait for the next.
+    pub(crate) fn forget_signals(&mut self, program: &Program) {
+        let mut is_waiting = false;
+        self.each_signal(program, |heard, sent| {
+            *heard = Some(false.into());
+            is_waiting |= *sent == Some(true.into());
+        });
+        if !is_waiting {
+            self.core.control.0 &= !Control::SIGNALLED;
+        }
+    }
+
+    fn each_signal(&mut self, program: &Program, mut change: impl FnMut(&mut Option<Value>, &mut Option<Value>)) {
+        let (index, is_signalled) = (self.index, self.core.control.has(Control::SIGNALLED));
+        let Some(rows) = Blackboard::of(self.columns(), index, 0).rows.filter(|_| is_signalled) else { return };
+        for &slot in program.keys.signals.values() {
+            if let [heard, sent, ..] = &mut rows.row_mut(index)[slot as usize..] {
+                change(heard, sent);
+            }
+        }
+    }
+}

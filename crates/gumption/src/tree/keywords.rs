@@ -1,0 +1,107 @@
+//! Keywords that came after version 1 of the format, and so never take a name from a game.
+//!
+//! Every format reads and writes such a node as it does a task. It becomes the built-in node if it has that node's
+//! place and shape, and is a task again if the game turns out to bind its name.
+
+use alloc::{format, string::String, vec::Vec};
+
+use gumption_nodes::{Kind, random::WEIGHT};
+use gumption_script::{
+    diagnostic::Excerpt,
+    value::{SettingSpec, Value},
+};
+
+use super::{data::Tree, view::Node};
+use crate::catalog::{self, Builtin};
+
+impl Tree {
+    /// Makes built-in nodes of the tasks that are written as those are.
+    pub(crate) fn find_keywords(&mut self) {
+        let named: Vec<_> = self.nodes().filter_map(|node| Some((node.id(), node.namesake()?))).collect();
+        for (id, builtin) in named {
+            if misfit(self.node(id), builtin).is_none() {
+                let node = &mut self.data_mut().nodes[id.index()];
+                (node.kind, node.name) = (builtin.kind(), "".into());
+            }
+        }
+    }
+
+    /// Makes tasks of the nodes with a later keyword for which `is_task` holds, and of their parts.
+    #[doc(hidden)]
+    pub fn release_keywords(&mut self, is_task: impl Fn(Node<'_>) -> bool) {
+        let later = self.nodes().filter_map(|node| Some((node.id(), node.later_keyword()?, is_task(node))));
+        for (id, builtin, is_task) in later.collect::<Vec<_>>() {
+            let node = self.node(id);
+            let is_orphan = || misplaced(node, builtin).is_some() && node.parent().and_then(Node::namesake).is_some();
+            if is_task || is_orphan() {
+                let (kind, name) = node.as_written();
+                let (name, node) = (name.into(), &mut self.data_mut().nodes[id.index()]);
+                (node.kind, node.name) = (kind, name);
+            }
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    /// What it is, if that has a later keyword.
+    pub(crate) fn later_keyword(self) -> Option<&'static Builtin> {
+        catalog::by_kind(self.kind()).filter(|builtin| !builtin.is_reserved)
+    }
+
+    /// Its kind and its name in a file.
+    pub(crate) fn as_written(self) -> (Kind, &'a str) {
+        match self.later_keyword() {
+            Some(builtin) if self.children().len() == 0 => (Kind::Action, builtin.keyword()),
+            Some(builtin) => (Kind::Custom, builtin.keyword()),
+            None => (self.kind(), &self.data().name),
+        }
+    }
+
+    /// The built-in node whose keyword this task has for a name.
+    fn namesake(self) -> Option<&'static Builtin> {
+        catalog::by_later_keyword(&self.data().name).filter(|_| matches!(self.kind(), Kind::Action | Kind::Custom))
+    }
+
+    /// Why a task that is named like a built-in node is not that node.
+    pub(crate) fn why_no_keyword(self) -> Option<String> {
+        let builtin = self.namesake()?;
+        Some(format!("the built-in `{}` {}", builtin.keyword(), misfit(self, builtin)?))
+    }
+}
+
+/// What keeps a node from being the built-in one. It follows that one's keyword.
+fn misfit(node: Node<'_>, builtin: &Builtin) -> Option<String> {
+    let specs = builtin.settings();
+    if !builtin.children().contains(&node.children().len()) {
+        return Some(format!("takes {}", builtin.spec.children));
+    }
+    let mut given = Vec::new();
+    for setting in node.data().settings.iter().filter(|setting| !setting.is(&WEIGHT)) {
+        let spec = match &setting.key {
+            Some(_) => specs.iter().find(|spec| setting.is(spec)),
+            None if builtin.flag(&setting.value).is_some() => continue,
+            None => {
+                specs.iter().find(|spec| builtin.positional() == Some(spec.name()) && !given.contains(&spec.name()))
+            }
+        };
+        let is_live = matches!(setting.value, Value::Key(_) | Value::Expression(_) | Value::Variable(_));
+        match (spec, &setting.key) {
+            (Some(spec), _) if is_live || spec.value_type.accept(&setting.value).is_some() => given.push(spec.name()),
+            (Some(spec), _) => return Some(needs(spec)),
+            (None, Some(key)) => return Some(format!("has no setting `{}`", Excerpt(key))),
+            (None, None) => return Some("takes no such value".into()),
+        }
+    }
+    let missing = specs.iter().find(|spec| spec.required && !given.contains(&spec.name()));
+    missing.map(needs).or_else(|| misplaced(node, builtin))
+}
+
+fn needs(spec: &SettingSpec) -> String {
+    format!("needs `{}` to be {}", spec.name, spec.value_type)
+}
+
+fn misplaced(node: Node<'_>, builtin: &Builtin) -> Option<String> {
+    let (whole, _) = builtin.spec.only_under?;
+    let parent = node.parent().and_then(|parent| catalog::by_kind(parent.kind()));
+    parent.is_none_or(|parent| parent.keyword() != whole).then(|| format!("stands only under `{whole}`"))
+}
