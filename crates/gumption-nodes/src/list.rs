@@ -106,9 +106,14 @@ macro_rules! dispatch {
         #[doc(hidden)]
         impl Code {
             pub fn of(step: impl Step) -> Self {
-                let step: &mut dyn core::any::Any = &mut Some(step);
-                None$(.or_else(|| step.downcast_mut().and_then(Option::take).map(Self::$name)))*
-                    .expect("a step belongs to a node in the list")
+                Self::take(&mut Some(step))
+            }
+
+            fn take(step: &mut dyn core::any::Any) -> Self {
+                $(if let Some(step) = step.downcast_mut().and_then(Option::take) {
+                    return Self::$name(step);
+                })*
+                unreachable!("a step belongs to a node in the list")
             }
 
             /// Following the outcome is pasted into each arm, where that is mostly known.

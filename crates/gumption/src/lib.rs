@@ -93,6 +93,7 @@ mod fault;
 #[cfg(feature = "std")]
 mod file;
 mod format;
+mod gather;
 mod hook;
 pub mod jobs;
 mod limits;

@@ -16,6 +16,7 @@ use gumption_script::{
 
 use super::{plan::Plan, words::Words};
 use crate::{
+    gather::Gather,
     task::{Manifest, TaskSpec},
     tree::{Node, Subtree, Tree},
 };
@@ -136,7 +137,7 @@ impl<'a> TaskIndex<'a> {
         // Reversed so that the first of two wins: a `#[tasks]` block comes before the registry.
         Self {
             specs,
-            by_name: specs.iter().enumerate().rev().map(|(index, spec)| ((spec.name(), spec.kind), index)).collect(),
+            by_name: specs.iter().enumerate().rev().map(|(index, spec)| ((spec.name(), spec.kind), index)).gather(),
         }
     }
 

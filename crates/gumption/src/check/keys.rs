@@ -26,6 +26,7 @@ use super::{
 };
 use crate::{
     catalog,
+    gather::Gather,
     tree::{Node, Subtree},
 };
 
@@ -339,7 +340,7 @@ impl Checker<'_> {
 fn ports<'n>(call: Node<'n>, callee: Subtree<'n>) -> impl Iterator<Item = &'n str> {
     let settings = if call.has_flag("compat.ports") { &call.data().settings[..] } else { &[] };
     let names = settings.iter().filter(move |setting| !is_for_engine(call, setting));
-    let parameters: BTreeSet<_> = callee.parameters().filter(|_| !settings.is_empty()).map(|(name, _)| name).collect();
+    let parameters: BTreeSet<_> = callee.parameters().filter(|_| !settings.is_empty()).map(|(name, _)| name).gather();
     names.filter_map(|setting| setting.key.as_deref()).filter(move |name| !parameters.contains(name))
 }
 

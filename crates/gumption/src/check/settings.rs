@@ -18,6 +18,7 @@ use gumption_script::{
 use super::checker::{Checker, Purpose, error};
 use crate::{
     catalog,
+    gather::Gather,
     tree::{Node, Setting},
 };
 
@@ -313,7 +314,7 @@ impl<'s> SpecNames<'s> {
     fn new(specs: &'s [SettingSpec]) -> Self {
         // Reversed so that the first of two wins.
         let by = |spell: fn(&str) -> String| {
-            specs.iter().enumerate().rev().map(|(at, spec)| (spell(&spec.name), at)).collect()
+            specs.iter().enumerate().rev().map(|(at, spec)| (spell(&spec.name), at)).gather()
         };
         Self { specs, index: (specs.len() > 32).then(|| [by(|name| name.into()), by(str::to_ascii_lowercase)]) }
     }

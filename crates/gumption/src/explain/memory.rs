@@ -19,6 +19,7 @@ use super::{
     words::{Fact, Grounds},
 };
 use crate::{
+    gather::Gather,
     note::Detail,
     state::{Activity, FrameSite, Keys, Mark},
     trace::{Event, EventKind},
@@ -290,7 +291,7 @@ impl Memory {
     /// Learns from the agent what runs, since a wait and a sleeping action go on without an event.
     fn take_stock(&mut self, agent: Activity<'_>) {
         let live: Vec<_> = agent.live_leaves().collect();
-        self.callers = live.iter().filter_map(|&(at, callee)| Some((callee?, at))).collect();
+        self.callers = live.iter().filter_map(|&(at, callee)| Some((callee?, at))).gather();
         self.leaves = live.iter().filter(|(_, callee)| callee.is_none()).map(|&(at, _)| at).collect();
         if !self.is_decided {
             return;

@@ -9,7 +9,7 @@ use super::{
     model::Model,
     usage::{Access, MOST_EXPLAINED, Usage, position},
 };
-use crate::check::Mention;
+use crate::{check::Mention, gather::Gather};
 
 pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Findings<'_>) {
     let (keys, declared, is_written) = (&model.plan.keys.keys, &usage.declared, written(model, usage));
@@ -32,11 +32,11 @@ pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Finding
     let is_xml = model.tree.data().project.is_open;
     let listed: Vec<_> = faulty.extract_if(.., |(lint, ..)| is_xml && *lint == Lint::UndeclaredKey).collect();
     if let Some((_, first, _)) = listed.first() {
-        findings.add(first.site, left_to_the_game(listed.iter().map(|&(.., name)| name).collect()));
+        findings.add(first.site, left_to_the_game(listed.iter().map(|&(.., name)| name).gather()));
     }
 
     let sound_keys = keys.iter().zip(&is_written).filter(|&(_, &is_written)| is_written).map(|(key, _)| &*key.name);
-    let known: BTreeSet<&str> = sound_keys.chain(declared.iter().copied()).collect();
+    let known: BTreeSet<&str> = sound_keys.chain(declared.iter().copied()).gather();
     for (index, (lint, read, name)) in faulty.into_iter().enumerate() {
         let finding = if index < MOST_EXPLAINED {
             let near = nearest(name, known.iter().copied().take(MOST_CANDIDATES)).filter(|&near| near != name);

@@ -17,6 +17,7 @@ use super::{
     flow::Flow,
     model::Model,
 };
+use crate::gather::Gather;
 
 /// One tree's way out may depend on another's. A longer chain of those is given the benefit of the doubt.
 const MOST_ROUNDS: usize = 8;
@@ -45,8 +46,8 @@ fn trapped_trees(model: &Model<'_>, usual: &Flow) -> Option<(BTreeSet<u32>, Flow
     // To settle down for good is a way out too.
     let may_settle = |rule: &Rule| matches!(rule, Rule::Fixed(Fixed(None))) || rule.passes().is_loop();
     let settles = |site| may_settle(model.rule(site)) && !usual.ends(site).may(Ends::FINISHED);
-    let settlers: BTreeSet<u32> = model.sites().filter(|&site| settles(site)).collect();
-    let mut trapped: BTreeSet<u32> = model.sites().filter_map(|site| callee(model, site)).collect();
+    let settlers: BTreeSet<u32> = model.sites().filter(|&site| settles(site)).gather();
+    let mut trapped: BTreeSet<u32> = model.sites().filter_map(|site| callee(model, site)).gather();
     trapped.retain(|&root| settlers.range(model.branch(root)).next().is_none());
     for _ in 0..MOST_ROUNDS {
         let suspects = Some(trapped.len()).filter(|&count| count > 0)?;

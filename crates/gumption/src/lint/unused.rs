@@ -9,7 +9,10 @@ use super::{
     allow::Allowances,
     findings::{Finding, Findings},
 };
-use crate::tree::{Subtree, Tree};
+use crate::{
+    gather::Gather,
+    tree::{Subtree, Tree},
+};
 
 pub(super) fn check(tree: &Tree, allowances: &Allowances, findings: &mut Findings<'_>) {
     let entry = tree.main();
@@ -28,7 +31,7 @@ pub(super) fn check(tree: &Tree, allowances: &Allowances, findings: &mut Finding
     };
     let (mut used, idle): (Vec<_>, Vec<_>) =
         tree.subtrees().partition(|&subtree| subtree.is_main() || is_allowed(subtree) || !is_at_home(subtree));
-    let mut idle: BTreeMap<_, _> = idle.into_iter().map(|subtree| (subtree.name(), subtree)).collect();
+    let mut idle: BTreeMap<_, _> = idle.into_iter().map(|subtree| (subtree.name(), subtree)).gather();
     while let Some(subtree) = used.pop() {
         let calls = subtree.root().descendants().filter(|node| node.kind() == Kind::Run);
         used.extend(calls.filter_map(|call| idle.remove(call.name())));

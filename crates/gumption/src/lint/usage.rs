@@ -19,6 +19,7 @@ use gumption_script::{
 use super::model::Model;
 use crate::{
     check::Mention,
+    gather::Gather,
     task::Input,
     tree::{Node, Setting},
 };
@@ -80,7 +81,7 @@ fn accesses(model: &Model<'_>) -> Vec<Access> {
     for mentions in model.plan.mentions.chunk_by(|a, b| a.site == b.site) {
         let site = mentions[0].site;
         let (node, rule) = (model.node(site), model.plan.rule(site));
-        let alone: BTreeSet<&str> = node.settings().filter_map(|(_, value)| lone_key(value)).collect();
+        let alone: BTreeSet<&str> = node.settings().filter_map(|(_, value)| lone_key(value)).gather();
         let assigned: BTreeSet<u32> = match *rule {
             // What needs a key's value cannot give it its first.
             Rule::Set(Set { script }) => {
@@ -126,7 +127,7 @@ fn inputs(model: &Model<'_>, site: u32) -> BTreeSet<u32> {
     // A key that is given twice may be both read and written.
     let has_twins = !model.node(site).settings().filter_map(|(_, value)| lone_key(value)).all(|name| seen.insert(name));
     let inputs = own.filter(|_| !has_twins).into_iter().flat_map(|own| &own.inputs);
-    inputs.filter_map(|input| if let Input::Live(live) = input { live.script.as_key() } else { None }).collect()
+    inputs.filter_map(|input| if let Input::Live(live) = input { live.script.as_key() } else { None }).gather()
 }
 
 /// A tree that was not expanded may use every key that it is remapped to.
@@ -134,7 +135,7 @@ fn exposed(model: &Model<'_>) -> Vec<bool> {
     let remaps = |site: &u32| {
         matches!(model.plan.rule(*site), Rule::Unknown(_)) && model.node(*site).has_flag("compat.autoremap")
     };
-    let blind_calls: BTreeSet<u32> = model.sites().filter(remaps).collect();
+    let blind_calls: BTreeSet<u32> = model.sites().filter(remaps).gather();
     let keys = model.plan.keys.keys.iter();
     keys.map(|key| blind_calls.range(model.branch(key.owner.unwrap_or(0))).next().is_some()).collect()
 }

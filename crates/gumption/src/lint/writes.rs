@@ -16,7 +16,7 @@ use super::{
     slips::Slips,
     usage::{Access, MOST_EXPLAINED, Usage, lone_key, position},
 };
-use crate::check::Mention;
+use crate::{check::Mention, gather::Gather};
 
 /// The callers above a tree in which a key of the same name is looked for.
 const MOST_CALLERS: usize = 32;
@@ -127,7 +127,7 @@ impl<'a> Scopes<'a> {
             calls.push(model.parent(site).and_then(|up| if is_call(up) { Some(up) } else { calls[up as usize] }));
         }
         let in_entry = model.plan.mentions.iter().filter(|mention| model.branch(0).contains(&mention.site));
-        let slots = in_entry.map(|mention| ((calls[mention.site as usize], &*mention.name), mention.slot)).collect();
+        let slots = in_entry.map(|mention| ((calls[mention.site as usize], &*mention.name), mention.slot)).gather();
         let declared = model.tree.subtrees().flat_map(|subtree| {
             let keys = subtree.keys().filter_map(|key| lone_key(key.setting("key")?));
             keys.chain(subtree.parameters().map(|(name, _)| name)).map(move |name| (subtree.name(), name))

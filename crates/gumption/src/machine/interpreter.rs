@@ -135,16 +135,11 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Runs ops until the tick is decided or suspended, unless `start` has stopped it already.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn run(&mut self, start: Flow) -> Stop {
         self.core.control.set(Control::BUSY);
         let stop = match start {
-            Ok(()) | Err(Stop::Jumped) => loop {
-                match self.step() {
-                    Ok(()) | Err(Stop::Jumped) => {}
-                    Err(stop) => break stop,
-                }
-            },
+            Ok(()) | Err(Stop::Jumped) => self.run_ops(),
             Err(stop) => stop,
         };
         if let Stop::Decided(status) = stop {
@@ -162,6 +157,17 @@ impl<'a> Interpreter<'a> {
             self.emit(self.program.op(self.pc).site, EventKind::Suspended);
         }
         stop
+    }
+
+    /// The one place that every op is compiled into. A reset goes op by op.
+    #[inline(never)]
+    pub(super) fn run_ops(&mut self) -> Stop {
+        loop {
+            match self.step() {
+                Ok(()) | Err(Stop::Jumped) if !self.is_resetting => {}
+                flow => return flow.err().unwrap_or(Stop::Jumped),
+            }
+        }
     }
 
     pub(super) fn suspend(&mut self) {

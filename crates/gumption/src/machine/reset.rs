@@ -103,11 +103,10 @@ impl Interpreter<'_> {
     }
 
     /// A clean-up has nothing in it that stops the machine, but for its steps.
-    #[inline(never)]
     fn step_unbudgeted(&mut self) {
         let steps = core::mem::replace(&mut self.steps, u32::MAX);
         self.is_resetting = true;
-        _ = self.step();
+        self.run_ops();
         (self.steps, self.is_resetting) = (steps, false);
     }
 

@@ -8,7 +8,10 @@ use alloc::{collections::BTreeMap, vec::Vec};
 
 pub use self::pairing::{is_same_tree, pair_nodes};
 use self::{pairing::Matcher, shape::Shape};
-use crate::program::{NONE, Program};
+use crate::{
+    gather::Gather,
+    program::{NONE, Program},
+};
 
 /// What becomes of each site and key of an older program in a newer one.
 pub(crate) struct Matching {
@@ -26,7 +29,7 @@ pub(crate) struct Matching {
 
 impl Matching {
     pub(crate) fn new(old: &Program, new: &Program) -> Self {
-        let new_routines: BTreeMap<_, _> = signatures(new).zip(0..).collect();
+        let new_routines: BTreeMap<_, _> = signatures(new).zip(0..).gather();
         let routines: Vec<_> = signatures(old).map(|signature| new_routines.get(&signature).copied()).collect();
         let shapes = [old, new].map(Shape::of_program);
         let mut matcher = Matcher::new(&shapes);
@@ -53,14 +56,14 @@ impl Matching {
         }
 
         let slots: BTreeMap<_, _> =
-            (0..).zip(&new.keys.keys).map(|(slot, key)| ((key.owner, &key.name), slot)).collect();
+            (0..).zip(&new.keys.keys).map(|(slot, key)| ((key.owner, &key.name), slot)).gather();
         // A routine's own keys belong to its root, which need not have a twin.
         let roots: BTreeMap<_, _> = old
             .routines
             .iter()
             .zip(&routines)
             .filter_map(|(routine, &twin)| Some((routine.root, new.routines[twin? as usize].root)))
-            .collect();
+            .gather();
         let heir = |owner: u32| roots.get(&owner).copied().unwrap_or(twins[owner as usize]);
         let keys = (0..)
             .zip(&old.keys.keys)
@@ -91,7 +94,7 @@ impl Matching {
 
 /// The name and the parameters of each routine.
 fn signatures(program: &Program) -> impl Iterator<Item = Option<(&str, Vec<&str>)>> {
-    let by_root: BTreeMap<_, _> = program.tree.subtrees().map(|subtree| (subtree.root().id(), subtree)).collect();
+    let by_root: BTreeMap<_, _> = program.tree.subtrees().map(|subtree| (subtree.root().id(), subtree)).gather();
     program.routines.iter().map(move |routine| {
         let subtree = by_root.get(&program.site(routine.root).node)?;
         Some((subtree.name(), subtree.parameters().map(|(name, _)| name).collect()))

@@ -13,13 +13,13 @@ use super::{
     prints::{Prints, mix, prints},
     shape::Shape,
 };
-use crate::{program::NONE, tree::Tree};
+use crate::{gather::Gather, program::NONE, tree::Tree};
 
 /// Each node of `old` that `new` has too, in the subtree of the same name, with its id there.
 ///
 /// Neither needs to be a tree that can be built.
 pub fn pair_nodes(old: &Tree, new: &Tree) -> Vec<(NodeId, NodeId)> {
-    let namesakes: BTreeMap<_, _> = new.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
+    let namesakes: BTreeMap<_, _> = new.subtrees().map(|subtree| (subtree.name(), subtree)).gather();
     let mut pairs = Vec::new();
     for subtrees in old.subtrees().filter_map(|subtree| Some([subtree, *namesakes.get(subtree.name())?])) {
         let shapes = subtrees.map(Shape::of_subtree);
@@ -154,7 +154,7 @@ impl<'a> Matcher<'a> {
         let print_of = |side: usize, site: u32| print(&self.prints[side][site as usize]);
         let free = sites[0].iter().filter(|&&site| self.is_free(0, site));
         let mut groups: BTreeMap<u64, [Vec<u32>; 2]> =
-            free.filter_map(|&site| Some((print_of(0, site)?, Default::default()))).collect();
+            free.filter_map(|&site| Some((print_of(0, site)?, Default::default()))).gather();
         if groups.is_empty() {
             return;
         }

@@ -5,7 +5,7 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use gumption_nodes::TaskKind;
 
 use super::{spec::TaskSpec, tasks::Tasks};
-use crate::tree::Tree;
+use crate::{gather::Gather, tree::Tree};
 
 /// A game's tasks, with their settings and docs.
 ///
@@ -42,7 +42,7 @@ impl Tree {
     /// Those of [`tasks`](Self::tasks) whose names the manifest lacks.
     pub fn missing_tasks<'a>(&'a self, manifest: &Manifest) -> Vec<(&'a str, TaskKind)> {
         let role = |kind: TaskKind| Some(kind).filter(|kind| !kind.is_leaf());
-        let bound: BTreeSet<_> = manifest.tasks.iter().map(|task| (task.name(), role(task.kind))).collect();
+        let bound: BTreeSet<_> = manifest.tasks.iter().map(|task| (task.name(), role(task.kind))).gather();
         self.tasks().filter(|&(name, kind)| !bound.contains(&(name, role(kind)))).collect()
     }
 }

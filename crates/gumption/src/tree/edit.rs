@@ -11,7 +11,7 @@ use super::{
     node::{NodeData, Notes},
     view::Node,
 };
-use crate::catalog;
+use crate::{catalog, gather::Gather};
 
 impl Tree {
     /// Adds a branch as the last child of `parent`, and returns the id of its top node.
@@ -74,7 +74,7 @@ impl Tree {
         tasks.release_keywords(|_| true);
         let unknown = tasks.nodes().filter(|node| node.task().is_some() && catalog::by_kind(node.kind()).is_none());
         let changes: Vec<_> = unknown.filter_map(|node| Some((node.id(), hook(node)?))).collect();
-        let changed: BTreeSet<_> = changes.iter().map(|&(id, _)| id).collect();
+        let changed: BTreeSet<_> = changes.iter().map(|&(id, _)| id).gather();
         self.release_keywords(|node| changed.contains(&node.id()));
         for (id, branch) in changes {
             self.replace(id, branch);

@@ -14,7 +14,7 @@ use super::{
     data::{IndirectWrite, TreeData},
     node::NodeData,
 };
-use crate::limits;
+use crate::{gather::Gather, limits};
 
 impl TreeData {
     /// Gives each indirect write the cases that it lacks.
@@ -33,7 +33,7 @@ impl TreeData {
             let NodeData { children, span, .. } = &mut self.nodes[switch.index()];
             let (default, span) = (children.pop(), *span);
             let value = |case: &NodeId| self.nodes[case.index()].settings.first()?.value.as_text().map(String::from);
-            let known: BTreeSet<String> = self.nodes[switch.index()].children.iter().filter_map(value).collect();
+            let known: BTreeSet<String> = self.nodes[switch.index()].children.iter().filter_map(value).gather();
             for name in names.difference(&known) {
                 let assignment = pieces.join(&format!("{}", Value::Key(name.as_str().into())));
                 let [mut case, mut set] =
@@ -61,6 +61,6 @@ impl TreeData {
             }
         }
         let plain = names.iter().map(|name| name.strip_prefix('@').unwrap_or(name));
-        plain.flat_map(|name| [name.into(), format!("@{name}")]).collect()
+        plain.flat_map(|name| [name.into(), format!("@{name}")]).gather()
     }
 }

@@ -12,6 +12,7 @@ use super::{
     data::{Tree, TreeData},
     node::Setting,
 };
+use crate::gather::Gather;
 
 impl Tree {
     /// The error for a project that [has no tree](Project::has_no_tree).
@@ -55,7 +56,7 @@ impl TreeData {
             match (node.kind, project.tasks.get(&*node.name)) {
                 (Kind::Action, Some(TaskKind::Condition)) if has(&LOOSE) => node.kind = Kind::Condition,
                 (Kind::Run, _) if has(ports) && !has(autoremap) => {
-                    let mut given: BTreeSet<_> = node.settings.iter().filter_map(|own| own.key.clone()).collect();
+                    let mut given: BTreeSet<_> = node.settings.iter().filter_map(|own| own.key.clone()).gather();
                     let enums = project.enums.get(&*node.name).into_iter().flatten();
                     let enums = enums.map(|name| (name.clone(), Value::Key(format!("@{name}").into())));
                     let defaults = project.defaults.get(&*node.name).into_iter().flatten().cloned().chain(enums);
@@ -78,7 +79,7 @@ impl TreeData {
             return;
         }
         let called: BTreeSet<&str> =
-            self.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).collect();
+            self.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).gather();
         let rank = |&index: &usize| (called.contains(&*self.subtrees[index].name), !self.subtrees[index].is_nominated);
         self.main = (0..self.subtrees.len()).min_by_key(rank).unwrap_or(0);
     }

@@ -22,7 +22,10 @@ use super::{
     errors::room_for_node,
     json::{Json, Object},
 };
-use crate::tree::{SubtreeData, TreeData};
+use crate::{
+    gather::Gather,
+    tree::{SubtreeData, TreeData},
+};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let file = Json::parse(source)?;
@@ -87,7 +90,7 @@ fn drop_unused_empty_trees(trees: &[Object<'_>], data: &mut TreeData) -> Result<
         return Ok(());
     }
     let called: BTreeSet<&str> =
-        data.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).collect();
+        data.nodes.iter().filter(|node| node.kind == Kind::Run).map(|node| &*node.name).gather();
     for ((subtree, tree), root) in core::mem::take(&mut data.subtrees).into_iter().zip(trees).zip(roots) {
         if root.is_some() || called.contains(&*subtree.name) {
             data.subtrees.push(subtree);

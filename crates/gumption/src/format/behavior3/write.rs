@@ -16,6 +16,7 @@ use gumption_script::{
 use super::raise::raise;
 use crate::{
     format::errors::{refuse, refuse_tree},
+    gather::Gather,
     tree::{Node, Subtree, Tree},
 };
 
@@ -41,7 +42,7 @@ fn write(tree: &Tree, is_project: bool) -> Result<String, Diagnostic> {
     if let Some(path) = tree.uses().next() {
         return Err(refuse_tree(tree.main(), &format!("Behavior3 cannot use another file, such as \"{path}\"")));
     }
-    let by_name: BTreeMap<_, _> = tree.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
+    let by_name: BTreeMap<_, _> = tree.subtrees().map(|subtree| (subtree.name(), subtree)).gather();
     if let Some(task) = tree.nodes().find(|node| node.task().is_some() && by_name.contains_key(node.name())) {
         return Err(refuse(task, "in Behavior3 it would run the tree of that name"));
     }

@@ -16,7 +16,9 @@ use gumption_script::{
 
 use super::command::{Command, Effect, Implied, Shape};
 use crate::{
-    catalog, limits,
+    catalog,
+    gather::Gather,
+    limits,
     tree::{NodeData, Notes, Setting, SubtreeData, TreeData, UseLine},
 };
 
@@ -81,7 +83,7 @@ impl<'a> Machine<'a> {
         if subtrees.is_empty() {
             return Err(Diagnostic::error(format!("{file} has no tree")));
         }
-        let names: BTreeSet<&str> = subtrees.iter().map(|subtree| &*subtree.name).collect();
+        let names: BTreeSet<&str> = subtrees.iter().map(|subtree| &*subtree.name).gather();
         let mut copied = 0;
         for call in nodes.iter_mut().filter(|node| node.kind == Kind::Run && !names.contains(&*node.name)) {
             if let Some(callee) = call.name.parse().ok().and_then(|index: usize| subtrees.get(index)) {

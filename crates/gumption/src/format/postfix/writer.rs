@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     format::errors::refuse,
+    gather::Gather,
     tree::{Node, Notes, Subtree, Tree},
 };
 
@@ -29,7 +30,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn write(tree: &'a Tree, is_exact: bool) -> Result<Vec<Command<'a>>, Diagnostic> {
-        let trees = tree.subtrees().map(|subtree| (subtree.name(), subtree.index())).collect();
+        let trees = tree.subtrees().map(|subtree| (subtree.name(), subtree.index())).gather();
         let mut writer = Self { commands: Vec::new(), trees, is_exact };
         tree.uses().for_each(|path| writer.add(Effect::Include, path, None));
         tree.subtrees().try_for_each(|subtree| writer.subtree(subtree))?;
