@@ -81,6 +81,10 @@ impl NodeType for Chain {
         }
     }
 
+    fn likeness(&self) -> Option<u8> {
+        (!self.shuffles).then_some(self.goes_on.into())
+    }
+
     /// The children that are left keep their order, and new ones come last.
     fn carry(&self, carry: &mut Carry<'_>) {
         let (Some(Some(running)), true) = (carry.running, self.shuffles) else { return };

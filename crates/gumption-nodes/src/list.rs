@@ -85,6 +85,10 @@ macro_rules! dispatch {
                 match self { $(Self::$name(node) => node.carry(carry),)* }
             }
 
+            pub fn likeness(&self) -> Option<u8> {
+                match self { $(Self::$name(node) => node.likeness(),)* }
+            }
+
             pub fn plain(&self) -> &dyn core::any::Any {
                 match self { $(Self::$name(node) => node.plain(),)* }
             }
@@ -110,7 +114,10 @@ macro_rules! dispatch {
             }
 
             fn take(step: &mut dyn core::any::Any) -> Self {
-                $(if let Some(step) = step.downcast_mut().and_then(Option::take) {
+                let id = (*step).type_id();
+                $(if id == core::any::TypeId::of::<Option<<$type as NodeType>::Step>>()
+                    && let Some(step) = step.downcast_mut().and_then(Option::take)
+                {
                     return Self::$name(step);
                 })*
                 unreachable!("a step belongs to a node in the list")

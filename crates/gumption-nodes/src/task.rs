@@ -26,6 +26,10 @@ impl NodeType for Task {
         (outlook.call)(Call::Task(self.call))
     }
 
+    fn likeness(&self) -> Option<u8> {
+        Some(self.kind as u8)
+    }
+
     fn explain(&self, why: Why, _: &dyn LastRun) -> Reason {
         if self.kind == TaskKind::Condition { as_answer(why) } else { Reason::Usual }
     }

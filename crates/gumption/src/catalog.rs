@@ -30,6 +30,8 @@ static BUILTINS: Lazy<Vec<Builtin>> = Lazy::new(|| {
     SPECS.iter().map(builtin).collect()
 });
 
+static LATER: Lazy<Vec<&Builtin>> = Lazy::new(|| BUILTINS.iter().filter(|builtin| !builtin.is_reserved).collect());
+
 /// Describes a built-in node, for editors and other tools.
 ///
 /// ```
@@ -126,7 +128,7 @@ pub(crate) fn by_reserved_word(word: &str) -> Option<&'static Builtin> {
 
 /// The node that this word stands for in its own place and shape.
 pub(crate) fn by_later_keyword(word: &str) -> Option<&'static Builtin> {
-    BUILTINS.iter().find(|builtin| !builtin.is_reserved && builtin.keyword() == word)
+    LATER.iter().copied().find(|builtin| builtin.keyword() == word)
 }
 
 pub(crate) fn is_reserved(word: &str) -> bool {

@@ -41,6 +41,11 @@ pub trait NodeType: Any + Sized {
     /// Mends its state after a reload, where carrying each field by itself is not enough.
     fn carry(&self, _: &mut Carry<'_>) {}
 
+    /// Nodes of one type with the same number are explained and carried alike, so a program keeps only one of them.
+    fn likeness(&self) -> Option<u8> {
+        None
+    }
+
     /// Itself, or the node of which it is a variant.
     fn plain(&self) -> &dyn Any {
         self

@@ -110,6 +110,7 @@ impl Given {
 /// A node's checked settings, by name.
 pub struct Settings {
     pub specs: &'static [SettingSpec],
+    /// It may be empty if none has a value.
     pub values: Vec<Option<Given>>,
 }
 

@@ -27,7 +27,8 @@ impl Value {
     #[doc(hidden)]
     pub fn from_word(word: &str) -> Result<Self, String> {
         let is_bound = |word| starts_like_number(word) || variable_name(word).is_some();
-        if let Some((low, high)) = word.split_once("..")
+        if word.contains('.')
+            && let Some((low, high)) = word.split_once("..")
             && is_bound(low)
         {
             if !is_bound(high) {

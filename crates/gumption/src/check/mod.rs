@@ -79,6 +79,8 @@ fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Optio
         checker.report_no_tree();
         return (checker.plan, checker.report);
     }
+    checker.plan.nodes.reserve(tree.data().nodes.len());
+    checker.plan.rules.reserve(tree.data().nodes.len());
     checker.index_subtrees();
     checker.check_entry();
     checker.check_task_names();

@@ -1,6 +1,6 @@
 //! Is the [`Reader`] with which a node checks itself.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String};
 use core::any::Any;
 
 use gumption_nodes::{
@@ -21,7 +21,6 @@ use crate::{
 struct NodeReader<'c, 'a> {
     checker: &'c mut Checker<'a>,
     node: Node<'a>,
-    children: Vec<Node<'a>>,
     follow_call: &'c mut dyn FnMut(&mut Checker<'a>) -> Option<Callee>,
 }
 
@@ -55,15 +54,19 @@ impl<'a> Checker<'a> {
         let is_compat =
             |key: &str| key.get(.."compat.".len()).is_some_and(|start| start.eq_ignore_ascii_case("compat."));
         let is_imported = node.settings().any(|(key, _)| key.is_some_and(is_compat));
-        let reader = &mut NodeReader { checker: self, node, children: node.children().collect(), follow_call };
+        let reader = &mut NodeReader { checker: self, node, follow_call };
         Rule::read(node.kind(), is_imported, reader).filter(|_| has_children)
     }
 }
 
 impl<'a> NodeReader<'_, 'a> {
     fn placed(&self, child: Option<usize>, problem: Diagnostic) -> Diagnostic {
-        let node = child.map_or(self.node, |index| self.children[index]);
+        let node = child.map_or(self.node, |index| self.child_node(index));
         problem.at(node.position()).on(node.id())
+    }
+
+    fn child_node(&self, index: usize) -> Node<'a> {
+        self.checker.tree.node(self.node.data().children[index])
     }
 
     fn parent_site(&self) -> Option<u32> {
@@ -81,11 +84,11 @@ impl Reader for NodeReader<'_, '_> {
     }
 
     fn children(&self) -> usize {
-        self.children.len()
+        self.node.children().len()
     }
 
     fn child(&self, index: usize) -> Option<(&'static str, &str)> {
-        let child = Some(self.children[index]).filter(|child| child.kind() != Kind::Invalid)?;
+        let child = Some(self.child_node(index)).filter(|child| child.kind() != Kind::Invalid)?;
         Some((keyword(child), &child.data().name))
     }
 
@@ -99,6 +102,9 @@ impl Reader for NodeReader<'_, '_> {
 
     fn settings(&mut self) -> Option<Settings> {
         let (node, specs, builtin) = (self.node, own_specs(self.node), catalog::by_kind(self.node.kind()));
+        if node.data().settings.is_empty() && specs.iter().all(|spec| !spec.required && spec.default.is_none()) {
+            return Some(Settings { specs, values: alloc::vec::Vec::new() });
+        }
         // A later keyword is written as a task is, since a game may have one of its name.
         let leeway =
             if builtin.is_some_and(|builtin| !builtin.is_reserved) { Leeway::BareValues } else { Leeway::None };
@@ -124,7 +130,7 @@ impl Reader for NodeReader<'_, '_> {
     }
 
     fn child_setting(&mut self, index: usize, spec: &SettingSpec) -> Option<Option<Given>> {
-        let child = self.children[index];
+        let child = self.child_node(index);
         let setting = child.data().settings.iter().find(|setting| setting.is(spec));
         setting.map_or(Some(None), |setting| self.checker.check_value(child, spec, setting).map(Some))
     }

@@ -31,9 +31,9 @@ pub(super) const BARE: Scope = Scope { lane: ROOT_LANE, timeout: NONE, watch: NO
 /// What a node lists, in the order in which a recursive compiler would emit it.
 pub(super) enum Item {
     Place(Label),
-    Op(Job, &'static str, Code, Draft),
+    /// Its code is taken when it is placed.
+    Op(Job, &'static str, Option<Code>, Draft),
     Node(Job, ChildDraft),
-    EndSite(u32),
 }
 
 /// What the tree needs besides its nodes' states.
@@ -105,7 +105,7 @@ impl Compiler<'_> {
     }
 
     #[cfg_attr(not(feature = "save"), expect(unused_variables, reason = "only saves name ops"))]
-    pub(super) fn add_op(&mut self, job: Job, name: &'static str, code: Code, mut draft: Draft) {
+    pub(super) fn add_op(&mut self, job: &Job, name: &'static str, code: Code, draft: &mut Draft) {
         let task = &mut self.program.sites[job.site as usize].task;
         match &mut draft.role {
             Role::Test { is_instant, .. } => {
@@ -122,7 +122,7 @@ impl Compiler<'_> {
             }
             _ => {}
         }
-        let Draft { next, other, menu, role, lane, holds_time, cost, repeated } = draft;
+        let Draft { next, other, menu, role, lane, holds_time, cost, repeated } = *draft;
         let ([next, other], timeout) = ([next, other].map(|label| label.map_or(0, |label| label.0)), job.scope.timeout);
         let (exits, holds_time) = (job.exits.map(|exit| exit.0), holds_time || lane != ROOT_LANE || timeout != NONE);
         self.program.ops.push(Op {
@@ -136,15 +136,15 @@ impl Compiler<'_> {
             lane,
             timeout,
             watch: job.scope.watch,
-            holds_time,
         });
+        self.program.holds_time.push(holds_time);
         #[cfg(feature = "save")]
         self.program.op_names.push(name);
         self.costs.push((cost, repeated));
     }
 
     /// Adds to a node's surroundings what its parent has asked for.
-    pub(super) fn surround(&mut self, mut job: Job, draft: ChildDraft) -> Job {
+    pub(super) fn surround(&mut self, mut job: Job, draft: &ChildDraft) -> Job {
         if let Some((retry, start)) = draft.watch.filter(|(retry, _)| retry.is_reactive) {
             job.scope.watch = self.add_watch(job, retry, start);
             if retry.sets_aside.is_some() {

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
 use gumption_nodes::{
-    TaskKind,
+    Rule, TaskKind,
     api::{Assuming, Call, Ends, Role},
 };
 use gumption_script::script::Script;
@@ -56,11 +56,25 @@ pub(crate) fn compile(tree: &Tree, mut plan: Plan, needs: &[Needs], limits: Limi
     if !limits.has_first_rules {
         program.most_frames = most_frames(&program);
     }
-    program.rules = plan.rules.into();
+    program.rules = distinct_rules(plan.rules, &mut program.sites);
     let steps = costs.into_iter().map(|(own, repeated)| {
         own + repeated.map_or(0, |(from, to, times)| times * (labels[to.0 as usize] - labels[from.0 as usize]))
     });
     (program, steps.collect())
+}
+
+fn distinct_rules(rules: Vec<Rule>, sites: &mut [Site]) -> Arc<[Rule]> {
+    let (mut kept, mut shared) = (Vec::new(), Vec::new());
+    for (rule, site) in rules.into_iter().zip(sites) {
+        let likeness = rule.likeness().map(|number| (core::mem::discriminant(&rule), number));
+        let known = shared.iter().find(|&&(other, _)| Some(other) == likeness);
+        site.rule = known.map_or(kept.len() as u32, |&(_, index)| index);
+        if known.is_none() {
+            shared.extend(likeness.map(|likeness| (likeness, site.rule)));
+            kept.push(rule);
+        }
+    }
+    kept.into()
 }
 
 fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
@@ -68,6 +82,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         node: planned.node,
         parent: planned.parent.unwrap_or(NONE),
         index: 0,
+        rule: 0,
         end: planned.end,
         ops: 0..0,
         words: 0..0,
@@ -86,6 +101,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
     Program {
         tree: tree.clone(),
         ops: Vec::with_capacity(plan.nodes.len() + 4),
+        holds_time: Vec::with_capacity(plan.nodes.len() + 4),
         sites,
         rules: Arc::default(),
         forecasts: Vec::new(),

@@ -34,33 +34,43 @@ impl Compiler<'_> {
             lister.step(name, RunStep::End(result)).role(Role::End(result)).costs(0);
         }
 
-        let mut pending: Vec<_> = items.drain(..).rev().collect();
-        while let Some(item) = pending.pop() {
+        // The items of each node that is open, outermost first, and how far each has got.
+        let (mut open, mut children) = (alloc::vec![(NONE, 0, 0)], Vec::new());
+        while let Some((site, first, next)) = open.last_mut() {
             let (pc, words) = (self.program.ops.len() as Pc, self.program.shape.words as u32);
+            let item = items.get_mut(*next);
+            *next += 1;
             match item {
-                Item::Place(label) => self.labels[label.0 as usize] = pc,
-                Item::Op(job, name, code, draft) => self.add_op(job, name, code, draft),
-                Item::Node(job, draft) => {
-                    let job = self.surround(job, draft);
+                Some(&mut Item::Place(label)) => self.labels[label.0 as usize] = pc,
+                Some(Item::Op(job, name, code, draft)) => {
+                    code.take().into_iter().for_each(|code| self.add_op(job, name, code, draft));
+                }
+                Some(Item::Node(job, draft)) => {
+                    let job = self.surround(*job, draft);
                     let site = &mut self.program.sites[job.site as usize];
                     (site.ops.start, site.words.start, site.scope, site.decides) = (pc, words, job.scope, job.decides);
-                    self.list(job, &mut items);
-                    pending.push(Item::EndSite(job.site));
-                    pending.extend(items.drain(..).rev());
+                    open.push((job.site, items.len(), items.len()));
+                    children = self.list(job, children, &mut items);
                 }
-                Item::EndSite(site) => {
-                    let site = &mut self.program.sites[site as usize];
-                    (site.ops.end, site.words.end) = (pc, words);
+                None => {
+                    if let Some(site) = self.program.sites.get_mut(*site as usize) {
+                        (site.ops.end, site.words.end) = (pc, words);
+                    }
+                    items.truncate(*first);
+                    open.pop();
                 }
             }
         }
     }
 
-    fn list(&mut self, job: Job, items: &mut Vec<Item>) {
+    /// Hands back the room for children.
+    fn list(&mut self, job: Job, mut children: Vec<u32>, items: &mut Vec<Item>) -> Vec<u32> {
         let plan = self.plan;
+        children.clear();
+        children.extend(plan.children(job.site));
         let is_called =
             plan.nodes[job.site as usize].is_called_back || self.routine.is_some_and(|root| root.site == job.site);
-        let mut lister = Lister { compiler: self, job, children: plan.children(job.site).collect(), items };
+        let mut lister = Lister { compiler: self, job, children, items };
         if is_called {
             // A call that is the last thing this tree does makes a loop of it.
             let pass = lister.scratch("called");
@@ -68,6 +78,7 @@ impl Compiler<'_> {
             lister.compiler.called_back.insert(job.site, (job, pass));
         }
         plan.rule(job.site).lay_out(&mut lister);
+        lister.children
     }
 }
 
@@ -108,7 +119,7 @@ impl Layout for Lister<'_, '_> {
         let (role, lane) = (Role::Work, self.job.scope.lane);
         let draft =
             Draft { next: None, other: None, menu: NONE, role, lane, holds_time: false, cost: 1, repeated: None };
-        let Item::Op(.., draft) = self.items.push_mut(Item::Op(self.job, name, Code::of(step), draft)) else {
+        let Item::Op(.., draft) = self.items.push_mut(Item::Op(self.job, name, Some(Code::of(step)), draft)) else {
             unreachable!()
         };
         draft

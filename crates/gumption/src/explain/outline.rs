@@ -25,6 +25,7 @@ struct Link {
     parent: u32,
     end: u32,
     index: u32,
+    rule: u32,
     kind: Kind,
     is_clean_up: bool,
 }
@@ -44,6 +45,7 @@ impl Outline {
                 parent: site.parent,
                 end: site.end,
                 index: site.index,
+                rule: site.rule,
                 kind,
                 is_clean_up: site.cleans_up.is_some(),
             }
@@ -89,7 +91,7 @@ impl Outline {
     }
 
     pub(super) fn rule(&self, site: u32) -> &Rule {
-        &self.rules[site as usize]
+        &self.rules[self.links[site as usize].rule as usize]
     }
 
     /// Its place among its parent's children.

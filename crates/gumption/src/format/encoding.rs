@@ -54,18 +54,19 @@ pub fn decode_text(bytes: &[u8]) -> (String, &'static str, bool) {
 }
 
 /// Makes every line end in `\n`, and drops the extra byte-order marks that some tools leave.
-pub fn normalize_text(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+pub fn normalize_text(text: impl Into<String>) -> String {
+    let mut text = text.into();
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>, Diagnostic> {
     check_size(name, bytes)?;
     let (text, encoding, is_valid) = decode_text(bytes);
     if is_valid {
-        return Ok(Source::new(name, normalize_text(&text)));
+        return Ok(Source::new(name, normalize_text(text)));
     }
-    let readable = normalize_text(&text);
+    let readable = normalize_text(text);
     let source = Source::new(name, format!("{readable}\u{fffd}"));
     let bad = source.position(source.span_of(&source.text[readable.len()..]));
     let encoding = encoding.trim_end_matches(char::is_alphabetic);

@@ -137,7 +137,7 @@ impl Interpreter<'_> {
     /// Sends a frame to deliver its aborts.
     fn abandon(&mut self, frame: u32) -> Flow {
         self.spend()?;
-        let (displacer, holds_time) = (self.displacer(), self.holds_time || self.program.op(self.pc).holds_time);
+        let (displacer, holds_time) = (self.displacer(), self.holds_time_at(self.pc));
         let record = self.frames().get_mut(frame);
         (record.core.control, record.displacer, record.holds_time) = (Control(ABANDON), displacer, holds_time);
         Err(Stop::Switch(frame))

@@ -221,7 +221,7 @@ impl<'a> Carrier<'a> {
                 .map(|child| Some(new.site(new.child_holding(twin, twin_of(child)?)?).index as usize))
                 .collect()
         };
-        new.rules[twin as usize].carry(&mut Carry {
+        new.rules[new.site(twin).rule as usize].carry(&mut Carry {
             old: old_words,
             new: new_words,
             running,

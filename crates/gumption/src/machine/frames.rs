@@ -52,7 +52,7 @@ impl Interpreter<'_> {
             call.slot.set(self.words, Calling { frame });
             self.frames().get_mut(frame).comes_back = self.ends_that_come_back(op);
         }
-        let (ceiling, holds) = (self.ceiling(op), self.holds_time || op.holds_time);
+        let (ceiling, holds) = (self.ceiling(op), self.holds_time_at(self.pc));
         let record = self.frames().get_mut(frame);
         (record.ceiling, record.holds_time, record.answer) = (ceiling, holds, None);
         Err(Stop::Switch(frame).into())

@@ -172,7 +172,8 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn suspend(&mut self) {
         let is_probing = self.watch != NONE && !self.has_set_aside();
-        let holds = self.holds_time || self.program.op(self.interrupted_op().unwrap_or(self.pc)).holds_time;
+        let at = self.interrupted_op().unwrap_or(self.pc);
+        let holds = self.holds_time_at(at);
         self.core
             .control
             .set(self.pc | if is_probing { Control::PROBING } else { 0 } | if holds { Control::HOLDS } else { 0 });
@@ -180,6 +181,10 @@ impl<'a> Interpreter<'a> {
         if let Some(saved) = self.register(self.program.registers.now) {
             *saved = now;
         }
+    }
+
+    pub(super) fn holds_time_at(&self, pc: Pc) -> bool {
+        self.holds_time || self.program.holds_time[pc as usize]
     }
 
     #[inline(always)]

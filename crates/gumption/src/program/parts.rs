@@ -43,8 +43,6 @@ pub(crate) struct Op {
     /// The innermost timeout and watch around the op.
     pub timeout: u32,
     pub watch: u32,
-    /// Time handed in while suspended here must wait for the next tick, since part of the tree has had its share.
-    pub holds_time: bool,
 }
 
 /// A node at one of the places where `run` has expanded it. Sites are in document order.
@@ -53,6 +51,8 @@ pub(crate) struct Site {
     pub parent: u32,
     /// Its place among its parent's children.
     pub index: u32,
+    /// Among the program's.
+    pub rule: u32,
     /// The site after the last one under it.
     pub end: u32,
     pub ops: Range<Pc>,

@@ -17,8 +17,9 @@ use crate::{store::Shape, tree::Tree};
 pub(crate) struct Program {
     pub tree: Tree,
     pub ops: Vec<Op>,
+    /// By op: time handed in while suspended there must wait for the next tick, since part of the tree has had its share.
+    pub holds_time: Vec<bool>,
     pub sites: Vec<Site>,
-    /// By site.
     pub rules: Arc<[Rule]>,
     /// By site: where control can get with no commit. Empty if the tree has neither instants nor recursive calls.
     pub forecasts: Vec<Forecast>,

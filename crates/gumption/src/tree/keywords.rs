@@ -7,7 +7,7 @@ use alloc::{format, string::String, vec::Vec};
 
 use gumption_nodes::{Kind, random::WEIGHT};
 use gumption_script::{
-    diagnostic::Excerpt,
+    diagnostic::{Excerpt, NodeId},
     value::{SettingSpec, Value},
 };
 
@@ -17,7 +17,7 @@ use crate::catalog::{self, Builtin};
 impl Tree {
     /// Makes built-in nodes of the tasks that are written as those are.
     pub(crate) fn find_keywords(&mut self) {
-        let named: Vec<_> = self.nodes().filter_map(|node| Some((node.id(), node.namesake()?))).collect();
+        let named: Vec<_> = self.all_nodes().filter_map(|node| Some((node.id(), node.namesake()?))).collect();
         for (id, builtin) in named {
             if misfit(self.node(id), builtin).is_none() {
                 let node = &mut self.data_mut().nodes[id.index()];
@@ -29,7 +29,7 @@ impl Tree {
     /// Makes tasks of the nodes with a later keyword for which `is_task` holds, and of their parts.
     #[doc(hidden)]
     pub fn release_keywords(&mut self, is_task: impl Fn(Node<'_>) -> bool) {
-        let later = self.nodes().filter_map(|node| Some((node.id(), node.later_keyword()?, is_task(node))));
+        let later = self.all_nodes().filter_map(|node| Some((node.id(), node.later_keyword()?, is_task(node))));
         for (id, builtin, is_task) in later.collect::<Vec<_>>() {
             let node = self.node(id);
             let is_orphan = || misplaced(node, builtin).is_some() && node.parent().and_then(Node::namesake).is_some();
@@ -39,6 +39,11 @@ impl Tree {
                 (node.kind, node.name) = (kind, name);
             }
         }
+    }
+
+    /// Where a keyword can stand, a parent comes before its children.
+    fn all_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.data().next_id().0).map(|id| self.node(NodeId(id)))
     }
 }
 
@@ -59,7 +64,7 @@ impl<'a> Node<'a> {
 
     /// The built-in node whose keyword this task has for a name.
     fn namesake(self) -> Option<&'static Builtin> {
-        catalog::by_later_keyword(&self.data().name).filter(|_| matches!(self.kind(), Kind::Action | Kind::Custom))
+        matches!(self.kind(), Kind::Action | Kind::Custom).then(|| catalog::by_later_keyword(&self.data().name))?
     }
 
     /// Why a task that is named like a built-in node is not that node.

@@ -203,9 +203,9 @@ impl<'a> Node<'a> {
     /// Its settings as written. A task's bare values, as in `walk 3`, have no key.
     pub fn settings(self) -> impl Iterator<Item = (Option<&'a str>, &'a Value)> {
         // A later keyword's line is kept as a task's, in case it is one.
-        let builtin = catalog::by_kind(self.kind()).filter(|builtin| !builtin.is_reserved);
-        self.data().settings.iter().map(move |Setting { key, value, .. }| match (key, builtin) {
-            (None, Some(builtin)) => {
+        let builtin = move || catalog::by_kind(self.kind()).filter(|builtin| !builtin.is_reserved);
+        self.data().settings.iter().map(move |Setting { key, value, .. }| match key {
+            None if let Some(builtin) = builtin() => {
                 builtin.flag(value).map_or((builtin.positional(), value), |flag| (Some(flag.name()), &TRUE))
             }
             _ => (key.as_deref(), value),
