@@ -44,6 +44,19 @@ test("nodes are dragged with their comments, and in from the palette", async ({ 
   await editor.shows(`${nested}    repeat\n`);
 });
 
+test("a service is added from the palette, and takes children", async ({ editor }) => {
+  await editor.open({ "a.bt": lines("tree a", "  sequence", "    aim!", "    shoot") });
+  const body = (name) => editor.node(name).locator(".body");
+  await editor.drag(editor.button("service"), body("sequence"));
+  await editor.shows(lines("tree a", "  sequence", "    aim!", "    shoot", "    service 1s"));
+  await editor.drag(body("aim!"), body("service"));
+  await editor.shows(lines("tree a", "  sequence", "    shoot", "    service 1s", "      aim!"));
+  await editor.drag(body("shoot"), body("service"));
+  await editor.select("service");
+  await editor.set("duration", "250ms");
+  await editor.shows(lines("tree a", "  sequence", "    service 250ms", "      aim!", "      shoot"));
+});
+
 test("keys wrap, move, copy, cut, paste, replace and unwrap", async ({ editor }) => {
   await editor.open({ "a.bt": lines("tree a", "\tsequence", "\t\tone @first # note", "\t\ttwo") });
   await editor.select("two");

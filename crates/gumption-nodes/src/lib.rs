@@ -45,6 +45,7 @@ pub mod random;
 pub mod repeat;
 #[doc(hidden)]
 pub mod run;
+mod service;
 #[doc(hidden)]
 pub mod set;
 #[doc(hidden)]
@@ -94,6 +95,7 @@ list::nodes! {
     ensure::Ensure [Ensure = ENSURE],
     check::Check [Check = CHECK, On = ON],
     set::Set [Set = SET],
+    service::Service [Service = SERVICE],
     task::Task [],
     custom::Custom [],
     unknown::Unknown [],

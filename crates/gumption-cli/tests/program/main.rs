@@ -18,6 +18,7 @@ mod old_files;
 mod replay;
 mod scenario_errors;
 mod scenarios;
+mod service;
 mod stand_ins;
 mod starting;
 mod test_command;

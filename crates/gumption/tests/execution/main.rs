@@ -20,6 +20,7 @@ mod replays;
 mod reset;
 #[cfg(feature = "save")]
 mod saves;
+mod service;
 mod sleep;
 mod statistics;
 #[cfg(feature = "save")]

@@ -129,12 +129,12 @@ impl Sample {
                 )
                 .then_some(id),
             );
-            let editable = match self.specs[id] {
-                Spec::Every(_) => 0,
-                Spec::Finally { .. } => 1,
-                _ => usize::MAX,
-            };
-            pending.extend(self.children[id].iter().take(editable));
+            pending.extend(match self.specs[id] {
+                Spec::Every(_) => &[],
+                Spec::Finally { .. } => &self.children[id][..1],
+                Spec::Service(_) => &self.children[id][1..],
+                _ => &self.children[id][..],
+            });
         }
         let Some(&parent) = parents.get(stream.below(parents.len() as u64) as usize) else { return };
         let at = stream.below(self.children[parent].len() as u64) as usize;
@@ -187,6 +187,7 @@ impl Sample {
             let soil = match spec {
                 Spec::Every(_) => Soil { instants: false, leaves_may_run: false, ..soil },
                 Spec::Finally { .. } if index == 1 => Soil { leaves_may_run: false, ..soil },
+                Spec::Service(_) if index == 0 => Soil { leaves_may_run: false, ..soil },
                 Spec::Recursive(_) => Soil { recursive: Some(id), depth: soil.depth - 1, ..soil },
                 Spec::Again { .. } => Soil { recursive: None, ..soil },
                 _ => soil,
@@ -266,7 +267,7 @@ fn leaf(stream: &mut Stream, soil: Soil) -> Spec {
 fn parent(stream: &mut Stream, soil: Soil) -> (Spec, usize) {
     let style = stream.pick(&[Style::Memory, Style::Reactive]);
     let (count, sometimes) = (1 + stream.below(4) as usize, stream.one_in(3));
-    let kinds = if soil.plain || !soil.leaves_may_run { 11 } else { 37 };
+    let kinds = if soil.plain || !soil.leaves_may_run { 11 } else { 39 };
     match stream.below(kinds) {
         0..8 => {
             let style = if sometimes { Style::Late } else { style };
@@ -303,6 +304,7 @@ fn parent(stream: &mut Stream, soil: Soil) -> (Spec, usize) {
         31..34 => (Spec::Finally { reports: !stream.one_in(4) }, 2),
         34 => (Spec::Custom(style), count),
         35 => (Spec::Recursive(argument(stream)), 1),
+        36 | 37 => (Spec::Service(time(stream)), 2),
         _ => (
             Spec::Again {
                 first: argument(stream),

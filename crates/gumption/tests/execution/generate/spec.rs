@@ -165,6 +165,7 @@ pub(crate) enum Spec {
         after_any: bool,
     },
     Limit(Amount),
+    Service(Amount),
     Wait {
         shortest: Amount,
         spread: u64,

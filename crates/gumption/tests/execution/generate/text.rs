@@ -181,6 +181,7 @@ impl Sample {
             Spec::Switch(key, chosen) => format!("switch {key}{}", style(chosen, Reactive)),
             Spec::Ensure => "ensure $e".into(),
             Spec::Every(length) => format!("every {}", time(length)),
+            Spec::Service(interval) => format!("service {}", time(interval)),
             Spec::Finally { .. } => "finally".into(),
             Spec::Custom(chosen) => self.task(id, "steer", &format!("x{id}"), "") + &style(chosen, Memory),
         }

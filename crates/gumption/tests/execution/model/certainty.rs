@@ -62,7 +62,7 @@ impl Model<'_> {
             }
             Spec::If(_) => index == 0 && end == (running == 1).into(),
             Spec::Utility { .. } => end == Failed,
-            Spec::Custom(_) => true,
+            Spec::Custom(_) | Spec::Service(_) => true,
             _ => false,
         }
     }
@@ -132,6 +132,7 @@ impl Model<'_> {
             }
             Spec::Ensure if index + 1 == children.len() => either(),
             Spec::Ensure if end == Failed => self.through(name, 1),
+            Spec::Service(_) if index == 0 => self.through(name, 1),
             Spec::Custom(_) => either(),
             Spec::Again { .. } if end != Failed => [].into(),
             Spec::Repeat { count, until, last_result } => {

@@ -91,7 +91,7 @@ impl Spec {
         use Spec::*;
         matches!(self, If(_) | Chain { shuffle: false, .. } | Parallel { .. } | Race(_))
             || matches!(self, Invert | Force(_) | Run(_) | Recursive(_) | Repeat { .. } | Timeout { .. } | Limit(_))
-            || matches!(self, Finally { reports: false })
+            || matches!(self, Finally { reports: false } | Service(_))
     }
 }
 
@@ -311,6 +311,14 @@ impl<'a> Model<'a> {
                 status
             }
             Spec::Finally { reports } => self.finally(id, resumed, reports, lane)?,
+            Spec::Service(interval) => {
+                let Some(left) = (if resumed { self.time(id, interval) } else { Some(0) }) else { return Ok(Failure) };
+                if !resumed || self.clock >= self.nodes[id].timer + left {
+                    self.nodes[id].timer = self.clock;
+                    self.child(id, 0, Style::Reactive, lane)?;
+                }
+                self.child(id, 1, Style::Reactive, lane)?
+            }
             Spec::Custom(style) => self.custom(id, resumed, style, lane)?,
             Spec::Call(..) if !resumed && self.nodes[id].depth == RECURSION_LIMIT => self.fault(),
             Spec::Call(target, argument) => {
