@@ -6,7 +6,7 @@ use bevy_ecs::{
     prelude::*,
 };
 use bevy_reflect::Reflect;
-use gumption::{Error, FromValue, KeyError, Save, SharedBlackboard, Status, Value};
+use gumption::{Error, FromValue, KeyError, Save, SharedBlackboard, Status, TimeScaleError, Value};
 
 use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, state::State};
 
@@ -15,7 +15,7 @@ use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, st
 /// It starts at the first tick after the tree has loaded, and keeps any keys and signals until then. Despawning the entity,
 /// removing the component or inserting another aborts what runs at once. After an assignment over it, the next tick does.
 ///
-/// A clone of the entity gets a new agent of the same tree and shared blackboard. A copy by reflection, as in a scene, goes
+/// A clone of the entity gets a new agent of the same tree, shared blackboard and time scale. A copy by reflection, as in a scene, goes
 /// on as this one would. Ticks do not count as changes to the component.
 #[derive(Component, Reflect)]
 #[component(clone_behavior = Custom(start_anew::<T>), map_entities)]
@@ -53,7 +53,9 @@ impl<T: Actor> Agent<T> {
         self
     }
 
-    /// Starts it with a value in this key. If the tree refuses that, the error is logged.
+    /// Starts it with a value in this key, or in a [per-agent](gumption::BehaviorBuilder::per_agent) parameter of
+    /// the entry tree. If the tree refuses that, the error is logged.
+    #[doc(alias = "with_parameter")]
     #[must_use]
     pub fn with_key(mut self, key: &str, value: impl Into<Value>) -> Self {
         if let Err(error) = self.set(key, value) {
@@ -86,6 +88,21 @@ impl<T: Actor> Agent<T> {
             None => _ = self.state.pending().keys.0.insert(key.into(), value.into()),
         }
         Ok(())
+    }
+
+    /// Makes its time pass this much faster than Bevy's: 0.5 is slow motion, and at 0 it is frozen.
+    ///
+    /// See [`gumption::Agent::set_time_scale`].
+    pub fn set_time_scale(&mut self, scale: f64) -> Result<(), TimeScaleError> {
+        match &mut self.state.inner {
+            Some(inner) => inner.set_time_scale(scale),
+            None => TimeScaleError::check(scale).map(|()| self.state.pending().time_scale = Some(scale)),
+        }
+    }
+
+    /// Its [time scale](Self::set_time_scale), for the systems that move and animate its entity.
+    pub fn time_scale(&self) -> f64 {
+        self.state.time_scale()
     }
 
     /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.

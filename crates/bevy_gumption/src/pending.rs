@@ -19,6 +19,8 @@ pub(crate) struct Pending {
     pub shared: Option<SharedBlackboard>,
     pub keys: Keys,
     pub signals: BTreeSet<String>,
+    #[serde(default)]
+    pub time_scale: Option<f64>,
 }
 
 impl Pending {

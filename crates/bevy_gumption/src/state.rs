@@ -37,9 +37,21 @@ impl<T: Actor> State<T> {
         Self { inner: None, status: None, wants_reset: false, orphan_slot: None, pending: pending.map(Box::new) }
     }
 
-    /// One that has done nothing yet, with the same shared blackboard.
+    /// One that has done nothing yet, with the same shared blackboard and time scale.
     pub(crate) fn fresh(&self) -> Self {
-        Self::new(self.shared().map(|board| Pending { shared: Some(board.clone()), ..Pending::default() }))
+        let (shared, time_scale) = (self.shared().cloned(), Some(self.time_scale()).filter(|&scale| scale != 1.0));
+        Self::new((shared.is_some() || time_scale.is_some()).then(|| Pending {
+            shared,
+            time_scale,
+            ..Pending::default()
+        }))
+    }
+
+    pub(crate) fn time_scale(&self) -> f64 {
+        match &self.inner {
+            Some(inner) => inner.time_scale(),
+            None => self.pending.as_ref().and_then(|pending| pending.time_scale).unwrap_or(1.0),
+        }
     }
 
     pub(crate) fn pending(&mut self) -> &mut Pending {
@@ -68,7 +80,7 @@ impl<T: Actor> State<T> {
         number: u64,
         context: &mut Context<'_, '_, '_, T>,
     ) -> Vec<(log::Level, String)> {
-        let Pending { seed, save, shared, keys, signals } =
+        let Pending { seed, save, shared, keys, signals, time_scale } =
             self.pending.take().map(|pending| *pending).unwrap_or_default();
         let inner = self.inner.insert(behavior.spawn_seeded(seed.unwrap_or(number)));
         shared.iter().for_each(|board| inner.share(board));
@@ -80,8 +92,13 @@ impl<T: Actor> State<T> {
             }
         });
         signals.iter().for_each(|name| _ = inner.signal(name));
-        let refused = keys.0.into_iter().filter_map(|(key, value)| inner.blackboard().set(&key, value).err());
-        loading.into_iter().chain(refused.map(|error| (log::Level::Error, error.to_string()))).collect()
+        let bad_scale = time_scale.and_then(|scale| inner.set_time_scale(scale).err()).map(|error| error.to_string());
+        let bad_keys = keys.0.into_iter().filter_map(|(key, value)| {
+            // The second has the better words for a parameter that is fixed.
+            inner.blackboard().set(&key, value.clone()).or_else(|_| inner.set_parameter(&key, value)).err()
+        });
+        let refused = bad_keys.map(|error| error.to_string()).chain(bad_scale);
+        loading.into_iter().chain(refused.map(|error| (log::Level::Error, error))).collect()
     }
 
     pub(crate) fn map_entities(&mut self, mapper: &mut impl EntityMapper) -> Result<(), Error> {
@@ -110,6 +127,8 @@ impl<T: Actor> Serialize for State<T> {
         let mut start = self.pending.as_deref().cloned().unwrap_or_default();
         if let Some(inner) = &self.inner {
             start.save = Some(inner.save().map_err(serde::ser::Error::custom)?);
+            // The save has it too, but is not opened until the agent starts.
+            start.time_scale = Some(inner.time_scale()).filter(|&scale| scale != 1.0);
         }
         Stored { start, wants_reset: self.wants_reset }.serialize(serializer)
     }

@@ -120,6 +120,10 @@ impl<T: Actor> Ticker<'_, T> {
         }
         let state = &mut agent.state;
         let Some(inner) = &mut state.inner else { return };
+        if inner.time_scale() == 0.0 {
+            // Its status and a wanted reset must wait too.
+            return;
+        }
         if state.wants_reset {
             state.wants_reset = false;
             inner.reset(context);

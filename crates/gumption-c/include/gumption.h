@@ -297,6 +297,12 @@ GumptionResult gumption_tree_destroy(GumptionTree tree);
 /// Makes the subtree with this name the one that agents start in.
 GumptionResult gumption_tree_set_main(GumptionTree tree, const char *name);
 
+/// Lets each agent have its own value for this parameter of the entry tree, in behaviors that are made from the tree.
+///
+/// The parameter becomes a key, for `gumption_agent_set_parameter`, and stays one through reloads. Making a behavior
+/// fails if it is used where only a fixed value may stand.
+GumptionResult gumption_tree_per_agent(GumptionTree tree, const char *name);
+
 /// Replaces the variable `<name>` with a value. Text is read as each setting needs it, so "2s" serves as a duration.
 GumptionResult gumption_tree_resolve(GumptionTree tree, const char *name, GumptionValue value);
 
@@ -725,6 +731,15 @@ GumptionResult gumption_agent_signal(GumptionAgent agent, const char *name);
 /// Makes an agent's sleeping actions due at its next tick.
 GumptionResult gumption_agent_wake(GumptionAgent agent);
 
+/// Makes an agent's time pass this much faster than the game's: 0.5 is slow motion, and the default is 1.
+///
+/// At 0 it is frozen: a tick calls nothing and gives running, signals wait, and no time is paid back afterwards.
+/// A scale that is negative, NaN, infinite or above a billion is GUMPTION_ERROR_BAD_NUMBER.
+GumptionResult gumption_agent_set_time_scale(GumptionAgent agent, double scale);
+
+/// Gives an agent's time scale.
+GumptionResult gumption_agent_time_scale(GumptionAgent agent, double *scale);
+
 // ---------------------------------------------------------------------------------------------------------------------
 // What an agent is doing
 // ---------------------------------------------------------------------------------------------------------------------
@@ -817,6 +832,11 @@ GumptionResult gumption_agent_get(GumptionAgent agent, const char *key, Gumption
 
 /// Writes a key, or with none clears it. The tree must have the key, and the value must fit its declared type.
 GumptionResult gumption_agent_set(GumptionAgent agent, const char *key, GumptionValue value);
+
+/// Gives a parameter of the entry tree a value for this agent, usually before its first tick.
+///
+/// One that has a default must have been given to `gumption_tree_per_agent`, or it is GUMPTION_ERROR_NOT_FOUND.
+GumptionResult gumption_agent_set_parameter(GumptionAgent agent, const char *name, GumptionValue value);
 
 /// Puts the keys that an agent's tree declares `shared` on this blackboard.
 ///

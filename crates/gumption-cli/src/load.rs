@@ -47,13 +47,24 @@ pub(crate) fn bind<'r, C: 'static>(registry: &'r mut Registry<Plain<C>>, name: &
 
 /// Resolves the variables and builds. `how_to_give` tells the user how to give a variable that is missing.
 pub(crate) fn build<C: 'static>(
-    mut tree: Tree,
+    tree: Tree,
     variables: &Variables,
     registry: &Registry<Plain<C>>,
     how_to_give: fn(&str) -> String,
 ) -> Result<Behavior<Plain<C>>> {
+    build_with(tree, variables, &[], registry, how_to_give)
+}
+
+/// [`build`], with these parameters of the entry tree as keys.
+pub(crate) fn build_with<C: 'static>(
+    mut tree: Tree,
+    variables: &Variables,
+    per_agent: &[&str],
+    registry: &Registry<Plain<C>>,
+    how_to_give: fn(&str) -> String,
+) -> Result<Behavior<Plain<C>>> {
     tree.resolve(|name| variables.get(name).cloned());
-    Behavior::builder(&tree).registry(registry).build().map_err(|error| {
+    Behavior::builder(&tree).registry(registry).per_agent(per_agent).build().map_err(|error| {
         match error.diagnostics().iter().find_map(Diagnostic::unresolved_variable).map(how_to_give) {
             Some(help) => Error::from(error).help(help),
             None => error.into(),

@@ -46,7 +46,7 @@ pub(crate) struct StandIns {
 }
 
 impl StandIns {
-    pub(crate) fn new(mut tree: Tree, variables: &Variables) -> Result<Self> {
+    pub(crate) fn new(mut tree: Tree, variables: &Variables, per_agent: &[&str]) -> Result<Self> {
         let is_custom = |node: &Node<'_>| node.kind() == Kind::Custom;
         if tree.nodes().filter(is_custom).any(|node| !load::is_imported(node)) {
             // A misspelt keyword reads as a custom node, and a stand-in would hide the slip.
@@ -59,7 +59,8 @@ impl StandIns {
         // Editors save a custom composite that has no children yet, which can only be run as an action.
         tree.rewrite(|node| (is_custom(&node) && node.children().len() == 0).then(|| Branch::action(node.name())));
         let registry = registry(&tree);
-        let behavior = load::build(tree, variables, &registry, |name| format!("give it one with --var {name}=VALUE"))?;
+        let how_to_give = |name: &str| format!("give it one with --var {name}=VALUE");
+        let behavior = load::build_with(tree, variables, per_agent, &registry, how_to_give)?;
         Ok(Self { behavior, tasks, custom_nodes })
     }
 }

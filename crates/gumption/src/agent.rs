@@ -2,21 +2,23 @@ use alloc::{boxed::Box, sync::Arc};
 use core::{fmt, sync::atomic::Ordering, time::Duration};
 
 use gumption_nodes::Status;
-use gumption_script::diagnostic::NodeId;
+use gumption_script::{diagnostic::NodeId, value::Value};
 
 use crate::{
     behavior::Behavior,
-    blackboard::Blackboard,
+    blackboard::{Blackboard, KeyError},
     carryover::{Carryover, Tally},
     fault::Fault,
     hook::{AgentLink, Badge, Connection},
     machine::{Engine, Unsteady},
     options::Options,
+    parameters::set_parameter,
     place::Place,
     shared_blackboard::{Link, SharedBlackboard},
     state::{Activity, Control, Core, Now, Row},
     store::Store,
     task::{Context, Tasks},
+    time_scale::{ScaledClock, TimeScale, TimeScaleError},
     trace::Trace,
 };
 
@@ -57,6 +59,29 @@ impl<T: Tasks> Behavior<T> {
         self.spawn_seeded(self.next_seed())
     }
 
+    /// [`spawn`](Self::spawn), with [values for the entry tree's parameters](Agent::set_parameter).
+    ///
+    /// ```
+    /// use gumption::{Behavior, Plain, Status, Tree};
+    /// use std::time::Duration;
+    ///
+    /// let tree = Tree::parse("tree soldier reaction=2s\n  wait $reaction")?;
+    /// let behavior = Behavior::<Plain<()>>::builder(&tree).per_agent(["reaction"]).build()?;
+    /// let mut rookie = behavior.spawn();
+    /// let mut veteran = behavior.spawn_with([("reaction", Duration::from_millis(500))])?;
+    /// assert_eq!(rookie.tick(Duration::from_secs(1), &mut ()), Status::Running);
+    /// assert_eq!(veteran.tick(Duration::from_secs(1), &mut ()), Status::Success);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn spawn_with<'a>(
+        &self,
+        parameters: impl IntoIterator<Item = (&'a str, impl Into<Value>)>,
+    ) -> Result<Agent<T>, KeyError> {
+        let mut agent = self.spawn();
+        parameters.into_iter().try_for_each(|(name, value)| agent.set_parameter(name, value))?;
+        Ok(agent)
+    }
+
     pub(crate) fn next_seed(&self) -> u64 {
         self.0.spawned.fetch_add(1, Ordering::Relaxed) as u64
     }
@@ -76,8 +101,8 @@ impl<T: Tasks> Agent<T> {
         agent
     }
 
-    /// Even a tree that needs no store keeps its shared blackboard there.
-    pub(crate) fn make_room_for_link(&mut self) {
+    /// Even a tree that needs no store keeps its shared blackboard and its time scale there.
+    pub(crate) fn make_store(&mut self) {
         self.store.get_or_insert_with(|| Box::new(Store::new(&self.behavior.engine().program.shape)));
     }
 
@@ -95,6 +120,7 @@ impl<T: Tasks> Agent<T> {
     ///
     /// After the root finishes, the next tick starts it again. If the budget runs out, the result is
     /// running, the agent [is suspended](Self::is_suspended), and the next tick goes on from there.
+    /// A [frozen](Self::set_time_scale) agent does nothing, and the result is running.
     #[inline]
     pub fn tick(&mut self, dt: Duration, context: &mut Context<'_, '_, '_, T>) -> Status {
         self.tick_with(dt, context, Options::new())
@@ -110,7 +136,7 @@ impl<T: Tasks> Agent<T> {
     ) -> Status {
         // Apart, so that lending the trace does not keep the budget in memory.
         let Options { budget, mut trace } = options;
-        if self.behavior.0.is_outdated() {
+        if self.behavior.0.is_outdated() && !self.activity().is_frozen() {
             self.take_up_newest(context, &mut trace, None);
         }
         let clock = later(self.core.clock, dt);
@@ -134,6 +160,9 @@ impl<T: Tasks> Agent<T> {
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
+        if let Some(scaled) = self.activity().scaled_clock() {
+            return self.tick_scaled(scaled, clock, context, budget, trace);
+        }
         let (engine, row) = self.parts();
         engine.finish(row, Now::at(clock), unsteady, context, budget, trace).0
     }
@@ -147,8 +176,67 @@ impl<T: Tasks> Agent<T> {
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
+        if let Some(scaled) = self.activity().scaled_clock() {
+            return self.tick_scaled(scaled, clock, context, budget, trace);
+        }
         let (connection, engine, row) = self.parts_with_connection();
         connection.tick(engine, row, Now::at(clock), context, budget, trace).0
+    }
+
+    /// `clock` is where its clock would be with no scale.
+    #[cold]
+    fn tick_scaled(
+        &mut self,
+        scaled: ScaledClock,
+        clock: u64,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+        trace: &mut impl Trace,
+    ) -> Status {
+        // It has no crowd to keep the game's clock, so that counts from its own in each tick.
+        let scaled = ScaledClock { game: self.core.clock, ..scaled };
+        let (connection, engine, row) = self.parts_with_connection();
+        tick_scaled(engine, (row, connection), scaled, Now::at(clock), context, budget, trace).0
+    }
+
+    /// Makes its time pass this much faster than the `dt` that it is handed: 0.5 is slow motion, and the default is 1.
+    ///
+    /// At 0 it is frozen. A tick then calls nothing, signals wait, and no time is paid back afterwards. The scale is
+    /// kept to nine decimal places. One that is negative, NaN, infinite or above a billion is refused.
+    ///
+    /// ```
+    /// use gumption::{Behavior, Plain, Status, Tree};
+    /// use std::time::Duration;
+    ///
+    /// let mut agent = Behavior::<Plain<()>>::new(&Tree::parse("tree nap\n  wait 1s")?)?.spawn();
+    /// agent.set_time_scale(0.5)?;
+    /// assert_eq!(agent.tick(Duration::from_secs(1), &mut ()), Status::Running);
+    /// assert_eq!(agent.tick(Duration::from_secs(1), &mut ()), Status::Success);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_time_scale(&mut self, scale: f64) -> Result<(), TimeScaleError> {
+        let (scale, clock) = (TimeScale::new(scale)?, self.core.clock);
+        if scale == TimeScale::NORMAL {
+            self.core.control.0 &= !Control::SCALED;
+        } else if self.activity().scaled_clock().is_none_or(|old| old.scale != scale) {
+            self.make_store();
+            self.parts().1.set_scaled_clock(ScaledClock::UNSCALED.rescaled(scale, clock));
+        }
+        Ok(())
+    }
+
+    /// Its [time scale](Self::set_time_scale).
+    #[inline]
+    pub fn time_scale(&self) -> f64 {
+        self.activity().time_scale()
+    }
+
+    /// Gives a parameter of the entry tree, or any other of its keys, a value for this agent.
+    ///
+    /// A parameter that has a default must have been made [per agent](crate::BehaviorBuilder::per_agent).
+    pub fn set_parameter(&mut self, name: &str, value: impl Into<Value>) -> Result<(), KeyError> {
+        let (engine, row) = self.parts();
+        set_parameter(&engine.program, row, name, value.into())
     }
 
     /// Gives the debugger the agent's name and position. Call it as often as they may change.
@@ -181,8 +269,8 @@ impl<T: Tasks> Agent<T> {
     ) {
         let Some(successor) = self.behavior.0.successor() else { return };
         let mut heir = Self::new(Behavior(successor.0.clone()), self.seed);
-        if self.activity().link().is_some() {
-            heir.make_room_for_link();
+        if self.activity().link().is_some() || self.core.control.has(Control::SCALED) {
+            heir.make_store();
         }
         let leftover = self.behavior.0.clone().hand_on(&successor, self.parts().1, heir.parts().1, tally);
         self.replace(heir);
@@ -227,7 +315,7 @@ impl<T: Tasks> Agent<T> {
     ///
     /// It keeps the blackboard through every reload, also while its tree has no such key.
     pub fn share(&mut self, board: &SharedBlackboard) {
-        self.make_room_for_link();
+        self.make_store();
         let (engine, mut row) = self.parts();
         row.link(&engine.program, Link::To(board.clone()));
     }
@@ -285,6 +373,34 @@ impl<T: Tasks> Agent<T> {
     pub fn activity(&self) -> Activity<'_> {
         Activity { program: &self.behavior.engine().program, core: &self.core, store: self.store.as_deref(), index: 0 }
     }
+}
+
+/// A whole tick of an agent with a time scale, alone or in a crowd. The clock of `game` is the game's, and
+/// its `sat_out` the agent's own. Returns the result and the steps left.
+#[inline(never)]
+pub(crate) fn tick_scaled<T: Tasks, R: Trace>(
+    engine: &Engine<T>,
+    (row, mut connection): (Row<'_>, Connection<'_>),
+    scaled: ScaledClock,
+    game: Now,
+    context: &mut Context<'_, '_, '_, T>,
+    budget: u32,
+    trace: &mut R,
+) -> (Status, u32) {
+    if scaled.scale == TimeScale::FROZEN {
+        connection.report_activity(row.activity(&engine.program));
+        return (Status::Running, budget);
+    }
+    row.tick_scaled(scaled, game.clock, |mut row, clock| {
+        let now = Now { clock, ..game };
+        if connection.is_wanted() {
+            return connection.tick(engine, row, now, context, budget, trace);
+        }
+        match engine.start::<R>(row.reborrow(), clock, context, budget.into()) {
+            Ok(steps) => (Status::Running, budget - steps as u32),
+            Err(unsteady) => engine.finish(row, now, unsteady, context, budget, trace),
+        }
+    })
 }
 
 /// The clock after `dt`. Past the time limit the exact figure does not matter.

@@ -1,4 +1,4 @@
-use alloc::sync::Arc;
+use alloc::{collections::BTreeSet, sync::Arc};
 use core::fmt;
 
 use gumption_script::diagnostic::{Diagnostic, Error};
@@ -50,6 +50,7 @@ impl<T: Tasks + 'static> Behavior<T> {
         BehaviorBuilder(Recipe {
             tree: tree.clone(),
             registry: Registry::new(),
+            per_agent: BTreeSet::new(),
             allow_unbound: false,
             tasks_only_read_shared_keys: false,
             budget: None,
@@ -151,6 +152,15 @@ impl<T: Tasks + 'static> BehaviorBuilder<T> {
     /// Takes the tasks that `T`'s `#[tasks]` block lacks from a copy of this registry.
     pub fn registry(mut self, registry: &Registry<T>) -> Self {
         self.0.registry = registry.clone();
+        self
+    }
+
+    /// Lets each agent have its own value for these parameters of the entry tree, in place of the default.
+    ///
+    /// They become keys, which [`Behavior::spawn_with`] fills. The others stay constants, and cost nothing. The build
+    /// fails if one is used where only a fixed value may stand. A name that the tree lacks is kept for later reloads.
+    pub fn per_agent(mut self, parameters: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.0.per_agent.extend(parameters.into_iter().map(|name| name.as_ref().into()));
         self
     }
 

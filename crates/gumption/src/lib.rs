@@ -105,6 +105,7 @@ mod matching;
 mod note;
 mod options;
 mod panics;
+mod parameters;
 mod place;
 mod program;
 #[cfg(feature = "save")]
@@ -116,6 +117,7 @@ mod state;
 mod statistics;
 mod store;
 mod task;
+mod time_scale;
 mod trace;
 mod tree;
 pub mod utility;
@@ -163,6 +165,7 @@ pub use crate::{
         Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome, Plain,
         Progress, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
+    time_scale::TimeScaleError,
     trace::{Event, EventKind, Trace},
     tree::{Branch, Node, Subtree, Tree},
 };

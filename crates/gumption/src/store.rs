@@ -8,7 +8,7 @@ use core::any::{Any, TypeId};
 
 use gumption_nodes::api::FaultCause;
 
-use crate::{codec::Codec, shared_blackboard::Link};
+use crate::{codec::Codec, shared_blackboard::Link, time_scale::ScaledClock};
 
 /// The columns that have a fixed place. A tree that needs one has those before it too.
 pub(crate) const REMARKS: usize = 0;
@@ -161,13 +161,21 @@ pub(crate) struct Store {
     /// Timers, counters and the like, row after row. All zeroes is a fresh agent.
     pub words: Vec<u64>,
     pub columns: Box<[Box<dyn Column>]>,
-    /// By row, as far as any has one: the shared blackboards of a tree with no shared key, which a reload may add.
-    pub unused_links: Vec<Option<Link>>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What few agents have. Each is by row, as far as any has one.
+#[derive(Clone, Default)]
+struct Extras {
+    /// The shared blackboards of a tree with no shared key, which a reload may add.
+    unused_links: Vec<Option<Link>>,
+    /// One counts only while its agent is marked as scaled.
+    clocks: Vec<ScaledClock>,
 }
 
 impl Store {
     pub(crate) fn new(shape: &Shape) -> Self {
-        Self { words: Vec::new(), columns: shape.columns.iter().cloned().collect(), unused_links: Vec::new() }
+        Self { words: Vec::new(), columns: shape.columns.iter().cloned().collect(), extras: None }
     }
 
     /// A store for a lone agent, if it needs one.
@@ -193,18 +201,49 @@ impl Store {
     pub(crate) fn clear_row(&mut self, shape: &Shape, row: usize) {
         self.words[row * shape.words..][..shape.words].fill(0);
         self.columns.iter_mut().for_each(|column| column.clear_row(row));
-        self.unused_links.get_mut(row).map(Option::take);
+        self.extras.as_mut().and_then(|extras| extras.unused_links.get_mut(row)).map(Option::take);
+    }
+
+    #[inline]
+    pub(crate) fn unused_link(&self, row: usize) -> Option<&Link> {
+        self.extras.as_ref()?.unused_links.get(row)?.as_ref()
+    }
+
+    pub(crate) fn set_unused_link(&mut self, row: usize, link: Link) {
+        let links = &mut self.extras.get_or_insert_default().unused_links;
+        links.resize(links.len().max(row + 1), None);
+        links[row] = Some(link);
+    }
+
+    pub(crate) fn scaled_clock(&self, row: usize) -> Option<ScaledClock> {
+        self.extras.as_ref()?.clocks.get(row).copied()
+    }
+
+    pub(crate) fn set_scaled_clock(&mut self, row: usize, clock: ScaledClock) {
+        let clocks = &mut self.extras.get_or_insert_default().clocks;
+        clocks.resize(clocks.len().max(row + 1), ScaledClock::UNSCALED);
+        clocks[row] = clock;
     }
 
     /// Becomes a copy of a store of the same shape, in the room that it has.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.words.clone_from(&other.words);
-        self.unused_links.clone_from(&other.unused_links);
+        if let (Some(own), Some(other)) = (&mut self.extras, &other.extras) {
+            own.unused_links.clone_from(&other.unused_links);
+            own.clocks.clone_from(&other.clocks);
+        } else {
+            self.extras.clone_from(&other.extras);
+        }
         self.columns.iter_mut().zip(&other.columns).for_each(|(own, other)| own.copy_from(&**other));
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
         let columns: usize = self.columns.iter().map(|column| size_of_val(column) + column.bytes()).sum();
-        self.words.capacity() * size_of::<u64>() + columns + self.unused_links.capacity() * size_of::<Option<Link>>()
+        let extras = self.extras.as_ref().map_or(0, |extras| {
+            size_of::<Extras>()
+                + extras.unused_links.capacity() * size_of::<Option<Link>>()
+                + extras.clocks.capacity() * size_of::<ScaledClock>()
+        });
+        self.words.capacity() * size_of::<u64>() + columns + extras
     }
 }

@@ -2,15 +2,16 @@
 
 use alloc::{
     boxed::Box,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     format,
+    string::String,
     sync::{Arc, Weak},
     vec::Vec,
 };
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use gumption_nodes::TaskKind;
-use gumption_script::diagnostic::{Diagnostic, Error};
+use gumption_nodes::{Kind, TaskKind};
+use gumption_script::diagnostic::{Diagnostic, Error, Report};
 use spin::mutex::SpinMutex;
 
 use crate::{
@@ -37,6 +38,8 @@ const LEAST_BUDGET: u32 = 64;
 pub(crate) struct Recipe<T: Tasks> {
     pub tree: Tree,
     pub registry: Registry<T>,
+    /// The parameters of the entry tree that become keys.
+    pub per_agent: BTreeSet<String>,
     pub allow_unbound: bool,
     /// The game has said that no task writes a shared key.
     pub tasks_only_read_shared_keys: bool,
@@ -69,7 +72,29 @@ impl<T: Tasks> Version<T> {
     {
         let purpose = Purpose::Build { allow_unbound: recipe.allow_unbound };
         let (tree, manifest) = (recipe.registry.graft_subtrees(&recipe.tree), recipe.registry.manifest());
-        Self::build_tree(&tree.for_game(Some(&manifest)), recipe, &manifest, purpose)
+        let fixed = tree.for_game(Some(&manifest));
+        let mut tree = Tree::clone(&fixed);
+        let names = tree.turn_parameters_into_keys(&recipe.per_agent);
+        if names.is_empty() {
+            return Self::build_tree(&tree, recipe, &manifest, purpose);
+        }
+        // What is wrong with the tree as it is written comes first, and any other error is then the parameters'.
+        let (plan, report) = check(&fixed, Some(&manifest), purpose);
+        report.into_result()?;
+        let refusal = |why: &str| {
+            let problem = Diagnostic::error(format!("`{}` cannot be given per agent: {why}", names.join("`, `")));
+            problem.at(tree.position(tree.main().data().span))
+        };
+        let mut nodes = plan.nodes.iter().map(|planned| fixed.node(planned.node));
+        if nodes.any(|node| node.kind() == Kind::Run && node.name() == tree.main().name()) {
+            return Err(refusal("the entry tree runs itself").with_help("add an entry tree that runs this one").into());
+        }
+        Self::build_tree(&tree, recipe, &manifest, purpose).map_err(|error| {
+            let mut report = Report::default();
+            report.add(refusal("the tree needs a fixed value below"));
+            error.diagnostics().iter().for_each(|problem| report.add(problem.clone()));
+            report.into_result().err().unwrap_or(error)
+        })
     }
 
     fn build_tree(tree: &Tree, recipe: Recipe<T>, manifest: &Manifest, purpose: Purpose) -> Result<Self, Error>
@@ -198,6 +223,7 @@ impl<T: Tasks> Version<T> {
     ) -> Option<Leftover<T>> {
         let (program, next) = (&self.engine.program, &next.engine.program);
         let tally = tally.map(|tally| (tally, Belongings::of(old.activity(program))));
+        old.activity(program).scaled_clock().into_iter().for_each(|clock| new.set_scaled_clock(clock));
         let has_leftovers = carry([program, next], matching, old.reborrow(), new.reborrow());
         tally.into_iter().for_each(|(tally, before)| tally.count(before, matching, new.activity(next)));
         if !has_leftovers {
@@ -264,7 +290,7 @@ impl<R: Trace> Trace for Quiet<'_, R> {
 
 impl<T: Tasks> Clone for Recipe<T> {
     fn clone(&self) -> Self {
-        Self { tree: self.tree.clone(), registry: self.registry.clone(), ..*self }
+        Self { tree: self.tree.clone(), registry: self.registry.clone(), per_agent: self.per_agent.clone(), ..*self }
     }
 }
 

@@ -99,3 +99,13 @@ fn a_registry_adds_tasks() {
 fn a_plugin_that_comes_before_the_assets_says_so() {
     bevy_app::App::new().add_plugins(AgentPlugin::<Guard>::default());
 }
+
+#[test]
+fn agents_of_one_tree_have_their_own_parameters() {
+    let mut game = Game::with(AgentPlugin::default().with_builder(|builder| builder.per_agent(["pace"])), false);
+    let tree = game.tree("tree t pace=1 stride=1\n  patrol speed=($pace * $stride)");
+    let rookie = game.spawn(GuardAgent::new(tree.clone()));
+    let veteran = game.spawn(GuardAgent::new(tree).with_key("pace", 3).with_key("stride", 2));
+    assert_eq!([game.speed(rookie), game.speed(veteran)], [1.0, 3.0]);
+    assert_eq!(logged("`stride` is fixed at its default").len(), 1);
+}

@@ -34,3 +34,29 @@ fn fixed_steps() {
     game.world().resource_mut::<Time<Virtual>>().pause();
     assert_eq!((game.speed(guard), &*game.heard()), (0.0, ""));
 }
+
+#[test]
+fn an_agents_time_scale_multiplies_virtual_time() {
+    let mut game = Game::new();
+    let [slow, usual] = [(); 2].map(|()| game.guard(GUARD));
+    assert!(game.agent(slow).set_time_scale(-1.0).is_err());
+    game.agent(slow).set_time_scale(0.5).unwrap();
+    game.world().resource_mut::<Time<Virtual>>().set_relative_speed(0.5);
+    assert_eq!([game.speed(slow), game.speed(usual)], [0.25, 0.5]);
+}
+
+#[test]
+fn a_frozen_agent_stays_so_through_a_save_and_its_reset_waits() {
+    let mut game = Game::new();
+    let guard = game.guard("tree t\n  sequence reactive\n    say! asked\n    wait 375ms\n    say! done");
+    assert_eq!(game.frame(), "asked");
+    game.agent(guard).set_time_scale(0.0).unwrap();
+    let (tree, save) = (game.agent(guard).tree().clone(), game.agent(guard).save().unwrap());
+    let copy = game.spawn(GuardAgent::from_save(tree, &save).unwrap());
+    assert_eq!(game.agent(copy).time_scale(), 0.0);
+    game.agent(guard).reset();
+    assert_eq!([(); 5].map(|()| game.frame()), [""; 5]);
+    assert_eq!(game.agent(guard).inner().unwrap().active().count(), 1);
+    game.agent(copy).set_time_scale(1.0).unwrap();
+    assert_eq!([game.frame(), game.frame()], ["asked", "asked, done"]);
+}

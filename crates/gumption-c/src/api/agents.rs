@@ -225,3 +225,25 @@ pub extern "C" fn gumption_agent_wake(agent: GumptionAgent) -> GumptionResult {
         Ok(())
     })
 }
+
+/// Makes an agent's time pass this much faster than the game's: 0.5 is slow motion, and the default is 1.
+///
+/// At 0 it is frozen: a tick calls nothing and gives running, signals wait, and no time is paid back afterwards.
+/// A scale that is negative, NaN, infinite or above a billion is GUMPTION_ERROR_BAD_NUMBER.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_agent_set_time_scale(agent: GumptionAgent, scale: f64) -> GumptionResult {
+    guard(|| {
+        let result = match agent.hold()? {
+            AgentGuard::Lone(mut lease) => lease.0.set_time_scale(scale),
+            AgentGuard::Member(mut crowd, handle) => crowd.set_time_scale(handle, scale).map(drop),
+        };
+        result.map_err(|error| GUMPTION_ERROR_BAD_NUMBER.because(error))
+    })
+}
+
+/// Gives an agent's time scale.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_time_scale(agent: GumptionAgent, scale: *mut f64) -> GumptionResult {
+    // SAFETY: the caller promises that `scale` can be written.
+    unsafe { give(scale, "scale", || Ok(agent.hold()?.activity().time_scale())) }
+}

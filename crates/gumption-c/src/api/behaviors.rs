@@ -66,7 +66,8 @@ pub unsafe extern "C" fn gumption_behavior_create(
         give(behavior, "behavior", || {
             let def = def.as_ref().copied().unwrap_or_else(|| gumption_default_behavior_def());
             check_reserved(&def.reserved, "gumption_default_behavior_def")?;
-            let mut builder = Behavior::builder(&TREES.lock(tree.id)?.tree);
+            let mut builder =
+                TREES.lock(tree.id).map(|draft| Behavior::builder(&draft.tree).per_agent(&draft.per_agent))?;
             builder = builder.registry(&*REGISTRIES.lock(registry.id)?);
             builder = builder.loop_passes(def.loop_passes).recursion_limit(def.recursion_limit);
             if let Some(steps) = budget(def.budget)? {

@@ -8,7 +8,7 @@ use gumption::{Blackboard, SharedBlackboard, Value};
 
 use super::{
     handles::{GumptionAgent, GumptionSharedBlackboard},
-    results::GumptionResult,
+    results::GumptionResult::{self, GUMPTION_ERROR_WRONG_TYPE},
     values::GumptionValue,
 };
 use crate::{
@@ -69,6 +69,24 @@ pub unsafe extern "C" fn gumption_agent_set(
             let mut held = agent.hold()?;
             either!(held, |agent| write(agent.blackboard()))
         })
+    })
+}
+
+/// Gives a parameter of the entry tree a value for this agent, usually before its first tick.
+///
+/// One that has a default must have been given to `gumption_tree_per_agent`, or it is GUMPTION_ERROR_NOT_FOUND.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_set_parameter(
+    agent: GumptionAgent,
+    name: *const c_char,
+    value: GumptionValue,
+) -> GumptionResult {
+    guard(|| {
+        // SAFETY: the caller promises that `name` ends in a zero and `value` is well-formed.
+        let (name, value) = (unsafe { text(name, "name") }?, unsafe { value.for_key() }?);
+        let value = value.ok_or_else(|| GUMPTION_ERROR_WRONG_TYPE.because("a parameter needs a value"))?;
+        let mut held = agent.hold()?;
+        either!(held, |agent| agent.set_parameter(name, value)).map_err(key_error)
     })
 }
 

@@ -26,6 +26,7 @@ pub(crate) struct Draft {
     pub tree: Tree,
     /// The nodes that C has handles to. A handle's id counts from 1.
     pub nodes: Vec<NodeId>,
+    pub per_agent: Vec<String>,
 }
 
 pub(crate) static TREES: Pool<Draft> = Pool::new(Sort::Tree);
@@ -33,7 +34,7 @@ static FILES: Pool<TreeFile> = Pool::new(Sort::TreeFile);
 
 impl GumptionTree {
     pub(crate) fn new(tree: Tree) -> Self {
-        Self { id: TREES.insert(Draft { tree, nodes: Vec::new() }) }
+        Self { id: TREES.insert(Draft { tree, nodes: Vec::new(), per_agent: Vec::new() }) }
     }
 }
 
@@ -90,6 +91,23 @@ pub unsafe extern "C" fn gumption_tree_set_main(tree: GumptionTree, name: *const
         // SAFETY: the caller promises that `name` ends in a zero.
         let name = unsafe { text(name, "name") }?;
         TREES.lock(tree.id)?.tree.set_main(name).map_err(|error| GUMPTION_ERROR_NOT_FOUND.because(error))
+    })
+}
+
+/// Lets each agent have its own value for this parameter of the entry tree, in behaviors that are made from the tree.
+///
+/// The parameter becomes a key, for `gumption_agent_set_parameter`, and stays one through reloads. Making a behavior
+/// fails if it is used where only a fixed value may stand.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_tree_per_agent(tree: GumptionTree, name: *const c_char) -> GumptionResult {
+    guard(|| {
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let (mut draft, name) = (TREES.lock(tree.id)?, unsafe { text(name, "name") }?);
+        if draft.tree.main().parameters().all(|(other, _)| other != name) {
+            return Err(not_found("parameter", name));
+        }
+        draft.per_agent.push(name.into());
+        Ok(())
     })
 }
 

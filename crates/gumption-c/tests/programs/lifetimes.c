@@ -288,6 +288,36 @@ static void a_seed_fixes_the_draws(void) {
     OK(gumption_behavior_destroy(behavior));
 }
 
+static void an_agent_has_its_own_time_scale_and_parameters(void) {
+    GumptionTree tree = parsed("tree main rest=4s other=1\n sequence\n  wait $rest\n  work");
+    FAILS(NOT_FOUND, "rets", gumption_tree_per_agent(tree, "rets"));
+    OK(gumption_tree_per_agent(tree, "rest"));
+    GumptionBehavior behavior = behavior_of(tree, workshop());
+    GumptionCrowd crowd;
+    GumptionAgent agents[2];
+    agents[0] = spawned(behavior);
+    OK(gumption_crowd_create(behavior, NULL, &crowd));
+    OK(gumption_crowd_spawn(crowd, NULL, &agents[1]));
+    for (size_t i = 0; i < COUNT(agents); i++) {
+        FAILS(NOT_FOUND, "fixed at its default", gumption_agent_set_parameter(agents[i], "other", gumption_int(2)));
+        OK(gumption_agent_set_parameter(agents[i], "rest", gumption_duration(1)));
+        FAILS(BAD_NUMBER, "time scale", gumption_agent_set_time_scale(agents[i], NAN));
+        const double scales[] = {0.5, 0, 0.5};
+        for (size_t frame = 0; frame < COUNT(scales); frame++) {
+            NOTED("");
+            double scale;
+            OK(gumption_agent_set_time_scale(agents[i], scales[frame]));
+            OK(gumption_agent_time_scale(agents[i], &scale));
+            CHECK(scale == scales[frame]);
+            OK(i ? gumption_crowd_tick(crowd, 1, NULL, NULL) : gumption_agent_tick(agents[i], 1, NULL, NULL));
+        }
+        OK(gumption_agent_destroy(agents[i], NULL));
+        NOTED("start abort ");
+    }
+    OK(gumption_crowd_destroy(crowd, NULL));
+    OK(gumption_behavior_destroy(behavior));
+}
+
 static GumptionAgent survivor;
 
 // By now the thread's own storage is gone, as it is for a C++ program's static destructors.
@@ -305,6 +335,7 @@ int main(void) {
     RUN(a_saved_agent_goes_on_with_its_state);
     RUN(a_crowd_shares_out_its_time_and_is_saved);
     RUN(a_seed_fixes_the_draws);
+    RUN(an_agent_has_its_own_time_scale_and_parameters);
     survivor = agent_of("tree main\n work", workshop());
     tick(survivor, 1);
     return atexit(an_agent_is_destroyed_as_the_program_ends);

@@ -73,7 +73,7 @@ struct Setup {
     /// The value of a <name> variable; may be repeated
     #[arg(long = "var", value_name = "NAME=VALUE", value_parser = load::variable)]
     variables: Vec<(String, Value)>,
-    /// The first value of a blackboard key, such as health=40, rest=2s or home=1,0,2; may be repeated
+    /// The first value of a key or a parameter, such as health=40, rest=2s or home=1,0,2; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key)]
     keys: Vec<(String, Datum)>,
     /// The steps that a tick may take [default: enough for a tick without loops]
@@ -120,7 +120,8 @@ impl Run {
         self.spare(path)?;
         let tree = load::tree(path, self.setup.main.as_deref())?;
         let variables = load::variables_of(&tree, &self.setup.variables)?;
-        let stand_ins = StandIns::new(tree, &variables)?;
+        let given: Vec<_> = self.setup.keys.iter().map(|(name, _)| name.as_str()).collect();
+        let stand_ins = StandIns::new(tree, &variables, &given)?;
         let behavior = &stand_ins.behavior;
         let (mut agent, keys) = (behavior.spawn_seeded(seed), &self.setup.keys[..]);
         datum::write_all(keys, &mut agent.blackboard())?;

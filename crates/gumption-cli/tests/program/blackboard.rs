@@ -23,6 +23,13 @@ fn values_are_read_as_their_keys_need_them() {
 }
 
 #[test]
+fn set_gives_a_parameter_of_the_entry_tree() {
+    let folder = Folder::with_scenario("tree t step=2\n  set $n = $step * 10", r#""blackboard": {}"#);
+    let keys = folder.run("run t.bt --json --ticks 1 --set step=3").column("blackboard");
+    assert_eq!(keys, json!([{"n": 30, "step": 3}]));
+}
+
+#[test]
 fn mistakes_are_named() {
     let cases = [
         (r#""blackboard": {"helth": 1}"#, "did you mean `$health`?"),

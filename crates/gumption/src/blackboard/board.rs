@@ -168,6 +168,10 @@ pub struct KeyError {
 }
 
 impl KeyError {
+    pub(crate) fn new(message: String, is_unknown_key: bool) -> Self {
+        Self { message, is_unknown_key }
+    }
+
     /// Whether the tree has no key of that name. If not, the value did not fit.
     pub fn is_unknown_key(&self) -> bool {
         self.is_unknown_key

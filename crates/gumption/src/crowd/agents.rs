@@ -3,6 +3,8 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::{fmt, num::NonZeroU32, ops::Range};
 
+use gumption_script::value::Value;
+
 use super::{
     block::Block,
     handle::{BLOCK, Handle},
@@ -10,10 +12,12 @@ use super::{
 };
 use crate::{
     behavior::Behavior,
+    blackboard::KeyError,
     panics::despite_panics,
     shared_blackboard::{Link, SharedBlackboard},
     state::{Activity, Control, Core, Row},
     task::Tasks,
+    time_scale::{ScaledClock, TimeScale, TimeScaleError},
 };
 
 /// Many agents of one [`Behavior`], each with a `D` of the game's own data.
@@ -108,6 +112,26 @@ impl<T: Tasks, D> Crowd<T, D> {
     /// Adds an agent, whose seed is the number of agents spawned before it.
     pub fn spawn(&mut self, data: D) -> Handle {
         self.spawn_seeded(self.spawned, data)
+    }
+
+    /// [`spawn`](Self::spawn), with [values for the entry tree's parameters](crate::Agent::set_parameter).
+    /// After an error no agent has been added.
+    pub fn spawn_with<'a>(
+        &mut self,
+        data: D,
+        parameters: impl IntoIterator<Item = (&'a str, impl Into<Value>)>,
+    ) -> Result<Handle, KeyError> {
+        // A reload may have added the parameter.
+        self.take_up_newest(None);
+        let handle = self.spawn(data);
+        let given = self.get_mut(handle).map_or(Ok(()), |(mut member, _)| {
+            parameters.into_iter().try_for_each(|(name, value)| member.set_parameter(name, value))
+        });
+        if given.is_err() {
+            self.remove(handle);
+            self.spawned -= 1;
+        }
+        given.map(|()| handle)
     }
 
     /// Adds an agent with this seed.
@@ -262,6 +286,26 @@ impl<T: Tasks, D> Crowd<T, D> {
             self.blocks[handle.index() / BLOCK].schedule().set_interval(handle.index() % BLOCK, frames);
         }
         is_there
+    }
+
+    /// As [`Agent::set_time_scale`](crate::Agent::set_time_scale), from the next frame on. Says whether the agent is there.
+    ///
+    /// A frozen agent may still have turns, in which its tick does nothing and takes no steps.
+    pub fn set_time_scale(&mut self, handle: Handle, scale: f64) -> Result<bool, TimeScaleError> {
+        let scale = TimeScale::new(scale)?;
+        let Some((agent, _)) = self.get(handle) else { return Ok(false) };
+        let old = agent.scaled_clock().unwrap_or(ScaledClock::UNSCALED);
+        if scale != old.scale {
+            let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
+            block.wake(slot, self.clock);
+            block.row(slot).set_scaled_clock(old.rescaled(scale, self.clock));
+        }
+        Ok(true)
+    }
+
+    /// An agent's [time scale](Self::set_time_scale), if it is there.
+    pub fn time_scale(&self, handle: Handle) -> Option<f64> {
+        self.get(handle).map(|(agent, _)| agent.time_scale())
     }
 
     /// The behavior its agents follow.

@@ -105,7 +105,7 @@ impl<T: Tasks, D> Block<T, D> {
     /// Wakes an agent if it sleeps. Its waits have used all the time up to `clock`, as if it had been ticked.
     pub(super) fn wake(&mut self, slot: usize, clock: u64) {
         if self.schedule.as_mut().is_some_and(|schedule| schedule.wake(slot)) {
-            self.cores[slot].skip_to(clock);
+            self.row(slot).skip_to(clock);
         }
     }
 
@@ -114,7 +114,7 @@ impl<T: Tasks, D> Block<T, D> {
         let Some(schedule) = &mut self.schedule else { return };
         let Some(until) = schedule.sleeps_until(slot) else { return };
         let agent = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
-        if agent.wake_time(true) == Some(until) {
+        if agent.wake_time_in_crowd() == Some(until) {
             schedule.put_to_sleep(slot, until, agent.key_rows().and_then(|rows| rows.seen(slot)));
         } else {
             self.wake(slot, clock);
@@ -139,7 +139,7 @@ impl<T: Tasks, D> Block<T, D> {
             let core = &mut self.cores[slot];
             let wakes = is_due || Activity { program, core, store: Some(&self.store), index: slot }.has_news();
             if wakes {
-                core.skip_to(earlier);
+                Row { core, store: Some(&mut self.store), index: slot }.skip_to(earlier);
             }
             wakes
         });
@@ -156,7 +156,7 @@ impl<T: Tasks, D> Block<T, D> {
                 let is_asleep = schedule.sleeps_until(slot).is_some();
                 if is_asleep && (Activity { program, core, store: Some(&self.store), index: slot }).has_news() {
                     schedule.wake(slot);
-                    core.skip_to(round.frame_start);
+                    Row { core, store: Some(&mut self.store), index: slot }.skip_to(round.frame_start);
                 }
                 schedule.next_due(slot..slot + 1, round.frame).is_some()
             })
@@ -271,10 +271,12 @@ impl<T: Tasks, D> Block<T, D> {
 
     /// Puts to sleep those that have just been ticked and have nothing to do for a while.
     fn let_sleep(&mut self, engine: &Engine<T>, slots: Range<usize>, clock: u64) {
-        let (program, may_sleep) = (&engine.program, |core: &Core| core.clock == clock && !engine.is_busy(core));
+        let (program, may_sleep) = (&engine.program, |core: &Core| !engine.is_busy(core));
         for slot in slots.filter(|&slot| may_sleep(&self.cores[slot]) && self.occupants[slot].is_some()) {
             let activity = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
-            if let Some(until) = activity.wake_time(true) {
+            if activity.core.clock == activity.clock_at(clock)
+                && let Some(until) = activity.wake_time_in_crowd()
+            {
                 let board = activity.key_rows().and_then(|rows| rows.seen(slot));
                 self.schedule.get_or_insert_with(|| Box::new(Schedule::new())).put_to_sleep(slot, until, board);
             }

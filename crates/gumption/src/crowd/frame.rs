@@ -46,7 +46,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         tally.report(&old.engine().program)
     }
 
-    fn take_up_newest(&mut self, mut tally: Option<&mut Tally>) {
+    pub(super) fn take_up_newest(&mut self, mut tally: Option<&mut Tally>) {
         let Some(successor) = self.behavior.0.successor() else { return };
         for (number, block) in self.blocks.iter_mut().enumerate() {
             block.take_up(number, &self.behavior.0, &successor, self.clock, tally.as_deref_mut());

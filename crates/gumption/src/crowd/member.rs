@@ -3,16 +3,18 @@
 use core::fmt;
 
 use gumption_nodes::Status;
-use gumption_script::diagnostic::NodeId;
+use gumption_script::{diagnostic::NodeId, value::Value};
 
 use super::{backlog::Backlog, handle::Handle};
 use crate::{
-    blackboard::Blackboard,
+    agent::tick_scaled,
+    blackboard::{Blackboard, KeyError},
     fault::Fault,
     hook::{Badge, Connection},
     machine::{Engine, Unsteady},
     options::Options,
     panics::despite_panics,
+    parameters::set_parameter,
     state::{Activity, Control, Now, Row},
     task::{Context, Tasks},
     trace::Trace,
@@ -65,9 +67,8 @@ impl<T: Tasks> Member<'_, T> {
                 let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
                 // Only copies go out of line, so that the member never has to leave the registers.
                 let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
-                let sat_out = if last_ticked < self.frame_start { self.frame_start } else { 0 };
-                let now = Now { clock: self.clock, sat_out };
-                let (status, left) = finish_tick(self.engine, agent, now, unsteady, context, budget, &mut trace);
+                let times = [last_ticked, self.frame_start, self.clock];
+                let (status, left) = finish_tick(self.engine, agent, times, unsteady, context, budget, &mut trace);
                 (status, (budget - left).into())
             }
         };
@@ -104,6 +105,11 @@ impl<T: Tasks> Member<'_, T> {
     /// Its blackboard.
     pub fn blackboard(&mut self) -> Blackboard<'_> {
         self.row.blackboard()
+    }
+
+    /// As [`Agent::set_parameter`](crate::Agent::set_parameter).
+    pub fn set_parameter(&mut self, name: &str, value: impl Into<Value>) -> Result<(), KeyError> {
+        set_parameter(&self.engine.program, self.row.reborrow(), name, value.into())
     }
 
     /// As [`Agent::signal`](crate::Agent::signal).
@@ -143,17 +149,22 @@ impl<T: Tasks> fmt::Debug for Member<'_, T> {
 fn finish_tick<T: Tasks>(
     engine: &Engine<T>,
     (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
-    mut now: Now,
+    [last_ticked, frame_start, clock]: [u64; 3],
     unsteady: Unsteady,
     context: &mut Context<'_, '_, '_, T>,
     budget: u32,
     trace: &mut impl Trace,
 ) -> (Status, u32) {
-    if row.core.control.has(Control::LEFTOVER) {
+    let agent = row.activity(&engine.program);
+    let (scaled, frame_start) = (agent.scaled_clock(), agent.clock_at(frame_start));
+    if row.core.control.has(Control::LEFTOVER) && !agent.is_frozen() {
         backlog.abort_leftovers(engine, row.reborrow(), context, trace);
     }
-    now.sat_out = now.sat_out.max(backlog.sat_out(row.index));
-    let outcome = if connection.is_wanted() && unsteady == Unsteady::Declined {
+    let sat_out = if last_ticked < frame_start { frame_start } else { 0 };
+    let now = Now { clock, sat_out: sat_out.max(backlog.sat_out(row.index)) };
+    let outcome = if let Some(scaled) = scaled {
+        tick_scaled(engine, (row.reborrow(), connection), scaled, now, context, budget, trace)
+    } else if connection.is_wanted() && unsteady == Unsteady::Declined {
         connection.tick(engine, row.reborrow(), now, context, budget, trace)
     } else {
         engine.finish(row.reborrow(), now, unsteady, context, budget, trace)

@@ -19,6 +19,7 @@ use crate::{
     save::{Reader, Save, SavedAgent, StateHasher, Subject, Writer, is_default, refuse},
     state::{Activity, Control},
     task::Tasks,
+    time_scale::ScaledClock,
     version::{Leftover, Version},
 };
 
@@ -52,9 +53,27 @@ struct SavedMember<D> {
     /// The end of the frames that it sat out before a tick that is still suspended.
     #[serde(default, skip_serializing_if = "is_default")]
     sat_out: u64,
+    /// If it has a time scale: the crowd's clock and its own, at one moment.
+    #[serde(default, skip_serializing_if = "is_default")]
+    clocks: Option<(u64, u64)>,
     /// What earlier versions of the tree have yet to abort.
     #[serde(default, skip_serializing_if = "is_default")]
     leftovers: Vec<SavedAgent>,
+}
+
+impl<D> SavedMember<D> {
+    fn scaled_clock(&self) -> Option<ScaledClock> {
+        let ((game, own), clock) = self.clocks.zip(self.agent.scaled_clock().ok()?)?;
+        Some(ScaledClock { game, own, ..clock })
+    }
+
+    /// Whether it is not ahead of its crowd.
+    fn is_in_time(&self, clock: u64) -> bool {
+        match self.scaled_clock() {
+            Some(scaled) => scaled.game <= clock && self.agent.clock <= scaled.at(clock).own,
+            None => self.agent.time_scale.is_none() && self.agent.clock <= clock,
+        }
+    }
 }
 
 impl<T: Tasks, D> Crowd<T, D> {
@@ -73,13 +92,14 @@ impl<T: Tasks, D> Crowd<T, D> {
             let mut core = *agent.core;
             // The next frame would wake it, and a loaded blackboard cannot tell that it has changed.
             if sleeps_until.take_if(|_| agent.has_news()).is_some() {
-                core.skip_to(self.clock);
+                core.skip_to(agent.clock_at(self.clock));
             }
+            let clocks = agent.scaled_clock().map(|clock| (clock.game, clock.own));
             let leftovers =
                 block.leftovers_of(slot).map(|leftover| writer.agent(leftover)).collect::<Result<_, _>>()?;
             let (generation, agent) = (handle.generation, writer.agent(Activity { core: &core, ..agent })?);
             let sat_out = block.backlog.sat_out(slot);
-            Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, sat_out, leftovers }))
+            Ok(Some(SavedMember { generation, data, agent, interval, sleeps_until, sat_out, clocks, leftovers }))
         };
         let slots = (0..self.slots).map(&mut member).collect::<Result<_, Error>>()?;
         let &Self { clock, frame_start, budget, first, lead, spawned, frames, lets_sleep, .. } = self;
@@ -111,9 +131,10 @@ impl<T: Tasks, D> Crowd<T, D> {
                 block.schedule.as_ref().map(|schedule| schedule.of(slot)).unwrap_or_default();
             hasher.digest.words([handle.index, handle.generation.get(), interval.unwrap_or(1).into()].map(u64::from));
             hasher.digest.word(block.backlog.sat_out(slot));
+            hasher.digest.words(Some(agent.clock_at(self.clock)).filter(|&own| own != self.clock));
             let mut core = *agent.core;
             if sleeps_until.is_some() {
-                core.skip_to(self.clock);
+                core.skip_to(agent.clock_at(self.clock));
             }
             hasher.agent(Activity { core: &core, ..agent });
         }
@@ -130,13 +151,14 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
         let SavedCrowd { mut slots, free, clock, frame_start, budget, first, lead, spawned, frames, lets_sleep } =
             saved;
         let is_free = |handle: &Handle| matches!(slots.get(handle.index()), Some(None));
-        let is_in_time = |member: &SavedMember<D>| member.agent.clock <= clock;
+        let is_in_time = |member: &SavedMember<D>| member.is_in_time(clock);
         if first > slots.len() || !free.iter().all(is_free) || !slots.iter().flatten().all(is_in_time) {
             return Err(refuse("the saved crowd does not agree with itself"));
         }
         let (version, blocks) = (reader.version(&behavior.0, 0)?, Vec::new());
         let frame_start = frame_start.unwrap_or_else(|| {
-            let awake = slots.iter_mut().flatten().filter(|member| member.sleeps_until.is_none());
+            let awake =
+                slots.iter_mut().flatten().filter(|member| member.sleeps_until.is_none() && member.clocks.is_none());
             awake.for_each(|member| member.agent.advance(&version.engine.program, clock));
             clock
         });
@@ -208,9 +230,11 @@ impl<T: Tasks, D> Block<T, D> {
         T: 'static,
     {
         let (program, slot) = (&version.engine.program, self.cores.len() - 1);
+        let scaled = member.scaled_clock();
         self.occupants[slot] = Some((member.generation, member.data));
         let losses = reader.losses;
         reader.agent(program, self.row(slot), member.agent)?;
+        scaled.into_iter().for_each(|clock| self.row(slot).set_scaled_clock(clock));
         self.backlog.set_sat_out(slot, member.sat_out);
         member.interval.into_iter().for_each(|frames| self.schedule().set_interval(slot, frames));
         if let Some(until) = member.sleeps_until {

@@ -4,7 +4,7 @@ use gumption_script::diagnostic::Error;
 
 use super::{
     document::SavedAgent,
-    file::{Save, Subject},
+    file::{Save, Subject, refuse},
     hash::StateHasher,
     read::Reader,
     write::Writer,
@@ -16,6 +16,7 @@ use crate::{
     program::Program,
     state::Activity,
     task::{Context, Tasks},
+    time_scale::{ScaledClock, TimeScale},
 };
 
 impl Activity<'_> {
@@ -79,6 +80,13 @@ impl<T: Tasks + 'static> Agent<T> {
 }
 
 impl SavedAgent {
+    /// As a lone agent has it. A crowd adds how it relates to the crowd's.
+    pub(crate) fn scaled_clock(&self) -> Result<Option<ScaledClock>, Error> {
+        let Some((scale, fraction)) = self.time_scale else { return Ok(None) };
+        let clock = ScaledClock { scale: TimeScale(scale), game: self.clock, own: self.clock, fraction };
+        if clock.is_valid() { Ok(Some(clock)) } else { Err(refuse("the saved time scale is out of range")) }
+    }
+
     /// Hands it the time up to `clock`, as a tick with no steps would.
     pub(crate) fn advance(&mut self, program: &Program, clock: u64) {
         // If it does not fit, loading it says so.
@@ -96,8 +104,8 @@ impl Reader {
     ) -> Result<Agent<T>, Error> {
         let version = self.version(&behavior.0, saved.tree)?;
         let mut agent = Agent::new(Behavior(version.clone()), saved.seed.unwrap_or_else(|| behavior.next_seed()));
-        if saved.shares {
-            agent.make_room_for_link();
+        if saved.shares || saved.time_scale.is_some() {
+            agent.make_store();
         }
         self.agent(&version.engine.program, agent.parts().1, saved)?;
         if let Some(successor) = version.successor() {

@@ -151,6 +151,8 @@ sparse! {
         keys: Vec<SavedKey>,
         /// A lone agent's, for a tree that draws nothing yet.
         seed: Option<u64>,
+        /// In billionths, with the billionths of a nanosecond that it has yet to be handed.
+        time_scale: Option<(u64, u64)>,
         is_signalled: bool,
         shares: bool,
         has_overflowed: bool,

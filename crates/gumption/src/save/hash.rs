@@ -113,6 +113,7 @@ impl StateHasher {
     pub(crate) fn agent(&mut self, agent: Activity<'_>) {
         let spare = if agent.core.is_between_runs() { agent.core.since } else { 0 };
         self.digest.words([agent.core.clock, agent.core.cursor, spare]);
+        self.digest.words(agent.scaled_clock().map(|clock| clock.scale.0).filter(|_| agent.time_scale() != 1.0));
         self.level(agent, 0);
         let Some(store) = agent.store.filter(|_| !agent.program.shape.is_empty()) else { return };
         let random = agent.program.registers.random as usize;
@@ -142,7 +143,7 @@ impl StateHasher {
 
     fn level(&mut self, agent: Activity<'_>, frame: u32) {
         let (program, names, (core, words)) = (agent.program, agent.program.names(), agent.parts(frame));
-        self.digest.word((core.control.0 & !(Control::SHARING | Control::LEFTOVER)).into());
+        self.digest.word((core.control.0 & !(Control::SHARING | Control::LEFTOVER | Control::SCALED)).into());
         for lane in program.all_lanes() {
             let leaf = agent.leaf(frame, lane);
             // A copy has the hash of its original.

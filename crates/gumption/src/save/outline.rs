@@ -53,7 +53,7 @@ impl Activity<'_> {
     pub(crate) fn outline(self, token: fn(&Object) -> u64) -> Result<Save, Error> {
         let mut writer = Writer::new();
         writer.token = Some(token);
-        let mut agent = SavedAgent { fault: None, shares: false, ..writer.agent(self)? };
+        let mut agent = SavedAgent { fault: None, shares: false, time_scale: None, ..writer.agent(self)? };
         let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
         for level in frames.map(|frame| &mut frame.level).chain([&mut agent.level]) {
             level.states.clear();

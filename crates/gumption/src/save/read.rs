@@ -87,11 +87,12 @@ impl Reader {
 
     /// Fills a fresh row of the program that the agent was saved with.
     pub(crate) fn agent(&mut self, program: &Program, mut row: Row<'_>, saved: SavedAgent) -> Result<(), Error> {
-        let shares = saved.shares;
+        let (shares, clock) = (saved.shares, saved.scaled_clock()?);
         self.fill(program, row.reborrow(), saved).ok_or_else(misfit)?;
         if shares {
             row.link(program, Link::Missing);
         }
+        clock.into_iter().for_each(|clock| row.set_scaled_clock(clock));
         Ok(())
     }
 

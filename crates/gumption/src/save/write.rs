@@ -98,6 +98,7 @@ impl Writer {
             own: None,
             keys: agent.key_rows().map(|rows| self.own_keys(rows, agent.index)).unwrap_or_default(),
             seed: None,
+            time_scale: agent.scaled_clock().map(|clock| (clock.scale.0, clock.fraction)),
             is_signalled: control.has(Control::SIGNALLED),
             shares: agent.link().is_some(),
             has_overflowed: control.has(Control::OVERFLOWED),

@@ -54,15 +54,15 @@ impl<'a> Activity<'a> {
     }
 
     pub(crate) fn shared_board(self) -> Option<&'a SharedBlackboard> {
-        match self.store?.unused_links.get(self.index) {
-            Some(Some(Link::To(board))) => Some(board),
+        match self.store?.unused_link(self.index) {
+            Some(Link::To(board)) => Some(board),
             _ => self.key_rows()?.shared_board(self.index),
         }
     }
 
     pub(crate) fn link(self) -> Option<Link> {
         if !self.core.control.has(Control::SHARING) {
-            return self.store?.unused_links.get(self.index)?.clone();
+            return self.store?.unused_link(self.index).cloned();
         }
         Some(self.shared_board().cloned().map_or(Link::Missing, Link::To))
     }

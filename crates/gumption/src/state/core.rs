@@ -67,7 +67,7 @@ impl Now {
     }
 }
 
-const PC_BITS: u32 = (1 << 25) - 1;
+const PC_BITS: u32 = (1 << 24) - 1;
 
 /// The op that a lane is running, with flags.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -138,9 +138,11 @@ impl Control {
     pub(crate) const SHARING: u32 = 1 << 26;
     /// Its crowd keeps what an earlier version of the behavior has yet to abort.
     pub(crate) const LEFTOVER: u32 = 1 << 25;
+    /// Its clock is not the game's, and its store says how the two relate.
+    pub(crate) const SCALED: u32 = 1 << 24;
 
     /// The flags that are about the agent and not about its tick.
-    pub(crate) const LASTING: u32 = Self::OVERFLOWED | Self::SIGNALLED | Self::SHARING | Self::LEFTOVER;
+    pub(crate) const LASTING: u32 = Self::OVERFLOWED | Self::SIGNALLED | Self::SHARING | Self::LEFTOVER | Self::SCALED;
     /// The flags with which a tick needs more than the machine.
     pub(crate) const UNUSUAL: u32 = Self::BUSY | Self::SIGNALLED | Self::SHARING;
 

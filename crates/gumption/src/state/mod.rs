@@ -6,6 +6,7 @@ mod frames;
 mod inspect;
 mod lanes;
 mod row;
+mod scaled;
 
 pub use self::activity::Activity;
 pub(crate) use self::{

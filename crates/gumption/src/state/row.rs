@@ -87,8 +87,7 @@ impl<'a> Row<'a> {
     pub(crate) fn link(&mut self, program: &Program, link: Link) {
         let (index, Some(store)) = (self.index, &mut self.store) else { return };
         if program.keys.shared.is_empty() {
-            store.unused_links.resize(store.unused_links.len().max(index + 1), None);
-            store.unused_links[index] = Some(link);
+            store.set_unused_link(index, link);
             return;
         }
         self.core.control.0 |= Control::SHARING;

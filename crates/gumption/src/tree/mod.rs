@@ -9,6 +9,7 @@ mod indirect;
 mod keywords;
 pub(crate) mod nav2;
 mod node;
+mod per_agent;
 mod project;
 pub(crate) mod spelling;
 mod view;

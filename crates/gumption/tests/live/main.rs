@@ -7,6 +7,7 @@ mod coroutines;
 mod custom;
 mod imported;
 mod matching;
+mod parameters;
 mod reloading;
 #[cfg(feature = "save")]
 mod saves;
@@ -16,4 +17,5 @@ mod sitting_out;
 mod sleep;
 #[cfg(feature = "rayon")]
 mod threads;
+mod time_scale;
 mod world;

@@ -105,7 +105,8 @@ impl Activity<'_> {
     /// How long the agent can go unticked and miss nothing, unless a key is written or it is woken.
     ///
     /// It is zero unless every leaf is a wait or asleep, and every guard above them reads only the
-    /// blackboard. It is [`Duration::MAX`] if nothing is ever due.
+    /// blackboard. It is [`Duration::MAX`] if nothing is ever due, or the agent is frozen. Like
+    /// [`next_due`](Self::next_due), it is in the game's time, whatever the agent's time scale.
     pub fn idle_time(self) -> Duration {
         self.time_until(self.wake_time(true))
     }
@@ -119,9 +120,10 @@ impl Activity<'_> {
     }
 
     fn time_until(self, time: Option<u64>) -> Duration {
-        match time {
-            Some(u64::MAX) => Duration::MAX,
-            time => Duration::from_nanos(time.unwrap_or(0).saturating_sub(self.core.clock)),
+        let span = time.unwrap_or(0).saturating_sub(self.core.clock);
+        match self.scaled_clock().map_or(span, |clock| clock.time_until(clock.own.saturating_add(span))) {
+            _ if time == Some(u64::MAX) || self.is_frozen() => Duration::MAX,
+            span => Duration::from_nanos(span),
         }
     }
 
@@ -134,8 +136,8 @@ impl Activity<'_> {
 
     /// The clock at which it next needs a tick. `None` if that is the very next.
     pub(crate) fn wake_time(self, minds_guards: bool) -> Option<u64> {
-        let is_settled =
-            self.core.control.0 & !(Control::OVERFLOWED | Control::SHARING) == 0 && self.core.cursor == self.core.clock;
+        let is_settled = self.core.control.0 & !(Control::OVERFLOWED | Control::SHARING | Control::SCALED) == 0
+            && self.core.cursor == self.core.clock;
         if !is_settled || (minds_guards && self.has_news()) {
             return None;
         }
