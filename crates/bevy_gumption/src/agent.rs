@@ -15,8 +15,8 @@ use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, st
 /// It starts at the first tick after the tree has loaded, and keeps any keys and signals until then. Despawning the entity,
 /// removing the component or inserting another aborts what runs at once. After an assignment over it, the next tick does.
 ///
-/// A clone of the entity gets a new agent of the same tree, shared blackboard and time scale. A copy by reflection, as in a scene, goes
-/// on as this one would. Ticks do not count as changes to the component.
+/// A clone of the entity gets a new agent of the same tree, shared blackboard and time scale. A copy by reflection,
+/// as in a scene, goes on as this one would. Ticks do not count as changes to the component.
 #[derive(Component, Reflect)]
 #[component(clone_behavior = Custom(start_anew::<T>), map_entities)]
 #[require(Number<T>)]

@@ -209,6 +209,8 @@ mod manual {
     struct Coroutines;
     #[doc = include_str!("../../../docs/crowds.md")]
     struct Crowds;
+    #[doc = include_str!("../../../docs/execution.md")]
+    struct Execution;
     #[doc = include_str!("../../../docs/debugging.md")]
     struct Debugging;
     #[doc = include_str!("../../../docs/formats.md")]
