@@ -4,9 +4,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, Ident, ItemImpl, Lifetime, Result, Type, spanned::Spanned, visit_mut::VisitMut};
 
-use crate::model::{Kind, Method, Parameter, Passing, Setting, Task};
+use crate::{
+    groups::Groups,
+    model::{Kind, Method, Parameter, Passing, Setting, Task},
+};
 
-pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream> {
+pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Result<TokenStream> {
     if let Some((_, name, _)) = &block.trait_ {
         return Err(Error::new_spanned(name, "`#[tasks]` goes on the type's own `impl` block, not a trait's"));
     }
@@ -22,39 +25,96 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task]) -> Result<TokenStream>
         parts.collect()
     };
     let (variants, specs, needs, readers) = (each(variant), each(spec), each(needs), each(reader));
-    let (offers, asks) = (each(offer), each(ask));
-    let (copies, own_tests) = (each(copy), each(own_test));
-    let (tests, scores, acts, aborts) = (each(test), each(score), each(act), each(abort));
+    let arms = |part, call| TokenStream::from_iter([each(part), groups.forward(call)]);
+    let tests = arms(test, quote!(test(call, context, memory)));
+    let own_tests = arms(own_test, quote!(own_test(call)));
+    let scores = arms(score, quote!(score(call, context)));
+    let offers = arms(offer, quote!(offer(call, context, index)));
+    let asks = arms(ask, quote!(ask(call, context, question, memory)));
+    let acts = arms(act, quote!(act(call, context, tick_data, memory)));
+    let aborts = arms(abort, quote!(abort(call, context, memory)));
+    let copies = each(copy);
+
+    // The tasks of included groups are numbered after the block's own.
+    let group_variants = groups.each(|path, variant, _| quote!(#variant(#path),));
+    let group_copies = groups
+        .each(|_, variant, _| quote!(__Call::#variant(call) => __Call::#variant(::core::clone::Clone::clone(call)),));
+    let group_specs = groups.each(|_, _, group| quote!(specs.extend(#group::specs());));
+    let group_needs = groups.each(|_, _, group| quote!(needs.extend(#group::needs());));
+    let group_readers = groups.each(|_, variant, group| {
+        quote!(let task = match task.checked_sub(#group::LEN) {
+            ::core::option::Option::Some(later) => later,
+            ::core::option::Option::None => return #group::read(task, arguments).map(__Call::#variant),
+        };)
+    });
+    let checks = groups.checks(block, tasks);
+
+    // A group's enum of calls has the group's name, which is how another module refers to it.
+    let (outside, inside, implemented, items) = match &groups.own {
+        Some(name) => {
+            let (own, included) =
+                (each(|_, _| Some(quote!(1))), groups.each(|_, _, group| quote!(let len = len + #group::LEN;)));
+            (
+                quote! {
+                    /// A group of tasks, for `#[gumption::tasks(include(...))]`.
+                    #[allow(clippy::all, private_interfaces)]
+                    pub(crate) enum #name { #variants #group_variants }
+                },
+                quote!(type __Call = #name;),
+                quote!(__gumption::Group<#name>),
+                quote!(const LEN: usize = { let len = <[u8]>::len(&[#own]); #included len };),
+            )
+        }
+        None => (
+            quote!(),
+            quote!(pub enum __Call { #variants #group_variants }),
+            quote!(::gumption::Tasks),
+            quote! {
+                type Family = dyn for<'__a, '__b, '__c> __gumption::Lend<'__a, '__b, '__c, Context = #lent>;
+                type Call = __Call;
+            },
+        ),
+    };
 
     Ok(quote! {
-        #[allow(clippy::all, private_interfaces, unreachable_patterns, unreachable_pub, unused_variables)]
+        #outside
+
+        #[allow(clippy::all, private_interfaces, unreachable_patterns, unreachable_pub, unused_mut, unused_variables)]
         const _: () = {
             use ::gumption::__private as __gumption;
 
-            pub enum __Call { #variants }
+            #inside
+            #checks
 
             impl ::core::clone::Clone for __Call {
                 #[inline]
                 fn clone(&self) -> Self {
-                    match self { #copies _ => ::core::unreachable!() }
+                    match self { #copies #group_copies _ => ::core::unreachable!() }
                 }
             }
 
-            impl #generics ::gumption::Tasks for #self_type #where_clause {
-                type Family = dyn for<'__a, '__b, '__c> __gumption::Lend<'__a, '__b, '__c, Context = #lent>;
-                type Call = __Call;
+            impl #generics #implemented for #self_type #where_clause {
+                #items
 
                 fn specs() -> __gumption::Vec<::gumption::TaskSpec> {
-                    __gumption::Vec::from([#specs])
+                    let mut specs = __gumption::Vec::from([#specs]);
+                    #group_specs
+                    specs
                 }
 
                 fn needs() -> __gumption::Vec<__gumption::Needs> {
-                    __gumption::Vec::from([#needs])
+                    let mut needs = __gumption::Vec::from([#needs]);
+                    #group_needs
+                    needs
                 }
 
                 fn read(task: usize, arguments: &mut __gumption::Arguments<'_>) -> ::core::option::Option<__Call> {
                     let readers: &[fn(&mut __gumption::Arguments<'_>) -> ::core::option::Option<__Call>] = &[#readers];
-                    readers.get(task)?(arguments)
+                    let ::core::option::Option::Some(task) = task.checked_sub(readers.len()) else {
+                        return readers[task](arguments);
+                    };
+                    #group_readers
+                    ::core::option::Option::None
                 }
 
                 #[inline(always)]

@@ -2,15 +2,17 @@
 
 mod choice;
 mod expand;
+mod groups;
 mod keys;
 mod model;
 
 use proc_macro::TokenStream;
 use quote::quote;
+use syn::parse::Parser;
 
 /// Makes each method of an `impl` block a task that trees can call by name.
 ///
-/// The block's type is the context that the game hands to each tick. It may have up to three lifetimes, and has one such block.
+/// The block's type is the context that the game hands to each tick. It may have up to three lifetimes.
 ///
 /// | A method that | is | In a tree |
 /// | --- | --- | --- |
@@ -64,13 +66,36 @@ use quote::quote;
 ///     }
 /// }
 /// ```
+///
+/// # Several blocks
+///
+/// A type has one main block. Each further one is a **group** with a name, and the main block includes it by its path.
+///
+/// ```
+/// struct Guard { arrows: u32 }
+///
+/// mod combat {
+///     #[gumption::tasks(group = Combat)]
+///     impl super::Guard {
+///         fn shoot(&mut self) { self.arrows -= 1 }
+///     }
+/// }
+///
+/// #[gumption::tasks(include(combat::Combat))]
+/// impl Guard {
+///     fn armed(&self) -> bool { self.arrows > 0 }
+/// }
+/// # fn main() { assert_eq!(gumption::Manifest::of::<Guard>().tasks().len(), 2) }
+/// ```
 #[proc_macro_attribute]
 pub fn tasks(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    syn::parse_macro_input!(arguments as syn::parse::Nothing);
+    let mut groups = groups::Groups::default();
+    let parsed = syn::meta::parser(|argument| groups.read(&argument)).parse(arguments);
     let mut block = syn::parse_macro_input!(item as syn::ItemImpl);
     // The block is kept even after an error, so that the error is the only one.
     let (tasks, errors) = model::read(&mut block);
-    let generated = expand::implement(&block, &tasks).unwrap_or_else(syn::Error::into_compile_error);
+    let generated =
+        parsed.and_then(|()| expand::implement(&block, &tasks, &groups)).unwrap_or_else(syn::Error::into_compile_error);
     let errors = errors.into_iter().map(syn::Error::into_compile_error);
     quote!(#block #generated #(#errors)*).into()
 }

@@ -190,7 +190,7 @@ pub mod __private {
         format::encoding::{decode_text, normalize_text},
         matching::{is_same_tree, pair_nodes},
         note::Note,
-        task::{Arguments, Lend, Memory, Needs, OwnTest, SettingType, TickData},
+        task::{Arguments, Group, Includes, Lend, Memory, Needs, OwnTest, SettingType, TickData},
     };
 }
 

@@ -11,6 +11,7 @@ mod co;
 mod coroutine;
 mod dynamic;
 mod family;
+mod group;
 mod handler;
 mod manifest;
 #[cfg(feature = "json")]
@@ -37,6 +38,7 @@ pub use self::{
     call::Call,
     dynamic::DynamicBinding,
     family::Lend,
+    group::{Group, Includes},
     manifest::Manifest,
     needs::Needs,
     outcome::{Outcome, Progress, Verdict},
