@@ -31,7 +31,7 @@ tree build site
 pub(crate) enum Load {
     /// They take the nearest.
     Busy,
-    /// They refuse every one, which is the worst case for the search.
+    /// They refuse every one, so each search prices as many as it may.
     Choosy,
     /// Their job serves none of them.
     Idle,
@@ -61,9 +61,15 @@ impl Worker for Builder<'_> {
         self.jobs
     }
 
+    fn position(&self) -> Option<[f32; 3]> {
+        // Far from the sites' numbers, so that nobody stands on one.
+        Some(place(!self.number))
+    }
+
     fn cost(&self, request: &Request) -> Option<f32> {
-        let distance = place(request.get("site")?).abs_diff(place(self.number));
-        (self.load != Load::Choosy).then_some(1.0 + distance as f32)
+        // A game reads a request to price it. The board raises a cost of 0 to the distance.
+        std::hint::black_box(request.get::<u32>("site")?);
+        (self.load != Load::Choosy).then_some(0.0)
     }
 }
 
@@ -87,9 +93,10 @@ impl Builder<'_> {
     }
 }
 
-/// Scatters numbers along a road.
-fn place(number: u32) -> u32 {
-    number.wrapping_mul(0x9e37_79b9) >> 20
+/// Scatters numbers over a square.
+fn place(number: u32) -> [f32; 3] {
+    let [x, y] = [0xc13f_a9a9_u32, 0x91e1_0da5].map(|step| (number.wrapping_mul(step) >> 20) as f32);
+    [x, y, 0.0]
 }
 
 struct Colony {
@@ -110,7 +117,9 @@ pub(crate) fn colony(workers: u32, load: Load) -> Box<dyn Population> {
         jobs.set_job(EntityId(number.into()), job).expect("the job was added");
     }
     for site in 0..workers * 10 {
-        jobs.post(Request::new("build").with("site", site)).expect("the request fits");
+        let request = Request::new("build").with("site", site);
+        jobs.post(if load == Load::Busy { request.with_position(place(site)) } else { request })
+            .expect("the request fits");
     }
     jobs.tick(Duration::ZERO);
     Box::new(Colony { crowd, jobs, load, done: 0 })

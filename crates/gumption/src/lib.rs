@@ -72,6 +72,7 @@
 //! | `save` | no | Saves for serde, hashes of state, and recordings |
 //! | `debug` | no | `DebugLink`, which lets the editor watch a running game |
 //! | `rayon` | no | `Crowd::par_tick` |
+//! | `spatial` | no | An index that finds the nearest of many [job requests](jobs::Request::with_position) quickly |
 
 #![no_std]
 

@@ -59,9 +59,15 @@ impl fmt::Display for Tile {
     }
 }
 
+impl From<Tile> for [f32; 3] {
+    fn from(tile: Tile) -> Self {
+        [tile.x.into(), tile.y.into(), 0.0]
+    }
+}
+
 impl From<Tile> for Value {
     fn from(tile: Tile) -> Self {
-        [tile.x.into(), tile.y.into(), 0.0].into()
+        <[f32; 3]>::from(tile).into()
     }
 }
 

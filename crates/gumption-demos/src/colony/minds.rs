@@ -27,7 +27,7 @@ pub(super) struct Behaviors {
 }
 
 pub(super) fn request(kind: &str, site: Tile) -> Request {
-    Request::new(kind).with("site", site)
+    Request::new(kind).with("site", site).with_position(site)
 }
 
 impl Behaviors {

@@ -50,9 +50,14 @@ impl Worker for Colonist<'_> {
         self.jobs
     }
 
+    fn position(&self) -> Option<[f32; 3]> {
+        Some(self.body().tile.into())
+    }
+
     /// The nearest site first, and none that there is no way to.
     fn cost(&self, request: &Request) -> Option<f32> {
-        self.body().ways.distance(request.get("site")?).map(f32::from)
+        // The walk ends beside the site. With the last two steps it is never shorter than the straight line.
+        self.body().ways.distance(request.get("site")?).map(|steps| f32::from(steps) + 2.0)
     }
 }
 

@@ -7,6 +7,7 @@ use super::{
     ability::{self, Job},
     error::JobError,
     event::{Event, EventKind},
+    position::is_finite,
     queue::Queue,
     request::{Request, RequestId, State},
     worker_state::{Search, Work, WorkerState},
@@ -81,9 +82,10 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         self.back_off = [first, longest];
     }
 
-    /// How many requests a worker [prices](super::Worker::cost) in one search, and at least one. The default is 64.
+    /// How many requests a worker may [refuse](super::Worker::cost) in one search, and at least one. Its next search
+    /// goes on behind them. The default is 64.
     ///
-    /// If it refuses them all, its next search goes on behind them. With `usize::MAX` it always finds the cheapest.
+    /// It is also how many requests with no position it compares. With `usize::MAX` it finds the cheapest of those too.
     pub fn set_lookahead(&mut self, requests: usize) {
         self.lookahead = NonZeroUsize::new(requests).unwrap_or(NonZeroUsize::MIN);
     }
@@ -144,9 +146,12 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
     /// Puts a request at the back of the queue.
     ///
     /// It is an error if no job serves its kind, if it lacks a parameter of one of its abilities, or if it has a value
-    /// of the wrong type, or for a key that none of them has.
+    /// of the wrong type, or for a key that none of them has. So is a position that is not finite.
     pub fn post(&mut self, request: Request) -> Result<RequestId, JobError> {
         ability::check(&self.jobs, &request)?;
+        if let Some(position) = request.position().filter(|position| !is_finite(position)) {
+            return Err(JobError(format!("the position of `{request}` is not finite: {position:?}")));
+        }
         let id = self.queue.post(request.clone());
         self.report(id, request, EventKind::Posted);
         Ok(id)

@@ -51,10 +51,16 @@ mod board;
 mod error;
 mod event;
 mod guard;
+pub(crate) mod position;
 pub(crate) mod queue;
 mod request;
 mod reservations;
+#[cfg(feature = "spatial")]
+mod rtree;
+#[cfg(not(feature = "spatial"))]
+mod scan;
 mod search;
+pub(crate) mod wait_list;
 mod work;
 mod worker;
 pub(crate) mod worker_state;

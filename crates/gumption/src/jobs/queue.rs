@@ -1,24 +1,26 @@
 //! The requests on a board, their order, and their back-off.
 
 use alloc::{
-    boxed::Box,
     collections::{BTreeMap, BTreeSet},
     vec::Vec,
 };
-use core::{cmp::Reverse, time::Duration};
+use core::time::Duration;
 
 use gumption_script::value::EntityId;
 
-use super::request::{Request, RequestId, State};
-
-/// A place in the queue: the priority, then a ticket drawn on joining it.
-pub(crate) type Rank = (Reverse<i32>, u64);
+use super::{
+    request::{Request, RequestId, State},
+    wait_list::WaitList,
+};
 
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub request: Request,
     pub state: State,
+    /// Its place in the queue, drawn on joining the back.
     pub ticket: u64,
+    /// Drawn each time that it becomes open or changes its priority, so that a long search can tell what is new.
+    pub arrival: u64,
     /// Its last back-off, which the next doubles.
     pub pause: Duration,
     /// Those who have had their turn at it.
@@ -28,21 +30,10 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn rank(&self) -> Rank {
-        (Reverse(self.request.priority()), self.ticket)
-    }
-}
-
-/// The waiting requests that one job serves, so that a search meets no others.
-#[derive(Clone)]
-struct WaitList {
-    kinds: Vec<Box<str>>,
-    waiting: BTreeMap<Rank, (RequestId, Request)>,
-}
-
-impl WaitList {
-    fn serves(&self, request: &Request) -> bool {
-        self.kinds.iter().any(|kind| **kind == *request.kind())
+    /// Whether a worker must leave it to others for this frame. Otherwise one that is early in the game's loop and
+    /// cannot do it would take it each time it came back, and one that can would never see it.
+    pub(super) fn is_others_turn(&self, worker: EntityId, frame: u64) -> bool {
+        self.back_in == frame && self.failed_by.contains(&worker)
     }
 }
 
@@ -50,15 +41,17 @@ impl WaitList {
 #[derive(Clone, Default)]
 struct Index {
     wait_lists: Vec<WaitList>,
+    arrivals: BTreeSet<(u64, RequestId)>,
     postponed: BTreeSet<(Duration, RequestId)>,
 }
 
 impl Index {
     fn insert(&mut self, id: RequestId, entry: &Entry) {
         match entry.state {
-            State::Waiting => self
-                .wait_lists_of(entry)
-                .for_each(|wait_list| _ = wait_list.waiting.insert(entry.rank(), (id, entry.request.clone()))),
+            State::Waiting => {
+                self.wait_lists_of(entry).for_each(|wait_list| wait_list.insert(id, &entry.request, entry.ticket));
+                self.arrivals.insert((entry.arrival, id));
+            }
             State::Postponed(until) => _ = self.postponed.insert((until, id)),
             State::Taken(_) => {}
         }
@@ -67,7 +60,8 @@ impl Index {
     fn remove(&mut self, id: RequestId, entry: &Entry) {
         match entry.state {
             State::Waiting => {
-                self.wait_lists_of(entry).for_each(|wait_list| _ = wait_list.waiting.remove(&entry.rank()))
+                self.wait_lists_of(entry).for_each(|wait_list| wait_list.remove(&entry.request, entry.ticket));
+                self.arrivals.remove(&(entry.arrival, id));
             }
             State::Postponed(until) => _ = self.postponed.remove(&(until, id)),
             State::Taken(_) => {}
@@ -86,24 +80,30 @@ pub(crate) struct Queue {
     entries: BTreeMap<RequestId, Entry>,
     pub last_id: u64,
     pub last_ticket: u64,
+    pub last_arrival: u64,
     index: Index,
 }
 
 impl Queue {
     /// Opens the line of the next job.
     pub(crate) fn add_line<'a>(&mut self, kinds: impl Iterator<Item = &'a str>) {
-        let mut wait_list = WaitList { kinds: kinds.map(Into::into).collect(), waiting: BTreeMap::new() };
-        wait_list.waiting = self
-            .entries()
-            .filter(|(_, entry)| entry.state == State::Waiting && wait_list.serves(&entry.request))
-            .map(|(id, entry)| (entry.rank(), (id, entry.request.clone())))
-            .collect();
+        let mut wait_list = WaitList::new(kinds.map(Into::into).collect());
+        for (id, entry) in self.entries() {
+            if entry.state == State::Waiting && wait_list.serves(&entry.request) {
+                wait_list.insert(id, &entry.request, entry.ticket);
+            }
+        }
         self.index.wait_lists.push(wait_list);
     }
 
-    /// The waiting requests that a job serves, from this rank on.
-    pub(super) fn wait_list(&self, job: usize, from: Rank) -> impl Iterator<Item = (Rank, RequestId, &Request)> {
-        self.index.wait_lists[job].waiting.range(from..).map(|(&rank, (id, request))| (rank, *id, request))
+    pub(super) fn wait_list(&self, job: usize) -> &WaitList {
+        &self.index.wait_lists[job]
+    }
+
+    /// The waiting requests that have joined the queue, or moved in it, since this arrival.
+    pub(super) fn arrived_after(&self, arrival: u64) -> impl Iterator<Item = (RequestId, &Entry)> {
+        let later = self.index.arrivals.range((arrival.saturating_add(1), RequestId(0))..);
+        later.filter_map(|&(_, id)| Some((id, self.get(id)?)))
     }
 
     pub(super) fn get(&self, id: RequestId) -> Option<&Entry> {
@@ -114,17 +114,12 @@ impl Queue {
         self.entries.iter().map(|(&id, entry)| (id, entry))
     }
 
-    /// Whether a worker must leave a request to others for this frame. Otherwise one that is early in the game's
-    /// loop and cannot do it would take it each time it came back, and one that can would never see it.
-    pub(super) fn is_others_turn(&self, id: RequestId, worker: EntityId) -> bool {
-        self.get(id).is_some_and(|entry| entry.back_in == self.frame && entry.failed_by.contains(&worker))
-    }
-
     pub(super) fn post(&mut self, request: Request) -> RequestId {
         self.last_id += 1;
-        let (id, ticket) = (RequestId(self.last_id), self.draw_ticket());
+        self.last_arrival += 1;
+        let (id, ticket, arrival) = (RequestId(self.last_id), self.draw_ticket(), self.last_arrival);
         let (pause, failed_by) = Default::default();
-        self.insert(id, Entry { request, state: State::Waiting, ticket, pause, failed_by, back_in: 0 });
+        self.insert(id, Entry { request, state: State::Waiting, ticket, arrival, pause, failed_by, back_in: 0 });
         id
     }
 
@@ -196,6 +191,10 @@ impl Queue {
         let entry = self.entries.get_mut(&id)?;
         self.index.remove(id, entry);
         let result = change(entry);
+        if entry.state == State::Waiting {
+            self.last_arrival += 1;
+            entry.arrival = self.last_arrival;
+        }
         self.index.insert(id, entry);
         Some(result)
     }

@@ -3,7 +3,7 @@ use core::{fmt, time::Duration};
 
 use gumption_script::value::{EntityId, FromValue, Value};
 
-/// Something that the player wants done: a kind, a priority and named data. Clones are cheap.
+/// Something that the player wants done: a kind, a priority, named data and perhaps a position. Clones are cheap.
 ///
 /// The ability that takes it finds the data in its keys: `with("site", wall)` is its `$site`.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,13 +14,14 @@ pub struct Request(Arc<Details>);
 struct Details {
     kind: Box<str>,
     priority: i32,
+    position: Option<[f32; 3]>,
     data: Vec<(Box<str>, Value)>,
 }
 
 impl Request {
     /// A request of this kind, with no data and the priority 0.
     pub fn new(kind: &str) -> Self {
-        Self(Arc::new(Details { kind: kind.into(), priority: 0, data: Vec::new() }))
+        Self(Arc::new(Details { kind: kind.into(), priority: 0, position: None, data: Vec::new() }))
     }
 
     /// Gives a key of the ability its value, in place of any given before.
@@ -37,6 +38,15 @@ impl Request {
         self
     }
 
+    /// Says where it is, so that a worker with a [position](super::Worker::position) finds the nearest in a queue of any
+    /// length. On a flat map, let one coordinate be 0.
+    ///
+    /// Turn on the `spatial` feature for long queues. Without it, a search measures the distance to each request.
+    pub fn with_position(mut self, position: impl Into<[f32; 3]>) -> Self {
+        Arc::make_mut(&mut self.0).position = Some(position.into());
+        self
+    }
+
     /// Its kind, which says what abilities can serve it.
     pub fn kind(&self) -> &str {
         &self.0.kind
@@ -45,6 +55,11 @@ impl Request {
     /// Its priority. The highest is served first.
     pub fn priority(&self) -> i32 {
         self.0.priority
+    }
+
+    /// Where it is, if it was given a position.
+    pub fn position(&self) -> Option<[f32; 3]> {
+        self.0.position
     }
 
     /// The value for this key, if it has one of type `V`.

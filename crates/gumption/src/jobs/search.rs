@@ -1,9 +1,15 @@
 //! How a worker chooses a request.
 
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
 use super::{
-    request::{RequestId, State},
+    position::{Distance, Position, is_finite},
+    queue::Queue,
+    request::{Request, RequestId, State},
+    wait_list::Rank,
     worker::Worker,
-    worker_state::Search,
+    worker_state::{Cursor, Found, Search},
 };
 
 /// Whether the worker has work, or [`work`](super::work) would take a request now. It takes none itself.
@@ -16,34 +22,103 @@ pub fn find(worker: &mut impl Worker) -> bool {
 /// The request that an idle worker should take.
 pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
     let (me, board) = (worker.id(), worker.jobs());
-    let state = board.workers.get(&me)?;
-    let Search { from, found } = state.search;
-    if let Some((id, frame)) = found
-        && frame == board.queue.frame
+    let (state, queue) = (board.workers.get(&me)?, &board.queue);
+    let Search { cursor, found } = state.search;
+    if let Some(Found { id, frame, last_arrival }) = found
+        && (frame, last_arrival) == (queue.frame, queue.last_arrival)
         && matches!(board.request(id), Some((_, State::Waiting)))
     {
         return Some(id);
     }
 
-    let mut wait_list = board.queue.wait_list(state.job?, from);
-    let mut best: Option<(RequestId, i32, f32)> = None;
-    for (_, id, request) in wait_list.by_ref().take(board.lookahead.get()) {
-        if best.is_some_and(|(_, priority, cost)| request.priority() < priority || cost <= 0.0) {
-            break;
+    let (job, lookahead, here) = (state.job?, board.lookahead.get(), worker.position().filter(is_finite));
+    let resumed = cursor.filter(|cursor| cursor.origin.is_some() == here.is_some());
+    let resumed = resumed.and_then(|cursor| Some((cursor, newcomers(queue, job, cursor, lookahead)?)));
+    let (origin, from) = resumed.as_ref().map_or((here, Rank::FIRST), |(cursor, _)| (cursor.origin, cursor.from));
+
+    let mut choice = Choice { worker: &*worker, here, best: None, seen: queue.last_arrival };
+    for &(id, request, ticket) in resumed.iter().flat_map(|(_, newcomers)| newcomers) {
+        choice.consider(id, request, ticket);
+    }
+    let rest = choice.look_through(job, origin, from, lookahead);
+
+    let best = choice.best.map(|(_, id)| id);
+    let search = match best {
+        Some(id) => Search { cursor, found: Some(Found { id, frame: queue.frame, last_arrival: queue.last_arrival }) },
+        None => Search { cursor: rest.map(|from| Cursor { origin, from, seen: choice.seen }), found: None },
+    };
+    worker.jobs_mut().workers.get_mut(&me)?.search = search;
+    best
+}
+
+/// The requests that have joined the queue ahead of a cursor, with their tickets. `None` if there are more than `most`,
+/// and the search had better start again.
+fn newcomers(queue: &Queue, job: usize, cursor: Cursor, most: usize) -> Option<Vec<(RequestId, &Request, u64)>> {
+    let arrived = queue.arrived_after(cursor.seen).map(|(id, entry)| (id, &entry.request, entry.ticket));
+    let mut ahead = arrived.filter(|&(_, request, ticket)| {
+        queue.wait_list(job).serves(request) && Rank::of(request, ticket, cursor.origin) < cursor.from
+    });
+    let newcomers = ahead.by_ref().take(most).collect();
+    ahead.next().is_none().then_some(newcomers)
+}
+
+/// A priority, a cost and a ticket. The lowest is taken.
+type Price = (Reverse<i32>, f32, u64);
+
+/// One search, and the best request that it has met.
+struct Choice<'a, W> {
+    worker: &'a W,
+    here: Option<Position>,
+    best: Option<(Price, RequestId)>,
+    /// The last arrival that the next search need not look back at.
+    seen: u64,
+}
+
+impl<W: Worker> Choice<'_, W> {
+    /// Goes on until no request can beat the best. If the worker refuses `lookahead` before it has one, this returns
+    /// where to go on next time.
+    fn look_through(&mut self, job: usize, origin: Option<Position>, from: Rank, lookahead: usize) -> Option<Rank> {
+        let wait_list = self.worker.jobs().queue.wait_list(job);
+        // Ranks are measured from where the search began, and the worker may have come this much nearer since.
+        let moved = origin.zip(self.here).map_or(0.0, |(from, to)| Distance::between(from, to).get());
+        let (mut requests, mut count) = (wait_list.ranked(origin, from), 0);
+        while let Some((rank, (id, request))) = requests.next() {
+            let is_over = count >= lookahead;
+            match rank.distance {
+                _ if self.best.is_none() && is_over => return Some(rank),
+                Some(distance) if !self.is_better((rank.priority, distance.get() - moved, rank.ticket)) => break,
+                // With no distance to go by, the rest could only be ruled out by pricing each. Skip to those with one.
+                None if is_over || !self.is_better((rank.priority, 0.0, rank.ticket)) => {
+                    if origin.is_none() || !self.is_better((rank.priority, 0.0, 0)) {
+                        break;
+                    }
+                    requests = wait_list.ranked(origin, Rank { distance: Some(Distance(0)), ticket: 0, ..rank });
+                }
+                _ => self.consider(*id, request, rank.ticket),
+            }
+            count += 1;
         }
-        let is_better = |&cost: &f32| best.map_or(!cost.is_nan(), |(_, _, lowest)| cost < lowest);
-        if let Some(cost) = worker.cost(request).filter(is_better)
-            && !board.queue.is_others_turn(id, me)
-        {
-            best = Some((id, request.priority(), cost));
+        None
+    }
+
+    fn consider(&mut self, id: RequestId, request: &Request, ticket: u64) {
+        let Rank { priority, distance, .. } = Rank::of(request, ticket, self.here);
+        if !self.is_better((priority, distance.map_or(0.0, Distance::get), ticket)) {
+            return;
+        }
+        let Some(cost) = self.worker.cost(request).filter(|cost| !cost.is_nan()) else { return };
+        let price = (priority, distance.map_or(cost, |distance| cost.max(distance.get())), ticket);
+        if !self.is_better(price) {
+            return;
+        }
+        let queue = &self.worker.jobs().queue;
+        match queue.get(id).filter(|entry| entry.is_others_turn(self.worker.id(), queue.frame)) {
+            Some(entry) => self.seen = self.seen.min(entry.arrival.saturating_sub(1)),
+            None => self.best = Some((price, id)),
         }
     }
 
-    let search = match best {
-        Some((id, ..)) => Search { from, found: Some((id, board.queue.frame)) },
-        None => wait_list.next().map_or(Search::FRESH, |(from, ..)| Search { from, found: None }),
-    };
-    drop(wait_list);
-    worker.jobs_mut().workers.get_mut(&me)?.search = search;
-    best.map(|(id, ..)| id)
+    fn is_better(&self, price: Price) -> bool {
+        self.best.is_none_or(|(best, _)| price < best)
+    }
 }

@@ -19,10 +19,17 @@ pub trait Worker {
     /// The same board.
     fn jobs_mut(&mut self) -> &mut JobBoard<Self::Tasks, Self::Resource>;
 
+    /// Where this worker is, so that it takes the nearest of the requests that have a
+    /// [position](Request::with_position). One that is not finite counts as `None`.
+    fn position(&self) -> Option<[f32; 3]> {
+        None
+    }
+
     /// What a request would cost this worker, such as the way to it. `None` or NaN leaves it to others.
     ///
-    /// Among requests of one priority the cheapest is taken, the earliest on a tie. Zero or less ends the search, so
-    /// by default requests are taken in their order.
+    /// Among requests of one priority the cheapest is taken, the earliest on a tie. If both the worker and the request
+    /// have a position, it costs at least the straight line between them. Otherwise zero or less ends the search. So
+    /// by default requests are taken nearest first, or else in their order.
     fn cost(&self, _request: &Request) -> Option<f32> {
         Some(0.0)
     }

@@ -1,11 +1,11 @@
 //! What a board knows about each worker.
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 
 use super::{
-    queue::Rank,
+    position::Position,
     request::{Request, RequestId},
+    wait_list::Rank,
 };
 use crate::{agent::Agent, task::Tasks};
 
@@ -19,14 +19,31 @@ pub(crate) struct WorkerState<T: Tasks, R> {
 /// How far a worker's search for a request has come.
 #[derive(Clone, Copy)]
 pub(crate) struct Search {
-    /// It refused all that it saw ahead of this rank.
-    pub from: Rank,
-    /// What it chose, and in which frame, so that `work` after `find` prices nothing twice.
-    pub found: Option<(RequestId, u64)>,
+    pub cursor: Option<Cursor>,
+    pub found: Option<Found>,
 }
 
 impl Search {
-    pub(crate) const FRESH: Self = Self { from: (Reverse(i32::MAX), 0), found: None };
+    pub(crate) const FRESH: Self = Self { cursor: None, found: None };
+}
+
+/// Where a worker goes on that has refused all that one search may price.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    /// Where it stood when it began. Ranks are measured from there, so that they stay put while it walks.
+    pub origin: Option<Position>,
+    /// It refused all that it saw ahead of this rank.
+    pub from: Rank,
+    /// It has yet to see the requests with a later arrival.
+    pub seen: u64,
+}
+
+/// What a worker chose, so that `work` after `find` prices nothing twice. It holds until the next frame or arrival.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub id: RequestId,
+    pub frame: u64,
+    pub last_arrival: u64,
 }
 
 /// One worker's attempt at one request.

@@ -23,8 +23,10 @@ use crate::{
     carryover::Carryover,
     jobs::{
         Event, EventKind, JobBoard, Request, RequestId, State,
-        queue::Entry,
-        worker_state::{Search, Work, WorkerState},
+        position::{Distance, Position, is_finite},
+        queue::{Entry, Queue},
+        wait_list::Rank,
+        worker_state::{Cursor, Found, Search, Work, WorkerState},
     },
     task::Tasks,
 };
@@ -40,6 +42,8 @@ struct SavedBoard<R> {
     frame: u64,
     last_id: u64,
     last_ticket: u64,
+    #[serde(default)]
+    last_arrival: u64,
     seed: u64,
     lookahead: NonZeroUsize,
     back_off: [Duration; 2],
@@ -49,6 +53,8 @@ struct SavedBoard<R> {
 struct SavedRequest {
     kind: String,
     priority: i32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    position: Option<Position>,
     data: Vec<(String, Datum)>,
 }
 
@@ -59,6 +65,8 @@ struct SavedEntry {
     request: SavedRequest,
     postponed_until: Option<Duration>,
     ticket: u64,
+    #[serde(default)]
+    arrival: u64,
     pause: Duration,
     failed_by: BTreeSet<EntityId>,
     back_in: u64,
@@ -68,10 +76,27 @@ struct SavedEntry {
 struct SavedWorker<R> {
     worker: EntityId,
     job: Option<String>,
-    /// A priority and a ticket.
-    searches_from: (i32, u64),
-    found: Option<(RequestId, u64)>,
+    /// A worker from a save that lacks it starts at the front of the queue.
+    #[serde(default)]
+    search: SavedSearch,
     work: Option<SavedWork<R>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct SavedSearch {
+    cursor: Option<SavedCursor>,
+    /// A request, a frame and an arrival.
+    found: Option<(RequestId, u64, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedCursor {
+    origin: Option<Position>,
+    priority: i32,
+    /// The bits of an `f32`.
+    distance: Option<u32>,
+    ticket: u64,
+    seen: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,6 +134,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
             request: writer.request(&entry.request),
             postponed_until: if let State::Postponed(until) = entry.state { Some(until) } else { None },
             ticket: entry.ticket,
+            arrival: entry.arrival,
             pause: entry.pause,
             failed_by: entry.failed_by.clone(),
             back_in: entry.back_in,
@@ -120,16 +146,26 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
             Ok(SavedWorker {
                 worker,
                 job: job.map(|job| self.jobs[job].name.to_string()),
-                searches_from: (search.from.0.0, search.from.1),
-                found: search.found,
+                search: (*search).into(),
                 work: work.as_ref().map(|work| self.save_work(&mut writer, work)).transpose()?,
             })
         });
         let workers = workers.collect::<Result<_, Error>>()?;
         let (&Self { seed, lookahead, back_off, .. }, queue) = (self, &self.queue);
-        let (clock, frame, last_id, last_ticket) = (queue.clock, queue.frame, queue.last_id, queue.last_ticket);
-        let saved =
-            SavedBoard { requests, workers, events, clock, frame, last_id, last_ticket, seed, lookahead, back_off };
+        let &Queue { clock, frame, last_id, last_ticket, last_arrival, .. } = queue;
+        let saved = SavedBoard {
+            requests,
+            workers,
+            events,
+            clock,
+            frame,
+            last_id,
+            last_ticket,
+            last_arrival,
+            seed,
+            lookahead,
+            back_off,
+        };
         writer.finish(Subject::JobBoard, saved)
     }
 
@@ -153,10 +189,11 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
     pub fn state_hash(&self) -> u64 {
         let (mut hasher, queue) = (StateHasher::new(), &self.queue);
         hasher.digest.words([queue.clock.as_nanos() as u64, queue.frame, queue.last_id, queue.last_ticket, self.seed]);
-        hasher.digest.data(&(self.lookahead, self.back_off));
-        for (id, Entry { request, state, ticket, pause, failed_by, back_in }) in queue.entries() {
+        hasher.digest.data(&(self.lookahead, self.back_off, queue.last_arrival));
+        for (id, Entry { request, state, ticket, arrival, pause, failed_by, back_in }) in queue.entries() {
             let until = if let State::Postponed(until) = state { Some(until) } else { None };
             hasher.digest.data(&(id, request.kind(), request.priority(), until, ticket, pause, failed_by, back_in));
+            hasher.digest.data(&(request.position(), arrival));
             for (key, value) in request.data() {
                 hasher.digest.bytes(key.as_bytes());
                 hasher.value(Some(value));
@@ -164,7 +201,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
         }
         for (worker, WorkerState { job, search, work }) in &self.workers {
             let held = work.as_ref().map(|work| (work.id, work.is_called_off, &work.holds));
-            hasher.digest.data(&(worker, job, search.from.0.0, search.from.1, search.found, held));
+            hasher.digest.data(&(worker, job, SavedSearch::from(*search), held));
             work.iter().flat_map(|work| &work.ability).for_each(|ability| hasher.agent(ability.activity()));
         }
         hasher.digest.finish()
@@ -183,12 +220,12 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
         board.jobs.iter().for_each(|job| board.queue.add_line(job.kinds()));
         (board.seed, board.lookahead, board.back_off) = (saved.seed, saved.lookahead, saved.back_off);
         let queue = &mut board.queue;
-        (queue.clock, queue.frame, queue.last_id, queue.last_ticket) =
-            (saved.clock, saved.frame, saved.last_id, saved.last_ticket);
+        (queue.clock, queue.frame, queue.last_id, queue.last_ticket, queue.last_arrival) =
+            (saved.clock, saved.frame, saved.last_id, saved.last_ticket, saved.last_arrival);
 
-        for SavedEntry { id, request, postponed_until, ticket, pause, failed_by, back_in } in saved.requests {
+        for SavedEntry { id, request, postponed_until, ticket, arrival, pause, failed_by, back_in } in saved.requests {
             let (request, state) = (reader.request(request), postponed_until.map_or(State::Waiting, State::Postponed));
-            queue.insert(id, Entry { request, state, ticket, pause, failed_by, back_in });
+            queue.insert(id, Entry { request, state, ticket, arrival, pause, failed_by, back_in });
         }
         for (id, request, event) in saved.events {
             let request = reader.request(request);
@@ -197,16 +234,14 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
                 Err(fault) => reader.drop("a fault that the game had not been handed", fault),
             }
         }
-        for SavedWorker { worker, job, searches_from: (priority, ticket), found, work } in saved.workers {
+        for SavedWorker { worker, job, search, work } in saved.workers {
             let job = job.and_then(|name| {
                 let job = board.jobs().position(|job| job == name);
                 job.is_none().then(|| reader.drop(format_args!("a worker's job `{name}`"), "there is no such job"));
                 job
             });
             let work = work.map(|work| board.load_work(&mut reader, worker, work)).transpose()?.flatten();
-            board
-                .workers
-                .insert(worker, WorkerState { job, search: Search { from: (Reverse(priority), ticket), found }, work });
+            board.workers.insert(worker, WorkerState { job, search: search.into(), work });
         }
         Ok((board, reader.report))
     }
@@ -240,21 +275,49 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
 impl Writer {
     fn request(&mut self, request: &Request) -> SavedRequest {
         let data = request.data().map(|(key, value)| (key.into(), self.datum(value))).collect();
-        SavedRequest { kind: request.kind().into(), priority: request.priority(), data }
+        SavedRequest { kind: request.kind().into(), priority: request.priority(), position: request.position(), data }
     }
 }
 
 impl Reader {
-    fn request(&mut self, SavedRequest { kind, priority, data }: SavedRequest) -> Request {
-        data.into_iter().fold(Request::new(&kind).with_priority(priority), |request, (key, datum)| {
-            match self.value(datum) {
-                Ok(value) => request.with(&key, value),
-                Err(why) => {
-                    self.drop(format!("`{key}` of a request to `{kind}`"), why);
-                    request
-                }
+    fn request(&mut self, SavedRequest { kind, priority, position, data }: SavedRequest) -> Request {
+        let mut request = Request::new(&kind).with_priority(priority);
+        match position {
+            Some(position) if is_finite(&position) => request = request.with_position(position),
+            Some(_) => self.drop(format!("the position of a request to `{kind}`"), "it is not finite"),
+            None => {}
+        }
+        data.into_iter().fold(request, |request, (key, datum)| match self.value(datum) {
+            Ok(value) => request.with(&key, value),
+            Err(why) => {
+                self.drop(format!("`{key}` of a request to `{kind}`"), why);
+                request
             }
         })
+    }
+}
+
+impl From<Search> for SavedSearch {
+    fn from(Search { cursor, found }: Search) -> Self {
+        let cursor = cursor.map(|Cursor { origin, from: Rank { priority, distance, ticket }, seen }| SavedCursor {
+            origin,
+            priority: priority.0,
+            distance: distance.map(|distance| distance.0),
+            ticket,
+            seen,
+        });
+        Self { cursor, found: found.map(|Found { id, frame, last_arrival }| (id, frame, last_arrival)) }
+    }
+}
+
+impl From<SavedSearch> for Search {
+    fn from(SavedSearch { cursor, found }: SavedSearch) -> Self {
+        let cursor = cursor.map(|SavedCursor { origin, priority, distance, ticket, seen }| Cursor {
+            origin,
+            from: Rank { priority: Reverse(priority), distance: distance.map(Distance), ticket },
+            seen,
+        });
+        Self { cursor, found: found.map(|(id, frame, last_arrival)| Found { id, frame, last_arrival }) }
     }
 }
 

@@ -3,6 +3,7 @@
 mod choosing;
 mod endings;
 mod errors;
+mod nearest;
 mod panics;
 mod properties;
 mod reservations;

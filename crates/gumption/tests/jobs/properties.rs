@@ -68,6 +68,7 @@ impl Trial {
                 let request = Request::new(["build", "tinker"][self.below(2)]).with_priority(self.below(2) as i32);
                 let request = request.with("pile", number as u8).with("amount", self.below(5) as u32 + 1);
                 let at = self.below(200) as f32;
+                let request = if self.below(3) == 0 { request } else { request.with_position([at, 0.0, 0.0]) };
                 self.yard.jobs.post(request.with("at", at)).unwrap();
             }
             (4, Some(id)) => _ = self.yard.jobs.cancel(id, "on a whim"),
@@ -77,6 +78,9 @@ impl Trial {
             _ if !is_alive => {
                 self.yard.hire(worker, JOBS[number]);
                 self.yard.world.places.insert(worker, number as f32 * 90.0);
+                if worker.0 < 4 {
+                    self.yard.world.positions.insert(worker, [number as f32 * 90.0, 0.0, 0.0]);
+                }
             }
             (9, _) => self.yard.despawn(worker),
             (10, _) => self.yard.jobs.set_job(worker, JOBS[number]).unwrap(),
@@ -148,7 +152,7 @@ impl Trial {
     }
 }
 
-fn seeds(count: u64) -> impl Iterator<Item = u64> {
+pub(crate) fn seeds(count: u64) -> impl Iterator<Item = u64> {
     (0..std::env::var("GUMPTION_SEEDS").map_or(count, |count| count.parse().unwrap()))
         .inspect(|seed| println!("seed {seed}"))
 }

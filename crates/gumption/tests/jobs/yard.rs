@@ -34,6 +34,8 @@ pub(crate) struct World {
     pub carried: BTreeMap<EntityId, (u8, u32)>,
     /// Where each worker stands. One that stands nowhere takes requests in their order.
     pub places: BTreeMap<EntityId, f32>,
+    /// The same, for requests that have a position.
+    pub positions: BTreeMap<EntityId, [f32; 3]>,
     pub priced: Cell<usize>,
     pub log: Vec<String>,
 }
@@ -60,7 +62,11 @@ impl Worker for Hand<'_> {
         self.jobs
     }
 
-    /// The distance, if that is within 100.
+    fn position(&self) -> Option<[f32; 3]> {
+        self.world.positions.get(&self.id).copied()
+    }
+
+    /// The distance to `at`, if that is within 100.
     fn cost(&self, request: &Request) -> Option<f32> {
         self.world.priced.update(|count| count + 1);
         let Some((here, there)) = self.world.places.get(&self.id).zip(request.get::<f32>("at")) else {
