@@ -122,6 +122,7 @@ pub(crate) fn settings_of(kind: Kind) -> &'static [SettingSpec] {
 }
 
 /// The node that this word always stands for, in any letter case.
+#[cfg(feature = "text")]
 pub(crate) fn by_reserved_word(word: &str) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.is_reserved && builtin.keyword().eq_ignore_ascii_case(word))
 }
