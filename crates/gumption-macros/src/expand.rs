@@ -6,7 +6,7 @@ use syn::{Error, Ident, ItemImpl, Lifetime, Result, Type, spanned::Spanned, visi
 
 use crate::{
     groups::Groups,
-    model::{Kind, Method, Parameter, Passing, Setting, Task},
+    model::{Hook, Kind, Method, Parameter, Passing, Setting, Task},
 };
 
 pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Result<TokenStream> {
@@ -25,14 +25,17 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
         parts.collect()
     };
     let (variants, specs, needs, readers) = (each(variant), each(spec), each(needs), each(reader));
-    let arms = |part, call| TokenStream::from_iter([each(part), groups.forward(call)]);
+    let arms = |part: fn(&Task, &Ident) -> Option<TokenStream>, call| {
+        TokenStream::from_iter([each(part), groups.forward(call)])
+    };
     let tests = arms(test, quote!(test(call, context, memory)));
     let own_tests = arms(own_test, quote!(own_test(call)));
     let scores = arms(score, quote!(score(call, context)));
     let offers = arms(offer, quote!(offer(call, context, index)));
     let asks = arms(ask, quote!(ask(call, context, question, memory)));
     let acts = arms(act, quote!(act(call, context, tick_data, memory)));
-    let aborts = arms(abort, quote!(abort(call, context, memory)));
+    let aborts = arms(|task, name| handle(Hook::Abort, task, name), quote!(abort(call, context, memory)));
+    let pauses = arms(|task, name| handle(Hook::Pause, task, name), quote!(pause(call, context, memory)));
     let copies = each(copy);
 
     // The tasks of included groups are numbered after the block's own.
@@ -157,6 +160,10 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
                 fn abort(call: &__Call, context: &mut ::gumption::Context<'_, '_, '_, Self>, memory: &mut __gumption::Memory<'_>) {
                     match call { #aborts _ => {} }
                 }
+
+                fn pause(call: &__Call, context: &mut ::gumption::Context<'_, '_, '_, Self>, memory: &mut __gumption::Memory<'_>) {
+                    match call { #pauses _ => {} }
+                }
             }
         };
     })
@@ -247,7 +254,8 @@ fn needs(task: &Task, _: &Ident) -> Option<TokenStream> {
         }))
     });
     let keys = (!task.method.may_write_keys).then(|| quote!(.writing_no_keys()));
-    Some(quote!(#needs #codec #keys))
+    let draws = task.method.takes(&Parameter::Random).then(|| quote!(.drawing()));
+    Some(quote!(#needs #codec #keys #draws))
 }
 
 fn state_type(task: &Task) -> TokenStream {
@@ -262,19 +270,25 @@ fn reader(task: &Task, name: &Ident) -> Option<TokenStream> {
 fn test(task: &Task, name: &Ident) -> Option<TokenStream> {
     let (pattern, call) = (pattern(task, name), call(&task.method));
     let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
-    matches!(task.kind, Kind::Condition | Kind::Instant).then(|| quote!(#pattern => #verdict(#call, memory)))
+    let draw = draw(task);
+    matches!(task.kind, Kind::Condition | Kind::Instant).then(|| quote!(#pattern => { #draw #verdict(#call, memory) }))
+}
+
+/// It comes before the call, which borrows the memory.
+fn draw(task: &Task) -> Option<TokenStream> {
+    task.method.takes(&Parameter::Random).then(|| quote!(let random = memory.random();))
 }
 
 /// The same as [`test`], as a closure that needs no `match`.
 fn own_test(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, call) = (pattern(task, name), call(&task.method));
+    let (pattern, call, draw) = (pattern(task, name), call(&task.method), draw(task));
     let fields = task.method.settings().map(|setting| field(&setting.name));
     let copies = task.method.settings().map(copy_of);
     let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
     matches!(task.kind, Kind::Condition | Kind::Instant).then(|| {
         quote!(#pattern => ::core::option::Option::Some(__gumption::OwnTest::<Self::Family>::new(
             (#(#copies,)*),
-            |(#(#fields,)*), context, memory| #verdict(#call, memory),
+            |(#(#fields,)*), context, memory| { #draw #verdict(#call, memory) },
         )))
     })
 }
@@ -296,33 +310,34 @@ fn ask(task: &Task, name: &Ident) -> Option<TokenStream> {
 }
 
 fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, method, state) = (pattern(task, name), &task.method, state_type(task));
+    let (pattern, method, state, draw) = (pattern(task, name), &task.method, state_type(task), draw(task));
     if !method.is_async {
         let call = call(method);
-        return (task.kind == Kind::Action)
-            .then(|| quote!(#pattern => memory.act(tick_data, #[inline(always)] |tick, state: &mut #state| #call)));
+        return (task.kind == Kind::Action).then(
+            || quote!(#pattern => { #draw memory.act(tick_data, #[inline(always)] |tick, state: &mut #state| #call) }),
+        );
     }
     // The future outlives this call, so it owns copies of the settings and lends those to the method.
     let fields: Vec<_> = method.settings().map(|setting| field(&setting.name)).collect();
     let (ident, arguments, copies) = (&method.ident, arguments(method), method.settings().map(copy_of));
     Some(
-        quote!(#pattern => __gumption::Coroutine::resume(context, tick_data, memory, |co: ::gumption::Co<::gumption::Context<'static, 'static, 'static, Self>>| {
+        quote!(#pattern => { #draw __gumption::Coroutine::resume(context, tick_data, memory, |co: ::gumption::Co<::gumption::Context<'static, 'static, 'static, Self>>| {
             #(let #fields = #copies;)*
             async move {
                 #(let #fields = &#fields;)*
                 <::gumption::Context<'static, 'static, 'static, Self>>::#ident(#(#arguments),*).await
             }
-        })),
+        }) }),
     )
 }
 
-fn abort(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let pattern = pattern(task, name);
-    let calls = task.aborts.iter().map(|handler| {
+fn handle(hook: Hook, task: &Task, name: &Ident) -> Option<TokenStream> {
+    let (pattern, handlers) = (pattern(task, name), task.handlers.iter().filter(|(heard, _)| *heard == hook));
+    let calls = handlers.clone().map(|(_, handler)| {
         let (cfgs, call) = (&handler.cfgs, call_with_state(task, handler));
         quote!(#(#cfgs)* let () = #call;)
     });
-    (!task.aborts.is_empty()).then(|| quote!(#pattern => { #(#calls)* }))
+    (handlers.count() > 0).then(|| quote!(#pattern => { #(#calls)* }))
 }
 
 fn pattern(task: &Task, name: &Ident) -> TokenStream {
@@ -340,6 +355,7 @@ fn arguments(method: &Method) -> impl Iterator<Item = TokenStream> {
         Parameter::Blackboard => quote!(&mut memory.blackboard()),
         Parameter::Question => quote!(question),
         Parameter::Co => quote!(co),
+        Parameter::Random => quote!(random),
         Parameter::Index => quote!(index),
         // Placed at the type, which is what is wrong if a handler's differs from its action's.
         Parameter::State(state) => quote_spanned!(Span::call_site().located_at(state.span())=> state),

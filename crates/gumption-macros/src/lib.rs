@@ -24,12 +24,13 @@ use syn::parse::Parser;
 /// | else | a condition | `name?` |
 ///
 /// A `&mut` parameter of any other type is the task's **state**: one agent's own, and the
-/// default at each start of an action. Every other parameter is a **setting**, which a tree gives by name or in
+/// default at each start of an action. A `Random` is drawn from the agent's stream. Every other parameter is a **setting**, which a tree gives by name or in
 /// order, as a value or as a `$key`. An `Option` may be left out. Doc comments, on settings too, go into the manifest.
 ///
 /// | Attribute | Meaning |
 /// | --- | --- |
 /// | `#[abort(walk, run)]` | This method is the abort handler of those actions. It may take their state, and their settings by name. |
+/// | `#[pause(walk, run)]` | The same for when a `pause` makes those actions stand still. One method may have both. |
 /// | `#[default(4.0)]` | On a setting: its value when the tree gives none. |
 /// | `#[task(condition)]` | The kind, whatever the signature. Also `instant`, `action` and `scorer`. |
 /// | `#[task(targets)]` | Offers the targets of `option ... each=name`: it takes `index: usize` first, and returns an `Option`. |

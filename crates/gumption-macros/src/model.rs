@@ -27,8 +27,25 @@ pub(crate) struct Task {
     pub kind: Kind,
     pub doc: String,
     pub method: Method,
-    /// One at most, once `#[cfg]` has been applied.
-    pub aborts: Vec<Method>,
+    /// One of each at most, once `#[cfg]` has been applied.
+    pub handlers: Vec<(Hook, Method)>,
+}
+
+/// What a handler hears of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hook {
+    Abort,
+    Pause,
+}
+
+impl Hook {
+    /// Its attribute, and its name with an article.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Abort => ("abort", "an abort"),
+            Self::Pause => ("pause", "a pause"),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -48,6 +65,7 @@ pub(crate) enum Parameter {
     Blackboard,
     Question,
     Co,
+    Random,
     /// The index of the target that is asked for.
     Index,
     State(Box<Type>),
@@ -86,14 +104,14 @@ impl Method {
             .find_map(|parameter| if let Parameter::State(state) = parameter { Some(&**state) } else { None })
     }
 
-    fn takes(&self, wanted: &Parameter) -> bool {
+    pub(crate) fn takes(&self, wanted: &Parameter) -> bool {
         self.parameters.iter().any(|parameter| discriminant(parameter) == discriminant(wanted))
     }
 }
 
 enum Role {
     Task(Box<Task>),
-    Abort(Vec<Ident>, Box<Method>),
+    Handler(Vec<(Hook, Ident)>, Box<Method>),
     None,
 }
 
@@ -103,7 +121,7 @@ pub(crate) fn read(block: &mut ItemImpl) -> (Vec<Task>, Vec<Error>) {
         let ImplItem::Fn(function) = item else { continue };
         match role(function) {
             Ok(Role::Task(task)) => tasks.push(*task),
-            Ok(Role::Abort(actions, method)) => {
+            Ok(Role::Handler(actions, method)) => {
                 handlers.extend(actions.into_iter().map(|action| (action, method.clone())))
             }
             Ok(Role::None) => {}
@@ -112,28 +130,37 @@ pub(crate) fn read(block: &mut ItemImpl) -> (Vec<Task>, Vec<Error>) {
     }
     // A method that was refused is not among the tasks, and its handler would only say so.
     if errors.is_empty() {
-        errors.extend(handlers.iter().filter_map(|(action, handler)| attach(&mut tasks, action, handler).err()));
+        errors.extend(
+            handlers.iter().filter_map(|((hook, action), handler)| attach(&mut tasks, *hook, action, handler).err()),
+        );
     }
     (tasks, errors)
 }
 
 fn role(function: &mut ImplItemFn) -> Result<Role> {
-    let aborts = take(&mut function.attrs, "abort");
+    let of_hook =
+        |hook: Hook| take(&mut function.attrs, hook.words().0).into_iter().map(move |attribute| (hook, attribute));
+    let hooks: Vec<_> = [Hook::Abort, Hook::Pause].into_iter().flat_map(of_hook).collect();
     let options = Options::read(&take(&mut function.attrs, "task"));
     let takes_co =
         |input: &FnArg| matches!(input, FnArg::Typed(typed) if names(&typed.ty, &["Co"]) || is_shared(&typed.ty, "Co"));
     let is_candidate = function.sig.receiver().is_some() || function.sig.inputs.iter().any(takes_co);
     if !is_candidate || options.as_ref().is_ok_and(|options| options.skip) {
-        return match aborts.first() {
-            Some(abort) => Err(Error::new_spanned(abort, "an abort handler takes `&mut self`")),
+        return match hooks.first() {
+            Some((hook, attribute)) => {
+                Err(Error::new_spanned(attribute, format!("{} handler takes `&mut self`", hook.words().1)))
+            }
             None => Ok(Role::None),
         };
     }
     let (mut method, options) = (method(function)?, options?);
-    if !aborts.is_empty() {
-        let lists =
-            aborts.iter().map(|abort| abort.parse_args_with(Punctuated::<Ident, Token![,]>::parse_separated_nonempty));
-        return Ok(Role::Abort(lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(), Box::new(method)));
+    if !hooks.is_empty() {
+        let mut actions = Vec::new();
+        for (hook, attribute) in hooks {
+            let names = attribute.parse_args_with(Punctuated::<Ident, Token![,]>::parse_separated_nonempty)?;
+            actions.extend(names.into_iter().map(|action| (hook, action)));
+        }
+        return Ok(Role::Handler(actions, Box::new(method)));
     }
 
     let kind = options.kind.unwrap_or_else(|| infer_kind(function, &method));
@@ -148,7 +175,7 @@ fn role(function: &mut ImplItemFn) -> Result<Role> {
         return Err(Error::new_spanned(&function.sig, message));
     }
     let name = options.name.unwrap_or_else(|| method.ident.unraw().to_string());
-    Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, aborts: Vec::new() })))
+    Ok(Role::Task(Box::new(Task { name, kind, doc: doc(&function.attrs), method, handlers: Vec::new() })))
 }
 
 fn infer_kind(function: &ImplItemFn, method: &Method) -> Kind {
@@ -209,6 +236,9 @@ fn check_parameters(kind: Kind, method: &mut Method) -> std::result::Result<(), 
         return Err(
             "only an instant takes a `Blackboard`; an action has `tick.blackboard()`, and any task can take keys as settings",
         );
+    }
+    if !matches!(kind, Kind::Condition | Kind::Instant | Kind::Action) && method.takes(&Parameter::Random) {
+        return Err("only a condition, an instant or an action takes a `Random`");
     }
     if (kind == Kind::Composite) != method.takes(&Parameter::Question) {
         return Err("a composite takes a `&Question`, and no other task does");
@@ -301,6 +331,7 @@ fn parameter(input: &mut PatType) -> Result<Parameter> {
     let string: Type = parse_quote!(::gumption::__private::Arc<str>);
     let (owned, passing) = match ungrouped(&input.ty) {
         co if names(co, &["Co"]) => return Ok(Parameter::Co),
+        random if names(random, &["Random"]) => return Ok(Parameter::Random),
         lent if names(lent, &["Tick"]) => return Err(Error::new_spanned(lent, "take this as `&mut Tick`")),
         lent if names(lent, &["Blackboard"]) => return Err(Error::new_spanned(lent, "take this as `&mut Blackboard`")),
         lent if names(lent, &["Question"]) => return Err(Error::new_spanned(lent, "take this as `&Question`")),
@@ -334,48 +365,53 @@ fn parameter(input: &mut PatType) -> Result<Parameter> {
 }
 
 /// Gives the handler to each method of that name: under `#[cfg]` there may be several.
-fn attach(tasks: &mut [Task], action: &Ident, handler: &Method) -> Result<()> {
+fn attach(tasks: &mut [Task], hook: Hook, action: &Ident, handler: &Method) -> Result<()> {
     let mut named = tasks.iter_mut().filter(|task| task.method.ident == *action).peekable();
     if named.peek().is_none() {
+        let attribute = hook.words().0;
         return Err(Error::new(
             action.span(),
-            format!("there is no task `{action}` in this block; `#[abort]` names the action's method"),
+            format!("there is no task `{action}` in this block; `#[{attribute}]` names the action's method"),
         ));
     }
-    named.try_for_each(|task| attach_to(task, action, handler))
+    named.try_for_each(|task| attach_to(task, hook, action, handler))
 }
 
-fn attach_to(task: &mut Task, action: &Ident, handler: &Method) -> Result<()> {
-    let refuse = |message: String| Err(Error::new(action.span(), message));
+fn attach_to(task: &mut Task, hook: Hook, action: &Ident, handler: &Method) -> Result<()> {
+    let (refuse, (word, event)) = (|message: String| Err(Error::new(action.span(), message)), hook.words());
     if task.kind != Kind::Action {
+        let stem = word.trim_end_matches('e');
         return refuse(format!(
-            "`{action}` is not an action, so it is never aborted; an action returns `Status` or takes a `Tick`"
+            "`{action}` is not an action, so it is never {stem}ed; an action returns `Status` or takes a `Tick`"
         ));
     }
-    if task.aborts.iter().any(|other| other.cfgs.is_empty() || handler.cfgs.is_empty()) {
-        return refuse(format!("`{action}` has an abort handler already"));
+    if task.handlers.iter().any(|(heard, other)| *heard == hook && (other.cfgs.is_empty() || handler.cfgs.is_empty())) {
+        return refuse(format!("`{action}` has {event} handler already"));
     }
     if handler.is_async {
-        return refuse("an abort handler ends at once, so it takes `&mut self` and is not `async`".into());
+        return refuse(format!("{event} handler ends at once, so it takes `&mut self` and is not `async`"));
     }
     if handler.takes(&Parameter::Tick) {
-        return refuse("an abort handler takes no `Tick`; keep what it needs in the action's state".into());
+        return refuse(format!("{event} handler takes no `Tick`; keep what it needs in the action's state"));
     }
     if names(&handler.output, RUNNING) || names(&handler.output, &["bool", "Option", "Result"]) {
-        return Err(Error::new_spanned(&handler.output, "an abort cannot be refused, so its handler returns nothing"));
+        return Err(Error::new_spanned(
+            &handler.output,
+            format!("{event} cannot be refused, so its handler returns nothing"),
+        ));
     }
     if handler.parameters.iter().any(|parameter| !matches!(parameter, Parameter::State(_) | Parameter::Setting(_))) {
-        return refuse("an abort handler takes only its action's state and settings".into());
+        return refuse(format!("{event} handler takes only its action's state and settings"));
     }
     if handler.state().is_some() && task.method.state().is_none() {
-        return refuse(format!("`{action}` has no state for its abort handler to take"));
+        return refuse(format!("`{action}` has no state for its {word} handler to take"));
     }
     if let Some(unknown) =
         handler.settings().find(|wanted| task.method.settings().all(|setting| setting.name != wanted.name))
     {
         return Err(Error::new(unknown.ident.span(), format!("`{action}` has no setting `{}`", unknown.name)));
     }
-    task.aborts.push(handler.clone());
+    task.handlers.push((hook, handler.clone()));
     Ok(())
 }
 

@@ -1,19 +1,18 @@
-//! `sequence` and `selector`. Unless they shuffle they are only edges: which leaf runs says all they would remember.
+//! `sequence` and `selector`. Unless they shuffle or resume they are only edges: which leaf runs says all they would remember.
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
 use super::api::*;
 
-static SETTINGS: [SettingSpec; 3] =
-    [REACTIVE, MEMORY, flag("shuffle", "Take the children in a fresh random order on each start.")];
+const SHUFFLE: SettingSpec = flag("shuffle", "Take the children in a fresh random order on each start.");
 
 pub(super) static SEQUENCE: Spec = Spec {
-    settings: &SETTINGS,
+    settings: &[REACTIVE, MEMORY, SHUFFLE, RESUME],
     ..Spec::new("sequence", Children::Some, Effect::Asks, "Runs its children in order until one does not succeed.")
 };
 
 pub(super) static SELECTOR: Spec = Spec {
-    settings: &SETTINGS,
+    settings: &[REACTIVE, MEMORY, SHUFFLE],
     ..Spec::new("selector", Children::Some, Effect::Asks, "Runs its children in order until one does not fail.")
 };
 
@@ -23,6 +22,13 @@ pub struct Chain {
     pub goes_on: bool,
     pub is_reactive: bool,
     pub shuffles: bool,
+    pub resumes: bool,
+}
+
+state! {
+    struct Place as "resume" {
+        remembered place: Option<Child>,
+    }
 }
 
 state! {
@@ -32,15 +38,18 @@ state! {
     each_child order: usize
 }
 
-pub enum ShuffleStep {
+pub enum ChainStep {
     Draw(List, Draws),
     First(Slot<Shuffled>, List),
     /// With the result for when no child is left.
     Following(Slot<Shuffled>, List, bool),
+    Resume(Slot<Place>),
+    Keep(Slot<Place>, usize),
+    Finish(Slot<Place>, bool),
 }
 
 impl NodeType for Chain {
-    type Step = ShuffleStep;
+    type Step = ChainStep;
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
         let settings = reader.settings()?;
@@ -51,6 +60,9 @@ impl NodeType for Chain {
         if self.shuffles {
             return self.lay_out_shuffled(layout);
         }
+        if self.resumes {
+            return self.lay_out_resumed(layout);
+        }
         let retry = layout.retry(self.is_reactive);
         self.list_children(layout, retry);
         layout.place(retry.end);
@@ -58,7 +70,8 @@ impl NodeType for Chain {
 
     fn may_end(&self, outlook: &mut Outlook<'_>) -> Ends {
         let [from_first, from_any] = self.ends(outlook);
-        if self.shuffles { from_any } else { from_first }
+        // A place that is kept has been reached before, but perhaps only after a commit.
+        if self.shuffles || (self.resumes && outlook.assuming == Assuming::NoCommit) { from_any } else { from_first }
     }
 
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
@@ -100,7 +113,11 @@ impl NodeType for Chain {
 impl Chain {
     pub(super) fn with_settings(reader: &mut dyn Reader, settings: &Settings) -> Option<Self> {
         let (goes_on, shuffles) = (reader.keyword() == SEQUENCE.keyword, settings.flag("shuffle"));
-        Some(Self { goes_on, shuffles, is_reactive: reader.is_reactive(settings, !goes_on && !shuffles)? })
+        let (is_reactive, resumes) = (reader.is_reactive(settings, !goes_on && !shuffles)?, settings.flag("resume"));
+        if resumes && (is_reactive || shuffles) {
+            return reader.refuse("`resume` is for a `memory` sequence that does not shuffle");
+        }
+        Some(Self { goes_on, shuffles, is_reactive, resumes })
     }
 
     /// A child that passes control on leads to `passed`, and a skipped one to `skipped`.
@@ -121,17 +138,28 @@ impl Chain {
         }
     }
 
+    fn lay_out_resumed(&self, layout: &mut impl Layout) {
+        let (slot, (starts, menu), ends) = (layout.state(), layout.starts(), layout.labels::<2>());
+        layout.step("start", ChainStep::Resume(slot)).menu(menu);
+        for (index, &start) in starts.iter().enumerate() {
+            layout.place(start);
+            layout.step("keep", ChainStep::Keep(slot, index));
+            layout.child(index, by_result([ends[0], starts.get(index + 1).copied().unwrap_or(ends[1])]));
+        }
+        layout.step_by_result(ends, |result| ChainStep::Finish(slot, result));
+    }
+
     fn lay_out_shuffled(&self, layout: &mut impl Layout) {
         let (slot, (starts, menu), following) = (layout.state::<Shuffled>(), layout.starts(), layout.label());
         let (order, draws) = (slot.list(starts.len()), layout.draws());
-        layout.step("start", ShuffleStep::Draw(order, draws));
+        layout.step("start", ChainStep::Draw(order, draws));
         let retry = layout.retry(self.is_reactive);
-        layout.step("first", ShuffleStep::First(slot, order)).menu(menu);
+        layout.step("first", ChainStep::First(slot, order)).menu(menu);
         for (index, start) in starts.into_iter().enumerate() {
             layout.watched_child(index, self.edges(Edge::To(following), Edge::To(following)), start, retry);
         }
         layout.place(following);
-        layout.step("passed", ShuffleStep::Following(slot, order, self.goes_on)).menu(menu).costs(order.length);
+        layout.step("passed", ChainStep::Following(slot, order, self.goes_on)).menu(menu).costs(order.length);
         layout.place(retry.end);
     }
 
@@ -159,7 +187,7 @@ impl Chain {
     }
 }
 
-impl Step for ShuffleStep {
+impl Step for ChainStep {
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.spend()?;
         let (slot, order, position) = match *self {
@@ -170,6 +198,15 @@ impl Step for ShuffleStep {
                     machine.list(order).swap(last, other as usize);
                 }
                 return Ok(Go::Next);
+            }
+            Self::Resume(slot) => return Ok(Go::pick(machine.get(slot).place.map_or(0, |place| place.0))),
+            Self::Keep(slot, child) => {
+                machine.set(slot, Place { place: Some(Child(child)) });
+                return Ok(Go::Next);
+            }
+            Self::Finish(slot, result) => {
+                machine.set(slot, Place::default());
+                return Ok(result.into());
             }
             Self::First(slot, order) => (slot, order, 0),
             Self::Following(slot, order, result) => match machine.get(slot).position + 1 {

@@ -27,7 +27,8 @@ impl NodeType for Check {
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
         let (settings, is_signal) = (reader.settings()?, reader.keyword() == ON.keyword);
-        let heard = is_signal.then(|| Given::Live(Script::key(reader.signal(), Some(Sort::Bool))));
+        let name = alloc::string::String::from(reader.name());
+        let heard = is_signal.then(|| Given::Live(Script::key(reader.signal(&name, false), Some(Sort::Bool))));
         Some(Self { script: reader.script(heard.as_ref().or(settings.given("expression"))?), is_signal })
     }
 

@@ -6,7 +6,7 @@ use super::api::*;
 
 pub(super) static EVERY: Spec = Spec {
     positional: Some("duration"),
-    settings: &[required("duration", ValueType::Duration, "The least time between two askings.")],
+    settings: &[required("duration", ValueType::DurationRange, "The least time between two askings.")],
     child_limit: Some(ChildLimit { child: 0, effect: Effect::Asks, rule: "`every` is only for conditions" }),
     ..Spec::new(
         "every",
@@ -17,7 +17,7 @@ pub(super) static EVERY: Spec = Spec {
 };
 
 pub struct Every {
-    pub length: Amount,
+    pub length: Span,
 }
 
 state! {
@@ -30,7 +30,7 @@ state! {
 
 pub enum EveryStep {
     Gate(Slot<LastAnswer>),
-    Keep { slot: Slot<LastAnswer>, length: Amount, answer: bool, draws: Draws },
+    Keep { slot: Slot<LastAnswer>, length: Span, answer: bool, draws: Draws },
 }
 
 impl NodeType for Every {
@@ -38,7 +38,7 @@ impl NodeType for Every {
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
         let settings = reader.settings()?;
-        Some(Self { length: reader.amount(&settings, "duration")? })
+        Some(Self { length: reader.span(&settings, "duration")? })
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
@@ -69,7 +69,7 @@ impl Step for EveryStep {
         let Self::Keep { slot, length, answer, draws } = *self else {
             return Ok(self.steady(machine).map_or(Go::Next, |steady| steady.go));
         };
-        let length = machine.amount(length)?;
+        let length = machine.amount(length.shortest)? + length.spread.draw(machine);
         // Agents that start together all ask in their first tick. A longer first gap spreads them out for good.
         let stagger = if machine.get(slot).due.is_none() { stream::below(machine.random(draws), length) } else { 0 };
         machine.set(slot, LastAnswer { due: Some((machine.now() + length).saturating_add(stagger)), answer });

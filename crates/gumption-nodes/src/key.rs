@@ -16,6 +16,6 @@ pub(super) static DECLARATION: Spec = Spec {
         flag("global", "It is the entry tree's key of this name."),
         flag("shared", "It is global, and on the shared blackboard if the agent has one."),
     ],
-    only_under: Some(("tree", "a `key` declaration belongs to a tree, not under a node")),
+    only_under: Some((&["tree"], "a `key` declaration belongs to a tree, not under a node")),
     ..Spec::new("key", Children::None, Effect::Lasts, "Declares a key of its tree.")
 };

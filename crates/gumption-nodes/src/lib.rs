@@ -18,6 +18,8 @@ pub mod chain;
 #[doc(hidden)]
 pub mod check;
 #[doc(hidden)]
+pub mod claim;
+#[doc(hidden)]
 pub mod compat;
 #[doc(hidden)]
 pub mod cooldown;
@@ -30,6 +32,7 @@ pub mod every;
 pub mod finally;
 #[doc(hidden)]
 pub mod fixed;
+mod for_each;
 #[doc(hidden)]
 pub mod if_else;
 #[doc(hidden)]
@@ -39,21 +42,30 @@ mod limit;
 mod list;
 #[doc(hidden)]
 pub mod parallel;
+mod pause;
 #[doc(hidden)]
 pub mod random;
+#[doc(hidden)]
+pub mod receive;
+mod refresh;
 #[doc(hidden)]
 pub mod repeat;
 #[doc(hidden)]
 pub mod run;
+#[doc(hidden)]
+pub mod send;
 mod service;
 #[doc(hidden)]
 pub mod set;
+#[doc(hidden)]
+pub mod states;
 #[doc(hidden)]
 pub mod switch;
 #[doc(hidden)]
 pub mod task;
 #[doc(hidden)]
 pub mod timeout;
+mod uninterrupted;
 #[doc(hidden)]
 pub mod unknown;
 #[cfg(doc)]
@@ -67,7 +79,7 @@ pub mod wait;
 use self::api::*;
 #[doc(inline)]
 pub use self::{
-    api::{Cue, Next, Question, Status, TaskKind},
+    api::{Cue, Next, Question, Recipient, Status, TaskKind},
     utility::Curve,
 };
 
@@ -96,6 +108,17 @@ list::nodes! {
     check::Check [Check = CHECK, On = ON],
     set::Set [Set = SET],
     service::Service [Service = SERVICE],
+    states::States [States = STATES],
+    states::OneState [State = STATE],
+    states::Line [To = TO],
+    states::Hook [Enter = ENTER, Exit = EXIT, Leave = LEAVE],
+    uninterrupted::Uninterrupted [Uninterrupted = UNINTERRUPTED],
+    pause::Pause [Pause = PAUSE],
+    for_each::For [For = FOR],
+    refresh::Refresh [Refresh = REFRESH],
+    receive::Receive [Receive = RECEIVE, Await = AWAIT],
+    send::SendSignal [Send = SEND],
+    claim::Claim [Claim = CLAIM],
     task::Task [],
     custom::Custom [],
     unknown::Unknown [],

@@ -77,6 +77,11 @@ impl Step for LimitStep {
         }
     }
 
+    fn refresh(&self, machine: &mut impl Machine) {
+        let (Self::Gate(slot, _) | Self::Count(slot, _)) = *self;
+        machine.set(slot, Tally::default());
+    }
+
     fn steady(&self, view: &mut impl View) -> Option<Steady> {
         let Self::Gate(slot, count) = *self else { return None };
         gate(view, slot, count).ok().map(Go::for_good)

@@ -149,6 +149,10 @@ macro_rules! dispatch {
                 match self { $(Self::$name(step) => step.due(view),)* }
             }
 
+            pub fn refresh(&self, machine: &mut impl Machine) {
+                match self { $(Self::$name(step) => step.refresh(machine),)* }
+            }
+
             pub fn aborted(&self, machine: &mut impl Machine) {
                 match self { $(Self::$name(step) => step.aborted(machine),)* }
             }

@@ -5,7 +5,11 @@ use alloc::{boxed::Box, format, vec::Vec};
 use super::api::*;
 
 pub(super) static RANDOM: Spec = Spec {
-    settings: &[REACTIVE, MEMORY],
+    settings: &[
+        REACTIVE,
+        MEMORY,
+        optional("avoid", ValueType::Int(1, u32::MAX as i64), "Draw none of its last so many picks."),
+    ],
     ..Spec::new("random", Children::Some, Effect::Instant, "Runs one child, drawn at random.")
 };
 
@@ -15,10 +19,22 @@ pub static WEIGHT: SettingSpec = optional("weight", ValueType::Float(0.0, 1e300)
 pub struct Random {
     pub is_reactive: bool,
     weights: Box<[f64]>,
+    avoids: u32,
 }
 
-/// By child: the sum of the weights up to its own.
-pub struct Draw(Box<[f64]>, Draws);
+state! {
+    struct Picks as "random" {
+        remembered picks: u64,
+    }
+    each_child last_picked: u64
+}
+
+pub enum Draw {
+    /// By child: the sum of the weights up to its own.
+    Any(Box<[f64]>, Draws),
+    /// With the weights themselves, and how many picks it avoids.
+    Fresh(Box<[f64]>, Draws, Slot<Picks>, u32),
+}
 
 impl NodeType for Random {
     type Step = Draw;
@@ -30,7 +46,18 @@ impl NodeType for Random {
             reader.refuse::<()>("every child of this `random` has the weight 0");
         }
         let settings = reader.settings()?;
-        Some(Self { is_reactive: reader.is_reactive(&settings, false)?, weights: weights? })
+        let (is_reactive, weights) = (reader.is_reactive(&settings, false)?, weights?);
+        let (avoids, drawn) =
+            (settings.whole("avoid").unwrap_or(0), weights.iter().filter(|&&weight| weight > 0.0).count());
+        match avoids {
+            1.. if is_reactive => {
+                reader.refuse("`avoid` is for a `memory` node, since a reactive one could never go on")
+            }
+            1.. if avoids >= drawn as u64 => {
+                reader.refuse(format!("`avoid={avoids}` leaves nothing to draw among {drawn} children"))
+            }
+            _ => Some(Self { is_reactive, weights, avoids: avoids as u32 }),
+        }
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
@@ -38,7 +65,10 @@ impl NodeType for Random {
             *sum += weight;
             Some(*sum)
         });
-        let draw = Draw(sums.collect(), layout.draws());
+        let draw = match self.avoids {
+            0 => Draw::Any(sums.collect(), layout.draws()),
+            avoids => Draw::Fresh(self.weights.clone(), layout.draws(), layout.state(), avoids),
+        };
         list_choice(layout, self.is_reactive, draw, Role::Work);
     }
 
@@ -56,6 +86,12 @@ impl NodeType for Random {
 
     fn order(&self) -> Order {
         Order::Picked
+    }
+
+    fn carry(&self, carry: &mut Carry<'_>) {
+        for (&picked, child) in carry.old[Picks::SPEC.words..].iter().zip((carry.successors)()) {
+            child.into_iter().for_each(|child| carry.new[Picks::SPEC.words + child] = picked);
+        }
     }
 }
 
@@ -80,9 +116,26 @@ pub(super) fn list_choice(layout: &mut impl Layout, is_reactive: bool, pick: imp
 impl Step for Draw {
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.spend()?;
-        let (total, fraction) = (self.0[self.0.len() - 1], stream::fraction(machine.random(self.1)));
-        // Rounding can make the point the total itself, which belongs to the last child with any weight.
-        Ok(Go::pick(self.0.partition_point(|&sum| sum <= fraction * total && sum < total)))
+        match *self {
+            Self::Any(ref sums, draws) => {
+                let (total, fraction) = (sums[sums.len() - 1], stream::fraction(machine.random(draws)));
+                // Rounding can make the point the total itself, which belongs to the last child with any weight.
+                Ok(Go::pick(sums.partition_point(|&sum| sum <= fraction * total && sum < total)))
+            }
+            Self::Fresh(ref weights, draws, slot, avoids) => {
+                let (fraction, picks) = (stream::fraction(machine.random(draws)), machine.get(slot).picks + 1);
+                machine.set(slot, Picks { picks });
+                let last_picked = machine.list(slot.list(weights.len()));
+                let is_fresh = |picked: u64| picked == 0 || picked + u64::from(avoids) < picks;
+                let shares = weights
+                    .iter()
+                    .zip(&*last_picked)
+                    .map(|(&weight, &picked)| if is_fresh(picked) { weight } else { 0.0 });
+                let child = stream::weighted(shares, fraction).unwrap_or(0);
+                last_picked[child] = picks;
+                Ok(Go::pick(child))
+            }
+        }
     }
 
     fn steady(&self, _: &mut impl View) -> Option<Steady> {

@@ -7,6 +7,7 @@ pub(super) static REPEAT: Spec = Spec {
     settings: &[
         optional("count", COUNT, "The most passes. Default: no limit."),
         optional("until", one_of!("success", "failure"), "Succeed when the child has this result."),
+        RESUME,
     ],
     ..Spec::new("repeat", Children::One, Effect::Lasts, "Runs its child again and again.")
 };
@@ -18,6 +19,7 @@ pub struct Repeat {
     pub results: [bool; 2],
     /// Its result if its count is zero.
     pub with_no_pass: bool,
+    pub resumes: bool,
 }
 
 state! {
@@ -26,7 +28,17 @@ state! {
     }
 }
 
+state! {
+    struct KeptCount as "resume" {
+        remembered passes: u64,
+    }
+}
+
 pub enum RepeatStep {
+    /// These three are for a loop that resumes: it starts, a pass ends, and the loop is decided by `until`.
+    Resume(Slot<KeptCount>, Amount, bool),
+    CountKept(Slot<KeptCount>, Amount, bool),
+    Finish(Slot<KeptCount>, bool),
     /// These two end with `result` if no pass is left.
     StartCount {
         slot: Slot<Count>,
@@ -54,11 +66,14 @@ impl NodeType for Repeat {
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
         let settings = reader.settings()?;
-        Some(Self::with_settings(reader, &settings))
+        Self::with_settings(reader, &settings).checked(reader)
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
         let Some(count) = self.count else { return self.lay_out_yielding(layout, false) };
+        if self.resumes {
+            return self.lay_out_resumed(layout, count);
+        }
         let (slot, again) = (layout.state(), layout.labels());
         layout.step("start", RepeatStep::StartCount { slot, count, result: self.with_no_pass });
         let body = layout.here();
@@ -86,7 +101,21 @@ impl Repeat {
     pub(super) fn with_settings(reader: &mut dyn Reader, settings: &Settings) -> Self {
         let until = settings.word("until").map(|word| word == "success");
         let results = [false, true].map(|last| until.is_none_or(|until| until == last));
-        Self { count: reader.amount(settings, "count"), until, results, with_no_pass: until.is_none() }
+        Self {
+            count: reader.amount(settings, "count"),
+            until,
+            results,
+            with_no_pass: until.is_none(),
+            resumes: settings.flag("resume"),
+        }
+    }
+
+    pub(super) fn checked(self, reader: &mut dyn Reader) -> Option<Self> {
+        if self.resumes && self.count.is_none() {
+            reader.refuse("`resume` is for a `repeat` with a count")
+        } else {
+            Some(self)
+        }
     }
 
     /// `again` is where a pass that does not end the loop leads, by its result.
@@ -96,6 +125,24 @@ impl Repeat {
             false => Edge::To(again[usize::from(last)]),
         };
         [edge(false), edge(true), Edge::SKIPS]
+    }
+
+    fn lay_out_resumed(&self, layout: &mut impl Layout, count: Amount) {
+        let (slot, ended) = (layout.state(), layout.labels());
+        layout.step("start", RepeatStep::Resume(slot, count, self.with_no_pass));
+        let body = layout.here();
+        layout.child(0, by_result(ended));
+        for (last, label) in [false, true].into_iter().zip(ended) {
+            let (name, result) = (AFTER[usize::from(last)], self.results[usize::from(last)]);
+            let is_met = self.until == Some(last);
+            layout.place(label);
+            layout
+                .step(
+                    name,
+                    if is_met { RepeatStep::Finish(slot, result) } else { RepeatStep::CountKept(slot, count, result) },
+                )
+                .to(body);
+        }
     }
 
     pub(super) fn lay_out_yielding(&self, layout: &mut impl Layout, hurries: bool) {
@@ -138,8 +185,8 @@ pub(super) fn end_pass(layout: &mut impl Layout, slot: Slot<Pass>, hurries: bool
     layout.step("passed", step)
 }
 
-pub(super) fn yield_to(layout: &mut impl Layout, next_pass: Label) {
-    layout.step("yield", RepeatStep::Yield).to(next_pass).role(Role::Yield);
+pub(super) fn yield_to(layout: &mut impl Layout, next_pass: Label) -> &mut Draft {
+    layout.step("yield", RepeatStep::Yield).to(next_pass).role(Role::Yield)
 }
 
 impl Step for RepeatStep {
@@ -151,6 +198,21 @@ impl Step for RepeatStep {
                 let passes = if let Self::Count { .. } = self { machine.get(slot).passes + 1 } else { 0 };
                 machine.set(slot, Count { passes });
                 Ok(if passes < machine.amount(count)? { Go::Next } else { result.into() })
+            }
+            Self::Resume(slot, count, result) | Self::CountKept(slot, count, result) => {
+                machine.spend()?;
+                let passes = machine.get(slot).passes + u64::from(matches!(self, Self::CountKept(..)));
+                machine.set(slot, KeptCount::default());
+                if passes >= machine.amount(count)? {
+                    return Ok(result.into());
+                }
+                machine.set(slot, KeptCount { passes });
+                Ok(Go::Next)
+            }
+            Self::Finish(slot, result) => {
+                machine.spend()?;
+                machine.set(slot, KeptCount::default());
+                Ok(result.into())
             }
             Self::StartPass(slot, ticks) => {
                 machine.spend()?;

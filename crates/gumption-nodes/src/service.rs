@@ -6,7 +6,7 @@ use super::api::*;
 
 pub(super) static SERVICE: Spec = Spec {
     positional: Some("duration"),
-    settings: &[required("duration", ValueType::Duration, "The time from one update to the next.")],
+    settings: &[required("duration", ValueType::DurationRange, "The time from one update to the next.")],
     child_limit: Some(ChildLimit {
         child: 0,
         effect: Effect::Instant,
@@ -21,17 +21,18 @@ pub(super) static SERVICE: Spec = Spec {
 };
 
 pub struct Service {
-    interval: Amount,
+    interval: Span,
 }
 
 state! {
     struct Updated as "service" {
+        /// With a range, it is later by as much as was drawn.
         run last_update: u64,
     }
 }
 
 pub enum ServiceStep {
-    Update(Slot<Updated>),
+    Update(Slot<Updated>, Spread),
     /// It goes to the body, or to its `other` if an update is due.
     Look(Slot<Updated>, Amount),
 }
@@ -41,16 +42,17 @@ impl NodeType for Service {
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
         let settings = reader.settings()?;
-        Some(Self { interval: reader.amount(&settings, "duration")? })
+        Some(Self { interval: reader.span(&settings, "duration")? })
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
         let (slot, [stamp, update, body]) = (layout.state(), layout.labels());
-        layout.step("start", ServiceStep::Update(slot)).to(update);
-        let retry = layout.retry(true);
-        layout.step("again", ServiceStep::Look(slot, self.interval)).to(body).or(stamp).role(Role::Guard);
+        layout.step("start", ServiceStep::Update(slot, self.interval.spread)).to(update);
+        layout.allow_for(self.interval.spread);
+        let retry = Retry { is_beside: true, ..layout.retry(true) };
+        layout.step("again", ServiceStep::Look(slot, self.interval.shortest)).to(body).or(stamp).role(Role::Guard);
         layout.place(stamp);
-        layout.step("update", ServiceStep::Update(slot));
+        layout.step("update", ServiceStep::Update(slot, self.interval.spread));
         layout.place(update);
         layout.child(0, [Edge::To(body); 3]);
         layout.watched_child(1, SAME_END, body, retry);
@@ -83,8 +85,9 @@ impl Step for ServiceStep {
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.spend()?;
         match *self {
-            Self::Update(slot) => {
-                machine.set(slot, Updated { last_update: machine.now() });
+            Self::Update(slot, spread) => {
+                let last_update = machine.now() + spread.draw(machine);
+                machine.set(slot, Updated { last_update });
                 Ok(Go::Next)
             }
             Self::Look(slot, interval) => {
@@ -106,5 +109,5 @@ impl Step for ServiceStep {
 }
 
 fn next_update(view: &mut impl View, slot: Slot<Updated>, interval: Amount) -> Result<u64, ScriptError> {
-    Ok(view.get(slot).last_update + view.amount(interval)?)
+    Ok(view.get(slot).last_update.saturating_add(view.amount(interval)?))
 }

@@ -23,7 +23,7 @@ pub(super) static CASE: Spec = Spec {
 };
 
 pub(super) static DEFAULT: Spec = Spec {
-    only_under: Some(("switch", "a `case` or a `default` belongs directly under a `switch`")),
+    only_under: Some((&["switch"], "a `case` or a `default` belongs directly under a `switch`")),
     ..Spec::new("default", Children::One, Effect::Asks, "Holds the branch for any other value.")
 };
 

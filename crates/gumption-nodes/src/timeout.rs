@@ -4,16 +4,17 @@ use super::{api::*, wait::Wait};
 
 pub(super) static TIMEOUT: Spec = Spec {
     positional: Some("duration"),
-    settings: &[optional("duration", ValueType::Duration, "The time allowed.")],
+    settings: &[optional("duration", ValueType::DurationRange, "The time allowed.")],
     ..Spec::new("timeout", Children::One, Effect::Lasts, "Aborts its child and fails when time is up.")
 };
 
 pub struct Timeout {
     pub limit: Amount,
+    pub spread: Spread,
 }
 
 pub enum TimeoutStep {
-    Start(Slot<Deadline>, Amount),
+    Start(Slot<Deadline>, Amount, Spread),
     Expire,
 }
 
@@ -21,13 +22,14 @@ impl NodeType for Timeout {
     type Step = TimeoutStep;
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
-        Some(Self { limit: Wait::read(reader)?.shortest })
+        Wait::read(reader).map(|wait| Self { limit: wait.shortest, spread: Spread(wait.spread) })
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
         let (slot, start, expire) = (layout.state(), layout.here(), layout.label());
         let timeout = layout.timeout(slot, start, expire);
-        layout.step("start", TimeoutStep::Start(slot, self.limit));
+        layout.step("start", TimeoutStep::Start(slot, self.limit, self.spread));
+        layout.allow_for(self.spread);
         layout.child(0, SAME_END).timeout = Some(timeout);
         list_expiry(layout, expire);
     }
@@ -53,14 +55,14 @@ pub(super) fn list_expiry(layout: &mut impl Layout, expire: Label) {
 impl Step for TimeoutStep {
     #[inline(always)]
     fn run(&self, machine: &mut impl Machine) -> Outcome {
-        let Self::Start(slot, limit) = *self else {
+        let Self::Start(slot, limit, spread) = *self else {
             machine.abort_children()?;
             machine.spend()?;
             return Ok(false.into());
         };
         machine.spend()?;
         machine.decline_sat_out();
-        let deadline = machine.amount(limit)? + machine.start_time();
+        let deadline = machine.amount(limit)? + spread.draw(machine) + machine.start_time();
         let ceiling = machine.ceiling().min(deadline);
         machine.set(slot, Deadline { deadline, ceiling });
         Ok(Go::Next)

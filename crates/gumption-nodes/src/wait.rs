@@ -42,14 +42,10 @@ impl NodeType for Wait {
 
 impl Wait {
     pub(super) fn with_settings(reader: &mut dyn Reader, settings: &Settings) -> Option<Self> {
-        if let Some(Value::Range(bounds)) = settings.get("duration") {
-            let (shortest, longest) = (whole(&bounds[0])?, whole(&bounds[1])?);
-            return Some(Self { shortest: Amount::Fixed(shortest), spread: longest - shortest });
-        }
         if settings.given("duration").is_none() {
             reader.report_missing(&settings.specs[0]);
         }
-        Some(Self { shortest: reader.amount(settings, "duration")?, spread: 0 })
+        reader.span(settings, "duration").map(|span| Self { shortest: span.shortest, spread: span.spread.0 })
     }
 
     pub(super) fn step(self, layout: &mut impl Layout) -> WaitStep {

@@ -11,10 +11,11 @@ use crate::{
     fault::Fault,
     hook::{AgentLink, Badge, Connection},
     machine::{Engine, Unsteady},
+    mailbox::Signal,
     options::Options,
     parameters::set_parameter,
     place::Place,
-    shared_blackboard::{Link, SharedBlackboard},
+    shared_blackboard::SharedBlackboard,
     state::{Activity, Control, Core, Now, Row},
     store::Store,
     task::{Context, Tasks},
@@ -311,13 +312,13 @@ impl<T: Tasks> Agent<T> {
         self.parts().1.into_board()
     }
 
-    /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.
+    /// Puts its `shared` keys and cooldowns, and its claims, on this blackboard, which other agents may have too.
     ///
     /// It keeps the blackboard through every reload, also while its tree has no such key.
     pub fn share(&mut self, board: &SharedBlackboard) {
         self.make_store();
         let (engine, mut row) = self.parts();
-        row.link(&engine.program, Link::To(board.clone()));
+        row.join(&engine.program, board);
     }
 
     /// The blackboard that it [shares](Self::share). Agents that have the same one must not tick at the same time.
@@ -326,10 +327,41 @@ impl<T: Tasks> Agent<T> {
         self.activity().shared_board()
     }
 
-    /// Wakes the agent, and makes `on NAME` true during its next whole tick. Says whether the tree has such a node.
+    /// Wakes the agent, and makes `on NAME` true during its next whole tick. If its tree has a `receive` or an `await`
+    /// for the name, the signal also waits until that takes it. Says whether the tree has any such node.
     pub fn signal(&mut self, name: &str) -> bool {
+        self.signal_with(name, None)
+    }
+
+    /// [`signal`](Self::signal), with a value for `into=`.
+    ///
+    /// ```
+    /// use gumption::{Behavior, Plain, Tree, Value};
+    ///
+    /// let tree = Tree::parse("tree main\n  await hit into=$damage")?;
+    /// let mut agent = Behavior::<Plain<()>>::new(&tree)?.spawn();
+    /// agent.signal_with("hit", Value::from(12));
+    /// agent.tick(Default::default(), &mut ());
+    /// assert_eq!(agent.blackboard().get("damage"), Some(12));
+    /// # Ok::<(), gumption::Error>(())
+    /// ```
+    pub fn signal_with(&mut self, name: &str, value: impl Into<Option<Value>>) -> bool {
+        let (clock, (engine, mut row)) = (self.core.clock, self.parts());
+        row.signal(&engine.program, name, value.into(), clock)
+    }
+
+    /// Takes the oldest signal that it has sent to others, for the game to deliver. Ask after each tick and reset.
+    #[inline]
+    pub fn take_sent(&mut self) -> Option<Signal> {
+        self.store.as_ref()?;
         let (engine, mut row) = self.parts();
-        row.signal(&engine.program, name)
+        row.take_sent(&engine.program)
+    }
+
+    /// Gives it a fault for a signal that it has sent to an entity with no agent.
+    pub fn report_undelivered(&mut self, signal: &Signal) {
+        let (engine, mut row) = self.parts();
+        row.report_undelivered(&engine.program, signal);
     }
 
     /// Makes its sleeping actions due at the next tick.
@@ -427,13 +459,18 @@ impl<T: Tasks> Clone for Agent<T> {
     }
 
     fn clone_from(&mut self, source: &Self) {
+        let is_rollback = self.activity().has_lease() && !source.activity().has_lease();
         if !Arc::ptr_eq(&self.behavior.0, &source.behavior.0) || self.store.is_some() != source.store.is_some() {
             self.replace(source.clone());
-            return;
+        } else {
+            (self.core, self.seed) = (source.core, source.seed);
+            self.store.iter_mut().zip(&source.store).for_each(|(own, source)| own.copy_from(source));
+            self.interrupt_coroutines();
         }
-        (self.core, self.seed) = (source.core, source.seed);
-        self.store.iter_mut().zip(&source.store).for_each(|(own, source)| own.copy_from(source));
-        self.interrupt_coroutines();
+        if is_rollback {
+            let (engine, mut row) = self.parts();
+            row.enter_claims(&engine.program);
+        }
     }
 }
 

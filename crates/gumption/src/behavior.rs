@@ -197,6 +197,14 @@ impl<T: Tasks + 'static> BehaviorBuilder<T> {
         self
     }
 
+    /// The signals of one name that may wait for a `receive` or an `await`. The default is 64, and 0 counts as 1.
+    ///
+    /// One more drops the oldest, and is a fault.
+    pub fn signal_limit(mut self, signals: u32) -> Self {
+        self.0.limits.signals = signals.max(1);
+        self
+    }
+
     #[cfg(feature = "save")]
     pub(crate) fn limits(mut self, limits: Limits) -> Self {
         self.0.limits = limits;

@@ -74,6 +74,8 @@ enum Thing {
     /// What a node remembers between runs.
     Memory(u32),
     Key(u32),
+    /// One that waits in the queue.
+    Signal(u32),
     SuspendedTick,
 }
 
@@ -93,7 +95,9 @@ impl Belongings {
             })
         };
         let memories = (0..program.site(0).end).filter(remembers).map(Thing::Memory);
-        let things = leaves.chain(memories).chain(agent.is_suspended().then_some(Thing::SuspendedTick));
+        let signals =
+            agent.mailbox().into_iter().flat_map(|mailbox| &mailbox.waiting).map(|it| Thing::Signal(it.signal));
+        let things = leaves.chain(memories).chain(signals).chain(agent.is_suspended().then_some(Thing::SuspendedTick));
 
         let values = (0..).zip(agent.key_rows().map_or(&[][..], |rows| rows.row(agent.index)));
         let keys = values.filter(|&(slot, value)| value.is_some() && is_written_in_tree(program, slot));
@@ -135,6 +139,10 @@ impl Tally {
                     let key = matching.key(slot).map(|slot| &after.program.keys.keys[slot as usize]);
                     (key.zip(value).is_some_and(|(key, value)| key.value_type.fit(&value).is_some()), Fate::Dropped)
                 }
+                Thing::Signal(slot) => (
+                    matching.key(slot).is_some_and(|slot| after.program.keys.queued.contains_key(&slot)),
+                    Fate::Dropped,
+                ),
                 Thing::SuspendedTick => (false, Fate::Dropped),
             };
             *self.0.entry((if is_kept { Fate::Kept } else { otherwise }, thing)).or_default() += 1;
@@ -148,6 +156,7 @@ impl Tally {
                 Thing::Leaf(site) => describe(Place { program: old, site }),
                 Thing::Memory(site) => format!("the memory of {}", describe(Place { program: old, site })),
                 Thing::Key(slot) => describe_key(old, slot),
+                Thing::Signal(slot) => format!("a waiting signal `{}`", old.keys.signal_name(slot).escape_debug()),
                 Thing::SuspendedTick => "a suspended tick, whose time goes to the next".into(),
             };
             report.add(fate, what, count);

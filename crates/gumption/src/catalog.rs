@@ -76,11 +76,13 @@ impl Builtin {
     pub fn children(&self) -> RangeInclusive<usize> {
         match self.spec.children {
             Children::None => 0..=0,
+            Children::NoneOrOne => 0..=1,
             Children::One => 1..=1,
             Children::OneOrTwo => 1..=2,
             Children::Two => 2..=2,
             Children::TwoOrThree => 2..=3,
             Children::Some => 1..=usize::MAX,
+            Children::Any => 0..=usize::MAX,
         }
     }
 

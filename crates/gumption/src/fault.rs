@@ -44,6 +44,8 @@ pub enum FaultKind {
     NoSharedBlackboard,
     /// An expression made a text past the text limit, or went through too much text.
     TooMuchText,
+    /// A signal was lost: too many were waiting, or it was sent to an entity that has no agent.
+    LostSignal,
 }
 
 impl Fault {
@@ -59,6 +61,7 @@ impl Fault {
             FaultCause::NoSharedBlackboard => FaultKind::NoSharedBlackboard,
             FaultCause::TooDeep(_) | FaultCause::TooManyCalls(_) => FaultKind::Recursion,
             FaultCause::NoSuchChild(_) => FaultKind::NoSuchChild,
+            FaultCause::QueueFull(_) | FaultCause::OutboxFull(_) | FaultCause::NoRecipient(_) => FaultKind::LostSignal,
             FaultCause::Script(error) => match error {
                 ScriptError::Unset(_) => FaultKind::UnsetKey,
                 ScriptError::KeyMismatch(..)

@@ -86,6 +86,7 @@ mod blackboard;
 mod carryover;
 mod catalog;
 mod check;
+mod claims;
 mod codec;
 mod compile;
 mod crowd;
@@ -102,6 +103,7 @@ mod limits;
 mod link;
 pub mod lint;
 mod machine;
+mod mailbox;
 mod matching;
 mod note;
 mod options;
@@ -129,7 +131,7 @@ pub use gumption_macros::FromValue;
 #[cfg(feature = "macros")]
 pub use gumption_macros::tasks;
 pub use gumption_nodes::{
-    Kind, Status, TaskKind,
+    Kind, Recipient, Status, TaskKind,
     api::{Cue, Next, Question},
 };
 pub use gumption_script::{
@@ -157,6 +159,7 @@ pub use crate::{
     fault::{Fault, FaultKind},
     format::Format,
     hook::Badge,
+    mailbox::Signal,
     options::Options,
     place::Place,
     shared_blackboard::SharedBlackboard,
@@ -164,7 +167,7 @@ pub use crate::{
     statistics::{NodeStatistics, Statistics},
     task::{
         Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome, Plain,
-        Progress, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
+        Progress, Random, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
     time_scale::TimeScaleError,
     trace::{Event, EventKind, Trace},

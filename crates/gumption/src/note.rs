@@ -1,5 +1,7 @@
 //! What the crate's own traces learn besides events: the agent's state, and what its tasks and ops went by.
 
+use alloc::sync::Arc;
+
 use gumption_nodes::{
     Status,
     api::{Next, Weighing},
@@ -58,6 +60,20 @@ pub(crate) enum Detail<'a> {
         site: u32,
         left: u64,
     },
+    /// As [`Report::Moved`](gumption_nodes::api::Report::Moved).
+    Moved {
+        line: u32,
+        branch: Option<u32>,
+        waited: Option<u64>,
+    },
+    /// A place has been asked for. If it was refused, these hold it.
+    Claimed {
+        site: u32,
+        name: &'a Arc<str>,
+        holders: Option<&'a [u64]>,
+    },
+    /// The task that has just been called has left the random stream so.
+    Drew(u64),
     Weighed {
         site: u32,
         /// As the bits of `f64`s.
@@ -80,9 +96,14 @@ pub(crate) enum Call {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads replies"))]
 pub(crate) enum Reply<'a> {
-    Result { status: Status, sleep: u64, reset: bool },
+    Result {
+        status: Status,
+        sleep: u64,
+        reset: bool,
+    },
     Score(Option<f64>),
     Target(Option<&'a Value>),
     Next(Next),
-    Aborted,
+    /// An abort or a pause has been delivered.
+    Told,
 }

@@ -15,6 +15,11 @@ use core::{
 use gumption_script::value::{FromValue, Value};
 use spin::mutex::SpinMutex;
 
+use crate::claims::Holders;
+
+/// The entry that holds the blackboard's own clock, in nanoseconds.
+const CLOCK: &str = "clock of shared cooldowns";
+
 static VERSIONS: AtomicUsize = AtomicUsize::new(1);
 
 /// Counts the changes to all shared blackboards, so that a crowd can tell at a glance that there has been none.
@@ -57,6 +62,7 @@ pub(crate) struct Contents {
     /// Names these contents. No other contents, of any blackboard, have had it.
     version: AtomicUsize,
     pub values: SpinMutex<BTreeMap<Arc<str>, Entry>>,
+    pub holders: SpinMutex<Holders>,
 }
 
 #[derive(Clone, Default)]
@@ -121,6 +127,17 @@ impl SharedBlackboard {
         }
     }
 
+    /// Moves its clock on to this time, unless it is past that, and returns it. Nobody is woken by that.
+    pub(crate) fn advance(&self, time: i64) -> i64 {
+        let mut values = self.0.values.lock();
+        let Some(Entry { value: Some(Value::Int(clock)), .. }) = values.get_mut(CLOCK) else {
+            values.insert(CLOCK.into(), Entry { value: Some(Value::Int(time)), is_written: true });
+            return time;
+        };
+        *clock = time.max(*clock);
+        *clock
+    }
+
     pub(crate) fn change(&self, entry: &mut Entry, value: Option<Value>) {
         if entry.value != value {
             self.0.version.store(VERSIONS.fetch_add(1, Ordering::Relaxed), Ordering::Release);
@@ -133,7 +150,6 @@ impl SharedBlackboard {
     }
 
     /// Tells it from every other that exists now.
-    #[cfg(feature = "rayon")]
     pub(crate) fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }

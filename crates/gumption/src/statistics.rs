@@ -74,9 +74,9 @@ pub struct NodeStatistics {
     pub faults: u64,
     /// The game time for which it was left running, from one tick to the next.
     pub time: Duration,
-    /// For an option, from 0 to 1: its part of the ticks in which its utility node had a choice.
+    /// For an option or a state, from 0 to 1: its part of the ticks in which its parent had a choice or was in a state.
     pub share: Option<f64>,
-    /// For an option: how often it took over from another.
+    /// For an option: how often it took over from another. For a state: how often it was entered.
     pub switches: u64,
     /// The same for each minute of all the game time.
     pub switches_a_minute: f64,
@@ -106,7 +106,7 @@ impl Statistics {
     /// The counts of a node of [`tree`](Self::tree).
     pub fn node(&self, id: NodeId) -> NodeStatistics {
         let (Some(tree), Some(tally)) = (&self.tree, self.tally(id)) else { return NodeStatistics::default() };
-        let Some(utility) = tree.node(id).parent().filter(|parent| parent.kind() == Kind::Utility) else {
+        let Some(utility) = tree.node(id).parent().filter(|_| is_alternative(tree.node(id))) else {
             return tally.counts;
         };
         let all = self.tally(utility.id()).map_or(0, |tally| tally.wins);
@@ -153,7 +153,7 @@ impl Statistics {
             self.rounds += 1;
             let choice =
                 |(site, state): (u32, Choice)| Some((site, agent.program.children(site).nth(state.present()?)?));
-            self.choices = agent.states().filter_map(choice).collect();
+            self.choices = agent.node_states().filter_map(choice).collect();
         }
         // A crowd moves its sleepers' clocks on without ticking them.
         let end = if let Call::Tick { now, .. } = call { now.clock } else { mark.clock };
@@ -184,12 +184,14 @@ impl Statistics {
         tally.counts.visits += u64::from(core::mem::replace(&mut tally.visited_in, round) != round);
     }
 
-    /// If the node is an option, it is running or has succeeded.
+    /// If the node is an option, it is running or has succeeded. If it is a state, it is running.
     fn win(&mut self, place: Place<'_>) {
-        let Some(utility) = place.parent().filter(|_| place.node().kind() == Kind::Option) else { return };
+        let Some(utility) = place.parent().filter(|_| is_alternative(place.node())) else { return };
         let choice = (utility.site, place.site);
         let replaced = self.choices.range((utility.site, 0)..=(utility.site, u32::MAX)).next().copied();
-        let is_switch = self.choices.insert(choice) && replaced.is_some_and(|other| self.choices.remove(&other));
+        let is_switch = place.node().kind() == Kind::Option
+            && self.choices.insert(choice)
+            && replaced.is_some_and(|other| self.choices.remove(&other));
         let (round, tally) = (self.rounds, self.at(place));
         let wins = u64::from(core::mem::replace(&mut tally.won_in, round) != round);
         tally.wins += wins;
@@ -223,6 +225,10 @@ impl Trace for &mut Statistics {
             EventKind::Scored(_) => return self.visit(place),
             EventKind::Aborted { .. } => return self.at(place).counts.aborts += 1,
             EventKind::Fault(_) => return self.at(place).counts.faults += 1,
+            EventKind::Entered => {
+                self.at(place).counts.switches += 1;
+                Status::Running
+            }
             EventKind::Began | EventKind::Skipped | EventKind::Yielded | EventKind::Chosen(_) => Status::Running,
             _ => return,
         };
@@ -233,7 +239,9 @@ impl Trace for &mut Statistics {
         self.visit(place);
         if status == Status::Success {
             self.at(place).counts.successes += 1;
-            self.win(place);
+            if place.node().kind() == Kind::Option {
+                self.win(place);
+            }
         } else {
             self.at(place).counts.failures += 1;
         }
@@ -252,4 +260,8 @@ impl core::fmt::Debug for Statistics {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Statistics").field("ticks", &self.ticks).field("time", &self.time).finish_non_exhaustive()
     }
+}
+
+fn is_alternative(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Option | Kind::State)
 }

@@ -5,7 +5,7 @@ use core::time::Duration;
 use gumption_nodes::Status;
 use gumption_script::value::Value;
 
-use crate::{fault::Fault, note::Note, place::Place};
+use crate::{fault::Fault, mailbox::Signal, note::Note, place::Place};
 
 /// Receives an agent's [`Event`]s. Any `FnMut(Event<'_>)` is one.
 ///
@@ -132,6 +132,14 @@ pub enum EventKind<'a> {
         /// What displaced it: a new leaf, or a node that finished. `None` for a reset.
         by: Option<Place<'a>>,
     },
+    /// An action was told of a pause.
+    Paused,
+    /// A `to` line was taken.
+    Followed,
+    /// A state was entered.
+    Entered,
+    /// A signal was sent.
+    Sent(&'a Signal),
     /// A built-in node finished.
     Finished(Status),
     /// A node of an imported tree was skipped, so its parent passes over it.

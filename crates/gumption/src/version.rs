@@ -19,12 +19,12 @@ use crate::{
     check::{Purpose, Use, check},
     compile::compile,
     hook::Hook,
-    machine::{Engine, carry, copy_keys},
+    machine::{Engine, carry, copy_keys, move_sent},
     matching::Matching,
     panics::despite_panics,
     program::Limits,
     shared_blackboard::Link,
-    state::{Core, Row},
+    state::{Control, Core, Row},
     store::Store,
     task::{Context, Manifest, Needs, Registry, Tasks, Unbound},
     trace::Trace,
@@ -227,6 +227,9 @@ impl<T: Tasks> Version<T> {
         let has_leftovers = carry([program, next], matching, old.reborrow(), new.reborrow());
         tally.into_iter().for_each(|(tally, before)| tally.count(before, matching, new.activity(next)));
         if !has_leftovers {
+            if !new.core.control.has(Control::LEFTOVER) {
+                new.renew_claims(next);
+            }
             return None;
         }
         let mut store = Store::single(&program.shape);
@@ -269,9 +272,16 @@ impl<T: Tasks> Leftover<T> {
             let own = keys.by_name.iter().filter(|&(_, &slot)| board.is_none() || !keys.keys[slot as usize].is_shared);
             own.filter_map(|(name, &old)| Some((old, *heir.program.keys.by_name.get(name)?)))
         };
+        // What it sends to itself is for the heir.
+        own.core.control.0 |= Control::LEFTOVER;
         copy_keys(row, &mut own, slots().map(|(old, new)| (new, old)));
         let reset = |own: &mut Row<'_>| engine.reset(own.reborrow(), None, context, &mut Quiet(trace));
-        despite_panics(&mut own, reset, |own| copy_keys(own, row, slots()));
+        despite_panics(&mut own, reset, |own| {
+            copy_keys(own, row, slots());
+            move_sent([&engine.program, &heir.program], own, row, |_| 0);
+            row.deliver_own_signals(&heir.program);
+            row.renew_claims(&heir.program);
+        });
     }
 }
 

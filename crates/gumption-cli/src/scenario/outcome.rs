@@ -55,6 +55,7 @@ impl Outcome {
                 self.aborts.push(name.into());
                 (format!("abort {name}"), None)
             }
+            EntryKind::Paused => (format!("pause {name}"), None),
             _ => return,
         };
         match result.map(letter) {

@@ -116,7 +116,7 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
         match input {
             Input::Reset(_) => _ = file.resets.insert(number),
             Input::Wake => _ = file.wakes.insert(number),
-            Input::Signal(signal) => file.signals.entry(number).or_default().push(signal),
+            Input::Signal(signal, _) => file.signals.entry(number).or_default().push(signal),
             Input::Write(key, value) => {
                 _ = file.writes.entry(number).or_default().insert(key, objects.json(value.as_ref()))
             }

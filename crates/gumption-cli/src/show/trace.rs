@@ -167,6 +167,9 @@ impl<W: Write> TracePrinter<W> {
             }
             EntryKind::Ticked { status: Status::Running, .. } => (DIM, "tick", String::new()),
             EntryKind::Ticked { status, .. } => (style_of(status), "end", result(status)),
+            EntryKind::Paused => (ALERT.bold(), "pause", String::new()),
+            EntryKind::Followed => (CHOICE, "follow", String::new()),
+            EntryKind::Entered => (CHOICE.bold(), "enter", String::new()),
             EntryKind::Waited => (GOOD, "end", String::new()),
             EntryKind::Aborted { by } => {
                 let by = by.map_or("a reset".into(), |by| self.name(by));

@@ -44,6 +44,18 @@ fn ordering_scenarios_pass() {
 }
 
 #[test]
+fn state_scenarios_pass() {
+    all_pass("states", 89);
+    all_pass_converted("states", 89, &["bt", "postfix", "bytecode"]);
+}
+
+#[test]
+fn interruption_scenarios_pass() {
+    all_pass("interruptions", 110);
+    all_pass_converted("interruptions", 110, &["bt", "postfix", "bytecode"]);
+}
+
+#[test]
 fn behavior3_scenarios_pass() {
     all_pass("behavior3", 194);
 }

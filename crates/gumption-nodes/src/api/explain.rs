@@ -60,6 +60,8 @@ pub enum Remark {
     Weighed(Vec<f64>, Weighing),
     Scored(f64),
     Picked,
+    /// The numbers of the agents that had all the places.
+    Refused(Vec<u64>),
 }
 
 /// A node's last run, as an explainer has seen it.

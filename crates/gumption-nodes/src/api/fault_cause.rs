@@ -1,6 +1,9 @@
 use alloc::{format, string::String};
 
-use gumption_script::script::ScriptError;
+use gumption_script::{
+    script::ScriptError,
+    value::{EntityId, Value},
+};
 
 /// What went wrong at run time. It is small and owns nothing, so that noting it allocates nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +18,12 @@ pub enum FaultCause {
     TooManyCalls(u32),
     /// A custom composite asked for a child that it does not have.
     NoSuchChild(usize),
+    /// The limit on signals of one name that wait, which was passed.
+    QueueFull(u32),
+    /// The limit on signals that the game has yet to take, which was passed.
+    OutboxFull(u32),
+    /// A signal was for an agent that is not there.
+    NoRecipient(EntityId),
 }
 
 impl From<ScriptError> for FaultCause {
@@ -44,6 +53,13 @@ impl FaultCause {
             Self::TooManyCalls(limit) => {
                 format!("the tree has reached its limit of {limit} recursive calls in progress at once")
             }
+            Self::QueueFull(limit) => {
+                format!("more than {limit} signals of one name were waiting, so the oldest is lost")
+            }
+            Self::OutboxFull(limit) => {
+                format!("the game has not taken the last {limit} signals that the agent sent, so the oldest is lost")
+            }
+            Self::NoRecipient(entity) => format!("a signal was sent to {}, which has no agent", Value::Entity(entity)),
             Self::NoSuchChild(index) => format!("the node asked for its child {index}, which it does not have"),
         }
     }

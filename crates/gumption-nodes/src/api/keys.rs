@@ -17,9 +17,21 @@ pub struct KeyTable {
     pub by_name: BTreeMap<Arc<str>, u32>,
     /// Each signal's slot, which is true in the tick that hears it. The next slot is true while it waits for that tick.
     pub signals: BTreeMap<Arc<str>, u32>,
+    /// The slots of the signals that wait in the agent's queue, each with the site of a node that takes it.
+    pub queued: BTreeMap<u32, u32>,
+    /// The named cooldowns.
+    pub timers: BTreeMap<Arc<str>, Timer>,
     pub shared: Vec<u32>,
     /// The name and type of each setting that is read at run time.
     pub settings: Vec<(Arc<str>, ValueType)>,
+}
+
+/// The keys of a named cooldown. They hold nanoseconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Timer {
+    pub last_used: u32,
+    /// If it is shared, that time is on the blackboard's clock. This is how far that is ahead of the agent's.
+    pub offset: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +66,15 @@ impl KeyTable {
     /// [`fit_setting`](Self::fit_setting) for an imported task, whose keys often hold numbers as text.
     pub fn convert_setting(&self, setting: u32, value: &Value) -> Option<Value> {
         self.settings[setting as usize].1.accept_loosely(value)
+    }
+
+    pub fn signal_name(&self, slot: u32) -> &str {
+        self.keys[slot as usize].name.strip_prefix("on ").unwrap_or_default()
+    }
+
+    /// The key that all shared [`Timer`]s have as their offset.
+    pub fn clock_offset(&self) -> Option<u32> {
+        self.timers.values().find_map(|timer| timer.offset)
     }
 
     /// The keys of one frame.

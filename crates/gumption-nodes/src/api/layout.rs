@@ -2,10 +2,12 @@
 
 use core::any::Any;
 
+use gumption_script::diagnostic::NodeId;
+
 use super::{
     ends::End,
-    state::{CleanUp, Deadline, Pass, Sleep, Slot, State, Turns},
-    step::{Cache, Draws, Step, Ticks},
+    state::{CleanUp, Deadline, Pass, Pausing, Sleep, Slot, State, Turns},
+    step::{Cache, Draws, Places, Spread, Step, Ticks},
 };
 
 /// A position among the ops, which need not be known yet.
@@ -28,6 +30,8 @@ pub trait Layout {
     fn step(&mut self, name: &'static str, step: impl Step) -> &mut Draft;
     /// Lists a child, with where each of its ends leads.
     fn child(&mut self, index: usize, edges: Edges) -> &mut ChildDraft;
+    /// Lists a child's ops and children here, in place of its own `lay_out`, under a watch.
+    fn child_in_place(&mut self, index: usize, edges: Edges, watch: (Retry, Label), list: impl FnOnce(&mut Self));
     /// Lists ops here that belong to a child, as an option's scoring does.
     fn as_child<V>(&mut self, index: usize, list: impl FnOnce(&mut Self) -> V) -> V;
     /// Labels among which an op [picks](super::step::Go::Pick).
@@ -49,12 +53,28 @@ pub trait Layout {
 
     /// A lane for a child. `fork` is the leaf that stands for it, and control goes to `next` once it has had its turn.
     fn lane(&mut self, index: usize, fork: Label, next: Label) -> u32;
+    /// Lets the lane after `first` stand still. Returns a watch over `first`, for which the op at `stand_in` is the
+    /// running child.
+    fn standstill(&mut self, first: u32, slot: Slot<Pausing>, retry: Retry, stand_in: Label) -> u32;
+    /// What runs under the node holds off the watches above it.
+    fn holds(&mut self);
+    /// The node takes or sends signals.
+    fn mailbox(&mut self);
+    fn claims(&mut self, places: &Places);
+    /// The site of a node of the same tree.
+    fn site_of(&self, node: NodeId) -> u32;
     /// A limit on time, set at `start`. Control goes to `expire` when a leaf under it is running with none left.
     fn timeout(&mut self, slot: Slot<Deadline>, start: Label, expire: Label) -> u32;
     /// A reset must visit `op`, after the leaves before `after`.
     fn visit_on_reset(&mut self, op: Label, after: Label);
     /// Returns the call's number, and if it is the last thing that its tree does, the loop that this makes.
     fn recursive_call(&mut self, routine: u32, target: u32, arguments: &[u32]) -> (u32, Option<Slot<Pass>>);
+
+    fn allow_for(&mut self, spread: Spread) {
+        if spread.0 > 0 {
+            self.draws();
+        }
+    }
 
     fn here(&mut self) -> Label {
         let label = self.label();
@@ -83,7 +103,7 @@ pub trait Layout {
 
     /// Starts the stretch that a reactive node tries again. Its `end` must be placed.
     fn retry(&mut self, is_reactive: bool) -> Retry {
-        Retry { is_reactive, start: self.here(), end: self.label(), sets_aside: None }
+        Retry { is_reactive, is_beside: false, start: self.here(), end: self.label(), sets_aside: None }
     }
 
     /// Lists a child at `start`, under a watch if the node is reactive.
@@ -127,6 +147,8 @@ pub fn by_result([failed, succeeded]: [Label; 2]) -> Edges {
 #[derive(Clone, Copy)]
 pub struct Retry {
     pub is_reactive: bool,
+    /// What it tries goes on beside the running child: nothing there commits, and no hold keeps it off.
+    pub is_beside: bool,
     pub start: Label,
     pub end: Label,
     /// The running child is set aside meanwhile, so that others can run without aborting it. If one then keeps
@@ -174,9 +196,11 @@ pub enum Role {
     },
     /// It runs until its leaf time.
     Wait,
-    /// It runs until it is aborted.
+    /// It runs until it is aborted. For these two, an `other` is the listener in place of their node's.
     Running,
     Yield,
+    /// It stands for this lane, whose actions are told of a pause where it would be aborted.
+    StandIn(u32),
     /// It stands for these lanes.
     Fork {
         first_lane: u32,
@@ -191,7 +215,7 @@ pub enum Role {
 impl Role {
     pub fn is_leaf(self) -> bool {
         use Role::*;
-        matches!(self, Action { .. } | Wait | Running | Yield | Fork { .. } | Call(_) | CleanUp(_))
+        matches!(self, Action { .. } | Wait | Running | Yield | StandIn(_) | Fork { .. } | Call(_) | CleanUp(_))
     }
 }
 
@@ -202,6 +226,8 @@ pub struct Draft {
     pub menu: u32,
     pub role: Role,
     pub lane: u32,
+    /// In place of the one around its node.
+    pub watch: Option<u32>,
     pub holds_time: bool,
     pub cost: u32,
     pub repeated: Option<(Label, Label, u32)>,

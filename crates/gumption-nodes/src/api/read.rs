@@ -4,12 +4,16 @@ use alloc::{boxed::Box, string::String, vec::Vec};
 use core::any::Any;
 
 use gumption_script::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, NodeId},
     script::Script,
     value::{SettingSpec, Sort, Value, ValueType},
 };
 
-use super::{keys::KeyInfo, step::Amount, task_kind::TaskKind};
+use super::{
+    keys::{KeyInfo, Timer},
+    step::{Amount, Span, Spread},
+    task_kind::TaskKind,
+};
 
 /// One node of a tree that is being checked. Keys go by slot; scripts and calls of tasks by their index.
 pub trait Reader {
@@ -42,8 +46,16 @@ pub trait Reader {
     fn hidden_key(&mut self, name: &str, value_type: ValueType) -> u32;
     /// Notes that the node may write a value of any type to a key.
     fn writes(&mut self, slot: u32);
-    /// The key that is true in the tick that hears the signal which the node names.
-    fn signal(&mut self) -> u32;
+    /// The word that follows its keyword: a tree, an option, a signal or a state. It may be empty.
+    fn name(&self) -> &str;
+    /// The key that is true in the tick that hears a signal. If it `is_queued`, each also waits until it is taken.
+    fn signal(&mut self, name: &str, is_queued: bool) -> u32;
+    /// The keys of a named cooldown. It reports a name that is shared in one place and not in another.
+    fn timer(&mut self, name: &str, is_shared: bool) -> Option<Timer>;
+    /// Notes that the node changes the agent's shared blackboard. Returns a key to give [`Layout::writes`](super::layout::Layout::writes).
+    fn shares(&mut self) -> u32;
+    /// The keyword and the id of the node in this tree that has the label on the node's line. It reports a missing one.
+    fn labelled(&mut self) -> Option<(&'static str, NodeId)>;
 
     fn has_task(&self) -> bool;
     /// Checks the node's call of a task.
@@ -73,6 +85,15 @@ impl dyn Reader + '_ {
             (_, Given::Fixed(_)) => settings.whole(name).map(Amount::Fixed),
             (spec, live) => Some(Amount::Live { script: self.script(live), setting: self.live_setting(spec) }),
         }
+    }
+
+    /// A duration or a range. `None` if it is not given.
+    pub fn span(&mut self, settings: &Settings, name: &str) -> Option<Span> {
+        if let Some(Value::Range(bounds)) = settings.get(name) {
+            let (shortest, longest) = (whole(&bounds[0])?, whole(&bounds[1])?);
+            return Some(Span { shortest: Amount::Fixed(shortest), spread: Spread(longest - shortest) });
+        }
+        Some(Span { shortest: self.amount(settings, name)?, spread: Spread(0) })
     }
 
     /// What the flags `reactive` and `memory` come to.

@@ -14,19 +14,38 @@ pub struct Spec {
     /// The setting that the head or a bare value fills. Unless the head is a [`Head::Value`], it may read keys.
     pub positional: Option<&'static str>,
     pub settings: &'static [SettingSpec],
+    /// The others that may read keys.
+    pub live: &'static [&'static str],
+    /// The setting that names a task which offers targets. Settings that the node lacks are that task's.
+    pub targets: Option<&'static str>,
+    /// The `@label` on its line is another node's.
+    pub takes_label: bool,
     /// The most that it does itself, which decides where it may stand.
     pub effect: Effect,
     pub child_limit: Option<ChildLimit>,
-    /// The only keyword that it may stand under, and the error.
-    pub only_under: Option<(&'static str, &'static str)>,
+    /// The only keywords that it may stand under, and the error.
+    pub only_under: Option<(&'static [&'static str], &'static str)>,
     /// The only keywords that may stand under it, and the error.
     pub only_over: Option<(&'static [&'static str], &'static str)>,
 }
 
 impl Spec {
     pub const fn new(keyword: &'static str, children: Children, effect: Effect, help: &'static str) -> Self {
-        let (head, positional, child_limit, only_under, only_over) = (Head::Nothing, None, None, None, None);
-        Self { keyword, children, help, head, positional, settings: &[], effect, child_limit, only_under, only_over }
+        Self {
+            keyword,
+            children,
+            help,
+            head: Head::Nothing,
+            positional: None,
+            settings: &[],
+            live: &[],
+            targets: None,
+            takes_label: false,
+            effect,
+            child_limit: None,
+            only_under: None,
+            only_over: None,
+        }
     }
 }
 
@@ -47,17 +66,21 @@ pub enum Head {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Children {
     None,
+    NoneOrOne,
     One,
     OneOrTwo,
     Two,
     TwoOrThree,
     Some,
+    Any,
 }
 
 impl fmt::Display for Children {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::None => "no children",
+            Self::NoneOrOne => "at most one child",
+            Self::Any => "any children",
             Self::One => "one child",
             Self::OneOrTwo => "one or two children",
             Self::Two => "two children",
@@ -93,6 +116,7 @@ pub const NUMBER: ValueType = ValueType::Float(f64::MIN, f64::MAX);
 pub const KEY: ValueType = ValueType::Output(None);
 
 pub const REACTIVE: SettingSpec = flag("reactive", "Start from the first child on every tick.");
+pub const RESUME: SettingSpec = flag("resume", "After being displaced, start again where it was.");
 pub const MEMORY: SettingSpec = flag("memory", "Go straight to the running child.");
 
 /// The type of a setting that is one of these words.

@@ -149,6 +149,8 @@ pub enum FieldType {
     Child,
     /// Only some ticks are counted, so all that it tells is whether that tick is the present one.
     Tick,
+    /// A time on the clock of its lane, which is moved on by as long as that stands still.
+    Moment,
     /// An index into these.
     Named(&'static [&'static str]),
 }
@@ -161,7 +163,7 @@ impl FieldType {
             Self::Named(_) => 8,
             Self::Index | Self::Child => 24,
             Self::Number(width) => width,
-            Self::OptionalNumber | Self::Float | Self::Tick => 64,
+            Self::OptionalNumber | Self::Float | Self::Tick | Self::Moment => 64,
         }
     }
 }
@@ -215,6 +217,10 @@ pub struct Child(pub usize);
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct TickNumber(pub u64);
 
+/// See [`FieldType::Moment`].
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Moment(pub u64);
+
 macro_rules! fields {
     ($($type:ty: $field_type:expr, $from:expr, $to:expr;)*) => {$(
         impl Field for $type {
@@ -240,6 +246,7 @@ fields! {
     usize: FieldType::Index, |bits| bits as usize, |index| index as u64;
     f64: FieldType::Float, f64::from_bits, f64::to_bits;
     TickNumber: FieldType::Tick, TickNumber, |tick: Self| tick.0;
+    Moment: FieldType::Moment, Moment, |moment: Self| moment.0;
     Option<u64>: FieldType::OptionalNumber,
         |bits: u64| bits.checked_sub(1),
         |number: Self| number.map_or(0, |number| number.saturating_add(1));
@@ -301,6 +308,22 @@ state! {
     /// A recursive call, until its frame has a leaf. From then on the frame is its lane's leaf time.
     struct Calling as "calling" {
         run frame: u32,
+    }
+}
+
+state! {
+    /// A lane that can stand still.
+    struct Pausing as "pause" {
+        run is_still: bool,
+        /// The time up to which the lane has had its share.
+        run since: Moment,
+    }
+}
+
+state! {
+    /// A place on the shared blackboard.
+    struct Holding as "claim" {
+        run is_held: bool,
     }
 }
 

@@ -3,11 +3,12 @@
 //! A tick can be suspended at any op, which is then run again. So an op first does what may stop the machine, and
 //! changes nothing until that is through.
 
+use alloc::sync::Arc;
 use core::any::Any;
 
 use gumption_script::{
     script::{Script, ScriptError, Slots},
-    value::Value,
+    value::{EntityId, Value},
 };
 
 use super::{
@@ -15,8 +16,9 @@ use super::{
     fault_cause::FaultCause,
     keys::KeyTable,
     question::{Cue, Next},
-    state::{List, Slot, State, TickNumber},
+    state::{Holding, List, Slot, State, TickNumber},
     status::Status,
+    stream,
 };
 
 /// The ops of one kind of node.
@@ -34,6 +36,9 @@ pub trait Step: Any + Send + Sync {
     fn due(&self, _: &mut impl View) -> u64 {
         u64::MAX
     }
+
+    /// For its node's first op: a `refresh` names the node.
+    fn refresh(&self, _: &mut impl Machine) {}
 
     /// A branch that has this op as its listener has been aborted.
     fn aborted(&self, _: &mut impl Machine) {}
@@ -146,6 +151,53 @@ pub enum Amount {
     },
 }
 
+/// A duration, which may be drawn from a range.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub shortest: Amount,
+    pub spread: Spread,
+}
+
+impl Span {
+    /// Unless it reads keys.
+    pub fn fixed(self) -> Option<(u64, Spread)> {
+        if let Amount::Fixed(shortest) = self.shortest { Some((shortest, self.spread)) } else { None }
+    }
+}
+
+/// How much longer than its shortest a duration may be drawn. A node that has one must ask its layout to allow for it.
+#[derive(Clone, Copy, Default)]
+pub struct Spread(pub u64);
+
+impl Spread {
+    #[inline(always)]
+    pub fn draw(self, machine: &mut impl Machine) -> u64 {
+        if self.0 == 0 { 0 } else { stream::below(machine.random(Draws(())), self.0 + 1) }
+    }
+}
+
+/// Who a signal is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Recipient {
+    /// The agent that sent it.
+    Sender,
+    /// The agent of this entity.
+    Entity(EntityId),
+    /// Every agent that shares the sender's blackboard, and the sender.
+    Squad,
+}
+
+/// What a `claim` node competes for.
+#[derive(Clone)]
+pub struct Places {
+    pub slot: Slot<Holding>,
+    pub name: Arc<str>,
+    /// The key that holds the value which they are for.
+    pub of: Option<u32>,
+    pub count: u32,
+}
+
 /// Shows that the agent has a random stream.
 #[derive(Clone, Copy)]
 pub struct Draws(pub ());
@@ -180,6 +232,14 @@ pub enum Report<'a> {
     /// It is about to go by the keys of this script.
     Reading(Option<u32>),
     TimeLeft(u64),
+    /// A state is entered.
+    Entered,
+    /// The line at a site is taken: for the result of the branch at another, or after so long in the state.
+    Moved {
+        line: u32,
+        branch: Option<u32>,
+        waited: Option<u64>,
+    },
     /// With `is_repeat`, the scores are those of its last weighing, but for the option that won there and has failed.
     Weighed {
         scores: List,
@@ -200,7 +260,11 @@ pub struct Weighing {
 pub trait View {
     /// The agent's clock.
     fn now(&self) -> u64;
+    /// The time past which nothing here may go: the end of the tick, or the first deadline around the op.
+    fn horizon(&self) -> u64;
     fn get<S: State>(&self, slot: Slot<S>) -> S;
+    /// Whether a signal waits in the queue.
+    fn has_signal(&self, signal: u32) -> bool;
     /// The time that the lane keeps for its leaf.
     fn leaf_time(&self) -> u64;
     fn lane(&self, lane: u32) -> LaneIs;
@@ -273,12 +337,10 @@ pub trait Machine: View {
         self.store(to, value)
     }
 
-    /// How far time has been used. Pending time is what lies between this and the [horizon](Self::horizon).
+    /// How far time has been used. Pending time is what lies between this and the [horizon](View::horizon).
     fn cursor(&mut self) -> &mut u64;
     /// The first deadline around the op.
     fn ceiling(&mut self) -> u64;
-    /// The time past which nothing here may go: the end of the tick, or the ceiling.
-    fn horizon(&mut self) -> u64;
     /// The time from which a node that starts now counts.
     fn start_time(&mut self) -> u64;
     /// Drops the time of frames that the agent has sat out.
@@ -296,6 +358,7 @@ pub trait Machine: View {
     /// Makes the op its lane's leaf, aborting any other, and takes a step. Says whether it starts now.
     fn commit(&mut self) -> Flow<bool>;
     fn set_leaf_time(&mut self, time: u64);
+    fn is_leaf(&mut self) -> bool;
     /// The op is its lane's leaf no longer.
     fn end_leaf(&mut self);
     /// The same after a yield, whose leaf time was how much was left over.
@@ -314,6 +377,32 @@ pub trait Machine: View {
     fn resume_abort(&mut self) -> Go;
     /// Aborts the branch that the node has set aside, if it has.
     fn abort_set_aside(&mut self) -> Flow;
+
+    /// Aborts what runs under the child that the open watch is for, but for that child itself. After an urgent abort
+    /// there is no truce.
+    fn abort_watched(&mut self, is_urgent: bool) -> Flow;
+
+    /// Whether the child that the open watch is for must not be interrupted.
+    fn is_held(&mut self) -> bool;
+    /// Whether the node is under one that holds.
+    fn is_inside_hold(&mut self) -> bool;
+    /// Whether no node may start to hold, so that guards get their turn. A tick that begins with none holding ends that.
+    fn has_truce(&mut self) -> bool;
+    fn call_truce(&mut self);
+
+    /// Puts the op's `other` in a lane as its leaf, so that a commit there tells the next lane of a pause.
+    fn stand_in_for_next(&mut self, lane: u32);
+    /// Moves on all times in a lane, so that nothing there gets the time for which it has stood still.
+    fn stand_still(&mut self, lane: u32, time: u64);
+
+    /// The value of the oldest such signal, after dropping those that are older than `within`.
+    fn take_signal(&mut self, signal: u32, within: Option<u64>) -> Option<Option<Value>>;
+    fn send(&mut self, name: &Arc<str>, value: Option<Value>, to: Recipient);
+    /// Says whether it got one.
+    fn take_place(&mut self, places: &Places) -> bool;
+    fn leave_place(&mut self, places: &Places);
+    /// Clears what the node at a site remembers.
+    fn refresh(&mut self, site: u32);
 
     /// Heads for a lane's running leaf; if it has none, for the op's next.
     fn enter_lane(&mut self, lane: u32) -> Go;

@@ -18,3 +18,15 @@ pub fn below(state: &mut u64, bound: u64) -> u64 {
 pub fn fraction(state: &mut u64) -> f64 {
     (next(state) >> 11) as f64 / (1_u64 << 53) as f64
 }
+
+/// The index of the share that a fraction of their total falls in. `None` if none is positive.
+pub fn weighted(shares: impl Iterator<Item = f64> + Clone, fraction: f64) -> Option<usize> {
+    let (mut left, mut found) = (fraction * shares.clone().sum::<f64>(), None);
+    for (index, share) in shares.enumerate().filter(|&(_, share)| share > 0.0) {
+        (left, found) = (left - share, Some(index));
+        if left < 0.0 {
+            break;
+        }
+    }
+    found
+}

@@ -54,14 +54,14 @@ impl NodeType for ImportedChain {
         let settings = reader.settings()?;
         let (plain, keeps_place) = (Chain::with_settings(reader, &settings)?, settings.flag("compat.keep_place"));
         let is_late = late::read(reader, &settings, plain.is_reactive)?;
-        if keeps_place && (plain.shuffles || plain.is_reactive) {
+        if keeps_place && (plain.shuffles || plain.is_reactive || plain.resumes) {
             return reader.refuse("`compat.keep_place` is for `memory` nodes that do not shuffle");
         }
         Some(Self { plain, is_late, keeps_place })
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
-        if self.plain.shuffles {
+        if self.plain.shuffles || self.plain.resumes {
             return self.plain.lay_out(layout);
         }
         let retry = late::start_retry(layout, self.plain.is_reactive, self.is_late);

@@ -71,6 +71,11 @@ impl Step for LimitStep {
         }
     }
 
+    fn refresh(&self, machine: &mut impl Machine) {
+        let (Self::Gate(slot, ..) | Self::Count(slot, _)) = *self;
+        machine.set(slot, Tally::default());
+    }
+
     fn steady(&self, view: &mut impl View) -> Option<Steady> {
         let Self::Gate(slot, count, _) = *self else { return None };
         (view.get(slot).finished < view.amount(count).ok()?).then_some(Go::Next.for_good())

@@ -30,6 +30,7 @@ impl NodeType for ImportedRepeat {
         if settings.flag("compat.last_result") {
             (plain.results, plain.with_no_pass) = ([false, true], plain.until != Some(true));
         }
+        let plain = plain.checked(reader)?;
         Some(Self { passes: plain.count.map_or(endless, Passes::Counted), plain })
     }
 

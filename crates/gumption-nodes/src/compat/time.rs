@@ -24,7 +24,7 @@ pub struct ImportedTimeout {
 pub struct WaitFromTickEnd(WaitStep);
 
 pub enum TimeoutFromTickEnd {
-    Start(Slot<Deadline>, Amount),
+    Start(Slot<Deadline>, Amount, Spread),
     /// It fails a success that came too late.
     Succeeded(Slot<Deadline>),
 }
@@ -65,7 +65,7 @@ impl NodeType for ImportedTimeout {
 
     fn read(reader: &mut dyn Reader) -> Option<Self> {
         let ImportedWait { plain, tick_end } = ImportedWait::read(reader)?;
-        Some(Self { plain: Timeout { limit: plain.shortest }, tick_end })
+        Some(Self { plain: Timeout { limit: plain.shortest, spread: Spread(plain.spread) }, tick_end })
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
@@ -74,7 +74,8 @@ impl NodeType for ImportedTimeout {
         }
         let (slot, start, [succeeded, expire]) = (layout.state(), layout.here(), layout.labels());
         let timeout = layout.timeout(slot, start, expire);
-        layout.step("start", TimeoutFromTickEnd::Start(slot, self.plain.limit));
+        layout.step("start", TimeoutFromTickEnd::Start(slot, self.plain.limit, self.plain.spread));
+        layout.allow_for(self.plain.spread);
         layout.child(0, [Edge::FAILS, Edge::To(succeeded), Edge::SKIPS]).timeout = Some(timeout);
         layout.place(succeeded);
         layout.step("succeeded", TimeoutFromTickEnd::Succeeded(slot)).holding_time();
@@ -107,9 +108,9 @@ impl Step for TimeoutFromTickEnd {
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.spend()?;
         match *self {
-            Self::Start(slot, limit) => {
+            Self::Start(slot, limit, spread) => {
                 machine.decline_sat_out();
-                let deadline = machine.amount(limit)? + start_time(machine);
+                let deadline = machine.amount(limit)? + spread.draw(machine) + start_time(machine);
                 let ceiling = machine.ceiling();
                 machine.set(slot, Deadline { deadline, ceiling });
                 Ok(Go::Next)

@@ -19,6 +19,7 @@ state! {
         run trying: Option<Child>,
         /// The choice has succeeded.
         remembered hold_has_ended: bool,
+        /// With a range for its hold, it is later by as much as was drawn.
         remembered chosen_at: u64,
         run tried_at: u64,
         run scored_in: TickNumber,
@@ -44,7 +45,8 @@ pub(super) struct Chooser {
     pub scores: List,
     pub ticks: Ticks,
     pub margin: f64,
-    pub hold: u64,
+    /// If it draws a new choice: how near to the best.
+    pub within: Option<(f64, Draws)>,
     pub options: Box<[Candidate]>,
     /// A wide node sorts its options here once one has failed, so that a tick in which they all fail is not
     /// quadratic: how many are left, then the options, the best last.
@@ -54,6 +56,7 @@ pub(super) struct Chooser {
 pub(super) struct Candidate {
     pub site: u32,
     pub weight: f64,
+    pub hold: (u64, Spread),
     pub keeps_hold: bool,
     pub targets: Option<(Each, Slot<Targets>)>,
 }
@@ -118,8 +121,9 @@ impl Chooser {
             !machine.are_equal(each.best, each.chosen) && machine.copy(each.best, each.chosen).is_ok()
         });
         if machine.get(self.slot).choice != trying || is_retargeted {
+            let extra = option.hold.1.draw(machine);
             machine.update(self.slot, |state| {
-                (state.choice, state.chosen_at, state.hold_has_ended) = (trying, state.tried_at, false);
+                (state.choice, state.chosen_at, state.hold_has_ended) = (trying, state.tried_at + extra, false);
             });
         }
         option
@@ -160,15 +164,19 @@ impl Chooser {
     #[inline(always)]
     fn choose(&self, machine: &mut impl Machine) -> Go {
         let (now, state, leader) = (machine.now(), machine.get(self.slot), self.leader(machine));
-        let (held, hold) = (now - state.chosen_at, if state.hold_has_ended { 0 } else { self.hold });
+        let has_held = |option: usize| state.hold_has_ended || now >= state.chosen_at + self.options[option].hold.0;
         let present = state.choice.map(|Child(option)| match self.options[option].targets {
             // With targets, it defends its place with the chosen one.
             Some((_, targets)) => (option, machine.get(targets).chosen_score),
             None => (option, f64::from_bits(machine.list(self.scores)[option])),
         });
-        let staying =
-            present.filter(|&(_, own)| leader.is_some_and(|best| stays(own, best.1, held >= hold, self.margin)));
-        let weighing = Weighing { chosen: staying.or(leader), held: staying.map(|_| held) };
+        let staying = present
+            .filter(|&(option, own)| leader.is_some_and(|best| stays(own, best.1, has_held(option), self.margin)));
+        let chosen = match (staying, self.within) {
+            (None, Some(within)) => leader.map(|leader| self.draw(machine, leader, within, state.choice)),
+            _ => staying.or(leader),
+        };
+        let weighing = Weighing { chosen, held: staying.map(|_| now.saturating_sub(state.chosen_at)) };
         let is_repeat = self.is_ranked(machine);
         machine.report(Report::Weighed { scores: self.scores, is_repeat, weighing });
 
@@ -192,6 +200,25 @@ impl Chooser {
         }
         machine.report(Report::Chosen { site: option.site, score });
         Go::pick(index)
+    }
+
+    /// A choice that has just given way is not drawn again, unless it leads with another target.
+    #[inline(never)]
+    fn draw(
+        &self,
+        machine: &mut impl Machine,
+        leader: (usize, f64),
+        (within, draws): (f64, Draws),
+        last: Option<Child>,
+    ) -> (usize, f64) {
+        let (fraction, scores) = (stream::fraction(machine.random(draws)), &*machine.list(self.scores));
+        let share = |(option, &bits): (usize, &u64)| {
+            let is_drawn =
+                f64::from_bits(bits) >= leader.1 - within && (option == leader.0 || last != Some(Child(option)));
+            if is_drawn { f64::from_bits(bits) } else { 0.0 }
+        };
+        let drawn = stream::weighted(scores.iter().enumerate().map(share), fraction);
+        drawn.map_or(leader, |option| (option, f64::from_bits(scores[option])))
     }
 
     /// The option being tried has failed, and counts as zero until the node is next entered.

@@ -27,7 +27,7 @@ pub(crate) static CONSIDER: Spec = Spec {
         optional("width", POSITIVE, "Of a bell. Default: 0.15."),
         optional("points", ValueType::Text, "The curve's corners as `input:score` pairs, such as \"0:0 0.5:1 1:0\"."),
     ],
-    only_under: Some(("option", "`consider` belongs directly under an `option`")),
+    only_under: Some((&["option"], "`consider` belongs directly under an `option`")),
     ..Spec::new(
         "consider",
         Children::None,

@@ -5,27 +5,35 @@ use alloc::{format, string::String};
 use super::option::UtilityOption;
 use crate::api::*;
 
-pub(super) fn win(run: &dyn LastRun, option: usize) -> Option<String> {
+pub(super) fn win(run: &dyn LastRun, option: usize, draws: bool) -> Option<String> {
     let (Remark::Weighed(scores, weighing), _) = run.remark()? else { return None };
     let (_, own) = weighing.chosen?;
     let best = scores.iter().copied().fold(own, f64::max);
-    let verb = if own < best { "stayed the choice" } else { "won" };
+    let verb = match weighing.held {
+        None if draws => "was drawn",
+        _ if own < best => "stayed the choice",
+        _ => "won",
+    };
     Some(format!("{} {verb} with a score of {}", run.child_name(option), score_in_words(own, best)))
 }
 
-pub(super) fn loss(run: &dyn LastRun, option: usize, margin: f64, hold: u64) -> Option<String> {
+pub(super) fn loss(run: &dyn LastRun, option: usize, margin: f64, hold: u64, within: Option<f64>) -> Option<String> {
     let (Remark::Weighed(scores, weighing), at) = run.remark()? else { return None };
     let own = scores[option];
     let loss = if own == 0.0 {
         unavailable(run, option, &at)
     } else {
-        let (winner, best) = weighing.chosen.map(|(winner, best)| (run.child_name(winner), best))?;
+        let (winner, best) = weighing.chosen?;
+        let own_hold = run.child_rule(winner).downcast_ref().and_then(|winner: &UtilityOption| winner.hold);
+        let (winner, hold) = (run.child_name(winner), own_hold.map_or(hold, |hold| hold.0));
+        let was_in_draw = within.is_some_and(|within| scores.iter().all(|&score| own >= score - within));
         let scores = format!("scored {} against {}", score_in_words(own, best), score_in_words(best, own));
         match weighing.held {
             Some(held) if own > best + margin => {
                 let [held, hold] = [held, hold].map(span_in_words);
                 format!("{scores}{at}, but {winner} had been held for only {held} of {hold}")
             }
+            None if was_in_draw => format!("{scores}{at}, and {winner} was drawn"),
             Some(_) if own >= best => format!("{scores}{at}, within the margin of {margin}"),
             _ if own == best => format!("{scores}{at}, and {winner} comes first"),
             _ => format!("{scores} for {winner}{at}"),

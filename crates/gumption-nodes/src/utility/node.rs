@@ -17,10 +17,12 @@ pub(crate) static UTILITY: Spec = Spec {
         preset("margin", FRACTION, Value::Float(MARGIN), "How far another option must lead to take over."),
         preset(
             "hold",
-            ValueType::Duration,
+            ValueType::DurationRange,
             Value::Duration(HOLD),
             "How long a choice stays at least, unless it succeeds.",
         ),
+        optional("pick", one_of!("best", "weighted"), "`weighted` draws a new choice, by score. Default: best."),
+        optional("within", FRACTION, "How near to the best an option must be for that draw. Default: 0.1."),
     ],
     only_over: Some((&["option"], "every child of a `utility` is an `option`")),
     ..Spec::new("utility", Children::Some, Effect::Lasts, "Runs the option with the best score.")
@@ -29,10 +31,13 @@ pub(crate) static UTILITY: Spec = Spec {
 /// The most options among which the best is searched for anew after each failure.
 const NARROW: usize = 32;
 
+const WITHIN: f64 = 0.1;
+
 pub struct Utility {
     is_reactive: bool,
     pub margin: f64,
-    hold: u64,
+    hold: (u64, Spread),
+    within: Option<f64>,
 }
 
 impl NodeType for Utility {
@@ -50,7 +55,12 @@ impl NodeType for Utility {
         }
         let settings = reader.settings()?;
         let is_reactive = reader.is_reactive(&settings, true)?;
-        Some(Self { is_reactive, margin: settings.number("margin")?, hold: settings.whole("hold")? })
+        let within = match (settings.word("pick") == Some("weighted"), settings.number("within")) {
+            (false, Some(_)) => return reader.refuse("`within` goes with `pick=weighted`"),
+            (is_weighted, within) => is_weighted.then(|| within.unwrap_or(WITHIN)),
+        };
+        let hold = reader.span(&settings, "hold")?.fixed()?;
+        Some(Self { is_reactive, margin: settings.number("margin")?, hold, within })
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
@@ -59,7 +69,10 @@ impl NodeType for Utility {
         let rule = |index| layout.child_rule(index).expect("a checked utility has only options");
         let options: Vec<UtilityOption> = (0..starts.len()).map(rule).collect();
         let candidate = |(index, option): (usize, &UtilityOption)| {
+            let hold = option.hold.unwrap_or(self.hold);
+            layout.allow_for(hold.1);
             layout.as_child(index, |layout| Candidate {
+                hold,
                 site: layout.site(),
                 weight: option.weight,
                 keeps_hold: option.keeps_hold || layout.has_first_rules(),
@@ -70,9 +83,9 @@ impl NodeType for Utility {
             slot,
             scores,
             margin: self.margin,
-            hold: self.hold,
             options: options.iter().enumerate().map(candidate).collect(),
             ticks: layout.ticks(),
+            within: self.within.map(|within| (within, layout.draws())),
             ranking: (options.len() > NARROW).then(|| layout.cache(1 + options.len())),
         });
         let step = |phase| ChoiceStep(Arc::clone(&chooser), phase);
@@ -124,9 +137,11 @@ impl NodeType for Utility {
                 Reason::Children(0..run.children(), Some(End::Failure))
             }
             Why::Ended(_) => if_no_child(why, run, "had no option that scored above 0"),
-            Why::Entered(option) => explain::win(run, option).map_or(Reason::Nothing, Reason::Own),
+            Why::Entered(option) => {
+                explain::win(run, option, self.within.is_some()).map_or(Reason::Nothing, Reason::Own)
+            }
             Why::PassedOver(option) => {
-                explain::loss(run, option, self.margin, self.hold).map_or(Reason::Nothing, Reason::Own)
+                explain::loss(run, option, self.margin, self.hold.0, self.within).map_or(Reason::Nothing, Reason::Own)
             }
         }
     }

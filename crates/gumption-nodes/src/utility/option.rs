@@ -12,10 +12,12 @@ pub(crate) static OPTION: Spec = Spec {
         optional("into", KEY, "The key that holds the target."),
         preset("weight", FRACTION, Value::Float(1.0), "Multiplies the considerations."),
         flag("commit", "Score nothing while this option runs."),
+        optional("hold", ValueType::DurationRange, "This option's, in place of its node's."),
         flag("keep", "Hold on after a success, for a branch that is one step of many."),
         preset("compensate", ValueType::Bool, Value::Bool(true), "Make up for having many considerations."),
     ],
-    only_under: Some(("utility", "an `option` belongs directly under a `utility`")),
+    targets: Some("each"),
+    only_under: Some((&["utility"], "an `option` belongs directly under a `utility`")),
     ..Spec::new("option", Children::Some, Effect::Lasts, "Holds the considerations and the branch of one choice.")
 };
 
@@ -28,6 +30,7 @@ pub struct UtilityOption {
     pub commits: bool,
     /// Whether its hold outlasts a success.
     pub keeps_hold: bool,
+    pub hold: Option<(u64, Spread)>,
     pub compensates: bool,
     pub each: Option<Each>,
     /// The child that is no consideration.
@@ -99,6 +102,7 @@ impl NodeType for UtilityOption {
             weight: settings.number("weight")?,
             commits: settings.flag("commit"),
             keeps_hold: settings.flag("keep"),
+            hold: reader.span(&settings, "hold").and_then(Span::fixed),
             compensates: settings.flag("compensate"),
             each,
             body: body.unwrap_or(0) as u32,

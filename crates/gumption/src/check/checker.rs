@@ -48,6 +48,8 @@ pub(super) struct Checker<'a> {
     pub lost_calls: BTreeSet<NodeId>,
     /// What the children of each site have claimed for themselves, as each case does its value.
     pub siblings: BTreeSet<(u32, String)>,
+    /// By subtree and label.
+    pub labels: BTreeMap<(usize, &'a str), NodeId>,
     /// Whether the subtree being checked has a wrong indent.
     pub misindented: bool,
     /// By subtree.

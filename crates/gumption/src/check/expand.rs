@@ -1,6 +1,6 @@
 //! Walks a tree with its `run` nodes expanded, since a subtree means something else for each call's arguments.
 
-use alloc::{collections::BTreeSet, format, vec::Vec};
+use alloc::{format, vec::Vec};
 
 use gumption_nodes::{
     Kind, Rule,
@@ -107,9 +107,10 @@ impl<'a> Checker<'a> {
     }
 
     fn check_labels(&mut self, subtree: Subtree<'a>) {
-        let mut labels = BTreeSet::new();
         for node in subtree.root().descendants() {
-            if let Some(label) = node.label().filter(|&label| !labels.insert(label)) {
+            if let Some(label) = node.label()
+                && self.labels.insert((subtree.index(), label), node.id()).is_some()
+            {
                 self.error(node, format!("the label `@{label}` is used twice in this tree"));
             }
         }

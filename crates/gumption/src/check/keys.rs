@@ -217,29 +217,10 @@ impl<'a> Checker<'a> {
         slot
     }
 
-    fn add_slot(&mut self, name: &str, value_type: ValueType, owner: Option<u32>) -> u32 {
+    pub(super) fn add_slot(&mut self, name: &str, value_type: ValueType, owner: Option<u32>) -> u32 {
         let keys = &mut self.plan.keys.keys;
         keys.push(KeyInfo { name: name.into(), value_type, initial: None, is_shared: false, owner });
         keys.len() as u32 - 1
-    }
-
-    /// A slot for the current node's own use.
-    pub(super) fn hidden_key(&mut self, name: &str, value_type: ValueType) -> u32 {
-        self.add_slot(name, value_type, Some(self.site))
-    }
-
-    /// The slot that is true while the agent hears this signal.
-    pub(super) fn signal(&mut self, name: &str) -> u32 {
-        if let Some(&slot) = self.plan.keys.signals.get(name) {
-            return slot;
-        }
-        let [slot, _] = ["on", "sent"].map(|role| {
-            let slot = self.add_slot(&format!("{role} {name}"), ValueType::Bool, None);
-            self.plan.keys.keys[slot as usize].initial = Some(false.into());
-            slot
-        });
-        self.plan.keys.signals.insert(name.into(), slot);
-        slot
     }
 
     /// A node that could not be checked may write anything to the keys that it names.

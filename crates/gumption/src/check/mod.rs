@@ -3,6 +3,7 @@
 mod calls;
 mod checker;
 mod expand;
+mod hidden_keys;
 mod keys;
 mod plan;
 mod reader;
@@ -62,6 +63,7 @@ fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Optio
         unknown: BTreeSet::new(),
         lost_calls: BTreeSet::new(),
         siblings: BTreeSet::new(),
+        labels: BTreeMap::new(),
         misindented: false,
         calls: alloc::vec![Calls::default(); tree.subtrees().len()],
         called_back: Vec::new(),

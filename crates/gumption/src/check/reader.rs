@@ -7,7 +7,10 @@ use gumption_nodes::{
     Kind, Rule, TaskKind,
     api::{KeyInfo, *},
 };
-use gumption_script::value::Sort;
+use gumption_script::{
+    diagnostic::{Excerpt, NodeId},
+    value::Sort,
+};
 
 use super::{
     checker::Checker,
@@ -78,6 +81,10 @@ fn keyword(node: Node<'_>) -> &'static str {
     catalog::by_kind(node.kind()).map_or("", |builtin| builtin.keyword())
 }
 
+fn name(node: Node<'_>) -> &str {
+    node.subject().unwrap_or(&node.data().name)
+}
+
 impl Reader for NodeReader<'_, '_> {
     fn keyword(&self) -> &'static str {
         keyword(self.node)
@@ -89,7 +96,7 @@ impl Reader for NodeReader<'_, '_> {
 
     fn child(&self, index: usize) -> Option<(&'static str, &str)> {
         let child = Some(self.child_node(index)).filter(|child| child.kind() != Kind::Invalid)?;
-        Some((keyword(child), &child.data().name))
+        Some((keyword(child), name(child)))
     }
 
     fn parent(&self) -> Option<&dyn Any> {
@@ -111,11 +118,13 @@ impl Reader for NodeReader<'_, '_> {
         let is_meant = |setting: &Setting| node.task().is_none() || is_own(node, setting);
         let values = self.checker.check_settings(node, specs, leeway, is_meant);
 
-        let may_be_live =
-            builtin.filter(|builtin| builtin.spec.head != Head::Value).and_then(|builtin| builtin.positional());
+        let may_be_live = |name: &str| {
+            let is_positional = |spec: &Spec| spec.head != Head::Value && spec.positional == Some(name);
+            builtin.is_some_and(|builtin| is_positional(builtin.spec) || builtin.spec.live.contains(&name))
+        };
         let mut is_fixed = true;
         for (spec, given) in specs.iter().zip(values.iter().flatten()) {
-            if matches!(given, Some(Given::Live(_))) && Some(spec.name()) != may_be_live {
+            if matches!(given, Some(Given::Live(_))) && !may_be_live(spec.name()) {
                 self.checker
                     .error(node, format!("`{}` cannot change while the tree runs, so it cannot read a key", spec.name));
                 is_fixed = false;
@@ -171,8 +180,38 @@ impl Reader for NodeReader<'_, '_> {
         self.checker.traffic.entry(slot).or_default().written.push(ValueType::Any);
     }
 
-    fn signal(&mut self) -> u32 {
-        self.checker.signal(self.node.name())
+    fn name(&self) -> &str {
+        name(self.node)
+    }
+
+    fn signal(&mut self, name: &str, is_queued: bool) -> u32 {
+        self.checker.signal(name, is_queued)
+    }
+
+    fn timer(&mut self, name: &str, is_shared: bool) -> Option<Timer> {
+        let timer = self.checker.timer(name, is_shared);
+        if timer.offset.is_some() != is_shared {
+            let problem = format!("the cooldown `{}` is `shared` in one place and not in another", Excerpt(name));
+            self.checker.error(self.node, problem);
+            return None;
+        }
+        Some(timer)
+    }
+
+    fn shares(&mut self) -> u32 {
+        self.checker.claims_key()
+    }
+
+    fn labelled(&mut self) -> Option<(&'static str, NodeId)> {
+        let Checker { labels, instances, instance, report, .. } = &*self.checker;
+        let (subtree, label) = (instances[*instance].subtree.index(), self.node.written_label().unwrap_or(""));
+        if let Some(&node) = labels.get(&(subtree, label)) {
+            return Some((keyword(self.checker.tree.node(node)), node));
+        }
+        let others = labels.range((subtree, "")..(subtree + 1, "")).map(|(&(_, label), _)| label);
+        let problem = Diagnostic::error(format!("no node of this tree has the label `@{}`", Excerpt(label)));
+        self.report(None, problem.suggesting(report.nearest(label, others)));
+        None
     }
 
     fn has_task(&self) -> bool {

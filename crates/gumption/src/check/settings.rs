@@ -285,7 +285,7 @@ pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting) -> bool {
 
 /// Whether a setting of a node that calls a task is the node's own, and not the task's.
 pub(super) fn is_own(node: Node<'_>, setting: &Setting) -> bool {
-    own_specs(node).iter().any(|spec| setting.is(spec))
+    own_specs(node).iter().any(|spec| setting.is(spec)) || (setting.key.is_none() && node.later_keyword().is_some())
 }
 
 pub(super) fn own_specs(node: Node<'_>) -> &'static [SettingSpec] {

@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
         let help = match (wanted, count) {
             _ if builtin.children().contains(&count) => return true,
             (Children::None, _) => OUTDENT,
-            (Children::One, 2..) => "put them under a `sequence`",
+            (Children::One | Children::NoneOrOne, 2..) => "put them under a `sequence`",
             _ => builtin.help(),
         };
         self.shape_error(
@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
             .filter(|(parts, _)| own.is_none_or(|own| !parts.contains(&own.keyword)));
         let astray = own
             .and_then(|own| own.only_under)
-            .filter(|&(whole, _)| parent.is_none_or(|parent| parent.keyword != whole));
+            .filter(|(wholes, _)| parent.is_none_or(|parent| !wholes.contains(&parent.keyword)));
         if let Some(message) = stray.map(|(_, message)| message).or(astray.map(|(_, message)| message)) {
             self.shape_error(error(node, message));
         }

@@ -64,7 +64,7 @@ fn in_heading(subtree: Subtree<'_>) -> usize {
 }
 
 fn in_node(node: Node<'_>) -> usize {
-    let texts = [Some(&*node.data().name), node.label(), node.title()].into_iter().flatten();
+    let texts = [Some(&*node.data().name), node.written_label(), node.title()].into_iter().flatten();
     let settings = node.settings().map(|(key, value)| key.unwrap_or_default().len() / BYTES + in_value(value));
     texts.map(|text| text.len() / BYTES).chain(settings).sum()
 }

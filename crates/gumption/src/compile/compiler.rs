@@ -34,6 +34,9 @@ pub(super) enum Item {
     /// Its code is taken when it is placed.
     Op(Job, &'static str, Option<Code>, Draft),
     Node(Job, ChildDraft),
+    /// These two enclose a child that its parent has listed in place.
+    Open(Job),
+    Close(u32),
 }
 
 /// What the tree needs besides its nodes' states.
@@ -42,6 +45,9 @@ pub(super) struct Wants {
     pub random: bool,
     pub tick: bool,
     pub faults: bool,
+    pub mailbox: bool,
+    /// The sites that hold.
+    pub holders: Vec<u32>,
     /// The words of caches and sleeps. Until the end they are numbered from zero, as are the columns of states.
     pub extra_words: usize,
     pub written_keys: Vec<u32>,
@@ -122,7 +128,7 @@ impl Compiler<'_> {
             }
             _ => {}
         }
-        let Draft { next, other, menu, role, lane, holds_time, cost, repeated } = *draft;
+        let Draft { next, other, menu, role, lane, watch, holds_time, cost, repeated } = *draft;
         let ([next, other], timeout) = ([next, other].map(|label| label.map_or(0, |label| label.0)), job.scope.timeout);
         let (exits, holds_time) = (job.exits.map(|exit| exit.0), holds_time || lane != ROOT_LANE || timeout != NONE);
         self.program.ops.push(Op {
@@ -135,7 +141,7 @@ impl Compiler<'_> {
             site: job.site,
             lane,
             timeout,
-            watch: job.scope.watch,
+            watch: watch.unwrap_or(job.scope.watch),
         });
         self.program.holds_time.push(holds_time);
         #[cfg(feature = "save")]
@@ -146,7 +152,7 @@ impl Compiler<'_> {
     /// Adds to a node's surroundings what its parent has asked for.
     pub(super) fn surround(&mut self, mut job: Job, draft: &ChildDraft) -> Job {
         if let Some((retry, start)) = draft.watch.filter(|(retry, _)| retry.is_reactive) {
-            job.scope.watch = self.add_watch(job, retry, start);
+            job.scope.watch = self.add_watch(job.site, job.scope, retry, start);
             if retry.sets_aside.is_some() {
                 job.exclusive = self.exclusive_group();
             }
@@ -162,16 +168,17 @@ impl Compiler<'_> {
         job
     }
 
-    fn add_watch(&mut self, Job { site, scope, .. }: Job, retry: Retry, child: Label) -> u32 {
+    pub(super) fn add_watch(&mut self, site: u32, scope: Scope, retry: Retry, child: Label) -> u32 {
         let (watches, outer, lane) = (&mut self.program.watches, scope.watch, scope.lane);
         let link = |watch: u32| watches.get(watch as usize).map_or((NONE, 0), |watch| (watch.skip, watch.depth));
         // Two skips of the same length merge into one, as the digits of a skew-binary number do.
         let (once, depth) = link(outer);
         let (twice, once_depth) = link(once);
         let skip = if depth - once_depth == once_depth - link(twice).1 { twice } else { outer };
+        let is_beside = retry.is_beside;
         let [retry, child, end, replace] =
             [retry.start, child, retry.end, retry.sets_aside.unwrap_or(Label(0))].map(|label| label.0);
-        watches.push(Watch { retry, child, end, lane, site, replace, outer, skip, depth: depth + 1 });
+        watches.push(Watch { retry, child, end, lane, site, replace, outer, skip, depth: depth + 1, is_beside });
         watches.len() as u32 - 1
     }
 }

@@ -15,6 +15,8 @@ use super::{
 use crate::{
     blackboard::KeyRows,
     check::Plan,
+    claims::Claims,
+    mailbox::Mailbox,
     program::{Lane, Limits, NONE, Pc, Program, ROOT_LANE, Registers, Routine, SIDE_LANE, Site},
     state::Frames,
     store::{Column, FrameCells, Remarks, Shape},
@@ -24,13 +26,17 @@ use crate::{
 
 /// Also returns, by op, the most steps that it can take in a tick with no loop.
 pub(crate) fn compile(tree: &Tree, mut plan: Plan, needs: &[Needs], limits: Limits) -> (Program, Vec<u32>) {
+    let tasks_draw = needs.iter().any(|needs| needs.draws);
     let mut compiler = Compiler {
-        program: blank(tree, &mut plan, limits),
+        program: Program { tasks_draw, ..blank(tree, &mut plan, limits) },
         may_skip: allow_for_skips(&mut plan),
         plan: &plan,
         needs,
         // What is added to a bound subtree later may draw, and must find the agent's seed.
-        wants: Wants { random: tree.subtrees().any(|subtree| subtree.data().is_bound), ..Wants::default() },
+        wants: Wants {
+            random: tree.subtrees().any(|subtree| subtree.data().is_bound) || tasks_draw,
+            ..Wants::default()
+        },
         called_back: BTreeMap::new(),
         routine: None,
         labels: alloc::vec![0],
@@ -47,6 +53,7 @@ pub(crate) fn compile(tree: &Tree, mut plan: Plan, needs: &[Needs], limits: Limi
         compiler.program.routines.push(Routine { root, start, pass, parameters });
     }
     compiler.resolve_labels();
+    compiler.find_holders();
     compiler.place_columns();
     compiler.place_registers();
     compiler.forecast();
@@ -107,9 +114,11 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         forecasts: Vec::new(),
         states: Vec::new(),
         watches: Vec::new(),
-        lanes: alloc::vec![Lane { slot: NONE, site: NONE, fork: 0, next: 0 }; 2],
+        lanes: alloc::vec![Lane { slot: NONE, site: NONE, fork: 0, next: 0, standstill: None }; 2],
         lane_order: alloc::vec![ROOT_LANE],
         timeouts: Vec::new(),
+        holders: Vec::new(),
+        claims: Vec::new(),
         menus: Vec::new(),
         scripts: core::mem::take(&mut plan.scripts),
         keys: Arc::new(core::mem::take(&mut plan.keys)),
@@ -120,12 +129,15 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         identities: Vec::new(),
         state_checks: BTreeMap::new(),
         writes_shared_keys: false,
+        tasks_draw: false,
         registers: Registers::default(),
         shape: Shape::default(),
         node_words: 0,
         first_register: 0,
         first_cell: 0,
         cells: Vec::new(),
+        mailbox_column: NONE,
+        claims_column: NONE,
         limits,
         most_frames: u32::MAX,
         #[cfg(feature = "save")]
@@ -153,6 +165,15 @@ impl Compiler<'_> {
         endings.sort_by_key(|ending| ending.after);
     }
 
+    fn find_holders(&mut self) {
+        let Program { sites, holders, .. } = &mut self.program;
+        self.wants.holders.sort_unstable();
+        for site in sites.iter().filter(|_| !self.wants.holders.is_empty()) {
+            let outer = holders.get(site.parent as usize).copied().unwrap_or(NONE);
+            holders.push(if self.wants.holders.binary_search(&site.parent).is_ok() { site.parent } else { outer });
+        }
+    }
+
     fn place_columns(&mut self) {
         let program = &mut self.program;
         program.first_cell = if !program.routines.is_empty() {
@@ -170,6 +191,16 @@ impl Compiler<'_> {
         ];
         let cells = program.cells.iter().map(|cell| (cell.state.new_column)());
         program.shape.columns = fixed.into_iter().take(program.first_cell).chain(cells).collect();
+        let mut add = |column: Box<dyn Column>| {
+            program.shape.columns.push(column);
+            program.shape.columns.len() as u32 - 1
+        };
+        if self.wants.mailbox {
+            program.mailbox_column = add(Box::new(Vec::<Mailbox>::new()));
+        }
+        if !program.claims.is_empty() {
+            program.claims_column = add(Box::new(Vec::<Claims>::new()));
+        }
         program.sites.iter_mut().for_each(|site| site.cell = site.cell.saturating_add(program.first_cell as u32));
     }
 
@@ -189,8 +220,9 @@ impl Compiler<'_> {
         let (has_lanes, sets_aside) =
             (program.lane_order.len() > 1, program.watches.iter().any(|watch| watch.replace != 0));
         let holds_time = has_lanes || sets_aside || !program.timeouts.is_empty() || !program.routines.is_empty();
-        let has_listeners = program.sites.iter().any(|site| site.scope.listener != 0);
-        let cleans_up = program.sites.iter().any(|site| site.cleans_up.is_some());
+        let cleans_up = program.endings.iter().any(|ending| matches!(program.op(ending.op).role, Role::CleanUp(_)));
+        let has_listeners = cleans_up || program.sites.iter().any(|site| site.scope.listener != 0);
+        let holds = !program.holders.is_empty();
         let Wants { random, tick, .. } = self.wants;
         let mut words = |is_wanted: bool, count| if is_wanted { self.words(count) } else { NONE };
         let side_lane = words(sets_aside, 2);
@@ -203,6 +235,7 @@ impl Compiler<'_> {
             resume: words(cleans_up, 1),
             aside_watch: words(sets_aside, 1),
             aside_time: words(sets_aside, 1),
+            truce: words(holds, 1),
         };
         self.program.lanes[SIDE_LANE as usize].slot = side_lane;
     }

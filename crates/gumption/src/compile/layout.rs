@@ -1,12 +1,13 @@
 //! Has each node list its ops and children, and puts those in order.
 
 use alloc::vec::Vec;
-use core::{any::Any, marker::PhantomData};
+use core::{any::Any, iter::successors, marker::PhantomData};
 
 use gumption_nodes::{Code, api::*, repeat::start_pass, run::RunStep};
+use gumption_script::diagnostic::NodeId;
 
 use super::compiler::{BARE, Compiler, Item, Job};
-use crate::program::{Ending, Lane, NONE, Pc, RecursiveCall, SiteState, Timeout};
+use crate::program::{Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, SiteState, Timeout};
 
 /// Lists the items of one node.
 struct Lister<'c, 'a> {
@@ -37,29 +38,41 @@ impl Compiler<'_> {
         // The items of each node that is open, outermost first, and how far each has got.
         let (mut open, mut children) = (alloc::vec![(NONE, 0, 0)], Vec::new());
         while let Some((site, first, next)) = open.last_mut() {
-            let (pc, words) = (self.program.ops.len() as Pc, self.program.shape.words as u32);
             let item = items.get_mut(*next);
             *next += 1;
             match item {
-                Some(&mut Item::Place(label)) => self.labels[label.0 as usize] = pc,
+                Some(&mut Item::Place(label)) => self.labels[label.0 as usize] = self.program.ops.len() as Pc,
                 Some(Item::Op(job, name, code, draft)) => {
                     code.take().into_iter().for_each(|code| self.add_op(job, name, code, draft));
                 }
                 Some(Item::Node(job, draft)) => {
                     let job = self.surround(*job, draft);
-                    let site = &mut self.program.sites[job.site as usize];
-                    (site.ops.start, site.words.start, site.scope, site.decides) = (pc, words, job.scope, job.decides);
+                    self.open_site(job);
                     open.push((job.site, items.len(), items.len()));
                     children = self.list(job, children, &mut items);
                 }
+                Some(&mut Item::Open(job)) => self.open_site(job),
+                Some(&mut Item::Close(site)) => self.close_site(site),
                 None => {
-                    if let Some(site) = self.program.sites.get_mut(*site as usize) {
-                        (site.ops.end, site.words.end) = (pc, words);
-                    }
+                    self.close_site(*site);
                     items.truncate(*first);
                     open.pop();
                 }
             }
+        }
+    }
+
+    fn open_site(&mut self, job: Job) {
+        let Program { sites, ops, shape, .. } = &mut self.program;
+        let site = &mut sites[job.site as usize];
+        (site.ops.start, site.words.start) = (ops.len() as Pc, shape.words as u32);
+        (site.scope, site.decides) = (job.scope, job.decides);
+    }
+
+    fn close_site(&mut self, site: u32) {
+        let Program { sites, ops, shape, .. } = &mut self.program;
+        if let Some(site) = sites.get_mut(site as usize) {
+            (site.ops.end, site.words.end) = (ops.len() as Pc, shape.words as u32);
         }
     }
 
@@ -79,6 +92,18 @@ impl Compiler<'_> {
         }
         plan.rule(job.site).lay_out(&mut lister);
         lister.children
+    }
+}
+
+impl Lister<'_, '_> {
+    #[inline]
+    fn job_of_child(&self, index: usize, edges: Edges) -> Job {
+        let leads = edges.map(|edge| match edge {
+            Edge::Ends(end) => (self.job.exits[end as usize], Some(end)),
+            Edge::To(label) => (label, None),
+        });
+        let (exits, decides) = (leads.map(|(exit, _)| exit), leads.map(|(_, end)| end));
+        Job { site: self.children[index], exits, decides, ..self.job }
     }
 }
 
@@ -117,8 +142,17 @@ impl Layout for Lister<'_, '_> {
 
     fn step(&mut self, name: &'static str, step: impl Step) -> &mut Draft {
         let (role, lane) = (Role::Work, self.job.scope.lane);
-        let draft =
-            Draft { next: None, other: None, menu: NONE, role, lane, holds_time: false, cost: 1, repeated: None };
+        let draft = Draft {
+            next: None,
+            other: None,
+            menu: NONE,
+            role,
+            lane,
+            watch: None,
+            holds_time: false,
+            cost: 1,
+            repeated: None,
+        };
         let Item::Op(.., draft) = self.items.push_mut(Item::Op(self.job, name, Some(Code::of(step)), draft)) else {
             unreachable!()
         };
@@ -126,14 +160,19 @@ impl Layout for Lister<'_, '_> {
     }
 
     fn child(&mut self, index: usize, edges: Edges) -> &mut ChildDraft {
-        let leads = edges.map(|edge| match edge {
-            Edge::Ends(end) => (self.job.exits[end as usize], Some(end)),
-            Edge::To(label) => (label, None),
-        });
-        let (exits, decides) = (leads.map(|(exit, _)| exit), leads.map(|(_, end)| end));
-        let job = Job { site: self.children[index], exits, decides, ..self.job };
+        let job = self.job_of_child(index, edges);
         let Item::Node(_, draft) = self.items.push_mut(Item::Node(job, ChildDraft::default())) else { unreachable!() };
         draft
+    }
+
+    fn child_in_place(&mut self, index: usize, edges: Edges, watch: (Retry, Label), list: impl FnOnce(&mut Self)) {
+        let draft = ChildDraft { watch: Some(watch), ..ChildDraft::default() };
+        let job = self.compiler.surround(self.job_of_child(index, edges), &draft);
+        let own = core::mem::replace(&mut self.job, job);
+        self.items.push(Item::Open(job));
+        self.as_child(index, list);
+        self.items.push(Item::Close(job.site));
+        self.job = own;
     }
 
     fn as_child<V>(&mut self, index: usize, list: impl FnOnce(&mut Self) -> V) -> V {
@@ -197,9 +236,44 @@ impl Layout for Lister<'_, '_> {
     }
 
     fn lane(&mut self, index: usize, fork: Label, next: Label) -> u32 {
-        let lane = Lane { slot: self.compiler.words(2), site: self.children[index], fork: fork.0, next: next.0 };
+        let lane = Lane {
+            slot: self.compiler.words(2),
+            site: self.children[index],
+            fork: fork.0,
+            next: next.0,
+            standstill: None,
+        };
         self.compiler.program.lanes.push(lane);
         self.compiler.program.lanes.len() as u32 - 1
+    }
+
+    fn standstill(&mut self, first: u32, slot: Slot<Pausing>, retry: Retry, stand_in: Label) -> u32 {
+        let (still, scope) = (first as usize + 1, Scope { lane: first, watch: NONE, ..self.job.scope });
+        let watch = self.compiler.add_watch(self.compiler.program.lanes[still].site, scope, retry, stand_in);
+        self.compiler.program.lanes[still].standstill = Some((slot, watch));
+        watch
+    }
+
+    fn holds(&mut self) {
+        self.compiler.wants.holders.push(self.job.site);
+    }
+
+    fn mailbox(&mut self) {
+        (self.compiler.wants.mailbox, self.compiler.wants.faults) = (true, true);
+    }
+
+    fn claims(&mut self, places: &Places) {
+        self.compiler.program.claims.push((self.job.site, places.clone()));
+    }
+
+    fn site_of(&self, node: NodeId) -> u32 {
+        let Compiler { plan, program, .. } = &*self.compiler;
+        let up = |node| successors(Some(program.tree.node(node)), |node| node.parent()).map(|node| node.id());
+        let root =
+            up(program.site(self.job.site).node).skip(1).fold(self.job.site, |site, _| program.site(site).parent);
+        let way: Vec<_> = up(node).collect();
+        let child = |site, &node| plan.children(site).find(|&child| program.site(child).node == node).unwrap_or(site);
+        way.iter().rev().skip(1).fold(root, child)
     }
 
     fn timeout(&mut self, slot: Slot<Deadline>, start: Label, expire: Label) -> u32 {

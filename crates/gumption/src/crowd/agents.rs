@@ -3,18 +3,19 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::{fmt, num::NonZeroU32, ops::Range};
 
-use gumption_script::value::Value;
+use gumption_script::value::{EntityId, Value};
 
 use super::{
     block::Block,
     handle::{BLOCK, Handle},
+    letter::Letter,
     member::{Aborted, Leaving, Member},
 };
 use crate::{
     behavior::Behavior,
     blackboard::KeyError,
     panics::despite_panics,
-    shared_blackboard::{Link, SharedBlackboard},
+    shared_blackboard::SharedBlackboard,
     state::{Activity, Control, Core, Row},
     task::Tasks,
     time_scale::{ScaledClock, TimeScale, TimeScaleError},
@@ -70,6 +71,11 @@ pub struct Crowd<T: Tasks, D = ()> {
     pub(super) lets_sleep: bool,
     /// For threads, if the agents write shared keys. Empty until it is worked out.
     pub(super) phases: Vec<Phase>,
+    pub(super) entity_of: fn(Handle, &D) -> EntityId,
+    /// Empty between deliveries.
+    pub(super) letters: Vec<Letter>,
+    /// It has been ticked, and so is no snapshot. Its agents' claims count on their blackboards.
+    pub(super) is_live: bool,
 }
 
 /// Runs of slots, in order, no two blocks of which have a shared blackboard in common.
@@ -94,6 +100,9 @@ impl<T: Tasks, D> Crowd<T, D> {
             frames: 0,
             lets_sleep: false,
             phases: Vec::new(),
+            entity_of: |handle, _| handle.into(),
+            letters: Vec::new(),
+            is_live: false,
         }
     }
 
@@ -169,7 +178,10 @@ impl<T: Tasks, D> Crowd<T, D> {
                 abort(Leaving(member), data);
             }
         };
-        despite_panics(self, abort, |this| data = this.remove(handle));
+        despite_panics(self, abort, |this| {
+            this.deliver_signals();
+            data = this.remove(handle);
+        });
         data
     }
 
@@ -222,11 +234,20 @@ impl<T: Tasks, D> Crowd<T, D> {
         let is_there = self.get(handle).is_some();
         if is_there {
             let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
-            block.row(slot).link(&self.behavior.engine().program, Link::To(board.clone()));
+            block.row(slot).join(&self.behavior.engine().program, board);
             self.phases.clear();
             block.review_sleep(&self.behavior.engine().program, slot, self.clock);
         }
         is_there
+    }
+
+    pub(super) fn go_live(&mut self) {
+        let program = &self.behavior.engine().program;
+        if !core::mem::replace(&mut self.is_live, true) && !program.claims.is_empty() {
+            for block in &mut self.blocks {
+                (0..block.cores.len()).for_each(|slot| _ = block.row(slot).enter_claims(program));
+            }
+        }
     }
 
     /// Every agent, in the order of their indices.
@@ -340,7 +361,19 @@ impl<T: Tasks, D: Clone> Clone for Crowd<T, D> {
         for block in blocks.iter_mut().filter(|_| program.has_coroutines()) {
             block.interrupt_coroutines(program, source.clock);
         }
-        *self = Self { behavior: source.behavior.clone(), blocks, free, phases: Vec::new(), ..*source };
+        let (is_rollback, letters) = (self.is_live && !source.is_live, core::mem::take(&mut self.letters));
+        *self = Self {
+            behavior: source.behavior.clone(),
+            blocks,
+            free,
+            phases: Vec::new(),
+            letters,
+            is_live: false,
+            ..*source
+        };
+        if is_rollback {
+            self.go_live();
+        }
     }
 }
 

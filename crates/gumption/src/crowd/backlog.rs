@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::handle::BLOCK;
 use crate::{
     machine::Engine,
-    state::{Control, Row},
+    state::{Activity, Control, Row},
     task::{Context, Tasks},
     trace::Trace,
     version::Leftover,
@@ -16,14 +16,17 @@ pub(super) struct Backlog<T: Tasks> {
     pub leftovers: Vec<(usize, Leftover<T>)>,
     /// By slot, once a tick has been suspended after frames that its agent sat out: the end of those frames.
     sat_out: Vec<u64>,
+    /// Whether any may have sent a signal that is yet to be delivered.
+    pub has_mail: bool,
 }
 
 impl<T: Tasks> Backlog<T> {
     pub(super) fn new() -> Self {
-        Self { leftovers: Vec::new(), sat_out: Vec::new() }
+        Self { leftovers: Vec::new(), sat_out: Vec::new(), has_mail: false }
     }
 
-    pub(super) fn copy_from(&mut self, Self { leftovers, sat_out }: &Self) {
+    pub(super) fn copy_from(&mut self, Self { leftovers, sat_out, has_mail }: &Self) {
+        self.has_mail = *has_mail;
         self.leftovers.clone_from(leftovers);
         self.sat_out.clone_from(sat_out);
     }
@@ -45,6 +48,12 @@ impl<T: Tasks> Backlog<T> {
         }
     }
 
+    /// After an agent's tick or reset.
+    #[inline]
+    pub(super) fn note_mail(&mut self, agent: Activity<'_>) {
+        self.has_mail |= agent.mailbox().is_some_and(|mailbox| !mailbox.sent.is_empty());
+    }
+
     #[cold]
     pub(super) fn abort_leftovers(
         &mut self,
@@ -59,5 +68,6 @@ impl<T: Tasks> Backlog<T> {
             self.leftovers.remove(end - count).1.abort(engine, &mut row, context, trace);
         }
         row.core.control.0 &= !Control::LEFTOVER;
+        row.deliver_own_signals(&engine.program);
     }
 }

@@ -47,6 +47,8 @@ impl<T: Tasks, D> Crowd<T, D> {
     }
 
     pub(super) fn take_up_newest(&mut self, mut tally: Option<&mut Tally>) {
+        // These were sent outside a frame.
+        self.deliver_signals();
         let Some(successor) = self.behavior.0.successor() else { return };
         for (number, block) in self.blocks.iter_mut().enumerate() {
             block.take_up(number, &self.behavior.0, &successor, self.clock, tally.as_deref_mut());
@@ -60,6 +62,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         dt: Duration,
         mut visit: impl FnMut(&mut [Block<T, D>], Range<usize>, &Round<'_, T>, &mut Progress) -> Option<usize>,
     ) -> Frame {
+        self.go_live();
         self.take_up_newest(None);
         let program = &self.behavior.engine().program;
         let shares = !program.keys.shared.is_empty();
@@ -114,6 +117,7 @@ impl<T: Tasks, D> Crowd<T, D> {
                 (self.first, self.lead) = ((last + 1) % self.slots, 0);
             }
         }
+        self.deliver_signals();
         Frame { turns: progress.turns, steps: allowance - progress.allowance }
     }
 }

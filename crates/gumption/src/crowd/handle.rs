@@ -2,6 +2,8 @@
 
 use core::num::NonZeroU32;
 
+use gumption_script::value::EntityId;
+
 /// Agents in a full block: enough that handing one to a thread costs next to nothing.
 pub(super) const BLOCK: usize = 1024;
 
@@ -27,5 +29,12 @@ impl Handle {
     /// The handle that [`to_bits`](Self::to_bits) gave this number for. `None` if no handle has it.
     pub fn from_bits(bits: u64) -> Option<Self> {
         Some(Self { index: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
+    }
+}
+
+/// The entity that an agent is, unless its crowd has been [told otherwise](crate::Crowd::set_entities).
+impl From<Handle> for EntityId {
+    fn from(handle: Handle) -> Self {
+        Self(handle.to_bits())
     }
 }

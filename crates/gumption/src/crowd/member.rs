@@ -12,6 +12,7 @@ use crate::{
     fault::Fault,
     hook::{Badge, Connection},
     machine::{Engine, Unsteady},
+    mailbox::Signal,
     options::Options,
     panics::despite_panics,
     parameters::set_parameter,
@@ -97,7 +98,8 @@ impl<T: Tasks> Member<'_, T> {
             &mut (self, context, &mut options.trace),
             |(this, context, trace)| this.backlog.abort_leftovers(this.engine, this.row.reborrow(), context, *trace),
             |(this, context, trace)| {
-                this.connection.reborrow().reset(this.engine, this.row.reborrow(), node, context, *trace)
+                this.connection.reborrow().reset(this.engine, this.row.reborrow(), node, context, *trace);
+                this.backlog.note_mail(this.row.activity(&this.engine.program));
             },
         );
     }
@@ -114,7 +116,20 @@ impl<T: Tasks> Member<'_, T> {
 
     /// As [`Agent::signal`](crate::Agent::signal).
     pub fn signal(&mut self, name: &str) -> bool {
-        self.row.signal(&self.engine.program, name)
+        self.signal_with(name, None)
+    }
+
+    /// As [`Agent::signal_with`](crate::Agent::signal_with).
+    pub fn signal_with(&mut self, name: &str, value: impl Into<Option<Value>>) -> bool {
+        let now = self.activity().clock_at(self.clock);
+        self.row.signal(&self.engine.program, name, value.into(), now)
+    }
+
+    /// Takes the oldest signal that it has sent to others, for a game whose squads reach beyond one crowd.
+    ///
+    /// The crowd delivers those that are left at the end of the frame.
+    pub fn take_sent(&mut self) -> Option<Signal> {
+        self.row.take_sent(&self.engine.program)
     }
 
     /// As [`Agent::wake`](crate::Agent::wake).
@@ -169,6 +184,7 @@ fn finish_tick<T: Tasks>(
     } else {
         engine.finish(row.reborrow(), now, unsteady, context, budget, trace)
     };
+    backlog.note_mail(row.activity(&engine.program));
     if now.sat_out > 0 {
         let is_used = row.core.control.pc() == 0 && row.core.cursor >= now.sat_out;
         backlog.set_sat_out(row.index, if is_used { 0 } else { now.sat_out });

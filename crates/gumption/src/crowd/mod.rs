@@ -5,6 +5,8 @@ mod backlog;
 mod block;
 mod frame;
 mod handle;
+mod letter;
+mod mail;
 mod member;
 #[cfg(feature = "save")]
 mod save;

@@ -162,9 +162,9 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
             awake.for_each(|member| member.agent.advance(&version.engine.program, clock));
             clock
         });
-        let (behavior, living) = (Behavior(Arc::clone(&version)), slots.iter().flatten().count());
+        let living = slots.iter().flatten().count();
         let mut crowd = Self {
-            behavior,
+            behavior: Behavior(Arc::clone(&version)),
             blocks,
             slots: slots.len(),
             living,
@@ -177,7 +177,7 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
             spawned,
             frames,
             lets_sleep,
-            phases: Vec::new(),
+            ..Self::new(behavior)
         };
 
         let (shape, mut slots) = (&version.engine.program.shape, slots.into_iter());
@@ -205,7 +205,7 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
         for handle in self.iter().map(|(handle, ..)| handle).collect::<Vec<_>>() {
             self.despawn(handle, &mut abort);
         }
-        *self = loaded;
+        *self = Self { entity_of: self.entity_of, ..loaded };
         Ok(report)
     }
 }
@@ -236,6 +236,7 @@ impl<T: Tasks, D> Block<T, D> {
         reader.agent(program, self.row(slot), member.agent)?;
         scaled.into_iter().for_each(|clock| self.row(slot).set_scaled_clock(clock));
         self.backlog.set_sat_out(slot, member.sat_out);
+        self.backlog.note_mail(Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot });
         member.interval.into_iter().for_each(|frames| self.schedule().set_interval(slot, frames));
         if let Some(until) = member.sleeps_until {
             self.schedule().put_to_sleep(slot, until, None);

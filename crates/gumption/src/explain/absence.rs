@@ -2,7 +2,10 @@
 
 use alloc::{format, string::String};
 
-use gumption_nodes::api::{Order, Reason, Remark, Why, score_in_words};
+use gumption_nodes::{
+    Kind,
+    api::{Order, Reason, Remark, Why, score_in_words},
+};
 
 use super::{
     memory::Memory,
@@ -55,6 +58,9 @@ impl Memory {
         if let Some(ending) = run.ending.as_ref().filter(|ending| ending.end.is_none()) {
             return Some(self.ended(ending));
         }
+        if let Some(held) = self.held_instead(parent, child) {
+            return Some(format!("{} is uninterrupted", self.outline.name(held)));
+        }
         match self.ask(parent, Why::PassedOver(self.outline.index(child)), target) {
             Reason::Own(reason) => return Some(reason),
             Reason::Nothing => return None,
@@ -88,6 +94,20 @@ impl Memory {
             }
             _ => Some(format!("it comes after {}, which is still running", self.outline.name(self.leaf_under(other)))),
         }
+    }
+
+    /// The leaf that keeps a node from trying a child that it otherwise might.
+    fn held_instead(&self, parent: FrameSite, child: u32) -> Option<u32> {
+        let latest = self.runs.get(&parent)?.latest.filter(|&latest| latest != child && self.is_open(parent))?;
+        let might = match (self.outline.kind(parent.site), self.outline.rule(parent.site).order()) {
+            (Kind::State, _) => self.outline.kind(child) == Kind::To,
+            (Kind::Service, _) => false,
+            (_, Order::Ranked) => child < latest,
+            (_, order) => order == Order::Picked,
+        };
+        let leaf = self.leaf_under(FrameSite { site: latest, ..parent });
+        let is_holder = |site: u32| (latest..leaf).contains(&site) && self.outline.kind(site) == Kind::Uninterrupted;
+        (might && self.outline.path(leaf).into_iter().any(is_holder)).then_some(leaf)
     }
 
     /// The site at which a running node is.

@@ -1,6 +1,6 @@
 //! Puts together the answer to "why?", for the whole agent or for one node.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec::Vec};
 
 use gumption_nodes::{
     Kind,
@@ -28,8 +28,14 @@ impl Memory {
             self.say(&mut answer, site, format!("nothing is decided yet: {}", self.out_of_steps(site)));
             return answer;
         }
+        let mut told = BTreeSet::new();
         for &leaf in self.leaves.iter().take(MOST_PLACES) {
-            self.doing(&mut answer, leaf);
+            let above = self.outline.path(leaf.site).into_iter().map(|site| FrameSite { site, ..leaf });
+            for at in above.filter(|&at| at == leaf || self.outline.kind(at.site) == Kind::State) {
+                if told.insert(at) {
+                    self.doing(&mut answer, at);
+                }
+            }
             self.passed_over(&mut answer, leaf);
         }
         if self.leaves.len() > MOST_PLACES {
@@ -87,10 +93,23 @@ impl Memory {
     }
 
     fn doing(&self, answer: &mut Explanation, at: FrameSite) {
-        let name = self.outline.name(at.site);
+        let (name, run) = (self.outline.name(at.site), self.runs.get(&at));
+        if self.outline.kind(at.site) == Kind::State {
+            let why = match run.map(|run| (&run.entry, run.began)) {
+                Some((Some(grounds), _)) => grounds.because(self.tick),
+                Some((None, Some(_))) => ", where it started".into(),
+                _ => format!(" since before tick {}", self.first_tick),
+            };
+            return self.say(answer, at.site, format!("in {name}{why}"));
+        }
+        if let Some(tick) = run.and_then(|run| run.paused_at) {
+            return self.say(answer, at.site, format!("{name} was paused{}", words::when(tick, self.tick)));
+        }
         let grounds = self.way_to(at).because(self.tick);
+        let path = self.outline.path(at.site);
         let line = match self.suspended_at {
             Some(site) => format!("{name} has not ended, and {}", self.out_of_steps(site)),
+            None if path.iter().any(|&site| self.outline.kind(site) == Kind::State) => format!("doing {name}{grounds}"),
             None if grounds.is_empty() && self.runs.get(&at).is_some_and(|run| run.began.is_some()) => {
                 format!("doing {name}, which nothing comes before")
             }
@@ -99,6 +118,11 @@ impl Memory {
         self.say(answer, at.site, line);
         if self.leaves.contains(&at) && matches!(self.outline.kind(at.site), Kind::Repeat | Kind::Run) {
             self.say(answer, at.site, format!("{name} has put off its next pass until the next tick"));
+        }
+        if self.leaves.contains(&at) && self.outline.kind(at.site) == Kind::Uninterrupted {
+            self.say(answer, at.site, format!("{name} waits, so that the guards above it get their turn"));
+        } else if path.iter().any(|&site| site != at.site && self.outline.kind(site) == Kind::Uninterrupted) {
+            self.say(answer, at.site, format!("{name} is uninterrupted"));
         }
         match self.runs.get(&at).and_then(|run| run.began) {
             Some(tick) if tick == self.tick => {}

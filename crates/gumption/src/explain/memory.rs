@@ -53,6 +53,8 @@ pub(super) struct Memory {
     pub suspended_at: Option<u32>,
     /// The run that ended last.
     pub last_ended: Option<FrameSite>,
+    /// For each `states` node that has taken a line and not yet entered its target: that line, and why.
+    moves: BTreeMap<FrameSite, (u32, Grounds)>,
 }
 
 #[derive(Clone, Default)]
@@ -69,6 +71,10 @@ pub(super) struct Run {
     pub remark: Option<(u64, Remark)>,
     pub remarked_in: u64,
     pub fault: Option<Arc<str>>,
+    /// For a state: why a line has led to it.
+    pub entry: Option<Grounds>,
+    /// For an action: the tick in which it was told of a pause, if it has not been ticked since.
+    pub paused_at: Option<u64>,
     pub ending: Option<Ending>,
 }
 
@@ -108,6 +114,7 @@ impl Memory {
             callers: BTreeMap::new(),
             suspended_at: None,
             last_ended: None,
+            moves: BTreeMap::new(),
         };
         memory.take_stock(agent);
         memory.runs.values_mut().for_each(|run| run.began = None);
@@ -141,6 +148,12 @@ impl Memory {
                 self.remark(site, Remark::Read(values));
             }
             Detail::TimeLeft { site, left } => self.remark(site, Remark::TimeLeft(left)),
+            Detail::Claimed { site, holders: Some(holders), .. } => self.remark(site, Remark::Refused(holders.into())),
+            Detail::Moved { line, branch, waited } => {
+                let states = self.outline.path(line).into_iter().rfind(|&site| self.outline.kind(site) == Kind::States);
+                let grounds = self.grounds_of_move(FrameSite { frame: self.frame, site: line }, branch, waited);
+                self.moves.extend(states.map(|site| (FrameSite { frame: self.frame, site }, (line, grounds))));
+            }
             Detail::Weighed { site, scores, is_repeat, weighing } => {
                 // To copy them again for each option that fails would be quadratic.
                 let last = self.enter(FrameSite { frame: self.frame, site }).remark.take().filter(|_| is_repeat);
@@ -164,7 +177,12 @@ impl Memory {
             EventKind::Ticked { status: Status::Running, .. }
             | EventKind::Began
             | EventKind::Yielded
-            | EventKind::Chosen(_) => _ = self.enter(at),
+            | EventKind::Chosen(_) => self.enter(at).paused_at = None,
+            EventKind::Paused => self.runs.entry(at).or_default().paused_at = Some(self.tick),
+            EventKind::Entered => {
+                let states = self.outline.parent(at.site).map(|site| FrameSite { site, ..at });
+                self.enter(at).entry = states.and_then(|states| self.moves.remove(&states)).map(|(_, grounds)| grounds);
+            }
             EventKind::Tested { status, reason }
             | EventKind::Did { status, reason }
             | EventKind::Ticked { status, reason, .. } => self.finish(at, (status == Status::Success).into(), reason),
@@ -230,7 +248,10 @@ impl Memory {
     fn finish(&mut self, at: FrameSite, end: End, reason: Option<&str>) {
         let has_fault = self.enter(at).fault.is_some();
         let ending = self.ending(at, end, reason);
-        if has_fault || reason.is_some() || matches!(self.outline.kind(at.site), Kind::Action | Kind::Wait) {
+        if has_fault
+            || reason.is_some()
+            || matches!(self.outline.kind(at.site), Kind::Action | Kind::Wait | Kind::Await)
+        {
             self.tell(at.site, ending.fact.clone());
         }
         self.close(at, ending);
@@ -239,8 +260,13 @@ impl Memory {
     }
 
     fn abort(&mut self, leaf: FrameSite, by: Option<u32>) {
+        // A line aborts what is in its state, which goes on until it has been left.
+        let line = by.and_then(|site| self.moves.get(&FrameSite { site, ..leaf })).map(|&(line, _)| line);
+        let state = line
+            .and_then(|_| self.outline.children(by?).find(|&state| self.outline.branch(state).contains(&leaf.site)));
         let cause = match by {
             None => "by a reset".into(),
+            Some(_) if let Some(line) = line => format!("by {}", self.outline.name(line)),
             Some(by) if by == leaf.site => "to start again".into(),
             Some(by) if self.outline.branch(by).len() > 1 && self.outline.kind(by) != Kind::Timeout => {
                 let is_above = self.outline.branch(by).contains(&leaf.site);
@@ -251,6 +277,7 @@ impl Memory {
         // What is above the new leaf goes on, and a reset says itself how far it reaches.
         let mut ended = self.outline.path(leaf.site);
         ended.retain(|&site| site == leaf.site || by.is_some_and(|by| !self.outline.branch(site).contains(&by)));
+        ended.retain(|&site| Some(site) != state);
         for site in ended {
             let fact = Fact::new(self.tick, format!("{} was aborted {cause}", self.outline.name(site)));
             if site == leaf.site {
@@ -264,6 +291,7 @@ impl Memory {
 
     fn close(&mut self, at: FrameSite, ending: Ending) {
         self.open.remove(&at);
+        self.moves.remove(&at);
         self.runs.entry(at).or_default().ending = Some(ending);
     }
 
@@ -305,6 +333,22 @@ impl Memory {
         for at in self.open.difference(&running).copied().collect::<Vec<_>>() {
             self.leave_behind(at, None);
         }
+    }
+
+    /// Why a line is taken: the result or the time that it waited for, and its guard.
+    fn grounds_of_move(&self, line: FrameSite, branch: Option<u32>, waited: Option<u64>) -> Grounds {
+        let (mut grounds, ending) =
+            (Grounds::default(), |site| self.runs.get(&FrameSite { site, ..line })?.ending.as_ref());
+        branch.and_then(ending).into_iter().for_each(|ending| grounds.append(&ending.cause()));
+        if let Some(time) = waited {
+            grounds.push(Fact::new(self.tick, format!("{} had passed", span_in_words(time))));
+        }
+        let guard = self.outline.children(line.site).next();
+        guard.and_then(ending).into_iter().for_each(|ending| grounds.append(&ending.cause()));
+        if grounds.is_empty() {
+            grounds.push(Fact::new(self.tick, format!("{} was taken", self.outline.name(line.site))));
+        }
+        grounds
     }
 
     /// The run of a child, if it is part of its parent's last.

@@ -100,6 +100,7 @@ pub(super) fn name(node: Node<'_>) -> String {
     let setting = |keys: &[&str]| {
         keys.iter().find_map(|key| node.setting(key)).map(|value| match value {
             Value::Expression(text) => text.to_string(),
+            Value::Text(text) if node.subject().is_some() => text.to_string(),
             value => value.unquoted().to_string(),
         })
     };
@@ -109,10 +110,12 @@ pub(super) fn name(node: Node<'_>) -> String {
         (Kind::Consider, _) => setting(&["input"]).filter(|_| node.task().is_none()).unwrap_or(name.into()),
         (Kind::Check, _) => setting(&["expression"]).unwrap_or(name.into()),
         (Kind::On, _) => format!("on {name}"),
+        (Kind::State, _) => node.subject().unwrap_or(name).into(),
+        (Kind::Refresh, _) => format!("{name} @{}", node.written_label().unwrap_or_default()),
         (Kind::Run, None) => format!("run {name}"),
         (Kind::Custom, None) => name.into(),
         (Kind::Run | Kind::Custom, Some(label)) => format!("@{label}"),
-        (_, label) => match setting(&["expression", "duration", "count", "value", "key"]) {
+        (_, label) => match setting(&["expression", "duration", "count", "name", "value", "key"]) {
             Some(head) => format!("{name} {head}"),
             None => label.map_or(name.into(), |label| format!("@{label}")),
         },

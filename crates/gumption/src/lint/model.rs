@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use gumption_nodes::{
     Kind, Rule, TaskKind,
-    api::{Amount, Callee, NodeType},
+    api::{Amount, Callee, NodeType, Span, Spread},
     check::Check,
     compat::{ImportedChain, ImportedIf, ImportedTimeout, ImportedWait, LOOSE},
     cooldown::Cooldown,
@@ -33,6 +33,7 @@ const DATA: [&str; 5] = ["duration", "expression", "input", "into", "key"];
 
 /// A time that is only known once its variable is resolved. It is never computed.
 const SOME_TIME: Amount = Amount::Live { script: 0, setting: 0 };
+const SOME_SPAN: Span = Span { shortest: SOME_TIME, spread: Spread(0) };
 
 static UNKNOWN: Rule = Rule::Unknown(Unknown);
 
@@ -174,9 +175,11 @@ fn stand_in(node: Node<'_>, uses: &mut Vec<Use>) -> Rule {
         (_, Kind::Wait) => {
             Rule::ImportedWait(ImportedWait { plain: Wait { shortest: SOME_TIME, spread: 0 }, tick_end })
         }
-        (_, Kind::Timeout) => Rule::ImportedTimeout(ImportedTimeout { plain: Timeout { limit: SOME_TIME }, tick_end }),
-        (_, Kind::Cooldown) => Rule::Cooldown(Cooldown { length: SOME_TIME, after_any: true }),
-        (_, Kind::Every) => Rule::Every(Every { length: SOME_TIME }),
+        (_, Kind::Timeout) => {
+            Rule::ImportedTimeout(ImportedTimeout { plain: Timeout { limit: SOME_TIME, spread: Spread(0) }, tick_end })
+        }
+        (_, Kind::Cooldown) => Rule::Cooldown(Cooldown { length: SOME_SPAN, after_any: true, timer: None }),
+        (_, Kind::Every) => Rule::Every(Every { length: SOME_SPAN }),
         (_, Kind::Check) => Rule::Check(Check { script: 0, is_signal: false }),
         _ => Rule::Unknown(Unknown),
     }

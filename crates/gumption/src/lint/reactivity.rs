@@ -38,7 +38,7 @@ fn check_retries(model: &Model<'_>, usual: &Flow, is_late: bool, findings: &mut 
     let idle = Flow::supposing(model, Assuming::Usual, |site| starts_something(site).then_some(Ends::RUNNING));
     for parent in model.sites().filter(|&site| usual.reaches(site) && model.is_late(site) == is_late) {
         let (passes, retried) = match (model.get(parent), model.get(parent)) {
-            (Some(&Chain { goes_on, is_reactive: true, shuffles: false }), _) => {
+            (Some(&Chain { goes_on, is_reactive: true, shuffles: false, .. }), _) => {
                 (Ends::of(goes_on) | Ends::SKIPPED, usize::MAX)
             }
             (_, Some(If { is_reactive: true, .. })) => (Ends::RESULT, 1),
@@ -87,7 +87,7 @@ fn check_memories(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) 
         makeups[site as usize] = makeup(model, site, &makeups);
     }
     for site in model.sites() {
-        let Some(Chain { goes_on: true, is_reactive: false, shuffles: false }) = model.get(site) else {
+        let Some(Chain { goes_on: true, is_reactive: false, shuffles: false, .. }) = model.get(site) else {
             continue;
         };
         // A test further on is a step of the plan, and no guard of it.

@@ -28,7 +28,10 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
         let mut deadline = deadlines[site as usize];
         let tick_end = model.counts_from_tick_end(site);
         match (model.get(site), model.get(site)) {
-            (Some(&Timeout { limit: Amount::Fixed(limit) }), _) if deadline.is_none_or(|outer| limit < outer.left) => {
+            (Some(&Timeout { limit: Amount::Fixed(shortest), spread }), _)
+                if let limit = shortest + spread.0
+                    && deadline.is_none_or(|outer| limit < outer.left) =>
+            {
                 deadline = Some(Deadline { limit, left: limit, tick_end });
             }
             (_, Some(&Wait { shortest: Amount::Fixed(shortest), .. })) => {
@@ -54,7 +57,7 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
 /// Whether each child starts only after the one before it has taken its time and succeeded.
 fn is_in_turn(model: &Model<'_>, site: u32) -> bool {
     let is_plain_sequence =
-        matches!(model.get(site), Some(Chain { goes_on: true, is_reactive: false, shuffles: false }));
+        matches!(model.get(site), Some(Chain { goes_on: true, is_reactive: false, shuffles: false, .. }));
     model.runs_in_place(site) || (is_plain_sequence && !model.keeps_place(site))
 }
 

@@ -107,6 +107,10 @@ impl Interpreter<'_> {
                     self.free_if_emptied(frame).or_else(|_| self.abandon(frame))?;
                     self.release(lane);
                 }
+                Role::StandIn(still) => {
+                    self.tell_of_pause(still)?;
+                    self.release(lane);
+                }
                 Role::Action { .. } | Role::Wait | Role::Running | Role::Yield => {
                     if let Role::Action { .. } = op.role {
                         self.spend()?;

@@ -1,5 +1,7 @@
 //! Calls into the game.
 
+use core::cell::Cell;
+
 use gumption_nodes::{
     Status,
     api::{FaultCause, Flow, Go, Role, Sleep, Stop},
@@ -7,7 +9,7 @@ use gumption_nodes::{
 
 use super::{game::Game, interpreter::Interpreter};
 use crate::{
-    note::Reply,
+    note::{Detail, Reply},
     program::{NONE, Op},
     state::{Lanes, Leaf},
     store::FIRST_FRAMED_CELL,
@@ -24,16 +26,40 @@ impl Interpreter<'_> {
         cell: u32,
         call: impl FnOnce(&mut dyn Game, &mut Memory<'_>) -> V,
     ) -> (V, bool) {
+        self.with_memory_in(self.frame, site, cell, call)
+    }
+
+    /// The frame is the machine's own, or one that it has called.
+    #[inline(always)]
+    pub(super) fn with_memory_in<V>(
+        &mut self,
+        frame: u32,
+        site: u32,
+        cell: u32,
+        call: impl FnOnce(&mut dyn Game, &mut Memory<'_>) -> V,
+    ) -> (V, bool) {
         if self.host.takes_notes {
             self.note_call(site);
         }
-        let lanes = Lanes { program: self.program, own: (self.core, self.words), agent: self.agent };
-        let mut memory = Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, self.frame, site, cell) };
+        let (program, before) =
+            (self.program, self.register(self.program.registers.random).map_or(0, |stream| *stream));
+        let stream = &Cell::new(before);
+        let lanes = Lanes { program, frame: self.frame, own: (self.core, self.words), agent: self.agent, stream };
+        let mut memory = Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, frame, site, cell) };
         let (value, reported) = (call(self.host.game, &mut memory), memory.reported);
+        if stream.get() != before {
+            self.keep_draws(stream.get());
+        }
         if let Reported::Fault(cause) = reported {
             self.trace_fault(site, cause);
         }
         (value, matches!(reported, Reported::Reason))
+    }
+
+    #[cold]
+    fn keep_draws(&mut self, stream: u64) {
+        self.register(self.program.registers.random).into_iter().for_each(|register| *register = stream);
+        self.note(Detail::Drew(stream));
     }
 
     #[cold]
@@ -53,19 +79,28 @@ impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn act(&mut self, op: &Op) -> Flow<Go> {
         let Role::Action { call, cell, sleep } = op.role else { unreachable!("only an action's op acts") };
-        let is_restart = self.leaf(op.lane) == Leaf(self.pc | Leaf::INTERRUPTED);
-        let first = if is_restart { self.restart(op, call, cell).map(|()| true) } else { self.commit(op) }?;
+        let (leaf, flags) = (self.leaf(op.lane), Leaf::INTERRUPTED | Leaf::PAUSED);
+        let (mut is_restart, mut was_paused) = (false, false);
+        let first = if leaf.has(flags) && leaf.0 & !flags == self.pc {
+            (is_restart, was_paused) = (leaf.has(Leaf::INTERRUPTED), !leaf.has(Leaf::INTERRUPTED));
+            self.take_up_again(op, is_restart.then_some((call, cell)))?;
+            is_restart
+        } else {
+            self.commit(op)?
+        };
         let (mut from, to) = (self.core.cursor, self.horizon(op));
         self.core.cursor = to;
         if first {
             *self.since(op.lane) = from;
         } else if let Some(Sleep { wake_at: Some(due), last_ticked }) = sleep.map(|slot| self.get(slot)) {
-            if to < due {
+            // A sleeper may have something to undo that it did for the pause.
+            if to < due && !was_paused {
                 return Ok(Go::Running);
             }
             from = last_ticked;
         }
-        let mut tick = TickData { is_restart, ..TickData::new(to - from, to - *self.since(op.lane), first) };
+        let mut tick =
+            TickData { is_restart, was_paused, ..TickData::new(to - from, to - *self.since(op.lane), first) };
         let (status, explained) = self.with_memory(op.site, cell, |game, memory| game.act(call, &mut tick, memory));
         if let Some(slot) = sleep {
             slot.set(
@@ -111,13 +146,20 @@ impl Interpreter<'_> {
 
     fn abort_action(&mut self, op: &Op, call: u32, cell: u32) {
         self.with_memory(op.site, cell, |game, memory| game.abort(call, memory));
-        self.note_reply(op.site, Reply::Aborted, false);
+        self.note_reply(op.site, Reply::Told, false);
+    }
+
+    /// For an action that was paused, or with its call and its cell, interrupted.
+    #[cold]
+    fn take_up_again(&mut self, op: &Op, interrupted: Option<(u32, u32)>) -> Flow {
+        self.spend()?;
+        interrupted.into_iter().for_each(|(call, cell)| self.restart(op, call, cell));
+        self.set_leaf(op.lane, Leaf(self.pc));
+        Ok(())
     }
 
     /// Aborts an interrupted action, which then starts again. As after a reload, the abort takes no step.
-    #[cold]
-    fn restart(&mut self, op: &Op, call: u32, cell: u32) -> Flow {
-        self.spend()?;
+    fn restart(&mut self, op: &Op, call: u32, cell: u32) {
         self.set_leaf(op.lane, Leaf::NONE);
         self.abort_action(op, call, cell);
         // What a coroutine has remembered is all that is left of its state.
@@ -125,8 +167,6 @@ impl Interpreter<'_> {
             self.clear_cell(cell);
         }
         self.emit(op.site, EventKind::Aborted { by: Some(self.place(op.site)) });
-        self.set_leaf(op.lane, Leaf(self.pc));
-        Ok(())
     }
 
     /// Drops an action's state, so that the next run starts with a fresh one.

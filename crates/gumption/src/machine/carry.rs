@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     blackboard::Blackboard,
+    mailbox::{Signal, Waiting},
     matching::Matching,
     program::Program,
     state::{Control, Core, Frames, Leaf, Row},
@@ -35,6 +36,11 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
         new.link(programs[1], link);
     }
     carry_keys(matching, &mut old, &mut new);
+    carry_signals(programs, matching, &mut old, &mut new);
+    // Its places stay taken until what is left of it has been aborted.
+    if let Some((old, new)) = old.claims(programs[0]).zip(new.claims(programs[1])) {
+        (new.number, new.lease) = (old.number, old.lease.take());
+    }
 
     let ([old_program, new_program], old_row, new_row) = (programs, old.index, new.index);
     let old = Side { program: old_program, parts: old.split(old_program), row: old_row, first_column: 0 };
@@ -69,6 +75,28 @@ fn carry_keys(matching: &Matching, old: &mut Row<'_>, new: &mut Row<'_>) -> Opti
             _ = to.write(new_row, new_slot, value.clone());
         }
     }
+    Some(())
+}
+
+fn carry_signals(programs: [&Program; 2], matching: &Matching, old: &mut Row<'_>, new: &mut Row<'_>) -> Option<()> {
+    for waiting in old.mailbox(programs[0])?.waiting.drain(..) {
+        matching
+            .key(waiting.signal)
+            .into_iter()
+            .for_each(|signal| new.enqueue(programs[1], Waiting { signal, ..waiting.clone() }));
+    }
+    move_sent(programs, old, new, |site| matching.twin(site).unwrap_or(0))
+}
+
+/// Moves the signals that have been sent, with the sites that they came from.
+pub(crate) fn move_sent(
+    programs: [&Program; 2],
+    old: &mut Row<'_>,
+    new: &mut Row<'_>,
+    site: impl Fn(u32) -> u32,
+) -> Option<()> {
+    let (from, to) = (old.mailbox(programs[0])?, new.mailbox(programs[1])?);
+    to.sent.extend(from.sent.drain(..).map(|signal| Signal { site: site(signal.site), ..signal }));
     Some(())
 }
 

@@ -20,7 +20,7 @@ pub(super) fn carry_frames(
 ) {
     let (mut frames, mut old_cells) =
         (core::mem::take(Frames::of(old.parts.2, old.row)), core::mem::take(cells_of(old)));
-    let mut new_cells: Vec<_> = new.program.shape.columns[FIRST_FRAMED_CELL..].to_vec();
+    let mut new_cells: Vec<_> = new.program.shape.columns[new.program.cell_columns()].to_vec();
     new_cells.iter_mut().for_each(|column| (0..frames.len()).for_each(|_| column.add_row()));
 
     let mut carried = BTreeMap::new();

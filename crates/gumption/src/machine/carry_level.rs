@@ -6,7 +6,7 @@ use gumption_nodes::api::{Carry, Child, Field, FieldType, Role, Stage};
 
 use crate::{
     matching::Matching,
-    program::{NONE, Program, ROOT_LANE, SIDE_LANE},
+    program::{NONE, Op, Program, ROOT_LANE, SIDE_LANE},
     state::{Control, Leaf, Parts},
     store::{REMARKS, Remarks},
 };
@@ -88,7 +88,7 @@ impl<'a> Carrier<'a> {
 
     pub(super) fn registers(&mut self) {
         let (old, new) = (&self.old.program.registers, &self.new.program.registers);
-        for (from, to) in [(old.random, new.random), (old.tick, new.tick)] {
+        for (from, to) in [(old.random, new.random), (old.tick, new.tick), (old.truce, new.truce)] {
             if from != NONE && to != NONE {
                 *self.new.word(to) = *self.old.word(from);
             }
@@ -123,7 +123,8 @@ impl<'a> Carrier<'a> {
         if leaf.has(Leaf::DONE) {
             return self.finished_child(lane, since);
         }
-        let op = Some(old.op(leaf.pc())).filter(|_| leaf.is_live())?;
+        let is_stand_in = |op: &Op| matches!(op.role, Role::StandIn(_)) && !leaf.has(Leaf::RESTART);
+        let op = Some(old.op(leaf.pc())).filter(|op| leaf.is_live() && !is_stand_in(op))?;
         let site = if leaf.has(Leaf::RESTART) { since as u32 } else { op.site };
         let heir = self.matching.heir(site)?;
         let (ops, new_lane) = (new.site(heir).ops.clone(), new.site(heir).scope.lane);
@@ -132,10 +133,10 @@ impl<'a> Carrier<'a> {
         };
         let carried = match leaf.has(Leaf::RESTART) {
             true => (Leaf(ops.start | Leaf::RESTART), heir.into()),
-            // A leaf's op is among its node's last two, but a parallel's is among its first.
+            // A leaf's op is nearly always among its node's last two or its first two.
             false => {
-                let pc = ops.clone().rev().take(2).chain(ops.clone().take(2)).find(is_same)?;
-                (Leaf(pc | leaf.0 & Leaf::INTERRUPTED), since)
+                let pc = ops.clone().rev().take(2).chain(ops.clone()).find(is_same)?;
+                (Leaf(pc | leaf.0 & (Leaf::INTERRUPTED | Leaf::PAUSED)), since)
             }
         };
         // Two children of a parallel may have been put in one.

@@ -14,7 +14,7 @@ use crate::{
     limits,
     note::{Call, Detail},
     panics::despite_panics,
-    program::{Pc, Program},
+    program::{NONE, Pc, Program, Registers},
     state::{Answer, Control, Core, Frames, Now, Row},
     store::Column,
     task::Request,
@@ -55,7 +55,7 @@ pub(super) fn tick(
         machine.sat_out = now.sat_out;
         let start = take_over(&mut machine, handover, now.clock);
         match machine.run(start) {
-            Stop::Decided(status) => return (status, machine.steps),
+            Stop::Decided(status) if program.mailbox_column == NONE => return (status, machine.steps),
             other => (stop, steps) = (Some(other), machine.steps),
         }
     }
@@ -69,8 +69,7 @@ pub(super) fn tick_with_notes(
     mut host: Host<'_>,
     budget: u32,
 ) -> (Status, u32) {
-    // The tick will see the shared keys as they are now.
-    row.blackboard();
+    Driver { program, row: row.reborrow(), host: host.reborrow(), steps: 0, sat_out: 0 }.catch_up_with_squad(now.clock);
     host.trace.note(Detail::Before { agent: row.activity(program), call: Call::Tick { now, budget } }.into());
     let (status, steps) = tick(program, row.reborrow(), now, Handover::Start, host.reborrow(), budget);
     host.trace.note(Detail::After { agent: row.activity(program), status: Some(status) }.into());
@@ -132,6 +131,7 @@ impl Driver<'_> {
             Some(stop) => self.follow(stop),
             None => self.tick(clock),
         };
+        self.row.deliver_own_signals(self.program);
         (status, self.steps)
     }
 
@@ -140,12 +140,28 @@ impl Driver<'_> {
         self.row.blackboard();
         self.host.trace.note(Detail::Before { agent: self.row.activity(self.program), call: Call::Reset(node) }.into());
         self.reset(node);
+        self.row.deliver_own_signals(self.program);
         self.host.trace.note(Detail::After { agent: self.row.activity(self.program), status: None }.into());
+    }
+
+    /// Before a tick: takes in what other agents have done to its blackboard.
+    fn catch_up_with_squad(&mut self, clock: u64) {
+        let program = self.program;
+        self.row.blackboard();
+        self.row.compare_clocks(program, clock);
+        if self.row.claims(program).is_some_and(|claims| claims.lease.is_none()) {
+            self.row.enter_claims(program);
+        }
+        // After a rollback or a load of this agent alone, another may have its place.
+        while let Some(site) = self.row.activity(program).lost_claim() {
+            self.reset(Some(program.site(site).node));
+        }
+        self.row.claims(program).into_iter().for_each(|claims| claims.is_unconfirmed = false);
     }
 
     /// A whole tick, for an agent with something unusual about it.
     fn tick(&mut self, clock: u64) -> Status {
-        self.row.blackboard();
+        self.catch_up_with_squad(clock);
         if clock > limits::TIME {
             self.reset(None);
             self.row.core.control.0 |= Control::OVERFLOWED;
@@ -208,6 +224,10 @@ impl Driver<'_> {
 
     /// Resets the agent, or each place of one of its nodes.
     fn reset(&mut self, node: Option<NodeId>) {
+        despite_panics(self, |this| this.abort_and_clear(node), |this| this.row.renew_claims(this.program));
+    }
+
+    fn abort_and_clear(&mut self, node: Option<NodeId>) {
         let Some(node) =
             node.filter(|&node| node != self.program.site(0).node && !self.row.core.control.has(Control::BUSY))
         else {
@@ -252,7 +272,7 @@ impl Driver<'_> {
         Frames::of(self.row.columns(), index)
     }
 
-    /// Runs `work` on a frame. The time, the tick's number and the random stream are the agent's own throughout.
+    /// Runs `work` on a frame. The time, the tick's number, the random stream and the truce are the agent's own throughout.
     fn with<V>(&mut self, frame: u32, work: impl FnOnce(&mut Interpreter<'_>) -> V) -> V {
         let (program, row) = (self.program, self.row.index);
         let (core, words, columns) = self.row.reborrow().split(program);
@@ -269,8 +289,8 @@ impl Driver<'_> {
         let (own, own_words) =
             (Core { clock: core.clock, cursor: core.cursor, ..record.core }, core::mem::take(&mut record.words));
         let mut lease = Lease { columns, row, frame, core: own, words: own_words };
-        let registers =
-            [program.registers.random, program.registers.tick, program.registers.now].map(|slot| slot as usize);
+        let Registers { random, tick, now, truce, .. } = program.registers;
+        let registers = [random, tick, now, truce].map(|slot| slot as usize);
         let registers = registers.into_iter().filter(|&slot| slot < program.shape.words);
         registers.clone().for_each(|slot| lease.words[slot] = words[slot]);
         let control = core.control;

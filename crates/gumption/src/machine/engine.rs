@@ -26,7 +26,7 @@ pub(crate) struct Engine<T: Tasks> {
 
 impl<T: Tasks> Engine<T> {
     pub(crate) fn new(program: Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
-        let shortcuts = plan(&program, &calls, needs.iter().any(|needs| needs.is_dynamic), budget);
+        let shortcuts = plan(&program, &calls, needs, budget);
         Self { program, calls, shortcuts }
     }
 

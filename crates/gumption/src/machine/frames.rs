@@ -15,13 +15,29 @@ use super::interpreter::Interpreter;
 use crate::{
     blackboard::Cell,
     program::{Op, Pc, Program, ROOT_LANE, RecursiveCall},
-    state::{Answer, Control, Core, Frame, Frames, Leaf},
-    store::{Column, FRAME_CELLS, FrameCells},
+    state::{Answer, Control, Core, Frame, Frames, Leaf, Level},
+    store::{Column, FRAME_CELLS, FRAMES, FrameCells},
 };
 
 impl Interpreter<'_> {
     pub(super) fn frames(&mut self) -> &mut Frames {
         Frames::of(self.columns, self.row)
+    }
+
+    /// The state of this frame, or of one that it has called.
+    pub(super) fn level(&self, frame: u32) -> Level<'_> {
+        match (frame != self.frame).then(|| self.columns[FRAMES].get::<Frames>(self.row)).flatten() {
+            Some(frames) => (&frames.get(frame).core, &frames.get(frame).words),
+            None => (self.core, self.words),
+        }
+    }
+
+    pub(super) fn level_mut(&mut self, frame: u32) -> (&mut Core, &mut [u64]) {
+        if frame == self.frame {
+            return (self.core, self.words);
+        }
+        let record = self.frames().get_mut(frame);
+        (&mut record.core, &mut record.words)
     }
 
     /// Runs again each time that its frame answers.
@@ -53,7 +69,9 @@ impl Interpreter<'_> {
             self.frames().get_mut(frame).comes_back = self.ends_that_come_back(op);
         }
         let (ceiling, holds) = (self.ceiling(op), self.holds_time_at(self.pc));
+        let is_inside_hold = self.is_inside_hold(op);
         let record = self.frames().get_mut(frame);
+        record.is_inside_hold = is_inside_hold;
         (record.ceiling, record.holds_time, record.answer) = (ceiling, holds, None);
         Err(Stop::Switch(frame).into())
     }
@@ -113,7 +131,7 @@ impl Interpreter<'_> {
             frames.records.push(Frame::default());
             let cells = self.frame_cells();
             if cells.is_empty() {
-                cells.extend(program.shape.columns[program.first_cell..].iter().cloned());
+                cells.extend(program.shape.columns[program.cell_columns()].iter().cloned());
             }
             cells.iter_mut().for_each(|column| column.add_row());
         }

@@ -55,6 +55,7 @@ pub(super) trait Game {
     fn ask(&mut self, call: u32, question: &Question, memory: &mut Memory<'_>) -> Next;
     fn act(&mut self, call: u32, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status;
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>);
+    fn pause(&mut self, call: u32, memory: &mut Memory<'_>);
 }
 
 pub(super) struct Lending<'x, 'a, 'b, 'c, T: Tasks> {
@@ -85,6 +86,10 @@ impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
 
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {
         self.calls[call as usize].abort(self.context, memory);
+    }
+
+    fn pause(&mut self, call: u32, memory: &mut Memory<'_>) {
+        self.calls[call as usize].pause(self.context, memory);
     }
 }
 
@@ -138,5 +143,9 @@ impl Game for Forcing<'_> {
 
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {
         self.game.abort(call, memory);
+    }
+
+    fn pause(&mut self, call: u32, memory: &mut Memory<'_>) {
+        self.game.pause(call, memory);
     }
 }

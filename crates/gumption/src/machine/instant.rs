@@ -43,6 +43,9 @@ impl Interpreter<'_> {
             return (!leaf.is_empty()).then_some(false);
         }
         let watch = self.program.watches.get(self.watch as usize)?;
+        if watch.is_beside {
+            return Some(true);
+        }
         let (child, ends) = self.follow_ends(op.site, ends, self.program.site(watch.site).parent);
         let [tried, running] = [child, watch.site].map(|site| self.program.forecasts[site as usize]);
         Some(ends.only(tried.goes_on).may(running.comes_after) && tried.barrier >= watch.site)

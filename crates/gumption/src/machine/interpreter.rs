@@ -131,6 +131,9 @@ impl<'a> Interpreter<'a> {
     pub(super) fn count_tick(&mut self) {
         if let Some(tick) = self.register(self.program.registers.tick) {
             *tick += 1;
+            if self.register(self.program.registers.truce).is_some_and(|truce| *truce != 0) {
+                self.review_truce();
+            }
         }
     }
 

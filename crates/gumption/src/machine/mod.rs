@@ -11,11 +11,14 @@ mod driver;
 mod engine;
 mod frames;
 mod game;
+mod hold;
 mod instant;
 mod interpreter;
 mod reset;
 mod sat_out;
 mod side_lane;
+mod squad;
+mod standstill;
 mod steady;
 mod step;
 mod tracing;
@@ -24,7 +27,7 @@ mod watch;
 #[cfg(feature = "debug")]
 pub(crate) use self::game::Forced;
 pub(crate) use self::{
-    carry::{carry, copy_keys},
+    carry::{carry, copy_keys, move_sent},
     engine::Engine,
     steady::Unsteady,
 };

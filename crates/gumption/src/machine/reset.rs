@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use gumption_nodes::api::{Calling, CleanUp, Role, Stage};
+use gumption_nodes::api::{Calling, CleanUp, Role, Slots, Stage};
 
 use super::interpreter::Interpreter;
 use crate::{
@@ -32,7 +32,11 @@ impl Interpreter<'_> {
         if let Some(stream) = stream {
             *self.word(program.registers.random) = stream;
         }
-        self.columns[program.first_cell..].iter_mut().for_each(|column| column.clear_row(self.row));
+        self.columns[program.cell_columns()].iter_mut().for_each(|column| column.clear_row(self.row));
+        self.mailbox().into_iter().for_each(|mailbox| mailbox.waiting.clear());
+        for timer in program.keys.timers.values().filter(|timer| timer.offset.is_none()) {
+            _ = self.blackboard().store(timer.last_used, None);
+        }
         if let Some(remarks) = self.columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(self.row)) {
             remarks.failure = None;
         }

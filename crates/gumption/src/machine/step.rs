@@ -1,5 +1,6 @@
 //! Runs one op, and is the [`Machine`] that its step sees.
 
+use alloc::sync::Arc;
 use core::time::Duration;
 
 use gumption_nodes::{
@@ -34,6 +35,15 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn tell_of_abort(&mut self, listener: &'a Op) {
         listener.code.aborted(&mut At { machine: self, op: listener });
+    }
+
+    /// A tree that calls itself has an op before its root's first.
+    #[inline(never)]
+    fn refresh(&mut self, site: u32) {
+        let program = self.program;
+        for op in program.site(site).ops.clone().take(2).map(|pc| program.op(pc)).filter(|op| op.site == site) {
+            op.code.refresh(&mut At { machine: self, op });
+        }
     }
 
     #[inline(always)]
@@ -89,6 +99,15 @@ impl View for At<'_, '_> {
     #[inline(always)]
     fn now(&self) -> u64 {
         self.machine.now
+    }
+
+    #[inline(always)]
+    fn horizon(&self) -> u64 {
+        self.machine.horizon(self.op)
+    }
+
+    fn has_signal(&self, signal: u32) -> bool {
+        self.machine.has_signal(signal)
     }
 
     #[inline(always)]
@@ -148,13 +167,13 @@ impl Machine for At<'_, '_> {
 
         fn cursor() -> &mut u64 = &mut machine.core.cursor;
         fn ceiling() -> u64 = machine.ceiling(op);
-        fn horizon() -> u64 = machine.horizon(op);
         fn start_time() -> u64 = machine.start_time(op);
         fn skip_sat_out() = machine.skip_sat_out(op);
         fn decline_sat_out() = machine.decline_sat_out(op);
 
         fn commit() -> Flow<bool> = machine.commit(op);
         fn set_leaf_time(time: u64) = *machine.since(op.lane) = time;
+        fn is_leaf() -> bool = machine.leaf(op.lane) == Leaf(machine.pc);
         fn end_leaf() = machine.set_leaf(op.lane, Leaf::NONE);
         fn end_yield() = machine.start_afresh(op);
         fn settle() -> Flow = machine.settle(op.lane);
@@ -163,6 +182,20 @@ impl Machine for At<'_, '_> {
         fn before_instant() -> Flow = machine.before_instant(op);
         fn resume_abort() -> Go = machine.resume_abort();
         fn abort_set_aside() -> Flow = machine.abort_aside_of(op);
+        fn abort_watched(is_urgent: bool) -> Flow = machine.abort_watched(op, is_urgent);
+
+        fn is_held() -> bool = machine.is_open_watch_held();
+        fn is_inside_hold() -> bool = machine.is_inside_hold(op);
+        fn has_truce() -> bool = machine.has_truce();
+        fn call_truce() = machine.call_truce();
+        fn stand_in_for_next(lane: u32) = machine.set_leaf(lane, Leaf(op.other));
+        fn stand_still(lane: u32, time: u64) = machine.stand_still(lane, time);
+
+        fn take_signal(signal: u32, within: Option<u64>) -> Option<Option<Value>> = machine.take_signal(signal, within);
+        fn send(name: &Arc<str>, value: Option<Value>, to: Recipient) = machine.send(op, name, value, to);
+        fn take_place(places: &Places) -> bool = machine.take_place(op, places);
+        fn leave_place(places: &Places) = machine.leave_place(places);
+        fn refresh(site: u32) = machine.refresh(site);
 
         fn call_test(call: u32) -> bool = machine.test(op, call);
         fn call_action() -> Flow<Go> = machine.act(op);

@@ -40,6 +40,11 @@ impl<'a> Interpreter<'a> {
             Report::Offered(target) => return self.emit(site, EventKind::Offered(target)),
             Report::Picked(child) => return self.emit(site, EventKind::Picked(child)),
             Report::Chosen { site, score } => return self.emit(site, EventKind::Chosen(score)),
+            Report::Entered => return self.emit(site, EventKind::Entered),
+            Report::Moved { line, branch, waited } => {
+                self.note(Detail::Moved { line, branch, waited });
+                return self.emit(line, EventKind::Followed);
+            }
             _ if !self.host.takes_notes => return,
             Report::Reading(script) => {
                 let script = script.map(|script| &self.program.scripts[script as usize]);

@@ -21,7 +21,11 @@ impl Interpreter<'_> {
         let leaf = self.leaf(lane);
         let innermost =
             if leaf.has(Leaf::RESTART) { self.scope_of_leaf(lane).watch } else { self.program.op(leaf.pc()).watch };
-        if let Some(watch) = self.program.next_watch(innermost, passed) {
+        let mut next = self.program.next_watch(innermost, passed);
+        if !self.program.holders.is_empty() {
+            next = self.past_holds(innermost, next);
+        }
+        if let Some(watch) = next {
             self.open_watch(watch);
             self.pc = self.program.watch(watch).retry;
             return;
@@ -37,8 +41,12 @@ impl Interpreter<'_> {
     #[inline(always)]
     pub(super) fn scope_of_leaf(&mut self, lane: u32) -> Scope {
         let leaf = self.leaf(lane);
-        let site = if leaf.has(Leaf::RESTART) { *self.since(lane) as u32 } else { self.program.op(leaf.pc()).site };
-        self.program.site(site).scope
+        if leaf.has(Leaf::RESTART) {
+            return self.program.site(*self.since(lane) as u32).scope;
+        }
+        let op = self.program.op(leaf.pc());
+        let scope = self.program.site(op.site).scope;
+        Scope { watch: op.watch, listener: op.own_listener().unwrap_or(scope.listener), ..scope }
     }
 
     #[inline(always)]

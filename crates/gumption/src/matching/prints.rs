@@ -30,7 +30,7 @@ pub(super) struct Prints {
     pub family: u64,
     /// For a `sequence` or an `if` that opens with a condition: that condition.
     pub guard: Option<u64>,
-    /// The nearest label or guard above it, which says what it is there for.
+    /// The nearest label, guard or state above it, which says what it is there for.
     pub purpose: u64,
     pub has_children: bool,
     pub first_leaf: u64,
@@ -69,7 +69,8 @@ pub(super) fn prints(shape: &Shape<'_>) -> Vec<Prints> {
     for (index, site) in shape.sites.iter().enumerate() {
         all[index].family = families[&(site.parent, all[index].deep)];
         let Some(&parent) = all.get(site.parent as usize) else { continue };
-        all[index].purpose = parent.label.or(parent.guard).unwrap_or(parent.purpose);
+        let state = (shape.sites[site.parent as usize].node.kind() == Kind::State).then_some(parent.own);
+        all[index].purpose = parent.label.or(parent.guard).or(state).unwrap_or(parent.purpose);
         let is_call = shape.sites[site.parent as usize].node.kind() == Kind::Run;
         all[index].scope = if is_call { mix(parent.scope, parent.label.unwrap_or(parent.own)) } else { parent.scope };
     }
@@ -90,7 +91,7 @@ fn own_print(node: Node<'_>) -> u64 {
                 None => mix(sum, word),
             })
         }
-        _ => head,
+        _ => node.subject().map_or(head, |subject| mix(head, hash(format_args!("{subject}")))),
     }
 }
 

@@ -6,7 +6,5 @@ mod parts;
 mod whole;
 
 #[cfg(feature = "save")]
-pub(crate) use self::names::Position;
-#[cfg(feature = "save")]
-pub(crate) use self::names::WordUse;
+pub(crate) use self::names::{LeafKind, Position, WordUse};
 pub(crate) use self::{parts::*, whole::*};

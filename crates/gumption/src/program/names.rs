@@ -21,12 +21,31 @@ pub(crate) enum WordUse {
     Tick,
 }
 
+/// Tells apart the ops by which one site can be a leaf.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum LeafKind {
+    Usual,
+    Yield,
+    /// It stands for a branch that it lacks, or for one in another lane.
+    StandIn,
+}
+
+impl LeafKind {
+    pub(crate) fn of(op: &Op) -> Self {
+        match op.role {
+            Role::Yield => Self::Yield,
+            _ if op.own_listener().is_some() => Self::StandIn,
+            _ => Self::Usual,
+        }
+    }
+}
+
 pub(crate) struct Names {
     /// By op.
     pub positions: Vec<Position>,
     pub ops: BTreeMap<Position, Pc>,
-    /// The op by which a site is its lane's leaf, for when it has yielded and for when it has not.
-    pub leaves: BTreeMap<(u32, bool), Pc>,
+    /// The ops by which a site can be a lane's leaf.
+    pub leaves: BTreeMap<(u32, LeafKind), Pc>,
     /// Each of the program's states, by its site and its name.
     pub states: BTreeMap<(u32, Cow<'static, str>), u32>,
     /// For each of the nodes' words, what a hash makes of it.
@@ -57,7 +76,7 @@ impl Names {
         let positions: Vec<_> = ops.iter().zip(op_names).map(position).collect();
         let listeners = sites.iter().map(|site| site.scope.listener).filter(|&listener| listener != 0);
         let leaves = (0..).zip(ops).filter(|(_, op)| op.role.is_leaf()).map(|(pc, _)| pc).chain(listeners);
-        let leaf = |pc: Pc| ((ops[pc as usize].site, matches!(ops[pc as usize].role, Role::Yield)), pc);
+        let leaf = |pc: Pc| ((ops[pc as usize].site, LeafKind::of(&ops[pc as usize])), pc);
         let mut uses = alloc::vec![WordUse::Lane; states.last().map_or(0, |state| state.words.end)];
         for state in states {
             uses[state.words.clone()].fill(WordUse::Plain);

@@ -5,7 +5,7 @@ use core::{any::Any, ops::Range};
 
 use gumption_nodes::{
     Code, TaskKind,
-    api::{Calling, CleanUp, Deadline, End, Pass, Role, Slot, StateSpec},
+    api::{Calling, CleanUp, Deadline, End, Pass, Pausing, Role, Slot, StateSpec},
 };
 use gumption_script::diagnostic::NodeId;
 
@@ -43,6 +43,18 @@ pub(crate) struct Op {
     /// The innermost timeout and watch around the op.
     pub timeout: u32,
     pub watch: u32,
+}
+
+impl Op {
+    /// For a leaf: the op that hears of its abort, in place of that around its node. Zero is none.
+    #[inline(always)]
+    pub(crate) fn own_listener(&self) -> Option<Pc> {
+        match self.role {
+            Role::Running | Role::Yield if self.other != 0 => Some(self.other),
+            Role::StandIn(_) => Some(0),
+            _ => None,
+        }
+    }
 }
 
 /// A node at one of the places where `run` has expanded it. Sites are in document order.
@@ -108,7 +120,9 @@ pub(crate) struct Watch {
     pub outer: u32,
     /// A watch further out, spaced so that a search along the chain takes logarithmic time.
     pub skip: u32,
-    pub depth: u32,
+    pub depth: u16,
+    /// As in [`Retry`](gumption_nodes::api::Retry).
+    pub is_beside: bool,
 }
 
 /// The root, or one child of a parallel: a stretch of the program with at most one running leaf.
@@ -122,6 +136,8 @@ pub(crate) struct Lane {
     pub fork: Pc,
     /// Where control goes once this child has had its turn.
     pub next: Pc,
+    /// If it can stand still: the state that says so, and the watch over what would make it.
+    pub standstill: Option<(Slot<Pausing>, u32)>,
 }
 
 pub(crate) struct Timeout {
@@ -175,6 +191,17 @@ pub(crate) struct Registers {
     /// The watch that has set a leaf aside, and the time from which that goes on.
     pub aside_watch: u32,
     pub aside_time: u32,
+    /// Has the bits of [`Truce`].
+    pub truce: u32,
+}
+
+/// Keeps nodes from starting to hold, so that the guards above them get their turn.
+pub(crate) struct Truce;
+
+impl Truce {
+    pub(crate) const IS_ON: u64 = 1;
+    /// An urgent abort is under way, which calls none.
+    pub(crate) const IS_WAIVED: u64 = 2;
 }
 
 /// A column of tasks' states.
@@ -203,11 +230,13 @@ pub(crate) struct Limits {
     pub loop_passes: u32,
     /// Recursive calls that may be nested.
     pub recursion: u32,
+    /// Signals of one name that may wait.
+    pub signals: u32,
     /// For replaying a recording from the first release. There an instant delivers no abort, a hold outlasts a
     /// success, and only the depth of recursive calls is limited.
     pub has_first_rules: bool,
 }
 
 impl Limits {
-    pub(crate) const USUAL: Self = Self { loop_passes: 64, recursion: 256, has_first_rules: false };
+    pub(crate) const USUAL: Self = Self { loop_passes: 64, recursion: 256, signals: 64, has_first_rules: false };
 }

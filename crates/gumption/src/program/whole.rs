@@ -3,11 +3,11 @@
 //! Ops are in document order, each node's are one stretch, and only loops jump backwards out of a child.
 
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
-use core::iter::successors;
+use core::{iter::successors, ops::Range};
 
 use gumption_nodes::{
     Rule,
-    api::{Ends, Forecast, Go, KeyTable, Sleep, Slot},
+    api::{Ends, Forecast, Go, KeyTable, Places, Sleep, Slot},
 };
 use gumption_script::script::Script;
 
@@ -29,6 +29,10 @@ pub(crate) struct Program {
     /// Every lane but the side lane, in document order.
     pub lane_order: Vec<u32>,
     pub timeouts: Vec<Timeout>,
+    /// By site: the innermost node above it that holds. Empty if the tree has none.
+    pub holders: Vec<u32>,
+    /// What each `claim` node competes for, with its site.
+    pub claims: Vec<(u32, Places)>,
     pub menus: Vec<Pc>,
     pub scripts: Vec<Script>,
     pub keys: Arc<KeyTable>,
@@ -43,6 +47,9 @@ pub(crate) struct Program {
     pub state_checks: BTreeMap<u32, StateCheck>,
     /// Whether a tick might write a shared key.
     pub writes_shared_keys: bool,
+    /// Whether a task draws from the random stream.
+    #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only recordings need it"))]
+    pub tasks_draw: bool,
     pub registers: Registers,
     /// A row's words are the nodes' states and lanes, then caches and sleeps, and then the registers.
     pub shape: Shape,
@@ -51,6 +58,9 @@ pub(crate) struct Program {
     /// The first column of tasks' states, and what each of those holds.
     pub first_cell: usize,
     pub cells: Vec<Cell>,
+    /// The columns of [`Mailbox`](crate::mailbox::Mailbox)es and [`Claims`](crate::claims::Claims), which come last, or [`NONE`].
+    pub mailbox_column: u32,
+    pub claims_column: u32,
     pub limits: Limits,
     /// The recursive calls that an agent may have in progress at once.
     pub most_frames: u32,
@@ -113,6 +123,16 @@ impl Program {
         self.names.get_or_init(|| {
             super::names::Names::new(&self.ops, &self.op_names, &self.sites, &self.states, &self.keys, bytecode())
         })
+    }
+
+    /// The columns of tasks' states.
+    pub(crate) fn cell_columns(&self) -> Range<usize> {
+        self.first_cell..self.first_cell + self.cells.len()
+    }
+
+    /// The innermost node above a site that holds.
+    pub(crate) fn holder(&self, site: u32) -> Option<u32> {
+        self.holders.get(site as usize).copied().filter(|&holder| holder != NONE)
     }
 
     pub(crate) fn has_coroutines(&self) -> bool {

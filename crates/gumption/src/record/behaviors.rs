@@ -67,7 +67,12 @@ impl<T: Tasks + 'static> Behaviors<T> {
         let registry = registry(&setup, [&old].into_iter().chain(&new), task);
         let build = |tree: &Tree| {
             let (loop_passes, recursion) = (setup.loop_passes, setup.recursion);
-            let limits = Limits { loop_passes, recursion, has_first_rules: setup.rules == Rules::First };
+            let limits = Limits {
+                loop_passes,
+                recursion,
+                signals: setup.signals.unwrap_or(Limits::USUAL.signals),
+                has_first_rules: setup.rules == Rules::First,
+            };
             Behavior::builder(tree).registry(&registry).limits(limits).build()
         };
         let recorded = build(&old)?;
@@ -115,7 +120,8 @@ fn registry<'a, T: Tasks + 'static>(
     let mut bind = |name: &str, kind| {
         let is_sure = kind == TaskKind::Instant && setup.sure.binary_search_by_key(&name, String::as_str).is_ok();
         let spec = TaskSpec { is_sure, ..TaskSpec::new(name, kind, "") };
-        registry.bind_raw(spec, Needs::of::<(), Result<Progress, String>>(), task.clone());
+        let needs = Needs { draws: setup.tasks_draw, ..Needs::of::<(), Result<Progress, String>>() };
+        registry.bind_raw(spec, needs, task.clone());
     };
     let mut known = BTreeMap::new();
     for (name, leaf) in &setup.leaves {

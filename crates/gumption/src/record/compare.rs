@@ -105,6 +105,7 @@ impl Side {
                 EventKind::Aborted { .. } if is_effect(place.program.site(place.site).task) => {
                     ("aborts", Duration::ZERO)
                 }
+                EventKind::Paused => ("pauses", Duration::ZERO),
                 _ => return,
             };
             self.effects.push(Effect { verb, site: place.site, dt });

@@ -48,6 +48,11 @@ pub(super) struct Setup {
     pub sure: Vec<String>,
     #[serde(default)]
     pub rules: Rules,
+    /// The limit on waiting signals, if the tree has a queue.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signals: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tasks_draw: bool,
 }
 
 /// The rules of execution that a recording was made under, and so is replayed under.
@@ -76,6 +81,8 @@ sparse! {
         idle: u64,
         woke: bool,
         signals: Vec<String>,
+        /// Those that joined its queue, each with when it came.
+        queued: Vec<(String, Option<Datum>, u64)>,
         writes: Vec<Write>,
         /// Its time, and the budget that it was given. A reset has none.
         tick: Option<(u64, u32)>,
@@ -84,6 +91,8 @@ sparse! {
         /// The branch that a reset is for.
         site: u32,
         answers: Vec<Answer>,
+        /// If it was refused a place: each that it asked for, and for those refused, who held them.
+        claims: Vec<(String, Option<Vec<u64>>)>,
         /// These three are what came of it, for a replay to be held to. A result of none is running.
         result: Option<bool>,
         suspended: bool,
@@ -139,6 +148,7 @@ pub(super) enum Response {
     Score(Option<f64>),
     Target(Option<Datum>),
     Child(usize),
+    /// A pause's too.
     Aborted(Vec<Write>),
 }
 
@@ -148,6 +158,8 @@ sparse! {
         reason: Option<String>,
         sleep: u64,
         reset: bool,
+        /// The random stream, if the task has drawn from it.
+        stream: Option<u64>,
         writes: Vec<Write>,
     }
 }

@@ -45,8 +45,10 @@ pub enum Input {
     Reset(Option<NodeId>),
     /// Its sleeping actions were woken.
     Wake,
-    /// It was sent this signal.
-    Signal(String),
+    /// It was sent this signal, with this value.
+    Signal(String, Option<Value>),
+    /// It asked for a place of this name, and got one or did not. A tick in which it got all has none of these.
+    Claim(String, bool),
     /// The game wrote one of the entry tree's keys.
     Write(String, Option<Value>),
     /// A condition, an instant or an action returned, or a custom node finished.
@@ -97,7 +99,10 @@ impl ReplayedTick {
         let inputs = &mut self.inputs;
         inputs.extend((step.idle > 0).then(|| Input::Idle(Duration::from_nanos(step.idle))));
         inputs.extend(named(&step.writes, &mut value).into_iter().map(|(key, value)| Input::Write(key, value)));
-        inputs.extend(step.signals.iter().cloned().map(Input::Signal));
+        let heard = step.signals.iter().filter(|&name| step.queued.iter().all(|(other, ..)| other != name));
+        inputs.extend(heard.map(|name| Input::Signal(name.clone(), None)));
+        inputs.extend(step.queued.iter().map(|(name, datum, _)| Input::Signal(name.clone(), value(datum))));
+        inputs.extend(step.claims.iter().map(|(name, holders)| Input::Claim(name.clone(), holders.is_none())));
         inputs.extend((step.woke && step.signals.is_empty()).then_some(Input::Wake));
         match step.tick {
             Some((dt, _)) => (self.dt, self.budget, self.status) = (Duration::from_nanos(dt), budget, status),

@@ -15,9 +15,10 @@ use super::{
     recording::{MAGIC, Recording, VERSION},
 };
 use crate::{
+    mailbox::Waiting,
     note::{Call, Detail, Note, Reply},
     place::Place,
-    program::Program,
+    program::{NONE, Program},
     save::{Datum, object_address},
     state::{Activity, Keys, Mark},
     trace::{Event, EventKind, Trace},
@@ -66,11 +67,15 @@ pub struct Recorder {
     last: Option<Seen>,
     /// Its keys as they were then, or during a step before the last call of a task.
     keys: Vec<Option<Value>>,
+    /// Its queue as it was then.
+    waiting: Vec<Waiting>,
     step: Option<Step>,
     /// As in [`Stop`].
     ended: u32,
     /// What kept the task that is being called from being called.
     fault: Option<String>,
+    /// Where that task has left the random stream.
+    stream: Option<u64>,
     error: Option<Error>,
 }
 
@@ -90,7 +95,23 @@ impl Recorder {
     /// Keeps about this many bytes, by dropping the oldest ticks. It always keeps the last.
     pub fn within(bytes: usize) -> Self {
         let (segments, dropped, older, keyframe, next_tick, last, keys, step, ended, fault, error) = Default::default();
-        Self { limit: bytes, segments, dropped, older, keyframe, next_tick, last, keys, step, ended, fault, error }
+        let (waiting, stream) = Default::default();
+        Self {
+            limit: bytes,
+            segments,
+            dropped,
+            older,
+            keyframe,
+            next_tick,
+            last,
+            keys,
+            waiting,
+            step,
+            ended,
+            fault,
+            stream,
+            error,
+        }
     }
 
     /// The number that the next tick will have, for a game's log or a bug report.
@@ -156,11 +177,19 @@ impl Recorder {
                 }
             }
         }
-        Some(step)
+        let mut waiting = agent.mailbox().into_iter().flat_map(|mailbox| &mailbox.waiting);
+        waiting.by_ref().take(self.waiting.len()).eq(&self.waiting).then_some(())?;
+        let queued = |new: &Waiting| {
+            (program.keys.signal_name(new.signal).into(), new.value.as_ref().map(Datum::token_or_plain), new.at)
+        };
+        Some(Step { queued: waiting.map(queued).collect(), ..step })
     }
 
     fn after(&mut self, agent: Activity<'_>, result: Option<bool>) {
-        let Some(step) = self.step.take() else { return };
+        let Some(mut step) = self.step.take() else { return };
+        if step.claims.iter().all(|(_, holders)| holders.is_none()) {
+            step.claims.clear();
+        }
         let (is_tick, program) = (step.tick.is_some(), agent.program);
         let active = agent.active().map(|place| place.site).collect();
         let Some(segment) = self.segments.back_mut() else { return };
@@ -179,6 +208,8 @@ impl Recorder {
         }
         self.last = Some(Seen { tree: program.tree.clone(), program: address(program), mark: agent.mark() });
         self.remember(agent.own_keys());
+        self.waiting.clear();
+        self.waiting.extend(agent.mailbox().into_iter().flat_map(|mailbox| &mailbox.waiting).cloned());
     }
 
     fn start_segment(&mut self, agent: Activity<'_>, follows: bool) {
@@ -210,14 +241,15 @@ impl Recorder {
         let reply = match reply {
             Reply::Result { status, sleep, reset } => {
                 let reason = reason.map(String::from).or(self.fault.clone());
-                Outcome { result: result_of(status), reason, sleep, reset, writes: writes() }.into()
+                Outcome { result: result_of(status), reason, sleep, reset, stream: self.stream, writes: writes() }
+                    .into()
             }
             Reply::Score(input) => Response::Score(input),
             Reply::Target(target) => Response::Target(target.map(Datum::token_or_plain)),
             Reply::Next(Next::Child(child)) => Response::Child(child),
             Reply::Next(Next::Success) => Response::S,
             Reply::Next(_) => Response::F,
-            Reply::Aborted => Response::Aborted(writes()),
+            Reply::Told => Response::Aborted(writes()),
         };
         step.answers.push(Answer(place.site, reply));
     }
@@ -253,6 +285,8 @@ fn setup(program: &Program) -> Setup {
         leaves: leaves.collect::<BTreeSet<_>>().into_iter().map(|(name, leaf)| (name.into(), leaf)).collect(),
         loop_passes: program.limits.loop_passes,
         recursion: program.limits.recursion,
+        signals: (program.mailbox_column != NONE).then_some(program.limits.signals),
+        tasks_draw: program.tasks_draw,
     }
 }
 
@@ -271,10 +305,14 @@ impl Trace for &mut Recorder {
             Detail::Before { agent, call } => self.before(agent, call),
             Detail::After { agent, status } => self.after(agent, status.and_then(result_of)),
             Detail::Calling { place, keys } => {
-                self.fault = None;
+                (self.fault, self.stream) = (None, None);
                 if can_write(place) {
                     self.remember(keys);
                 }
+            }
+            Detail::Drew(stream) => self.stream = Some(stream),
+            Detail::Claimed { name, holders, .. } => {
+                self.step.iter_mut().for_each(|step| step.claims.push((name.to_string(), holders.map(Vec::from))));
             }
             Detail::Replied { place, reply, reason, keys } => self.reply(place, reply, reason, keys),
             _ => {}

@@ -17,6 +17,7 @@ use crate::{
     agent::Agent,
     explain::Explainer,
     machine::{Unsteady, carry},
+    mailbox::Waiting,
     options::Options,
     save::{Reader, Save, Tokens, refuse},
     state::{Activity, Now},
@@ -184,7 +185,23 @@ impl Replay {
             agent.core.skip_to(agent.core.clock.saturating_add(step.idle));
         }
         context.write(&step.writes, &mut agent.blackboard());
-        step.signals.iter().for_each(|name| _ = agent.signal(name));
+        let (engine, mut row) = agent.parts();
+        let program = &engine.program;
+        step.signals.iter().for_each(|name| _ = row.raise(program, name));
+        for (name, datum, at) in &step.queued {
+            let value = datum.as_ref().and_then(|datum| context.tokens.value(datum));
+            program
+                .keys
+                .signals
+                .get(&**name)
+                .inspect(|&&signal| row.enqueue(program, Waiting { signal, value, at: *at }));
+        }
+        // The game has taken these.
+        while row.take_sent(program).is_some() {}
+        if let Some(claims) = row.claims(program) {
+            claims.recorded =
+                step.claims.iter().map(|(name, holders)| (name.as_str().into(), holders.clone())).collect();
+        }
         if step.woke {
             agent.wake();
         }

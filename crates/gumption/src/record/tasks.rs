@@ -116,6 +116,9 @@ impl ReplayContext {
 }
 
 fn result(reply: &Response, memory: &mut Memory<'_>) -> Option<Status> {
+    if let (Response::Result(outcome), Some(lanes)) = (reply, memory.lanes) {
+        outcome.stream.inspect(|&stream| lanes.stream.set(stream));
+    }
     match reply {
         Response::Result(outcome) if let Some(reason) = &outcome.reason => {
             Some(Err::<(), _>(reason.clone()).into_status(memory))
@@ -170,5 +173,9 @@ impl Bound<<ReplayTasks as Tasks>::Family> for ReplayTask {
 
     fn abort(&self, context: &mut ReplayContext, memory: &mut Memory<'_>) {
         context.answer(memory, |_, answer, _| matches!(answer.1, Response::Aborted(_)).then_some(()));
+    }
+
+    fn pause(&self, context: &mut ReplayContext, memory: &mut Memory<'_>) {
+        self.abort(context, memory);
     }
 }

@@ -161,6 +161,23 @@ sparse! {
         /// One that the game has not taken, in words.
         fault: Option<String>,
         calls: Option<Box<Calls>>,
+        /// The signals in its queue, each with when it came.
+        waiting: Vec<(String, Option<Datum>, u64)>,
+        sent: Vec<SavedSignal>,
+        /// What it is called among those who hold places.
+        number: u64,
+        has_truce: bool,
+    }
+}
+
+sparse! {
+    /// With no entity and no squad, it is for its sender.
+    struct SavedSignal {
+        name: String,
+        value: Option<Datum>,
+        entity: Option<EntityId>,
+        is_for_squad: bool,
+        site: u32,
     }
 }
 
@@ -191,6 +208,8 @@ sparse! {
         is_probing: bool,
         holds_time: bool,
         has_panicked: bool,
+        /// An urgent line is aborting its branch.
+        is_urgent: bool,
         now: u64,
         /// The child of a parallel that an abort has reached.
         unwinding: Option<u32>,
@@ -211,11 +230,14 @@ sparse! {
         node: Option<u32>,
         /// That node has put off its next pass.
         has_yielded: bool,
+        /// That node stands in for a branch.
+        stands_in: bool,
         /// If its child has finished.
         result: Option<bool>,
         is_stale: bool,
         restarts: bool,
         is_interrupted: bool,
+        is_paused: bool,
         offers_time: bool,
         /// When its action started, when its wait ends, or how much a yield left over.
         time: u64,
@@ -273,6 +295,7 @@ sparse! {
         depth: u32,
         ceiling: u64,
         holds_time: bool,
+        is_inside_hold: bool,
         is_committed: bool,
         /// A bit each for failure and success.
         comes_back: Option<u8>,

@@ -41,7 +41,7 @@ pub(super) fn read(program: &Program, row: &mut [u64], SavedNode(site, name, fie
 fn value(field_type: FieldType, bits: u64) -> Cbor {
     match field_type {
         FieldType::Flag => (bits != 0).into(),
-        FieldType::Number(_) | FieldType::Index | FieldType::Tick => bits.into(),
+        FieldType::Number(_) | FieldType::Index | FieldType::Tick | FieldType::Moment => bits.into(),
         FieldType::OptionalNumber | FieldType::Child => (bits - 1).into(),
         FieldType::Float => f64::from_bits(bits).into(),
         FieldType::Named(names) => names[bits as usize].into(),
@@ -52,7 +52,7 @@ fn bits(field_type: FieldType, value: &Cbor, children: u64) -> Option<u64> {
     let number = || u64::try_from(value.as_integer()?).ok();
     match field_type {
         FieldType::Flag => value.as_bool().map(u64::from),
-        FieldType::Number(_) | FieldType::Tick => number(),
+        FieldType::Number(_) | FieldType::Tick | FieldType::Moment => number(),
         FieldType::Index => number().filter(|&index| index < children),
         FieldType::OptionalNumber => number()?.checked_add(1),
         FieldType::Child => number().filter(|&index| index < children).map(|index| index + 1),

@@ -3,13 +3,17 @@
 use std::io;
 
 use ciborium::Value as Cbor;
-use gumption_nodes::api::{Field, Role, stream};
+use gumption_nodes::{
+    Recipient,
+    api::{Field, Role, stream},
+};
 use gumption_script::value::Value;
 
 use super::document::State;
 use crate::{
     blackboard::Cell,
     codec::Types,
+    mailbox::Mailbox,
     program::WordUse,
     state::{Activity, Control, Leaf},
 };
@@ -118,9 +122,11 @@ impl StateHasher {
         let Some(store) = agent.store.filter(|_| !agent.program.shape.is_empty()) else { return };
         let random = agent.program.registers.random as usize;
         self.digest.words(agent.parts(0).1.get(random).copied());
+        self.digest.words(agent.has_truce().then_some(1));
         if store.columns.is_empty() {
             return;
         }
+        agent.mailbox().into_iter().for_each(|mailbox| self.mailbox(mailbox));
         let rows = agent.key_rows();
         if let Some(rows) = rows {
             // A shared blackboard has a hash of its own.
@@ -138,6 +144,23 @@ impl StateHasher {
                     &Cell::Alias(address) => self.digest.word(!(address as u64)),
                 }
             }
+        }
+    }
+
+    fn mailbox(&mut self, Mailbox { waiting, sent }: &Mailbox) {
+        self.digest.words([waiting.len() as u64, sent.len() as u64]);
+        for waiting in waiting {
+            self.digest.words([waiting.signal.into(), waiting.at]);
+            self.value(waiting.value.as_ref());
+        }
+        for signal in sent {
+            self.digest.bytes(signal.name.as_bytes());
+            self.value(signal.value());
+            self.digest.word(if let Recipient::Entity(entity) = signal.to {
+                entity.0
+            } else {
+                (signal.to == Recipient::Squad).into()
+            });
         }
     }
 

@@ -79,8 +79,10 @@ impl Reader {
         tokens: &mut Tokens,
     ) -> Result<(), Error> {
         let frames = agent.calls.iter_mut().flat_map(|calls| calls.frames.iter_mut().flatten());
-        for key in frames.flat_map(|frame| &mut frame.keys).chain(&mut agent.keys) {
-            if let Some(token @ Datum::Token(_)) = &mut key.value {
+        let keys = frames.flat_map(|frame| &mut frame.keys).chain(&mut agent.keys).map(|key| &mut key.value);
+        let waiting = agent.waiting.iter_mut().map(|(_, value, _)| value);
+        for value in keys.chain(waiting).chain(agent.sent.iter_mut().map(|signal| &mut signal.value)) {
+            if let Some(token @ Datum::Token(_)) = value {
                 self.objects.extend(tokens.value(token).map(Ok));
                 *token = Datum::Object(self.objects.len() as u32 - 1);
             }

@@ -3,7 +3,10 @@
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::any::Any;
 
-use gumption_nodes::api::{Ends, Role, Sleep};
+use gumption_nodes::{
+    Recipient,
+    api::{Ends, Role, Sleep},
+};
 use gumption_script::{diagnostic::Error, value::Value};
 use serde::de::DeserializeOwned;
 
@@ -18,11 +21,12 @@ use crate::{
     blackboard::{Blackboard, Cell, KeyRows},
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
+    mailbox::{Signal, Waiting},
     place::Place,
-    program::{NONE, Pc, Position, Program, ROOT_LANE, SIDE_LANE, Site},
+    program::{LeafKind, NONE, Pc, Position, Program, ROOT_LANE, SIDE_LANE, Site, Truce},
     shared_blackboard::Link,
     state::{Control, Core, Frame, Frames, Leaf, Row},
-    store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+    store::{Column, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::{Coroutine, Tasks},
     version::Version,
 };
@@ -86,14 +90,34 @@ impl Reader {
     }
 
     /// Fills a fresh row of the program that the agent was saved with.
-    pub(crate) fn agent(&mut self, program: &Program, mut row: Row<'_>, saved: SavedAgent) -> Result<(), Error> {
+    pub(crate) fn agent(&mut self, program: &Program, mut row: Row<'_>, mut saved: SavedAgent) -> Result<(), Error> {
         let (shares, clock) = (saved.shares, saved.scaled_clock()?);
+        self.signals(program, &mut row, &mut saved).ok_or_else(misfit)?;
+        row.claims(program).into_iter().for_each(|claims| claims.number = saved.number);
         self.fill(program, row.reborrow(), saved).ok_or_else(misfit)?;
         if shares {
             row.link(program, Link::Missing);
         }
         clock.into_iter().for_each(|clock| row.set_scaled_clock(clock));
         Ok(())
+    }
+
+    fn signals(&mut self, program: &Program, row: &mut Row<'_>, saved: &mut SavedAgent) -> Option<()> {
+        let mut value_of = |name: &str, datum: Option<Datum>| {
+            let value = datum.map(|datum| self.value(datum)).transpose();
+            value
+                .map_err(|why| self.drop(format_args!("the value of a signal `{}`", name.escape_debug()), why))
+                .unwrap_or(None)
+        };
+        for (name, datum, at) in saved.waiting.drain(..) {
+            let (signal, value) = (*program.keys.signals.get(&*name)?, value_of(&name, datum));
+            row.enqueue(program, Waiting { signal, value, at });
+        }
+        for SavedSignal { name, value, entity, is_for_squad, site } in saved.sent.drain(..) {
+            let to = entity.map_or(if is_for_squad { Recipient::Squad } else { Recipient::Sender }, Recipient::Entity);
+            row.mailbox(program)?.sent.push_back(Signal { value: value_of(&name, value), name: name.into(), to, site });
+        }
+        Some(())
     }
 
     fn fill(&mut self, program: &Program, row: Row<'_>, mut saved: SavedAgent) -> Option<()> {
@@ -105,6 +129,9 @@ impl Reader {
             Target { program, core, words, cells: &mut columns[program.first_cell..], row: index },
             saved.level,
         )?;
+        if let Some(truce) = words.get_mut(program.registers.truce as usize).filter(|_| saved.has_truce) {
+            *truce |= Truce::IS_ON;
+        }
         core.control.0 |=
             flag(saved.is_signalled, Control::SIGNALLED) | flag(saved.has_overflowed, Control::OVERFLOWED);
 
@@ -147,7 +174,12 @@ impl Reader {
         let (pc, since) = match (saved.node, saved.result) {
             (Some(site), _) if saved.restarts => (program.sites.get(site as usize)?.ops.start, site.into()),
             (Some(site), _) => {
-                let pc = *program.names().leaves.get(&(site, saved.has_yielded))?;
+                let kind = match (saved.has_yielded, saved.stands_in) {
+                    (true, _) => LeafKind::Yield,
+                    (_, true) => LeafKind::StandIn,
+                    _ => LeafKind::Usual,
+                };
+                let pc = *program.names().leaves.get(&(site, kind))?;
                 (pc, if let Role::Call(_) = program.op(pc).role { saved.frame.into() } else { saved.time })
             }
             (None, result) => (0, result.map_or(0, u64::from)),
@@ -156,6 +188,7 @@ impl Reader {
         let flags = flag(saved.result.is_some(), Leaf::DONE)
             | flag(saved.is_stale, Leaf::STALE)
             | flag(saved.restarts, Leaf::RESTART)
+            | flag(saved.is_paused, Leaf::PAUSED)
             | flag(saved.offers_time, Leaf::OFFERS_TIME)
             | flag(saved.is_interrupted, Leaf::INTERRUPTED);
         let mut leaf = Leaf(pc | flags);
@@ -255,7 +288,7 @@ impl Reader {
         let count = saved.frames.len();
         let is_a_frame = |frame: &u32| *frame as usize <= count;
         (!program.routines.is_empty() && saved.free.iter().chain([&saved.current]).all(is_a_frame)).then_some(())?;
-        let mut cells = program.shape.columns[FIRST_FRAMED_CELL..].to_vec();
+        let mut cells = program.shape.columns[program.cell_columns()].to_vec();
         cells.iter_mut().for_each(|column| (0..count).for_each(|_| column.add_row()));
 
         let mut records = alloc::vec![Frame::default(); count];
@@ -273,6 +306,7 @@ impl Reader {
                 routine: program.routines.iter().position(|routine| routine.root == saved.root)? as u32,
                 ceiling: saved.ceiling,
                 holds_time: saved.holds_time,
+                is_inside_hold: saved.is_inside_hold,
                 is_committed: saved.is_committed,
                 comes_back: saved.comes_back.map(Ends),
                 displacer: saved.displacer,
@@ -313,6 +347,7 @@ impl Target<'_> {
             | flag(saved.has_panicked, Control::BUSY);
         self.core.control = Control(self.pc(saved.at.as_ref())? | flags);
         self.set(registers.now, saved.now);
+        self.set(registers.truce, if saved.is_urgent { Truce::IS_WAIVED } else { 0 });
         self.set(registers.unwinding, self.lane(saved.unwinding)?.into());
         self.set(registers.boundary, saved.boundary.map_or(Some(NONE), |position| self.pc(Some(&position)))?.into());
         self.set(registers.resume, self.pc(saved.resume.as_ref())?.into());

@@ -4,6 +4,7 @@ use alloc::{boxed::Box, vec::Vec};
 use core::any::Any;
 
 use ciborium::Value as Cbor;
+use gumption_nodes::Recipient;
 use gumption_script::{
     diagnostic::Error,
     value::{EntityId, Object, Value},
@@ -14,12 +15,13 @@ use crate::{
     agent::Agent,
     blackboard::KeyRows,
     codec::{Codec, Types},
+    mailbox::Mailbox,
     store::{Column, FRAME_CELLS, FrameCells, KEYS},
     task::{Coroutine, Tasks},
 };
 
 impl<T: Tasks> Agent<T> {
-    /// Changes every [`EntityId`] in its keys, and in the objects and the tasks' states that a save would hold.
+    /// Changes every [`EntityId`] in its keys and signals, and in the objects and the tasks' states that a save would hold.
     ///
     /// It calls no task, and leaves a shared blackboard as it is.
     pub fn remap_entities(&mut self, mut map: impl FnMut(EntityId) -> EntityId) -> Result<(), Error> {
@@ -29,10 +31,17 @@ impl<T: Tasks> Agent<T> {
         if let Some(rows) = store.columns.get_mut(KEYS).and_then(|column| column.downcast_mut::<KeyRows>()) {
             rows.own_values_mut(0).try_for_each(|value| mapper.value(value))?;
         }
+        if let Some(mailbox) =
+            store.columns.get_mut(program.mailbox_column as usize).and_then(|column| column.get_mut(0))
+        {
+            mapper.mailbox(mailbox)?;
+        }
         mapper.states(&program.cells, store.columns.get_mut(program.first_cell..).unwrap_or_default(), 0)?;
         if let Some(FrameCells(columns)) = store.columns.get_mut(FRAME_CELLS).and_then(|column| column.get_mut(0)) {
             (0..frames).try_for_each(|frame| mapper.states(&program.cells, columns, frame))?;
         }
+        let (engine, mut row) = self.parts();
+        row.renew_claims(&engine.program);
         Ok(())
     }
 }
@@ -62,6 +71,17 @@ impl Mapper<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn mailbox(&mut self, Mailbox { waiting, sent }: &mut Mailbox) -> Result<(), Error> {
+        for signal in &mut *sent {
+            if let Recipient::Entity(entity) = &mut signal.to {
+                *entity = (self.map)(*entity);
+            }
+        }
+        let values =
+            waiting.iter_mut().map(|waiting| &mut waiting.value).chain(sent.iter_mut().map(|signal| &mut signal.value));
+        values.flatten().try_for_each(|value| self.value(value))
     }
 
     fn states(

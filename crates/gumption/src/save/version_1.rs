@@ -77,7 +77,18 @@ fn level(old: OldLevel, program: &Program) -> Option<Level> {
         let OldSuspension { is_probing, holds_time, has_panicked, now, unwinding, .. } = old;
         let (at, boundary, resume) = (position(old.at)?, position(old.boundary)?, position(old.resume)?);
         let aside = old.parked.map_or(Some(None), |(child, time)| Some(Some((position(Some(child))??, time))))?;
-        Some(Box::new(Suspension { at, is_probing, holds_time, has_panicked, now, unwinding, boundary, resume, aside }))
+        Some(Box::new(Suspension {
+            is_urgent: false,
+            at,
+            is_probing,
+            holds_time,
+            has_panicked,
+            now,
+            unwinding,
+            boundary,
+            resume,
+            aside,
+        }))
     });
     let suspension = suspension.map_or(Some(None), |migrated| migrated.map(Some))?;
     let (lanes, nodes) = (lanes.into_iter().map(lane).collect(), node_states(nodes, program)?);

@@ -11,7 +11,7 @@ use core::any::Any;
 
 use ciborium::Value as Cbor;
 use gumption_nodes::{
-    Status,
+    Recipient, Status,
     api::{Role, Sleep},
 };
 use gumption_script::{
@@ -29,8 +29,9 @@ use crate::{
     blackboard::{Cell, KeyRows},
     codec::Types,
     fault::Fault,
+    mailbox::{Signal, Waiting},
     place::Place,
-    program::{self, NONE, Pc, Program, SIDE_LANE},
+    program::{self, LeafKind, NONE, Pc, Program, ROOT_LANE, SIDE_LANE, Truce},
     state::{Activity, Answer, Control, Frames, Leaf},
     store::{FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
     task::Coroutine,
@@ -90,7 +91,7 @@ impl Writer {
     pub(crate) fn agent(&mut self, agent: Activity<'_>) -> Result<SavedAgent, Error> {
         let (program, control) = (agent.program, agent.core.control);
         let remarks = agent.store.and_then(|store| store.columns.get(REMARKS)?.get::<Remarks>(agent.index));
-        let fault = remarks.and_then(|remarks| remarks.fault);
+        let (fault, mailbox) = (remarks.and_then(|remarks| remarks.fault), agent.mailbox());
         Ok(SavedAgent {
             tree: self.tree(program)?,
             clock: agent.core.clock,
@@ -105,7 +106,26 @@ impl Writer {
             reason: agent.failure().map(|(place, reason)| (place.site, reason.into())),
             fault: fault.map(|(site, cause)| Fault::new(Place { program, site }, cause).to_string()),
             calls: agent.frames().map(|frames| Box::new(self.calls(agent, frames))),
+            waiting: mailbox.iter().flat_map(|mailbox| &mailbox.waiting).map(|it| self.waiting(program, it)).collect(),
+            sent: mailbox.iter().flat_map(|mailbox| &mailbox.sent).map(|signal| self.sent(signal)).collect(),
+            number: agent.claims().map_or(0, |claims| claims.number),
+            has_truce: agent.has_truce(),
         })
+    }
+
+    fn waiting(&mut self, program: &Program, waiting: &Waiting) -> (String, Option<Datum>, u64) {
+        let value = waiting.value.as_ref().map(|value| self.datum(value));
+        (program.keys.signal_name(waiting.signal).into(), value, waiting.at)
+    }
+
+    fn sent(&mut self, signal: &Signal) -> SavedSignal {
+        SavedSignal {
+            name: signal.name().into(),
+            value: signal.value().map(|value| self.datum(value)),
+            entity: if let Recipient::Entity(entity) = signal.to { Some(entity) } else { None },
+            is_for_squad: signal.to == Recipient::Squad,
+            site: signal.site,
+        }
     }
 
     fn level(&mut self, agent: Activity<'_>, frame: u32) -> Level {
@@ -134,7 +154,9 @@ impl Writer {
             child: Some(agent.program.lane(lane).site).filter(|&site| site != NONE),
             is_aside: lane == SIDE_LANE,
             node: (!leaf.is_empty()).then_some(if restarts { since as u32 } else { op.site }),
-            has_yielded: matches!(role, Role::Yield),
+            has_yielded: !restarts && LeafKind::of(op) == LeafKind::Yield,
+            stands_in: !restarts && LeafKind::of(op) == LeafKind::StandIn,
+            is_paused: leaf.has(Leaf::PAUSED),
             result: leaf.has(Leaf::DONE).then_some(since != 0),
             is_stale: leaf.has(Leaf::STALE),
             restarts,
@@ -189,6 +211,7 @@ impl Writer {
                 depth: record.depth,
                 ceiling: record.ceiling,
                 holds_time: record.holds_time,
+                is_inside_hold: record.is_inside_hold,
                 is_committed: record.is_committed,
                 comes_back: record.comes_back.map(|ends| ends.0),
                 displacer: record.displacer,
@@ -237,6 +260,7 @@ fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
         is_probing: control.has(Control::PROBING),
         holds_time: control.has(Control::HOLDS),
         has_panicked: control.has(Control::BUSY),
+        is_urgent: register(registers.truce) & Truce::IS_WAIVED != 0 && frame == 0,
         now: register(registers.now),
         unwinding: Some(program.lane(register(registers.unwinding) as u32).site).filter(|&site| site != NONE),
         boundary: position(register(registers.boundary)),
@@ -246,6 +270,12 @@ fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
 }
 
 impl<'a> Activity<'a> {
+    /// One that the next tick will end at once is none.
+    pub(super) fn has_truce(self) -> bool {
+        let truce = self.parts(0).1.get(self.program.registers.truce as usize);
+        truce.is_some_and(|truce| truce & Truce::IS_ON != 0) && (self.is_suspended() || self.holds(0, ROOT_LANE, 0))
+    }
+
     /// If the leaf is an action: its sleep, and the column of its state.
     pub(super) fn action(self, frame: u32, leaf: Leaf) -> (Sleep, u32) {
         match self.program.op(leaf.pc()).role {

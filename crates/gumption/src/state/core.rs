@@ -85,6 +85,8 @@ impl Leaf {
     pub(crate) const INTERRUPTED: u32 = 1 << 28;
     /// No leaf, but the time of frames that were sat out is on offer to the action that starts next.
     pub(crate) const OFFERS_TIME: u32 = 1 << 27;
+    /// An action that has been told of a pause, and not ticked since.
+    pub(crate) const PAUSED: u32 = 1 << 26;
 
     #[inline]
     pub(crate) fn pc(self) -> Pc {
@@ -136,7 +138,7 @@ impl Control {
     pub(crate) const SIGNALLED: u32 = 1 << 27;
     /// The tree has shared keys, and the agent has a blackboard for them or should have.
     pub(crate) const SHARING: u32 = 1 << 26;
-    /// Its crowd keeps what an earlier version of the behavior has yet to abort.
+    /// Its crowd keeps what an earlier version of the behavior has yet to abort; or it is that, and is being aborted.
     pub(crate) const LEFTOVER: u32 = 1 << 25;
     /// Its clock is not the game's, and its store says how the two relate.
     pub(crate) const SCALED: u32 = 1 << 24;

@@ -28,6 +28,8 @@ pub(crate) struct Frame {
     pub ceiling: u64,
     /// Whether it is inside a parallel or a timeout of a caller's.
     pub holds_time: bool,
+    /// Whether it is under a caller's node that holds.
+    pub is_inside_hold: bool,
     /// Whether its caller's lane has it as its leaf.
     pub is_committed: bool,
     /// Until then: the ends after which its callers may come back to their running branch. `None` if they have none to abort.

@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 
-use gumption_nodes::api::{KeyInfo, Role, Sleep, State, stream};
+use gumption_nodes::api::{CleanUp, KeyInfo, Role, Sleep, Stage, State, stream};
 use gumption_script::value::Value;
 
 use super::{
@@ -89,13 +89,20 @@ impl<'a> Activity<'a> {
                 // A parallel can be undecided with no child running, if it tries some of them again in the next tick.
                 let has_leaf_below = matches!(op.role, Role::Fork { first_lane, lanes, .. }
                     if (first_lane..first_lane + lanes).any(|lane| !self.leaf(frame, lane).is_empty()));
-                (!has_leaf_below).then_some((FrameSite { frame, site: op.site }, callee))
+                (!has_leaf_below && !matches!(op.role, Role::StandIn(_)))
+                    .then_some((FrameSite { frame, site: op.site }, callee))
             },
         )
     }
 
+    /// The names of the states that it is in, outer ones first.
+    pub fn states(self) -> impl Iterator<Item = &'a str> {
+        let open = self.node_states::<CleanUp>().filter(|(_, state)| state.stage != Stage::Outside);
+        open.filter_map(move |(site, _)| self.program.tree.node(self.program.site(site).node).subject())
+    }
+
     /// Each state of one type, in any frame, with its site.
-    pub(crate) fn states<S: State>(self) -> impl Iterator<Item = (u32, S)> + 'a {
+    pub(crate) fn node_states<S: State>(self) -> impl Iterator<Item = (u32, S)> + 'a {
         self.frame_numbers().flat_map(move |frame| {
             let states = self.program.states.iter().filter(|state| state.name == S::SPEC.name);
             states.map(move |state| (state.site, S::load(&self.parts(frame).1[state.words.clone()])))

@@ -1,6 +1,7 @@
 //! Finds the running leaves, between ticks or in the middle of one.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use gumption_nodes::api::Role;
 
@@ -20,18 +21,21 @@ pub(crate) type Level<'a> = (&'a Core, &'a [u64]);
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<'a> {
     pub program: &'a Program,
-    /// Of the frame that the task is in.
+    /// The frame that the machine is in, whose state is out of its record, and that state.
+    pub frame: u32,
     pub own: Level<'a>,
     /// Of the agent itself, if that frame is a recursive call.
     pub agent: Option<&'a Level<'a>>,
+    /// The agent's random stream.
+    pub stream: &'a Cell<u64>,
 }
 
 impl<'a> Lanes<'a> {
-    /// As [`active`], for a task in the frame `current`, whose state is out of its record.
-    pub(crate) fn active(self, current: u32, frames: Option<&'a Frames>) -> impl Iterator<Item = (u32, Place<'a>)> {
+    /// As [`active`].
+    pub(crate) fn active(self, frames: Option<&'a Frames>) -> impl Iterator<Item = (u32, Place<'a>)> {
         active(self.program, move |frame| match (self.agent, frames) {
             (Some(&agent), _) if frame == 0 => agent,
-            (_, Some(frames)) if frame != current => (&frames.get(frame).core, &frames.get(frame).words),
+            (_, Some(frames)) if frame != self.frame => (&frames.get(frame).core, &frames.get(frame).words),
             _ => self.own,
         })
     }

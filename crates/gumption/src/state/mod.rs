@@ -7,6 +7,9 @@ mod inspect;
 mod lanes;
 mod row;
 mod scaled;
+mod signals;
+mod squad;
+mod walk;
 
 pub use self::activity::Activity;
 pub(crate) use self::{
@@ -15,4 +18,5 @@ pub(crate) use self::{
     inspect::{FrameSite, Keys, Mark},
     lanes::{Lanes, Level, since},
     row::{Parts, Row},
+    walk::{Walk, holds, is_still},
 };

@@ -3,7 +3,6 @@
 use alloc::boxed::Box;
 
 use gumption_nodes::api::{FaultCause, Role, Sleep};
-use gumption_script::{script::Slots, value::Value};
 
 use super::{
     activity::Activity,
@@ -57,12 +56,21 @@ impl<'a> Row<'a> {
         if let Some(stream) = self.reborrow().split(program).1.get_mut(program.registers.random as usize) {
             *stream = seed;
         }
+        self.claims(program).into_iter().for_each(|claims| claims.number = seed);
+    }
+
+    fn remarks(&mut self) -> Option<&mut Remarks> {
+        let index = self.index;
+        self.columns().get_mut(REMARKS)?.get_mut(index)
+    }
+
+    /// For a fault that comes between ticks.
+    pub(super) fn note_fault(&mut self, site: u32, cause: FaultCause) {
+        self.remarks().map(|remarks| remarks.fault.get_or_insert((site, cause)));
     }
 
     pub(crate) fn take_fault(&mut self, program: &Program) -> Option<Fault> {
-        let index = self.index;
-        let remarks = self.columns().get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index));
-        if let Some((site, cause)) = remarks.and_then(|remarks| remarks.fault.take()) {
+        if let Some((site, cause)) = self.remarks().and_then(|remarks| remarks.fault.take()) {
             return Some(Fault::new(Place { program, site }, cause));
         }
         let overflowed = self.core.control.has(Control::OVERFLOWED);
@@ -92,6 +100,9 @@ impl<'a> Row<'a> {
         }
         self.core.control.0 |= Control::SHARING;
         if let (Link::To(board), Some(rows)) = (link, Blackboard::of(&mut store.columns, index, 0).rows) {
+            if rows.shared_board(index).is_some_and(|old| *old != board) {
+                program.keys.clock_offset().map(|slot| rows.write(index, slot as usize, None));
+            }
             rows.share(index, &board);
         }
     }
@@ -140,40 +151,6 @@ impl<'a> Row<'a> {
         if !program.routines.is_empty() {
             let records = Frames::of(columns, index).records.iter_mut().filter(|record| !record.words.is_empty());
             records.for_each(|record| change(&mut record.core, &mut record.words));
-        }
-    }
-
-    pub(crate) fn signal(&mut self, program: &Program, name: &str) -> bool {
-        self.wake(program);
-        let Some(&slot) = program.keys.signals.get(name) else { return false };
-        self.core.control.0 |= Control::SIGNALLED;
-        self.blackboard().store(slot + 1, Some(true.into())).is_ok()
-    }
-
-    /// At the start of a tick: the signals that were sent are heard.
-    pub(crate) fn hear_signals(&mut self, program: &Program) {
-        self.each_signal(program, |heard, sent| *heard = sent.replace(false.into()));
-    }
-
-    /// At the end of a tick. Those that were sent while it was suspended wait for the next.
-    pub(crate) fn forget_signals(&mut self, program: &Program) {
-        let mut is_waiting = false;
-        self.each_signal(program, |heard, sent| {
-            *heard = Some(false.into());
-            is_waiting |= *sent == Some(true.into());
-        });
-        if !is_waiting {
-            self.core.control.0 &= !Control::SIGNALLED;
-        }
-    }
-
-    fn each_signal(&mut self, program: &Program, mut change: impl FnMut(&mut Option<Value>, &mut Option<Value>)) {
-        let (index, is_signalled) = (self.index, self.core.control.has(Control::SIGNALLED));
-        let Some(rows) = Blackboard::of(self.columns(), index, 0).rows.filter(|_| is_signalled) else { return };
-        for &slot in program.keys.signals.values() {
-            if let [heard, sent, ..] = &mut rows.row_mut(index)[slot as usize..] {
-                change(heard, sent);
-            }
         }
     }
 }

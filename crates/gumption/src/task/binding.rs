@@ -18,7 +18,7 @@ use super::{
     handler::{Handler, bind},
     needs::Needs,
     outcome::{Outcome, Verdict},
-    registry::{AbortHandler, Entry, Registry},
+    registry::{Entry, Hooks, Registry},
     setting::{Arguments, Settings},
     spec::TaskSpec,
     tasks::{Context, Tasks},
@@ -63,6 +63,9 @@ pub trait Action<T: Tasks>: Send + Sync + 'static {
 
     /// Cleans up after a run that did not finish.
     fn abort(&self, _context: &mut Context<'_, '_, '_, T>, _state: &mut Self::State) {}
+
+    /// Hears that a `pause` has made the run stand still.
+    fn pause(&self, _context: &mut Context<'_, '_, '_, T>, _state: &mut Self::State) {}
 }
 
 /// A name on its way to being bound. Finish with the method for the task's kind.
@@ -227,13 +230,21 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Tick<'_>, &S::Values) -> O + Send + Sync + 'static,
     ) -> ActionBinding<'r, T> {
         let task = Arc::new(task);
-        ActionBinding(self.finish(TaskKind::Action, Needs::of::<(), O>(), S::read, move |on_abort| {
-            let task = Arc::clone(&task);
-            acts::<T::Family, _, _, _>(
-                move |values, context, tick_data, memory| memory.act(tick_data, |tick, ()| task(context, tick, values)),
-                move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
-            )
-        }))
+        ActionBinding(self.finish(
+            TaskKind::Action,
+            Needs::of::<(), O>(),
+            S::read,
+            move |Hooks { on_abort, on_pause }| {
+                let task = Arc::clone(&task);
+                acts::<T::Family, _, _, _, _>(
+                    move |values, context, tick_data, memory| {
+                        memory.act(tick_data, |tick, ()| task(context, tick, values))
+                    },
+                    move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
+                    move |_, context, _| on_pause.iter().for_each(|handler| handler(context)),
+                )
+            },
+        ))
     }
 
     /// Binds the action `name` to a coroutine, which gets the settings as they are when it starts.
@@ -243,15 +254,21 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         R: Future<Output: Verdict + 'static> + Send + 'static,
     {
         let task = Arc::new(task);
-        ActionBinding(self.finish(TaskKind::Action, Needs::of_coroutine::<R::Output>(), S::read, move |on_abort| {
-            let task = Arc::clone(&task);
-            acts::<T::Family, S::Values, _, _>(
-                move |values, context, tick_data, memory| {
-                    Coroutine::resume::<T, _>(context, tick_data, memory, |co| task(co, values.clone()))
-                },
-                move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
-            )
-        }))
+        ActionBinding(self.finish(
+            TaskKind::Action,
+            Needs::of_coroutine::<R::Output>(),
+            S::read,
+            move |Hooks { on_abort, on_pause }| {
+                let task = Arc::clone(&task);
+                acts::<T::Family, S::Values, _, _, _>(
+                    move |values, context, tick_data, memory| {
+                        Coroutine::resume::<T, _>(context, tick_data, memory, |co| task(co, values.clone()))
+                    },
+                    move |_, context, _| on_abort.iter().for_each(|handler| handler(context)),
+                    move |_, context, _| on_pause.iter().for_each(|handler| handler(context)),
+                )
+            },
+        ))
     }
 
     /// Binds the action `name` to objects. `make` is called for each node that uses it when a
@@ -266,11 +283,12 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         open: impl Fn(&P) -> &A + Copy + Shared,
     ) {
         let make = Arc::new(make);
-        let handler = acts::<T::Family, P, _, _>(
+        let handler = acts::<T::Family, P, _, _, _>(
             move |object, context, tick_data, memory| {
                 memory.act(tick_data, |tick, state| open(object).tick(context, tick, state))
             },
             move |object, context, memory| memory.with_state(|state| open(object).abort(context, state)),
+            move |object, context, memory| memory.with_state(|state| open(object).pause(context, state)),
         );
         let read = move |arguments: &mut Arguments<'_>| S::read(arguments).map(&*make);
         self.finish(TaskKind::Action, Needs::of::<A::State, A::Outcome>(), read, move |_| handler.clone());
@@ -281,26 +299,32 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         kind: TaskKind,
         needs: Needs,
         read: impl Fn(&mut Arguments<'_>) -> Option<A> + Shared,
-        handler: impl Fn(Option<AbortHandler<T::Family>>) -> H + Send + Sync + 'static,
+        handler: impl Fn(Hooks<T::Family>) -> H + Send + Sync + 'static,
     ) -> &'r mut Entry<T::Family> {
-        let prepare = move |inputs, on_abort| bind(handler(on_abort), inputs, needs, read.clone());
+        let prepare = move |inputs, hooks| bind(handler(hooks), inputs, needs, read.clone());
         self.registry.insert(Entry {
             spec: TaskSpec { kind, ..self.spec },
             needs,
             prepare: Arc::new(prepare),
-            on_abort: None,
+            hooks: Hooks::NONE,
             state_check: None,
         })
     }
 }
 
-/// A bound action, which can still be given an abort handler.
+/// A bound action, which can still be given handlers.
 pub struct ActionBinding<'r, T: Tasks>(&'r mut Entry<T::Family>);
 
 impl<T: Tasks> ActionBinding<'_, T> {
     /// Calls `handler` when a run of the action ends without finishing.
     pub fn on_abort(self, handler: impl Fn(&mut Context<'_, '_, '_, T>) + Send + Sync + 'static) {
-        self.0.on_abort = Some(Arc::new(handler));
+        self.0.hooks.on_abort = Some(Arc::new(handler));
+    }
+
+    /// Calls `handler` when a `pause` makes a run of the action stand still.
+    pub fn on_pause(self, handler: impl Fn(&mut Context<'_, '_, '_, T>) + Send + Sync + 'static) -> Self {
+        self.0.hooks.on_pause = Some(Arc::new(handler));
+        self
     }
 }
 

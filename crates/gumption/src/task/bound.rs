@@ -59,6 +59,8 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
     }
 
     fn abort(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
+
+    fn pause(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
 }
 
 /// A test that a running leaf depends on.

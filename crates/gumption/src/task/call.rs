@@ -5,6 +5,7 @@ use alloc::{boxed::Box, vec::Vec};
 use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
 use super::{
+    random::Random,
     setting::Arguments,
     tick::{Memory, Tick, TickData},
 };
@@ -46,7 +47,8 @@ pub(super) enum Role<'a> {
     Question,
     Instant,
     Action(&'a mut TickData),
-    Abort,
+    /// For an abort or a pause.
+    Handler,
 }
 
 /// One call of a [dynamic](crate::Binding::dynamic) task: its settings, and the agent as it is at that moment.
@@ -59,6 +61,7 @@ pub struct Call<'a> {
     after: &'a [Box<dyn Column>],
     lanes: &'a Lanes<'a>,
     site: u32,
+    random: Option<Random>,
 }
 
 impl Call<'_> {
@@ -74,7 +77,7 @@ impl Call<'_> {
         let tick_data = if let Role::Action(tick_data) = &role { **tick_data } else { TickData::new(0, 0, false) };
         memory.split(|columns, state, after| {
             let tick = Tick { tick_data, columns, row, frame };
-            let mut call = Call { specs, values, role: &role, tick, after, lanes, site };
+            let mut call = Call { specs, values, role: &role, tick, after, lanes, site, random: None };
             let (result, told) = (task(&mut call, state), call.tick.tick_data);
             if let Role::Action(tick_data) = &mut role {
                 **tick_data = told;
@@ -85,6 +88,16 @@ impl Call<'_> {
 }
 
 impl<'a> Call<'a> {
+    pub(super) fn with(&mut self, random: Option<Random>) -> &mut Self {
+        self.random = random;
+        self
+    }
+
+    /// This call's random numbers, if its task has said that it [draws](crate::DynamicBinding::draws).
+    pub fn random(&mut self) -> Option<&mut Random> {
+        self.random.as_mut()
+    }
+
     /// The setting that was declared at this index, unless it is left out. For an output it is what the key holds.
     #[inline]
     pub fn setting(&self, index: usize) -> Option<&Value> {
@@ -128,7 +141,7 @@ impl<'a> Call<'a> {
     /// As [`Agent::active`](crate::Agent::active), now. An action is among them in its tick, but not in its abort.
     pub fn active(&self) -> impl Iterator<Item = Place<'_>> {
         let frames = self.tick.columns.get(FRAMES).or(self.after.first()).and_then(|column| column.get(self.tick.row));
-        self.lanes.active(self.tick.frame, frames).map(|(_, place)| place)
+        self.lanes.active(frames).map(|(_, place)| place)
     }
 
     fn key_rows(&self) -> Option<&KeyRows> {

@@ -132,6 +132,13 @@ impl<T: Tasks> Callee<T> {
             None => self.bound.iter().for_each(|task| task.abort(context, memory)),
         }
     }
+
+    pub(crate) fn pause(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) {
+        match &self.own {
+            Some(call) => T::pause(call, context, memory),
+            None => self.bound.iter().for_each(|task| task.pause(context, memory)),
+        }
+    }
 }
 
 impl<T: Tasks> Clone for Callee<T> {
@@ -240,5 +247,9 @@ impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
 
     fn abort(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) {
         T::abort(call, context, memory);
+    }
+
+    fn pause(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) {
+        T::pause(call, context, memory);
     }
 }

@@ -48,4 +48,4 @@ handler!(tests: test C (memory: &mut Memory<'_>) -> bool;);
 handler!(scores: score C (memory: &mut Memory<'_>) -> f64;);
 handler!(offers: offer C (index: usize, memory: &mut Memory<'_>) -> Option<Value>;);
 handler!(asks: ask C (question: &Question, memory: &mut Memory<'_>) -> Next;);
-handler!(acts: act C (tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status; abort D (memory: &mut Memory<'_>););
+handler!(acts: act C (tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status; abort D (memory: &mut Memory<'_>); pause E (memory: &mut Memory<'_>););

@@ -91,6 +91,12 @@ impl<T: Tasks> Co<T> {
         with_loan(|loan| loan.tick.elapsed())
     }
 
+    /// As [`Tick::was_paused`](crate::Tick::was_paused).
+    #[track_caller]
+    pub fn was_paused(self) -> bool {
+        with_loan(|loan| loan.tick.was_paused())
+    }
+
     /// As [`Tick::request_reset`](crate::Tick::request_reset), at the next `await`.
     #[track_caller]
     pub fn request_reset(self) {

@@ -42,6 +42,7 @@ pub struct DynamicBinding<'r, T: Tasks> {
     binding: BindingWith<'r, T, ()>,
     specs: Arc<[SettingSpec]>,
     state_check: Option<StateCheck>,
+    draws: bool,
 }
 
 impl<'r, T: Tasks> DynamicBinding<'r, T> {
@@ -52,6 +53,11 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         check: impl Fn(&S) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
         Self { state_check: Some(Arc::new(move |state| state.downcast_ref().map_or(Ok(()), &check))), ..self }
+    }
+
+    /// Lets a condition, an instant or an action draw from its agent's stream, through [`Call::random`].
+    pub fn draws(self) -> Self {
+        Self { draws: true, ..self }
     }
 
     /// Binds the condition `name?`.
@@ -76,10 +82,11 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         kind: TaskKind,
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>) -> V + Send + Sync + 'static,
     ) {
-        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
+        let (specs, task, draws) = (Arc::clone(&self.specs), Arc::new(task), self.draws);
         let handler = tests::<T::Family, _, _>(move |values, context, memory| {
             let role = if kind == TaskKind::Instant { Role::Instant } else { Role::Question };
-            Call::make((&specs, values), role, memory, |call, ()| task(context, call)).into_bool(memory)
+            let random = draws.then(|| memory.random());
+            Call::make((&specs, values), role, memory, |call, ()| task(context, call.with(random))).into_bool(memory)
         });
         self.finish(kind, Needs::of::<(), V>(), handler);
     }
@@ -123,16 +130,30 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) -> O + Send + Sync + 'static,
         abort: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) + Send + Sync + 'static,
     ) {
-        let (specs, task) = (Arc::clone(&self.specs), Arc::new(task));
-        let (same_specs, abort) = (Arc::clone(&self.specs), Arc::new(abort));
-        let handler = acts::<T::Family, _, _, _>(
+        self.pausable_action(task, abort, |_, _, _| {});
+    }
+
+    /// [`action`](Self::action), with a handler for when a `pause` makes it stand still.
+    pub fn pausable_action<S: Default + Clone + Send + Sync + 'static, O: Outcome>(
+        self,
+        task: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) -> O + Send + Sync + 'static,
+        abort: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) + Send + Sync + 'static,
+        pause: impl Fn(&mut Context<'_, '_, '_, T>, &mut Call<'_>, &mut S) + Send + Sync + 'static,
+    ) {
+        let [specs, abort_specs, pause_specs] = [(); 3].map(|()| Arc::clone(&self.specs));
+        let (task, abort, pause, draws) = (Arc::new(task), Arc::new(abort), Arc::new(pause), self.draws);
+        let handler = acts::<T::Family, _, _, _, _>(
             move |values, context, tick_data, memory| {
-                let role = Role::Action(tick_data);
-                let outcome = Call::make((&specs, values), role, memory, |call, state| task(context, call, state));
+                let (role, random) = (Role::Action(tick_data), draws.then(|| memory.random()));
+                let outcome =
+                    Call::make((&specs, values), role, memory, |call, state| task(context, call.with(random), state));
                 memory.conclude(tick_data, outcome)
             },
             move |values, context, memory| {
-                Call::make((&same_specs, values), Role::Abort, memory, |call, state| abort(context, call, state));
+                Call::make((&abort_specs, values), Role::Handler, memory, |call, state| abort(context, call, state));
+            },
+            move |values, context, memory| {
+                Call::make((&pause_specs, values), Role::Handler, memory, |call, state| pause(context, call, state));
             },
         );
         self.finish(TaskKind::Action, Needs::of::<S, O>(), handler);
@@ -141,7 +162,9 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
     fn finish(self, kind: TaskKind, needs: Needs, handler: impl Handler<T::Family, Values>) {
         let count = self.specs.len();
         let read = move |arguments: &mut Arguments<'_>| Values::read(arguments, count);
-        let entry = self.binding.finish(kind, Needs { is_dynamic: true, ..needs }, read, move |_| handler.clone());
+        let entry =
+            self.binding
+                .finish(kind, Needs { is_dynamic: true, draws: self.draws, ..needs }, read, move |_| handler.clone());
         entry.state_check = self.state_check;
     }
 }
@@ -151,6 +174,6 @@ impl<'r, T: Tasks> Binding<'r, T> {
     pub fn dynamic(self, settings: impl IntoIterator<Item = Setting<Value>>) -> DynamicBinding<'r, T> {
         let mut binding = self.with(());
         binding.spec = settings.into_iter().fold(binding.spec, TaskSpec::with);
-        DynamicBinding { specs: binding.spec.settings().into(), binding, state_check: None }
+        DynamicBinding { specs: binding.spec.settings().into(), binding, state_check: None, draws: false }
     }
 }

@@ -43,6 +43,7 @@ pub trait Group<G>: Tasks + Includes<G> {
         memory: &mut Memory<'_>,
     ) -> Status;
     fn abort(call: &G, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>);
+    fn pause(call: &G, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>);
 }
 
 /// What `include(G)` implements, so that the compiler refuses a group that is left out or included twice.

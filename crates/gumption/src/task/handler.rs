@@ -44,6 +44,8 @@ pub(super) trait Handler<F: Family + ?Sized, A>: Clone + Send + Sync + 'static {
     }
 
     fn abort(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
+
+    fn pause(&self, _: &A, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
 }
 
 /// The value of one setting of one use of a task.
@@ -148,6 +150,10 @@ impl<F: Family + ?Sized, A: Clone + Send + Sync + 'static, H: Handler<F, A>> Bou
     fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
         self.handler.abort(&self.arguments, context, memory);
     }
+
+    fn pause(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
+        self.handler.pause(&self.arguments, context, memory);
+    }
 }
 
 #[derive(Clone)]
@@ -250,6 +256,12 @@ where
     fn abort(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
         if let Some(arguments) = self.stashed(memory.blackboard()) {
             self.handler.abort(&arguments, context, memory);
+        }
+    }
+
+    fn pause(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) {
+        if let Some(arguments) = self.stashed(memory.blackboard()) {
+            self.handler.pause(&arguments, context, memory);
         }
     }
 }

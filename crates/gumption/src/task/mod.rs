@@ -19,6 +19,7 @@ mod manifest_file;
 mod needs;
 mod outcome;
 mod parameter;
+mod random;
 mod registry;
 mod setting;
 mod spec;
@@ -43,6 +44,7 @@ pub use self::{
     needs::Needs,
     outcome::{Outcome, Progress, Verdict},
     parameter::SettingType,
+    random::Random,
     registry::{Children, Registry},
     setting::{Arguments, Setting, Settings},
     spec::TaskSpec,

@@ -17,6 +17,8 @@ pub struct Needs {
     pub(crate) sleeps: bool,
     pub(crate) is_coroutine: bool,
     pub(crate) is_dynamic: bool,
+    /// Whether it draws from the agent's random stream.
+    pub(crate) draws: bool,
     /// Whether it is known to write no key, though it is of a kind that can.
     pub(crate) writes_no_keys: bool,
     /// As in its [`TaskSpec`].
@@ -34,6 +36,7 @@ impl Needs {
             sleeps: O::SLEEPS,
             is_coroutine: false,
             is_dynamic: false,
+            draws: false,
             writes_no_keys: false,
             is_sure: false,
             #[cfg(feature = "std")]
@@ -50,6 +53,12 @@ impl Needs {
     #[must_use]
     pub fn writing_no_keys(self) -> Self {
         Self { writes_no_keys: true, ..self }
+    }
+
+    /// For a task that takes a [`Random`](crate::Random).
+    #[must_use]
+    pub fn drawing(self) -> Self {
+        Self { draws: true, ..self }
     }
 
     /// With a way to save the state, if there is one.

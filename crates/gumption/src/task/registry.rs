@@ -58,17 +58,32 @@ pub struct Registry<T: Tasks> {
     pub(super) unnamed: usize,
 }
 
-pub(super) type AbortHandler<F> = Arc<dyn for<'a, 'b, 'c> Fn(&mut Lent<'a, 'b, 'c, F>) + Send + Sync>;
+type Hook<F> = Option<Arc<dyn for<'a, 'b, 'c> Fn(&mut Lent<'a, 'b, 'c, F>) + Send + Sync>>;
+
+/// The handlers that an action is given after it has been bound.
+pub(super) struct Hooks<F: Family + ?Sized> {
+    pub on_abort: Hook<F>,
+    pub on_pause: Hook<F>,
+}
+
+impl<F: Family + ?Sized> Hooks<F> {
+    pub(super) const NONE: Self = Self { on_abort: None, on_pause: None };
+}
+
+impl<F: Family + ?Sized> Clone for Hooks<F> {
+    fn clone(&self) -> Self {
+        Self { on_abort: self.on_abort.clone(), on_pause: self.on_pause.clone() }
+    }
+}
 
 /// Makes one use of a task from its settings. The error is the index of one that it refuses.
-pub(super) type Prepare<F> =
-    Arc<dyn Fn(Vec<Input>, Option<AbortHandler<F>>) -> Result<Box<dyn Bound<F>>, usize> + Send + Sync>;
+pub(super) type Prepare<F> = Arc<dyn Fn(Vec<Input>, Hooks<F>) -> Result<Box<dyn Bound<F>>, usize> + Send + Sync>;
 
 pub(super) struct Entry<F: Family + ?Sized> {
     pub spec: TaskSpec,
     pub needs: Needs,
     pub prepare: Prepare<F>,
-    pub on_abort: Option<AbortHandler<F>>,
+    pub hooks: Hooks<F>,
     pub state_check: Option<StateCheck>,
 }
 
@@ -123,7 +138,7 @@ impl<T: Tasks> Registry<T> {
             spec,
             needs,
             prepare: Arc::new(move |_, _| Ok(task.duplicate())),
-            on_abort: None,
+            hooks: Hooks::NONE,
             state_check: None,
         });
     }
@@ -158,7 +173,7 @@ impl<T: Tasks> Registry<T> {
                 .fold(0_u64, |bits, input| bits.rotate_left(1) ^ u64::from(matches!(input, Input::Live(_))));
             let Some(&needs) = own.get(task) else {
                 let entry = entries[task - own.len()];
-                let callee = Callee::boxed((entry.prepare)(inputs, entry.on_abort.clone())?);
+                let callee = Callee::boxed((entry.prepare)(inputs, entry.hooks.clone())?);
                 return Ok(Prepared {
                     callee,
                     needs: entry.needs,
@@ -210,7 +225,7 @@ impl<F: Family + ?Sized> Clone for Entry<F> {
             spec: self.spec.clone(),
             needs: self.needs,
             prepare: self.prepare.clone(),
-            on_abort: self.on_abort.clone(),
+            hooks: self.hooks.clone(),
             state_check: self.state_check.clone(),
         }
     }

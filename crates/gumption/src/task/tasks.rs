@@ -71,6 +71,8 @@ pub trait Tasks {
     ) -> Status;
     #[doc(hidden)]
     fn abort(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>);
+    #[doc(hidden)]
+    fn pause(_: &Self::Call, _: &mut Context<'_, '_, '_, Self>, _: &mut Memory<'_>) {}
 }
 
 /// The context of `T` with lifetimes of the caller's choosing: `Guard<'a>` for `Guard<'static>`.

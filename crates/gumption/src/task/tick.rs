@@ -27,6 +27,7 @@ pub struct TickData {
     pub(crate) first: bool,
     /// It starts again after an interruption.
     pub(crate) is_restart: bool,
+    pub(crate) was_paused: bool,
     pub(crate) request: Request,
     /// How long the action asks not to be called.
     pub(crate) sleep: u64,
@@ -44,7 +45,7 @@ pub(crate) enum Request {
 impl TickData {
     #[inline(always)]
     pub(crate) fn new(dt: u64, elapsed: u64, first: bool) -> Self {
-        Self { dt, elapsed, first, is_restart: false, request: Request::None, sleep: 0 }
+        Self { dt, elapsed, first, is_restart: false, was_paused: false, request: Request::None, sleep: 0 }
     }
 }
 
@@ -73,6 +74,12 @@ impl Tick<'_> {
         self.tick_data.first
     }
 
+    /// Whether a `pause` has made the action stand still since its last tick.
+    #[inline]
+    pub fn was_paused(&self) -> bool {
+        self.tick_data.was_paused
+    }
+
     /// Resets the agent as soon as this action returns. The tick then returns running.
     #[inline]
     pub fn request_reset(&mut self) {
@@ -94,7 +101,7 @@ impl fmt::Debug for Tick<'_> {
 
 /// The part of an agent that one call of a task can reach.
 pub struct Memory<'a> {
-    /// Always there in a tree with a dynamic task.
+    /// Always there in a tree with a dynamic task, and for a task that draws.
     pub(crate) lanes: Option<&'a Lanes<'a>>,
     pub(crate) columns: &'a mut [Box<dyn Column>],
     pub(crate) row: usize,

@@ -8,7 +8,7 @@ use alloc::{format, string::String, vec::Vec};
 use gumption_nodes::{Kind, random::WEIGHT};
 use gumption_script::{
     diagnostic::{Excerpt, NodeId},
-    value::{SettingSpec, Value},
+    value::{SettingSpec, Value, ValueType},
 };
 
 use super::{data::Tree, view::Node};
@@ -76,23 +76,40 @@ impl<'a> Node<'a> {
 
 /// What keeps a node from being the built-in one. It follows that one's keyword.
 fn misfit(node: Node<'_>, builtin: &Builtin) -> Option<String> {
-    let specs = builtin.settings();
-    if !builtin.children().contains(&node.children().len()) {
-        return Some(format!("takes {}", builtin.spec.children));
+    let (specs, spec, children) = (builtin.settings(), builtin.spec, node.children().len());
+    if spec.only_under.is_some() && builtin.children().contains(&children.min(1)) {
+        // Under its own parent it can be nothing else, and the checker says best what is wrong with it.
+        return misplaced(node, builtin);
+    }
+    if !builtin.children().contains(&children) {
+        return Some(format!("takes {}", spec.children));
+    }
+    if spec.takes_label && node.written_label().is_none() {
+        return Some("needs a `@label`".into());
+    }
+    if let Some((parts, _)) = spec.only_over
+        && !node.children().any(|child| parts.contains(&child.as_written().1))
+    {
+        return Some(format!("needs a `{}` under it", parts[0]));
     }
     let mut given = Vec::new();
     for setting in node.data().settings.iter().filter(|setting| !setting.is(&WEIGHT)) {
-        let spec = match &setting.key {
+        let own = match &setting.key {
             Some(_) => specs.iter().find(|spec| setting.is(spec)),
             None if builtin.flag(&setting.value).is_some() => continue,
             None => {
                 specs.iter().find(|spec| builtin.positional() == Some(spec.name()) && !given.contains(&spec.name()))
             }
         };
-        let is_live = matches!(setting.value, Value::Key(_) | Value::Expression(_) | Value::Variable(_));
-        match (spec, &setting.key) {
-            (Some(spec), _) if is_live || spec.value_type.accept(&setting.value).is_some() => given.push(spec.name()),
-            (Some(spec), _) => return Some(needs(spec)),
+        let fits = |own: &SettingSpec| match setting.value {
+            Value::Key(_) | Value::Expression(_) => own.value_type != ValueType::Text,
+            Value::Variable(_) => true,
+            _ => own.value_type.accept(&setting.value).is_some(),
+        };
+        match (own, &setting.key) {
+            (Some(own), _) if fits(own) => given.push(own.name()),
+            (Some(own), _) => return Some(needs(own)),
+            (None, Some(_)) if spec.targets.is_some() => {}
             (None, Some(key)) => return Some(format!("has no setting `{}`", Excerpt(key))),
             (None, None) => return Some("takes no such value".into()),
         }
@@ -106,7 +123,8 @@ fn needs(spec: &SettingSpec) -> String {
 }
 
 fn misplaced(node: Node<'_>, builtin: &Builtin) -> Option<String> {
-    let (whole, _) = builtin.spec.only_under?;
+    let (wholes, _) = builtin.spec.only_under?;
     let parent = node.parent().and_then(|parent| catalog::by_kind(parent.kind()));
-    parent.is_none_or(|parent| parent.keyword() != whole).then(|| format!("stands only under `{whole}`"))
+    let is_in_place = parent.is_some_and(|parent| wholes.contains(&parent.keyword()));
+    (!is_in_place).then(|| format!("stands only under `{}`", wholes.join("` or `")))
 }

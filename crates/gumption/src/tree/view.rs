@@ -174,15 +174,26 @@ impl<'a> Node<'a> {
             Kind::Action => TaskKind::Action,
             Kind::Custom => TaskKind::Composite,
             Kind::Consider if !self.data().name.is_empty() => TaskKind::Scorer,
-            Kind::Option => return Some((self.setting("each")?.as_text()?, TaskKind::Targets)),
-            _ => return None,
+            kind => return Some((self.setting(catalog::by_kind(kind)?.spec.targets?)?.as_text()?, TaskKind::Targets)),
         };
         Some((&self.data().name, kind))
     }
 
     /// Its `@label`, without the `@`.
     pub fn label(self) -> Option<&'a str> {
+        self.written_label().filter(|_| catalog::by_kind(self.kind()).is_none_or(|builtin| !builtin.spec.takes_label))
+    }
+
+    /// The `@label` on its line. That of a `refresh` is another node's.
+    #[doc(hidden)]
+    pub fn written_label(self) -> Option<&'a str> {
         self.data().notes.as_ref()?.label.as_deref()
+    }
+
+    /// The state, signal or claim that follows a keyword: `patrol` in `state patrol` and in `to patrol`.
+    pub fn subject(self) -> Option<&'a str> {
+        self.later_keyword().filter(|builtin| builtin.positional() == Some("name"))?;
+        self.setting("name")?.as_text()
     }
 
     /// Its title.

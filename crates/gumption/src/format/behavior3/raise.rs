@@ -47,7 +47,7 @@ impl Raised<'_> {
 
 /// The error is why Behavior3 has no such node.
 pub(super) fn raise(node: Node<'_>) -> Result<Raised<'_>, String> {
-    if node.label().is_some() {
+    if node.written_label().is_some() {
         return Err("Behavior3 has no labels".into());
     }
     let settings = node.settings().map(|(key, value)| Some((key?, value))).collect::<Option<_>>();

@@ -7,7 +7,7 @@ use gumption_script::script::Script;
 
 use crate::{
     program::{Op, Pc, Program, ROOT_LANE, Watch},
-    state::{Activity, Control, Leaf},
+    state::{Activity, Control, Leaf, Walk, holds, is_still},
 };
 
 /// Goes through a watch, as `next` leads from op to op. `None` unless that comes back to the running child.
@@ -42,7 +42,7 @@ impl AtRest<'_> {
     /// Until when the lane's leaf runs on with no call into the game. `None` if it does not now.
     fn holds_until(mut self, minds_guards: bool) -> Option<u64> {
         let (program, leaf) = (self.agent.program, self.agent.leaf(self.frame, self.lane));
-        let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART | Leaf::INTERRUPTED))?;
+        let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART | Leaf::INTERRUPTED | Leaf::PAUSED))?;
         let mut until = self.first_deadline(op).min(match op.role {
             // The latest time that can be stored stands for never.
             Role::Action { sleep, .. } => match self.get(sleep?).wake_at.filter(|&due| due > self.now())? {
@@ -53,17 +53,28 @@ impl AtRest<'_> {
         });
         let watch = |watch: u32| program.watches.get(watch as usize);
         for watch in successors(watch(op.watch), |inner| watch(inner.outer)) {
-            if !minds_guards {
-                until = until.min(program.op(watch.retry).code.due(&mut self));
-                continue;
+            if watch.is_beside || !self.agent.holds(self.frame, self.lane, watch.site) {
+                until = until.min(self.passes_until(watch, minds_guards)?);
             }
-            pass(program, watch, |_, op| {
-                let (next, holds_until) =
-                    self.follow(op).filter(|_| matches!(op.role, Role::Guard | Role::Check(_)))?;
-                until = until.min(holds_until);
-                Some(next)
-            })?;
         }
+        // What would make the lane stand still is tried in every tick.
+        if let Some((_, watch)) = program.lane(self.lane).standstill.filter(|_| minds_guards) {
+            until = until.min(self.passes_until(program.watch(watch), true)?);
+        }
+        Some(until)
+    }
+
+    /// Until when a watch leads back to its running child with no call into the game.
+    fn passes_until(mut self, watch: &Watch, minds_guards: bool) -> Option<u64> {
+        let (program, mut until) = (self.agent.program, u64::MAX);
+        if !minds_guards {
+            return Some(program.op(watch.retry).code.due(&mut self));
+        }
+        pass(program, watch, |_, op| {
+            let (next, holds_until) = self.follow(op).filter(|_| matches!(op.role, Role::Guard | Role::Check(_)))?;
+            until = until.min(holds_until);
+            Some(next)
+        })?;
         Some(until)
     }
 }
@@ -71,6 +82,14 @@ impl AtRest<'_> {
 impl View for AtRest<'_> {
     fn now(&self) -> u64 {
         self.agent.core.clock
+    }
+
+    fn horizon(&self) -> u64 {
+        self.now()
+    }
+
+    fn has_signal(&self, signal: u32) -> bool {
+        self.agent.mailbox().is_some_and(|mailbox| mailbox.has(signal))
     }
 
     fn get<S: State>(&self, slot: Slot<S>) -> S {
@@ -141,13 +160,23 @@ impl Activity<'_> {
         if !is_settled || (minds_guards && self.has_news()) {
             return None;
         }
-        let mut until = u64::MAX;
-        for frame in self.frame_numbers() {
-            self.leaf(frame, ROOT_LANE).is_live().then_some(())?;
-            for &lane in self.program.lane_order.iter().filter(|&&lane| !self.leaf(frame, lane).is_empty()) {
-                until = until.min(AtRest { agent: self, frame, lane }.holds_until(minds_guards)?);
+        let (program, mut walk, mut until) = (self.program, Walk::from(0, ROOT_LANE), u64::MAX);
+        loop {
+            let (Walk { frame, lane, .. }, level) = (&walk, self.parts(walk.frame));
+            let runs = walk.leaf(program, level).is_some() && !is_still(program, level, *lane);
+            if runs {
+                until = until.min(AtRest { agent: self, frame: *frame, lane: *lane }.holds_until(minds_guards)?);
+            } else if *lane == ROOT_LANE {
+                return None;
+            }
+            if !if runs { walk.enter(program, level) } else { walk.pass(program) } {
+                return Some(until);
             }
         }
-        Some(until)
+    }
+
+    /// Whether a node holds, at or under a site that is above a lane's leaf.
+    pub(crate) fn holds(self, frame: u32, lane: u32, top: u32) -> bool {
+        !self.program.holders.is_empty() && holds(self.program, |frame| self.parts(frame), Walk::from(frame, lane), top)
     }
 }

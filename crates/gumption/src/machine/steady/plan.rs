@@ -7,7 +7,7 @@ use gumption_nodes::api::Role;
 use super::conditions::pass;
 use crate::{
     program::{NONE, Pc, Program, ROOT_LANE},
-    task::{Callee, Guard, Tasks},
+    task::{Callee, Guard, Needs, Tasks},
 };
 
 /// The most guards above a leaf that has a steady tick. Each watch has its own copy of them.
@@ -48,19 +48,15 @@ pub(super) enum Start {
 }
 
 /// By op. None costs more than `budget`, so a tick with that budget need not count.
-pub(crate) fn plan<T: Tasks>(
-    program: &Program,
-    calls: &[Callee<T>],
-    is_dynamic: bool,
-    budget: u32,
-) -> Vec<Shortcut<T>> {
+pub(crate) fn plan<T: Tasks>(program: &Program, calls: &[Callee<T>], needs: &[Needs], budget: u32) -> Vec<Shortcut<T>> {
     let (no_guards, mut copied): (Guards<T>, _) = (Arc::new([]), 0);
+    let is_dynamic = needs.iter().any(|needs| needs.is_dynamic);
     // An outer watch always comes before those inside it.
     let mut lists: Vec<Option<Guards<T>>> = Vec::with_capacity(program.watches.len());
     for (index, watch) in (0..).zip(&program.watches) {
         let outer = lists.get(watch.outer as usize).map_or(Some(&no_guards), Option::as_ref);
         let outer = outer.filter(|_| watch.lane == ROOT_LANE && copied < ALL_GUARDS);
-        let list = outer.and_then(|outer| guards(program, calls, outer, index));
+        let list = outer.and_then(|outer| guards(program, calls, needs, outer, index));
         copied += list.as_ref().map_or(0, |list| list.len());
         lists.push(list);
     }
@@ -73,10 +69,13 @@ pub(crate) fn plan<T: Tasks>(
             Role::End(result) => (NONE, NONE, if result { Start::Success } else { Start::Failure }),
             _ => (NONE, NONE, Start::Other),
         };
-        let runs_on = matches!(op.role, Role::Action { sleep: None, .. } | Role::Wait) && op.lane == ROOT_LANE;
+        // Only the interpreter has the random stream, and passes over the watches that a hold keeps off.
+        let is_usual = needs.get(call as usize).is_none_or(|needs| !needs.draws) && program.holder(op.site).is_none();
+        let runs_on =
+            is_usual && matches!(op.role, Role::Action { sleep: None, .. } | Role::Wait) && op.lane == ROOT_LANE;
         let guards = lists.get(op.watch as usize).map_or(Some(&no_guards), Option::as_ref);
         let guards = guards.filter(|guards| runs_on && guards.len() < budget as usize);
-        let is_plain = !is_dynamic && op.timeout == NONE;
+        let is_plain = is_usual && !is_dynamic && op.timeout == NONE;
         let plain = guards.filter(|guards| is_plain && guards.iter().all(|guard| !guard.is_step));
         Shortcut {
             cost: plain.map_or(u64::MAX, |guards| guards.len() as u64 + 1),
@@ -96,6 +95,7 @@ pub(crate) fn plan<T: Tasks>(
 fn guards<T: Tasks>(
     program: &Program,
     calls: &[Callee<T>],
+    needs: &[Needs],
     outer: &[Guard<T::Family>],
     index: u32,
 ) -> Option<Guards<T>> {
@@ -105,7 +105,7 @@ fn guards<T: Tasks>(
         // The way that gets nearest to the running child is taken to be the one that let it run.
         let is_near = |&to: &Pc| to <= watch.child && list.len() < MOST_GUARDS;
         let test = match op.role {
-            Role::Test { call, .. } => calls[call as usize].as_test()?,
+            Role::Test { call, .. } if !needs[call as usize].draws => calls[call as usize].as_test()?,
             Role::Check(script) => Callee::<T>::check(&program.scripts[script as usize]),
             Role::Guard => {
                 let own = (op.site == program.site(watch.site).parent).then_some(watch.child);

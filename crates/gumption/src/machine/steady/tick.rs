@@ -4,7 +4,7 @@
 //! having spent exactly the steps that the interpreter would have.
 
 use alloc::vec::Vec;
-use core::hint::cold_path;
+use core::{cell::Cell, hint::cold_path};
 
 use gumption_nodes::Status;
 
@@ -67,7 +67,7 @@ impl<'a, T: Tasks> Steady<'a, T> {
         row.core.clock = clock;
         // Only the root lane has a leaf, and that does not change here.
         let (index, core) = (row.index, *row.core);
-        let lanes = Lanes { program: self.program, own: (&core, &[]), agent: None };
+        let lanes = Lanes { program: self.program, frame: 0, own: (&core, &[]), agent: None, stream: &Cell::new(0) };
         let lanes = IS_GENERAL.then_some(&lanes);
 
         let left = match leaf.guards.first() {

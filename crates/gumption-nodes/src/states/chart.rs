@@ -1,0 +1,268 @@
+//! What a `states` node does.
+
+use alloc::{sync::Arc, vec::Vec};
+use core::ops::Range;
+
+use super::parts::{After, Line};
+use crate::api::*;
+
+state! {
+    struct Mode as "states" {
+        run current: Option<Child>,
+        /// Of the line that has been taken.
+        remembered target: Option<Child>,
+        run is_leaving: bool,
+        run is_urgent: bool,
+        /// The lines are still to be asked in its first state.
+        run is_starting: bool,
+        /// The lines are being asked about the branch's result.
+        run has_ended: bool,
+        run has_failed: bool,
+        /// The last state, until the node finishes.
+        remembered place: Option<Child>,
+        /// It starts there once, though it does not `resume`.
+        remembered returns: bool,
+        /// These, and each branch's start plus one, are of the tick in which it was last visited.
+        run changes: u32,
+        run visited_in: TickNumber,
+        run entered_at: Moment,
+        /// Drawn on entering. The time of each line with a range follows from it.
+        run luck: u64,
+    }
+    each_child started_at: u64
+}
+
+/// What the ops of one node share.
+pub(super) struct Chart {
+    pub slot: Slot<Mode>,
+    pub started: List,
+    pub ticks: Ticks,
+    pub draws: Option<Draws>,
+    pub most_changes: u32,
+    pub first: usize,
+    pub resumes: bool,
+    /// By child.
+    pub states: Vec<StateInfo>,
+    /// The lines directly under it that wait for a time.
+    pub timed: Vec<Rule>,
+}
+
+#[derive(Default)]
+pub(super) struct StateInfo {
+    pub is_sealed: bool,
+    pub has_leave: bool,
+    /// Its site.
+    pub branch: Option<u32>,
+    pub timed: Vec<Rule>,
+}
+
+/// A line at its site.
+pub(super) struct Rule {
+    pub line: Line,
+    /// It stands directly under `states`.
+    pub is_common: bool,
+    pub site: u32,
+}
+
+/// The node's menu has these for each child.
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    Open,
+    Lines,
+    Body,
+    Leave,
+    Close,
+}
+
+impl Entry {
+    fn of(self, state: usize) -> Go {
+        Go::pick(state * (Self::Close as usize + 1) + self as usize)
+    }
+}
+
+pub struct ChartStep(pub(super) Arc<Chart>, pub(super) Phase);
+
+pub(super) enum Phase {
+    Start,
+    /// It goes to the lines of the present state, if that is one of these.
+    OwnLines(Range<u32>),
+    Pass,
+    /// It goes to its `other` unless the line's guard is to be asked.
+    Ask(Arc<Rule>),
+    /// It goes to its `other` if the line keeps the node as it is.
+    Take(Arc<Rule>),
+    Stay,
+    Change,
+    Open(usize, Slot<CleanUp>),
+    /// It goes to its `other` to ask the lines.
+    Entered,
+    /// It goes to its `other` to yield.
+    Begin(usize),
+    Ended(bool),
+    Close(Slot<CleanUp>),
+    Exited(Slot<CleanUp>),
+    Left(bool),
+}
+
+impl Step for ChartStep {
+    fn run(&self, machine: &mut impl Machine) -> Outcome {
+        let Self(chart, phase) = self;
+        let mut mode = machine.get(chart.slot);
+        match phase {
+            Phase::Start => {
+                machine.commit()?;
+                machine.end_leaf();
+                let place = mode.place.filter(|_| chart.resumes || mode.returns);
+                let visited_in = machine.tick_number(chart.ticks);
+                machine.set(chart.slot, Mode { is_starting: true, visited_in, place, ..Mode::default() });
+                machine.list(chart.started).fill(0);
+                return Ok(Entry::Open.of(place.map_or(chart.first, |place| place.0)));
+            }
+            Phase::Change => machine.abort_watched(mode.is_urgent)?,
+            Phase::Ended(_) | Phase::Close(_) => machine.settle()?,
+            _ => {}
+        }
+        machine.spend()?;
+        let current = mode.state();
+        let go = match *phase {
+            Phase::Start | Phase::Pass => Go::Next,
+            Phase::OwnLines(ref states) => own_lines(states, current),
+            Phase::Ask(ref rule) => {
+                let is_held = !rule.line.is_urgent && machine.is_held();
+                if is_held { Go::Other } else { chart.ask(rule, mode, machine.horizon()).go }
+            }
+            Phase::Take(ref rule) if rule.stays(current) => Go::Other,
+            Phase::Take(ref rule) => {
+                let waited = matches!(rule.line.after, After::Time(..)).then(|| rule.due(mode) - mode.entered_at.0);
+                let branch = chart.states[current].branch.filter(|_| mode.has_ended);
+                machine.report(Report::Moved { line: rule.site, branch, waited });
+                chart.visit(machine, &mut mode);
+                (mode.target, mode.changes) = (Some(Child(rule.line.target as usize)), mode.changes + 1);
+                (mode.is_leaving, mode.is_urgent, mode.has_ended) = (true, rule.line.is_urgent, false);
+                Go::Next
+            }
+            Phase::Stay if mode.has_ended => Entry::Close.of(current),
+            // To come to the watched child is to come back to what runs in it.
+            Phase::Stay => (if machine.has_leaf_inside() { Entry::Open } else { Entry::Body }).of(current),
+            Phase::Change if chart.states[current].has_leave && !mode.is_urgent => Entry::Leave.of(current),
+            Phase::Change => Entry::Close.of(current),
+            Phase::Open(state, clean_up) => {
+                machine.set(clean_up, CleanUp { stage: Stage::Body });
+                machine.report(Report::Entered);
+                let (Mode { is_starting, changes, visited_in, .. }, state) = (mode, Some(Child(state)));
+                let luck = chart.draws.map_or(0, |draws| stream::next(machine.random(draws)));
+                let fresh =
+                    Mode { current: state, place: state, entered_at: Moment(machine.horizon()), ..Mode::default() };
+                mode = Mode { is_starting, changes, visited_in, luck, ..fresh };
+                Go::Next
+            }
+            Phase::Entered if core::mem::take(&mut mode.is_starting) => Go::Other,
+            Phase::Entered => Go::Next,
+            Phase::Begin(state) => chart.begin(machine, &mut mode, state),
+            Phase::Ended(result) => {
+                (mode.has_ended, mode.has_failed) = (true, !result);
+                Go::Next
+            }
+            Phase::Close(clean_up) => {
+                machine.set(clean_up, CleanUp { stage: Stage::ENDED[usize::from(!mode.has_failed)] });
+                Go::Next
+            }
+            Phase::Exited(clean_up) => {
+                let stage = machine.update(clean_up, |state| core::mem::take(&mut state.stage));
+                mode.current = None;
+                End::of_body(stage).map_or_else(|| machine.resume_abort(), Go::End)
+            }
+            // A reload may have taken the target away.
+            Phase::Left(_) if mode.is_leaving => {
+                Entry::Open.of(mode.target.or(mode.place).map_or(chart.first, |to| to.0))
+            }
+            Phase::Left(result) => {
+                mode = Mode::default();
+                result.into()
+            }
+        };
+        machine.set(chart.slot, mode);
+        Ok(go)
+    }
+
+    fn steady(&self, view: &mut impl View) -> Option<Steady> {
+        let mode = view.get(self.0.slot);
+        match &self.1 {
+            Phase::Pass => Some(Go::Next.for_good()),
+            Phase::OwnLines(states) => Some(own_lines(states, mode.state()).for_good()),
+            Phase::Ask(rule) => Some(self.0.ask(rule, mode, view.horizon())),
+            Phase::Take(rule) if rule.stays(mode.state()) => Some(Go::Other.for_good()),
+            Phase::Stay => Some(Entry::Open.of(mode.state()).for_good()),
+            _ => None,
+        }
+    }
+
+    fn due(&self, view: &mut impl View) -> u64 {
+        let (chart, mode) = (&self.0, view.get(self.0.slot));
+        let lines = chart.timed.iter().chain(&chart.states[mode.state()].timed);
+        lines.map(|rule| chart.ask(rule, mode, view.horizon()).until).min().unwrap_or(u64::MAX)
+    }
+}
+
+fn own_lines(states: &Range<u32>, current: usize) -> Go {
+    if states.contains(&(current as u32)) { Entry::Lines.of(current) } else { Go::Next }
+}
+
+impl Mode {
+    fn state(self) -> usize {
+        self.current.or(self.place).map_or(0, |state| state.0)
+    }
+}
+
+impl Rule {
+    fn stays(&self, current: usize) -> bool {
+        self.is_common && self.line.target as usize == current
+    }
+
+    /// When its time in the state is reached.
+    fn due(&self, mode: Mode) -> u64 {
+        let After::Time(shortest, spread) = self.line.after else { return 0 };
+        let extra = stream::below(&mut (mode.luck ^ u64::from(self.site)), spread + 1);
+        mode.entered_at.0.saturating_add(shortest + extra)
+    }
+}
+
+impl Chart {
+    /// Whether a line's guard is to be asked, unless the branch is uninterrupted.
+    fn ask(&self, rule: &Rule, mode: Mode, now: u64) -> Steady {
+        let is_left_out = rule.is_common && self.states[mode.state()].is_sealed;
+        let is_passed_over = rule.stays(mode.state()) && rule.line.after != After::Nothing;
+        let applies = match rule.line.after {
+            // Its state has been reset, and is to be entered again.
+            _ if mode.current.is_none() => false,
+            _ if is_left_out || is_passed_over || (mode.is_leaving && !rule.line.is_urgent) => false,
+            After::Result(result) => mode.has_ended && result != mode.has_failed,
+            _ if mode.has_ended => false,
+            After::Time(..) if now < rule.due(mode) => return Go::Other.until(rule.due(mode)),
+            _ => true,
+        };
+        (if applies { Go::Next } else { Go::Other }).for_good()
+    }
+
+    /// Forgets the changes and the starts of an earlier tick.
+    fn visit(&self, machine: &mut impl Machine, mode: &mut Mode) {
+        let tick = machine.tick_number(self.ticks);
+        if core::mem::replace(&mut mode.visited_in, tick) != tick {
+            mode.changes = 0;
+            machine.list(self.started).fill(0);
+        }
+    }
+
+    /// A branch starts a second time in one tick only as a loop would go round.
+    fn begin(&self, machine: &mut impl Machine, mode: &mut Mode, state: usize) -> Go {
+        self.visit(machine, mode);
+        let (cursor, horizon) = (*machine.cursor(), machine.horizon());
+        let started = &mut machine.list(self.started)[state];
+        let may_start = started.checked_sub(1).is_none_or(|started| started < cursor && cursor < horizon);
+        if !may_start || mode.changes >= self.most_changes {
+            return Go::Other;
+        }
+        *started = cursor + 1;
+        Go::Next
+    }
+}

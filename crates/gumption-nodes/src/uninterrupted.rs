@@ -1,0 +1,84 @@
+//! `uninterrupted`
+
+use alloc::format;
+
+use super::{api::*, repeat::yield_to};
+
+pub(super) static UNINTERRUPTED: Spec = Spec::new(
+    "uninterrupted",
+    Children::One,
+    Effect::Lasts,
+    "Keeps the nodes above it from replacing its child while that runs.",
+);
+
+pub struct Uninterrupted;
+
+state! {
+    struct Hold as "uninterrupted" {
+        run is_inner: bool,
+        run began_in: TickNumber,
+    }
+}
+
+/// With no result it starts, or goes to its `other` to yield.
+pub struct HoldStep(Slot<Hold>, Ticks, Option<bool>);
+
+impl NodeType for Uninterrupted {
+    type Step = HoldStep;
+
+    fn read(reader: &mut dyn Reader) -> Option<Self> {
+        reader.settings().map(|_| Self)
+    }
+
+    fn lay_out(&self, layout: &mut impl Layout) {
+        let (slot, ticks, start, yields, ended) =
+            (layout.state(), layout.ticks(), layout.here(), layout.label(), layout.labels());
+        layout.holds();
+        layout.step("start", HoldStep(slot, ticks, None)).or(yields).costs(4);
+        layout.child(0, by_result(ended)).listener = Some(start);
+        layout.step_by_result(ended, |result| HoldStep(slot, ticks, Some(result)));
+        layout.place(yields);
+        yield_to(layout, start);
+    }
+
+    fn may_end(&self, outlook: &mut Outlook<'_>) -> Ends {
+        outlook.lead(0, Ends::result) | Ends::RUNNING
+    }
+
+    fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
+        match why {
+            Why::PassedOver(_) if run.latest().is_none() => {
+                Reason::Own(format!("{} waits a tick, so that the guards above it get their turn", run.name()))
+            }
+            _ => Reason::Usual,
+        }
+    }
+}
+
+impl Step for HoldStep {
+    fn run(&self, machine: &mut impl Machine) -> Outcome {
+        machine.spend()?;
+        if let Some(result) = self.2 {
+            self.aborted(machine);
+            return Ok(result.into());
+        }
+        let is_inner = machine.is_inside_hold();
+        if !is_inner && machine.has_truce() {
+            return Ok(Go::Other);
+        }
+        let began_in = machine.tick_number(self.1);
+        machine.set(self.0, Hold { is_inner, began_in });
+        Ok(Go::Next)
+    }
+
+    fn steady(&self, _: &mut impl View) -> Option<Steady> {
+        None
+    }
+
+    fn aborted(&self, machine: &mut impl Machine) {
+        let hold = machine.get(self.0);
+        if !hold.is_inner && hold.began_in != machine.tick_number(self.1) {
+            machine.call_truce();
+        }
+    }
+}
