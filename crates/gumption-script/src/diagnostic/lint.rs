@@ -108,6 +108,20 @@ lints! {
     ImpossibleValue "impossible-value" Warning,
     /// A `case` with a value that only the game could give a key which the tree sets.
     UnwrittenValue "unwritten-value" Hint,
+    /// A state that no line leads to from the first.
+    UnreachedState "unreached-state" Warning,
+    /// A `to` line that an earlier one always beats, or that waits for a result which never comes.
+    UntakenLine "untaken-line" Warning,
+    /// An `uninterrupted` or a `leave` that never ends, with nothing above it that could end it.
+    EndlessHold "endless-hold" Warning,
+    /// An `on` that can be held off, or a `receive` whose signal can be taken and not acted on.
+    LostSignal "lost-signal" Warning,
+    /// A signal that nothing listens for, and that is misspelt or sent to the agent itself.
+    UnheardSignal "unheard-signal" Warning,
+    /// A signal that only agents with another tree could hear.
+    OutgoingSignal "outgoing-signal" Hint,
+    /// A `claim` inside another, where two agents can each hold the place that the other needs.
+    ClaimDeadlock "claim-deadlock" Warning,
 }
 
 impl Lint {

@@ -3,14 +3,18 @@
 //! Start at [`Linter`]. No lint runs when a behavior is built.
 
 mod allow;
+mod claims;
 mod findings;
 mod flow;
+mod holds;
 mod keys;
 mod loops;
 mod model;
 mod reactivity;
 mod recursion;
+mod signals;
 mod slips;
+mod states;
 mod steps;
 mod timeouts;
 mod unknown_lint;
@@ -91,7 +95,12 @@ impl<'a> Linter<'a> {
         let usual = Flow::new(&model, Assuming::Usual);
         let mut findings = Findings::new(&model, &allowances, report);
         unknown_lint::check(tree, &mut findings);
-        unreachable::check(&model, &mut findings);
+        let any = Flow::new(&model, Assuming::Anything);
+        unreachable::check(&model, &any, &mut findings);
+        states::check(&model, &any, &mut findings);
+        holds::check(&model, &usual, &mut findings);
+        signals::check(&model, &usual, &mut findings);
+        claims::check(&model, &mut findings);
         loops::check(&model, &usual, &mut findings);
         recursion::check(&model, &usual, &mut findings);
         reactivity::check(&model, &usual, &mut findings);

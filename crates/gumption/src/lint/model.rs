@@ -29,7 +29,7 @@ use crate::{
 };
 
 /// The settings that a lint may take from one call's arguments, or that it reads as keys anyway.
-const DATA: [&str; 5] = ["duration", "expression", "input", "into", "key"];
+const DATA: [&str; 8] = ["duration", "expression", "input", "into", "key", "name", "of", "to"];
 
 /// A time that is only known once its variable is resolved. It is never computed.
 const SOME_TIME: Amount = Amount::Live { script: 0, setting: 0 };
@@ -83,6 +83,10 @@ impl<'a> Model<'a> {
 
     pub(super) fn children(&self, site: u32) -> impl Iterator<Item = u32> + Clone {
         self.plan.children(site)
+    }
+
+    pub(super) fn kind(&self, site: u32) -> Kind {
+        self.node(site).kind()
     }
 
     /// The site and all under it.
@@ -158,6 +162,7 @@ impl<'a> Model<'a> {
             Kind::Condition => format!("`{name}?`"),
             Kind::Instant => format!("`{name}!`"),
             Kind::Action | Kind::Custom | Kind::Option => format!("`{name}`"),
+            _ if let Some(subject) = node.subject() => format!("`{name} {}`", Excerpt(subject)),
             _ => format!("the `{name}`"),
         }
     }
@@ -194,7 +199,8 @@ fn names_key(value: &Value) -> bool {
 
 fn is_shaped_by_parameter(node: Node<'_>) -> bool {
     let specs = catalog::settings_of(node.kind());
-    let shapes = |setting| specs.iter().any(|spec| Setting::is(setting, spec) && !DATA.contains(&spec.name()));
+    let is_data = |name| DATA.contains(&name) || (name == "value" && node.kind() == Kind::Send);
+    let shapes = |setting| specs.iter().any(|spec| Setting::is(setting, spec) && !is_data(spec.name()));
     let has_share =
         |child: Node<'_>| child.data().settings.iter().any(|setting| setting.is(&WEIGHT) && names_key(&setting.value));
     node.data().settings.iter().any(|setting| names_key(&setting.value) && shapes(setting))

@@ -33,7 +33,8 @@ fn check_retries(model: &Model<'_>, usual: &Flow, is_late: bool, findings: &mut 
     let starts_something = |site| {
         // A parallel commits, whatever is under it. Under a late node that does no harm.
         let commits = model.get::<Wait>(site).is_some() || (model.get::<Parallel>(site).is_some() && !is_late);
-        commits || model.task_kind(site) == Some(TaskKind::Action)
+        let is_lasting = matches!(model.kind(site), Kind::States | Kind::Pause | Kind::Await);
+        commits || is_lasting || model.task_kind(site) == Some(TaskKind::Action)
     };
     let idle = Flow::supposing(model, Assuming::Usual, |site| starts_something(site).then_some(Ends::RUNNING));
     for parent in model.sites().filter(|&site| usual.reaches(site) && model.is_late(site) == is_late) {
@@ -121,6 +122,8 @@ fn makeup(model: &Model<'_>, site: u32, makeups: &[Makeup]) -> Makeup {
             None
         }
         _ if model.task_kind(site) == Some(TaskKind::Action) => Some(site),
+        // The first is meant to go on, and the second has guards of its own.
+        _ if matches!(model.kind(site), Kind::Uninterrupted | Kind::States) => None,
         _ => children().find_map(|child| child.unwatched),
     };
     Makeup { is_test, unwatched }

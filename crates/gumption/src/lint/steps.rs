@@ -30,7 +30,7 @@ impl Steps {
     }
 
     /// The first node that may take more than is counted for it: a recursive call, a custom node, an
-    /// option with over 64 targets, a tree in another file, or a loop whose passes are not known.
+    /// option with over 64 targets, a tree in another file, a `states`, or a loop whose passes are not known.
     pub fn unless(self) -> Option<NodeId> {
         self.unless
     }

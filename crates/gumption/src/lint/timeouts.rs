@@ -57,7 +57,7 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
 /// Whether each child starts only after the one before it has taken its time and succeeded.
 fn is_in_turn(model: &Model<'_>, site: u32) -> bool {
     let is_plain_sequence =
-        matches!(model.get(site), Some(Chain { goes_on: true, is_reactive: false, shuffles: false, .. }));
+        matches!(model.get(site), Some(Chain { goes_on: true, is_reactive: false, shuffles: false, resumes: false }));
     model.runs_in_place(site) || (is_plain_sequence && !model.keeps_place(site))
 }
 

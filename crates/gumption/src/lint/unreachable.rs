@@ -2,10 +2,7 @@
 
 use alloc::{format, string::String};
 
-use gumption_nodes::{
-    Kind,
-    api::{Assuming, Ends},
-};
+use gumption_nodes::{Kind, api::Ends};
 use gumption_script::diagnostic::Lint;
 
 use super::{
@@ -14,8 +11,7 @@ use super::{
     model::Model,
 };
 
-pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
-    let flow = Flow::new(model, Assuming::Anything);
+pub(super) fn check(model: &Model<'_>, flow: &Flow, findings: &mut Findings<'_>) {
     for parent in model.sites().filter(|&site| flow.reaches(site)) {
         let (mut children, mut before) = (model.children(parent), parent);
         while let Some(child) = children.next() {
@@ -30,7 +26,7 @@ pub(super) fn check(model: &Model<'_>, findings: &mut Findings<'_>) {
                     1 => format!("{} and the branch after it are", model.name(child)),
                     more => format!("{} and the {more} branches after it are", model.name(child)),
                 };
-                let (cause, cure) = explain(model, &flow, parent, before);
+                let (cause, cure) = explain(model, flow, parent, before);
                 findings.add(child, Finding::new(Lint::Unreachable, format!("{what} never reached: {cause}"), cure));
             }
         }
@@ -60,6 +56,7 @@ fn explain(model: &Model<'_>, flow: &Flow, parent: u32, before: u32) -> (String,
         }
         Kind::If => (never(parent + 1), "mend the test, or remove the branch that it never picks"),
         Kind::Finally => (never(parent + 1), "clean up after an ending that the body can have"),
+        Kind::Pause => (never(parent + 1), "let the interruption fail while there is none, as a condition does"),
         Kind::Parallel | Kind::Race => (
             format!("{} before it always decides {} at once", model.name(before), model.name(parent)),
             "to wait for a condition, put it under `repeat until=success`",

@@ -7,6 +7,8 @@ mod flow;
 mod keys;
 mod manual;
 mod reactivity;
+mod squads;
+mod states;
 mod steps;
 mod support;
 mod tasks;
