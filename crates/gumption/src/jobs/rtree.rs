@@ -90,11 +90,13 @@ struct Walk<'a> {
     open: BinaryHeap<Reverse<(Distance, Step)>>,
 }
 
-/// At one distance nodes come first, since they may hold an earlier ticket.
+/// At one distance nodes and points come first, since they may hold an earlier ticket.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
     /// An index into the walk's nodes.
     Node(usize),
+    /// Most are never reached, so their tickets are not looked up until then.
+    Point(Point),
     Ticket(u64, Point),
 }
 
@@ -103,6 +105,9 @@ impl<'a> Walk<'a> {
         loop {
             match self.open.pop()?.0 {
                 (_, Step::Node(index)) => self.unpack(self.nodes[index]),
+                (distance, Step::Point(point)) => {
+                    self.add_ticket(distance, point, if distance == self.from.0 { self.from.1 } else { 0 });
+                }
                 (distance, Step::Ticket(ticket, point)) => {
                     if let Some(later) = ticket.checked_add(1) {
                         self.add_ticket(distance, point, later);
@@ -114,7 +119,7 @@ impl<'a> Walk<'a> {
     }
 
     fn unpack(&mut self, parent: &'a ParentNode<Point>) {
-        let (least, first_ticket) = self.from;
+        let least = self.from.0;
         for child in parent.children() {
             match child {
                 RTreeNode::Parent(node) => {
@@ -127,7 +132,7 @@ impl<'a> Walk<'a> {
                 &RTreeNode::Leaf(point) => {
                     let distance = Distance::between(self.origin, point.position());
                     if distance >= least {
-                        self.add_ticket(distance, point, if distance == least { first_ticket } else { 0 });
+                        self.open.push(Reverse((distance, Step::Point(point))));
                     }
                 }
             }
