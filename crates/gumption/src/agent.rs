@@ -302,6 +302,13 @@ impl<T: Tasks> Agent<T> {
         connection.reset(engine, row, node, context, &mut options.trace);
     }
 
+    /// Tells its running actions of a pause, as a `pause` node above its root would. Call it before you stop ticking
+    /// the agent, or freeze it, if they have something to stop.
+    pub fn pause(&mut self, context: &mut Context<'_, '_, '_, T>) {
+        let (engine, row) = self.parts();
+        engine.pause(row, context);
+    }
+
     /// Aborts what runs, and drops the agent.
     pub fn despawn(mut self, context: &mut Context<'_, '_, '_, T>) {
         self.reset(context);

@@ -148,6 +148,9 @@ fn main() {
     suspension();
     a_reserved_crowd();
 
+    ticks("states\n  state a\n    to a after=10ms\n    exit\n      count!", TICKS - 1);
+    ticks("pause\n  failure\n  uninterrupted\n    nap", TICKS);
+    later_ticks("repeat\n  sequence\n    send hit value=1\n    await hit into=$x\n    claim bell\n      count!", TICKS);
     later_ticks("pace", TICKS / 2);
     later_ticks("key $name text initial=\"Ada\"\nrecite words=$name", 3 * TICKS);
     // A tree that calls itself last runs in constant memory, far past the recursion limit.

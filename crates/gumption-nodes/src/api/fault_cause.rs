@@ -1,9 +1,6 @@
 use alloc::{format, string::String};
 
-use gumption_script::{
-    script::ScriptError,
-    value::{EntityId, Value},
-};
+use gumption_script::{script::ScriptError, value::EntityId};
 
 /// What went wrong at run time. It is small and owns nothing, so that noting it allocates nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +56,7 @@ impl FaultCause {
             Self::OutboxFull(limit) => {
                 format!("the game has not taken the last {limit} signals that the agent sent, so the oldest is lost")
             }
-            Self::NoRecipient(entity) => format!("a signal was sent to {}, which has no agent", Value::Entity(entity)),
+            Self::NoRecipient(entity) => format!("a signal was sent to entity {}, which has no agent", entity.0),
             Self::NoSuchChild(index) => format!("the node asked for its child {index}, which it does not have"),
         }
     }

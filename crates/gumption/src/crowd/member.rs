@@ -104,6 +104,11 @@ impl<T: Tasks> Member<'_, T> {
         );
     }
 
+    /// As [`Agent::pause`](crate::Agent::pause).
+    pub fn pause(&mut self, context: &mut Context<'_, '_, '_, T>) {
+        self.engine.pause(self.row.reborrow(), context);
+    }
+
     /// Its blackboard.
     pub fn blackboard(&mut self) -> Blackboard<'_> {
         self.row.blackboard()

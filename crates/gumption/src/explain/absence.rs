@@ -32,6 +32,9 @@ impl Memory {
     fn obstacle(&self, at: FrameSite) -> Option<String> {
         for step in self.outline.path(at.site).windows(2) {
             let (parent, child) = (FrameSite { site: step[0], ..at }, step[1]);
+            if let Some(held) = self.held_instead(parent, child) {
+                return Some(format!("{} is uninterrupted", self.outline.name(held)));
+            }
             if !self.went_through(parent, child) {
                 return self.turning(parent, child, at.site);
             }
@@ -57,9 +60,6 @@ impl Memory {
         let (run, now) = (self.runs.get(&parent)?, self.tick);
         if let Some(ending) = run.ending.as_ref().filter(|ending| ending.end.is_none()) {
             return Some(self.ended(ending));
-        }
-        if let Some(held) = self.held_instead(parent, child) {
-            return Some(format!("{} is uninterrupted", self.outline.name(held)));
         }
         match self.ask(parent, Why::PassedOver(self.outline.index(child)), target) {
             Reason::Own(reason) => return Some(reason),
@@ -99,11 +99,14 @@ impl Memory {
     /// The leaf that keeps a node from trying a child that it otherwise might.
     fn held_instead(&self, parent: FrameSite, child: u32) -> Option<u32> {
         let latest = self.runs.get(&parent)?.latest.filter(|&latest| latest != child && self.is_open(parent))?;
-        let might = match (self.outline.kind(parent.site), self.outline.rule(parent.site).order()) {
-            (Kind::State, _) => self.outline.kind(child) == Kind::To,
-            (Kind::Service, _) => false,
-            (_, Order::Ranked) => child < latest,
-            (_, order) => order == Order::Picked,
+        let (node, was_tried) =
+            (self.outline.node(parent.site), self.child_run(parent, child).is_some_and(|run| run.round == self.round));
+        let might = match node.kind() {
+            _ if was_tried || node.has_flag("memory") => false,
+            Kind::State => self.outline.kind(child) == Kind::To,
+            Kind::States | Kind::Switch | Kind::Utility => true,
+            Kind::Selector => child < latest,
+            _ => child < latest && node.has_flag("reactive"),
         };
         let leaf = self.leaf_under(FrameSite { site: latest, ..parent });
         let is_holder = |site: u32| (latest..leaf).contains(&site) && self.outline.kind(site) == Kind::Uninterrupted;

@@ -53,7 +53,7 @@ fn fill<T: Tasks>(mut agent: Agent<T>, request: &Request) -> Result<Agent<T>, Bo
         match (default, is_missing(name)) {
             (None, true) => return Err(format!("it needs `{name}`").into()),
             (Some(_), false) => {
-                return Err(format!("its default fixes `{name}`; make that `key ${name} initial=...`").into());
+                return Err(format!("its default fixes `{name}`; build the ability with it `per_agent`").into());
             }
             _ => {}
         }

@@ -70,5 +70,5 @@ pub use error::JobError;
 pub use event::{Event, EventKind};
 pub use request::{Request, RequestId, State};
 pub use search::find;
-pub use work::{catch_up, interrupt, interrupt_with, work, work_with};
+pub use work::{catch_up, interrupt, interrupt_with, pause, work, work_with};
 pub use worker::Worker;

@@ -87,6 +87,16 @@ where
     }
 }
 
+/// Tells the ability's running actions of a pause. Call it from the pause handler of the action that calls [`work`].
+///
+/// The worker keeps its request and its reservations.
+pub fn pause<'a, 'b, 'c, W>(worker: &mut W)
+where
+    W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
+{
+    with_ability(worker, |ability, worker| ability.pause(worker.borrow_mut()));
+}
+
 /// [`Agent::catch_up`](crate::Agent::catch_up) for the worker's running ability, which cannot be borrowed from the board beside its context.
 pub fn catch_up<'a, 'b, 'c, W>(worker: &mut W) -> Carryover
 where

@@ -14,7 +14,7 @@ use crate::{
     limits,
     note::{Call, Detail},
     panics::despite_panics,
-    program::{NONE, Pc, Program, Registers},
+    program::{NONE, Pc, Program, ROOT_LANE, Registers},
     state::{Answer, Control, Core, Frames, Now, Row},
     store::Column,
     task::Request,
@@ -133,6 +133,10 @@ impl Driver<'_> {
         };
         self.row.deliver_own_signals(self.program);
         (status, self.steps)
+    }
+
+    pub(super) fn pause(&mut self) {
+        _ = self.with(0, |machine| machine.tell_of_pause(ROOT_LANE));
     }
 
     pub(super) fn reset_with_notes(&mut self, node: Option<NodeId>) {

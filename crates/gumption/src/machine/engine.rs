@@ -96,6 +96,11 @@ impl<T: Tasks> Engine<T> {
         driver::tick_with_notes(&self.program, row, now, Host::new(game, trace), budget)
     }
 
+    pub(crate) fn pause(&self, row: Row<'_>, context: &mut Context<'_, '_, '_, T>) {
+        let game = &mut Lending { calls: &self.calls, context };
+        Driver { program: &self.program, row, host: Host::new(game, &mut ()), steps: u32::MAX, sat_out: 0 }.pause();
+    }
+
     /// Resets the agent, or each place of one of its nodes.
     pub(crate) fn reset(
         &self,

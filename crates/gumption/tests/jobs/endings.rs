@@ -35,6 +35,26 @@ fn a_request_that_is_done_is_removed() {
 }
 
 #[test]
+fn a_pause_reaches_the_ability_and_ends_nothing() {
+    let (mut yard, id) = at_work();
+    jobs::pause(&mut yard.hand(ANN));
+    assert_eq!((yard.state(id), yard.jobs.reservations().count()), (Some(State::Taken(ANN)), 1));
+    assert_eq!(yard.run(2), ["#1 build: done by 1"]);
+    assert_eq!(yard.world.log, ["1 starts", "1 pauses", "1 finishes"]);
+}
+
+#[test]
+fn a_request_can_give_a_parameter_that_is_per_agent() {
+    let mut yard = Yard::new(BUILD, &[ANN]);
+    let tree = gumption::Tree::parse("tree dig seconds=9\n  toil $seconds").unwrap();
+    let ability = gumption::Behavior::builder(&tree).per_agent(["seconds"]).build().unwrap();
+    yard.jobs.add_job("digger", [("dig", &ability)]).unwrap();
+    yard.jobs.set_job(ANN, "digger").unwrap();
+    yard.jobs.post(Request::new("dig").with("seconds", 2)).unwrap();
+    assert_eq!(yard.run(2), ["#1 dig seconds=2: taken by 1", "#1 dig seconds=2: done by 1"]);
+}
+
+#[test]
 fn an_ability_finds_the_data_in_its_keys_and_can_be_signalled() {
     let mut yard = Yard::new("tree build seconds\n  selector\n    on stop\n    toil $seconds", &[ANN]);
     yard.jobs.post(Request::new("build").with("seconds", 1).with("seconds", 9)).unwrap();

@@ -139,6 +139,11 @@ impl Hand<'_> {
         self.say(&format!("is aborted holding {holds}"));
     }
 
+    #[pause(toil)]
+    fn lean_on_shovel(&mut self) {
+        self.say("pauses");
+    }
+
     fn reserve(&mut self, pile: u8, amount: u32) -> Result<(), &'static str> {
         let held = self.jobs.reserve(self.id, pile, amount, self.world.piles[pile as usize]);
         if held > 0 { Ok(()) } else { Err("no material") }

@@ -2,7 +2,9 @@
 
 use std::{mem, time::Duration};
 
-use gumption::{Agent, Behavior, Crowd, Frame, Handle, Progress, Registry, Status, Tick, Tree};
+use gumption::{
+    Agent, Behavior, Crowd, Explainer, Frame, Handle, Options, Progress, Random, Registry, Status, Tick, Tree, Value,
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct World {
@@ -43,6 +45,27 @@ impl World {
     #[abort(work, nap)]
     fn stop(&mut self, id: &str) {
         self.say(&format!("abort {id}"));
+    }
+
+    #[pause(work, nap)]
+    fn hold_still(&mut self, id: &str) {
+        self.say(&format!("pause {id}"));
+    }
+
+    /// Logs a value.
+    fn show(&mut self, value: Value) {
+        self.say(&value.to_string());
+    }
+
+    /// Offers 1, 2 and 3.
+    #[task(targets)]
+    fn posts(&self, index: usize) -> Option<i64> {
+        (index < 3).then_some(index as i64 + 1)
+    }
+
+    /// Logs a number below 1,000.
+    fn roll(&mut self, mut random: Random) {
+        self.say(&random.below(1000).to_string());
     }
 
     /// The calls since it was last asked.
@@ -92,6 +115,17 @@ impl Run {
     pub(crate) fn calls(&mut self, millis: u64) -> String {
         self.tick(millis);
         self.world.calls()
+    }
+
+    /// Ticks, and returns the explainer's answer.
+    pub(crate) fn why(&mut self, millis: u64, explainer: &mut Explainer) -> String {
+        self.agent.tick_with(ms(millis), &mut self.world, Options::new().trace(&mut *explainer));
+        explainer.why().to_string()
+    }
+
+    /// What an explainer says of the node with this label.
+    pub(crate) fn why_not(&self, label: &str, explainer: &Explainer) -> String {
+        explainer.why_node(self.agent.behavior().tree().find(label).unwrap().id()).to_string()
     }
 
     pub(crate) fn reset(&mut self) {
