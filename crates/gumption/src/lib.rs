@@ -219,6 +219,8 @@ mod manual {
     struct Debugging;
     #[doc = include_str!("../../../docs/formats.md")]
     struct Formats;
+    #[doc = include_str!("../../../docs/interruptions.md")]
+    struct Interruptions;
     #[doc = include_str!("../../../docs/jobs.md")]
     struct Jobs;
     #[doc = include_str!("../../../docs/lints.md")]
@@ -227,6 +229,10 @@ mod manual {
     struct Saving;
     #[doc = include_str!("../../../docs/sleep.md")]
     struct Sleep;
+    #[doc = include_str!("../../../docs/squads.md")]
+    struct Squads;
+    #[doc = include_str!("../../../docs/states.md")]
+    struct States;
     #[doc = include_str!("../../../docs/tasks.md")]
     struct Tasks;
     #[doc = include_str!("../../../docs/utility.md")]
