@@ -48,6 +48,7 @@ impl<T: Tasks + 'static> Behavior<T> {
     /// Starts to build a behavior with a registry or other options.
     pub fn builder(tree: &Tree) -> BehaviorBuilder<T> {
         BehaviorBuilder(Recipe {
+            keeps_mailbox: false,
             tree: tree.clone(),
             registry: Registry::new(),
             per_agent: BTreeSet::new(),

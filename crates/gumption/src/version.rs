@@ -22,7 +22,7 @@ use crate::{
     machine::{Engine, carry, copy_keys, move_sent},
     matching::Matching,
     panics::despite_panics,
-    program::Limits,
+    program::{Limits, NONE},
     shared_blackboard::Link,
     state::{Control, Core, Row},
     store::Store,
@@ -45,6 +45,8 @@ pub(crate) struct Recipe<T: Tasks> {
     pub tasks_only_read_shared_keys: bool,
     pub budget: Option<u32>,
     pub limits: Limits,
+    /// An earlier version had signals, so its clean-ups may send some when agents move to this one.
+    pub keeps_mailbox: bool,
 }
 
 pub(crate) struct Version<T: Tasks> {
@@ -97,7 +99,7 @@ impl<T: Tasks> Version<T> {
         })
     }
 
-    fn build_tree(tree: &Tree, recipe: Recipe<T>, manifest: &Manifest, purpose: Purpose) -> Result<Self, Error>
+    fn build_tree(tree: &Tree, mut recipe: Recipe<T>, manifest: &Manifest, purpose: Purpose) -> Result<Self, Error>
     where
         T: 'static,
     {
@@ -131,7 +133,8 @@ impl<T: Tasks> Version<T> {
         drop(prepare);
         let warnings = report.into_result()?;
 
-        let (mut program, costs) = compile(tree, plan, &needs, recipe.limits);
+        let (mut program, costs) = compile(tree, plan, &needs, recipe.limits, recipe.keeps_mailbox);
+        recipe.keeps_mailbox = program.mailbox_column != NONE;
         (program.identities, program.state_checks) = (identities, state_checks);
         // A task can write any key by its name.
         program.writes_shared_keys |=

@@ -25,7 +25,13 @@ use crate::{
 };
 
 /// Also returns, by op, the most steps that it can take in a tick with no loop.
-pub(crate) fn compile(tree: &Tree, mut plan: Plan, needs: &[Needs], limits: Limits) -> (Program, Vec<u32>) {
+pub(crate) fn compile(
+    tree: &Tree,
+    mut plan: Plan,
+    needs: &[Needs],
+    limits: Limits,
+    keeps_mailbox: bool,
+) -> (Program, Vec<u32>) {
     let tasks_draw = needs.iter().any(|needs| needs.draws);
     let mut compiler = Compiler {
         program: Program { tasks_draw, ..blank(tree, &mut plan, limits) },
@@ -35,6 +41,8 @@ pub(crate) fn compile(tree: &Tree, mut plan: Plan, needs: &[Needs], limits: Limi
         // What is added to a bound subtree later may draw, and must find the agent's seed.
         wants: Wants {
             random: tree.subtrees().any(|subtree| subtree.data().is_bound) || tasks_draw,
+            mailbox: keeps_mailbox,
+            faults: keeps_mailbox,
             ..Wants::default()
         },
         called_back: BTreeMap::new(),

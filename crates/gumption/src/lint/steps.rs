@@ -40,7 +40,7 @@ impl Steps {
         let Model { tree, mut plan, .. } = model;
         (0..plan.nodes.len() as u32).for_each(|site| make_compilable(tree, &mut plan, site));
         let needs = alloc::vec![Needs::of::<(), bool>(); plan.uses.len() + 1];
-        let (program, costs) = compile(tree, plan, &needs, Limits::USUAL);
+        let (program, costs) = compile(tree, plan, &needs, Limits::USUAL, false);
         let steps =
             program.ops.iter().zip(costs).map(|(op, cost)| visits[op.site as usize].saturating_mul(cost.into()));
         Self { most: steps.fold(1, u64::saturating_add), unless }

@@ -13,6 +13,7 @@ use crate::{
     agent::Agent,
     behavior::Behavior,
     carryover::{Carryover, Tally},
+    machine::move_sent,
     program::Program,
     state::Activity,
     task::{Context, Tasks},
@@ -73,8 +74,12 @@ impl<T: Tasks + 'static> Agent<T> {
         saved.shares &= board.is_none();
         let mut loaded = reader.lone_agent(&self.behavior, saved)?;
         board.iter().for_each(|board| loaded.share(board));
-        self.replace(loaded).despawn(context);
+        let mut old = self.replace(loaded);
+        old.reset(context);
         self.catch_up(context);
+        // What its clean-ups have sent to others is still for the game to take.
+        let [(from, mut old), (to, mut new)] = [old.parts(), self.parts()];
+        move_sent([&from.program, &to.program], &mut old, &mut new, |_| 0);
         Ok(reader.report)
     }
 }

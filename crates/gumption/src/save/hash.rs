@@ -126,7 +126,8 @@ impl StateHasher {
         if store.columns.is_empty() {
             return;
         }
-        agent.mailbox().into_iter().for_each(|mailbox| self.mailbox(mailbox));
+        let has_signals = |mailbox: &&Mailbox| !(mailbox.waiting.is_empty() && mailbox.sent.is_empty());
+        agent.mailbox().filter(has_signals).into_iter().for_each(|mailbox| self.mailbox(mailbox));
         let rows = agent.key_rows();
         if let Some(rows) = rows {
             // A shared blackboard has a hash of its own.

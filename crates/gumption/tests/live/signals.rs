@@ -2,7 +2,7 @@
 
 use gumption::{Options, Status::Running};
 
-use crate::world::{Run, behavior, crowd_of, frame_calls, ms};
+use crate::world::{Run, behavior, bt, crowd_of, frame_calls, ms};
 
 const TWICE: &str = "\
 sequence
@@ -66,4 +66,26 @@ fn turns_last_until_the_next_thing_is_due_or_a_signal_comes() {
     assert_eq!(turn(2000, None), ("".into(), 3000));
     assert_eq!(turn(0, Some("hit")), ("abort guard".into(), 1000));
     assert_eq!(turn(1000, None), ("".into(), 0));
+}
+
+const FAREWELL: &str = "finally\n  running\n  send farewell to=squad";
+
+#[test]
+fn what_a_clean_up_sends_outlives_a_reload_to_a_tree_with_no_signals() {
+    let mut behavior = behavior(FAREWELL);
+    let mut run = Run::new(&behavior);
+    run.tick(1);
+    behavior.reload(&bt("wait 1s")).unwrap();
+    run.tick(1);
+    assert_eq!(run.agent.take_sent().unwrap().name(), "farewell");
+}
+
+#[test]
+#[cfg(feature = "save")]
+fn what_a_clean_up_sends_outlives_a_load() {
+    let mut run = Run::new(&behavior(FAREWELL));
+    let save = run.agent.save().unwrap();
+    run.tick(1);
+    run.agent.load(&save, &mut run.world).unwrap();
+    assert_eq!(run.agent.take_sent().unwrap().name(), "farewell");
 }
