@@ -337,7 +337,16 @@ fn handle(hook: Hook, task: &Task, name: &Ident) -> Option<TokenStream> {
         let (cfgs, call) = (&handler.cfgs, call_with_state(task, handler));
         quote!(#(#cfgs)* let () = #call;)
     });
-    (handlers.count() > 0).then(|| quote!(#pattern => { #(#calls)* }))
+    let own = task.method.state().filter(|_| hook == Hook::Pause && task.kind == Kind::Action).map(|state| {
+        quote! {
+            #[allow(unused_imports)]
+            use __gumption::Unpausable as _;
+            if let ::core::option::Option::Some(pause) = __gumption::Probe::<#state>::PAUSE {
+                memory.with_state(pause);
+            }
+        }
+    });
+    (own.is_some() || handlers.count() > 0).then(|| quote!(#pattern => { #own #(#calls)* }))
 }
 
 fn pattern(task: &Task, name: &Ident) -> TokenStream {

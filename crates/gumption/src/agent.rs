@@ -328,6 +328,13 @@ impl<T: Tasks> Agent<T> {
         row.join(&engine.program, board);
     }
 
+    /// Changes the number by which explanations name it as the holder of a place. At first that is its seed.
+    pub fn set_number(&mut self, number: u64) {
+        let (engine, mut row) = self.parts();
+        row.claims(&engine.program).into_iter().for_each(|claims| claims.number = number);
+        row.renew_claims(&engine.program);
+    }
+
     /// The blackboard that it [shares](Self::share). Agents that have the same one must not tick at the same time.
     #[inline]
     pub fn shared_blackboard(&self) -> Option<&SharedBlackboard> {

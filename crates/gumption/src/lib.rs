@@ -166,7 +166,7 @@ pub use crate::{
     state::Activity,
     statistics::{NodeStatistics, Statistics},
     task::{
-        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome, Plain,
+        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome, Pausable, Plain,
         Progress, Random, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
     time_scale::TimeScaleError,
@@ -194,7 +194,7 @@ pub mod __private {
         format::encoding::{decode_text, normalize_text},
         matching::{is_same_tree, pair_nodes},
         note::Note,
-        task::{Arguments, Group, Includes, Lend, Memory, Needs, OwnTest, SettingType, TickData},
+        task::{Arguments, Group, Includes, Lend, Memory, Needs, OwnTest, SettingType, TickData, Unpausable},
     };
 }
 

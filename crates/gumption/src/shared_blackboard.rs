@@ -9,6 +9,7 @@ use alloc::{
 };
 use core::{
     fmt,
+    hash::{Hash, Hasher},
     sync::atomic::{AtomicUsize, Ordering},
 };
 
@@ -182,6 +183,15 @@ impl BoardWatch {
 impl PartialEq for SharedBlackboard {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for SharedBlackboard {}
+
+/// By which blackboard it is, so it differs from run to run.
+impl Hash for SharedBlackboard {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.address().hash(hasher);
     }
 }
 

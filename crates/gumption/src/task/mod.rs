@@ -19,6 +19,7 @@ mod manifest_file;
 mod needs;
 mod outcome;
 mod parameter;
+mod pausable;
 mod random;
 mod registry;
 mod setting;
@@ -44,6 +45,7 @@ pub use self::{
     needs::Needs,
     outcome::{Outcome, Progress, Verdict},
     parameter::SettingType,
+    pausable::{Pausable, Unpausable},
     random::Random,
     registry::{Children, Registry},
     setting::{Arguments, Setting, Settings},
