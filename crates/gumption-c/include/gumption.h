@@ -435,6 +435,8 @@ typedef struct GumptionCall {
     double elapsed;
     /// In an action's tick: whether it starts now.
     bool is_first;
+    /// In an action's tick: whether a `pause` has made it stand still since its last.
+    bool was_paused;
 } GumptionCall;
 
 /// What a composite is told. Later releases may add fields at the end.
@@ -461,6 +463,9 @@ typedef GumptionStatus (*GumptionActionFn)(const GumptionCall *call);
 /// Cleans up after an action. Every run that starts either finishes or gets exactly one of these calls.
 typedef void (*GumptionAbortFn)(const GumptionCall *call);
 
+/// Hears, once, that a `pause` has made an action stand still. Its next tick has `was_paused`, unless it is aborted first.
+typedef void (*GumptionPauseFn)(const GumptionCall *call);
+
 /// The input of `consider name`. One that is NaN, or outside 0 to 1 with no `from` and `to`, is zero and a fault.
 typedef double (*GumptionScorerFn)(const GumptionCall *call);
 
@@ -483,6 +488,17 @@ GumptionResult gumption_call_sleep(const GumptionCall *call, double seconds);
 
 /// From a task that `gives_reasons`: says why, in case it now fails. `gumption_agent_failure` and the debugger show it.
 GumptionResult gumption_call_explain(const GumptionCall *call, const char *reason);
+
+/// From a task that `may_draw`: gives a number from 0 up to, but not including, 1.
+///
+/// Draws come from the agent's own stream, so they are saved with it and are the same on every platform.
+GumptionResult gumption_call_draw_fraction(const GumptionCall *call, double *fraction);
+
+/// The same for a whole number from 0 up to, but not including, `bound`. That cannot be 0.
+GumptionResult gumption_call_draw_below(const GumptionCall *call, uint64_t bound, uint64_t *number);
+
+/// The same for 64 random bits.
+GumptionResult gumption_call_draw_bits(const GumptionCall *call, uint64_t *bits);
 
 // ---------------------------------------------------------------------------------------------------------------------
 // Tasks
@@ -540,8 +556,12 @@ typedef struct GumptionTaskDef {
     bool ignores_settings;
     /// What it does, or NULL. The editor shows it.
     const char *doc;
+    /// Whether a condition, an instant or an action's tick may call the `gumption_call_draw_` functions.
+    bool may_draw;
     /// Leave it as it is.
-    uint64_t reserved[8];
+    uint8_t reserved_flags[7];
+    /// Leave it as it is.
+    uint64_t reserved[7];
 } GumptionTaskDef;
 
 /// A setting that every tree must give, with any value of this type.
@@ -580,6 +600,14 @@ GumptionResult gumption_registry_bind_action(GumptionRegistry registry,
                                              GumptionActionFn function,
                                              GumptionAbortFn on_abort,
                                              const GumptionTaskDef *def);
+
+/// Binds the action `name`, with a callback for when a `pause` makes it stand still. Either handler may be NULL.
+GumptionResult gumption_registry_bind_pausable_action(GumptionRegistry registry,
+                                                      const char *name,
+                                                      GumptionActionFn function,
+                                                      GumptionAbortFn on_abort,
+                                                      GumptionPauseFn on_pause,
+                                                      const GumptionTaskDef *def);
 
 /// Binds the scorer of `consider name`.
 GumptionResult gumption_registry_bind_scorer(GumptionRegistry registry,
@@ -623,8 +651,11 @@ typedef struct GumptionBehaviorDef {
     uint32_t recursion_limit;
     /// Whether an unbound task is only a warning, and fails when it is reached.
     bool allows_unbound;
+    /// The signals of one name that may wait for a `receive` or an `await`, from 1 and below 2^32. Default: 64.
+    /// One more drops the oldest, and is a fault.
+    uint64_t signal_limit;
     /// Leave it as it is.
-    uint64_t reserved[8];
+    uint64_t reserved[7];
 } GumptionBehaviorDef;
 
 /// The usual options.
@@ -724,6 +755,7 @@ GumptionResult gumption_agent_reset(GumptionAgent agent, void *context);
 GumptionResult gumption_agent_reset_node(GumptionAgent agent, const char *label, void *context);
 
 /// Wakes an agent, and makes `on NAME` true during its next whole tick.
+/// The signal also waits in the agent's queue for any `receive` or `await` of that name.
 ///
 /// If its tree has no such node the result is GUMPTION_ERROR_NOT_FOUND, but it is woken all the same.
 GumptionResult gumption_agent_signal(GumptionAgent agent, const char *name);
@@ -762,6 +794,8 @@ typedef enum GumptionFaultKind {
     GUMPTION_FAULT_RECURSION = 6,
     /// Any other.
     GUMPTION_FAULT_OTHER = 7,
+    /// A signal was lost: too many were waiting, or it was sent to an entity that has no agent.
+    GUMPTION_FAULT_LOST_SIGNAL = 8,
 } GumptionFaultKind;
 
 /// A node at one place in a behavior. Its texts are lent.
@@ -807,6 +841,12 @@ GumptionResult gumption_agent_is_suspended(GumptionAgent agent, bool *is_suspend
 /// In a callback they are as at that moment. An action is among them during its tick, but not during its abort.
 GumptionResult gumption_agent_active(GumptionAgent agent, GumptionPlace *buffer, size_t capacity, size_t *count);
 
+/// Fills a buffer with the names of the states that an agent is in, outer ones first. They are lent.
+GumptionResult gumption_agent_states(GumptionAgent agent, const char **buffer, size_t capacity, size_t *count);
+
+/// Gives whether an agent is in a state of this name, at any depth.
+GumptionResult gumption_agent_is_in_state(GumptionAgent agent, const char *name, bool *is_in_state);
+
 /// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken: up to INFINITY.
 GumptionResult gumption_agent_idle_time(GumptionAgent agent, double *seconds);
 
@@ -839,6 +879,7 @@ GumptionResult gumption_agent_set(GumptionAgent agent, const char *key, Gumption
 GumptionResult gumption_agent_set_parameter(GumptionAgent agent, const char *name, GumptionValue value);
 
 /// Puts the keys that an agent's tree declares `shared` on this blackboard.
+/// Its claims and shared cooldowns go there too, and all who have the blackboard are its squad.
 ///
 /// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
 GumptionResult gumption_agent_share(GumptionAgent agent, GumptionSharedBlackboard board);
@@ -910,6 +951,136 @@ GumptionResult gumption_crowd_set_budget(GumptionCrowd crowd, int64_t budget);
 
 /// Gives an agent of a crowd its turn only once in so many frames, from 1 to 255, with all the time since its last.
 GumptionResult gumption_agent_set_interval(GumptionAgent agent, int32_t frames);
+
+// ---------------------------------------------------------------------------------------------------------------------
+// Signals
+//
+// A crowd delivers what its agents `send` to each other, after each frame. An agent on its own hands that to the game.
+// ---------------------------------------------------------------------------------------------------------------------
+
+/// Who a signal is for. Later releases may add kinds.
+typedef enum GumptionRecipient {
+    /// There is no signal.
+    GUMPTION_TO_NONE = 0,
+    /// The agent of its `entity`.
+    GUMPTION_TO_ENTITY = 1,
+    /// Every agent that shares the sender's blackboard, and the sender.
+    GUMPTION_TO_SQUAD = 2,
+} GumptionRecipient;
+
+/// A signal that a `send` node has sent. Its texts are lent.
+typedef struct GumptionSignal {
+    /// Who it is for.
+    GumptionRecipient to;
+    /// With GUMPTION_TO_ENTITY.
+    uint64_t entity;
+    /// Its name, or NULL if there is no signal.
+    const char *name;
+    /// What it carries, or none.
+    GumptionValue value;
+    /// Room for later fields.
+    uint64_t reserved[4];
+} GumptionSignal;
+
+/// `gumption_agent_signal`, with a value for the `into=` of a `receive` or an `await`.
+GumptionResult gumption_agent_signal_with(GumptionAgent agent, const char *name, GumptionValue value);
+
+/// Takes the oldest signal that an agent on its own has sent to others, for the game to deliver.
+///
+/// Ask after each tick, reset and load. To have what its `exit` hooks send as it ends, reset it before you destroy it.
+GumptionResult gumption_agent_take_sent(GumptionAgent agent, GumptionSignal *signal);
+
+/// Says that the signal last taken from an agent was for an entity with no agent. That is a fault at its `send`.
+///
+/// If that signal was not for an entity, or has been reported, the result is GUMPTION_ERROR_NOT_FOUND.
+GumptionResult gumption_agent_report_undelivered(GumptionAgent agent);
+
+/// Says which entity an agent of a crowd is, for `send ... to=$entity`. By default that is the `id` of its handle.
+///
+/// The crowd's save holds it, and `gumption_save_remap_entities` changes it with those in keys.
+GumptionResult gumption_agent_set_entity(GumptionAgent agent, uint64_t entity);
+
+/// Gives the entity that an agent of a crowd is.
+GumptionResult gumption_agent_entity(GumptionAgent agent, uint64_t *entity);
+
+// ---------------------------------------------------------------------------------------------------------------------
+// Traces
+//
+// A traced agent keeps what happens in its ticks and resets, for the game to take afterwards. Its ticks are slower.
+// ---------------------------------------------------------------------------------------------------------------------
+
+/// The most events that an agent keeps. One more drops the oldest.
+#define GUMPTION_MAX_EVENTS 4096
+
+/// What happened in an event. Later releases may add kinds.
+typedef enum GumptionEventKind {
+    /// There is no event.
+    GUMPTION_EVENT_NONE = 0,
+    /// A condition was asked, and gave `status`. `text` is any reason.
+    GUMPTION_EVENT_TESTED = 1,
+    /// An instant was done, and gave `status`. `text` is any reason.
+    GUMPTION_EVENT_DID = 2,
+    /// An action was handed the time in `value`, and gave `status`. `text` is any reason.
+    GUMPTION_EVENT_TICKED = 3,
+    /// A `wait` or a `running` started.
+    GUMPTION_EVENT_BEGAN = 4,
+    /// An action, a `wait` or a `running` was aborted. `text` is the path of what displaced it, if anything did.
+    GUMPTION_EVENT_ABORTED = 5,
+    /// An action was told of a pause.
+    GUMPTION_EVENT_PAUSED = 6,
+    /// A `to` line was taken, which leads to the state in `text`.
+    GUMPTION_EVENT_FOLLOWED = 7,
+    /// The state in `text` was entered.
+    GUMPTION_EVENT_ENTERED = 8,
+    /// The signal in `text` was sent, with any `value`.
+    GUMPTION_EVENT_SENT = 9,
+    /// A built-in node finished with `status`.
+    GUMPTION_EVENT_FINISHED = 10,
+    /// A node of an imported tree was skipped.
+    GUMPTION_EVENT_SKIPPED = 11,
+    /// A loop put off its next pass until the next tick.
+    GUMPTION_EVENT_YIELDED = 12,
+    /// A consideration gave the score in `value`, which is none if that was not finite.
+    GUMPTION_EVENT_SCORED = 13,
+    /// An option is about to be scored for the target in `value`.
+    GUMPTION_EVENT_OFFERED = 14,
+    /// A composite of the game's named the child whose index is in `value`.
+    GUMPTION_EVENT_PICKED = 15,
+    /// A utility node is trying this option, whose score is in `value`.
+    GUMPTION_EVENT_CHOSEN = 16,
+    /// There was the fault that `text` describes.
+    GUMPTION_EVENT_FAULT = 17,
+    /// The budget ran out here.
+    GUMPTION_EVENT_SUSPENDED = 18,
+    /// This node's branch was reset.
+    GUMPTION_EVENT_RESET = 19,
+    /// Any other.
+    GUMPTION_EVENT_OTHER = 20,
+} GumptionEventKind;
+
+/// Something that happened at a node. Its texts are lent.
+typedef struct GumptionEvent {
+    /// What happened.
+    GumptionEventKind kind;
+    /// Running, unless its kind says otherwise.
+    GumptionStatus status;
+    /// Where it happened.
+    GumptionPlace place;
+    /// "", unless its kind says otherwise.
+    const char *text;
+    /// None, unless its kind says otherwise.
+    GumptionValue value;
+    /// How many events just before it were dropped, as too many were waiting.
+    size_t lost;
+    /// Room for later fields.
+    uint64_t reserved[4];
+} GumptionEvent;
+
+/// Starts to trace an agent, or stops and drops the events that it has kept.
+GumptionResult gumption_agent_set_traced(GumptionAgent agent, bool is_traced);
+
+/// Takes a traced agent's oldest event. For any other agent the result is GUMPTION_ERROR_UNSUPPORTED.
+GumptionResult gumption_agent_take_event(GumptionAgent agent, GumptionEvent *event);
 
 // ---------------------------------------------------------------------------------------------------------------------
 // The standalone selector

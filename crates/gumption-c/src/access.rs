@@ -1,18 +1,17 @@
 //! The way from an agent's handle to the agent: on its own, in a crowd, or in the middle of a callback.
 
-use std::ffi::c_void;
+use std::{ffi::c_void, time::Duration};
 
-use gumption::{Activity, Agent, Behavior, Blackboard, Call, Crowd, Handle, KeyError};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use gumption::{Activity, Agent, Behavior, Blackboard, Call, Crowd, Handle, KeyError, Member, NodeId, Options, Status};
 
 use crate::{
     api::{
-        calls::{GumptionCall, GumptionStatus},
+        calls::GumptionCall,
         handles::{GumptionAgent, GumptionCrowd},
         results::GumptionResult::*,
     },
-    arguments::UserData,
     callback::{self, Game, Host},
+    extras::Extras,
     failure::{Failure, Result},
     pool::{Lease, Pool},
     sort::Sort,
@@ -20,32 +19,6 @@ use crate::{
 
 pub(crate) static AGENTS: Pool<(Agent<Game>, Extras)> = Pool::new(Sort::Agent);
 pub(crate) static CROWDS: Pool<Crowd<Game, Extras>> = Pool::new(Sort::Crowd);
-
-/// What is kept for C beside each agent.
-#[derive(Clone, Copy)]
-pub(crate) struct Extras {
-    pub user_data: UserData,
-    pub status: GumptionStatus,
-}
-
-impl Extras {
-    pub(crate) fn new(user_data: *mut c_void) -> Self {
-        Self { user_data: UserData(user_data), status: GumptionStatus::GUMPTION_RUNNING }
-    }
-}
-
-/// A pointer means nothing in another run, so a crowd is saved as one with no data.
-impl Serialize for Extras {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_unit()
-    }
-}
-
-impl<'de> Deserialize<'de> for Extras {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        <()>::deserialize(deserializer).map(|()| Self::new(std::ptr::null_mut()))
-    }
-}
 
 /// The sole use of a living agent.
 pub(crate) enum AgentGuard {
@@ -97,16 +70,75 @@ impl AgentGuard {
         }
     }
 
+    /// A crowd keeps its agents' time, so for one of those `dt` must be zero.
+    #[inline]
+    pub(crate) fn tick(&mut self, dt: Duration, host: &mut Host, options: Options) -> Result<Status> {
+        match self {
+            Self::Lone(lease) => {
+                let (agent, extras) = &mut **lease;
+                Ok(match extras.events() {
+                    Some(events) => agent.tick_with(dt, host, options.trace(events)),
+                    None => agent.tick_with(dt, host, options),
+                })
+            }
+            Self::Member(crowd, handle) if dt.is_zero() => {
+                let (mut member, extras) = crowd.get_mut(*handle).expect(IS_THERE);
+                Ok(tick_member(&mut member, extras, host, options))
+            }
+            Self::Member(..) => Err(in_crowd("`gumption_crowd_tick` hands it its time")),
+        }
+    }
+
+    pub(crate) fn reset(&mut self, node: Option<NodeId>, host: &mut Host) {
+        match self {
+            Self::Lone(lease) => {
+                let (agent, extras) = &mut **lease;
+                match extras.events() {
+                    Some(events) => agent.reset_with(node, host, Options::new().trace(events)),
+                    None => agent.reset_with(node, host, Options::new()),
+                }
+            }
+            Self::Member(crowd, handle) => {
+                let (mut member, extras) = crowd.get_mut(*handle).expect(IS_THERE);
+                match extras.events() {
+                    Some(events) => member.reset_with(node, host, Options::new().trace(events)),
+                    None => member.reset_with(node, host, Options::new()),
+                }
+            }
+        }
+    }
+
     /// For what only an agent on its own can do.
     #[inline]
     pub(crate) fn lone(&mut self, instead: &str) -> Result<&mut Agent<Game>> {
         match self {
             Self::Lone(lease) => Ok(&mut lease.0),
-            Self::Member(..) => {
-                Err(GUMPTION_ERROR_UNSUPPORTED.because(format_args!("the agent is in a crowd: {instead}")))
-            }
+            Self::Member(..) => Err(in_crowd(instead)),
         }
     }
+}
+
+fn in_crowd(instead: &str) -> Failure {
+    GUMPTION_ERROR_UNSUPPORTED.because(format_args!("the agent is in a crowd: {instead}"))
+}
+
+#[inline(always)]
+pub(crate) fn tick_member(
+    member: &mut Member<'_, Game>,
+    extras: &mut Extras,
+    host: &mut Host,
+    options: Options,
+) -> Status {
+    match extras.events() {
+        Some(events) => member.tick_with(host, options.trace(events)),
+        None => member.tick_with(host, options),
+    }
+}
+
+/// Its agents are the entities that the game has said they are.
+pub(crate) fn keep_crowd(mut crowd: Crowd<Game, Extras>) -> GumptionCrowd {
+    crowd.set_entities(Extras::entity);
+    GumptionCrowd { id: CROWDS.insert(crowd) }
 }
 
 impl GumptionAgent {

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{
     api::results::GumptionResult::*,
-    failure::{Result, null_pointer},
+    failure::{Failure, Result, null_pointer},
 };
 
 /// A pointer of the game's, which is only ever handed back.
@@ -125,14 +125,21 @@ pub(crate) unsafe fn up_to<E: Copy>(last: E, raw: MaybeUninit<E>, name: &str) ->
 /// The `reserved` field of a struct of options. Its last word marks it as coming from a defaults function.
 pub(crate) const RESERVED: [u64; 8] = [0, 0, 0, 0, 0, 0, 0, u64::from_be_bytes(*b"gumption")];
 
+/// What is left of that once new options have taken the first words.
+pub(crate) fn reserved<const N: usize>() -> [u64; N] {
+    std::array::from_fn(|index| RESERVED[RESERVED.len() - N + index])
+}
+
+pub(crate) fn unknown_option() -> Failure {
+    GUMPTION_ERROR_BAD_DEF.because("an option is set that this version of the library does not have")
+}
+
 /// `maker` is the struct's defaults function.
 #[inline]
-pub(crate) fn check_reserved(reserved: &[u64; 8], maker: &str) -> Result {
+pub(crate) fn check_reserved(reserved: &[u64], maker: &str) -> Result {
     match reserved {
-        &RESERVED => Ok(()),
-        [.., mark] if *mark == RESERVED[7] => {
-            Err(GUMPTION_ERROR_BAD_DEF.because("an option is set that this version of the library does not have"))
-        }
+        _ if RESERVED.ends_with(reserved) => Ok(()),
+        [.., mark] if *mark == RESERVED[7] => Err(unknown_option()),
         _ => Err(GUMPTION_ERROR_BAD_DEF.because(format_args!("the options must start as `{maker}` gives them"))),
     }
 }

@@ -123,6 +123,7 @@ pub(crate) struct Action {
     pub task: Task,
     pub tick: Function<MaybeUninit<GumptionStatus>>,
     pub abort: GumptionAbortFn,
+    pub pause: GumptionPauseFn,
 }
 
 impl Action {
@@ -171,9 +172,17 @@ impl Action {
         binding: Binding<'_>,
         outcome: impl Fn(Status, Duration, Option<String>) -> O + Send + Sync + 'static,
     ) {
-        let Self { task, tick, abort } = self;
-        let aborted = task.clone();
-        binding.action(
+        let Self { task, tick, abort, pause } = self;
+        let [on_abort, on_pause] = [abort, pause].map(|handler| {
+            let task = task.clone();
+            move |host: &mut Host, call: &mut Call<'_>, state: &mut S| {
+                if let Some(handler) = handler {
+                    // SAFETY: the function is still callable, and `view` lasts until it returns.
+                    task.invoke(host, call, state.open(task.state_size), |view| unsafe { handler(view) });
+                }
+            }
+        });
+        binding.pausable_action(
             move |host, call, state: &mut S| {
                 // SAFETY: the function is still callable, and `view` lasts until it returns.
                 let (answer, report) =
@@ -186,12 +195,8 @@ impl Action {
                 };
                 outcome(status, report.sleep.get(), report.reason.take().filter(|_| status == Status::Failure))
             },
-            move |host, call, state| {
-                if let Some(abort) = abort {
-                    // SAFETY: the function is still callable, and `view` lasts until it returns.
-                    aborted.invoke(host, call, state.open(aborted.state_size), |view| unsafe { abort(view) });
-                }
-            },
+            on_abort,
+            on_pause,
         );
     }
 }

@@ -64,6 +64,7 @@ pub(crate) struct Task {
     pub state_size: usize,
     pub may_sleep: bool,
     pub gives_reasons: bool,
+    pub may_draw: bool,
 }
 
 /// What a callback has said besides its result.
@@ -112,9 +113,9 @@ impl Task {
         for &(index, declared) in &*self.outputs {
             settings.fit(call, index, declared);
         }
-        let (seconds, elapsed, is_first) = call
-            .tick()
-            .map_or((0.0, 0.0, false), |tick| (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first()));
+        let (seconds, elapsed, is_first, was_paused) = call.tick().map_or((0.0, 0.0, false, false), |tick| {
+            (tick.dt().as_secs_f64(), tick.elapsed().as_secs_f64(), tick.is_first(), tick.was_paused())
+        });
         let view = GumptionCall {
             agent: host.agent,
             context: host.context,
@@ -126,6 +127,7 @@ impl Task {
             seconds,
             elapsed,
             is_first,
+            was_paused,
         };
         INNERMOST.with(|innermost| {
             let outer = innermost.get();

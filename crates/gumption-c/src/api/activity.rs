@@ -8,8 +8,10 @@ use self::GumptionFaultKind::*;
 use super::{calls::GumptionStatus, handles::GumptionAgent, results::GumptionResult};
 use crate::{
     access::either,
+    arguments::text,
     failure::{fill, give},
     lending::{LentText, lend},
+    place::OwnedPlace,
 };
 
 /// A node at one place in a behavior. Its texts are lent.
@@ -30,14 +32,12 @@ pub struct GumptionPlace {
 
 impl GumptionPlace {
     fn of(place: Place<'_>, loan: &mut LentText) -> Self {
-        let node = place.node();
-        Self {
-            name: loan.text(node.name()),
-            label: loan.text(node.label().unwrap_or_default()),
-            path: loan.text(&place.to_string()),
-            line: node.position().map_or(0, |position| position.line()),
-            reserved: [0; 4],
-        }
+        Self::lent(&OwnedPlace::of(place), loan)
+    }
+
+    pub(crate) fn lent(place: &OwnedPlace, loan: &mut LentText) -> Self {
+        let [name, label, path] = [&place.name, &place.label, &place.path].map(|text| loan.text(text));
+        Self { name, label, path, line: place.line, reserved: [0; 4] }
     }
 }
 
@@ -73,6 +73,39 @@ pub unsafe extern "C" fn gumption_agent_active(
         fill(buffer, capacity, count, || match agent.in_callback(|call| places(call.active())) {
             Some(places) => Ok(places),
             None => Ok(places(agent.hold()?.activity().active())),
+        })
+    }
+}
+
+/// Fills a buffer with the names of the states that an agent is in, outer ones first. They are lent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_states(
+    agent: GumptionAgent,
+    buffer: *mut *const c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> GumptionResult {
+    // SAFETY: the caller promises that `buffer` has room for `capacity` items and `count` can be written.
+    unsafe {
+        fill(buffer, capacity, count, || {
+            let held = agent.hold()?;
+            Ok(lend("agent_states", |loan| held.activity().states().map(|state| loan.text(state)).collect()))
+        })
+    }
+}
+
+/// Gives whether an agent is in a state of this name, at any depth.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_is_in_state(
+    agent: GumptionAgent,
+    name: *const c_char,
+    is_in_state: *mut bool,
+) -> GumptionResult {
+    // SAFETY: the caller promises that `name` ends in a zero and `is_in_state` can be written.
+    unsafe {
+        give(is_in_state, "is_in_state", || {
+            let (held, name) = (agent.hold()?, text(name, "name")?);
+            Ok(held.activity().states().any(|state| state == name))
         })
     }
 }
@@ -143,6 +176,8 @@ pub enum GumptionFaultKind {
     GUMPTION_FAULT_RECURSION = 6,
     /// Any other.
     GUMPTION_FAULT_OTHER = 7,
+    /// A signal was lost: too many were waiting, or it was sent to an entity that has no agent.
+    GUMPTION_FAULT_LOST_SIGNAL = 8,
 }
 
 /// A mistake in a tree that showed only at run time. Its node failed, and the agent went on.
@@ -172,6 +207,7 @@ pub unsafe extern "C" fn gumption_agent_take_fault(agent: GumptionAgent, fault: 
                 FaultKind::WrongType => GUMPTION_FAULT_WRONG_TYPE,
                 FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
                 FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
+                FaultKind::LostSignal => GUMPTION_FAULT_LOST_SIGNAL,
                 _ => GUMPTION_FAULT_OTHER,
             });
             let message = fault.map_or(null(), |fault| lend("agent_take_fault", |loan| loan.text(&fault.to_string())));

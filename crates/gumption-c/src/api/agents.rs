@@ -14,10 +14,13 @@ use super::{
     calls::GumptionStatus,
     handles::{GumptionAgent, GumptionBehavior, GumptionCrowd},
     results::GumptionResult::{self, *},
+    signals::gumption_agent_signal_with,
+    values::gumption_none,
 };
 use crate::{
-    access::{AGENTS, AgentGuard, Extras, IS_THERE, either},
+    access::{AGENTS, AgentGuard, either},
     arguments::{RESERVED, UserData, budget, check_reserved, duration, text},
+    extras::Extras,
     failure::{Result, give, guard, not_found, put},
 };
 
@@ -155,12 +158,7 @@ pub unsafe extern "C" fn gumption_agent_tick_with(
             chosen = budget(options.budget)?.into_iter().fold(chosen, Options::budget);
         }
         let (mut held, mut host) = agent.hold_with(context)?;
-        outcome = match &mut held {
-            AgentGuard::Member(crowd, handle) if dt.is_zero() => {
-                crowd.get_mut(*handle).expect(IS_THERE).0.tick_with(&mut host, chosen).into()
-            }
-            held => held.lone("`gumption_crowd_tick` hands it its time")?.tick_with(dt, &mut host, chosen).into(),
-        };
+        outcome = held.tick(dt, &mut host, chosen)?.into();
         held.extras().status = outcome;
         host.finish()
     });
@@ -182,7 +180,7 @@ pub extern "C" fn gumption_agent_reset(agent: GumptionAgent, context: *mut c_voi
     guard(|| {
         agent.in_callback(request).unwrap_or_else(|| {
             let (mut held, mut host) = agent.hold_with(context)?;
-            either!(held, |agent| agent.reset(&mut host));
+            held.reset(None, &mut host);
             Ok(())
         })
     })
@@ -199,21 +197,19 @@ pub unsafe extern "C" fn gumption_agent_reset_node(
         // SAFETY: the caller promises that `label` ends in a zero.
         let ((mut held, mut host), label) = (agent.hold_with(context)?, unsafe { text(label, "label") }?);
         let node = held.behavior().tree().find(label).ok_or_else(|| not_found("label", label))?.id();
-        either!(held, |agent| agent.reset_node(node, &mut host));
+        held.reset(Some(node), &mut host);
         Ok(())
     })
 }
 
 /// Wakes an agent, and makes `on NAME` true during its next whole tick.
+/// The signal also waits in the agent's queue for any `receive` or `await` of that name.
 ///
 /// If its tree has no such node the result is GUMPTION_ERROR_NOT_FOUND, but it is woken all the same.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_signal(agent: GumptionAgent, name: *const c_char) -> GumptionResult {
-    guard(|| {
-        // SAFETY: the caller promises that `name` ends in a zero.
-        let (mut held, name) = (agent.hold()?, unsafe { text(name, "name") }?);
-        if either!(held, |agent| agent.signal(name)) { Ok(()) } else { Err(not_found("signal", name)) }
-    })
+    // SAFETY: the caller promises that `name` ends in a zero, and none is a well-formed value.
+    unsafe { gumption_agent_signal_with(agent, name, gumption_none()) }
 }
 
 /// Makes an agent's sleeping actions due at its next tick.

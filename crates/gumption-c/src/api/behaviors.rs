@@ -6,12 +6,12 @@ use gumption::Behavior;
 
 use super::{
     handles::{GumptionBehavior, GumptionRegistry, GumptionTree},
-    results::GumptionResult,
+    results::GumptionResult::{self, GUMPTION_ERROR_BAD_NUMBER},
     tasks::REGISTRIES,
     trees::TREES,
 };
 use crate::{
-    arguments::{RESERVED, budget, check_reserved, flag},
+    arguments::{budget, check_reserved, flag, reserved},
     callback::Game,
     failure::{bad_tree, give, guard},
     lending::lend,
@@ -37,8 +37,11 @@ pub struct GumptionBehaviorDef {
     pub recursion_limit: u32,
     /// Whether an unbound task is only a warning, and fails when it is reached.
     pub allows_unbound: MaybeUninit<bool>,
+    /// The signals of one name that may wait for a `receive` or an `await`, from 1 and below 2^32. Default: 64.
+    /// One more drops the oldest, and is a fault.
+    pub signal_limit: u64,
     /// Leave it as it is.
-    pub reserved: [u64; 8],
+    pub reserved: [u64; 7],
 }
 
 /// The usual options.
@@ -49,7 +52,8 @@ pub extern "C" fn gumption_default_behavior_def() -> GumptionBehaviorDef {
         loop_passes: 64,
         recursion_limit: 256,
         allows_unbound: MaybeUninit::new(false),
-        reserved: RESERVED,
+        signal_limit: 64,
+        reserved: reserved(),
     }
 }
 
@@ -70,6 +74,11 @@ pub unsafe extern "C" fn gumption_behavior_create(
                 TREES.lock(tree.id).map(|draft| Behavior::builder(&draft.tree).per_agent(&draft.per_agent))?;
             builder = builder.registry(&*REGISTRIES.lock(registry.id)?);
             builder = builder.loop_passes(def.loop_passes).recursion_limit(def.recursion_limit);
+            let Ok(signals @ 1..) = u32::try_from(def.signal_limit) else {
+                let why = format_args!("`signal_limit` is {}, not from 1 to {}", def.signal_limit, u32::MAX);
+                return Err(GUMPTION_ERROR_BAD_NUMBER.because(why));
+            };
+            builder = builder.signal_limit(signals);
             if let Some(steps) = budget(def.budget)? {
                 builder = builder.budget(steps);
             }

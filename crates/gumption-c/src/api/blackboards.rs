@@ -91,6 +91,7 @@ pub unsafe extern "C" fn gumption_agent_set_parameter(
 }
 
 /// Puts the keys that an agent's tree declares `shared` on this blackboard.
+/// Its claims and shared cooldowns go there too, and all who have the blackboard are its squad.
 ///
 /// Others see what it writes there once its next tick is over, or in a crowd once the frame is.
 #[unsafe(no_mangle)]

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::Status;
+use gumption::{Random, Status};
 
 use self::GumptionStatus::*;
 use super::{
@@ -19,7 +19,7 @@ use crate::{
     access::{board_of, key_error},
     arguments::{duration, text},
     callback::{self, Callback},
-    failure::{Result, guard, null_pointer},
+    failure::{Result, give, guard, null_pointer},
 };
 
 /// The result of ticking an action or a whole tree.
@@ -72,6 +72,8 @@ pub struct GumptionCall {
     pub elapsed: f64,
     /// In an action's tick: whether it starts now.
     pub is_first: bool,
+    /// In an action's tick: whether a `pause` has made it stand still since its last.
+    pub was_paused: bool,
 }
 
 /// Why a composite is asked what comes next.
@@ -120,6 +122,9 @@ pub type GumptionActionFn =
 /// Cleans up after an action. Every run that starts either finishes or gets exactly one of these calls.
 pub type GumptionAbortFn = Option<unsafe extern "C-unwind" fn(call: *const GumptionCall)>;
 
+/// Hears, once, that a `pause` has made an action stand still. Its next tick has `was_paused`, unless it is aborted first.
+pub type GumptionPauseFn = Option<unsafe extern "C-unwind" fn(call: *const GumptionCall)>;
+
 /// The input of `consider name`. One that is NaN, or outside 0 to 1 with no `from` and `to`, is zero and a fault.
 pub type GumptionScorerFn = Option<unsafe extern "C-unwind" fn(call: *const GumptionCall) -> f64>;
 
@@ -139,13 +144,15 @@ pub type GumptionCompositeFn =
     Option<unsafe extern "C-unwind" fn(call: *const GumptionCall, question: *const GumptionQuestion) -> i32>;
 
 /// The pointer is only compared, so one that a game has kept too long does no harm.
-fn during(call: *const GumptionCall, body: impl FnOnce(&Callback<'_, '_>) -> Result) -> GumptionResult {
-    guard(|| {
-        callback::find(|view| ptr::eq(view, call), body).unwrap_or_else(|| match call.is_null() {
-            true => Err(null_pointer("call")),
-            false => Err(GUMPTION_ERROR_STALE_HANDLE.because("the call is over, is another thread's, or is a copy")),
-        })
+fn with_callback<T>(call: *const GumptionCall, body: impl FnOnce(&Callback<'_, '_>) -> Result<T>) -> Result<T> {
+    callback::find(|view| ptr::eq(view, call), body).unwrap_or_else(|| match call.is_null() {
+        true => Err(null_pointer("call")),
+        false => Err(GUMPTION_ERROR_STALE_HANDLE.because("the call is over, is another thread's, or is a copy")),
     })
+}
+
+fn during(call: *const GumptionCall, body: impl FnOnce(&Callback<'_, '_>) -> Result) -> GumptionResult {
+    guard(|| with_callback(call, body))
 }
 
 /// From an instant or an action's tick: writes the key that the output at this index of `settings` names.
@@ -193,4 +200,46 @@ pub unsafe extern "C" fn gumption_call_explain(call: *const GumptionCall, reason
         callback.report.reason.set(Some(unsafe { text(reason, "reason") }?.into()));
         Ok(())
     })
+}
+
+fn draw<T>(call: *const GumptionCall, draw: impl FnOnce(&mut Random) -> T) -> Result<T> {
+    with_callback(call, |callback| {
+        if !callback.task.may_draw {
+            return Err(GUMPTION_ERROR_UNSUPPORTED.because("the task was not bound with `may_draw`"));
+        }
+        let refusal = || GUMPTION_ERROR_WRONG_CALLBACK.because("an abort or a pause handler cannot draw");
+        callback.call.borrow_mut().random().map(draw).ok_or_else(refusal)
+    })
+}
+
+/// From a task that `may_draw`: gives a number from 0 up to, but not including, 1.
+///
+/// Draws come from the agent's own stream, so they are saved with it and are the same on every platform.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_call_draw_fraction(call: *const GumptionCall, fraction: *mut f64) -> GumptionResult {
+    // SAFETY: the caller promises that `fraction` can be written.
+    unsafe { give(fraction, "fraction", || draw(call, Random::fraction)) }
+}
+
+/// The same for a whole number from 0 up to, but not including, `bound`. That cannot be 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_call_draw_below(
+    call: *const GumptionCall,
+    bound: u64,
+    number: *mut u64,
+) -> GumptionResult {
+    // SAFETY: the caller promises that `number` can be written.
+    unsafe {
+        give(number, "number", || match bound {
+            0 => Err(GUMPTION_ERROR_BAD_NUMBER.because("no number is below a `bound` of 0")),
+            _ => draw(call, |random| random.below(bound)),
+        })
+    }
+}
+
+/// The same for 64 random bits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_call_draw_bits(call: *const GumptionCall, bits: *mut u64) -> GumptionResult {
+    // SAFETY: the caller promises that `bits` can be written.
+    unsafe { give(bits, "bits", || draw(call, Random::bits)) }
 }

@@ -4,7 +4,7 @@
 
 use std::{ffi::c_void, mem::MaybeUninit};
 
-use gumption::Crowd;
+use gumption::{Crowd, Options};
 
 use super::{
     agents::GumptionAgentDef,
@@ -13,7 +13,7 @@ use super::{
     results::GumptionResult::{self, *},
 };
 use crate::{
-    access::{AgentGuard, CROWDS},
+    access::{AgentGuard, keep_crowd, tick_member},
     arguments::{self, RESERVED, UserData, check_reserved, duration, flag},
     callback::Host,
     failure::{fill, give, give_if_wanted, guard, put},
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn gumption_crowd_create(
             let mut crowd = Crowd::new(&BEHAVIORS.cloned(behavior.id)?);
             crowd.set_budget(arguments::budget(def.budget)?);
             crowd.set_sleeping(flag(def.lets_sleep));
-            Ok(GumptionCrowd { id: CROWDS.insert(crowd) })
+            Ok(keep_crowd(crowd))
         })
     }
 }
@@ -118,7 +118,7 @@ pub unsafe extern "C" fn gumption_crowd_tick(
         let mut host = Host::new(GumptionAgent { id: 0, crowd }, UserData::default(), context);
         let frame = crowd.hold()?.tick(duration(seconds, "seconds")?, |member, extras| {
             (host.agent.id, host.agent_data) = (member.handle().to_bits(), extras.user_data);
-            extras.status = member.tick(&mut host).into();
+            extras.status = tick_member(member, extras, &mut host, Options::new()).into();
         });
         (done.turns, done.steps) = (frame.turns, frame.steps);
         host.finish()

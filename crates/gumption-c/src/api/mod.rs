@@ -56,6 +56,10 @@ pub mod blackboards;
 
 pub mod crowds;
 
+pub mod signals;
+
+pub mod events;
+
 pub mod selectors;
 
 pub mod saves;

@@ -11,10 +11,14 @@ use std::{
 
 use gumption::{Agent, Carryover, Crowd, EntityId, Save};
 
-use super::{behaviors::BEHAVIORS, blackboards::BOARDS, handles::*, results::GumptionResult, selectors::SELECTORS};
+use super::{
+    behaviors::BEHAVIORS, blackboards::BOARDS, calls::GumptionStatus, handles::*, results::GumptionResult,
+    selectors::SELECTORS,
+};
 use crate::{
-    access::{AGENTS, CROWDS, Extras},
+    access::{AGENTS, keep_crowd},
     arguments::{self, list},
+    extras::Extras,
     failure::{Result, bad_save, fill, give, give_if_wanted, guard, null_pointer, put, refused_file},
     lending::lend,
     pool::Pool,
@@ -88,7 +92,7 @@ pub unsafe extern "C" fn gumption_agent_load(
             let ((mut held, mut host), save) = (agent.hold_with(context)?, SAVES.cloned(save.id)?);
             let report =
                 held.lone("load that with `gumption_crowd_from_save`")?.load(&save, &mut host).map_err(bad_save)?;
-            *held.extras() = Extras::new(host.agent_data.0);
+            held.extras().status = GumptionStatus::GUMPTION_RUNNING;
             Ok(GumptionCarryover::of(&report, "agent_load"))
         })
     }
@@ -144,7 +148,7 @@ pub unsafe extern "C" fn gumption_crowd_from_save(
             let (crowd, report) =
                 Crowd::from_save(&BEHAVIORS.cloned(behavior.id)?, &SAVES.cloned(save.id)?).map_err(bad_save)?;
             put(carryover, GumptionCarryover::of(&report, "crowd_from_save"));
-            Ok(GumptionCrowd { id: CROWDS.insert(crowd) })
+            Ok(keep_crowd(crowd))
         })
     }
 }

@@ -22,7 +22,9 @@ use super::{
     },
 };
 use crate::{
-    arguments::{self, RESERVED, UserData, check_reserved, flag, list, optional_text, text, up_to},
+    arguments::{
+        self, RESERVED, UserData, check_reserved, flag, list, optional_text, reserved, text, unknown_option, up_to,
+    },
     binding::{self, Action},
     callback::{Game, Task},
     failure::{Result, give, guard, not_found, null_pointer, refused_file},
@@ -183,8 +185,12 @@ pub struct GumptionTaskDef {
     pub ignores_settings: MaybeUninit<bool>,
     /// What it does, or NULL. The editor shows it.
     pub doc: *const c_char,
+    /// Whether a condition, an instant or an action's tick may call the `gumption_call_draw_` functions.
+    pub may_draw: MaybeUninit<bool>,
     /// Leave it as it is.
-    pub reserved: [u64; 8],
+    pub reserved_flags: [u8; 7],
+    /// Leave it as it is.
+    pub reserved: [u64; 7],
 }
 
 /// A task with no data, settings or state.
@@ -199,7 +205,9 @@ pub extern "C" fn gumption_default_task_def() -> GumptionTaskDef {
         gives_reasons: MaybeUninit::new(false),
         ignores_settings: MaybeUninit::new(false),
         doc: null(),
-        reserved: RESERVED,
+        may_draw: MaybeUninit::new(false),
+        reserved_flags: [0; 7],
+        reserved: reserved(),
     }
 }
 
@@ -209,6 +217,9 @@ impl GumptionTaskDef {
     /// The struct is [well-formed](crate#safety).
     unsafe fn task(&self, kind: TaskKind) -> Result<Task> {
         check_reserved(&self.reserved, "gumption_default_task_def")?;
+        if self.reserved_flags != [0; 7] {
+            return Err(unknown_option());
+        }
         let &Self { setting_count, state_size, .. } = self;
         if state_size > GUMPTION_MAX_STATE_SIZE {
             let why = format_args!("`state_size` is {state_size}, but the most is {GUMPTION_MAX_STATE_SIZE}");
@@ -216,10 +227,13 @@ impl GumptionTaskDef {
         }
         // SAFETY: the flags of a well-formed struct are initialized.
         let (may_sleep, gives_reasons) = unsafe { (flag(self.may_sleep), flag(self.gives_reasons)) };
+        // SAFETY: as for those.
+        let may_draw = unsafe { flag(self.may_draw) };
         let misplaced = match kind {
             TaskKind::Action => None,
             _ if may_sleep => Some("may_sleep"),
             TaskKind::Scorer | TaskKind::Targets | TaskKind::Composite if gives_reasons => Some("gives_reasons"),
+            TaskKind::Scorer | TaskKind::Targets | TaskKind::Composite if may_draw => Some("may_draw"),
             TaskKind::Composite => None,
             _ => (state_size > 0).then_some("state_size"),
         };
@@ -228,7 +242,7 @@ impl GumptionTaskDef {
             None => {
                 // SAFETY: the caller promises that the struct is well-formed.
                 let (user_data, outputs) = (UserData(self.user_data), unsafe { self.typed_outputs() }?.into());
-                Ok(Task { user_data, setting_count, outputs, state_size, may_sleep, gives_reasons })
+                Ok(Task { user_data, setting_count, outputs, state_size, may_sleep, gives_reasons, may_draw })
             }
         }
     }
@@ -279,11 +293,8 @@ unsafe fn bind<F>(
             binding = binding.ignore_settings();
         }
         let size = task.state_size;
-        finish(
-            binding.dynamic(settings).check_saved_state(move |state: &Bytes| state.check_size(size)),
-            task,
-            function,
-        );
+        let binding = binding.dynamic(settings).check_saved_state(move |state: &Bytes| state.check_size(size));
+        finish(if task.may_draw { binding.draws() } else { binding }, task, function);
         Ok(())
     })
 }
@@ -359,11 +370,25 @@ pub unsafe extern "C" fn gumption_registry_bind_action(
     on_abort: GumptionAbortFn,
     def: *const GumptionTaskDef,
 ) -> GumptionResult {
-    // SAFETY: the caller promises that `name` ends in a zero, `function` stays callable, `on_abort` stays callable and
-    // `def` is well-formed.
+    // SAFETY: that function asks the same of its arguments as this one, and `on_pause` may be null.
+    unsafe { gumption_registry_bind_pausable_action(registry, name, function, on_abort, None, def) }
+}
+
+/// Binds the action `name`, with a callback for when a `pause` makes it stand still. Either handler may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_registry_bind_pausable_action(
+    registry: GumptionRegistry,
+    name: *const c_char,
+    function: GumptionActionFn,
+    on_abort: GumptionAbortFn,
+    on_pause: GumptionPauseFn,
+    def: *const GumptionTaskDef,
+) -> GumptionResult {
+    // SAFETY: the caller promises that `name` ends in a zero, all three functions stay callable and `def` is
+    // well-formed.
     unsafe {
         bind((registry, name, def), TaskKind::Action, function, |to, task, tick| {
-            Action { task, tick, abort: on_abort }.bind(to);
+            Action { task, tick, abort: on_abort, pause: on_pause }.bind(to);
         })
     }
 }

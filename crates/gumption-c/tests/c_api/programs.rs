@@ -19,6 +19,16 @@ fn trees_are_built_and_reloaded_and_agents_and_crowds_are_saved() {
 }
 
 #[test]
+fn states_pauses_draws_and_traces_work() {
+    passes("interruptions");
+}
+
+#[test]
+fn squads_signal_each_other_and_take_turns() {
+    passes("squads");
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     passes("arguments");
 }
@@ -31,7 +41,7 @@ fn misuse_from_a_callback_or_another_thread_is_refused() {
 #[test]
 #[ignore = "needs valgrind"]
 fn all_are_clean_under_valgrind() {
-    for name in ["tasks", "lifetimes", "arguments", "callbacks"] {
+    for name in ["tasks", "lifetimes", "arguments", "callbacks", "interruptions", "squads"] {
         output_of(&mut Program::named(name, Language::C99).under_valgrind());
     }
 }

@@ -232,6 +232,8 @@ static void bad_options(void) {
     FAILS(BAD_DEF, "gumption_default_task_def", BIND);
     def = gumption_default_task_def(), def.reserved[0] = 1;
     FAILS(BAD_DEF, "this version", BIND);
+    def = gumption_default_task_def(), def.reserved_flags[6] = 1;
+    FAILS(BAD_DEF, "this version", BIND);
     def = gumption_default_task_def(), def.state_size = 4;
     FAILS(BAD_DEF, "`state_size`", BIND);
     def.state_size = (size_t)-1;
@@ -304,6 +306,11 @@ static void sizes_never_change(void) {
     CHECK(sizeof(GumptionFault) == 48);
     CHECK(sizeof(GumptionFrame) == 48);
     CHECK(sizeof(GumptionCarryover) == 48);
+    CHECK(sizeof(GumptionSignal) == 80);
+    CHECK(sizeof(GumptionEvent) == 144);
+    // A program need not copy padding, so no option may lie in what once was that.
+    CHECK(offsetof(GumptionTaskDef, may_draw) == 112 - 64);
+    CHECK(offsetof(GumptionBehaviorDef, signal_limit) == 88 - 64);
 }
 
 int main(void) {
