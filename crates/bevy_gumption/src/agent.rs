@@ -22,7 +22,7 @@ use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, st
 #[require(Number<T>)]
 #[reflect(Component, Debug, type_path = false)]
 pub struct Agent<T: Actor> {
-    tree: Handle<TreeAsset>,
+    pub(crate) tree: Handle<TreeAsset>,
     pub(crate) state: State<T>,
 }
 
@@ -105,7 +105,7 @@ impl<T: Actor> Agent<T> {
         self.state.time_scale()
     }
 
-    /// Puts the keys that its tree declares `shared` on this blackboard, which other agents may have too.
+    /// Puts its `shared` keys and cooldowns, and its claims, on this blackboard. All who have it are its squad.
     pub fn share(&mut self, board: &SharedBlackboard) {
         match &mut self.state.inner {
             Some(inner) => inner.share(board),
@@ -113,15 +113,34 @@ impl<T: Actor> Agent<T> {
         }
     }
 
-    /// Wakes the agent, and makes `on NAME` true during its next whole tick.
+    /// Wakes the agent, and makes `on NAME` true during its next whole tick. The signal also waits for any `receive`
+    /// or `await` of that name.
     pub fn signal(&mut self, name: &str) {
-        match &mut self.state.inner {
-            Some(inner) => _ = inner.signal(name),
-            None => _ = self.state.pending().signals.insert(name.into()),
-        }
+        self.state.signal(name, None);
     }
 
-    /// Makes its next tick begin with a [reset](gumption::Agent::reset), which aborts what runs.
+    /// [`signal`](Self::signal), with a value for `into=`.
+    pub fn signal_with(&mut self, name: &str, value: impl Into<Value>) {
+        self.state.signal(name, Some(value.into()));
+    }
+
+    /// The names of the states that it is in, outer ones first.
+    pub fn states(&self) -> impl Iterator<Item = &str> {
+        self.inner().into_iter().flat_map(|inner| inner.activity().states())
+    }
+
+    /// Whether it is in a state of this name, at any depth.
+    pub fn is_in_state(&self, name: &str) -> bool {
+        self.states().any(|state| state == name)
+    }
+
+    /// What explanations call it, as in "held by #4", from its first tick on an entity. No other in the world has it.
+    pub fn number(&self) -> Option<u64> {
+        self.state.orphan_slot.as_ref().map(|slot| slot.number)
+    }
+
+    /// Makes its next tick begin with a [reset](gumption::Agent::reset), which aborts what runs. Signals that come
+    /// after this call outlast that.
     pub fn reset(&mut self) {
         self.state.wants_reset = true;
     }

@@ -8,7 +8,7 @@ use bevy_ecs::{
     world::{CommandQueue, error::EntityMutableFetchError},
 };
 
-use crate::{actor::Actor, lock::lock, running::remove_ended};
+use crate::{actor::Actor, lock::lock, running::update_components};
 
 /// The commands of one actor's agents that have yet to apply.
 ///
@@ -29,8 +29,13 @@ impl<T: Actor> Default for AgentCommands<T> {
 impl<T: Actor> AgentCommands<T> {
     /// Lends commands for agents, which apply when the system's own do.
     pub(crate) fn collect(&self, commands: &mut Commands, agents: impl FnOnce(&mut Commands)) {
-        agents(&mut commands.rebound_to(&mut lock(&self.queue)));
+        self.lend(commands, agents);
         commands.queue(Self::apply);
+    }
+
+    /// Lends commands that apply with the next to be [collected](Self::collect).
+    pub(crate) fn lend(&self, commands: &mut Commands, agents: impl FnOnce(&mut Commands)) {
+        agents(&mut commands.rebound_to(&mut lock(&self.queue)));
     }
 
     fn apply(world: &mut World) {
@@ -39,7 +44,7 @@ impl<T: Actor> AgentCommands<T> {
             return;
         }
         loop {
-            remove_ended(world);
+            update_components(world);
             let mut queue = mem::take(&mut *lock(&world.resource::<Self>().queue));
             if queue.is_empty() {
                 break;

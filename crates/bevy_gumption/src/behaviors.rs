@@ -83,7 +83,7 @@ impl<T: Actor> Behaviors<T> {
 
     /// Whether this is the first fault at this node. A crowd of agents may have the same one in every frame.
     pub(crate) fn is_first_fault(&self, id: AssetId<TreeAsset>, node: NodeId) -> bool {
-        lock(&self.built).get_mut(&id).is_some_and(|built| built.faulty.insert(node))
+        lock(&self.built).get_mut(&id).is_none_or(|built| built.faulty.insert(node))
     }
 }
 

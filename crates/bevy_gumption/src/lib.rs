@@ -13,11 +13,15 @@ mod behaviors;
 mod debugger;
 mod entity;
 mod lock;
+mod mail;
 mod number;
 mod orphans;
 mod pending;
 mod plugin;
+mod problems;
 mod processor;
+mod recipients;
+mod runner;
 mod running;
 mod state;
 mod stop;
@@ -33,8 +37,9 @@ pub use crate::{
     agent::Agent,
     asset::TreeAsset,
     entity::{EntityValue, map_saved_entities},
+    mail::SignalSent,
     plugin::{AgentPlugin, AgentSystems},
-    running::{Run, Running},
+    running::{Paused, Run, Running},
 };
 
 /// All that a game usually names, of this crate and of `gumption`.

@@ -7,12 +7,14 @@ use std::{
 
 use bevy_asset::AssetId;
 use bevy_ecs::prelude::*;
-use gumption::Context;
 
 use crate::{actor::Actor, asset::TreeAsset, lock::lock};
 
+/// With the tree that it ran.
+type Orphan<T> = (AssetId<TreeAsset>, gumption::Agent<T>);
+
 #[derive(Resource)]
-pub(crate) struct Orphans<T: Actor>(Arc<Mutex<BTreeMap<Entity, Vec<gumption::Agent<T>>>>>);
+pub(crate) struct Orphans<T: Actor>(Arc<Mutex<BTreeMap<Entity, Vec<Orphan<T>>>>>);
 
 impl<T: Actor> Default for Orphans<T> {
     fn default() -> Self {
@@ -21,26 +23,23 @@ impl<T: Actor> Default for Orphans<T> {
 }
 
 impl<T: Actor> Orphans<T> {
-    pub(crate) fn orphan_slot(&self, entity: Entity, tree: AssetId<TreeAsset>) -> OrphanSlot<T> {
-        OrphanSlot { entity, tree, orphans: Self(Arc::clone(&self.0)) }
+    pub(crate) fn orphan_slot(&self, entity: Entity, number: u64, tree: AssetId<TreeAsset>) -> OrphanSlot<T> {
+        OrphanSlot { entity, number, tree, orphans: Self(Arc::clone(&self.0)) }
     }
 
     pub(crate) fn entities(&self) -> Vec<Entity> {
         lock(&self.0).keys().copied().collect()
     }
 
-    pub(crate) fn take(&self, entity: Entity) -> Vec<gumption::Agent<T>> {
+    pub(crate) fn take(&self, entity: Entity) -> Vec<Orphan<T>> {
         lock(&self.0).remove(&entity).unwrap_or_default()
-    }
-
-    pub(crate) fn abort(&self, entity: Entity, context: &mut Context<'_, '_, '_, T>) {
-        self.take(entity).into_iter().for_each(|orphan| orphan.despawn(context));
     }
 }
 
 /// Where an agent that has been ticked goes if its component is dropped.
 pub(crate) struct OrphanSlot<T: Actor> {
     entity: Entity,
+    pub number: u64,
     /// The one that it runs, even if reflection has put another in its component since.
     pub tree: AssetId<TreeAsset>,
     orphans: Orphans<T>,
@@ -48,6 +47,6 @@ pub(crate) struct OrphanSlot<T: Actor> {
 
 impl<T: Actor> OrphanSlot<T> {
     pub(crate) fn put(self, agent: gumption::Agent<T>) {
-        lock(&self.orphans.0).entry(self.entity).or_default().push(agent);
+        lock(&self.orphans.0).entry(self.entity).or_default().push((self.tree, agent));
     }
 }

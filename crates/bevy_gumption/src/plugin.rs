@@ -15,11 +15,13 @@ use crate::{
     asset::{TreeAsset, TreeLoader},
     behaviors::{Behaviors, Configure, forget_unused},
     entity::EntityValue,
+    mail::{Mail, SignalSent, deliver_after_ticks},
     orphans::Orphans,
     processor::{Unread, claim_free_endings},
-    running::Removals,
+    recipients::hand_out,
+    running::Updates,
     stop,
-    tick::{tick_agents, time_passes, warn_of_unmatched},
+    tick::{prepare_agents, tick_agents, time_passes, warn_of_unmatched},
     watch::{Watched, is_watching, note_used_files, reload_users},
 };
 
@@ -27,12 +29,17 @@ use crate::{
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AgentSystems;
 
-/// The ticks of one actor, by the order in which the plugins were added.
+/// Every actor is through one before the next begins.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct ActorSystems(usize);
+enum Stage {
+    Prepare,
+    Tick,
+    Deliver,
+}
 
-#[derive(Resource, Default)]
-struct ActorCount(usize);
+/// One actor's part of a stage, by the order in which the plugins were added.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct ActorSystems(Stage, usize);
 
 /// Ticks every [`Agent<T>`](Agent), by default in `Update`. Add one for each actor, after Bevy's `AssetPlugin`.
 #[must_use]
@@ -53,7 +60,7 @@ impl<T: Actor> AgentPlugin<T> {
         Self { schedule: schedule.intern(), ..self }
     }
 
-    /// Sets how each tree is built: with a registry of more tasks, a budget, or unbound tasks allowed.
+    /// Sets how each tree is built: with a registry of more tasks, a budget, a signal limit, or unbound tasks allowed.
     pub fn with_builder(
         self,
         configure: impl Fn(BehaviorBuilder<T>) -> BehaviorBuilder<T> + Send + Sync + 'static,
@@ -67,19 +74,32 @@ impl<T: Actor> Plugin for AgentPlugin<T> {
         if !app.is_plugin_added::<CommonPlugin>() {
             app.add_plugins(CommonPlugin);
         }
-        // Actors take turns, since their agents may share a blackboard.
-        let earlier = app.world().resource::<ActorCount>().0;
-        for other in 0..earlier {
-            app.configure_sets(self.schedule, ActorSystems(earlier).after_ignore_deferred(ActorSystems(other)));
+        let earlier = app.world().resource::<Mail>().actors.len();
+        app.world_mut().resource_mut::<Mail>().actors.push(hand_out::<T>);
+        let stages = [Stage::Prepare, Stage::Tick, Stage::Deliver];
+        let [prepare, tick, deliver] = stages.map(|stage| ActorSystems(stage, earlier));
+        app.configure_sets(
+            self.schedule,
+            (stages[0], stages[1], stages[2]).chain_ignore_deferred().in_set(AgentSystems),
+        );
+        for own @ ActorSystems(stage, _) in [prepare, tick, deliver] {
+            app.configure_sets(self.schedule, own.in_set(stage));
+            // Actors take turns, since their agents may share a blackboard.
+            for other in 0..earlier {
+                app.configure_sets(self.schedule, own.after_ignore_deferred(ActorSystems(stage, other)));
+            }
         }
-        app.insert_resource(ActorCount(earlier + 1))
-            .register_type::<Agent<T>>()
+        app.register_type::<Agent<T>>()
             .insert_resource(Behaviors::new(Arc::clone(&self.configure)))
             .init_resource::<Orphans<T>>()
             .init_resource::<AgentCommands<T>>()
             .add_systems(
                 self.schedule,
-                tick_agents::<T>.run_if(time_passes).in_set(AgentSystems).in_set(ActorSystems(earlier)),
+                (
+                    prepare_agents::<T>.run_if(time_passes).in_set(prepare),
+                    tick_agents::<T>.run_if(time_passes).in_set(tick),
+                    deliver_after_ticks.in_set(deliver),
+                ),
             )
             .add_systems(Last, (forget_unused::<T>, warn_of_unmatched::<T>));
         #[cfg(feature = "debug")]
@@ -101,8 +121,9 @@ impl Plugin for CommonPlugin {
             .register_asset_loader(loader)
             .register_asset_reflect::<TreeAsset>()
             .register_type::<EntityValue>()
-            .init_resource::<ActorCount>()
-            .init_resource::<Removals>()
+            .init_resource::<Updates>()
+            .init_resource::<Mail>()
+            .add_message::<SignalSent>()
             .init_resource::<Watched>()
             .add_systems(PreStartup, claim_free_endings)
             .add_systems(

@@ -22,6 +22,7 @@ pub(crate) struct State<T: Actor> {
     pub wants_reset: bool,
     /// Set from its first tick on an entity until it is stopped.
     pub orphan_slot: Option<Box<OrphanSlot<T>>>,
+    /// Once it has started, this has only signals.
     pub pending: Option<Box<Pending>>,
 }
 
@@ -66,6 +67,26 @@ impl<T: Actor> State<T> {
         }
     }
 
+    /// Whether it shares a blackboard, and has yet to start on its entity.
+    pub(crate) fn is_joining_squad(&self) -> bool {
+        self.orphan_slot.is_none() && self.shared().is_some()
+    }
+
+    /// A copy holds no places until it is given its blackboard again, and has the number of its original.
+    pub(crate) fn take_places(&mut self, number: u64) {
+        let Some(inner) = &mut self.inner else { return };
+        inner.set_number(number);
+        inner.shared_blackboard().cloned().iter().for_each(|board| inner.share(board));
+    }
+
+    pub(crate) fn signal(&mut self, name: &str, value: Option<Value>) {
+        match &mut self.inner {
+            // A reset would empty its queue, and earlier signals must go first.
+            Some(inner) if !self.wants_reset && self.pending.is_none() => _ = inner.signal_with(name, value),
+            _ => self.pending().queue.push(name, value),
+        }
+    }
+
     /// Those that have a value.
     pub(crate) fn keys(&self) -> impl Iterator<Item = (&str, &Value)> {
         let started = self.inner.iter().flat_map(|inner| inner.activity().keys());
@@ -80,8 +101,12 @@ impl<T: Actor> State<T> {
         number: u64,
         context: &mut Context<'_, '_, '_, T>,
     ) -> Vec<(log::Level, String)> {
-        let Pending { seed, save, shared, keys, signals, time_scale } =
+        let Pending { seed, save, shared, keys, signals, time_scale, queue } =
             self.pending.take().map(|pending| *pending).unwrap_or_default();
+        if !(signals.is_empty() && queue.is_empty()) {
+            // They wait for its tick, which may begin with a reset.
+            *self.pending() = Pending { signals, queue, ..Pending::default() };
+        }
         let inner = self.inner.insert(behavior.spawn_seeded(seed.unwrap_or(number)));
         shared.iter().for_each(|board| inner.share(board));
         let loading = save.and_then(|save| match inner.load(&save, context) {
@@ -91,7 +116,6 @@ impl<T: Actor> State<T> {
                 Some((log::Level::Error, format!("a save did not load, so its agent starts afresh: {error}")))
             }
         });
-        signals.iter().for_each(|name| _ = inner.signal(name));
         let bad_scale = time_scale.and_then(|scale| inner.set_time_scale(scale).err()).map(|error| error.to_string());
         let bad_keys = keys.0.into_iter().filter_map(|(key, value)| {
             // The second has the better words for a parameter that is fixed.

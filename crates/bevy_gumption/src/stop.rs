@@ -14,7 +14,9 @@ use crate::{
     actor::{Actor, context},
     agent::Agent,
     agent_commands::AgentCommands,
-    orphans::Orphans,
+    mail::deliver,
+    number::Number,
+    runner::Runner,
 };
 
 pub(crate) fn observe<T: Actor>(world: &mut World) {
@@ -39,7 +41,7 @@ pub(crate) fn observe<T: Actor>(world: &mut World) {
     }
 }
 
-type Row<T> = (&'static mut Agent<T>, <T as Actor>::Data);
+type Row<T> = (&'static mut Agent<T>, Option<&'static Number<T>>, <T as Actor>::Data);
 type Agents<'w, 's, T> = Query<'w, 's, Row<T>>;
 type Param<'w, 's, T> = StaticSystemParam<'w, 's, <<T as Actor>::Param as Access>::Param>;
 
@@ -57,29 +59,31 @@ fn params<T: Actor>(world: &mut World) -> SystemState<(Agents<'static, 'static, 
 #[derive(SystemParam)]
 struct Stopper<'w, 's, T: Actor> {
     param: Result<Param<'w, 's, T>, SystemParamValidationError>,
-    orphans: Res<'w, Orphans<T>>,
+    runner: Runner<'w, 's, T>,
     agent_commands: Res<'w, AgentCommands<T>>,
     commands: Commands<'w, 's>,
 }
 
 impl<T: Actor> Stopper<'_, '_, T> {
     fn stop(&mut self, agents: &mut Agents<T>, entity: Entity) {
-        let Ok((mut agent, data)) = agents.get_mut(entity) else { return };
+        let Ok((mut agent, number, data)) = agents.get_mut(entity) else { return };
         agent.state.orphan_slot = None;
         match &mut self.param {
             Ok(param) => self.agent_commands.collect(&mut self.commands, |commands| {
                 let context = &mut context::<T>(data, T::Param::lend(param), commands.entity(entity));
-                self.orphans.abort(entity, context);
-                agent.state.inner.iter_mut().for_each(|inner| inner.reset(context));
+                self.runner.stop(&mut agent, (entity, number.map_or(u64::MAX, |number| number.0)), context);
             }),
             Err(error) => {
-                let orphans = self.orphans.take(entity);
-                if orphans.iter().chain(&agent.state.inner).any(|inner| inner.active().next().is_some()) {
+                let orphans = self.runner.orphans.take(entity);
+                let mut agents = orphans.iter().map(|(_, orphan)| orphan).chain(&agent.state.inner);
+                if agents.any(|inner| inner.active().next().is_some()) {
                     log::warn!("agent {entity} stops without an abort, as its actor's `Param` cannot be had: {error}");
                 }
                 // It may yet be ticked again.
                 agent.reset();
             }
         }
+        self.runner.problems.log(&mut self.commands);
+        self.commands.queue(deliver);
     }
 }

@@ -1,15 +1,15 @@
-//! The system that ticks one actor's agents.
+//! The systems that start and tick one actor's agents.
 
-use std::{any::type_name, collections::BTreeMap, mem, sync::Mutex, time::Duration};
+use std::{any::type_name, time::Duration};
 
-use bevy_asset::{AssetId, Assets};
+use bevy_asset::Assets;
 use bevy_ecs::{
     prelude::*,
     query::{QueryData, QueryEntityError, QueryItem},
     system::{StaticSystemParam, SystemParamItem},
 };
 use bevy_time::{Time, Virtual};
-use gumption::{Context, Fault};
+use gumption::Context;
 
 use crate::{
     access::{Access, Turn, Visitor},
@@ -17,17 +17,70 @@ use crate::{
     agent::Agent,
     agent_commands::AgentCommands,
     asset::TreeAsset,
-    behaviors::Behaviors,
-    lock::lock,
     number::Number,
-    orphans::Orphans,
+    runner::{Identity, Runner},
 };
 
 type Row<T> = (Entity, &'static Number<T>, &'static mut Agent<T>, <T as Actor>::Data);
+type ChangedAgents<'w, 's, T> = Query<'w, 's, (Entity, &'static Number<T>, &'static Agent<T>), Changed<Agent<T>>>;
+type ChangedOrAll<'w, 's, T> = ParamSet<'w, 's, (ChangedAgents<'static, 'static, T>, Query<'static, 'static, Row<T>>)>;
 
 /// A tick of no time would still ask conditions, call instants and start actions.
 pub(crate) fn time_passes(time: Res<Time<Virtual>>) -> bool {
     time.effective_speed_f64() > 0.0
+}
+
+/// Runs for every actor before any agent ticks. Agents that were assigned over give back their places, and those from
+/// a save or a copy take theirs, so that nobody finds a place free or taken only because of the order of their turns.
+pub(crate) fn prepare_agents<T: Actor>(
+    mut agents: ChangedOrAll<T>,
+    mut param: StaticSystemParam<<T::Param as Access>::Param>,
+    mut commands: Commands,
+    trees: Res<Assets<TreeAsset>>,
+    runner: Runner<T>,
+    agent_commands: Res<AgentCommands<T>>,
+    mut unstarted: Local<Vec<(u64, Entity)>>,
+) {
+    runner.mail.hold();
+    runner.behaviors.refresh(&trees);
+    let changed = agents.p0();
+    let arrivals = changed.iter().filter(|(.., agent)| agent.state.is_joining_squad());
+    unstarted.extend(arrivals.map(|(entity, number, _)| (number.0, entity)));
+    unstarted.sort_unstable();
+    unstarted.dedup();
+
+    let mut agents = agents.p1();
+    agent_commands.lend(&mut commands, |commands| {
+        abort_orphans(&runner, &mut agents, &mut param, commands);
+        unstarted.retain(|&(_, entity)| {
+            let Ok((_, number, mut agent, data)) = agents.get_mut(entity) else { return false };
+            let context = &mut context::<T>(data, T::Param::lend(&mut param), commands.entity(entity));
+            runner.start(agent.bypass_change_detection(), (entity, number.0), &trees, context);
+            agent.state.is_joining_squad()
+        });
+    });
+    runner.problems.log(&mut commands);
+}
+
+fn abort_orphans<T: Actor>(
+    runner: &Runner<T>,
+    agents: &mut Query<Row<T>>,
+    param: &mut SystemParamItem<<T::Param as Access>::Param>,
+    commands: &mut Commands,
+) {
+    let mut entities = runner.orphans.entities();
+    entities.sort_by_key(|&entity| agents.get(entity).ok().map(|(_, number, ..)| number.0));
+    for entity in entities {
+        match agents.get_mut(entity) {
+            Ok((_, number, _, data)) => {
+                let context = &mut context::<T>(data, T::Param::lend(param), commands.entity(entity));
+                runner.abort_orphans((entity, number.0), context);
+            }
+            Err(QueryEntityError::NotSpawned(_)) => drop(runner.orphans.take(entity)),
+            // The entity is disabled, so they wait until it is ticked or stopped.
+            Err(_) => {}
+        }
+    }
 }
 
 pub(crate) fn tick_agents<T: Actor>(
@@ -35,53 +88,23 @@ pub(crate) fn tick_agents<T: Actor>(
     mut param: StaticSystemParam<<T::Param as Access>::Param>,
     mut commands: Commands,
     time: Res<Time>,
-    (trees, behaviors): (Res<Assets<TreeAsset>>, Res<Behaviors<T>>),
-    orphans: Res<Orphans<T>>,
+    trees: Res<Assets<TreeAsset>>,
+    runner: Runner<T>,
     agent_commands: Res<AgentCommands<T>>,
 ) {
-    behaviors.refresh(&trees);
-    let ticker =
-        Ticker { dt: time.delta(), trees: &trees, behaviors: &behaviors, orphans: &orphans, errors: Mutex::default() };
+    let ticker = Ticker { dt: time.delta(), trees: &trees, runner: &runner };
     agent_commands.collect(&mut commands, |commands| {
-        abort_orphans(&orphans, &mut agents, &mut param, commands);
+        // The game may have assigned over more since they were prepared.
+        abort_orphans(&runner, &mut agents, &mut param, commands);
         T::Param::visit_all(&ticker, &mut agents, &mut param, commands);
     });
-    for ((level, error), entity) in mem::take(&mut *lock(&ticker.errors)) {
-        // As a command, since reading `Name` here would clash with an actor that writes to it.
-        commands.queue(move |world: &mut World| match world.get::<Name>(entity) {
-            Some(name) => log::log!(level, "{error} (agent {name}, {entity})"),
-            None => log::log!(level, "{error} (agent {entity})"),
-        });
-    }
-}
-
-fn abort_orphans<T: Actor>(
-    orphans: &Orphans<T>,
-    agents: &mut Query<Row<T>>,
-    param: &mut SystemParamItem<<T::Param as Access>::Param>,
-    commands: &mut Commands,
-) {
-    let mut entities = orphans.entities();
-    entities.sort_by_key(|&entity| agents.get(entity).ok().map(|(_, number, ..)| number.0));
-    for entity in entities {
-        match agents.get_mut(entity) {
-            Ok((.., data)) => {
-                orphans.abort(entity, &mut context::<T>(data, T::Param::lend(param), commands.entity(entity)));
-            }
-            Err(QueryEntityError::NotSpawned(_)) => drop(orphans.take(entity)),
-            // The entity is disabled, so they wait until it is ticked or stopped.
-            Err(_) => {}
-        }
-    }
+    runner.problems.log(&mut commands);
 }
 
 struct Ticker<'a, T: Actor> {
     dt: Duration,
     trees: &'a Assets<TreeAsset>,
-    behaviors: &'a Behaviors<T>,
-    orphans: &'a Orphans<T>,
-    /// Each with the first agent that had it.
-    errors: Mutex<BTreeMap<(log::Level, String), Entity>>,
+    runner: &'a Runner<'a, 'a, T>,
 }
 
 impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
@@ -108,58 +131,11 @@ impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
 impl<T: Actor> Ticker<'_, T> {
     /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place.
     #[inline(never)]
-    fn tick(
-        &self,
-        agent: &mut Agent<T>,
-        is_changed: bool,
-        (entity, number): (Entity, u64),
-        context: &mut Context<'_, '_, '_, T>,
-    ) {
+    fn tick(&self, agent: &mut Agent<T>, is_changed: bool, identity: Identity, context: &mut Context<'_, '_, '_, T>) {
         if is_changed || agent.state.orphan_slot.is_none() {
-            self.start(agent, entity, number, context);
+            self.runner.start(agent, identity, self.trees, context);
         }
-        let state = &mut agent.state;
-        let Some(inner) = &mut state.inner else { return };
-        if inner.time_scale() == 0.0 {
-            // Its status and a wanted reset must wait too.
-            return;
-        }
-        if state.wants_reset {
-            state.wants_reset = false;
-            inner.reset(context);
-        }
-        state.status = Some(inner.tick(self.dt, context));
-        if let Some(fault) = inner.take_fault() {
-            self.report(fault, agent.tree().id(), entity);
-        }
-    }
-
-    /// Sees that the agent runs its component's tree, if that has loaded.
-    #[inline(never)]
-    fn start(&self, agent: &mut Agent<T>, entity: Entity, number: u64, context: &mut Context<'_, '_, '_, T>) {
-        let (tree, state) = (agent.tree().id(), &mut agent.state);
-        match &state.orphan_slot {
-            Some(orphan_slot) if orphan_slot.tree == tree => return,
-            Some(_) => {
-                *state = state.fresh();
-                self.orphans.abort(entity, context);
-            }
-            None => {}
-        }
-        if state.inner.is_none() {
-            let Some(behavior) = self.behaviors.get(tree, self.trees) else { return };
-            for error in state.start(&behavior, number, context) {
-                lock(&self.errors).entry(error).or_insert(entity);
-            }
-        }
-        state.orphan_slot = Some(Box::new(self.orphans.orphan_slot(entity, tree)));
-    }
-
-    #[cold]
-    fn report(&self, fault: Fault, tree: AssetId<TreeAsset>, entity: Entity) {
-        if self.behaviors.is_first_fault(tree, fault.node().id()) {
-            lock(&self.errors).entry((log::Level::Error, fault.to_string())).or_insert(entity);
-        }
+        self.runner.tick(agent, identity, self.dt, context);
     }
 }
 

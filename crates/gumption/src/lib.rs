@@ -166,8 +166,8 @@ pub use crate::{
     state::Activity,
     statistics::{NodeStatistics, Statistics},
     task::{
-        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome, Pausable, Plain,
-        Progress, Random, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
+        Action, ActionBinding, Binding, BindingWith, Call, Children, Context, DynamicBinding, Manifest, Outcome,
+        Pausable, Plain, Progress, Random, Registry, Setting, Settings, SizedTasks, TaskSpec, Tasks, Tick, Verdict,
     },
     time_scale::TimeScaleError,
     trace::{Event, EventKind, Trace},

@@ -9,7 +9,7 @@ use gumption::Tree;
 use crate::game::*;
 
 /// A game that tells when the components come and go.
-fn game() -> Game {
+pub(crate) fn game() -> Game {
     let mut game = Game::new();
     game.app
         .add_observer(|add: On<Insert<Running<Walk>>>, walks: Query<&Running<Walk>>, mut heard: ResMut<Heard>| {
@@ -20,7 +20,7 @@ fn game() -> Game {
     game
 }
 
-fn walk_a_metre(mut commands: Commands, mut walkers: Query<(&Running<Walk>, &mut Position)>) {
+pub(crate) fn walk_a_metre(mut commands: Commands, mut walkers: Query<(&Running<Walk>, &mut Position)>) {
     for (walk, mut position) in &mut walkers {
         position.0 += walk.0;
         if position.0 >= 1.0 {

@@ -15,7 +15,7 @@ use bevy_asset::{
 use bevy_ecs::prelude::*;
 use bevy_gumption::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
-use gumption::{Co, Tree};
+use gumption::{Co, Random, Tree, Value};
 use tempfile::TempDir;
 
 pub(crate) const GUARD: &str = "tree guard
@@ -70,6 +70,9 @@ impl Guard<'_> {
         if tick.is_first() {
             self.say("halt".into());
         }
+        if tick.was_paused() {
+            self.say("where was I".into());
+        }
         self.patrol(tick, (self.player.0 - self.position.0).signum() * speed)
     }
 
@@ -77,6 +80,11 @@ impl Guard<'_> {
     fn give_up(&mut self) {
         self.say(format!("gave up at {}", self.position.0));
         self.commands.insert(Sulking);
+    }
+
+    #[pause(chase)]
+    fn stagger(&mut self) {
+        self.say("oof".into());
     }
 
     fn patrol(&mut self, tick: &mut Tick, speed: f32) -> Status {
@@ -102,6 +110,20 @@ impl Guard<'_> {
         self.say(whom.to_string());
     }
 
+    fn tell(&mut self, who: String, what: Value) {
+        self.say(format!("{who} {what}"));
+    }
+
+    fn roll(&mut self, mut random: Random) {
+        self.say(random.below(1_000_000).to_string());
+    }
+
+    /// Spawns an agent, and keeps its entity in `$recruit`.
+    fn recruit(&mut self, keys: &mut gumption::Blackboard, tree: Arc<Handle<TreeAsset>>) {
+        let recruit = self.commands.commands().spawn((Position(0.0), GuardAgent::new((*tree).clone()))).id();
+        keys.set("recruit", EntityValue(recruit)).unwrap();
+    }
+
     fn enlist(&mut self, tree: Arc<Handle<TreeAsset>>) {
         self.commands.commands().spawn((Position(0.0), GuardAgent::new((*tree).clone())));
     }
@@ -121,6 +143,21 @@ impl Guard<'_> {
         run.component(&mut self.commands, || Sit)
     }
 }
+
+/// A second actor, with no tasks.
+pub(crate) struct Clerk;
+
+impl Actor for Clerk {
+    type Data = ();
+    type Param = ();
+
+    fn context(_: Lent<'_, '_, '_, Self>) -> Self {
+        Self
+    }
+}
+
+#[gumption::tasks]
+impl Clerk {}
 
 /// Its frames are an eighth of a second, so that positions are exact.
 pub(crate) struct Game {

@@ -8,5 +8,8 @@ mod debugger;
 mod files;
 mod game;
 mod order;
+mod pauses;
 mod saves;
+mod signals;
+mod squads;
 mod time;

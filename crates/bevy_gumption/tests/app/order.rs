@@ -72,20 +72,6 @@ fn agents_that_share_a_board_lose_no_update_and_the_first_get_the_tokens() {
     }
 }
 
-struct Clerk;
-
-impl Actor for Clerk {
-    type Data = ();
-    type Param = ();
-
-    fn context(_: Lent<'_, '_, '_, Self>) -> Self {
-        Self
-    }
-}
-
-#[gumption::tasks]
-impl Clerk {}
-
 #[test]
 fn actors_take_turns_in_the_order_of_their_plugins() {
     let (mut game, board) = (Game::new(), SharedBlackboard::new());

@@ -148,7 +148,12 @@ tree tail whom
 }
 
 /// As a scene does it.
-fn write_into(game: &mut Game, entity: Entity, component: &dyn PartialReflect, map: &mut EntityHashMap<Entity>) {
+pub(crate) fn write_into(
+    game: &mut Game,
+    entity: Entity,
+    component: &dyn PartialReflect,
+    map: &mut EntityHashMap<Entity>,
+) {
     let registry = game.world().resource::<AppTypeRegistry>().clone();
     let (registry, id) = (registry.read(), component.get_represented_type_info().unwrap().type_id());
     let (reflect, mut entity) =

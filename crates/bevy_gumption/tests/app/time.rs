@@ -60,3 +60,17 @@ fn a_frozen_agent_stays_so_through_a_save_and_its_reset_waits() {
     game.agent(copy).set_time_scale(1.0).unwrap();
     assert_eq!([game.frame(), game.frame()], ["asked", "asked, done"]);
 }
+
+#[test]
+fn the_time_in_a_state_is_virtual_time() {
+    let mut game = Game::new();
+    let guard = game.guard("tree t\n  states\n    state search\n      to rest after=250ms\n    state rest");
+    assert_eq!(game.agent(guard).states().count(), 0);
+    game.frame();
+    let mut frames_in_search = |speed, most| {
+        game.world().resource_mut::<Time<Virtual>>().set_relative_speed(speed);
+        (0..most).take_while(|_| game.frame().is_empty() && game.agent(guard).is_in_state("search")).count()
+    };
+    assert_eq!([frames_in_search(0.0, 20), frames_in_search(0.25, 20)], [20, 7]);
+    assert_eq!(Vec::from_iter(game.agent(guard).states()), ["rest"]);
+}
