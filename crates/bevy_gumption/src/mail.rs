@@ -59,16 +59,9 @@ struct Outbox {
 }
 
 impl Mail {
-    /// Takes what an agent has sent. Its own fault must have been taken first.
-    #[inline]
-    pub(crate) fn collect<T: Actor>(&self, agent: &mut gumption::Agent<T>, sender: impl Fn() -> Sender) {
-        while let Some(signal) = agent.take_sent() {
-            self.post(agent, sender(), signal);
-        }
-    }
-
+    /// The agent's own fault must have been taken first.
     #[cold]
-    fn post<T: Actor>(&self, agent: &mut gumption::Agent<T>, sender: Sender, signal: Signal) {
+    pub(crate) fn post<T: Actor>(&self, agent: &mut gumption::Agent<T>, sender: Sender, signal: Signal) {
         let (mut to, mut squad, mut fault) = (None, None, None);
         match (signal.to(), agent.shared_blackboard()) {
             (Recipient::Entity(entity), _) => {

@@ -34,7 +34,7 @@ pub(crate) struct Pending {
 
 impl Pending {
     #[cold]
-    pub(crate) fn give_signals<T: Actor>(self: Box<Self>, agent: &mut gumption::Agent<T>) {
+    pub(crate) fn give_signals<T: Actor>(self, agent: &mut gumption::Agent<T>) {
         let signals = self.signals.into_iter().map(|name| (name, None)).chain(self.queue.signals);
         signals.for_each(|(name, value)| _ = agent.signal_with(&name, value));
     }

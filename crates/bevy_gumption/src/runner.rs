@@ -97,10 +97,13 @@ impl<T: Actor> Runner<'_, '_, T> {
 
     #[inline(always)]
     fn pass_on(&self, agent: &mut gumption::Agent<T>, sender: impl Fn() -> Sender) {
-        if let Some(fault) = agent.take_fault() {
-            self.report(&fault, sender());
+        loop {
+            if let Some(fault) = agent.take_fault() {
+                self.report(&fault, sender());
+            }
+            let Some(signal) = agent.take_sent() else { return };
+            self.mail.post(agent, sender(), signal);
         }
-        self.mail.collect(agent, sender);
     }
 
     #[cold]
