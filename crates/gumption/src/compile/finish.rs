@@ -204,10 +204,10 @@ impl Compiler<'_> {
             program.shape.columns.len() as u32 - 1
         };
         if self.wants.mailbox {
-            program.mailbox_column = add(Box::new(Vec::<Mailbox>::new()));
+            program.mailbox_column = add(Box::<Vec<Mailbox>>::default());
         }
         if !program.claims.is_empty() {
-            program.claims_column = add(Box::new(Vec::<Claims>::new()));
+            program.claims_column = add(Box::<Vec<Claims>>::default());
         }
         program.sites.iter_mut().for_each(|site| site.cell = site.cell.saturating_add(program.first_cell as u32));
     }
