@@ -68,6 +68,8 @@ impl fmt::Display for Node<'_> {
             Some(builtin) if name.is_empty() => f.write_str(builtin.keyword())?,
             Some(builtin) => write!(f, "{} {}", builtin.keyword(), Name(name))?,
             None if kind == Kind::Invalid => f.write_str("???")?,
+            // A `for` is written so too, though its task is the one that offers its targets.
+            None if kind == Kind::Custom => TaskUse(TaskKind::Composite, name).fmt(f)?,
             None => TaskUse(self.task().map_or(TaskKind::Action, |(_, kind)| kind), name).fmt(f)?,
         }
         let is_flag = |key: &str| {

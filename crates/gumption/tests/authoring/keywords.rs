@@ -87,3 +87,10 @@ fn so_is_a_composite_whatever_its_shape() {
         }
     }
 }
+
+#[test]
+fn a_for_is_written_as_it_was_read() {
+    let line = "for $post each=posts resume";
+    let tree = Tree::parse(&format!("tree main\n  {line}\n    walk $post")).unwrap();
+    assert_eq!(tree.main().root().to_string(), line);
+}
