@@ -9,6 +9,7 @@ pub mod colony;
 pub mod guard;
 pub mod lumberjack;
 pub mod overworld;
+pub mod stealth;
 
 mod choices;
 mod dice;
@@ -18,6 +19,7 @@ mod live;
 mod point;
 mod save_file;
 mod screen;
+mod tile;
 mod watch;
 
 pub use crate::{

@@ -13,6 +13,7 @@ use std::{
 use gumption::{DebugLink, Tree, TreeFile};
 use gumption_demos::{
     Game, Observer, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, overworld::Overworld,
+    stealth::Stealth,
 };
 use gumption_editor::Editor;
 
@@ -80,6 +81,8 @@ enum Name {
     Colony,
     /// Knife, pistol or shotgun against endless wolves: utility AI with targets
     Lumberjack,
+    /// Rob a compound that two squads guard: states, interruptions, signals and claims
+    Stealth,
 }
 
 fn parties(text: &str) -> std::result::Result<NonZeroU16, String> {
@@ -100,6 +103,7 @@ impl Demo {
             Name::Guard => self.start(|tree| Guard::with_tree(seed, tree)),
             Name::Colony => self.start(|tree| Colony::with_tree(seed, tree)),
             Name::Lumberjack => self.start(|tree| Lumberjack::with_tree(seed, tree)),
+            Name::Stealth => self.start(|tree| Stealth::with_tree(seed, tree)),
         }?;
         Ok(ExitCode::SUCCESS)
     }

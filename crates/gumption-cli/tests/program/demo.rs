@@ -7,6 +7,7 @@ fn with_no_terminal_a_game_prints_its_story_and_a_summary() {
     folder.run("demo colony").exits(0).says("no material").says("requests left  0");
     folder.run("demo lumberjack --headless").exits(0).says("The shotgun kills").says("wolves killed");
     folder.run("demo overworld").exits(0).says("day 20").says("dungeons cleared");
+    folder.run("demo stealth").exits(0).says("Over here!").says("safes emptied");
 }
 
 #[test]
@@ -34,9 +35,13 @@ fn a_wrong_game_or_option_is_named() {
 
 #[test]
 fn each_game_can_be_recorded_and_does_what_its_tree_file_does() {
-    for (game, time, character) in
-        [("guard", "20s", 1), ("lumberjack", "30s", 1), ("colony", "20s", 2), ("overworld", "96h", 3)]
-    {
+    for (game, time, character) in [
+        ("guard", "20s", 1),
+        ("lumberjack", "30s", 1),
+        ("colony", "20s", 2),
+        ("overworld", "96h", 3),
+        ("stealth", "30s", 5),
+    ] {
         let (folder, demo) = (Folder::new(), format!("demo {game} --trees . --time {time}"));
         let story =
             folder.run(&format!("{demo} --record r --character {character}")).exits(0).says("Recorded ticks 0 to");

@@ -17,7 +17,7 @@ use crate::harness::{Folder, Ran, Running, eventually};
 
 #[test]
 fn each_game_shows_its_characters_and_stands_still_after_a_step() {
-    for name in ["guard", "overworld", "lumberjack", "colony"] {
+    for name in ["guard", "overworld", "lumberjack", "colony", "stealth"] {
         let folder = Folder::new();
         let mut command = folder.command(&format!("demo {name} --debug --no-open --port 0"));
         command.env("GUMPTION_LINKS", folder.path()).env("TMPDIR", folder.path()).stdout(Stdio::piped());

@@ -45,6 +45,11 @@ fn the_guard_and_the_lumberjack_end_as_unbroken_runs_do() {
 }
 
 #[test]
+fn the_squads_end_as_unbroken_runs_do() {
+    assert_cuts_change_nothing("stealth", &["0s", "3.04s", "7.4s", "12s", "17.6s", "23s", "30s"]);
+}
+
+#[test]
 fn a_file_that_is_not_a_whole_save_of_this_game_is_refused() {
     #[derive(serde::Serialize, serde::Deserialize)]
     struct File {

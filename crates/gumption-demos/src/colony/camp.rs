@@ -7,8 +7,8 @@ use gumption::jobs::RequestId;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Event,
-    land::{Ground, Land, Tile, Ways},
+    Event, Tile,
+    land::{Ground, Land, Ways},
 };
 
 pub(super) const NAMES: [&str; 4] = ["Ada", "Bram", "Cleo", "Dov"];

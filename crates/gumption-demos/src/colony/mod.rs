@@ -19,8 +19,9 @@ use serde::{Deserialize, Serialize};
 
 pub use camp::{Body, Camp};
 pub use event::{Chore, Event};
-pub use land::{Ground, Tile};
+pub use land::Ground;
 
+pub use crate::tile::Tile;
 use crate::{AgentId, Error, Game, Observer};
 use camp::{NAMES, Site};
 use minds::{Behaviors, HANDYMAN, WOODCUTTER};

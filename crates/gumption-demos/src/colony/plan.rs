@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::land::{Ground, Land, Tile};
+use super::land::{Ground, Land};
+use crate::tile::Tile;
 
 pub(super) const FIRE: Tile = Tile { x: 10, y: 7 };
 const TREES: usize = 14;

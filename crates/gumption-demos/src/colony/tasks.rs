@@ -8,9 +8,9 @@ use gumption::{
 };
 
 use super::{
-    Event,
+    Event, Tile,
     camp::{ARMFUL, Body, Camp, SATED_FOR},
-    land::{Ground, Tile},
+    land::Ground,
 };
 use crate::{AgentId, Observer};
 

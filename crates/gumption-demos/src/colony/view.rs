@@ -2,7 +2,7 @@ use gumption::{Value, jobs::State};
 use ratatui::{
     buffer::Buffer,
     crossterm::event::KeyCode,
-    layout::{Constraint, Rect},
+    layout::Rect,
     style::{Color, Stylize},
     text::{Line, Span},
 };
@@ -10,7 +10,6 @@ use ratatui::{
 use super::{
     Colony, Event, Ground, HANDYMAN, Tile,
     camp::{NAMES, SATED_FOR},
-    land::{HEIGHT, WIDTH},
     tasks::{ability_mind, worker},
 };
 use crate::{
@@ -34,10 +33,8 @@ impl View for Colony {
     const KEYS: &[(&str, &str)] = &[("←↑↓→", "cursor"), ("m", "mark"), ("c", "crate"), ("j", "job")];
 
     fn draw(&self, selected: usize, area: Rect, buffer: &mut Buffer) {
-        let mut canvas = Canvas::fitting(Point::new(WIDTH.into(), HEIGHT.into()), even(area), buffer);
-        canvas.paint(|place| {
-            Tile::new(place.x.floor() as i32, place.y.floor() as i32).map_or(NIGHT, |tile| self.colour(tile))
-        });
+        let mut canvas = Canvas::of_map(area, buffer);
+        canvas.paint(|place| Tile::at(place).map_or(NIGHT, |tile| self.colour(tile)));
         // Just left of the middle, so that a sign of two letters fills a tile of two cells.
         let mut put = |tile: Tile, sign: Span<'_>| {
             canvas.put(Point::new(f32::from(tile.x) + 0.49, f32::from(tile.y) + 0.49), &sign);
@@ -146,15 +143,6 @@ impl Colony {
 
     fn job_colour(&self, who: usize) -> Color {
         if self.jobs.job(worker(who)) == Some(HANDYMAN) { CYAN } else { VIOLET }
-    }
-}
-
-/// The middle of `area` in which every tile has the same whole number of pixels, if that can be two or more.
-fn even(area: Rect) -> Rect {
-    let (width, height) = (u16::from(WIDTH), u16::from(HEIGHT));
-    match (area.width / width).min(area.height.saturating_mul(2) / height) {
-        ..2 => area,
-        scale => area.centered(Constraint::Length(width * scale), Constraint::Length((height * scale).div_ceil(2))),
     }
 }
 

@@ -2,13 +2,16 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Position, Rect},
+    layout::{Constraint, Position, Rect},
     style::{Color, Modifier},
     text::Span,
 };
 
 use super::palette;
-use crate::Point;
+use crate::{
+    Point,
+    tile::{HEIGHT, WIDTH},
+};
 
 /// A cell is twice as tall as it is wide, so each holds two square pixels.
 const UPPER_HALF: &str = "▀";
@@ -28,6 +31,16 @@ impl<'a> Canvas<'a> {
         let pixels = Point::new(area.width.into(), 2.0 * f32::from(area.height));
         let scale = (pixels.x / size.x).min(pixels.y / size.y).max(f32::EPSILON);
         Self { buffer, area, origin: (size - pixels * (1.0 / scale)) * 0.5, scale }
+    }
+
+    /// Shows every [`Tile`](crate::tile::Tile), each with the same whole number of pixels if that can be two or more.
+    pub(crate) fn of_map(area: Rect, buffer: &'a mut Buffer) -> Self {
+        let (width, height) = (u16::from(WIDTH), u16::from(HEIGHT));
+        let area = match (area.width / width).min(area.height.saturating_mul(2) / height) {
+            ..2 => area,
+            scale => area.centered(Constraint::Length(width * scale), Constraint::Length((height * scale).div_ceil(2))),
+        };
+        Self::fitting(Point::new(width.into(), height.into()), area, buffer)
     }
 
     /// Shows a world of tiles, each two cells wide. If it does not all fit, the part around `focus` is shown.

@@ -41,6 +41,7 @@ pub(super) fn page<G: View>(game: &G, screen: Rect, buffer: &mut Buffer) {
     let [score, _] = palette::gauge(1.0, 2, VIOLET);
     let tree = vec![
         ("◀".fg(GOLD), "running"),
+        ("‖".fg(CYAN).bold(), "paused"),
         (sign(Mark::Succeeded), "succeeded"),
         (sign(Mark::Failed), "failed"),
         (sign(Mark::Aborted), "aborted"),

@@ -1,21 +1,21 @@
-//! The side pane: the selected character's state, trees and blackboard.
+//! The side pane: the selected character's state and the reason for it, trees and blackboard.
 
-use gumption::Value;
+use gumption::{Kind, Value};
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
     style::Stylize,
-    text::{Line, Text},
-    widgets::{Block, Borders, Widget},
+    text::{Line, Span, Text},
+    widgets::{Block, Borders, Paragraph, Widget, Wrap},
 };
 
 use super::{
     AgentView, View,
     outline::Outline,
-    palette::{CYAN, FAINT, FRAME, WHITE},
+    palette::{CYAN, FAINT, FRAME, GOLD, WHITE},
     panes,
 };
-use crate::Observer;
+use crate::{Observer, watch::Notes};
 
 /// A lone tree with no more rows than this does without its heading.
 const CRAMPED: u16 = 16;
@@ -29,12 +29,16 @@ pub(super) fn draw(game: &impl View, selected: usize, observer: &Observer, area:
     let inside = frame.inner(area);
     frame.render(area, buffer);
 
-    let keys = blackboard(game, &character_view.minds);
+    let keys = blackboard(game, &character_view.minds, inside);
     let keys_height = if keys.is_empty() { 0 } else { keys.len() + 1 };
-    let trees_height = usize::from(inside.height).saturating_sub(character_view.facts.len() + keys_height);
-    let [facts, trees, board] =
-        Layout::vertical([character_view.facts.len(), trees_height, keys_height].map(length)).areas(inside);
+    let reasons: Vec<_> = character_view.minds.iter().flat_map(|mind| why(mind, &observer.notes(mind.id))).collect();
+    // It does not follow the text, or the tree would jump.
+    let why_height = if reasons.is_empty() { 0 } else { usize::from(inside.height / 9).clamp(2, 4) };
+    let trees_height = usize::from(inside.height).saturating_sub(character_view.facts.len() + why_height + keys_height);
+    let [facts, why, trees, board] =
+        Layout::vertical([character_view.facts.len(), why_height, trees_height, keys_height].map(length)).areas(inside);
     Text::from(character_view.facts).render(facts, buffer);
+    Paragraph::new(reasons).wrap(Wrap { trim: true }).render(why, buffer);
     Text::from(keys).render(section("blackboard", board, buffer), buffer);
 
     let outlines: Vec<_> =
@@ -60,14 +64,34 @@ fn section(title: &str, area: Rect, buffer: &mut Buffer) -> Rect {
     inside
 }
 
-fn blackboard(game: &impl View, minds: &[AgentView<'_>]) -> Vec<Line<'static>> {
+/// Why an agent is in its innermost state, and why it was refused a place. One that is in no state has no lines.
+fn why(mind: &AgentView<'_>, notes: &Notes) -> Vec<Line<'static>> {
+    let running = mind.activity.active().flat_map(|leaf| leaf.path()).map(|place| place.node());
+    let Some(state) = running.filter(|node| node.kind() == Kind::State).last() else { return Vec::new() };
+    let unseen = || format!("in `{}`", state.subject().unwrap_or_default());
+    let lines = [notes.why_in(state.id()).map_or_else(unseen, String::from)].into_iter().chain(notes.why_no_claim());
+    // The names stand between backticks.
+    let colour = |(index, words): (usize, &str)| words.to_owned().fg([FAINT, GOLD][index % 2]);
+    lines.map(|line| line.split('`').enumerate().map(colour).collect()).collect()
+}
+
+/// A line for each key. If that would crowd out the tree, as many as fit share a line.
+fn blackboard(game: &impl View, minds: &[AgentView<'_>], pane: Rect) -> Vec<Line<'static>> {
     let keys = || minds.iter().flat_map(|mind| mind.activity.keys());
-    let width = keys().map(|(name, _)| name.len()).max().unwrap_or(0);
-    let line = |(name, value): (&str, Option<&Value>)| {
+    let is_packed = keys().count() > usize::from(pane.height / 6).max(4);
+    let width = keys().map(|(name, _)| name.len() + 1).max().filter(|_| !is_packed).unwrap_or(0);
+    let mut lines: Vec<Line<'_>> = Vec::new();
+    for (name, value) in keys() {
         let value = value.map_or("none".fg(FAINT), |value| game.describe(value).unwrap_or_else(|| short(value)).into());
-        Line::from(vec![format!("${name:width$}  ").fg(CYAN), value])
-    };
-    keys().map(line).collect()
+        let entry = Line::from(vec![format!("${name:width$} ").fg(CYAN), value]);
+        match lines.last_mut() {
+            Some(line) if is_packed && line.width() + 2 + entry.width() <= pane.width.into() => {
+                line.extend([Span::raw("  ")].into_iter().chain(entry));
+            }
+            _ => lines.push(entry),
+        }
+    }
+    lines
 }
 
 fn short(value: &Value) -> String {

@@ -11,15 +11,20 @@ use ratatui::{
 
 use super::{
     AgentView,
-    palette::{self, BLUE, CYAN, FAINT, FRAME, GLOW, GOLD, GREEN, ORANGE, RED, TEXT, VIOLET, WHITE},
+    palette::{self, BLUE, CYAN, FAINT, FRAME, GLOW, GOLD, GREEN, NIGHT, ORANGE, RED, TEXT, VIOLET, WHITE},
 };
 use crate::watch::{Mark, Notes};
+
+/// The columns that the guides should leave for the deepest node.
+const NODE_WIDTH: usize = 16;
 
 /// How much a node has to do with what runs now. Where room is short, the last of these are left out first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Running,
     RivalOption,
+    LineOut,
+    OtherState,
     BesideRunning,
     InRunningBranch,
     RivalConsideration,
@@ -33,6 +38,10 @@ struct Row<'a> {
     rank: Rank,
     mark: Option<Mark>,
     score: Option<f64>,
+    /// It is a leaf that has started and not ended.
+    is_active: bool,
+    /// A `pause` above it makes it stand still.
+    is_paused: bool,
 }
 
 pub(super) struct Outline<'a> {
@@ -52,12 +61,25 @@ impl<'a> RowBuilder<'a, '_> {
         self.running.iter().any(|leaf| leaf.starts_with(path))
     }
 
+    /// Whether the path leads into the body of a `pause` whose interruption runs, or has just succeeded.
+    fn is_paused(&self, path: &[NodeId]) -> bool {
+        (1..path.len()).any(|depth| {
+            let node = self.tree.node(path[depth - 1]);
+            let first = node.children().next().filter(|first| node.kind() == Kind::Pause && first.id() != path[depth]);
+            first.map(|first| [&path[..depth], &[first.id()]].concat()).is_some_and(|interruption| {
+                self.is_running(&interruption) || self.notes.mark(&interruption) == Some((Mark::Succeeded, true))
+            })
+        })
+    }
+
     /// Adds the rows of a branch. `has_passed` says that control went through it on the way to what runs now.
     fn visit(&mut self, node: Node<'a>, path: &[NodeId], rank: Rank, has_passed: bool, score: Option<f64>) {
         let scores = (node.kind() == Kind::Option).then(|| self.notes.scores(node, path)).flatten();
         let mark = self.notes.mark(path).filter(|&(_, is_fresh)| is_fresh || has_passed).map(|(mark, _)| mark);
         let score = scores.as_ref().map(|scores| scores.option).or(score);
-        self.rows.push(Row { node, depth: path.len() - 1, rank, mark, score });
+        let is_active = self.running.iter().any(|leaf| leaf == path);
+        let is_paused = rank == Rank::Running && self.is_paused(path);
+        self.rows.push(Row { node, depth: path.len() - 1, rank, mark, score, is_active, is_paused });
 
         // A tree that calls itself is opened once.
         let callee = self.tree.subtrees().find(|tree| node.kind() == Kind::Run && tree.name() == node.name());
@@ -82,10 +104,12 @@ impl Rank {
         match (self, child) {
             _ if parent == Kind::Run => Self::InIdleSubtree,
             (Self::Running, Kind::Option) => Self::RivalOption,
+            (Self::Running, Kind::To) => Self::LineOut,
+            (Self::Running, Kind::State) => Self::OtherState,
             (Self::Running, _) => Self::BesideRunning,
             (Self::RivalOption, Kind::Consider) => Self::RivalConsideration,
-            (Self::RivalOption, _) => Self::Elsewhere,
-            (Self::BesideRunning, _) => Self::InRunningBranch,
+            (Self::RivalOption | Self::OtherState, _) => Self::Elsewhere,
+            (Self::BesideRunning | Self::LineOut, _) => Self::InRunningBranch,
             _ => self,
         }
     }
@@ -118,7 +142,8 @@ impl<'a> Outline<'a> {
     }
 
     /// The lines that join a row to its parent, and those that pass it on the way to later rows.
-    fn guides(&self, index: usize) -> String {
+    /// Each level takes `indent` columns: 1 or 2.
+    fn guides(&self, index: usize, indent: usize) -> String {
         let (depth, later) = (self.rows[index].depth, &self.rows[index + 1..]);
         let goes_on = |level| later.iter().find(|row| row.depth <= level).is_some_and(|row| row.depth == level);
         let guide = |level| match (level == depth, goes_on(level)) {
@@ -127,39 +152,52 @@ impl<'a> Outline<'a> {
             (false, true) => "│ ",
             (false, false) => "  ",
         };
-        (1..=depth).map(guide).collect()
+        (1..=depth).flat_map(|level| guide(level).chars().take(indent)).collect()
     }
 }
 
 impl Widget for Outline<'_> {
     fn render(mut self, area: Rect, buffer: &mut Buffer) {
+        // By the whole tree, so that the rows do not jump sideways as others come and go.
+        let deepest = self.rows.iter().map(|row| row.depth).max().unwrap_or(0);
+        let indent = if 2 * deepest + NODE_WIDTH > area.width.into() { 1 } else { 2 };
         self.shorten(area.height.into());
         let leaf = self.rows.iter().rposition(|row| row.rank == Rank::Running).unwrap_or(0);
         let first = (leaf + 1).saturating_sub(area.height.into());
         for ((index, row), line) in self.rows.iter().enumerate().skip(first).zip(area.rows()) {
             let is_leaf = self.rows.get(index + 1).is_none_or(|next| next.depth <= row.depth);
             if row.rank == Rank::Running {
-                buffer.set_style(line, Style::new().bg(GLOW));
+                buffer.set_style(line, Style::new().bg(row.glow()));
             }
             let verdict = row.verdict(is_leaf, if area.width < 52 { 5 } else { 10 });
             let [left, right] =
                 Layout::horizontal([Constraint::Fill(1), Constraint::Length(verdict.width() as u16)]).areas(line);
             let is_folded = is_leaf && (row.node.children().len() > 0 || row.node.kind() == Kind::Run);
-            row.text(self.guides(index), is_folded, left.width.into()).render(left, buffer);
+            row.text(self.guides(index, indent), is_folded, left.width.into()).render(left, buffer);
             verdict.render(right, buffer);
         }
     }
 }
 
 impl Row<'_> {
+    /// Its background while it runs. The present state stands out, and what is paused fades.
+    fn glow(&self) -> Color {
+        let glow = if self.node.kind() == Kind::State { palette::mix(GLOW, GOLD, 0.25) } else { GLOW };
+        if self.is_paused { palette::mix(glow, NIGHT, 0.6) } else { glow }
+    }
+
     /// The node as it is written in its file, with `…` for settings that do not fit and children that are left out.
     fn text(&self, guides: String, is_folded: bool, width: usize) -> Line<'static> {
         let (kind, is_running) = (self.node.kind(), self.rank == Rank::Running);
         let style = |word: usize| match (word, is_running) {
             (0, true) => Style::new().fg(colour(kind)).bold(),
             (0, false) => Style::new().fg(palette::mix(colour(kind), FRAME, 0.4)),
-            (1, true) if matches!(kind, Kind::Option | Kind::Run) => Style::new().fg(WHITE).bold(),
-            (1, false) if matches!(kind, Kind::Option | Kind::Run | Kind::Consider) => Style::new().fg(TEXT),
+            (1, true) if matches!(kind, Kind::Option | Kind::Run | Kind::State | Kind::Claim) => {
+                Style::new().fg(WHITE).bold()
+            }
+            (1, false) if matches!(kind, Kind::Option | Kind::Run | Kind::Consider | Kind::State | Kind::To) => {
+                Style::new().fg(TEXT)
+            }
             _ => Style::new().fg(if is_running { TEXT } else { FAINT }),
         };
         let written = self.node.to_string();
@@ -190,7 +228,8 @@ impl Row<'_> {
                 let [full, empty] = palette::gauge(score, bar, colour);
                 Line::from(vec![" ".into(), full, empty, format!(" {:.2}", score.abs()).fg(figure)])
             }
-            _ if is_running && is_leaf => " ◀".fg(GOLD).into(),
+            _ if self.is_active && self.is_paused => " ‖".fg(CYAN).bold().into(),
+            _ if self.is_active || (is_running && is_leaf) => " ◀".fg(GOLD).into(),
             (_, Some(mark)) if !is_running => sign(mark).into(),
             _ => Line::default(),
         }
@@ -207,10 +246,12 @@ pub(super) fn sign(mark: Mark) -> Span<'static> {
 
 fn colour(kind: Kind) -> Color {
     match kind {
-        Kind::Sequence | Kind::Finally | Kind::Repeat => BLUE,
+        Kind::Sequence | Kind::Finally | Kind::Repeat | Kind::For | Kind::Service => BLUE,
+        Kind::States | Kind::State | Kind::To | Kind::Enter | Kind::Exit | Kind::Leave => GOLD,
+        Kind::Pause | Kind::Uninterrupted | Kind::Claim => RED,
         Kind::Selector | Kind::If | Kind::Utility | Kind::Option | Kind::Switch | Kind::Ensure => VIOLET,
-        Kind::Condition | Kind::Check | Kind::On | Kind::Consider => ORANGE,
-        Kind::Action | Kind::Wait | Kind::Instant | Kind::Set => GREEN,
+        Kind::Condition | Kind::Check | Kind::On | Kind::Receive | Kind::Consider => ORANGE,
+        Kind::Action | Kind::Wait | Kind::Await | Kind::Instant | Kind::Set | Kind::Send | Kind::Refresh => GREEN,
         Kind::Run => CYAN,
         _ => TEXT,
     }

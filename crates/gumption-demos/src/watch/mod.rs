@@ -8,7 +8,9 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Agent, Context, Event, EventKind, Fault, Options, Status, Tasks, Trace, record::Recorder};
+use gumption::{
+    Agent, Context, Event, EventKind, Explainer, Fault, Options, Status, Tasks, Trace, Tree, record::Recorder,
+};
 
 pub(crate) use notes::{Mark, Notes};
 
@@ -59,6 +61,11 @@ impl Observer {
         self.recorder.as_ref().filter(|(recorded, _)| *recorded == id).map(|(_, recorder)| recorder.borrow_mut())
     }
 
+    /// It is out of the notes for the tick, whose trace writes to them.
+    fn lend_explainer(&self, id: AgentId, tree: &Tree) -> Option<Explainer> {
+        self.takes_notes.then(|| self.notes.borrow_mut().entry(id).or_default().lend_explainer(tree)).flatten()
+    }
+
     /// [`Agent::tick`], observed.
     pub fn tick<T: Tasks>(
         &self,
@@ -69,7 +76,13 @@ impl Observer {
     ) -> Status {
         let mut recorder = self.recorder(id);
         if self.takes_notes || recorder.is_some() {
-            return agent.tick_with(dt, context, Options::new().trace((self.trace(id), recorder.as_deref_mut())));
+            let mut explainer = self.lend_explainer(id, agent.behavior().tree());
+            let trace = (self.trace(id), (recorder.as_deref_mut(), explainer.as_mut()));
+            let status = agent.tick_with(dt, context, Options::new().trace(trace));
+            if let Some(explainer) = explainer {
+                self.notes.borrow_mut().entry(id).or_default().explain(explainer);
+            }
+            return status;
         }
         let status = agent.tick(dt, context);
         self.faults.borrow_mut().extend(agent.take_fault());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gumption::{Event, EventKind, Kind, Node, NodeId, Status, Value};
+use gumption::{Event, EventKind, Explainer, Kind, Node, NodeId, Status, Tree, Value};
 
 /// How a node's last run ended.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +27,12 @@ struct Note {
 pub(crate) struct Notes {
     ticks: u64,
     by_path: BTreeMap<Vec<NodeId>, Note>,
+    /// Only a tree with states has one, since a game may have thousands of agents.
+    explainer: Option<Explainer>,
+    /// Why each state was last entered. It is `None` until the tick that entered it is over.
+    entries: BTreeMap<NodeId, Option<String>>,
+    /// The first `claim` that failed in the latest tick.
+    failed_claim: Option<NodeId>,
 }
 
 /// An option's score, and those of its considerations. With targets, they are the best target's.
@@ -36,13 +42,19 @@ pub(crate) struct Scores {
 }
 
 impl Notes {
-    pub(super) const BLANK: &'static Self = &Self { ticks: 0, by_path: BTreeMap::new() };
+    pub(super) const BLANK: &'static Self =
+        &Self { ticks: 0, by_path: BTreeMap::new(), explainer: None, entries: BTreeMap::new(), failed_claim: None };
 
     pub(super) fn take(&mut self, event: Event<'_>, starts_tick: bool) {
         self.ticks += u64::from(starts_tick);
         let now = self.ticks;
         let path: Vec<_> = event.place.path().into_iter().map(|place| place.node().id()).collect();
         let above = |levels: usize| path[..path.len() - levels].to_vec();
+        let node = event.place.node();
+        self.failed_claim.take_if(|_| starts_tick);
+        if node.kind() == Kind::Claim && matches!(event.kind, EventKind::Finished(Status::Failure)) {
+            self.failed_claim.get_or_insert(node.id());
+        }
         let mark = match event.kind {
             EventKind::Tested { status, .. }
             | EventKind::Did { status, .. }
@@ -53,6 +65,8 @@ impl Notes {
                 Status::Running => return,
             },
             EventKind::Aborted { .. } => Mark::Aborted,
+            EventKind::Followed => Mark::Succeeded,
+            EventKind::Entered => return self.entries.extend([(node.id(), None)]),
             EventKind::Chosen(_) => return self.at(above(1)).scored_in = now,
             EventKind::Scored(score) => {
                 self.at(above(2)).scored_in = now;
@@ -65,6 +79,29 @@ impl Notes {
             _ => return,
         };
         self.at(path).mark = Some((mark, now));
+    }
+
+    pub(super) fn lend_explainer(&mut self, tree: &Tree) -> Option<Explainer> {
+        let wants_one = self.ticks == 0 && tree.nodes().any(|node| node.kind() == Kind::States);
+        self.explainer.take().or_else(|| wants_one.then(Explainer::new))
+    }
+
+    /// Takes the explainer back after a tick. Asked now, it gives its reasons without the numbers of ticks.
+    pub(super) fn explain(&mut self, explainer: Explainer) {
+        for (&state, why) in self.entries.iter_mut().filter(|(_, why)| why.is_none()) {
+            *why = first_line(&explainer, state);
+        }
+        self.explainer = Some(explainer);
+    }
+
+    /// Why a state was last entered, if that was seen.
+    pub(crate) fn why_in(&self, state: NodeId) -> Option<&str> {
+        self.entries.get(&state)?.as_deref()
+    }
+
+    /// Why a `claim` failed in the latest tick, if one did.
+    pub(crate) fn why_no_claim(&self) -> Option<String> {
+        first_line(self.explainer.as_ref()?, self.failed_claim?)
     }
 
     fn at(&mut self, path: Vec<NodeId>) -> &mut Note {
@@ -104,4 +141,8 @@ impl Notes {
         let best = (0..targets).map(of_target).max_by(|a, b| a.option.total_cmp(&b.option));
         Some(best.unwrap_or(Scores { option: 0.0, considerations: Vec::new() }))
     }
+}
+
+fn first_line(explainer: &Explainer, node: NodeId) -> Option<String> {
+    explainer.why_node(node).lines().next().map(|(_, line)| line.into())
 }

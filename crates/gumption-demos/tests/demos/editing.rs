@@ -8,6 +8,7 @@ use gumption_demos::{
     colony::{Colony, Tile},
     guard::Guard,
     lumberjack::Lumberjack,
+    stealth::Stealth,
 };
 use tempfile::TempDir;
 
@@ -137,6 +138,20 @@ fn a_party_whose_action_is_aborted_decides_again_at_once() {
     assert_eq!(game.clock(), clock);
 }
 
+#[test]
+fn a_guard_takes_up_a_new_state_and_a_veteran_stays_one() {
+    let mut desk = Desk::new(Stealth::new(0).unwrap());
+    pass(&mut desk.shell, SECOND / 2);
+    let nap = "        state nap\n        state patrol\n          to nap after=1s\n";
+    desk.edit(&edited::<Stealth>("        state patrol\n", nap).replace("reaction=900ms", "reaction=2s"));
+    pass(&mut desk.shell, SECOND);
+    let shown = screen(&desk.shell, 200, 50);
+    assert!(line(&shown, "state nap").contains('◀'), "{shown}");
+    assert!(line(&shown, "$reaction ").contains("400ms"), "{shown}");
+    press(&mut desk.shell, "\t");
+    assert!(line(&screen(&desk.shell, 200, 50), "$reaction ").contains(" 2s"));
+}
+
 fn assert_reload_changes_nothing<G: Game>(new: impl Fn() -> G) {
     let (mut reloaded, mut untouched) = (new(), new());
     for _ in 0..10 {
@@ -153,6 +168,16 @@ fn reloading_the_same_tree_changes_nothing() {
     assert_reload_changes_nothing(|| Colony::new(1).unwrap());
     assert_reload_changes_nothing(|| Lumberjack::new(1).unwrap());
     assert_reload_changes_nothing(|| overworld(1));
+}
+
+/// A reload clears what ended branches have left in an agent, so it is the story that must be the same.
+#[test]
+fn reloading_the_same_tree_does_not_disturb_the_squads() {
+    let (mut reloaded, mut untouched) = (Stealth::new(1).unwrap(), Stealth::new(1).unwrap());
+    for _ in 0..100 {
+        assert!(reloaded.reload(&Stealth::own_tree(), &Observer::default()).unwrap().is_whole());
+        assert_eq!(story(&mut reloaded, SECOND * 3 / 5), story(&mut untouched, SECOND * 3 / 5));
+    }
 }
 
 /// Deletes a line, repeats it, or gives it the words of another or a wild number.
@@ -174,7 +199,7 @@ fn play_through_edits<G: View>(game: G) {
     for round in 0..40 {
         // The length differs each time, so that the change is seen however coarse the file's clock.
         let text = mangle(G::TREE, &mut dice);
-        taken += u32::from(desk.edit(&format!("{text:width$}", width = 4000 + round)).contains("╭ reloaded"));
+        taken += u32::from(desk.edit(&format!("{text:width$}", width = 8000 + round)).contains("╭ reloaded"));
         pass(&mut desk.shell, SECOND / 2);
         press(&mut desk.shell, "m\t");
         screen(&desk.shell, 60, 16);
@@ -188,4 +213,5 @@ fn every_game_plays_on_through_random_edits() {
     play_through_edits(Colony::new(0).unwrap());
     play_through_edits(Lumberjack::new(0).unwrap());
     play_through_edits(overworld(0));
+    play_through_edits(Stealth::new(0).unwrap());
 }

@@ -7,4 +7,5 @@ mod guard;
 mod lumberjack;
 mod overworld;
 mod screen;
+mod stealth;
 mod support;

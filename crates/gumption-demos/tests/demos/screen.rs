@@ -2,6 +2,7 @@ use std::{num::NonZeroU16, time::Duration};
 
 use gumption_demos::{
     Game, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, narrate, overworld::Overworld,
+    stealth::Stealth,
 };
 use ratatui::{buffer::Buffer, crossterm::event::KeyCode, layout::Rect, widgets::Widget};
 
@@ -160,6 +161,7 @@ fn a_screen_of_any_size_shows_the_game_or_says_what_it_needs() {
     draw_at_all_sizes(Colony::new(0).unwrap());
     draw_at_all_sizes(Lumberjack::new(0).unwrap());
     draw_at_all_sizes(overworld(0));
+    draw_at_all_sizes(Stealth::new(0).unwrap());
 }
 
 fn assert_seed_decides<G: View>(new: impl Fn(u64) -> G) {
@@ -184,6 +186,7 @@ fn the_seed_alone_decides_a_run_with_or_without_a_screen() {
     assert_seed_decides(|seed| Colony::new(seed).unwrap());
     assert_seed_decides(|seed| Lumberjack::new(seed).unwrap());
     assert_seed_decides(overworld);
+    assert_seed_decides(|seed| Stealth::new(seed).unwrap());
 }
 
 #[test]
