@@ -35,13 +35,9 @@ fn a_wrong_game_or_option_is_named() {
 
 #[test]
 fn each_game_can_be_recorded_and_does_what_its_tree_file_does() {
-    for (game, time, character) in [
-        ("guard", "20s", 1),
-        ("lumberjack", "30s", 1),
-        ("colony", "20s", 2),
-        ("overworld", "96h", 3),
-        ("stealth", "30s", 5),
-    ] {
+    for (game, time, character) in
+        [("guard", "20s", 1), ("lumberjack", "30s", 1), ("colony", "20s", 2), ("overworld", "96h", 3)]
+    {
         let (folder, demo) = (Folder::new(), format!("demo {game} --trees . --time {time}"));
         let story =
             folder.run(&format!("{demo} --record r --character {character}")).exits(0).says("Recorded ticks 0 to");
@@ -56,4 +52,14 @@ fn each_game_can_be_recorded_and_does_what_its_tree_file_does() {
         }
     }
     Folder::new().run("demo guard --record r --character 2").exits(1).says("there is no character 2: this game has 1");
+}
+
+/// The others' claims and shouts, a stun and slow motion are all in its recording.
+#[test]
+fn one_guard_of_a_squad_can_be_replayed_alone() {
+    let folder = Folder::new();
+    folder.run("demo stealth --trees . --time 30s --record r --character 3").exits(0).says("You stun Cy");
+    folder.run("replay r").exits(0).says("The replay made the recorded decisions");
+    folder.run("replay r --tree stealth.bt").exits(0).says("does the same");
+    folder.run("why r --tick 180").exits(0).says("in `combat` because").says("`swing` was paused");
 }

@@ -36,11 +36,12 @@ impl<'a> Canvas<'a> {
     /// Shows every [`Tile`](crate::tile::Tile), each with the same whole number of pixels if that can be two or more.
     pub(crate) fn of_map(area: Rect, buffer: &'a mut Buffer) -> Self {
         let (width, height) = (u16::from(WIDTH), u16::from(HEIGHT));
-        let area = match (area.width / width).min(area.height.saturating_mul(2) / height) {
-            ..2 => area,
-            scale => area.centered(Constraint::Length(width * scale), Constraint::Length((height * scale).div_ceil(2))),
-        };
-        Self::fitting(Point::new(width.into(), height.into()), area, buffer)
+        let scale = (area.width / width).min(area.height.saturating_mul(2) / height);
+        if scale < 2 {
+            return Self::fitting(Point::new(width.into(), height.into()), area, buffer);
+        }
+        let area = area.centered(Constraint::Length(width * scale), Constraint::Length((height * scale).div_ceil(2)));
+        Self { buffer, area, origin: Point::ZERO, scale: scale.into() }
     }
 
     /// Shows a world of tiles, each two cells wide. If it does not all fit, the part around `focus` is shown.

@@ -31,9 +31,12 @@ pub(super) fn draw(game: &impl View, selected: usize, observer: &Observer, area:
 
     let keys = blackboard(game, &character_view.minds, inside);
     let keys_height = if keys.is_empty() { 0 } else { keys.len() + 1 };
-    let reasons: Vec<_> = character_view.minds.iter().flat_map(|mind| why(mind, &observer.notes(mind.id))).collect();
+    let mut reasons: Vec<_> =
+        character_view.minds.iter().flat_map(|mind| why(mind, &observer.notes(mind.id))).collect();
     // It does not follow the text, or the tree would jump.
-    let why_height = if reasons.is_empty() { 0 } else { usize::from(inside.height / 9).clamp(2, 4) };
+    let why_height = if reasons.is_empty() { 0 } else { 2 * usize::from(inside.height / 16).clamp(1, 2) };
+    // Each may take two lines. Where only one fits, the last is the news.
+    reasons.drain(..reasons.len().saturating_sub(why_height / 2));
     let trees_height = usize::from(inside.height).saturating_sub(character_view.facts.len() + why_height + keys_height);
     let [facts, why, trees, board] =
         Layout::vertical([character_view.facts.len(), why_height, trees_height, keys_height].map(length)).areas(inside);

@@ -207,7 +207,8 @@ impl Row<'_> {
         let mut line = Line::from_iter([guides.fg(if is_running { FAINT } else { FRAME })].into_iter().chain(words));
         if is_folded || line.width() > width {
             // The guides, the kind and the name always stay.
-            while line.width() + 2 > width && line.spans.len() > 3 {
+            let has_name = line.spans.get(2).is_some_and(|word| !word.content.contains('='));
+            while line.width() + 2 > width && line.spans.len() > 2 + usize::from(has_name) {
                 line.spans.pop();
             }
             line.push_span(" …".fg(FAINT));

@@ -39,12 +39,9 @@ impl View for Stealth {
 
     fn draw(&self, selected: usize, area: Rect, buffer: &mut Buffer) {
         let compound = &self.compound;
-        let torches: Vec<_> = (0..ROSTER.len()).map(|who| self.mood(who)).collect();
+        let torches: Vec<_> = (0..ROSTER.len()).map(|who| light(self.mood(who))).collect();
         let mut canvas = Canvas::of_map(area, buffer);
-        canvas.paint(|place| {
-            let colour = Tile::at(place).map_or(NIGHT, |tile| self.colour(tile, place, &torches));
-            if compound.time_scale() < 1.0 { mix(colour, BLUE, 0.2) } else { colour }
-        });
+        canvas.paint(|place| Tile::at(place).map_or(NIGHT, |tile| self.colour(tile, place, &torches)));
 
         let [you, _, _, safe, bush, gate, grenade] = signs();
         map::all(Ground::Bush).for_each(|tile| canvas.put(nudged(tile.middle()), &bush));
@@ -74,8 +71,7 @@ impl View for Stealth {
             "a gate",
             "a grenade",
         ];
-        let areas =
-            [(CRATE, "a crate"), (mix(FLOOR, GOLD, 0.3), "a torch's light"), (mix(FLOOR, RED, 0.5), "about to be hit")];
+        let areas = [(CRATE, "a crate"), (light(GOLD), "a torch's light"), (mix(FLOOR, RED, 0.5), "about to be hit")];
         signs().into_iter().zip(meanings).chain(areas.map(|(colour, meaning)| ("██".fg(colour), meaning))).collect()
     }
 
@@ -108,9 +104,10 @@ impl View for Stealth {
         let (recruit, squad, intruder) = (&ROSTER[who], squad_of(who), &self.compound.intruder);
         let mut facts = Line::default();
         for member in roster::members(squad) {
-            facts.push_span(Span { content: format!("{:2}", self.sign(member).content).into(), ..self.sign(member) });
+            let sign = self.sign(member);
+            facts.push_span(Span::styled(format!("{:3}", sign.content), sign.style));
         }
-        facts.extend(charge("  stun ", intruder.flash_in, FLASH_RECHARGE));
+        facts.extend(charge("stun ", intruder.flash_in, FLASH_RECHARGE));
         facts.extend(charge("  slow ", intruder.slow_in, SLOW_RECHARGE));
         let rank = if recruit.is_veteran { "veteran" } else { "rookie" };
         CharacterView {
@@ -172,6 +169,7 @@ impl Stealth {
     fn colour(&self, tile: Tile, place: Point, torches: &[Color]) -> Color {
         let compound = &self.compound;
         let mut colour = match map::ground(tile) {
+            Ground::Wall if compound.time_scale() < 1.0 => return mix(WALL, CYAN, 0.5),
             Ground::Wall => return WALL,
             Ground::Crate => return CRATE,
             Ground::Bush | Ground::Gate => BUSH,
@@ -183,7 +181,7 @@ impl Stealth {
         let reaches = |from: Point, reach: f32| from.distance(place) <= reach && map::is_clear(from, place);
         let mut lit = compound.guards.iter().zip(torches).filter(|(guard, _)| guard.lights(place));
         if let Some((_, &torch)) = lit.next().filter(|_| !map::hides(tile)) {
-            colour = mix(colour, torch, 0.22);
+            colour = mix(colour, torch, if colour == FLOOR { 1.0 } else { 0.3 });
         }
         if compound.guards.iter().any(|guard| guard.is_swinging && reaches(guard.place(), REACH)) {
             colour = mix(colour, RED, 0.4);
@@ -197,13 +195,24 @@ impl Stealth {
 
     fn draw_captions(&self, canvas: &mut Canvas<'_>) {
         let compound = &self.compound;
-        if let Some(place) = compound.intruder().filter(|_| !compound.intruder.is_steered) {
+        let is_quiet = !compound.intruder.is_steered && compound.guards.iter().all(|guard| !guard.is_armed);
+        if let Some(place) = compound.intruder().filter(|_| is_quiet) {
             canvas.caption(nudged(place), &"you".fg(CYAN));
         }
         for guard in &compound.guards {
             guard.speech.iter().for_each(|(line, _)| canvas.caption(nudged(guard.place()), &line.as_str().fg(WHITE)));
         }
     }
+}
+
+/// The floor under a torch. These keep their hue in a terminal of 256 colours, where a mix would turn grey.
+fn light(mood: Color) -> Color {
+    Color::from_u32(match mood {
+        ORANGE => 0x604222,
+        RED => 0x542428,
+        VIOLET => 0x48285c,
+        _ => 0x4c4824,
+    })
 }
 
 /// Just left of a place, so that a sign of two letters fills a tile of two cells.

@@ -284,7 +284,7 @@ fn the_screen_says_why_a_guard_is_in_their_state_and_marks_what_is_paused() {
     let shell = watching(|game, who| game.compound().guards[who].is_stunned() && work(game, who).contains("swing"));
     for (width, height) in [(80, 24), (160, 50)] {
         let shown = screen(&shell, width, height);
-        assert!(line(&shown, "swing windup").contains('‖') && line(&shown, "reel $recovery").contains('◀'), "{shown}");
+        assert!(line(&shown, "swing ").contains('‖') && line(&shown, "reel $recovery").contains('◀'), "{shown}");
         line(&shown, "state combat");
     }
 }
@@ -303,5 +303,7 @@ fn the_screen_says_who_holds_the_places_that_a_guard_is_refused() {
     }
     pass(&mut shell, FRAME);
     let [one, other] = attackers(shell.game(), 0)[..] else { panic!("the first guard is never refused") };
-    line(&screen(&shell, 200, 50), &format!("claim attack had no place: held by #{} and #{}", one + 1, other + 1));
+    let holders = format!("#{} and #{}", one + 1, other + 1);
+    line(&screen(&shell, 200, 50), &format!("claim attack had no place: held by {holders}"));
+    line(&screen(&shell, 80, 24), &holders);
 }
