@@ -64,7 +64,7 @@ impl NodeType for Claim {
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         let (Why::Ended(_), Some((Remark::Refused(holders), _))) = (why, run.remark()) else { return Reason::Usual };
         let mut names: Vec<String> = holders.iter().map(|number| format!("#{number}")).collect();
-        let last = names.pop().unwrap_or_default();
+        let Some(last) = names.pop() else { return Reason::own("had no place") };
         let all = if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) };
         Reason::Own(format!("had no place: held by {all}"))
     }

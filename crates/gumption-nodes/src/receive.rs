@@ -88,6 +88,7 @@ impl Source {
             Self::Signal { signal, into, within } => {
                 let within = within.map(|(shortest, spread)| shortest + spread.draw(machine));
                 let Some(value) = machine.take_signal(signal, within) else { return Ok(false) };
+                machine.report(Report::Received(value.as_ref()));
                 into.map_or(Ok(()), |key| machine.store(key, value)).map(|()| true)
             }
         }

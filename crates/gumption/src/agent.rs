@@ -378,6 +378,17 @@ impl<T: Tasks> Agent<T> {
         row.report_undelivered(&engine.program, signal);
     }
 
+    /// Says, for an agent that shares no blackboard, whether each request for a place of a name gets one. A name's
+    /// answers start again after their end, and a name with none always gets a place.
+    #[doc(hidden)]
+    pub fn script_claims<'a>(&mut self, answers: impl IntoIterator<Item = (&'a str, bool)>) {
+        let (engine, mut row) = self.parts();
+        if let Some(claims) = row.claims(&engine.program) {
+            let answer = |(name, is_free): (&str, bool)| (name.into(), (!is_free).then(Default::default));
+            (claims.recorded, claims.repeats) = (answers.into_iter().map(answer).collect(), true);
+        }
+    }
+
     /// Makes its sleeping actions due at the next tick.
     pub fn wake(&mut self) {
         let (engine, mut row) = self.parts();

@@ -23,6 +23,8 @@ pub(crate) struct Claims {
     pub is_unconfirmed: bool,
     /// A replay has no blackboard, and goes by these.
     pub recorded: VecDeque<Answer>,
+    /// They are a scenario's, and start again after their end.
+    pub repeats: bool,
 }
 
 /// The name that was asked for, and if it was refused, the numbers of those who held it.
@@ -30,7 +32,7 @@ pub(crate) type Answer = (Arc<str>, Option<Vec<u64>>);
 
 impl Clone for Claims {
     fn clone(&self) -> Self {
-        Self { number: self.number, recorded: self.recorded.clone(), ..Self::default() }
+        Self { number: self.number, recorded: self.recorded.clone(), repeats: self.repeats, ..Self::default() }
     }
 }
 

@@ -9,13 +9,28 @@ use gumption_nodes::{
 use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
 
 use crate::{
+    check::{is_for_task, reads_keys},
     place::Place,
     state::{Activity, Keys, Now},
 };
 
-/// It shows the machine's insides, so no other crate can read it.
+/// It shows the machine's insides, so other crates can read almost nothing of it.
 #[derive(Clone, Copy)]
 pub struct Note<'a>(pub(crate) Detail<'a>);
+
+impl<'a> Note<'a> {
+    /// If a task that ignores its settings may be about to be called: each that it is given, as it stands now. A bare
+    /// value has no name, and one that cannot be worked out, such as an empty key, has no value.
+    pub fn settings(self) -> Option<impl Iterator<Item = (Option<&'a str>, Option<Value>)>> {
+        let Detail::Calling { place, mut keys } = self.0 else { return None };
+        let (node, mut scripts) = (place.node(), place.program.ignored_settings.get(&place.site).into_iter().flatten());
+        let given = node.data().settings.iter().filter(move |setting| is_for_task(node, setting));
+        Some(given.map(move |setting| {
+            let mut read = || scripts.next()?.as_ref()?.run(&mut keys).ok();
+            (setting.key.as_deref(), if reads_keys(setting) { read() } else { Some(setting.value.clone()) })
+        }))
+    }
+}
 
 impl<'a> From<Detail<'a>> for Note<'a> {
     #[inline(always)]

@@ -140,6 +140,12 @@ pub enum EventKind<'a> {
     Entered,
     /// A signal was sent.
     Sent(&'a Signal),
+    /// A `receive` or an `await` took a signal, which carried this.
+    Received(Option<&'a Value>),
+    /// A `claim` got a place.
+    Claimed,
+    /// A `claim` got no place, because the agents with these seeds hold them all.
+    Refused(&'a [u64]),
     /// A built-in node finished.
     Finished(Status),
     /// A node of an imported tree was skipped, so its parent passes over it.

@@ -232,6 +232,8 @@ pub enum Report<'a> {
     /// It is about to go by the keys of this script.
     Reading(Option<u32>),
     TimeLeft(u64),
+    /// A signal with this value is taken.
+    Received(Option<&'a Value>),
     /// A state is entered.
     Entered,
     /// The line at a site is taken: for the result of the branch at another, or after so long in the state.

@@ -26,7 +26,7 @@ use gumption_script::{
 pub(crate) use self::{
     checker::Purpose,
     plan::{Mention, Plan, Use},
-    settings::is_for_task,
+    settings::{is_for_task, reads_keys},
 };
 use self::{
     checker::{Allows, Calls, Checker, TaskIndex},

@@ -1,6 +1,6 @@
 //! What checking makes of a tree: its nodes with subtrees expanded, each with a typed meaning.
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 
 use gumption_nodes::{
     Rule,
@@ -19,6 +19,8 @@ pub(crate) struct Plan {
     pub rules: Vec<Rule>,
     pub uses: Vec<Use>,
     pub scripts: Vec<Script>,
+    /// As in [`Program`](crate::program::Program).
+    pub ignored_settings: BTreeMap<u32, Vec<Option<Script>>>,
     pub keys: KeyTable,
     pub routines: Vec<Routine>,
     /// In order of site. They are only gathered for lints.

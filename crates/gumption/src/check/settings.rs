@@ -170,12 +170,15 @@ impl Checker<'_> {
         None
     }
 
-    /// A task that is not known still names keys, and its expressions can still be wrong.
-    pub(super) fn check_unknown_settings(&mut self, node: Node<'_>) {
-        let reads_keys = |setting: &&Setting| matches!(setting.value, Value::Key(_) | Value::Expression(_));
-        for setting in node.data().settings.iter().filter(|setting| !is_own(node, setting)).filter(reads_keys) {
-            self.evaluate_setting(node, setting);
+    /// A task that is not known still names keys, and its expressions can still be wrong. Returns a script for each of
+    /// the task's settings that reads keys.
+    pub(super) fn check_unknown_settings(&mut self, node: Node<'_>) -> Vec<Option<Script>> {
+        let mut scripts = Vec::new();
+        for setting in node.data().settings.iter().filter(|setting| !is_own(node, setting) && reads_keys(setting)) {
+            let script = self.evaluate_setting(node, setting).map(into_script);
+            scripts.extend(is_for_task(node, setting).then_some(script));
         }
+        scripts
     }
 
     fn evaluate_setting(&mut self, node: Node<'_>, setting: &Setting) -> Option<Given> {
@@ -222,10 +225,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn script_of(&mut self, given: Given) -> u32 {
-        self.plan.scripts.push(match given {
-            Given::Fixed(value) => Script::constant(value),
-            Given::Live(script) => script,
-        });
+        self.plan.scripts.push(into_script(given));
         self.plan.scripts.len() as u32 - 1
     }
 
@@ -270,6 +270,18 @@ impl Checker<'_> {
                 None => format!("it takes {}", names.join(", ")),
             })
     }
+}
+
+fn into_script(given: Given) -> Script {
+    match given {
+        Given::Fixed(value) => Script::constant(value),
+        Given::Live(script) => script,
+    }
+}
+
+/// Whether a setting's value depends on keys or parameters.
+pub(crate) fn reads_keys(setting: &Setting) -> bool {
+    matches!(setting.value, Value::Key(_) | Value::Expression(_))
 }
 
 /// Whether a setting is for the node's parent or for the binding, and not for the node itself.

@@ -80,7 +80,8 @@ impl<'a> Checker<'a> {
         let leeway = if is_loose { Leeway::UnknownKeys } else { Leeway::BareValues };
         let mut inputs = Vec::with_capacity(spec.settings.len());
         if spec.ignores_settings && spec.settings.is_empty() {
-            self.check_unknown_settings(node);
+            let scripts = self.check_unknown_settings(node);
+            self.plan.ignored_settings.extend((!scripts.is_empty()).then_some((self.site, scripts)));
         } else {
             let check = |this: &mut Self| this.check_settings(node, &spec.settings, leeway, |own| !is_own(node, own));
             let given = self.linted(node, Lint::WrongSetting, check).unwrap_or_else(|| {

@@ -129,6 +129,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         claims: Vec::new(),
         menus: Vec::new(),
         scripts: core::mem::take(&mut plan.scripts),
+        ignored_settings: core::mem::take(&mut plan.ignored_settings),
         keys: Arc::new(core::mem::take(&mut plan.keys)),
         routines: Vec::new(),
         calls: Vec::new(),

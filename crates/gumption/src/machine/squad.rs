@@ -47,16 +47,17 @@ impl Interpreter<'_> {
 
     #[inline(never)]
     pub(super) fn take_place(&mut self, op: &Op, places: &Places) -> bool {
-        let takes_notes = self.host.takes_notes;
+        let is_traced = self.host.is_traced;
         let asked = self.with_holders(places, |holders, claim, number| {
             if !holders.has_room(claim) {
-                return Some(if takes_notes { holders.numbers(claim) } else { Vec::new() });
+                return Some(if is_traced { holders.numbers(claim) } else { Vec::new() });
             }
             holders.enter(claim, number);
             None
         });
         let refusal = asked.unwrap_or_else(|| self.recorded_refusal(places));
         self.note(Detail::Claimed { site: op.site, name: &places.name, holders: refusal.as_deref() });
+        self.emit(op.site, refusal.as_deref().map_or(EventKind::Claimed, EventKind::Refused));
         refusal.is_none()
     }
 
@@ -66,8 +67,10 @@ impl Interpreter<'_> {
     }
 
     fn recorded_refusal(&mut self, places: &Places) -> Option<Vec<u64>> {
-        let Claims { recorded, .. } = self.columns[self.program.claims_column as usize].get_mut(self.row)?;
-        recorded.remove(recorded.iter().position(|(name, _)| *name == places.name)?)?.1
+        let Claims { recorded, repeats, .. } = self.columns[self.program.claims_column as usize].get_mut(self.row)?;
+        let answer = recorded.remove(recorded.iter().position(|(name, _)| *name == places.name)?)?;
+        recorded.extend(repeats.then(|| answer.clone()));
+        answer.1
     }
 
     /// `None` if the agent shares no blackboard, and so competes with nobody.

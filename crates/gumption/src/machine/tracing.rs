@@ -40,6 +40,7 @@ impl<'a> Interpreter<'a> {
             Report::Offered(target) => return self.emit(site, EventKind::Offered(target)),
             Report::Picked(child) => return self.emit(site, EventKind::Picked(child)),
             Report::Chosen { site, score } => return self.emit(site, EventKind::Chosen(score)),
+            Report::Received(value) => return self.emit(site, EventKind::Received(value)),
             Report::Entered => return self.emit(site, EventKind::Entered),
             Report::Moved { line, branch, waited } => {
                 self.note(Detail::Moved { line, branch, waited });

@@ -35,6 +35,8 @@ pub(crate) struct Program {
     pub claims: Vec<(u32, Places)>,
     pub menus: Vec<Pc>,
     pub scripts: Vec<Script>,
+    /// By the site of a task that ignores its settings: a script for each that reads keys, so that tools can show it.
+    pub ignored_settings: BTreeMap<u32, Vec<Option<Script>>>,
     pub keys: Arc<KeyTable>,
     pub routines: Vec<Routine>,
     pub calls: Vec<RecursiveCall>,

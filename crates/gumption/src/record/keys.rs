@@ -1,4 +1,4 @@
-//! Names for the keys of subtrees, which tasks reach only through their settings.
+//! Names for the keys of subtrees, which tasks reach only through their settings, and for those of shared cooldowns.
 
 use alloc::{collections::BTreeMap, format, string::String};
 
@@ -20,6 +20,14 @@ impl<T: Tasks> Behavior<T> {
             key.owner.and_then(|owner| calls.get(&owner)).is_some_and(|call| name == format!("{call}.{}", key.name))
         };
         Output::from_value(Value::Int((0..program.keys.keys.len()).find(is_named)? as i64))
+    }
+
+    /// The same for the keys in which a replay is told that other agents have used a shared cooldown.
+    #[doc(hidden)]
+    pub fn cooldown_key(&self, name: &str) -> Option<Output<Value>> {
+        let keys = &self.engine().program.keys;
+        let mut slots = keys.timers.values().filter_map(|timer| Some([timer.last_used, timer.offset?])).flatten();
+        Output::from_value(Value::Int(slots.find(|&slot| &*keys.keys[slot as usize].name == name)?.into()))
     }
 }
 

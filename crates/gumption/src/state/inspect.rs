@@ -3,7 +3,10 @@
 use alloc::boxed::Box;
 
 use gumption_nodes::api::{CleanUp, KeyInfo, Role, Sleep, Stage, State, stream};
-use gumption_script::value::Value;
+use gumption_script::{
+    script::{ScriptError, Slots},
+    value::Value,
+};
 
 use super::{
     activity::Activity,
@@ -37,6 +40,16 @@ impl<'a> Keys<'a> {
     pub(crate) fn get(self, slot: u32) -> Option<(&'a KeyInfo, Option<&'a Value>)> {
         let rows = self.rows.filter(|rows| self.frame != 0 || (slot as usize) < rows.table.own)?;
         Some((rows.table.keys.get(slot as usize)?, rows.read(self.row, rows.address(self.row, self.frame, slot))))
+    }
+}
+
+impl Slots for Keys<'_> {
+    fn load(&self, slot: u32) -> Option<&Value> {
+        self.get(slot)?.1
+    }
+
+    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), ScriptError> {
+        Err(ScriptError::Unset(slot))
     }
 }
 
