@@ -1,11 +1,11 @@
 //! Runs many agents with stand-ins, and measures them.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     time::{Duration, Instant},
 };
 
-use gumption::{Behavior, Crowd, NodeId, Options, Plain};
+use gumption::{Behavior, Crowd, EntityId, Kind, Node, NodeId, Options, Plain, SharedBlackboard, Tree, Value};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -13,14 +13,23 @@ use crate::{
     datum::{self, Datum},
     error::{Error, Result},
     show::names,
+    signal::TimedSignal,
     stand_ins::StandInContext,
 };
 
 /// The system hands out more memory than it has and kills the program later, so asking it is not enough.
 const MOST_BYTES: u64 = 4_000_000_000;
 
+/// What a shared blackboard is taken to need.
+const BOARD_BYTES: u64 = 1000;
+
+/// A signal to a squad is one for each member, so one squad of a million would take hours.
+const USUAL_SQUAD: u64 = 100;
+
 pub(crate) struct CrowdRun<'a> {
     pub agents: u64,
+    /// How many share each blackboard.
+    pub squad: Option<u64>,
     /// One for each core, if not given.
     pub threads: Option<u16>,
     pub ticks: u64,
@@ -29,12 +38,17 @@ pub(crate) struct CrowdRun<'a> {
     pub budget: u32,
     /// What every agent's keys start as.
     pub keys: &'a [(String, Datum)],
+    /// Every agent gets them.
+    pub signals: &'a [TimedSignal],
 }
 
 /// The result of a [`CrowdRun`]. The counts of agents are from after the last tick.
 #[derive(Serialize)]
 pub(crate) struct Measurements {
     pub agents: u64,
+    /// How many share each blackboard, if any do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub squad: Option<u64>,
     pub ticks: u64,
     pub threads: usize,
     pub seconds: f64,
@@ -45,6 +59,9 @@ pub(crate) struct Measurements {
     /// The agents in none.
     pub idle: u64,
     pub suspended: u64,
+    /// The agents in each state.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub states: BTreeMap<String, u64>,
     /// The agents that had each fault.
     pub faults: BTreeMap<String, u64>,
 }
@@ -55,7 +72,9 @@ impl CrowdRun<'_> {
             .num_threads(self.threads.map_or(0, usize::from))
             .build()
             .map_err(|error| Error::new(format!("cannot start the threads: {error}")))?;
-        let mut crowd = self.spawn(behavior)?;
+        let squad = self.squad.or(works_in_squads(behavior.tree()).then_some(USUAL_SQUAD));
+        let squad = squad.map(|squad| squad.min(self.agents)).filter(|&squad| squad > 1);
+        let mut crowd = self.spawn(behavior, squad)?;
 
         // It draws on standard error, and only if that is a terminal.
         let progress = ProgressBar::new(self.ticks).with_style(
@@ -65,7 +84,9 @@ impl CrowdRun<'_> {
         let start = Instant::now();
         pool.install(|| {
             for tick in 0..self.ticks {
+                let signals: Vec<_> = self.signals.iter().filter(|signal| signal.tick == tick).collect();
                 crowd.par_tick(self.dt, |agent, ()| {
+                    signals.iter().for_each(|signal| _ = agent.signal_with(&signal.name, signal.value.clone()));
                     let mut now = StandInContext { seed: self.seed_of(agent.handle().index()), tick };
                     agent.tick_with(&mut now, Options::new().budget(self.budget));
                 });
@@ -77,6 +98,7 @@ impl CrowdRun<'_> {
 
         Ok(Measurements {
             agents: self.agents,
+            squad,
             ticks: self.ticks,
             threads: pool.current_num_threads(),
             seconds,
@@ -85,6 +107,7 @@ impl CrowdRun<'_> {
             active: count_active(&crowd),
             idle: crowd.iter().filter(|(_, activity, ())| activity.active().next().is_none()).count() as u64,
             suspended: crowd.iter().filter(|(_, activity, ())| activity.is_suspended()).count() as u64,
+            states: count_states(&crowd),
             faults: take_faults(&mut crowd),
         })
     }
@@ -94,8 +117,12 @@ impl CrowdRun<'_> {
         self.seed.wrapping_add((index as u64).wrapping_mul(0xd134_2543_de82_ef95))
     }
 
-    fn spawn(&self, behavior: &Behavior<Plain<StandInContext>>) -> Result<Crowd<Plain<StandInContext>>> {
-        let each = bytes_per_agent(behavior);
+    fn spawn(
+        &self,
+        behavior: &Behavior<Plain<StandInContext>>,
+        squad: Option<u64>,
+    ) -> Result<Crowd<Plain<StandInContext>>> {
+        let each = bytes_per_agent(behavior) + squad.map_or(0, |squad| BOARD_BYTES / squad);
         let bytes = self.agents.saturating_mul(each);
         let too_many = |limit: String| {
             Error::new(format!("{} agents of {each} bytes each would take more than {limit}", self.agents))
@@ -108,8 +135,17 @@ impl CrowdRun<'_> {
 
         let mut crowd = Crowd::new(behavior);
         crowd.reserve(self.agents as usize);
+        // The stand-ins' targets are the entities from 1 on.
+        crowd.set_entities(|handle, ()| EntityId(handle.index() as u64 + 1));
+        let mut board = SharedBlackboard::new();
         for index in 0..self.agents as usize {
             let handle = crowd.spawn_seeded(self.seed_of(index), ());
+            if let Some(squad) = squad {
+                if (index as u64).is_multiple_of(squad) {
+                    board = SharedBlackboard::new();
+                }
+                crowd.share(handle, &board);
+            }
             if !self.keys.is_empty()
                 && let Some((mut agent, ())) = crowd.get_mut(handle)
             {
@@ -118,6 +154,17 @@ impl CrowdRun<'_> {
         }
         Ok(crowd)
     }
+}
+
+/// Whether the tree claims places, calls its squad or shares a cooldown.
+fn works_in_squads(tree: &Tree) -> bool {
+    let is_for_squad = |node: Node<'_>| match node.kind() {
+        Kind::Claim => true,
+        Kind::Send => node.setting("to").and_then(Value::as_text) == Some("squad"),
+        Kind::Cooldown => node.setting("shared") == Some(&Value::Bool(true)),
+        _ => false,
+    };
+    tree.nodes().any(is_for_squad)
 }
 
 /// What room for one more agent costs.
@@ -148,6 +195,16 @@ fn count_active(crowd: &Crowd<Plain<StandInContext>>) -> BTreeMap<String, u64> {
         }
     }
     rows.into_iter().map(|(name, row)| (name, counts[row].0)).collect()
+}
+
+fn count_states(crowd: &Crowd<Plain<StandInContext>>) -> BTreeMap<String, u64> {
+    let mut counts = BTreeMap::<&str, u64>::new();
+    for (_, activity, ()) in crowd.iter() {
+        for state in activity.states().collect::<BTreeSet<_>>() {
+            *counts.entry(state).or_default() += 1;
+        }
+    }
+    counts.into_iter().map(|(state, count)| (state.into(), count)).collect()
 }
 
 fn take_faults(crowd: &mut Crowd<Plain<StandInContext>>) -> BTreeMap<String, u64> {

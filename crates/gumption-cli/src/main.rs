@@ -2,23 +2,18 @@
 
 mod commands;
 mod crowd;
-mod datum;
 mod draw;
-mod error;
 mod file;
 mod folder;
-mod load;
-mod record;
-mod scenario;
 mod show;
-mod source;
+mod signal;
 mod stand_ins;
-mod time;
 mod watch;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use gumption_scenario::{datum, error, load, record, scenario, time};
 
 use crate::{commands::Arguments, show::terminal};
 

@@ -60,7 +60,7 @@ impl StandIns {
         tree.rewrite(|node| (is_custom(&node) && node.children().len() == 0).then(|| Branch::action(node.name())));
         let registry = registry(&tree);
         let how_to_give = |name: &str| format!("give it one with --var {name}=VALUE");
-        let behavior = load::build_with(tree, variables, per_agent, &registry, how_to_give)?;
+        let behavior = load::build(tree, variables, per_agent, &registry, how_to_give)?;
         Ok(Self { behavior, tasks, custom_nodes })
     }
 }
@@ -93,7 +93,8 @@ fn target_types(tree: &Tree) -> BTreeMap<&str, Option<&str>> {
     }
     for option in tree.nodes() {
         if let Some((task, TaskKind::Targets)) = option.task() {
-            let into = declared.get(&option.setting("into").map(Value::to_string));
+            let into = declared
+                .get(&option.setting(if option.kind() == Kind::For { "key" } else { "into" }).map(Value::to_string));
             types.entry(task).or_insert(into.copied().flatten().and_then(Value::as_text));
         }
     }

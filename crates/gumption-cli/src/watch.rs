@@ -1,28 +1,14 @@
-//! What `--record` and `--stats` attach to an agent.
+//! Writes and reads recordings.
 
 use std::path::Path;
 
-use gumption::{
-    Statistics, Trace,
-    record::{Recorder, Recording},
-};
+use gumption::record::{Recorder, Recording};
+pub(crate) use gumption_scenario::watch::Watch;
 
 use crate::{
     error::{Error, Result},
     show::terminal::{self, ALERT, Printable, paint},
 };
-
-#[derive(Default)]
-pub(crate) struct Watch {
-    pub recorder: Option<Recorder>,
-    pub statistics: Option<Statistics>,
-}
-
-impl Watch {
-    pub(crate) fn trace(&mut self) -> impl Trace {
-        (self.recorder.as_mut(), self.statistics.as_mut())
-    }
-}
 
 /// Writes what a recorder has kept, and says what that is.
 pub(crate) fn write(recorder: &Recorder, path: &Path) -> Result<()> {

@@ -45,6 +45,7 @@ fn setting(spec: &SettingSpec) -> Value {
         ValueType::Choice(words) => json!({ "type": "choice", "choices": words }),
         ValueType::Text => json!({ "type": "text" }),
         ValueType::Duration | ValueType::DurationRange => json!({ "type": "duration" }),
+        ValueType::Output(_) => json!({ "type": "key" }),
         _ => json!({ "type": "other" }),
     };
     json["name"] = spec.name().into();

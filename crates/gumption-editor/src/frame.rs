@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use gumption::{Activity, Event, EventKind, Kind, Node, Place, Status, Value};
+use gumption::{Activity, Event, EventKind, Kind, Node, Place, Recipient, Status, Value};
 use serde::Serialize;
 
 use crate::{places::Places, values};
@@ -47,11 +47,30 @@ impl Frame {
             EventKind::Ticked { status: Status::Running, first, .. } => {
                 return self.tell(place, "running", format!("{name} {}", if first { "starts" } else { "goes on" }));
             }
+            EventKind::Began if node.kind() == Kind::State => return,
             EventKind::Began => return self.tell(place, "running", format!("{name} starts")),
             EventKind::Did { status, .. } | EventKind::Ticked { status, .. } | EventKind::Finished(status) => {
                 let verb = if status == Status::Success { "succeeds" } else { "fails" };
-                (word(status), (node.children().len() == 0).then(|| format!("{name} {verb}")))
+                // These have told what they did.
+                let is_told = matches!(node.kind(), Kind::Send | Kind::To | Kind::Receive) && status == Status::Success;
+                (word(status), (node.children().len() == 0 && !is_told).then(|| format!("{name} {verb}")))
             }
+            EventKind::Followed => ("success", Some(format!("the line {name} is taken"))),
+            EventKind::Entered => return self.tell(place, "chosen", format!("{name} is entered")),
+            EventKind::Paused => return self.tell(place, "aborted", format!("{name} is paused")),
+            EventKind::Sent(signal) => {
+                let to = match signal.to() {
+                    Recipient::Entity(entity) => values::spell(&entity.into()),
+                    Recipient::Squad => "the squad".into(),
+                    _ => "itself".into(),
+                };
+                ("success", Some(format!("{} is sent to {to}{}", signal.name(), with(signal.value()))))
+            }
+            EventKind::Received(value) => {
+                ("success", Some(format!("{} is received{}", node.subject().unwrap_or_default(), with(value))))
+            }
+            EventKind::Claimed => return self.tell(place, "success", format!("{name} gets a place")),
+            EventKind::Refused(_) => ("failure", Some(format!("{name} gets no place"))),
             EventKind::Aborted { by, .. } => {
                 let by = by.map(|by| format!(" by {}", self::name(by.node()))).unwrap_or_default();
                 ("aborted", Some(format!("{name} is aborted{by}")))
@@ -113,6 +132,10 @@ pub(crate) fn keys(activity: Activity<'_>) -> Vec<(String, Option<String>)> {
     activity.keys().map(|(key, held)| (key.into(), held.map(values::spell))).collect()
 }
 
+fn with(value: Option<&Value>) -> String {
+    value.map(|value| format!(" with {}", values::spell(value))).unwrap_or_default()
+}
+
 fn considerations(option: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     option.children().filter(|child| child.kind() == Kind::Consider)
 }
@@ -133,7 +156,8 @@ pub(crate) fn name(node: Node<'_>) -> String {
         (Kind::Check | Kind::Set, Some(Value::Expression(text))) => format!("{} {text}", node.name()),
         (Kind::On, _) => format!("on {}", node.name()),
         (Kind::Run, _) => format!("run {}", node.name()),
-        _ => node.name().into(),
+        (Kind::Refresh, _) => format!("refresh @{}", node.written_label().unwrap_or_default()),
+        _ => node.subject().map_or_else(|| node.name().into(), |subject| format!("{} {subject}", node.name())),
     }
 }
 

@@ -52,6 +52,7 @@ struct PlacedCard {
     line: Option<usize>,
     /// A keyword, a kind of task, or `invalid`.
     kind: &'static str,
+    /// For a node that names a state, a signal or a claim, that name.
     name: String,
     family: &'static str,
     is_reactive: bool,
@@ -188,7 +189,7 @@ impl<'a> Builder<'a> {
             id,
             line: self.reading.line(node.position().as_ref()),
             kind,
-            name: node.name().into(),
+            name: node.subject().unwrap_or(node.name()).into(),
             family: catalog::family(node.kind()),
             task: node.task().map(|(name, kind)| (name.into(), kind.to_string())),
             expression: match (node.kind(), node.setting("expression")) {

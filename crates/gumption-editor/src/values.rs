@@ -1,7 +1,7 @@
 //! Values as a user types them.
 
 use gumption::{Blackboard, EntityId, Value};
-use gumption_scenario::to_json;
+use gumption_scenario::schema::to_json;
 use serde_json::json;
 
 use crate::error::{Error, Result};
@@ -34,8 +34,13 @@ pub(crate) fn spell(value: &Value) -> String {
     }
 }
 
+/// The plainest reading, where no key says which is meant.
+pub(crate) fn plain(text: &str) -> Option<Value> {
+    (!text.trim().is_empty()).then(|| readings(text).swap_remove(0))
+}
+
 pub(crate) fn list(text: &str) -> Vec<Value> {
-    text.split(',').filter(|item| !item.trim().is_empty()).map(|item| readings(item).swap_remove(0)).collect()
+    text.split(',').filter_map(plain).collect()
 }
 
 /// Writes the first reading that the key can hold, and returns it as JSON.

@@ -1,8 +1,8 @@
 //! What a drawing says about each node. A card's text is free of control characters.
 
-use std::{collections::HashMap, iter::once};
+use std::iter::once;
 
-use gumption::{Kind, Node, Subtree, Tree, Value};
+use gumption::{Builtin, Kind, Node, Subtree, Value};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::look::{self, Look};
@@ -14,7 +14,7 @@ const WRAP: usize = 40;
 const UNNAMED: [&str; 7] = ["duration", "count", "expression", "input", "key", "value", "type"];
 
 /// Those that are clear without `=true`.
-const FLAGS: [&str; 4] = ["shuffle", "commit", "shared", "global"];
+const FLAGS: [&str; 7] = ["shuffle", "commit", "shared", "global", "resume", "sealed", "urgent"];
 
 /// The `compat.` settings without which unlike nodes would look the same.
 const TELLING: [&str; 8] =
@@ -50,26 +50,11 @@ impl Part {
     pub fn font_size(self) -> usize {
         if matches!(self, Self::Head) { 13 } else { 11 }
     }
-}
 
-/// The cards of every subtree in document order, the entry's first.
-pub fn cards(tree: &Tree) -> Vec<Card> {
-    let by_name: HashMap<_, _> = tree.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
-    let others = tree.subtrees().filter(|other| other.root().id() != tree.main().root().id());
-    let mut cards = Vec::new();
-    for subtree in once(tree.main()).chain(others) {
-        let mut pending = vec![(subtree.root(), cards.len())];
-        let mut heading = Card::heading(subtree);
-        for key in subtree.keys() {
-            heading.add(Part::Key, head(key).into_iter().chain(settings(key)));
-        }
-        cards.push(heading);
-        while let Some((node, parent)) = pending.pop() {
-            pending.extend(node.children().rev().map(|child| (child, cards.len())));
-            cards.push(Card::node(node, parent, by_name.get(node.name()).copied()));
-        }
+    /// The width of a line in pixels. A fixed-width letter is a little over 0.6 of its size wide.
+    pub fn width_of(self, line: &str) -> usize {
+        line.width() * self.font_size() * 61 / 100
     }
-    cards
 }
 
 impl Card {
@@ -83,6 +68,13 @@ impl Card {
         card.add(Part::Head, [format!("tree {}", shortened(subtree.name()))]);
         card.add(Part::Settings, parameters);
         card.add(Part::Caption, subtree.title().map(|title| format!("\"{title}\"")));
+        card
+    }
+
+    /// The same with its keys.
+    pub(crate) fn heading_with_keys(subtree: Subtree<'_>) -> Self {
+        let mut card = Self::heading(subtree);
+        subtree.keys().for_each(|key| card.add(Part::Key, head(key).into_iter().chain(settings(key))));
         card
     }
 
@@ -108,14 +100,19 @@ impl Card {
         }
     }
 
+    /// Its text on one line.
+    pub fn text(&self) -> String {
+        self.parts.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     /// Its text, cut into lines that fit a box.
     pub fn lines(&self) -> impl Iterator<Item = (Part, &str)> {
         self.parts.iter().flat_map(|(part, text)| wrap(text).map(|line| (*part, line)))
     }
 
-    /// The width of its longest line in pixels. A fixed-width letter is a little over 0.6 of its size wide.
+    /// The width of its longest line in pixels.
     pub fn text_width(&self) -> usize {
-        self.lines().map(|(part, line)| line.width() * part.font_size() * 61 / 100).max().unwrap_or(0)
+        self.lines().map(|(part, line)| part.width_of(line)).max().unwrap_or(0)
     }
 
     /// Its fill and the colour of its text. A reactive node is solid.
@@ -129,7 +126,10 @@ fn is_built_in(node: Node<'_>) -> bool {
 }
 
 fn is_unnamed(node: Node<'_>, key: &str) -> bool {
-    is_built_in(node) && node.kind() != Kind::Run && node.task().is_none() && UNNAMED.contains(&key)
+    match Builtin::all().iter().find(|builtin| builtin.kind() == node.kind()) {
+        Some(later) if !later.is_reserved() => later.positional() == Some(key),
+        _ => is_built_in(node) && node.kind() != Kind::Run && node.task().is_none() && UNNAMED.contains(&key),
+    }
 }
 
 fn head(node: Node<'_>) -> Vec<String> {
@@ -140,6 +140,7 @@ fn head(node: Node<'_>) -> Vec<String> {
         Kind::Run => format!("run {}", shortened(name)),
         Kind::Option => format!("option {name}"),
         Kind::On => format!("on {name}"),
+        Kind::Refresh => format!("{name} @{}", node.written_label().unwrap_or_default()),
         Kind::Consider if node.task().is_some() => format!("consider {name}"),
         _ => name.into(),
     };
@@ -191,13 +192,13 @@ fn without_compat(expression: &str) -> String {
 }
 
 /// A plain word needs no quotes.
-fn spelt(value: &Value) -> String {
+pub(crate) fn spelt(value: &Value) -> String {
     let is_word =
         |text: &&str| text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_');
     value.as_text().filter(is_word).map_or_else(|| value.to_string(), String::from)
 }
 
-fn truth(value: &Value) -> Option<bool> {
+pub(crate) fn truth(value: &Value) -> Option<bool> {
     spelt(value).to_lowercase().parse().ok()
 }
 
@@ -243,7 +244,7 @@ fn filled_title(node: Node<'_>) -> Option<String> {
 }
 
 /// Spells out what steers a terminal, turns text around, or is not allowed in XML.
-fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {
         if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}') {
@@ -256,7 +257,7 @@ fn visible(text: &str) -> String {
 }
 
 /// Breaks at a space where there is one, else after a setting's name, else between the parts of a name.
-fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let mut columns = 0;
         let overflow = text.find(|c: char| {

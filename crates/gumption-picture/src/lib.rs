@@ -4,10 +4,13 @@
 
 mod card;
 mod layout;
+mod line;
 mod look;
+mod picture;
 
 pub use crate::{
-    card::{Card, Part, cards, title},
+    card::{Card, Part, title},
     layout::{COLUMN_GAP, Item, Place, place},
     look::{Look, Shape},
+    picture::{Arrow, Picture, Role},
 };

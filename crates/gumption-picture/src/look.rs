@@ -48,6 +48,7 @@ const CONDITION: Look = look("condition", '○', Shape::Pill, ["#92400e", "#fef3
 const ACTION: Look = look("action", '▸', Shape::Box, ["#166534", "#dcfce7"], AnsiColor::Green);
 const INSTANT: Look = look("instant", '!', Shape::Box, ["#3f6212", "#f7fee7"], AnsiColor::BrightGreen);
 const CALL: Look = look("call", '»', Shape::Box, ["#155e75", "#cffafe"], AnsiColor::Cyan);
+pub(crate) const STATE: Look = look("state", '◎', Shape::Box, ["#9a3412", "#ffedd5"], AnsiColor::BrightRed);
 
 impl Look {
     /// The family of this kind of node.
@@ -55,10 +56,11 @@ impl Look {
         match kind {
             Kind::Sequence | Kind::Finally => &SEQUENCE,
             Kind::Selector | Kind::If | Kind::Random | Kind::Utility | Kind::Switch | Kind::Ensure => &CHOICE,
-            Kind::Parallel | Kind::Race => &PARALLEL,
-            Kind::Condition | Kind::Check | Kind::On | Kind::Consider => &CONDITION,
-            Kind::Action | Kind::Wait | Kind::Running => &ACTION,
-            Kind::Instant | Kind::Set | Kind::Success | Kind::Failure => &INSTANT,
+            Kind::Parallel | Kind::Race | Kind::Pause => &PARALLEL,
+            Kind::Condition | Kind::Check | Kind::On | Kind::Receive | Kind::Consider => &CONDITION,
+            Kind::Action | Kind::Wait | Kind::Await | Kind::Running => &ACTION,
+            Kind::Instant | Kind::Set | Kind::Send | Kind::Refresh | Kind::Success | Kind::Failure => &INSTANT,
+            Kind::States | Kind::State | Kind::To => &STATE,
             Kind::Run => &CALL,
             _ => &DECORATOR,
         }

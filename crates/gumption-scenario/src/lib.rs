@@ -1,167 +1,81 @@
-//! The schema of scenario files, which the program reads and both it and the editor write.
+//! Tests a game's trees from `cargo test`, with scripted tasks in place of the game.
 //!
-//! **This crate has no stable API.** It is a part of the `gumption` program, whose manual describes each field.
+//! A scenario is a JSON file that names a tree, scripts its tasks' answers and says what each tick must do. Gumption's
+//! manual describes the fields. [`test()`] runs them as `gumption test` does, and fails with the same report.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! # std::fs::create_dir_all("tests/ai")?;
+//! std::fs::write("tests/ai/guard.json", r#"{
+//!   "tree": ["tree guard pace=2", "  chase speed=($pace * 2)"],
+//!   "script": { "chase": "R" },
+//!   "expect": [{ "active": ["chase"], "settings": { "chase": { "speed": 4 } } }]
+//! }"#)?;
+//!
+//! gumption_scenario::test("tests/ai");
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
-use std::collections::{BTreeMap, BTreeSet};
+// The hidden modules are for gumption's program and its editor, and change without notice.
+#[doc(hidden)]
+pub mod datum;
+#[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
+pub mod load;
+#[doc(hidden)]
+pub mod record;
+#[doc(hidden)]
+pub mod scenario;
+#[doc(hidden)]
+pub mod schema;
+#[doc(hidden)]
+pub mod source;
+#[doc(hidden)]
+pub mod style;
+#[doc(hidden)]
+pub mod suite;
+#[doc(hidden)]
+pub mod time;
+#[doc(hidden)]
+pub mod watch;
 
-use gumption::{EntityId, Status, Value};
-use serde_json::{Value as Json, json};
+use std::{io::Write, num::NonZeroU32, path::Path};
 
-/// How scripts and calls spell each status.
-pub const LETTERS: [(char, Status); 3] = [('S', Status::Success), ('F', Status::Failure), ('R', Status::Running)];
+use anstream::StripStream;
 
-/// Values by the names of their keys or variables.
-pub type Values = BTreeMap<String, Json>;
-
-/// Declares a JSON object: each field with its type, and how it is written if not just as it is.
-macro_rules! object {
-    ($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty $(=> $write:ident)?,)+ }) => {
-        $(#[$doc])*
-        #[derive(Default, PartialEq)]
-        #[expect(missing_docs, reason = "the manual describes the fields")]
-        pub struct $name {
-            $(pub $field: $type,)+
-        }
-
-        impl $name {
-            /// The names of all its fields, in the order in which they are written.
-            pub const FIELDS: &[&str] = &[$(stringify!($field)),+];
-
-            /// Those that are not at their defaults.
-            fn given_fields(&self) -> Vec<(&'static str, Json)> {
-                let mut fields = Vec::new();
-                $(if self.$field != <$type>::default() {
-                    fields.push((stringify!($field), json!($($write)?(&self.$field))));
-                })+
-                fields
-            }
-        }
-    };
+/// Runs a scenario file, or all those under a folder. In `cargo test` a relative path starts at the package's folder.
+///
+/// # Panics
+/// If a scenario fails or cannot be read, with the first difference in each such one; or if there is no scenario.
+#[track_caller]
+pub fn test(path: impl AsRef<Path>) {
+    assert_passes(path.as_ref(), None);
 }
 
-object! {
-    /// A whole file.
-    ScenarioFile {
-        tree: Json,
-        main: Option<String>,
-        variables: Values,
-        start: Json,
-        blackboard: Values,
-        sure: BTreeSet<String>,
-        seconds: Vec<Json> => one_or_all,
-        budget: Vec<Json> => one_or_all,
-        conditions: BTreeSet<String>,
-        instant: BTreeSet<String>,
-        script: BTreeMap<String, Vec<Json>> => script,
-        scores: BTreeMap<String, Vec<Json>> => scores,
-        targets: BTreeMap<String, Vec<Json>>,
-        offers: BTreeMap<String, Vec<Vec<Json>>>,
-        writes: BTreeMap<usize, Values>,
-        signals: BTreeMap<usize, Vec<String>>,
-        resets: BTreeSet<usize>,
-        wakes: BTreeSet<usize>,
-        seed: u64,
-        settle: bool,
-        expect: Vec<ExpectedTick> => expected_ticks,
+/// [`test()`], with every tick cut into calls of this many steps, which must change nothing.
+///
+/// # Panics
+/// As [`test()`] does, and if `steps` is zero.
+#[track_caller]
+pub fn test_with_budget(path: impl AsRef<Path>, steps: u32) {
+    assert_passes(path.as_ref(), Some(NonZeroU32::new(steps).expect("the budget must be at least 1 step").get()));
+}
+
+#[track_caller]
+fn assert_passes(path: &Path, budget: Option<u32>) {
+    let mut report = StripStream::new(Vec::new());
+    let summary = suite::run(&[path.into()], budget, &mut report).expect("memory can be written");
+    if let Some(mistake) = summary.mistake() {
+        _ = writeln!(report, "{mistake}");
     }
+    _ = write!(report, "{summary}");
+    let report = String::from_utf8_lossy(&report.into_inner()).into_owned();
+    assert!(summary.is_success(), "in {}:\n\n{report}", path.display());
+    println!("{report}");
 }
 
-object! {
-    /// One entry of `expect`. What is `None` is not compared.
-    ExpectedTick {
-        status: Option<String>,
-        suspended: bool,
-        active: Option<Vec<String>>,
-        calls: Option<Vec<String>>,
-        aborts: Vec<String>,
-        events: Option<Vec<String>>,
-        blackboard: Values,
-    }
-}
-
-impl ScenarioFile {
-    /// As a person would write it: a line for each task, each line of the tree and each tick.
-    pub fn text(&self) -> String {
-        let field = |(name, json): (&str, Json)| {
-            let ([open, close], lines): (_, Vec<_>) = match &json {
-                Json::Array(items) if ["tree", "expect"].contains(&name) => {
-                    (["[", "]"], items.iter().map(line).collect())
-                }
-                Json::Object(entries) => (
-                    ["{", "}"],
-                    entries.iter().map(|(key, value)| format!("{}: {}", line(&json!(key)), line(value))).collect(),
-                ),
-                _ => return format!("  \"{name}\": {}", line(&json)),
-            };
-            format!("  \"{name}\": {open}\n    {}\n  {close}", lines.join(",\n    "))
-        };
-        format!("{{\n{}\n}}\n", self.given_fields().into_iter().map(field).collect::<Vec<_>>().join(",\n"))
-    }
-}
-
-fn line(json: &Json) -> String {
-    escape_controls(&json.to_string())
-}
-
-/// JSON allows the control characters above U+001F as they are; a terminal does not.
-pub fn escape_controls(json: &str) -> String {
-    let mut line = String::new();
-    for c in json.chars() {
-        if c.is_control() { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
-    }
-    line
-}
-
-fn expected_ticks(ticks: &[ExpectedTick]) -> Json {
-    ticks.iter().map(|tick| tick.given_fields().into_iter().collect::<Json>()).collect()
-}
-
-fn script(tasks: &BTreeMap<String, Vec<Json>>) -> Json {
-    tasks.iter().map(|(name, answers)| (name, joined(answers))).collect()
-}
-
-fn scores(scorers: &BTreeMap<String, Vec<Json>>) -> Json {
-    scorers.iter().map(|(name, scores)| (name, one_or_all(scores))).collect()
-}
-
-/// A scenario cycles its lists, so one item stands for a list of the same.
-fn one_or_all(items: &[Json]) -> Json {
-    match items {
-        [first, rest @ ..] if rest.iter().all(|item| item == first) => first.clone(),
-        _ => items.into(),
-    }
-}
-
-/// A task's answers, with runs of letters joined.
-fn joined(answers: &[Json]) -> Json {
-    let mut answers = answers.to_vec();
-    answers.dedup_by(|next, run| match (run, next) {
-        (Json::String(run), Json::String(letter)) => {
-            run.push_str(letter);
-            true
-        }
-        _ => false,
-    });
-    if let [Json::String(_)] = answers[..] { answers.swap_remove(0) } else { answers.into() }
-}
-
-/// The status in [`LETTERS`].
-pub fn letter(status: Status) -> char {
-    LETTERS[status as usize].0
-}
-
-/// What a key holds, as a scenario would write it.
-pub fn to_json(held: Option<&Value>) -> Json {
-    match held {
-        None => json!(null),
-        Some(Value::Bool(truth)) => json!(truth),
-        Some(Value::Int(int)) => json!(int),
-        Some(Value::Float(float)) => json!(float),
-        Some(Value::Text(text)) => json!(**text),
-        // Widened as it is, 0.1 would print as 0.10000000149011612.
-        Some(Value::Vector(vector)) => json!(vector.map(|part| part.to_string().parse::<f64>().ok())),
-        Some(Value::Entity(EntityId(id))) => json!({ "entity": id }),
-        Some(duration @ Value::Duration(_)) => json!({ "duration": duration.to_string() }),
-        Some(other) => json!(other.to_string()),
-    }
-}
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/scenarios.md")]
+struct Manual;

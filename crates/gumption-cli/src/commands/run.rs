@@ -16,13 +16,14 @@ use crate::{
     datum::{self, Datum},
     error::{Error, Result},
     file, load,
-    record::{MOST_STEPS, Record},
+    record::{MOST_STEPS, Record, deliver_signals},
     scenario::{Outcome, Runner, Scenario, TreeSource},
     show::{
         self,
         terminal::{self, ALERT, Printable, paint},
         trace::TracePrinter,
     },
+    signal::TimedSignal,
     stand_ins::{StandInContext, StandIns},
     time,
     watch::{self, Watch},
@@ -76,12 +77,18 @@ struct Setup {
     /// The first value of a key or a parameter, such as health=40, rest=2s or home=1,0,2; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key)]
     keys: Vec<(String, Datum)>,
+    /// A signal to send before a tick, such as 3:alarm, 3:hit=12 or 3:seen=#7; may be repeated
+    #[arg(long = "signal", value_name = "TICK:NAME[=VALUE]")]
+    signals: Vec<TimedSignal>,
     /// The steps that a tick may take [default: enough for a tick without loops]
     #[arg(long, value_name = "STEPS", value_parser = value_parser!(u32).range(1..=MOST_STEPS.into()))]
     budget: Option<u32>,
     /// Run a crowd of this many agents, and measure it
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     agents: Option<u64>,
+    /// How many agents share each blackboard [default: up to 100 if the tree works in squads, or else 1]
+    #[arg(long, value_name = "N", requires = "agents", value_parser = value_parser!(u64).range(1..))]
+    squad: Option<u64>,
     /// The threads that tick the crowd [default: one for each core]
     #[arg(long, value_name = "N", requires = "agents", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -103,7 +110,7 @@ impl Run {
 
     fn run_scenario(&self, path: &Path) -> Result<()> {
         let scenario = Scenario::load(path)?;
-        let ticks = self.ticks.or(scenario.expect.as_ref().map(|entries| entries.len() as u64)).ok_or_else(|| {
+        let ticks = self.ticks.or(scenario.ticks()).ok_or_else(|| {
             Error::new("the scenario has no `expect` to say how long it runs").help("give the length with --ticks N")
         })?;
         self.record.iter().try_for_each(|record| file::keep_apart(record, path, "scenario"))?;
@@ -116,7 +123,7 @@ impl Run {
     }
 
     fn run_stand_ins(&self, path: &Path) -> Result<()> {
-        let Setup { dt, seed, budget, agents, threads, .. } = self.setup;
+        let Setup { dt, seed, budget, agents, squad, threads, ref signals, .. } = self.setup;
         self.spare(path)?;
         let tree = load::tree(path, self.setup.main.as_deref())?;
         let variables = load::variables_of(&tree, &self.setup.variables)?;
@@ -125,21 +132,26 @@ impl Run {
         let behavior = &stand_ins.behavior;
         let (mut agent, keys) = (behavior.spawn_seeded(seed), &self.setup.keys[..]);
         datum::write_all(keys, &mut agent.blackboard())?;
+        let ticks = self.ticks.unwrap_or(USUAL_TICKS);
+        signals.iter().try_for_each(|signal| signal.check(behavior, ticks))?;
         warn(behavior.warnings());
         if let Some(notice) = notice(&stand_ins, seed) {
             if self.json { terminal::tell(notice) } else { writeln!(terminal::output(), "{notice}\n")? }
         }
 
-        let (ticks, dt) = (self.ticks.unwrap_or(USUAL_TICKS), dt.unwrap_or(time::USUAL_DT));
-        let budget = budget.unwrap_or(behavior.budget());
+        let (dt, budget) = (dt.unwrap_or(time::USUAL_DT), budget.unwrap_or(behavior.budget()));
         if let Some(agents) = agents {
-            let measured = CrowdRun { agents, threads, ticks, dt, seed, budget, keys }.run(behavior)?;
+            let measured = CrowdRun { agents, squad, threads, ticks, dt, seed, budget, keys, signals }.run(behavior)?;
             let print = if self.json { terminal::write_json } else { show::crowd::print };
             return Ok(print(&mut terminal::output(), &measured)?);
         }
         self.play(behavior.tree(), ticks, |tick, watch| {
-            let mut record = Record::new();
+            let mut record = Record::default();
+            for signal in signals.iter().filter(|signal| signal.tick == tick) {
+                agent.signal_with(&signal.name, signal.value.clone());
+            }
             record.tick(&mut agent, &mut StandInContext { seed, tick }, dt, budget, watch.trace());
+            deliver_signals(&mut agent, true);
             Ok(record)
         })
     }

@@ -2,7 +2,7 @@
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
-use gumption::{Node, Tree};
+use gumption::{Kind, Node, Tree};
 
 use crate::{
     error::{Error, Result},
@@ -20,7 +20,7 @@ const MOST_NODES: usize = 8;
 pub(crate) struct Why {
     /// A recording, from a game or from `--record`
     file: PathBuf,
-    /// A task, an option, a @label or a node's text: why it ran, how it ended, or why it did not run
+    /// A task, an option, a state, a @label or a node's text: why it ran, how it ended, or why it did not run
     node: Option<String>,
     /// The tick to explain [default: the last]
     #[arg(long, value_name = "N")]
@@ -63,13 +63,16 @@ impl Why {
 /// The nodes that the user's word names in the most exact way that names any.
 fn find<'a>(tree: &'a Tree, word: &str) -> Result<Vec<Node<'a>>> {
     let all = || tree.subtrees().flat_map(|subtree| subtree.root().descendants());
-    let ways: [fn(Node<'_>) -> Option<String>; 6] = [
+    let ways: [fn(Node<'_>) -> Option<String>; 8] = [
         |node| Some(format!("@{}", node.label()?)),
-        |node| Some(node.name().into()),
+        // A state is often named like its action, and both are then explained.
+        |node| Some(node.subject().filter(|_| node.kind() == Kind::State).unwrap_or(node.name()).into()),
         |node| node.label().map(String::from),
         |node| Some(names::short(node)),
         |node| Some(node.to_string()),
         |node| node.title().map(String::from),
+        |node| node.subject().map(String::from),
+        |node| Some(node.name().into()),
     ];
     let found = ways.iter().map(|way| all().filter(|&node| way(node).as_deref() == Some(word)).collect::<Vec<_>>());
     found.into_iter().find(|nodes| !nodes.is_empty()).ok_or_else(|| {

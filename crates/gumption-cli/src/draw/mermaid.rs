@@ -5,19 +5,21 @@ use std::{
     io::{self, Write},
 };
 
-use gumption_picture::{Card, Shape};
+use gumption_picture::{Arrow, Card, Picture, Role, Shape};
 
+use super::nesting::{Visit, visits};
 use crate::show::terminal;
 
 /// Only a flowchart has this limit.
 const MOST_EDGES: usize = 500;
 const MOST_CHARACTERS: usize = 50_000;
 
-pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(picture: &Picture, output: &mut impl Write) -> io::Result<()> {
     let length = |text: &str| text.encode_utf16().count();
-    let edges = cards.iter().filter(|card| card.parent.is_some()).count();
-    let flowchart = (edges <= MOST_EDGES).then(|| flowchart(cards)).filter(|text| length(text) <= MOST_CHARACTERS);
-    let text = flowchart.unwrap_or_else(|| state_diagram(cards));
+    let has_edge = |&index: &usize| picture.is_linked(index) || picture.roles[index] == Role::State { is_first: true };
+    let edges = (0..picture.cards.len()).filter(has_edge).count() + picture.arrows.iter().flatten().count();
+    let flowchart = (edges <= MOST_EDGES).then(|| flowchart(picture)).filter(|text| length(text) <= MOST_CHARACTERS);
+    let text = flowchart.unwrap_or_else(|| state_diagram(picture));
     if length(&text) > MOST_CHARACTERS {
         terminal::tell(format_args!(
             "warning: the diagram has {} characters, and Mermaid shows {MOST_CHARACTERS} unless its `maxTextSize` is \
@@ -28,16 +30,46 @@ pub(super) fn write(cards: &[Card], output: &mut impl Write) -> io::Result<()> {
     output.write_all(text.as_bytes())
 }
 
-fn flowchart(cards: &[Card]) -> String {
+fn flowchart(picture: &Picture) -> String {
+    let (Picture { cards, roles, arrows }, children) = (picture, picture.children());
     let mut text = String::from("flowchart LR\n");
+    for visit in visits(picture) {
+        match visit {
+            Visit::Card(index) if roles[index] != Role::Node && !children[index].is_empty() => {
+                // A subgraph has room for one line.
+                let (card, ink) = (&cards[index], cards[index].look.ink);
+                let fill = if roles[index] == Role::Chart { "#fffaf5" } else { "#ffffff" };
+                text += &format!("  subgraph n{index} [\"{} {}\"]\n", card.look.sign, escaped(&card.text()));
+                text += &format!("  direction {}\n", if roles[index] == Role::Chart { "TB" } else { "LR" });
+                if roles[index] == Role::Chart {
+                    text += &format!("  start{index}((\" \"))\n  style start{index} fill:{ink},stroke:{ink}\n");
+                }
+                text += &format!("  style n{index} fill:{fill},stroke:{ink},color:{ink}\n");
+            }
+            Visit::Card(index) => {
+                let card = &cards[index];
+                let (open, close) = match card.look.shape {
+                    _ if roles[index] != Role::Node => ("(", ")"),
+                    Shape::Box => ("[", "]"),
+                    Shape::Pill => ("([", "])"),
+                    Shape::Hexagon => ("{{", "}}"),
+                };
+                text += &format!("  n{index}{open}\"{}\"{close}:::{}\n", label(card), class(card));
+            }
+            Visit::End(index) if !children[index].is_empty() => text += "  end\n",
+            Visit::End(_) => {}
+        }
+    }
+    // An edge inside a subgraph would draw both of its ends in.
     for (index, card) in cards.iter().enumerate() {
-        let (open, close) = match card.look.shape {
-            Shape::Box => ("[", "]"),
-            Shape::Pill => ("([", "])"),
-            Shape::Hexagon => ("{{", "}}"),
-        };
-        text += &format!("  n{index}{open}\"{}\"{close}:::{}\n", label(card), class(card));
-        text.extend(card.parent.map(|parent| format!("  n{parent} --- n{index}\n")));
+        text.extend(card.parent.and_then(|parent| match roles[index] {
+            Role::State { is_first: true } => Some(format!("  start{parent} --> n{index}\n")),
+            _ => picture.is_linked(index).then(|| format!("  n{parent} --- n{index}\n")),
+        }));
+        for arrow in &arrows[index] {
+            let shaft = if arrow.is_urgent { "==>" } else { "-->" };
+            text += &format!("  n{index} {shaft}|\"{}\"| n{}\n", arrow_label(arrow), arrow.to);
+        }
     }
     for (class, members) in classes(cards) {
         text += &format!("  classDef {class} {}\n", style(&cards[members[0]]));
@@ -45,12 +77,14 @@ fn flowchart(cards: &[Card]) -> String {
     text
 }
 
-/// It has boxes of one shape only, and is written tightly so that as many fit as can.
-fn state_diagram(cards: &[Card]) -> String {
+/// It has boxes of one shape only and none in another, and is written tightly so that as many fit as can.
+fn state_diagram(Picture { cards, roles, arrows }: &Picture) -> String {
     let mut text = String::from("stateDiagram-v2\ndirection LR\n");
     for (index, card) in cards.iter().enumerate() {
+        let start = if roles[index] == (Role::State { is_first: true }) { ":start" } else { "" };
         text += &format!("{index}:{}\n", label(card));
-        text.extend(card.parent.map(|parent| format!("{parent}-->{index}\n")));
+        text.extend(card.parent.map(|parent| format!("{parent}-->{index}{start}\n")));
+        text.extend(arrows[index].iter().map(|arrow| format!("{index}-->{}:{}\n", arrow.to, arrow_label(arrow))));
     }
     for (class, members) in classes(cards) {
         let list: Vec<_> = members.iter().map(usize::to_string).collect();
@@ -79,6 +113,11 @@ fn style(card: &Card) -> String {
 fn label(card: &Card) -> String {
     let lines: Vec<_> = card.lines().map(|(_, line)| escaped(line)).collect();
     format!("{} {}", card.look.sign, lines.join("<br>"))
+}
+
+fn arrow_label(arrow: &Arrow) -> String {
+    // `1. ` would start a Markdown list.
+    arrow.lines().map(|line| escaped(line).replace(". ", "#46; ")).collect::<Vec<_>>().join("<br>")
 }
 
 /// A label is read as HTML, Markdown and more, so only punctuation known to be harmless stays as it is.

@@ -2,6 +2,8 @@
 
 mod dot;
 mod mermaid;
+mod nesting;
+mod scene;
 mod svg;
 mod text;
 
@@ -11,6 +13,7 @@ use std::{
 };
 
 use gumption::Tree;
+use gumption_picture::Picture;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -33,12 +36,12 @@ impl Format {
     }
 
     pub(crate) fn draw(self, tree: &Tree, output: &mut impl Write) -> io::Result<()> {
-        let cards = gumption_picture::cards(tree);
+        let picture = Picture::of(tree);
         match self {
-            Self::Text => text::write(&cards, output),
-            Self::Svg => svg::write(&cards, output),
-            Self::Dot => dot::write(&cards, output),
-            Self::Mermaid => mermaid::write(&cards, output),
+            Self::Text => text::write(&picture, output),
+            Self::Svg => svg::write(&picture, output),
+            Self::Dot => dot::write(&picture, output),
+            Self::Mermaid => mermaid::write(&picture, output),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, iter::successors};
 
-use gumption::{Kind, Node, NodeId, Subtree, Tree, Value};
+use gumption::{EntityId, Kind, Node, NodeId, Subtree, Tree, Value};
 
 use super::terminal::Printable;
 
-/// A node without its settings, except for a length of time: `can_see?`, `chase`, `wait 2s`.
+/// A node without its settings, except for a length of time or a name: `can_see?`, `wait 2s`, `state patrol`.
 pub(crate) fn short(node: Node<'_>) -> String {
     let name = Printable(node.name());
     if let Some(text) = expression(node) {
@@ -14,6 +14,10 @@ pub(crate) fn short(node: Node<'_>) -> String {
     }
     match (node.kind(), node.setting("duration")) {
         (Kind::On, _) => format!("on {name}"),
+        (Kind::Refresh, _) => format!("{name} @{}", Printable(node.written_label().unwrap_or_default())),
+        (Kind::For, _) if let Some(key) = node.setting("key") => format!("{name} {}", Printable(&key.to_string())),
+        _ if let Some(subject) = node.subject() => format!("{name} {}", Printable(subject)),
+        (Kind::Await, _) if let Some(test) = node.setting("name") => format!("{name} {}", Printable(&test.to_string())),
         (Kind::Condition, _) => format!("{name}?"),
         (Kind::Instant, _) => format!("{name}!"),
         (Kind::Wait | Kind::Timeout, Some(Value::Text(duration))) => format!("{name} {}", Printable(duration)),
@@ -38,6 +42,16 @@ pub(crate) fn caption(node: Node<'_>) -> Option<String> {
     title.or_else(|| Some(format!("@{}", Printable(node.label()?))))
 }
 
+/// A value as a person would say it: `#7` for an entity.
+pub(crate) fn value(value: &Value) -> String {
+    match value {
+        Value::Entity(EntityId(id)) => format!("#{id}"),
+        // A replay has only a placeholder for it, whose type would mislead.
+        Value::Object(_) => "(an object)".into(),
+        other => Printable(&other.to_string()).to_string(),
+    }
+}
+
 /// Names the parts of one tree.
 pub(crate) struct Branches {
     /// The subtrees but the entry, by their roots.
@@ -51,11 +65,15 @@ impl Branches {
         Self { subtrees: others.map(|subtree| (subtree.root().id(), name(subtree))).collect() }
     }
 
-    /// The nearest thing above the node that its author gave a name: a branch, an option or a subtree.
+    /// The nearest thing above the node that its author gave a name: a branch, an option, a state or a subtree.
     pub(crate) fn above(&self, node: Node<'_>) -> Option<String> {
         let ancestors = || successors(Some(node), |node| node.parent());
         let named = |node: Node<'_>| {
-            caption(node).or_else(|| (node.kind() == Kind::Option).then(|| format!("option {}", short(node))))
+            caption(node).or_else(|| match node.kind() {
+                Kind::Option => Some(format!("option {}", short(node))),
+                Kind::State => Some(short(node)),
+                _ => None,
+            })
         };
         ancestors().skip(1).find_map(named).or_else(|| self.subtrees.get(&ancestors().last()?.id()).cloned())
     }

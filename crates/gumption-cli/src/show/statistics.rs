@@ -41,7 +41,13 @@ pub(crate) fn print(statistics: &Statistics, as_json: bool) -> io::Result<()> {
         while let Some((node, depth)) = pending.pop() {
             let counts = statistics.node(node.id());
             let line = Printable(&node.to_string()).to_string();
-            writeln!(output, "{}{}{line}{}", row(figures(counts)), "  ".repeat(depth.min(DEEPEST)), remarks(counts))?;
+            writeln!(
+                output,
+                "{}{}{line}{}",
+                row(figures(counts)),
+                "  ".repeat(depth.min(DEEPEST)),
+                remarks(node, counts)
+            )?;
             if counts.visits > 0 {
                 pending.extend(node.children().rev().map(|child| (child, depth + 1)));
             }
@@ -80,10 +86,14 @@ fn figures(counts: NodeStatistics) -> [String; 5] {
     ]
 }
 
-fn remarks(counts: NodeStatistics) -> String {
+fn remarks(node: Node<'_>, counts: NodeStatistics) -> String {
     let share = counts.share.map(|share| {
         // 0% and 100% are kept for never and always.
         let percent = if share > 0.0 && share < 1.0 { (share * 100.0).clamp(1.0, 99.0) } else { share * 100.0 };
+        if node.kind() == Kind::State {
+            let entries = counted(counts.switches, "time");
+            return format!("  {}", paint(CHOICE, format!("share {percent:.0}%, entered {entries}")));
+        }
         let rate = counts.switches_a_minute;
         // In a slow game a switch is rare, and must still not print as none.
         let places = if rate > 0.0 && rate < 1.0 { 1 - rate.log10().floor() as i32 } else { 1 } as usize;
@@ -123,6 +133,9 @@ fn to_json(statistics: &Statistics) -> serde_json::Value {
             });
             if let Some(share) = counts.share {
                 (entry["share"], entry["switches_a_minute"]) = (json!(share), json!(counts.switches_a_minute));
+            }
+            if node.kind() == Kind::State {
+                entry["entries"] = json!(counts.switches);
             }
             nodes.push(entry);
             pending.extend(node.children().rev().map(|child| (child, depth + 1)));

@@ -1,7 +1,7 @@
 //! Prints a run for a designer: what changed in each tick, with the ticks between folded away.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fmt::Display,
     io::{self, Write},
     mem::discriminant,
@@ -10,7 +10,7 @@ use std::{
 
 use anstyle::Style;
 use gumption::{
-    Kind, NodeId, Status, Tree,
+    Kind, Node, NodeId, Recipient, Status, Tree, Value,
     record::{Input, ReplayedTick},
 };
 
@@ -19,7 +19,7 @@ use super::{
     terminal::{ALERT, BAD, BOLD, BUSY, CHOICE, DIM, GOOD, Printable, counted, paint},
 };
 use crate::{
-    record::{Entry, EntryKind, Record},
+    record::{Entry, EntryKind, Record, Settings},
     time,
 };
 
@@ -36,6 +36,10 @@ pub(crate) struct TracePrinter<W> {
     previous: Option<Record>,
     /// What each condition said last.
     answers: HashMap<NodeId, Status>,
+    /// What each action was given last.
+    settings: HashMap<NodeId, Settings>,
+    /// The actions that stand still.
+    paused: HashSet<NodeId>,
     /// The quiet ticks since the last one that was printed.
     folded: u64,
 }
@@ -54,6 +58,8 @@ impl<W: Write> TracePrinter<W> {
             clock: Duration::ZERO,
             previous: None,
             answers: HashMap::new(),
+            settings: HashMap::new(),
+            paused: HashSet::new(),
             folded: 0,
         })
     }
@@ -74,8 +80,15 @@ impl<W: Write> TracePrinter<W> {
             self.write_tick(&record)?
         }
         for entry in &record.entries {
-            if let EntryKind::Tested(answer) = entry.what {
-                self.answers.insert(entry.node, answer);
+            match entry.what {
+                EntryKind::Tested(answer) => _ = self.answers.insert(entry.node, answer),
+                EntryKind::Ticked { .. } => {
+                    self.settings.insert(entry.node, entry.settings.clone());
+                    self.paused.remove(&entry.node);
+                }
+                EntryKind::Paused => _ = self.paused.insert(entry.node),
+                EntryKind::Aborted { .. } => _ = self.paused.remove(&entry.node),
+                _ => {}
             }
         }
         self.tick += 1;
@@ -91,7 +104,7 @@ impl<W: Write> TracePrinter<W> {
             let line = format!("{:6} the agent changed unrecorded, and goes on in {name}", paint(ALERT.bold(), "gap"));
             write_row(&mut self.output, DIM, "", "", "", line)?;
             (self.tree, self.branches, self.previous) = (tree.clone(), names::Branches::of(tree), None);
-            self.answers.clear();
+            (self.answers, self.settings, self.paused) = Default::default();
         }
         self.tick = tick.number;
         self.add_at(tick.clock, record)
@@ -106,18 +119,28 @@ impl<W: Write> TracePrinter<W> {
         let Some(previous) = &self.previous else { return false };
         let (now, before) = (&record.entries, &previous.entries);
         let is_repeat = now.len() == before.len() && now.iter().zip(before).all(|(a, b)| is_alike(a, b));
-        (record.status, record.suspended) == (previous.status, previous.suspended)
+        (record.status, record.suspended, record.frozen) == (previous.status, previous.suspended, previous.frozen)
             && (is_repeat || !now.iter().any(|entry| self.is_news(entry)))
     }
 
     fn is_news(&self, entry: &Entry) -> bool {
         match entry.what {
             EntryKind::Tested(answer) => self.answers.get(&entry.node) != Some(&answer),
-            EntryKind::Ticked { first, status, .. } => first || status != Status::Running,
+            EntryKind::Ticked { first, status, .. } => {
+                first || status != Status::Running || self.paused.contains(&entry.node) || self.has_new_settings(entry)
+            }
+            // A guard that keeps asking for a place, as one that keeps asking a condition.
+            EntryKind::Refused(_) => {
+                self.previous.iter().flat_map(|tick| &tick.entries).all(|old| !is_alike(old, entry))
+            }
             // A new choice shows in what it starts.
             EntryKind::Offered(_) | EntryKind::Scored(_) | EntryKind::Chosen(_) => false,
             _ => true,
         }
+    }
+
+    fn has_new_settings(&self, entry: &Entry) -> bool {
+        self.settings.get(&entry.node) != Some(&entry.settings)
     }
 
     fn write_tick(&mut self, record: &Record) -> io::Result<()> {
@@ -136,7 +159,8 @@ impl<W: Write> TracePrinter<W> {
         let Some(last) = self.previous.as_ref().filter(|_| count > 0) else { return Ok(()) };
         let (from, to) = (self.tick - count, self.tick - 1);
         let ticks = if count == 1 { to.to_string() } else { format!("{from}-{to}") };
-        let active: Vec<_> = last.active.iter().take(MOST_LINES).map(|&id| names::short(self.tree.node(id))).collect();
+        let name = |id| names::short(self.tree.node(id)) + if self.paused.contains(&id) { " (paused)" } else { "" };
+        let active: Vec<_> = last.active.iter().take(MOST_LINES).copied().map(name).collect();
         let doing = if active.is_empty() { "the same".into() } else { active.join(", ") };
         let line = paint(DIM, format!("...    {doing} for {}", counted(count, "more tick")));
         write_row(&mut self.output, DIM, ticks, time::seconds(self.clock), paint(DIM, status_of(last).1), line)
@@ -157,7 +181,12 @@ impl<W: Write> TracePrinter<W> {
             }
             EntryKind::Did(Status::Success) if node.kind() == Kind::Set => (BUSY, "set", String::new()),
             EntryKind::Did(status) if node.kind() == Kind::Set => (BUSY, "set", result(status)),
-            EntryKind::Offered(ref target) => (Style::new(), "offer", format!(" {}", Printable(&target.to_string()))),
+            EntryKind::Did(_) if node.kind() == Kind::Refresh => return line(BUSY, "do", name(node)),
+            EntryKind::Offered(ref target) if node.kind() == Kind::For => {
+                let settings = spelt(&entry.settings, node);
+                return line(Style::new(), "offer", format!("{} {}{settings}", names::value(target), name(node)));
+            }
+            EntryKind::Offered(ref target) => (Style::new(), "offer", format!(" {}", names::value(target))),
             EntryKind::Did(status) => (BUSY, "do", result(status)),
             EntryKind::Began | EntryKind::Ticked { first: true, status: Status::Running, .. } => {
                 (BUSY.bold(), "start", branch().unwrap_or_default())
@@ -165,40 +194,105 @@ impl<W: Write> TracePrinter<W> {
             EntryKind::Ticked { first: true, status, .. } => {
                 (BUSY.bold(), "start", branch().unwrap_or_default() + &result(status))
             }
+            EntryKind::Ticked { status: Status::Running, .. } if self.paused.contains(&entry.node) => {
+                (BUSY.bold(), "resume", String::new())
+            }
             EntryKind::Ticked { status: Status::Running, .. } => (DIM, "tick", String::new()),
             EntryKind::Ticked { status, .. } => (style_of(status), "end", result(status)),
             EntryKind::Paused => (ALERT.bold(), "pause", String::new()),
-            EntryKind::Followed => (CHOICE, "follow", String::new()),
+            EntryKind::Followed => return line(CHOICE, "follow", transition(node) + &caption(node)),
+            EntryKind::Sent(ref signal) => {
+                let to = match signal.to() {
+                    Recipient::Entity(entity) => names::value(&entity.into()),
+                    Recipient::Squad => "the squad".into(),
+                    _ => "itself".into(),
+                };
+                return line(BUSY, "send", format!("{} to {to}", named_signal(node, signal.value())));
+            }
+            EntryKind::Received(ref value) => return line(BUSY, "take", named_signal(node, value.as_ref())),
+            EntryKind::Claimed => {
+                return line(BUSY, "claim", format!("{}: {}", subject(node), paint(GOOD, "got a place")));
+            }
+            EntryKind::Refused(ref holders) => {
+                return line(Style::new(), "claim", format!("{}: {}", subject(node), paint(BAD, refusal(holders))));
+            }
             EntryKind::Entered => (CHOICE.bold(), "enter", String::new()),
             EntryKind::Waited => (GOOD, "end", String::new()),
             EntryKind::Aborted { by } => {
-                let by = by.map_or("a reset".into(), |by| self.name(by));
+                let by = by.map_or("a reset".into(), |by| name(self.tree.node(by)));
                 (ALERT.bold(), "abort", format!(", {} {by}", paint(DIM, "by")))
             }
             // Adding zero turns -0 into 0.
             EntryKind::Scored(score) => (Style::new(), "score", format!(" {:.2}", score + 0.0)),
             EntryKind::Chosen(score) => (CHOICE, "choose", format!(" {score:.2}")),
-            EntryKind::Fault(ref fault) => return format!("{:6} {}", paint(BAD.bold(), "fault"), Printable(fault)),
+            EntryKind::Fault(ref fault) => return line(BAD.bold(), "fault", Printable(fault)),
             EntryKind::Reset => return paint(ALERT.bold(), "reset").to_string(),
         };
-        format!("{:6} {}{rest}", paint(style, verb), self.name(entry.node))
-    }
-
-    fn name(&self, id: NodeId) -> String {
-        let node = self.tree.node(id);
-        let caption = names::caption(node).map(|caption| format!(" {}", paint(DIM, caption)));
-        names::short(node) + &caption.unwrap_or_default()
+        let is_old = matches!(entry.what, EntryKind::Ticked { first: false, .. }) && !self.has_new_settings(entry);
+        let settings = if is_old { String::new() } else { spelt(&entry.settings, node) };
+        line(style, verb, format!("{}{settings}{}{rest}", names::short(node), caption(node)))
     }
 }
 
-/// Whether two entries differ at most in their times and scores.
+fn name(node: Node<'_>) -> String {
+    names::short(node) + &caption(node)
+}
+
+fn line(style: Style, verb: &str, rest: impl Display) -> String {
+    format!("{:6} {rest}", paint(style, verb))
+}
+
+/// With a space before it, if there is one.
+fn caption(node: Node<'_>) -> String {
+    names::caption(node).map(|caption| format!(" {}", paint(DIM, caption))).unwrap_or_default()
+}
+
+/// Each with a space before it. One that has no value, such as an empty key that the task is to fill, is as it is written.
+fn spelt(settings: &Settings, node: Node<'_>) -> String {
+    let mut bare = node.settings().filter(|(name, _)| name.is_none()).map(|(_, value)| value);
+    let spell = |(name, value): &(Option<String>, Option<Value>)| {
+        let written = name.as_ref().map_or_else(|| bare.next(), |name| node.setting(name));
+        let name = name.as_ref().map(|name| format!("{}=", Printable(name))).unwrap_or_default();
+        value.as_ref().or(written).map(|value| format!(" {name}{}", names::value(value))).unwrap_or_default()
+    };
+    settings.iter().map(spell).collect()
+}
+
+fn subject(node: Node<'_>) -> Printable<'_> {
+    Printable(node.subject().unwrap_or_default())
+}
+
+/// `chase -> search after failure`
+fn transition(line: Node<'_>) -> String {
+    let from = line.parent().and_then(Node::subject).unwrap_or("any state");
+    let after = line.setting("after").map(|after| match after.as_text() {
+        Some(result) => format!(" after {}", Printable(result)),
+        None => format!(" after {}", names::value(after)),
+    });
+    let urgent = if line.setting("urgent") == Some(&Value::Bool(true)) { ", urgently" } else { "" };
+    format!("{} -> {}{}{urgent}", Printable(from), subject(line), after.unwrap_or_default())
+}
+
+/// `signal hit with 12`
+fn named_signal(node: Node<'_>, value: Option<&Value>) -> String {
+    let with = value.map(|value| format!(" with {}", names::value(value)));
+    format!("signal {}{}", subject(node), with.unwrap_or_default())
+}
+
+fn refusal(holders: &[u64]) -> String {
+    let holders: Vec<_> = holders.iter().map(|seed| format!("#{seed}")).collect();
+    if holders.is_empty() { "no place".into() } else { format!("no place, held by {}", holders.join(", ")) }
+}
+
+/// Whether two entries differ at most in their times, their scores and the settings of a question.
 fn is_alike(a: &Entry, b: &Entry) -> bool {
     a.node == b.node
         && match (&a.what, &b.what) {
             (EntryKind::Ticked { first, status, .. }, EntryKind::Ticked { first: b_first, status: b_status, .. }) => {
-                (first, status) == (b_first, b_status)
+                (first, status, &a.settings) == (b_first, b_status, &b.settings)
             }
             (EntryKind::Scored(_) | EntryKind::Chosen(_), _) => discriminant(&a.what) == discriminant(&b.what),
+            (EntryKind::Did(_), _) => (&a.what, &a.settings) == (&b.what, &b.settings),
             _ => a.what == b.what,
         }
 }
@@ -212,7 +306,11 @@ fn style_of(status: Status) -> Style {
 }
 
 fn status_of(record: &Record) -> (Style, String) {
-    if record.suspended { (ALERT, "suspended".into()) } else { (style_of(record.status), record.status.to_string()) }
+    match record.status {
+        _ if record.frozen => (ALERT, "frozen".into()),
+        _ if record.suspended => (ALERT, "suspended".into()),
+        status => (style_of(status), status.to_string()),
+    }
 }
 
 /// `style` is for the tick and the time.

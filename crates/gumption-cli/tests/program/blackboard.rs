@@ -70,7 +70,7 @@ fn the_trace_shows_checks_sets_targets_and_faults() {
 #[test]
 fn stand_ins_offer_targets_and_play_custom_nodes() {
     let folder = Folder::with_tree(HUNTER);
-    folder.run("run t.bt --set health=2").exits(0).says("foes, strike, threat").says("offer  attack (entity(3))");
+    folder.run("run t.bt --set health=2").exits(0).says("foes, strike, threat").says("offer  attack #3");
     assert_eq!(folder.run("run t.bt --set health=2 --agents 5 --json").lines()[0]["faults"], json!({}));
     let active = Folder::with_tree("tree t\n  patiently tries=3\n    act").run("run t.bt --json --ticks 1");
     assert_eq!(active.column("active"), json!([["act"]]));

@@ -1,6 +1,8 @@
 //! Tests of the `gumption` program, all through its command line, and of the manual.
 
 mod blackboard;
+mod character;
+mod chart;
 mod check;
 mod command_line;
 mod conformance;
@@ -19,6 +21,7 @@ mod replay;
 mod scenario_errors;
 mod scenarios;
 mod service;
+mod squads;
 mod stand_ins;
 mod starting;
 mod test_command;

@@ -17,9 +17,11 @@ fn prints_every_field_for_each_entry_whatever_it_expects() {
     let ran = Folder::with_scenario(GUARD, fields).run("run --scenario s.json --json").exits(0);
     let expected = [
         r#"{"status":"running","suspended":false,"active":["patrol"],"calls":["can_see=F","patrol=R"],"aborts":[],"#,
-        "\"events\":[\"test can_see F\",\"start patrol 125ms R\"]}\n",
+        r#""events":["test can_see F","start patrol 125ms R"],"#,
+        "\"settings\":{\"can_see\":[{\"range\":4}],\"patrol\":[{\"speed\":1}]}}\n",
         r#"{"status":"running","suspended":false,"active":["chase"],"calls":["can_see=S","chase=R"],"#,
-        "\"aborts\":[\"patrol\"],\"events\":[\"test can_see S\",\"abort patrol\",\"start chase 125ms R\"]}\n",
+        r#""aborts":["patrol"],"events":["test can_see S","abort patrol","start chase 125ms R"],"#,
+        "\"settings\":{\"can_see\":[{\"range\":4}],\"chase\":[{\"speed\":3}]}}\n",
     ];
     assert_eq!(ran.stdout, expected.concat());
 }

@@ -11,21 +11,21 @@ fn shows_changes_and_folds_the_ticks_between() {
     let fields = r#""seconds": 0.25, "resets": [7], "script": {"can_see": "FFFFFSSS", "patrol": "RRRS", "chase": "R"}"#;
     let expected = r#"The guard
    tick     time  status     what happened
-      0    0.25s  running    test   can_see? no
-                             start  patrol in "Walk the rounds"
+      0    0.25s  running    test   can_see? range=4 no
+                             start  patrol speed=1 in "Walk the rounds"
     1-2    0.75s  running    ...    patrol for 2 more ticks
-      3       1s  running    test   can_see? no
+      3       1s  running    test   can_see? range=4 no
                              end    patrol: success
                              start  wait 1s @rest in "Walk the rounds"
       4    1.25s  running    ...    wait 1s for 1 more tick
-      5     1.5s  running    test   can_see? yes
+      5     1.5s  running    test   can_see? range=4 yes
                              abort  wait 1s @rest, by chase
-                             start  chase in "Go after the player"
+                             start  chase speed=3 in "Go after the player"
       6    1.75s  running    ...    chase for 1 more tick
       7       2s  running    abort  chase, by a reset
                              reset
-                             test   can_see? yes
-                             start  chase in "Go after the player"
+                             test   can_see? range=4 yes
+                             start  chase speed=3 in "Go after the player"
 "#;
     assert_eq!(trace(GUARD, fields, 8).stdout, expected);
 }
@@ -47,7 +47,7 @@ fn shows_scores_choices_and_faults() {
 fn fills_in_the_settings_that_a_title_names() {
     let tree =
         r#"{"root": "1", "nodes": {"1": {"name": "Go", "title": "Go to <place>", "properties": {"place": "bed"}}}}"#;
-    trace(tree, r#""script": {"Go": "S"}"#, 1).says("start  Go \"Go to bed\": success");
+    trace(tree, r#""script": {"Go": "S"}"#, 1).says("start  Go place=\"bed\" \"Go to bed\": success");
 }
 
 #[test]

@@ -58,7 +58,9 @@ impl TickSummary {
                 self.ended = Some(lanes(place));
                 self.notch = self.notch.max((status == Status::Failure).then_some(Marker::Failure));
             }
-            EventKind::Finished(_) if place.node().kind() == Kind::Wait => self.ended = Some(lanes(place)),
+            EventKind::Finished(_) if matches!(place.node().kind(), Kind::Wait | Kind::Await) => {
+                self.ended = Some(lanes(place))
+            }
             EventKind::Aborted { .. } => self.notch = self.notch.max(Some(Marker::Aborted)),
             EventKind::Fault(_) => self.notch = self.notch.max(Some(Marker::Fault)),
             EventKind::Scored(_) | EventKind::Chosen(_) => self.is_scored = true,
@@ -70,7 +72,8 @@ impl TickSummary {
 /// A branch goes by the highest node that has a name of its own, and failing that by the root's child.
 fn lanes(leaf: Place<'_>) -> [String; 2] {
     fn own_name(node: Node<'_>) -> Option<&str> {
-        node.title().or(node.label()).or(matches!(node.kind(), Kind::Option | Kind::Run).then(|| node.name()))
+        let state = node.subject().filter(|_| node.kind() == Kind::State);
+        state.or(node.title()).or(node.label()).or(matches!(node.kind(), Kind::Option | Kind::Run).then(|| node.name()))
     }
     let path = leaf.path();
     let numbered = |top: Node<'_>| {

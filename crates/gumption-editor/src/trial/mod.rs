@@ -9,7 +9,12 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Agent, Behavior, Event, Kind, Manifest, Options, Plain, TaskKind, TaskSpec, Tree};
+use gumption::{Agent, Behavior, Event, Manifest, Node, Options, Plain, TaskKind, TaskSpec, Tree};
+use gumption_scenario::{
+    load,
+    record::deliver_signals,
+    schema::{signal, to_json},
+};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -50,6 +55,12 @@ pub(crate) struct Step {
     /// Keys to write first. Empty text clears one.
     writes: BTreeMap<String, String>,
     signals: Vec<String>,
+    /// What signals carry, by name.
+    #[serde(default)]
+    carried: BTreeMap<String, String>,
+    /// The claims that get no place.
+    #[serde(default)]
+    taken: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -83,12 +94,15 @@ impl Trials {
             TaskKind::Instant if sure.contains(name) => "sure".into(),
             _ => kind.to_string(),
         };
-        let signals: BTreeSet<_> = tree.nodes().filter(|node| node.kind() == Kind::On).map(|on| on.name()).collect();
+        let keeps_value = |node: &Node<'_>| node.setting("into").is_some();
+        let valued: BTreeSet<_> = tree.nodes().filter(keeps_value).filter_map(Node::subject).collect();
         let mut answer = json!({
             "main": tree.main().name(),
             "tasks": tasks.iter().map(|(name, task)| json!([name, kind(name, *task)])).collect::<Vec<_>>(),
             "variables": tree.variables().collect::<Vec<_>>(),
-            "signals": signals,
+            "signals": load::heard_signals(&tree),
+            "valuedSignals": valued,
+            "claims": load::claims(&tree),
         });
         match Trial::new(tree.clone(), &tasks, &sure, start, Places::new(&reading)) {
             Ok(trial) => {
@@ -153,7 +167,12 @@ impl Trial {
         let write =
             |(key, text): (&String, &String)| Ok((key.clone(), values::write(&mut agent.blackboard(), key, text)?));
         let writes = step.writes.iter().map(write).collect::<Result<_>>()?;
-        let heard = step.signals.into_iter().filter(|name| agent.signal(name)).collect();
+        let send = |name: &String| {
+            let value = step.carried.get(name).and_then(|text| values::plain(text));
+            agent.signal_with(name, value.clone()).then(|| signal(name, value.map(|value| to_json(Some(&value)))))
+        };
+        let heard = step.signals.iter().filter_map(send).collect();
+        agent.script_claims(step.taken.iter().map(|name| (name.as_str(), false)));
 
         self.context.answers = step.answers;
         self.clock += dt;
@@ -165,6 +184,7 @@ impl Trial {
         let status = agent.tick_with(dt, &mut self.context, options);
         frame.finish(status, self.clock, agent.activity(), &self.places);
         self.scenario.finish_tick(dt, writes, heard, &mut self.context.scored, status, agent.activity());
+        deliver_signals(&mut agent, true);
         self.agent = agent;
         Ok(frame)
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use gumption::{Activity, Event, EventKind, Kind, Status, TaskKind, Tree, Value};
-use gumption_scenario::{ExpectedTick, ScenarioFile, Values, letter, to_json};
+use gumption_scenario::schema::{ExpectedTick, ScenarioFile, Values, letter, to_json};
 use serde_json::json;
 
 use super::{BUDGET, tasks};
@@ -20,9 +20,10 @@ const MOST_ANSWERS: usize = 500_000;
 pub(super) struct Scenario {
     file: ScenarioFile,
     custom_node: Option<String>,
-    /// These two are of the tick that is running.
+    /// These three are of the tick that is running.
     calls: Vec<String>,
     aborts: Vec<String>,
+    sent: Vec<serde_json::Value>,
     answers: usize,
 }
 
@@ -58,14 +59,18 @@ impl Scenario {
     }
 
     pub(super) fn add(&mut self, event: Event<'_>) {
-        let Some((name, _)) = event.place.node().task() else { return };
+        let node = event.place.node();
+        let Some(name) = node.task().map(|(name, _)| name).or(node.subject()) else { return };
         match event.kind {
             EventKind::Tested { status, .. } | EventKind::Did { status, .. } | EventKind::Ticked { status, .. } => {
                 let letter = letter(status);
                 self.calls.push(format!("{name}={letter}"));
                 self.file.script.entry(name.into()).or_default().push(json!(letter));
             }
-            EventKind::Aborted { .. } => self.aborts.push(name.into()),
+            EventKind::Aborted { .. } if node.task().is_some() => self.aborts.push(name.into()),
+            EventKind::Sent(_) => self.sent.push(name.into()),
+            EventKind::Claimed => self.file.add_claim(name, true),
+            EventKind::Refused(_) => self.file.add_claim(name, false),
             _ => {}
         }
     }
@@ -74,7 +79,7 @@ impl Scenario {
         &mut self,
         dt: Duration,
         writes: Values,
-        signals: Vec<String>,
+        signals: Vec<serde_json::Value>,
         scored: &mut Vec<(String, f64)>,
         status: Status,
         activity: Activity<'_>,
@@ -89,9 +94,12 @@ impl Scenario {
         file.signals.extend((!signals.is_empty()).then_some((tick, signals)));
         scored.drain(..).for_each(|(name, score)| file.scores.entry(name).or_default().push(score.into()));
         let actions = activity.active().map(|leaf| leaf.node()).filter(|node| node.kind() == Kind::Action);
+        let states: Vec<_> = activity.states().map(Into::into).collect();
         file.expect.push(ExpectedTick {
             status: Some(status.to_string()),
             active: Some(actions.map(|node| node.name().into()).collect()),
+            states: (!states.is_empty()).then_some(states),
+            sent: take(&mut self.sent),
             calls: Some(take(&mut self.calls)),
             aborts: take(&mut self.aborts),
             blackboard: activity.keys().map(|(key, held)| (key.into(), to_json(held))).collect(),

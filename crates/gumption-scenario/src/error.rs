@@ -1,17 +1,17 @@
-//! Why a command could not do its work, in the same layout as the engine's diagnostics.
+//! Why a command or a scenario could not do its work, in the same layout as the engine's diagnostics.
 
-use std::{fmt, io, path::Path};
+use std::{fmt, io, iter::successors, path::Path};
 
 use gumption::__private::nearest;
 
 use crate::{
-    show::terminal::{BAD, BOLD, FRAME, Printable, paint},
     source::Location,
+    style::{BAD, BOLD, FRAME, Printable, paint},
 };
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub type Result<T> = std::result::Result<T, Error>;
 
-pub(crate) struct Error {
+pub struct Error {
     cause: Cause,
     /// Lines to show under it, each with its heading.
     notes: Vec<(&'static str, String)>,
@@ -24,43 +24,43 @@ enum Cause {
 }
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<String>) -> Self {
         Cause::Message(message.into(), None).into()
     }
 
-    pub(crate) fn at(location: &Location, message: impl Into<String>) -> Self {
+    pub fn at(location: &Location, message: impl Into<String>) -> Self {
         Cause::Message(message.into(), Some(location.clone())).into()
     }
 
-    pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Self {
+    /// A tick did not do what a scenario expects.
+    pub(crate) fn difference(location: &Location, tick: usize, what: &str, expected: String, actual: String) -> Self {
+        Self::at(location, format!("tick {tick} differs in {what}")).note("expected", expected).note("  actual", actual)
+    }
+
+    pub fn unreadable(path: &Path, cause: io::Error) -> Self {
         Self::new(format!("cannot read {}: {cause}", path.display()))
     }
 
-    pub(crate) fn unwritable(path: &Path, cause: io::Error) -> Self {
+    pub fn unwritable(path: &Path, cause: io::Error) -> Self {
         Self::new(format!("cannot write {}: {cause}", path.display()))
     }
 
-    pub(crate) fn note(mut self, heading: &'static str, text: impl Into<String>) -> Self {
+    pub fn note(mut self, heading: &'static str, text: impl Into<String>) -> Self {
         self.notes.push((heading, text.into()));
         self
     }
 
-    pub(crate) fn help(self, text: impl Into<String>) -> Self {
+    pub fn help(self, text: impl Into<String>) -> Self {
         self.note("help", text)
     }
 
     /// Names the one of `known` that `name` is likely a misspelling of. If none is close, gives the other help.
-    pub(crate) fn suggest_or<'a>(
-        self,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str>,
-        help: impl Into<String>,
-    ) -> Self {
+    pub fn suggest_or<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>, help: impl Into<String>) -> Self {
         self.help(nearest(name, known).map_or_else(|| help.into(), |near| format!("did you mean `{near}`?")))
     }
 
     /// Whether the reader of the output has left, as `head` does.
-    pub(crate) fn is_closed_pipe(&self) -> bool {
+    pub fn is_closed_pipe(&self) -> bool {
         matches!(&self.cause, Cause::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 }
@@ -71,25 +71,17 @@ impl From<Cause> for Error {
     }
 }
 
-impl From<gumption::Error> for Error {
-    fn from(error: gumption::Error) -> Self {
-        Cause::Engine(error).into()
-    }
-}
-
-impl From<gumption_demos::Error> for Error {
-    fn from(error: gumption_demos::Error) -> Self {
-        match error {
-            gumption_demos::Error::Engine(error) => error.into(),
-            gumption_demos::Error::Game(why) => Self::new(why),
+/// An [`io::Error`] is taken for one in writing. One in reading names its file, through [`Error::unreadable`].
+impl<E: std::error::Error + 'static> From<E> for Error {
+    fn from(error: E) -> Self {
+        let error: &dyn std::error::Error = &error;
+        let engine = successors(Some(error), |&error| error.source()).find_map(|error| error.downcast_ref());
+        match (engine, error.downcast_ref::<io::Error>()) {
+            (Some(engine), _) => Cause::Engine(gumption::Error::clone(engine)),
+            (None, Some(output)) => Cause::Output(io::Error::new(output.kind(), output.to_string())),
+            (None, None) => Cause::Message(error.to_string(), None),
         }
-    }
-}
-
-/// For writing only: an error in reading names its file, through [`Error::unreadable`].
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Cause::Output(error).into()
+        .into()
     }
 }
 

@@ -3,15 +3,16 @@
 use std::{collections::BTreeMap, path::Path, rc::Rc, time::Duration};
 
 use gumption::{Save, TaskKind, Value};
-use gumption_scenario::ScenarioFile;
 
 use super::{
     Cycle, Expectation, Scenario, TreeSource, answer,
     json::{Field, Json, Object},
     keys::{self, KeyValue},
+    signals::GivenSignal,
 };
 use crate::{
     error::{Error, Result},
+    schema::ScenarioFile,
     source::{Location, Source},
     time,
 };
@@ -19,7 +20,7 @@ use crate::{
 const USUAL_BUDGET: u32 = 1_000_000;
 
 impl Scenario {
-    pub(crate) fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path) -> Result<Self> {
         Self::read(&Source::read(path)?, path.parent().unwrap_or(path)).map_err(|error| match path.extension() {
             Some(ending) if ending.eq_ignore_ascii_case("bt") => {
                 Error::new(format!("{} is a tree, not a scenario", path.display()))
@@ -40,14 +41,18 @@ impl Scenario {
             tree: tree_source(tree, folder)?,
             main: file.nullable("main", |json| json.read("the name of a tree, in quotes"))?,
             variables: file.optional("variables", |json| json.map(keys::variable))?.unwrap_or_default(),
+            parameters: file.optional("parameters", KeyValue::read_all)?.unwrap_or_default(),
+            time_scales: file.optional("time_scale", time_scales)?.unwrap_or_default(),
             seconds: file.optional("seconds", |json| cycle(json, seconds))?.unwrap_or(usual_seconds),
             script: file.optional("script", |json| json.map(answer::read_all))?.unwrap_or_default(),
             scores: file.optional("scores", |json| json.map(|json| cycle(json, score)))?.unwrap_or_default(),
             offers: offers(&file)?,
+            claims: file.optional("claims", claims)?.unwrap_or_default(),
             start: file.optional("start", start)?,
             blackboard: file.optional("blackboard", KeyValue::read_all)?.unwrap_or_default(),
             writes: file.optional("writes", |json| by_tick(json, KeyValue::read_all))?.unwrap_or_default(),
-            signals: file.optional("signals", |json| by_tick(json, |json| json.list(signal)))?.unwrap_or_default(),
+            signals: file.optional("signals", |json| by_tick(json, signals))?.unwrap_or_default(),
+            deliver: file.optional("deliver", |json| json.read("true or false"))?.unwrap_or(true),
             kinds: kinds(&file)?,
             sure: file.optional("sure", |json| json.list(instant))?.unwrap_or_default(),
             resets: file.optional("resets", |json| json.list(Json::whole))?.unwrap_or_default(),
@@ -81,8 +86,26 @@ fn by_tick<'a, T>(json: Json<'a>, read: fn(Json<'a>) -> Result<T>) -> Result<BTr
     Ok(entries)
 }
 
-fn signal(json: Json<'_>) -> Result<(String, Location)> {
-    Ok((json.read("the name of a signal")?, json.location()))
+fn signals(json: Json<'_>) -> Result<Vec<GivenSignal>> {
+    json.list(GivenSignal::read_incoming)
+}
+
+/// Reads one for the whole run, or those that start at given ticks.
+fn time_scales(json: Json<'_>) -> Result<BTreeMap<u64, (f64, Location)>> {
+    let scale = |json: Json<'_>| Ok((json.read("a time scale, such as 0.5")?, json.location()));
+    if json.is_object() { by_tick(json, scale) } else { Ok([(0, scale(json)?)].into()) }
+}
+
+fn claims(json: Json<'_>) -> Result<BTreeMap<String, (Vec<bool>, Location)>> {
+    let read = |Field { name, key, value }| {
+        let letters: String = value.read("letters, such as \"FFS\"")?;
+        if letters.is_empty() || letters.contains(|letter| !matches!(letter, 'S' | 'F')) {
+            let error = value.error("a claim needs the letters S and F, and no others");
+            return Err(error.help("write S where the agent gets a place, and F where none is free"));
+        }
+        Ok((name, (letters.chars().map(|letter| letter == 'S').collect(), key.location())))
+    };
+    json.fields()?.into_iter().map(read).collect()
 }
 
 fn instant(json: Json<'_>) -> Result<(String, Location)> {

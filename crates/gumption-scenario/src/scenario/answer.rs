@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use gumption::{Status, TaskKind};
-use gumption_scenario::LETTERS;
 
 use super::{Cycle, KeyValue, json::Json};
 use crate::{
     error::{Error, Result},
+    schema::LETTERS,
     source::Location,
     time,
 };

@@ -6,7 +6,7 @@ use gumption::__private::{decode_text, normalize_text};
 
 use crate::{
     error::{Error, Result},
-    show::terminal::{BAD, FRAME, Printable, paint, width},
+    style::{BAD, FRAME, Printable, paint, width},
 };
 
 /// The same limit as a tree file has.
@@ -15,13 +15,13 @@ const MOST_MEGABYTES: u64 = 64;
 /// Characters shown on each side of a place. Minified JSON is one very long line.
 const SHOWN: usize = 50;
 
-pub(crate) struct Source {
+pub struct Source {
     name: String,
     pub text: String,
 }
 
 impl Source {
-    pub(crate) fn read(path: &Path) -> Result<Rc<Self>> {
+    pub fn read(path: &Path) -> Result<Rc<Self>> {
         let (name, limit) = (path.display().to_string(), MOST_MEGABYTES << 20);
         let mut bytes = Vec::new();
         File::open(path)
@@ -36,19 +36,19 @@ impl Source {
         }
     }
 
-    pub(crate) fn of(name: &str, text: String) -> Rc<Self> {
+    pub fn of(name: &str, text: String) -> Rc<Self> {
         Rc::new(Self { name: name.into(), text })
     }
 
     /// The place that is this many bytes into the text.
-    pub(crate) fn at(self: &Rc<Self>, offset: usize) -> Location {
+    pub fn at(self: &Rc<Self>, offset: usize) -> Location {
         Location { source: Rc::clone(self), offset: self.text.floor_char_boundary(offset) }
     }
 }
 
 /// A place in a file. It prints as `file:line:column`, above the line with a mark under it.
 #[derive(Clone)]
-pub(crate) struct Location {
+pub struct Location {
     source: Rc<Source>,
     offset: usize,
 }

@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use gumption::{Agent, Diagnostic, Kind, Manifest, Node, Plain, TaskKind, TaskSpec, Tree};
+use gumption::{Agent, Diagnostic, Manifest, Node, Plain, TaskKind, TaskSpec, Tree};
 
-use super::{Scenario, TreeSource, script::Script};
+use super::{KeyValue, Outcome, Scenario, TreeSource, script::Script};
 use crate::{
     error::{Error, Result},
     load,
-    record::{MOST_STEPS, Record},
+    record::{MOST_STEPS, Record, deliver_signals},
     watch::Watch,
 };
 
-pub(crate) struct Runner {
+pub struct Runner {
     scenario: Scenario,
     script: Script,
     agent: Agent<Plain<Script>>,
@@ -21,7 +21,7 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn new(mut scenario: Scenario) -> Result<Self> {
+    pub fn new(mut scenario: Scenario) -> Result<Self> {
         let mut tree = match &scenario.tree {
             TreeSource::File(path) => Tree::load(path)?,
             TreeSource::Text(text) => Tree::parse(text)?,
@@ -29,14 +29,19 @@ impl Runner {
         scenario.main.iter().try_for_each(|main| tree.set_main(main))?;
         tree.release_keywords(|node| scenario.script.contains_key(node.name()));
         let (mut script, registry) = Script::bind(&mut scenario, &tree);
-        let behavior = load::build(tree, &scenario.variables, &registry, |name| {
+        check_names(&scenario, &tree)?;
+        let parameters: Vec<_> = scenario.parameters.iter().map(|parameter| parameter.key.as_str()).collect();
+        let behavior = load::build(tree, &scenario.variables, &parameters, &registry, |name| {
             format!("give it one in the scenario: \"variables\": {{\"{name}\": VALUE}}")
         })?;
         script.find_keys(&behavior);
+        for entry in scenario.writes.values_mut().flatten() {
+            entry.output = behavior.cooldown_key(&entry.key);
+        }
         check_sure(&scenario, &registry.manifest())?;
         // A spare agent finds the mistakes in ticks that this run may never reach.
         let mut spare = behavior.spawn();
-        for &tick in scenario.writes.keys().chain(scenario.signals.keys()) {
+        for &tick in scenario.writes.keys().chain(scenario.signals.keys()).chain(scenario.time_scales.keys()) {
             prepare(&mut spare, &scenario, tick)?;
         }
         let mut agent = behavior.spawn_seeded(scenario.seed);
@@ -44,6 +49,11 @@ impl Runner {
             let refused = |error: gumption::Error| Error::at(location, error.diagnostics()[0].message());
             agent.load(save, &mut script).map_err(refused)?;
         }
+        for KeyValue { key, datum, location, .. } in &scenario.parameters {
+            datum.write_parameter(&mut agent, key).map_err(|error| Error::at(location, error.to_string()))?;
+        }
+        let claims = scenario.claims.iter();
+        agent.script_claims(claims.flat_map(|(name, (answers, _))| answers.iter().map(|&is_free| (&**name, is_free))));
         // Another library's blackboard takes any key, so a scenario from there may give some that the tree never names.
         let mut settings = behavior.tree().nodes().flat_map(Node::settings);
         if settings.any(|(name, _)| name.is_some_and(|name| name.starts_with("compat."))) {
@@ -53,15 +63,15 @@ impl Runner {
         Ok(Self { agent, scenario, script, tick: 0 })
     }
 
-    pub(crate) fn tree(&self) -> &Tree {
+    pub fn tree(&self) -> &Tree {
         self.agent.behavior().tree()
     }
 
-    pub(crate) fn warnings(&self) -> &[Diagnostic] {
+    pub fn warnings(&self) -> &[Diagnostic] {
         self.agent.behavior().warnings()
     }
 
-    pub(crate) fn tick(&mut self, watch: &mut Watch) -> Result<Record> {
+    pub fn tick(&mut self, watch: &mut Watch) -> Result<Record> {
         let record = self.play(watch).map_err(|error| error.note("note", format!("this was in tick {}", self.tick)))?;
         self.tick += 1;
         Ok(record)
@@ -69,9 +79,10 @@ impl Runner {
 
     fn play(&mut self, watch: &mut Watch) -> Result<Record> {
         let Self { scenario, script, agent, tick } = self;
-        let mut record = Record::new();
+        let mut record = Record::default();
         if scenario.resets.contains(tick) {
             record.reset(agent, script, watch.trace());
+            deliver_signals(agent, scenario.deliver);
         }
         prepare(agent, scenario, *tick)?;
         if scenario.wakes.contains(tick) {
@@ -83,7 +94,8 @@ impl Runner {
             record.tick(agent, script, dt, budget, watch.trace());
             script.check()?;
             let may_stay_suspended = !scenario.settle && budget == allowed;
-            if !record.suspended || may_stay_suspended {
+            if !record.suspended || record.frozen || may_stay_suspended {
+                deliver_signals(agent, scenario.deliver);
                 return Ok(record);
             }
             (dt, steps_left) = (Duration::ZERO, steps_left - budget);
@@ -91,6 +103,38 @@ impl Runner {
         Err(Error::new(format!("the tick is still not decided after {MOST_STEPS} steps"))
             .help("a loop that never yields goes on for as long as its child finishes at once"))
     }
+}
+
+/// Plays a whole scenario, and fails with the first difference from what it expects.
+pub(crate) fn test(mut scenario: Scenario) -> Result<()> {
+    let expectations = scenario.expect.take().filter(|entries| !entries.is_empty());
+    let expectations = expectations
+        .ok_or_else(|| Error::new("the scenario expects nothing").help("give `expect` an entry for each tick"))?;
+    let mut runner = Runner::new(scenario)?;
+    for (tick, expectation) in expectations.iter().enumerate() {
+        let record = runner.tick(&mut Watch::default())?;
+        expectation.compare(tick, Outcome::of(&record, runner.tree())).map_err(|difference| {
+            record.faults().take(1).fold(difference, |difference, fault| difference.note("fault", fault))
+        })?;
+    }
+    Ok(())
+}
+
+/// A misspelt parameter or claim would quietly do nothing.
+fn check_names(scenario: &Scenario, tree: &Tree) -> Result<()> {
+    let parameters = || tree.main().parameters().map(|(name, _)| name);
+    if let Some(KeyValue { key, location, .. }) =
+        scenario.parameters.iter().find(|given| parameters().all(|name| name != given.key))
+    {
+        let error = Error::at(location, format!("the tree `{}` has no parameter `{key}`", tree.main().name()));
+        return Err(error.suggest_or(key, parameters(), "the first values of keys go in `blackboard`"));
+    }
+    let claims = load::claims(tree);
+    if let Some((name, (_, location))) = scenario.claims.iter().find(|(name, _)| !claims.contains(name.as_str())) {
+        let error = Error::at(location, format!("the tree has no `claim {name}`"));
+        return Err(error.suggest_or(name, claims, "`claims` says which requests for a place get one"));
+    }
+    Ok(())
 }
 
 /// A misspelt name would quietly change the order of aborts.
@@ -104,19 +148,14 @@ fn check_sure(scenario: &Scenario, manifest: &Manifest) -> Result<()> {
     Err(error.suggest_or(name, instants(), "`sure` lists the instants that cannot fail, without their `!`"))
 }
 
-/// Makes the writes and sends the signals that come before a tick.
+/// Does what the game does before a tick: it writes keys, sends signals and sets the time scale.
 fn prepare(agent: &mut Agent<Plain<Script>>, scenario: &Scenario, tick: u64) -> Result<()> {
     scenario.writes.get(&tick).into_iter().flatten().try_for_each(|entry| entry.write(&mut agent.blackboard()))?;
-    for (name, location) in scenario.signals.get(&tick).into_iter().flatten() {
-        if !agent.signal(name) {
-            let heard = agent.behavior().tree().nodes().filter(|node| node.kind() == Kind::On).map(|node| node.name());
-            let error = Error::at(location, format!("the tree does not listen for the signal `{name}`"));
-            return Err(error.suggest_or(
-                name,
-                heard.filter(|heard| heard != name),
-                format!("a node `on {name}` would"),
-            ));
+    for signal in scenario.signals.get(&tick).into_iter().flatten() {
+        if !agent.signal_with(&signal.name, signal.value()) {
+            return Err(load::unheard(agent.behavior().tree(), &signal.name, |why| Error::at(&signal.location, why)));
         }
     }
-    Ok(())
+    let Some((scale, location)) = scenario.time_scales.get(&tick) else { return Ok(()) };
+    agent.set_time_scale(*scale).map_err(|error| Error::at(location, error.to_string()))
 }

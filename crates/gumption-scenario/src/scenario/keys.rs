@@ -17,7 +17,7 @@ pub(crate) struct KeyValue {
     pub key: String,
     pub datum: Datum,
     pub location: Location,
-    /// If it is a subtree's key, which only a task can write.
+    /// If it is a key that the game cannot name: a subtree's, or a shared cooldown's.
     pub output: Option<Output<Value>>,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn target(json: Json<'_>) -> Result<Value> {
     datum(json)?.plainest().cloned().ok_or_else(|| json.error("a target cannot be null"))
 }
 
-fn datum(json: Json<'_>) -> Result<Datum> {
+pub(super) fn datum(json: Json<'_>) -> Result<Datum> {
     if json.read::<()>("null").is_ok() {
         return Ok(Datum::default());
     }

@@ -3,23 +3,22 @@
 use std::{mem, ops::Range, path::Path, time::Duration};
 
 use gumption::{
-    NodeId, Tree, Value,
+    NodeId, Recipient, Tree, Value,
     record::{Input, Replay, ReplayedTick},
 };
-use gumption_scenario::{ExpectedTick, ScenarioFile, letter, to_json};
 use serde_json::{Value as Json, json};
 
-use super::{Outcome, Runner, Scenario, answer::FOREVER};
+use super::{Outcome, Scenario, answer::FOREVER, runner::test};
 use crate::{
     error::{Error, Result},
     load,
     record::{EntryKind, Record},
+    schema::{ExpectedTick, ScenarioFile, letter, signal, to_json},
     source::Source,
-    watch::Watch,
 };
 
 /// A scenario that has been run, and does what the recording did.
-pub(crate) struct Draft {
+pub struct Draft {
     /// The recording's ticks that it covers.
     pub ticks: Range<u64>,
     pub file: ScenarioFile,
@@ -42,7 +41,7 @@ impl Objects {
 
 impl Draft {
     /// Covers as many of the last of these ticks as it finds a scenario for.
-    pub(crate) fn of(replay: &mut Replay, mut ticks: Range<u64>) -> Result<Self> {
+    pub fn of(replay: &mut Replay, mut ticks: Range<u64>) -> Result<Self> {
         replay.seek(ticks.start)?;
         while replay.next_tick() < ticks.end
             && let Some(tick) = replay.step(())?
@@ -88,19 +87,11 @@ impl Draft {
     }
 
     fn holds(&self) -> bool {
-        let run = || {
-            let mut scenario = Scenario::read(&Source::of("the scenario", self.file.text()), Path::new(""))?;
-            let expectations = scenario.expect.take().unwrap_or_default();
-            let mut runner = Runner::new(scenario)?;
-            expectations.iter().enumerate().try_for_each(|(tick, expectation)| {
-                expectation.compare(tick, Outcome::of(&runner.tick(&mut Watch::default())?, runner.tree()))
-            })
-        };
-        run().is_ok()
+        Scenario::read(&Source::of("the scenario", self.file.text()), Path::new("")).and_then(test).is_ok()
     }
 
     /// Makes it a test of a tree file, in place of the copy of the recorded tree.
-    pub(crate) fn aim_at(&mut self, path: &str, main: Option<&str>, variables: &[(String, Value)]) {
+    pub fn aim_at(&mut self, path: &str, main: Option<&str>, variables: &[(String, Value)]) {
         (self.file.tree, self.file.main) = (path.into(), main.map(Into::into));
         self.file.variables = variables.iter().map(|(name, value)| (name.clone(), to_json(Some(value)))).collect();
     }
@@ -116,7 +107,10 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
         match input {
             Input::Reset(_) => _ = file.resets.insert(number),
             Input::Wake => _ = file.wakes.insert(number),
-            Input::Signal(signal, _) => file.signals.entry(number).or_default().push(signal),
+            Input::Signal(name, value) => {
+                let value = value.map(|value| objects.json(Some(&value)));
+                file.signals.entry(number).or_default().push(signal(&name, value));
+            }
             Input::Write(key, value) => {
                 _ = file.writes.entry(number).or_default().insert(key, objects.json(value.as_ref()))
             }
@@ -155,17 +149,32 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
             _ => continue,
         };
     }
-    let Outcome { status, suspended, calls, aborts, .. } = Outcome::of(record, tree);
+    let mut sent = Vec::new();
+    for entry in &record.entries {
+        match (&entry.what, tree.node(entry.node).subject()) {
+            (EntryKind::Claimed, Some(name)) => file.add_claim(name, true),
+            (EntryKind::Refused(_), Some(name)) => file.add_claim(name, false),
+            (EntryKind::Sent(signal), _) => {
+                sent.push(json!(signal.name()));
+                // What came back to it is among the recorded signals.
+                file.deliver = file.deliver.or((signal.to() == Recipient::Squad).then_some(false));
+            }
+            _ => {}
+        }
+    }
+    let Outcome { status, suspended, states, calls, aborts, .. } = Outcome::of(record, tree);
     file.expect.push(ExpectedTick {
         status: Some(status),
         suspended,
+        states: (!states.is_empty()).then_some(states),
         calls: Some(calls),
         aborts,
+        sent,
         ..Default::default()
     });
 }
 
-/// Leaves out what a scenario repeats or assumes by itfile.
+/// Leaves out what a scenario repeats or assumes by itself.
 fn shorten(file: &mut ScenarioFile) {
     for (name, mut rounds) in mem::take(&mut file.offers) {
         if rounds.len() > 1 {
@@ -178,6 +187,8 @@ fn shorten(file: &mut ScenarioFile) {
         }
     }
     file.script.values_mut().filter(|answers| is_constant(answers)).for_each(|answers| answers.truncate(1));
+    file.claims.retain(|_, letters| letters.contains('F'));
+    file.claims.values_mut().filter(|letters| !letters.contains('S')).for_each(|letters| letters.truncate(1));
     if !file.expect.iter().any(|tick| tick.suspended) {
         file.budget.clear();
     }

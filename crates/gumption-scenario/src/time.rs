@@ -5,13 +5,13 @@ use std::time::Duration;
 use gumption::Value;
 
 /// The time handed to each tick, unless a scenario or the command line says otherwise.
-pub(crate) const USUAL_DT: Duration = Duration::from_millis(100);
+pub const USUAL_DT: Duration = Duration::from_millis(100);
 
 /// All that an agent's clock can hold.
 const LONGEST: Duration = Duration::from_nanos(i64::MAX as u64);
 
 /// Rounds to the nearest nanosecond.
-pub(crate) fn from_seconds(seconds: f64) -> Result<Duration, &'static str> {
+pub fn from_seconds(seconds: f64) -> Result<Duration, &'static str> {
     if seconds < 0.0 {
         return Err("time cannot be negative");
     }
@@ -23,7 +23,7 @@ fn on_the_clock(duration: Duration) -> Result<Duration, &'static str> {
 }
 
 /// Reads `250ms`, `2s` or a bare number of seconds.
-pub(crate) fn parse(text: &str) -> Result<Duration, String> {
+pub fn parse(text: &str) -> Result<Duration, String> {
     const HOW: &str = "give seconds, such as 0.25, or a duration in h, min, s, ms, us or ns, such as 250ms";
     let duration = match text.parse::<Value>() {
         Ok(Value::Duration(duration)) => on_the_clock(duration),
@@ -34,17 +34,17 @@ pub(crate) fn parse(text: &str) -> Result<Duration, String> {
 }
 
 /// Exact, with no trailing zeros: `187.5ms`.
-pub(crate) fn milliseconds(duration: Duration) -> String {
+pub fn milliseconds(duration: Duration) -> String {
     decimal(duration.as_nanos(), 6) + "ms"
 }
 
 /// To the millisecond, with no trailing zeros: `1.25s`.
-pub(crate) fn seconds(duration: Duration) -> String {
+pub fn seconds(duration: Duration) -> String {
     decimal((duration.as_micros() + 500) / 1000, 3) + "s"
 }
 
 /// In the unit that suits it: `24.7s`, `12.5min`, `158h`.
-pub(crate) fn rounded(duration: Duration) -> String {
+pub fn rounded(duration: Duration) -> String {
     let tenths = |unit: u128| decimal((duration.as_millis() + unit * 50) / (unit * 100), 1);
     match duration.as_secs() {
         0..600 => seconds(duration),

@@ -1,0 +1,59 @@
+//! The label of the arrow for a `to` line.
+
+use gumption::{Kind, Node};
+
+use crate::card::{self, Card, Part};
+
+pub(crate) fn is_urgent(line: Node<'_>) -> bool {
+    line.setting("urgent").and_then(card::truth) == Some(true)
+}
+
+/// `after 2s, can_see? and not hurt?, urgent`
+pub(crate) fn label(line: Node<'_>) -> String {
+    let after = line.setting("after").map(|after| card::visible(&format!("after {}", card::spelt(after))));
+    let mut words: Vec<_> = after.into_iter().chain(line.children().map(guard)).collect();
+    if words.is_empty() {
+        words.push("always".into());
+    }
+    words.extend(is_urgent(line).then(|| "urgent".into()));
+    let captions = Card::node(line, 0, None).parts.into_iter().filter(|(part, _)| matches!(part, Part::Caption));
+    captions.fold(words.join(", "), |label, (_, caption)| format!("{label} {caption}"))
+}
+
+enum Piece<'a> {
+    /// With whether it needs brackets if it has an `and` or an `or`.
+    Node(Node<'a>, bool),
+    Text(&'static str),
+}
+
+/// A branch as a formula. It has a stack of its own, since a guard may be as deep as any tree.
+fn guard(root: Node<'_>) -> String {
+    let (mut text, mut pending) = (String::new(), vec![Piece::Node(root, false)]);
+    while let Some(piece) = pending.pop() {
+        let (node, is_operand) = match piece {
+            Piece::Node(node, is_operand) => (node, is_operand),
+            Piece::Text(piece) => {
+                text += piece;
+                continue;
+            }
+        };
+        let is_plain = node.settings().next().is_none() && node.label().is_none() && node.title().is_none();
+        let brackets = |between| if is_operand { ["(", between, ")"] } else { ["", between, ""] };
+        let [open, between, close] = match node.kind() {
+            Kind::Sequence if is_plain => brackets(" and "),
+            Kind::Selector if is_plain => brackets(" or "),
+            Kind::Invert if is_plain => ["not ", ", ", ""],
+            _ => {
+                text += &Card::node(node, 0, None).text();
+                if node.children().len() == 0 { ["", "", ""] } else { [" (", ", ", ")"] }
+            }
+        };
+        text += open;
+        pending.push(Piece::Text(close));
+        for (index, child) in node.children().enumerate().rev() {
+            pending.push(Piece::Node(child, true));
+            pending.extend((index > 0).then_some(Piece::Text(between)));
+        }
+    }
+    text
+}
