@@ -40,6 +40,7 @@ test("nodes are dragged with their comments, and in from the palette", async ({ 
   const nested = lines("tree a", "  selector", "    sequence", "      one", "      # why two", "      two  # quick");
   await editor.shows(nested);
   await editor.drag(body("sequence"), body("one"), 0.9);
+  await editor.button("repeat").scrollIntoViewIfNeeded();
   await editor.drag(editor.button("repeat"), body("selector"));
   await editor.shows(`${nested}    repeat\n`);
 });
@@ -47,10 +48,12 @@ test("nodes are dragged with their comments, and in from the palette", async ({ 
 test("a service is added from the palette, and takes children", async ({ editor }) => {
   await editor.open({ "a.bt": lines("tree a", "  sequence", "    aim!", "    shoot") });
   const body = (name) => editor.node(name).locator(".body");
+  await editor.button("service").scrollIntoViewIfNeeded();
   await editor.drag(editor.button("service"), body("sequence"));
-  await editor.shows(lines("tree a", "  sequence", "    aim!", "    shoot", "    service 1s"));
+  const service = (...children) => lines("tree a", "  sequence", ...children);
+  await editor.shows(service("    aim!", "    shoot", "    service 1s", "      success", "      success"));
   await editor.drag(body("aim!"), body("service"));
-  await editor.shows(lines("tree a", "  sequence", "    shoot", "    service 1s", "      aim!"));
+  await editor.shows(service("    shoot", "    service 1s", "      aim!", "      success"));
   await editor.drag(body("shoot"), body("service"));
   await editor.select("service");
   await editor.set("duration", "250ms");

@@ -78,7 +78,7 @@ export function makeCommands(app, inspector) {
         pickNode(
           app,
           "Wrap in",
-          (entry) => Boolean(entry.takesChildren),
+          (entry) => Boolean(entry.takesChildren) && (entry.group !== "States" || entry.label === "states"),
           (line) => editing.wrap(line),
         ),
       ),

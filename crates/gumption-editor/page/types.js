@@ -6,7 +6,7 @@
  * @property {number | null} parent An earlier card.
  * @property {number | null} line From 1. A node of a used file has none.
  * @property {string} kind A keyword, a kind of task, or `invalid`.
- * @property {string} name
+ * @property {string} name For a node that names a state, a signal or a claim, that name.
  * @property {string} family
  * @property {boolean} isReactive
  * @property {[part: string, text: string][]} text
@@ -24,7 +24,7 @@
 /**
  * @typedef {object} SettingSpec
  * @property {string} name
- * @property {"bool" | "int" | "float" | "choice" | "text" | "duration" | "other"} type
+ * @property {"bool" | "int" | "float" | "choice" | "text" | "duration" | "key" | "other"} type
  * @property {string} [help]
  * @property {string} [accepts]
  * @property {boolean} [isRequired]
@@ -78,6 +78,8 @@
  * @property {[name: string, kind: string][]} tasks
  * @property {string[]} variables
  * @property {string[]} signals
+ * @property {string[]} valuedSignals Those whose value the tree keeps.
+ * @property {string[]} claims
  * @property {number} [trial]
  * @property {Keys} [keys]
  * @property {string} [obstacle] Why there is no trial.

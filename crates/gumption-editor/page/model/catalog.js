@@ -1,5 +1,6 @@
 // The nodes that can be added, and what is known of each.
 
+import { keywordOf } from "../text/edits.js";
 import { quote, spellName } from "../text/words.js";
 import { call } from "./server.js";
 import { Signal } from "./signal.js";
@@ -13,6 +14,7 @@ import { Signal } from "./signal.js";
 const STARTERS = {
   option: "name",
   consider: "$input",
+  wait: "1s",
   timeout: "5s",
   cooldown: "5s",
   limit: "1",
@@ -25,11 +27,19 @@ const STARTERS = {
   set: "$count = 0",
   on: "signal",
   key: "$name",
+  state: "idle",
+  to: "name",
+  for: "$target each=targets",
+  refresh: "@label",
+  receive: "signal",
+  await: "signal",
+  send: "signal",
+  claim: "place",
 };
 
 /** @type {Record<string, string>} */
 const FAMILIES = { condition: "condition", scorer: "condition", instant: "instant", action: "action" };
-const GROUPS = ["Your game", "Composites", "Utility", "Decorators", "Leaves", "Trees"];
+const GROUPS = ["Your game", "Composites", "Utility", "States", "Decorators", "Leaves", "Trees"];
 const TREE_HELP = "A tree of its own, which others can run.";
 
 /** @type {SettingSpec} */
@@ -46,6 +56,7 @@ function starterOf({ keyword, positional, settings }) {
 /** @param {Builtin} builtin */
 function groupOf({ keyword, mostChildren }) {
   if (["utility", "option", "consider"].includes(keyword)) return "Utility";
+  if (["states", "state", "to", "enter", "exit", "leave"].includes(keyword)) return "States";
   if (keyword === "key") return "Trees";
   if (mostChildren > 1 || ["case", "default"].includes(keyword)) return "Composites";
   return mostChildren === 1 ? "Decorators" : "Leaves";
@@ -80,6 +91,20 @@ export class Catalog {
     const mayBeUnfinished = ["action", "composite"].includes(card.kind) && !this.taskOf(card);
     const namesake = mayBeUnfinished ? this.builtins.get(card.name) : undefined;
     return this.builtins.get(card.kind) ?? (namesake?.isReserved ? undefined : namesake);
+  }
+
+  /**
+   * The keyword that some text starts with, unless the game has a task of that name.
+   * @param {string} text @param {Outline} outline
+   */
+  kindOf(text, outline) {
+    const word = keywordOf(text);
+    if (this.builtins.get(word)?.isReserved !== false) return word;
+    const isInFile = outline.cards.some(
+      ({ kind, name, parent }) => kind === "action" && name === word && !parent?.kind.startsWith("state"),
+    );
+    const isTask = this.tasks.some(({ name }) => name === word) || (isInFile && text.trim() === word);
+    return isTask ? "action" : word;
   }
 
   /** @param {Card} card */

@@ -1,25 +1,34 @@
 // What the user can do to the selected nodes, and where a node may go.
 
 import * as edits from "../text/edits.js";
-import { withFreshLabels } from "../text/labels.js";
+import { numbered, withFreshLabels } from "../text/labels.js";
 import { indentOf } from "../text/lines.js";
-import { spellName, Words } from "../text/words.js";
+import { spellName, unquote, Words } from "../text/words.js";
 import { ancestry } from "./outline.js";
+import { childrenOf, placeholderIn, spellState, statesAround, withChildren, withFittingNames } from "./starters.js";
 
 /** @import { Catalog } from "./catalog.js" */
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Card } from "./outline.js" */
 /** @typedef {"inside" | "before" | "after"} Side */
-/** @typedef {{ parent: Card, before?: Card }} Insertion */
+/** @typedef {{ parent: Card, before?: Card, replaces?: boolean }} Insertion What it goes before may give way to it. */
 
-/** Nodes that stand under one kind of parent only. */
+/** Nodes that stand under certain kinds of parent only. */
 const HOMES = new Map([
-  ["option", "utility"],
-  ["consider", "option"],
-  ["case", "switch"],
-  ["default", "switch"],
-  ["key", "tree"],
+  ["option", ["utility"]],
+  ["consider", ["option"]],
+  ["case", ["switch"]],
+  ["default", ["switch"]],
+  ["key", ["tree"]],
+  ["state", ["states"]],
+  ["to", ["state", "states"]],
+  ["enter", ["state"]],
+  ["exit", ["state"]],
+  ["leave", ["state"]],
 ]);
+const HOOKS = ["enter", "exit", "leave"];
+/** These come ahead of the branch or the states that they belong to. */
+const AHEAD = ["key", "consider", "to", ...HOOKS];
 
 export class Editing {
   #doc;
@@ -39,6 +48,11 @@ export class Editing {
     return new Words(lines[card.line - 1].text, this.#catalog.grammar(card, outline));
   }
 
+  /** @param {string} text */
+  kindOf(text) {
+    return this.#catalog.kindOf(text, this.#doc.outline);
+  }
+
   /** The selected branches as they are written, in order, without those that are in another. */
   get branches() {
     const homes = new Set(this.#doc.selection.flatMap((card) => this.#doc.outline.home(card) ?? []));
@@ -48,12 +62,12 @@ export class Editing {
 
   /** @param {Card} parent @param {string} kind @param {Card[]} arriving If they come from elsewhere in the tree. */
   #hasRoom(parent, kind, arriving) {
-    if (HOMES.has(kind)) return parent.kind === HOMES.get(kind);
-    if (["utility", "switch"].includes(parent.kind) || kind === "tree") return false;
-    const others = parent.below.filter(
-      (child) => !arriving.some(({ id }) => id === child.id) && !HOMES.has(child.kind),
-    );
-    const most = ["tree", "option"].includes(parent.kind) ? 1 : this.#catalog.mostChildren(parent);
+    const staying = parent.below.filter((child) => !arriving.some(({ id }) => id === child.id));
+    if (HOOKS.includes(kind) && staying.some((child) => child.kind === kind)) return false;
+    if (HOMES.has(kind)) return Boolean(HOMES.get(kind)?.includes(parent.kind));
+    if (["utility", "switch", "states"].includes(parent.kind) || kind === "tree") return false;
+    const others = staying.filter((child) => !HOMES.has(child.kind));
+    const most = ["tree", "option", "state"].includes(parent.kind) ? 1 : this.#catalog.mostChildren(parent);
     return others.length + Math.max(arriving.length, 1) <= most;
   }
 
@@ -61,27 +75,26 @@ export class Editing {
   insertion(shown, side, kind, moving = []) {
     const card = this.#doc.outline.home(shown);
     const parent = side === "inside" ? card : card?.parent;
-    if (
-      !card ||
-      !parent ||
-      ![kind, ...moving.map(({ kind }) => kind)].every((kind) => this.#hasRoom(parent, kind, moving))
-    )
+    if (!card || !parent || ancestry(card).some((above) => moving.some(({ id }) => id === above.id))) return undefined;
+    const placeholder = placeholderIn(parent, ({ line }) => this.#doc.lines[line - 1].text);
+    const isOneBranch = !HOMES.has(kind) && kind !== "tree" && moving.length <= 1 && moving[0]?.parent !== parent;
+    if (placeholder && isOneBranch && side === "inside") return { parent, before: placeholder, replaces: true };
+    if (![kind, ...moving.map(({ kind }) => kind)].every((kind) => this.#hasRoom(parent, kind, moving)))
       return undefined;
-    if (ancestry(card).some((above) => moving.some(({ id }) => id === above.id))) return undefined;
     const before = side === "inside" ? undefined : parent.below[parent.below.indexOf(card) + Number(side === "after")];
-    // Keys and considerations come ahead of the branch that they belong to.
-    const body = parent.below.find((child) => !HOMES.has(child.kind));
-    if (["key", "consider"].includes(kind)) return { parent, before: before ?? body };
-    return { parent, before: before && ["key", "consider"].includes(before.kind) ? body : before };
+    const body = parent.below.find((child) => !HOMES.has(child.kind) || child.kind === "state");
+    if (AHEAD.includes(kind)) return { parent, before: before ?? body };
+    return { parent, before: before && AHEAD.includes(before.kind) && kind !== "state" ? body : before };
   }
 
   /** Adds text by the selection, or as near as it can stand. @param {string} text @param {Side} [side] */
   add(text, side = "inside") {
     this.#doc.whenCurrent(() => {
-      const [{ lines, outline, selected, path }, kind] = [this.#doc, edits.keywordOf(text)];
+      const [{ lines, outline, selected, path }, kind] = [this.#doc, this.kindOf(text)];
       if (!kind) return;
       if (kind === "tree") return this.#doc.apply(edits.insert(lines, { parent: null }, text));
       if (outline.headings.length === 0) {
+        text = withChildren(text, kind);
         const name = spellName(path.replace(/^.*\/|\.[^./]*$/g, ""));
         const tree = edits.insert(lines, { parent: null }, `tree ${name}`);
         const line = tree.lines.findIndex((added) => added === tree.focus) + 1;
@@ -97,30 +110,57 @@ export class Editing {
 
   /** @param {Card} card @param {Side} side @param {string} kind @param {string} text @returns {void} */
   #addBy(card, side, kind, text) {
-    const { lines } = this.#doc;
     const further = HOMES.has(kind) ? ancestry(card).map((above) => this.insertion(above, "after", kind)) : [];
     const nearby = [side, "inside", "after"].map((near) => this.insertion(card, /** @type {Side} */ (near), kind));
     const isCrowded = side !== "inside" && card.parent?.parent && !HOMES.has(card.kind) && !HOMES.has(kind);
+    const state = ancestry(card).find((above) => above.kind === "state");
+    if (HOOKS.includes(kind) && state?.below.some((child) => child.kind === kind))
+      return this.#refuse(`This state has its \`${kind}\` already.`);
     const insertion = [...(isCrowded ? nearby.slice(0, 1) : nearby), ...further].find(Boolean);
-    if (insertion) return this.#doc.apply(edits.insert(lines, insertion, text));
-    if (HOMES.has(kind)) return this.#refuse(`\`${kind}\` goes under \`${HOMES.get(kind)}\`. Select one first.`);
+    if (insertion) return this.insert(text, insertion);
+    if (HOMES.has(kind)) return this.#refuse(`\`${kind}\` goes under \`${HOMES.get(kind)?.[0]}\`. Select one first.`);
     if (card.kind === "tree" || HOMES.has(card.kind)) {
       const holder = ["key", "consider"].includes(card.kind) ? card.parent : card;
       const body = holder?.below.find((child) => !HOMES.has(child.kind));
       return body ? this.#addBy(body, "inside", kind, text) : this.#refuse("There is no room for it here.");
     }
     // The parent is full, so the two share its place.
-    this.#doc.apply(edits.wrap(lines, card, "sequence", { text, isBefore: side === "before" }));
+    const added = this.#completed(text, card);
+    if (added)
+      this.#doc.apply(edits.wrap(added.lines, card, "sequence", { text: added.text, isBefore: side === "before" }));
   }
 
   /** @param {string} text @param {Insertion} insertion */
   insert(text, insertion) {
-    this.#doc.apply(edits.insert(this.#doc.lines, insertion, text));
+    const added = this.#completed(text, insertion.parent);
+    if (added) this.#arrive(edits.insert(added.lines, insertion, added.text), insertion);
+  }
+
+  /** @param {import("../text/edits.js").Edit} edit @param {Insertion} insertion */
+  #arrive({ lines, focus }, { before, replaces }) {
+    const gone = replaces && before && this.#doc.lines[before.line - 1];
+    this.#doc.apply({ lines: lines.filter((line) => line !== gone), focus });
+  }
+
+  /** New text with all that it needs by this card, and the lines to add it to. @param {string} text @param {Card} near */
+  #completed(text, near) {
+    const { lines, outline } = this.#doc;
+    if (text.trim() !== "refresh @label")
+      return { lines, text: withFittingNames(withChildren(text, this.kindOf(text)), near) };
+    const tree = ancestry(near).at(-1);
+    const cards = outline.cards.filter((card) => card.id === card.node && ancestry(card).at(-1) === tree);
+    const labelOf = (/** @type {Card} */ card) => unquote(this.words(card).find("label")?.value ?? "");
+    const clearable = cards.filter(({ kind }) => ["cooldown", "limit"].includes(kind));
+    const target = clearable.find(labelOf) ?? clearable[0];
+    if (!target) return void this.#refuse("`refresh` clears a `cooldown` or a `limit`. Add one first.");
+    const taken = new Set(cards.map(labelOf));
+    const label = spellName(labelOf(target) || (taken.has(target.kind) ? numbered(target.kind, taken) : target.kind));
+    return { ...edits.rewrite(lines, target, this.words(target).withWord("label", label)), text: `refresh @${label}` };
   }
 
   /** @param {Card[]} cards @param {Insertion} insertion */
   move(cards, insertion) {
-    this.#doc.apply(edits.move(this.#doc.lines, cards, insertion));
+    this.#arrive(edits.move(this.#doc.lines, cards, insertion), insertion);
   }
 
   /** Moves it among its siblings, out beside its parent, or into the sibling above. @param {"up" | "down" | "out" | "in"} way */
@@ -156,17 +196,31 @@ export class Editing {
   wrap(content) {
     this.#withSelected(() => {
       const { branches } = this;
-      const [card, fixed] = [branches[0], branches.find(({ kind }) => ["tree", "key", "consider"].includes(kind))];
+      const [card, fixed] = [branches[0], branches.find(({ kind }) => ["tree", "state", ...AHEAD].includes(kind))];
       if (fixed || !card.parent) this.#refuse(`A \`${fixed?.kind}\` cannot be wrapped.`);
       else if (branches.some(({ parent }) => parent !== card.parent))
         this.#refuse("Only siblings can be wrapped together.");
+      else if (branches.length > 1 && childrenOf(this.kindOf(content)).length > 0)
+        this.#refuse("It takes one branch, so wrap these in a `sequence` first.");
       else if (branches.length > 1) this.#doc.apply(edits.wrapAll(this.#doc.lines, card.parent, branches, content));
-      else if (card.parent?.kind !== "random") this.#doc.apply(edits.wrap(this.#doc.lines, card, content));
-      else {
-        const { lines } = edits.rewrite(this.#doc.lines, card, this.words(card).withSetting("weight", ""));
-        this.#doc.apply(edits.wrap(lines, card, content + this.#share(card)));
-      }
+      else this.#doc.apply(this.#wrapped(card, content));
     });
+  }
+
+  /** @param {Card} card @param {string} content */
+  #wrapped(card, content) {
+    const [share, kind] = [this.#share(card), this.kindOf(content)];
+    const [first, second] = childrenOf(kind);
+    let { lines } = this.#doc;
+    if (share) ({ lines } = edits.rewrite(lines, card, this.words(card).withSetting("weight", "")));
+    if (kind !== "states")
+      return edits.wrap(lines, card, content + share, second ? { text: first, isBefore: true } : undefined);
+    const { start, end } = edits.extent(lines, card);
+    return edits.wrap(
+      edits.wrap(lines, card, first).lines,
+      { line: start + 1, last: end + 1, below: [] },
+      content + share,
+    );
   }
 
   /** Under `random`, a weight belongs to the place and not to the node. @param {Card} card */
@@ -186,7 +240,15 @@ export class Editing {
   replace(content) {
     this.#withSelected((card) => {
       if (card.kind === "tree") this.#refuse("A `tree` cannot be replaced.");
-      else this.rewrite((words) => words.withContent(content + this.#share(card)));
+      else {
+        const added = this.#completed(content, card.parent ?? card);
+        if (!added) return;
+        const [line, ...children] = added.text.split("\n");
+        const edit = edits.rewrite(added.lines, card, this.words(card).withContent(line + this.#share(card)));
+        const needsChildren = children.length > 0 && card.below.length === 0;
+        const { lines } = needsChildren ? edits.insert(edit.lines, { parent: card }, children.join("\n")) : edit;
+        this.#doc.apply({ ...edit, lines });
+      }
     });
   }
 
@@ -231,6 +293,22 @@ export class Editing {
       let edit = { lines: this.#doc.lines };
       for (const card of [...calls, tree]) {
         edit = edits.rewrite(edit.lines, card, this.words(card).withWord("argument", spellName(name)));
+      }
+      this.#doc.apply(edit);
+    });
+  }
+
+  /** Renames the selected state, and every line to it. @param {string} name */
+  renameState(name) {
+    this.#withSelected((state) => {
+      const states = statesAround(state);
+      if (states.some((other) => other !== state && other.name === name))
+        return this.#refuse(`There is a state \`${name}\` here already.`);
+      const parts = [state.parent, ...states].flatMap((card) => card?.below ?? []);
+      /** @type {import("../text/edits.js").Edit} */
+      let edit = { lines: this.#doc.lines };
+      for (const card of [...parts.filter((card) => card.kind === "to" && card.name === state.name), state]) {
+        edit = edits.rewrite(edit.lines, card, this.words(card).withSetting("name", spellState(name)));
       }
       this.#doc.apply(edit);
     });

@@ -23,7 +23,7 @@ export class Trial {
   main = null;
   /** @type {Started | undefined} */
   started;
-  /** These four outlast a restart. @type {Map<string, string>} */
+  /** These six outlast a restart. @type {Map<string, string>} */
   results = new Map();
   /** @type {Map<string, number>} */
   scores = new Map();
@@ -31,6 +31,10 @@ export class Trial {
   variables = new Map();
   /** @type {Map<string, string>} */
   targets = new Map();
+  /** The value that each signal carries. @type {Map<string, string>} */
+  carried = new Map();
+  /** The claims that get no place. @type {Set<string>} */
+  taken = new Set();
   /** These two go with the next tick. @type {Map<string, string>} */
   writes = new Map();
   /** @type {Set<string>} */
@@ -100,12 +104,13 @@ export class Trial {
     return this.#inTurn(async () => {
       const trial = this.started?.trial;
       if (trial === undefined) return undefined;
-      const [results, scores, writes] = [this.results, this.scores, this.writes].map((map) => Object.fromEntries(map));
-      const signals = [...this.signals];
+      const maps = [this.results, this.scores, this.writes, this.carried];
+      const [results, scores, writes, carried] = maps.map((map) => Object.fromEntries(map));
+      const [signals, taken] = [[...this.signals], [...this.taken]];
       this.writes.clear();
       this.signals.clear();
-      return call("tick", { trial, seconds: this.seconds, results, scores, writes, signals }).finally(() =>
-        this.onChange.send(),
+      return call("tick", { trial, seconds: this.seconds, results, scores, writes, signals, carried, taken }).finally(
+        () => this.onChange.send(),
       );
     });
   }

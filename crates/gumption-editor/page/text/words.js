@@ -143,7 +143,11 @@ export class Words {
 
   /** Another node in its place, with the same label, title, properties and comment. @param {string} content */
   withContent(content) {
-    const notes = this.all.filter(({ role, key }) => role === "label" || role === "title" || key?.startsWith("meta."));
+    // The label after `refresh` is another node's.
+    const keepsLabel = ![content, this.#line].some((line) => /^\s*refresh\s/.test(line));
+    const notes = this.all.filter(
+      ({ role, key }) => (role === "label" && keepsLabel) || role === "title" || key?.startsWith("meta."),
+    );
     const kept = notes.map((word) => this.#line.slice(word.start, word.end));
     return this.#splice(this.#head.start, this.#end, [content, ...kept].join(" "));
   }

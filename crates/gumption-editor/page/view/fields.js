@@ -89,6 +89,7 @@ function spell(spec, typed) {
   if (isComputed(typed) || (/^".*"$/.test(typed) && isOneWord(typed))) return typed;
   if (spec.type === "text" || spec.type === "choice")
     return /^\p{L}[\p{L}\p{N}_]*$/u.test(typed) ? typed : quote(typed);
+  if (spec.type === "key" && /^[\p{L}\p{N}_]+$/u.test(typed)) return `$${typed}`;
   if (spec.type === "duration" && /^[\d.]+\s*[a-z]*$/.test(typed))
     return typed.replace(/\s/g, "").replace(/\d$/, "$&s");
   return /\$|\w\(/.test(typed) ? `(${typed})` : typed;

@@ -1,5 +1,6 @@
 // The settings of the selected node.
 
+import { spellState, statesAround } from "../model/starters.js";
 import { description } from "../text/edits.js";
 import { isOneWord, quote, spellName, unquote } from "../text/words.js";
 import { changeCurve, CurveGraph, isForOtherCurves } from "./curve.js";
@@ -125,10 +126,17 @@ export class Inspector {
     const write = (/** @type {string} */ value) => editing.rewrite((now) => now.withWord("argument", value));
 
     if (card.kind === "tree") return row("name", card.name, (name) => editing.renameTree(name));
+    if (card.kind === "state") return row("name", card.name, (name) => editing.renameState(name));
+    if (card.kind === "to") return [this.#target(card)];
+    if (card.kind === "refresh") {
+      const aim = (/** @type {string} */ label) =>
+        editing.rewrite((now) => now.withWord("label", spellName(label.replace(/^@/, ""))));
+      return row("clears", `@${unquote(words.find("label")?.value ?? "")}`, aim);
+    }
     if (argument === undefined) {
       const rename = (/** @type {string} */ name) =>
         editing.rewrite((now) => now.withHead(catalog.spell(name, card.kind)));
-      return card.task ? row("task", card.name, rename) : [];
+      return card.task && card.kind !== "for" ? row("task", card.name, rename) : [];
     }
     if (card.expression) return row("expression", argument, write);
     const label = ARGUMENTS[card.kind] ?? "name";
@@ -139,6 +147,16 @@ export class Inspector {
       return isComputed(typed) ? typed : `(${typed})`;
     };
     return row(label, unquote(argument), (typed) => write(spell(typed)));
+  }
+
+  /** The state that a line leads to. @param {Card} line @returns {Row} */
+  #target(line) {
+    const names = [...new Set([...statesAround(line).map(({ name }) => name), line.name])];
+    const lead = (/** @type {string} */ index) =>
+      this.#app.editing.rewrite((now) => now.withSetting("name", spellState(names[Number(index)])));
+    const choices = names.map((name, index) => /** @type {[string, string]} */ ([`${index}`, name]));
+    const make = () => choiceField("state", choices, lead, "The state that it leads to.");
+    return { key: JSON.stringify(names), value: `${names.indexOf(line.name)}`, make };
   }
 
   /** @param {Card} card @param {Words} words @returns {Row[]} */
@@ -156,8 +174,9 @@ export class Inspector {
       name.startsWith("compat.")
         ? isImported && !card.task
         : !(card.kind === "consider" && isForOtherCurves(name, words));
+    const isIdentity = (/** @type {SettingSpec} */ { name }) => name === "name" && ["state", "to"].includes(card.kind);
     const specs = [...known, ...others].filter(
-      (spec) => !modes.includes(spec) && (words.setting(spec.name) || isOffered(spec)),
+      (spec) => !modes.includes(spec) && !isIdentity(spec) && (words.setting(spec.name) || isOffered(spec)),
     );
 
     const rows = specs.map((spec) => {
@@ -215,7 +234,7 @@ export class Inspector {
     return [
       { key: "notes", value: "", make: () => ({ element: html("h3", {}, "Notes"), show: () => {} }) },
       { key: "title", value: written("title"), make: () => textField("title", title, { isProse: true }) },
-      ...(card.kind === "tree"
+      ...(["tree", "refresh"].includes(card.kind)
         ? []
         : [{ key: "label", value: written("label"), make: () => textField("label", label) }]),
       {

@@ -1,6 +1,5 @@
 // What the pointer does in the picture: select, fold, pan, and drag nodes to their places.
 
-import { keywordOf } from "../text/edits.js";
 import { boxOf } from "./cards.js";
 import { html, set, track } from "./dom.js";
 import { chip } from "./icons.js";
@@ -68,7 +67,9 @@ export class Pointer {
 
   /** Takes a new node from the palette. @param {PointerEvent} event @param {Entry} entry */
   carry(event, entry) {
-    this.#drag(event, entry, keywordOf(entry.line), (insertion) => this.#editing.insert(entry.line, insertion));
+    this.#drag(event, entry, this.#editing.kindOf(entry.line), (insertion) =>
+      this.#editing.insert(entry.line, insertion),
+    );
     // An empty file has no card to aim at.
     if (this.#doc.outline.cards.length === 0)
       track(

@@ -1,4 +1,4 @@
-// Where the user plays the game's part: each task's answer, the keys and the signals.
+// Where the user plays the game's part: each task's answer, the keys, the signals and the claims.
 
 import { ANSWERS } from "../model/trial.js";
 import { fill, html, part, prose, set } from "./dom.js";
@@ -26,6 +26,8 @@ export function mountTrialPanel(app) {
       started?.tasks,
       started?.variables,
       started?.signals,
+      started?.valuedSignals,
+      started?.claims,
       started?.keys?.map(([key]) => key),
       app.doc.outline.trees,
     ]);
@@ -62,14 +64,22 @@ function controlsOf(app, started) {
     const held = () => (playback.frame?.keys ?? trial.started?.keys)?.find(([key]) => key === name)?.[1];
     return { element: field.element, update: () => field.show(trial.writes.get(name) ?? held() ?? "") };
   };
-  const signal = (/** @type {string} */ name) => {
+  /** @param {Set<string>} names @param {string} name @param {string} text */
+  const toggle = (names, name, text) => {
     const click = () => {
-      if (!trial.signals.delete(name)) trial.signals.add(name);
+      if (!names.delete(name)) names.add(name);
       trial.onChange.send();
     };
-    const element = html("button", { class: "plain signal", click }, `Send ${name} with the next tick`);
-    return { element, update: () => set(element, { "aria-pressed": trial.signals.has(name) }) };
+    const element = html("button", { class: "plain signal", click }, text);
+    return { element, update: () => set(element, { "aria-pressed": names.has(name) }) };
   };
+  const signal = (/** @type {string} */ name) => {
+    const button = toggle(trial.signals, name, `Send ${name} with the next tick`);
+    if (!started.valuedSignals.includes(name)) return [button];
+    const field = textField(`${name} carries`, (text) => trial.carried.set(name, text), { placeholder: "no value" });
+    return [{ element: field.element, update: () => field.show(trial.carried.get(name) ?? "") }, button];
+  };
+  const claim = (/** @type {string} */ name) => toggle(trial.taken, name, `Others hold every place of ${name}`);
 
   const obstacle = html("p", { class: "refusal" });
   const trees = doc.outline.trees.map(
@@ -107,7 +117,8 @@ function controlsOf(app, started) {
       "Targets",
       ofKind(["targets"]).map(([name]) => fixed(trial.targets, name)),
     ),
-    ...group("Signals", started.signals.map(signal)),
+    ...group("Signals", started.signals.flatMap(signal)),
+    ...group("Claims", started.claims.map(claim)),
   ];
 }
 

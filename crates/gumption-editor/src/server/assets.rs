@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "model/playback.js",
     "model/server.js",
     "model/signal.js",
+    "model/starters.js",
     "model/storage.js",
     "model/trial.js",
     "model/queue.js",
