@@ -198,6 +198,7 @@ impl Hash for SharedBlackboard {
 impl fmt::Debug for SharedBlackboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = self.0.values.lock().clone();
-        f.debug_map().entries(values.iter().map(|(key, entry)| (key, &entry.value))).finish()
+        let known = values.iter().filter(|(_, entry)| entry.is_written || entry.value.is_some());
+        f.debug_map().entries(known.map(|(key, entry)| (key, &entry.value))).finish()
     }
 }
