@@ -63,6 +63,17 @@ impl Mailbox {
         has_room
     }
 
+    /// How many of the newest have been put in since the queue was `before`. `None` if more than that has happened.
+    #[cfg(feature = "save")]
+    pub(crate) fn added_to(&self, before: &[Waiting], limit: u32) -> Option<usize> {
+        let length = self.waiting.len();
+        (length.checked_sub(before.len())?..=length).find(|&added| {
+            let mut copy = Self { waiting: before.iter().cloned().collect(), sent: VecDeque::new() };
+            self.waiting.range(length - added..).for_each(|new| _ = copy.put(new.clone(), limit));
+            copy.waiting == self.waiting
+        })
+    }
+
     pub(crate) fn has(&self, signal: u32) -> bool {
         self.waiting.iter().any(|waiting| waiting.signal == signal)
     }

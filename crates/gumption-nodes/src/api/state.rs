@@ -253,7 +253,7 @@ fields! {
     Option<Child>: FieldType::Child,
         |bits| (bits as usize).checked_sub(1).map(Child),
         |child: Self| child.map_or(0, |child| child.0 as u64 + 1);
-    Stage: FieldType::Named(&["outside", "body", "failed", "succeeded", "skipped", "aborted"]),
+    Stage: FieldType::Named(&["outside", "body", "failed", "succeeded", "skipped", "aborted", "entering"]),
         |bits| Stage::ALL[bits as usize],
         |stage| stage as u64;
 }
@@ -327,7 +327,8 @@ state! {
     }
 }
 
-/// After `Body`, the clean-up is running, and this is how the body ended.
+/// After `Body`, something is running that a reset must first see to its end: the clean-up, by how the body ended, or
+/// what opens the body.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum Stage {
     #[default]
@@ -337,10 +338,12 @@ pub enum Stage {
     Succeeded,
     Skipped,
     Aborted,
+    Entering,
 }
 
 impl Stage {
-    const ALL: [Self; 6] = [Self::Outside, Self::Body, Self::Failed, Self::Succeeded, Self::Skipped, Self::Aborted];
+    const ALL: [Self; 7] =
+        [Self::Outside, Self::Body, Self::Failed, Self::Succeeded, Self::Skipped, Self::Aborted, Self::Entering];
     /// By [`End`](super::ends::End).
     pub const ENDED: [Self; 3] = [Self::Failed, Self::Succeeded, Self::Skipped];
 }

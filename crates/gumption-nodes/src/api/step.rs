@@ -270,6 +270,8 @@ pub trait View {
     /// The time that the lane keeps for its leaf.
     fn leaf_time(&self) -> u64;
     fn lane(&self, lane: u32) -> LaneIs;
+    /// Whether the child that the open watch is for must not be interrupted.
+    fn is_held(&self) -> bool;
     fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots);
 
     #[inline(always)]
@@ -384,8 +386,6 @@ pub trait Machine: View {
     /// there is no truce.
     fn abort_watched(&mut self, is_urgent: bool) -> Flow;
 
-    /// Whether the child that the open watch is for must not be interrupted.
-    fn is_held(&mut self) -> bool;
     /// Whether the node is under one that holds.
     fn is_inside_hold(&mut self) -> bool;
     /// Whether no node may start to hold, so that guards get their turn. A tick that begins with none holding ends that.

@@ -62,6 +62,8 @@ pub(super) struct Rule {
     /// It stands directly under `states`.
     pub is_common: bool,
     pub site: u32,
+    /// Among its parent's children.
+    pub index: u32,
 }
 
 /// The node's menu has these for each child.
@@ -95,7 +97,7 @@ pub(super) enum Phase {
     Change,
     Open(usize, Slot<CleanUp>),
     /// It goes to its `other` to ask the lines.
-    Entered,
+    Entered(Slot<CleanUp>),
     /// It goes to its `other` to yield.
     Begin(usize),
     Ended(bool),
@@ -127,10 +129,8 @@ impl Step for ChartStep {
         let go = match *phase {
             Phase::Start | Phase::Pass => Go::Next,
             Phase::OwnLines(ref states) => own_lines(states, current),
-            Phase::Ask(ref rule) => {
-                let is_held = !rule.line.is_urgent && machine.is_held();
-                if is_held { Go::Other } else { chart.ask(rule, mode, machine.horizon()).go }
-            }
+            Phase::Ask(ref rule) if rule.is_held_off(machine) => Go::Other,
+            Phase::Ask(ref rule) => chart.ask(rule, mode, machine.horizon()).go,
             Phase::Take(ref rule) if rule.stays(current) => Go::Other,
             Phase::Take(ref rule) => {
                 let waited = matches!(rule.line.after, After::Time(..)).then(|| rule.due(mode) - mode.entered_at.0);
@@ -141,13 +141,19 @@ impl Step for ChartStep {
                 (mode.is_leaving, mode.is_urgent, mode.has_ended) = (true, rule.line.is_urgent, false);
                 Go::Next
             }
+            // The state has been reset, and so exited. It starts afresh, and its lines are asked then.
+            Phase::Stay if mode.current.is_none() => {
+                mode.is_starting = true;
+                Entry::Open.of(current)
+            }
+            Phase::Change if mode.current.is_none() => Entry::Open.of(mode.target.map_or(current, |to| to.0)),
             Phase::Stay if mode.has_ended => Entry::Close.of(current),
             // To come to the watched child is to come back to what runs in it.
             Phase::Stay => (if machine.has_leaf_inside() { Entry::Open } else { Entry::Body }).of(current),
             Phase::Change if chart.states[current].has_leave && !mode.is_urgent => Entry::Leave.of(current),
             Phase::Change => Entry::Close.of(current),
             Phase::Open(state, clean_up) => {
-                machine.set(clean_up, CleanUp { stage: Stage::Body });
+                machine.set(clean_up, CleanUp { stage: Stage::Entering });
                 machine.report(Report::Entered);
                 let (Mode { is_starting, changes, visited_in, .. }, state) = (mode, Some(Child(state)));
                 let luck = chart.draws.map_or(0, |draws| stream::next(machine.random(draws)));
@@ -156,8 +162,10 @@ impl Step for ChartStep {
                 mode = Mode { is_starting, changes, visited_in, luck, ..fresh };
                 Go::Next
             }
-            Phase::Entered if core::mem::take(&mut mode.is_starting) => Go::Other,
-            Phase::Entered => Go::Next,
+            Phase::Entered(clean_up) => {
+                machine.set(clean_up, CleanUp { stage: Stage::Body });
+                if core::mem::take(&mut mode.is_starting) { Go::Other } else { Go::Next }
+            }
             Phase::Begin(state) => chart.begin(machine, &mut mode, state),
             Phase::Ended(result) => {
                 (mode.has_ended, mode.has_failed) = (true, !result);
@@ -169,7 +177,7 @@ impl Step for ChartStep {
             }
             Phase::Exited(clean_up) => {
                 let stage = machine.update(clean_up, |state| core::mem::take(&mut state.stage));
-                mode.current = None;
+                (mode.current, mode.is_leaving) = (None, mode.is_leaving && stage != Stage::Aborted);
                 End::of_body(stage).map_or_else(|| machine.resume_abort(), Go::End)
             }
             // A reload may have taken the target away.
@@ -190,6 +198,7 @@ impl Step for ChartStep {
         match &self.1 {
             Phase::Pass => Some(Go::Next.for_good()),
             Phase::OwnLines(states) => Some(own_lines(states, mode.state()).for_good()),
+            Phase::Ask(rule) if rule.is_held_off(view) => Some(Go::Other.for_good()),
             Phase::Ask(rule) => Some(self.0.ask(rule, mode, view.horizon())),
             Phase::Take(rule) if rule.stays(mode.state()) => Some(Go::Other.for_good()),
             Phase::Stay => Some(Entry::Open.of(mode.state()).for_good()),
@@ -219,10 +228,16 @@ impl Rule {
         self.is_common && self.line.target as usize == current
     }
 
+    fn is_held_off(&self, view: &impl View) -> bool {
+        !self.line.is_urgent && view.is_held()
+    }
+
     /// When its time in the state is reached.
     fn due(&self, mode: Mode) -> u64 {
         let After::Time(shortest, spread) = self.line.after else { return 0 };
-        let extra = stream::below(&mut (mode.luck ^ u64::from(self.site)), spread + 1);
+        // An edit elsewhere in the tree must not change what has been drawn.
+        let number = 2 * u64::from(self.index) + u64::from(self.is_common);
+        let extra = stream::below(&mut (mode.luck ^ number), spread + 1);
         mode.entered_at.0.saturating_add(shortest + extra)
     }
 }

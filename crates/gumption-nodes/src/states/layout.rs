@@ -103,7 +103,7 @@ pub(super) fn list(node: &States, layout: &mut impl Layout) {
 
 fn rule(layout: &mut impl Layout, index: usize, is_common: bool) -> Option<Rule> {
     let line: Line = layout.child_rule(index)?;
-    Some(Rule { line, is_common, site: layout.as_child(index, |layout| layout.site()) })
+    Some(Rule { line, is_common, index: index as u32, site: layout.as_child(index, |layout| layout.site()) })
 }
 
 fn timed_lines(layout: &mut impl Layout, are_common: bool) -> Vec<Rule> {
@@ -136,7 +136,7 @@ impl Listing {
         self.step(layout, "start", Phase::Open(index, clean_up)).or(exit).role(Role::CleanUp(clean_up)).costs(3);
         part(layout, state.enter, [Edge::To(entered); 3]);
         layout.place(entered);
-        self.step(layout, "entered", Phase::Entered).to(to.body).or(self.retry.start);
+        self.step(layout, "entered", Phase::Entered(clean_up)).to(to.body).or(self.retry.start);
 
         let lines: Vec<_> =
             (0..layout.children()).filter(|&child| layout.child_rule::<Line>(child).is_some()).collect();

@@ -56,10 +56,11 @@ impl NodeType for States {
 
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match (why, run.latest()) {
-            (Why::PassedOver(index), Some(state)) if state != index && run.ended_when().is_none() => {
+            (Why::PassedOver(index), Some(state)) if state != index => {
                 let is_line = !run.child_rule(index).is::<OneState>();
                 let more = if is_line { "did not ask that line" } else { "no line has led there" };
-                Reason::Own(format!("{} is in {}, and {more}", run.name(), run.child_name(state)))
+                let verb = run.ended_when().map_or("is".into(), |when| format!("ended{when}"));
+                Reason::Own(format!("{} {verb} in {}, and {more}", run.name(), run.child_name(state)))
             }
             _ => Reason::Usual,
         }
@@ -73,9 +74,14 @@ impl NodeType for States {
         Passes::Unknown
     }
 
-    /// If what ran in its state cannot go on, it enters that state again.
+    /// If what ran in its state cannot go on, it enters that state again, or the one that it was leaving for.
     fn carry(&self, carry: &mut Carry<'_>) {
         let is_running = carry.running.is_some();
-        carry.update(|old: Mode, new| new.returns |= old.current.is_some() && !is_running);
+        carry.update(|old: Mode, new| match is_running {
+            // A state that has been reset keeps its place, and is yet to be entered again.
+            true => new.current = new.current.filter(|_| old.current.is_some()),
+            false if old.is_leaving => (new.returns, new.place) = (true, new.target.or(new.place)),
+            false => new.returns |= old.current.is_some(),
+        });
     }
 }

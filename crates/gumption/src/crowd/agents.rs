@@ -15,7 +15,7 @@ use crate::{
     behavior::Behavior,
     blackboard::KeyError,
     panics::despite_panics,
-    shared_blackboard::SharedBlackboard,
+    shared_blackboard::{Link, SharedBlackboard},
     state::{Activity, Control, Core, Row},
     task::Tasks,
     time_scale::{ScaledClock, TimeScale, TimeScaleError},
@@ -234,7 +234,8 @@ impl<T: Tasks, D> Crowd<T, D> {
         let is_there = self.get(handle).is_some();
         if is_there {
             let (block, slot) = (&mut self.blocks[handle.index() / BLOCK], handle.index() % BLOCK);
-            block.row(slot).join(&self.behavior.engine().program, board);
+            block.row(slot).link(&self.behavior.engine().program, Link::To(board.clone()));
+            block.enter_claims(&self.behavior.engine().program, slot);
             self.phases.clear();
             block.review_sleep(&self.behavior.engine().program, slot, self.clock);
         }
@@ -242,11 +243,17 @@ impl<T: Tasks, D> Crowd<T, D> {
     }
 
     pub(super) fn go_live(&mut self) {
+        if !core::mem::replace(&mut self.is_live, true) {
+            self.enter_claims();
+        }
+    }
+
+    pub(super) fn enter_claims(&mut self) {
         let program = &self.behavior.engine().program;
-        if !core::mem::replace(&mut self.is_live, true) && !program.claims.is_empty() {
-            for block in &mut self.blocks {
-                (0..block.cores.len()).for_each(|slot| _ = block.row(slot).enter_claims(program));
-            }
+        for block in
+            self.blocks.iter_mut().filter(|block| !program.claims.is_empty() || !block.backlog.leftovers.is_empty())
+        {
+            (0..block.cores.len()).for_each(|slot| block.enter_claims(program, slot));
         }
     }
 

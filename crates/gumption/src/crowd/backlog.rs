@@ -1,10 +1,12 @@
 //! What a block keeps for the few agents that have something to make up at their next turn.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::handle::BLOCK;
 use crate::{
     machine::Engine,
+    program::Program,
     state::{Activity, Control, Row},
     task::{Context, Tasks},
     trace::Trace,
@@ -54,6 +56,23 @@ impl<T: Tasks> Backlog<T> {
         self.has_mail |= agent.mailbox().is_some_and(|mailbox| !mailbox.sent.is_empty());
     }
 
+    /// Makes an agent's entries on its blackboard those that it holds, and that earlier versions of it still do.
+    pub(super) fn enter_claims(&mut self, program: &Program, mut row: Row<'_>) {
+        row.enter_claims(program);
+        let own = self.leftovers_of(row.index);
+        let Some(board) = row.activity(program).shared_board().filter(|_| !own.is_empty()).cloned() else { return };
+        let lease = row.claims(program).and_then(|claims| claims.lease.clone()).unwrap_or_default();
+        for (_, Leftover { version, core, store }) in &mut self.leftovers[own] {
+            let mut leftover = Row { core, store: store.as_deref_mut(), index: 0 };
+            leftover.enter_leftover_claims(&version.engine.program, &board, &lease);
+        }
+    }
+
+    pub(super) fn leftovers_of(&self, slot: usize) -> Range<usize> {
+        self.leftovers.partition_point(|&(other, _)| other > slot)
+            ..self.leftovers.partition_point(|&(other, _)| other >= slot)
+    }
+
     #[cold]
     pub(super) fn abort_leftovers(
         &mut self,
@@ -62,10 +81,9 @@ impl<T: Tasks> Backlog<T> {
         context: &mut Context<'_, '_, '_, T>,
         trace: &mut impl Trace,
     ) {
-        let end = self.leftovers.partition_point(|&(slot, _)| slot >= row.index);
-        let count = self.leftovers[..end].iter().rev().take_while(|&&(slot, _)| slot == row.index).count();
-        for _ in 0..count {
-            self.leftovers.remove(end - count).1.abort(engine, &mut row, context, trace);
+        let own = self.leftovers_of(row.index);
+        for _ in own.clone() {
+            self.leftovers.remove(own.start).1.abort(engine, &mut row, context, trace);
         }
         row.core.control.0 &= !Control::LEFTOVER;
         row.deliver_own_signals(&engine.program);

@@ -98,6 +98,11 @@ impl<T: Tasks, D> Block<T, D> {
         Row { core: &mut self.cores[slot], store: Some(&mut self.store), index: slot }
     }
 
+    pub(super) fn enter_claims(&mut self, program: &Program, slot: usize) {
+        self.backlog
+            .enter_claims(program, Row { core: &mut self.cores[slot], store: Some(&mut self.store), index: slot });
+    }
+
     pub(super) fn schedule(&mut self) -> &mut Schedule {
         self.schedule.get_or_insert_with(|| Box::new(Schedule::new()))
     }

@@ -54,6 +54,9 @@ impl<T: Tasks, D> Crowd<T, D> {
             block.take_up(number, &self.behavior.0, &successor, self.clock, tally.as_deref_mut());
         }
         self.behavior.0 = successor.0;
+        if self.is_live {
+            self.enter_claims();
+        }
     }
 
     /// `visit` gives turns to a range of slots, and returns the one at which steps ran out.

@@ -212,8 +212,7 @@ impl<T: Tasks + 'static, D: DeserializeOwned> Crowd<T, D> {
 
 impl<T: Tasks, D> Block<T, D> {
     fn leftovers_of(&self, slot: usize) -> impl Iterator<Item = Activity<'_>> {
-        let others = self.backlog.leftovers.partition_point(|&(other, _)| other > slot);
-        self.backlog.leftovers[others..].iter().take_while(move |&&(other, _)| other == slot).map(|(_, leftover)| {
+        self.backlog.leftovers[self.backlog.leftovers_of(slot)].iter().map(|(_, leftover)| {
             let Leftover { version, core, store } = leftover;
             Activity { program: &version.engine.program, core, store: store.as_deref(), index: 0 }
         })

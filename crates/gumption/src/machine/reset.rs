@@ -85,7 +85,8 @@ impl Interpreter<'_> {
         self.core.control.set(plan.control);
     }
 
-    /// A clean-up runs once, so one that is suspended half-way runs to its end first.
+    /// A clean-up runs once, so one that is suspended half-way runs to its end first. So does an `enter`, which its
+    /// `exit` may count on.
     fn finish_clean_up(&mut self) {
         let is_cleaning = |this: &Self| {
             let cleans = |role| matches!(role, Role::CleanUp(slot) if this.get(slot).stage > Stage::Body);
@@ -158,7 +159,7 @@ impl Interpreter<'_> {
     fn end(&mut self, ending: &Ending) -> Aborted {
         let op = self.program.op(ending.op);
         match op.role {
-            Role::CleanUp(slot) if self.get(slot).stage == Stage::Body => {
+            Role::CleanUp(slot) if matches!(self.get(slot).stage, Stage::Body | Stage::Entering) => {
                 slot.set(self.words, CleanUp { stage: Stage::Aborted });
                 self.close_watch();
                 self.pc = op.other;

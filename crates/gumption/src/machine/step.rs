@@ -106,6 +106,10 @@ impl View for At<'_, '_> {
         self.machine.horizon(self.op)
     }
 
+    fn is_held(&self) -> bool {
+        self.machine.is_open_watch_held()
+    }
+
     fn has_signal(&self, signal: u32) -> bool {
         self.machine.has_signal(signal)
     }
@@ -184,7 +188,6 @@ impl Machine for At<'_, '_> {
         fn abort_set_aside() -> Flow = machine.abort_aside_of(op);
         fn abort_watched(is_urgent: bool) -> Flow = machine.abort_watched(op, is_urgent);
 
-        fn is_held() -> bool = machine.is_open_watch_held();
         fn is_inside_hold() -> bool = machine.is_inside_hold(op);
         fn has_truce() -> bool = machine.has_truce();
         fn call_truce() = machine.call_truce();

@@ -177,8 +177,10 @@ impl Recorder {
                 }
             }
         }
-        let mut waiting = agent.mailbox().into_iter().flat_map(|mailbox| &mailbox.waiting);
-        waiting.by_ref().take(self.waiting.len()).eq(&self.waiting).then_some(())?;
+        let added =
+            agent.mailbox().map_or(Some(0), |mailbox| mailbox.added_to(&self.waiting, program.limits.signals))?;
+        let waiting =
+            agent.mailbox().into_iter().flat_map(|mailbox| mailbox.waiting.range(mailbox.waiting.len() - added..));
         let queued = |new: &Waiting| {
             (program.keys.signal_name(new.signal).into(), new.value.as_ref().map(Datum::token_or_plain), new.at)
         };

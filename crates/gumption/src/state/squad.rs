@@ -67,7 +67,15 @@ impl Row<'_> {
         Some(())
     }
 
-    /// The same, unless it is a snapshot.
+    /// For what an earlier version has yet to abort, which keeps its places until then, under its agent's lease.
+    pub(crate) fn enter_leftover_claims(&mut self, program: &Program, board: &SharedBlackboard, lease: &Arc<()>) {
+        let Some(claims) = self.claims(program) else { return };
+        claims.lease = Some(Arc::clone(lease));
+        let (number, mut holders) = (claims.number, board.0.holders.lock());
+        self.activity(program).held(lease).for_each(|(_, claim)| holders.enter(&claim, number));
+    }
+
+    /// As [`enter_claims`](Self::enter_claims), unless it is a snapshot.
     pub(crate) fn renew_claims(&mut self, program: &Program) {
         if self.activity(program).has_lease() {
             self.enter_claims(program);

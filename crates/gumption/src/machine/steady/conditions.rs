@@ -25,6 +25,8 @@ pub(super) struct AtRest<'a> {
     pub agent: Activity<'a>,
     pub frame: u32,
     pub lane: u32,
+    /// Of the watch that is being gone through.
+    pub is_held: bool,
 }
 
 impl AtRest<'_> {
@@ -53,8 +55,9 @@ impl AtRest<'_> {
         });
         let watch = |watch: u32| program.watches.get(watch as usize);
         for watch in successors(watch(op.watch), |inner| watch(inner.outer)) {
-            if watch.is_beside || !self.agent.holds(self.frame, self.lane, watch.site) {
-                until = until.min(self.passes_until(watch, minds_guards)?);
+            let is_held = self.agent.holds(self.frame, self.lane, watch.site);
+            if watch.is_beside || !is_held {
+                until = until.min(Self { is_held, ..self }.passes_until(watch, minds_guards)?);
             }
         }
         // What would make the lane stand still is tried in every tick.
@@ -86,6 +89,10 @@ impl View for AtRest<'_> {
 
     fn horizon(&self) -> u64 {
         self.now()
+    }
+
+    fn is_held(&self) -> bool {
+        self.is_held
     }
 
     fn has_signal(&self, signal: u32) -> bool {
@@ -165,7 +172,8 @@ impl Activity<'_> {
             let (Walk { frame, lane, .. }, level) = (&walk, self.parts(walk.frame));
             let runs = walk.leaf(program, level).is_some() && !is_still(program, level, *lane);
             if runs {
-                until = until.min(AtRest { agent: self, frame: *frame, lane: *lane }.holds_until(minds_guards)?);
+                until = until
+                    .min(AtRest { agent: self, frame: *frame, lane: *lane, is_held: false }.holds_until(minds_guards)?);
             } else if *lane == ROOT_LANE {
                 return None;
             }

@@ -111,7 +111,7 @@ impl<'a, T: Tasks> Steady<'a, T> {
     }
 
     fn at_rest<'r>(&'r self, row: &'r Row<'_>) -> AtRest<'r> {
-        AtRest { agent: row.activity(self.program), frame: 0, lane: ROOT_LANE }
+        AtRest { agent: row.activity(self.program), frame: 0, lane: ROOT_LANE, is_held: false }
     }
 
     #[inline(never)]
