@@ -6,7 +6,7 @@ use gumption::{Agent, Behavior, Event, Options, Tree};
 
 use crate::{
     generate::{Sample, Stream},
-    properties::{ENOUGH, duration_or_none, for_samples, frame_time, set_duration},
+    properties::{ENOUGH, any_signal, duration_or_none, for_samples, frame_time, send, set_duration},
     world::{Game, World, behavior},
 };
 
@@ -23,7 +23,7 @@ pub(crate) fn meddle(
     let mut status = None;
     match (stream.below(20), agent.behavior().tree().find(&label).map(|node| node.id())) {
         (0, Some(node)) => agent.reset_node(node, world),
-        (1, _) => _ = agent.signal("hit"),
+        (1 | 4, _) => send(agent, any_signal(&mut stream)),
         (2, _) => agent.blackboard().set("k", stream.below(3) as i64).unwrap(),
         (3, _) => set_duration(agent, duration_or_none(&mut stream)),
         _ if is_traced => status = Some(agent.tick_with(dt, world, options.trace(|_: Event<'_>| {}))),
@@ -31,7 +31,12 @@ pub(crate) fn meddle(
     }
     let (fault, activity) = (agent.take_fault().map(|fault| fault.to_string()), agent.activity());
     let (keys, due) = (activity.keys().collect::<Vec<_>>(), [activity.next_due(), activity.idle_time()]);
-    format!("{status:?} {} {activity:?} {} {fault:?} {keys:?} {due:?}", world.take_log(), activity.is_suspended())
+    let (states, waiting) = (activity.states().collect::<Vec<_>>(), activity.waiting_signals().collect::<Vec<_>>());
+    format!(
+        "{status:?} {} {activity:?} {} {fault:?} {keys:?} {due:?} {states:?} {waiting:?}",
+        world.take_log(),
+        activity.is_suspended()
+    )
 }
 
 /// Runs two agents of separate builds of each tree, as in two processes, and disturbs the second before each step.

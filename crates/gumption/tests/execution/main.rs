@@ -22,6 +22,10 @@ mod reset;
 mod saves;
 mod service;
 mod sleep;
+#[cfg(feature = "save")]
+mod soak;
+mod squads;
+mod states;
 mod statistics;
 #[cfg(feature = "save")]
 mod together;

@@ -1,6 +1,6 @@
 //! The world's tasks as a `#[tasks]` block. The setting `id` names the registry's task that a call stands for.
 
-use gumption::{Blackboard, Next, Node, Output, Progress, Question, Status, Tick, Value};
+use gumption::{Blackboard, Next, Node, Output, Progress, Question, Random, Status, Tick, Value};
 
 use crate::world::World;
 
@@ -13,6 +13,12 @@ pub(crate) fn task_name(node: Node<'_>) -> &str {
 impl World {
     #[task(condition)]
     fn holds(&mut self, id: &str) -> bool {
+        self.test(id)
+    }
+
+    #[task(condition)]
+    fn gamble(&mut self, mut random: Random, id: &str) -> bool {
+        self.roll(random.bits());
         self.test(id)
     }
 
@@ -46,7 +52,17 @@ impl World {
         self.work_or_sleep(id, tick)
     }
 
-    #[abort(labor, slumber)]
+    fn fidget(&mut self, tick: &mut Tick, mut random: Random, id: &str) -> Status {
+        self.roll(random.bits());
+        self.work(id, tick)
+    }
+
+    #[pause(labor, slumber, fidget)]
+    fn freeze(&mut self, id: &str) {
+        self.pause(id);
+    }
+
+    #[abort(labor, slumber, fidget)]
     fn stop(&mut self, id: &str) {
         self.abort(id);
     }

@@ -1,35 +1,46 @@
-//! Properties of random trees. `GUMPTION_SEEDS=100000` tries more of them.
+//! Properties of random trees. `GUMPTION_SEEDS=100000` tries more of them, and `GUMPTION_SEEDS=7..8` just one.
 
-use std::time::Duration;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::LazyLock,
+    time::Duration,
+};
 
-use gumption::{Agent, Behavior, Event, Kind, Node, Options, Place, Status};
+use gumption::{Agent, Behavior, Event, Kind, Node, Options, Place, SharedBlackboard, Status, Value};
 
 use crate::{
-    generate::{Amount, Key, Sample, Spec, Stream, TIMES},
+    generate::{Amount, Key, Sample, Signal, Spec, Stream, TIMES},
     methods::task_name,
-    model::Model,
+    model::{Claimed, Model},
     world::{Game, World, behavior, ms},
 };
 
 const TICKS: usize = 30;
 pub(crate) const ENOUGH: u32 = 10_000_000;
 
-/// Calls `check` with each seed and its tree, and prints the tree that fails.
+/// The first seeds for which `check` panics, each with its message. It tries those below `count`, unless asked for others.
+fn failures(count: u64, check: impl Fn(u64)) -> Vec<(u64, String)> {
+    let asked = std::env::var("GUMPTION_SEEDS").unwrap_or(count.to_string());
+    let (first, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    let failure = |seed| {
+        let panic = catch_unwind(AssertUnwindSafe(|| check(seed))).err()?;
+        Some((seed, panic.downcast_ref::<String>().cloned().unwrap_or_default()))
+    };
+    (first.parse().unwrap()..end.parse().unwrap()).filter_map(failure).take(20).collect()
+}
+
+#[cfg(feature = "save")]
+pub(crate) fn for_seeds(count: u64, check: impl Fn(u64)) {
+    let seeds: Vec<_> = failures(count, check).into_iter().map(|(seed, _)| seed).collect();
+    assert!(seeds.is_empty(), "the seeds {seeds:?} fail");
+}
+
+/// Calls `check` with each seed and its tree. Of the trees that fail, it shows the smallest.
 pub(crate) fn for_samples(count: u64, check: impl Fn(u64, &Sample)) {
-    struct Culprit<'a>(u64, &'a Sample);
-
-    impl Drop for Culprit<'_> {
-        fn drop(&mut self) {
-            if std::thread::panicking() {
-                eprintln!("seed {}:\n{}", self.0, self.1.text());
-            }
-        }
-    }
-
-    for seed in 0..std::env::var("GUMPTION_SEEDS").map_or(count, |count| count.parse().unwrap()) {
-        let sample = Sample::new(seed);
-        let culprit = Culprit(seed, &sample);
-        check(seed, culprit.1);
+    let failures = failures(count, |seed| check(seed, &Sample::new(seed)));
+    if let Some((seed, message)) = failures.iter().min_by_key(|&&(seed, _)| Sample::new(seed).specs.len()) {
+        let (seeds, text) = (failures.iter().map(|(seed, _)| seed).collect::<Vec<_>>(), Sample::new(*seed).text());
+        panic!("the seeds {seeds:?} fail, of which {seed} has the smallest tree:\n{text}{message}");
     }
 }
 
@@ -74,6 +85,24 @@ pub(crate) fn active_actions<'a>(active: impl Iterator<Item = Place<'a>>) -> Vec
     active.map(Place::node).filter(|node| node.kind() == Kind::Action).map(|node| task_name(node).to_owned()).collect()
 }
 
+/// What other agents on the blackboard try to claim.
+const RIVALS: [(Claimed, &str); 4] = [
+    (("post", None), "claim post"),
+    (("cover", Some(1)), "claim cover of=1"),
+    (("attack", None), "claim attack slots=2"),
+    (("attack", None), "claim attack slots=2"),
+];
+
+/// A signal, with a value if it needs one.
+pub(crate) fn any_signal(stream: &mut Stream) -> (Signal, Option<i64>) {
+    let value = Some(stream.below(3) as i64);
+    stream.pick(&[(Signal::Hit, value), (Signal::Hit, value), (Signal::Call, value), (Signal::Call, None)])
+}
+
+pub(crate) fn send(agent: &mut Agent<Game>, (signal, value): (Signal, Option<i64>)) {
+    agent.signal_with(&signal.to_string(), value.map(Value::from));
+}
+
 /// Ticks agents beside the model, after `before_tick`.
 pub(crate) fn assert_agrees_with_model(
     seed: u64,
@@ -81,38 +110,79 @@ pub(crate) fn assert_agrees_with_model(
     budgets: &[u32],
     mut before_tick: impl FnMut(&mut Behavior<Game>),
 ) {
+    static RIVAL_BEHAVIORS: LazyLock<[Behavior<Game>; 4]> =
+        LazyLock::new(|| RIVALS.map(|(_, claim)| behavior(&format!("tree main\n {claim}\n  running"))));
     let (mut behavior, mut stream) = (behavior(&sample.text()), Stream(!seed));
-    let mut model = Model::new(sample, World::seeded(seed), seed);
-    let mut runs: Vec<_> =
-        budgets.iter().map(|&budget| (budget, behavior.spawn_seeded(seed), World::seeded(seed))).collect();
+    let (mut model, mut rival_holds) = (Model::new(sample, World::seeded(seed), seed), [false; 4]);
+    let start = |&budget| {
+        let (mut agent, mut rivals) = (behavior.spawn_seeded(seed), RIVAL_BEHAVIORS.each_ref().map(Behavior::spawn));
+        let board = SharedBlackboard::new();
+        rivals.iter_mut().chain([&mut agent]).for_each(|agent| agent.share(&board));
+        (budget, agent, World::seeded(seed), rivals)
+    };
+    let mut runs: Vec<_> = budgets.iter().map(start).collect();
     for tick in 0..TICKS {
         // The model does not know which of its copies a node's reset would reach.
-        let reset = stream
-            .one_in(10)
-            .then(|| if sample.has_recursion() { 0 } else { stream.below(sample.specs.len() as u64) as usize });
-        let (dt, signals, k) =
-            (frame_time(&mut stream), stream.one_in(5), stream.one_in(4).then(|| stream.below(3) as i64));
-        let d = stream.one_in(5).then(|| duration_or_none(&mut stream));
-        reset.into_iter().for_each(|index| model.reset(index));
+        let node = Some(stream.below(sample.specs.len() as u64) as usize)
+            .filter(|&index| sample.has_label(index) && !sample.has_recursion() && !stream.one_in(6));
+        let reset = stream.one_in(10).then_some(node);
+        let (dt, k) = (frame_time(&mut stream), stream.one_in(4).then(|| stream.below(3) as i64));
+        let signals: Vec<_> = (0..stream.pick(&[0, 0, 0, 0, 0, 0, 1, 2])).map(|_| any_signal(&mut stream)).collect();
+        let (d, rival) = (stream.one_in(5).then(|| duration_or_none(&mut stream)), stream.below(4) as usize);
+
+        // One rival lets go of its place, or tries for it.
+        let (place, lets_go) = (RIVALS[rival].0, rival_holds[rival]);
+        let holders = model.claimed_by_others.iter().filter(|&&other| other == place).count();
+        let slots = RIVALS.iter().filter(|other| other.0 == place).count();
+        rival_holds[rival] = !lets_go && holders + usize::from(model.has_claimed(place)) < slots;
+        model.claimed_by_others = (0..4).filter(|&rival| rival_holds[rival]).map(|rival| RIVALS[rival].0).collect();
+
+        reset.into_iter().for_each(|node| model.reset(node));
         k.into_iter().for_each(|k| *model.entry_key(Key::K) = Some(k));
         d.into_iter().for_each(|d| *model.entry_key(Key::D) = d.map(|d| d.as_millis() as i64));
-        if signals {
-            model.signal();
-        }
+        signals.iter().for_each(|&(signal, value)| model.signal(signal, value));
         let (status, keys) = (model.tick(dt), [Key::K, Key::P, Key::Own].map(|key| *model.entry_key(key)));
+        let mut states = model.open_states(0);
+        states.sort();
         let expected = (status, model.world.take_log(), model.active(0), keys, std::mem::take(&mut model.has_fault));
+        let expected = (expected, states, model.waiting_signals());
+        let soonest =
+            Some(model.soonest_timer()).filter(|&time| time < u64::MAX).map_or(Duration::MAX, Duration::from_nanos);
         before_tick(&mut behavior);
-        for (budget, agent, world) in &mut runs {
-            reset.into_iter().for_each(|index| reset_node(agent, world, index));
+        for (budget, agent, world, rivals) in &mut runs {
+            match lets_go {
+                true => rivals[rival].reset(world),
+                false => assert_eq!(
+                    rivals[rival].tick(dt, world) == Status::Running,
+                    rival_holds[rival],
+                    "tick {tick}, {place:?}"
+                ),
+            }
+            match reset {
+                Some(Some(index)) => reset_node(agent, world, index),
+                Some(None) => agent.reset(world),
+                None => {}
+            }
             k.into_iter().for_each(|k| agent.blackboard().set("k", k).unwrap());
             d.into_iter().for_each(|d| set_duration(agent, d));
-            if signals {
-                agent.signal("hit");
-            }
+            signals.iter().for_each(|&signal| send(agent, signal));
             let status = settle(agent, world, dt, *budget);
             let keys = ["k", "p", "_own"].map(|key| agent.blackboard().get(key));
             let found = (status, world.take_log(), active_actions(agent.active()), keys, agent.take_fault().is_some());
-            assert_eq!(found, expected, "tick {tick}, budget {budget}, reset {reset:?}, signal {signals}");
+            let mut states: Vec<_> = agent.activity().states().map(String::from).collect();
+            states.sort();
+            let waiting = agent
+                .activity()
+                .waiting_signals()
+                .map(|(name, value)| (name.into(), value.and_then(Value::as_number).map(|value| value as i64)));
+            assert_eq!(
+                (found, states, waiting.collect()),
+                expected,
+                "tick {tick}, budget {budget}, reset {reset:?}, {signals:?}"
+            );
+            // It is zero as well after a yield, or with a signal to hear.
+            let due = agent.activity().next_due();
+            assert!(due == soonest || due.is_zero(), "tick {tick}: due in {due:?}, not {soonest:?}");
         }
     }
 }
@@ -138,7 +208,7 @@ pub(crate) fn assert_every_start_ends(
             }
             1..6 => reset_node(&mut agent, &mut world, stream.below(sample.specs.len() as u64) as usize),
             6 => agent = agent.clone(),
-            7 => _ = agent.signal("hit"),
+            7 | 10 => send(&mut agent, any_signal(&mut stream)),
             8 | 9 => meddle(&mut behavior, &mut stream),
             _ => {
                 _ = agent.tick_with(

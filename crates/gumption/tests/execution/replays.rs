@@ -10,8 +10,8 @@ use gumption::{
 
 use crate::{
     generate::{Sample, Stream},
-    properties::{for_samples, frame_time},
-    world::{Game, RECURSION_LIMIT, Run, World, bind_missing, ms, registry},
+    properties::{any_signal, for_samples, frame_time, send},
+    world::{Game, RECURSION_LIMIT, Run, SIGNAL_LIMIT, World, bind_missing, ms, registry},
 };
 
 fn logger(log: &mut Vec<String>) -> impl Trace {
@@ -28,7 +28,8 @@ fn state(agent: Activity<'_>) -> String {
         Some(Value::Object(_)) => format!("{key}=object"),
         _ => format!("{key}={value:?}"),
     });
-    format!("{agent:?} {} {:?}", agent.is_suspended(), keys.collect::<Vec<_>>())
+    let (states, waiting) = (agent.states().collect::<Vec<_>>(), agent.waiting_signals().collect::<Vec<_>>());
+    format!("{agent:?} {} {:?} {states:?} {waiting:?}", agent.is_suspended(), keys.collect::<Vec<_>>())
 }
 
 /// What one tick and the resets before it did, and why.
@@ -51,7 +52,12 @@ fn play(seed: u64, sample: &Sample, mut recorder: Recorder, has_gaps: bool) -> (
             .bind(&name.clone())
             .instant(move |world, board| board.set("k", world.log.len() as i64 % 3).map(|()| world.test(&name)));
     }
-    let mut behavior = Behavior::builder(&tree).registry(&tasks).recursion_limit(RECURSION_LIMIT).build().unwrap();
+    let mut behavior = Behavior::builder(&tree)
+        .registry(&tasks)
+        .recursion_limit(RECURSION_LIMIT)
+        .signal_limit(SIGNAL_LIMIT)
+        .build()
+        .unwrap();
     let (mut agent, mut world, mut stream) = (behavior.spawn_seeded(seed), World::seeded(seed), Stream(!seed));
     let (mut seen, mut events, mut explainer) = (Vec::new(), Vec::new(), Explainer::new());
     let (mut snapshot, mut sample) = ((agent.clone(), world.clone()), Sample::new(seed));
@@ -63,7 +69,7 @@ fn play(seed: u64, sample: &Sample, mut recorder: Recorder, has_gaps: bool) -> (
                 let node = agent.behavior().tree().find(&format!("n{}", stream.below(9))).map(|node| node.id());
                 agent.reset_with(node, &mut world, options);
             }
-            3..6 => _ = agent.signal("hit"),
+            3..6 => send(&mut agent, any_signal(&mut stream)),
             6 | 7 => agent.wake(),
             8..12 => agent.blackboard().set("k", stream.below(3) as i64).unwrap(),
             12 => agent.blackboard().clear("e").unwrap(),
@@ -271,6 +277,18 @@ fn a_sleeping_member_of_a_crowd_is_recorded_without_gaps() {
         idle.extend(tick.inputs.into_iter().filter(|input| matches!(input, Input::Idle(_))));
     }
     assert_eq!(idle[..2], [Input::Idle(ms(400)), Input::Idle(ms(200))]);
+}
+
+#[test]
+fn a_full_queue_makes_no_gap() {
+    let (mut run, mut recorder) = (Run::new("sequence\n  wait 1s\n  receive hit into=$damage", ""), Recorder::new());
+    for damage in 0..10 {
+        run.agent.signal_with("hit", Value::from(damage));
+        run.agent.tick_with(ms(100), &mut run.world, Options::new().trace(&mut recorder));
+    }
+    let mut replay = recorder.recording().unwrap().replay().unwrap();
+    assert!(std::iter::from_fn(|| replay.step(()).unwrap()).all(|tick| !tick.inputs.contains(&Input::Gap)));
+    assert_eq!(state(replay.activity()), state(run.agent.activity()));
 }
 
 #[test]

@@ -30,7 +30,9 @@ fn a_save_of_an_older_tree_loads_as_a_reload_would_move_it() {
         let report = loaded.load(&save, &mut other_world).unwrap();
         assert_eq!(report, agent.catch_up(&mut world));
         let actions = report.items().filter(|&(fate, what, _)| {
-            fate == Fate::Aborted && ["`a", "`z", "`labor", "`slumber"].iter().any(|name| what.starts_with(name))
+            fate == Fate::Aborted
+                && !what.starts_with("`await")
+                && ["`a", "`z", "`labor", "`slumber", "`fidget"].iter().any(|name| what.starts_with(name))
         });
         assert_eq!(
             actions.map(|(.., count)| count).sum::<usize>(),

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use gumption::{Crowd, SharedBlackboard};
+use gumption::{Crowd, SharedBlackboard, Value};
 
 use crate::{
     generate::Stream,
@@ -36,13 +36,15 @@ fn a_sleeping_crowd_makes_the_same_calls_in_the_same_frames() {
                 match news {
                     0 => _ = crowd.get_mut(handle).unwrap().0.signal("hit"),
                     1 => crowd.get_mut(handle).unwrap().0.blackboard().set("k", k).unwrap(),
+                    3 => _ = crowd.get_mut(handle).unwrap().0.signal_with("call", Value::from(k)),
                     2 => board.set("k", k),
                     _ => {}
                 }
                 let turns = crowd.tick(dt, |member, world| _ = member.tick(world)).turns;
                 let logs: Vec<_> = handles.iter().map(|&handle| crowd.data_mut(handle).unwrap().take_log()).collect();
                 let active: Vec<_> = crowd.iter().map(|(_, activity, _)| active_actions(activity.active())).collect();
-                (turns, (logs, active))
+                let states = crowd.iter().map(|(_, activity, _)| activity.states().collect::<Vec<_>>().join(" "));
+                (turns, (logs, active, states.collect::<Vec<_>>()))
             });
             assert_eq!(sleepy.1, awake.1, "frame {frame}");
             turns.set(turns.get() + awake.0);

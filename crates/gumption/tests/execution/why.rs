@@ -119,6 +119,13 @@ fn a_parallel_with_no_child_running_is_what_the_agent_is_doing() {
 }
 
 #[test]
+fn a_states_node_that_has_ended_says_where() {
+    let mut guard = Watched::new("states\n  state patrol\n   walk\n  state search @search\n   look", "walk=S");
+    guard.after(1);
+    assert_eq!(guard.about("search"), "not `search`: `states` ended in `patrol`, and no line has led there");
+}
+
+#[test]
 fn a_clean_up_after_an_abort_does_not_hide_its_cause() {
     let root = "sequence reactive\n  safe?\n  finally\n   work\n   tidy!";
     let mut worker = Watched::new(root, "safe=SF work=R tidy=S");
@@ -202,7 +209,7 @@ fn every_answer_is_true_and_every_node_has_one() {
                 assert!(!answer.is_empty() && !answer.contains("before tick"), "tick {tick}, {node}: {answer}");
                 assert_true(&answer, &logs);
                 if node.kind() == Kind::Action && !agent.is_suspended() {
-                    let is_doing = answer.lines().any(|line| line.starts_with("doing"));
+                    let is_doing = answer.lines().any(|line| line.starts_with("doing") || line.contains(" was paused"));
                     assert_eq!(is_doing, active.iter().any(|name| name == task_name(node)), "tick {tick}: {answer}");
                 }
             }

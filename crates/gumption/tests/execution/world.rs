@@ -22,11 +22,13 @@ pub(crate) struct World {
     pub log: Vec<String>,
     /// Actions that have started and not ended, sorted. Recursion can run one node several times at once.
     pub live: Vec<String>,
-    /// The `finally` nodes whose bodies have begun, and that have not been cleaned up.
+    /// The `finally` nodes whose bodies have begun and that have not been cleaned up, and the states that have not been exited.
     pub open: Vec<String>,
     /// Decides which calls end in a [`Crash`], if any do.
     pub crashes: Option<Stream>,
     calls: BTreeMap<String, usize>,
+    /// What the next call's line in the log begins with.
+    note: String,
 }
 
 /// The payload of a panic that the game catches.
@@ -41,6 +43,19 @@ impl World {
         if self.crashes.as_mut().is_some_and(|stream| stream.one_in(chances)) {
             std::panic::resume_unwind(Box::new(Crash));
         }
+    }
+
+    /// The next call has drawn these bits.
+    pub(crate) fn roll(&mut self, bits: u64) {
+        self.note += &format!("rolled {}: ", bits % 1000);
+    }
+
+    pub(crate) fn note_pause(&mut self, was_paused: bool) {
+        self.note += if was_paused { "unpaused: " } else { "" };
+    }
+
+    fn log_call(&mut self, call: String) {
+        self.log.push(std::mem::take(&mut self.note) + &call);
     }
 
     fn count(&mut self, name: &str) -> usize {
@@ -66,9 +81,11 @@ impl World {
             self.open.push(node.into());
         } else if let Some(at) = self.open.iter().position(|node| name.strip_prefix("close_") == Some(node)) {
             self.open.remove(at);
+        } else {
+            assert!(!name.starts_with("close_s"), "{name}: the state was not entered");
         }
         let letter = self.letter(name, if is_sure(name) { "S" } else { "SF" });
-        self.log.push(format!("{name} {letter}"));
+        self.log_call(format!("{name} {letter}"));
         self.may_crash(40);
         letter == 'S'
     }
@@ -89,7 +106,7 @@ impl World {
         }
         assert!(self.live.iter().any(|live| live == name), "{name} was ticked while it was not running");
         let letter = self.letter(name, "RRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRRSSSSSSSSSSSSSSSSFFFFFFFFX");
-        self.log.push(format!("{} {name} {dt:?} {letter}", if first { "start" } else { "tick" }));
+        self.log_call(format!("{} {name} {dt:?} {letter}", if first { "start" } else { "tick" }));
         self.may_crash(40);
         if matches!(letter, 'R' | 'X') {
             return (Status::Running, letter == 'X');
@@ -99,6 +116,7 @@ impl World {
     }
 
     pub(crate) fn work(&mut self, name: &str, tick: &mut Tick) -> Status {
+        self.note_pause(tick.was_paused());
         let (status, reset) = self.act(name, tick.is_first(), tick.dt());
         if reset {
             tick.request_reset();
@@ -107,6 +125,7 @@ impl World {
     }
 
     pub(crate) fn work_or_sleep(&mut self, name: &str, tick: &Tick) -> Progress {
+        self.note_pause(tick.was_paused());
         match self.act(name, tick.is_first(), tick.dt()).0 {
             Status::Running => Progress::Sleep(self.nap(name)),
             Status::Success => Progress::Success,
@@ -118,6 +137,12 @@ impl World {
         self.end(name);
         self.log.push(format!("abort {name}"));
         self.may_crash(2);
+    }
+
+    pub(crate) fn pause(&mut self, name: &str) {
+        assert!(self.live.iter().any(|live| live == name), "{name} was paused while it was not running");
+        self.log.push(format!("{name} pauses"));
+        self.may_crash(10);
     }
 
     fn end(&mut self, name: &str) {
@@ -132,7 +157,7 @@ impl World {
 
     /// Up to three targets, drawn anew at each index 0.
     pub(crate) fn offer(&mut self, name: &str, index: usize) -> Option<u32> {
-        let round = if index == 0 { self.count(name) } else { self.calls[name] - 1 };
+        let round = if index == 0 { self.count(name) } else { self.calls.get(name).map_or(0, |calls| calls - 1) };
         self.log.push(format!("offer {name} {index}"));
         self.draw(name, round).pick(&[&[1, 2, 3][..], &[3, 1], &[1, 2], &[2], &[]]).get(index).copied()
     }
@@ -175,6 +200,8 @@ pub(crate) fn unbound<'a>(registry: &Registry<Game>, tree: &'a Tree) -> Vec<(&'a
 pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
     for (name, kind) in unbound(registry, tree) {
         let (binding, name, same) = (registry.bind(name), name.to_owned(), name.to_owned());
+        let paused = name.clone();
+        let on_pause = move |world: &mut World| world.pause(&paused);
         match kind {
             TaskKind::Condition => binding.condition(move |world| world.test(&name)),
             TaskKind::Instant if is_sure(&name) => binding.instant(move |world, _| _ = world.test(&name)),
@@ -184,13 +211,18 @@ pub(crate) fn bind_missing(registry: &mut Registry<Game>, tree: &Tree) {
             TaskKind::Composite => {
                 binding.composite(move |world, question, ()| world.ask(&name, question.cue, question.children))
             }
-            _ if name.starts_with('y') => {
-                binding.coroutine(move |co| sleep_or_end(co, name.clone())).on_abort(move |world| world.abort(&same))
-            }
+            _ if name.starts_with('y') => binding
+                .coroutine(move |co| sleep_or_end(co, name.clone()))
+                .on_pause(on_pause)
+                .on_abort(move |world| world.abort(&same)),
             _ if name.starts_with('z') => binding
                 .action(move |world, tick| world.work_or_sleep(&name, tick))
+                .on_pause(on_pause)
                 .on_abort(move |world| world.abort(&same)),
-            _ => binding.action(move |world, tick| world.work(&name, tick)).on_abort(move |world| world.abort(&same)),
+            _ => binding
+                .action(move |world, tick| world.work(&name, tick))
+                .on_pause(on_pause)
+                .on_abort(move |world| world.abort(&same)),
         }
     }
 }
@@ -207,10 +239,16 @@ async fn sleep_or_end(co: Co<Game>, name: String) -> bool {
 }
 
 pub(crate) const RECURSION_LIMIT: u32 = 2;
+pub(crate) const SIGNAL_LIMIT: u32 = 3;
 
 pub(crate) fn behavior(text: &str) -> Behavior<Game> {
     let tree = Tree::parse(text).unwrap();
-    Behavior::builder(&tree).registry(&registry(&tree)).recursion_limit(RECURSION_LIMIT).build().unwrap()
+    Behavior::builder(&tree)
+        .registry(&registry(&tree))
+        .recursion_limit(RECURSION_LIMIT)
+        .signal_limit(SIGNAL_LIMIT)
+        .build()
+        .unwrap()
 }
 
 /// One agent in a scripted world.

@@ -1,5 +1,6 @@
 //! Random trees, as data for the model and as text for the engine.
 
+mod interruptions;
 mod spec;
 mod text;
 
@@ -71,6 +72,12 @@ pub(crate) struct Sample {
     pub specs: Vec<Spec>,
     pub children: Vec<Vec<usize>>,
     pub compat: Vec<Compat>,
+    pub modifiers: Vec<Modifiers>,
+    /// It has states, interruptions, signals and claims.
+    is_interrupted: bool,
+    /// Every claim, state and clean-up tells the world, by a name that is the same in all trees, and some signals go
+    /// to the squad. The model knows nothing of that.
+    is_in_squad: bool,
     /// It is rich in what imported trees have.
     is_imported: bool,
     /// Whether the nodes with an even and an odd index call the world's `#[tasks]` methods, and not a registry.
@@ -81,8 +88,27 @@ pub(crate) const TIMES: [u64; 6] = [0, 10, 50, 100, 125, 300];
 
 impl Sample {
     pub(crate) fn new(seed: u64) -> Self {
-        let (mut sample, mut stream) = (Self::default(), Stream(seed));
-        let plain = stream.one_in(4);
+        Self::grown(seed, Stream(seed ^ 0x5eed).one_in(2))
+    }
+
+    /// A tree whose agents meet on a blackboard.
+    #[cfg(feature = "save")]
+    pub(crate) fn for_squad(seed: u64) -> Self {
+        let has_all = |sample: &Self| {
+            let has = |is_it: fn(&Spec) -> bool| sample.specs.iter().take(30).any(is_it);
+            has(|spec| matches!(spec, Spec::Claim(_)))
+                && has(|spec| matches!(spec, Spec::States))
+                && has(|spec| matches!(spec, Spec::Send { .. }))
+        };
+        let mut stream = Stream(seed);
+        let samples = std::iter::repeat_with(|| Self::grown(stream.next(), true));
+        let sample = samples.filter(|sample| sample.specs.len() < 80).find(has_all).unwrap();
+        Self { is_in_squad: true, ..sample }
+    }
+
+    fn grown(seed: u64, is_interrupted: bool) -> Self {
+        let (mut sample, mut stream) = (Self { is_interrupted, ..Self::default() }, Stream(seed));
+        let plain = stream.one_in(4) && !is_interrupted;
         sample.is_imported = seed % 3 == 2;
         sample.methods = stream.pick(&[[false; 2], [false; 2], [true; 2], [false, true]]);
         sample.grow(&mut stream, Soil { plain, p_is_key: true, ..Soil::TOP });
@@ -90,19 +116,48 @@ impl Sample {
     }
 
     pub(crate) fn has_loop(&self) -> bool {
-        self.has_recursion() || self.specs.iter().any(|spec| matches!(spec, Spec::Repeat { .. } | Spec::Custom(_)))
+        let goes_round = |spec: &Spec| {
+            matches!(spec, Spec::Repeat { .. } | Spec::Custom(_) | Spec::For { .. })
+                || matches!(spec, Spec::Line { after: Some(After::Result(_)), .. })
+        };
+        self.has_recursion() || self.specs.iter().any(goes_round)
     }
 
     /// Whether it has a loop whose passes in one tick the tree does not bound.
     pub(crate) fn has_open_loop(&self) -> bool {
         self.specs.iter().zip(&self.compat).any(|(spec, compat)| match spec {
             Spec::Repeat { count, .. } => count.map_or(compat.is_eager, |count| matches!(count, Amount::Key(_))),
+            Spec::Line { after, .. } => matches!(after, Some(After::Result(_))),
             _ => false,
         })
     }
 
     pub(crate) fn has_recursion(&self) -> bool {
         self.specs.iter().any(|spec| matches!(spec, Spec::Call(..) | Spec::Again { .. }))
+    }
+
+    pub(crate) fn has_label(&self, id: usize) -> bool {
+        match self.specs[id] {
+            Spec::Hook { .. } | Spec::Refresh => false,
+            // A label would pair one place with another in a reload.
+            Spec::Claim(_) => !self.is_in_squad,
+            _ => true,
+        }
+    }
+
+    /// How much longer than the shortest the node's time may be.
+    pub(crate) fn spread(&self, id: usize) -> u64 {
+        match self.specs[id] {
+            Spec::Timeout { limit: time, .. }
+            | Spec::Cooldown { length: time, .. }
+            | Spec::Every(time)
+            | Spec::Service(time)
+                if matches!(time, Amount::Key(_)) || self.compat[id].has_bare_number =>
+            {
+                0
+            }
+            _ => self.modifiers[id].spread,
+        }
     }
 
     fn is_method(&self, id: usize) -> bool {
@@ -126,17 +181,21 @@ impl Sample {
                         | Spec::Parallel { success: Some(1) | None, .. }
                         | Spec::Custom(_)
                         | Spec::Utility { .. }
+                        | Spec::States
                 )
                 .then_some(id),
             );
             pending.extend(match self.specs[id] {
-                Spec::Every(_) => &[],
+                Spec::Every(_) | Spec::Line { .. } | Spec::Hook { hook: Hook::Enter | Hook::Exit, .. } => &[],
                 Spec::Finally { .. } => &self.children[id][..1],
                 Spec::Service(_) => &self.children[id][1..],
                 _ => &self.children[id][..],
             });
         }
         let Some(&parent) = parents.get(stream.below(parents.len() as u64) as usize) else { return };
+        if let Spec::States = self.specs[parent] {
+            return self.edit_chart(parent, stream);
+        }
         let at = stream.below(self.children[parent].len() as u64) as usize;
         match stream.below(4) {
             0 if self.children[parent].len() > 1 => drop(self.children[parent].remove(at)),
@@ -144,7 +203,9 @@ impl Sample {
             2 if !matches!(self.specs[parent], Spec::Utility { .. }) => {
                 let timeout = Spec::Timeout { limit: Amount::Fixed(300), tick_end: false };
                 let wrappers = [Spec::Invert, Spec::Race(Style::Memory), timeout, Spec::Limit(Amount::Fixed(5))];
-                let wrapper = self.add(wrappers[stream.below(4) as usize].clone());
+                let wrappers = [&wrappers[..], &[Spec::Uninterrupted, Spec::Claim(Place::Post)]].concat();
+                let wrapper =
+                    self.add(wrappers[stream.below(if self.is_interrupted { 6 } else { 4 }) as usize].clone());
                 let wrapped = std::mem::replace(&mut self.children[parent][at], wrapper);
                 self.children[wrapper].push(wrapped);
             }
@@ -159,12 +220,19 @@ impl Sample {
         self.specs.push(spec);
         self.children.push(Vec::new());
         self.compat.push(Compat::default());
+        self.modifiers.push(Modifiers::default());
         self.specs.len() - 1
     }
 
     fn grow(&mut self, stream: &mut Stream, soil: Soil) -> usize {
         let (spec, count) = match self.is_imported.then(|| stream.below(12)) {
-            _ if stream.below(5) < soil.depth => (leaf(stream, soil), 0),
+            _ if stream.below(5) < soil.depth => match self.is_interrupted && soil.instants && stream.one_in(5) {
+                true => (interruptions::leaf(stream, soil), 0),
+                false => (leaf(stream, soil), 0),
+            },
+            _ if self.is_interrupted && soil.leaves_may_run && stream.below(5) < 2 => {
+                interruptions::parent(stream, soil)
+            }
             Some(0..4) => {
                 (Spec::If(stream.pick(&[Style::Memory, Style::Reactive, Style::Late])), stream.pick(&[2, 2, 3]))
             }
@@ -175,6 +243,12 @@ impl Sample {
         let id = self.add(spec.clone());
         if self.is_imported && !stream.one_in(4) {
             self.compat[id] = compat(&spec, stream);
+        }
+        if self.is_interrupted && !self.compat[id].keeps_place {
+            self.modifiers[id] = interruptions::modifiers(&spec, stream);
+        }
+        if let Spec::States = spec {
+            self.grow_chart(id, stream, Soil { depth: soil.depth + 1, ..soil });
         }
         let p_is_key = match spec.argument() {
             Some(Argument::Default | Argument::Fixed(_)) => false,
@@ -201,6 +275,11 @@ impl Sample {
     fn child_of(&mut self, parent: usize, stream: &mut Stream, soil: Soil) -> usize {
         let (id, children) = match self.specs[parent] {
             Spec::Utility { .. } => (self.add(option(stream)), vec![self.grow(stream, soil)]),
+            // Many interruptions have a guard, so that the body gets its turns.
+            Spec::Pause if self.children[parent].is_empty() && stream.one_in(2) => (
+                self.add(Spec::Chain { sequence: true, style: Style::Memory, shuffle: false }),
+                vec![self.add(Spec::Condition), self.grow(stream, soil)],
+            ),
             // Half of the passes come to an action, so that every tick ends.
             _ if self.compat[parent].is_eager => (
                 self.add(Spec::If(Style::Memory)),
@@ -208,6 +287,9 @@ impl Sample {
             ),
             _ => return self.grow(stream, soil),
         };
+        if self.is_interrupted {
+            self.modifiers[id] = interruptions::modifiers(&self.specs[id], stream);
+        }
         self.children[id] = children;
         id
     }

@@ -9,7 +9,7 @@ pub(crate) enum Style {
     Late,
 }
 
-/// A key that a node can read. All but `D` hold 0, 1 or 2.
+/// A key that a node can read. All but `D` hold 0, 1 or 2, or 3 as a target.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Key {
     /// Global, and the game writes it too.
@@ -78,6 +78,70 @@ pub(crate) struct Compat {
     pub has_bare_number: bool,
     pub is_loose: bool,
     pub own: Own,
+}
+
+/// Further settings. Each kind reads those that are for it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Modifiers {
+    pub resumes: bool,
+    /// Makes a range of a fixed time.
+    pub spread: u64,
+    pub avoids: u64,
+    /// Makes a utility's pick weighted.
+    pub within: Option<f64>,
+    /// An option's own.
+    pub hold: Option<u64>,
+    /// A cooldown's, as an index into [`COOLDOWN_NAMES`].
+    pub name: Option<usize>,
+    /// The task draws from the agent's stream.
+    pub draws: bool,
+}
+
+pub(crate) const COOLDOWN_NAMES: [&str; 3] = ["name=bark", "name=dodge", "name=grenade shared"];
+pub(crate) const SHARED_COOLDOWN: usize = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum After {
+    Time(u64),
+    Result(bool),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hook {
+    Enter,
+    Exit,
+    Leave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Signal {
+    /// It carries 0 to 3, and `on` listens for it.
+    Hit,
+    /// It may carry nothing, so its value goes into `e`.
+    Call,
+}
+
+/// What can be claimed.
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Post,
+    Attack,
+    /// One for each value of the key.
+    Cover(Key),
+}
+
+impl Place {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Post => "post",
+            Self::Attack => "attack",
+            Self::Cover(_) => "cover",
+        }
+    }
+
+    pub(crate) fn slots(self) -> usize {
+        if matches!(self, Self::Attack) { 2 } else { 1 }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -208,6 +272,43 @@ pub(crate) enum Spec {
         first: Argument,
         then: Argument,
     },
+    States,
+    /// If it `reports`, its `enter` and its `exit` begin by telling the world.
+    State {
+        is_sealed: bool,
+        reports: bool,
+    },
+    Line {
+        target: usize,
+        after: Option<After>,
+        is_urgent: bool,
+    },
+    Hook {
+        hook: Hook,
+        state: usize,
+    },
+    Uninterrupted,
+    Pause,
+    For {
+        key: Key,
+        until_success: bool,
+    },
+    /// In a tree with nothing to refresh, it is a sure instant.
+    Refresh,
+    /// If it `waits`, it is an `await`.
+    Receive {
+        signal: Signal,
+        into: Option<Key>,
+        within: Option<u64>,
+        waits: bool,
+    },
+    /// Until the key has this value.
+    Await(Key, i64),
+    Send {
+        signal: Signal,
+        value: Option<Key>,
+    },
+    Claim(Place),
 }
 
 impl Spec {

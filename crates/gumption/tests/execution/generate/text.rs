@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::{
-    Amount, Argument, Compat, Consideration, DEFAULT_ARGUMENT, Input, Key, Own, Sample, Spec, Style, TIME_UNIT,
+    After, Amount, Argument, COOLDOWN_NAMES, Compat, Consideration, DEFAULT_ARGUMENT, Hook, Input, Key, Modifiers, Own,
+    Place, Sample, Signal, Spec, Style, TIME_UNIT,
 };
 
 const GLOBALS: &str = "  key $k int initial=0 global\n  key $d duration initial=100ms global\n";
@@ -37,7 +38,8 @@ impl Sample {
     fn write(&self, text: &mut String, id: usize, depth: usize, weight: Option<u64>) {
         let (indent, spec) = ("  ".repeat(depth), &self.specs[id]);
         let weight = weight.map_or(String::new(), |weight| format!(" weight={weight}"));
-        writeln!(text, "{indent}{}{}{weight} @n{id}", self.line(id), self.compat[id]).unwrap();
+        let label = flag(self.has_label(id), &format!("@n{id}"));
+        writeln!(text, "{indent}{}{}{}{weight}{label}", self.line(id), self.modifiers[id], self.compat[id]).unwrap();
         if spec.argument().is_some() {
             return;
         }
@@ -46,20 +48,45 @@ impl Sample {
                 writeln!(text, "{indent}  consider {}", self.consideration(id, index, consideration)).unwrap();
             }
         }
+        if self.is_in_squad && matches!(spec, Spec::State { .. } | Spec::Claim(_) | Spec::Finally { .. }) {
+            return self.write_for_squad(text, id, depth + 1);
+        }
+        let reports = |state: usize| matches!(self.specs[state], Spec::State { reports: true, .. });
+        let open = |name| format!("sequence\n{indent}    open_{name}!");
+        let close = |name| format!("sequence\n{indent}    force_success\n{indent}      close_{name}!");
         for (index, &child) in self.children[id].iter().enumerate() {
             let above = match (spec, index) {
                 (Spec::Switch(..), 2) => Some("default".into()),
                 (Spec::Switch(..), _) => Some(format!("case {index}")),
-                (Spec::Finally { reports: true }, 0) => Some(format!("sequence\n{indent}    open_{id}!")),
-                (Spec::Finally { reports: true }, _) => {
-                    Some(format!("sequence\n{indent}    force_success\n{indent}      close_{id}!"))
-                }
+                (Spec::Finally { reports: true }, 0) => Some(open(id.to_string())),
+                (Spec::Finally { reports: true }, _) => Some(close(id.to_string())),
+                (&Spec::Hook { hook: Hook::Enter, state }, _) if reports(state) => Some(open(format!("s{state}"))),
+                (&Spec::Hook { hook: Hook::Exit, state }, _) if reports(state) => Some(close(format!("s{state}"))),
                 _ => None,
             };
             above.iter().for_each(|above| writeln!(text, "{indent}  {above}").unwrap());
             let weight = if let Spec::Random { weights, .. } = spec { Some(weights[index]) } else { None };
             self.write(text, child, depth + 1 + usize::from(above.is_some()), weight.filter(|&weight| weight != 1));
         }
+    }
+
+    /// The children of a state or a claim, which tell the world of it; or of a `finally`, which do not.
+    fn write_for_squad(&self, text: &mut String, id: usize, depth: usize) {
+        let (indent, children) = ("  ".repeat(depth), &self.children[id]);
+        if let Spec::Claim(place) = self.specs[id] {
+            writeln!(text, "{indent}finally\n{indent}  sequence\n{indent}    open_{}!", place.name()).unwrap();
+            self.write(text, children[0], depth + 2, None);
+            return writeln!(text, "{indent}  close_{}!", place.name()).unwrap();
+        }
+        let hooks = [(Hook::Enter, "enter", "open"), (Hook::Exit, "exit", "close")];
+        let is_hook = |part: usize, which| matches!(self.specs[part], Spec::Hook { hook, .. } if hook == which);
+        for (hook, word, report) in hooks.into_iter().filter(|_| matches!(self.specs[id], Spec::State { .. })) {
+            writeln!(text, "{indent}{word}\n{indent}  sequence\n{indent}    {report}_state!").unwrap();
+            let part = children.iter().find(|&&part| is_hook(part, hook));
+            part.into_iter().for_each(|&part| self.write(text, self.children[part][0], depth + 2, None));
+        }
+        let others = children.iter().filter(|&&part| !is_hook(part, Hook::Enter) && !is_hook(part, Hook::Exit));
+        others.for_each(|&part| self.write(text, part, depth, None));
     }
 
     fn consideration(&self, option: usize, index: usize, consideration: &Consideration) -> String {
@@ -97,6 +124,16 @@ impl Sample {
             Amount::Key(Key::D) => Key::D.to_string(),
             Amount::Key(key) => format!("({key} * {TIME_UNIT}ms)"),
         };
+        let range = |shortest: u64| match self.spread(id) {
+            0 => format!("{shortest}ms"),
+            spread => format!("{shortest}ms..{}ms", shortest + spread),
+        };
+        let span = |amount: Amount| match amount {
+            Amount::Fixed(shortest) if !has_bare_number => range(shortest),
+            _ => time(amount),
+        };
+        let setting =
+            |name: &str, value: Option<String>| value.map_or(String::new(), |value| format!(" {name}={value}"));
         let count = |amount: Amount| match amount {
             Amount::Fixed(count) if has_bare_number => format!("compat.max_loop={}", count as f64 - 0.5),
             Amount::Fixed(count) => count.to_string(),
@@ -122,10 +159,11 @@ impl Sample {
                 "utility{}{}{}",
                 style(chosen, Reactive),
                 unless_default(margin == 0.1, &format!("margin={margin}")),
-                unless_default(hold == 250, &format!("hold={hold}ms"))
+                unless_default(hold == 250 && self.spread(id) == 0, &format!("hold={}", range(hold)))
             ),
             Spec::Option { weight, commit, keep, compensate, has_targets, .. } => format!(
-                "option o{id}{}{}{}{}{}",
+                "option o{id}{}{}{}{}{}{}",
+                setting("hold", self.modifiers[id].hold.map(range)),
                 unless_default(weight == 1.0, &format!("weight={weight}")),
                 unless_default(compensate, &format!("compensate={compensate}")),
                 flag(commit, "commit"),
@@ -145,11 +183,11 @@ impl Sample {
                 flag(last_result, "compat.last_result"),
             ),
             Spec::Timeout { limit, tick_end } => {
-                format!("timeout {}{}", time(limit), flag(tick_end, "compat.tick_end"))
+                format!("timeout {}{}", span(limit), flag(tick_end, "compat.tick_end"))
             }
             Spec::Cooldown { length, after_any } => {
                 let after = if after_any { "after=any" } else { "after=success" };
-                format!("cooldown {}{}", time(length), unless_default(!after_any, after))
+                format!("cooldown {}{}", span(length), unless_default(!after_any, after))
             }
             Spec::Limit(most) => format!("limit {}", count(most)),
             Spec::Wait { shortest, spread, tick_end } => {
@@ -163,6 +201,8 @@ impl Sample {
             }
             Spec::Fixed(succeeded) => result(succeeded).into(),
             Spec::Running => "running".into(),
+            Spec::Condition if self.modifiers[id].draws => format!("gamble? id=c{id}"),
+            Spec::Action { .. } if self.modifiers[id].draws => format!("fidget id=a{id}"),
             Spec::Condition => self.task(id, "holds", &format!("c{id}"), "?"),
             Spec::Instant { is_sure: false } => self.task(id, "attempt", &format!("i{id}"), "!"),
             Spec::Instant { is_sure: true } => self.task(id, "perform", &format!("sure_{id}"), "!"),
@@ -180,10 +220,44 @@ impl Sample {
             Spec::On => "on hit".into(),
             Spec::Switch(key, chosen) => format!("switch {key}{}", style(chosen, Reactive)),
             Spec::Ensure => "ensure $e".into(),
-            Spec::Every(length) => format!("every {}", time(length)),
-            Spec::Service(interval) => format!("service {}", time(interval)),
+            Spec::Every(length) => format!("every {}", span(length)),
+            Spec::Service(interval) => format!("service {}", span(interval)),
             Spec::Finally { .. } => "finally".into(),
             Spec::Custom(chosen) => self.task(id, "steer", &format!("x{id}"), "") + &style(chosen, Memory),
+            Spec::States => "states".into(),
+            Spec::State { is_sealed, .. } => format!("state s{id}{}", flag(is_sealed, "sealed")),
+            Spec::Line { target, after, is_urgent } => {
+                let after = after.map(|after| match after {
+                    After::Time(shortest) => range(shortest),
+                    After::Result(succeeded) => result(succeeded).into(),
+                });
+                format!("to s{target}{}{}", setting("after", after), flag(is_urgent, "urgent"))
+            }
+            Spec::Hook { hook, .. } => ["enter", "exit", "leave"][hook as usize].into(),
+            Spec::Uninterrupted => "uninterrupted".into(),
+            Spec::Pause => "pause".into(),
+            Spec::For { key, until_success } => {
+                format!("for {key} each={}{}", self.targets(id), flag(until_success, "until=success"))
+            }
+            Spec::Refresh => self.refreshed(id).map_or(format!("sure_{id}!"), |target| format!("refresh @n{target}")),
+            Spec::Receive { signal, into, within, waits } => format!(
+                "{} {signal}{}{}",
+                if waits { "await" } else { "receive" },
+                setting("into", into.map(|key| if signal == Signal::Hit { key.to_string() } else { "$e".into() })),
+                setting("within", within.map(range))
+            ),
+            Spec::Await(key, value) => format!("await ({key} == {value})"),
+            Spec::Send { signal, value } => format!(
+                "send {signal}{}{}",
+                setting("value", value.map(|key| key.to_string())),
+                flag(self.is_in_squad && !id.is_multiple_of(3), "to=squad")
+            ),
+            Spec::Claim(place) => format!(
+                "claim {}{}{}",
+                place.name(),
+                unless_default(place.slots() == 1, &format!("slots={}", place.slots())),
+                if let Place::Cover(key) = place { format!(" of={key}") } else { String::new() }
+            ),
         }
     }
 }
@@ -195,6 +269,21 @@ fn flag(is_on: bool, text: &str) -> String {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["$k", "$p", "$_own", "$d"][*self as usize])
+    }
+}
+
+impl fmt::Display for Signal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["hit", "call"][*self as usize])
+    }
+}
+
+/// Those that do not change how a time or a task is written.
+impl fmt::Display for Modifiers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", flag(self.resumes, "resume"), flag(self.avoids > 0, &format!("avoid={}", self.avoids)))?;
+        self.within.iter().try_for_each(|within| write!(f, " pick=weighted within={within}"))?;
+        self.name.iter().try_for_each(|&name| write!(f, " {}", COOLDOWN_NAMES[name]))
     }
 }
 

@@ -30,7 +30,7 @@ fn either() -> Ends {
 impl Model<'_> {
     /// An instant is next, after which the innermost node may end in these ways.
     pub(super) fn before_instant(&mut self, ends: Ends, lane: &mut Lane) {
-        if lane.displaced.is_some_and(|running| !self.may_come_back(ends, running)) {
+        if lane.displaced.or(lane.to_pause).is_some_and(|running| !self.may_come_back(ends, running)) {
             self.commit(lane);
         }
         self.deliver(lane);
@@ -61,7 +61,7 @@ impl Model<'_> {
                 passes(end) && between.iter().all(|&child| self.ends(child).into_iter().any(passes))
             }
             Spec::If(_) => index == 0 && end == (running == 1).into(),
-            Spec::Utility { .. } => end == Failed,
+            Spec::Utility { .. } | Spec::Pause => end == Failed,
             Spec::Custom(_) | Spec::Service(_) => true,
             _ => false,
         }
@@ -77,11 +77,15 @@ impl Model<'_> {
             Spec::Action { .. } | Spec::Wait { .. } | Spec::Running | Spec::Parallel { .. } | Spec::Race(_) => {
                 [].into()
             }
+            Spec::States | Spec::Pause | Spec::Await(..) | Spec::Receive { waits: true, .. } => [].into(),
+            Spec::Send { .. } | Spec::Refresh => [Succeeded].into(),
+            Spec::Receive { .. } => either(),
+            Spec::For { until_success, .. } => or(self.through(name, 0), &[(!until_success).into()]),
             Spec::Instant { is_sure: true } | Spec::Step(_) | Spec::Report | Spec::Provide(_) => [Succeeded].into(),
             Spec::Fixed(result) => [result.into()].into(),
             Spec::Instant { .. } | Spec::Condition | Spec::Check(..) | Spec::On => either(),
             Spec::Call(..) | Spec::Custom(_) | Spec::Every(_) => either(),
-            Spec::Cooldown { .. } | Spec::Recursive(_) => or(self.through(name, 0), &[Failed]),
+            Spec::Cooldown { .. } | Spec::Claim(_) | Spec::Recursive(_) => or(self.through(name, 0), &[Failed]),
             Spec::Limit(_) if compat.skips => or(self.through(name, 0), &[Skipped]),
             Spec::Limit(_) if compat.repeats_result => or(self.through(name, 0), &[Failed, Succeeded]),
             Spec::Limit(_) => or(self.through(name, 0), &[Failed]),
@@ -93,7 +97,9 @@ impl Model<'_> {
             Spec::Switch(..) => or(through(&mut (0..count)), if count == 3 { &[] } else { &[Failed] }),
             Spec::Utility { .. } => or(through(&mut (0..count)), &[Failed]),
             Spec::Random { ref weights, .. } => through(&mut (0..count).filter(|&index| weights[index] > 0)),
-            Spec::Chain { shuffle, .. } if shuffle || compat.keeps_place => through(&mut (0..count)),
+            Spec::Chain { shuffle, .. } if shuffle || compat.keeps_place || self.sample.modifiers[name].resumes => {
+                through(&mut (0..count))
+            }
             _ => self.through(name, 0),
         }
     }
@@ -134,6 +140,14 @@ impl Model<'_> {
             Spec::Ensure if end == Failed => self.through(name, 1),
             Spec::Service(_) if index == 0 => self.through(name, 1),
             Spec::Custom(_) => either(),
+            Spec::For { until_success, .. } => {
+                let stops = |end: End| (end != Failed) == until_success;
+                if stops(end) {
+                    return only(until_success.into());
+                }
+                let may_stop = self.ends(children[0]).into_iter().any(stops);
+                [(!until_success).into()].into_iter().chain(may_stop.then_some(until_success.into())).collect()
+            }
             Spec::Again { .. } if end != Failed => [].into(),
             Spec::Repeat { count, until, last_result } => {
                 let last = |end: End| match end {

@@ -46,11 +46,14 @@ impl Model<'_> {
     }
 
     /// Puts a branch in a scope, and each tree that it runs in a new one.
-    pub(super) fn set_scope(&mut self, id: usize, scope: Scope) {
-        self.nodes[id].scope = scope;
+    pub(super) fn set_scope(&mut self, id: usize, scope: Scope, root: usize) {
+        (self.nodes[id].scope, self.nodes[id].root) = (scope, root);
         let inner =
             self.spec(id).argument().map_or(scope, |argument| self.scope_of_call(id, argument, self.compat(id).own));
-        self.children(id).into_iter().for_each(|child| self.set_scope(child, inner));
+        let is_call = self.spec(id).argument().is_some();
+        self.children(id)
+            .into_iter()
+            .for_each(|child| self.set_scope(child, inner, if is_call { child } else { root }));
     }
 
     /// Fresh nodes and keys for a recursive call of the tree whose root is `name`.
@@ -62,7 +65,7 @@ impl Model<'_> {
         [frames, depth]: [u32; 2],
     ) -> usize {
         let (root, scope) = (self.copy(name, frames, depth), self.scope_of_call(caller, argument, Own::Declared));
-        self.set_scope(root, scope);
+        self.set_scope(root, scope, root);
         self.compute_argument(caller, argument, root);
         root
     }

@@ -1,19 +1,25 @@
 //! The rules of execution as a plain recursive walk, with state in each node and pending time as a count.
 
 mod certainty;
+mod due;
+mod interruptions;
 mod keys;
 mod nodes;
+mod signals;
+mod states;
 
 use std::time::Duration;
 
 use gumption::Status::{self, Failure, Running, Success};
 
+pub(crate) use self::signals::Claimed;
 use self::{
     certainty::End,
     keys::{ENTRY_SCOPE, FIRST_VALUES, Scope},
+    signals::Waiting,
 };
 use crate::{
-    generate::{Compat, Key, Sample, Spec, Stream, Style},
+    generate::{Compat, Key, Modifiers, SHARED_COOLDOWN, Sample, Signal, Spec, Stream, Style},
     world::{RECURSION_LIMIT, World},
 };
 
@@ -26,6 +32,8 @@ pub(crate) struct Model<'a> {
     /// Whether `e` has a value, and whether the signal is heard.
     e: bool,
     hit: bool,
+    /// The next tick is to hear it.
+    is_hit_due: bool,
     pub has_fault: bool,
     pub world: World,
     nodes: Vec<State>,
@@ -34,6 +42,12 @@ pub(crate) struct Model<'a> {
     tick: u64,
     /// The nodes that control is in, from the root down.
     path: Vec<usize>,
+    /// No `uninterrupted` may start until the guards have had their turn.
+    must_yield: bool,
+    named_cooldowns: [Option<u64>; 3],
+    queue: Vec<Waiting>,
+    sent: Vec<(Signal, Option<i64>)>,
+    pub claimed_by_others: Vec<Claimed>,
 }
 
 #[derive(Clone, Default)]
@@ -42,17 +56,19 @@ struct State {
     name: usize,
     children: Vec<usize>,
     scope: Scope,
+    /// Of the tree that it is written in.
+    root: usize,
     /// The frames that it is inside of, and how many of those count as depth.
     frames: u32,
     depth: u32,
     running: bool,
-    /// A `finally` that has yet to clean up.
+    /// A `finally` that has yet to clean up, or a state that has yet to be exited.
     open: bool,
     /// How its body has ended, while it does.
     body: Option<End>,
     /// When a sleeping action is due, and the time that it has slept through.
     nap: Option<(u64, u64)>,
-    /// The running child's index.
+    /// The running child's index, or the present state.
     at: usize,
     order: Vec<usize>,
     finished: Vec<Option<bool>>,
@@ -62,7 +78,24 @@ struct State {
     pass_began: Option<u64>,
     /// A timer's time left; under `tick_end`, the last moment that is in time.
     timer: u64,
+    /// The state that a line leads to, and whether it was urgent.
+    bound_for: Option<(usize, bool)>,
+    /// Drawn on entering a state. Its lines' times follow from it.
+    luck: u64,
+    is_in_branch: bool,
+    /// The tick in which an `uninterrupted` began, and whether it is inside another.
+    holds_since: u64,
+    is_yielding: bool,
+    is_inner: bool,
+    /// Of the body of a `pause`.
+    stands_still: bool,
+    was_paused: bool,
+    claimed: Option<Claimed>,
     // These outlive a run.
+    kept_place: Option<u64>,
+    picks: Vec<usize>,
+    /// The node whose range is yet to lengthen the hold of the choice.
+    hold_to_draw: Option<usize>,
     stamp: Option<u64>,
     tally: u64,
     place: usize,
@@ -80,6 +113,8 @@ struct Lane {
 
     /// The running branch that a commit would displace.
     displaced: Option<usize>,
+    /// The body that a commit would make stand still.
+    to_pause: Option<usize>,
     owed: Vec<usize>,
     /// The node that has just succeeded was in truth skipped.
     skipped: bool,
@@ -113,20 +148,21 @@ impl<'a> Model<'a> {
             has_fault: false,
             e: false,
             hit: false,
+            is_hit_due: false,
             world,
             nodes: nodes.collect(),
             stream: Stream(seed),
             clock: 0,
             tick: 0,
             path: Vec::new(),
+            must_yield: false,
+            named_cooldowns: [None; 3],
+            queue: Vec::new(),
+            sent: Vec::new(),
+            claimed_by_others: Vec::new(),
         };
-        model.set_scope(0, ENTRY_SCOPE);
+        model.set_scope(0, ENTRY_SCOPE, 0);
         model
-    }
-
-    pub(crate) fn signal(&mut self) {
-        self.hit = true;
-        self.nodes.iter_mut().filter_map(|node| node.nap.as_mut()).for_each(|(due, _)| *due = 0);
     }
 
     /// The running actions, in document order.
@@ -141,6 +177,10 @@ impl<'a> Model<'a> {
 
     fn compat(&self, id: usize) -> Compat {
         self.sample.compat[self.nodes[id].name]
+    }
+
+    fn modifiers(&self, id: usize) -> Modifiers {
+        self.sample.modifiers[self.nodes[id].name]
     }
 
     fn children(&self, id: usize) -> Vec<usize> {
@@ -165,18 +205,31 @@ impl<'a> Model<'a> {
     pub(crate) fn tick(&mut self, dt: Duration) -> Status {
         self.clock += dt.as_nanos() as u64;
         self.tick += 1;
+        self.hit = std::mem::take(&mut self.is_hit_due);
+        self.must_yield &= self.is_held(0);
         let mut lane = Lane { pending: dt.as_nanos() as u64, end: self.clock, ..Lane::default() };
         let status = self.run_lane(0, &mut lane).unwrap_or_else(|Reset| {
-            self.reset(0);
+            self.stop(None);
             Running
         });
         self.hit = false;
+        self.deliver_sent();
         status
     }
 
-    pub(crate) fn reset(&mut self, id: usize) {
-        self.abort_all(id);
-        self.clear(id);
+    /// Resets one node, or else the agent.
+    pub(crate) fn reset(&mut self, node: Option<usize>) {
+        self.stop(node);
+        self.deliver_sent();
+    }
+
+    fn stop(&mut self, node: Option<usize>) {
+        self.abort_all(node.unwrap_or(0));
+        self.clear(node.unwrap_or(0));
+        if node.is_none_or(|node| node == 0) {
+            self.queue.clear();
+            self.named_cooldowns[..SHARED_COOLDOWN].fill(None);
+        }
     }
 
     fn abort_all(&mut self, id: usize) {
@@ -187,16 +240,21 @@ impl<'a> Model<'a> {
     }
 
     fn clear(&mut self, id: usize) {
-        let State { name, scope, frames, depth, .. } = self.nodes[id];
-        self.nodes[id] = State { name, scope, frames, depth, children: self.children(id), ..State::default() };
+        let State { name, scope, root, frames, depth, stands_still, .. } = self.nodes[id];
+        self.nodes[id] =
+            State { name, scope, root, frames, depth, stands_still, children: self.children(id), ..State::default() };
         self.children(id).into_iter().for_each(|child| self.clear(child));
     }
 
-    /// Aborts an action, or a `finally`.
     fn abort(&mut self, id: usize) {
-        match self.nodes[id].open {
-            true => self.clean_up(id, None, &mut Lane::default()),
-            false => self.world.abort(&self.action(id)),
+        match self.spec(id) {
+            Spec::Action { .. } => self.world.abort(&self.action(id)),
+            Spec::Finally { .. } => self.clean_up(id, None, &mut Lane::default()),
+            Spec::State { .. } => self.exit(id),
+            Spec::Claim(_) => self.nodes[id].claimed = None,
+            Spec::Cooldown { .. } => self.start_cooling(id),
+            Spec::Uninterrupted => self.let_go(id),
+            _ => {}
         }
     }
 
@@ -217,12 +275,16 @@ impl<'a> Model<'a> {
 
     fn forget(&mut self, id: usize, lane: &mut Lane) {
         self.forget_children(id, lane);
-        let (spec, state) = (self.spec(id), &mut self.nodes[id]);
+        let (spec, resumes, state) = (self.spec(id), self.modifiers(id).resumes, &mut self.nodes[id]);
         if std::mem::take(&mut state.running) {
             match spec {
-                Spec::Action { .. } | Spec::Finally { .. } => lane.owed.push(id),
+                Spec::Action { .. } | Spec::Finally { .. } | Spec::State { .. } => lane.owed.push(id),
+                Spec::Chain { .. } | Spec::States if resumes => state.kept_place = Some(state.at as u64),
+                Spec::Repeat { .. } | Spec::For { .. } if resumes => state.kept_place = Some(state.passes),
+                Spec::Uninterrupted if state.is_yielding => {}
+                Spec::Claim(_) | Spec::Uninterrupted | Spec::Cooldown { after_any: true, .. } => lane.owed.push(id),
+                Spec::Wait { .. } | Spec::Running | Spec::Await(..) | Spec::Receive { .. } => lane.owed.push(id),
                 Spec::Utility { .. } => state.choice = None,
-                Spec::Cooldown { after_any: true, .. } => state.stamp = Some(self.clock),
                 _ => {}
             }
         }
@@ -236,9 +298,20 @@ impl<'a> Model<'a> {
         lane.owed.drain(..).for_each(|id| self.abort(id));
     }
 
+    /// Delivers what is owed, if any of it is under this node.
+    fn deliver_inside(&mut self, id: usize, lane: &mut Lane) {
+        if lane.owed.iter().any(|&owed| self.holds(id, owed)) {
+            self.deliver(lane);
+        }
+    }
+
     fn commit(&mut self, lane: &mut Lane) {
         if let Some(displaced) = lane.displaced.take() {
             self.forget(displaced, lane);
+        }
+        if let Some(body) = lane.to_pause.take() {
+            self.tell_of_pause(body);
+            self.nodes[body].stands_still = true;
         }
         self.deliver(lane);
     }
@@ -250,7 +323,7 @@ impl<'a> Model<'a> {
         let status = self.behave(id, resumed, lane);
         self.path.pop();
         let status = status?;
-        lane.skipped &= status == Success && self.spec(id).can_be_skipped();
+        lane.skipped &= status == Success && self.spec(id).can_be_skipped() && !self.modifiers(id).resumes;
         self.nodes[id].running = status == Running;
         if status != Running && resumed {
             // A node that finishes on conditions alone leaves its running branch behind.
@@ -273,7 +346,11 @@ impl<'a> Model<'a> {
     fn behave(&mut self, id: usize, resumed: bool, lane: &mut Lane) -> Outcome {
         let (children, at) = (&self.children(id), self.nodes[id].at);
         let name = self.nodes[id].name;
-        if matches!(self.spec(id), Spec::Instant { .. } | Spec::Step(_) | Spec::Report | Spec::Provide(_)) {
+        let style_now = |model: &Self, style: Style| if model.is_held(id) { Style::Memory } else { style };
+        if matches!(
+            self.spec(id),
+            Spec::Instant { .. } | Spec::Step(_) | Spec::Report | Spec::Provide(_) | Spec::Send { .. } | Spec::Refresh
+        ) {
             self.before_instant(self.ends(name), lane);
         }
         if let Some(argument) = self.spec(id).argument().filter(|_| !resumed) {
@@ -295,8 +372,10 @@ impl<'a> Model<'a> {
                 self.e = provides;
                 Success
             }
-            Spec::Switch(_, Style::Memory) if resumed => self.node(children[at], lane)?,
-            Spec::Switch(key, style) => match self.read(id, key).unwrap() as usize {
+            Spec::Switch(_, style) if resumed && style_now(self, style) == Style::Memory => {
+                self.node(children[at], lane)?
+            }
+            Spec::Switch(key, style) => match self.read(id, key).unwrap().min(2) as usize {
                 case if case < children.len() => self.child(id, case, style, lane)?,
                 _ => Failure,
             },
@@ -305,6 +384,7 @@ impl<'a> Model<'a> {
             Spec::Every(length) => {
                 let status = self.node(children[0], lane)?;
                 let Some(length) = self.time(id, length) else { return Ok(Failure) };
+                let length = length + self.draw_extra(id);
                 let stagger = if self.nodes[id].stamp.is_none() { self.stream.below(length) } else { 0 };
                 (self.nodes[id].stamp, self.nodes[id].answer) =
                     (Some(self.clock + length + stagger), status == Success);
@@ -314,12 +394,12 @@ impl<'a> Model<'a> {
             Spec::Service(interval) => {
                 let Some(left) = (if resumed { self.time(id, interval) } else { Some(0) }) else { return Ok(Failure) };
                 if !resumed || self.clock >= self.nodes[id].timer + left {
-                    self.nodes[id].timer = self.clock;
+                    self.nodes[id].timer = self.clock + self.draw_extra(id);
                     self.child(id, 0, Style::Reactive, lane)?;
                 }
                 self.child(id, 1, Style::Reactive, lane)?
             }
-            Spec::Custom(style) => self.custom(id, resumed, style, lane)?,
+            Spec::Custom(style) => self.custom(id, resumed, style_now(self, style), lane)?,
             Spec::Call(..) if !resumed && self.nodes[id].depth == RECURSION_LIMIT => self.fault(),
             Spec::Call(target, argument) => {
                 if !resumed {
@@ -331,9 +411,11 @@ impl<'a> Model<'a> {
             }
             Spec::Again { then, .. } => self.again(id, resumed, then, lane)?,
             Spec::Chain { sequence, style, shuffle } => {
-                self.chain(id, resumed, sequence.into(), style, shuffle, lane)?
+                self.chain(id, resumed, sequence.into(), style_now(self, style), shuffle, lane)?
             }
-            Spec::If(Style::Memory) if resumed && at > 0 => self.node(children[at], lane)?,
+            Spec::If(style) if resumed && at > 0 && style_now(self, style) == Style::Memory => {
+                self.node(children[at], lane)?
+            }
             Spec::If(style) => self.if_else(id, resumed, style, lane)?,
             Spec::Parallel { style, success } => {
                 let Compat { failures, waits_for_all, .. } = self.compat(id);
@@ -345,13 +427,20 @@ impl<'a> Model<'a> {
                 self.parallel(id, resumed && style == Style::Memory, successes, failures, lane)?
             }
             Spec::Race(style) => self.parallel(id, resumed && style == Style::Memory, 1, 1, lane)?,
-            Spec::Random { style: Style::Memory, .. } if resumed => self.node(children[at], lane)?,
+            Spec::Random { style, .. } if resumed && style_now(self, style) == Style::Memory => {
+                self.node(children[at], lane)?
+            }
             Spec::Random { style, ref weights } => {
-                let point = (self.stream.next() >> 11) as f64 / 2f64.powi(53) * weights.iter().sum::<u64>() as f64;
-                let index = (0..).find(|&index| weights[..=index].iter().sum::<u64>() as f64 > point).unwrap();
+                let mut weights: Vec<_> = weights.iter().map(|&weight| weight as f64).collect();
+                let avoided = self.nodes[id].picks.iter().rev().take(self.modifiers(id).avoids as usize);
+                avoided.for_each(|&pick| weights[pick] = 0.0);
+                let index = self.draw_by_weight(&weights);
+                self.nodes[id].picks.push(index);
                 self.child(id, index, style, lane)?
             }
-            Spec::Utility { style, margin, hold } => self.utility(id, resumed, style, margin, hold * MS, lane)?,
+            Spec::Utility { style, margin, hold } => {
+                self.utility(id, resumed, style_now(self, style), margin, hold, lane)?
+            }
             Spec::Option { .. } | Spec::Run(_) | Spec::Recursive(_) => self.node(children[0], lane)?,
             Spec::Invert | Spec::Force(_) => match (self.node(children[0], lane)?, self.spec(id)) {
                 (Running, _) => Running,
@@ -363,14 +452,17 @@ impl<'a> Model<'a> {
             Spec::Timeout { limit, tick_end } => self.timeout(id, resumed, limit, tick_end, lane)?,
             Spec::Cooldown { length, after_any } => {
                 if !resumed {
-                    let (stamp, length) = (self.nodes[id].stamp, self.time(id, length));
+                    let (stamp, length) = (
+                        if lane.owed.contains(&id) { Some(self.clock) } else { *self.last_used(id) },
+                        self.time(id, length),
+                    );
                     if length.is_none_or(|length| stamp.is_some_and(|at| self.clock < at + length)) {
                         return Ok(Failure);
                     }
                 }
                 let status = self.node(children[0], lane)?;
                 if status == Success || (after_any && status == Failure) {
-                    self.nodes[id].stamp = Some(self.clock);
+                    self.start_cooling(id);
                 }
                 status
             }
@@ -389,7 +481,7 @@ impl<'a> Model<'a> {
                 self.commit(lane);
                 if !resumed {
                     let Some(shortest) = self.time(id, shortest) else { return Ok(Failure) };
-                    let extra = if spread > 0 { self.stream.below(spread * MS + 1) } else { 0 };
+                    let extra = self.draw_within(spread);
                     self.nodes[id].timer = shortest + extra + if tick_end { lane.pending + 1 } else { 0 };
                 }
                 let taken = lane.pending.min(self.nodes[id].timer);
@@ -399,11 +491,53 @@ impl<'a> Model<'a> {
             }
             Spec::Fixed(result) => result.into(),
             Spec::Running => self.take_all(lane),
-            Spec::Condition => self.world.test(&format!("c{name}")).into(),
+            Spec::Condition => {
+                self.roll(id);
+                self.world.test(&format!("c{name}")).into()
+            }
             Spec::Instant { is_sure } => {
                 self.world.test(&format!("{}{name}", if is_sure { "sure_" } else { "i" })).into()
             }
             Spec::Action { sleeps } => self.act(id, resumed, sleeps, lane)?,
+            Spec::States => self.states(id, resumed, lane)?,
+            Spec::State { .. } | Spec::Line { .. } | Spec::Hook { .. } => unreachable!("their `states` node runs them"),
+            Spec::Uninterrupted => self.uninterrupted(id, resumed, lane)?,
+            Spec::Pause => self.pause(id, resumed, lane)?,
+            Spec::For { key, until_success } => self.for_each(id, resumed, key, until_success, lane)?,
+            Spec::Refresh => {
+                match self.sample.refreshed(name) {
+                    Some(target) => self.refresh(id, target),
+                    None => _ = self.world.test(&format!("sure_{name}")),
+                }
+                Success
+            }
+            Spec::Receive { signal, into, within, waits: false } => self.receive(id, signal, into, within),
+            Spec::Receive { signal, into, within, waits: true } => {
+                self.commit(lane);
+                if self.receive(id, signal, into, within) == Success { Success } else { self.take_all(lane) }
+            }
+            Spec::Await(key, value) => {
+                self.commit(lane);
+                if self.read(id, key) == Some(value) { Success } else { self.take_all(lane) }
+            }
+            Spec::Send { signal, value } => {
+                let value = value.and_then(|key| self.read(id, key));
+                self.sent.push((signal, value));
+                Success
+            }
+            Spec::Claim(place) => self.claim(id, resumed, place, lane)?,
         })
+    }
+
+    fn draw_by_weight(&mut self, weights: &[f64]) -> usize {
+        let point = (self.stream.next() >> 11) as f64 / 2f64.powi(53) * weights.iter().sum::<f64>();
+        (0..).find(|&index| weights[..=index].iter().sum::<f64>() > point).unwrap()
+    }
+
+    /// A task that draws has a stream of its own for each call.
+    fn roll(&mut self, id: usize) {
+        if self.modifiers(id).draws {
+            self.world.roll(Stream(self.stream.next()).next());
+        }
     }
 }

@@ -7,7 +7,7 @@ use gumption::{
     Status::{self, Failure, Running, Success},
 };
 
-use super::{End, Lane, Model, Outcome, Reset, State};
+use super::{End, Lane, MS, Model, Outcome, Reset, State};
 use crate::{
     generate::{Amount, Argument, Compat, Consideration, Input, Key, Spec, Style},
     world::RECURSION_LIMIT,
@@ -18,11 +18,15 @@ impl Model<'_> {
         self.commit(lane);
         let (due, slept) = self.nodes[id].nap.take().filter(|_| resumed).unwrap_or_default();
         let dt = slept + std::mem::take(&mut lane.pending);
-        if lane.end < due {
+        // A sleeper is woken to hear that its pause is over.
+        let was_paused = std::mem::take(&mut self.nodes[id].was_paused) && resumed;
+        if lane.end < due && !was_paused {
             self.nodes[id].nap = Some((due, dt));
             return Ok(Running);
         }
         let name = self.action(id);
+        self.roll(id);
+        self.world.note_pause(was_paused);
         let (status, reset) = self.world.act(&name, !resumed, Duration::from_nanos(dt));
         self.nodes[id].running = status == Running;
         if sleeps {
@@ -63,9 +67,7 @@ impl Model<'_> {
         let status = self.node(self.nodes[id].children[0], lane)?;
         if status != Running {
             let is_skipped = lane.skipped && !reports;
-            if lane.owed.iter().any(|&owed| self.holds(id, owed)) {
-                self.deliver(lane);
-            }
+            self.deliver_inside(id, lane);
             self.clean_up(id, Some(if is_skipped { End::Skipped } else { (status == Success).into() }), lane);
             lane.skipped = is_skipped;
         }
@@ -193,6 +195,7 @@ impl Model<'_> {
         let goes_straight = resumed && style == Style::Memory;
         let first =
             if goes_straight { Some(was_at) } else { self.compat(id).keeps_place.then_some(self.nodes[id].place) };
+        let first = first.or(self.nodes[id].kept_place.take().map(|place| place as usize));
         if !goes_straight {
             self.nodes[id].skipped_children = 0;
         }
@@ -276,6 +279,9 @@ impl Model<'_> {
                 status => return Ok(self.end_hold(id, status)),
             }
         }
+        if resumed && !is_committed {
+            self.draw_hold(id);
+        }
         // Every option and target with its score. An option with no targets counts as having the target 0.
         let mut scores: Vec<((usize, u32), f64)> = Vec::new();
         for (index, &option) in options.iter().enumerate() {
@@ -291,7 +297,11 @@ impl Model<'_> {
             let stays = |&(current, until): &((usize, u32), u64)| {
                 scores.iter().any(|&(pair, own)| pair == current && !(self.clock >= until && lead > own + margin))
             };
-            let picked = choice.filter(stays).map_or(best, |(current, _)| current);
+            let picked = match (choice.filter(stays), self.modifiers(id).within) {
+                (Some((current, _)), _) => current,
+                (None, Some(within)) => self.draw_option(id, &scores, best.0, lead - within),
+                (None, None) => best,
+            };
             let same = choice.filter(|&(current, _)| current == picked);
             if same.is_none() && self.nodes[options[picked.0]].running {
                 self.forget(options[picked.0], lane);
@@ -299,7 +309,7 @@ impl Model<'_> {
             }
             let status = self.child(id, picked.0, Style::Reactive, lane)?;
             if status != Failure {
-                self.nodes[id].choice = same.or(Some((picked, self.clock + hold)));
+                self.nodes[id].choice = same.or_else(|| Some((picked, self.clock + self.hold(id, picked.0, hold))));
                 return Ok(self.end_hold(id, status));
             }
             scores.retain(|&((index, _), _)| index != picked.0);
@@ -307,8 +317,35 @@ impl Model<'_> {
         }
     }
 
+    /// Each option is drawn by its best target's score. The one that has just given way is left out, unless it leads.
+    fn draw_option(&mut self, id: usize, scores: &[((usize, u32), f64)], leader: usize, least: f64) -> (usize, u32) {
+        let best_of =
+            |option: usize| scores.iter().rev().filter(|(pair, _)| pair.0 == option).max_by(|a, b| a.1.total_cmp(&b.1));
+        let last = self.nodes[id].choice.map(|((option, _), _)| option).filter(|&last| last != leader);
+        let weight =
+            |option| best_of(option).filter(|best| best.1 >= least && last != Some(option)).map_or(0.0, |best| best.1);
+        let weights: Vec<_> = (0..self.nodes[id].children.len()).map(weight).collect();
+        best_of(self.draw_by_weight(&weights)).unwrap().0
+    }
+
+    fn hold(&mut self, id: usize, index: usize, usual: u64) -> u64 {
+        let option = self.nodes[id].children[index];
+        let (node, shortest) = self.modifiers(option).hold.map_or((id, usual), |own| (option, own));
+        self.nodes[id].hold_to_draw = Some(node);
+        shortest * MS
+    }
+
+    /// A hold's range is drawn when it first matters.
+    fn draw_hold(&mut self, id: usize) {
+        let extra = self.nodes[id].hold_to_draw.take().map_or(0, |node| self.draw_extra(node));
+        self.nodes[id].choice.iter_mut().for_each(|(_, until)| *until += extra);
+    }
+
     fn end_hold(&mut self, id: usize, status: Status) -> Status {
         let option = self.nodes[id].children[self.nodes[id].at];
+        if status == Success {
+            self.draw_hold(id);
+        }
         if status == Success && matches!(self.spec(option), Spec::Option { keep: false, .. }) {
             self.nodes[id].choice.iter_mut().for_each(|(_, until)| *until = 0);
         }
@@ -360,8 +397,8 @@ impl Model<'_> {
         lane: &mut Lane,
     ) -> Outcome {
         if !resumed {
-            (self.nodes[id].passes, self.nodes[id].pass_began) = (0, None);
-            if count.is_some_and(|count| self.count(id, count) == 0) {
+            (self.nodes[id].passes, self.nodes[id].pass_began) = (self.nodes[id].kept_place.take().unwrap_or(0), None);
+            if count.is_some_and(|count| self.count(id, count) <= self.nodes[id].passes) {
                 // It ends as if its last pass had not had the result that it waits for.
                 return Ok(until.is_none_or(|until| last_result && !until).into());
             }
@@ -374,6 +411,7 @@ impl Model<'_> {
             }
             let Compat { hurries, yields, is_eager, .. } = self.compat(id);
             let yields = yields && count.is_none();
+            lane.skipped &= !self.modifiers(id).resumes;
             if lane.skipped && !yields {
                 return Ok(Success);
             }
@@ -402,6 +440,7 @@ impl Model<'_> {
         let children = &self.children(id);
         if !resumed {
             let Some(limit) = self.time(id, limit) else { return Ok(Failure) };
+            let limit = limit + self.draw_extra(id);
             self.nodes[id].timer = if tick_end { lane.end + limit } else { limit };
         }
         let timer = self.nodes[id].timer;
