@@ -42,6 +42,7 @@ impl Model<'_> {
         let mut changes = 0;
         if let Some(line) = self.line_that_applies(id, None) {
             self.take_line(id, line, lane);
+            changes += 1;
         }
         // For each branch that has started in this visit, the pending time at its start.
         let mut started = BTreeMap::new();
@@ -55,7 +56,6 @@ impl Model<'_> {
                 }
                 self.exit(state);
                 self.enter(id, target);
-                changes += 1;
                 continue;
             }
             let Some(branch) = self.part(state, |spec| !matches!(spec, Spec::Line { .. } | Spec::Hook { .. })) else {
@@ -74,7 +74,10 @@ impl Model<'_> {
                 return Ok(Running);
             }
             match self.line_that_applies(id, Some(status == Success)) {
-                Some(line) => self.take_line(id, line, lane),
+                Some(line) => {
+                    self.take_line(id, line, lane);
+                    changes += 1;
+                }
                 None => {
                     self.exit(state);
                     return Ok(status);
