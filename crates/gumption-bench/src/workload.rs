@@ -1,9 +1,10 @@
 //! The agents, leaves and trees that every engine runs.
 
-use std::fmt::Write;
+use std::{fmt::Write, time::Duration};
 
 pub(crate) const AGENTS: u32 = 10_000;
 pub(crate) const FRAMES: u32 = 200;
+pub(crate) const DT: Duration = Duration::from_nanos(16_666_667);
 
 /// The game's side of one agent.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +38,17 @@ impl Body {
         self.alarm
     }
 
+    /// The damage of the hit that a trooper is signalled before this frame, if any.
+    #[inline(always)]
+    pub(crate) fn hit(&self, frame: u32) -> Option<i32> {
+        frame.wrapping_add(self.id.wrapping_mul(7)).is_multiple_of(64).then(|| self.damage())
+    }
+
+    #[inline(always)]
+    pub(crate) fn damage(&self) -> i32 {
+        20 + (self.id % 48) as i32
+    }
+
     pub(crate) fn is_dozy(&self) -> bool {
         !self.id.is_multiple_of(100)
     }
@@ -64,6 +76,7 @@ pub(crate) enum Workload {
     Sentry,
     Deep,
     Villager,
+    Trooper,
 }
 
 /// A tree that each engine translates into its own.
@@ -75,7 +88,8 @@ pub(crate) enum Shape {
 }
 
 impl Workload {
-    pub(crate) const ALL: [Self; 5] = [Self::Errand, Self::Soldier, Self::Sentry, Self::Deep, Self::Villager];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Villager, Self::Trooper, Self::Errand, Self::Soldier, Self::Sentry, Self::Deep];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -84,6 +98,7 @@ impl Workload {
             Self::Sentry => "sentry",
             Self::Deep => "deep",
             Self::Villager => "villager",
+            Self::Trooper => "trooper",
         }
     }
 
@@ -95,12 +110,14 @@ impl Workload {
             Self::Sentry => 3_309_390_096,
             Self::Deep => 1_333_158_200,
             Self::Villager => 4_066_950_819,
+            Self::Trooper => 208_554,
         }
     }
 
     /// The tree as `.bt` text.
     pub(crate) fn text(self) -> String {
-        self.shape().map_or(include_str!("villager.bt").into(), |shape| shape.text())
+        let file = if self == Self::Trooper { include_str!("trooper.bt") } else { include_str!("villager.bt") };
+        self.shape().map_or(file.into(), |shape| shape.text())
     }
 
     /// `None` if it has nodes that the other engines lack.
@@ -115,7 +132,7 @@ impl Workload {
                 Shape::Selector { reactive: true, children: watches.chain([Work(1)]).collect() }
             }
             Self::Deep => (0..16).fold(Work(1), |inner, k| sequence(vec![inner, Work(k + 2)])),
-            Self::Villager => return None,
+            Self::Villager | Self::Trooper => return None,
         })
     }
 }

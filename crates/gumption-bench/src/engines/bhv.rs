@@ -6,7 +6,7 @@ use crate::workload::{Body, Shape, Workload};
 pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
     // It has only memory composites.
     let shape = matches!(workload, Workload::Errand | Workload::Deep).then(|| workload.shape())??;
-    list(count, || translate(&shape), |body, tree| _ = tree.update(body))
+    list(count, || translate(&shape), |body, tree, _| _ = tree.update(body))
 }
 
 fn translate(shape: &Shape) -> Box<dyn Bhv<Context = Body>> {

@@ -16,7 +16,7 @@ pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population
     list(
         count,
         || BT::new(behavior.clone(), ()),
-        move |body, tree| {
+        move |body, tree, _| {
             tree.tick(&event, &mut |arguments: ActionArgs<'_, Event, Leaf>, ()| match *arguments.action {
                 Leaf::Is(k) => (if body.is(k) { Status::Success } else { Status::Failure }, arguments.dt),
                 Leaf::Work(k) if body.work(k) => (Status::Success, arguments.dt),

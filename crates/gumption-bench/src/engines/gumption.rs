@@ -1,13 +1,11 @@
-//! Trees are read from text at run time, and have eleven tasks to dispatch among.
+//! Trees are read from text at run time, and have twelve tasks to dispatch among.
 
-use std::{cell::Cell, hint::black_box, time::Duration};
+use std::hint::black_box;
 
-use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Status, Tasks, Tick, Tree};
+use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Status, Tasks, Tick, Tree, Value};
 
 use super::{Population, list};
-use crate::workload::{Body, FRAMES, Workload, checksum};
-
-const DT: Duration = Duration::from_nanos(16_666_667);
+use crate::workload::{Body, DT, FRAMES, Workload, checksum};
 
 pub(crate) struct Worker<'a>(&'a mut Body);
 
@@ -23,6 +21,10 @@ impl Worker<'_> {
 
     fn is_either(&self, j: u32, k: u32) -> bool {
         self.0.is(j) || self.0.is(k)
+    }
+
+    fn is_below(&self, k: u32) -> bool {
+        self.0.alarm() < k
     }
 
     fn is_dozy(&self) -> bool {
@@ -70,6 +72,7 @@ fn registry() -> Registry<Plain<Body>> {
     registry.bind("is").with(k()).condition(|body, &k| Worker(body).is(k));
     registry.bind("is_not").with(k()).condition(|body, &k| Worker(body).is_not(k));
     registry.bind("is_either").with((Setting::new("j"), k())).condition(|body, &(j, k)| Worker(body).is_either(j, k));
+    registry.bind("is_below").with(k()).condition(|body, &k| Worker(body).is_below(k));
     registry.bind("is_dozy").condition(|body| Worker(body).is_dozy());
     registry.bind("is_double").with(k()).condition(|body, &k| Worker(body).is_double(k));
     registry.bind("alarm").scorer(|body| Worker(body).alarm());
@@ -90,7 +93,7 @@ pub(crate) fn dozing(count: u32) -> Box<dyn Population> {
         count,
         false,
         #[inline(always)]
-        |member, body| _ = member.tick(&mut Worker(body)),
+        |member, body, _| _ = member.tick(&mut Worker(body)),
     );
     population.crowd.set_sleeping(true);
     // Everyone is ticked once, to fall asleep.
@@ -115,7 +118,7 @@ pub(crate) fn rolling_back(count: u32) -> Box<dyn Population> {
     }
 
     let behavior = behavior(Workload::Soldier.text());
-    let mut soldiers = packed(&behavior, count, false, |member, body| _ = member.tick(&mut Worker(body)));
+    let mut soldiers = packed(&behavior, count, false, |member, body, _| _ = member.tick(&mut Worker(body)));
     (0..FRAMES).for_each(|frame| soldiers.frame(frame));
     Box::new(Rollback([soldiers.crowd.clone(), soldiers.crowd]))
 }
@@ -135,7 +138,7 @@ struct Packed<T: Tasks, F> {
     threaded: bool,
 }
 
-fn packed<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body)>(
+fn packed<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body, u32)>(
     behavior: &Behavior<T>,
     count: u32,
     threaded: bool,
@@ -147,18 +150,18 @@ fn packed<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body)>(
     Box::new(Packed { crowd, tick, threaded })
 }
 
-impl<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body) + Sync> Population for Packed<T, F> {
+impl<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body, u32) + Sync> Population for Packed<T, F> {
     fn frame(&mut self, frame: u32) {
         let (dt, tick) = (black_box(DT), &self.tick);
         if self.threaded {
             self.crowd.par_tick(dt, |member, body| {
                 body.sense(frame);
-                tick(member, body);
+                tick(member, body, frame);
             });
         } else {
             self.crowd.tick(dt, |member, body| {
                 body.sense(frame);
-                tick(member, body);
+                tick(member, body, frame);
             });
         }
     }
@@ -168,13 +171,31 @@ impl<T: Tasks, F: Fn(&mut Member<'_, T>, &mut Body) + Sync> Population for Packe
     }
 }
 
+/// Only troopers are sent signals, and the others' loops have no code for that.
+fn signalled<T: Tasks + 'static>(
+    (workload, behavior): (Workload, &Behavior<T>),
+    count: u32,
+    threaded: bool,
+    tick: impl Fn(&mut Member<'_, T>, &mut Body, u32) + Sync + 'static,
+) -> Box<dyn Population> {
+    if workload != Workload::Trooper {
+        return packed(behavior, count, threaded, tick);
+    }
+    packed(behavior, count, threaded, move |member, body, frame| {
+        if let Some(damage) = body.hit(frame) {
+            member.signal_with("hit", Value::from(damage));
+        }
+        tick(member, body, frame);
+    })
+}
+
 pub(crate) fn crowd(workload: Workload, count: u32, threaded: bool) -> Box<dyn Population> {
-    packed(
-        &behavior(workload.text()),
+    signalled(
+        (workload, &behavior(workload.text())),
         count,
         threaded,
         #[inline(always)]
-        |member, body| _ = member.tick(&mut Worker(body)),
+        |member, body, _| _ = member.tick(&mut Worker(body)),
     )
 }
 
@@ -184,21 +205,28 @@ pub(super) fn spawn_crowd(workload: Workload, count: u32) -> Option<Box<dyn Popu
 
 pub(super) fn spawn_registry(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
     let behavior = Behavior::builder(&tree(&workload.text())).registry(&registry()).build();
-    Some(packed(
-        &behavior.expect("the benchmark's tasks are bound"),
+    Some(signalled(
+        (workload, &behavior.expect("the benchmark's tasks are bound")),
         count,
         false,
         #[inline(always)]
-        |member, body| _ = member.tick(body),
+        |member, body, _| _ = member.tick(body),
     ))
 }
 
 pub(super) fn spawn_alone(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
     let (behavior, dt) = (behavior(workload.text()), black_box(DT));
-    let seeds = Cell::new(0);
+    if workload != Workload::Trooper {
+        return list(count, || behavior.spawn(), move |body, agent, _| _ = agent.tick(dt, &mut Worker(body)));
+    }
     list(
         count,
-        || behavior.spawn_seeded(seeds.replace(seeds.get() + 1)),
-        move |body, agent| _ = agent.tick(dt, &mut Worker(body)),
+        || behavior.spawn(),
+        move |body, agent, frame| {
+            if let Some(damage) = body.hit(frame) {
+                agent.signal_with("hit", Value::from(damage));
+            }
+            agent.tick(dt, &mut Worker(body));
+        },
     )
 }

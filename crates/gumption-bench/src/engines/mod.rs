@@ -36,17 +36,17 @@ struct List<S, F> {
 
 fn list<S: 'static>(
     count: u32,
-    state: impl Fn() -> S,
-    tick: impl Fn(&mut Body, &mut S) + 'static,
+    mut state: impl FnMut() -> S,
+    tick: impl Fn(&mut Body, &mut S, u32) + 'static,
 ) -> Option<Box<dyn Population>> {
     Some(Box::new(List { agents: (0..count).map(|id| (Body::new(id), state())).collect(), tick }))
 }
 
-impl<S, F: Fn(&mut Body, &mut S)> Population for List<S, F> {
+impl<S, F: Fn(&mut Body, &mut S, u32)> Population for List<S, F> {
     fn frame(&mut self, frame: u32) {
         for (body, state) in &mut self.agents {
             body.sense(frame);
-            (self.tick)(body, state);
+            (self.tick)(body, state, frame);
         }
     }
 

@@ -1,5 +1,10 @@
 //! The floor: each tree as a state machine, with its leaves inlined.
 
+mod choice;
+mod trooper;
+mod villager;
+
+use self::{trooper::Trooper, villager::Villager};
 use super::{Population, list};
 use crate::workload::{Body, Workload};
 
@@ -14,13 +19,13 @@ struct Errand {
 
 pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
     match workload {
-        Workload::Errand => list(count, Errand::default, |body, errand| {
+        Workload::Errand => list(count, Errand::default, |body, errand, _| {
             if errand.step == 0 {
                 *errand = Errand { branch: first_alarm(body, REST).unwrap_or(REST), step: 1 };
             }
             advance(body, errand);
         }),
-        Workload::Soldier => list(count, Errand::default, |body, errand| {
+        Workload::Soldier => list(count, Errand::default, |body, errand, _| {
             if errand.step == 0 {
                 *errand = Errand { branch: REST, step: 1 };
             }
@@ -32,14 +37,14 @@ pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population
         Workload::Sentry => list(
             count,
             || (),
-            |body, ()| {
+            |body, (), _| {
                 body.work(first_alarm(body, REST).map_or(1, |k| 10 * u32::from(k) + 11));
             },
         ),
         Workload::Deep => list(
             count,
             || 1_u8,
-            |body, step| {
+            |body, step, _| {
                 while body.work((*step).into()) {
                     *step = *step % 17 + 1;
                     if *step == 1 {
@@ -48,7 +53,11 @@ pub(super) fn spawn(workload: Workload, count: u32) -> Option<Box<dyn Population
                 }
             },
         ),
-        Workload::Villager => None,
+        Workload::Villager => {
+            let mut seeds = 0..;
+            list(count, || Villager::new(seeds.next().unwrap_or(0)), |body, villager, frame| villager.tick(body, frame))
+        }
+        Workload::Trooper => list(count, Trooper::new, |body, trooper, frame| trooper.tick(body, frame)),
     }
 }
 
