@@ -10,12 +10,14 @@ const WITHIN: SettingSpec = optional("within", ValueType::DurationRange, "Drop o
 pub(super) static RECEIVE: Spec = Spec {
     positional: Some("name"),
     settings: &[required("name", ValueType::Text, "The signal."), INTO, WITHIN],
+    live: &["within"],
     ..Spec::new("receive", Children::None, Effect::Instant, "Takes the oldest signal of this name, or fails.")
 };
 
 pub(super) static AWAIT: Spec = Spec {
     positional: Some("name"),
     settings: &[required("name", ValueType::Any, "The signal, or an expression in brackets."), INTO, WITHIN],
+    live: &["within"],
     ..Spec::new("await", Children::None, Effect::Lasts, "Runs until it can take a signal, or an expression is true.")
 };
 
@@ -27,7 +29,7 @@ pub struct Receive {
 
 #[derive(Clone, Copy)]
 pub enum Source {
-    Signal { signal: u32, into: Option<u32>, within: Option<(u64, Spread)> },
+    Signal { signal: u32, into: Option<u32>, within: Option<Span> },
     Script(u32),
 }
 
@@ -43,7 +45,7 @@ impl NodeType for Receive {
         let source = match settings.word("name") {
             Some(name) => {
                 into.into_iter().for_each(|key| reader.writes(key));
-                Source::Signal { signal: reader.signal(name, true), into, within: within.and_then(Span::fixed) }
+                Source::Signal { signal: reader.signal(name, true), into, within }
             }
             None if !waits => return reader.refuse("`receive` needs a signal's name, as a word"),
             None if into.is_some() || within.is_some() => return reader.refuse("`into` and `within` are for a signal"),
@@ -57,7 +59,7 @@ impl NodeType for Receive {
         if let Source::Signal { into, within, .. } = self.source {
             layout.mailbox();
             into.into_iter().for_each(|key| layout.writes(key));
-            within.into_iter().for_each(|(_, spread)| layout.allow_for(spread));
+            within.into_iter().for_each(|within| layout.allow_for(within.spread));
         }
         layout.step("start", ReceiveStep((*self).into())).role(if self.waits { Role::Running } else { Role::Guard });
     }
@@ -86,7 +88,10 @@ impl Source {
             }
             Self::Signal { signal, .. } if !machine.has_signal(signal) => Ok(false),
             Self::Signal { signal, into, within } => {
-                let within = within.map(|(shortest, spread)| shortest + spread.draw(machine));
+                let within = match within {
+                    Some(within) => Some(machine.amount(within.shortest)? + within.spread.draw(machine)),
+                    None => None,
+                };
                 let Some(value) = machine.take_signal(signal, within) else { return Ok(false) };
                 machine.report(Report::Received(value.as_ref()));
                 into.map_or(Ok(()), |key| machine.store(key, value)).map(|()| true)

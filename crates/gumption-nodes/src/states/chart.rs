@@ -130,10 +130,16 @@ impl Step for ChartStep {
             Phase::Start | Phase::Pass => Go::Next,
             Phase::OwnLines(ref states) => own_lines(states, current),
             Phase::Ask(ref rule) if rule.is_held_off(machine) => Go::Other,
-            Phase::Ask(ref rule) => chart.ask(rule, mode, machine.horizon()).go,
+            Phase::Ask(ref rule) => chart.ask(machine, rule, mode).map_or_else(
+                |error| {
+                    machine.fault(error.into());
+                    Go::Other
+                },
+                |steady| steady.go,
+            ),
             Phase::Take(ref rule) if rule.stays(current) => Go::Other,
             Phase::Take(ref rule) => {
-                let waited = matches!(rule.line.after, After::Time(..)).then(|| rule.due(mode) - mode.entered_at.0);
+                let waited = rule.time(machine, mode).ok().flatten();
                 let branch = chart.states[current].branch.filter(|_| mode.has_ended);
                 machine.report(Report::Moved { line: rule.site, branch, waited });
                 chart.visit(machine, &mut mode);
@@ -199,7 +205,7 @@ impl Step for ChartStep {
             Phase::Pass => Some(Go::Next.for_good()),
             Phase::OwnLines(states) => Some(own_lines(states, mode.state()).for_good()),
             Phase::Ask(rule) if rule.is_held_off(view) => Some(Go::Other.for_good()),
-            Phase::Ask(rule) => Some(self.0.ask(rule, mode, view.horizon())),
+            Phase::Ask(rule) => self.0.ask(view, rule, mode).ok(),
             Phase::Take(rule) if rule.stays(mode.state()) => Some(Go::Other.for_good()),
             Phase::Stay => Some(Entry::Open.of(mode.state()).for_good()),
             _ => None,
@@ -209,7 +215,7 @@ impl Step for ChartStep {
     fn due(&self, view: &mut impl View) -> u64 {
         let (chart, mode) = (&self.0, view.get(self.0.slot));
         let lines = chart.timed.iter().chain(&chart.states[mode.state()].timed);
-        lines.map(|rule| chart.ask(rule, mode, view.horizon()).until).min().unwrap_or(u64::MAX)
+        lines.map(|rule| chart.ask(view, rule, mode).map_or(0, |steady| steady.until)).min().unwrap_or(u64::MAX)
     }
 }
 
@@ -232,19 +238,18 @@ impl Rule {
         !self.line.is_urgent && view.is_held()
     }
 
-    /// When its time in the state is reached.
-    fn due(&self, mode: Mode) -> u64 {
-        let After::Time(shortest, spread) = self.line.after else { return 0 };
+    /// The time in the state that it waits for, if any.
+    fn time(&self, view: &mut impl View, mode: Mode) -> Result<Option<u64>, ScriptError> {
+        let After::Time(shortest, spread) = self.line.after else { return Ok(None) };
         // An edit elsewhere in the tree must not change what has been drawn.
         let number = 2 * u64::from(self.index) + u64::from(self.is_common);
-        let extra = stream::below(&mut (mode.luck ^ number), spread + 1);
-        mode.entered_at.0.saturating_add(shortest + extra)
+        Ok(Some(view.amount(shortest)? + stream::below(&mut (mode.luck ^ number), spread + 1)))
     }
 }
 
 impl Chart {
     /// Whether a line's guard is to be asked, unless the branch is uninterrupted.
-    fn ask(&self, rule: &Rule, mode: Mode, now: u64) -> Steady {
+    fn ask(&self, view: &mut impl View, rule: &Rule, mode: Mode) -> Result<Steady, ScriptError> {
         let is_left_out = rule.is_common && self.states[mode.state()].is_sealed;
         let is_passed_over = rule.stays(mode.state()) && rule.line.after != After::Nothing;
         let applies = match rule.line.after {
@@ -253,10 +258,12 @@ impl Chart {
             _ if is_left_out || is_passed_over || (mode.is_leaving && !rule.line.is_urgent) => false,
             After::Result(result) => mode.has_ended && result != mode.has_failed,
             _ if mode.has_ended => false,
-            After::Time(..) if now < rule.due(mode) => return Go::Other.until(rule.due(mode)),
-            _ => true,
+            _ => match rule.time(view, mode)?.map(|time| mode.entered_at.0.saturating_add(time)) {
+                Some(due) if view.horizon() < due => return Ok(Go::Other.until(due)),
+                _ => true,
+            },
         };
-        (if applies { Go::Next } else { Go::Other }).for_good()
+        Ok((if applies { Go::Next } else { Go::Other }).for_good())
     }
 
     /// Forgets the changes and the starts of an earlier tick.

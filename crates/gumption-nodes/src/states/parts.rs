@@ -23,10 +23,14 @@ pub(crate) static TO: Spec = Spec {
         optional("after", ValueType::Any, "A time in the state, or `success` or `failure` of its branch."),
         flag("urgent", "Skip `leave`, and break into what is uninterrupted."),
     ],
+    live: &["after"],
     child_limit: at_once("a line's guard has only conditions and instants"),
     only_under: Some((&["states", "state"], "a `to` line belongs directly under `states` or a `state`")),
     ..Spec::new("to", Children::NoneOrOne, Effect::Instant, "Leads to a state, if its child succeeds.")
 };
+
+/// Only a time can come from a key.
+static LIVE_AFTER: SettingSpec = optional("after", ValueType::Duration, "");
 
 pub(crate) static ENTER: Spec = Spec {
     child_limit: at_once("`enter` has only conditions and instants"),
@@ -83,7 +87,7 @@ pub struct Line {
 pub enum After {
     Nothing,
     /// The shortest time, and how much longer it may be drawn.
-    Time(u64, u64),
+    Time(Amount, u64),
     Result(bool),
 }
 
@@ -153,6 +157,27 @@ fn names(reader: &dyn Reader) -> Option<Names> {
     parent.downcast_ref().map(|states: &States| &states.names).or_else(of_state).cloned()
 }
 
+impl After {
+    fn read(reader: &mut dyn Reader, given: Option<&Given>) -> Option<Self> {
+        let value = match given {
+            None => return Some(Self::Nothing),
+            Some(Given::Fixed(value)) => value,
+            Some(live) => {
+                live.sort().is_none_or(|sort| LIVE_AFTER.value_type.may_hold(sort)).then_some(())?;
+                let time = Amount::Live { script: reader.script(live), setting: reader.live_setting(&LIVE_AFTER) };
+                return Some(Self::Time(time, 0));
+            }
+        };
+        Some(match (value.as_text(), ValueType::DurationRange.accept(value)) {
+            (Some(word @ ("success" | "failure")), _) => Self::Result(word == "success"),
+            (_, Some(Value::Range(bounds))) => {
+                Self::Time(Amount::Fixed(whole(&bounds[0])?), whole(&bounds[1])? - whole(&bounds[0])?)
+            }
+            (_, time) => Self::Time(Amount::Fixed(whole(&time?)?), 0),
+        })
+    }
+}
+
 impl NodeType for Line {
     type Step = NoStep;
 
@@ -164,14 +189,8 @@ impl NodeType for Line {
             reader.report(None, problem.suggesting(nearest(name, names.keys().map(|name| &**name))));
             return None;
         };
-        let after = match settings.get("after").map(|after| (after.as_text(), ValueType::DurationRange.accept(after))) {
-            None => After::Nothing,
-            Some((Some(word @ ("success" | "failure")), _)) => After::Result(word == "success"),
-            Some((_, Some(Value::Range(bounds)))) => {
-                After::Time(whole(&bounds[0])?, whole(&bounds[1])? - whole(&bounds[0])?)
-            }
-            Some((_, Some(time))) => After::Time(whole(&time)?, 0),
-            Some(_) => return reader.refuse("`after` must be a duration, `success` or `failure`"),
+        let Some(after) = After::read(reader, settings.given("after")) else {
+            return reader.refuse("`after` must be a duration, `success` or `failure`");
         };
         Some(Self { target, after, is_urgent: settings.flag("urgent") })
     }

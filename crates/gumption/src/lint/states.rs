@@ -4,7 +4,7 @@ use alloc::{collections::BTreeSet, format, vec::Vec};
 
 use gumption_nodes::{
     Kind,
-    api::Ends,
+    api::{Amount, Ends},
     states::{After, Line, OneState, States},
 };
 use gumption_script::diagnostic::Lint;
@@ -110,7 +110,9 @@ fn beats(earlier: &Line, later: &Line) -> bool {
         (After::Result(earlier), After::Result(later)) => earlier == later,
         (After::Result(_), _) | (_, After::Result(_)) => false,
         (After::Nothing, _) => is_always_asked,
-        (After::Time(shortest, spread), After::Time(later, _)) => is_always_asked && shortest + spread <= later,
-        (After::Time(shortest, spread), After::Nothing) => is_always_asked && shortest + spread == 0,
+        (After::Time(Amount::Fixed(shortest), spread), After::Time(Amount::Fixed(later), _)) => {
+            is_always_asked && shortest + spread <= later
+        }
+        (After::Time(shortest, spread), _) => is_always_asked && (shortest, spread) == (Amount::Fixed(0), 0),
     }
 }

@@ -128,3 +128,13 @@ fn a_frozen_agents_signals_do_not_grow_old() {
     };
     assert_eq!([hears_after(1.0, 1000), hears_after(1.0, 1001), hears_after(0.0, 9000)], ["heard", "", "heard"]);
 }
+
+#[test]
+fn how_old_a_signal_may_be_can_come_from_a_key() {
+    for (memory, calls) in [(400, ""), (500, "7")] {
+        let mut run = Run::new(&behavior("sequence\n  receive noise into=$x within=$memory\n  show! $x"));
+        run.agent.blackboard().set("memory", ms(memory)).unwrap();
+        run.agent.signal_with("noise", Value::from(7));
+        assert_eq!(run.calls(500), calls);
+    }
+}

@@ -150,3 +150,25 @@ fn mistakes_are_named() {
         assert!(error.contains(why), "{body}\n{error}");
     }
 }
+
+#[test]
+fn a_line_can_wait_for_a_time_in_a_key() {
+    let root = "states\n  state wary\n    to chase after=$reaction\n  state chase";
+    let mut run = Run::new(&behavior(root));
+    run.tick(0);
+    assert_eq!(states(&run), ["wary"]);
+    assert!(run.agent.take_fault().unwrap().to_string().contains("`$reaction`"));
+    run.agent.blackboard().set("reaction", 3).unwrap();
+    run.tick(100);
+    assert!(run.agent.take_fault().unwrap().to_string().contains("`after` must be a duration"));
+
+    run.agent.blackboard().set("reaction", ms(900)).unwrap();
+    assert_eq!(run.agent.activity().idle_time(), ms(800));
+    run.tick(799);
+    assert_eq!(states(&run), ["wary"]);
+    run.tick(1);
+    assert_eq!(states(&run), ["chase"]);
+
+    let error = Behavior::<World>::new(&bt("states\n  state wary\n    to wary after=($ammo > 0)")).unwrap_err();
+    assert!(error.to_string().contains("`after` must be a duration, `success` or `failure`"), "{error}");
+}
