@@ -152,7 +152,7 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn start(layout: &mut impl Layout, is_reactive: bool, needed: [u32; 2]) -> Self {
-        let shared = Lanes { results: layout.state(), turns: layout.scratch("turns"), is_reactive, needed };
+        let shared = Lanes { results: layout.state(), turns: layout.further_state("turns"), is_reactive, needed };
         let (fork, mut turns) = (layout.here(), Vec::new());
         for index in 0..layout.children() {
             let next = layout.label();

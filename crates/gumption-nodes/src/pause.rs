@@ -45,7 +45,7 @@ impl NodeType for Pause {
     }
 
     fn lay_out(&self, layout: &mut impl Layout) {
-        let (slot, turns, fork) = (layout.state(), layout.scratch("turns"), layout.here());
+        let (slot, turns, fork) = (layout.state(), layout.further_state("turns"), layout.here());
         let ([resume, interrupted, still, body, running], joins, closes) =
             (layout.labels(), layout.labels::<2>(), layout.labels::<2>());
         let (lane, _) = (layout.lane(0, fork, still), layout.lane(1, fork, running));

@@ -16,12 +16,17 @@ pub struct Uninterrupted;
 state! {
     struct Hold as "uninterrupted" {
         run is_inner: bool,
-        run began_in: TickNumber,
+    }
+}
+
+state! {
+    struct Began as "uninterrupted" {
+        scratch began_in: TickNumber,
     }
 }
 
 /// With no result it starts, or goes to its `other` to yield.
-pub struct HoldStep(Slot<Hold>, Ticks, Option<bool>);
+pub struct HoldStep(Slot<Hold>, Slot<Began>, Ticks, Option<bool>);
 
 impl NodeType for Uninterrupted {
     type Step = HoldStep;
@@ -33,10 +38,11 @@ impl NodeType for Uninterrupted {
     fn lay_out(&self, layout: &mut impl Layout) {
         let (slot, ticks, start, yields, ended) =
             (layout.state(), layout.ticks(), layout.here(), layout.label(), layout.labels());
+        let began = layout.further_state(Began::SPEC.name);
         layout.holds();
-        layout.step("start", HoldStep(slot, ticks, None)).or(yields).costs(4);
+        layout.step("start", HoldStep(slot, began, ticks, None)).or(yields).costs(4);
         layout.child(0, by_result(ended)).listener = Some(start);
-        layout.step_by_result(ended, |result| HoldStep(slot, ticks, Some(result)));
+        layout.step_by_result(ended, |result| HoldStep(slot, began, ticks, Some(result)));
         layout.place(yields);
         yield_to(layout, start);
     }
@@ -58,7 +64,7 @@ impl NodeType for Uninterrupted {
 impl Step for HoldStep {
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.spend()?;
-        if let Some(result) = self.2 {
+        if let Some(result) = self.3 {
             self.aborted(machine);
             return Ok(result.into());
         }
@@ -66,8 +72,9 @@ impl Step for HoldStep {
         if !is_inner && machine.has_truce() {
             return Ok(Go::Other);
         }
-        let began_in = machine.tick_number(self.1);
-        machine.set(self.0, Hold { is_inner, began_in });
+        let began_in = machine.tick_number(self.2);
+        machine.set(self.0, Hold { is_inner });
+        machine.set(self.1, Began { began_in });
         Ok(Go::Next)
     }
 
@@ -76,8 +83,7 @@ impl Step for HoldStep {
     }
 
     fn aborted(&self, machine: &mut impl Machine) {
-        let hold = machine.get(self.0);
-        if !hold.is_inner && hold.began_in != machine.tick_number(self.1) {
+        if !machine.get(self.0).is_inner && machine.get(self.1).began_in != machine.tick_number(self.2) {
             machine.call_truce();
         }
     }

@@ -237,11 +237,10 @@ impl<T: Tasks> Version<T> {
         }
         let mut store = Store::single(&program.shape);
         if let (Some(own), Some(from)) = (&mut store, old.store) {
-            own.words.copy_from_slice(&from.words[old.index * program.shape.words..][..program.shape.words]);
-            own.columns
-                .iter_mut()
-                .zip(&mut from.columns)
-                .for_each(|(own, from)| own.swap_row(0, &mut **from, old.index));
+            let (own, from) = (own.split(&program.shape, 0), from.split(&program.shape, old.index));
+            own.0.copy_from_slice(from.0);
+            own.1.copy_from_slice(from.1);
+            own.2.iter_mut().zip(from.2).for_each(|(own, from)| own.swap_row(0, &mut **from, old.index));
         }
         Some(Leftover { version: Arc::clone(self), core: *old.core, store })
     }

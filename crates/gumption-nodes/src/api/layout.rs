@@ -6,8 +6,8 @@ use gumption_script::diagnostic::NodeId;
 
 use super::{
     ends::End,
-    state::{CleanUp, Deadline, Pass, Pausing, Sleep, Slot, State, Turns},
-    step::{Cache, Draws, Places, Spread, Step, Ticks},
+    state::{CleanUp, Deadline, Pass, Pausing, ScratchList, Sleep, Slot, State, Turns},
+    step::{Draws, Places, Spread, Step, Ticks},
 };
 
 /// A position among the ops, which need not be known yet.
@@ -39,9 +39,10 @@ pub trait Layout {
 
     /// Takes the node's state. It has at most one.
     fn state<S: State>(&mut self) -> Slot<S>;
-    /// Takes a further state, which no reload carries.
-    fn scratch<S: State>(&mut self, name: &'static str) -> Slot<S>;
-    fn cache(&mut self, words: usize) -> Cache;
+    /// Takes a further state, which no reload carries. A scratch state may have the name of the node's own.
+    fn further_state<S: State>(&mut self, name: &'static str) -> Slot<S>;
+    /// Takes words that follow from a scratch state, so that no save has them. Zeroes must mean that they are not worked out.
+    fn cache(&mut self, words: usize) -> ScratchList;
     /// Makes room for the state of the node's task, which outlives a run.
     fn task_state(&mut self, call: u32);
     fn draws(&mut self) -> Draws;

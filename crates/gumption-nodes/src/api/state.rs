@@ -2,7 +2,7 @@
 //!
 //! All zeroes is a fresh state. The names are in saves: to change one takes a migration, but their order is free.
 
-use core::marker::PhantomData;
+use core::{marker::PhantomData, ops::Range};
 
 /// Declares a state.
 ///
@@ -16,6 +16,9 @@ use core::marker::PhantomData;
 ///
 /// A `run` field goes with a reload while its node runs, and a `remembered` one always. A state may end with
 /// `each_child NAME: TYPE`, a [`List`] that no reload copies.
+///
+/// A state of `scratch` fields lasts for one tick, and takes no room in an agent's row. A tick finds in it whatever an
+/// earlier one has left, maybe another agent's.
 macro_rules! state {
     (
         $(#[$doc:meta])*
@@ -74,16 +77,26 @@ impl<S: State> Slot<S> {
     }
 
     /// The state's `each_child` list.
-    pub fn list(self, children: usize) -> List {
+    pub fn list<const IS_SCRATCH: bool>(self, children: usize) -> List<IS_SCRATCH> {
+        const { assert!(IS_SCRATCH == S::SPEC.is_scratch) };
         List { start: self.0 + S::SPEC.words as u32, length: children as u32 }
     }
 }
 
 /// A word for each child.
 #[derive(Clone, Copy)]
-pub struct List {
+pub struct List<const IS_SCRATCH: bool = false> {
     pub start: u32,
     pub length: u32,
+}
+
+pub type ScratchList = List<true>;
+
+impl<const IS_SCRATCH: bool> List<IS_SCRATCH> {
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.length as usize
+    }
 }
 
 pub struct StateSpec {
@@ -92,16 +105,23 @@ pub struct StateSpec {
     pub list: Option<&'static FieldSpec>,
     /// Without the list.
     pub words: usize,
+    pub is_scratch: bool,
 }
 
 impl StateSpec {
     pub const fn new(name: &'static str, fields: &'static [FieldSpec], list: &'static [FieldSpec]) -> Self {
-        let (mut next, mut index) = (Bits::FIRST, 0);
+        let (mut next, mut index, is_scratch) = (Bits::FIRST, 0, !fields.is_empty() && fields[0].is_scratch);
         while index < fields.len() {
+            assert!(fields[index].is_scratch == is_scratch, "scratch fields have a state to themselves");
             next.take(fields[index].field_type);
             index += 1;
         }
-        Self { name, fields, list: list.first(), words: next.word + (next.shift > 0) as usize }
+        Self { name, fields, list: list.first(), words: next.word + (next.shift > 0) as usize, is_scratch }
+    }
+
+    /// Whether it has a field or a list of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.fields.iter().chain(self.list).any(|field| field.name == name)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (&'static FieldSpec, Bits)> + use<> {
@@ -123,15 +143,20 @@ pub struct FieldSpec {
     pub name: &'static str,
     pub field_type: FieldType,
     pub is_remembered: bool,
+    is_scratch: bool,
 }
 
 impl FieldSpec {
     pub const fn run(name: &'static str, field_type: FieldType) -> Self {
-        Self { name, field_type, is_remembered: false }
+        Self { name, field_type, is_remembered: false, is_scratch: false }
     }
 
     pub const fn remembered(name: &'static str, field_type: FieldType) -> Self {
-        Self { name, field_type, is_remembered: true }
+        Self { is_remembered: true, ..Self::run(name, field_type) }
+    }
+
+    pub const fn scratch(name: &'static str, field_type: FieldType) -> Self {
+        Self { is_scratch: true, ..Self::run(name, field_type) }
     }
 }
 
@@ -147,8 +172,6 @@ pub enum FieldType {
     Index,
     /// Stored plus one. After a reload a remembered one is the same child, and a `run` one the child that runs.
     Child,
-    /// Only some ticks are counted, so all that it tells is whether that tick is the present one.
-    Tick,
     /// A time on the clock of its lane, which is moved on by as long as that stands still.
     Moment,
     /// An index into these.
@@ -163,7 +186,7 @@ impl FieldType {
             Self::Named(_) => 8,
             Self::Index | Self::Child => 24,
             Self::Number(width) => width,
-            Self::OptionalNumber | Self::Float | Self::Tick | Self::Moment => 64,
+            Self::OptionalNumber | Self::Float | Self::Moment => 64,
         }
     }
 }
@@ -213,7 +236,7 @@ pub trait Field: Copy {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Child(pub usize);
 
-/// See [`FieldType::Tick`].
+/// For a scratch field. All that it tells is whether that tick is the present one.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct TickNumber(pub u64);
 
@@ -245,7 +268,7 @@ fields! {
     u64: FieldType::Number(64), u64::from, u64::from;
     usize: FieldType::Index, |bits| bits as usize, |index| index as u64;
     f64: FieldType::Float, f64::from_bits, f64::to_bits;
-    TickNumber: FieldType::Tick, TickNumber, |tick: Self| tick.0;
+    TickNumber: FieldType::Number(64), TickNumber, |tick: Self| tick.0;
     Moment: FieldType::Moment, Moment, |moment: Self| moment.0;
     Option<u64>: FieldType::OptionalNumber,
         |bits: u64| bits.checked_sub(1),
@@ -273,9 +296,9 @@ state! {
     /// The present pass of a loop that yields.
     struct Pass as "pass" {
         /// Those of the tick in which it began.
-        run passes: u64,
-        run began_in: TickNumber,
-        run began_at: u64,
+        scratch passes: u64,
+        scratch began_in: TickNumber,
+        scratch began_at: u64,
     }
 }
 
@@ -283,9 +306,9 @@ state! {
     /// How one tick's time is shared out among lanes.
     struct Turns as "turns" {
         /// The time at which each starts.
-        run start: u64,
+        scratch start: u64,
         /// The latest time that one has reached.
-        run latest: u64,
+        scratch latest: u64,
     }
 }
 

@@ -16,7 +16,7 @@ use super::{
     fault_cause::FaultCause,
     keys::KeyTable,
     question::{Cue, Next},
-    state::{Holding, List, Slot, State, TickNumber},
+    state::{Holding, List, ScratchList, Slot, State, TickNumber},
     status::Status,
     stream,
 };
@@ -206,10 +206,6 @@ pub struct Draws(pub ());
 #[derive(Clone, Copy)]
 pub struct Ticks(pub ());
 
-/// Words that follow from a node's state, so that no save has them. Zeroes must mean that they are not worked out.
-#[derive(Clone, Copy)]
-pub struct Cache(pub List);
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum LaneIs {
     Empty,
@@ -244,7 +240,7 @@ pub enum Report<'a> {
     },
     /// With `is_repeat`, the scores are those of its last weighing, but for the option that won there and has failed.
     Weighed {
-        scores: List,
+        scores: ScratchList,
         is_repeat: bool,
         weighing: Weighing,
     },
@@ -316,8 +312,8 @@ pub trait Machine: View {
 
     fn set<S: State>(&mut self, slot: Slot<S>, state: S);
     fn list(&mut self, list: List) -> &mut [u64];
-    /// A cache, and the list that it follows from.
-    fn cache(&mut self, cache: Cache, of: List) -> (&mut [u64], &[u64]);
+    fn scratch_list(&mut self, list: ScratchList) -> &mut [u64];
+    fn scratch_lists(&mut self, lists: [ScratchList; 2]) -> [&mut [u64]; 2];
     fn random(&mut self, draws: Draws) -> &mut u64;
     fn tick_number(&mut self, ticks: Ticks) -> TickNumber;
     fn report(&mut self, report: Report<'_>);

@@ -51,7 +51,7 @@ impl NodeType for ImportedParallel {
         }
         // No child decides it by finishing.
         let (listing, skip) = (Listing::start(layout, self.plain.is_reactive, [u32::MAX; 2]), layout.label());
-        let (skips, menu) = (layout.scratch("skips"), layout.menu(&[listing.closes[0], listing.closes[1], skip]));
+        let (skips, menu) = (layout.further_state("skips"), layout.menu(&[listing.closes[0], listing.closes[1], skip]));
         let (children, results) = (layout.children() as u32, listing.lanes.results);
         layout.step("first", JudgeStep::Start(skips));
         for index in 0..layout.children() {

@@ -22,12 +22,17 @@ state! {
         remembered place: Option<Child>,
         /// It starts there once, though it does not `resume`.
         remembered returns: bool,
-        /// These, and each branch's start plus one, are of the tick in which it was last visited.
-        run changes: u32,
-        run visited_in: TickNumber,
         run entered_at: Moment,
         /// Drawn on entering. The time of each line with a range follows from it.
         run luck: u64,
+    }
+}
+
+state! {
+    /// What has happened in one tick: the lines taken, and each branch's start plus one.
+    struct Visit as "states" {
+        scratch changes: u32,
+        scratch visited_in: TickNumber,
     }
     each_child started_at: u64
 }
@@ -35,7 +40,8 @@ state! {
 /// What the ops of one node share.
 pub(super) struct Chart {
     pub slot: Slot<Mode>,
-    pub started: List,
+    pub visit: Slot<Visit>,
+    pub started: ScratchList,
     pub ticks: Ticks,
     pub draws: Option<Draws>,
     pub most_changes: u32,
@@ -116,8 +122,9 @@ impl Step for ChartStep {
                 machine.end_leaf();
                 let place = mode.place.filter(|_| chart.resumes || mode.returns);
                 let visited_in = machine.tick_number(chart.ticks);
-                machine.set(chart.slot, Mode { is_starting: true, visited_in, place, ..Mode::default() });
-                machine.list(chart.started).fill(0);
+                machine.set(chart.slot, Mode { is_starting: true, place, ..Mode::default() });
+                machine.set(chart.visit, Visit { changes: 0, visited_in });
+                machine.scratch_list(chart.started).fill(0);
                 return Ok(Entry::Open.of(place.map_or(chart.first, |place| place.0)));
             }
             Phase::Change => machine.abort_watched(mode.is_urgent)?,
@@ -142,8 +149,9 @@ impl Step for ChartStep {
                 let waited = rule.time(machine, mode).ok().flatten();
                 let branch = chart.states[current].branch.filter(|_| mode.has_ended);
                 machine.report(Report::Moved { line: rule.site, branch, waited });
-                chart.visit(machine, &mut mode);
-                (mode.target, mode.changes) = (Some(Child(rule.line.target as usize)), mode.changes + 1);
+                let visit = chart.visit(machine);
+                machine.set(chart.visit, Visit { changes: visit.changes + 1, ..visit });
+                mode.target = Some(Child(rule.line.target as usize));
                 (mode.is_leaving, mode.is_urgent, mode.has_ended) = (true, rule.line.is_urgent, false);
                 Go::Next
             }
@@ -161,18 +169,17 @@ impl Step for ChartStep {
             Phase::Open(state, clean_up) => {
                 machine.set(clean_up, CleanUp { stage: Stage::Entering });
                 machine.report(Report::Entered);
-                let (Mode { is_starting, changes, visited_in, .. }, state) = (mode, Some(Child(state)));
+                let (state, entered_at) = (Some(Child(state)), Moment(machine.horizon()));
                 let luck = chart.draws.map_or(0, |draws| stream::next(machine.random(draws)));
-                let fresh =
-                    Mode { current: state, place: state, entered_at: Moment(machine.horizon()), ..Mode::default() };
-                mode = Mode { is_starting, changes, visited_in, luck, ..fresh };
+                let is_starting = mode.is_starting;
+                mode = Mode { current: state, place: state, entered_at, is_starting, luck, ..Mode::default() };
                 Go::Next
             }
             Phase::Entered(clean_up) => {
                 machine.set(clean_up, CleanUp { stage: Stage::Body });
                 if core::mem::take(&mut mode.is_starting) { Go::Other } else { Go::Next }
             }
-            Phase::Begin(state) => chart.begin(machine, &mut mode, state),
+            Phase::Begin(state) => chart.begin(machine, state),
             Phase::Ended(result) => {
                 (mode.has_ended, mode.has_failed) = (true, !result);
                 Go::Next
@@ -267,21 +274,22 @@ impl Chart {
     }
 
     /// Forgets the changes and the starts of an earlier tick.
-    fn visit(&self, machine: &mut impl Machine, mode: &mut Mode) {
-        let tick = machine.tick_number(self.ticks);
-        if core::mem::replace(&mut mode.visited_in, tick) != tick {
-            mode.changes = 0;
-            machine.list(self.started).fill(0);
+    fn visit(&self, machine: &mut impl Machine) -> Visit {
+        let visited_in = machine.tick_number(self.ticks);
+        if machine.get(self.visit).visited_in != visited_in {
+            machine.set(self.visit, Visit { changes: 0, visited_in });
+            machine.scratch_list(self.started).fill(0);
         }
+        machine.get(self.visit)
     }
 
     /// A branch starts a second time in one tick only as a loop would go round.
-    fn begin(&self, machine: &mut impl Machine, mode: &mut Mode, state: usize) -> Go {
-        self.visit(machine, mode);
+    fn begin(&self, machine: &mut impl Machine, state: usize) -> Go {
+        let changes = self.visit(machine).changes;
         let (cursor, horizon) = (*machine.cursor(), machine.horizon());
-        let started = &mut machine.list(self.started)[state];
+        let started = &mut machine.scratch_list(self.started)[state];
         let may_start = started.checked_sub(1).is_none_or(|started| started < cursor && cursor < horizon);
-        if !may_start || mode.changes >= self.most_changes {
+        if !may_start || changes >= self.most_changes {
             return Go::Other;
         }
         *started = cursor + 1;

@@ -6,7 +6,7 @@
 use alloc::{sync::Arc, vec::Vec};
 
 use super::{
-    chart::{Chart, ChartStep, Mode, Phase, Rule, StateInfo},
+    chart::{Chart, ChartStep, Mode, Phase, Rule, StateInfo, Visit},
     parts::{After, Line, OneState, States},
 };
 use crate::{api::*, fixed::Fixed, repeat::yield_to};
@@ -32,6 +32,7 @@ struct Listing {
 
 pub(super) fn list(node: &States, layout: &mut impl Layout) {
     let (slot, children) = (layout.state::<Mode>(), 0..layout.children());
+    let visit = layout.further_state(Visit::SPEC.name);
     let states: Vec<Option<OneState>> = children.clone().map(|index| layout.child_rule(index)).collect();
     let entries = children.clone().map(|_| layout.labels());
     let entries: Vec<_> =
@@ -52,7 +53,8 @@ pub(super) fn list(node: &States, layout: &mut impl Layout) {
     let has_ranges = infos.iter().flat_map(|state| &state.timed).chain(&timed).any(has_range);
     let chart = Arc::new(Chart {
         slot,
-        started: slot.list(children.len()),
+        visit,
+        started: visit.list(children.len()),
         ticks: layout.ticks(),
         draws: has_ranges.then(|| layout.draws()),
         most_changes: layout.loop_passes(),

@@ -22,7 +22,12 @@ state! {
         /// With a range for its hold, it is later by as much as was drawn.
         remembered chosen_at: u64,
         run tried_at: u64,
-        run scored_in: TickNumber,
+    }
+}
+
+state! {
+    struct Scores as "utility" {
+        scratch scored_in: TickNumber,
     }
     each_child scores: f64
 }
@@ -42,7 +47,8 @@ impl Choice {
 /// What the ops of one node share.
 pub(super) struct Chooser {
     pub slot: Slot<Choice>,
-    pub scores: List,
+    pub scored: Slot<Scores>,
+    pub scores: ScratchList,
     pub ticks: Ticks,
     pub margin: f64,
     /// If it draws a new choice: how near to the best.
@@ -50,7 +56,7 @@ pub(super) struct Chooser {
     pub options: Box<[Candidate]>,
     /// A wide node sorts its options here once one has failed, so that a tick in which they all fail is not
     /// quadratic: how many are left, then the options, the best last.
-    pub ranking: Option<Cache>,
+    pub ranking: Option<ScratchList>,
 }
 
 pub(super) struct Candidate {
@@ -132,28 +138,28 @@ impl Chooser {
     #[inline(always)]
     fn start_scoring(&self, machine: &mut impl Machine) -> Go {
         let tick = machine.tick_number(self.ticks);
-        machine.update(self.slot, |state| state.scored_in = tick);
-        for (score, option) in machine.list(self.scores).iter_mut().zip(&self.options) {
+        machine.set(self.scored, Scores { scored_in: tick });
+        for (score, option) in machine.scratch_list(self.scores).iter_mut().zip(&self.options) {
             *score = option.weight.to_bits();
         }
         if let Some(ranking) = self.ranking {
-            machine.cache(ranking, self.scores).0[0] = 0;
+            machine.scratch_list(ranking)[0] = 0;
         }
         Go::Other
     }
 
     #[inline(always)]
     fn is_ranked(&self, machine: &mut impl Machine) -> bool {
-        self.ranking.is_some_and(|ranking| machine.cache(ranking, self.scores).0[0] != 0)
+        self.ranking.is_some_and(|ranking| machine.scratch_list(ranking)[0] != 0)
     }
 
     /// The option with the highest positive score, and that score.
     #[inline(always)]
     fn leader(&self, machine: &mut impl Machine) -> Option<(usize, f64)> {
         let Some(ranking) = self.ranking.filter(|_| self.is_ranked(machine)) else {
-            return best(machine.list(self.scores).iter().map(|&bits| f64::from_bits(bits)));
+            return best(machine.scratch_list(self.scores).iter().map(|&bits| f64::from_bits(bits)));
         };
-        let (ranking, scores) = machine.cache(ranking, self.scores);
+        let [ranking, scores] = machine.scratch_lists([ranking, self.scores]);
         (1..=ranking[0] as usize).rev().find_map(|left| {
             ranking[0] = left as u64;
             let option = ranking[left] as usize;
@@ -168,7 +174,7 @@ impl Chooser {
         let present = state.choice.map(|Child(option)| match self.options[option].targets {
             // With targets, it defends its place with the chosen one.
             Some((_, targets)) => (option, machine.get(targets).chosen_score),
-            None => (option, f64::from_bits(machine.list(self.scores)[option])),
+            None => (option, f64::from_bits(machine.scratch_list(self.scores)[option])),
         });
         let staying = present
             .filter(|&(option, own)| leader.is_some_and(|best| stays(own, best.1, has_held(option), self.margin)));
@@ -211,7 +217,7 @@ impl Chooser {
         (within, draws): (f64, Draws),
         last: Option<Child>,
     ) -> (usize, f64) {
-        let (fraction, scores) = (stream::fraction(machine.random(draws)), &*machine.list(self.scores));
+        let (fraction, scores) = (stream::fraction(machine.random(draws)), &*machine.scratch_list(self.scores));
         let share = |(option, &bits): (usize, &u64)| {
             let is_drawn =
                 f64::from_bits(bits) >= leader.1 - within && (option == leader.0 || last != Some(Child(option)));
@@ -225,19 +231,19 @@ impl Chooser {
     fn strike_out(&self, machine: &mut impl Machine) -> Go {
         let mut state = machine.get(self.slot);
         // With no scoring in this tick, the option has been running since an earlier one.
-        let was_committed = state.scored_in != machine.tick_number(self.ticks);
+        let was_committed = machine.get(self.scored).scored_in != machine.tick_number(self.ticks);
         if was_committed || state.choice == state.trying {
             state.forget();
         }
         machine.set(self.slot, state);
         let go = if was_committed { self.start_scoring(machine) } else { Go::Next };
         if let Some(ranking) = self.ranking.filter(|_| !was_committed && !self.is_ranked(machine)) {
-            let (ranking, scores) = machine.cache(ranking, self.scores);
+            let [ranking, scores] = machine.scratch_lists([ranking, self.scores]);
             ranking[0] = scores.len() as u64;
             (0..).zip(&mut ranking[1..]).for_each(|(option, place)| *place = option);
             ranking[1..].sort_unstable_by_key(|&option| (scores[option as usize], Reverse(option)));
         }
-        machine.list(self.scores)[state.trying.map_or(0, |option| option.0)] = 0;
+        machine.scratch_list(self.scores)[state.trying.map_or(0, |option| option.0)] = 0;
         go
     }
 }

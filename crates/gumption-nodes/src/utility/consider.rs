@@ -60,7 +60,7 @@ pub struct Shape {
 pub struct Multiply {
     pub consider: Consider,
     /// A list of one score.
-    pub score: List,
+    pub score: ScratchList,
     /// The strength of the compensation.
     pub boost: f64,
 }
@@ -146,7 +146,7 @@ impl Step for Multiply {
             return Ok(self.strike_out(machine, input, Some(FaultCause::BadScore(input))));
         };
         machine.report(Report::Scored(value));
-        let score = &mut machine.list(self.score)[0];
+        let score = &mut machine.scratch_list(self.score)[0];
         *score = multiply(f64::from_bits(*score), value, self.boost).to_bits();
         Ok(Go::Next)
     }
@@ -162,7 +162,7 @@ impl Multiply {
     fn strike_out(&self, machine: &mut impl Machine, shown: f64, fault: Option<FaultCause>) -> Go {
         machine.report(Report::Scored(shown));
         fault.into_iter().for_each(|cause| machine.fault(cause));
-        machine.list(self.score)[0] = 0;
+        machine.scratch_list(self.score)[0] = 0;
         Go::Next
     }
 }

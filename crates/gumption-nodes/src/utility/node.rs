@@ -3,7 +3,7 @@
 use alloc::{collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
-    choice::{Candidate, Choice, ChoiceStep, Chooser, Phase},
+    choice::{Candidate, Choice, ChoiceStep, Chooser, Phase, Scores},
     explain,
     option::{OPTION, UtilityOption},
     rule::{HOLD, MARGIN},
@@ -65,7 +65,8 @@ impl NodeType for Utility {
 
     fn lay_out(&self, layout: &mut impl Layout) {
         let (slot, (starts, menu)) = (layout.state::<Choice>(), layout.starts());
-        let (scores, [scoring, choose], ends) = (slot.list(starts.len()), layout.labels(), layout.labels());
+        let scored = layout.further_state::<Scores>(Scores::SPEC.name);
+        let (scores, [scoring, choose], ends) = (scored.list(starts.len()), layout.labels(), layout.labels());
         let rule = |index| layout.child_rule(index).expect("a checked utility has only options");
         let options: Vec<UtilityOption> = (0..starts.len()).map(rule).collect();
         let candidate = |(index, option): (usize, &UtilityOption)| {
@@ -81,6 +82,7 @@ impl NodeType for Utility {
         };
         let chooser = Arc::new(Chooser {
             slot,
+            scored,
             scores,
             margin: self.margin,
             options: options.iter().enumerate().map(candidate).collect(),

@@ -59,10 +59,10 @@ state! {
 state! {
     struct Targets as "targets" {
         /// The candidate's. It comes first, so that considerations can take it as a list of one.
-        run score: f64,
-        run weight: f64,
-        run offered: u64,
-        run chosen_score: f64,
+        scratch score: f64,
+        scratch weight: f64,
+        scratch offered: u64,
+        scratch chosen_score: f64,
     }
 }
 
@@ -70,7 +70,7 @@ pub struct TargetStep {
     each: Each,
     slot: Slot<Targets>,
     /// The option's, as a list of one.
-    score: List,
+    score: ScratchList,
     phase: Phase,
 }
 
@@ -141,11 +141,16 @@ impl Each {
 
 impl UtilityOption {
     pub(super) fn take_targets(&self, layout: &mut impl Layout) -> Option<(Each, Slot<Targets>)> {
-        self.each.map(|each| (each, layout.scratch("targets")))
+        self.each.map(|each| (each, layout.further_state("targets")))
     }
 
     /// Lists the ops that multiply `score`, a list of one, by the considerations.
-    pub(super) fn list_scoring(&self, layout: &mut impl Layout, score: List, targets: Option<(Each, Slot<Targets>)>) {
+    pub(super) fn list_scoring(
+        &self,
+        layout: &mut impl Layout,
+        score: ScratchList,
+        targets: Option<(Each, Slot<Targets>)>,
+    ) {
         let Some((each, slot)) = targets else { return self.list_considerations(layout, score) };
         let [offer, done] = layout.labels();
         let step = |phase| TargetStep { each, slot, score, phase };
@@ -158,7 +163,7 @@ impl UtilityOption {
         layout.place(done);
     }
 
-    fn list_considerations(&self, layout: &mut impl Layout, score: List) {
+    fn list_considerations(&self, layout: &mut impl Layout, score: ScratchList) {
         let boost = if self.compensates { 1.0 - 1.0 / f64::from(self.considerations) } else { 0.0 };
         for index in 0..layout.children() {
             if let Some(consider) = layout.child_rule::<Consider>(index) {
@@ -175,7 +180,7 @@ impl Step for TargetStep {
         match self.phase {
             Phase::Start => {
                 // The score holds the weight, or zero if the option has just failed.
-                let weight = f64::from_bits(core::mem::take(&mut machine.list(self.score)[0]));
+                let weight = f64::from_bits(core::mem::take(&mut machine.scratch_list(self.score)[0]));
                 machine.set(self.slot, Targets { weight, ..Targets::default() });
             }
             Phase::Offer => {
@@ -192,8 +197,8 @@ impl Step for TargetStep {
             Phase::KeepBest => {
                 // The bits of scores are in the same order as the scores.
                 let score = targets.score.to_bits();
-                if score > machine.list(self.score)[0] && machine.copy(each.candidate, each.best).is_ok() {
-                    machine.list(self.score)[0] = score;
+                if score > machine.scratch_list(self.score)[0] && machine.copy(each.candidate, each.best).is_ok() {
+                    machine.scratch_list(self.score)[0] = score;
                 }
                 if machine.are_equal(each.candidate, each.chosen) {
                     machine.set(self.slot, Targets { chosen_score: targets.score, ..targets });

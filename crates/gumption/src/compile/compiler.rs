@@ -10,7 +10,7 @@ use gumption_nodes::{
 
 use crate::{
     check::Plan,
-    program::{Cell, NONE, Op, Pc, Program, ROOT_LANE, Scope, Watch},
+    program::{Cell, NONE, Op, Pc, Program, ROOT_LANE, Registers, Scope, Watch},
     task::Needs,
 };
 
@@ -43,12 +43,11 @@ pub(super) enum Item {
 #[derive(Default)]
 pub(super) struct Wants {
     pub random: bool,
-    pub tick: bool,
     pub faults: bool,
     pub mailbox: bool,
     /// The sites that hold.
     pub holders: Vec<u32>,
-    /// The words of caches and sleeps. Until the end they are numbered from zero, as are the columns of states.
+    /// The words of sleeps. Until the end they are numbered from zero, as are the columns of states.
     pub extra_words: usize,
     pub written_keys: Vec<u32>,
 }
@@ -88,7 +87,14 @@ impl Compiler<'_> {
         (self.program.shape.words - count) as u32
     }
 
-    pub(super) fn extra_words(&mut self, count: usize) -> u32 {
+    /// The same for words that last for one tick.
+    pub(super) fn scratch_words(&mut self, count: usize) -> u32 {
+        let first = self.program.shape.scratch.max(Registers::FIXED);
+        self.program.shape.scratch = first + count;
+        first as u32
+    }
+
+    fn extra_words(&mut self, count: usize) -> u32 {
         self.wants.extra_words += count;
         (self.wants.extra_words - count) as u32
     }

@@ -13,13 +13,11 @@ use super::{
     skips::allow_for_skips,
 };
 use crate::{
-    blackboard::KeyRows,
     check::Plan,
     claims::Claims,
-    mailbox::Mailbox,
     program::{Lane, Limits, NONE, Pc, Program, ROOT_LANE, Registers, Routine, SIDE_LANE, Site},
     state::Frames,
-    store::{Column, FrameCells, Remarks, Shape},
+    store::{Column, FrameCells, KeyRows, Remarks, Shape},
     task::Needs,
     tree::Tree,
 };
@@ -121,6 +119,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         rules: Arc::default(),
         forecasts: Vec::new(),
         states: Vec::new(),
+        scratch_states: Vec::new(),
         watches: Vec::new(),
         lanes: alloc::vec![Lane { slot: NONE, site: NONE, fork: 0, next: 0, standstill: None }; 2],
         lane_order: alloc::vec![ROOT_LANE],
@@ -185,30 +184,31 @@ impl Compiler<'_> {
 
     fn place_columns(&mut self) {
         let program = &mut self.program;
+        let explains = self.needs.iter().any(|needs| needs.explains);
         program.first_cell = if !program.routines.is_empty() {
             4
         } else if !program.keys.keys.is_empty() || !program.scripts.is_empty() {
             2
         } else {
-            usize::from(self.wants.faults || self.needs.iter().any(|needs| needs.explains))
+            usize::from(self.wants.faults || explains)
         };
-        let fixed: [Box<dyn Column>; 4] = [
-            Box::new(Vec::<Remarks>::new()),
-            Box::new(KeyRows::new(Arc::clone(&program.keys))),
-            Box::new(Vec::<FrameCells>::new()),
-            Box::new(Vec::<Frames>::new()),
+        let fixed = [
+            Column::Other(Box::new(Remarks::new(explains))),
+            Column::Keys(Box::new(KeyRows::new(Arc::clone(&program.keys)))),
+            Column::of::<FrameCells>(),
+            Column::of::<Frames>(),
         ];
         let cells = program.cells.iter().map(|cell| (cell.state.new_column)());
         program.shape.columns = fixed.into_iter().take(program.first_cell).chain(cells).collect();
-        let mut add = |column: Box<dyn Column>| {
+        let mut add = |column: Column| {
             program.shape.columns.push(column);
             program.shape.columns.len() as u32 - 1
         };
         if self.wants.mailbox {
-            program.mailbox_column = add(Box::<Vec<Mailbox>>::default());
+            program.mailbox_column = add(Column::Mail(Vec::new()));
         }
         if !program.claims.is_empty() {
-            program.claims_column = add(Box::<Vec<Claims>>::default());
+            program.claims_column = add(Column::of::<Claims>());
         }
         program.sites.iter_mut().for_each(|site| site.cell = site.cell.saturating_add(program.first_cell as u32));
     }
@@ -232,16 +232,15 @@ impl Compiler<'_> {
         let cleans_up = program.endings.iter().any(|ending| matches!(program.op(ending.op).role, Role::CleanUp(_)));
         let has_listeners = cleans_up || program.sites.iter().any(|site| site.scope.listener != 0);
         let holds = !program.holders.is_empty();
-        let Wants { random, tick, .. } = self.wants;
+        let random = self.wants.random;
+        let [now, boundary] =
+            [holds_time, has_listeners].map(|is_wanted| if is_wanted { self.scratch_words(1) } else { NONE });
         let mut words = |is_wanted: bool, count| if is_wanted { self.words(count) } else { NONE };
         let side_lane = words(sets_aside, 2);
         self.program.registers = Registers {
             random: words(random, 1),
-            tick: words(tick, 1),
-            now: words(holds_time, 1),
-            unwinding: words(has_lanes, 1),
-            boundary: words(has_listeners, 1),
-            resume: words(cleans_up, 1),
+            now,
+            boundary,
             aside_watch: words(sets_aside, 1),
             aside_time: words(sets_aside, 1),
             truce: words(holds, 1),
@@ -294,7 +293,7 @@ fn most_frames(program: &Program) -> u32 {
     const VALUE_BYTES: usize = 32;
 
     let levels = u64::from(program.limits.recursion.max(Limits::USUAL.recursion));
-    let bytes =
-        program.shape.words * size_of::<u64>() + (program.keys.framed().len() + program.cells.len()) * VALUE_BYTES;
+    let bytes = program.shape.frame_words() * size_of::<u64>()
+        + (program.keys.framed().len() + program.cells.len()) * VALUE_BYTES;
     (levels * CALLS_A_LEVEL).min(levels * BYTES_A_LEVEL / bytes.max(1) as u64).clamp(1, u32::MAX.into()) as u32
 }

@@ -7,7 +7,7 @@ use gumption_nodes::{Code, api::*, repeat::start_pass, run::RunStep};
 use gumption_script::diagnostic::NodeId;
 
 use super::compiler::{BARE, Compiler, Item, Job};
-use crate::program::{Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, SiteState, Timeout};
+use crate::program::{Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, Site, SiteState, Timeout};
 
 /// Lists the items of one node.
 struct Lister<'c, 'a> {
@@ -86,7 +86,7 @@ impl Compiler<'_> {
         let mut lister = Lister { compiler: self, job, children, items };
         if is_called {
             // A call that is the last thing this tree does makes a loop of it.
-            let pass = lister.scratch("called");
+            let pass = lister.further_state("called");
             start_pass(&mut lister, "called", pass);
             lister.compiler.called_back.insert(job.site, (job, pass));
         }
@@ -191,25 +191,26 @@ impl Layout for Lister<'_, '_> {
     }
 
     fn state<S: State>(&mut self) -> Slot<S> {
-        let program = &mut self.compiler.program;
-        program.sites[self.job.site as usize].state = program.states.len() as u32;
-        self.scratch(S::SPEC.name)
+        let Program { sites, states, scratch_states, .. } = &mut self.compiler.program;
+        sites[self.job.site as usize].state =
+            if S::SPEC.is_scratch { scratch_states.len() as u32 | Site::SCRATCH } else { states.len() as u32 };
+        self.further_state(S::SPEC.name)
     }
 
-    fn scratch<S: State>(&mut self, name: &'static str) -> Slot<S> {
+    fn further_state<S: State>(&mut self, name: &'static str) -> Slot<S> {
         let length = S::SPEC.words + S::SPEC.list.map_or(0, |_| self.children.len());
-        let (site, slot) = (self.job.site, self.compiler.words(length));
-        self.compiler.program.states.push(SiteState {
-            site,
-            name,
-            spec: S::SPEC,
-            words: slot as usize..slot as usize + length,
-        });
+        let compiler = &mut *self.compiler;
+        let (slot, states) = match S::SPEC.is_scratch {
+            true => (compiler.scratch_words(length), &mut compiler.program.scratch_states),
+            false => (compiler.words(length), &mut compiler.program.states),
+        };
+        let words = slot as usize..slot as usize + length;
+        states.push(SiteState { site: self.job.site, name, spec: S::SPEC, words });
         Slot(slot, PhantomData)
     }
 
-    fn cache(&mut self, words: usize) -> Cache {
-        Cache(List { start: self.compiler.extra_words(words), length: words as u32 })
+    fn cache(&mut self, words: usize) -> ScratchList {
+        List { start: self.compiler.scratch_words(words), length: words as u32 }
     }
 
     fn task_state(&mut self, call: u32) {
@@ -223,7 +224,7 @@ impl Layout for Lister<'_, '_> {
     }
 
     fn ticks(&mut self) -> Ticks {
-        self.compiler.wants.tick = true;
+        self.compiler.scratch_words(0);
         Ticks(())
     }
 
@@ -290,7 +291,8 @@ impl Layout for Lister<'_, '_> {
         let is_last_of = |root: Job| root.exits[..2] == self.job.exits[..2] && root.scope == self.job.scope;
         let (root, pass) = self.compiler.called_back[&target];
         let (pass, reuses) = (is_last_of(root).then_some(pass), self.compiler.routine.is_some_and(is_last_of));
-        let call = RecursiveCall { routine, arguments: arguments.into(), slot: self.scratch("calling"), pass, reuses };
+        let call =
+            RecursiveCall { routine, arguments: arguments.into(), slot: self.further_state("calling"), pass, reuses };
         self.compiler.program.calls.push(call);
         (self.compiler.program.calls.len() as u32 - 1, pass)
     }

@@ -10,14 +10,14 @@ use super::{
     schedule::Schedule,
 };
 use crate::{
-    blackboard::{Blackboard, KeyRows},
+    blackboard::Blackboard,
     carryover::Tally,
     hook::{AgentLinks, Live},
     machine::Engine,
     program::Program,
     shared_blackboard::shared_writes,
     state::{Activity, Control, Core, Row},
-    store::{Shape, Store},
+    store::{KeyRows, Shape, Store},
     task::Tasks,
     version::{Successor, Version},
 };

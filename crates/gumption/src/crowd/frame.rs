@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     agent::later,
-    blackboard::KeyRows,
     carryover::{Carryover, Tally},
     limits,
     shared_blackboard::shared_writes,
+    store::KeyRows,
     task::Tasks,
 };
 

@@ -16,7 +16,7 @@ use super::{
     handle::BLOCK,
     member::Member,
 };
-use crate::{blackboard::KeyRows, state::Activity, task::Tasks};
+use crate::{state::Activity, store::KeyRows, task::Tasks};
 
 impl<T: Tasks, D> Crowd<T, D> {
     /// [`tick`](Self::tick) on rayon's threads, with the same results.

@@ -4,7 +4,7 @@ use gumption_nodes::api::{CleanUp, Flow, Go, Role, Stage, Stop};
 
 use super::interpreter::Interpreter;
 use crate::{
-    program::{ABANDON, Op, Pc, ROOT_LANE},
+    program::{ABANDON, Op, Pc, ROOT_LANE, Registers},
     state::{Answer, Control, Leaf},
 };
 
@@ -51,7 +51,7 @@ impl Interpreter<'_> {
         let leaf = self.leaf(lane);
         if leaf.is_live() {
             self.set_leaf(lane, Leaf(leaf.0 | Leaf::STALE));
-            if let Some(register) = self.register(self.program.registers.boundary) {
+            if let Some(register) = self.scratch_register(self.program.registers.boundary) {
                 *register = boundary.into();
             }
         }
@@ -73,9 +73,8 @@ impl Interpreter<'_> {
     ///
     /// Progress is kept in the lanes themselves, so this can be called again after running out of steps.
     fn unwind(&mut self, origin: u32) -> Flow {
-        let register = self.program.registers.unwinding;
         // No lane under a leaf is the root's, so its number can stand for the origin.
-        let mut at = self.register(register).map_or(ROOT_LANE, |at| *at as u32);
+        let mut at = self.scratch_register(Registers::UNWINDING).map_or(ROOT_LANE, |at| *at as u32);
         loop {
             let lane = if at == ROOT_LANE { origin } else { at };
             let leaf = self.leaf(lane);
@@ -97,7 +96,7 @@ impl Interpreter<'_> {
                     self.spend()?;
                     self.release(lane);
                     slot.set(self.words, CleanUp { stage: Stage::Aborted });
-                    *self.word(self.program.registers.resume) = self.pc.into();
+                    self.scratch[Registers::RESUME as usize] = self.pc.into();
                     self.close_watch();
                     self.pc = op.other;
                     return Err(Stop::Jumped);
@@ -125,7 +124,7 @@ impl Interpreter<'_> {
                     self.tell_of_abort(op);
                 }
             }
-            if let Some(saved) = self.register(register) {
+            if let Some(saved) = self.scratch_register(Registers::UNWINDING) {
                 *saved = at.into();
             }
         }
@@ -133,7 +132,7 @@ impl Interpreter<'_> {
 
     /// After a clean-up, goes back to the op that was delivering the abort.
     pub(super) fn resume_abort(&mut self) -> Go {
-        self.pc = core::mem::take(self.word(self.program.registers.resume)) as Pc;
+        self.pc = core::mem::take(&mut self.scratch[Registers::RESUME as usize]) as Pc;
         self.recover_watch(false);
         Go::Moved
     }
@@ -162,7 +161,7 @@ impl Interpreter<'_> {
 
     /// Replaces the lane's leaf with the next node out that must hear of the abort, if any.
     fn release(&mut self, lane: u32) {
-        let boundary = self.register(self.program.registers.boundary).map_or(u64::MAX, |boundary| *boundary);
+        let boundary = self.scratch_register(self.program.registers.boundary).map_or(u64::MAX, |boundary| *boundary);
         let listener = self.scope_of_leaf(lane).listener;
         let is_displaced = listener != 0 && u64::from(listener) >= boundary;
         self.set_leaf(lane, if is_displaced { Leaf(listener | Leaf::STALE) } else { Leaf::NONE });

@@ -43,8 +43,9 @@ pub(crate) fn carry(programs: [&Program; 2], matching: &Matching, mut old: Row<'
     }
 
     let ([old_program, new_program], old_row, new_row) = (programs, old.index, new.index);
-    let old = Side { program: old_program, parts: old.split(old_program), row: old_row, first_column: 0 };
-    let new = Side { program: new_program, parts: new.split(new_program), row: new_row, first_column: 0 };
+    let (parts, scratch) = old.split_with_scratch(old_program);
+    let old = Side { program: old_program, parts, scratch, row: old_row, first_column: 0 };
+    let new = Side { program: new_program, parts: new.split(new_program), scratch: &[], row: new_row, first_column: 0 };
     let frames = old.parts.2.get(FRAMES).and_then(|column| column.get::<Frames>(old_row));
     let routines = frames.iter().flat_map(|frames| (1..=frames.len()).map(|frame| frames.get(frame as u32).routine));
     let can_go_on: Vec<bool> = routines.map(|routine| matching.routines[routine as usize].is_some()).collect();

@@ -1,13 +1,13 @@
 //! Moves an agent's recursive calls to another version of its behavior. Frames keep their numbers.
 
-use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::carry_level::{Carrier, Side};
 use crate::{
-    blackboard::{Blackboard, Cell},
+    blackboard::Blackboard,
     matching::Matching,
     state::{Control, Core, Frames},
-    store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells},
+    store::{Cell, Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells},
 };
 
 /// Carries the `pending` frames, and those that go on under them.
@@ -27,15 +27,13 @@ pub(super) fn carry_frames(
     while let Some(frame) = pending.pop() {
         let (record, row) = (frames.get_mut(frame), frame as usize - 1);
         let Some(routine) = matching.routines[record.routine as usize] else { continue };
-        let (mut core, mut words) = (Core::default(), alloc::vec![0; new.program.shape.words]);
+        let (mut core, mut words) = (Core::default(), alloc::vec![0; new.program.shape.frame_words()]);
         let first_column = FIRST_FRAMED_CELL;
-        let from = Side {
-            program: old.program,
-            parts: (&mut record.core, &mut record.words, &mut old_cells),
-            row,
-            first_column,
-        };
-        let to = Side { program: new.program, parts: (&mut core, &mut words, &mut new_cells), row, first_column };
+        let (old_words, scratch) = record.words.split_at_mut(old.program.shape.words);
+        let parts = (&mut record.core, old_words, &mut old_cells[..]);
+        let from = Side { program: old.program, parts, scratch, row, first_column };
+        let parts = (&mut core, &mut words[..], &mut new_cells[..]);
+        let to = Side { program: new.program, parts, scratch: &[], row, first_column };
         new.parts.0.cursor = new.parts.0.cursor.min(from.shared_out_from().unwrap_or(u64::MAX));
 
         let mut carrier = Carrier::new(from, to, matching, can_go_on);
@@ -53,7 +51,7 @@ pub(super) fn carry_frames(
     (*Frames::of(old.parts.2, old.row), *cells_of(old)) = (frames, old_cells);
 }
 
-fn cells_of<'s>(side: &'s mut Side<'_>) -> &'s mut Vec<Box<dyn Column>> {
+fn cells_of<'s>(side: &'s mut Side<'_>) -> &'s mut Vec<Column> {
     &mut side.parts.2[FRAME_CELLS].get_mut::<FrameCells>(side.row).expect("a tree that calls itself has frames").0
 }
 

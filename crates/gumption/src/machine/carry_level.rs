@@ -8,13 +8,14 @@ use crate::{
     matching::Matching,
     program::{NONE, Op, Program, ROOT_LANE, SIDE_LANE},
     state::{Control, Leaf, Parts},
-    store::{REMARKS, Remarks},
+    store::Remarks,
 };
 
 /// An agent, or one of its frames, in one version.
 pub(super) struct Side<'a> {
     pub program: &'a Program,
     pub parts: Parts<'a>,
+    pub scratch: &'a [u64],
     pub row: usize,
     /// The number of the first of its columns.
     pub first_column: usize,
@@ -47,7 +48,9 @@ impl Side<'_> {
         let leaf = program.op(core.leaf.pc());
         let is_inside = (core.leaf.pc() + 1..program.site(leaf.site).ops.end).contains(&core.control.pc());
         match leaf.role {
-            Role::Fork { turns, .. } if is_inside && !core.leaf.has(Leaf::RESTART) => Some(turns.get(words).start),
+            Role::Fork { turns, .. } if is_inside && !core.leaf.has(Leaf::RESTART) => {
+                Some(turns.get(self.scratch).start)
+            }
             _ => self.lane(SIDE_LANE).0.is_live().then(|| words[program.registers.aside_time as usize]),
         }
     }
@@ -88,7 +91,7 @@ impl<'a> Carrier<'a> {
 
     pub(super) fn registers(&mut self) {
         let (old, new) = (&self.old.program.registers, &self.new.program.registers);
-        for (from, to) in [(old.random, new.random), (old.tick, new.tick), (old.truce, new.truce)] {
+        for (from, to) in [(old.random, new.random), (old.truce, new.truce)] {
             if from != NONE && to != NONE {
                 *self.new.word(to) = *self.old.word(from);
             }
@@ -190,7 +193,7 @@ impl<'a> Carrier<'a> {
         if old.site(site).task.is_none() {
             self.move_cell(old.site(site).cell, new.site(twin).cell);
         }
-        let (from, to) = (old.state(site)?, new.state(twin)?);
+        let (from, to) = (old.state(site)?, new.state(twin).filter(|state| !state.spec.is_scratch)?);
         let twin_of = |child: u32| matching.twin(child);
         let same_child = |child: Child| {
             let same = new.site(twin_of(old.children(site).nth(child.0)?)?);
@@ -247,16 +250,19 @@ impl<'a> Carrier<'a> {
 
     /// A reason goes with its node. A fault is kept even if its node is gone, and is then put down to the root.
     pub(super) fn remarks(&mut self) -> Option<()> {
-        let old = core::mem::take(self.old.parts.2.get_mut(REMARKS)?.get_mut::<Remarks>(self.old.row)?);
-        let new = self.new.parts.2.get_mut(REMARKS)?.get_mut::<Remarks>(self.new.row)?;
-        new.failure = old.failure.and_then(|(site, reason)| Some((self.matching.twin(site)?, reason)));
+        let (old, new) = (Remarks::of_mut(self.old.parts.2)?, Remarks::of_mut(self.new.parts.2)?);
+        if let Some((site, reason)) = old.take_failure(self.old.row)
+            && let Some(twin) = self.matching.twin(site)
+        {
+            *new.failure_mut(self.new.row) = Some((twin, reason));
+        }
         let key = |slot| self.matching.key(slot).unwrap_or(NONE);
         let setting = |index: u32| {
             let old = self.old.program.keys.settings.get(index as usize);
             self.new.program.keys.settings.iter().position(|new| Some(new) == old).map_or(NONE, |index| index as u32)
         };
-        new.fault =
-            old.fault.map(|(site, cause)| (self.matching.twin(site).unwrap_or(0), cause.renumbered(key, setting)));
+        let (site, cause) = old.take_fault(self.old.row)?;
+        new.note_fault(self.new.row, self.matching.twin(site).unwrap_or(0), cause.renumbered(key, setting));
         Some(())
     }
 

@@ -1,6 +1,6 @@
 //! Runs a tick or a reset. The rare ones need more than one [`Interpreter`]: for frames, signals and shared keys.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use gumption_nodes::{
@@ -51,7 +51,8 @@ pub(super) fn tick(
     let mut stop = None;
     if !matches!(handover, Handover::Start) || !(row.core.control.has(Control::UNUSUAL) || now.clock > limits::TIME) {
         let index = row.index;
-        let mut machine = Interpreter::new(program, row.reborrow().split(program), index, host.reborrow(), steps);
+        let mut machine =
+            Interpreter::new(program, row.reborrow().split_with_scratch(program), index, host.reborrow(), steps);
         machine.sat_out = now.sat_out;
         let start = take_over(&mut machine, handover, now.clock);
         match machine.run(start) {
@@ -109,7 +110,7 @@ pub(super) struct Driver<'a> {
 
 /// A frame's state, out of its record while it runs. It is put back after a panic too.
 struct Lease<'a> {
-    columns: &'a mut [Box<dyn Column>],
+    columns: &'a mut [Column],
     row: usize,
     frame: u32,
     core: Core,
@@ -131,6 +132,9 @@ impl Driver<'_> {
             Some(stop) => self.follow(stop),
             None => self.tick(clock),
         };
+        if self.row.core.control.pc() != 0 {
+            self.row.keep_scratch(self.program);
+        }
         self.row.deliver_own_signals(self.program);
         (status, self.steps)
     }
@@ -279,9 +283,10 @@ impl Driver<'_> {
     /// Runs `work` on a frame. The time, the tick's number, the random stream and the truce are the agent's own throughout.
     fn with<V>(&mut self, frame: u32, work: impl FnOnce(&mut Interpreter<'_>) -> V) -> V {
         let (program, row) = (self.program, self.row.index);
-        let (core, words, columns) = self.row.reborrow().split(program);
+        let ((core, words, columns), scratch) = self.row.reborrow().split_with_scratch(program);
         if frame == 0 {
-            let mut machine = Interpreter::new(program, (core, words, columns), row, self.host.reborrow(), self.steps);
+            let parts = ((core, words, columns), scratch);
+            let mut machine = Interpreter::new(program, parts, row, self.host.reborrow(), self.steps);
             machine.sat_out = self.sat_out;
             let value = work(&mut machine);
             self.steps = machine.steps;
@@ -293,14 +298,14 @@ impl Driver<'_> {
         let (own, own_words) =
             (Core { clock: core.clock, cursor: core.cursor, ..record.core }, core::mem::take(&mut record.words));
         let mut lease = Lease { columns, row, frame, core: own, words: own_words };
-        let Registers { random, tick, now, truce, .. } = program.registers;
-        let registers = [random, tick, now, truce].map(|slot| slot as usize);
-        let registers = registers.into_iter().filter(|&slot| slot < program.shape.words);
-        registers.clone().for_each(|slot| lease.words[slot] = words[slot]);
+        let (own_words, own_scratch) = lease.words.split_at_mut(program.shape.words);
+        let Registers { random, truce, now, .. } = program.registers;
+        copy_words(words, own_words, [random, truce]);
+        copy_words(scratch, own_scratch, [Registers::TICK, now]);
         let control = core.control;
         core.control.0 |= Control::BUSY;
 
-        let parts = (&mut lease.core, &mut lease.words[..], &mut *lease.columns);
+        let parts = ((&mut lease.core, &mut *own_words, &mut *lease.columns), &mut *own_scratch);
         let agent = (&*core, &*words);
         let mut machine = Interpreter {
             frame,
@@ -317,7 +322,17 @@ impl Driver<'_> {
         self.steps = machine.steps;
 
         (core.control, core.cursor) = (control, lease.core.cursor);
-        registers.for_each(|slot| words[slot] = lease.words[slot]);
+        copy_words(own_words, words, [random, truce]);
+        copy_words(own_scratch, scratch, [Registers::TICK, now]);
         value
     }
+}
+
+/// Those that the tree has.
+fn copy_words(from: &[u64], to: &mut [u64], slots: [u32; 2]) {
+    slots
+        .map(|slot| slot as usize)
+        .into_iter()
+        .filter(|&slot| slot < from.len())
+        .for_each(|slot| to[slot] = from[slot]);
 }

@@ -3,7 +3,7 @@
 //! A frame never calls into another. It leaves a message in the callee's record, suspends itself,
 //! and has the [`Driver`](super::driver::Driver) take up the other.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 
 use gumption_nodes::{
     Status,
@@ -13,10 +13,9 @@ use gumption_script::script::ScriptError;
 
 use super::interpreter::Interpreter;
 use crate::{
-    blackboard::Cell,
     program::{Op, Pc, Program, ROOT_LANE, RecursiveCall},
     state::{Answer, Control, Core, Frame, Frames, Leaf, Level},
-    store::{Column, FRAME_CELLS, FRAMES, FrameCells},
+    store::{Cell, Column, FRAME_CELLS, FRAMES, FrameCells},
 };
 
 impl Interpreter<'_> {
@@ -140,8 +139,8 @@ impl Interpreter<'_> {
         let pass = call.pass.map(|slot| self.get(slot));
         let record = self.frames().get_mut(frame);
         let mut words = core::mem::take(&mut record.words);
-        words.resize(program.shape.words, 0);
-        let start = start_routine(program, &mut words, call, pass);
+        words.resize(program.shape.frame_words(), 0);
+        let start = start_routine(program, &mut words[program.shape.words..], call, pass);
         *record = Frame {
             core: Core { control: Control(start), ..Core::default() },
             words,
@@ -165,7 +164,7 @@ impl Interpreter<'_> {
         self.frames().get_mut(frame).routine = call.routine;
         let pass = call.pass.map(|slot| self.get(slot));
         self.words[..self.program.node_words].fill(0);
-        self.pc = start_routine(self.program, self.words, call, pass);
+        self.pc = start_routine(self.program, self.scratch, call, pass);
         Ok(Go::Moved)
     }
 
@@ -224,15 +223,15 @@ impl Interpreter<'_> {
         self.frame_cells().iter_mut().for_each(|column| column.clear_row(frame as usize - 1));
     }
 
-    pub(super) fn frame_cells(&mut self) -> &mut Vec<Box<dyn Column>> {
+    pub(super) fn frame_cells(&mut self) -> &mut Vec<Column> {
         &mut self.columns[FRAME_CELLS].get_mut::<FrameCells>(self.row).expect("a tree that calls itself has frames").0
     }
 }
 
 /// The op at which a routine starts. A last call goes on with its caller's count of passes.
-fn start_routine(program: &Program, words: &mut [u64], call: &RecursiveCall, pass: Option<Pass>) -> Pc {
+fn start_routine(program: &Program, scratch: &mut [u64], call: &RecursiveCall, pass: Option<Pass>) -> Pc {
     let routine = &program.routines[call.routine as usize];
     let Some(pass) = pass else { return routine.start };
-    routine.pass.set(words, pass);
+    routine.pass.set(scratch, pass);
     routine.start + 1
 }

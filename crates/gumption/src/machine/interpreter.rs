@@ -1,7 +1,5 @@
 //! One agent in the middle of a tick.
 
-use alloc::boxed::Box;
-
 use gumption_nodes::{
     Status,
     api::{End, Flow, Slot, State, Stop},
@@ -9,7 +7,7 @@ use gumption_nodes::{
 
 use super::game::Host;
 use crate::{
-    program::{NONE, Op, Pc, Program, ROOT_LANE, START},
+    program::{NONE, Op, Pc, Program, ROOT_LANE, Registers, START},
     state::{Control, Core, Leaf, Level, Parts},
     store::Column,
     trace::EventKind,
@@ -21,7 +19,8 @@ pub(super) struct Interpreter<'a> {
     pub host: Host<'a>,
     pub core: &'a mut Core,
     pub words: &'a mut [u64],
-    pub columns: &'a mut [Box<dyn Column>],
+    pub scratch: &'a mut [u64],
+    pub columns: &'a mut [Column],
     pub row: usize,
 
     pub pc: Pc,
@@ -50,7 +49,7 @@ impl<'a> Interpreter<'a> {
     #[inline(always)]
     pub(super) fn new(
         program: &'a Program,
-        (core, words, columns): Parts<'a>,
+        ((core, words, columns), scratch): (Parts<'a>, &'a mut [u64]),
         row: usize,
         host: Host<'a>,
         steps: u32,
@@ -61,6 +60,7 @@ impl<'a> Interpreter<'a> {
             host,
             core,
             words,
+            scratch,
             columns,
             row,
             pc: START,
@@ -96,7 +96,7 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn continue_tick(&mut self, handed: u64) -> Flow {
         let joins = if self.core.control.has(Control::HOLDS) { 0 } else { handed };
-        if let Some(now) = self.register(self.program.registers.now) {
+        if let Some(now) = self.scratch_register(self.program.registers.now) {
             *now += joins;
         }
         self.resume();
@@ -111,7 +111,7 @@ impl<'a> Interpreter<'a> {
 
     /// Goes back to where this was suspended. A frame that was not goes to its running leaf.
     pub(super) fn resume(&mut self) {
-        if let Some(&mut now) = self.register(self.program.registers.now) {
+        if let Some(&mut now) = self.scratch_register(self.program.registers.now) {
             self.now = now;
         }
         self.pc = self.core.control.pc();
@@ -124,13 +124,14 @@ impl<'a> Interpreter<'a> {
 
     /// The op whose abort is running a clean-up, if one is.
     pub(super) fn interrupted_op(&mut self) -> Option<Pc> {
-        self.register(self.program.registers.resume).map(|pc| *pc as Pc).filter(|&pc| pc != 0)
+        self.scratch_register(Registers::RESUME).map(|pc| *pc as Pc).filter(|&pc| pc != 0)
     }
 
     #[inline(always)]
     pub(super) fn count_tick(&mut self) {
-        if let Some(tick) = self.register(self.program.registers.tick) {
-            *tick += 1;
+        if let [tick, unwinding, resume, ..] = self.scratch {
+            // Another agent's tick may have ended in a panic.
+            (*tick, *unwinding, *resume) = (*tick + 1, ROOT_LANE.into(), 0);
             if self.register(self.program.registers.truce).is_some_and(|truce| *truce != 0) {
                 self.review_truce();
             }
@@ -181,7 +182,7 @@ impl<'a> Interpreter<'a> {
             .control
             .set(self.pc | if is_probing { Control::PROBING } else { 0 } | if holds { Control::HOLDS } else { 0 });
         let now = self.now;
-        if let Some(saved) = self.register(self.program.registers.now) {
+        if let Some(saved) = self.scratch_register(self.program.registers.now) {
             *saved = now;
         }
     }
@@ -228,13 +229,18 @@ impl<'a> Interpreter<'a> {
 
     #[inline(always)]
     pub(super) fn get<S: State>(&self, slot: Slot<S>) -> S {
-        slot.get(self.words)
+        slot.get(if S::SPEC.is_scratch { self.scratch } else { self.words })
     }
 
     /// A register, if the tree has it.
     #[inline(always)]
     pub(super) fn register(&mut self, slot: u32) -> Option<&mut u64> {
         self.words.get_mut(slot as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn scratch_register(&mut self, slot: u32) -> Option<&mut u64> {
+        self.scratch.get_mut(slot as usize)
     }
 
     #[inline(always)]

@@ -6,9 +6,9 @@ use gumption_nodes::api::{Calling, CleanUp, Role, Slots, Stage};
 
 use super::interpreter::Interpreter;
 use crate::{
-    program::{Ending, Pc, ROOT_LANE, SIDE_LANE},
+    program::{Ending, Pc, ROOT_LANE, Registers, SIDE_LANE},
     state::{Answer, Control, Core, Leaf},
-    store::{REMARKS, Remarks},
+    store::Remarks,
     trace::EventKind,
 };
 
@@ -29,6 +29,7 @@ impl Interpreter<'_> {
         let program = self.program;
         let stream = self.register(program.registers.random).copied();
         self.words.fill(0);
+        self.scratch_register(Registers::RESUME).into_iter().for_each(|resume| *resume = 0);
         if let Some(stream) = stream {
             *self.word(program.registers.random) = stream;
         }
@@ -37,9 +38,7 @@ impl Interpreter<'_> {
         for timer in program.keys.timers.values().filter(|timer| timer.offset.is_none()) {
             _ = self.blackboard().store(timer.last_used, None);
         }
-        if let Some(remarks) = self.columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(self.row)) {
-            remarks.failure = None;
-        }
+        Remarks::of_mut(self.columns).and_then(|remarks| remarks.take_failure(self.row));
         *self.core = Core { control: self.core.control, since: Core::WAS_IDLE, ..Core::starting_at(self.core.clock) };
         self.core.control.set(0);
         self.emit(0, EventKind::Reset);
@@ -79,7 +78,7 @@ impl Interpreter<'_> {
                 self.clear_cell(site.cell);
             }
         }
-        if let Some(unwinding) = self.register(program.registers.unwinding) {
+        if let Some(unwinding) = self.scratch_register(Registers::UNWINDING) {
             *unwinding = ROOT_LANE.into();
         }
         self.core.control.set(plan.control);

@@ -9,22 +9,22 @@ use gumption_nodes::{
 
 use super::interpreter::Interpreter;
 use crate::{
-    blackboard::KeyRows,
     claims::{Claim, Claims, Holders},
     mailbox::{Mailbox, Signal},
     note::Detail,
     program::Op,
-    store::KEYS,
+    store::KeyRows,
     trace::EventKind,
 };
 
 impl Interpreter<'_> {
     pub(super) fn mailbox(&mut self) -> Option<&mut Mailbox> {
-        self.columns.get_mut(self.program.mailbox_column as usize)?.get_mut(self.row)
+        self.columns.get_mut(self.program.mailbox_column as usize)?.mailbox_mut(self.row)
     }
 
+    #[inline]
     pub(super) fn has_signal(&self, signal: u32) -> bool {
-        self.columns[self.program.mailbox_column as usize].get(self.row).is_some_and(|own: &Mailbox| own.has(signal))
+        self.columns[self.program.mailbox_column as usize].mailbox(self.row).is_some_and(|own| own.has(signal))
     }
 
     pub(super) fn take_signal(&mut self, signal: u32, within: Option<u64>) -> Option<Option<Value>> {
@@ -75,8 +75,8 @@ impl Interpreter<'_> {
 
     /// `None` if the agent shares no blackboard, and so competes with nobody.
     fn with_holders<V>(&mut self, places: &Places, work: impl FnOnce(&mut Holders, &Claim<'_>, u64) -> V) -> Option<V> {
-        let [keys, claims] = self.columns.get_disjoint_mut([KEYS, self.program.claims_column as usize]).ok()?;
-        let (rows, Claims { lease, number, .. }) = (keys.downcast::<KeyRows>()?, claims.get_mut(self.row)?);
+        let (keys, claims) = self.columns.split_at_mut_checked(self.program.claims_column as usize)?;
+        let (rows, Claims { lease, number, .. }) = (KeyRows::of(keys)?, claims[0].get_mut(self.row)?);
         let (board, of) =
             (rows.shared_board(self.row)?, places.of.and_then(|key| rows.load(self.row, self.frame, key)));
         let claim = Claim { places, of, lease: lease.get_or_insert_default(), frame: self.frame };

@@ -13,7 +13,7 @@ use super::interpreter::Interpreter;
 use crate::{
     blackboard::Blackboard,
     note::Reply,
-    program::{NONE, Op, ROOT_LANE},
+    program::{NONE, Op, ROOT_LANE, Registers},
     state::{Answer, Leaf, since},
 };
 
@@ -163,9 +163,10 @@ macro_rules! methods {
 impl Machine for At<'_, '_> {
     methods! { |machine, op|
         fn spend() -> Flow = machine.spend();
-        fn list(list: List) -> &mut [u64] = &mut machine.words[list.start as usize..][..list.length as usize];
+        fn list(list: List) -> &mut [u64] = &mut machine.words[list.range()];
+        fn scratch_list(list: ScratchList) -> &mut [u64] = &mut machine.scratch[list.range()];
         fn random(_draws: Draws) -> &mut u64 = machine.word(machine.program.registers.random);
-        fn tick_number(_ticks: Ticks) -> TickNumber = TickNumber(*machine.word(machine.program.registers.tick));
+        fn tick_number(_ticks: Ticks) -> TickNumber = TickNumber(machine.scratch[Registers::TICK as usize]);
         fn report(report: Report<'_>) = if machine.host.is_traced { machine.report(op.site, report) };
         fn fault(cause: FaultCause) = machine.fault(op.site, cause);
 
@@ -207,12 +208,11 @@ impl Machine for At<'_, '_> {
 
     #[inline(always)]
     fn set<S: State>(&mut self, slot: Slot<S>, state: S) {
-        slot.set(self.machine.words, state);
+        slot.set(if S::SPEC.is_scratch { self.machine.scratch } else { self.machine.words }, state);
     }
 
-    fn cache(&mut self, Cache(cache): Cache, of: List) -> (&mut [u64], &[u64]) {
-        let (nodes, extra) = self.machine.words.split_at_mut(self.machine.program.node_words);
-        (&mut extra[cache.start as usize..][..cache.length as usize], &nodes[of.start as usize..][..of.length as usize])
+    fn scratch_lists(&mut self, lists: [ScratchList; 2]) -> [&mut [u64]; 2] {
+        self.machine.scratch.get_disjoint_mut(lists.map(ScratchList::range)).expect("each list has its own words")
     }
 
     fn forget_run(&mut self, entry: usize) {

@@ -1,6 +1,5 @@
 //! Turns ops back into events about the tree's nodes.
 
-use alloc::boxed::Box;
 use core::time::Duration;
 
 use gumption_nodes::{
@@ -53,7 +52,7 @@ impl<'a> Interpreter<'a> {
             }
             Report::TimeLeft(left) => Detail::TimeLeft { site, left },
             Report::Weighed { scores, is_repeat, weighing } => {
-                let scores = &self.words[scores.start as usize..][..scores.length as usize];
+                let scores = &self.scratch[scores.range()];
                 Detail::Weighed { site, scores, is_repeat, weighing }
             }
         };
@@ -130,6 +129,6 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn last_reason(columns: &[Box<dyn Column>], row: usize) -> Option<&str> {
-    columns.first()?.get::<Remarks>(row)?.failure.as_ref().map(|(_, reason)| &**reason)
+fn last_reason(columns: &[Column], row: usize) -> Option<&str> {
+    Remarks::of(columns)?.failure(row).map(|(_, reason)| &**reason)
 }

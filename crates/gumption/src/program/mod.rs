@@ -6,5 +6,5 @@ mod parts;
 mod whole;
 
 #[cfg(feature = "save")]
-pub(crate) use self::names::{LeafKind, Position, WordUse};
+pub(crate) use self::names::{LeafKind, Position};
 pub(crate) use self::{parts::*, whole::*};

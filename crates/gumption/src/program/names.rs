@@ -2,7 +2,7 @@
 
 use alloc::{borrow::Cow, collections::BTreeMap, string::String, vec::Vec};
 
-use gumption_nodes::api::{FieldType, KeyTable, Role};
+use gumption_nodes::api::{KeyTable, Role};
 use gumption_script::diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 
@@ -11,15 +11,6 @@ use super::parts::{NONE, Op, Pc, Site, SiteState};
 /// A point in a node's run: its site, the name that the node gives the point, and how many of that name come before.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Position(pub u32, pub Cow<'static, str>, pub u32);
-
-#[derive(Clone, Copy)]
-pub(crate) enum WordUse {
-    Plain,
-    /// Half of a lane.
-    Lane,
-    /// See [`FieldType::Tick`].
-    Tick,
-}
 
 /// Tells apart the ops by which one site can be a leaf.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,10 +37,8 @@ pub(crate) struct Names {
     pub ops: BTreeMap<Position, Pc>,
     /// The ops by which a site can be a lane's leaf.
     pub leaves: BTreeMap<(u32, LeafKind), Pc>,
-    /// Each of the program's states, by its site and its name.
-    pub states: BTreeMap<(u32, Cow<'static, str>), u32>,
-    /// For each of the nodes' words, what a hash makes of it.
-    pub uses: Vec<WordUse>,
+    /// By its site and its name: a state, a scratch state or both, among the program's.
+    pub states: BTreeMap<(u32, Cow<'static, str>), [u32; 2]>,
     /// The sites of the custom nodes whose tasks have a state.
     pub customs: Vec<u32>,
     /// The slot of each key, by its owner and its name.
@@ -63,7 +52,7 @@ impl Names {
         ops: &[Op],
         op_names: &[&'static str],
         sites: &[Site],
-        states: &[SiteState],
+        states: [&[SiteState]; 2],
         keys: &KeyTable,
         bytecode: Result<Vec<u8>, Diagnostic>,
     ) -> Self {
@@ -77,15 +66,14 @@ impl Names {
         let listeners = sites.iter().map(|site| site.scope.listener).filter(|&listener| listener != 0);
         let leaves = (0..).zip(ops).filter(|(_, op)| op.role.is_leaf()).map(|(pc, _)| pc).chain(listeners);
         let leaf = |pc: Pc| ((ops[pc as usize].site, LeafKind::of(&ops[pc as usize])), pc);
-        let mut uses = alloc::vec![WordUse::Lane; states.last().map_or(0, |state| state.words.end)];
-        for state in states {
-            uses[state.words.clone()].fill(WordUse::Plain);
-            let ticks = state.spec.fields().filter(|(field, _)| field.field_type == FieldType::Tick);
-            ticks.for_each(|(_, place)| uses[state.words.start + place.word] = WordUse::Tick);
+        let mut by_name = BTreeMap::new();
+        for (list, states) in states.into_iter().enumerate() {
+            for (index, state) in (0..).zip(states) {
+                by_name.entry((state.site, state.name.into())).or_insert([NONE; 2])[list] = index;
+            }
         }
         Self {
-            states: states.iter().map(|state| (state.site, state.name.into())).zip(0..).collect(),
-            uses,
+            states: by_name,
             customs: (0..)
                 .zip(sites)
                 .filter(|(_, site)| site.task.is_none() && site.cell != NONE)

@@ -83,12 +83,17 @@ pub(crate) struct Site {
     pub cleans_up: Option<Slot<CleanUp>>,
 }
 
+impl Site {
+    /// Marks a `state` that is among the scratch states.
+    pub(crate) const SCRATCH: u32 = 1 << 31;
+}
+
 /// One state that a node has declared.
 pub(crate) struct SiteState {
     pub site: u32,
     pub name: &'static str,
     pub spec: &'static StateSpec,
-    /// With its list, if it has one.
+    /// With its list, if it has one. They are scratch words if its spec says so.
     pub words: Range<usize>,
 }
 
@@ -178,21 +183,26 @@ pub(crate) struct Ending {
 pub(crate) struct Registers {
     /// The random stream.
     pub random: u32,
-    /// Counts ticks, so that loops and utility nodes can tell this one from earlier ones.
-    pub tick: u32,
-    /// The time at which a suspended tick ends, if later time is being held back.
+    /// These two are scratch words. The time at which a suspended tick ends, if later time is being held back.
     pub now: u32,
-    /// The lane that an abort has reached.
-    pub unwinding: u32,
     /// The first op of the branch that an abort is for.
     pub boundary: u32,
-    /// The op that an abort goes back to after a clean-up; zero when none is running.
-    pub resume: u32,
     /// The watch that has set a leaf aside, and the time from which that goes on.
     pub aside_watch: u32,
     pub aside_time: u32,
     /// Has the bits of [`Truce`].
     pub truce: u32,
+}
+
+/// The first scratch words of a tree that has any.
+impl Registers {
+    /// Counts ticks, so that loops and utility nodes can tell this one from earlier ones, other agents' too.
+    pub(crate) const TICK: u32 = 0;
+    /// The lane that an abort has reached.
+    pub(crate) const UNWINDING: u32 = 1;
+    /// The op that an abort goes back to after a clean-up; zero when none is running.
+    pub(crate) const RESUME: u32 = 2;
+    pub(crate) const FIXED: usize = 3;
 }
 
 /// Keeps nodes from starting to hold, so that the guards above them get their turn.

@@ -23,7 +23,9 @@ pub(crate) struct Program {
     pub rules: Arc<[Rule]>,
     /// By site: where control can get with no commit. Empty if the tree has neither instants nor recursive calls.
     pub forecasts: Vec<Forecast>,
+    /// In the order of their words.
     pub states: Vec<SiteState>,
+    pub scratch_states: Vec<SiteState>,
     pub watches: Vec<Watch>,
     pub lanes: Vec<Lane>,
     /// Every lane but the side lane, in document order.
@@ -53,7 +55,7 @@ pub(crate) struct Program {
     #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only recordings need it"))]
     pub tasks_draw: bool,
     pub registers: Registers,
-    /// A row's words are the nodes' states and lanes, then caches and sleeps, and then the registers.
+    /// A row's words are the nodes' states and lanes, then sleeps, and then the registers.
     pub shape: Shape,
     pub node_words: usize,
     pub first_register: usize,
@@ -91,7 +93,8 @@ impl Program {
 
     /// The state that a reload carries for a site.
     pub(crate) fn state(&self, site: u32) -> Option<&SiteState> {
-        self.states.get(self.site(site).state as usize)
+        let index = self.site(site).state;
+        self.states.get(index as usize).or_else(|| self.scratch_states.get((index ^ Site::SCRATCH) as usize))
     }
 
     /// Where control goes from an op, unless the machine must see to that.
@@ -123,8 +126,26 @@ impl Program {
     pub(crate) fn names(&self) -> &super::names::Names {
         let bytecode = || self.tree.write_part(self.sites.iter().map(|site| site.node).collect());
         self.names.get_or_init(|| {
-            super::names::Names::new(&self.ops, &self.op_names, &self.sites, &self.states, &self.keys, bytecode())
+            super::names::Names::new(
+                &self.ops,
+                &self.op_names,
+                &self.sites,
+                [&self.states, &self.scratch_states],
+                &self.keys,
+                bytecode(),
+            )
         })
+    }
+
+    /// A node's state and its scratch state may have one name in saves.
+    #[cfg(feature = "save")]
+    pub(crate) fn states_named(
+        &self,
+        site: u32,
+        name: alloc::borrow::Cow<'static, str>,
+    ) -> impl Iterator<Item = &SiteState> + Clone {
+        let indices = self.names().states.get(&(site, name)).copied().unwrap_or([NONE; 2]);
+        [&self.states, &self.scratch_states].into_iter().zip(indices).filter_map(|(list, at)| list.get(at as usize))
     }
 
     /// The columns of tasks' states.

@@ -11,11 +11,10 @@ use gumption_script::value::Value;
 
 use super::document::State;
 use crate::{
-    blackboard::Cell,
     codec::Types,
     mailbox::Mailbox,
-    program::WordUse,
     state::{Activity, Control, Leaf},
+    store::Cell,
 };
 
 /// A quick hash of a run of words. Saves hold it as their checksum, so it never changes.
@@ -182,12 +181,8 @@ impl StateHasher {
             }
         }
         names.customs.iter().for_each(|&site| self.state(agent, frame, program.site(site).cell));
-        let tick = agent.parts(0).1.get(program.registers.tick as usize).filter(|_| agent.is_suspended());
-        self.digest.words(words.iter().zip(&names.uses).map(|(word, used)| match used {
-            WordUse::Plain => *word,
-            WordUse::Lane => 0,
-            WordUse::Tick => (Some(word) == tick).into(),
-        }));
+        // Scratch words are left out. Those that a suspended tick has not reached hold what any earlier one left.
+        program.states.iter().for_each(|state| self.digest.words(words[state.words.clone()].iter().copied()));
     }
 
     fn state(&mut self, agent: Activity<'_>, frame: u32, cell: u32) {

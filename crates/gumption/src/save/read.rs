@@ -18,15 +18,15 @@ use super::{
     write::ANSWERS,
 };
 use crate::{
-    blackboard::{Blackboard, Cell, KeyRows},
+    blackboard::Blackboard,
     carryover::{Carryover, Fate, describe, describe_key},
     codec::Types,
     mailbox::{Signal, Waiting},
     place::Place,
-    program::{LeafKind, NONE, Pc, Position, Program, ROOT_LANE, SIDE_LANE, Site, Truce},
+    program::{LeafKind, NONE, Pc, Position, Program, ROOT_LANE, Registers, SIDE_LANE, Site, Truce},
     shared_blackboard::Link,
     state::{Control, Core, Frame, Frames, Leaf, Row},
-    store::{Column, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+    store::{Cell, Column, FRAME_CELLS, FrameCells, KeyRows, Remarks},
     task::{Coroutine, Tasks},
     version::Version,
 };
@@ -46,7 +46,9 @@ struct Target<'a> {
     program: &'a Program,
     core: &'a mut Core,
     words: &'a mut [u64],
-    cells: &'a mut [alloc::boxed::Box<dyn Column>],
+    /// Empty unless its tick is suspended.
+    scratch: &'a mut [u64],
+    cells: &'a mut [Column],
     row: usize,
 }
 
@@ -120,13 +122,19 @@ impl Reader {
         Some(())
     }
 
-    fn fill(&mut self, program: &Program, row: Row<'_>, mut saved: SavedAgent) -> Option<()> {
+    fn fill(&mut self, program: &Program, mut row: Row<'_>, mut saved: SavedAgent) -> Option<()> {
         version_1::migrate(&mut saved, program)?;
-        let (index, (core, words, columns)) = (row.index, row.split(program));
+        let is_suspended = saved.level.suspension.is_some();
+        if is_suspended {
+            row.keep_scratch(program);
+        }
+        let (index, ((core, words, columns), scratch)) = (row.index, row.split_with_scratch(program));
+        let scratch = if is_suspended { scratch } else { &mut [] };
+        scratch.fill(0);
         *core = Core::starting_at(saved.clock);
         (saved.level.cursor <= saved.clock).then_some(())?;
         self.level(
-            Target { program, core, words, cells: &mut columns[program.first_cell..], row: index },
+            Target { program, core, words, scratch, cells: &mut columns[program.first_cell..], row: index },
             saved.level,
         )?;
         if let Some(truce) = words.get_mut(program.registers.truce as usize).filter(|_| saved.has_truce) {
@@ -142,20 +150,21 @@ impl Reader {
         if let Some(fault) = saved.fault {
             self.report.add(Fate::Dropped, format!("a fault that the game had not taken: {fault}"), 1);
         }
-        if let Some(remarks) = columns.get_mut(REMARKS).and_then(|column| column.get_mut::<Remarks>(index)) {
-            let is_a_site = |(site, _): &(u32, String)| (*site as usize) < program.sites.len();
-            remarks.failure = saved.reason.filter(is_a_site).map(|(site, reason)| (site, reason.into()));
+        if let Some(remarks) = Remarks::of_mut(columns)
+            && let Some((site, reason)) = saved.reason.filter(|(site, _)| (*site as usize) < program.sites.len())
+        {
+            *remarks.failure_mut(index) = Some((site, reason.into()));
         }
         if let Some(rows) = Blackboard::of(columns, index, 0).rows {
             self.own_keys(program, rows, index, saved.keys);
         }
-        saved.calls.map_or(Some(()), |calls| self.calls(program, columns, index, *calls))
+        saved.calls.map_or(Some(()), |calls| self.calls(program, (columns, index), *calls, is_suspended))
     }
 
     fn level(&mut self, mut target: Target<'_>, saved: Level) -> Option<()> {
         let program = target.program;
         (target.core.cursor, target.core.since) = (saved.cursor, saved.spare);
-        saved.nodes.into_iter().try_for_each(|node| fields::read(program, target.words, node))?;
+        saved.nodes.into_iter().try_for_each(|node| fields::read(program, [target.words, target.scratch], node))?;
         for (site, state) in saved.states {
             let &Site { call, cell, .. } =
                 program.sites.get(site as usize).filter(|site| site.task.is_none() && site.call != NONE)?;
@@ -164,7 +173,7 @@ impl Reader {
             }
         }
         target.set(program.registers.random, saved.random);
-        target.set(program.registers.tick, saved.tick);
+        target.set_scratch(Registers::TICK, saved.tick);
         saved.lanes.into_iter().try_for_each(|lane| self.lane(&mut target, lane))?;
         saved.suspension.map_or(Some(()), |suspension| target.suspend(*suspension))
     }
@@ -281,9 +290,9 @@ impl Reader {
     fn calls(
         &mut self,
         program: &Program,
-        columns: &mut [alloc::boxed::Box<dyn Column>],
-        row: usize,
+        (columns, row): (&mut [Column], usize),
         saved: Calls,
+        is_suspended: bool,
     ) -> Option<()> {
         let count = saved.frames.len();
         let is_a_frame = |frame: &u32| *frame as usize <= count;
@@ -300,7 +309,7 @@ impl Reader {
             let Some(saved) = saved else { continue };
             *record = Frame {
                 core: Core::default(),
-                words: alloc::vec![0; program.shape.words],
+                words: alloc::vec![0; program.shape.frame_words()],
                 parent: Some(saved.parent).filter(is_a_frame)?,
                 depth: saved.depth,
                 routine: program.routines.iter().position(|routine| routine.root == saved.root)? as u32,
@@ -313,7 +322,9 @@ impl Reader {
                 answer: ANSWERS.into_iter().find(|&(_, answer)| Some(answer) == saved.answer).map(|(answer, _)| answer),
             };
             let Frame { core, words, .. } = record;
-            self.level(Target { program, core, words, cells: &mut cells, row: index }, saved.level)?;
+            let (words, scratch) = words.split_at_mut(program.shape.words);
+            let scratch = if is_suspended { scratch } else { &mut [] };
+            self.level(Target { program, core, words, scratch, cells: &mut cells, row: index }, saved.level)?;
         }
         *Frames::of(columns, row) = Frames { records, free: saved.free, current: saved.current };
         *columns[FRAME_CELLS].get_mut(row)? = FrameCells(cells);
@@ -331,6 +342,10 @@ impl Target<'_> {
         self.words.get_mut(slot as usize).into_iter().for_each(|word| *word = value);
     }
 
+    fn set_scratch(&mut self, slot: u32, value: u64) {
+        self.scratch.get_mut(slot as usize).into_iter().for_each(|word| *word = value);
+    }
+
     /// Zero for no position.
     fn pc(&self, position: Option<&Position>) -> Option<Pc> {
         position.map_or(Some(0), |position| self.program.names().ops.get(position).copied())
@@ -346,11 +361,14 @@ impl Target<'_> {
             | flag(saved.holds_time, Control::HOLDS)
             | flag(saved.has_panicked, Control::BUSY);
         self.core.control = Control(self.pc(saved.at.as_ref())? | flags);
-        self.set(registers.now, saved.now);
+        self.set_scratch(registers.now, saved.now);
         self.set(registers.truce, if saved.is_urgent { Truce::IS_WAIVED } else { 0 });
-        self.set(registers.unwinding, self.lane(saved.unwinding)?.into());
-        self.set(registers.boundary, saved.boundary.map_or(Some(NONE), |position| self.pc(Some(&position)))?.into());
-        self.set(registers.resume, self.pc(saved.resume.as_ref())?.into());
+        self.set_scratch(Registers::UNWINDING, self.lane(saved.unwinding)?.into());
+        self.set_scratch(
+            registers.boundary,
+            saved.boundary.map_or(Some(NONE), |position| self.pc(Some(&position)))?.into(),
+        );
+        self.set_scratch(Registers::RESUME, self.pc(saved.resume.as_ref())?.into());
         if let Some((child, time)) = saved.aside {
             let child = self.pc(Some(&child))?;
             self.set(registers.aside_watch, program.watches.iter().position(|watch| watch.child == child)? as u64);

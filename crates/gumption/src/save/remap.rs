@@ -1,6 +1,6 @@
 //! Changes the entity ids of a live agent, wherever a save would find them.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::any::Any;
 
 use ciborium::Value as Cbor;
@@ -13,10 +13,9 @@ use gumption_script::{
 use super::{entity::remap, file::refuse};
 use crate::{
     agent::Agent,
-    blackboard::KeyRows,
     codec::{Codec, Types},
     mailbox::Mailbox,
-    store::{Column, FRAME_CELLS, FrameCells, KEYS},
+    store::{Column, FRAME_CELLS, FrameCells, KeyRows},
     task::{Coroutine, Tasks},
 };
 
@@ -28,11 +27,11 @@ impl<T: Tasks> Agent<T> {
         let frames = self.activity().frames().map_or(0, |frames| frames.records.len());
         let (program, Some(store)) = (&self.behavior.engine().program, &mut self.store) else { return Ok(()) };
         let mut mapper = Mapper { types: Types::current(), map: &mut map, objects: Vec::new() };
-        if let Some(rows) = store.columns.get_mut(KEYS).and_then(|column| column.downcast_mut::<KeyRows>()) {
+        if let Some(rows) = KeyRows::of_mut(&mut store.columns) {
             rows.own_values_mut(0).try_for_each(|value| mapper.value(value))?;
         }
         if let Some(mailbox) =
-            store.columns.get_mut(program.mailbox_column as usize).and_then(|column| column.get_mut(0))
+            store.columns.get_mut(program.mailbox_column as usize).and_then(|column| column.mailbox_mut(0))
         {
             mapper.mailbox(mailbox)?;
         }
@@ -84,12 +83,7 @@ impl Mapper<'_> {
         values.flatten().try_for_each(|value| self.value(value))
     }
 
-    fn states(
-        &mut self,
-        cells: &[crate::program::Cell],
-        columns: &mut [Box<dyn Column>],
-        row: usize,
-    ) -> Result<(), Error> {
+    fn states(&mut self, cells: &[crate::program::Cell], columns: &mut [Column], row: usize) -> Result<(), Error> {
         for (cell, column) in cells.iter().zip(columns) {
             if let Some(coroutine) = column.get_mut::<Coroutine>(row) {
                 coroutine.remembered.values_mut().try_for_each(|value| self.value(value))?;

@@ -152,29 +152,26 @@ fn position(OldOp(site, op, nth): OldOp, program: &Program) -> Option<Position> 
 fn node_states(nodes: Vec<(u32, Vec<u64>)>, program: &Program) -> Option<Vec<SavedNode>> {
     let mut words: BTreeMap<_, _> = nodes.into_iter().map(|(site, words)| (site, words.into_iter())).collect();
     let mut nodes = Vec::new();
-    for state in &program.states {
-        // An option's targets were among its utility node's words.
-        let holder = if state.name == "targets" { program.site(state.site).parent } else { state.site };
+    let mut names: Vec<_> = program.names().states.keys().collect();
+    // An option's targets followed its utility node's own words, and a parallel's skips its turns.
+    let rank =
+        |name: &str| ["called", "", "turns", "skips", "calling"].iter().position(|&later| later == name).unwrap_or(1);
+    names.sort_by_key(|(site, name)| (*site, rank(name)));
+    for (site, name) in names {
+        let holder = if name == "targets" { program.site(*site).parent } else { *site };
         let Some(words) = words.get_mut(&holder) else { continue };
-        let mut fields = fields(state.name, words)?;
-        if let Some(list) = state.spec.list {
-            let item = |word| if state.name == "utility" { float(word) } else { word.into() };
-            fields.push((list.name, Cbor::Array(words.take(state.words.len() - state.spec.words).map(item).collect())));
+        let (mut fields, states) = (fields(name, words)?, program.states_named(*site, name.clone()));
+        if let Some(list) = states.clone().find_map(|state| state.spec.list) {
+            let item = |word| if name == "utility" { float(word) } else { word.into() };
+            fields.push((list.name, Cbor::Array(words.take(program.children(*site).count()).map(item).collect())));
         }
         // Only some limits keep their last result.
-        let is_kept = |name| {
-            state
-                .spec
-                .list
-                .into_iter()
-                .chain(state.spec.fields().map(|(field, _)| field))
-                .any(|field| field.name == name)
-        };
-        let fields = fields
-            .into_iter()
-            .filter(|(name, value)| !value.is_null() && is_kept(*name))
-            .map(|(name, value)| (name.into(), value));
-        nodes.push(SavedNode(state.site, state.name.into(), fields.collect()));
+        fields.retain(|(name, value)| !value.is_null() && states.clone().any(|state| state.spec.has(name)));
+        nodes.push(SavedNode(
+            *site,
+            name.clone(),
+            fields.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+        ));
     }
     Some(nodes)
 }

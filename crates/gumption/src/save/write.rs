@@ -26,14 +26,13 @@ use super::{
     file::{Save, Subject},
 };
 use crate::{
-    blackboard::{Cell, KeyRows},
     codec::Types,
     fault::Fault,
     mailbox::{Signal, Waiting},
     place::Place,
-    program::{self, LeafKind, NONE, Pc, Program, ROOT_LANE, SIDE_LANE, Truce},
+    program::{self, LeafKind, NONE, Pc, Program, ROOT_LANE, Registers, SIDE_LANE, Truce},
     state::{Activity, Answer, Control, Frames, Leaf},
-    store::{FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+    store::{Cell, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, KeyRows, Remarks},
     task::Coroutine,
 };
 
@@ -90,8 +89,8 @@ impl Writer {
 
     pub(crate) fn agent(&mut self, agent: Activity<'_>) -> Result<SavedAgent, Error> {
         let (program, control) = (agent.program, agent.core.control);
-        let remarks = agent.store.and_then(|store| store.columns.get(REMARKS)?.get::<Remarks>(agent.index));
-        let (fault, mailbox) = (remarks.and_then(|remarks| remarks.fault), agent.mailbox());
+        let fault = agent.store.and_then(|store| Remarks::of(&store.columns)?.fault(agent.index));
+        let mailbox = agent.mailbox();
         Ok(SavedAgent {
             tree: self.tree(program)?,
             clock: agent.core.clock,
@@ -130,17 +129,19 @@ impl Writer {
 
     fn level(&mut self, agent: Activity<'_>, frame: u32) -> Level {
         let (program, (core, words)) = (agent.program, agent.parts(frame));
-        let register = |slot: u32| words.get(slot as usize).copied().unwrap_or(0);
+        let scratch = agent.scratch(frame);
+        let states = program.states.iter().filter_map(|state| fields::write(state, words));
+        let scratch_states = program.scratch_states.iter().filter_map(|state| fields::write(state, scratch));
         let lanes = program.all_lanes().filter_map(|lane| self.lane(agent, frame, lane)).collect();
         let state = |&site: &u32| Some((site, agent.state(&self.types, frame, program.site(site).cell)?));
         Level {
             cursor: core.cursor,
             spare: if frame == 0 && core.is_between_runs() { core.since } else { 0 },
             lanes,
-            nodes: program.states.iter().filter_map(|state| fields::write(state, words)).collect(),
+            nodes: states.chain(scratch_states).collect(),
             states: program.names().customs.iter().filter_map(state).collect(),
-            random: register(program.registers.random),
-            tick: register(program.registers.tick),
+            random: word(words, program.registers.random),
+            tick: word(scratch, Registers::TICK),
             suspension: suspension(agent, frame).map(Box::new),
         }
     }
@@ -244,11 +245,16 @@ fn key_name(rows: &KeyRows, slot: usize) -> KeyName {
     (key.owner, key.name.to_string())
 }
 
+/// Zero if the tree has no such word.
+fn word(words: &[u64], slot: u32) -> u64 {
+    words.get(slot as usize).copied().unwrap_or(0)
+}
+
 /// A frame that has answered is part of a suspended tick too, and may still owe an abort.
 fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
     let (program, (core, words)) = (agent.program, agent.parts(frame));
     let (registers, control) = (&program.registers, core.control);
-    let register = |slot: u32| words.get(slot as usize).copied().unwrap_or(0);
+    let (register, scratch) = (|slot| word(words, slot), |slot| word(agent.scratch(frame), slot));
     let position = |pc: u64| program.names().positions.get(pc as usize).cloned();
     let aside = || {
         let child = program.watch(register(registers.aside_watch) as u32).child;
@@ -261,10 +267,10 @@ fn suspension(agent: Activity<'_>, frame: u32) -> Option<Suspension> {
         holds_time: control.has(Control::HOLDS),
         has_panicked: control.has(Control::BUSY),
         is_urgent: register(registers.truce) & Truce::IS_WAIVED != 0 && frame == 0,
-        now: register(registers.now),
-        unwinding: Some(program.lane(register(registers.unwinding) as u32).site).filter(|&site| site != NONE),
-        boundary: position(register(registers.boundary)),
-        resume: position(register(registers.resume)).filter(|_| register(registers.resume) as Pc != 0),
+        now: scratch(registers.now),
+        unwinding: Some(program.lane(scratch(Registers::UNWINDING) as u32).site).filter(|&site| site != NONE),
+        boundary: position(scratch(registers.boundary)),
+        resume: position(scratch(Registers::RESUME)).filter(|_| scratch(Registers::RESUME) as Pc != 0),
         aside: (!agent.leaf(frame, SIDE_LANE).is_empty()).then(aside).flatten(),
     })
 }

@@ -10,11 +10,10 @@ use super::{
     lanes::{active, leaf, since},
 };
 use crate::{
-    blackboard::KeyRows,
     place::Place,
     program::{Program, ROOT_LANE},
     shared_blackboard::{Link, SharedBlackboard},
-    store::{FRAMES, KEYS, REMARKS, Remarks, Store},
+    store::{FRAMES, KeyRows, Remarks, Store},
 };
 
 /// What an agent is doing.
@@ -39,7 +38,7 @@ impl<'a> Activity<'a> {
 
     /// The last task that gave a reason for failing, and the reason. A reset clears it.
     pub fn failure(self) -> Option<(Place<'a>, &'a str)> {
-        let (site, reason) = self.store?.columns.get(REMARKS)?.get::<Remarks>(self.index)?.failure.as_ref()?;
+        let (site, reason) = Remarks::of(&self.store?.columns)?.failure(self.index)?;
         Some((Place { program: self.program, site: *site }, reason))
     }
 
@@ -50,7 +49,7 @@ impl<'a> Activity<'a> {
     }
 
     pub(crate) fn key_rows(self) -> Option<&'a KeyRows> {
-        self.store?.columns.get(KEYS)?.downcast()
+        KeyRows::of(&self.store?.columns)
     }
 
     pub(crate) fn shared_board(self) -> Option<&'a SharedBlackboard> {
@@ -81,6 +80,17 @@ impl<'a> Activity<'a> {
         match (frame != 0).then(|| self.frames()).flatten() {
             Some(frames) => (&frames.get(frame).core, &frames.get(frame).words),
             None => (self.core, &store.words[self.index * self.program.shape.words..][..self.program.shape.words]),
+        }
+    }
+
+    /// What a suspended tick has in hand. It is empty for any other agent.
+    #[cfg(feature = "save")]
+    pub(crate) fn scratch(self, frame: u32) -> &'a [u64] {
+        let shape = &self.program.shape;
+        match self.store.filter(|_| self.is_suspended() && !self.core.control.has(Control::BUSY)) {
+            None => &[],
+            Some(store) if frame == 0 => store.scratch(shape, self.index),
+            Some(_) => &self.parts(frame).1[shape.words..],
         }
     }
 

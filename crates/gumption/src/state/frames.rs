@@ -1,6 +1,6 @@
 //! The frames of an agent's recursive calls. Each is a small agent of its own.
 
-use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 
 use gumption_nodes::{Status, api::Ends};
 
@@ -19,7 +19,7 @@ pub(crate) struct Frames {
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
     pub core: Core,
-    /// Empty while the frame is free.
+    /// With its scratch words at the end. Empty while the frame is free.
     pub words: Vec<u64>,
     pub parent: u32,
     pub depth: u32,
@@ -50,7 +50,7 @@ pub(crate) enum Answer {
 }
 
 impl Frames {
-    pub(crate) fn of(columns: &mut [Box<dyn Column>], row: usize) -> &mut Self {
+    pub(crate) fn of(columns: &mut [Column], row: usize) -> &mut Self {
         columns[FRAMES].get_mut(row).expect("a tree that calls itself has frames")
     }
 

@@ -1,7 +1,5 @@
 //! An agent's state, as the traces that explain, count and record it read it.
 
-use alloc::boxed::Box;
-
 use gumption_nodes::api::{CleanUp, KeyInfo, Role, Sleep, Stage, State, stream};
 use gumption_script::{
     script::{ScriptError, Slots},
@@ -12,10 +10,7 @@ use super::{
     activity::Activity,
     core::{Control, Leaf},
 };
-use crate::{
-    blackboard::KeyRows,
-    store::{Column, KEYS},
-};
+use crate::store::{Column, KeyRows};
 
 /// A site in one recursive call, or with frame zero in the agent itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,8 +28,8 @@ pub(crate) struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub(crate) fn of(columns: &'a [Box<dyn Column>], row: usize, frame: u32) -> Self {
-        Self { rows: columns.get(KEYS).and_then(|column| column.downcast()), row, frame }
+    pub(crate) fn of(columns: &'a [Column], row: usize, frame: u32) -> Self {
+        Self { rows: KeyRows::of(columns), row, frame }
     }
 
     pub(crate) fn get(self, slot: u32) -> Option<(&'a KeyInfo, Option<&'a Value>)> {
@@ -128,7 +123,10 @@ impl<'a> Activity<'a> {
         for frame in self.frame_numbers() {
             let (core, words) = self.parts(frame);
             let fixed = [core.since, core.leaf.0.into(), (core.control.0 & !Control::LASTING).into()];
-            let own = fixed.iter().chain(&words[..program.node_words]).chain(&words[program.first_register..]);
+            let own = fixed
+                .iter()
+                .chain(&words[..program.node_words])
+                .chain(&words[program.first_register..program.shape.words]);
             let own = own.copied().fold(0, mix);
             (print, woken) = (mix(print, own), mix(woken, own));
             for Sleep { wake_at, last_ticked } in program.sleeps.iter().map(|slot| slot.get(words)) {

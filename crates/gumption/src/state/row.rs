@@ -1,7 +1,5 @@
 //! What the game can do to an agent between ticks, wherever the agent is kept.
 
-use alloc::boxed::Box;
-
 use gumption_nodes::api::{FaultCause, Role, Sleep};
 
 use super::{
@@ -15,7 +13,7 @@ use crate::{
     place::Place,
     program::Program,
     shared_blackboard::Link,
-    store::{Column, REMARKS, Remarks, Store},
+    store::{Column, Remarks, Store},
 };
 
 /// One agent's state.
@@ -26,7 +24,7 @@ pub(crate) struct Row<'a> {
 }
 
 /// An agent's core, its words, and its store's columns.
-pub(crate) type Parts<'a> = (&'a mut Core, &'a mut [u64], &'a mut [Box<dyn Column>]);
+pub(crate) type Parts<'a> = (&'a mut Core, &'a mut [u64], &'a mut [Column]);
 
 impl<'a> Row<'a> {
     #[inline(always)]
@@ -34,17 +32,24 @@ impl<'a> Row<'a> {
         Row { core: self.core, store: self.store.as_deref_mut(), index: self.index }
     }
 
-    #[inline(always)]
     pub(crate) fn split(self, program: &Program) -> Parts<'a> {
-        let width = program.shape.words;
-        match self.store {
-            Some(store) => (self.core, &mut store.words[self.index * width..][..width], &mut store.columns),
-            None => (self.core, &mut [], &mut []),
-        }
+        self.split_with_scratch(program).0
     }
 
     #[inline(always)]
-    pub(crate) fn columns(&mut self) -> &mut [Box<dyn Column>] {
+    pub(crate) fn split_with_scratch(self, program: &Program) -> (Parts<'a>, &'a mut [u64]) {
+        let (words, scratch, columns) =
+            self.store.map(|store| store.split(&program.shape, self.index)).unwrap_or_default();
+        ((self.core, words, columns), scratch)
+    }
+
+    /// For a tick that is suspended.
+    pub(crate) fn keep_scratch(&mut self, program: &Program) {
+        self.store.iter_mut().for_each(|store| store.unshare_scratch(&program.shape));
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&mut self) -> &mut [Column] {
         self.store.as_mut().map_or(&mut [], |store| &mut store.columns)
     }
 
@@ -59,18 +64,15 @@ impl<'a> Row<'a> {
         self.claims(program).into_iter().for_each(|claims| claims.number = seed);
     }
 
-    fn remarks(&mut self) -> Option<&mut Remarks> {
-        let index = self.index;
-        self.columns().get_mut(REMARKS)?.get_mut(index)
-    }
-
     /// For a fault that comes between ticks.
     pub(super) fn note_fault(&mut self, site: u32, cause: FaultCause) {
-        self.remarks().map(|remarks| remarks.fault.get_or_insert((site, cause)));
+        let index = self.index;
+        Remarks::of_mut(self.columns()).into_iter().for_each(|remarks| remarks.note_fault(index, site, cause));
     }
 
     pub(crate) fn take_fault(&mut self, program: &Program) -> Option<Fault> {
-        if let Some((site, cause)) = self.remarks().and_then(|remarks| remarks.fault.take()) {
+        let index = self.index;
+        if let Some((site, cause)) = Remarks::of_mut(self.columns()).and_then(|remarks| remarks.take_fault(index)) {
             return Some(Fault::new(Place { program, site }, cause));
         }
         let overflowed = self.core.control.has(Control::OVERFLOWED);

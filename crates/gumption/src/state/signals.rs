@@ -12,7 +12,7 @@ use crate::{
 
 impl<'a> Activity<'a> {
     pub(crate) fn mailbox(self) -> Option<&'a Mailbox> {
-        self.store?.columns.get(self.program.mailbox_column as usize)?.get(self.index)
+        self.store?.columns.get(self.program.mailbox_column as usize)?.mailbox(self.index)
     }
 
     /// The signals that wait for a `receive` or an `await`, oldest first, each with its value.
@@ -25,7 +25,7 @@ impl<'a> Activity<'a> {
 impl Row<'_> {
     pub(crate) fn mailbox(&mut self, program: &Program) -> Option<&mut Mailbox> {
         let index = self.index;
-        self.columns().get_mut(program.mailbox_column as usize)?.get_mut(index)
+        self.columns().get_mut(program.mailbox_column as usize)?.mailbox_mut(index)
     }
 
     /// `at` is the time by the agent's clock. Says whether the tree listens for it.

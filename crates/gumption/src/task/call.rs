@@ -1,6 +1,6 @@
 //! What a dynamic task is handed.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 
 use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
@@ -10,10 +10,10 @@ use super::{
     tick::{Memory, Tick, TickData},
 };
 use crate::{
-    blackboard::{Blackboard, KeyRows, Output},
+    blackboard::{Blackboard, Output},
     place::Place,
     state::Lanes,
-    store::{Column, FRAMES, KEYS},
+    store::{Column, FRAMES, KeyRows},
 };
 
 /// The most settings that can be read from keys without allocating.
@@ -58,7 +58,7 @@ pub struct Call<'a> {
     role: &'a Role<'a>,
     tick: Tick<'a>,
     /// The columns after the task's state. The tick has those before it.
-    after: &'a [Box<dyn Column>],
+    after: &'a [Column],
     lanes: &'a Lanes<'a>,
     site: u32,
     random: Option<Random>,
@@ -145,7 +145,7 @@ impl<'a> Call<'a> {
     }
 
     fn key_rows(&self) -> Option<&KeyRows> {
-        self.tick.columns.get(KEYS)?.downcast()
+        KeyRows::of(self.tick.columns)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a task is handed besides the game's context.
 
-use alloc::{borrow::Cow, boxed::Box};
+use alloc::borrow::Cow;
 use core::{any::TypeId, fmt, time::Duration};
 
 use gumption_nodes::api::FaultCause;
@@ -8,13 +8,13 @@ use gumption_nodes::api::FaultCause;
 use crate::{
     blackboard::Blackboard,
     state::Lanes,
-    store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, REMARKS, Remarks},
+    store::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FrameCells, Remarks},
 };
 
 /// What an action knows about the tick it is in.
 pub struct Tick<'a> {
     pub(super) tick_data: TickData,
-    pub(super) columns: &'a mut [Box<dyn Column>],
+    pub(super) columns: &'a mut [Column],
     pub(super) row: usize,
     pub(super) frame: u32,
 }
@@ -103,7 +103,7 @@ impl fmt::Debug for Tick<'_> {
 pub struct Memory<'a> {
     /// Always there in a tree with a dynamic task, and for a task that draws.
     pub(crate) lanes: Option<&'a Lanes<'a>>,
-    pub(crate) columns: &'a mut [Box<dyn Column>],
+    pub(crate) columns: &'a mut [Column],
     pub(crate) row: usize,
     /// The recursive call that the task is in, or zero.
     pub(crate) frame: u32,
@@ -124,7 +124,7 @@ pub(crate) enum Reported {
 
 impl<'a> Memory<'a> {
     #[inline(always)]
-    pub(crate) fn new(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32, site: u32, cell: u32) -> Self {
+    pub(crate) fn new(columns: &'a mut [Column], row: usize, frame: u32, site: u32, cell: u32) -> Self {
         Self { lanes: None, columns, row, frame, cell, site, reported: Reported::Nothing }
     }
 
@@ -153,7 +153,7 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub(super) fn split<S: Default + 'static, R>(
         &mut self,
-        task: impl FnOnce(&mut [Box<dyn Column>], &mut S, &[Box<dyn Column>]) -> R,
+        task: impl FnOnce(&mut [Column], &mut S, &[Column]) -> R,
     ) -> R {
         if TypeId::of::<S>() == TypeId::of::<()>() {
             // `()` has no column.
@@ -171,15 +171,15 @@ impl<'a> Memory<'a> {
     }
 
     fn remarks(&mut self) -> &mut Remarks {
-        self.columns[REMARKS].get_mut(self.row).expect("a tree that can explain or fault has remarks")
+        Remarks::of_mut(self.columns).expect("a tree that can explain or fault has remarks")
     }
 
     /// Where the reason for this call's failure goes. It holds the agent's last reason, for its buffer.
     pub(super) fn reason(&mut self) -> &mut Cow<'static, str> {
         self.reported = Reported::Reason;
-        let own = self.site;
+        let (own, row) = (self.site, self.row);
         // The default would be an owned string, into which a static reason would be copied.
-        let (site, text) = self.remarks().failure.get_or_insert((own, Cow::Borrowed("")));
+        let (site, text) = self.remarks().failure_mut(row).get_or_insert((own, Cow::Borrowed("")));
         *site = own;
         text
     }
@@ -187,7 +187,7 @@ impl<'a> Memory<'a> {
     #[cold]
     pub(crate) fn fault(&mut self, cause: FaultCause) {
         self.reported = Reported::Fault(cause);
-        let site = self.site;
-        self.remarks().fault.get_or_insert((site, cause));
+        let (site, row) = (self.site, self.row);
+        self.remarks().note_fault(row, site, cause);
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::sync::Arc;
 
-use super::rows::{KeyRows, Source};
+use super::keys::{KeyRows, Source};
 use crate::shared_blackboard::SharedBlackboard;
 
 const NO_VERSION: usize = usize::MAX;

@@ -5,7 +5,8 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use gumption_nodes::api::KeyTable;
 use gumption_script::{script::ScriptError, value::Value};
 
-use crate::{shared_blackboard::SharedBlackboard, store::Column};
+use super::rows::Rows;
+use crate::shared_blackboard::SharedBlackboard;
 
 /// Where a value is kept: an agent's own slot, or past those, a cell of one of its frames.
 pub(crate) type Address = usize;
@@ -59,7 +60,7 @@ impl KeyRows {
     }
 
     #[inline]
-    pub(super) fn has(&self, frame: u32, slot: u32) -> bool {
+    pub(crate) fn has(&self, frame: u32, slot: u32) -> bool {
         (slot as usize) < if frame == 0 { self.table.own } else { self.table.keys.len() }
     }
 
@@ -152,7 +153,7 @@ impl KeyRows {
     }
 }
 
-impl Column for KeyRows {
+impl Rows for KeyRows {
     fn add_row(&mut self) {
         let own = &self.table.keys[..self.table.own];
         self.values.extend(own.iter().map(|key| key.initial.clone()));
@@ -187,7 +188,7 @@ impl Column for KeyRows {
         self.spills.get_mut(row).into_iter().for_each(Vec::clear);
     }
 
-    fn swap_row(&mut self, row: usize, other: &mut dyn Column, other_row: usize) {
+    fn swap_row(&mut self, row: usize, other: &mut dyn Rows, other_row: usize) {
         let Some(other) = other.downcast_mut::<Self>() else { return };
         let own = self.table.own;
         self.written[row * own..][..own].swap_with_slice(&mut other.written[other_row * own..][..own]);
@@ -200,11 +201,11 @@ impl Column for KeyRows {
         }
     }
 
-    fn duplicate(&self) -> Box<dyn Column> {
+    fn duplicate(&self) -> Box<dyn Rows> {
         Box::new(self.clone())
     }
 
-    fn copy_from(&mut self, other: &dyn Column) {
+    fn copy_from(&mut self, other: &dyn Rows) {
         let Some(Self { table: _, values, spills, written, sources, unsent, has_unsent, holds_back: _ }) =
             other.downcast()
         else {

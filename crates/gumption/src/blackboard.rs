@@ -9,8 +9,7 @@ use gumption_script::{
     value::{FromValue, Value, ValueType},
 };
 
-use super::rows::KeyRows;
-use crate::store::{Column, KEYS};
+use crate::store::{Column, KeyRows};
 
 /// One agent's blackboard.
 ///
@@ -36,9 +35,9 @@ pub struct Blackboard<'a> {
 }
 
 impl<'a> Blackboard<'a> {
-    #[inline]
-    pub(crate) fn of(columns: &'a mut [Box<dyn Column>], row: usize, frame: u32) -> Self {
-        Self { rows: columns.get_mut(KEYS).and_then(|column| column.downcast_mut()), row, frame }
+    #[inline(always)]
+    pub(crate) fn of(columns: &'a mut [Column], row: usize, frame: u32) -> Self {
+        Self { rows: KeyRows::of_mut(columns), row, frame }
     }
 
     /// A key's value, if it has one of type `V`.

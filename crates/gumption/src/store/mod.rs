@@ -1,0 +1,15 @@
+//! The state of agents whose tree needs more than the fixed few bytes.
+
+mod column;
+mod keys;
+mod remarks;
+mod rows;
+mod sharing;
+mod table;
+
+pub(crate) use self::{
+    column::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FRAMES, FrameCells, StateType},
+    keys::{Cell, KeyRows},
+    remarks::Remarks,
+    table::{Shape, Store},
+};
