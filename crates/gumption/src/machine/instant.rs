@@ -1,10 +1,10 @@
 //! An abort that is owed or certain comes before an instant, so that the old branch cleans up before the new one acts.
 
-use gumption_nodes::api::{End, Ends, Flow};
+use gumption_nodes::api::{CleanUp, End, Ends, Flow, Slot};
 
 use super::interpreter::Interpreter;
 use crate::{
-    program::{NONE, Op},
+    program::{NONE, Op, Program, Watch},
     state::Answer,
 };
 
@@ -37,30 +37,51 @@ impl Interpreter<'_> {
         if self.must_ask {
             let frame = self.frame;
             let comes_back = self.frames().get(frame).comes_back?;
-            return Some(self.follow_ends(op.site, ends, NONE).1.may(comes_back));
+            return Some(follow_ends(self.program, op.site, ends, NONE, |slot| self.body_end(slot)).1.may(comes_back));
         }
         if !leaf.is_live() {
             return (!leaf.is_empty()).then_some(false);
         }
         let watch = self.program.watches.get(self.watch as usize)?;
-        if watch.is_beside {
-            return Some(true);
-        }
-        let (child, ends) = self.follow_ends(op.site, ends, self.program.site(watch.site).parent);
-        let [tried, running] = [child, watch.site].map(|site| self.program.forecasts[site as usize]);
-        Some(ends.only(tried.goes_on).may(running.comes_after) && tried.barrier >= watch.site)
+        Some(leads_back(self.program, watch, op.site, ends, |slot| self.body_end(slot)))
     }
 
-    /// Goes up from a site to the child of `ancestor` that holds it. Returns that child, and how it may end.
-    fn follow_ends(&self, mut site: u32, mut ends: Ends, ancestor: u32) -> (u32, Ends) {
-        let program = self.program;
-        while ends != Ends::NONE && ![ancestor, NONE].contains(&program.site(site).parent) {
-            ends = match program.site(site).cleans_up.and_then(|slot| End::of_body(self.get(slot).stage)) {
-                Some(body) => Ends::of(body),
-                None => ends.then(|end| program.forecasts[site as usize].leads_to[end as usize]).without(Ends::RUNNING),
-            };
-            site = program.site(site).parent;
-        }
-        (site, ends)
+    fn body_end(&self, slot: Slot<CleanUp>) -> Option<End> {
+        End::of_body(self.get(slot).stage)
     }
+}
+
+/// Whether a watch may come back to its running child, after a site that it tries has ended in one of these ways.
+/// `body_end` says how the body ended whose clean-up is running.
+pub(super) fn leads_back(
+    program: &Program,
+    watch: &Watch,
+    site: u32,
+    ends: Ends,
+    body_end: impl Fn(Slot<CleanUp>) -> Option<End>,
+) -> bool {
+    if watch.is_beside {
+        return true;
+    }
+    let (child, ends) = follow_ends(program, site, ends, program.site(watch.site).parent, body_end);
+    let [tried, running] = [child, watch.site].map(|site| program.forecasts[site as usize]);
+    ends.only(tried.goes_on).may(running.comes_after) && tried.barrier >= watch.site
+}
+
+/// Goes up from a site to the child of `ancestor` that holds it. Returns that child, and how it may end.
+fn follow_ends(
+    program: &Program,
+    mut site: u32,
+    mut ends: Ends,
+    ancestor: u32,
+    body_end: impl Fn(Slot<CleanUp>) -> Option<End>,
+) -> (u32, Ends) {
+    while ends != Ends::NONE && ![ancestor, NONE].contains(&program.site(site).parent) {
+        ends = match program.site(site).cleans_up.and_then(&body_end) {
+            Some(body) => Ends::of(body),
+            None => ends.then(|end| program.forecasts[site as usize].leads_to[end as usize]).without(Ends::RUNNING),
+        };
+        site = program.site(site).parent;
+    }
+    (site, ends)
 }

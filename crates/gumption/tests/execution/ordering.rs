@@ -64,3 +64,11 @@ fn a_success_ends_the_hold_unless_the_option_keeps_it() {
         assert!(run.tick(10).contains(&format!("start {next}")), "{flag} {hunger}");
     }
 }
+
+#[test]
+fn a_certain_abort_comes_first_though_a_fixed_result_follows_the_instant() {
+    let root = "selector\n  sequence\n   sure_shout!\n   success\n   flinch\n  work";
+    let mut run = Run::new(root, "flinch=FR work=R");
+    run.tick(10);
+    assert_eq!(run.tick(10), "running: abort work; sure_shout S; start flinch 10ms R");
+}

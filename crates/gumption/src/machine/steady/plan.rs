@@ -6,6 +6,7 @@ use gumption_nodes::api::Role;
 
 use super::conditions::pass;
 use crate::{
+    machine::instant::leads_back,
     program::{NONE, Pc, Program, ROOT_LANE},
     task::{Callee, Guard, Needs, Tasks},
 };
@@ -104,7 +105,10 @@ fn guards<T: Tasks>(
     pass(program, watch, |pc, op| {
         // The way that gets nearest to the running child is taken to be the one that let it run.
         let is_near = |&to: &Pc| to <= watch.child && list.len() < MOST_GUARDS;
+        let may_return = || leads_back(program, watch, op.site, program.forecasts[op.site as usize].ends, |_| None);
         let test = match op.role {
+            // The abort is certain, and comes first.
+            Role::Test { is_instant: true, .. } if !may_return() => return None,
             Role::Test { call, .. } if !needs[call as usize].draws => calls[call as usize].as_test()?,
             Role::Check(script) => Callee::<T>::check(&program.scripts[script as usize]),
             Role::Guard => {
