@@ -10,6 +10,7 @@ mod measure;
 mod overworld;
 mod report;
 mod soak;
+mod targets;
 mod workload;
 
 use std::{error::Error, process::ExitCode};
@@ -77,12 +78,15 @@ fn trials() -> Vec<Benchmark> {
         }));
     }
     trials.extend(
-        [Workload::Errand, Workload::Soldier, Workload::Sentry, Workload::Deep]
+        Workload::ALL
             .map(|workload| trial("gumption", &format!("{}-1m", workload.name()), move || measure::million(workload))),
     );
+    for workload in [Workload::Soldier, Workload::Villager] {
+        trials.extend([(1, "1-thread"), (2, "2-threads")].map(|(threads, name)| {
+            trial("gumption", &format!("{}-1m-{name}", workload.name()), move || measure::million_on(workload, threads))
+        }));
+    }
     trials.extend([
-        trial("gumption", "soldier-1m-1-thread", || measure::million_on(1)),
-        trial("gumption", "soldier-1m-2-threads", || measure::million_on(2)),
         trial("gumption", "dozing-1m", measure::million_dozing),
         trial("gumption", "rollback", || {
             measure::ticks(AGENTS, FRAMES, Clock::Cpu, || Some(engines::gumption::rolling_back(AGENTS)))
@@ -119,11 +123,15 @@ fn trials() -> Vec<Benchmark> {
 }
 
 fn verified(rows: Vec<Row>) -> Result<Vec<Row>, String> {
-    let soldiers = rows.iter().find(|row| row.workload.starts_with("soldier-1m")).map(|row| row.checksum);
     for row in &rows {
         let by_hand = rows.iter().find(|hand| hand.engine == "hand" && hand.workload == row.workload);
         let known = Workload::ALL.into_iter().find(|workload| workload.name() == row.workload).map(Workload::checksum);
-        let expected = known.or(soldiers.filter(|_| row.workload.starts_with("soldier-1m")));
+        // The rows on threads are named after the one that ticks in turn.
+        let crowd = |row: &Row| row.workload.split_once("-1m").map(|(name, _)| name.to_owned());
+        let expected = known.or(rows
+            .iter()
+            .find(|first| crowd(first).is_some() && crowd(first) == crowd(row))
+            .map(|first| first.checksum));
         let expected = expected.or(by_hand.map(|hand| hand.checksum));
         if let Some(expected) = expected.filter(|&expected| expected != row.checksum) {
             return Err(format!(

@@ -139,7 +139,7 @@ pub(crate) fn million_dozing() -> Option<Figures> {
     ticks(MILLION, MILLION_FRAMES, Clock::Cpu, || Some(ours::dozing(MILLION)))
 }
 
-pub(crate) fn million_on(threads: usize) -> Option<Figures> {
+pub(crate) fn million_on(workload: Workload, threads: usize) -> Option<Figures> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
-    pool.install(|| ticks(MILLION, MILLION_FRAMES, Clock::Wall, || Some(ours::crowd(Workload::Soldier, MILLION, true))))
+    pool.install(|| ticks(MILLION, MILLION_FRAMES, Clock::Wall, || Some(ours::crowd(workload, MILLION, true))))
 }

@@ -115,12 +115,18 @@ impl Workload {
     }
 
     /// The tree as `.bt` text.
-    pub(crate) fn text(self) -> String {
-        let file = if self == Self::Trooper { include_str!("trooper.bt") } else { include_str!("villager.bt") };
-        self.shape().map_or(file.into(), |shape| shape.text())
+    pub(crate) fn text(self) -> &'static str {
+        match self {
+            Self::Errand => include_str!("errand.bt"),
+            Self::Soldier => include_str!("soldier.bt"),
+            Self::Sentry => include_str!("sentry.bt"),
+            Self::Deep => include_str!("deep.bt"),
+            Self::Villager => include_str!("villager.bt"),
+            Self::Trooper => include_str!("trooper.bt"),
+        }
     }
 
-    /// `None` if it has nodes that the other engines lack.
+    /// The same tree for the other engines. `None` if it has nodes that they lack.
     pub(crate) fn shape(self) -> Option<Shape> {
         use Shape::{Is, Work};
         Some(match self {

@@ -5,11 +5,17 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, Ident, ItemImpl, Lifetime, Result, Type, spanned::Spanned, visit_mut::VisitMut};
 
 use crate::{
+    describe,
     groups::Groups,
     model::{Hook, Kind, Method, Parameter, Passing, Setting, Task},
 };
 
-pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Result<TokenStream> {
+pub(crate) fn implement(
+    block: &ItemImpl,
+    tasks: &[Task],
+    groups: &Groups,
+    trees: Option<TokenStream>,
+) -> Result<TokenStream> {
     if let Some((_, name, _)) = &block.trait_ {
         return Err(Error::new_spanned(name, "`#[tasks]` goes on the type's own `impl` block, not a trait's"));
     }
@@ -28,12 +34,12 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
     let arms = |part: fn(&Task, &Ident) -> Option<TokenStream>, call| {
         TokenStream::from_iter([each(part), groups.forward(call)])
     };
-    let tests = arms(test, quote!(test(call, context, memory)));
+    let tests = arms(test, quote!(test::<TASK>(call, context, memory)));
     let own_tests = arms(own_test, quote!(own_test(call)));
     let scores = arms(score, quote!(score(call, context)));
     let offers = arms(offer, quote!(offer(call, context, index)));
     let asks = arms(ask, quote!(ask(call, context, question, memory)));
-    let acts = arms(act, quote!(act(call, context, tick_data, memory)));
+    let acts = arms(act, quote!(act::<TASK>(call, context, tick_data, memory)));
     let aborts = arms(|task, name| handle(Hook::Abort, task, name), quote!(abort(call, context, memory)));
     let pauses = arms(|task, name| handle(Hook::Pause, task, name), quote!(pause(call, context, memory)));
     let copies = each(copy);
@@ -51,10 +57,15 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
         };)
     });
     let checks = groups.checks(block, tasks);
+    if let Some(trees) = trees.as_ref().filter(|_| groups.own.is_some()) {
+        return Err(Error::new_spanned(trees, "`compile` goes on the type's main block, which includes this group"));
+    }
+    let compiled = trees.map(|trees| describe::for_compiling(&trees, tasks, groups));
 
     // A group's enum of calls has the group's name, which is how another module refers to it.
     let (outside, inside, implemented, items) = match &groups.own {
         Some(name) => {
+            let description = describe::group(name, tasks, groups);
             let (own, included) =
                 (each(|_, _| Some(quote!(1))), groups.each(|_, _, group| quote!(let len = len + #group::LEN;)));
             (
@@ -62,6 +73,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
                     /// A group of tasks, for `#[gumption::tasks(include(...))]`.
                     #[allow(clippy::all, private_interfaces)]
                     pub(crate) enum #name { #variants #group_variants }
+                    #description
                 },
                 quote!(type __Call = #name;),
                 quote!(__gumption::Group<#name>),
@@ -75,6 +87,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
             quote! {
                 type Family = dyn for<'__a, '__b, '__c> __gumption::Lend<'__a, '__b, '__c, Context = #lent>;
                 type Call = __Call;
+                #compiled
             },
         ),
     };
@@ -121,7 +134,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
                 }
 
                 #[inline(always)]
-                fn test(call: &__Call, context: &mut ::gumption::Context<'_, '_, '_, Self>, memory: &mut __gumption::Memory<'_>) -> bool {
+                fn test<const TASK: u64>(call: &__Call, context: &mut ::gumption::Context<'_, '_, '_, Self>, memory: &mut __gumption::Memory<'_>) -> bool {
                     match call { #tests _ => false }
                 }
 
@@ -148,7 +161,7 @@ pub(crate) fn implement(block: &ItemImpl, tasks: &[Task], groups: &Groups) -> Re
                 }
 
                 #[inline(always)]
-                fn act(
+                fn act<const TASK: u64>(
                     call: &__Call,
                     context: &mut ::gumption::Context<'_, '_, '_, Self>,
                     tick_data: &mut __gumption::TickData,
@@ -267,8 +280,14 @@ fn reader(task: &Task, name: &Ident) -> Option<TokenStream> {
     Some(quote!(|arguments| ::core::option::Option::Some(__Call::#name(#(#takes(arguments)?),*))))
 }
 
+/// The pattern of an arm that leaves no code where another task is known to be meant.
+fn pattern_unless_other(task: &Task, name: &Ident) -> TokenStream {
+    let (pattern, number) = (pattern(task, name), task.number());
+    quote!(#pattern if const { TASK == __gumption::ANY_TASK || TASK == #number })
+}
+
 fn test(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, call) = (pattern(task, name), call(&task.method));
+    let (pattern, call) = (pattern_unless_other(task, name), call(&task.method));
     let verdict = quote_spanned!(task.method.output.span()=> ::gumption::Verdict::into_bool);
     let draw = draw(task);
     matches!(task.kind, Kind::Condition | Kind::Instant).then(|| quote!(#pattern => { #draw #verdict(#call, memory) }))
@@ -310,7 +329,7 @@ fn ask(task: &Task, name: &Ident) -> Option<TokenStream> {
 }
 
 fn act(task: &Task, name: &Ident) -> Option<TokenStream> {
-    let (pattern, method, state, draw) = (pattern(task, name), &task.method, state_type(task), draw(task));
+    let (pattern, method, state, draw) = (pattern_unless_other(task, name), &task.method, state_type(task), draw(task));
     if !method.is_async {
         let call = call(method);
         return (task.kind == Kind::Action).then(

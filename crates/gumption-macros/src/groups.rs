@@ -42,7 +42,8 @@ impl Groups {
             parenthesized!(list in argument.input);
             self.included.extend(list.parse_terminated(Included::parse, Token![,])?);
         } else {
-            return Err(argument.error("expected one `group = Name`, or `include(module::Name, ...)`"));
+            return Err(argument
+                .error("expected one `group = Name`, `include(module::Name, ...)` or `compile(\"file.bt\", ...)`"));
         }
         Ok(())
     }
@@ -55,6 +56,15 @@ impl Groups {
             quote!(#(#cfgs)* #part)
         });
         parts.collect()
+    }
+
+    /// For `collect_tasks!`: each included group, with a header made from its path and its variant.
+    pub(crate) fn pending(&self, header: impl Fn(&Path, Ident) -> TokenStream) -> TokenStream {
+        let groups = self.included.iter().enumerate().map(|(index, Included { cfgs, path })| {
+            let header = header(path, format_ident!("Group{index}"));
+            quote!((#(#cfgs)* #path (#header)))
+        });
+        groups.collect()
     }
 
     /// The arms of a `match` that pass each group's calls on to it.

@@ -1,6 +1,7 @@
 //! `#[tasks]` and `#[derive(FromValue)]`. Use them through the `gumption` crate.
 
 mod choice;
+mod describe;
 mod expand;
 mod groups;
 mod keys;
@@ -90,15 +91,30 @@ use syn::parse::Parser;
 /// ```
 #[proc_macro_attribute]
 pub fn tasks(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let mut groups = groups::Groups::default();
-    let parsed = syn::meta::parser(|argument| groups.read(&argument)).parse(arguments);
+    let (mut groups, mut trees) = (groups::Groups::default(), None);
+    let parser = syn::meta::parser(|argument| {
+        if !argument.path.is_ident("compile") || trees.is_some() {
+            return groups.read(&argument);
+        }
+        let list;
+        syn::parenthesized!(list in argument.input);
+        list.parse().map(|list| trees = Some(list))
+    });
+    let parsed = parser.parse(arguments);
     let mut block = syn::parse_macro_input!(item as syn::ItemImpl);
     // The block is kept even after an error, so that the error is the only one.
     let (tasks, errors) = model::read(&mut block);
-    let generated =
-        parsed.and_then(|()| expand::implement(&block, &tasks, &groups)).unwrap_or_else(syn::Error::into_compile_error);
+    let generated = parsed
+        .and_then(|()| expand::implement(&block, &tasks, &groups, trees))
+        .unwrap_or_else(syn::Error::into_compile_error);
     let errors = errors.into_iter().map(syn::Error::into_compile_error);
     quote!(#block #generated #(#errors)*).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn collect_tasks(input: TokenStream) -> TokenStream {
+    describe::collect(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Lets an enum whose variants have no fields be a setting, or the value of a key.

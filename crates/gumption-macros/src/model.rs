@@ -1,6 +1,9 @@
 //! Reads the tasks out of an `impl` block, and takes this macro's attributes off it.
 
-use std::mem::discriminant;
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    mem::discriminant,
+};
 
 use syn::{
     Attribute, Error, Expr, FnArg, GenericArgument, Ident, ImplItem, ImplItemFn, ItemImpl, LitStr, Meta, Pat, PatType,
@@ -12,7 +15,7 @@ const FLOATS: &[&str] = &["f32", "f64"];
 /// The results that can say "running".
 const RUNNING: &[&str] = &["Status", "Progress"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Condition,
     Instant,
@@ -29,6 +32,13 @@ pub(crate) struct Task {
     pub method: Method,
     /// One of each at most, once `#[cfg]` has been applied.
     pub handlers: Vec<(Hook, Method)>,
+}
+
+impl Task {
+    /// Stands for its name in compiled code. It is never zero.
+    pub(crate) fn number(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.name) | 1
+    }
 }
 
 /// What a handler hears of.

@@ -135,6 +135,18 @@ impl Step for CooldownStep {
         (steady.go == Go::Next || self.0.timer.is_none_or(|timer| timer.offset.is_none())).then_some(steady)
     }
 
+    fn way(&self, bearing: Bearing) -> Option<Way> {
+        let Cooldown { length: Span { shortest: Amount::Fixed(length), .. }, timer: None, .. } = *self.0 else {
+            return None;
+        };
+        Some(match bearing.likely {
+            Go::End(End::Failure) => {
+                Way::to(bearing.likely).needing(Need::State(self.1.is_within("last_used", length)))
+            }
+            _ => Way::to(Go::Next).needing(Need::State(self.1.is_over("last_used", length))),
+        })
+    }
+
     fn refresh(&self, machine: &mut impl Machine) {
         self.set_last_used(machine, None);
     }

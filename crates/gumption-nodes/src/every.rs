@@ -82,4 +82,10 @@ impl Step for EveryStep {
         let LastAnswer { due, answer } = view.get(slot);
         due.filter(|&due| due > view.now()).map(|due| Go::from(answer).until(due))
     }
+
+    fn way(&self, bearing: Bearing) -> Option<Way> {
+        let (Self::Gate(slot), answer) = (self, bearing.likely == true.into()) else { return None };
+        let is_repeated = slot.is_like(LastAnswer { due: None, answer }, &["answer"]);
+        Some(Way::to(answer.into()).presuming([slot.is_within("due", 0)]).needing(Need::State(is_repeated)))
+    }
 }

@@ -47,4 +47,8 @@ impl Step for Fixed {
     fn steady(&self, _: &mut impl View) -> Option<Steady> {
         Some(self.0.map_or(Go::Running, Go::from).for_good())
     }
+
+    fn way(&self, _: Bearing) -> Option<Way> {
+        Some(Way::to(self.0.map_or(Go::Running, Go::from)))
+    }
 }

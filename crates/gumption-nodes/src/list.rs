@@ -145,6 +145,15 @@ macro_rules! dispatch {
                 match self { $(Self::$name(step) => step.steady(view),)* }
             }
 
+            pub fn way(&self, bearing: Bearing) -> Option<Way> {
+                match self { $(Self::$name(step) => step.way(bearing),)* }
+            }
+
+            #[inline(always)]
+            pub fn pass(&self, machine: &mut impl Weigher) -> bool {
+                match self { $(Self::$name(step) => step.pass(machine),)* }
+            }
+
             pub fn due(&self, view: &mut impl View) -> u64 {
                 match self { $(Self::$name(step) => step.due(view),)* }
             }

@@ -169,7 +169,12 @@ impl Listing {
     pub(super) fn turn(&self, layout: &mut impl Layout, index: usize, skipped: Option<Label>) -> (u32, Label) {
         let ((lane, next), joins) = (self.turns[index], layout.labels::<2>());
         // Each of two aborts takes a step for the lane, and one for its action.
-        layout.step("turn", ParallelStep(self.lanes, Phase::Turn(lane))).or(next).holding_time().costs(5);
+        layout
+            .step("turn", ParallelStep(self.lanes, Phase::Turn(lane)))
+            .or(next)
+            .role(Role::Turn)
+            .holding_time()
+            .costs(5);
         layout.child(index, [joins[0], joins[1], skipped.unwrap_or(joins[1])].map(Edge::To)).lane = Some(lane);
         for result in [0, 1] {
             layout.place(joins[result]);
@@ -254,6 +259,17 @@ impl Step for ParallelStep {
         let stays =
             |lane| view.lane(lane) == LaneIs::Running || (view.lane(lane) == LaneIs::Finished && !self.0.is_reactive);
         (first_lane..first_lane + lanes).all(stays).then_some(Go::Running.for_good())
+    }
+
+    fn way(&self, _: Bearing) -> Option<Way> {
+        let Lanes { results, is_reactive, needed, .. } = self.0;
+        let are_all_running = results.is_like(Results::default(), &["failures", "successes"]);
+        let is_undecided = [results.is_below("failures", needed[0]), results.is_below("successes", needed[1])];
+        match self.1 {
+            Phase::Fork { .. } => Some(Way::to(Go::Next).presuming(is_reactive.then_some(are_all_running))),
+            Phase::Gather => Some(Way::to(Go::Running).presuming(is_undecided)),
+            _ => None,
+        }
     }
 }
 

@@ -126,4 +126,9 @@ impl Step for ReceiveStep {
         };
         (!is_ready).then_some((if self.0.waits { Go::Running } else { false.into() }).for_good())
     }
+
+    fn way(&self, _: Bearing) -> Option<Way> {
+        let Source::Signal { signal, .. } = self.0.source else { return None };
+        Some(Way::to(if self.0.waits { Go::Running } else { false.into() }).needing(Need::NoSignal(signal)))
+    }
 }

@@ -102,6 +102,11 @@ impl Step for ServiceStep {
         Some(self.due(view)).filter(|&due| due > view.now()).map(|due| Go::Next.until(due))
     }
 
+    fn way(&self, _: Bearing) -> Option<Way> {
+        let Self::Look(slot, Amount::Fixed(interval)) = *self else { return None };
+        Some(Way::to(Go::Next).presuming([slot.is_within("last_update", interval)]))
+    }
+
     fn due(&self, view: &mut impl View) -> u64 {
         let Self::Look(slot, interval) = *self else { return 0 };
         next_update(view, slot, interval).unwrap_or(0)

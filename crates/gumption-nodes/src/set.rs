@@ -44,7 +44,8 @@ impl Step for Set {
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.before_instant()?;
         machine.spend()?;
-        Ok(machine.test(self.script)?.into())
+        let (scripts, _, mut keys) = machine.scripts();
+        Ok(scripts[self.script as usize].assign(&mut keys)?.into())
     }
 
     fn steady(&self, _: &mut impl View) -> Option<Steady> {

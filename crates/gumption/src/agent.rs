@@ -10,7 +10,7 @@ use crate::{
     carryover::{Carryover, Tally},
     fault::Fault,
     hook::{AgentLink, Badge, Connection},
-    machine::{Engine, Unsteady},
+    machine::{Engine, Handed},
     mailbox::Signal,
     options::Options,
     parameters::set_parameter,
@@ -145,9 +145,9 @@ impl<T: Tasks> Agent<T> {
             return self.tick_on_line(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
-        match engine.start::<R>(row, clock, context, budget.map_or(u64::MAX, u64::from)) {
-            Ok(_) => Status::Running,
-            Err(unsteady) => self.finish_tick(clock, unsteady, context, budget, &mut trace),
+        match engine.start::<R>(row, Now::at(clock), context, budget.map_or(u64::MAX, u64::from)) {
+            Ok((status, _)) => status,
+            Err(handed) => self.finish_tick(clock, handed, context, budget, &mut trace),
         }
     }
 
@@ -155,7 +155,7 @@ impl<T: Tasks> Agent<T> {
     fn finish_tick(
         &mut self,
         clock: u64,
-        unsteady: Unsteady,
+        handed: Handed,
         context: &mut Context<'_, '_, '_, T>,
         budget: Option<u32>,
         trace: &mut impl Trace,
@@ -165,7 +165,7 @@ impl<T: Tasks> Agent<T> {
             return self.tick_scaled(scaled, clock, context, budget, trace);
         }
         let (engine, row) = self.parts();
-        engine.finish(row, Now::at(clock), unsteady, context, budget, trace).0
+        engine.finish(row, Now::at(clock), handed, context, budget, trace).0
     }
 
     #[cold]
@@ -453,9 +453,9 @@ pub(crate) fn tick_scaled<T: Tasks, R: Trace>(
         if connection.is_wanted() {
             return connection.tick(engine, row, now, context, budget, trace);
         }
-        match engine.start::<R>(row.reborrow(), clock, context, budget.into()) {
-            Ok(steps) => (Status::Running, budget - steps as u32),
-            Err(unsteady) => engine.finish(row, now, unsteady, context, budget, trace),
+        match engine.start::<R>(row.reborrow(), now, context, budget.into()) {
+            Ok((status, steps)) => (status, budget - steps as u32),
+            Err(handed) => engine.finish_apart(row, now, handed, context, budget, trace),
         }
     })
 }

@@ -121,6 +121,13 @@ impl<T: Tasks> Behavior<T> {
         &self.0.warnings
     }
 
+    /// Whether its steady ticks run code that `#[tasks(compile("..."))]` has made from the same tree.
+    ///
+    /// A behavior does the same either way. One whose tree has changed since is only slower.
+    pub fn is_compiled(&self) -> bool {
+        self.engine().is_compiled()
+    }
+
     /// The steps that a tick may take by default: 64, or more if a tick without loops could need more.
     #[inline]
     pub fn budget(&self) -> u32 {

@@ -104,6 +104,12 @@ impl Slots for Blackboard<'_> {
         let rows = self.rows.as_mut().filter(|rows| rows.has(self.frame, slot)).ok_or(ScriptError::Unset(slot))?;
         rows.write(self.row, rows.address(self.row, self.frame, slot), value)
     }
+
+    #[inline(always)]
+    fn store_whole(&mut self, slot: u32, whole: i64) -> Result<(), ScriptError> {
+        let is_done = self.rows.as_mut().is_some_and(|rows| rows.replace_whole(self.row, slot, whole));
+        if is_done { Ok(()) } else { self.store(slot, Some(Value::Int(whole))) }
+    }
 }
 
 impl fmt::Debug for Blackboard<'_> {

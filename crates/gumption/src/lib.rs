@@ -107,6 +107,7 @@ mod mailbox;
 mod matching;
 mod note;
 mod options;
+mod outline;
 mod panics;
 mod parameters;
 mod place;
@@ -179,6 +180,8 @@ pub use crate::{
 pub mod __private {
     pub use alloc::{sync::Arc, vec::Vec};
 
+    #[cfg(feature = "macros")]
+    pub use gumption_macros::collect_tasks;
     pub use gumption_script::diagnostic::nearest;
 
     #[cfg(feature = "std")]
@@ -192,9 +195,14 @@ pub mod __private {
     pub use crate::{
         codec::{Probe, Unsaveable},
         format::encoding::{decode_text, normalize_text},
+        machine::{CallOutline, GuardOutline, OpOutline, Outline, Start},
         matching::{is_same_tree, pair_nodes},
         note::Note,
-        task::{Arguments, Group, Includes, Lend, Memory, Needs, OwnTest, SettingType, TickData, Unpausable},
+        outline::outline,
+        task::{
+            ANY_TASK, Arguments, Compiled, Group, Includes, Lend, Memory, Needs, OwnTest, Quick, SettingType, TickData,
+            Unpausable,
+        },
     };
 }
 

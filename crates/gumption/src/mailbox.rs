@@ -74,7 +74,13 @@ impl Mailbox {
         })
     }
 
+    #[inline(always)]
     pub(crate) fn has(&self, signal: u32) -> bool {
+        !self.waiting.is_empty() && self.finds(signal)
+    }
+
+    #[inline(never)]
+    fn finds(&self, signal: u32) -> bool {
         self.waiting.iter().any(|waiting| waiting.signal == signal)
     }
 

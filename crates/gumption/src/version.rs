@@ -17,10 +17,11 @@ use spin::mutex::SpinMutex;
 use crate::{
     carryover::{Belongings, Tally},
     check::{Purpose, Use, check},
-    compile::compile,
+    compile::{compile, default_budget},
     hook::Hook,
     machine::{Engine, carry, copy_keys, move_sent},
     matching::Matching,
+    outline::outline_calls,
     panics::despite_panics,
     program::{Limits, NONE},
     shared_blackboard::Link,
@@ -30,9 +31,6 @@ use crate::{
     trace::Trace,
     tree::Tree,
 };
-
-/// The least default budget.
-const LEAST_BUDGET: u32 = 64;
 
 /// All that a version is built from.
 pub(crate) struct Recipe<T: Tasks> {
@@ -108,6 +106,7 @@ impl<T: Tasks> Version<T> {
         let prepare = recipe.registry.preparer();
         let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
         let (mut state_checks, mut tasks_write_keys) = (BTreeMap::new(), false);
+        let mut outlines = (!T::COMPILED.is_empty()).then(|| outline_calls(&plan.uses, manifest));
         for Use { node, task, inputs } in core::mem::take(&mut plan.uses) {
             let spec = task.map(|task| &manifest.tasks()[task]);
             let prepared = task.map(|task| prepare(task, inputs).map_err(|setting| (task, setting)));
@@ -139,10 +138,15 @@ impl<T: Tasks> Version<T> {
         // A task can write any key by its name.
         program.writes_shared_keys |=
             tasks_write_keys && !recipe.tasks_only_read_shared_keys && !program.keys.shared.is_empty();
-        let budget = recipe.budget.unwrap_or(costs.into_iter().fold(1, u32::saturating_add).max(LEAST_BUDGET));
+        let budget = recipe.budget.unwrap_or(default_budget(costs));
+        for (outline, _) in outlines.iter_mut().flatten().zip(&calls).filter(|(_, call)| call.as_own().is_none()) {
+            outline.settings = None;
+        }
+        let mut engine = Engine::new(program, calls, &needs, budget);
+        outlines.into_iter().for_each(|calls| engine.find_code(calls));
         Ok(Self {
             budget,
-            engine: Engine::new(program, calls, &needs, budget),
+            engine,
             warnings,
             recipe,
             hook: Hook::default(),

@@ -1,70 +1,14 @@
-//! Trees are read from text at run time, and have twelve tasks to dispatch among.
+//! Trees are read from text at run time, also where there is code for them.
 
 use std::hint::black_box;
 
-use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Status, Tasks, Tick, Tree, Value};
+use gumption::{Behavior, Crowd, Member, Plain, Registry, Setting, Tasks, Tree, Value};
 
-use super::{Population, list};
+use super::{
+    Population, list,
+    tasks::{CompiledWorker, Worker},
+};
 use crate::workload::{Body, DT, FRAMES, Workload, checksum};
-
-pub(crate) struct Worker<'a>(&'a mut Body);
-
-#[gumption::tasks]
-impl Worker<'_> {
-    fn is(&self, k: u32) -> bool {
-        self.0.is(k)
-    }
-
-    fn is_not(&self, k: u32) -> bool {
-        !self.0.is(k)
-    }
-
-    fn is_either(&self, j: u32, k: u32) -> bool {
-        self.0.is(j) || self.0.is(k)
-    }
-
-    fn is_below(&self, k: u32) -> bool {
-        self.0.alarm() < k
-    }
-
-    fn is_dozy(&self) -> bool {
-        self.0.is_dozy()
-    }
-
-    fn is_double(&self, k: u32) -> bool {
-        self.0.is(k.wrapping_mul(2))
-    }
-
-    fn alarm(&self) -> f64 {
-        self.0.alarm().into()
-    }
-
-    fn work(&mut self, k: u32) -> Status {
-        progress(self.0.work(k))
-    }
-
-    fn hurry(&mut self, k: u32) -> Status {
-        progress(self.0.work(k) || self.0.work(k))
-    }
-
-    fn toil(&mut self, k: u32) -> Status {
-        self.0.work(k);
-        Status::Running
-    }
-
-    fn dabble(&mut self, tick: &mut Tick, k: u32) -> Status {
-        progress(self.0.work(k) || tick.elapsed() > DT)
-    }
-
-    fn rest(&mut self) -> Status {
-        progress(self.0.is(0))
-    }
-}
-
-#[inline(always)]
-fn progress(done: bool) -> Status {
-    if done { Status::Success } else { Status::Running }
-}
 
 fn registry() -> Registry<Plain<Body>> {
     let mut registry = Registry::<Plain<Body>>::new();
@@ -86,7 +30,7 @@ fn registry() -> Registry<Plain<Body>> {
 
 /// A crowd of which 99% are in a long wait, and the rest run errands.
 pub(crate) fn dozing(count: u32) -> Box<dyn Population> {
-    let errand = Workload::Errand.text().replacen("main", "errand", 1);
+    let errand = Workload::Errand.text();
     let behavior = behavior(format!("tree main\n  if\n    is_dozy?\n    wait 10s..1000s\n    run errand\n{errand}"));
     let mut population = packed(
         &behavior,
@@ -181,12 +125,18 @@ fn signalled<T: Tasks + 'static>(
     if workload != Workload::Trooper {
         return packed(behavior, count, threaded, tick);
     }
-    packed(behavior, count, threaded, move |member, body, frame| {
-        if let Some(damage) = body.hit(frame) {
-            member.signal_with("hit", Value::from(damage));
-        }
-        tick(member, body, frame);
-    })
+    packed(
+        behavior,
+        count,
+        threaded,
+        #[inline(always)]
+        move |member, body, frame| {
+            if let Some(damage) = body.hit(frame) {
+                member.signal_with("hit", Value::from(damage));
+            }
+            tick(member, body, frame);
+        },
+    )
 }
 
 pub(crate) fn crowd(workload: Workload, count: u32, threaded: bool) -> Box<dyn Population> {
@@ -203,8 +153,20 @@ pub(super) fn spawn_crowd(workload: Workload, count: u32) -> Option<Box<dyn Popu
     Some(crowd(workload, count, false))
 }
 
+pub(super) fn spawn_compiled(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
+    let behavior = Behavior::<CompiledWorker>::new(&tree(workload.text())).expect("the benchmark's tasks are bound");
+    assert!(behavior.is_compiled(), "{} has no code", workload.name());
+    Some(signalled(
+        (workload, &behavior),
+        count,
+        false,
+        #[inline(always)]
+        |member, body, _| _ = member.tick(&mut CompiledWorker(body)),
+    ))
+}
+
 pub(super) fn spawn_registry(workload: Workload, count: u32) -> Option<Box<dyn Population>> {
-    let behavior = Behavior::builder(&tree(&workload.text())).registry(&registry()).build();
+    let behavior = Behavior::builder(&tree(workload.text())).registry(&registry()).build();
     Some(signalled(
         (workload, &behavior.expect("the benchmark's tasks are bound")),
         count,

@@ -4,6 +4,7 @@ mod bhv;
 mod bonsai;
 pub(crate) mod gumption;
 mod hand;
+pub(crate) mod tasks;
 
 use crate::workload::{Body, Workload, checksum};
 
@@ -19,9 +20,10 @@ pub(crate) struct Engine {
     pub spawn: fn(Workload, u32) -> Option<Box<dyn Population>>,
 }
 
-pub(crate) const ENGINES: [Engine; 6] = [
+pub(crate) const ENGINES: [Engine; 7] = [
     Engine { name: "hand", spawn: hand::spawn },
     Engine { name: "gumption", spawn: gumption::spawn_crowd },
+    Engine { name: "gumption-compiled", spawn: gumption::spawn_compiled },
     Engine { name: "gumption-alone", spawn: gumption::spawn_alone },
     Engine { name: "gumption-registry", spawn: gumption::spawn_registry },
     Engine { name: "bhv", spawn: bhv::spawn },

@@ -34,7 +34,7 @@ pub trait Layout {
     fn child_in_place(&mut self, index: usize, edges: Edges, watch: (Retry, Label), list: impl FnOnce(&mut Self));
     /// Lists ops here that belong to a child, as an option's scoring does.
     fn as_child<V>(&mut self, index: usize, list: impl FnOnce(&mut Self) -> V) -> V;
-    /// Labels among which an op [picks](super::step::Go::Pick).
+    /// Labels among which an op [picks](super::go::Go::Pick).
     fn menu(&mut self, labels: &[Label]) -> u32;
 
     /// Takes the node's state. It has at most one.
@@ -43,6 +43,8 @@ pub trait Layout {
     fn further_state<S: State>(&mut self, name: &'static str) -> Slot<S>;
     /// Takes words that follow from a scratch state, so that no save has them. Zeroes must mean that they are not worked out.
     fn cache(&mut self, words: usize) -> ScratchList;
+    /// Whether the behavior has room for a table of so many words.
+    fn has_room_for(&mut self, words: usize) -> bool;
     /// Makes room for the state of the node's task, which outlives a run.
     fn task_state(&mut self, call: u32);
     fn draws(&mut self) -> Draws;
@@ -183,6 +185,8 @@ pub enum Role {
         call: u32,
         is_instant: bool,
     },
+    /// It gives a lane its turn. The steady tick can go through a fork that has only these between its lanes.
+    Turn,
     /// It is a built-in instant.
     Instant,
     /// It ends the entry tree or a frame's with this result.

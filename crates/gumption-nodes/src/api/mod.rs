@@ -4,6 +4,7 @@ mod carry;
 mod ends;
 mod explain;
 mod fault_cause;
+mod go;
 mod keys;
 mod layout;
 mod node_type;
@@ -15,6 +16,7 @@ mod status;
 mod step;
 pub mod stream;
 mod task_kind;
+mod way;
 
 pub use gumption_script::{
     diagnostic::Diagnostic,
@@ -27,6 +29,7 @@ pub use self::{
     ends::*,
     explain::*,
     fault_cause::*,
+    go::*,
     keys::*,
     layout::*,
     node_type::*,
@@ -37,4 +40,5 @@ pub use self::{
     status::*,
     step::*,
     task_kind::*,
+    way::*,
 };

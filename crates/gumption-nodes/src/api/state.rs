@@ -213,6 +213,11 @@ impl Bits {
         Self { word: self.word, shift: self.shift - width, mask: u64::MAX >> (u64::BITS - width) }
     }
 
+    /// Its bits in its word.
+    pub(super) fn in_place(self) -> u64 {
+        self.mask << self.shift
+    }
+
     #[inline(always)]
     pub fn read(self, words: &[u64]) -> u64 {
         words[self.word] >> self.shift & self.mask
@@ -324,6 +329,19 @@ state! {
     struct Sleep as "sleep" {
         run wake_at: Option<u64>,
         run last_ticked: u64,
+    }
+}
+
+impl Sleep {
+    /// For an action that was ticked at `now`, and has asked not to be for `span`.
+    #[inline(always)]
+    pub fn after(now: u64, span: u64) -> Self {
+        Self { wake_at: (span > 0).then(|| now.saturating_add(span)), last_ticked: now }
+    }
+
+    #[inline(always)]
+    pub fn lasts(self, now: u64) -> bool {
+        self.wake_at.is_some_and(|due| now < due)
     }
 }
 

@@ -12,13 +12,14 @@ use gumption_script::{
 };
 
 use super::{
-    ends::End,
     fault_cause::FaultCause,
+    go::{Go, Steady},
     keys::KeyTable,
     question::{Cue, Next},
     state::{Holding, List, ScratchList, Slot, State, TickNumber},
     status::Status,
     stream,
+    way::{Bearing, Way},
 };
 
 /// The ops of one kind of node.
@@ -31,6 +32,16 @@ pub trait Step: Any + Send + Sync {
     /// Where `run` would go, if it would change nothing and call no task, and until when that holds as long as no key
     /// is written. The steady tick passes ops by this, and an agent sleeps by it.
     fn steady(&self, view: &mut impl View) -> Option<Steady>;
+
+    /// A quicker form of `steady`, for an op that many ticks go through.
+    fn way(&self, _: Bearing) -> Option<Way> {
+        None
+    }
+
+    /// For an op whose way says so. Returns whether control has come back to the running child.
+    fn pass(&self, _: &mut impl Weigher) -> bool {
+        false
+    }
 
     /// For an op that starts a watch: when its node next acts by the clock alone. A turn ends no later than that.
     fn due(&self, _: &mut impl View) -> u64 {
@@ -53,53 +64,6 @@ impl Step for NoStep {
 
     fn steady(&self, _: &mut impl View) -> Option<Steady> {
         match *self {}
-    }
-}
-
-/// Where control goes from an op.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Go {
-    /// To the following op, or where [`Draft::to`](super::layout::Draft::to) says.
-    Next,
-    /// Where [`Draft::or`](super::layout::Draft::or) says.
-    Other,
-    /// To this entry of the op's [menu](super::layout::Draft::menu).
-    Pick(u32),
-    /// Out of the node.
-    End(End),
-    /// The node is running, which ends its lane's turn.
-    Running,
-    /// The machine has moved on by itself.
-    Moved,
-}
-
-impl From<bool> for Go {
-    #[inline(always)]
-    fn from(result: bool) -> Self {
-        Self::End(result.into())
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Steady {
-    pub go: Go,
-    pub until: u64,
-}
-
-impl Go {
-    #[inline(always)]
-    pub fn pick(entry: usize) -> Self {
-        Self::Pick(entry as u32)
-    }
-
-    #[inline(always)]
-    pub fn until(self, until: u64) -> Steady {
-        Steady { go: self, until }
-    }
-
-    #[inline(always)]
-    pub fn for_good(self) -> Steady {
-        self.until(u64::MAX)
     }
 }
 
@@ -254,13 +218,17 @@ pub struct Weighing {
     pub held: Option<u64>,
 }
 
-/// An agent at one op, for reading.
-pub trait View {
-    /// The agent's clock.
+/// An agent's clock, states and keys.
+pub trait Readings {
     fn now(&self) -> u64;
+    fn get<S: State>(&self, slot: Slot<S>) -> S;
+    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots);
+}
+
+/// An agent at one op, for reading.
+pub trait View: Readings {
     /// The time past which nothing here may go: the end of the tick, or the first deadline around the op.
     fn horizon(&self) -> u64;
-    fn get<S: State>(&self, slot: Slot<S>) -> S;
     /// Whether a signal waits in the queue.
     fn has_signal(&self, signal: u32) -> bool;
     /// The time that the lane keeps for its leaf.
@@ -268,7 +236,6 @@ pub trait View {
     fn lane(&self, lane: u32) -> LaneIs;
     /// Whether the child that the open watch is for must not be interrupted.
     fn is_held(&self) -> bool;
-    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots);
 
     #[inline(always)]
     fn test(&mut self, script: u32) -> Result<bool, ScriptError> {
@@ -305,20 +272,18 @@ pub trait View {
     }
 }
 
-/// An agent at one op, in the middle of a tick.
-pub trait Machine: View {
-    /// Takes one step of the budget. Every op does, or commits, so that no tree can hang a frame.
-    fn spend(&mut self) -> Flow;
-
+/// As much of an agent in the middle of a tick as it takes to weigh options. The steady tick has no more.
+pub trait Weigher: Readings {
     fn set<S: State>(&mut self, slot: Slot<S>, state: S);
-    fn list(&mut self, list: List) -> &mut [u64];
     fn scratch_list(&mut self, list: ScratchList) -> &mut [u64];
-    fn scratch_lists(&mut self, lists: [ScratchList; 2]) -> [&mut [u64]; 2];
-    fn random(&mut self, draws: Draws) -> &mut u64;
+    /// The values of the keys that every agent has, by slot, and a list.
+    fn keys_and_list(&mut self, list: ScratchList) -> (&[Option<Value>], &mut [u64]);
     fn tick_number(&mut self, ticks: Ticks) -> TickNumber;
     fn report(&mut self, report: Report<'_>);
-    /// Notes a fault that does not fail the node.
-    fn fault(&mut self, cause: FaultCause);
+    /// Notes a fault that fails no node.
+    fn fault_at(&mut self, site: u32, cause: FaultCause);
+    /// `None` if the scorer could not be called.
+    fn call_scorer(&mut self, site: u32, call: u32) -> Option<f64>;
 
     #[inline(always)]
     fn update<S: State, V>(&mut self, slot: Slot<S>, change: impl FnOnce(&mut S) -> V) -> V {
@@ -327,6 +292,20 @@ pub trait Machine: View {
         self.set(slot, state);
         value
     }
+}
+
+/// An agent at one op, in the middle of a tick.
+pub trait Machine: View + Weigher {
+    /// Takes one step of the budget. Every op does, or commits, so that no tree can hang a frame.
+    fn spend(&mut self) -> Flow;
+    /// Takes the steps of ops that are then run in one go, if it has them and no trace must see each.
+    fn spend_at_once(&mut self, steps: u32) -> bool;
+
+    fn list(&mut self, list: List) -> &mut [u64];
+    fn scratch_lists(&mut self, lists: [ScratchList; 2]) -> [&mut [u64]; 2];
+    fn random(&mut self, draws: Draws) -> &mut u64;
+    /// Notes a fault that does not fail the node.
+    fn fault(&mut self, cause: FaultCause);
 
     fn store(&mut self, key: u32, value: Option<Value>) -> Result<(), ScriptError> {
         self.scripts().2.store(key, value)
@@ -411,8 +390,6 @@ pub trait Machine: View {
     fn call_test(&mut self, call: u32) -> bool;
     /// Commits to the op's action, and ticks it.
     fn call_action(&mut self) -> Flow<Go>;
-    /// `None` if the scorer could not be called.
-    fn call_scorer(&mut self, call: u32) -> Option<f64>;
     fn call_targets(&mut self, call: u32, index: usize) -> Option<Value>;
     fn call_composite(&mut self, call: u32, cue: Cue, children: usize) -> Next;
     /// Runs a recursive call. The op is run again each time that its frame answers.

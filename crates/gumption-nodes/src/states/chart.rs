@@ -112,8 +112,10 @@ pub(super) enum Phase {
     Left(bool),
 }
 
-impl Step for ChartStep {
-    fn run(&self, machine: &mut impl Machine) -> Outcome {
+impl ChartStep {
+    /// The ops that may change the node's state.
+    #[inline(never)]
+    fn change(&self, machine: &mut impl Machine) -> Outcome {
         let Self(chart, phase) = self;
         let mut mode = machine.get(chart.slot);
         match phase {
@@ -134,16 +136,7 @@ impl Step for ChartStep {
         machine.spend()?;
         let current = mode.state();
         let go = match *phase {
-            Phase::Start | Phase::Pass => Go::Next,
-            Phase::OwnLines(ref states) => own_lines(states, current),
-            Phase::Ask(ref rule) if rule.is_held_off(machine) => Go::Other,
-            Phase::Ask(ref rule) => chart.ask(machine, rule, mode).map_or_else(
-                |error| {
-                    machine.fault(error.into());
-                    Go::Other
-                },
-                |steady| steady.go,
-            ),
+            Phase::Start | Phase::Pass | Phase::OwnLines(_) | Phase::Ask(_) | Phase::Begin(_) => Go::Next,
             Phase::Take(ref rule) if rule.stays(current) => Go::Other,
             Phase::Take(ref rule) => {
                 let waited = rule.time(machine, mode).ok().flatten();
@@ -156,14 +149,11 @@ impl Step for ChartStep {
                 Go::Next
             }
             // The state has been reset, and so exited. It starts afresh, and its lines are asked then.
-            Phase::Stay if mode.current.is_none() => {
+            Phase::Stay => {
                 mode.is_starting = true;
                 Entry::Open.of(current)
             }
             Phase::Change if mode.current.is_none() => Entry::Open.of(mode.target.map_or(current, |to| to.0)),
-            Phase::Stay if mode.has_ended => Entry::Close.of(current),
-            // To come to the watched child is to come back to what runs in it.
-            Phase::Stay => (if machine.has_leaf_inside() { Entry::Open } else { Entry::Body }).of(current),
             Phase::Change if chart.states[current].has_leave && !mode.is_urgent => Entry::Leave.of(current),
             Phase::Change => Entry::Close.of(current),
             Phase::Open(state, clean_up) => {
@@ -179,7 +169,6 @@ impl Step for ChartStep {
                 machine.set(clean_up, CleanUp { stage: Stage::Body });
                 if core::mem::take(&mut mode.is_starting) { Go::Other } else { Go::Next }
             }
-            Phase::Begin(state) => chart.begin(machine, state),
             Phase::Ended(result) => {
                 (mode.has_ended, mode.has_failed) = (true, !result);
                 Go::Next
@@ -205,6 +194,30 @@ impl Step for ChartStep {
         machine.set(chart.slot, mode);
         Ok(go)
     }
+}
+
+impl Step for ChartStep {
+    /// The ops that most ticks go through read only the fields that they need.
+    #[inline(always)]
+    fn run(&self, machine: &mut impl Machine) -> Outcome {
+        let Self(chart, phase) = self;
+        let go = match *phase {
+            Phase::Pass => machine.spend().map(|()| Go::Next)?,
+            Phase::OwnLines(ref states) => {
+                machine.spend().map(|()| own_lines(states, machine.get(chart.slot).state()))?
+            }
+            Phase::Ask(ref rule) => machine.spend().map(|()| chart.ask_now(machine, rule))?,
+            Phase::Begin(state) => machine.spend().map(|()| chart.begin(machine, state))?,
+            Phase::Stay if let Mode { current: Some(Child(state)), has_ended, .. } = machine.get(chart.slot) => {
+                machine.spend()?;
+                // To come to the watched child is to come back to what runs in it.
+                let onward = if machine.has_leaf_inside() { Entry::Open } else { Entry::Body };
+                (if has_ended { Entry::Close } else { onward }).of(state)
+            }
+            _ => return self.change(machine),
+        };
+        Ok(go)
+    }
 
     fn steady(&self, view: &mut impl View) -> Option<Steady> {
         let mode = view.get(self.0.slot);
@@ -217,6 +230,30 @@ impl Step for ChartStep {
             Phase::Stay => Some(Entry::Open.of(mode.state()).for_good()),
             _ => None,
         }
+    }
+
+    /// Later ops count on what the first presumes: that it is in the running state, and is not leaving it.
+    fn way(&self, bearing: Bearing) -> Option<Way> {
+        let (chart, state) = (&self.0, bearing.running?);
+        let mode = Mode { current: Some(Child(state)), ..Mode::default() };
+        let way = match &self.1 {
+            Phase::Pass => Way::to(Go::Next),
+            Phase::OwnLines(states) => Way::to(own_lines(states, state)),
+            Phase::Ask(rule) if (bearing.is_held && !rule.line.is_urgent) || !chart.may_ask(rule, mode) => {
+                Way::to(Go::Other)
+            }
+            Phase::Ask(rule) => match rule.line.after {
+                After::Time(Amount::Fixed(time), 0) => {
+                    Way::to(Go::Other).needing(Need::State(chart.slot.is_within("entered_at", time)))
+                }
+                After::Time(..) => Way::to(Go::Other).needing(Need::Steady),
+                _ => Way::to(Go::Next),
+            },
+            Phase::Take(rule) if rule.stays(state) => Way::to(Go::Other),
+            Phase::Stay => Way::to(Entry::Open.of(state)),
+            _ => return None,
+        };
+        Some(way.presuming(bearing.is_first.then(|| chart.slot.is_like(mode, &["current", "is_leaving", "has_ended"]))))
     }
 
     fn due(&self, view: &mut impl View) -> u64 {
@@ -246,31 +283,49 @@ impl Rule {
     }
 
     /// The time in the state that it waits for, if any.
+    #[inline(always)]
     fn time(&self, view: &mut impl View, mode: Mode) -> Result<Option<u64>, ScriptError> {
         let After::Time(shortest, spread) = self.line.after else { return Ok(None) };
         // An edit elsewhere in the tree must not change what has been drawn.
         let number = 2 * u64::from(self.index) + u64::from(self.is_common);
-        Ok(Some(view.amount(shortest)? + stream::below(&mut (mode.luck ^ number), spread + 1)))
+        let extra = if spread == 0 { 0 } else { stream::below(&mut (mode.luck ^ number), spread + 1) };
+        Ok(Some(view.amount(shortest)? + extra))
     }
 }
 
 impl Chart {
+    /// A line whose time cannot be read does not apply.
+    #[inline(always)]
+    fn ask_now(&self, machine: &mut impl Machine, rule: &Rule) -> Go {
+        if rule.is_held_off(machine) {
+            return Go::Other;
+        }
+        let steady = self.ask(machine, rule, machine.get(self.slot));
+        steady.map_err(|error| machine.fault(error.into())).map_or(Go::Other, |steady| steady.go)
+    }
+
     /// Whether a line's guard is to be asked, unless the branch is uninterrupted.
+    #[inline(always)]
     fn ask(&self, view: &mut impl View, rule: &Rule, mode: Mode) -> Result<Steady, ScriptError> {
+        if !self.may_ask(rule, mode) {
+            return Ok(Go::Other.for_good());
+        }
+        let due = rule.time(view, mode)?.map(|time| mode.entered_at.0.saturating_add(time));
+        Ok(due.filter(|&due| view.horizon() < due).map_or(Go::Next.for_good(), |due| Go::Other.until(due)))
+    }
+
+    /// The same, whatever the time.
+    #[inline(always)]
+    fn may_ask(&self, rule: &Rule, mode: Mode) -> bool {
         let is_left_out = rule.is_common && self.states[mode.state()].is_sealed;
         let is_passed_over = rule.stays(mode.state()) && rule.line.after != After::Nothing;
-        let applies = match rule.line.after {
+        match rule.line.after {
             // Its state has been reset, and is to be entered again.
             _ if mode.current.is_none() => false,
             _ if is_left_out || is_passed_over || (mode.is_leaving && !rule.line.is_urgent) => false,
             After::Result(result) => mode.has_ended && result != mode.has_failed,
-            _ if mode.has_ended => false,
-            _ => match rule.time(view, mode)?.map(|time| mode.entered_at.0.saturating_add(time)) {
-                Some(due) if view.horizon() < due => return Ok(Go::Other.until(due)),
-                _ => true,
-            },
-        };
-        Ok((if applies { Go::Next } else { Go::Other }).for_good())
+            _ => !mode.has_ended,
+        }
     }
 
     /// Forgets the changes and the starts of an earlier tick.

@@ -7,6 +7,8 @@ use alloc::{boxed::Box, sync::Arc};
 use core::cmp::Reverse;
 
 use super::{
+    by_keys::{self, Term},
+    consider::Factor,
     option::{Each, Targets},
     rule::{best, stays},
 };
@@ -38,6 +40,12 @@ impl Choice {
         (self.choice, self.hold_has_ended, self.chosen_at) = (None, false, 0);
     }
 
+    /// `extra` is how much longer than its shortest the hold is drawn.
+    #[inline(always)]
+    fn adopt(&mut self, extra: u64) {
+        (self.choice, self.chosen_at, self.hold_has_ended) = (self.trying, self.tried_at + extra, false);
+    }
+
     /// The option that it last ran, unless that failed.
     pub fn present(self) -> Option<usize> {
         self.trying.or(self.choice).map(|option| option.0)
@@ -54,6 +62,11 @@ pub(super) struct Chooser {
     /// If it draws a new choice: how near to the best.
     pub within: Option<(f64, Draws)>,
     pub options: Box<[Candidate]>,
+    /// How many there are in all, if they can be gone through at once: it is not wide, and has no targets.
+    pub considerations: Option<u32>,
+    /// For that: the considerations of the options that only read keys, and the other options.
+    pub terms: Box<[Term]>,
+    pub others: Box<[u32]>,
     /// A wide node sorts its options here once one has failed, so that a tick in which they all fail is not
     /// quadratic: how many are left, then the options, the best last.
     pub ranking: Option<ScratchList>,
@@ -65,11 +78,12 @@ pub(super) struct Candidate {
     pub hold: (u64, Spread),
     pub keeps_hold: bool,
     pub targets: Option<(Each, Slot<Targets>)>,
+    pub factors: Box<[(usize, Factor)]>,
 }
 
 pub struct ChoiceStep(pub(super) Arc<Chooser>, pub(super) Phase);
 
-/// Those that start the scoring go there by their `other`.
+/// Those that start the scoring go there by their `other`, or do it themselves and go on to choose.
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
     Start,
@@ -93,11 +107,11 @@ impl Step for ChoiceStep {
                         state.forget();
                     }
                 });
-                chooser.start_scoring(machine)
+                chooser.start_scoring(machine, None)
             }
             Phase::Again => {
                 chooser.adopt(machine);
-                chooser.start_scoring(machine)
+                chooser.start_scoring(machine, None)
             }
             Phase::Choose => chooser.choose(machine),
             Phase::Failed => chooser.strike_out(machine),
@@ -115,6 +129,28 @@ impl Step for ChoiceStep {
     fn steady(&self, _: &mut impl View) -> Option<Steady> {
         None
     }
+
+    fn way(&self, bearing: Bearing) -> Option<Way> {
+        let (chooser, option) = (&self.0, bearing.running?);
+        let is_adopted = chooser.slot.is_like(Choice { choice: Some(Child(option)), ..Choice::default() }, &["choice"]);
+        // Only the interpreter can draw the length of a new choice's hold.
+        let way = Way::to(Go::pick(option)).presuming((chooser.options[option].hold.1.0 > 0).then_some(is_adopted));
+        Some(way.needing(Need::Pass(chooser.considerations? + 2)))
+    }
+
+    #[inline(always)]
+    fn pass(&self, machine: &mut impl Weigher) -> bool {
+        let chooser = &*self.0;
+        if let Choice { choice, trying, .. } = machine.get(chooser.slot)
+            && choice != trying
+        {
+            machine.update(chooser.slot, |state| state.adopt(0));
+        }
+        let (best, state) = (chooser.score_at_once(machine), machine.get(chooser.slot));
+        let option = state.choice.map_or(0, |option| option.0);
+        let own = f64::from_bits(machine.scratch_list(chooser.scores)[option]);
+        chooser.stays(state, (option, own), best, machine.now())
+    }
 }
 
 impl Chooser {
@@ -128,24 +164,66 @@ impl Chooser {
         });
         if machine.get(self.slot).choice != trying || is_retargeted {
             let extra = option.hold.1.draw(machine);
-            machine.update(self.slot, |state| {
-                (state.choice, state.chosen_at, state.hold_has_ended) = (trying, state.tried_at + extra, false);
-            });
+            machine.update(self.slot, |state| state.adopt(extra));
         }
         option
     }
 
+    /// An option that has just failed counts as zero.
+    fn start_scoring(&self, machine: &mut impl Machine, failed: Option<usize>) -> Go {
+        let is_at_once = self.considerations.is_some_and(|steps| machine.spend_at_once(steps));
+        if is_at_once {
+            self.score_at_once(machine);
+        } else {
+            self.note_scoring(machine);
+            for (score, option) in machine.scratch_list(self.scores).iter_mut().zip(&self.options) {
+                *score = option.weight.to_bits();
+            }
+            self.ranking.inspect(|&ranking| machine.scratch_list(ranking)[0] = 0);
+        }
+        failed.inspect(|&option| machine.scratch_list(self.scores)[option] = 0);
+        if is_at_once { Go::Next } else { Go::Other }
+    }
+
     #[inline(always)]
-    fn start_scoring(&self, machine: &mut impl Machine) -> Go {
-        let tick = machine.tick_number(self.ticks);
-        machine.set(self.scored, Scores { scored_in: tick });
-        for (score, option) in machine.scratch_list(self.scores).iter_mut().zip(&self.options) {
-            *score = option.weight.to_bits();
+    fn note_scoring(&self, machine: &mut impl Weigher) {
+        let scored_in = machine.tick_number(self.ticks);
+        machine.set(self.scored, Scores { scored_in });
+    }
+
+    /// Does the work of all the considerations' ops. Returns the best score.
+    #[inline(always)]
+    fn score_at_once(&self, machine: &mut impl Weigher) -> f64 {
+        self.note_scoring(machine);
+        let (keys, scores) = machine.keys_and_list(self.scores);
+        let Some(mut best) = by_keys::score(&self.terms, keys, scores) else { return self.score_one_by_one(machine) };
+        for &option in &self.others {
+            best = self.score(machine, option as usize, best);
         }
-        if let Some(ranking) = self.ranking {
-            machine.scratch_list(ranking)[0] = 0;
+        best
+    }
+
+    #[cold]
+    fn score_one_by_one(&self, machine: &mut impl Weigher) -> f64 {
+        (0..self.options.len()).fold(0.0, |best, option| self.score(machine, option, best))
+    }
+
+    /// Returns the option's score, or `best` if that is higher.
+    #[inline(always)]
+    fn score(&self, machine: &mut impl Weigher, index: usize, best: f64) -> f64 {
+        let option = &self.options[index];
+        let mut score = option.weight;
+        for (_, factor) in &option.factors {
+            score = factor.multiply(machine, score);
         }
-        Go::Other
+        machine.scratch_list(self.scores)[index] = score.to_bits();
+        if score > best { score } else { best }
+    }
+
+    /// Whether the present choice stays, with its own score against the best.
+    #[inline(always)]
+    fn stays(&self, state: Choice, (option, own): (usize, f64), best: f64, now: u64) -> bool {
+        stays(own, best, state.hold_has_ended || now >= state.chosen_at + self.options[option].hold.0, self.margin)
     }
 
     #[inline(always)]
@@ -170,14 +248,12 @@ impl Chooser {
     #[inline(always)]
     fn choose(&self, machine: &mut impl Machine) -> Go {
         let (now, state, leader) = (machine.now(), machine.get(self.slot), self.leader(machine));
-        let has_held = |option: usize| state.hold_has_ended || now >= state.chosen_at + self.options[option].hold.0;
         let present = state.choice.map(|Child(option)| match self.options[option].targets {
             // With targets, it defends its place with the chosen one.
             Some((_, targets)) => (option, machine.get(targets).chosen_score),
             None => (option, f64::from_bits(machine.scratch_list(self.scores)[option])),
         });
-        let staying = present
-            .filter(|&(option, own)| leader.is_some_and(|best| stays(own, best.1, has_held(option), self.margin)));
+        let staying = present.filter(|&own| leader.is_some_and(|best| self.stays(state, own, best.1, now)));
         let chosen = match (staying, self.within) {
             (None, Some(within)) => leader.map(|leader| self.draw(machine, leader, within, state.choice)),
             _ => staying.or(leader),
@@ -193,8 +269,10 @@ impl Chooser {
             });
             return false.into();
         };
-        machine.set(self.slot, Choice { trying: Some(Child(index)), tried_at: now, ..state });
-        let option = &self.options[index];
+        let (option, trying) = (&self.options[index], Some(Child(index)));
+        // A choice that stays changes nothing, so the steady tick need not either.
+        let tried_at = if state.choice == trying && option.targets.is_none() { state.tried_at } else { now };
+        machine.set(self.slot, Choice { trying, tried_at, ..state });
         if let Some((each, _)) = option.targets {
             // Each of these has been in the candidate's slot, which has the key's type.
             _ = staying.map(|_| machine.copy(each.chosen, each.best));
@@ -236,14 +314,17 @@ impl Chooser {
             state.forget();
         }
         machine.set(self.slot, state);
-        let go = if was_committed { self.start_scoring(machine) } else { Go::Next };
-        if let Some(ranking) = self.ranking.filter(|_| !was_committed && !self.is_ranked(machine)) {
+        let option = state.trying.map_or(0, |option| option.0);
+        if was_committed {
+            return self.start_scoring(machine, Some(option));
+        }
+        if let Some(ranking) = self.ranking.filter(|_| !self.is_ranked(machine)) {
             let [ranking, scores] = machine.scratch_lists([ranking, self.scores]);
             ranking[0] = scores.len() as u64;
             (0..).zip(&mut ranking[1..]).for_each(|(option, place)| *place = option);
             ranking[1..].sort_unstable_by_key(|&option| (scores[option as usize], Reverse(option)));
         }
-        machine.scratch_list(self.scores)[state.trying.map_or(0, |option| option.0)] = 0;
-        go
+        machine.scratch_list(self.scores)[option] = 0;
+        Go::Next
     }
 }

@@ -40,6 +40,8 @@ pub(crate) static CONSIDER: Spec = Spec {
 pub struct Consider {
     pub source: Source,
     pub shape: Box<Shape>,
+    /// If its input is only a key: the slot, and whether that is known to hold whole numbers.
+    key: Option<(u32, bool)>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,13 +59,20 @@ pub struct Shape {
     pub ends: [f64; 2],
 }
 
-pub struct Multiply {
-    pub consider: Consider,
-    /// A list of one score.
-    pub score: ScratchList,
+/// A consideration at its site.
+#[derive(Clone)]
+pub(super) struct Factor {
+    source: Source,
+    site: u32,
+    /// As in its [`Consider`].
+    pub key: Option<(u32, bool)>,
+    pub shape: Shape,
     /// The strength of the compensation.
     pub boost: f64,
 }
+
+/// It multiplies a score, which is a list of one.
+pub struct Multiply(pub(super) Box<Factor>, pub(super) ScratchList);
 
 impl NodeType for Consider {
     type Step = Multiply;
@@ -75,6 +84,7 @@ impl NodeType for Consider {
         if range.is_some_and(|[from, to]| from == to || !(to - from).is_finite()) {
             reader.refuse::<()>("`from` and `to` must differ, by less than the largest number");
         }
+        let mut key = None;
         let source = match (reader.has_task(), settings.given("input")) {
             // With no manifest there is no call.
             (true, None) => Source::Scorer(reader.task().map_or(0, |(_, call)| call)),
@@ -83,11 +93,14 @@ impl NodeType for Consider {
                 if !matches!(input.sort(), None | Some(Sort::Bool | Sort::Int | Sort::Float | Sort::Duration)) {
                     reader.refuse::<()>("a consideration's input must be a number, a duration, or `true` or `false`");
                 }
+                if let Given::Live(script) = &input {
+                    key = script.as_key().map(|slot| (slot, script.sort == Some(Sort::Int)));
+                }
                 Source::Script(reader.script(&input))
             }
             _ => return reader.refuse("`consider` takes either a scorer's name or a `$key`"),
         };
-        Some(Self::new(source, range, curve?))
+        Some(Self { key, ..Self::new(source, range, curve?) })
     }
 
     /// Its op is listed with its option's scoring.
@@ -104,7 +117,11 @@ impl NodeType for Consider {
 
 impl Consider {
     pub fn new(source: Source, range: Option<[f64; 2]>, curve: Curve) -> Self {
-        Self { source, shape: Box::new(Shape { range, ends: curve.ends(), curve }) }
+        Self { source, shape: Box::new(Shape { range, ends: curve.ends(), curve }), key: None }
+    }
+
+    pub(super) fn factor(self, site: u32, boost: f64) -> Factor {
+        Factor { source: self.source, key: self.key, site, shape: *self.shape, boost }
     }
 }
 
@@ -124,30 +141,10 @@ fn curve(reader: &mut dyn Reader, settings: &Settings) -> Option<Curve> {
 }
 
 impl Step for Multiply {
-    const COMES_IN_ROWS: bool = true;
-
-    #[inline(always)]
     fn run(&self, machine: &mut impl Machine) -> Outcome {
         machine.spend()?;
-        let input = match self.consider.source {
-            Source::Scorer(call) => machine.call_scorer(call),
-            Source::Script(script) => {
-                let (scripts, _, mut keys) = machine.scripts();
-                let input = scripts[script as usize].with_value(&mut keys, number);
-                drop(keys);
-                match input {
-                    Ok(input) => Some(input),
-                    Err(error) => return Ok(self.strike_out(machine, 0.0, Some(error.into()))),
-                }
-            }
-        };
-        let Some(input) = input else { return Ok(self.strike_out(machine, 0.0, None)) };
-        let Some(value) = self.consider.shape.at(input) else {
-            return Ok(self.strike_out(machine, input, Some(FaultCause::BadScore(input))));
-        };
-        machine.report(Report::Scored(value));
-        let score = &mut machine.scratch_list(self.score)[0];
-        *score = multiply(f64::from_bits(*score), value, self.boost).to_bits();
+        let score = f64::from_bits(machine.scratch_list(self.1)[0]);
+        machine.scratch_list(self.1)[0] = self.0.multiply(machine, score).to_bits();
         Ok(Go::Next)
     }
 
@@ -156,34 +153,59 @@ impl Step for Multiply {
     }
 }
 
-impl Multiply {
+impl Factor {
+    #[inline(always)]
+    pub(super) fn multiply(&self, machine: &mut impl Weigher, score: f64) -> f64 {
+        let value = match self.value(machine) {
+            Ok(value) => value,
+            Err((shown, fault)) => return self.strike_out(machine, shown, fault),
+        };
+        machine.report(Report::Scored(value));
+        multiply(score, value, self.boost)
+    }
+
+    /// If it has no good one: what a trace shows, and the fault.
+    #[inline(always)]
+    fn value(&self, machine: &mut impl Weigher) -> Result<f64, (f64, Option<FaultCause>)> {
+        let input = match self.source {
+            Source::Scorer(call) => machine.call_scorer(self.site, call).ok_or((0.0, None))?,
+            Source::Script(script) => number(machine, script).map_err(|error| (0.0, Some(error.into())))?,
+        };
+        self.shape.at(input).ok_or((input, Some(FaultCause::BadScore(input))))
+    }
+
     /// A consideration with no good value counts as zero.
     #[cold]
-    fn strike_out(&self, machine: &mut impl Machine, shown: f64, fault: Option<FaultCause>) -> Go {
+    fn strike_out(&self, machine: &mut impl Weigher, shown: f64, fault: Option<FaultCause>) -> f64 {
         machine.report(Report::Scored(shown));
-        fault.into_iter().for_each(|cause| machine.fault(cause));
-        machine.scratch_list(self.score)[0] = 0;
-        Go::Next
+        fault.into_iter().for_each(|cause| machine.fault_at(self.site, cause));
+        0.0
     }
 }
 
 impl Shape {
     /// `None` if the input is out of range.
     #[inline(always)]
-    fn at(&self, input: f64) -> Option<f64> {
+    pub(super) fn at(&self, input: f64) -> Option<f64> {
         let scaled = self.range.map_or(input, |[from, to]| ((input - from) / (to - from)).clamp(0.0, 1.0));
         match self.curve {
             _ if !(0.0..=1.0).contains(&scaled) => None,
             // Most are, and this spares them the jump and the clamps. Adding zero turns -0 into 0.
             Curve::Linear => Some(scaled + 0.0),
-            _ => Some(self.curve.between(self.ends, scaled)),
+            _ => Some(self.curved(scaled)),
         }
+    }
+
+    #[inline(never)]
+    fn curved(&self, scaled: f64) -> f64 {
+        self.curve.between(self.ends, scaled)
     }
 }
 
-#[inline(always)]
-fn number(value: &Value) -> Result<f64, ScriptError> {
-    value.as_number().map_or_else(|| converted(value), Ok)
+#[inline(never)]
+fn number(agent: &mut impl Readings, script: u32) -> Result<f64, ScriptError> {
+    let (scripts, _, mut keys) = agent.scripts();
+    scripts[script as usize].with_value(&mut keys, |value| value.as_number().map_or_else(|| converted(value), Ok))
 }
 
 #[inline(never)]

@@ -1,5 +1,6 @@
 //! `utility`, with its `option` and `consider` lines.
 
+mod by_keys;
 mod choice;
 mod consider;
 mod curve;

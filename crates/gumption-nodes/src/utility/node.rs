@@ -1,11 +1,12 @@
 //! `utility`
 
-use alloc::{collections::BTreeSet, format, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
+    by_keys,
     choice::{Candidate, Choice, ChoiceStep, Chooser, Phase, Scores},
     explain,
-    option::{OPTION, UtilityOption},
+    option::{OPTION, UtilityOption, list_scoring},
     rule::{HOLD, MARGIN},
 };
 use crate::api::*;
@@ -78,14 +79,27 @@ impl NodeType for Utility {
                 weight: option.weight,
                 keeps_hold: option.keeps_hold || layout.has_first_rules(),
                 targets: option.take_targets(layout),
+                factors: option.factors(layout),
             })
         };
+        let candidates: Box<[_]> = options.iter().enumerate().map(candidate).collect();
+        let is_plain = options.len() <= NARROW && options.iter().all(|option| option.each.is_none());
+        let (mut terms, mut others) = (Vec::new(), Vec::new());
+        for (index, option) in (0..).zip(&candidates).filter(|_| is_plain) {
+            match by_keys::terms(layout, (index, option.weight), &option.factors) {
+                Some(own) => terms.extend(own),
+                None => others.push(index),
+            }
+        }
         let chooser = Arc::new(Chooser {
+            terms: terms.into(),
+            others: others.into(),
             slot,
             scored,
             scores,
             margin: self.margin,
-            options: options.iter().enumerate().map(candidate).collect(),
+            options: candidates,
+            considerations: is_plain.then(|| options.iter().map(|option| option.considerations).sum()),
             ticks: layout.ticks(),
             within: self.within.map(|within| (within, layout.draws())),
             ranking: (options.len() > NARROW).then(|| layout.cache(1 + options.len())),
@@ -93,14 +107,13 @@ impl NodeType for Utility {
         let step = |phase| ChoiceStep(Arc::clone(&chooser), phase);
 
         layout.may_fault();
-        layout.step("start", step(Phase::Start)).or(scoring);
+        layout.step("start", step(Phase::Start)).to(choose).or(scoring);
         let retry = layout.retry(self.is_reactive);
-        layout.step("again", step(Phase::Again)).or(scoring);
+        layout.step("again", step(Phase::Again)).to(choose).or(scoring).menu(menu).role(Role::Guard);
         layout.place(scoring);
-        for (index, option) in options.iter().enumerate() {
-            let (score, targets) =
-                (List { start: scores.start + index as u32, length: 1 }, chooser.options[index].targets);
-            layout.as_child(index, |layout| option.list_scoring(layout, score, targets));
+        for (index, option) in chooser.options.iter().enumerate() {
+            let score = List { start: scores.start + index as u32, length: 1 };
+            layout.as_child(index, |layout| list_scoring(layout, &option.factors, score, option.targets));
         }
         layout.place(choose);
         layout.step("choose", step(Phase::Choose)).menu(menu);

@@ -1,8 +1,8 @@
 //! `option`, and its targets.
 
-use alloc::format;
+use alloc::{boxed::Box, format};
 
-use super::consider::{CONSIDER, Consider, Multiply};
+use super::consider::{CONSIDER, Consider, Factor, Multiply};
 use crate::api::*;
 
 pub(crate) static OPTION: Spec = Spec {
@@ -144,32 +144,40 @@ impl UtilityOption {
         self.each.map(|each| (each, layout.further_state("targets")))
     }
 
-    /// Lists the ops that multiply `score`, a list of one, by the considerations.
-    pub(super) fn list_scoring(
-        &self,
-        layout: &mut impl Layout,
-        score: ScratchList,
-        targets: Option<(Each, Slot<Targets>)>,
-    ) {
-        let Some((each, slot)) = targets else { return self.list_considerations(layout, score) };
-        let [offer, done] = layout.labels();
-        let step = |phase| TargetStep { each, slot, score, phase };
-        layout.writes(each.into);
-        layout.step("targets", step(Phase::Start));
-        layout.place(offer);
-        layout.step("offer", step(Phase::Offer)).or(done).costs(0).repeats(offer, done, USUAL_TARGETS);
-        self.list_considerations(layout, List { start: slot.0, length: 1 });
-        layout.step("scored", step(Phase::KeepBest)).to(offer);
-        layout.place(done);
-    }
-
-    fn list_considerations(&self, layout: &mut impl Layout, score: ScratchList) {
+    /// Its considerations, each with its index among its children.
+    pub(super) fn factors(&self, layout: &mut impl Layout) -> Box<[(usize, Factor)]> {
         let boost = if self.compensates { 1.0 - 1.0 / f64::from(self.considerations) } else { 0.0 };
-        for index in 0..layout.children() {
-            if let Some(consider) = layout.child_rule::<Consider>(index) {
-                layout.as_child(index, |layout| _ = layout.step("start", Multiply { consider, score, boost }));
-            }
-        }
+        let children = 0..layout.children();
+        let factor = |index| {
+            let consider = layout.child_rule::<Consider>(index)?;
+            Some((index, layout.as_child(index, |layout| consider.factor(layout.site(), boost))))
+        };
+        children.filter_map(factor).collect()
+    }
+}
+
+/// Lists the ops that multiply `score`, a list of one, by an option's considerations.
+pub(super) fn list_scoring(
+    layout: &mut impl Layout,
+    factors: &[(usize, Factor)],
+    score: ScratchList,
+    targets: Option<(Each, Slot<Targets>)>,
+) {
+    let Some((each, slot)) = targets else { return list_factors(layout, factors, score) };
+    let [offer, done] = layout.labels();
+    let step = |phase| TargetStep { each, slot, score, phase };
+    layout.writes(each.into);
+    layout.step("targets", step(Phase::Start));
+    layout.place(offer);
+    layout.step("offer", step(Phase::Offer)).or(done).costs(0).repeats(offer, done, USUAL_TARGETS);
+    list_factors(layout, factors, List { start: slot.0, length: 1 });
+    layout.step("scored", step(Phase::KeepBest)).to(offer);
+    layout.place(done);
+}
+
+fn list_factors(layout: &mut impl Layout, factors: &[(usize, Factor)], score: ScratchList) {
+    for (index, factor) in factors {
+        layout.as_child(*index, |layout| _ = layout.step("start", Multiply(factor.clone().into(), score)));
     }
 }
 

@@ -23,9 +23,19 @@ pub fn stays(own: f64, best: f64, hold_has_passed: bool, margin: f64) -> bool {
 /// Multiplies a score by a consideration's value. `boost` is 1 - 1/n for n compensated considerations.
 #[inline]
 pub fn multiply(score: f64, value: f64, boost: f64) -> f64 {
-    if score == 0.0 || value == 0.0 {
-        return 0.0;
-    }
-    // Tiny factors must not round an available option down to an unavailable one.
-    (score * (value + value * (1.0 - value) * boost)).max(f64::from_bits(1))
+    product(score, boosted(value, boost))
+}
+
+#[inline(always)]
+pub(super) fn boosted(value: f64, boost: f64) -> f64 {
+    value + value * (1.0 - value) * boost
+}
+
+/// Tiny factors must not round an available option down to an unavailable one. It has no branch, since whether a score
+/// is zero is hard to predict.
+#[inline(always)]
+pub(super) fn product(score: f64, factor: f64) -> f64 {
+    let lesser = |a: f64, b: f64| if a < b { a } else { b };
+    let (product, least) = (score * factor, lesser(lesser(score, factor), f64::from_bits(1)));
+    (if product > least { product } else { least }) + 0.0
 }

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, collections::BTreeSet};
 
-use super::{error::ScriptError, operator::Operator};
+use super::{comparison::Comparison, error::ScriptError, instruction::Instruction};
 use crate::{
     limits,
     value::{Sort, Value},
@@ -20,32 +20,22 @@ pub struct Script {
     pub(super) code: Box<[Instruction]>,
     /// The most values on the stack at once.
     pub(super) height: usize,
+    /// Its quick form as a test, if it has one.
+    pub comparison: Option<Comparison>,
     /// The sort of the result, if it is known.
     pub sort: Option<Sort>,
     /// The bytes in the longest text that it may make.
     pub longest_text: usize,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Instruction {
-    Push(Value),
-    Load(u32),
-    Has(u32),
-    Store(u32),
-    Clear(u32),
-    Apply(Operator),
-    ApplyLoosely(Operator),
-    /// A comparison with another after it. It leaves its right side for that one, or else `false` and jumps.
-    Link(Operator, usize),
-    /// Pops a truth value, and jumps if it is false.
-    Unless(usize),
-    Jump(usize),
-}
-
 /// The keys that a script runs on.
 pub trait Slots {
     fn load(&self, slot: u32) -> Option<&Value>;
     fn store(&mut self, slot: u32, value: Option<Value>) -> Result<(), ScriptError>;
+
+    fn store_whole(&mut self, slot: u32, whole: i64) -> Result<(), ScriptError> {
+        self.store(slot, Some(Value::Int(whole)))
+    }
 }
 
 /// For a script that reads no keys.
@@ -61,7 +51,8 @@ impl Slots for () {
 
 impl Script {
     pub(super) fn new(code: impl Into<Box<[Instruction]>>, height: usize, sort: Option<Sort>) -> Self {
-        Self { code: code.into(), height, sort, longest_text: limits::TEXT }
+        let code = code.into();
+        Self { comparison: Comparison::of(&code), code, height, sort, longest_text: limits::TEXT }
     }
 
     pub fn key(slot: u32, sort: Option<Sort>) -> Self {

@@ -3,7 +3,8 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    code::{DEEPEST, Instruction, Script, UNKNOWN},
+    code::{DEEPEST, Script, UNKNOWN},
+    instruction::Instruction,
     operator::{FUNCTIONS, INFIX, Operator, PREFIX},
     signatures::Signatures,
 };

@@ -2,10 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use super::{
-    code::{Instruction, Script},
-    operator::Operator,
-};
+use super::{code::Script, instruction::Instruction, operator::Operator};
 use crate::value::Value;
 
 impl Script {

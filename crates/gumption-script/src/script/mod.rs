@@ -2,10 +2,12 @@
 
 mod apply;
 mod code;
+mod comparison;
 mod compat;
 mod compile;
 mod constants;
 mod error;
+mod instruction;
 mod loose;
 mod meter;
 mod operator;
@@ -15,6 +17,7 @@ mod signatures;
 pub use self::{
     apply::identity,
     code::{Script, Slots},
+    comparison::Comparison,
     compile::{Name, Names, compile},
     error::ScriptError,
     operator::Operator,

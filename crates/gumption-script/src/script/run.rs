@@ -3,9 +3,11 @@
 use core::mem::{ManuallyDrop, forget, replace};
 
 use super::{
-    code::{DEEPEST, Instruction, Script, Slots},
+    code::{DEEPEST, Script, Slots},
     error::ScriptError,
+    instruction::Instruction,
     meter::TextMeter,
+    operator::Operator,
 };
 use crate::value::{Sort, Value};
 
@@ -14,16 +16,38 @@ const SPARE: Value = Value::Bool(true);
 impl Script {
     /// The expression's value; `true` for assignments. Only joining text allocates.
     pub fn run(&self, slots: &mut impl Slots) -> Result<Value, ScriptError> {
+        self.run_from(0, slots)
+    }
+
+    fn run_from(&self, at: usize, slots: &mut impl Slots) -> Result<Value, ScriptError> {
         match self.height {
-            0..=3 => self.run_within::<3>(slots),
-            4..=8 => self.run_within::<8>(slots),
+            0..=3 => self.run_within::<3>(at, slots),
+            4..=8 => self.run_within::<8>(at, slots),
             // Each level holds at most the earlier arguments of a call.
-            _ => self.run_within::<{ 3 * DEEPEST }>(slots),
+            _ => self.run_within::<{ 3 * DEEPEST }>(at, slots),
         }
     }
 
+    #[inline(always)]
     pub fn test(&self, slots: &mut impl Slots) -> Result<bool, ScriptError> {
+        let quickly = self.comparison.as_ref().and_then(|comparison| comparison.of_value(slots.load(comparison.slot)));
+        quickly.map_or_else(|| self.test_in_full(slots), Ok)
+    }
+
+    #[inline(never)]
+    fn test_in_full(&self, slots: &mut impl Slots) -> Result<bool, ScriptError> {
         self.with_value(slots, truth)
+    }
+
+    /// Runs assignments. Those that set a whole number or count with one need no stack.
+    #[inline(never)]
+    pub fn assign(&self, slots: &mut impl Slots) -> Result<bool, ScriptError> {
+        let mut rest = &*self.code;
+        while let Some((slot, whole, after)) = whole_assignment(rest, slots) {
+            slots.store_whole(slot, whole)?;
+            rest = after;
+        }
+        if rest.is_empty() { Ok(true) } else { truth(&self.run_from(self.code.len() - rest.len(), slots)?) }
     }
 
     /// What `read` makes of its value. The shapes that most scripts have need no stack and no copies.
@@ -54,16 +78,16 @@ impl Script {
         result
     }
 
-    fn run_within<const N: usize>(&self, slots: &mut impl Slots) -> Result<Value, ScriptError> {
+    fn run_within<const N: usize>(&self, at: usize, slots: &mut impl Slots) -> Result<Value, ScriptError> {
         let mut stack = ManuallyDrop::new([SPARE; N]);
-        let result = self.run_on(&mut *stack, slots);
+        let result = self.run_on(at, &mut *stack, slots);
         stack.iter_mut().for_each(|value| discard(replace(value, SPARE)));
         result
     }
 
     #[inline(always)]
-    fn run_on(&self, stack: &mut [Value], slots: &mut impl Slots) -> Result<Value, ScriptError> {
-        let (mut height, mut at, mut meter) = (0, 0, TextMeter::new(self.longest_text));
+    fn run_on(&self, mut at: usize, stack: &mut [Value], slots: &mut impl Slots) -> Result<Value, ScriptError> {
+        let (mut height, mut meter) = (0, TextMeter::new(self.longest_text));
         while let Some(instruction) = self.code.get(at) {
             at += 1;
             let pushed = match *instruction {
@@ -113,6 +137,26 @@ impl Script {
             height += 1;
         }
         Ok(replace(&mut stack[0], SPARE))
+    }
+}
+
+/// If the code starts with such an assignment and that has a result: its slot, its value, and the code after it.
+#[inline(always)]
+fn whole_assignment<'c>(code: &'c [Instruction], slots: &impl Slots) -> Option<(u32, i64, &'c [Instruction])> {
+    use Instruction::{Apply, Load, Push, Store};
+
+    let whole = |instruction: &Instruction| match *instruction {
+        Push(Value::Int(whole)) => Some(whole),
+        Load(slot) if let Some(&Value::Int(whole)) = slots.load(slot) => Some(whole),
+        _ => None,
+    };
+    match code {
+        [value, Store(slot), rest @ ..] => Some((*slot, whole(value)?, rest)),
+        [a, b, Apply(Operator::Add), Store(slot), rest @ ..] => Some((*slot, whole(a)?.checked_add(whole(b)?)?, rest)),
+        [a, b, Apply(Operator::Subtract), Store(slot), rest @ ..] => {
+            Some((*slot, whole(a)?.checked_sub(whole(b)?)?, rest))
+        }
+        _ => None,
     }
 }
 

@@ -49,6 +49,7 @@ pub(super) struct Wants {
     pub holders: Vec<u32>,
     /// The words of sleeps. Until the end they are numbered from zero, as are the columns of states.
     pub extra_words: usize,
+    pub table_words: usize,
     pub written_keys: Vec<u32>,
 }
 

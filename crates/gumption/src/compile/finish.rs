@@ -76,6 +76,12 @@ pub(crate) fn compile(
     (program, steps.collect())
 }
 
+/// From the steps that [`compile`] has returned.
+pub(crate) fn default_budget(costs: Vec<u32>) -> u32 {
+    const LEAST: u32 = 64;
+    costs.into_iter().fold(1, u32::saturating_add).max(LEAST)
+}
+
 fn distinct_rules(rules: Vec<Rule>, sites: &mut [Site]) -> Arc<[Rule]> {
     let (mut kept, mut shared) = (Vec::new(), Vec::new());
     for (rule, site) in rules.into_iter().zip(sites) {

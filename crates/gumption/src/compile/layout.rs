@@ -9,6 +9,9 @@ use gumption_script::diagnostic::NodeId;
 use super::compiler::{BARE, Compiler, Item, Job};
 use crate::program::{Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, Site, SiteState, Timeout};
 
+/// What nodes may work out ahead, so that a huge tree stays small.
+const MOST_TABLE_WORDS: usize = 1 << 16;
+
 /// Lists the items of one node.
 struct Lister<'c, 'a> {
     compiler: &'c mut Compiler<'a>,
@@ -211,6 +214,11 @@ impl Layout for Lister<'_, '_> {
 
     fn cache(&mut self, words: usize) -> ScratchList {
         List { start: self.compiler.scratch_words(words), length: words as u32 }
+    }
+
+    fn has_room_for(&mut self, words: usize) -> bool {
+        self.compiler.wants.table_words += words;
+        self.compiler.wants.table_words <= MOST_TABLE_WORDS
     }
 
     fn task_state(&mut self, call: u32) {

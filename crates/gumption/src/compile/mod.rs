@@ -5,4 +5,4 @@ mod finish;
 mod layout;
 mod skips;
 
-pub(crate) use finish::compile;
+pub(crate) use finish::{compile, default_budget};

@@ -11,7 +11,7 @@ use crate::{
     blackboard::{Blackboard, KeyError},
     fault::Fault,
     hook::{Badge, Connection},
-    machine::{Engine, Unsteady},
+    machine::{Engine, Handed},
     mailbox::Signal,
     options::Options,
     panics::despite_panics,
@@ -57,19 +57,19 @@ impl<T: Tasks> Member<'_, T> {
     pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, options: Options<R>) -> Status {
         let Options { budget, mut trace } = options;
         let limit = budget.map_or(self.allowance, |budget| self.allowance.min(budget.into()));
-        let last_ticked = self.row.core.clock;
+        let (last_ticked, now) = (self.row.core.clock, Now { clock: self.clock, sat_out: self.frame_start });
         let started = match self.connection.is_wanted() {
-            true => Err(Unsteady::Declined),
-            false => self.engine.start::<R>(self.row.reborrow(), self.clock, context, limit),
+            true => Err(Handed::UNTOUCHED),
+            false => self.engine.start::<R>(self.row.reborrow(), now, context, limit),
         };
         let (status, steps) = match started {
-            Ok(steps) => (Status::Running, steps),
-            Err(unsteady) => {
+            Ok(ticked) => ticked,
+            Err(handed) => {
                 let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
                 // Only copies go out of line, so that the member never has to leave the registers.
                 let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
                 let times = [last_ticked, self.frame_start, self.clock];
-                let (status, left) = finish_tick(self.engine, agent, times, unsteady, context, budget, &mut trace);
+                let (status, left) = finish_tick(self.engine, agent, times, handed, context, budget, &mut trace);
                 (status, (budget - left).into())
             }
         };
@@ -169,8 +169,27 @@ impl<T: Tasks> fmt::Debug for Member<'_, T> {
 fn finish_tick<T: Tasks>(
     engine: &Engine<T>,
     (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
+    times @ [last_ticked, frame_start, clock]: [u64; 3],
+    handed: Handed,
+    context: &mut Context<'_, '_, '_, T>,
+    budget: u32,
+    trace: &mut impl Trace,
+) -> (Status, u32) {
+    let has_sat_out = last_ticked < frame_start || backlog.sat_out(row.index) > 0;
+    if has_sat_out || row.core.control.has(Control::LEFTOVER | Control::SCALED) || connection.is_wanted() {
+        return finish_unusual_tick(engine, (row, backlog, connection), times, handed, context, budget, trace);
+    }
+    let outcome = engine.finish(row.reborrow(), Now::at(clock), handed, context, budget, trace);
+    backlog.note_mail(row.activity(&engine.program));
+    outcome
+}
+
+#[inline(never)]
+fn finish_unusual_tick<T: Tasks>(
+    engine: &Engine<T>,
+    (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
     [last_ticked, frame_start, clock]: [u64; 3],
-    unsteady: Unsteady,
+    handed: Handed,
     context: &mut Context<'_, '_, '_, T>,
     budget: u32,
     trace: &mut impl Trace,
@@ -184,10 +203,10 @@ fn finish_tick<T: Tasks>(
     let now = Now { clock, sat_out: sat_out.max(backlog.sat_out(row.index)) };
     let outcome = if let Some(scaled) = scaled {
         tick_scaled(engine, (row.reborrow(), connection), scaled, now, context, budget, trace)
-    } else if connection.is_wanted() && unsteady == Unsteady::Declined {
+    } else if connection.is_wanted() && handed.is_untouched() {
         connection.tick(engine, row.reborrow(), now, context, budget, trace)
     } else {
-        engine.finish(row.reborrow(), now, unsteady, context, budget, trace)
+        engine.finish_apart(row.reborrow(), now, handed, context, budget, trace)
     };
     backlog.note_mail(row.activity(&engine.program));
     if now.sat_out > 0 {

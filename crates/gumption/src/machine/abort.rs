@@ -118,7 +118,13 @@ impl Interpreter<'_> {
                     let by = self.displacer();
                     self.abort_leaf(op, Some(by));
                 }
-                Role::Work | Role::Guard | Role::Check(_) | Role::Test { .. } | Role::Instant | Role::End(_) => {
+                Role::Work
+                | Role::Turn
+                | Role::Guard
+                | Role::Check(_)
+                | Role::Test { .. }
+                | Role::Instant
+                | Role::End(_) => {
                     self.spend()?;
                     self.release(lane);
                     self.tell_of_abort(op);

@@ -92,22 +92,17 @@ impl Interpreter<'_> {
         self.core.cursor = to;
         if first {
             *self.since(op.lane) = from;
-        } else if let Some(Sleep { wake_at: Some(due), last_ticked }) = sleep.map(|slot| self.get(slot)) {
+        } else if let Some(asleep) = sleep.map(|slot| self.get(slot)).filter(|sleep| sleep.wake_at.is_some()) {
             // A sleeper may have something to undo that it did for the pause.
-            if to < due && !was_paused {
+            if asleep.lasts(to) && !was_paused {
                 return Ok(Go::Running);
             }
-            from = last_ticked;
+            from = asleep.last_ticked;
         }
         let mut tick =
             TickData { is_restart, was_paused, ..TickData::new(to - from, to - *self.since(op.lane), first) };
         let (status, explained) = self.with_memory(op.site, cell, |game, memory| game.act(call, &mut tick, memory));
-        if let Some(slot) = sleep {
-            slot.set(
-                self.words,
-                Sleep { wake_at: (tick.sleep > 0).then(|| to.saturating_add(tick.sleep)), last_ticked: to },
-            );
-        }
+        sleep.inspect(|slot| slot.set(self.words, Sleep::after(to, tick.sleep)));
         if self.host.is_traced {
             self.trace_action(op.site, &tick, status, explained);
         }

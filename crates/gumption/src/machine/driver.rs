@@ -9,34 +9,20 @@ use gumption_nodes::{
 };
 use gumption_script::diagnostic::NodeId;
 
-use super::{game::Host, interpreter::Interpreter};
+use super::{
+    game::Host,
+    handover::{Handed, Handover},
+    interpreter::Interpreter,
+};
 use crate::{
     limits,
     note::{Call, Detail},
     panics::despite_panics,
-    program::{NONE, Pc, Program, ROOT_LANE, Registers},
+    program::{Pc, Program, ROOT_LANE, Registers, START},
     state::{Answer, Control, Core, Frames, Now, Row},
     store::Column,
-    task::Request,
     trace::EventKind,
 };
-
-/// Where the interpreter takes over from the steady tick.
-#[derive(Clone, Copy)]
-pub(super) enum Handover {
-    Start,
-    /// A guard leads to `pc`.
-    Surprised {
-        pc: Pc,
-        watch: u32,
-    },
-    /// No watch is open, and no leaf is left behind.
-    At(Pc),
-    Acted {
-        status: Status,
-        request: Request,
-    },
-}
 
 /// A tick, or what the steady tick has left of it. Returns the result and the steps left.
 #[inline(never)]
@@ -44,19 +30,21 @@ pub(super) fn tick(
     program: &Program,
     mut row: Row<'_>,
     now: Now,
-    handover: Handover,
+    Handed { at: handover, spent, is_counted }: Handed,
     mut host: Host<'_>,
-    mut steps: u32,
+    budget: u32,
 ) -> (Status, u32) {
-    let mut stop = None;
+    let (mut stop, mut steps) = (None, budget - spent);
     if !matches!(handover, Handover::Start) || !(row.core.control.has(Control::UNUSUAL) || now.clock > limits::TIME) {
         let index = row.index;
         let mut machine =
             Interpreter::new(program, row.reborrow().split_with_scratch(program), index, host.reborrow(), steps);
         machine.sat_out = now.sat_out;
-        let start = take_over(&mut machine, handover, now.clock);
+        let start = take_over(&mut machine, handover, now.clock, is_counted);
         match machine.run(start) {
-            Stop::Decided(status) if program.mailbox_column == NONE => return (status, machine.steps),
+            Stop::Decided(status) if machine.mailbox().is_none_or(|mailbox| mailbox.sent.is_empty()) => {
+                return (status, machine.steps);
+            }
             other => (stop, steps) = (Some(other), machine.steps),
         }
     }
@@ -72,26 +60,27 @@ pub(super) fn tick_with_notes(
 ) -> (Status, u32) {
     Driver { program, row: row.reborrow(), host: host.reborrow(), steps: 0, sat_out: 0 }.catch_up_with_squad(now.clock);
     host.trace.note(Detail::Before { agent: row.activity(program), call: Call::Tick { now, budget } }.into());
-    let (status, steps) = tick(program, row.reborrow(), now, Handover::Start, host.reborrow(), budget);
+    let (status, steps) = tick(program, row.reborrow(), now, Handed::UNTOUCHED, host.reborrow(), budget);
     host.trace.note(Detail::After { agent: row.activity(program), status: Some(status) }.into());
     (status, steps)
 }
 
 #[inline(always)]
-fn take_over(machine: &mut Interpreter<'_>, handover: Handover, clock: u64) -> Flow {
+fn take_over(machine: &mut Interpreter<'_>, handover: Handover, clock: u64, is_counted: bool) -> Flow {
     if let Handover::Start = handover {
         return machine.begin(clock);
     }
-    machine.count_tick();
+    machine.count_tick(is_counted);
     match handover {
         Handover::Start => {}
         Handover::Surprised { pc, watch } => {
             machine.open_watch(watch);
             machine.pc = pc;
         }
+        Handover::Lane(lane) => machine.enter_lane(lane, START),
         Handover::At(pc) => machine.pc = pc,
-        Handover::Acted { status, request } => {
-            machine.pc = machine.core.leaf.pc();
+        Handover::Acted { pc, status, request } => {
+            machine.pc = pc;
             let op = machine.program.op(machine.pc);
             let go = machine.after_action(op, status, request)?;
             return machine.follow(op, Ok(go));
@@ -155,8 +144,9 @@ impl Driver<'_> {
     /// Before a tick: takes in what other agents have done to its blackboard.
     fn catch_up_with_squad(&mut self, clock: u64) {
         let program = self.program;
-        self.row.blackboard();
-        self.row.compare_clocks(program, clock);
+        if self.row.catch_up_quietly(program, clock) {
+            return;
+        }
         if self.row.claims(program).is_some_and(|claims| claims.lease.is_none()) {
             self.row.enter_claims(program);
         }

@@ -6,9 +6,10 @@ use gumption_nodes::Status;
 use gumption_script::diagnostic::NodeId;
 
 use super::{
-    driver::{self, Driver, Handover},
+    driver::{self, Driver},
     game::{Forced, Forcing, Host, Lending},
-    steady::{Shortcut, Steady, Unsteady, plan},
+    handover::Handed,
+    steady::{CallOutline, Outline, Shortcut, Steady, Ticked},
 };
 use crate::{
     program::Program,
@@ -19,41 +20,43 @@ use crate::{
 
 pub(crate) struct Engine<T: Tasks> {
     pub program: Program,
-    calls: Vec<Callee<T>>,
-    /// By op.
-    shortcuts: Vec<Shortcut<T>>,
+    steady: Steady<T>,
 }
 
 impl<T: Tasks> Engine<T> {
     pub(crate) fn new(program: Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
-        let shortcuts = plan(&program, &calls, needs, budget);
-        Self { program, calls, shortcuts }
+        Self { steady: Steady::new(&program, calls, needs, budget), program }
     }
 
-    #[inline(always)]
-    fn steady(&self) -> Steady<'_, T> {
-        Steady { program: &self.program, shortcuts: &self.shortcuts }
+    pub(crate) fn outline(&self, calls: Vec<CallOutline>) -> Outline {
+        self.steady.outline(&self.program, calls)
     }
 
-    /// Moves the agent's clock on to `clock` and ticks it, as far as nothing changes. It has no more steps than
-    /// `limit`, or than the behavior's budget.
-    ///
-    /// If the tick is over and running, returns the steps that it took. Otherwise [`finish`](Self::finish) must follow.
+    pub(crate) fn find_code(&mut self, calls: Vec<CallOutline>) {
+        self.steady.find_code(&self.outline(calls));
+    }
+
+    pub(crate) fn is_compiled(&self) -> bool {
+        self.steady.is_compiled()
+    }
+
+    /// Moves the agent's clock on and ticks it, as far as nothing changes. It has no more steps than `limit`, or than the
+    /// behavior's budget. Unless that is the whole tick, [`finish`](Self::finish) must follow.
     #[inline(always)]
     pub(crate) fn start<R: Trace>(
         &self,
         row: Row<'_>,
-        clock: u64,
+        now: Now,
         context: &mut Context<'_, '_, '_, T>,
         limit: u64,
-    ) -> Result<u64, Unsteady> {
-        if R::ON { Err(Unsteady::Declined) } else { self.steady().tick::<false>(row, clock, context, limit) }
+    ) -> Ticked {
+        if R::ON { Err(Handed::UNTOUCHED) } else { self.steady.tick(&self.program, row, now, context, limit) }
     }
 
     /// Whether it is plain at a glance that the agent needs every tick: it runs an action that never sleeps.
     #[inline]
     pub(crate) fn is_busy(&self, core: &Core) -> bool {
-        self.steady().leaf(core).is_some_and(|leaf| !leaf.callee.is_empty())
+        self.steady.leaf(core).is_some_and(Shortcut::is_busy)
     }
 
     /// The rest of a tick. Returns its result and what is left of its whole budget.
@@ -61,8 +64,8 @@ impl<T: Tasks> Engine<T> {
     pub(crate) fn finish<R: Trace>(
         &self,
         mut row: Row<'_>,
-        mut now: Now,
-        unsteady: Unsteady,
+        now: Now,
+        handed: Handed,
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
         trace: &mut R,
@@ -70,16 +73,30 @@ impl<T: Tasks> Engine<T> {
         if R::TAKES_NOTES {
             return self.run_with_notes(row, now, &[], context, budget, trace);
         }
-        let mut steps = budget;
-        let handover = match R::ON {
-            true => Handover::Start,
-            false => match self.steady().go_on(row.reborrow(), &mut now, unsteady, context, &mut steps) {
-                Ok(status) => return (status, steps),
-                Err(handover) => handover,
-            },
+        let handed = match if R::ON {
+            Err(handed)
+        } else {
+            self.steady.go_on(&self.program, row.reborrow(), (now, handed), context, budget)
+        } {
+            Ok((status, steps)) => return (status, budget - steps as u32),
+            Err(handed) => handed,
         };
-        let game = &mut Lending { calls: &self.calls, context };
-        driver::tick(&self.program, row, now, handover, Host::new(game, trace), steps)
+        let game = &mut Lending { calls: &self.steady.calls, context };
+        driver::tick(&self.program, row, now, handed, Host::new(game, trace), budget)
+    }
+
+    /// One copy of [`finish`](Self::finish) for all the rarer ways to it.
+    #[inline(never)]
+    pub(crate) fn finish_apart<R: Trace>(
+        &self,
+        row: Row<'_>,
+        now: Now,
+        handed: Handed,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        self.finish(row, now, handed, context, budget, trace)
     }
 
     /// A whole tick, between the notes that show the agent before and after it. `answers` are given in place of tasks'.
@@ -92,12 +109,12 @@ impl<T: Tasks> Engine<T> {
         budget: u32,
         trace: &mut impl Trace,
     ) -> (Status, u32) {
-        let game = &mut Forcing { game: &mut Lending { calls: &self.calls, context }, answers };
+        let game = &mut Forcing { game: &mut Lending { calls: &self.steady.calls, context }, answers };
         driver::tick_with_notes(&self.program, row, now, Host::new(game, trace), budget)
     }
 
     pub(crate) fn pause(&self, row: Row<'_>, context: &mut Context<'_, '_, '_, T>) {
-        let game = &mut Lending { calls: &self.calls, context };
+        let game = &mut Lending { calls: &self.steady.calls, context };
         Driver { program: &self.program, row, host: Host::new(game, &mut ()), steps: u32::MAX, sat_out: 0 }.pause();
     }
 
@@ -109,7 +126,7 @@ impl<T: Tasks> Engine<T> {
         context: &mut Context<'_, '_, '_, T>,
         trace: &mut impl Trace,
     ) {
-        let game = &mut Lending { calls: &self.calls, context };
+        let game = &mut Lending { calls: &self.steady.calls, context };
         Driver { program: &self.program, row, host: Host::new(game, trace), steps: 0, sat_out: 0 }
             .reset_with_notes(node);
     }

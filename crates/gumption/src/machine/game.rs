@@ -8,7 +8,7 @@ use gumption_script::value::Value;
 
 use crate::{
     note::Note,
-    task::{Callee, Context, Memory, Request, Tasks, TickData},
+    task::{ANY_TASK, Callee, Context, Memory, Request, Tasks, TickData},
     trace::{Event, Trace},
 };
 
@@ -65,7 +65,7 @@ pub(super) struct Lending<'x, 'a, 'b, 'c, T: Tasks> {
 
 impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
     fn test(&mut self, call: u32, memory: &mut Memory<'_>) -> bool {
-        self.calls[call as usize].test(self.context, memory)
+        self.calls[call as usize].test::<ANY_TASK>(self.context, memory)
     }
 
     fn score(&mut self, call: u32, memory: &mut Memory<'_>) -> Option<f64> {
@@ -81,7 +81,7 @@ impl<T: Tasks> Game for Lending<'_, '_, '_, '_, T> {
     }
 
     fn act(&mut self, call: u32, tick_data: &mut TickData, memory: &mut Memory<'_>) -> Status {
-        self.calls[call as usize].act(self.context, tick_data, memory)
+        self.calls[call as usize].act::<ANY_TASK>(self.context, tick_data, memory)
     }
 
     fn abort(&mut self, call: u32, memory: &mut Memory<'_>) {

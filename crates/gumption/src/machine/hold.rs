@@ -1,6 +1,6 @@
 //! Branches that must not be interrupted. The watches above one are passed over, and get their turn in a truce.
 
-use gumption_nodes::api::Flow;
+use gumption_nodes::api::{Flow, Role};
 
 use super::interpreter::Interpreter;
 use crate::{
@@ -10,8 +10,15 @@ use crate::{
 
 impl Interpreter<'_> {
     fn holds(&self, lane: u32, top: u32) -> bool {
-        !self.program.holders.is_empty()
-            && holds(self.program, |frame| self.level(frame), Walk::from(self.frame, lane), top)
+        let (program, leaf) = (self.program, self.leaf(lane));
+        match program.ops.get(leaf.0 as usize) {
+            _ if program.holders.is_empty() => false,
+            // Most leaves have nothing under them to walk through.
+            Some(op @ Op { role: Role::Action { .. } | Role::Wait, .. }) if program.lane(lane).standstill.is_none() => {
+                program.holder(op.site).is_some_and(|holder| holder >= top)
+            }
+            _ => holds(program, |frame| self.level(frame), Walk::from(self.frame, lane), top),
+        }
     }
 
     fn is_held(&self, watch: &Watch) -> bool {

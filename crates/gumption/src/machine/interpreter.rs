@@ -84,7 +84,7 @@ impl<'a> Interpreter<'a> {
         let handed = clock - self.core.clock;
         (self.core.clock, self.now) = (clock, clock);
         if self.core.control.pc() == 0 {
-            self.count_tick();
+            self.count_tick(false);
             if !self.core.leaf.is_live() {
                 self.start_afresh(self.program.op(START));
             }
@@ -128,10 +128,10 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn count_tick(&mut self) {
+    pub(super) fn count_tick(&mut self, is_counted: bool) {
         if let [tick, unwinding, resume, ..] = self.scratch {
             // Another agent's tick may have ended in a panic.
-            (*tick, *unwinding, *resume) = (*tick + 1, ROOT_LANE.into(), 0);
+            (*tick, *unwinding, *resume) = (*tick + u64::from(!is_counted), ROOT_LANE.into(), 0);
             if self.register(self.program.registers.truce).is_some_and(|truce| *truce != 0) {
                 self.review_truce();
             }

@@ -11,6 +11,7 @@ mod driver;
 mod engine;
 mod frames;
 mod game;
+mod handover;
 mod hold;
 mod instant;
 mod interpreter;
@@ -26,8 +27,9 @@ mod watch;
 
 #[cfg(feature = "debug")]
 pub(crate) use self::game::Forced;
+pub use self::steady::{CallOutline, GuardOutline, OpOutline, Outline, Start};
 pub(crate) use self::{
     carry::{carry, copy_keys, move_sent},
     engine::Engine,
-    steady::Unsteady,
+    handover::Handed,
 };

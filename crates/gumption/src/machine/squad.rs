@@ -18,6 +18,7 @@ use crate::{
 };
 
 impl Interpreter<'_> {
+    #[inline]
     pub(super) fn mailbox(&mut self) -> Option<&mut Mailbox> {
         self.columns.get_mut(self.program.mailbox_column as usize)?.mailbox_mut(self.row)
     }

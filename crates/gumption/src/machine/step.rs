@@ -15,6 +15,7 @@ use crate::{
     note::Reply,
     program::{NONE, Op, ROOT_LANE, Registers},
     state::{Answer, Leaf, since},
+    store::KeyRows,
 };
 
 /// The interpreter at an op.
@@ -95,12 +96,24 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-impl View for At<'_, '_> {
+impl Readings for At<'_, '_> {
     #[inline(always)]
     fn now(&self) -> u64 {
         self.machine.now
     }
 
+    #[inline(always)]
+    fn get<S: State>(&self, slot: Slot<S>) -> S {
+        self.machine.get(slot)
+    }
+
+    #[inline(always)]
+    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots) {
+        (&self.machine.program.scripts, &self.machine.program.keys, self.machine.blackboard())
+    }
+}
+
+impl View for At<'_, '_> {
     #[inline(always)]
     fn horizon(&self) -> u64 {
         self.machine.horizon(self.op)
@@ -115,11 +128,6 @@ impl View for At<'_, '_> {
     }
 
     #[inline(always)]
-    fn get<S: State>(&self, slot: Slot<S>) -> S {
-        self.machine.get(slot)
-    }
-
-    #[inline(always)]
     fn leaf_time(&self) -> u64 {
         since(self.machine.program, (self.machine.core, self.machine.words), self.op.lane)
     }
@@ -127,11 +135,6 @@ impl View for At<'_, '_> {
     #[inline(always)]
     fn lane(&self, lane: u32) -> LaneIs {
         self.machine.leaf(lane).into()
-    }
-
-    #[inline(always)]
-    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots) {
-        (&self.machine.program.scripts, &self.machine.program.keys, self.machine.blackboard())
     }
 }
 
@@ -160,14 +163,34 @@ macro_rules! methods {
     )*};
 }
 
+impl Weigher for At<'_, '_> {
+    methods! { |machine, op|
+        fn scratch_list(list: ScratchList) -> &mut [u64] = &mut machine.scratch[list.range()];
+        fn keys_and_list(list: ScratchList) -> (&[Option<Value>], &mut [u64]) =
+            (KeyRows::row_in(machine.columns, machine.row), &mut machine.scratch[list.range()]);
+        fn tick_number(_ticks: Ticks) -> TickNumber = TickNumber(machine.scratch[Registers::TICK as usize]);
+        fn report(report: Report<'_>) = if machine.host.is_traced { machine.report(op.site, report) };
+        fn fault_at(site: u32, cause: FaultCause) = machine.fault(site, cause);
+    }
+
+    #[inline(always)]
+    fn set<S: State>(&mut self, slot: Slot<S>, state: S) {
+        slot.set(if S::SPEC.is_scratch { self.machine.scratch } else { self.machine.words }, state);
+    }
+
+    #[inline(always)]
+    fn call_scorer(&mut self, site: u32, call: u32) -> Option<f64> {
+        let input = self.machine.with_memory(site, 0, |game, memory| game.score(call, memory)).0;
+        self.machine.note_reply(site, Reply::Score(input), false);
+        input
+    }
+}
+
 impl Machine for At<'_, '_> {
     methods! { |machine, op|
         fn spend() -> Flow = machine.spend();
         fn list(list: List) -> &mut [u64] = &mut machine.words[list.range()];
-        fn scratch_list(list: ScratchList) -> &mut [u64] = &mut machine.scratch[list.range()];
         fn random(_draws: Draws) -> &mut u64 = machine.word(machine.program.registers.random);
-        fn tick_number(_ticks: Ticks) -> TickNumber = TickNumber(machine.scratch[Registers::TICK as usize]);
-        fn report(report: Report<'_>) = if machine.host.is_traced { machine.report(op.site, report) };
         fn fault(cause: FaultCause) = machine.fault(op.site, cause);
 
         fn cursor() -> &mut u64 = &mut machine.core.cursor;
@@ -207,8 +230,10 @@ impl Machine for At<'_, '_> {
     }
 
     #[inline(always)]
-    fn set<S: State>(&mut self, slot: Slot<S>, state: S) {
-        slot.set(if S::SPEC.is_scratch { self.machine.scratch } else { self.machine.words }, state);
+    fn spend_at_once(&mut self, steps: u32) -> bool {
+        let may = !self.machine.host.is_traced && steps <= self.machine.steps;
+        self.machine.steps -= if may { steps } else { 0 };
+        may
     }
 
     fn scratch_lists(&mut self, lists: [ScratchList; 2]) -> [&mut [u64]; 2] {
@@ -231,13 +256,6 @@ impl Machine for At<'_, '_> {
     fn end_lane(&mut self, result: Option<bool>) {
         self.machine.set_leaf(self.op.lane, result.map_or(Leaf::NONE, |_| Leaf(Leaf::DONE)));
         result.inspect(|&result| *self.machine.since(self.op.lane) = result.into());
-    }
-
-    #[inline(always)]
-    fn call_scorer(&mut self, call: u32) -> Option<f64> {
-        let input = self.machine.with_memory(self.op.site, 0, |game, memory| game.score(call, memory)).0;
-        self.machine.note_reply(self.op.site, Reply::Score(input), false);
-        input
     }
 
     fn call_targets(&mut self, call: u32, index: usize) -> Option<Value> {

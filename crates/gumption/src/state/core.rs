@@ -61,9 +61,10 @@ impl Now {
         Self { clock, sat_out: 0 }
     }
 
+    /// Whether time neither overflows, nor has been sat out since `cursor`.
     #[inline(always)]
-    pub(crate) fn is_plain(self) -> bool {
-        self.clock <= limits::TIME && self.sat_out == 0
+    pub(crate) fn is_plain_after(self, cursor: u64) -> bool {
+        self.clock <= limits::TIME && self.sat_out <= cursor
     }
 }
 

@@ -83,7 +83,8 @@ fn busy_lanes<'a>(program: &'a Program, state: Level<'a>) -> impl Iterator<Item 
     })
 }
 
-pub(super) fn leaf(program: &Program, (core, words): Level<'_>, lane: u32) -> Leaf {
+#[inline(always)]
+pub(crate) fn leaf(program: &Program, (core, words): Level<'_>, lane: u32) -> Leaf {
     if lane == ROOT_LANE {
         core.leaf
     } else {

@@ -16,7 +16,7 @@ pub(crate) use self::{
     core::{Control, Core, Leaf, Now},
     frames::{Answer, Frame, Frames},
     inspect::{FrameSite, Keys, Mark},
-    lanes::{Lanes, Level, since},
+    lanes::{Lanes, Level, leaf, since},
     row::{Parts, Row},
     walk::{Walk, holds, is_still},
 };

@@ -82,6 +82,15 @@ impl Row<'_> {
         }
     }
 
+    /// Takes in what other agents have done to its blackboard. Says whether that is all there is to do before a tick.
+    #[inline(never)]
+    pub(crate) fn catch_up_quietly(&mut self, program: &Program, clock: u64) -> bool {
+        self.blackboard();
+        self.compare_clocks(program, clock);
+        let agent = self.activity(program);
+        !agent.lacks_board() && agent.claims().is_none_or(|claims| claims.lease.is_some() && !claims.is_unconfirmed)
+    }
+
     /// Agents' clocks start at different times and run at different speeds, so a blackboard has its own. It runs as
     /// fast as the fastest of theirs.
     pub(crate) fn compare_clocks(&mut self, program: &Program, clock: u64) -> Option<()> {

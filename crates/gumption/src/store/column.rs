@@ -6,6 +6,8 @@ use core::{
     ops::{Deref, DerefMut},
 };
 
+use gumption_script::value::Value;
+
 use super::{keys::KeyRows, remarks::Remarks, rows::Rows};
 use crate::{codec::Codec, mailbox::Mailbox};
 
@@ -56,6 +58,12 @@ impl KeyRows {
     #[inline(always)]
     pub(crate) fn of(columns: &[Column]) -> Option<&Self> {
         if let Some(Column::Keys(rows)) = columns.get(KEYS) { Some(rows) } else { None }
+    }
+
+    /// Empty if the tree has no keys.
+    #[inline(always)]
+    pub(crate) fn row_in(columns: &[Column], row: usize) -> &[Option<Value>] {
+        Self::of(columns).map_or(&[], |keys| keys.row(row))
     }
 
     #[inline(always)]

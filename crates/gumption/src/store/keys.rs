@@ -2,8 +2,11 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use gumption_nodes::api::KeyTable;
-use gumption_script::{script::ScriptError, value::Value};
+use gumption_nodes::api::{KeyInfo, KeyTable};
+use gumption_script::{
+    script::ScriptError,
+    value::{Value, ValueType},
+};
 
 use super::rows::Rows;
 use crate::shared_blackboard::SharedBlackboard;
@@ -50,7 +53,7 @@ impl KeyRows {
     }
 
     /// The values of the keys that every agent has.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, row: usize) -> &[Option<Value>] {
         &self.values[row * self.table.own..][..self.table.own]
     }
@@ -87,10 +90,35 @@ impl KeyRows {
         if index < width { self.values[row * width + index].as_ref() } else { self.load_framed(row, frame, slot) }
     }
 
+    /// For a slot that every agent has.
+    #[inline(always)]
+    pub(crate) fn load_own(&self, row: usize, slot: u32) -> Option<&Value> {
+        self.values.get(row * self.table.own + slot as usize)?.as_ref()
+    }
+
     #[inline(never)]
     fn load_framed(&self, row: usize, frame: u32, slot: u32) -> Option<&Value> {
         // An output that a game has carried over from another behavior leads nowhere.
         self.has(frame, slot).then(|| self.read(row, self.address(row, frame, slot))).flatten()
+    }
+
+    /// Says whether that was all there was to do: the key is the agent's own, had a whole number, and can hold this one.
+    #[inline(always)]
+    pub(crate) fn replace_whole(&mut self, row: usize, slot: u32, whole: i64) -> bool {
+        let (slot, own) = (slot as usize, self.table.own);
+        let fits = |key: &KeyInfo| match key.value_type {
+            ValueType::Int(least, most) => !key.is_shared && (least..=most).contains(&whole),
+            ValueType::Any => !key.is_shared,
+            _ => false,
+        };
+        if slot < own
+            && self.table.keys.get(slot).is_some_and(fits)
+            && let Some(Value::Int(old)) = &mut self.values[row * own + slot]
+        {
+            (*old, self.written[row * own + slot]) = (whole, true);
+            return true;
+        }
+        false
     }
 
     pub(crate) fn write(&mut self, row: usize, address: Address, value: Option<Value>) -> Result<(), ScriptError> {

@@ -87,6 +87,11 @@ impl Store {
         (words, &mut self.scratch[row * self.stride as usize..][..shape.scratch], &mut self.columns)
     }
 
+    #[inline(always)]
+    pub(crate) fn words_from(&self, start: usize) -> &[u64] {
+        self.words.get(start..).unwrap_or_default()
+    }
+
     /// They are a row's own only while its tick is suspended.
     #[cfg(feature = "save")]
     pub(crate) fn scratch(&self, shape: &Shape, row: usize) -> &[u64] {

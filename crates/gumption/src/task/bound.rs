@@ -1,4 +1,4 @@
-//! A task behind a pointer, and a run of such tests.
+//! A task behind a pointer, and a chain of such tests.
 
 use alloc::boxed::Box;
 
@@ -22,24 +22,9 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
         false
     }
 
-    /// Asks the first of `guards`, which is this test, and goes on to the rest as long as each answers as expected.
-    /// Returns how many are left, counting one that did not.
-    ///
-    /// Each task has a copy of this with its test inlined, which jumps straight to the next guard's.
-    fn guard(
-        &self,
-        guards: &[Guard<F>],
-        context: &mut Lent<'_, '_, '_, F>,
-        mut store: Option<&mut Store>,
-        row: usize,
-    ) -> usize {
-        let [own, rest @ ..] = guards else { return 0 };
-        let columns = store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
-        if self.test(context, &mut Memory::new(columns, row, 0, own.site, 0)) != own.expected {
-            return guards.len();
-        }
-        let Some(next) = rest.first() else { return 0 };
-        next.test.guard(rest, context, store, row)
+    /// A copy of this test, at the head of a chain.
+    fn link(&self, link: Link<F>) -> Box<dyn Chain<F>> {
+        Box::new((Boxed(self.duplicate()), link))
     }
 
     fn score(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> Option<f64> {
@@ -63,15 +48,41 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
     fn pause(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
 }
 
-/// A test that a running leaf depends on.
-pub(crate) struct Guard<F: Family + ?Sized> {
-    pub test: Box<dyn Bound<F>>,
-    /// The answer that leads on towards the leaf.
+/// The guards that a running leaf depends on. Each has its test inlined, and jumps straight to the next.
+pub(crate) trait Chain<F: Family + ?Sized>: Send + Sync {
+    /// Asks each as long as it answers as expected. Returns the place of one that does not, counted from 1, or zero.
+    fn ask(&self, context: &mut Lent<'_, '_, '_, F>, store: Option<&mut Store>, row: usize, clock: u64) -> u8;
+}
+
+/// A guard's place in its chain.
+pub(crate) struct Link<F: Family + ?Sized> {
     pub expected: bool,
-    /// It is an op that calls no task, and `site` is the op that it must lead to. `otherwise` is the op itself.
-    pub is_step: bool,
+    pub place: u8,
     pub site: u32,
-    /// The op that the other answer leads to, and the watch it is in.
-    pub otherwise: u32,
-    pub watch: u32,
+    pub next: Option<Box<dyn Chain<F>>>,
+}
+
+impl<F: Family + ?Sized, B: Bound<F>> Chain<F> for (B, Link<F>) {
+    fn ask(&self, context: &mut Lent<'_, '_, '_, F>, mut store: Option<&mut Store>, row: usize, clock: u64) -> u8 {
+        let columns = store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
+        let (test, link) = self;
+        if test.test(context, &mut Memory::new(columns, row, 0, link.site, 0)) != link.expected {
+            core::hint::cold_path();
+            return link.place;
+        }
+        link.next.as_ref().map_or(0, |next| next.ask(context, store, row, clock))
+    }
+}
+
+/// For the tests that have no link of their own.
+struct Boxed<F: Family + ?Sized>(Box<dyn Bound<F>>);
+
+impl<F: Family + ?Sized> Bound<F> for Boxed<F> {
+    fn duplicate(&self) -> Box<dyn Bound<F>> {
+        self.0.duplicate()
+    }
+
+    fn test(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
+        self.0.test(context, memory)
+    }
 }

@@ -1,16 +1,17 @@
 //! One use of a task, ready to call, whichever way the game supplied it.
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::boxed::Box;
 use core::marker::PhantomData;
 
 use gumption_nodes::{
     Status,
     api::{Next, Question},
 };
-use gumption_script::{script::Script, value::Value};
+use gumption_script::value::Value;
 
 use super::{
-    bound::Bound,
+    bound::{Bound, Chain, Link},
+    compiled::ANY_TASK,
     family::{Family, Lent},
     handler::Handler,
     needs::Needs,
@@ -35,6 +36,12 @@ impl<T: Tasks> Callee<T> {
         self.own.is_none() && self.bound().is_none()
     }
 
+    /// If it is one of the context's own tasks, with fixed settings.
+    #[inline(always)]
+    pub(crate) fn as_own(&self) -> Option<&T::Call> {
+        self.own.as_ref()
+    }
+
     pub(crate) fn own(call: T::Call) -> Self {
         Self { own: Some(call), bound: None }
     }
@@ -45,42 +52,33 @@ impl<T: Tasks> Callee<T> {
 
     /// Marked as rare, so that the registers which a call needs are not saved for the context's own tasks.
     #[inline(always)]
-    fn bound(&self) -> Option<&dyn Bound<T::Family>> {
+    pub(crate) fn bound(&self) -> Option<&dyn Bound<T::Family>> {
         core::hint::cold_path();
         self.bound.as_deref()
     }
 
-    /// A `check`, in the form of a condition.
-    pub(crate) fn check(script: &Script) -> Box<dyn Bound<T::Family>> {
-        Box::new(Check(Arc::new(script.clone())))
-    }
-
-    /// For a guard that is never called.
-    pub(crate) fn no_test() -> Box<dyn Bound<T::Family>> {
-        Box::new(Unbound)
-    }
-
-    /// A copy behind a pointer, if it is a condition or an instant.
-    pub(crate) fn as_test(&self) -> Option<Box<dyn Bound<T::Family>>> {
+    /// For a condition or an instant: a copy at the head of a chain.
+    pub(crate) fn link(&self, link: Link<T::Family>) -> Option<Box<dyn Chain<T::Family>>> {
         match &self.own {
-            Some(call) => Some(T::own_test(call)?.0),
-            None => Some(self.bound.as_ref()?.duplicate()),
+            Some(call) => Some(T::own_test(call)?.0.link(link)),
+            None => Some(self.bound.as_ref()?.link(link)),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn test(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) -> bool {
+    pub(crate) fn test<const TASK: u64>(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) -> bool {
         match &self.own {
-            Some(call) => T::test(call, context, memory),
+            Some(call) => T::test::<TASK>(call, context, memory),
             None => self.bound().is_some_and(|task| memory.lend(|memory| task.test(context, memory))),
         }
     }
 
     /// `None` if the scorer could not be called.
+    #[inline(always)]
     pub(crate) fn score(&self, context: &mut Context<'_, '_, '_, T>, memory: &mut Memory<'_>) -> Option<f64> {
         match &self.own {
             Some(call) => Some(T::score(call, context)),
-            None => self.bound.as_ref()?.score(context, memory),
+            None => self.bound().and_then(|task| memory.lend(|memory| task.score(context, memory))),
         }
     }
 
@@ -109,14 +107,14 @@ impl<T: Tasks> Callee<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn act(
+    pub(crate) fn act<const TASK: u64>(
         &self,
         context: &mut Context<'_, '_, '_, T>,
         tick_data: &mut TickData,
         memory: &mut Memory<'_>,
     ) -> Status {
         match &self.own {
-            Some(call) => T::act(call, context, tick_data, memory),
+            Some(call) => T::act::<TASK>(call, context, tick_data, memory),
             None => self.bound().map_or(Status::Failure, |task| {
                 let mut copy = *tick_data;
                 let status = memory.lend(|memory| task.act(context, &mut copy, memory));
@@ -144,18 +142,6 @@ impl<T: Tasks> Callee<T> {
 impl<T: Tasks> Clone for Callee<T> {
     fn clone(&self) -> Self {
         Self { own: self.own.clone(), bound: self.bound.as_ref().map(|task| task.duplicate()) }
-    }
-}
-
-struct Check(Arc<Script>);
-
-impl<F: Family + ?Sized> Bound<F> for Check {
-    fn duplicate(&self) -> Box<dyn Bound<F>> {
-        Box::new(Self(Arc::clone(&self.0)))
-    }
-
-    fn test(&self, _: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
-        self.0.test(&mut memory.blackboard()).map_err(|cause| memory.fault(cause.into())) == Ok(true)
     }
 }
 
@@ -208,7 +194,7 @@ impl<T> Clone for Own<T> {
 
 impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
     fn test(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) -> bool {
-        T::test(call, context, memory)
+        T::test::<ANY_TASK>(call, context, memory)
     }
 
     fn score(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, _: &mut Memory<'_>) -> f64 {
@@ -242,7 +228,7 @@ impl<T: Tasks + 'static> Handler<T::Family, T::Call> for Own<T> {
         tick_data: &mut TickData,
         memory: &mut Memory<'_>,
     ) -> Status {
-        T::act(call, context, tick_data, memory)
+        T::act::<ANY_TASK>(call, context, tick_data, memory)
     }
 
     fn abort(&self, call: &T::Call, context: &mut Lent<'_, '_, '_, T::Family>, memory: &mut Memory<'_>) {

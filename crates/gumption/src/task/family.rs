@@ -1,6 +1,6 @@
 //! Names a context type apart from its lifetimes.
 
-pub(super) type Lent<'a, 'b, 'c, F> = <F as Lend<'a, 'b, 'c>>::Context;
+pub(crate) type Lent<'a, 'b, 'c, F> = <F as Lend<'a, 'b, 'c>>::Context;
 
 /// Names a context type at any lifetimes, as `dyn for<'a, 'b, 'c> Lend<'a, 'b, 'c, Context = Guard<'a>>`.
 ///

@@ -31,12 +31,12 @@ pub trait Group<G>: Tasks + Includes<G> {
     fn specs() -> Vec<TaskSpec>;
     fn needs() -> Vec<Needs>;
     fn read(task: usize, arguments: &mut Arguments<'_>) -> Option<G>;
-    fn test(call: &G, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>) -> bool;
+    fn test<const TASK: u64>(call: &G, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>) -> bool;
     fn own_test(call: &G) -> Option<OwnTest<Self::Family>>;
     fn score(call: &G, context: &mut Context<'_, '_, '_, Self>) -> f64;
     fn offer(call: &G, context: &mut Context<'_, '_, '_, Self>, index: usize) -> Option<Value>;
     fn ask(call: &G, context: &mut Context<'_, '_, '_, Self>, question: &Question, memory: &mut Memory<'_>) -> Next;
-    fn act(
+    fn act<const TASK: u64>(
         call: &G,
         context: &mut Context<'_, '_, '_, Self>,
         tick_data: &mut TickData,

@@ -7,6 +7,7 @@ mod callee;
 mod closures;
 #[cfg(feature = "std")]
 mod co;
+mod compiled;
 #[cfg(feature = "std")]
 mod coroutine;
 mod dynamic;
@@ -38,6 +39,7 @@ pub use self::coroutine::Coroutine;
 pub use self::{
     binding::{Action, ActionBinding, Binding, BindingWith},
     call::Call,
+    compiled::{ANY_TASK, Compiled, Quick},
     dynamic::DynamicBinding,
     family::Lend,
     group::{Group, Includes},
@@ -54,8 +56,10 @@ pub use self::{
     tick::{Memory, Tick, TickData},
 };
 pub(crate) use self::{
-    bound::Guard,
+    bound::{Chain, Link},
     callee::{Callee, Unbound},
+    compiled::TaskAt,
+    family::{Family, Lent},
     handler::{Input, LiveInput},
     tick::{Reported, Request},
 };

@@ -12,6 +12,7 @@ use gumption_script::value::Value;
 use super::{
     bound::Bound,
     closures,
+    compiled::{Compiled, Quick},
     family::{Family, Lend, Lent},
     handler,
     needs::Needs,
@@ -36,6 +37,19 @@ pub trait Tasks {
     /// One task with its typed settings.
     #[doc(hidden)]
     type Call: Clone + Send + Sync + 'static;
+    #[doc(hidden)]
+    const COMPILED: &'static [Compiled] = &[];
+
+    /// A plain steady tick, by the code for an arm of a compiled tree if there is any.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn steady_tick<Q: Quick<Self::Family, Self::Call>>(
+        _arm: u32,
+        mut agent: Q,
+        context: &mut Context<'_, '_, '_, Self>,
+    ) -> Q::Outcome {
+        agent.interpret(context)
+    }
 
     #[doc(hidden)]
     fn specs() -> Vec<TaskSpec>;
@@ -46,7 +60,11 @@ pub trait Tasks {
     fn read(task: usize, arguments: &mut Arguments<'_>) -> Option<Self::Call>;
     /// Calls a condition or an instant.
     #[doc(hidden)]
-    fn test(call: &Self::Call, context: &mut Context<'_, '_, '_, Self>, memory: &mut Memory<'_>) -> bool;
+    fn test<const TASK: u64>(
+        call: &Self::Call,
+        context: &mut Context<'_, '_, '_, Self>,
+        memory: &mut Memory<'_>,
+    ) -> bool;
     #[doc(hidden)]
     fn own_test(_: &Self::Call) -> Option<OwnTest<Self::Family>> {
         None
@@ -63,7 +81,7 @@ pub trait Tasks {
         memory: &mut Memory<'_>,
     ) -> Next;
     #[doc(hidden)]
-    fn act(
+    fn act<const TASK: u64>(
         call: &Self::Call,
         context: &mut Context<'_, '_, '_, Self>,
         tick_data: &mut TickData,
@@ -106,7 +124,7 @@ impl<C: ?Sized + 'static> Tasks for Plain<C> {
         None
     }
 
-    fn test(call: &Infallible, _: &mut C, _: &mut Memory<'_>) -> bool {
+    fn test<const TASK: u64>(call: &Infallible, _: &mut C, _: &mut Memory<'_>) -> bool {
         match *call {}
     }
 
@@ -122,7 +140,7 @@ impl<C: ?Sized + 'static> Tasks for Plain<C> {
         match *call {}
     }
 
-    fn act(call: &Infallible, _: &mut C, _: &mut TickData, _: &mut Memory<'_>) -> Status {
+    fn act<const TASK: u64>(call: &Infallible, _: &mut C, _: &mut TickData, _: &mut Memory<'_>) -> Status {
         match *call {}
     }
 

@@ -1,43 +1,49 @@
-//! For each leaf, the guards that its steady tick goes through, worked out once and kept side by side.
+//! What the steady tick needs to know of each op, worked out once.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
+use core::iter::successors;
 
-use gumption_nodes::api::Role;
+use gumption_nodes::api::{Bearing, Go, Need, Pausing, Role, Sleep, Slot, Turns, Way};
 
-use super::conditions::pass;
+use super::{
+    chain::chain,
+    check::{Check, Fact},
+    route::Route,
+};
 use crate::{
-    machine::instant::leads_back,
-    program::{NONE, Pc, Program, ROOT_LANE},
-    task::{Callee, Guard, Needs, Tasks},
+    program::{NONE, Op, Pc, Program, ROOT_LANE},
+    task::{Callee, Chain, Needs, Tasks},
 };
 
-/// The most guards above a leaf that has a steady tick. Each watch has its own copy of them.
-const MOST_GUARDS: usize = 32;
-
-/// The most guards copied in all, so that memory stays linear in the size of the tree.
+/// The most guards on all routes, so that memory stays linear in the size of the tree.
 const ALL_GUARDS: usize = 1 << 16;
 
-/// Those above a leaf, outermost first.
-type Guards<T> = Arc<[Guard<<T as Tasks>::Family>]>;
+/// The most forks that a steady tick goes into, one inside the other. Each takes some stack.
+const DEEPEST_LANE: usize = 8;
 
-/// What the steady tick needs to know of an op.
 pub(crate) struct Shortcut<T: Tasks> {
     /// The steps of a tick in which this leaf runs on, or `u64::MAX` unless it has a plain steady tick.
     pub(super) cost: u64,
-    pub(super) guards: Guards<T>,
-    /// Empty for a wait, and for an op that calls no task.
-    pub callee: Callee<T>,
+    pub(super) chain: Option<SharedChain<T>>,
+    /// Empty for an op that calls no task.
+    pub(super) callee: Callee<T>,
     pub(super) start: Start,
-    /// It has a steady tick that is not plain: one with a deadline, a guard that is no task, or a dynamic task.
-    pub(super) is_general: bool,
     pub(super) exits: [Pc; 2],
     pub(super) site: u32,
     pub(super) cell: u32,
+    /// If it is a leaf that has a steady tick.
+    pub(super) route: Option<Arc<Route>>,
+    /// That route has no guard and takes no step.
+    pub(super) is_bare: bool,
+    pub(super) leaf: LeafKind,
+    /// Of the code that was compiled for it, or zero.
+    pub(super) arm: u32,
 }
 
 /// What an op is to a tick that has no leaf running.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Start {
+#[allow(missing_docs)]
+pub enum Start {
     Test,
     /// One with no state, that never sleeps.
     Action,
@@ -48,84 +54,187 @@ pub(super) enum Start {
     Other,
 }
 
-/// By op. None costs more than `budget`, so a tick with that budget need not count.
-pub(crate) fn plan<T: Tasks>(program: &Program, calls: &[Callee<T>], needs: &[Needs], budget: u32) -> Vec<Shortcut<T>> {
-    let (no_guards, mut copied): (Guards<T>, _) = (Arc::new([]), 0);
-    let is_dynamic = needs.iter().any(|needs| needs.is_dynamic);
-    // An outer watch always comes before those inside it.
-    let mut lists: Vec<Option<Guards<T>>> = Vec::with_capacity(program.watches.len());
-    for (index, watch) in (0..).zip(&program.watches) {
-        let outer = lists.get(watch.outer as usize).map_or(Some(&no_guards), Option::as_ref);
-        let outer = outer.filter(|_| watch.lane == ROOT_LANE && copied < ALL_GUARDS);
-        let list = outer.and_then(|outer| guards(program, calls, needs, outer, index));
-        copied += list.as_ref().map_or(0, |list| list.len());
-        lists.push(list);
-    }
+/// How a leaf runs on.
+pub(super) enum LeafKind {
+    Action,
+    Sleeper(Slot<Sleep>),
+    Wait,
+    /// For as long as this holds.
+    Running(Option<Box<Check>>),
+    Fork(Box<Fork>),
+    /// Only the interpreter knows.
+    Other,
+}
 
-    let shortcuts = program.ops.iter().map(|op| {
+pub(super) struct Fork {
+    pub turns: Slot<Turns>,
+    /// If something in its lanes may hold: the route to it while that does.
+    pub held: Option<Arc<Route>>,
+    pub presumes: Box<[Fact]>,
+    pub lanes: Lanes,
+}
+
+pub(super) enum Lanes {
+    /// Each has its turn. `gather` is the op after them, which presumes the facts if a lane has finished.
+    Together { turns: Box<[Turn]>, gather: Pc, undecided: Box<[Fact]> },
+    /// The second goes on unless the first interrupts it. `stand_in` is the first's leaf meanwhile.
+    Pause { slot: Slot<Pausing>, turns: [Turn; 2], stand_in: Pc, interruption: Route },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub lane: u32,
+    /// The lane's words.
+    pub slot: u32,
+    /// The op that starts its turn.
+    pub pc: Pc,
+}
+
+impl<T: Tasks> Shortcut<T> {
+    /// Whether it is an action that never sleeps.
+    pub(crate) fn is_busy(&self) -> bool {
+        matches!(self.leaf, LeafKind::Action)
+    }
+}
+
+/// A route, and its chain if it has a plain form.
+type Ways<T> = (Option<Arc<Route>>, Option<Option<SharedChain<T>>>);
+
+/// With the box, the way to its first link does not depend on that link's alignment.
+type SharedChain<T> = Arc<Box<dyn Chain<<T as Tasks>::Family>>>;
+
+struct Planner<'a, T: Tasks> {
+    program: &'a Program,
+    calls: &'a [Callee<T>],
+    needs: &'a [Needs],
+    /// By a leaf's lane, watch, timeout and holder.
+    routes: BTreeMap<[u32; 4], Ways<T>>,
+    guards: usize,
+}
+
+/// A program's tasks, and its steady ticks.
+pub(crate) struct Steady<T: Tasks> {
+    pub calls: Vec<Callee<T>>,
+    /// By op.
+    pub(super) shortcuts: Vec<Shortcut<T>>,
+    /// No steady tick takes more steps than the behavior's budget, so one with that budget need not count.
+    pub(super) budget: u32,
+}
+
+impl<T: Tasks> Steady<T> {
+    pub(crate) fn new(program: &Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
+        Self { shortcuts: plan(program, &calls, needs, budget), calls, budget }
+    }
+}
+
+fn plan<T: Tasks>(program: &Program, calls: &[Callee<T>], needs: &[Needs], budget: u32) -> Vec<Shortcut<T>> {
+    let mut planner = Planner { program, calls, needs, routes: BTreeMap::new(), guards: 0 };
+    let is_dynamic = needs.iter().any(|needs| needs.is_dynamic);
+    let shortcuts = (0..).zip(&program.ops).map(|(pc, op)| {
         let (call, cell, start) = match op.role {
             Role::Test { call, .. } => (call, NONE, Start::Test),
             Role::Action { call, cell: NONE, sleep: None } => (call, NONE, Start::Action),
-            Role::Action { call, cell, sleep: None } => (call, cell, Start::Other),
+            Role::Action { call, cell, .. } => (call, cell, Start::Other),
             Role::End(result) => (NONE, NONE, if result { Start::Success } else { Start::Failure }),
             _ => (NONE, NONE, Start::Other),
         };
-        // Only the interpreter has the random stream, and passes over the watches that a hold keeps off.
-        let is_usual = needs.get(call as usize).is_none_or(|needs| !needs.draws) && program.holder(op.site).is_none();
-        let runs_on =
-            is_usual && matches!(op.role, Role::Action { sleep: None, .. } | Role::Wait) && op.lane == ROOT_LANE;
-        let guards = lists.get(op.watch as usize).map_or(Some(&no_guards), Option::as_ref);
-        let guards = guards.filter(|guards| runs_on && guards.len() < budget as usize);
-        let is_plain = is_usual && !is_dynamic && op.timeout == NONE;
-        let plain = guards.filter(|guards| is_plain && guards.iter().all(|guard| !guard.is_step));
+        // Only the interpreter has the random stream.
+        let draws = needs.get(call as usize).is_some_and(|needs| needs.draws);
+        let leaf = if draws { Some(LeafKind::Other).filter(|_| op.role.is_leaf()) } else { planner.leaf(pc, op) };
+        let (route, chain) = leaf.as_ref().map_or((None, None), |_| planner.ways(op, program.holder(op.site)));
+        let is_plain = !is_dynamic && op.lane == ROOT_LANE && matches!(leaf, Some(LeafKind::Action | LeafKind::Wait));
+        let cost =
+            route.as_ref().map(|route| route.cost + 1).filter(|&cost| is_plain && chain.is_some() && cost <= budget);
         Shortcut {
-            cost: plain.map_or(u64::MAX, |guards| guards.len() as u64 + 1),
-            guards: Arc::clone(guards.unwrap_or(&no_guards)),
+            cost: cost.map_or(u64::MAX, u64::from),
+            chain: cost.and(chain.flatten()),
             callee: calls.get(call as usize).cloned().unwrap_or(Callee::EMPTY),
-            start: if is_plain { start } else { Start::Other },
-            is_general: guards.is_some() && plain.is_none(),
+            start: if draws || is_dynamic || op.timeout != NONE { Start::Other } else { start },
             exits: [op.exits[0], op.exits[1]],
             site: op.site,
             cell,
+            is_bare: route.as_ref().is_some_and(|route| route.most == 0 && route.guards.is_empty()),
+            arm: 0,
+            route,
+            leaf: leaf.unwrap_or(LeafKind::Other),
         }
     });
     shortcuts.collect()
 }
 
-/// The outer guards, then this watch's, if a short run of them leads to its running child.
-fn guards<T: Tasks>(
-    program: &Program,
-    calls: &[Callee<T>],
-    needs: &[Needs],
-    outer: &[Guard<T::Family>],
-    index: u32,
-) -> Option<Guards<T>> {
-    let watch = program.watch(index);
-    let mut list: Vec<_> = outer.iter().map(|guard| Guard { test: guard.test.duplicate(), ..*guard }).collect();
-    pass(program, watch, |pc, op| {
-        // The way that gets nearest to the running child is taken to be the one that let it run.
-        let is_near = |&to: &Pc| to <= watch.child && list.len() < MOST_GUARDS;
-        let may_return = || leads_back(program, watch, op.site, program.forecasts[op.site as usize].ends, |_| None);
-        let test = match op.role {
-            // The abort is certain, and comes first.
-            Role::Test { is_instant: true, .. } if !may_return() => return None,
-            Role::Test { call, .. } if !needs[call as usize].draws => calls[call as usize].as_test()?,
-            Role::Check(script) => Callee::<T>::check(&program.scripts[script as usize]),
-            Role::Guard => {
-                let own = (op.site == program.site(watch.site).parent).then_some(watch.child);
-                let to = [op.exits[0], op.exits[1], op.next].into_iter().chain(own).filter(is_near).max()?;
-                let test = Callee::<T>::no_test();
-                list.push(Guard { test, expected: true, is_step: true, site: to, otherwise: pc, watch: index });
-                return Some(to).filter(|&to| to > pc);
+impl<T: Tasks> Planner<'_, T> {
+    fn ways(&mut self, op: &Op, holder: Option<u32>) -> Ways<T> {
+        let ways = self.routes.entry([op.lane, op.watch, op.timeout, holder.unwrap_or(NONE)]).or_insert_with(|| {
+            let route =
+                (self.guards < ALL_GUARDS).then(|| Route::to_leaf(self.program, self.needs, op, holder)).flatten();
+            self.guards += route.as_ref().map_or(0, |route| route.guards.len());
+            let chain = route.as_ref().and_then(|route| chain(route, self.calls, self.program.shape.words));
+            (route.map(Arc::new), chain.map(|head| head.map(Arc::new)))
+        });
+        ways.clone()
+    }
+
+    /// `None` if not even the way to it is steady.
+    fn leaf(&mut self, pc: Pc, op: &Op) -> Option<LeafKind> {
+        Some(match op.role {
+            Role::Action { sleep, .. } => sleep.map_or(LeafKind::Action, LeafKind::Sleeper),
+            Role::Wait => LeafKind::Wait,
+            Role::Running => LeafKind::Running(match way(op).map_or(Some(Need::Steady), |way| way.needs) {
+                Some(Need::NoSignal(signal)) => {
+                    Some(Check::Fact(Fact::NoSignal { column: self.program.mailbox_column, signal }).into())
+                }
+                need => need.map(|_| Check::Op { pc, to: pc, is_held: false }.into()),
+            }),
+            Role::Yield => LeafKind::Other,
+            Role::Fork { first_lane, lanes, turns } => {
+                let may_hold = op.watch != NONE && self.may_hold(op.site)?;
+                let held = may_hold.then(|| self.ways(op, Some(op.site)).0);
+                match self.lanes(op, first_lane..first_lane + lanes) {
+                    Some(lanes) if held.as_ref().is_none_or(Option::is_some) => {
+                        let presumes = way(op).map(facts).unwrap_or_default();
+                        LeafKind::Fork(Box::new(Fork { turns, held: held.flatten(), presumes, lanes }))
+                    }
+                    _ if may_hold => return None,
+                    _ => LeafKind::Other,
+                }
             }
             _ => return None,
+        })
+    }
+
+    /// Whether a node under a site may hold. `None` if that may be in a recursive call.
+    fn may_hold(&self, site: u32) -> Option<bool> {
+        let program = self.program;
+        (program.holders.is_empty() || program.routines.is_empty()).then_some(())?;
+        let below = program.holders.get(site as usize..program.site(site).end as usize).unwrap_or_default();
+        Some(below.iter().any(|&holder| holder != NONE && holder > site))
+    }
+
+    fn lanes(&self, fork: &Op, lanes: core::ops::Range<u32>) -> Option<Lanes> {
+        let program = self.program;
+        let outer = |&lane: &u32| (lane != ROOT_LANE).then(|| program.op(program.lane(lane).fork).lane);
+        successors(Some(fork.lane), outer).nth(DEEPEST_LANE).is_none().then_some(())?;
+        let turn = |lane: u32| {
+            let pc = if lane == lanes.start { fork.next } else { program.lane(lane - 1).next };
+            Turn { lane, slot: program.lane(lane).slot, pc }
         };
-        let answers = [false, true].into_iter().filter(|&answer| answer || !program.is_sure(op.site));
-        let expected = answers.max_by_key(|&answer| Some(op.exits[usize::from(answer)]).filter(is_near))?;
-        let (to, otherwise) =
-            (Some(op.exits[usize::from(expected)]).filter(is_near)?, op.exits[usize::from(!expected)]);
-        list.push(Guard { test, expected, is_step: false, site: op.site, otherwise, watch: index });
-        Some(to)
-    })?;
-    Some(list.into())
+        let last = program.lane(lanes.end - 1);
+        if let Some((slot, watch)) = last.standstill {
+            let (interruption, turns) =
+                (Route::through(program, self.needs, watch)?, [lanes.start, lanes.start + 1].map(turn));
+            return Some(Lanes::Pause { slot, turns, stand_in: fork.other, interruption });
+        }
+        let turns: Box<[_]> = lanes.clone().map(turn).collect();
+        turns.iter().all(|turn| matches!(program.op(turn.pc).role, Role::Turn)).then_some(())?;
+        Some(Lanes::Together { turns, gather: last.next, undecided: facts(way(program.op(last.next))?) })
+    }
+}
+
+/// Of an op that is in no watch.
+fn way(op: &Op) -> Option<Way> {
+    op.code.way(Bearing { likely: Go::Running, running: None, is_first: false, is_held: false })
+}
+
+fn facts(way: Way) -> Box<[Fact]> {
+    way.presumes.into_iter().map(Fact::from).collect()
 }

@@ -1,61 +1,32 @@
-//! What must stay as it is for a tick to change nothing, and for how long it will. The rules are the ops' own.
+//! For how long ticks would change nothing.
 
 use core::{iter::successors, time::Duration};
 
-use gumption_nodes::api::{KeyTable, *};
-use gumption_script::script::Script;
+use gumption_nodes::api::{Go, Readings, Role};
 
+use super::at_rest::AtRest;
 use crate::{
-    program::{Op, Pc, Program, ROOT_LANE, Watch},
+    program::{ROOT_LANE, Watch},
     state::{Activity, Control, Leaf, Walk, holds, is_still},
 };
 
-/// Goes through a watch, as `next` leads from op to op. `None` unless that comes back to the running child.
-pub(super) fn pass(program: &Program, watch: &Watch, mut next: impl FnMut(Pc, &Op) -> Option<Pc>) -> Option<()> {
-    let mut pc = watch.retry;
-    while pc != watch.child {
-        pc = next(Some(pc).filter(|&pc| pc < watch.end)?, program.op(pc))?;
-    }
-    Some(())
-}
-
-/// One lane of an agent or of one of its frames, between ticks.
-#[derive(Clone, Copy)]
-pub(super) struct AtRest<'a> {
-    pub agent: Activity<'a>,
-    pub frame: u32,
-    pub lane: u32,
-    /// Of the watch that is being gone through.
-    pub is_held: bool,
-}
-
 impl AtRest<'_> {
-    /// Where an op leads with nothing changed, and until when.
-    pub(super) fn follow(mut self, op: &Op) -> Option<(Pc, u64)> {
-        let Steady { go, until } = op.code.steady(&mut self)?;
-        Some((self.agent.program.target(op, go)?, until))
-    }
-
-    /// Of the timeouts around an op in its lane.
-    pub(super) fn first_deadline(self, op: &Op) -> u64 {
-        self.agent.program.timeouts_around(op).map(|timeout| self.get(timeout.slot).deadline).min().unwrap_or(u64::MAX)
-    }
-
     /// Until when the lane's leaf runs on with no call into the game. `None` if it does not now.
-    fn holds_until(mut self, minds_guards: bool) -> Option<u64> {
-        let (program, leaf) = (self.agent.program, self.agent.leaf(self.frame, self.lane));
+    fn holds_until(self, agent: Activity<'_>, minds_guards: bool) -> Option<u64> {
+        let (program, leaf) = (self.program, agent.leaf(self.frame, self.lane));
         let op = Some(program.op(leaf.pc())).filter(|_| !leaf.has(Leaf::RESTART | Leaf::INTERRUPTED | Leaf::PAUSED))?;
-        let mut until = self.first_deadline(op).min(match op.role {
+        let mut until = match op.role {
             // The latest time that can be stored stands for never.
-            Role::Action { sleep, .. } => match self.get(sleep?).wake_at.filter(|&due| due > self.now())? {
+            Role::Action { sleep, .. } => match self.get(sleep?).wake_at.filter(|&due| due > self.clock)? {
                 due if due == u64::MAX - 1 => u64::MAX,
                 due => due,
             },
-            _ => op.code.steady(&mut self).filter(|steady| steady.go == Go::Running)?.until,
-        });
+            _ => self.steady(op).filter(|steady| steady.go == Go::Running)?.until,
+        };
+        until = program.timeouts_around(op).map(|timeout| self.get(timeout.slot).deadline).fold(until, u64::min);
         let watch = |watch: u32| program.watches.get(watch as usize);
         for watch in successors(watch(op.watch), |inner| watch(inner.outer)) {
-            let is_held = self.agent.holds(self.frame, self.lane, watch.site);
+            let is_held = agent.holds(self.frame, self.lane, watch.site);
             if watch.is_beside || !is_held {
                 until = until.min(Self { is_held, ..self }.passes_until(watch, minds_guards)?);
             }
@@ -69,61 +40,17 @@ impl AtRest<'_> {
 
     /// Until when a watch leads back to its running child with no call into the game.
     fn passes_until(mut self, watch: &Watch, minds_guards: bool) -> Option<u64> {
-        let (program, mut until) = (self.agent.program, u64::MAX);
+        let (program, mut pc, mut until) = (self.program, watch.retry, u64::MAX);
         if !minds_guards {
-            return Some(program.op(watch.retry).code.due(&mut self));
+            return Some(program.op(pc).code.due(&mut self));
         }
-        pass(program, watch, |_, op| {
-            let (next, holds_until) = self.follow(op).filter(|_| matches!(op.role, Role::Guard | Role::Check(_)))?;
-            until = until.min(holds_until);
-            Some(next)
-        })?;
+        while pc != watch.child {
+            let op =
+                Some(program.op(pc)).filter(|op| pc < watch.end && matches!(op.role, Role::Guard | Role::Check(_)))?;
+            let (next, holds_until) = self.follow(op)?;
+            (pc, until) = (next, until.min(holds_until));
+        }
         Some(until)
-    }
-}
-
-impl View for AtRest<'_> {
-    fn now(&self) -> u64 {
-        self.agent.core.clock
-    }
-
-    fn horizon(&self) -> u64 {
-        self.now()
-    }
-
-    fn is_held(&self) -> bool {
-        self.is_held
-    }
-
-    fn has_signal(&self, signal: u32) -> bool {
-        self.agent.mailbox().is_some_and(|mailbox| mailbox.has(signal))
-    }
-
-    fn get<S: State>(&self, slot: Slot<S>) -> S {
-        slot.get(self.agent.parts(self.frame).1)
-    }
-
-    fn leaf_time(&self) -> u64 {
-        self.agent.since(self.frame, self.lane)
-    }
-
-    fn lane(&self, lane: u32) -> LaneIs {
-        self.agent.leaf(self.frame, lane).into()
-    }
-
-    fn scripts(&mut self) -> (&[Script], &KeyTable, impl Slots) {
-        (&self.agent.program.scripts, &self.agent.program.keys, *self)
-    }
-}
-
-impl Slots for AtRest<'_> {
-    fn load(&self, slot: u32) -> Option<&Value> {
-        let (rows, row) = (self.agent.key_rows()?, self.agent.index);
-        rows.read(row, rows.address(row, self.frame, slot))
-    }
-
-    fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), ScriptError> {
-        Err(ScriptError::Unset(slot))
     }
 }
 
@@ -172,8 +99,10 @@ impl Activity<'_> {
             let (Walk { frame, lane, .. }, level) = (&walk, self.parts(walk.frame));
             let runs = walk.leaf(program, level).is_some() && !is_still(program, level, *lane);
             if runs {
-                until = until
-                    .min(AtRest { agent: self, frame: *frame, lane: *lane, is_held: false }.holds_until(minds_guards)?);
+                let (columns, row) = (self.store.map_or(&[][..], |store| &store.columns), self.index);
+                let (clock, frame, lane) = (self.core.clock, *frame, *lane);
+                let at_rest = AtRest { program, level, columns, row, clock, frame, lane, is_held: false };
+                until = until.min(at_rest.holds_until(self, minds_guards)?);
             } else if *lane == ROOT_LANE {
                 return None;
             }
