@@ -129,7 +129,7 @@ pub enum EventKind<'a> {
     /// An action, a `wait` or a `running` was aborted.
     #[non_exhaustive]
     Aborted {
-        /// What displaced it: a new leaf, or a node that finished. `None` for a reset.
+        /// What displaced it: a new leaf, a `to` line, or a node that finished. `None` for a reset.
         by: Option<Place<'a>>,
     },
     /// An action was told of a pause.
@@ -138,13 +138,15 @@ pub enum EventKind<'a> {
     Followed,
     /// A state was entered.
     Entered,
+    /// A state was left by a line before its branch finished. Otherwise it finishes with the branch's result.
+    Left,
     /// A signal was sent.
     Sent(&'a Signal),
     /// A `receive` or an `await` took a signal, which carried this.
     Received(Option<&'a Value>),
     /// A `claim` got a place.
     Claimed,
-    /// A `claim` got no place, because the agents with these seeds hold them all.
+    /// A `claim` got no place, because the agents with these [numbers](crate::Agent::set_number) hold them all.
     Refused(&'a [u64]),
     /// A built-in node finished.
     Finished(Status),

@@ -196,6 +196,8 @@ pub enum Report<'a> {
     Received(Option<&'a Value>),
     /// A state is entered.
     Entered,
+    /// A state has been left by a line before its branch finished.
+    Left,
     /// The line at a site is taken: for the result of the branch at another, or after so long in the state.
     Moved {
         line: u32,
@@ -358,8 +360,8 @@ pub trait Machine: View + Weigher {
     fn abort_set_aside(&mut self) -> Flow;
 
     /// Aborts what runs under the child that the open watch is for, but for that child itself. After an urgent abort
-    /// there is no truce.
-    fn abort_watched(&mut self, is_urgent: bool) -> Flow;
+    /// there is no truce. Traces name the node at the site `by`.
+    fn abort_watched(&mut self, by: u32, is_urgent: bool) -> Flow;
 
     /// Whether the node is under one that holds.
     fn is_inside_hold(&mut self) -> bool;

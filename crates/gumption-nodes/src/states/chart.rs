@@ -15,7 +15,7 @@ state! {
         run is_urgent: bool,
         /// The lines are still to be asked in its first state.
         run is_starting: bool,
-        /// The lines are being asked about the branch's result.
+        /// The branch has finished. Until a line is taken, the lines are being asked about its result.
         run has_ended: bool,
         run has_failed: bool,
         /// The last state, until the node finishes.
@@ -32,6 +32,8 @@ state! {
     /// What has happened in one tick: the lines taken, and each branch's start plus one.
     struct Visit as "states" {
         scratch changes: u32,
+        /// The site of the last of those lines.
+        scratch line: u32,
         scratch visited_in: TickNumber,
     }
     each_child started_at: u64
@@ -108,6 +110,7 @@ pub(super) enum Phase {
     Begin(usize),
     Ended(bool),
     Close(Slot<CleanUp>),
+    /// It goes to its `other` if a line has cut the branch short, so that the state has no result.
     Exited(Slot<CleanUp>),
     Left(bool),
 }
@@ -125,11 +128,11 @@ impl ChartStep {
                 let place = mode.place.filter(|_| chart.resumes || mode.returns);
                 let visited_in = machine.tick_number(chart.ticks);
                 machine.set(chart.slot, Mode { is_starting: true, place, ..Mode::default() });
-                machine.set(chart.visit, Visit { changes: 0, visited_in });
+                machine.set(chart.visit, Visit { visited_in, ..Visit::default() });
                 machine.scratch_list(chart.started).fill(0);
                 return Ok(Entry::Open.of(place.map_or(chart.first, |place| place.0)));
             }
-            Phase::Change => machine.abort_watched(mode.is_urgent)?,
+            Phase::Change => machine.abort_watched(machine.get(chart.visit).line, mode.is_urgent)?,
             Phase::Ended(_) | Phase::Close(_) => machine.settle()?,
             _ => {}
         }
@@ -140,12 +143,12 @@ impl ChartStep {
             Phase::Take(ref rule) if rule.stays(current) => Go::Other,
             Phase::Take(ref rule) => {
                 let waited = rule.time(machine, mode).ok().flatten();
-                let branch = chart.states[current].branch.filter(|_| mode.has_ended);
+                let branch = chart.states[current].branch.filter(|_| mode.has_result());
                 machine.report(Report::Moved { line: rule.site, branch, waited });
                 let visit = chart.visit(machine);
-                machine.set(chart.visit, Visit { changes: visit.changes + 1, ..visit });
+                machine.set(chart.visit, Visit { changes: visit.changes + 1, line: rule.site, ..visit });
                 mode.target = Some(Child(rule.line.target as usize));
-                (mode.is_leaving, mode.is_urgent, mode.has_ended) = (true, rule.line.is_urgent, false);
+                (mode.is_leaving, mode.is_urgent) = (true, rule.line.is_urgent);
                 Go::Next
             }
             // The state has been reset, and so exited. It starts afresh, and its lines are asked then.
@@ -180,7 +183,12 @@ impl ChartStep {
             Phase::Exited(clean_up) => {
                 let stage = machine.update(clean_up, |state| core::mem::take(&mut state.stage));
                 (mode.current, mode.is_leaving) = (None, mode.is_leaving && stage != Stage::Aborted);
-                End::of_body(stage).map_or_else(|| machine.resume_abort(), Go::End)
+                if mode.is_leaving && !mode.has_ended {
+                    machine.report(Report::Left);
+                    Go::Other
+                } else {
+                    End::of_body(stage).map_or_else(|| machine.resume_abort(), Go::End)
+                }
             }
             // A reload may have taken the target away.
             Phase::Left(_) if mode.is_leaving => {
@@ -208,11 +216,11 @@ impl Step for ChartStep {
             }
             Phase::Ask(ref rule) => machine.spend().map(|()| chart.ask_now(machine, rule))?,
             Phase::Begin(state) => machine.spend().map(|()| chart.begin(machine, state))?,
-            Phase::Stay if let Mode { current: Some(Child(state)), has_ended, .. } = machine.get(chart.slot) => {
+            Phase::Stay if let mode @ Mode { current: Some(Child(state)), .. } = machine.get(chart.slot) => {
                 machine.spend()?;
                 // To come to the watched child is to come back to what runs in it.
                 let onward = if machine.has_leaf_inside() { Entry::Open } else { Entry::Body };
-                (if has_ended { Entry::Close } else { onward }).of(state)
+                (if mode.has_result() { Entry::Close } else { onward }).of(state)
             }
             _ => return self.change(machine),
         };
@@ -268,6 +276,11 @@ fn own_lines(states: &Range<u32>, current: usize) -> Go {
 }
 
 impl Mode {
+    /// Whether the lines are being asked about the branch's result.
+    fn has_result(self) -> bool {
+        self.has_ended && !self.is_leaving
+    }
+
     fn state(self) -> usize {
         self.current.or(self.place).map_or(0, |state| state.0)
     }
@@ -323,8 +336,8 @@ impl Chart {
             // Its state has been reset, and is to be entered again.
             _ if mode.current.is_none() => false,
             _ if is_left_out || is_passed_over || (mode.is_leaving && !rule.line.is_urgent) => false,
-            After::Result(result) => mode.has_ended && result != mode.has_failed,
-            _ => !mode.has_ended,
+            After::Result(result) => mode.has_result() && result != mode.has_failed,
+            _ => !mode.has_result(),
         }
     }
 
@@ -332,7 +345,7 @@ impl Chart {
     fn visit(&self, machine: &mut impl Machine) -> Visit {
         let visited_in = machine.tick_number(self.ticks);
         if machine.get(self.visit).visited_in != visited_in {
-            machine.set(self.visit, Visit { changes: 0, visited_in });
+            machine.set(self.visit, Visit { visited_in, ..Visit::default() });
             machine.scratch_list(self.started).fill(0);
         }
         machine.get(self.visit)

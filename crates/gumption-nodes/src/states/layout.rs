@@ -28,6 +28,8 @@ struct Listing {
     /// No line is taken; and one is.
     stay: Label,
     change: Label,
+    /// A state has been exited.
+    left: Label,
 }
 
 pub(super) fn list(node: &States, layout: &mut impl Layout) {
@@ -69,7 +71,7 @@ pub(super) fn list(node: &States, layout: &mut impl Layout) {
     // A tick may leave the state that it finds, and then the one that it enters.
     layout.step("start", ChartStep(Arc::clone(&chart), Phase::Start)).menu(menu).repeats(start, end, 2);
     let retry = Retry { is_beside: true, ..layout.retry(true) };
-    let listing = Listing { chart, menu, retry, stay, change };
+    let listing = Listing { chart, menu, retry, stay, change, left: left[1] };
 
     // By child: where control goes after a state's own lines.
     let mut onward = Vec::new();
@@ -174,6 +176,6 @@ impl Listing {
         layout.place(exit);
         state.exit.inspect(|&child| layout.child(child as usize, [Edge::To(exited); 3]).cleans_up = Some(clean_up));
         layout.place(exited);
-        self.step(layout, "exited", Phase::Exited(clean_up));
+        self.step(layout, "exited", Phase::Exited(clean_up)).or(self.left);
     }
 }

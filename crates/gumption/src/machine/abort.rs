@@ -180,6 +180,6 @@ impl Interpreter<'_> {
             return self.frames().get(frame).displacer;
         }
         let watch = self.program.watches.get(self.watch as usize).filter(|watch| self.pc >= watch.end);
-        self.program.op(watch.map_or(self.pc, |watch| watch.replace)).site
+        self.aborter.unwrap_or(self.program.op(watch.map_or(self.pc, |watch| watch.replace)).site)
     }
 }

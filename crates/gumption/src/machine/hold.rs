@@ -65,7 +65,7 @@ impl Interpreter<'_> {
     }
 
     /// Aborts what runs under the child that the open watch is for, but for that child itself.
-    pub(super) fn abort_watched(&mut self, op: &Op, is_urgent: bool) -> Flow {
+    pub(super) fn abort_watched(&mut self, op: &Op, by: u32, is_urgent: bool) -> Flow {
         if self.leaf(op.lane).is_live() {
             self.forget(op.lane, self.fence + 1);
             self.close_watch();
@@ -73,7 +73,11 @@ impl Interpreter<'_> {
         }
         let truce = self.program.registers.truce;
         self.register(truce).filter(|_| is_urgent).into_iter().for_each(|truce| *truce |= Truce::IS_WAIVED);
-        self.settle(op.lane)?;
+        // A damaged save may name any site.
+        self.aborter = Some(by).filter(|&by| by > op.site && (by as usize) < self.program.sites.len());
+        let settled = self.settle(op.lane);
+        self.aborter = None;
+        settled?;
         self.register(truce).into_iter().for_each(|truce| *truce &= !Truce::IS_WAIVED);
         Ok(())
     }

@@ -35,6 +35,8 @@ pub(super) struct Interpreter<'a> {
     pub fence: Pc,
     /// A reset is running a clean-up.
     pub is_resetting: bool,
+    /// The site that the current op is aborting for, if that is not its own.
+    pub aborter: Option<u32>,
 
     /// The recursive call that this is, or zero. The rest is what that has from its callers.
     pub frame: u32,
@@ -70,6 +72,7 @@ impl<'a> Interpreter<'a> {
             watch: NONE,
             fence: NONE,
             is_resetting: false,
+            aborter: None,
             frame: 0,
             agent: None,
             ceiling,

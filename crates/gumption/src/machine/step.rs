@@ -210,7 +210,7 @@ impl Machine for At<'_, '_> {
         fn before_instant() -> Flow = machine.before_instant(op);
         fn resume_abort() -> Go = machine.resume_abort();
         fn abort_set_aside() -> Flow = machine.abort_aside_of(op);
-        fn abort_watched(is_urgent: bool) -> Flow = machine.abort_watched(op, is_urgent);
+        fn abort_watched(by: u32, is_urgent: bool) -> Flow = machine.abort_watched(op, by, is_urgent);
 
         fn is_inside_hold() -> bool = machine.is_inside_hold(op);
         fn has_truce() -> bool = machine.has_truce();

@@ -41,6 +41,7 @@ impl<'a> Interpreter<'a> {
             Report::Chosen { site, score } => return self.emit(site, EventKind::Chosen(score)),
             Report::Received(value) => return self.emit(site, EventKind::Received(value)),
             Report::Entered => return self.emit(site, EventKind::Entered),
+            Report::Left => return self.emit(site, EventKind::Left),
             Report::Moved { line, branch, waited } => {
                 self.note(Detail::Moved { line, branch, waited });
                 return self.emit(line, EventKind::Followed);

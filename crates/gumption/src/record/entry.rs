@@ -127,7 +127,7 @@ impl Stop {
 
     /// Whether an event counts towards `ended`.
     pub(super) fn counts(event: &Event<'_>) -> bool {
-        matches!(event.kind, EventKind::Finished(_) | EventKind::Skipped | EventKind::Aborted { .. })
+        matches!(event.kind, EventKind::Finished(_) | EventKind::Left | EventKind::Skipped | EventKind::Aborted { .. })
     }
 }
 
