@@ -1,6 +1,6 @@
 //! An agent's state, as the traces that explain, count and record it read it.
 
-use gumption_nodes::api::{CleanUp, KeyInfo, Role, Sleep, Stage, State, stream};
+use gumption_nodes::api::{CleanUp, KeyInfo, Pausing, Role, Sleep, Stage, State, stream};
 use gumption_script::{
     script::{ScriptError, Slots},
     value::Value,
@@ -10,7 +10,10 @@ use super::{
     activity::Activity,
     core::{Control, Leaf},
 };
-use crate::store::{Column, KeyRows};
+use crate::{
+    place::Place,
+    store::{Column, KeyRows},
+};
 
 /// A site in one recursive call, or with frame zero in the agent itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,6 +110,13 @@ impl<'a> Activity<'a> {
     pub fn states(self) -> impl Iterator<Item = &'a str> {
         let open = self.node_states::<CleanUp>().filter(|(_, state)| state.stage != Stage::Outside);
         open.filter_map(move |(site, _)| self.program.tree.node(self.program.site(site).node).subject())
+    }
+
+    /// The body of each `pause` that stood still when it last had a turn. What is active in one is paused.
+    #[doc(hidden)]
+    pub fn paused_bodies(self) -> impl Iterator<Item = Place<'a>> {
+        let (program, still) = (self.program, self.node_states::<Pausing>().filter(|(_, state)| state.is_still));
+        still.filter_map(move |(pause, _)| Some(Place { program, site: program.children(pause).nth(1)? }))
     }
 
     /// Each state of one type, in any frame, with its site.
