@@ -1,6 +1,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use gumption_nodes::Kind;
 use gumption_script::value::quoting::Name;
 
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
 /// A node at one place in a behavior. A subtree's node has a place for each `run` that leads to it.
 ///
 /// It prints as its path from the root, such as `selector/@rounds/wait[1]`: each step is a label,
-/// or a name with its index among its siblings.
+/// the name of a state, or another node's name with its index among its siblings.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub(crate) program: &'a Program,
@@ -55,6 +56,7 @@ impl fmt::Display for Place<'_> {
             let node = place.node();
             match (node.label(), node.parent().map(|_| self.program.site(place.site).index)) {
                 (Some(label), _) => write!(f, "@{}", Name(label))?,
+                _ if let (Kind::State, Some(state)) = (node.kind(), node.subject()) => Name(state).fmt(f)?,
                 (None, Some(index)) => write!(f, "{}[{index}]", Name(node.name()))?,
                 (None, None) => Name(node.name()).fmt(f)?,
             }

@@ -68,7 +68,7 @@ pub struct NodeStatistics {
     pub successes: u64,
     /// How often it failed.
     pub failures: u64,
-    /// How often it was aborted. Only an action, a `wait` and a `running` are.
+    /// How often it was aborted. Only an action, a `wait` and a `running` are, and a state that a line cuts short.
     pub aborts: u64,
     /// How many faults it had.
     pub faults: u64,
@@ -223,7 +223,17 @@ impl Trace for &mut Statistics {
             | EventKind::Ticked { status, .. }
             | EventKind::Finished(status) => status,
             EventKind::Scored(_) => return self.visit(place),
+            // A state with no branch is its own leaf, and then `Left` follows.
+            EventKind::Aborted { by: Some(by) }
+                if (place.node().kind(), by.node().kind()) == (Kind::State, Kind::To) =>
+            {
+                return;
+            }
             EventKind::Aborted { .. } => return self.at(place).counts.aborts += 1,
+            EventKind::Left => {
+                self.visit(place);
+                return self.at(place).counts.aborts += 1;
+            }
             EventKind::Fault(_) => return self.at(place).counts.faults += 1,
             EventKind::Entered => {
                 self.at(place).counts.switches += 1;

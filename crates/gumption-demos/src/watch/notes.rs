@@ -64,7 +64,7 @@ impl Notes {
                 Status::Failure => Mark::Failed,
                 Status::Running => return,
             },
-            EventKind::Aborted { .. } => Mark::Aborted,
+            EventKind::Aborted { .. } | EventKind::Left => Mark::Aborted,
             EventKind::Followed => Mark::Succeeded,
             EventKind::Entered => return self.entries.extend([(node.id(), None)]),
             EventKind::Chosen(_) => return self.at(above(1)).scored_in = now,

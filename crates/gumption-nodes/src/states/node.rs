@@ -58,7 +58,7 @@ impl NodeType for States {
         match (why, run.latest()) {
             (Why::PassedOver(index), Some(state)) if state != index => {
                 let is_line = !run.child_rule(index).is::<OneState>();
-                let more = if is_line { "did not ask that line" } else { "no line has led there" };
+                let more = if is_line { "did not ask that line" } else { "has taken no line from there to it" };
                 let verb = run.ended_when().map_or("is".into(), |when| format!("ended{when}"));
                 Reason::Own(format!("{} {verb} in {}, and {more}", run.name(), run.child_name(state)))
             }

@@ -100,7 +100,12 @@ impl Memory {
                 Some((None, Some(_))) => ", where it started".into(),
                 _ => format!(" since before tick {}", self.first_tick),
             };
-            return self.say(answer, at.site, format!("in {name}{why}"));
+            self.say(answer, at.site, format!("in {name}{why}"));
+            if let Some((line, grounds)) = self.way_out(at) {
+                let (by, why) = (self.outline.name(*line), grounds.because(self.tick));
+                self.say(answer, *line, format!("leaving {name} by {by}{why}"));
+            }
+            return;
         }
         if let Some(tick) = run.and_then(|run| run.paused_at) {
             return self.say(answer, at.site, format!("{name} was paused{}", words::when(tick, self.tick)));

@@ -150,7 +150,7 @@ impl Memory {
             Detail::TimeLeft { site, left } => self.remark(site, Remark::TimeLeft(left)),
             Detail::Claimed { site, holders: Some(holders), .. } => self.remark(site, Remark::Refused(holders.into())),
             Detail::Moved { line, branch, waited } => {
-                let states = self.outline.path(line).into_iter().rfind(|&site| self.outline.kind(site) == Kind::States);
+                let states = self.states_above(line);
                 let grounds = self.grounds_of_move(FrameSite { frame: self.frame, site: line }, branch, waited);
                 self.moves.extend(states.map(|site| (FrameSite { frame: self.frame, site }, (line, grounds))));
             }
@@ -183,6 +183,7 @@ impl Memory {
                 let states = self.outline.parent(at.site).map(|site| FrameSite { site, ..at });
                 self.enter(at).entry = states.and_then(|states| self.moves.remove(&states)).map(|(_, grounds)| grounds);
             }
+            EventKind::Left => self.leave(at),
             EventKind::Tested { status, reason }
             | EventKind::Did { status, reason }
             | EventKind::Ticked { status, reason, .. } => self.finish(at, (status == Status::Success).into(), reason),
@@ -259,9 +260,29 @@ impl Memory {
         self.last_ended = Some(at);
     }
 
+    /// A line has cut a state short.
+    fn leave(&mut self, state: FrameSite) {
+        let by = self.way_out(state).map_or("a line".into(), |&(line, _)| self.outline.name(line));
+        let fact = Fact::new(self.tick, format!("{} was left by {by}", self.outline.name(state.site)));
+        self.enter(state);
+        self.close(state, Ending { end: None, fact, grounds: None });
+        self.close_branch(state, None);
+        self.last_ended = Some(state);
+    }
+
+    /// The line by which a state is being left, and why that was taken.
+    pub(super) fn way_out(&self, state: FrameSite) -> Option<&(u32, Grounds)> {
+        self.moves.get(&FrameSite { site: self.states_above(state.site)?, ..state })
+    }
+
+    fn states_above(&self, site: u32) -> Option<u32> {
+        self.outline.path(site).into_iter().rfind(|&site| self.outline.kind(site) == Kind::States)
+    }
+
     fn abort(&mut self, leaf: FrameSite, by: Option<u32>) {
         // A line aborts what is in its state, which goes on until it has been left.
-        let line = by.and_then(|site| self.moves.get(&FrameSite { site, ..leaf })).map(|&(line, _)| line);
+        let line = by.filter(|&by| self.outline.kind(by) == Kind::To);
+        let by = line.map_or(by, |line| self.states_above(line));
         let state = line
             .and_then(|_| self.outline.children(by?).find(|&state| self.outline.branch(state).contains(&leaf.site)));
         let cause = match by {

@@ -41,7 +41,7 @@ fn is_within(place: Place<'_>, site: u32) -> bool {
 
 impl Trace for &mut Breakpoints<'_> {
     fn event(&mut self, Event { place, kind }: Event<'_>) {
-        use EventKind::{Aborted, Began, Did, Finished, Tested, Ticked};
+        use EventKind::{Aborted, Began, Did, Finished, Left, Tested, Ticked};
 
         let marks = self.marks.iter().zip(&mut self.is_running).filter(|((site, _), _)| is_within(place, *site));
         for (&(site, mark), is_running) in marks {
@@ -57,7 +57,8 @@ impl Trace for &mut Breakpoints<'_> {
                 }
                 _ => Status::Running,
             };
-            let is_aborted = matches!(kind, Aborted { by } if is_own || !by.is_some_and(|by| is_within(by, site)));
+            let is_aborted = matches!(kind, Aborted { by } if is_own || !by.is_some_and(|by| is_within(by, site)))
+                || (is_own && matches!(kind, Left));
             *is_running &= status == Status::Running && !is_aborted;
             let hit = match mark {
                 Mark::Break(trigger @ Trigger::Start) if starts => trigger,

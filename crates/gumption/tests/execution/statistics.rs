@@ -98,3 +98,12 @@ fn the_counts_are_those_of_the_games_calls_at_any_budget_and_add_up_over_agents(
         }
     });
 }
+
+#[test]
+fn a_state_that_a_line_cuts_short_counts_as_aborted_once() {
+    let root = "states\n  state a @busy\n   to b after=100ms\n   work\n  state b @idle\n   to c after=100ms\n  \
+                state c @done\n   to d after=success\n   success\n  state d";
+    let statistics = count(root, "work=R", 4);
+    let row = |name| [of(&statistics, name).successes, of(&statistics, name).aborts];
+    assert_eq!([row("busy"), row("idle"), row("done")], [[0, 1], [0, 1], [1, 0]]);
+}

@@ -122,7 +122,10 @@ fn a_parallel_with_no_child_running_is_what_the_agent_is_doing() {
 fn a_states_node_that_has_ended_says_where() {
     let mut guard = Watched::new("states\n  state patrol\n   walk\n  state search @search\n   look", "walk=S");
     guard.after(1);
-    assert_eq!(guard.about("search"), "not `search`: `states` ended in `patrol`, and no line has led there");
+    assert_eq!(
+        guard.about("search"),
+        "not `search`: `states` ended in `patrol`, and has taken no line from there to it"
+    );
 }
 
 #[test]

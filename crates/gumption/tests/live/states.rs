@@ -48,7 +48,10 @@ fn it_says_which_line_led_to_its_state() {
         run.why(500, explainer),
         "in `search` because `$caught` was false at tick 2\ndoing `work`\n`work` started at tick 2"
     );
-    assert_eq!(run.why_not("chase", explainer), "not `chase`: `states` is in `search`, and no line has led there");
+    assert_eq!(
+        run.why_not("chase", explainer),
+        "not `chase`: `states` is in `search`, and has taken no line from there to it"
+    );
     assert!(run.why(1500, explainer).contains("in `patrol` because 2s had passed"));
 }
 
