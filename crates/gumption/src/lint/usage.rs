@@ -95,7 +95,9 @@ fn accesses(model: &Model<'_>) -> Vec<Access> {
             (Rule::Set(_), _) if !assigned.contains(slot) => Access::Reads,
             (_, Kind::Set) => Access::MayWrite,
             _ if !alone.contains(&**name) => Access::Reads,
-            (_, Kind::Receive | Kind::Await) if node.setting("into").is_some() => Access::MayWrite,
+            (_, Kind::Receive | Kind::Await) if node.setting("into").and_then(lone_key) == Some(name) => {
+                Access::MayWrite
+            }
             (Rule::Run(Run(Callee::InPlace { .. })), _) => Access::Passes,
             (Rule::UtilityOption(UtilityOption { each: Some(each), .. }), _) if each.into == *slot => Access::MayWrite,
             _ if inputs.contains(slot) => Access::Reads,

@@ -67,3 +67,12 @@ fn a_slip_is_underlined_and_named() {
   = help: did you mean `$health`? Otherwise, if the game writes it, say so with the line `key $helth`"
     );
 }
+
+#[test]
+fn a_signal_or_a_target_that_goes_into_a_key_writes_it() {
+    is_clean("sequence | .receive hit into=$damage | .check $damage > 5");
+    is_clean("sequence | .await hit into=$damage | .check $damage > 5");
+    is_clean("for $post each=posts | .check $post == 1");
+    is_clean("sequence | .run a x=$y | .check $y | tree a x | await hit into=$x");
+    finds("undeclared-key:2", "await ($gold > 10)");
+}
