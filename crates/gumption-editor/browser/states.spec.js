@@ -115,10 +115,13 @@ test("a trial lights up states and lines, takes values and refuses claims", asyn
   await page.getByRole("radiogroup", { name: "stunned" }).getByRole("radio", { name: "success" }).click();
   await tick(1);
   await expect(log).toContainText("walk is paused");
+  await expect(editor.node("walk")).toHaveAttribute("data-mark", "paused");
+  await expect(editor.node("pause")).toHaveAttribute("data-mark", "running");
 
   await page.getByLabel("seen carries").fill("#7");
   await editor.button("Others hold every place of attack").click();
   await alert(2);
+  await expect(log).toContainText("walk is aborted by to fight");
   await expect(log).toContainText("claim attack gets no place");
   await expect(editor.node("claim attack")).toHaveAttribute("data-mark", "failure");
   await editor.button("Others hold every place of attack").click();
@@ -145,6 +148,7 @@ test("a recording shows the state that the agent is in, and why", async ({ edito
   await expect(editor.node("state patrol")).toHaveAttribute("data-mark", "running");
   await page.getByRole("slider", { name: "All ticks" }).fill("2");
   await expect(editor.node("to fight")).toHaveAttribute("data-mark", "success");
+  await expect(editor.node("state patrol")).toHaveAttribute("data-mark", "aborted");
   await expect(editor.node("state fight")).toHaveAttribute("data-mark", "running");
   await expect(page.getByRole("group", { name: "Why", exact: true })).toContainText("fight");
 });

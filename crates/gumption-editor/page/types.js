@@ -62,7 +62,7 @@
  * @property {number} seconds The clock after it.
  * @property {string} status
  * @property {boolean} isSuspended
- * @property {Record<string, string>} marks By card: `running`, `success`, `failure` or `aborted`.
+ * @property {Record<string, string>} marks By card: `running`, `paused`, `success`, `failure` or `aborted`.
  * @property {Record<string, number>} scores By card.
  * @property {string[]} active
  * @property {Keys} keys

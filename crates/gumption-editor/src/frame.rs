@@ -1,6 +1,9 @@
 //! One tick as the page shows it. It needs only a trace and an [`Activity`], so any agent can be its source.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use gumption::{Activity, Event, EventKind, Kind, Node, Place, Recipient, Status, Value};
 use serde::Serialize;
@@ -15,7 +18,7 @@ pub(crate) struct Frame {
     seconds: f64,
     status: &'static str,
     is_suspended: bool,
-    /// By place: how it ended in this tick, or that it is running afterwards.
+    /// By place: how it ended in this tick, or that it is running or paused afterwards.
     marks: BTreeMap<String, &'static str>,
     /// By place, for options and considerations.
     pub scores: BTreeMap<String, f64>,
@@ -57,7 +60,9 @@ impl Frame {
             }
             EventKind::Followed => ("success", Some(format!("the line {name} is taken"))),
             EventKind::Entered => return self.tell(place, "chosen", format!("{name} is entered")),
-            EventKind::Paused => return self.tell(place, "aborted", format!("{name} is paused")),
+            EventKind::Left => ("aborted", Some(format!("{name} is left"))),
+            EventKind::Aborted { .. } if node.kind() == Kind::State => ("aborted", None),
+            EventKind::Paused => return self.tell(place, "paused", format!("{name} is paused")),
             EventKind::Sent(signal) => {
                 let to = match signal.to() {
                     Recipient::Entity(entity) => values::spell(&entity.into()),
@@ -100,9 +105,14 @@ impl Frame {
     pub(crate) fn finish(&mut self, status: Status, clock: Duration, activity: Activity<'_>, places: &Places) {
         self.seconds = clock.as_secs_f64();
         (self.status, self.is_suspended, self.keys) = (word(status), activity.is_suspended(), keys(activity));
+        let bodies: BTreeSet<_> = activity.paused_bodies().map(|body| places.of(body)).collect();
         for leaf in activity.active() {
-            self.active.push(name(leaf.node()));
-            self.marks.extend(leaf.path().into_iter().map(|place| (places.of(place), "running")));
+            let mut is_paused = false;
+            for place in leaf.path().into_iter().map(|place| places.of(place)) {
+                is_paused |= bodies.contains(&place);
+                self.marks.insert(place, if is_paused { "paused" } else { "running" });
+            }
+            self.active.push(name(leaf.node()) + if is_paused { " (paused)" } else { "" });
         }
     }
 

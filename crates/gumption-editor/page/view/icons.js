@@ -44,6 +44,7 @@ export const ICONS = {
   success: "m3.5 8.5 3 3 6-7",
   failure: "m4.5 4.5 7 7M11.5 4.5l-7 7",
   running: "M6 4.5v7L11.5 8z",
+  paused: "M5.8 4.5v7M10.2 4.5v7",
   aborted: "M4 8h8",
   error: "M8 4v5M8 12v.1",
   warning: "M8 4v5M8 12v.1",

@@ -78,3 +78,18 @@ fn a_loop_that_never_yields_is_suspended() {
     let frame = client.call("tick", step(&started, json!({}), json!({})));
     assert_eq!((&frame["isSuspended"], frame["events"].as_array().unwrap().len()), (&json!(true), 200));
 }
+
+#[test]
+fn what_stands_still_is_marked_as_paused_for_as_long_as_it_does() {
+    let text = "tree main\n  pause\n    stunned?\n    parallel\n      walk\n      wait 9s\n";
+    let client = Client::new(&[("a.bt", text)]);
+    let started = start(&client, text, json!({}));
+    let tick = |stunned| client.call("tick", step(&started, json!({ "stunned": stunned }), json!({})));
+    let marks = |stunned, body| json!({ "2": "running", "3": stunned, "4": body, "5": body, "6": body });
+    for (stunned, body) in
+        [("failure", "running"), ("success", "paused"), ("success", "paused"), ("failure", "running")]
+    {
+        assert_eq!(tick(stunned)["marks"], marks(stunned, body));
+    }
+    assert_eq!(tick("success")["active"], json!(["walk (paused)", "wait (paused)"]));
+}
