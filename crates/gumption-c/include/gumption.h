@@ -1056,6 +1056,14 @@ typedef enum GumptionEventKind {
     GUMPTION_EVENT_RESET = 19,
     /// Any other.
     GUMPTION_EVENT_OTHER = 20,
+    /// The state in `text` was left by a line before its branch finished.
+    GUMPTION_EVENT_LEFT = 21,
+    /// A `receive` or an `await` took the signal in `text`, with any `value`.
+    GUMPTION_EVENT_RECEIVED = 22,
+    /// The claim in `text` got a place.
+    GUMPTION_EVENT_CLAIMED = 23,
+    /// The claim in `text` got no place. `value` is a text of the holders' numbers, such as "4 9".
+    GUMPTION_EVENT_REFUSED = 24,
 } GumptionEventKind;
 
 /// Something that happened at a node. Its texts are lent.

@@ -49,6 +49,7 @@ impl OwnedEvent {
             _ => Status::Running,
         };
         let owned = |text: Option<&str>| text.map(String::from);
+        let subject = || owned(place.node().subject());
         let (kind, text, value) = match kind {
             EventKind::Tested { reason, .. } => (GUMPTION_EVENT_TESTED, owned(reason), None),
             EventKind::Did { reason, .. } => (GUMPTION_EVENT_DID, owned(reason), None),
@@ -56,8 +57,15 @@ impl OwnedEvent {
             EventKind::Began => (GUMPTION_EVENT_BEGAN, None, None),
             EventKind::Aborted { by, .. } => (GUMPTION_EVENT_ABORTED, by.map(|by| by.to_string()), None),
             EventKind::Paused => (GUMPTION_EVENT_PAUSED, None, None),
-            EventKind::Followed => (GUMPTION_EVENT_FOLLOWED, owned(place.node().subject()), None),
-            EventKind::Entered => (GUMPTION_EVENT_ENTERED, owned(place.node().subject()), None),
+            EventKind::Followed => (GUMPTION_EVENT_FOLLOWED, subject(), None),
+            EventKind::Entered => (GUMPTION_EVENT_ENTERED, subject(), None),
+            EventKind::Left => (GUMPTION_EVENT_LEFT, subject(), None),
+            EventKind::Received(value) => (GUMPTION_EVENT_RECEIVED, subject(), value.cloned()),
+            EventKind::Claimed => (GUMPTION_EVENT_CLAIMED, subject(), None),
+            EventKind::Refused(holders) => {
+                let holders: Vec<_> = holders.iter().map(u64::to_string).collect();
+                (GUMPTION_EVENT_REFUSED, subject(), Some(holders.join(" ").as_str().into()))
+            }
             EventKind::Sent(signal) => (GUMPTION_EVENT_SENT, Some(signal.name().into()), signal.value().cloned()),
             EventKind::Finished(_) => (GUMPTION_EVENT_FINISHED, None, None),
             EventKind::Skipped => (GUMPTION_EVENT_SKIPPED, None, None),

@@ -243,6 +243,36 @@ static void one_cooldown_serves_the_squad(void) {
     }
 }
 
+static void a_trace_shows_signals_taken_places_asked_for_and_states_left(void) {
+    Squad squad = squad_of("tree t\n"
+                           "  states\n"
+                           "    state idle\n"
+                           "      to fight\n"
+                           "        receive hit\n"
+                           "    state fight\n"
+                           "      claim attack slots=2\n"
+                           "        running\n",
+                           new_registry(), false);
+    frame(&squad);
+    for (int i = 0; i < 3; i++) {
+        GumptionEvent event;
+        OK(gumption_agent_set_traced(squad.agents[i], true));
+        OK(gumption_agent_signal_with(squad.agents[i], "hit", gumption_int(10 + i)));
+        tick(squad.agents[i], 1);
+        do {
+            OK(gumption_agent_take_event(squad.agents[i], &event));
+            if (event.kind == GUMPTION_EVENT_RECEIVED) note("%s %d, ", event.text, (int)event.value.as.integer);
+            if (event.kind == GUMPTION_EVENT_LEFT) note("left %s, ", event.place.path);
+            if (event.kind == GUMPTION_EVENT_CLAIMED) note("has %s; ", event.text);
+            if (event.kind == GUMPTION_EVENT_REFUSED) note("%s held by %s", event.text, event.value.as.text);
+            CHECK(event.kind != GUMPTION_EVENT_OTHER);
+        } while (event.kind != GUMPTION_EVENT_NONE);
+    }
+    NOTED("hit 10, left states/idle, has attack; hit 11, left states/idle, has attack; "
+          "hit 12, left states/idle, attack held by 0 1");
+    disband(&squad);
+}
+
 int main(void) {
     RUN(signals_wait_with_their_values_up_to_the_limit);
     RUN(a_lone_agent_hands_what_it_sends_to_the_game);
@@ -250,4 +280,5 @@ int main(void) {
     RUN(the_squad_hears_of_a_death);
     RUN(five_take_turns_at_two_places);
     RUN(one_cooldown_serves_the_squad);
+    RUN(a_trace_shows_signals_taken_places_asked_for_and_states_left);
 }
