@@ -59,8 +59,8 @@ impl Stealth {
         let (behavior, boards) = (build(tree)?, SQUADS.map(|_| SharedBlackboard::new()));
         let mut agents = Vec::new();
         for (who, recruit) in ROSTER.iter().enumerate() {
-            // Explanations call an agent by its seed, so that ends in the guard's number.
-            let mut agent = behavior.spawn_seeded(seed.wrapping_mul(10).wrapping_add(who as u64 + 1));
+            let mut agent = behavior.spawn_seeded(seed.wrapping_mul(ROSTER.len() as u64).wrapping_add(who as u64 + 1));
+            agent.set_number(who as u64 + 1);
             for (name, value) in roster::veteran().into_iter().filter(|_| recruit.is_veteran) {
                 // A tree with no such parameter has no use for the value.
                 if let Some(why) = agent.set_parameter(name, value).err().filter(|why| !why.is_unknown_key()) {

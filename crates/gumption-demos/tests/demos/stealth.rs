@@ -297,7 +297,8 @@ fn the_screen_says_who_holds_the_places_that_a_guard_is_refused() {
     // With no breather, only the claim keeps a guard from attacking.
     let tree = Tree::parse(&Stealth::TREE.replace("cooldown 2s..3s", "cooldown 0s")).unwrap();
     let is_refused = |game: &Stealth, who| attackers(game, who).len() == 2 && state(game, who) == "combat";
-    let mut shell = Shell::new(Stealth::with_tree(0, &tree).unwrap());
+    // The guards go by their own numbers, whatever their seeds.
+    let mut shell = Shell::new(Stealth::with_tree(1, &tree).unwrap());
     while !is_refused(shell.game(), 0) && shell.game().clock() < 3 * Stealth::LENGTH {
         pass(&mut shell, FRAME);
     }
