@@ -85,20 +85,22 @@ fn task_name(node: Node<'_>) -> Option<String> {
         .map(|(name, kind)| if kind == TaskKind::Targets { Printable(name).to_string() } else { names::short(node) })
 }
 
-/// By the name of each `each=` task: the declared type of the key that its targets first go into.
-fn target_types(tree: &Tree) -> BTreeMap<&str, Option<&str>> {
-    let (mut declared, mut types) = (BTreeMap::new(), BTreeMap::new());
+/// By the name of each `each=` task, and each instant with an `into=`: the key that it first fills, and its declared type.
+fn filled_keys(tree: &Tree) -> BTreeMap<(&str, TaskKind), (Option<&Value>, Option<&str>)> {
+    let (mut declared, mut filled) = (BTreeMap::new(), BTreeMap::new());
     for key in tree.subtrees().flat_map(|subtree| subtree.keys()) {
         declared.entry(key.setting("key").map(Value::to_string)).or_insert(key.setting("type"));
     }
-    for option in tree.nodes() {
-        if let Some((task, TaskKind::Targets)) = option.task() {
-            let into = declared
-                .get(&option.setting(if option.kind() == Kind::For { "key" } else { "into" }).map(Value::to_string));
-            types.entry(task).or_insert(into.copied().flatten().and_then(Value::as_text));
+    for node in tree.nodes() {
+        let key = node.setting(if node.kind() == Kind::For { "key" } else { "into" });
+        if let (Some(task @ (_, TaskKind::Targets)), _) | (Some(task @ (_, TaskKind::Instant)), Some(_)) =
+            (node.task(), key)
+        {
+            let type_name = declared.get(&key.map(Value::to_string)).copied().flatten().and_then(Value::as_text);
+            filled.entry(task).or_insert((key, type_name));
         }
     }
-    types
+    filled
 }
 
 /// Makes targets of a type, or else entities.
@@ -118,15 +120,26 @@ fn target_maker(type_name: Option<&str>) -> fn(u8) -> Value {
 static OBJECTS: LazyLock<[Value; TARGETS]> = LazyLock::new(|| std::array::from_fn(|index| Arc::new(index).into()));
 
 fn registry(tree: &Tree) -> Registry<Plain<StandInContext>> {
-    let (mut registry, target_types) = (Registry::<Plain<StandInContext>>::new(), target_types(tree));
+    let (mut registry, filled) = (Registry::<Plain<StandInContext>>::new(), filled_keys(tree));
     for (name, kind) in tree.tasks() {
         let (binding, task) = (load::bind(&mut registry, name), Task::named(name));
         match kind {
             TaskKind::Condition => binding.condition(move |now| task.holds(now)),
+            TaskKind::Instant if let Some(&(Some(Value::Key(key)), type_name)) = filled.get(&(name, kind)) => {
+                let (key, found) = (key.clone(), target_maker(type_name)(1));
+                binding.instant(move |now, board| {
+                    let succeeds = task.succeeds(now);
+                    if succeeds && board.get::<Value>(&*key).is_none() {
+                        // A subtree's own key has no name out here, and stays empty.
+                        _ = board.set(&*key, found.clone());
+                    }
+                    succeeds
+                })
+            }
             TaskKind::Instant => binding.instant(move |now, _| task.succeeds(now)),
             TaskKind::Scorer => binding.scorer(move |now| task.score(now)),
             TaskKind::Targets => {
-                let make = target_maker(target_types[name]);
+                let make = target_maker(filled[&(name, kind)].1);
                 binding.targets(move |_, index| (index < TARGETS).then(|| make(index as u8 + 1)));
             }
             TaskKind::Composite => binding.composite(move |now, question, first| task.pick(now, question, first)),

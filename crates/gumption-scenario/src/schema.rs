@@ -46,6 +46,7 @@ object! {
         start: Json,
         blackboard: Values,
         sure: BTreeSet<String>,
+        random: BTreeSet<String>,
         seconds: Vec<Json> => one_or_all,
         time_scale: Json,
         budget: Vec<Json> => one_or_all,
@@ -96,10 +97,13 @@ impl ScenarioFile {
                 Json::Array(items) if ["tree", "expect"].contains(&name) => {
                     (["[", "]"], items.iter().map(line).collect())
                 }
-                Json::Object(entries) => (
-                    ["{", "}"],
-                    entries.iter().map(|(key, value)| format!("{}: {}", line(&json!(key)), line(value))).collect(),
-                ),
+                Json::Object(entries) => {
+                    let mut entries: Vec<_> = entries.iter().collect();
+                    // As text, tick 10 would come before tick 9.
+                    entries.sort_by_key(|(key, _)| key.parse::<u64>().ok());
+                    let entry = |(key, value)| format!("{}: {}", line(&json!(key)), line(value));
+                    (["{", "}"], entries.into_iter().map(entry).collect())
+                }
                 _ => return format!("  \"{name}\": {}", line(&json)),
             };
             format!("  \"{name}\": {open}\n    {}\n  {close}", lines.join(",\n    "))

@@ -125,6 +125,7 @@ fn mistakes_are_found_before_the_first_tick() {
         (r#""parameters": {"pase": 1}"#, "did you mean `pace`?"),
         (r#""parameters": {"pace": "fast"}"#, "must be a number"),
         (r#""claims": {"atack": "F"}"#, "did you mean `attack`?"),
+        (r#""random": ["swimg"]"#, "did you mean `swing`?"),
         (r#""claims": {"attack": "R"}"#, "the letters S and F"),
         (r#""signals": {"9": [{"name": "sean"}]}"#, "did you mean `seen`?"),
         (r#""signals": {"9": [{"value": 1}]}"#, "needs the field `name`"),
@@ -148,6 +149,7 @@ fn the_trace_tells_of_states_signals_pauses_and_claims() {
         "resume walk",
         "take   signal seen with #7",
         "follow patrol -> fight",
+        "abort  walk, by to fight",
         "send   signal alarm with #7 to the squad",
         "claim  attack: no place",
         "follow fight -> patrol after failure",
@@ -176,7 +178,40 @@ fn statistics_and_why_know_states_by_name() {
     assert_eq!((&fight["entries"], &fight["share"]), (&json!(2), &json!(0.2)));
 
     folder.run("why r.rec fight").exits(0).says("in `fight` because");
+    folder.run("why r.rec patrol").exits(0).says("`patrol` was left by `to fight`");
     folder.run("why r.rec dead").exits(0).says("not `dead`");
     folder.run("why r.rec attack --tick 3").exits(0).says("had no place");
     folder.run("why r.rec fihgt").exits(1).says("did you mean `fight`?");
+}
+
+#[test]
+fn a_random_task_takes_one_draw_at_each_call() {
+    let picks = |first: &str, fields: &str| {
+        let tree = format!("tree main\n  sequence\n    {first}\n    random\n      a!\n      b!\n      c!");
+        let fields = format!(r#""script": {{"roll": "S", "a": "S", "b": "S", "c": "S"}}{fields}"#);
+        let ticks = Folder::with_scenario(&tree, &fields).run("run --scenario s.json --ticks 20 --json").lines();
+        ticks.iter().map(|tick| tick["calls"][1].clone()).collect::<Vec<_>>()
+    };
+    let every_other: Vec<_> = picks("random\n      a!\n      b!", "");
+    for task in ["roll? sides=6", "roll! sides=6", "roll sides=6"] {
+        assert_eq!(picks(task, r#", "random": ["roll"]"#), every_other, "{task}");
+        assert_ne!(picks(task, ""), every_other, "{task}");
+    }
+}
+
+#[test]
+fn a_stand_in_fills_the_empty_key_that_an_instant_finds_into() {
+    let tree = "tree main\n  key $enemy entity\n  sequence\n    find! into=$enemy\n    claim attack of=$enemy\n      hit $enemy";
+    let folder = Folder::new().with("a.bt", tree);
+    folder.run("run a.bt --ticks 5").exits(0).says("start  hit #1");
+    folder.run("run a.bt --ticks 5 --set enemy=7").exits(0).says("start  hit #7");
+}
+
+#[test]
+fn why_says_where_a_state_is_being_left_for_and_a_scenario_lists_its_ticks_in_order() {
+    let tree = "tree main\n  states\n    state fight\n      to rest\n        on safe\n      leave\n        wait 9s\n    state rest";
+    let folder = Folder::new().with("a.bt", tree);
+    folder.run("run a.bt --ticks 12 --signal 9:safe --signal 10:safe --record r.rec").exits(0);
+    folder.run("why r.rec").says("leaving `fight` by `to rest` because `on safe` was true at tick 9");
+    folder.run("replay r.rec --to-scenario").says("\"9\": [\"safe\"],\n    \"10\": [\"safe\"]");
 }

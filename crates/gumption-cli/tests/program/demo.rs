@@ -62,4 +62,10 @@ fn one_guard_of_a_squad_can_be_replayed_alone() {
     folder.run("replay r").exits(0).says("The replay made the recorded decisions");
     folder.run("replay r --tree stealth.bt").exits(0).says("does the same");
     folder.run("why r --tick 180").exits(0).says("in `combat` because").says("`swing` was paused");
+    // `pick_corner!` draws from the stream that later gives a cooldown its length.
+    for character in 1..=2 {
+        folder.run(&format!("demo stealth --time 30s --record r --character {character}")).exits(0);
+        assert_eq!(folder.run("replay r --to-scenario -o s.json").exits(0).stderr, "");
+        folder.run("test s.json").exits(0);
+    }
 }

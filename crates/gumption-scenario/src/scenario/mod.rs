@@ -54,6 +54,8 @@ pub struct Scenario {
     kinds: BTreeMap<String, TaskKind>,
     /// The instants that cannot fail.
     sure: BTreeMap<String, Location>,
+    /// The tasks that draw from the agent's stream at each call.
+    random: BTreeMap<String, Location>,
     /// The ticks before which the agent is reset, and before which it is woken.
     resets: BTreeSet<u64>,
     wakes: BTreeSet<u64>,

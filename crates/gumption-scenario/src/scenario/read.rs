@@ -55,6 +55,7 @@ impl Scenario {
             deliver: file.optional("deliver", |json| json.read("true or false"))?.unwrap_or(true),
             kinds: kinds(&file)?,
             sure: file.optional("sure", |json| json.list(instant))?.unwrap_or_default(),
+            random: file.optional("random", |json| json.list(task))?.unwrap_or_default(),
             resets: file.optional("resets", |json| json.list(Json::whole))?.unwrap_or_default(),
             wakes: file.optional("wakes", |json| json.list(Json::whole))?.unwrap_or_default(),
             budget: file.nullable("budget", |json| cycle(json, budget))?.unwrap_or(usual_budget),
@@ -110,6 +111,10 @@ fn claims(json: Json<'_>) -> Result<BTreeMap<String, (Vec<bool>, Location)>> {
 
 fn instant(json: Json<'_>) -> Result<(String, Location)> {
     Ok((json.read("the name of an instant")?, json.location()))
+}
+
+fn task(json: Json<'_>) -> Result<(String, Location)> {
+    Ok((json.read("the name of a task")?, json.location()))
 }
 
 fn seconds(json: Json<'_>) -> Result<Duration> {

@@ -123,7 +123,8 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
                     _ => rounds.push(Vec::new()),
                 }
             }
-            Input::Result { node, status, sleep, reset, writes, .. } => {
+            Input::Result { node, status, sleep, reset, drew, writes, .. } => {
+                file.random.extend(drew.then(|| name(node)));
                 let sleep = if sleep == Duration::MAX { FOREVER.into() } else { Value::Duration(sleep).to_string() };
                 let more = [
                     (sleep != "0s").then(|| ("sleep", json!(sleep))),

@@ -39,6 +39,7 @@ impl Runner {
             entry.output = behavior.cooldown_key(&entry.key);
         }
         check_sure(&scenario, &registry.manifest())?;
+        check_random(&scenario, &registry.manifest())?;
         // A spare agent finds the mistakes in ticks that this run may never reach.
         let mut spare = behavior.spawn();
         for &tick in scenario.writes.keys().chain(scenario.signals.keys()).chain(scenario.time_scales.keys()) {
@@ -146,6 +147,17 @@ fn check_sure(scenario: &Scenario, manifest: &Manifest) -> Result<()> {
     };
     let error = Error::at(location, format!("the tree has no instant `{name}`"));
     Err(error.suggest_or(name, instants(), "`sure` lists the instants that cannot fail, without their `!`"))
+}
+
+/// A misspelt name would quietly change every later draw.
+fn check_random(scenario: &Scenario, manifest: &Manifest) -> Result<()> {
+    let can_draw = |task: &&TaskSpec| matches!(task.kind(), TaskKind::Condition | TaskKind::Instant | TaskKind::Action);
+    let tasks = || manifest.tasks().iter().filter(can_draw).map(TaskSpec::name);
+    let Some((name, location)) = scenario.random.iter().find(|(name, _)| tasks().all(|task| task != *name)) else {
+        return Ok(());
+    };
+    let error = Error::at(location, format!("the tree has no condition, instant or action `{name}`"));
+    Err(error.suggest_or(name, tasks(), "`random` lists the tasks that take a `Random`, without their `?` or `!`"))
 }
 
 /// Does what the game does before a tick: it writes keys, sends signals and sets the time scale.

@@ -5,7 +5,9 @@ use std::{
     mem::take,
 };
 
-use gumption::{Behavior, Blackboard, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value};
+use gumption::{
+    Behavior, Blackboard, DynamicBinding, Kind, Next, Plain, Progress, Registry, Status, TaskKind, Tick, Tree, Value,
+};
 
 use super::{Answer, Cycle, Scenario};
 use crate::{
@@ -45,6 +47,9 @@ impl Script {
             };
             let binding = load::bind(&mut registry, name);
             match kind {
+                TaskKind::Condition | TaskKind::Instant | TaskKind::Action if scenario.random.contains_key(name) => {
+                    Self::bind_drawing(binding.dynamic([]).draws(), task, scenario.sure.contains_key(name))
+                }
                 TaskKind::Condition => {
                     binding.condition(move |script| script.result(&task, None).status == Status::Success)
                 }
@@ -65,6 +70,25 @@ impl Script {
         let (results, scores, offers) =
             (take(&mut scenario.script), take(&mut scenario.scores), take(&mut scenario.offers));
         (Self { results, scores, offers, calls: vec![0; counts.len()], mistake: None }, registry)
+    }
+
+    /// Binds a task that moves the agent's stream on as the game's would. Only a dynamic binding can draw.
+    fn bind_drawing(binding: DynamicBinding<'_, Plain<Self>>, task: Task, is_sure: bool) {
+        match task.kind {
+            TaskKind::Condition => {
+                binding.condition(move |script, _| script.result(&task, None).status == Status::Success)
+            }
+            TaskKind::Instant if is_sure => binding.instant(move |script, call| {
+                script.sure(&task, &mut call.blackboard().expect("an instant has the blackboard"))
+            }),
+            TaskKind::Instant => binding.instant(move |script, call| {
+                script.result(&task, call.blackboard().as_mut()).status == Status::Success
+            }),
+            _ => binding.action(
+                move |script, call, ()| script.act(&task, call.tick().expect("an action has a tick")),
+                |_, _, _: &mut ()| {},
+            ),
+        }
     }
 
     /// Finds the subtrees' keys that the answers write.

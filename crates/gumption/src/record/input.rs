@@ -62,6 +62,8 @@ pub enum Input {
         sleep: Duration,
         /// Whether it asked for a reset.
         reset: bool,
+        /// Whether it took a [`Random`](crate::Random).
+        drew: bool,
         /// The keys that it wrote. A subtree's are named as [`subtree_key`](crate::Behavior::subtree_key) takes them.
         writes: Vec<(String, Option<Value>)>,
     },
@@ -122,6 +124,7 @@ impl ReplayedTick {
                     status: reply.status()?,
                     sleep,
                     reset,
+                    drew: matches!(reply, Response::Result(outcome) if outcome.stream.is_some()),
                     writes: named(reply.writes(), &mut value),
                 },
             })
