@@ -12,7 +12,7 @@ use std::{
 };
 
 /// Each library, with the crates whose public items it re-exports.
-const LIBRARIES: [(&str, &[&str]); 2] = [("gumption", &INNER), ("bevy_gumption", &[])];
+const LIBRARIES: [(&str, &[&str]); 3] = [("gumption", &INNER), ("bevy_gumption", &[]), ("gumption_scenario", &[])];
 
 const INNER: [&str; 2] = ["gumption_nodes", "gumption_script"];
 

@@ -35,7 +35,9 @@ fn check(page: &Page, block: &Block) -> Checked {
         "rust" => check_is_doctest(page, block).and_then(|()| check_strings(&block.code)),
         // The tests of the C API build these.
         "c" | "cmake" if page.path.ends_with("c.md") => Ok(()),
-        "text" if block.code.trim_start().starts_with("tick ") => check_trace(page, block),
+        "text" if block.code.trim_start().starts_with("tick ") || block.code.trim().is_empty() => {
+            check_trace(page, block)
+        }
         "sh" | "text" | "toml" => Ok(()),
         other => Err(format!("nothing checks a block in `{other}`; mark a tree as `bt` and output as `text`")),
     }
