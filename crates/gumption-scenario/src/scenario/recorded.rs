@@ -1,6 +1,6 @@
 //! Makes a scenario of a recording.
 
-use std::{mem, ops::Range, path::Path, time::Duration};
+use std::{collections::BTreeMap, mem, ops::Range, path::Path, time::Duration};
 
 use gumption::{
     NodeId, Recipient, Tree, Value,
@@ -36,6 +36,26 @@ impl Objects {
             self.0.len() - 1
         });
         json!({ "object": index + 1 })
+    }
+}
+
+/// What each `each=` task has offered. A `for` may drop a round half-way, or with `resume` ask for a target again.
+#[derive(Default)]
+struct Offers {
+    rounds: BTreeMap<String, Vec<Vec<Json>>>,
+    begun: BTreeMap<String, usize>,
+}
+
+impl Offers {
+    /// As in a scenario, a round begins at index 0, and one that a saved agent had begun shares the first.
+    fn add(&mut self, task: String, index: usize, target: Option<Json>) {
+        let (rounds, begun) = (self.rounds.entry(task.clone()).or_default(), self.begun.entry(task).or_default());
+        *begun += usize::from(index == 0);
+        rounds.resize((*begun).max(1), Vec::new());
+        if let Some((round, target)) = rounds.last_mut().zip(target) {
+            round.resize(round.len().max(index + 1), target.clone());
+            round[index] = target;
+        }
     }
 }
 
@@ -76,12 +96,13 @@ impl Draft {
             file.blackboard = keys.map(|(key, held)| (key.into(), objects.json(held))).collect();
         }
         file.sure = replay.sure_instants().map(Into::into).collect();
-        let mut draft = Self { ticks, file };
+        let (mut draft, mut offers) = (Self { ticks, file }, Offers::default());
         while replay.next_tick() < draft.ticks.end
             && let Some((record, tick)) = Record::replayed(replay)?
         {
-            add_tick(&mut draft.file, &tree, &record, tick, &mut objects);
+            add_tick(&mut draft.file, &tree, &record, tick, &mut objects, &mut offers);
         }
+        draft.file.offers = offers.rounds;
         shorten(&mut draft.file);
         Ok(draft)
     }
@@ -97,8 +118,14 @@ impl Draft {
     }
 }
 
-/// The last round of each task's offers stays open.
-fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: ReplayedTick, objects: &mut Objects) {
+fn add_tick(
+    file: &mut ScenarioFile,
+    tree: &Tree,
+    record: &Record,
+    tick: ReplayedTick,
+    objects: &mut Objects,
+    offers: &mut Offers,
+) {
     let (number, name) =
         (file.expect.len(), |node: NodeId| tree.node(node).task().map_or("", |(name, _)| name).to_owned());
     file.seconds.push(json!(tick.dt.as_secs_f64()));
@@ -116,12 +143,8 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
             }
             Input::Score(node, score) => file.scores.entry(name(node)).or_default().push(score_json(score)),
             Input::Child(node, index) => file.script.entry(name(node)).or_default().push(json!(index)),
-            Input::Target(node, target) => {
-                let rounds = file.offers.entry(name(node)).or_insert_with(|| vec![Vec::new()]);
-                match (target, rounds.last_mut()) {
-                    (Some(target), Some(round)) => round.push(objects.json(Some(&target))),
-                    _ => rounds.push(Vec::new()),
-                }
+            Input::Target(node, index, target) => {
+                offers.add(name(node), index, target.map(|to| objects.json(Some(&to))))
             }
             Input::Result { node, status, sleep, reset, drew, writes, .. } => {
                 file.random.extend(drew.then(|| name(node)));
@@ -178,9 +201,6 @@ fn add_tick(file: &mut ScenarioFile, tree: &Tree, record: &Record, tick: Replaye
 /// Leaves out what a scenario repeats or assumes by itself.
 fn shorten(file: &mut ScenarioFile) {
     for (name, mut rounds) in mem::take(&mut file.offers) {
-        if rounds.len() > 1 {
-            rounds.pop_if(|open| open.is_empty());
-        }
         if is_constant(&rounds) {
             file.targets.insert(name, rounds.swap_remove(0));
         } else {

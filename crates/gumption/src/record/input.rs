@@ -69,8 +69,8 @@ pub enum Input {
     },
     /// A consideration's scorer gave this number, before `from`, `to` and the curve.
     Score(NodeId, f64),
-    /// An option was offered this target, or no more.
-    Target(NodeId, Option<Value>),
+    /// An option or a `for` asked for the target at this index, and was offered this one or no more.
+    Target(NodeId, usize, Option<Value>),
     /// A custom node named the child at this index.
     Child(NodeId, usize),
 }
@@ -88,7 +88,8 @@ impl ReplayedTick {
     }
 
     pub(super) fn add(&mut self, step: &Step, status: Status, budget: u32, context: &mut ReplayContext) {
-        let ReplayContext { behaviors, tokens, .. } = context;
+        let ReplayContext { behaviors, tokens, offered, .. } = context;
+        let mut offered = offered.iter().copied();
         let node = |site: u32| behaviors.program().sites.get(site as usize).map(|site| site.node);
         let mut value = |datum: &Option<_>| datum.as_ref().and_then(|datum| tokens.value(datum));
         let named = |writes: &[Write], value: &mut dyn FnMut(&Option<_>) -> _| -> Vec<_> {
@@ -117,7 +118,7 @@ impl ReplayedTick {
             let sleep = if sleep == u64::MAX { Duration::MAX } else { Duration::from_nanos(sleep) };
             Some(match reply {
                 Response::Score(input) => Input::Score(node, (*input)?),
-                Response::Target(target) => Input::Target(node, value(target)),
+                Response::Target(target) => Input::Target(node, offered.next()?, value(target)),
                 Response::Child(index) => Input::Child(node, *index),
                 _ => Input::Result {
                     node,

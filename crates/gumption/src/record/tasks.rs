@@ -39,12 +39,25 @@ pub(super) struct ReplayContext {
     /// The sites that got a made-up answer, each after how many calls that act on the game.
     pub misses: Vec<(u32, usize)>,
     effects: usize,
+    /// The index at which each of the step's targets was asked for.
+    pub offered: Vec<usize>,
 }
 
 impl ReplayContext {
     pub(super) fn new(recording: Recording, behaviors: Arc<ReplayBehaviors>, tokens: Tokens) -> Self {
-        let (lookup, misses) = Default::default();
-        Self { behaviors, tokens, recording, position: (0, 0), cursor: 0, answers: 0, lookup, misses, effects: 0 }
+        let (lookup, misses, offered) = Default::default();
+        Self {
+            behaviors,
+            tokens,
+            recording,
+            position: (0, 0),
+            cursor: 0,
+            answers: 0,
+            lookup,
+            misses,
+            effects: 0,
+            offered,
+        }
     }
 
     pub(super) fn start_tick(&mut self) {
@@ -54,6 +67,7 @@ impl ReplayContext {
 
     pub(super) fn start_step(&mut self, tick: u64, part: usize, step: &Step) {
         (self.position, self.cursor, self.answers) = ((tick, part), 0, step.answers.len());
+        self.offered.clear();
         if let Some(edit) = &self.behaviors.edit {
             self.lookup = Lookup::new(&self.behaviors, edit, &step.answers);
         }
@@ -61,6 +75,7 @@ impl ReplayContext {
 
     /// Takes back the answers that a trial of the recorded tree has been given.
     pub(super) fn restart_step(&mut self) {
+        self.offered.clear();
         self.cursor = 0;
         self.misses.clear();
     }
@@ -143,7 +158,8 @@ impl Bound<<ReplayTasks as Tasks>::Family> for ReplayTask {
         context.answer(memory, |_, answer, _| if let Response::Score(input) = answer.1 { Some(input) } else { None })?
     }
 
-    fn offer(&self, context: &mut ReplayContext, _: usize, memory: &mut Memory<'_>) -> Option<Value> {
+    fn offer(&self, context: &mut ReplayContext, index: usize, memory: &mut Memory<'_>) -> Option<Value> {
+        context.offered.push(index);
         context.answer(memory, |context, answer, _| match &answer.1 {
             Response::Target(target) => Some(target.as_ref().and_then(|target| context.tokens.value(target))),
             _ => None,
