@@ -85,8 +85,11 @@ fn task_name(node: Node<'_>) -> Option<String> {
         .map(|(name, kind)| if kind == TaskKind::Targets { Printable(name).to_string() } else { names::short(node) })
 }
 
-/// By the name of each `each=` task, and each instant with an `into=`: the key that it first fills, and its declared type.
-fn filled_keys(tree: &Tree) -> BTreeMap<(&str, TaskKind), (Option<&Value>, Option<&str>)> {
+/// A key as a node names it, and its declared type.
+type TypedKey<'a> = (Option<&'a Value>, Option<&'a str>);
+
+/// By the name of each `each=` task, and each instant with an `into=`: the key that it first fills.
+fn filled_keys(tree: &Tree) -> BTreeMap<(&str, TaskKind), TypedKey<'_>> {
     let (mut declared, mut filled) = (BTreeMap::new(), BTreeMap::new());
     for key in tree.subtrees().flat_map(|subtree| subtree.keys()) {
         declared.entry(key.setting("key").map(Value::to_string)).or_insert(key.setting("type"));
@@ -129,9 +132,9 @@ fn registry(tree: &Tree) -> Registry<Plain<StandInContext>> {
                 let (key, found) = (key.clone(), target_maker(type_name)(1));
                 binding.instant(move |now, board| {
                     let succeeds = task.succeeds(now);
-                    if succeeds && board.get::<Value>(&*key).is_none() {
+                    if succeeds && board.get::<Value>(&key).is_none() {
                         // A subtree's own key has no name out here, and stays empty.
-                        _ = board.set(&*key, found.clone());
+                        _ = board.set(&key, found.clone());
                     }
                     succeeds
                 })
