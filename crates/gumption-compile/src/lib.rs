@@ -53,3 +53,30 @@ fn items(input: ParseStream<'_>) -> Result<TokenStream> {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+    use syn::parse::Parser;
+
+    fn errors(file: &str) -> Vec<String> {
+        let tasks = quote!(("sees" 1 "Condition" "Task0" []) ("chase" 3 "Action" "Task1" [] ("speed" "f32" false)));
+        let error = super::items.parse2(quote!((#file) (own) { #tasks })).unwrap_err();
+        error.into_iter().map(|error| error.to_string()).collect()
+    }
+
+    #[test]
+    fn each_mistake_is_an_error_with_its_line() {
+        let [task, setting] = &errors("tests/mistakes.bt")[..] else { panic!() };
+        assert!(task.contains("tests/mistakes.bt:3:5") && task.contains("did you mean `sees"), "{task}");
+        assert!(
+            setting.contains("tests/mistakes.bt:4:11") && setting.contains("`speed` must be a number"),
+            "{setting}"
+        );
+    }
+
+    #[test]
+    fn a_missing_file_is_named() {
+        assert!(matches!(&errors("tests/none.bt")[..], [error] if error.contains("tests/none.bt")));
+    }
+}

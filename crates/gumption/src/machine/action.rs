@@ -44,8 +44,12 @@ impl Interpreter<'_> {
         let (program, before) =
             (self.program, self.register(self.program.registers.random).map_or(0, |stream| *stream));
         let stream = &Cell::new(before);
-        let lanes = Lanes { program, frame: self.frame, own: (self.core, self.words), agent: self.agent, stream };
-        let mut memory = Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, frame, site, cell) };
+        let lanes = Lanes { program, frame: self.frame, own: (self.core, self.words), agent: self.agent };
+        let mut memory = Memory {
+            lanes: Some(&lanes),
+            stream: Some(stream),
+            ..Memory::new(self.columns, self.row, frame, site, cell)
+        };
         let (value, reported) = (call(self.host.game, &mut memory), memory.reported);
         if stream.get() != before {
             self.keep_draws(stream.get());

@@ -131,8 +131,8 @@ impl ReplayContext {
 }
 
 fn result(reply: &Response, memory: &mut Memory<'_>) -> Option<Status> {
-    if let (Response::Result(outcome), Some(lanes)) = (reply, memory.lanes) {
-        outcome.stream.inspect(|&stream| lanes.stream.set(stream));
+    if let (Response::Result(outcome), Some(own)) = (reply, memory.stream) {
+        outcome.stream.inspect(|&stream| own.set(stream));
     }
     match reply {
         Response::Result(outcome) if let Some(reason) = &outcome.reason => {

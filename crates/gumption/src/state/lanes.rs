@@ -1,7 +1,6 @@
 //! Finds the running leaves, between ticks or in the middle of one.
 
 use alloc::vec::Vec;
-use core::cell::Cell;
 
 use gumption_nodes::api::Role;
 
@@ -26,8 +25,6 @@ pub(crate) struct Lanes<'a> {
     pub own: Level<'a>,
     /// Of the agent itself, if that frame is a recursive call.
     pub agent: Option<&'a Level<'a>>,
-    /// The agent's random stream.
-    pub stream: &'a Cell<u64>,
 }
 
 impl<'a> Lanes<'a> {

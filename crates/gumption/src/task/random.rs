@@ -48,7 +48,7 @@ impl Random {
 impl Memory<'_> {
     /// For a task whose needs say that it draws.
     pub fn random(&self) -> Random {
-        let own = self.lanes.expect("a task that draws is lent the lanes").stream;
+        let own = self.stream.expect("a task that draws is lent the stream");
         let mut state = own.get();
         let seed = stream::next(&mut state);
         own.set(state);

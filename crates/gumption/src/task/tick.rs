@@ -1,7 +1,7 @@
 //! What a task is handed besides the game's context.
 
 use alloc::borrow::Cow;
-use core::{any::TypeId, fmt, time::Duration};
+use core::{any::TypeId, cell::Cell, fmt, time::Duration};
 
 use gumption_nodes::api::FaultCause;
 
@@ -101,8 +101,10 @@ impl fmt::Debug for Tick<'_> {
 
 /// The part of an agent that one call of a task can reach.
 pub struct Memory<'a> {
-    /// Always there in a tree with a dynamic task, and for a task that draws.
+    /// Always there for a dynamic task.
     pub(crate) lanes: Option<&'a Lanes<'a>>,
+    /// The agent's random stream. Always there for a task that draws.
+    pub(crate) stream: Option<&'a Cell<u64>>,
     pub(crate) columns: &'a mut [Column],
     pub(crate) row: usize,
     /// The recursive call that the task is in, or zero.
@@ -125,7 +127,7 @@ pub(crate) enum Reported {
 impl<'a> Memory<'a> {
     #[inline(always)]
     pub(crate) fn new(columns: &'a mut [Column], row: usize, frame: u32, site: u32, cell: u32) -> Self {
-        Self { lanes: None, columns, row, frame, cell, site, reported: Reported::Nothing }
+        Self { lanes: None, stream: None, columns, row, frame, cell, site, reported: Reported::Nothing }
     }
 
     /// Calls `task` with a copy of this, and keeps what it reported.

@@ -1,6 +1,6 @@
 //! The steady tick that takes any way through a route, weighs options, and goes into lanes.
 
-use core::{cell::Cell, hint::cold_path};
+use core::hint::cold_path;
 
 use gumption_nodes::{
     Status,
@@ -213,7 +213,7 @@ impl<'x, T: Tasks> General<'x, '_, '_, '_, T> {
         task: impl FnOnce(&mut Context<'_, '_, '_, T>, &mut Memory<'_>) -> V,
     ) -> V {
         let (program, own) = (self.program, (&*self.core, &*self.words));
-        let lanes = state::Lanes { program, frame: 0, own, agent: None, stream: &Cell::new(0) };
+        let lanes = state::Lanes { program, frame: 0, own, agent: None };
         task(self.context, &mut Memory { lanes: Some(&lanes), ..Memory::new(self.columns, self.row, 0, site, cell) })
     }
 
