@@ -5,12 +5,13 @@ use gumption_script::value::EntityId;
 
 use super::{
     ability::{self, Job},
+    entry::Entry,
     error::JobError,
     event::{Event, EventKind},
     position::is_finite,
     queue::Queue,
     request::{Request, RequestId, State},
-    worker_state::{Search, Work, WorkerState},
+    worker_state::{Work, WorkerState},
 };
 use crate::{agent::Agent, behavior::Behavior, task::Tasks};
 
@@ -121,9 +122,10 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
             index.ok_or_else(|| JobError::unknown("there is no job", name, self.jobs()))
         };
         let job = job.into().map(index).transpose()?;
-        let state = self.workers.entry(worker).or_insert(WorkerState { job, search: Search::FRESH, work: None });
+        let state = self.workers.entry(worker).or_insert(WorkerState::new(job));
         if state.job != job {
-            (state.job, state.search) = (job, Search::FRESH);
+            state.job = job;
+            state.end_search();
             self.call_off(worker);
         }
         Ok(())
@@ -152,7 +154,8 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         if let Some(position) = request.position().filter(|position| !is_finite(position)) {
             return Err(JobError(format!("the position of `{request}` is not finite: {position:?}")));
         }
-        let id = self.queue.post(request.clone());
+        let &Entry { id, ref request, .. } = self.queue.post(request);
+        let request = request.clone();
         self.report(id, request, EventKind::Posted);
         Ok(id)
     }
@@ -192,12 +195,12 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
 
     /// A request and where it stands, while it is on the board.
     pub fn request(&self, id: RequestId) -> Option<(&Request, State)> {
-        self.queue.get(id).map(|entry| (&entry.request, entry.state))
+        self.queue.get(id).map(|entry| (&entry.request, entry.state()))
     }
 
     /// The requests on the board, in the order in which they were posted.
     pub fn requests(&self) -> impl ExactSizeIterator<Item = (RequestId, &Request, State)> {
-        self.queue.entries().map(|(id, entry)| (id, &entry.request, entry.state))
+        self.queue.entries().map(|entry| (entry.id, &entry.request, entry.state()))
     }
 
     /// The request that a worker is at work on, as it was when taken. Work that is called off counts until it has ended.
@@ -216,11 +219,11 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
     }
 
     pub(super) fn work(&self, worker: EntityId) -> Option<&Work<T, R>> {
-        self.workers.get(&worker)?.work.as_ref()
+        self.workers.get(&worker)?.work.as_deref()
     }
 
     pub(super) fn work_mut(&mut self, worker: EntityId) -> Option<&mut Work<T, R>> {
-        self.workers.get_mut(&worker)?.work.as_mut()
+        self.workers.get_mut(&worker)?.work.as_deref_mut()
     }
 
     pub(crate) fn report(&mut self, id: RequestId, request: Request, kind: EventKind) {

@@ -48,6 +48,7 @@
 
 pub(crate) mod ability;
 mod board;
+pub(crate) mod entry;
 mod error;
 mod event;
 mod guard;
@@ -60,6 +61,8 @@ mod rtree;
 #[cfg(not(feature = "spatial"))]
 mod scan;
 mod search;
+mod slab;
+mod sorted_slots;
 pub(crate) mod wait_list;
 mod work;
 mod worker;

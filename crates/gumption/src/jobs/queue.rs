@@ -1,69 +1,49 @@
 //! The requests on a board, their order, and their back-off.
 
-use alloc::{
-    collections::{BTreeMap, BTreeSet},
-    vec::Vec,
-};
+use alloc::{collections::BTreeSet, vec::Vec};
 use core::time::Duration;
 
 use gumption_script::value::EntityId;
 
 use super::{
-    request::{Request, RequestId, State},
-    wait_list::WaitList,
+    entry::{Attempts, Entry},
+    position::Position,
+    request::{Request, RequestId, Shapes, State},
+    slab::{Slab, Slot},
+    sorted_slots::SortedSlots,
+    wait_list::{Rank, WaitList},
 };
-
-#[derive(Clone)]
-pub(crate) struct Entry {
-    pub request: Request,
-    pub state: State,
-    /// Its place in the queue, drawn on joining the back.
-    pub ticket: u64,
-    /// Drawn each time that it becomes open or changes its priority, so that a long search can tell what is new.
-    pub arrival: u64,
-    /// Its last back-off, which the next doubles.
-    pub pause: Duration,
-    /// Those who have had their turn at it.
-    pub failed_by: BTreeSet<EntityId>,
-    /// The frame in which it last came back from a back-off.
-    pub back_in: u64,
-}
-
-impl Entry {
-    /// Whether a worker must leave it to others for this frame. Otherwise one that is early in the game's loop and
-    /// cannot do it would take it each time it came back, and one that can would never see it.
-    pub(super) fn is_others_turn(&self, worker: EntityId, frame: u64) -> bool {
-        self.back_in == frame && self.failed_by.contains(&worker)
-    }
-}
 
 /// The orders in which requests are looked for. All of it follows from the entries.
 #[derive(Clone, Default)]
 struct Index {
     wait_lists: Vec<WaitList>,
-    arrivals: BTreeSet<(u64, RequestId)>,
+    /// The waiting requests.
+    by_arrival: SortedSlots,
     postponed: BTreeSet<(Duration, RequestId)>,
 }
 
 impl Index {
-    fn insert(&mut self, id: RequestId, entry: &Entry) {
-        match entry.state {
+    fn insert(&mut self, slot: Slot, entries: &Slab<Entry>) {
+        let entry = &entries[slot];
+        match entry.state() {
             State::Waiting => {
-                self.wait_lists_of(entry).for_each(|wait_list| wait_list.insert(id, &entry.request, entry.ticket));
-                self.arrivals.insert((entry.arrival, id));
+                self.wait_lists_of(entry).for_each(|wait_list| wait_list.insert(slot, entries));
+                self.by_arrival.insert(slot, |slot| entries[slot].arrival);
             }
-            State::Postponed(until) => _ = self.postponed.insert((until, id)),
+            State::Postponed(until) => _ = self.postponed.insert((until, entry.id)),
             State::Taken(_) => {}
         }
     }
 
-    fn remove(&mut self, id: RequestId, entry: &Entry) {
-        match entry.state {
+    fn remove(&mut self, slot: Slot, entries: &Slab<Entry>) {
+        let entry = &entries[slot];
+        match entry.state() {
             State::Waiting => {
-                self.wait_lists_of(entry).for_each(|wait_list| wait_list.remove(&entry.request, entry.ticket));
-                self.arrivals.remove(&(entry.arrival, id));
+                self.wait_lists_of(entry).for_each(|wait_list| wait_list.remove(slot, entries));
+                self.by_arrival.remove(slot, entry.arrival);
             }
-            State::Postponed(until) => _ = self.postponed.remove(&(until, id)),
+            State::Postponed(until) => _ = self.postponed.remove(&(until, entry.id)),
             State::Taken(_) => {}
         }
     }
@@ -77,7 +57,10 @@ impl Index {
 pub(crate) struct Queue {
     pub clock: Duration,
     pub frame: u64,
-    entries: BTreeMap<RequestId, Entry>,
+    /// Which slot a request has depends on what came and went before it, so no result may follow from that.
+    entries: Slab<Entry>,
+    by_id: SortedSlots,
+    shapes: Shapes,
     pub last_id: u64,
     pub last_ticket: u64,
     pub last_arrival: u64,
@@ -88,55 +71,70 @@ impl Queue {
     /// Opens the line of the next job.
     pub(crate) fn add_line<'a>(&mut self, kinds: impl Iterator<Item = &'a str>) {
         let mut wait_list = WaitList::new(kinds.map(Into::into).collect());
-        for (id, entry) in self.entries() {
-            if entry.state == State::Waiting && wait_list.serves(&entry.request) {
-                wait_list.insert(id, &entry.request, entry.ticket);
+        for slot in self.index.by_arrival.iter() {
+            if wait_list.serves(&self.entries[slot].request) {
+                wait_list.insert(slot, &self.entries);
             }
         }
         self.index.wait_lists.push(wait_list);
     }
 
-    pub(super) fn wait_list(&self, job: usize) -> &WaitList {
-        &self.index.wait_lists[job]
+    pub(super) fn serves(&self, job: usize, request: &Request) -> bool {
+        self.index.wait_lists[job].serves(request)
+    }
+
+    /// A job's waiting requests as a worker at `origin` ranks them, starting at `from`.
+    pub(super) fn ranked(
+        &self,
+        job: usize,
+        origin: Option<Position>,
+        from: Rank,
+    ) -> impl Iterator<Item = (Rank, &Entry)> {
+        self.index.wait_lists[job].ranked(&self.entries, origin, from)
     }
 
     /// The waiting requests that have joined the queue, or moved in it, since this arrival.
-    pub(super) fn arrived_after(&self, arrival: u64) -> impl Iterator<Item = (RequestId, &Entry)> {
-        let later = self.index.arrivals.range((arrival.saturating_add(1), RequestId(0))..);
-        later.filter_map(|&(_, id)| Some((id, self.get(id)?)))
+    pub(super) fn arrived_after(&self, arrival: u64) -> impl Iterator<Item = &Entry> {
+        let later = self.index.by_arrival.starting_at(arrival.saturating_add(1), |slot| self.entries[slot].arrival);
+        later.map(|slot| &self.entries[slot])
     }
 
     pub(super) fn get(&self, id: RequestId) -> Option<&Entry> {
-        self.entries.get(&id)
+        self.slot(id).map(|slot| &self.entries[slot])
     }
 
-    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (RequestId, &Entry)> {
-        self.entries.iter().map(|(&id, entry)| (id, entry))
+    /// In the order of their ids.
+    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = &Entry> {
+        self.by_id.iter().map(|slot| &self.entries[slot])
     }
 
-    pub(super) fn post(&mut self, request: Request) -> RequestId {
+    pub(super) fn post(&mut self, request: Request) -> &Entry {
         self.last_id += 1;
         self.last_arrival += 1;
-        let (id, ticket, arrival) = (RequestId(self.last_id), self.draw_ticket(), self.last_arrival);
-        let (pause, failed_by) = Default::default();
-        self.insert(id, Entry { request, state: State::Waiting, ticket, arrival, pause, failed_by, back_in: 0 });
-        id
+        let ticket = self.draw_ticket();
+        self.insert(Entry::new(RequestId(self.last_id), request, ticket, self.last_arrival))
     }
 
-    pub(crate) fn insert(&mut self, id: RequestId, entry: Entry) {
-        self.index.insert(id, &entry);
-        self.entries.insert(id, entry);
+    /// It replaces any with the same id, which only a damaged save can bring about.
+    pub(crate) fn insert(&mut self, mut entry: Entry) -> &Entry {
+        self.remove(entry.id);
+        self.shapes.intern(&mut entry.request);
+        let slot = self.entries.insert(entry);
+        self.by_id.insert(slot, |slot| self.entries[slot].id.0);
+        self.index.insert(slot, &self.entries);
+        &self.entries[slot]
     }
 
     pub(super) fn remove(&mut self, id: RequestId) -> Option<Request> {
-        let entry = self.entries.remove(&id)?;
-        self.index.remove(id, &entry);
-        Some(entry.request)
+        let slot = self.slot(id)?;
+        self.index.remove(slot, &self.entries);
+        self.by_id.remove(slot, id.0);
+        self.entries.remove(slot).map(|entry| entry.request)
     }
 
     /// Says whether the request is on the board. It keeps its ticket.
     pub(crate) fn set_state(&mut self, id: RequestId, state: State) -> bool {
-        self.edit(id, |entry| entry.state = state).is_some()
+        self.edit(id, |entry| entry.edit_attempts(|attempts| attempts.state = state)).is_some()
     }
 
     pub(super) fn set_priority(&mut self, id: RequestId, priority: i32) -> bool {
@@ -146,15 +144,16 @@ impl Queue {
     /// Returns the length of the back-off.
     pub(super) fn postpone(&mut self, id: RequestId, worker: EntityId, back_off: [Duration; 2]) -> Option<Duration> {
         let (clock, [first, longest]) = (self.clock, back_off);
-        self.edit(id, |entry| {
-            entry.pause = entry.pause.saturating_mul(2).min(longest).max(first);
-            entry.state = State::Postponed(clock.saturating_add(entry.pause));
-            if !entry.failed_by.insert(worker) {
+        let fail = |Attempts { state, pause, failed_by, .. }: &mut Attempts| {
+            *pause = pause.saturating_mul(2).min(longest).max(first);
+            *state = State::Postponed(clock.saturating_add(*pause));
+            if !failed_by.insert(worker) {
                 // Nobody else wanted it, so all get a new turn.
-                entry.failed_by = [worker].into();
+                *failed_by = [worker].into();
             }
-            entry.pause
-        })
+            *pause
+        };
+        self.edit(id, |entry| entry.edit_attempts(fail))
     }
 
     pub(super) fn advance(&mut self, dt: Duration) {
@@ -167,17 +166,20 @@ impl Queue {
 
     /// Ends the back-off of a kind's requests, and forgets their failures.
     pub(super) fn retry(&mut self, kind: &str) {
-        let postponed = self.index.postponed.iter().map(|&(_, id)| id);
-        for id in postponed.filter(|id| self.entries[id].request.kind() == kind).collect::<Vec<_>>() {
-            self.rejoin(id, |entry| (entry.pause, entry.failed_by) = Default::default());
+        let postponed = self.index.postponed.iter().filter_map(|&(_, id)| self.get(id));
+        for id in postponed.filter(|entry| entry.request.kind() == kind).map(|entry| entry.id).collect::<Vec<_>>() {
+            self.rejoin(id, |attempts| (attempts.pause, attempts.failed_by) = Default::default());
         }
     }
 
-    fn rejoin(&mut self, id: RequestId, change: impl FnOnce(&mut Entry)) {
+    fn rejoin(&mut self, id: RequestId, change: impl FnOnce(&mut Attempts)) {
         let (ticket, frame) = (self.draw_ticket(), self.frame);
         self.edit(id, |entry| {
-            (entry.state, entry.ticket, entry.back_in) = (State::Waiting, ticket, frame);
-            change(entry);
+            entry.ticket = ticket;
+            entry.edit_attempts(|attempts| {
+                (attempts.state, attempts.back_in) = (State::Waiting, frame);
+                change(attempts);
+            });
         });
     }
 
@@ -186,16 +188,22 @@ impl Queue {
         self.last_ticket
     }
 
+    fn slot(&self, id: RequestId) -> Option<Slot> {
+        let next = self.by_id.starting_at(id.0, |slot| self.entries[slot].id.0).next();
+        next.filter(|&slot| self.entries[slot].id == id)
+    }
+
     /// The one way to change an entry, which keeps the index true.
     fn edit<R>(&mut self, id: RequestId, change: impl FnOnce(&mut Entry) -> R) -> Option<R> {
-        let entry = self.entries.get_mut(&id)?;
-        self.index.remove(id, entry);
+        let slot = self.slot(id)?;
+        self.index.remove(slot, &self.entries);
+        let entry = &mut self.entries[slot];
         let result = change(entry);
-        if entry.state == State::Waiting {
+        if entry.state() == State::Waiting {
             self.last_arrival += 1;
             entry.arrival = self.last_arrival;
         }
-        self.index.insert(id, entry);
+        self.index.insert(slot, &self.entries);
         Some(result)
     }
 }

@@ -1,40 +1,87 @@
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
-use core::{fmt, time::Duration};
+use alloc::{boxed::Box, collections::BTreeSet, sync::Arc, vec::Vec};
+use core::{fmt, slice, time::Duration};
 
 use gumption_script::value::{EntityId, FromValue, Value};
 
 /// Something that the player wants done: a kind, a priority, named data and perhaps a position. Clones are cheap.
 ///
 /// The ability that takes it finds the data in its keys: `with("site", wall)` is its `$site`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[must_use]
-pub struct Request(Arc<Details>);
-
-#[derive(Clone, Debug, PartialEq)]
-struct Details {
-    kind: Box<str>,
+pub struct Request {
+    shape: Arc<Shape>,
+    /// One for each of the shape's keys.
+    values: Values,
     priority: i32,
-    position: Option<[f32; 3]>,
-    data: Vec<(Box<str>, Value)>,
+    /// Zero unless the shape has a position.
+    coordinates: [f32; 3],
+}
+
+/// What many requests have in common.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Shape {
+    kind: Box<str>,
+    keys: Vec<Box<str>>,
+    has_position: bool,
+}
+
+/// Most requests name one thing, and that needs no allocation.
+#[derive(Clone, PartialEq)]
+enum Values {
+    None,
+    One(Value),
+    Many(Arc<[Value]>),
+}
+
+impl Values {
+    #[inline]
+    fn as_slice(&self) -> &[Value] {
+        match self {
+            Self::None => &[],
+            Self::One(value) => slice::from_ref(value),
+            Self::Many(values) => values,
+        }
+    }
+}
+
+/// The shapes that a board has seen. They are few, since it accepts only its abilities' kinds and keys.
+#[derive(Clone, Default)]
+pub(super) struct Shapes(BTreeSet<Arc<Shape>>);
+
+impl Shapes {
+    /// Has a request share its kind and keys with all others like it.
+    pub(super) fn intern(&mut self, request: &mut Request) {
+        match self.0.get(&request.shape) {
+            Some(shape) if Arc::ptr_eq(shape, &request.shape) => {}
+            Some(shape) => request.shape = shape.clone(),
+            None => _ = self.0.insert(request.shape.clone()),
+        }
+    }
 }
 
 impl Request {
     /// A request of this kind, with no data and the priority 0.
     pub fn new(kind: &str) -> Self {
-        Self(Arc::new(Details { kind: kind.into(), priority: 0, position: None, data: Vec::new() }))
+        let shape = Arc::new(Shape { kind: kind.into(), keys: Vec::new(), has_position: false });
+        Self { shape, values: Values::None, priority: 0, coordinates: [0.0; 3] }
     }
 
     /// Gives a key of the ability its value, in place of any given before.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
-        let data = &mut Arc::make_mut(&mut self.0).data;
-        data.retain(|(name, _)| **name != *key);
-        data.push((key.into(), value.into()));
-        self
+        let others = || self.data().filter(|&(name, _)| name != key).map(|(_, value)| value);
+        let values = match others().next() {
+            None => Values::One(value.into()),
+            Some(_) => Values::Many(others().cloned().chain([value.into()]).collect()),
+        };
+        let keys = &mut Arc::make_mut(&mut self.shape).keys;
+        keys.retain(|name| **name != *key);
+        keys.push(key.into());
+        Self { values, ..self }
     }
 
     /// Puts it ahead of all requests with a lower priority, whatever they cost.
     pub fn with_priority(mut self, priority: i32) -> Self {
-        Arc::make_mut(&mut self.0).priority = priority;
+        self.priority = priority;
         self
     }
 
@@ -43,33 +90,53 @@ impl Request {
     ///
     /// Turn on the `spatial` feature for long queues. Without it, a search measures the distance to each request.
     pub fn with_position(mut self, position: impl Into<[f32; 3]>) -> Self {
-        Arc::make_mut(&mut self.0).position = Some(position.into());
+        if !self.shape.has_position {
+            Arc::make_mut(&mut self.shape).has_position = true;
+        }
+        self.coordinates = position.into();
         self
     }
 
     /// Its kind, which says what abilities can serve it.
     pub fn kind(&self) -> &str {
-        &self.0.kind
+        &self.shape.kind
     }
 
     /// Its priority. The highest is served first.
     pub fn priority(&self) -> i32 {
-        self.0.priority
+        self.priority
     }
 
     /// Where it is, if it was given a position.
     pub fn position(&self) -> Option<[f32; 3]> {
-        self.0.position
+        self.shape.has_position.then_some(self.coordinates)
+    }
+
+    /// The position of a request that is known to have one.
+    pub(super) fn coordinates(&self) -> [f32; 3] {
+        self.coordinates
     }
 
     /// The value for this key, if it has one of type `V`.
     pub fn get<V: FromValue>(&self, key: &str) -> Option<V> {
-        self.data().find(|&(name, _)| name == key)?.1.get()
+        let index = self.shape.keys.iter().position(|name| **name == *key)?;
+        self.values.as_slice()[index].get()
     }
 
     /// Its keys and their values.
     pub fn data(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.data.iter().map(|(key, value)| (&**key, value))
+        self.shape.keys.iter().map(|key| &**key).zip(self.values.as_slice())
+    }
+}
+
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request")
+            .field("kind", &self.kind())
+            .field("priority", &self.priority)
+            .field("position", &self.position())
+            .field("data", &self.data().collect::<Vec<_>>())
+            .finish()
     }
 }
 

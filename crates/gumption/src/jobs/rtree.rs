@@ -6,49 +6,88 @@ use alloc::{
 };
 use core::{cmp::Reverse, iter};
 
-use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject, SelectionFunction};
+use rstar::{
+    AABB, Envelope, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams, SelectionFunction,
+};
 
-use super::position::{Distance, Position};
+use super::{
+    entry::Entry,
+    position::{Distance, Position},
+    slab::{Slab, Slot},
+};
 
-type Bounds = AABB<[f64; 3]>;
+/// A leaf takes as much room as a branch with its box, so a box of `f64` would make the tree half as large again.
+type Bounds = AABB<Position>;
 
-/// The tickets of requests, by where those are.
+/// A node's `Vec` doubles as it grows. These sizes split 16 children into 8 and 8, so it doubles to just what it needs.
+#[derive(Clone)]
+struct NodeSizes;
+
+impl RTreeParams for NodeSizes {
+    const MIN_SIZE: usize = 8;
+    const MAX_SIZE: usize = 15;
+    const REINSERTION_COUNT: usize = 5;
+    type DefaultInsertionStrategy = RStarInsertionStrategy;
+}
+
+/// Requests that have a position, by where that is.
 #[derive(Clone, Default)]
 pub(super) struct Places {
-    /// Each point once, so that a thousand requests at one stockpile are no more to search than one.
-    tree: RTree<Point>,
-    tickets: BTreeSet<(Point, u64)>,
+    /// Each point once, so that a thousand requests at one stockpile are no more to search than one. It is made for
+    /// the first request, since even an empty tree allocates.
+    tree: Option<RTree<Leaf, NodeSizes>>,
+    /// The requests at a point besides the one in its leaf, by ticket.
+    others: BTreeSet<(Point, u64, Slot)>,
 }
 
 impl Places {
-    pub(super) fn insert(&mut self, position: Position, ticket: u64) {
-        let point = Point(position.map(f32::to_bits));
-        if self.first_ticket(point, 0).is_none() {
-            self.tree.insert(point);
-        }
-        self.tickets.insert((point, ticket));
-    }
-
-    pub(super) fn remove(&mut self, position: Position, ticket: u64) {
-        let point = Point(position.map(f32::to_bits));
-        self.tickets.remove(&(point, ticket));
-        if self.first_ticket(point, 0).is_none() {
-            self.tree.remove_with_selection_function(point);
+    pub(super) fn insert(&mut self, slot: Slot, entries: &Slab<Entry>) {
+        let (point, tree) = (Point::of(&entries[slot]), self.tree.get_or_insert_with(RTree::new_with_params));
+        if tree.locate_with_selection_function(point).next().is_some() {
+            self.others.insert((point, entries[slot].ticket, slot));
+        } else {
+            tree.insert(Leaf { point, slot });
         }
     }
 
-    /// The tickets by their distance from `origin` and then by number, starting at `from`.
+    pub(super) fn remove(&mut self, slot: Slot, entries: &Slab<Entry>) {
+        let point = Point::of(&entries[slot]);
+        if self.others.remove(&(point, entries[slot].ticket, slot)) {
+            return;
+        }
+        let heir = self.first_other(point, 0, Slot::FIRST);
+        let Some(tree) = &mut self.tree else { return };
+        if let Some((ticket, slot)) = heir
+            && let Some(leaf) = tree.locate_with_selection_function_mut(point).next()
+        {
+            self.others.remove(&(point, ticket, slot));
+            leaf.slot = slot;
+        } else {
+            tree.remove_with_selection_function(point);
+        }
+    }
+
+    /// The requests by their distance from `origin` and then by ticket, starting at `from`.
     ///
     /// The iterator that rstar has cannot start in the middle, and leaves ties to the shape of the tree.
-    pub(super) fn nearest(&self, origin: Position, from: (Distance, u64)) -> impl Iterator<Item = (Distance, u64)> {
-        let (nodes, open) = (Vec::with_capacity(32), BinaryHeap::with_capacity(32));
-        let mut walk = Walk { places: self, origin, from, nodes, open };
-        walk.unpack(self.tree.root());
+    pub(super) fn nearest<'a>(
+        &'a self,
+        entries: &'a Slab<Entry>,
+        origin: Position,
+        from: (Distance, u64),
+    ) -> impl Iterator<Item = (Distance, &'a Entry)> {
+        let (nodes, open) = (Vec::with_capacity(64), BinaryHeap::with_capacity(96));
+        let mut walk = Walk { places: self, entries, origin, from, nodes, open };
+        if let Some(tree) = &self.tree {
+            walk.unpack(tree.root());
+        }
         iter::from_fn(move || walk.next())
     }
 
-    fn first_ticket(&self, point: Point, from: u64) -> Option<u64> {
-        self.tickets.range((point, from)..=(point, u64::MAX)).next().map(|&(_, ticket)| ticket)
+    /// The first of the others at a point, starting at this ticket and slot.
+    fn first_other(&self, point: Point, ticket: u64, slot: Slot) -> Option<(u64, Slot)> {
+        let &(at, ticket, slot) = self.others.range((point, ticket, slot)..).next()?;
+        (at == point).then_some((ticket, slot))
     }
 }
 
@@ -57,68 +96,92 @@ impl Places {
 struct Point([u32; 3]);
 
 impl Point {
+    fn of(entry: &Entry) -> Self {
+        Self(entry.request.coordinates().map(f32::to_bits))
+    }
+
     fn position(self) -> Position {
         self.0.map(f32::from_bits)
     }
 }
 
-impl RTreeObject for Point {
-    type Envelope = Bounds;
+impl SelectionFunction<Leaf> for Point {
+    fn should_unpack_parent(&self, bounds: &Bounds) -> bool {
+        bounds.contains_point(&self.position())
+    }
 
-    /// The tree sorts boxes by volume. On flat ground none would have any, unless a point has a little size.
-    fn envelope(&self) -> Bounds {
-        AABB::from_center(self.position().map(f64::from), 1e-4)
+    fn should_unpack_leaf(&self, leaf: &Leaf) -> bool {
+        leaf.point == *self
     }
 }
 
-impl SelectionFunction<Self> for Point {
-    fn should_unpack_parent(&self, bounds: &Bounds) -> bool {
-        rstar::Envelope::contains_point(bounds, &self.position().map(f64::from))
-    }
+/// A point, and any one of the requests there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Leaf {
+    point: Point,
+    slot: Slot,
+}
 
-    fn should_unpack_leaf(&self, leaf: &Self) -> bool {
-        leaf == self
+impl RTreeObject for Leaf {
+    type Envelope = Bounds;
+
+    /// The tree sorts boxes by volume. On flat ground none would have any, unless a point has a little size. That
+    /// grows with the coordinate, or rounding would lose it.
+    fn envelope(&self) -> Bounds {
+        let lower = self.point.position();
+        AABB::from_bounds(lower, lower.map(|coordinate| coordinate + (1e-4 + coordinate.abs() * f32::EPSILON)))
     }
 }
 
 /// A walk through the tree that always takes the nearest step.
 struct Walk<'a> {
     places: &'a Places,
+    entries: &'a Slab<Entry>,
     origin: Position,
     from: (Distance, u64),
-    nodes: Vec<&'a ParentNode<Point>>,
+    nodes: Vec<&'a ParentNode<Leaf>>,
     open: BinaryHeap<Reverse<(Distance, Step)>>,
 }
 
-/// At one distance nodes and points come first, since they may hold an earlier ticket.
+/// At one distance nodes and leaves come first, since they may hold an earlier ticket.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
     /// An index into the walk's nodes.
     Node(usize),
     /// Most are never reached, so their tickets are not looked up until then.
-    Point(Point),
-    Ticket(u64, Point),
+    Leaf(Leaf),
+    Request {
+        ticket: u64,
+        slot: Slot,
+        is_other: bool,
+    },
 }
 
 impl<'a> Walk<'a> {
-    fn next(&mut self) -> Option<(Distance, u64)> {
+    fn next(&mut self) -> Option<(Distance, &'a Entry)> {
         loop {
             match self.open.pop()?.0 {
                 (_, Step::Node(index)) => self.unpack(self.nodes[index]),
-                (distance, Step::Point(point)) => {
-                    self.add_ticket(distance, point, if distance == self.from.0 { self.from.1 } else { 0 });
-                }
-                (distance, Step::Ticket(ticket, point)) => {
-                    if let Some(later) = ticket.checked_add(1) {
-                        self.add_ticket(distance, point, later);
+                (distance, Step::Leaf(Leaf { point, slot })) => {
+                    let ticket = self.entries[slot].ticket;
+                    let from = if distance == self.from.0 { self.from.1 } else { 0 };
+                    if ticket >= from {
+                        self.open.push(Reverse((distance, Step::Request { ticket, slot, is_other: false })));
                     }
-                    return Some((distance, ticket));
+                    self.add_other(distance, point, from, Slot::FIRST);
+                }
+                (distance, Step::Request { ticket, slot, is_other }) => {
+                    let entry = &self.entries[slot];
+                    if is_other {
+                        self.add_other(distance, Point::of(entry), ticket, slot.next());
+                    }
+                    return Some((distance, entry));
                 }
             }
         }
     }
 
-    fn unpack(&mut self, parent: &'a ParentNode<Point>) {
+    fn unpack(&mut self, parent: &'a ParentNode<Leaf>) {
         let least = self.from.0;
         for child in parent.children() {
             match child {
@@ -129,26 +192,26 @@ impl<'a> Walk<'a> {
                         self.nodes.push(node);
                     }
                 }
-                &RTreeNode::Leaf(point) => {
-                    let distance = Distance::between(self.origin, point.position());
+                &RTreeNode::Leaf(leaf) => {
+                    let distance = Distance::between(self.origin, leaf.point.position());
                     if distance >= least {
-                        self.open.push(Reverse((distance, Step::Point(point))));
+                        self.open.push(Reverse((distance, Step::Leaf(leaf))));
                     }
                 }
             }
         }
     }
 
-    fn add_ticket(&mut self, distance: Distance, point: Point, from: u64) {
-        if let Some(ticket) = self.places.first_ticket(point, from) {
-            self.open.push(Reverse((distance, Step::Ticket(ticket, point))));
+    fn add_other(&mut self, distance: Distance, point: Point, ticket: u64, slot: Slot) {
+        if let Some((ticket, slot)) = self.places.first_other(point, ticket, slot) {
+            self.open.push(Reverse((distance, Step::Request { ticket, slot, is_other: true })));
         }
     }
 }
 
 /// How far the nearest and the farthest point of a box are.
 fn distances(origin: Position, bounds: &Bounds) -> (Distance, Distance) {
-    let (origin, lower, upper) = (origin.map(f64::from), bounds.lower(), bounds.upper());
+    let [origin, lower, upper] = [origin, bounds.lower(), bounds.upper()].map(|position| position.map(f64::from));
     let gaps = [0, 1, 2].map(|axis| (lower[axis] - origin[axis], origin[axis] - upper[axis]));
     let nearest = gaps.map(|(below, above)| below.max(above).max(0.0));
     (Distance::of(nearest), Distance::of(gaps.map(|(below, above)| below.min(above))))

@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::{
+    entry::Entry,
     position::{Distance, Position, is_finite},
     queue::Queue,
-    request::{Request, RequestId, State},
+    request::{RequestId, State},
     wait_list::Rank,
     worker::Worker,
     worker_state::{Cursor, Found, Search},
@@ -23,7 +24,7 @@ pub fn find(worker: &mut impl Worker) -> bool {
 pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
     let (me, board) = (worker.id(), worker.jobs());
     let (state, queue) = (board.workers.get(&me)?, &board.queue);
-    let Search { cursor, found } = state.search;
+    let Search { cursor, found } = state.search();
     if let Some(Found { id, frame, last_arrival }) = found
         && (frame, last_arrival) == (queue.frame, queue.last_arrival)
         && matches!(board.request(id), Some((_, State::Waiting)))
@@ -37,8 +38,8 @@ pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
     let (origin, from) = resumed.as_ref().map_or((here, Rank::FIRST), |(cursor, _)| (cursor.origin, cursor.from));
 
     let mut choice = Choice { worker: &*worker, here, best: None, seen: queue.last_arrival };
-    for &(id, request, ticket) in resumed.iter().flat_map(|(_, newcomers)| newcomers) {
-        choice.consider(id, request, ticket);
+    for entry in resumed.iter().flat_map(|(_, newcomers)| newcomers) {
+        choice.consider(entry);
     }
     let rest = choice.look_through(job, origin, from, lookahead);
 
@@ -47,16 +48,15 @@ pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
         Some(id) => Search { cursor, found: Some(Found { id, frame: queue.frame, last_arrival: queue.last_arrival }) },
         None => Search { cursor: rest.map(|from| Cursor { origin, from, seen: choice.seen }), found: None },
     };
-    worker.jobs_mut().workers.get_mut(&me)?.search = search;
+    worker.jobs_mut().workers.get_mut(&me)?.set_search(search);
     best
 }
 
-/// The requests that have joined the queue ahead of a cursor, with their tickets. `None` if there are more than `most`,
-/// and the search had better start again.
-fn newcomers(queue: &Queue, job: usize, cursor: Cursor, most: usize) -> Option<Vec<(RequestId, &Request, u64)>> {
-    let arrived = queue.arrived_after(cursor.seen).map(|(id, entry)| (id, &entry.request, entry.ticket));
-    let mut ahead = arrived.filter(|&(_, request, ticket)| {
-        queue.wait_list(job).serves(request) && Rank::of(request, ticket, cursor.origin) < cursor.from
+/// The requests that have joined the queue ahead of a cursor. `None` if there are more than `most`, and the search had
+/// better start again.
+fn newcomers(queue: &Queue, job: usize, cursor: Cursor, most: usize) -> Option<Vec<&Entry>> {
+    let mut ahead = queue.arrived_after(cursor.seen).filter(|Entry { request, ticket, .. }| {
+        queue.serves(job, request) && Rank::of(request, *ticket, cursor.origin) < cursor.from
     });
     let newcomers = ahead.by_ref().take(most).collect();
     ahead.next().is_none().then_some(newcomers)
@@ -78,11 +78,11 @@ impl<W: Worker> Choice<'_, W> {
     /// Goes on until no request can beat the best. If the worker refuses `lookahead` before it has one, this returns
     /// where to go on next time.
     fn look_through(&mut self, job: usize, origin: Option<Position>, from: Rank, lookahead: usize) -> Option<Rank> {
-        let wait_list = self.worker.jobs().queue.wait_list(job);
+        let queue = &self.worker.jobs().queue;
         // Ranks are measured from where the search began, and the worker may have come this much nearer since.
         let moved = origin.zip(self.here).map_or(0.0, |(from, to)| Distance::between(from, to).get());
-        let (mut requests, mut count) = (wait_list.ranked(origin, from), 0);
-        while let Some((rank, (id, request))) = requests.next() {
+        let (mut requests, mut count) = (queue.ranked(job, origin, from), 0);
+        while let Some((rank, entry)) = requests.next() {
             let is_over = count >= lookahead;
             match rank.distance {
                 _ if self.best.is_none() && is_over => return Some(rank),
@@ -92,16 +92,18 @@ impl<W: Worker> Choice<'_, W> {
                     if origin.is_none() || !self.is_better((rank.priority, 0.0, 0)) {
                         break;
                     }
-                    requests = wait_list.ranked(origin, Rank { distance: Some(Distance(0)), ticket: 0, ..rank });
+                    requests = queue.ranked(job, origin, Rank { distance: Some(Distance(0)), ticket: 0, ..rank });
                 }
-                _ => self.consider(*id, request, rank.ticket),
+                _ => self.consider(entry),
             }
             count += 1;
         }
         None
     }
 
-    fn consider(&mut self, id: RequestId, request: &Request, ticket: u64) {
+    #[inline(always)]
+    fn consider(&mut self, entry: &Entry) {
+        let &Entry { id, ref request, ticket, .. } = entry;
         let Rank { priority, distance, .. } = Rank::of(request, ticket, self.here);
         if !self.is_better((priority, distance.map_or(0.0, Distance::get), ticket)) {
             return;
@@ -111,10 +113,10 @@ impl<W: Worker> Choice<'_, W> {
         if !self.is_better(price) {
             return;
         }
-        let queue = &self.worker.jobs().queue;
-        match queue.get(id).filter(|entry| entry.is_others_turn(self.worker.id(), queue.frame)) {
-            Some(entry) => self.seen = self.seen.min(entry.arrival.saturating_sub(1)),
-            None => self.best = Some((price, id)),
+        if entry.is_others_turn(self.worker.id(), self.worker.jobs().queue.frame) {
+            self.seen = self.seen.min(entry.arrival.saturating_sub(1));
+        } else {
+            self.best = Some((price, id));
         }
     }
 

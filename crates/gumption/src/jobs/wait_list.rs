@@ -1,15 +1,18 @@
 //! The waiting requests of one job, in the order in which a worker looks at them.
 
 use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
-use core::{cmp::Reverse, iter};
+use core::{cmp::Reverse, iter, mem};
 
 #[cfg(feature = "spatial")]
 use super::rtree::Places;
 #[cfg(not(feature = "spatial"))]
 use super::scan::Places;
 use super::{
+    entry::Entry,
     position::{Distance, Position},
-    request::{Request, RequestId},
+    request::Request,
+    slab::{Slab, Slot},
+    sorted_slots::SortedSlots,
 };
 
 /// A request's place in that order.
@@ -42,8 +45,8 @@ pub(super) struct WaitList {
 /// The requests of one priority, by ticket.
 #[derive(Clone, Default)]
 struct Level {
-    unplaced: BTreeMap<u64, (RequestId, Request)>,
-    placed: BTreeMap<u64, (RequestId, Request)>,
+    unplaced: SortedSlots,
+    placed: SortedSlots,
     places: Places,
 }
 
@@ -56,24 +59,26 @@ impl WaitList {
         self.kinds.iter().any(|kind| **kind == *request.kind())
     }
 
-    pub(super) fn insert(&mut self, id: RequestId, request: &Request, ticket: u64) {
+    pub(super) fn insert(&mut self, slot: Slot, entries: &Slab<Entry>) {
+        let (request, ticket) = (&entries[slot].request, |slot| entries[slot].ticket);
         let level = self.levels.entry(Reverse(request.priority())).or_default();
-        if let Some(position) = request.position() {
-            level.places.insert(position, ticket);
-            level.placed.insert(ticket, (id, request.clone()));
+        if request.position().is_some() {
+            level.places.insert(slot, entries);
+            level.placed.insert(slot, ticket);
         } else {
-            level.unplaced.insert(ticket, (id, request.clone()));
+            level.unplaced.insert(slot, ticket);
         }
     }
 
-    pub(super) fn remove(&mut self, request: &Request, ticket: u64) {
+    pub(super) fn remove(&mut self, slot: Slot, entries: &Slab<Entry>) {
+        let Entry { request, ticket, .. } = &entries[slot];
         let priority = Reverse(request.priority());
         let Some(level) = self.levels.get_mut(&priority) else { return };
-        if let Some(position) = request.position() {
-            level.places.remove(position, ticket);
-            level.placed.remove(&ticket);
+        if request.position().is_some() {
+            level.places.remove(slot, entries);
+            level.placed.remove(slot, *ticket);
         } else {
-            level.unplaced.remove(&ticket);
+            level.unplaced.remove(slot, *ticket);
         }
         if level.placed.is_empty() && level.unplaced.is_empty() {
             self.levels.remove(&priority);
@@ -81,32 +86,42 @@ impl WaitList {
     }
 
     /// The requests as a worker at `origin` ranks them, starting at `from`.
-    pub(super) fn ranked(
-        &self,
+    pub(super) fn ranked<'a>(
+        &'a self,
+        entries: &'a Slab<Entry>,
         origin: Option<Position>,
         from: Rank,
-    ) -> impl Iterator<Item = (Rank, &(RequestId, Request))> {
+    ) -> impl Iterator<Item = (Rank, &'a Entry)> {
         self.levels.range(from.priority..).flat_map(move |(&priority, level)| {
             let from = from.max(Rank { priority, ..Rank::FIRST });
-            let queued = level.by_ticket(from.ticket, origin.is_none()).take_while(move |_| from.distance.is_none());
+            let rank = move |distance, entry: &'a Entry| (Rank { priority, distance, ticket: entry.ticket }, entry);
+            let queued = level.by_ticket(entries, from.ticket, origin.is_none());
+            let queued = queued.take_while(move |_| from.distance.is_none()).map(move |entry| rank(None, entry));
             let start = from.distance.map(|distance| (distance, from.ticket)).unwrap_or_default();
             let origin = origin.filter(|_| !level.placed.is_empty());
-            let nearest = origin.into_iter().flat_map(move |origin| level.places.nearest(origin, start));
-            let nearest = nearest.filter_map(move |(distance, ticket)| {
-                Some((Rank { priority, distance: Some(distance), ticket }, level.placed.get(&ticket)?))
-            });
-            queued.map(move |(&ticket, request)| (Rank { priority, distance: None, ticket }, request)).chain(nearest)
+            let nearest = origin.into_iter().flat_map(move |origin| level.places.nearest(entries, origin, start));
+            queued.chain(nearest.map(move |(distance, entry)| rank(Some(distance), entry)))
         })
     }
 }
 
 impl Level {
-    fn by_ticket(&self, from: u64, with_placed: bool) -> impl Iterator<Item = (&u64, &(RequestId, Request))> {
-        let mut unplaced = self.unplaced.range(from..).peekable();
-        let mut placed = if with_placed { self.placed.range(from..) } else { Default::default() }.peekable();
+    fn by_ticket<'a>(
+        &'a self,
+        entries: &'a Slab<Entry>,
+        from: u64,
+        with_placed: bool,
+    ) -> impl Iterator<Item = &'a Entry> {
+        let start = |slots: &'a SortedSlots| slots.starting_at(from, |slot| entries[slot].ticket);
+        let mut unplaced = start(&self.unplaced).map(|slot| &entries[slot]);
+        let mut placed = if with_placed { start(&self.placed) } else { Default::default() }.map(|slot| &entries[slot]);
+        let (mut next_unplaced, mut next_placed) = (unplaced.next(), placed.next());
         iter::from_fn(move || {
-            let is_earlier = |&(ticket, _): &(&u64, _)| unplaced.peek().is_none_or(|&(other, _)| ticket < other);
-            placed.next_if(is_earlier).or_else(|| unplaced.next())
+            if next_placed.is_some_and(|entry| next_unplaced.is_none_or(|other| entry.ticket < other.ticket)) {
+                mem::replace(&mut next_placed, placed.next())
+            } else {
+                mem::replace(&mut next_unplaced, unplaced.next())
+            }
         })
     }
 }

@@ -1,18 +1,13 @@
 //! A worker's turn: taking a request, ticking its ability, and aborting that.
 
-use alloc::string::ToString;
+use alloc::{boxed::Box, string::ToString};
 use core::{borrow::BorrowMut, time::Duration};
 
 use gumption_nodes::Status;
 
 use super::{
-    board::Ending,
-    event::EventKind,
-    guard::with_ability,
-    request::State,
-    search::choose,
-    worker::Worker,
-    worker_state::{Search, Work},
+    board::Ending, event::EventKind, guard::with_ability, request::State, search::choose, worker::Worker,
+    worker_state::Work,
 };
 use crate::{carryover::Carryover, options::Options, task::Context, trace::Trace};
 
@@ -110,13 +105,14 @@ fn take<W: Worker>(worker: &mut W) -> Option<()> {
     let board = worker.jobs_mut();
     let (state, request) = (board.workers.get_mut(&me)?, board.queue.get(id)?.request.clone());
     board.seed = board.seed.wrapping_add(1);
-    state.search = Search::FRESH;
+    state.end_search();
     let (ability, mismatch) = match board.jobs[state.job?].bind(&request, board.seed)? {
         Ok(ability) => (Some(ability), None),
         // It fitted when it was posted, so the ability has been reloaded or the job added since.
         Err(mismatch) => (None, Some(mismatch.to_string())),
     };
-    state.work = Some(Work { id, request: request.clone(), ability, is_called_off: false, holds: Default::default() });
+    let work = Work { id, request: request.clone(), ability, is_called_off: false, holds: Default::default() };
+    state.work = Some(Box::new(work));
     board.queue.set_state(id, State::Taken(me));
     board.report(id, request, EventKind::Taken { worker: me });
     let Some(reason) = mismatch else { return Some(()) };

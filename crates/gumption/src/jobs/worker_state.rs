@@ -1,6 +1,6 @@
 //! What a board knows about each worker.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use super::{
     position::Position,
@@ -9,11 +9,34 @@ use super::{
 };
 use crate::{agent::Agent, task::Tasks};
 
+/// A worker is searching or at work, and seldom both, so each has its memory only while it lasts.
 pub(crate) struct WorkerState<T: Tasks, R> {
     /// An index into the board's jobs.
     pub job: Option<usize>,
-    pub search: Search,
-    pub work: Option<Work<T, R>>,
+    search: Option<Box<Search>>,
+    pub work: Option<Box<Work<T, R>>>,
+}
+
+impl<T: Tasks, R> WorkerState<T, R> {
+    pub(crate) fn new(job: Option<usize>) -> Self {
+        Self { job, search: None, work: None }
+    }
+
+    pub(crate) fn search(&self) -> Search {
+        self.search.as_deref().copied().unwrap_or(Search::FRESH)
+    }
+
+    pub(crate) fn set_search(&mut self, search: Search) {
+        match &mut self.search {
+            Some(own) => **own = search,
+            None if search.cursor.is_none() && search.found.is_none() => {}
+            None => self.search = Some(Box::new(search)),
+        }
+    }
+
+    pub(super) fn end_search(&mut self) {
+        self.search = None;
+    }
 }
 
 /// How far a worker's search for a request has come.
@@ -24,7 +47,7 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub(crate) const FRESH: Self = Self { cursor: None, found: None };
+    const FRESH: Self = Self { cursor: None, found: None };
 }
 
 /// Where a worker goes on that has refused all that one search may price.
@@ -60,7 +83,7 @@ pub(crate) struct Work<T: Tasks, R> {
 
 impl<T: Tasks, R: Clone> Clone for WorkerState<T, R> {
     fn clone(&self) -> Self {
-        Self { work: self.work.clone(), ..*self }
+        Self { job: self.job, search: self.search.clone(), work: self.work.clone() }
     }
 }
 

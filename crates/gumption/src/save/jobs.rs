@@ -1,6 +1,7 @@
 //! Saving, loading and hashing a job board.
 
 use alloc::{
+    boxed::Box,
     collections::BTreeSet,
     format,
     string::{String, ToString},
@@ -23,8 +24,9 @@ use crate::{
     carryover::Carryover,
     jobs::{
         Event, EventKind, JobBoard, Request, RequestId, State,
+        entry::{Attempts, Entry},
         position::{Distance, Position, is_finite},
-        queue::{Entry, Queue},
+        queue::Queue,
         wait_list::Rank,
         worker_state::{Cursor, Found, Search, Work, WorkerState},
     },
@@ -129,24 +131,27 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
     /// It is an error to call it from an ability's own task.
     pub fn save(&self) -> Result<Save, Error> {
         let mut writer = Writer::new();
-        let requests = self.queue.entries().map(|(id, entry)| SavedEntry {
-            id,
-            request: writer.request(&entry.request),
-            postponed_until: if let State::Postponed(until) = entry.state { Some(until) } else { None },
-            ticket: entry.ticket,
-            arrival: entry.arrival,
-            pause: entry.pause,
-            failed_by: entry.failed_by.clone(),
-            back_in: entry.back_in,
+        let requests = self.queue.entries().map(|entry| {
+            let &Attempts { state, pause, ref failed_by, back_in } = entry.attempts();
+            SavedEntry {
+                id: entry.id,
+                request: writer.request(&entry.request),
+                postponed_until: if let State::Postponed(until) = state { Some(until) } else { None },
+                ticket: entry.ticket,
+                arrival: entry.arrival,
+                pause,
+                failed_by: failed_by.clone(),
+                back_in,
+            }
         });
         let requests = requests.collect();
         let events =
             self.events.iter().map(|event| (event.id, writer.request(&event.request), (&event.kind).into())).collect();
-        let workers = self.workers.iter().map(|(&worker, WorkerState { job, search, work })| {
+        let workers = self.workers.iter().map(|(&worker, state @ WorkerState { job, work, .. })| {
             Ok(SavedWorker {
                 worker,
                 job: job.map(|job| self.jobs[job].name.to_string()),
-                search: (*search).into(),
+                search: state.search().into(),
                 work: work.as_ref().map(|work| self.save_work(&mut writer, work)).transpose()?,
             })
         });
@@ -190,7 +195,8 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
         let (mut hasher, queue) = (StateHasher::new(), &self.queue);
         hasher.digest.words([queue.clock.as_nanos() as u64, queue.frame, queue.last_id, queue.last_ticket, self.seed]);
         hasher.digest.data(&(self.lookahead, self.back_off, queue.last_arrival));
-        for (id, Entry { request, state, ticket, arrival, pause, failed_by, back_in }) in queue.entries() {
+        for entry @ Entry { id, request, ticket, arrival, .. } in queue.entries() {
+            let Attempts { state, pause, failed_by, back_in } = entry.attempts();
             let until = if let State::Postponed(until) = state { Some(until) } else { None };
             hasher.digest.data(&(id, request.kind(), request.priority(), until, ticket, pause, failed_by, back_in));
             hasher.digest.data(&(request.position(), arrival));
@@ -199,9 +205,9 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
                 hasher.value(Some(value));
             }
         }
-        for (worker, WorkerState { job, search, work }) in &self.workers {
+        for (worker, state @ WorkerState { job, work, .. }) in &self.workers {
             let held = work.as_ref().map(|work| (work.id, work.is_called_off, &work.holds));
-            hasher.digest.data(&(worker, job, SavedSearch::from(*search), held));
+            hasher.digest.data(&(worker, job, SavedSearch::from(state.search()), held));
             work.iter().flat_map(|work| &work.ability).for_each(|ability| hasher.agent(ability.activity()));
         }
         hasher.digest.finish()
@@ -224,8 +230,10 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
             (saved.clock, saved.frame, saved.last_id, saved.last_ticket, saved.last_arrival);
 
         for SavedEntry { id, request, postponed_until, ticket, arrival, pause, failed_by, back_in } in saved.requests {
-            let (request, state) = (reader.request(request), postponed_until.map_or(State::Waiting, State::Postponed));
-            queue.insert(id, Entry { request, state, ticket, arrival, pause, failed_by, back_in });
+            let state = postponed_until.map_or(State::Waiting, State::Postponed);
+            let mut entry = Entry::new(id, reader.request(request), ticket, arrival);
+            entry.edit_attempts(|attempts| *attempts = Attempts { state, pause, failed_by, back_in });
+            queue.insert(entry);
         }
         for (id, request, event) in saved.events {
             let request = reader.request(request);
@@ -241,7 +249,10 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
                 job
             });
             let work = work.map(|work| board.load_work(&mut reader, worker, work)).transpose()?.flatten();
-            board.workers.insert(worker, WorkerState { job, search: search.into(), work });
+            let mut state = WorkerState::new(job);
+            state.set_search(search.into());
+            state.work = work.map(Box::new);
+            board.workers.insert(worker, state);
         }
         Ok((board, reader.report))
     }

@@ -3,6 +3,7 @@
 mod choosing;
 mod endings;
 mod errors;
+mod long_queues;
 mod nearest;
 mod panics;
 mod properties;

@@ -109,16 +109,16 @@ fn a_position_must_be_finite() {
     assert_eq!(choice(&mut yard), Some(ids[0]), "a worker that is nowhere takes them in order");
 }
 
-struct Dice(u64);
+pub(crate) struct Dice(pub u64);
 
 impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % bound
     }
 
     /// On a grid, so that there are ties.
-    fn position(&mut self, size: [usize; 3]) -> [f32; 3] {
+    pub(crate) fn position(&mut self, size: [usize; 3]) -> [f32; 3] {
         size.map(|size| self.below(size) as f32 - (size / 2) as f32)
     }
 }

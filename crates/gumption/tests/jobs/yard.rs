@@ -1,6 +1,10 @@
 //! A small game for the tests: workers with a borrowing context, piles of material, and a log of their actions.
 
-use std::{cell::Cell, collections::BTreeMap, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    time::Duration,
+};
 
 use gumption::{
     Agent, Behavior, EntityId, Status, Tick, Tree,
@@ -37,6 +41,8 @@ pub(crate) struct World {
     /// The same, for requests that have a position.
     pub positions: BTreeMap<EntityId, [f32; 3]>,
     pub priced: Cell<usize>,
+    /// The `at` of each request that was refused.
+    pub refused: RefCell<Vec<f32>>,
     pub log: Vec<String>,
 }
 
@@ -73,7 +79,11 @@ impl Worker for Hand<'_> {
             return Some(0.0);
         };
         let distance = (here - there).abs();
-        if distance > 100.0 { None } else { Some(distance) }
+        if distance > 100.0 {
+            self.world.refused.borrow_mut().push(there);
+            return None;
+        }
+        Some(distance)
     }
 
     fn prepare(&mut self, ability: &mut Agent<Hand<'static>>) {
