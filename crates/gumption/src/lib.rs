@@ -68,11 +68,11 @@
 //! | `macros` | yes | `#[tasks]` and `#[derive(FromValue)]` |
 //! | `text` | yes | `.bt` and postfix text. Bytecode needs no feature. |
 //! | `json` | yes | Behavior3 files and task manifests |
+//! | `spatial` | yes | An index that finds the nearest of many [job requests](jobs::Request::with_position) quickly |
 //! | `xml` | no | BehaviorTree.CPP and Groot files |
 //! | `save` | no | Saves for serde, hashes of state, and recordings |
 //! | `debug` | no | `DebugLink`, which lets the editor watch a running game |
 //! | `rayon` | no | `Crowd::par_tick` |
-//! | `spatial` | no | An index that finds the nearest of many [job requests](jobs::Request::with_position) quickly |
 
 #![no_std]
 

@@ -88,7 +88,7 @@ impl Request {
     /// Says where it is, so that a worker with a [position](super::Worker::position) finds the nearest in a queue of any
     /// length. On a flat map, let one coordinate be 0.
     ///
-    /// Turn on the `spatial` feature for long queues. Without it, a search measures the distance to each request.
+    /// Without the default feature `spatial`, a search measures the distance to each request.
     pub fn with_position(mut self, position: impl Into<[f32; 3]>) -> Self {
         if !self.shape.has_position {
             Arc::make_mut(&mut self.shape).has_position = true;
