@@ -1,8 +1,8 @@
-//! A compiled tree as a game has it: with tasks in several modules, edits, and tasks that a mod replaces.
+//! A compiled tree as a game has it: with tasks in several modules, and with edits.
 
 use std::{path::Path, time::Duration};
 
-use gumption::{Behavior, Plain, Registry, Status, Tree};
+use gumption::{Behavior, Plain, Status, Tree};
 
 #[derive(Default)]
 struct Guard {
@@ -132,14 +132,6 @@ fn a_reload_leaves_the_code_and_comes_back_to_it() {
         assert_eq!(agent.behavior().is_compiled(), is_compiled);
     }
     assert_eq!(guard.log.join(", "), "chase 2, chase 2, chase 3, chase 3, chase 2, chase 2");
-}
-
-#[test]
-fn a_task_that_a_mod_replaces_is_called() {
-    let mut registry = Registry::<Guard>::new();
-    registry.bind("sees").with(gumption::Setting::<u32>::new("range")).condition(|_, _| true);
-    let behavior = Behavior::builder(&tree()).registry(&registry).build().unwrap();
-    assert_eq!(calls_at(&behavior, &[9, 9]), "chase 2, chase 2");
 }
 
 #[test]

@@ -2,9 +2,11 @@
 //!
 //! It generates the plain steady tick and no rule: a `match` on the running leaf, with direct calls of the game's tasks.
 
-mod code;
 mod files;
+mod onward;
+mod steady;
 mod tasks;
+mod tree;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -21,14 +23,18 @@ fn items(input: ParseStream<'_>) -> Result<TokenStream> {
     let list;
     parenthesized!(list in input);
     let (request, tasks) = (list.parse::<files::Request>()?, tasks::read(input)?);
-    let (mut trees, mut first_arm) = (Vec::new(), 1);
     let (outlines, paths) = request.outlines(&tasks)?;
+    let (mut trees, mut first_op, mut steady) = (Vec::new(), 1, steady::Steady::default());
     for outline in &outlines {
-        trees.push(code::Tree::new(outline, &tasks, first_arm));
-        first_arm += outline.ops.len() as u32;
+        trees.push(tree::Tree::new(outline, &tasks, first_op));
+        first_op += outline.ops.len() as u32;
     }
-    let (entries, arms) = (trees.iter().map(code::Tree::entry), trees.iter().map(code::Tree::arms));
-    let functions = trees.iter().map(code::Tree::functions);
+    let entries: Vec<_> = trees.iter().map(|tree| tree.entry(&steady.add(tree))).collect();
+    let (steady, onward) = (steady.body(), onward::body(&trees));
+    let names = quote! {
+        use ::core::{ops::ControlFlow::{Break, Continue}, option::Option::{None, Some}};
+        use ::gumption::{__private::{Onward, Quick}, Context, Tasks};
+    };
     Ok(quote! {
         const COMPILED: &'static [::gumption::__private::Compiled] = {
             // So that an edit to a file compiles it again.
@@ -36,20 +42,26 @@ fn items(input: ParseStream<'_>) -> Result<TokenStream> {
             &[#(#entries),*]
         };
 
+        #[allow(unused)]
         #[inline(always)]
         fn steady_tick<Q: ::gumption::__private::Quick<Self::Family, Self::Call>>(
             arm: u32,
             mut agent: Q,
             context: &mut ::gumption::Context<'_, '_, '_, Self>,
         ) -> Q::Outcome {
-            use ::core::{ops::ControlFlow::{Break, Continue}, option::Option::{None, Some}};
-            use ::gumption::__private::Quick;
+            #names
+            #steady
+        }
 
-            #(#functions)*
-            match arm {
-                #(#arms)*
-                _ => agent.interpret(context),
-            }
+        #[allow(unused)]
+        #[inline(always)]
+        fn follow<O: ::gumption::__private::Onward<Self::Family, Self::Call>>(
+            op: u32,
+            agent: &mut O,
+            context: &mut ::gumption::Context<'_, '_, '_, Self>,
+        ) -> O::Outcome {
+            #names
+            #onward
         }
     })
 }

@@ -10,7 +10,7 @@ use crate::{
     carryover::{Carryover, Tally},
     fault::Fault,
     hook::{AgentLink, Badge, Connection},
-    machine::{Engine, Handed},
+    machine::{Engine, Unsteady},
     mailbox::Signal,
     options::Options,
     parameters::set_parameter,
@@ -142,34 +142,34 @@ impl<T: Tasks> Agent<T> {
         }
         let clock = later(self.core.clock, dt);
         if self.link.connection(self.behavior.0.hook.live()).is_wanted() {
-            return self.tick_on_line(clock, context, budget, &mut trace);
+            return self.tick_unusual(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
-        match engine.start::<R>(row, Now::at(clock), context, budget.map_or(u64::MAX, u64::from)) {
-            Ok((status, _)) => status,
-            Err(handed) => self.finish_tick(clock, handed, context, budget, &mut trace),
+        match engine.start::<R>(row, clock, context, budget.map_or(u64::MAX, u64::from)) {
+            Ok(_) => Status::Running,
+            Err(unsteady) => self.finish_tick(clock, unsteady, context, budget, &mut trace),
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn finish_tick(
         &mut self,
         clock: u64,
-        handed: Handed,
+        unsteady: Unsteady,
         context: &mut Context<'_, '_, '_, T>,
         budget: Option<u32>,
         trace: &mut impl Trace,
     ) -> Status {
         let budget = budget.unwrap_or(self.behavior.budget());
-        if let Some(scaled) = self.activity().scaled_clock() {
-            return self.tick_scaled(scaled, clock, context, budget, trace);
+        if self.core.control.has(Control::SCALED) {
+            return self.tick_unusual(clock, context, Some(budget), trace);
         }
         let (engine, row) = self.parts();
-        engine.finish(row, Now::at(clock), handed, context, budget, trace).0
+        engine.finish(row, Now::at(clock), unsteady, context, budget, trace).0
     }
 
     #[cold]
-    fn tick_on_line(
+    fn tick_unusual(
         &mut self,
         clock: u64,
         context: &mut Context<'_, '_, '_, T>,
@@ -200,7 +200,7 @@ impl<T: Tasks> Agent<T> {
         tick_scaled(engine, (row, connection), scaled, Now::at(clock), context, budget, trace).0
     }
 
-    /// Makes its time pass this much faster than the `dt` that it is handed: 0.5 is slow motion, and the default is 1.
+    /// Makes its time pass this much faster than the `dt` that it is unsteady: 0.5 is slow motion, and the default is 1.
     ///
     /// At 0 it is frozen. A tick then calls nothing, signals wait, and no time is paid back afterwards. The scale is
     /// kept to nine decimal places. One that is negative, NaN, infinite or above a billion is refused.
@@ -453,9 +453,9 @@ pub(crate) fn tick_scaled<T: Tasks, R: Trace>(
         if connection.is_wanted() {
             return connection.tick(engine, row, now, context, budget, trace);
         }
-        match engine.start::<R>(row.reborrow(), now, context, budget.into()) {
-            Ok((status, steps)) => (status, budget - steps as u32),
-            Err(handed) => engine.finish_apart(row, now, handed, context, budget, trace),
+        match engine.start::<R>(row.reborrow(), clock, context, budget.into()) {
+            Ok(steps) => (Status::Running, budget - steps as u32),
+            Err(unsteady) => engine.finish(row, now, unsteady, context, budget, trace),
         }
     })
 }

@@ -200,8 +200,8 @@ pub mod __private {
         note::Note,
         outline::outline,
         task::{
-            ANY_TASK, Arguments, Compiled, Group, Includes, Lend, Memory, Needs, OwnTest, Quick, SettingType, TickData,
-            Unpausable,
+            ANY_TASK, Arguments, Compiled, Group, Includes, Lend, Memory, Needs, Onward, OwnTest, Quick, SettingType,
+            TickData, Unpausable,
         },
     };
 }

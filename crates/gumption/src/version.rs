@@ -106,7 +106,7 @@ impl<T: Tasks> Version<T> {
         let prepare = recipe.registry.preparer();
         let (mut calls, mut needs, mut identities) = (Vec::new(), Vec::new(), Vec::new());
         let (mut state_checks, mut tasks_write_keys) = (BTreeMap::new(), false);
-        let mut outlines = (!T::COMPILED.is_empty()).then(|| outline_calls(&plan.uses, manifest));
+        let outlines = (!T::COMPILED.is_empty()).then(|| outline_calls(&plan.uses, manifest));
         for Use { node, task, inputs } in core::mem::take(&mut plan.uses) {
             let spec = task.map(|task| &manifest.tasks()[task]);
             let prepared = task.map(|task| prepare(task, inputs).map_err(|setting| (task, setting)));
@@ -139,9 +139,6 @@ impl<T: Tasks> Version<T> {
         program.writes_shared_keys |=
             tasks_write_keys && !recipe.tasks_only_read_shared_keys && !program.keys.shared.is_empty();
         let budget = recipe.budget.unwrap_or(default_budget(costs));
-        for (outline, _) in outlines.iter_mut().flatten().zip(&calls).filter(|(_, call)| call.as_own().is_none()) {
-            outline.settings = None;
-        }
         let mut engine = Engine::new(program, calls, &needs, budget);
         outlines.into_iter().for_each(|calls| engine.find_code(calls));
         Ok(Self {

@@ -11,36 +11,76 @@ use crate::api::*;
 /// The most whole numbers for which a consideration is worked out ahead.
 const LONGEST_TABLE: f64 = 128.0;
 
-/// One consideration. Those of an option are in a row.
-pub(super) struct Term {
+/// The considerations of such options. Those of one option are in a row.
+#[derive(Default)]
+pub(super) struct ByKeys {
+    /// Of the options for which all are tables.
+    tables: Vec<Term<Table>>,
+    curves: Vec<Term<(Shape, f64)>>,
+}
+
+struct Term<F> {
     slot: u32,
     option: u32,
     /// For an option's first: its weight.
     weight: Option<f64>,
     is_last: bool,
-    /// What it multiplies by, for the whole numbers within `bounds`. Beyond those it stays as it is there.
-    table: Box<[f64]>,
-    bounds: [i64; 2],
-    shape: Shape,
-    boost: f64,
+    factor: F,
 }
 
-/// `None` unless the option has considerations, and each is of a key.
-pub(super) fn terms(
-    layout: &mut impl Layout,
+/// What a consideration multiplies by, for the whole numbers within bounds. Beyond those it stays as it is there.
+type Table = ([i64; 2], Box<[f64]>);
+
+impl ByKeys {
+    /// `None` unless the option has considerations, and each is of a key.
+    pub(super) fn add(
+        &mut self,
+        layout: &mut impl Layout,
+        option: (u32, f64),
+        factors: &[(usize, Factor)],
+    ) -> Option<()> {
+        factors.first()?;
+        match terms(option, factors, |factor| {
+            factor.key.filter(|&(_, is_whole)| is_whole).and_then(|_| table(layout, factor))
+        }) {
+            Some(terms) => self.tables.extend(terms),
+            None => self.curves.extend(terms(option, factors, |factor| Some((factor.shape.clone(), factor.boost)))?),
+        }
+        Some(())
+    }
+
+    /// Returns the best of those scores. `None` if a key has no good value, which takes the considerations' own rule.
+    #[inline(always)]
+    pub(super) fn score(&self, keys: &[Option<Value>], scores: &mut [u64]) -> Option<f64> {
+        let look_up = |([first, last], values): &Table, value: &Option<Value>| match *value {
+            Some(Value::Int(whole)) => values.get((whole.max(*first).min(*last) - first) as usize).copied(),
+            _ => None,
+        };
+        let best = score(&self.tables, (keys, scores), 0.0, look_up)?;
+        if self.curves.is_empty() { Some(best) } else { self.score_curves(keys, scores, best) }
+    }
+
+    #[inline(never)]
+    fn score_curves(&self, keys: &[Option<Value>], scores: &mut [u64], best: f64) -> Option<f64> {
+        score(&self.curves, (keys, scores), best, |(shape, boost), value| {
+            Some(boosted(shape.at(value.as_ref()?.as_number()?)?, *boost))
+        })
+    }
+}
+
+fn terms<F>(
     (option, weight): (u32, f64),
     factors: &[(usize, Factor)],
-) -> Option<Vec<Term>> {
+    mut form: impl FnMut(&Factor) -> Option<F>,
+) -> Option<Vec<Term<F>>> {
     let terms = factors.iter().enumerate().map(|(index, (_, factor))| {
-        let ((slot, is_whole), shape, boost) = (factor.key?, factor.shape.clone(), factor.boost);
-        let (bounds, table) = is_whole.then(|| table(layout, factor)).flatten().unwrap_or_default();
         let (weight, is_last) = ((index == 0).then_some(weight), index + 1 == factors.len());
-        Some(Term { slot, option, weight, is_last, table, bounds, shape, boost })
+        Some(Term { slot: factor.key?.0, option, weight, is_last, factor: form(factor)? })
     });
-    terms.collect::<Option<Vec<_>>>().filter(|terms| !terms.is_empty())
+    terms.collect()
 }
 
-fn table(layout: &mut impl Layout, factor: &Factor) -> Option<([i64; 2], Box<[f64]>)> {
+fn table(layout: &mut impl Layout, factor: &Factor) -> Option<Table> {
     let [from, to] = factor.shape.range?;
     let (first, last) = (libm::floor(from.min(to)), libm::ceil(from.max(to)));
     (last - first <= LONGEST_TABLE && first.abs() < 1e15 && layout.has_room_for((last - first) as usize + 1))
@@ -49,20 +89,16 @@ fn table(layout: &mut impl Layout, factor: &Factor) -> Option<([i64; 2], Box<[f6
     Some(([first as i64, last as i64], values.collect::<Option<_>>()?))
 }
 
-/// Returns the best of those scores. `None` if a key has no good value, which takes the considerations' own rule.
-#[inline(never)]
-pub(super) fn score(terms: &[Term], keys: &[Option<Value>], scores: &mut [u64]) -> Option<f64> {
-    let (mut score, mut best) = (0.0, 0.0);
+#[inline(always)]
+fn score<F>(
+    terms: &[Term<F>],
+    (keys, scores): (&[Option<Value>], &mut [u64]),
+    mut best: f64,
+    factor: impl Fn(&F, &Option<Value>) -> Option<f64>,
+) -> Option<f64> {
+    let mut score = 0.0;
     for term in terms {
-        let factor = match *keys.get(term.slot as usize)? {
-            Some(Value::Int(whole)) if !term.table.is_empty() => {
-                *term.table.get((whole.max(term.bounds[0]).min(term.bounds[1]) - term.bounds[0]) as usize)?
-            }
-            Some(Value::Float(float)) => boosted(term.shape.at(float)?, term.boost),
-            Some(Value::Int(whole)) => boosted(term.shape.at(whole as f64)?, term.boost),
-            _ => return None,
-        };
-        score = product(term.weight.unwrap_or(score), factor);
+        score = product(term.weight.unwrap_or(score), factor(&term.factor, keys.get(term.slot as usize)?)?);
         if term.is_last {
             *scores.get_mut(term.option as usize)? = score.to_bits();
             best = if score > best { score } else { best };

@@ -7,7 +7,7 @@ use alloc::{boxed::Box, sync::Arc};
 use core::cmp::Reverse;
 
 use super::{
-    by_keys::{self, Term},
+    by_keys::ByKeys,
     consider::Factor,
     option::{Each, Targets},
     rule::{best, stays},
@@ -64,8 +64,8 @@ pub(super) struct Chooser {
     pub options: Box<[Candidate]>,
     /// How many there are in all, if they can be gone through at once: it is not wide, and has no targets.
     pub considerations: Option<u32>,
-    /// For that: the considerations of the options that only read keys, and the other options.
-    pub terms: Box<[Term]>,
+    /// For that: the options that only read keys, and the others.
+    pub by_keys: ByKeys,
     pub others: Box<[u32]>,
     /// A wide node sorts its options here once one has failed, so that a tick in which they all fail is not
     /// quadratic: how many are left, then the options, the best last.
@@ -196,7 +196,7 @@ impl Chooser {
     fn score_at_once(&self, machine: &mut impl Weigher) -> f64 {
         self.note_scoring(machine);
         let (keys, scores) = machine.keys_and_list(self.scores);
-        let Some(mut best) = by_keys::score(&self.terms, keys, scores) else { return self.score_one_by_one(machine) };
+        let Some(mut best) = self.by_keys.score(keys, scores) else { return self.score_one_by_one(machine) };
         for &option in &self.others {
             best = self.score(machine, option as usize, best);
         }

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
-    by_keys,
+    by_keys::ByKeys,
     choice::{Candidate, Choice, ChoiceStep, Chooser, Phase, Scores},
     explain,
     option::{OPTION, UtilityOption, list_scoring},
@@ -84,15 +84,13 @@ impl NodeType for Utility {
         };
         let candidates: Box<[_]> = options.iter().enumerate().map(candidate).collect();
         let is_plain = options.len() <= NARROW && options.iter().all(|option| option.each.is_none());
-        let (mut terms, mut others) = (Vec::new(), Vec::new());
-        for (index, option) in (0..).zip(&candidates).filter(|_| is_plain) {
-            match by_keys::terms(layout, (index, option.weight), &option.factors) {
-                Some(own) => terms.extend(own),
-                None => others.push(index),
-            }
-        }
+        let mut by_keys = ByKeys::default();
+        let options_left = (0..).zip(&candidates).filter(|&(index, option)| {
+            is_plain && by_keys.add(layout, (index, option.weight), &option.factors).is_none()
+        });
+        let others: Vec<u32> = options_left.map(|(index, _)| index).collect();
         let chooser = Arc::new(Chooser {
-            terms: terms.into(),
+            by_keys,
             others: others.into(),
             slot,
             scored,

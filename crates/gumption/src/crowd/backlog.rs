@@ -51,7 +51,7 @@ impl<T: Tasks> Backlog<T> {
     }
 
     /// After an agent's tick or reset.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_mail(&mut self, agent: Activity<'_>) {
         self.has_mail |= agent.mailbox().is_some_and(|mailbox| !mailbox.sent.is_empty());
     }

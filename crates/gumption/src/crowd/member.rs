@@ -11,7 +11,7 @@ use crate::{
     blackboard::{Blackboard, KeyError},
     fault::Fault,
     hook::{Badge, Connection},
-    machine::{Engine, Handed},
+    machine::{Engine, Unsteady},
     mailbox::Signal,
     options::Options,
     panics::despite_panics,
@@ -57,19 +57,26 @@ impl<T: Tasks> Member<'_, T> {
     pub fn tick_with<R: Trace>(&mut self, context: &mut Context<'_, '_, '_, T>, options: Options<R>) -> Status {
         let Options { budget, mut trace } = options;
         let limit = budget.map_or(self.allowance, |budget| self.allowance.min(budget.into()));
-        let (last_ticked, now) = (self.row.core.clock, Now { clock: self.clock, sat_out: self.frame_start });
+        let last_ticked = self.row.core.clock;
         let started = match self.connection.is_wanted() {
-            true => Err(Handed::UNTOUCHED),
-            false => self.engine.start::<R>(self.row.reborrow(), now, context, limit),
+            true => Err(Unsteady::Declined),
+            false => self.engine.start::<R>(self.row.reborrow(), self.clock, context, limit),
         };
         let (status, steps) = match started {
-            Ok(ticked) => ticked,
-            Err(handed) => {
-                let budget = self.allowance.min(budget.unwrap_or(self.budget).into()) as u32;
+            Ok(steps) => (Status::Running, steps),
+            Err(unsteady) => {
+                let (budget, core) = (self.allowance.min(budget.unwrap_or(self.budget).into()) as u32, &*self.row.core);
+                let is_usual =
+                    core.cursor >= self.frame_start && !core.control.has(Control::LEFTOVER | Control::SCALED);
                 // Only copies go out of line, so that the member never has to leave the registers.
-                let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
-                let times = [last_ticked, self.frame_start, self.clock];
-                let (status, left) = finish_tick(self.engine, agent, times, handed, context, budget, &mut trace);
+                let (status, left) = if is_usual && !self.connection.is_wanted() {
+                    self.engine.finish(self.row.reborrow(), Now::at(self.clock), unsteady, context, budget, &mut trace)
+                } else {
+                    let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
+                    let times = [last_ticked, self.frame_start, self.clock];
+                    finish_unusual_tick(self.engine, agent, times, unsteady, context, budget, &mut trace)
+                };
+                self.backlog.note_mail(self.row.activity(&self.engine.program));
                 (status, (budget - left).into())
             }
         };
@@ -165,31 +172,13 @@ impl<T: Tasks> fmt::Debug for Member<'_, T> {
     }
 }
 
-#[inline(never)]
-fn finish_tick<T: Tasks>(
-    engine: &Engine<T>,
-    (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
-    times @ [last_ticked, frame_start, clock]: [u64; 3],
-    handed: Handed,
-    context: &mut Context<'_, '_, '_, T>,
-    budget: u32,
-    trace: &mut impl Trace,
-) -> (Status, u32) {
-    let has_sat_out = last_ticked < frame_start || backlog.sat_out(row.index) > 0;
-    if has_sat_out || row.core.control.has(Control::LEFTOVER | Control::SCALED) || connection.is_wanted() {
-        return finish_unusual_tick(engine, (row, backlog, connection), times, handed, context, budget, trace);
-    }
-    let outcome = engine.finish(row.reborrow(), Now::at(clock), handed, context, budget, trace);
-    backlog.note_mail(row.activity(&engine.program));
-    outcome
-}
-
+/// For an agent that has sat out frames, has a time scale or something to abort, or is being watched.
 #[inline(never)]
 fn finish_unusual_tick<T: Tasks>(
     engine: &Engine<T>,
     (mut row, backlog, connection): (Row<'_>, &mut Backlog<T>, Connection<'_>),
     [last_ticked, frame_start, clock]: [u64; 3],
-    handed: Handed,
+    unsteady: Unsteady,
     context: &mut Context<'_, '_, '_, T>,
     budget: u32,
     trace: &mut impl Trace,
@@ -203,12 +192,11 @@ fn finish_unusual_tick<T: Tasks>(
     let now = Now { clock, sat_out: sat_out.max(backlog.sat_out(row.index)) };
     let outcome = if let Some(scaled) = scaled {
         tick_scaled(engine, (row.reborrow(), connection), scaled, now, context, budget, trace)
-    } else if connection.is_wanted() && handed.is_untouched() {
+    } else if connection.is_wanted() && unsteady == Unsteady::Declined {
         connection.tick(engine, row.reborrow(), now, context, budget, trace)
     } else {
-        engine.finish_apart(row.reborrow(), now, handed, context, budget, trace)
+        engine.finish(row.reborrow(), now, unsteady, context, budget, trace)
     };
-    backlog.note_mail(row.activity(&engine.program));
     if now.sat_out > 0 {
         let is_used = row.core.control.pc() == 0 && row.core.cursor >= now.sat_out;
         backlog.set_sat_out(row.index, if is_used { 0 } else { now.sat_out });

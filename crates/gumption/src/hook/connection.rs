@@ -15,7 +15,7 @@ use super::{
     lock,
 };
 use crate::{
-    machine::{Engine, Forced, Handed},
+    machine::{Engine, Forced, Unsteady},
     state::{Activity, Now, Row},
     task::{Context, Tasks},
     trace::{Lent, Trace},
@@ -143,7 +143,7 @@ impl<'a> Connection<'a> {
     ) -> (Status, u32) {
         let program = &engine.program;
         let Some((attached, entry)) = self.watched() else {
-            let outcome = engine.finish_apart(row.reborrow(), now, Handed::UNTOUCHED, context, budget, trace);
+            let outcome = engine.finish(row.reborrow(), now, Unsteady::Declined, context, budget, trace);
             self.report_activity(row.activity(program));
             return outcome;
         };

@@ -30,11 +30,10 @@ pub(super) fn tick(
     program: &Program,
     mut row: Row<'_>,
     now: Now,
-    Handed { at: handover, spent, is_counted }: Handed,
+    Handed { at: handover, mut steps, is_counted }: Handed,
     mut host: Host<'_>,
-    budget: u32,
 ) -> (Status, u32) {
-    let (mut stop, mut steps) = (None, budget - spent);
+    let mut stop = None;
     if !matches!(handover, Handover::Start) || !(row.core.control.has(Control::UNUSUAL) || now.clock > limits::TIME) {
         let index = row.index;
         let mut machine =
@@ -60,7 +59,7 @@ pub(super) fn tick_with_notes(
 ) -> (Status, u32) {
     Driver { program, row: row.reborrow(), host: host.reborrow(), steps: 0, sat_out: 0 }.catch_up_with_squad(now.clock);
     host.trace.note(Detail::Before { agent: row.activity(program), call: Call::Tick { now, budget } }.into());
-    let (status, steps) = tick(program, row.reborrow(), now, Handed::UNTOUCHED, host.reborrow(), budget);
+    let (status, steps) = tick(program, row.reborrow(), now, Handed::untouched(budget), host.reborrow());
     host.trace.note(Detail::After { agent: row.activity(program), status: Some(status) }.into());
     (status, steps)
 }

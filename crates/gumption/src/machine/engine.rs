@@ -9,11 +9,11 @@ use super::{
     driver::{self, Driver},
     game::{Forced, Forcing, Host, Lending},
     handover::Handed,
-    steady::{CallOutline, Outline, Shortcut, Steady, Ticked},
+    steady::{CallOutline, Outline, Shortcut, Steady, Unsteady},
 };
 use crate::{
     program::Program,
-    state::{Core, Now, Row},
+    state::{Control, Core, Now, Row},
     task::{Callee, Context, Needs, Tasks},
     trace::Trace,
 };
@@ -40,17 +40,19 @@ impl<T: Tasks> Engine<T> {
         self.steady.is_compiled()
     }
 
-    /// Moves the agent's clock on and ticks it, as far as nothing changes. It has no more steps than `limit`, or than the
-    /// behavior's budget. Unless that is the whole tick, [`finish`](Self::finish) must follow.
+    /// Moves the agent's clock on to `clock` and ticks it, as far as nothing changes. It has no more steps than
+    /// `limit`, or than the behavior's budget.
+    ///
+    /// If the tick is over and running, returns the steps that it took. Otherwise [`finish`](Self::finish) must follow.
     #[inline(always)]
     pub(crate) fn start<R: Trace>(
         &self,
         row: Row<'_>,
-        now: Now,
+        clock: u64,
         context: &mut Context<'_, '_, '_, T>,
         limit: u64,
-    ) -> Ticked {
-        if R::ON { Err(Handed::UNTOUCHED) } else { self.steady.tick(&self.program, row, now, context, limit) }
+    ) -> Result<u64, Unsteady> {
+        if R::ON { Err(Unsteady::Declined) } else { self.steady.tick(&self.program, row, clock, context, limit) }
     }
 
     /// Whether it is plain at a glance that the agent needs every tick: it runs an action that never sleeps.
@@ -63,40 +65,68 @@ impl<T: Tasks> Engine<T> {
     #[inline(always)]
     pub(crate) fn finish<R: Trace>(
         &self,
-        mut row: Row<'_>,
+        row: Row<'_>,
         now: Now,
-        handed: Handed,
+        unsteady: Unsteady,
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
         trace: &mut R,
     ) -> (Status, u32) {
-        if R::TAKES_NOTES {
-            return self.run_with_notes(row, now, &[], context, budget, trace);
+        match unsteady {
+            _ if R::TAKES_NOTES => self.run_with_notes(row, now, &[], context, budget, trace),
+            _ if R::ON => self.interpret(row, now, Handed::untouched(budget), context, trace),
+            Unsteady::General(failed) => self.finish_general(row, now, failed, context, budget),
+            _ => self.finish_plain(row, now, unsteady, context, budget),
         }
-        let handed = match if R::ON {
-            Err(handed)
-        } else {
-            self.steady.go_on(&self.program, row.reborrow(), (now, handed), context, budget)
-        } {
-            Ok((status, steps)) => return (status, budget - steps as u32),
-            Err(handed) => handed,
-        };
-        let game = &mut Lending { calls: &self.steady.calls, context };
-        driver::tick(&self.program, row, now, handed, Host::new(game, trace), budget)
     }
 
-    /// One copy of [`finish`](Self::finish) for all the rarer ways to it.
     #[inline(never)]
-    pub(crate) fn finish_apart<R: Trace>(
+    fn finish_plain(
+        &self,
+        mut row: Row<'_>,
+        now: Now,
+        unsteady: Unsteady,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+    ) -> (Status, u32) {
+        match self.steady.go_on(row.reborrow(), (now, unsteady), context, budget) {
+            Ok(outcome) => outcome,
+            Err(_)
+                if row.core.control == Control(Control::SHARING)
+                    && self.steady.is_ready(&self.program, &mut row, now.clock) =>
+            {
+                self.finish_general(row, now, 0, context, budget)
+            }
+            Err(handed) => self.interpret(row, now, handed, context, &mut ()),
+        }
+    }
+
+    #[inline(never)]
+    fn finish_general(
+        &self,
+        mut row: Row<'_>,
+        now: Now,
+        failed: u8,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+    ) -> (Status, u32) {
+        match self.steady.general_tick(&self.program, row.reborrow(), (now.clock, failed), context, budget) {
+            Ok(steps) => (Status::Running, steps),
+            Err(handed) => self.interpret(row, now, handed, context, &mut ()),
+        }
+    }
+
+    #[inline(always)]
+    fn interpret(
         &self,
         row: Row<'_>,
         now: Now,
         handed: Handed,
         context: &mut Context<'_, '_, '_, T>,
-        budget: u32,
-        trace: &mut R,
+        trace: &mut impl Trace,
     ) -> (Status, u32) {
-        self.finish(row, now, handed, context, budget, trace)
+        let game = &mut Lending { calls: &self.steady.calls, context };
+        driver::tick(&self.program, row, now, handed, Host::new(game, trace))
     }
 
     /// A whole tick, between the notes that show the agent before and after it. `answers` are given in place of tasks'.

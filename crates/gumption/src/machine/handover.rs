@@ -4,7 +4,7 @@ use crate::{program::Pc, task::Request};
 
 /// Where the interpreter takes over from the steady tick.
 #[derive(Clone, Copy)]
-pub(super) enum Handover {
+pub(crate) enum Handover {
     Start,
     /// On the way to the lane's leaf, before any watch.
     Lane(u32),
@@ -23,20 +23,18 @@ pub(super) enum Handover {
     },
 }
 
-/// A tick that the steady tick has begun.
+/// A tick as the interpreter gets it.
 #[derive(Clone, Copy)]
 pub(crate) struct Handed {
-    pub(super) at: Handover,
-    pub(super) spent: u32,
+    pub at: Handover,
+    /// Those that are left.
+    pub steps: u32,
     /// Whether it has its number.
-    pub(super) is_counted: bool,
+    pub is_counted: bool,
 }
 
 impl Handed {
-    /// Nothing has been done yet.
-    pub(crate) const UNTOUCHED: Self = Self { at: Handover::Start, spent: 0, is_counted: false };
-
-    pub(crate) fn is_untouched(self) -> bool {
-        matches!(self.at, Handover::Start)
+    pub(super) fn untouched(budget: u32) -> Self {
+        Self { at: Handover::Start, steps: budget, is_counted: false }
     }
 }

@@ -31,5 +31,5 @@ pub use self::steady::{CallOutline, GuardOutline, OpOutline, Outline, Start};
 pub(crate) use self::{
     carry::{carry, copy_keys, move_sent},
     engine::Engine,
-    handover::Handed,
+    steady::Unsteady,
 };

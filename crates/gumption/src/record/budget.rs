@@ -4,7 +4,7 @@ use super::{
     entry::{Step, Stop},
     tasks::{ReplayContext, ReplayTasks},
 };
-use crate::{agent::Agent, machine::Handed, state::Now, trace::Event};
+use crate::{agent::Agent, machine::Unsteady, state::Now, trace::Event};
 
 /// How many times more steps a tick may take than it was allowed, before a replay gives it up as endless.
 const SLACK: u32 = 16;
@@ -22,7 +22,7 @@ pub(super) fn exact(agent: &Agent<ReplayTasks>, context: &mut ReplayContext, ste
         let found = (first..=last).find_map(|budget| {
             let mut count = |event: Event<'_>| ended = ended.wrapping_add(Stop::counts(&event).into());
             let ((engine, row), steps) = (agent.parts(), if budget == first { first } else { 1 });
-            engine.finish_apart(row, now, Handed::UNTOUCHED, context, steps, &mut count);
+            engine.finish(row, now, Unsteady::Declined, context, steps, &mut count);
             let is_there = context.was_followed()
                 && agent.active().map(|place| place.site).eq(step.active.iter().copied())
                 && step.stop.as_ref().is_none_or(|stop| *stop == Stop::of(agent.activity(), ended));

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     agent::Agent,
     explain::Explainer,
-    machine::{Handed, carry},
+    machine::{Unsteady, carry},
     mailbox::Waiting,
     options::Options,
     save::{Reader, Save, Tokens, refuse},
@@ -221,7 +221,7 @@ impl Replay {
             (Some(_), false) => self.edited_budget.min(MOST_EDITED_STEPS).max(agent.behavior().budget()),
         };
         let (engine, row) = agent.parts();
-        let (status, left) = engine.finish_apart(row, now, Handed::UNTOUCHED, context, steps, &mut trace);
+        let (status, left) = engine.finish(row, now, Unsteady::Declined, context, steps, &mut trace);
         (status, if step.suspended { steps } else { budget.max(steps - left) })
     }
 

@@ -11,6 +11,7 @@ use crate::{
 };
 
 impl<'a> Activity<'a> {
+    #[inline(always)]
     pub(crate) fn mailbox(self) -> Option<&'a Mailbox> {
         self.store?.columns.get(self.program.mailbox_column as usize)?.mailbox(self.index)
     }

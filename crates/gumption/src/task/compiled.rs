@@ -15,8 +15,10 @@ pub struct Compiled {
     pub fingerprint: u64,
     /// The uses of tasks whose settings are in the code.
     pub literal_calls: &'static [u32],
-    /// The arm of an op is this plus its position.
-    pub first_arm: u32,
+    /// By op: the arm of the steady tick that has its guards, or zero.
+    pub arms: &'static [u32],
+    /// Ops are numbered through all the context's trees, from 1.
+    pub first_op: u32,
 }
 
 /// A use of a task: its op, its site, and its settings if they are in the code.
@@ -29,31 +31,28 @@ pub trait Quick<F: Family + ?Sized, C>: Sized {
 
     /// The whole tick, by the behavior's tables.
     fn interpret(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Self::Outcome;
-
-    /// Starts a tick of so many steps, for an agent whose leaf is running.
-    fn begin(&mut self, cost: u64) -> ControlFlow<Self::Outcome>;
+    fn begin(&mut self) -> ControlFlow<Self::Outcome>;
+    /// A copy to lend to a function, so that this can stay in registers.
+    fn aside(&mut self) -> impl Quick<F, C>;
     /// Whether the fact holds that is at this place on the way to the leaf, counted from 1.
     fn holds<const KIND: u8>(&self, place: u8) -> bool;
     fn test<const TASK: u64>(&mut self, task: TaskAt<C>, context: &mut Lent<'_, '_, '_, F>) -> bool;
     /// The guard at this place has answered otherwise.
     fn surprised(&mut self, place: u8) -> Self::Outcome;
     fn wait(&mut self) -> Self::Outcome;
-    /// Ticks the running action. It continues with its result if that has finished.
-    fn act<const TASK: u64>(
-        &mut self,
-        task: TaskAt<C>,
-        context: &mut Lent<'_, '_, '_, F>,
-    ) -> ControlFlow<Self::Outcome, bool>;
-    /// Leaves it to the interpreter to end that action.
-    fn finished(&mut self, result: bool) -> Self::Outcome;
+    fn act<const TASK: u64>(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Self::Outcome;
+}
 
-    /// Starts a tick of an agent that has nothing running.
-    fn begin_afresh(&mut self) -> ControlFlow<Self::Outcome>;
-    /// The agent with no leaf running, for the methods below. It is a copy, so that this can stay in registers.
-    fn onward(&mut self) -> impl Quick<F, C, Outcome = Self::Outcome>;
+/// One agent in a tick, while no leaf is running.
+pub trait Onward<F: Family + ?Sized, C>: Sized {
+    type Outcome;
+
+    /// The rest of the tick, by the behavior's tables.
+    fn interpret(&mut self, context: &mut Lent<'_, '_, '_, F>) -> Self::Outcome;
     /// Takes the step of the op at `pc`.
     fn spend(&mut self, pc: u32) -> ControlFlow<Self::Outcome>;
-    /// Starts an action that has no state and never sleeps.
+    fn test<const TASK: u64>(&mut self, task: TaskAt<C>, context: &mut Lent<'_, '_, '_, F>) -> bool;
+    /// Starts an action that has no state and never sleeps. It continues with the result if that finishes at once.
     fn start<const TASK: u64>(
         &mut self,
         task: TaskAt<C>,

@@ -39,7 +39,7 @@ pub use self::coroutine::Coroutine;
 pub use self::{
     binding::{Action, ActionBinding, Binding, BindingWith},
     call::Call,
-    compiled::{ANY_TASK, Compiled, Quick},
+    compiled::{ANY_TASK, Compiled, Onward, Quick},
     dynamic::DynamicBinding,
     family::Lend,
     group::{Group, Includes},

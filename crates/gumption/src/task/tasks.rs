@@ -12,7 +12,7 @@ use gumption_script::value::Value;
 use super::{
     bound::Bound,
     closures,
-    compiled::{Compiled, Quick},
+    compiled::{Compiled, Onward, Quick},
     family::{Family, Lend, Lent},
     handler,
     needs::Needs,
@@ -48,6 +48,17 @@ pub trait Tasks {
         mut agent: Q,
         context: &mut Context<'_, '_, '_, Self>,
     ) -> Q::Outcome {
+        agent.interpret(context)
+    }
+
+    /// What follows with no leaf running, by the code for an op of a compiled tree if there is any.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn follow<O: Onward<Self::Family, Self::Call>>(
+        _op: u32,
+        agent: &mut O,
+        context: &mut Context<'_, '_, '_, Self>,
+    ) -> O::Outcome {
         agent.interpret(context)
     }
 

@@ -66,12 +66,12 @@ pub(super) enum Fact {
 
 /// Code that knows a fact's kind needs no jump to test it.
 pub(super) mod kind {
-    pub(in super::super) const ANY: u8 = 0;
-    pub(in super::super) const EQUALS: u8 = 1;
-    pub(in super::super) const WITHIN: u8 = 2;
-    pub(in super::super) const WITHIN_ANY: u8 = 3;
-    pub(in super::super) const NO_SIGNAL: u8 = 4;
-    pub(in super::super) const KEY: u8 = 5;
+    pub(crate) const ANY: u8 = 0;
+    pub(crate) const EQUALS: u8 = 1;
+    pub(crate) const WITHIN: u8 = 2;
+    pub(crate) const WITHIN_ANY: u8 = 3;
+    pub(crate) const NO_SIGNAL: u8 = 4;
+    pub(crate) const KEY: u8 = 5;
 }
 
 impl From<Condition> for Fact {

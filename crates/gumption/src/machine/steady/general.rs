@@ -16,9 +16,10 @@ use super::{
 };
 use crate::{
     blackboard::Blackboard,
+    limits,
     machine::handover::{Handed, Handover},
     program::{NONE, Pc, Program, ROOT_LANE, Registers},
-    state::{self, Core, Leaf, Row, Walk, holds},
+    state::{self, Control, Core, Leaf, Row, Walk, holds},
     store::{Column, KeyRows},
     task::{ANY_TASK, Context, Memory, Request, Tasks, TickData},
 };
@@ -41,24 +42,31 @@ struct General<'x, 'a, 'b, 'c, T: Tasks> {
 
 impl<T: Tasks> Steady<T> {
     /// A tick of an agent whose leaf has a route. The guard at the place `failed` on the likely way, counted from 1, has
-    /// been asked already, with all before it. Returns the steps that it took.
-    #[inline(never)]
-    pub(super) fn general_tick(
+    /// been asked already, with all before it. Returns the steps that are left.
+    #[inline(always)]
+    pub(crate) fn general_tick(
         &self,
         program: &Program,
         agent: Row<'_>,
-        (clock, limit): (u64, u64),
-        failed: u8,
+        (clock, failed): (u64, u8),
         context: &mut Context<'_, '_, '_, T>,
+        steps: u32,
     ) -> Result<u32, Handed> {
         let (row, ((core, words, columns), scratch)) = (agent.index, agent.split_with_scratch(program));
         scratch.get_mut(Registers::TICK as usize).into_iter().for_each(|tick| *tick += 1);
-        core.clock = clock;
-        let (pc, since, steps) = (core.leaf.pc(), core.since, limit.min(self.budget.into()) as u32);
+        // A task may panic.
+        (core.clock, core.control.0) = (clock, core.control.0 | Control::BUSY);
+        let (pc, since) = (core.leaf.pc(), core.since);
         let mut agent = General { program, steady: self, context, core, words, scratch, columns, row, steps };
         let outcome = agent.lane(ROOT_LANE, pc, since, failed);
-        let spent = steps - agent.steps;
-        outcome.map(|()| spent).map_err(|at| Handed { at, spent, is_counted: true })
+        agent.core.control.0 &= !Control::BUSY;
+        outcome.map(|()| agent.steps).map_err(|at| Handed { at, steps: agent.steps, is_counted: true })
+    }
+
+    /// Whether an agent that shares a blackboard can have that tick. What others have written is taken in first.
+    pub(crate) fn is_ready(&self, program: &Program, agent: &mut Row<'_>, clock: u64) -> bool {
+        let has_route = self.shortcuts.get(agent.core.leaf.0 as usize).is_some_and(|leaf| leaf.route.is_some());
+        has_route && clock <= limits::TIME && agent.catch_up_quietly(program, clock)
     }
 }
 

@@ -26,8 +26,8 @@ pub struct OpOutline {
     pub exits: [u32; 2],
     pub site: u32,
     pub call: Option<u32>,
-    /// If it is a leaf with a plain tick: the steps of that, and its guards.
-    pub leaf: Option<(u32, Vec<GuardOutline>)>,
+    /// If it is a leaf with a plain tick: the guards of that.
+    pub leaf: Option<Vec<GuardOutline>>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub struct CallOutline {
     pub name: String,
     /// In the manifest.
     pub task: usize,
-    /// If they are all fixed, and the task is the context's own.
+    /// If they are all fixed.
     pub settings: Option<Vec<Option<Value>>>,
 }
 
@@ -53,8 +53,8 @@ impl Outline {
         let mut words: Vec<u32> = Vec::new();
         for OpOutline { start, exits, site, call, leaf } in &self.ops {
             words.extend([*start as u32, exits[0], exits[1], *site, call.unwrap_or(u32::MAX)]);
-            words.push(leaf.as_ref().map_or(0, |(cost, _)| *cost));
-            words.extend(leaf.iter().flat_map(|(_, guards)| guards).flat_map(|guard| match *guard {
+            words.push(leaf.as_ref().map_or(u32::MAX, |guards| guards.len() as u32));
+            words.extend(leaf.iter().flatten().flat_map(|guard| match *guard {
                 GuardOutline::Fact(kind) => [u32::MAX, kind.into()],
                 GuardOutline::Task(pc, expected) => [pc, expected.into()],
             }));
@@ -85,7 +85,7 @@ impl<T: Tasks> Steady<T> {
             let guards = shortcut.route.iter().flat_map(|route| route.likely()).map(|own| guard(&own.check));
             let call =
                 if let Role::Test { call, .. } | Role::Action { call, .. } = op.role { Some(call) } else { None };
-            let leaf = u32::try_from(shortcut.cost).ok().zip(guards.collect());
+            let leaf = guards.collect::<Option<_>>().filter(|_| shortcut.cost != u64::MAX);
             OpOutline { start: shortcut.start, exits: shortcut.exits, site: op.site, call, leaf }
         });
         Outline { ops: ops.collect(), calls }
@@ -93,13 +93,14 @@ impl<T: Tasks> Steady<T> {
 
     /// Takes up the code of the context's compiled tree that has the same outline, if there is one.
     pub(crate) fn find_code(&mut self, outline: &Outline) {
-        let same = T::COMPILED.iter().find(|tree| tree.fingerprint == outline.fingerprint(tree.literal_calls));
-        for (arm, shortcut) in same.into_iter().flat_map(|tree| tree.first_arm..).zip(&mut self.shortcuts) {
-            shortcut.arm = arm;
+        if let Some(tree) = T::COMPILED.iter().find(|tree| tree.fingerprint == outline.fingerprint(tree.literal_calls))
+        {
+            self.shortcuts.iter_mut().zip(tree.arms).for_each(|(shortcut, &arm)| shortcut.arm = arm);
+            self.first_op = tree.first_op;
         }
     }
 
     pub(crate) fn is_compiled(&self) -> bool {
-        self.shortcuts.first().is_some_and(|shortcut| shortcut.arm != 0)
+        self.first_op != 0
     }
 }

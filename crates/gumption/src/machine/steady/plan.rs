@@ -117,13 +117,14 @@ pub(crate) struct Steady<T: Tasks> {
     pub calls: Vec<Callee<T>>,
     /// By op.
     pub(super) shortcuts: Vec<Shortcut<T>>,
-    /// No steady tick takes more steps than the behavior's budget, so one with that budget need not count.
-    pub(super) budget: u32,
+    /// As in its [`Compiled`](crate::task::Compiled) tree, or zero.
+    pub(super) first_op: u32,
 }
 
 impl<T: Tasks> Steady<T> {
+    /// No plain tick costs more than `budget`, so one with that budget need not count.
     pub(crate) fn new(program: &Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
-        Self { shortcuts: plan(program, &calls, needs, budget), calls, budget }
+        Self { shortcuts: plan(program, &calls, needs, budget), calls, first_op: 0 }
     }
 }
 
