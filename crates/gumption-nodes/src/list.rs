@@ -150,8 +150,8 @@ macro_rules! dispatch {
             }
 
             #[inline(always)]
-            pub fn pass(&self, machine: &mut impl Weigher) -> bool {
-                match self { $(Self::$name(step) => step.pass(machine),)* }
+            pub fn pass(&self, machine: &mut impl Weigher, memo: &mut u64) -> bool {
+                match self { $(Self::$name(step) => step.pass(machine, memo),)* }
             }
 
             pub fn due(&self, view: &mut impl View) -> u64 {

@@ -8,6 +8,7 @@ use super::{
     ends::End,
     state::{CleanUp, Deadline, Pass, Pausing, ScratchList, Sleep, Slot, State, Turns},
     step::{Draws, Places, Spread, Step, Ticks},
+    way::Memo,
 };
 
 /// A position among the ops, which need not be known yet.
@@ -43,6 +44,8 @@ pub trait Layout {
     fn further_state<S: State>(&mut self, name: &'static str) -> Slot<S>;
     /// Takes words that follow from a scratch state, so that no save has them. Zeroes must mean that they are not worked out.
     fn cache(&mut self, words: usize) -> ScratchList;
+    /// `None` if the tree has as many as it may.
+    fn memo(&mut self) -> Option<Memo>;
     /// Whether the behavior has room for a table of so many words.
     fn has_room_for(&mut self, words: usize) -> bool;
     /// Makes room for the state of the node's task, which outlives a run.

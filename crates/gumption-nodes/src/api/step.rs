@@ -39,7 +39,7 @@ pub trait Step: Any + Send + Sync {
     }
 
     /// For an op whose way says so. Returns whether control has come back to the running child.
-    fn pass(&self, _: &mut impl Weigher) -> bool {
+    fn pass(&self, _: &mut impl Weigher, _memo: &mut u64) -> bool {
         false
     }
 
@@ -74,8 +74,8 @@ pub enum Stop {
     OutOfSteps,
     /// An abort has gone off to run a clean-up, after which the op is run again.
     Jumped,
-    /// Another frame must go on.
-    Switch(u32),
+    /// Another frame must go on. The agent's frames say which, so that this fits in a byte.
+    Switch,
     /// An action has asked for a reset.
     Reset,
 }

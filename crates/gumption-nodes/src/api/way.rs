@@ -34,6 +34,11 @@ pub enum Condition {
     },
 }
 
+/// A word in which an op keeps what follows from the keys. It is zero again once any has been written, and no save or
+/// hash has it.
+#[derive(Clone, Copy)]
+pub struct Memo(pub u32);
+
 /// What an op's way depends on.
 #[derive(Clone, Copy)]
 pub enum Need {
@@ -44,7 +49,7 @@ pub enum Need {
     Steady,
     /// [`Step::pass`](super::step::Step::pass) runs the ops up to there in one go, for so many steps. If it stops, it has
     /// taken all but one, and control is at the op's next.
-    Pass(u32),
+    Pass(u32, Option<Memo>),
 }
 
 /// What is known of a tick before it is run.

@@ -4,13 +4,13 @@
 //! so the node only notes which option it is trying, and draws the conclusion when next reached.
 
 use alloc::{boxed::Box, sync::Arc};
-use core::cmp::Reverse;
+use core::{cmp::Reverse, ops::Range};
 
 use super::{
-    by_keys::ByKeys,
     consider::Factor,
     option::{Each, Targets},
     rule::{best, stays},
+    scoring::{Scoring, greater},
 };
 use crate::api::*;
 
@@ -62,11 +62,10 @@ pub(super) struct Chooser {
     /// If it draws a new choice: how near to the best.
     pub within: Option<(f64, Draws)>,
     pub options: Box<[Candidate]>,
-    /// How many there are in all, if they can be gone through at once: it is not wide, and has no targets.
-    pub considerations: Option<u32>,
-    /// For that: the options that only read keys, and the others.
-    pub by_keys: ByKeys,
-    pub others: Box<[u32]>,
+    /// If the options can be scored in one go: the node is not wide, and has no targets.
+    pub scoring: Option<Scoring>,
+    /// Holds a [`Bar`].
+    pub memo: Option<Memo>,
     /// A wide node sorts its options here once one has failed, so that a tick in which they all fail is not
     /// quadratic: how many are left, then the options, the best last.
     pub ranking: Option<ScratchList>,
@@ -135,21 +134,52 @@ impl Step for ChoiceStep {
         let is_adopted = chooser.slot.is_like(Choice { choice: Some(Child(option)), ..Choice::default() }, &["choice"]);
         // Only the interpreter can draw the length of a new choice's hold.
         let way = Way::to(Go::pick(option)).presuming((chooser.options[option].hold.1.0 > 0).then_some(is_adopted));
-        Some(way.needing(Need::Pass(chooser.considerations? + 2)))
+        Some(way.needing(Need::Pass(chooser.scoring.as_ref()?.len() + 2, chooser.memo)))
     }
 
     #[inline(always)]
-    fn pass(&self, machine: &mut impl Weigher) -> bool {
-        let chooser = &*self.0;
-        if let Choice { choice, trying, .. } = machine.get(chooser.slot)
-            && choice != trying
+    fn pass(&self, machine: &mut impl Weigher, memo: &mut u64) -> bool {
+        let (chooser, Choice { choice, trying, .. }) = (&*self.0, machine.get(self.0.slot));
+        let (Some(scoring), Some(Child(option))) = (&chooser.scoring, trying) else { return false };
+        chooser.note_scoring(machine);
+        if choice == trying
+            && let Some(bar) = Bar(*memo).of(option)
         {
-            machine.update(chooser.slot, |state| state.adopt(0));
+            let best = scoring.score_others(machine, chooser.scores);
+            let is_safe = if scoring.is_by_keys(option) {
+                best <= bar.start
+            } else {
+                stays(
+                    f64::from_bits(machine.scratch_list(chooser.scores)[option]),
+                    greater(best, bar.end),
+                    true,
+                    chooser.margin,
+                )
+            };
+            return is_safe || chooser.weigh_exactly(machine, (scoring, option), Some(best), memo);
         }
-        let (best, state) = (chooser.score_at_once(machine), machine.get(chooser.slot));
-        let option = state.choice.map_or(0, |option| option.0);
-        let own = f64::from_bits(machine.scratch_list(chooser.scores)[option]);
-        chooser.stays(state, (option, own), best, machine.now())
+        chooser.weigh_exactly(machine, (scoring, option), None, memo)
+    }
+}
+
+/// What the keys say of one option, so that they need not be scored again until one is written.
+///
+/// For an option that follows from them, it is the score that another must pass to take over, as none of those that
+/// follow from them does. For any other, it is the best of those. The option's number takes the score's last bits.
+struct Bar(u64);
+
+impl Bar {
+    const OPTION: u64 = 63;
+
+    fn new(option: usize, score: f64) -> Self {
+        Self(score.to_bits() & !Self::OPTION | (option as u64 + 1))
+    }
+
+    /// Bounds on the score, if it is about this option.
+    #[inline(always)]
+    fn of(self, option: usize) -> Option<Range<f64>> {
+        let bounds = f64::from_bits(self.0 & !Self::OPTION)..f64::from_bits(self.0 | Self::OPTION);
+        (self.0 & Self::OPTION == option as u64 + 1).then_some(bounds)
     }
 }
 
@@ -171,18 +201,18 @@ impl Chooser {
 
     /// An option that has just failed counts as zero.
     fn start_scoring(&self, machine: &mut impl Machine, failed: Option<usize>) -> Go {
-        let is_at_once = self.considerations.is_some_and(|steps| machine.spend_at_once(steps));
-        if is_at_once {
-            self.score_at_once(machine);
+        self.note_scoring(machine);
+        let at_once = self.scoring.as_ref().filter(|scoring| machine.spend_at_once(scoring.len()));
+        if let Some(scoring) = at_once {
+            scoring.score_all(machine, self.scores);
         } else {
-            self.note_scoring(machine);
             for (score, option) in machine.scratch_list(self.scores).iter_mut().zip(&self.options) {
                 *score = option.weight.to_bits();
             }
             self.ranking.inspect(|&ranking| machine.scratch_list(ranking)[0] = 0);
         }
         failed.inspect(|&option| machine.scratch_list(self.scores)[option] = 0);
-        if is_at_once { Go::Next } else { Go::Other }
+        if at_once.is_some() { Go::Next } else { Go::Other }
     }
 
     #[inline(always)]
@@ -191,33 +221,31 @@ impl Chooser {
         machine.set(self.scored, Scores { scored_in });
     }
 
-    /// Does the work of all the considerations' ops. Returns the best score.
-    #[inline(always)]
-    fn score_at_once(&self, machine: &mut impl Weigher) -> f64 {
-        self.note_scoring(machine);
-        let (keys, scores) = machine.keys_and_list(self.scores);
-        let Some(mut best) = self.by_keys.score(keys, scores) else { return self.score_one_by_one(machine) };
-        for &option in &self.others {
-            best = self.score(machine, option as usize, best);
+    /// Whether the running option stays. `others` is the best of those that have been scored already, if any have.
+    #[inline(never)]
+    fn weigh_exactly(
+        &self,
+        machine: &mut impl Weigher,
+        (scoring, option): (&Scoring, usize),
+        others: Option<f64>,
+        memo: &mut u64,
+    ) -> bool {
+        let mut state = machine.get(self.slot);
+        if state.choice != state.trying {
+            state.adopt(0);
+            machine.set(self.slot, state);
         }
-        best
-    }
-
-    #[cold]
-    fn score_one_by_one(&self, machine: &mut impl Weigher) -> f64 {
-        (0..self.options.len()).fold(0.0, |best, option| self.score(machine, option, best))
-    }
-
-    /// Returns the option's score, or `best` if that is higher.
-    #[inline(always)]
-    fn score(&self, machine: &mut impl Weigher, index: usize, best: f64) -> f64 {
-        let option = &self.options[index];
-        let mut score = option.weight;
-        for (_, factor) in &option.factors {
-            score = factor.multiply(machine, score);
+        let (best, by_keys) = match others {
+            Some(others) => (greater(others, scoring.score_by_keys(machine, self.scores).unwrap_or(0.0)), None),
+            None => scoring.score_all(machine, self.scores),
+        };
+        let own = f64::from_bits(machine.scratch_list(self.scores)[option]);
+        match by_keys {
+            Some(rival) if !scoring.is_by_keys(option) => *memo = Bar::new(option, rival).0,
+            Some(rival) if stays(own, rival, true, self.margin) => *memo = Bar::new(option, own + self.margin).0,
+            _ => {}
         }
-        machine.scratch_list(self.scores)[index] = score.to_bits();
-        if score > best { score } else { best }
+        self.stays(state, (option, own), best, machine.now())
     }
 
     /// Whether the present choice stays, with its own score against the best.

@@ -1,6 +1,5 @@
 //! `utility`, with its `option` and `consider` lines.
 
-mod by_keys;
 mod choice;
 mod consider;
 mod curve;
@@ -8,6 +7,7 @@ mod explain;
 mod node;
 mod option;
 pub mod rule;
+mod scoring;
 
 pub use self::{
     choice::Choice,

@@ -3,11 +3,11 @@
 use alloc::{boxed::Box, collections::BTreeSet, format, sync::Arc, vec::Vec};
 
 use super::{
-    by_keys::ByKeys,
     choice::{Candidate, Choice, ChoiceStep, Chooser, Phase, Scores},
     explain,
     option::{OPTION, UtilityOption, list_scoring},
     rule::{HOLD, MARGIN},
+    scoring::Scoring,
 };
 use crate::api::*;
 
@@ -83,21 +83,23 @@ impl NodeType for Utility {
             })
         };
         let candidates: Box<[_]> = options.iter().enumerate().map(candidate).collect();
-        let is_plain = options.len() <= NARROW && options.iter().all(|option| option.each.is_none());
-        let mut by_keys = ByKeys::default();
-        let options_left = (0..).zip(&candidates).filter(|&(index, option)| {
-            is_plain && by_keys.add(layout, (index, option.weight), &option.factors).is_none()
-        });
-        let others: Vec<u32> = options_left.map(|(index, _)| index).collect();
+        let scoring_at_once =
+            (options.len() <= NARROW && options.iter().all(|option| option.each.is_none())).then(|| {
+                let mut scoring = Scoring::default();
+                (0..)
+                    .zip(&candidates)
+                    .for_each(|(index, option)| scoring.add(layout, (index, option.weight), &option.factors));
+                scoring
+            });
+        let wants_memo = self.is_reactive && scoring_at_once.as_ref().is_some_and(Scoring::reads_keys);
         let chooser = Arc::new(Chooser {
-            by_keys,
-            others: others.into(),
+            scoring: scoring_at_once,
+            memo: wants_memo.then(|| layout.memo()).flatten(),
             slot,
             scored,
             scores,
             margin: self.margin,
             options: candidates,
-            considerations: is_plain.then(|| options.iter().map(|option| option.considerations).sum()),
             ticks: layout.ticks(),
             within: self.within.map(|within| (within, layout.draws())),
             ranking: (options.len() > NARROW).then(|| layout.cache(1 + options.len())),

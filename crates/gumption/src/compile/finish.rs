@@ -147,6 +147,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         registers: Registers::default(),
         shape: Shape::default(),
         node_words: 0,
+        memos: 0..0,
         first_register: 0,
         first_cell: 0,
         cells: Vec::new(),
@@ -221,7 +222,9 @@ impl Compiler<'_> {
 
     fn place_registers(&mut self) {
         let first_extra = self.words(self.wants.extra_words);
+        let first_memo = self.words(self.program.memos.len()) as usize;
         let program = &mut self.program;
+        program.memos = first_memo..program.shape.words;
         (program.node_words, program.first_register) = (first_extra as usize, program.shape.words);
         program.sleeps = self.sleeps.values().copied().collect();
         program.sleeps.iter_mut().for_each(|slot| slot.0 += first_extra);

@@ -12,6 +12,9 @@ use crate::program::{Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, Site
 /// What nodes may work out ahead, so that a huge tree stays small.
 const MOST_TABLE_WORDS: usize = 1 << 16;
 
+/// Each write to a key costs the clearing of all.
+const MOST_MEMOS: usize = 8;
+
 /// Lists the items of one node.
 struct Lister<'c, 'a> {
     compiler: &'c mut Compiler<'a>,
@@ -214,6 +217,14 @@ impl Layout for Lister<'_, '_> {
 
     fn cache(&mut self, words: usize) -> ScratchList {
         List { start: self.compiler.scratch_words(words), length: words as u32 }
+    }
+
+    fn memo(&mut self) -> Option<Memo> {
+        let memos = &mut self.compiler.program.memos;
+        (memos.end < MOST_MEMOS).then(|| {
+            memos.end += 1;
+            Memo(memos.end as u32 - 1)
+        })
     }
 
     fn has_room_for(&mut self, words: usize) -> bool {

@@ -149,7 +149,7 @@ impl Interpreter<'_> {
         let (displacer, holds_time) = (self.displacer(), self.holds_time_at(self.pc));
         let record = self.frames().get_mut(frame);
         (record.core.control, record.displacer, record.holds_time) = (Control(ABANDON), displacer, holds_time);
-        Err(Stop::Switch(frame))
+        Err(self.switch_to(frame))
     }
 
     /// Moves on from an emptied lane: to its sibling, or out of its parallel.

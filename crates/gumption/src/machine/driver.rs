@@ -191,7 +191,7 @@ impl Driver<'_> {
         let mut frame = 0;
         loop {
             frame = match stop {
-                Stop::Switch(next) => next,
+                Stop::Switch => self.frames().current,
                 Stop::Decided(status) if frame == 0 => return status,
                 Stop::Decided(status) => {
                     let record = self.frames().get_mut(frame);

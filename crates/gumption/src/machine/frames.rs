@@ -72,7 +72,7 @@ impl Interpreter<'_> {
         let record = self.frames().get_mut(frame);
         record.is_inside_hold = is_inside_hold;
         (record.ceiling, record.holds_time, record.answer) = (ceiling, holds, None);
-        Err(Stop::Switch(frame).into())
+        Err(self.switch_to(frame).into())
     }
 
     fn ends_that_come_back(&mut self, op: &Op) -> Option<Ends> {
@@ -110,7 +110,13 @@ impl Interpreter<'_> {
         let frame = self.frame;
         let record = self.frames().get_mut(frame);
         record.answer = Some(answer);
-        Stop::Switch(record.parent)
+        let parent = record.parent;
+        self.switch_to(parent)
+    }
+
+    pub(super) fn switch_to(&mut self, frame: u32) -> Stop {
+        self.frames().current = frame;
+        Stop::Switch
     }
 
     fn new_frame(&mut self, call: &RecursiveCall) -> Result<u32, FaultCause> {

@@ -108,7 +108,7 @@ impl<'a> Interpreter<'a> {
         }
         match if self.program.routines.is_empty() { 0 } else { self.frames().current } {
             0 => Ok(()),
-            frame => Err(Stop::Switch(frame)),
+            _ => Err(Stop::Switch),
         }
     }
 

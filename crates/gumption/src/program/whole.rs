@@ -55,9 +55,10 @@ pub(crate) struct Program {
     #[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only recordings need it"))]
     pub tasks_draw: bool,
     pub registers: Registers,
-    /// A row's words are the nodes' states and lanes, then sleeps, and then the registers.
+    /// A row's words are the nodes' states and lanes, then sleeps and memos, and then the registers.
     pub shape: Shape,
     pub node_words: usize,
+    pub memos: Range<usize>,
     pub first_register: usize,
     /// The first column of tasks' states, and what each of those holds.
     pub first_cell: usize,

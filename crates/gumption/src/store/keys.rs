@@ -37,6 +37,8 @@ pub(crate) struct KeyRows {
     spills: Vec<Vec<Cell>>,
     /// Marks the values that a reload must not replace with a new `initial`.
     pub written: Vec<bool>,
+    /// By row: whether a value may have changed since [`take_change`](Self::take_change).
+    changed: Vec<bool>,
     /// These two are empty if no key is shared. `unsent` marks the values that their blackboard has yet to get.
     pub(super) sources: Vec<Source>,
     pub unsent: Vec<bool>,
@@ -48,8 +50,8 @@ pub(crate) struct KeyRows {
 
 impl KeyRows {
     pub(crate) fn new(table: Arc<KeyTable>) -> Self {
-        let (values, spills, written, sources, unsent) = Default::default();
-        Self { table, values, spills, written, sources, unsent, has_unsent: false, holds_back: false }
+        let (values, spills, written, changed, sources, unsent) = Default::default();
+        Self { table, values, spills, written, changed, sources, unsent, has_unsent: false, holds_back: false }
     }
 
     /// The values of the keys that every agent has.
@@ -59,6 +61,7 @@ impl KeyRows {
     }
 
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [Option<Value>] {
+        self.changed[row] = true;
         &mut self.values[row * self.table.own..][..self.table.own]
     }
 
@@ -115,7 +118,7 @@ impl KeyRows {
             && self.table.keys.get(slot).is_some_and(fits)
             && let Some(Value::Int(old)) = &mut self.values[row * own + slot]
         {
-            (*old, self.written[row * own + slot]) = (whole, true);
+            (*old, self.written[row * own + slot], self.changed[row]) = (whole, true, true);
             return true;
         }
         false
@@ -137,10 +140,16 @@ impl KeyRows {
             Some(cell) => self.spills[row][cell] = Cell::Value(value),
             None => (self.values[row * own + slot], self.written[row * own + slot]) = (value, true),
         }
+        self.changed[row] = true;
         if key.is_shared {
             self.publish(row, slot);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_change(&mut self, row: usize) -> bool {
+        self.changed.get_mut(row).filter(|changed| **changed).map(core::mem::take).is_some()
     }
 
     /// The addresses of a frame's own cells.
@@ -186,6 +195,7 @@ impl Rows for KeyRows {
         let own = &self.table.keys[..self.table.own];
         self.values.extend(own.iter().map(|key| key.initial.clone()));
         self.written.resize(self.values.len(), false);
+        self.changed.add_row();
         if !self.table.framed().is_empty() {
             self.spills.push(Vec::new());
         }
@@ -198,6 +208,7 @@ impl Rows for KeyRows {
     fn set_capacity(&mut self, rows: usize) {
         self.values.set_capacity(rows * self.table.own);
         self.written.set_capacity(rows * self.table.own);
+        self.changed.set_capacity(rows);
         if !self.table.framed().is_empty() {
             self.spills.set_capacity(rows);
         }
@@ -234,7 +245,7 @@ impl Rows for KeyRows {
     }
 
     fn copy_from(&mut self, other: &dyn Rows) {
-        let Some(Self { table: _, values, spills, written, sources, unsent, has_unsent, holds_back: _ }) =
+        let Some(Self { table: _, values, spills, written, changed, sources, unsent, has_unsent, holds_back: _ }) =
             other.downcast()
         else {
             return;
@@ -242,12 +253,14 @@ impl Rows for KeyRows {
         self.values.clone_from(values);
         self.spills.clone_from(spills);
         self.written.clone_from(written);
+        self.changed.clone_from(changed);
         self.sources.clone_from(sources);
         self.unsent.clone_from(unsent);
         self.has_unsent = *has_unsent;
     }
 
     fn bytes(&self) -> usize {
-        self.values.bytes() + self.spills.bytes() + self.written.bytes() + self.sources.bytes() + self.unsent.bytes()
+        let marks = self.written.bytes() + self.changed.bytes() + self.unsent.bytes();
+        self.values.bytes() + self.spills.bytes() + self.sources.bytes() + marks
     }
 }

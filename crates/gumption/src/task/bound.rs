@@ -1,4 +1,4 @@
-//! A task behind a pointer, and a chain of such tests.
+//! A task behind a pointer, and a run of such tests.
 
 use alloc::boxed::Box;
 
@@ -22,9 +22,15 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
         false
     }
 
-    /// A copy of this test, at the head of a chain.
-    fn link(&self, link: Link<F>) -> Box<dyn Chain<F>> {
-        Box::new((Boxed(self.duplicate()), link))
+    /// Asks the first of `guards`, which is this test, and goes on to the rest as long as each answers as expected.
+    /// Returns how many are left, counting one that did not.
+    ///
+    /// Each task has a copy of this with its test inlined, which jumps straight to the next guard's.
+    fn guard(&self, guards: &[Guard<F>], context: &mut Lent<'_, '_, '_, F>, agent: &mut Guarded<'_>) -> usize {
+        let Some(own) = guards.first() else { return 0 };
+        let columns = agent.store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
+        let answer = self.test(context, &mut Memory::new(columns, agent.row, 0, own.site, 0));
+        if answer == own.expected { Guard::ask(&guards[1..], context, agent) } else { guards.len() }
     }
 
     fn score(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) -> Option<f64> {
@@ -48,41 +54,25 @@ pub(crate) trait Bound<F: Family + ?Sized>: Send + Sync {
     fn pause(&self, _: &mut Lent<'_, '_, '_, F>, _: &mut Memory<'_>) {}
 }
 
-/// The guards that a running leaf depends on. Each has its test inlined, and jumps straight to the next.
-pub(crate) trait Chain<F: Family + ?Sized>: Send + Sync {
-    /// Asks each as long as it answers as expected. Returns the place of one that does not, counted from 1, or zero.
-    fn ask(&self, context: &mut Lent<'_, '_, '_, F>, store: Option<&mut Store>, row: usize, clock: u64) -> u8;
-}
-
-/// A guard's place in its chain.
-pub(crate) struct Link<F: Family + ?Sized> {
+/// A test that a running leaf depends on.
+pub(crate) struct Guard<F: Family + ?Sized> {
+    pub test: Box<dyn Bound<F>>,
+    /// The answer that leads on towards the leaf.
     pub expected: bool,
-    pub place: u8,
     pub site: u32,
-    pub next: Option<Box<dyn Chain<F>>>,
 }
 
-impl<F: Family + ?Sized, B: Bound<F>> Chain<F> for (B, Link<F>) {
-    fn ask(&self, context: &mut Lent<'_, '_, '_, F>, mut store: Option<&mut Store>, row: usize, clock: u64) -> u8 {
-        let columns = store.as_mut().map_or(&mut [][..], |store| &mut store.columns);
-        let (test, link) = self;
-        if test.test(context, &mut Memory::new(columns, row, 0, link.site, 0)) != link.expected {
-            core::hint::cold_path();
-            return link.place;
-        }
-        link.next.as_ref().map_or(0, |next| next.ask(context, store, row, clock))
-    }
+/// The agent whose guards are asked.
+pub(crate) struct Guarded<'a> {
+    pub store: Option<&'a mut Store>,
+    pub row: usize,
+    pub clock: u64,
 }
 
-/// For the tests that have no link of their own.
-struct Boxed<F: Family + ?Sized>(Box<dyn Bound<F>>);
-
-impl<F: Family + ?Sized> Bound<F> for Boxed<F> {
-    fn duplicate(&self) -> Box<dyn Bound<F>> {
-        self.0.duplicate()
-    }
-
-    fn test(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
-        self.0.test(context, memory)
+impl<F: Family + ?Sized> Guard<F> {
+    /// As [`Bound::guard`].
+    #[inline(always)]
+    pub(crate) fn ask(guards: &[Self], context: &mut Lent<'_, '_, '_, F>, agent: &mut Guarded<'_>) -> usize {
+        guards.first().map_or(0, |first| first.test.guard(guards, context, agent))
     }
 }

@@ -10,7 +10,7 @@ use gumption_nodes::{
 use gumption_script::value::Value;
 
 use super::{
-    bound::{Bound, Chain, Link},
+    bound::Bound,
     compiled::ANY_TASK,
     family::{Family, Lent},
     handler::Handler,
@@ -57,11 +57,11 @@ impl<T: Tasks> Callee<T> {
         self.bound.as_deref()
     }
 
-    /// For a condition or an instant: a copy at the head of a chain.
-    pub(crate) fn link(&self, link: Link<T::Family>) -> Option<Box<dyn Chain<T::Family>>> {
+    /// A copy behind a pointer, if it is a condition or an instant.
+    pub(crate) fn as_test(&self) -> Option<Box<dyn Bound<T::Family>>> {
         match &self.own {
-            Some(call) => Some(T::own_test(call)?.0.link(link)),
-            None => Some(self.bound.as_ref()?.link(link)),
+            Some(call) => Some(T::own_test(call)?.0),
+            None => Some(self.bound.as_ref()?.duplicate()),
         }
     }
 

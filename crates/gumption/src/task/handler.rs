@@ -13,7 +13,7 @@ use gumption_script::{
 };
 
 use super::{
-    bound::{Bound, Chain, Link},
+    bound::Bound,
     family::{Family, Lent},
     needs::Needs,
     setting::Arguments,
@@ -129,10 +129,6 @@ impl<F: Family + ?Sized, A: Clone + Send + Sync + 'static, H: Handler<F, A>> Bou
 
     fn test(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> bool {
         self.handler.test(&self.arguments, context, memory)
-    }
-
-    fn link(&self, link: Link<F>) -> Box<dyn Chain<F>> {
-        Box::new((self.clone(), link))
     }
 
     fn score(&self, context: &mut Lent<'_, '_, '_, F>, memory: &mut Memory<'_>) -> Option<f64> {

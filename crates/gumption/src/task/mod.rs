@@ -28,8 +28,6 @@ mod spec;
 mod tasks;
 mod tick;
 
-#[cfg(feature = "save")]
-pub(crate) use self::bound::Bound;
 #[cfg(feature = "std")]
 pub use self::co::Co;
 #[cfg(feature = "std")]
@@ -56,7 +54,7 @@ pub use self::{
     tick::{Memory, Tick, TickData},
 };
 pub(crate) use self::{
-    bound::{Chain, Link},
+    bound::{Bound, Guard, Guarded},
     callee::{Callee, Unbound},
     compiled::TaskAt,
     family::{Family, Lent},

@@ -1,6 +1,6 @@
-//! A route's likely way as a chain of guards, for the plain tick.
+//! A route's likely way as guards that each jump straight to the next, for the plain tick.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, sync::Arc};
 
 use super::{
     check::{Check, Fact, kind},
@@ -8,52 +8,48 @@ use super::{
 };
 use crate::{
     store::Store,
-    task::{Callee, Chain, Family, Lent, Link, Tasks},
+    task::{Bound, Callee, Family, Guard, Guarded, Lent, Tasks},
 };
 
-/// `None` if a check on it needs the general tick.
-pub(super) fn chain<T: Tasks>(
-    route: &Route,
-    calls: &[Callee<T>],
-    width: usize,
-) -> Option<Option<Box<dyn Chain<T::Family>>>> {
-    route.likely().iter().enumerate().try_rfold(None, |next, (index, guard)| {
-        let link = Link { expected: true, place: index as u8 + 1, site: 0, next };
-        let head = match guard.check {
-            Check::Fact(ref fact) => of_fact(fact.clone(), width, link),
-            Check::Task { call, site, expected, .. } => calls[call as usize].link(Link { expected, site, ..link })?,
-            Check::Op { .. } | Check::Pass(_) => return None,
-        };
-        Some(Some(head))
-    })
+pub(super) type Chain<T> = Arc<[Guard<<T as Tasks>::Family>]>;
+
+/// `None` if a check on it needs the general tick. `width` is the words in a row.
+pub(super) fn chain<T: Tasks>(route: &Route, calls: &[Callee<T>], width: usize) -> Option<Chain<T>> {
+    let guard = |check: &Check| match *check {
+        Check::Fact(ref fact) => Some(Guard { test: of_fact(fact.clone(), width), expected: true, site: 0 }),
+        Check::Task { call, site, expected, .. } => {
+            Some(Guard { test: calls[call as usize].as_test()?, expected, site })
+        }
+        Check::Op { .. } | Check::Pass { .. } => None,
+    };
+    route.likely().iter().map(|own| guard(&own.check)).collect()
 }
 
-fn of_fact<F: Family + ?Sized>(fact: Fact, width: usize, link: Link<F>) -> Box<dyn Chain<F>> {
+fn of_fact<F: Family + ?Sized>(fact: Fact, width: usize) -> Box<dyn Bound<F>> {
     match fact.kind() {
-        kind::EQUALS => Box::new(FactLink::<F, { kind::EQUALS }> { fact, width, link }),
-        kind::WITHIN => Box::new(FactLink::<F, { kind::WITHIN }> { fact, width, link }),
-        kind::WITHIN_ANY => Box::new(FactLink::<F, { kind::WITHIN_ANY }> { fact, width, link }),
-        kind::NO_SIGNAL => Box::new(FactLink::<F, { kind::NO_SIGNAL }> { fact, width, link }),
-        kind::KEY => Box::new(FactLink::<F, { kind::KEY }> { fact, width, link }),
-        _ => Box::new(FactLink::<F, { kind::ANY }> { fact, width, link }),
+        kind::EQUALS => Box::new(FactOfKind::<{ kind::EQUALS }>(fact, width)),
+        kind::WITHIN => Box::new(FactOfKind::<{ kind::WITHIN }>(fact, width)),
+        kind::WITHIN_ANY => Box::new(FactOfKind::<{ kind::WITHIN_ANY }>(fact, width)),
+        kind::NO_SIGNAL => Box::new(FactOfKind::<{ kind::NO_SIGNAL }>(fact, width)),
+        kind::KEY => Box::new(FactOfKind::<{ kind::KEY }>(fact, width)),
+        _ => Box::new(FactOfKind::<{ kind::ANY }>(fact, width)),
     }
 }
 
-struct FactLink<F: Family + ?Sized, const KIND: u8> {
-    fact: Fact,
-    /// The words in a row.
-    width: usize,
-    link: Link<F>,
-}
+#[derive(Clone)]
+struct FactOfKind<const KIND: u8>(Fact, usize);
 
-impl<F: Family + ?Sized, const KIND: u8> Chain<F> for FactLink<F, KIND> {
-    fn ask(&self, context: &mut Lent<'_, '_, '_, F>, store: Option<&mut Store>, row: usize, clock: u64) -> u8 {
-        let holds =
-            |store: &Store| self.fact.holds::<KIND>(store.words_from(row * self.width), &store.columns, row, clock);
-        if !store.as_deref().is_some_and(holds) {
-            core::hint::cold_path();
-            return self.link.place;
+impl<F: Family + ?Sized, const KIND: u8> Bound<F> for FactOfKind<KIND> {
+    fn duplicate(&self) -> Box<dyn Bound<F>> {
+        Box::new(self.clone())
+    }
+
+    fn guard(&self, guards: &[Guard<F>], context: &mut Lent<'_, '_, '_, F>, agent: &mut Guarded<'_>) -> usize {
+        let (Self(fact, width), row) = (self, agent.row);
+        let holds = |store: &Store| fact.holds::<KIND>(store.words_from(row * width), &store.columns, row, agent.clock);
+        match guards {
+            [_, rest @ ..] if agent.store.as_deref().is_some_and(holds) => Guard::ask(rest, context, agent),
+            _ => guards.len(),
         }
-        self.link.next.as_ref().map_or(0, |next| next.ask(context, store, row, clock))
     }
 }

@@ -28,8 +28,11 @@ pub(super) enum Check {
         to: Pc,
         is_held: bool,
     },
-    /// An op passes by itself.
-    Pass(Pc),
+    /// An op passes by itself. The word of its memo may be [`NONE`](crate::program::NONE).
+    Pass {
+        pc: Pc,
+        memo: u32,
+    },
 }
 
 /// A check that only reads the agent.

@@ -159,13 +159,13 @@ impl<'x, T: Tasks> General<'x, '_, '_, '_, T> {
             Check::Fact(ref fact) => fact.holds::<{ kind::ANY }>(self.words, self.columns, self.row, self.core.clock),
             Check::Task { call, site, expected, .. } => self.test_task(site, call) == expected,
             Check::Op { pc, to, is_held } => self.leads(pc, to, is_held),
-            Check::Pass(pc) => self.weigh(pc),
+            Check::Pass { pc, memo } => self.weigh(pc, memo),
         }
     }
 
     #[inline(always)]
     fn are_so(&self, facts: &[Fact]) -> bool {
-        facts.iter().all(|fact| self.is_so(fact))
+        facts.is_empty() || facts.iter().all(|fact| self.is_so(fact))
     }
 
     #[inline(never)]
@@ -187,8 +187,14 @@ impl<'x, T: Tasks> General<'x, '_, '_, '_, T> {
     }
 
     #[inline(never)]
-    fn weigh(&mut self, pc: Pc) -> bool {
-        self.program.op(pc).code.pass(self)
+    fn weigh(&mut self, pc: Pc, slot: u32) -> bool {
+        if KeyRows::of_mut(self.columns).is_some_and(|keys| keys.take_change(self.row)) {
+            self.words[self.program.memos.clone()].fill(0);
+        }
+        let mut memo = self.words.get(slot as usize).copied().unwrap_or(0);
+        let passes = self.program.op(pc).code.pass(self, &mut memo);
+        self.words.get_mut(slot as usize).into_iter().for_each(|word| *word = memo);
+        passes
     }
 
     #[inline(never)]

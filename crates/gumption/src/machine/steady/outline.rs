@@ -79,7 +79,7 @@ impl<T: Tasks> Steady<T> {
         let guard = |check: &Check| match *check {
             Check::Fact(ref fact) => Some(GuardOutline::Fact(fact.kind())),
             Check::Task { pc, expected, .. } => Some(GuardOutline::Task(pc, expected)),
-            Check::Op { .. } | Check::Pass(_) => None,
+            Check::Op { .. } | Check::Pass { .. } => None,
         };
         let ops = self.shortcuts.iter().zip(&program.ops).map(|(shortcut, op)| {
             let guards = shortcut.route.iter().flat_map(|route| route.likely()).map(|own| guard(&own.check));

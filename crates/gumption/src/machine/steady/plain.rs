@@ -17,7 +17,7 @@ use crate::{
     limits,
     program::Program,
     state::{Core, Row},
-    task::{ANY_TASK, Context, Memory, Quick, Request, TaskAt, Tasks, TickData},
+    task::{ANY_TASK, Context, Guard, Guarded, Memory, Quick, Request, TaskAt, Tasks, TickData},
 };
 
 /// Why the plain tick did not see a tick through. It fits in a register.
@@ -94,10 +94,12 @@ impl<T: Tasks> Quick<T::Family, T::Call> for Plain<'_, T> {
         if let Break(outcome) = self.begin() {
             return outcome;
         }
-        if let Some(chain) = &self.leaf.chain
-            && let place @ 1.. = chain.ask(context, self.row.store.as_deref_mut(), self.row.index, self.clock)
-        {
-            return self.surprised(place);
+        let guards = &*self.leaf.chain;
+        if !guards.is_empty() {
+            let agent = &mut Guarded { store: self.row.store.as_deref_mut(), row: self.row.index, clock: self.clock };
+            if let left @ 1.. = Guard::ask(guards, context, agent) {
+                return self.surprised((guards.len() - left) as u8 + 1);
+            }
         }
         if self.leaf.callee.is_empty() { rarely(self.wait()) } else { self.act::<ANY_TASK>(context) }
     }

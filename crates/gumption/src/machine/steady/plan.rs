@@ -6,13 +6,13 @@ use core::iter::successors;
 use gumption_nodes::api::{Bearing, Go, Need, Pausing, Role, Sleep, Slot, Turns, Way};
 
 use super::{
-    chain::chain,
+    chain::{Chain, chain},
     check::{Check, Fact},
     route::Route,
 };
 use crate::{
     program::{NONE, Op, Pc, Program, ROOT_LANE},
-    task::{Callee, Chain, Needs, Tasks},
+    task::{Callee, Needs, Tasks},
 };
 
 /// The most guards on all routes, so that memory stays linear in the size of the tree.
@@ -24,7 +24,8 @@ const DEEPEST_LANE: usize = 8;
 pub(crate) struct Shortcut<T: Tasks> {
     /// The steps of a tick in which this leaf runs on, or `u64::MAX` unless it has a plain steady tick.
     pub(super) cost: u64,
-    pub(super) chain: Option<SharedChain<T>>,
+    /// The guards of that tick.
+    pub(super) chain: Chain<T>,
     /// Empty for an op that calls no task.
     pub(super) callee: Callee<T>,
     pub(super) start: Start,
@@ -98,10 +99,7 @@ impl<T: Tasks> Shortcut<T> {
 }
 
 /// A route, and its chain if it has a plain form.
-type Ways<T> = (Option<Arc<Route>>, Option<Option<SharedChain<T>>>);
-
-/// With the box, the way to its first link does not depend on that link's alignment.
-type SharedChain<T> = Arc<Box<dyn Chain<<T as Tasks>::Family>>>;
+type Ways<T> = (Option<Arc<Route>>, Option<Chain<T>>);
 
 struct Planner<'a, T: Tasks> {
     program: &'a Program,
@@ -130,6 +128,7 @@ impl<T: Tasks> Steady<T> {
 
 fn plan<T: Tasks>(program: &Program, calls: &[Callee<T>], needs: &[Needs], budget: u32) -> Vec<Shortcut<T>> {
     let mut planner = Planner { program, calls, needs, routes: BTreeMap::new(), guards: 0 };
+    let no_guards: Chain<T> = Arc::new([]);
     let is_dynamic = needs.iter().any(|needs| needs.is_dynamic);
     let shortcuts = (0..).zip(&program.ops).map(|(pc, op)| {
         let (call, cell, start) = match op.role {
@@ -148,7 +147,7 @@ fn plan<T: Tasks>(program: &Program, calls: &[Callee<T>], needs: &[Needs], budge
             route.as_ref().map(|route| route.cost + 1).filter(|&cost| is_plain && chain.is_some() && cost <= budget);
         Shortcut {
             cost: cost.map_or(u64::MAX, u64::from),
-            chain: cost.and(chain.flatten()),
+            chain: cost.and(chain).unwrap_or_else(|| Arc::clone(&no_guards)),
             callee: calls.get(call as usize).cloned().unwrap_or(Callee::EMPTY),
             start: if draws || is_dynamic || op.timeout != NONE { Start::Other } else { start },
             exits: [op.exits[0], op.exits[1]],
@@ -170,7 +169,7 @@ impl<T: Tasks> Planner<'_, T> {
                 (self.guards < ALL_GUARDS).then(|| Route::to_leaf(self.program, self.needs, op, holder)).flatten();
             self.guards += route.as_ref().map_or(0, |route| route.guards.len());
             let chain = route.as_ref().and_then(|route| chain(route, self.calls, self.program.shape.words));
-            (route.map(Arc::new), chain.map(|head| head.map(Arc::new)))
+            (route.map(Arc::new), chain)
         });
         ways.clone()
     }

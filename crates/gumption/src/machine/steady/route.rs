@@ -8,7 +8,7 @@ use gumption_nodes::api::{Bearing, Go, Need, Role, Way};
 use super::check::{Check, Fact};
 use crate::{
     machine::{handover::Handover, instant::leads_back},
-    program::{Op, Pc, Program, Watch},
+    program::{NONE, Op, Pc, Program, Watch},
     task::Needs,
 };
 
@@ -258,8 +258,15 @@ impl<'a> Builder<'a> {
             Some(Need::State(condition)) => (fact(Fact::from(condition)), other),
             Some(Need::NoSignal(signal)) => (fact(Fact::NoSignal { column: program.mailbox_column, signal }), None),
             Some(Need::Steady) => (asking(to), other),
-            Some(Need::Pass(steps)) => (
-                Exit { check: Some(Check::Pass(pc)), to, steps },
+            Some(Need::Pass(steps, memo)) => (
+                Exit {
+                    check: Some(Check::Pass {
+                        pc,
+                        memo: memo.map_or(NONE, |memo| program.memos.start as u32 + memo.0),
+                    }),
+                    to,
+                    steps,
+                },
                 Some(Exit { check: None, to: op.next, steps: steps - 1 }),
             ),
         };
