@@ -39,6 +39,10 @@ struct Arguments {
     /// Run only these workloads.
     #[arg(long, value_delimiter = ',')]
     workload: Vec<String>,
+    /// Also run big-brain, which takes minutes to build.
+    #[cfg(feature = "bevy")]
+    #[arg(long)]
+    peers: bool,
     /// In place of the benchmark, soak this many agents for as many frames.
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(5000..))]
     soak: Option<u32>,
@@ -53,6 +57,8 @@ fn main() -> ExitCode {
 fn compare(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let is_wanted = |names: &[String], name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
     let mut trials = trials();
+    #[cfg(feature = "bevy")]
+    trials.extend(bevy::trials(arguments.peers));
     trials
         .retain(|trial| is_wanted(&arguments.engine, trial.engine) && is_wanted(&arguments.workload, &trial.workload));
     let rows = measure::best_of(arguments.rounds, &trials).and_then(verified)?;
@@ -115,10 +121,6 @@ fn trials() -> Vec<Benchmark> {
             })
         }));
     }
-    #[cfg(feature = "bevy")]
-    trials.extend(bevy::CASES.map(|(engine, workload, spawn)| {
-        trial(engine, workload, move || measure::ticks(bevy::GUARDS, FRAMES, Clock::Cpu, || Some(spawn())))
-    }));
     trials
 }
 

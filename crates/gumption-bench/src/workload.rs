@@ -4,6 +4,7 @@ use std::{fmt::Write, time::Duration};
 
 pub(crate) const AGENTS: u32 = 10_000;
 pub(crate) const FRAMES: u32 = 200;
+pub(crate) const NEEDS: u32 = 4;
 pub(crate) const DT: Duration = Duration::from_nanos(16_666_667);
 
 /// The game's side of one agent.
@@ -36,6 +37,13 @@ impl Body {
 
     pub(crate) fn alarm(&self) -> u32 {
         self.alarm
+    }
+
+    /// How urgent job `k` of [`NEEDS`] is, above 0 and up to 1. No two are equal.
+    #[inline(always)]
+    #[allow(dead_code, reason = "only the workloads in Bevy have needs")]
+    pub(crate) fn need(&self, k: u32) -> f32 {
+        ((self.alarm * (2 * k + 1) + 17 * k) % 64 * NEEDS + k) as f32 / (64 * NEEDS) as f32
     }
 
     /// The damage of the hit that a trooper is signalled before this frame, if any.

@@ -6,16 +6,14 @@ use bevy_app::prelude::*;
 use bevy_asset::prelude::*;
 use bevy_ecs::{component::Mutable, prelude::*};
 use bevy_gumption::prelude::*;
-use bevy_time::{TimePlugin, TimeUpdateStrategy, prelude::*};
+use bevy_time::prelude::*;
 use bevy_transform::prelude::*;
 use gumption::Tree;
 
+use super::app::app;
 use crate::engines::Population;
 
-pub(crate) const GUARDS: u32 = 100_000;
-
-/// A 32nd of a second, which floats hold exactly, so that both kinds of guard reach the same bits.
-const FRAME: Duration = Duration::from_micros(31_250);
+pub(super) const GUARDS: u32 = 100_000;
 
 const ROUND: Duration = Duration::from_secs(2);
 
@@ -23,7 +21,7 @@ const ROUND: Duration = Duration::from_secs(2);
 struct Player([f32; 2]);
 
 /// What a guard moves.
-trait Body: Component<Mutability = Mutable> {
+pub(super) trait Body: Component<Mutability = Mutable> {
     fn new(at: [f32; 2]) -> Self;
     fn at(&self) -> [f32; 2];
     fn can_see(&self, player: [f32; 2], range: f32) -> bool;
@@ -59,7 +57,7 @@ impl Body for Transform {
 
 /// Next to no work, so that what is left is the cost of deciding.
 #[derive(Component)]
-struct Dot([f32; 2]);
+pub(super) struct Dot([f32; 2]);
 
 impl Body for Dot {
     fn new(at: [f32; 2]) -> Self {
@@ -127,10 +125,10 @@ impl<B: Body> Guard<'_, B> {
     }
 }
 
-fn with_agents<B: Body>() -> Box<dyn Population> {
+pub(super) fn with_agents<B: Body>() -> Box<dyn Population> {
     let mut app = app();
     app.add_plugins(AgentPlugin::<Guard<B>>::default());
-    let tree = Tree::parse(include_str!("../../../examples/guard.bt")).expect("the example is a tree");
+    let tree = Tree::parse(include_str!("../../../../examples/guard.bt")).expect("the example is a tree");
     let tree = app.world_mut().add_asset(tree);
     populate::<B, _>(app, || Agent::<Guard<B>>::new(tree.clone()))
 }
@@ -164,26 +162,16 @@ fn think<B: Body>(mut guards: Query<(&mut State, &mut B, &mut Escapes)>, player:
     });
 }
 
-fn by_hand<B: Body>() -> Box<dyn Population> {
+pub(super) fn by_hand<B: Body>() -> Box<dyn Population> {
     let mut app = app();
     app.add_systems(Update, think::<B>);
     populate::<B, _>(app, || State::OnRounds(0.0))
 }
 
-fn app() -> App {
-    let mut app = App::new();
-    // One thread, as the hand-written system has.
-    let pools = TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) };
-    app.add_plugins((pools, TimePlugin, AssetPlugin::default()))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
-        .insert_resource(Player([0.0; 2]));
-    app
-}
-
 /// Scatters the guards over a field of 32 by 32 metres, which the player then runs across.
 fn populate<B: Body, C: Component>(mut app: App, mind: impl Fn() -> C) -> Box<dyn Population> {
     // The first frame takes no time.
-    app.update();
+    app.insert_resource(Player([0.0; 2])).update();
     let place = |id: u32| [0xc13f_a9a9_u32, 0x91e1_0da5].map(|step| (id.wrapping_mul(step) >> 16) as f32 / 2048.0);
     app.world_mut().spawn_batch((0..GUARDS).map(|id| (B::new(place(id)), Escapes(0), mind())));
     // Agents start in this one, so what they take for that is counted.
@@ -206,13 +194,3 @@ impl<B: Body> Population for Field<B> {
         })
     }
 }
-
-/// The engine, the workload, and the way to spawn it.
-type Case = (&'static str, &'static str, fn() -> Box<dyn Population>);
-
-pub(crate) const CASES: [Case; 4] = [
-    ("hand", "bevy-guard", by_hand::<Transform>),
-    ("gumption", "bevy-guard", with_agents::<Transform>),
-    ("hand", "bevy-dot", by_hand::<Dot>),
-    ("gumption", "bevy-dot", with_agents::<Dot>),
-];
