@@ -18,7 +18,7 @@ use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, st
 /// A clone of the entity gets a new agent of the same tree, shared blackboard and time scale. A copy by reflection,
 /// as in a scene, goes on as this one would. Ticks do not count as changes to the component.
 #[derive(Component, Reflect)]
-#[component(clone_behavior = Custom(start_anew::<T>), map_entities)]
+#[component(clone_behavior = Custom(start_anew::<T>), map_entities, summary_tick)]
 #[require(Number<T>)]
 #[reflect(Component, Debug, type_path = false)]
 pub struct Agent<T: Actor> {
@@ -94,7 +94,7 @@ impl<T: Actor> Agent<T> {
     ///
     /// See [`gumption::Agent::set_time_scale`].
     pub fn set_time_scale(&mut self, scale: f64) -> Result<(), TimeScaleError> {
-        match &mut self.state.inner {
+        match self.state.inner_mut() {
             Some(inner) => inner.set_time_scale(scale),
             None => TimeScaleError::check(scale).map(|()| self.state.pending().time_scale = Some(scale)),
         }
@@ -107,7 +107,7 @@ impl<T: Actor> Agent<T> {
 
     /// Puts its `shared` keys and cooldowns, and its claims, on this blackboard. All who have it are its squad.
     pub fn share(&mut self, board: &SharedBlackboard) {
-        match &mut self.state.inner {
+        match self.state.inner_mut() {
             Some(inner) => inner.share(board),
             None => self.state.pending().shared = Some(board.clone()),
         }
@@ -142,7 +142,7 @@ impl<T: Actor> Agent<T> {
     /// Makes its next tick begin with a [reset](gumption::Agent::reset), which aborts what runs. Signals that come
     /// after this call outlast that.
     pub fn reset(&mut self) {
-        self.state.wants_reset = true;
+        (self.state.wants_reset, self.state.is_ready) = (true, false);
     }
 
     /// gumption's own agent, once this has started: its active nodes, its last failure, its saves.
@@ -152,7 +152,12 @@ impl<T: Actor> Agent<T> {
 
     /// The same, to wake it, to clear a key or to roll it back.
     pub fn inner_mut(&mut self) -> Option<&mut gumption::Agent<T>> {
-        self.state.inner.as_mut()
+        self.state.inner_mut()
+    }
+
+    /// Whether reflection has put another tree in the component than the one that it runs.
+    pub(crate) fn has_new_tree(&self) -> bool {
+        self.state.orphan_slot.as_ref().is_some_and(|slot| slot.tree != self.tree.id())
     }
 }
 

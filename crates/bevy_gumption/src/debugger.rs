@@ -85,7 +85,7 @@ pub(crate) fn show_agents<T: Actor>(
 ) {
     behaviors.attach_to(&debugger.link);
     for (mut agent, entity) in &mut agents {
-        let Some(agent) = agent.bypass_change_detection().inner_mut() else { continue };
+        let Some(agent) = &mut agent.bypass_change_detection().state.inner else { continue };
         agent.describe(|| {
             let badge = entity.get::<Name>().map_or_else(|| Badge::new(entity.id()), Badge::new);
             match debugger.locate.as_ref().and_then(|locate| locate((&entity).into())) {

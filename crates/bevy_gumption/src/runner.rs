@@ -1,10 +1,10 @@
 //! Starts, ticks and stops one agent, and passes on its faults and what it has sent.
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use bevy_asset::Assets;
 use bevy_ecs::{prelude::*, system::SystemParam};
-use gumption::{Context, Fault};
+use gumption::{Context, Fault, Signal};
 
 use crate::{
     actor::Actor,
@@ -54,27 +54,39 @@ impl<T: Actor> Runner<'_, '_, T> {
         state.orphan_slot = Some(Box::new(self.orphans.orphan_slot(entity, number, tree)));
     }
 
-    #[inline(always)]
-    pub(crate) fn tick(
+    /// Does what must come before the tick of an agent that is not ready. Says whether it is to have one.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn make_ready(
         &self,
         agent: &mut Agent<T>,
-        (entity, number): Identity,
-        dt: Duration,
+        identity: Identity,
+        trees: &Assets<TreeAsset>,
         context: &mut Context<'_, '_, '_, T>,
-    ) {
-        let Agent { tree, state } = agent;
-        let Some(inner) = &mut state.inner else { return };
-        if inner.time_scale() == 0.0 {
-            // Its status and a wanted reset must wait too.
-            return;
-        }
-        if state.wants_reset {
-            state.wants_reset = false;
+    ) -> bool {
+        self.start(agent, identity, trees, context);
+        let state = &mut agent.state;
+        // A frozen agent's status and a wanted reset must wait too.
+        let Some(inner) = state.inner.as_mut().filter(|inner| inner.time_scale() != 0.0) else { return false };
+        if mem::take(&mut state.wants_reset) {
             inner.reset(context);
         }
         if let Some(pending) = state.pending.take() {
             pending.give_signals(inner);
         }
+        state.is_ready = state.needs_only_ticks();
+        true
+    }
+
+    #[inline(always)]
+    pub(crate) fn tick(
+        &self,
+        Agent { tree, state }: &mut Agent<T>,
+        (entity, number): Identity,
+        dt: Duration,
+        context: &mut Context<'_, '_, '_, T>,
+    ) {
+        let Some(inner) = &mut state.inner else { return };
         state.status = Some(inner.tick(dt, context));
         self.pass_on(inner, || Sender { entity, number, tree: tree.id() });
     }
@@ -97,17 +109,28 @@ impl<T: Actor> Runner<'_, '_, T> {
 
     #[inline(always)]
     fn pass_on(&self, agent: &mut gumption::Agent<T>, sender: impl Fn() -> Sender) {
-        loop {
-            if let Some(fault) = agent.take_fault() {
-                self.report(&fault, sender());
-            }
-            let Some(signal) = agent.take_sent() else { return };
-            self.mail.post(agent, sender(), signal);
+        if let Some(fault) = agent.take_fault() {
+            self.report(fault, sender());
+        }
+        if let Some(signal) = agent.take_sent() {
+            self.post_all(agent, signal, sender());
         }
     }
 
     #[cold]
-    fn report(&self, fault: &Fault, sender: Sender) {
+    #[inline(never)]
+    fn post_all(&self, agent: &mut gumption::Agent<T>, first: Signal, sender: Sender) {
+        let mut next = Some(first);
+        while let Some(signal) = next {
+            self.mail.post(agent, sender, signal);
+            agent.take_fault().into_iter().for_each(|fault| self.report(fault, sender));
+            next = agent.take_sent();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report(&self, fault: Fault, sender: Sender) {
         if self.behaviors.is_first_fault(sender.tree, fault.node().id()) {
             self.problems.add((log::Level::Error, fault.to_string()), sender.entity);
         }

@@ -20,6 +20,9 @@ pub(crate) struct State<T: Actor> {
     pub inner: Option<gumption::Agent<T>>,
     pub status: Option<Status>,
     pub wants_reset: bool,
+    /// Its next tick [needs nothing else](Self::needs_only_ticks), so this is all that the loop over the agents reads.
+    /// Whatever may change that clears it, and the tick then looks again.
+    pub is_ready: bool,
     /// Set from its first tick on an entity until it is stopped.
     pub orphan_slot: Option<Box<OrphanSlot<T>>>,
     /// Once it has started, this has only signals.
@@ -35,7 +38,8 @@ struct Stored {
 
 impl<T: Actor> State<T> {
     pub(crate) fn new(pending: Option<Pending>) -> Self {
-        Self { inner: None, status: None, wants_reset: false, orphan_slot: None, pending: pending.map(Box::new) }
+        let pending = pending.map(Box::new);
+        Self { inner: None, status: None, wants_reset: false, is_ready: false, orphan_slot: None, pending }
     }
 
     /// One that has done nothing yet, with the same shared blackboard and time scale.
@@ -56,7 +60,20 @@ impl<T: Actor> State<T> {
     }
 
     pub(crate) fn pending(&mut self) -> &mut Pending {
+        self.is_ready = false;
         self.pending.get_or_insert_default()
+    }
+
+    /// For a change that may give it a shared blackboard or freeze it.
+    pub(crate) fn inner_mut(&mut self) -> Option<&mut gumption::Agent<T>> {
+        self.is_ready = false;
+        self.inner.as_mut()
+    }
+
+    /// Whether it has started on its entity, shares no blackboard, is not frozen, and has no reset or signals waiting.
+    pub(crate) fn needs_only_ticks(&self) -> bool {
+        let is_waiting = self.orphan_slot.is_none() || self.wants_reset || self.pending.is_some();
+        !is_waiting && self.shared().is_none() && self.time_scale() != 0.0
     }
 
     #[inline(never)]
@@ -142,7 +159,7 @@ impl<T: Actor> Drop for State<T> {
 /// The copy is on no entity, so nothing is aborted when it is dropped.
 impl<T: Actor> Clone for State<T> {
     fn clone(&self) -> Self {
-        Self { inner: self.inner.clone(), orphan_slot: None, pending: self.pending.clone(), ..*self }
+        Self { inner: self.inner.clone(), is_ready: false, orphan_slot: None, pending: self.pending.clone(), ..*self }
     }
 }
 

@@ -67,7 +67,7 @@ struct Stopper<'w, 's, T: Actor> {
 impl<T: Actor> Stopper<'_, '_, T> {
     fn stop(&mut self, agents: &mut Agents<T>, entity: Entity) {
         let Ok((mut agent, number, data)) = agents.get_mut(entity) else { return };
-        agent.state.orphan_slot = None;
+        (agent.state.orphan_slot, agent.state.is_ready) = (None, false);
         match &mut self.param {
             Ok(param) => self.agent_commands.collect(&mut self.commands, |commands| {
                 let context = &mut context::<T>(data, T::Param::lend(param), commands.entity(entity));

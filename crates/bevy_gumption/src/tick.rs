@@ -4,6 +4,7 @@ use std::{any::type_name, time::Duration};
 
 use bevy_asset::Assets;
 use bevy_ecs::{
+    change_detection::ContiguousRef,
     prelude::*,
     query::{QueryData, QueryEntityError, QueryItem},
     system::{StaticSystemParam, SystemParamItem},
@@ -22,8 +23,9 @@ use crate::{
 };
 
 type Row<T> = (Entity, &'static Number<T>, &'static mut Agent<T>, <T as Actor>::Data);
-type ChangedAgents<'w, 's, T> = Query<'w, 's, (Entity, &'static Number<T>, &'static Agent<T>), Changed<Agent<T>>>;
-type ChangedOrAll<'w, 's, T> = ParamSet<'w, 's, (ChangedAgents<'static, 'static, T>, Query<'static, 'static, Row<T>>)>;
+type Tables<T> = Query<'static, 'static, Ref<'static, Agent<T>>>;
+type ChangedAgents<T> = Query<'static, 'static, (Entity, &'static Number<T>, &'static mut Agent<T>), Changed<Agent<T>>>;
+type Queries<'w, 's, T> = ParamSet<'w, 's, (Tables<T>, ChangedAgents<T>, Query<'static, 'static, Row<T>>)>;
 
 /// A tick of no time would still ask conditions, call instants and start actions.
 pub(crate) fn time_passes(time: Res<Time<Virtual>>) -> bool {
@@ -33,7 +35,7 @@ pub(crate) fn time_passes(time: Res<Time<Virtual>>) -> bool {
 /// Runs for every actor before any agent ticks. Agents that were assigned over give back their places, and those from
 /// a save or a copy take theirs, so that nobody finds a place free or taken only because of the order of their turns.
 pub(crate) fn prepare_agents<T: Actor>(
-    mut agents: ChangedOrAll<T>,
+    mut agents: Queries<T>,
     mut param: StaticSystemParam<<T::Param as Access>::Param>,
     mut commands: Commands,
     trees: Res<Assets<TreeAsset>>,
@@ -43,13 +45,19 @@ pub(crate) fn prepare_agents<T: Actor>(
 ) {
     runner.mail.hold();
     runner.behaviors.refresh(&trees);
-    let changed = agents.p0();
-    let arrivals = changed.iter().filter(|(.., agent)| agent.state.is_joining_squad());
-    unstarted.extend(arrivals.map(|(entity, number, _)| (number.0, entity)));
+    if any_changed(&agents.p0()) {
+        agents.p1().iter_mut().for_each(|(entity, number, mut agent)| {
+            if agent.state.is_joining_squad() {
+                unstarted.push((number.0, entity));
+            } else if agent.has_new_tree() {
+                agent.bypass_change_detection().state.is_ready = false;
+            }
+        });
+    }
     unstarted.sort_unstable();
     unstarted.dedup();
 
-    let mut agents = agents.p1();
+    let mut agents = agents.p2();
     agent_commands.lend(&mut commands, |commands| {
         abort_orphans(&runner, &mut agents, &mut param, commands);
         unstarted.retain(|&(_, entity)| {
@@ -60,6 +68,12 @@ pub(crate) fn prepare_agents<T: Actor>(
         });
     });
     runner.problems.log(&mut commands);
+}
+
+/// Asks each table, where `Changed` would ask each agent. It may err towards yes.
+fn any_changed<T: Actor>(agents: &Query<Ref<Agent<T>>>) -> bool {
+    let Ok(mut tables) = agents.contiguous_iter() else { return true };
+    tables.any(|table| ContiguousRef::split(table).1.summary_tick_is_changed() != Some(false))
 }
 
 fn abort_orphans<T: Actor>(
@@ -112,7 +126,7 @@ impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
 
     #[inline(always)]
     fn turn(&(entity, number, ref agent, _): &QueryItem<'_, '_, Row<T>>) -> Turn {
-        Turn { entity, number: number.0, is_sharing: agent.state.shared().is_some() }
+        Turn { entity, number: number.0, is_sharing: !agent.state.is_ready && agent.state.shared().is_some() }
     }
 
     #[inline(always)]
@@ -123,19 +137,19 @@ impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
         commands: &'a mut Commands,
     ) {
         let context = &mut context::<T>(data, param, commands.entity(entity));
-        let is_changed = agent.is_changed();
-        self.tick(agent.bypass_change_detection(), is_changed, (entity, number.0), context);
+        self.tick(agent.bypass_change_detection(), (entity, number.0), context);
     }
 }
 
 impl<T: Actor> Ticker<'_, T> {
-    /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place.
+    /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place. As the only
+    /// caller of the core's tick, it has that inlined.
     #[inline(never)]
-    fn tick(&self, agent: &mut Agent<T>, is_changed: bool, identity: Identity, context: &mut Context<'_, '_, '_, T>) {
-        if is_changed || agent.state.orphan_slot.is_none() {
-            self.runner.start(agent, identity, self.trees, context);
+    fn tick(&self, agent: &mut Agent<T>, identity: Identity, context: &mut Context<'_, '_, '_, T>) {
+        debug_assert!(!agent.state.is_ready || agent.state.needs_only_ticks());
+        if agent.state.is_ready || self.runner.make_ready(agent, identity, self.trees, context) {
+            self.runner.tick(agent, identity, self.dt, context);
         }
-        self.runner.tick(agent, identity, self.dt, context);
     }
 }
 

@@ -73,6 +73,18 @@ fn agents_that_share_a_board_lose_no_update_and_the_first_get_the_tokens() {
 }
 
 #[test]
+fn agents_that_have_been_ticking_alone_take_turns_once_they_share() {
+    let (mut game, board) = (Game::new(), SharedBlackboard::new());
+    let guards = crowd(&mut game, TOKENS);
+    (0..3).for_each(|_| game.app.update());
+    game.heard();
+    guards.into_iter().for_each(|guard| game.agent(guard).share(&board));
+    board.set("n", 0);
+    board.set("tokens", 2);
+    assert_eq!((&*game.frame(), board.get("n")), ("0, 1", Some(COUNT)));
+}
+
+#[test]
 fn actors_take_turns_in_the_order_of_their_plugins() {
     let (mut game, board) = (Game::new(), SharedBlackboard::new());
     game.app.add_plugins(AgentPlugin::<Clerk>::default());

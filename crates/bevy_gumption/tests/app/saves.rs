@@ -212,6 +212,29 @@ fn an_inspector_can_change_the_tree() {
 }
 
 #[test]
+fn a_change_of_tree_is_noticed_however_the_entity_is_stored() {
+    #[derive(Component)]
+    #[component(storage = "SparseSet")]
+    struct Hidden;
+
+    for has_sparse_filter in [false, true] {
+        let mut game = Game::new();
+        if has_sparse_filter {
+            game.world().register_disabling_component::<Hidden>();
+        }
+        game.app.add_plugins(AgentPlugin::<Clerk>::default());
+        let [first, second] = ["tree t\n  running", "tree t\n  set $n = 1"].map(|text| game.tree(text));
+        let clerk = game.world().spawn(Agent::<Clerk>::new(first)).id();
+        (0..3).for_each(|_| game.app.update());
+        *game.world().get_mut::<Agent<Clerk>>(clerk).unwrap().get_field_mut("tree").unwrap() = second;
+        // Into another table.
+        game.world().entity_mut(clerk).insert(Sulking);
+        game.frame();
+        assert_eq!(game.world().get::<Agent<Clerk>>(clerk).unwrap().get("n"), Some(1));
+    }
+}
+
+#[test]
 fn a_running_component_can_be_inspected_and_its_copy_does_not_linger() {
     let mut game = Game::new();
     game.app.register_type::<Running<Walk>>();
