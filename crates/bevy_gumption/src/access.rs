@@ -9,6 +9,7 @@ use bevy_ecs::{
     system::{SystemParam, SystemParamItem},
     world::CommandQueue,
 };
+use bevy_tasks::ComputeTaskPool;
 
 use crate::lock::lock;
 
@@ -47,7 +48,9 @@ pub trait Visitor<A: Access + ?Sized>: Sync {
 
     fn turn(item: &QueryItem<'_, '_, Self::Data>) -> Turn;
 
-    fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a>(
+    /// `IS_INLINED` puts the whole tick in the loop, and only `fold` can be made to take that. `for_each` and Bevy's
+    /// parallel loop inline a short body alone, and would pass a long one its item through memory.
+    fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a, const IS_INLINED: bool>(
         &self,
         item: QueryItem<'data, '_, Self::Data>,
         param: A::Lent<'a, 'w, 's>,
@@ -81,30 +84,49 @@ where
         param: &mut SystemParamItem<P>,
         commands: &mut Commands,
     ) {
-        let mut first = None;
-        let end = Mutex::new(Some(&mut first));
-        query.par_iter_mut().batching_strategy(BatchingStrategy::new().min_batch_size(LEAST_BATCH)).for_each_init(
-            || Link::add(&end),
-            |batch, item| match V::turn(&item) {
-                turn if turn.is_sharing => batch.put_off(turn.entity, turn.number),
-                turn => batch.keep(turn.number, |queue| visitor.visit(item, &*param, &mut commands.rebound_to(queue))),
-            },
-        );
-
         let mut all = Batch::default();
-        while let Some(mut link) = first {
-            all.queues.append(&mut link.batch.queues);
-            all.sharing.append(&mut link.batch.sharing);
-            first = link.next;
+        if is_worth_threads(query) {
+            let mut first = None;
+            let end = Mutex::new(Some(&mut first));
+            query.par_iter_mut().batching_strategy(BatchingStrategy::new().min_batch_size(LEAST_BATCH)).for_each_init(
+                || Link::add(&end),
+                |batch, item| {
+                    let turn = V::turn(&item);
+                    batch.take(turn, |queue| visitor.visit::<false>(item, &*param, &mut commands.rebound_to(queue)));
+                },
+            );
+            while let Some(mut link) = first {
+                all.queues.append(&mut link.batch.queues);
+                all.sharing.append(&mut link.batch.sharing);
+                first = link.next;
+            }
+        } else {
+            query.iter_mut().fold(
+                (),
+                #[inline(always)]
+                |(), item| {
+                    all.take(
+                        V::turn(&item),
+                        #[inline(always)]
+                        |queue| visitor.visit::<true>(item, &*param, &mut commands.rebound_to(queue)),
+                    );
+                },
+            );
         }
+
         all.sharing.sort_by_key(|&(number, _)| number);
         for (number, entity) in mem::take(&mut all.sharing) {
             let item = query.get_mut(entity).expect("the query has just given it");
-            all.keep(number, |queue| visitor.visit(item, &*param, &mut commands.rebound_to(queue)));
+            all.keep(number, |queue| visitor.visit::<false>(item, &*param, &mut commands.rebound_to(queue)));
         }
         all.queues.sort_by_key(|&(number, _)| number);
         all.queues.iter_mut().for_each(|(_, queue)| commands.append(queue));
     }
+}
+
+fn is_worth_threads<D: IterQueryData>(query: &mut Query<D>) -> bool {
+    let (_, most) = query.iter_mut().size_hint();
+    most.is_none_or(|most| most > LEAST_BATCH) && ComputeTaskPool::try_get().is_some_and(|pool| pool.thread_num() > 1)
 }
 
 /// What is left to do for the agents that one thread takes in one go.
@@ -120,6 +142,12 @@ struct Batch {
 
 /// What is rare stays out of line, since Bevy's loop inlines only a short body.
 impl Batch {
+    /// Ticks an agent now, unless it must wait for its turn.
+    #[inline(always)]
+    fn take(&mut self, turn: Turn, tick: impl FnOnce(&mut CommandQueue)) {
+        if turn.is_sharing { self.put_off(turn.entity, turn.number) } else { self.keep(turn.number, tick) }
+    }
+
     #[inline(always)]
     fn keep(&mut self, number: u64, tick: impl FnOnce(&mut CommandQueue)) {
         tick(&mut self.queue);
@@ -177,6 +205,10 @@ impl<P: SystemParam + 'static> Access for Serial<P> {
         param: &mut SystemParamItem<P>,
         commands: &mut Commands,
     ) {
-        query.iter_mut().for_each(|item| visitor.visit(item, &mut *param, commands));
+        query.iter_mut().fold(
+            (),
+            #[inline(always)]
+            |(), item| visitor.visit::<true>(item, &mut *param, commands),
+        );
     }
 }

@@ -130,26 +130,30 @@ impl<T: Actor> Visitor<T::Param> for Ticker<'_, T> {
     }
 
     #[inline(always)]
-    fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a>(
+    fn visit<'a, 'data: 'a, 'w: 'a, 's: 'a, const IS_INLINED: bool>(
         &self,
         (entity, number, mut agent, data): QueryItem<'data, '_, Row<T>>,
         param: <T::Param as Access>::Lent<'a, 'w, 's>,
         commands: &'a mut Commands,
     ) {
         let context = &mut context::<T>(data, param, commands.entity(entity));
-        self.tick(agent.bypass_change_detection(), (entity, number.0), context);
+        let (agent, identity) = (agent.bypass_change_detection(), (entity, number.0));
+        if IS_INLINED { self.tick(agent, identity, context) } else { self.tick_out_of_line(agent, identity, context) }
     }
 }
 
 impl<T: Actor> Ticker<'_, T> {
-    /// Out of line, so that Bevy's loop does inline `visit`, and writes each context once and in place. As the only
-    /// caller of the core's tick, it has that inlined.
-    #[inline(never)]
+    #[inline(always)]
     fn tick(&self, agent: &mut Agent<T>, identity: Identity, context: &mut Context<'_, '_, '_, T>) {
         debug_assert!(!agent.state.is_ready || agent.state.needs_only_ticks());
         if agent.state.is_ready || self.runner.make_ready(agent, identity, self.trees, context) {
             self.runner.tick(agent, identity, self.dt, context);
         }
+    }
+
+    #[inline(never)]
+    fn tick_out_of_line(&self, agent: &mut Agent<T>, identity: Identity, context: &mut Context<'_, '_, '_, T>) {
+        self.tick(agent, identity, context);
     }
 }
 

@@ -42,6 +42,15 @@ fn commands_apply_in_order_whoever_shares_a_board() {
 }
 
 #[test]
+fn that_holds_for_too_few_agents_to_wake_a_thread() {
+    let (mut game, board) = (Game::new(), SharedBlackboard::new());
+    let guards = crowd(&mut game, "tree t\n  say! $me");
+    guards[20..].iter().for_each(|&guard| _ = game.world().despawn(guard));
+    guards[..20].iter().step_by(7).for_each(|&guard| game.agent(guard).share(&board));
+    (0..5).for_each(|_| assert_eq!(game.frame(), up_to(20)));
+}
+
+#[test]
 fn the_components_of_ended_actions_go_in_order() {
     let mut game = Game::new();
     let guards = crowd(&mut game, "tree t\n  key $me text\n  selector\n    can_see? range=4\n    sit");
