@@ -122,13 +122,13 @@ impl<T: Tasks> Agent<T> {
     /// After the root finishes, the next tick starts it again. If the budget runs out, the result is
     /// running, the agent [is suspended](Self::is_suspended), and the next tick goes on from there.
     /// A [frozen](Self::set_time_scale) agent does nothing, and the result is running.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tick(&mut self, dt: Duration, context: &mut Context<'_, '_, '_, T>) -> Status {
         self.tick_with(dt, context, Options::new())
     }
 
     /// [`tick`](Self::tick) with a budget or a trace.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tick_with<R: Trace>(
         &mut self,
         dt: Duration,

@@ -18,7 +18,7 @@ pub(super) const GUARDS: u32 = 100_000;
 const ROUND: Duration = Duration::from_secs(2);
 
 #[derive(Resource)]
-struct Player([f32; 2]);
+pub(super) struct Player([f32; 2]);
 
 /// What a guard moves.
 pub(super) trait Body: Component<Mutability = Mutable> {
@@ -86,51 +86,59 @@ impl Body for Dot {
 
 /// The chases that a guard has given up.
 #[derive(Component)]
-struct Escapes(u32);
+pub(super) struct Escapes(u32);
 
-struct Guard<'a, B> {
-    body: Mut<'a, B>,
-    escapes: Mut<'a, Escapes>,
-    player: &'a Player,
+/// An actor, with these arguments for its tasks.
+macro_rules! guard {
+    ($name:ident, $($arguments:tt)*) => {
+        pub(super) struct $name<'a, B> {
+            body: Mut<'a, B>,
+            escapes: Mut<'a, Escapes>,
+            player: &'a Player,
+        }
+
+        impl<B: Body> Actor for $name<'static, B> {
+            type Data = (&'static mut B, &'static mut Escapes);
+            type Param = Res<'static, Player>;
+
+            fn context<'a>(lent: Lent<'a, '_, '_, Self>) -> $name<'a, B> {
+                $name { body: lent.data.0, escapes: lent.data.1, player: lent.param }
+            }
+        }
+
+        #[gumption::tasks($($arguments)*)]
+        impl<B: Body> $name<'_, B> {
+            fn can_see(&self, range: f32) -> bool {
+                self.body.can_see(self.player.0, range)
+            }
+
+            fn chase(&mut self, tick: &mut Tick, speed: f32) -> Status {
+                self.body.chase(self.player.0, speed * tick.seconds());
+                Status::Running
+            }
+
+            #[abort(chase)]
+            fn give_up(&mut self) {
+                self.escapes.0 += 1;
+            }
+
+            fn patrol(&mut self, tick: &mut Tick, speed: f32) -> Status {
+                self.body.walk(speed * tick.seconds());
+                if tick.elapsed() < ROUND { Status::Running } else { Status::Success }
+            }
+        }
+    };
 }
 
-impl<B: Body> Actor for Guard<'static, B> {
-    type Data = (&'static mut B, &'static mut Escapes);
-    type Param = Res<'static, Player>;
+guard!(Guard,);
+guard!(CompiledGuard, compile("../../examples/guard.bt"));
 
-    fn context<'a>(lent: Lent<'a, '_, '_, Self>) -> Guard<'a, B> {
-        Guard { body: lent.data.0, escapes: lent.data.1, player: lent.param }
-    }
-}
-
-#[gumption::tasks]
-impl<B: Body> Guard<'_, B> {
-    fn can_see(&self, range: f32) -> bool {
-        self.body.can_see(self.player.0, range)
-    }
-
-    fn chase(&mut self, tick: &mut Tick, speed: f32) -> Status {
-        self.body.chase(self.player.0, speed * tick.seconds());
-        Status::Running
-    }
-
-    #[abort(chase)]
-    fn give_up(&mut self) {
-        self.escapes.0 += 1;
-    }
-
-    fn patrol(&mut self, tick: &mut Tick, speed: f32) -> Status {
-        self.body.walk(speed * tick.seconds());
-        if tick.elapsed() < ROUND { Status::Running } else { Status::Success }
-    }
-}
-
-pub(super) fn with_agents<B: Body>() -> Box<dyn Population> {
+pub(super) fn with_agents<B: Body, A: Actor>() -> Box<dyn Population> {
     let mut app = app();
-    app.add_plugins(AgentPlugin::<Guard<B>>::default());
+    app.add_plugins(AgentPlugin::<A>::default());
     let tree = Tree::parse(include_str!("../../../../examples/guard.bt")).expect("the example is a tree");
     let tree = app.world_mut().add_asset(tree);
-    populate::<B, _>(app, || Agent::<Guard<B>>::new(tree.clone()))
+    populate::<B, _>(app, || Agent::<A>::new(tree.clone()))
 }
 
 #[derive(Component, Clone, Copy)]

@@ -7,7 +7,7 @@ mod utility;
 
 use bevy_transform::prelude::*;
 
-use self::guard::{Dot, GUARDS};
+use self::guard::{CompiledGuard, Dot, GUARDS, Guard};
 use crate::{
     engines::Population,
     measure::{self, Benchmark, Clock},
@@ -21,9 +21,11 @@ pub(crate) fn trials(with_peers: bool) -> Vec<Benchmark> {
     };
     let mut trials = vec![
         trial("hand", "bevy-guard", GUARDS, guard::by_hand::<Transform>),
-        trial("gumption", "bevy-guard", GUARDS, guard::with_agents::<Transform>),
+        trial("gumption", "bevy-guard", GUARDS, guard::with_agents::<Transform, Guard<Transform>>),
+        trial("gumption-compiled", "bevy-guard", GUARDS, guard::with_agents::<Transform, CompiledGuard<Transform>>),
         trial("hand", "bevy-dot", GUARDS, guard::by_hand::<Dot>),
-        trial("gumption", "bevy-dot", GUARDS, guard::with_agents::<Dot>),
+        trial("gumption", "bevy-dot", GUARDS, guard::with_agents::<Dot, Guard<Dot>>),
+        trial("gumption-compiled", "bevy-dot", GUARDS, guard::with_agents::<Dot, CompiledGuard<Dot>>),
         trial("hand", "bevy-utility", AGENTS, utility::by_hand),
         trial("gumption", "bevy-utility", AGENTS, utility::with_agents),
     ];
