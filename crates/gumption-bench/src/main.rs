@@ -2,12 +2,12 @@
 
 #[cfg(feature = "bevy")]
 mod bevy;
+#[cfg(feature = "demos")]
+mod demos;
 mod engines;
 mod jobs;
 mod loading;
 mod measure;
-#[cfg(feature = "overworld")]
-mod overworld;
 mod report;
 mod soak;
 mod targets;
@@ -99,10 +99,8 @@ fn trials() -> Vec<Benchmark> {
         }),
         trial("gumption", "spawn", || Some(measure::spawns())),
     ]);
-    #[cfg(feature = "overworld")]
-    trials.push(trial("gumption", "overworld", || {
-        measure::ticks(overworld::PARTIES.get().into(), FRAMES, Clock::Cpu, overworld::island)
-    }));
+    #[cfg(feature = "demos")]
+    trials.extend(demos::trials());
     for (size, nodes) in [("10k", 10_000), ("100k", 100_000)] {
         let text = move || errands(nodes / 5, true).text();
         trials.push(trial("gumption", &format!("load-{size}"), move || Some(measure::load(text()))));

@@ -173,7 +173,12 @@ impl Game for Colony {
             _ = agent.blackboard().set("fire", FIRE);
             observer.tick(AgentId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
         }
-        camp.events.extend(jobs.tick(FRAME).into_iter().filter_map(|event| Event::of(event, &mut camp.sites)));
+        for event in jobs.tick(FRAME) {
+            match event.kind {
+                jobs::EventKind::Fault { fault, .. } if !observer.takes_notes() => observer.report(fault),
+                _ => camp.events.extend(Event::of(event, &mut camp.sites)),
+            }
+        }
         mem::take(&mut camp.events)
     }
 

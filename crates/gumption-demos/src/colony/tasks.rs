@@ -80,11 +80,18 @@ impl Colonist<'_> {
 
     /// Takes a request, and runs the ability that serves it.
     fn work(&mut self, tick: &mut Tick) -> Status {
+        // Any trace keeps a tick in the interpreter.
+        if !self.observer.takes_notes() {
+            return jobs::work(self, tick.dt());
+        }
         jobs::work_with(self, tick.dt(), Options::new().trace(self.observer.trace(ability_mind(self.who))))
     }
 
     #[abort(work)]
     fn down_tools(&mut self) {
+        if !self.observer.takes_notes() {
+            return jobs::interrupt(self);
+        }
         jobs::interrupt_with(self, Options::new().trace(self.observer.trace(ability_mind(self.who))));
     }
 

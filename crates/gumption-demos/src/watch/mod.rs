@@ -57,6 +57,15 @@ impl Observer {
         Self { takes_notes: true, ..self }
     }
 
+    pub(crate) fn takes_notes(&self) -> bool {
+        self.takes_notes
+    }
+
+    /// For a fault that no trace has shown.
+    pub(crate) fn report(&self, fault: Fault) {
+        self.faults.borrow_mut().push(fault);
+    }
+
     fn recorder(&self, id: AgentId) -> Option<RefMut<'_, Recorder>> {
         self.recorder.as_ref().filter(|(recorded, _)| *recorded == id).map(|(_, recorder)| recorder.borrow_mut())
     }
@@ -99,7 +108,7 @@ impl Observer {
         let mut is_first = true;
         move |event: Event<'_>| {
             if let EventKind::Fault(fault) = event.kind {
-                self.faults.borrow_mut().push(fault.clone());
+                self.report(fault.clone());
             }
             if self.takes_notes {
                 self.notes.borrow_mut().entry(id).or_default().take(event, std::mem::take(&mut is_first));
