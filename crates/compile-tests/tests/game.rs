@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use gumption::{Behavior, Plain, Status, Tree};
+use gumption::{Behavior, Crowd, Plain, Status, Tick, Tree};
 
 #[derive(Default)]
 struct Guard {
@@ -141,5 +141,55 @@ fn parameters_can_be_given_per_agent() {
     for (pace, status) in [(3.0, Status::Running), (1.0, Status::Failure)] {
         let mut agent = behavior.spawn_with([("pace", pace)]).unwrap();
         assert_eq!([(); 2].map(|()| agent.tick(Duration::ZERO, &mut Veteran)), [status; 2]);
+    }
+}
+
+/// Its first action fails in its fourth tick.
+#[derive(Default)]
+struct Cook {
+    ticks: u32,
+    next: &'static str,
+}
+
+#[gumption::tasks]
+impl Cook {
+    fn boil(&mut self) -> Status {
+        self.ticks += 1;
+        if self.ticks < 4 { Status::Running } else { Status::Failure }
+    }
+
+    fn roast(&mut self, tick: &mut Tick) -> Status {
+        let (status, hunger) = (self.boil(), tick.blackboard().get::<f64>("hunger").unwrap());
+        if status == Status::Failure {
+            tick.blackboard().set("hunger", 1.0 - hunger).unwrap();
+        }
+        status
+    }
+
+    fn eat(&mut self) -> Status {
+        self.next = "eat";
+        Status::Running
+    }
+
+    fn rest(&mut self) -> Status {
+        self.next = "rest";
+        Status::Running
+    }
+}
+
+#[test]
+fn after_a_failure_the_next_option_goes_by_the_scores_at_the_start_of_that_agents_tick() {
+    for first in ["boil", "roast"] {
+        let options =
+            "option eat weight=0.5\n      consider $hunger\n      eat\n    option rest weight=0.25\n      rest";
+        let text = format!("tree cook\n  key $hunger float\n  utility\n    option work\n      {first}\n    {options}");
+        let mut crowd = Crowd::new(&Behavior::<Cook>::new(&Tree::parse(&text).unwrap()).unwrap());
+        let cooks = [0.0, 1.0].map(|hunger| {
+            let cook = crowd.spawn(Cook::default());
+            crowd.get_mut(cook).unwrap().0.blackboard().set("hunger", hunger).unwrap();
+            cook
+        });
+        (0..4).for_each(|_| _ = crowd.tick(Duration::from_millis(10), |member, cook| _ = member.tick(cook)));
+        assert_eq!(cooks.map(|cook| crowd.get(cook).unwrap().1.next), ["rest", "eat"], "{first}");
     }
 }

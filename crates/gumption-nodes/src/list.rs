@@ -154,6 +154,10 @@ macro_rules! dispatch {
                 match self { $(Self::$name(step) => step.pass(machine, memo),)* }
             }
 
+            pub fn complete_pass(&self, machine: &mut impl Weigher) {
+                match self { $(Self::$name(step) => step.complete_pass(machine),)* }
+            }
+
             pub fn due(&self, view: &mut impl View) -> u64 {
                 match self { $(Self::$name(step) => step.due(view),)* }
             }

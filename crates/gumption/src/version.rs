@@ -10,7 +10,7 @@ use alloc::{
 };
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use gumption_nodes::{Kind, TaskKind};
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{Diagnostic, Error, Report};
 use spin::mutex::SpinMutex;
 
@@ -113,8 +113,7 @@ impl<T: Tasks> Version<T> {
             let prepared = prepared.filter(|prepared| prepared.is_ok() || purpose != Purpose::Restore);
             match prepared.unwrap_or_else(|| Ok(Unbound::prepare())) {
                 Ok(prepared) => {
-                    let acts = spec.is_some_and(|spec| matches!(spec.kind, TaskKind::Instant | TaskKind::Action));
-                    tasks_write_keys |= acts && !prepared.needs.writes_no_keys;
+                    tasks_write_keys |= spec.is_some_and(|spec| prepared.needs.may_write(spec.kind));
                     state_checks.extend(prepared.state_check.map(|check| (calls.len() as u32, check)));
                     calls.push(prepared.callee);
                     needs.push(Needs { is_sure: spec.is_some_and(|spec| spec.is_sure), ..prepared.needs });

@@ -44,7 +44,7 @@ pub trait Layout {
     fn further_state<S: State>(&mut self, name: &'static str) -> Slot<S>;
     /// Takes words that follow from a scratch state, so that no save has them. Zeroes must mean that they are not worked out.
     fn cache(&mut self, words: usize) -> ScratchList;
-    /// `None` if the tree has as many as it may.
+    /// `None` if the tree has as many as it may, or a task under the node may write a key in the middle of a steady tick.
     fn memo(&mut self) -> Option<Memo>;
     /// Whether the behavior has room for a table of so many words.
     fn has_room_for(&mut self, words: usize) -> bool;

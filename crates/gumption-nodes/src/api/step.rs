@@ -43,6 +43,9 @@ pub trait Step: Any + Send + Sync {
         false
     }
 
+    /// Does what `pass` has left out on the word of its memo, if it has passed in this tick. The interpreter comes next.
+    fn complete_pass(&self, _: &mut impl Weigher) {}
+
     /// For an op that starts a watch: when its node next acts by the clock alone. A turn ends no later than that.
     fn due(&self, _: &mut impl View) -> u64 {
         u64::MAX

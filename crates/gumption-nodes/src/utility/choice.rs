@@ -160,6 +160,14 @@ impl Step for ChoiceStep {
         }
         chooser.weigh_exactly(machine, (scoring, option), None, memo)
     }
+
+    /// If the running option fails, the next is chosen by this tick's scores.
+    fn complete_pass(&self, machine: &mut impl Weigher) {
+        let chooser = &*self.0;
+        if let Some(scoring) = chooser.scoring.as_ref().filter(|_| chooser.has_scored(machine)) {
+            scoring.score_by_keys(machine, chooser.scores);
+        }
+    }
 }
 
 /// What the keys say of one option, so that they need not be scored again until one is written.
@@ -219,6 +227,12 @@ impl Chooser {
     fn note_scoring(&self, machine: &mut impl Weigher) {
         let scored_in = machine.tick_number(self.ticks);
         machine.set(self.scored, Scores { scored_in });
+    }
+
+    /// In this tick.
+    #[inline(always)]
+    fn has_scored(&self, machine: &mut impl Weigher) -> bool {
+        machine.get(self.scored).scored_in == machine.tick_number(self.ticks)
     }
 
     /// Whether the running option stays. `others` is the best of those that have been scored already, if any have.
@@ -337,7 +351,7 @@ impl Chooser {
     fn strike_out(&self, machine: &mut impl Machine) -> Go {
         let mut state = machine.get(self.slot);
         // With no scoring in this tick, the option has been running since an earlier one.
-        let was_committed = machine.get(self.scored).scored_in != machine.tick_number(self.ticks);
+        let was_committed = !self.has_scored(machine);
         if was_committed || state.choice == state.trying {
             state.forget();
         }

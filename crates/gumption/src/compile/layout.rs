@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::{any::Any, iter::successors, marker::PhantomData};
 
-use gumption_nodes::{Code, api::*, repeat::start_pass, run::RunStep};
+use gumption_nodes::{Code, Rule, api::*, repeat::start_pass, run::RunStep};
 use gumption_script::diagnostic::NodeId;
 
 use super::compiler::{BARE, Compiler, Item, Job};
@@ -220,8 +220,10 @@ impl Layout for Lister<'_, '_> {
     }
 
     fn memo(&mut self) -> Option<Memo> {
-        let memos = &mut self.compiler.program.memos;
-        (memos.end < MOST_MEMOS).then(|| {
+        let Compiler { plan, needs, program: Program { memos, .. }, .. } = &mut *self.compiler;
+        let writes =
+            |site| matches!(plan.rule(site), Rule::Task(task) if needs[task.call as usize].may_write(task.kind));
+        (memos.end < MOST_MEMOS && !(self.job.site..plan.nodes[self.job.site as usize].end).any(writes)).then(|| {
             memos.end += 1;
             Memo(memos.end as u32 - 1)
         })

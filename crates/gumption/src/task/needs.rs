@@ -1,11 +1,15 @@
 #[cfg(feature = "std")]
+use gumption_nodes::TaskKind;
+
 use super::coroutine::Coroutine;
 #[cfg(feature = "std")]
 use super::coroutine::Resume;
+
 use super::{
     outcome::{Outcome, Verdict},
     parameter::State,
 };
+
 use crate::{codec::Codec, store::StateType};
 
 /// What an agent must have room for to call a task.
@@ -53,6 +57,10 @@ impl Needs {
     #[must_use]
     pub fn writing_no_keys(self) -> Self {
         Self { writes_no_keys: true, ..self }
+    }
+
+    pub(crate) fn may_write(self, kind: TaskKind) -> bool {
+        matches!(kind, TaskKind::Instant | TaskKind::Action) && !self.writes_no_keys
     }
 
     /// For a task that takes a [`Random`](crate::Random).

@@ -60,7 +60,10 @@ impl<T: Tasks> Steady<T> {
         let mut agent = General { program, steady: self, context, core, words, scratch, columns, row, steps };
         let outcome = agent.lane(ROOT_LANE, pc, since, failed);
         agent.core.control.0 &= !Control::BUSY;
-        outcome.map(|()| agent.steps).map_err(|at| Handed { at, steps: agent.steps, is_counted: true })
+        outcome.map(|()| agent.steps).map_err(|at| {
+            agent.complete_passes();
+            Handed { at, steps: agent.steps, is_counted: true }
+        })
     }
 
     /// Whether an agent that shares a blackboard can have that tick. What others have written is taken in first.
@@ -195,6 +198,12 @@ impl<'x, T: Tasks> General<'x, '_, '_, '_, T> {
         let passes = self.program.op(pc).code.pass(self, &mut memo);
         self.words.get_mut(slot as usize).into_iter().for_each(|word| *word = memo);
         passes
+    }
+
+    #[inline(never)]
+    fn complete_passes(&mut self) {
+        let (program, steady) = (self.program, self.steady);
+        steady.with_memos.iter().for_each(|&pc| program.op(pc).code.complete_pass(self));
     }
 
     #[inline(never)]

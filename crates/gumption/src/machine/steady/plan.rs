@@ -1,6 +1,11 @@
 //! What the steady tick needs to know of each op, worked out once.
 
-use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
+use alloc::{
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    vec::Vec,
+};
 use core::iter::successors;
 
 use gumption_nodes::api::{Bearing, Go, Need, Pausing, Role, Sleep, Slot, Turns, Way};
@@ -115,6 +120,8 @@ pub(crate) struct Steady<T: Tasks> {
     pub calls: Vec<Callee<T>>,
     /// By op.
     pub(super) shortcuts: Vec<Shortcut<T>>,
+    /// The ops that have a memo.
+    pub(super) with_memos: Vec<Pc>,
     /// As in its [`Compiled`](crate::task::Compiled) tree, or zero.
     pub(super) first_op: u32,
 }
@@ -122,7 +129,13 @@ pub(crate) struct Steady<T: Tasks> {
 impl<T: Tasks> Steady<T> {
     /// No plain tick costs more than `budget`, so one with that budget need not count.
     pub(crate) fn new(program: &Program, calls: Vec<Callee<T>>, needs: &[Needs], budget: u32) -> Self {
-        Self { shortcuts: plan(program, &calls, needs, budget), calls, first_op: 0 }
+        let has_memo = |&pc: &Pc| {
+            let bearing = Bearing { likely: Go::Next, running: Some(0), is_first: true, is_held: false };
+            matches!(program.op(pc).code.way(bearing), Some(Way { needs: Some(Need::Pass(_, Some(_))), .. }))
+        };
+        let starts = program.watches.iter().filter(|_| !program.memos.is_empty()).map(|watch| watch.retry);
+        let with_memos = starts.collect::<BTreeSet<_>>().into_iter().filter(has_memo).collect();
+        Self { shortcuts: plan(program, &calls, needs, budget), calls, with_memos, first_op: 0 }
     }
 }
 
