@@ -89,6 +89,11 @@ use syn::parse::Parser;
 /// }
 /// # fn main() { assert_eq!(gumption::Manifest::of::<Guard>().tasks().len(), 2) }
 /// ```
+///
+/// # Compiling trees
+///
+/// With `compile("trees/guard.bt")` on the main block, and the crate `gumption-compile` among the game's dependencies,
+/// those trees are checked while the game compiles, and their steady ticks call these methods directly.
 #[proc_macro_attribute]
 pub fn tasks(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let (mut groups, mut trees) = (groups::Groups::default(), None);
