@@ -13,14 +13,14 @@ use gumption_nodes::api::{Bearing, Go, Need, Pausing, Role, Sleep, Slot, Turns, 
 use super::{
     chain::{Chain, chain},
     check::{Check, Fact},
-    route::Route,
+    route::{MOST_GUARDS, Route},
 };
 use crate::{
     program::{NONE, Op, Pc, Program, ROOT_LANE},
     task::{Callee, Needs, Tasks},
 };
 
-/// The most guards on all routes, so that memory stays linear in the size of the tree.
+/// The most guards on all routes, those that are given up too, so that time and memory stay linear in the size of the tree.
 const ALL_GUARDS: usize = 1 << 16;
 
 /// The most forks that a steady tick goes into, one inside the other. Each takes some stack.
@@ -180,7 +180,7 @@ impl<T: Tasks> Planner<'_, T> {
         let ways = self.routes.entry([op.lane, op.watch, op.timeout, holder.unwrap_or(NONE)]).or_insert_with(|| {
             let route =
                 (self.guards < ALL_GUARDS).then(|| Route::to_leaf(self.program, self.needs, op, holder)).flatten();
-            self.guards += route.as_ref().map_or(0, |route| route.guards.len());
+            self.guards += route.as_ref().map_or(MOST_GUARDS, |route| route.guards.len());
             let chain = route.as_ref().and_then(|route| chain(route, self.calls, self.program.shape.words));
             (route.map(Arc::new), chain)
         });

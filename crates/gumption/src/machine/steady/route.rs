@@ -1,6 +1,6 @@
 //! The ways through the watches above a leaf, as a small graph of checks.
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::iter::successors;
 
 use gumption_nodes::api::{Bearing, Go, Need, Role, Way};
@@ -13,10 +13,13 @@ use crate::{
 };
 
 /// The most checks on a route, and watches above a leaf that has one. Each route has its own copy of them.
-const MOST_GUARDS: usize = 48;
+pub(super) const MOST_GUARDS: usize = 48;
 
 /// The most ops in a row that need no check.
 const LONGEST_EDGE: u32 = 256;
+
+/// The ops after a guard by which its likely answer is judged.
+const LOOK_AHEAD: u32 = 12;
 
 pub(super) struct Route {
     /// Those on the likely way come first, outermost first.
@@ -120,11 +123,21 @@ struct Builder<'a> {
     known: Vec<(Position, u32)>,
     /// The guards whose other way is still to be followed.
     pending: Vec<(usize, Position, Exit)>,
+    /// What [`doubts`](Self::doubts) has found, by watch and op.
+    doubts: BTreeMap<(u32, Pc), Option<u32>>,
 }
 
 impl<'a> Builder<'a> {
     fn new(program: &'a Program, needs: &'a [Needs], watches: Vec<Level<'a>>) -> Self {
-        Self { program, needs, watches, guards: Vec::new(), known: Vec::new(), pending: Vec::new() }
+        Self {
+            program,
+            needs,
+            watches,
+            guards: Vec::new(),
+            known: Vec::new(),
+            pending: Vec::new(),
+            doubts: BTreeMap::new(),
+        }
     }
 
     fn build(mut self) -> Option<Route> {
@@ -185,7 +198,7 @@ impl<'a> Builder<'a> {
             }
             let is_short = steps < LONGEST_EDGE && self.guards.len() < MOST_GUARDS;
             let Some(Crossing { presumes, likely, otherwise }) =
-                is_short.then(|| self.crossing(level, at.pc)).flatten()
+                is_short.then(|| self.crossing(level, at.pc, LOOK_AHEAD)).flatten()
             else {
                 return Edge { steps, to: Target::Interpreter(self.handover(at)) };
             };
@@ -202,10 +215,36 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn crossing(&self, level: Level<'_>, pc: Pc) -> Option<Crossing> {
+    /// The answer that let the running child run: one that leads back to it, most surely and then most nearly.
+    fn likely_answer(&mut self, level: Level<'_>, pc: Pc, reach: u32) -> bool {
+        let exits = self.program.op(pc).exits;
+        let nearer = nearness(level.watch, pc, exits[1]) >= nearness(level.watch, pc, exits[0]);
+        let mut doubts = |answer: bool| self.doubts(level, exits[usize::from(answer)], reach).unwrap_or(u32::MAX);
+        match doubts(nearer) {
+            own @ 1.. if doubts(!nearer) < own => !nearer,
+            _ => nearer,
+        }
+    }
+
+    /// How many ops do not say where they lead, on the likely way from one to the running child. `None` if that way
+    /// needs the interpreter.
+    fn doubts(&mut self, level: Level<'_>, pc: Pc, reach: u32) -> Option<u32> {
+        if pc == level.watch.child || reach == 0 {
+            return Some(0);
+        }
+        if let Some(&known) = self.doubts.get(&(level.index, pc)) {
+            return known;
+        }
+        let doubts = self.crossing(level, pc, reach - 1).and_then(|Crossing { likely, .. }| {
+            Some(self.doubts(level, likely.to, reach - 1)? + u32::from(matches!(likely.check, Some(Check::Op { .. }))))
+        });
+        self.doubts.insert((level.index, pc), doubts);
+        doubts
+    }
+
+    fn crossing(&mut self, level: Level<'_>, pc: Pc, reach: u32) -> Option<Crossing> {
         let (program, watch) = (self.program, level.watch);
         let op = Some(program.op(pc)).filter(|_| pc < watch.end)?;
-        let answer = || nearness(watch, pc, op.exits[1]) >= nearness(watch, pc, op.exits[0]);
         let exit = |check, answer: bool| Exit { check, to: op.exits[usize::from(answer)], steps: 1 };
         match op.role {
             Role::Test { call, is_instant } => {
@@ -213,12 +252,12 @@ impl<'a> Builder<'a> {
                 let may_return =
                     || leads_back(program, watch, op.site, program.forecasts[op.site as usize].ends, |_| None);
                 (!self.needs[call as usize].draws && (!is_instant || may_return())).then_some(())?;
-                let expected = program.is_sure(op.site) || answer();
+                let expected = program.is_sure(op.site) || self.likely_answer(level, pc, reach);
                 let likely = exit(Some(Check::Task { call, pc, site: op.site, expected }), expected);
                 Some(Crossing { presumes: Vec::new(), likely, otherwise: Some(exit(None, !expected)) })
             }
             Role::Check(script) => {
-                let script = &program.scripts[script as usize];
+                let (script, answer) = (&program.scripts[script as usize], self.likely_answer(level, pc, reach));
                 let exit = |answer| {
                     let key = script.comparison.map(|comparison| Fact::Key(comparison.expecting(answer)));
                     exit(
@@ -226,8 +265,8 @@ impl<'a> Builder<'a> {
                         answer,
                     )
                 };
-                let otherwise = self.may_pass(watch, op.exits[usize::from(!answer())]).then(|| exit(!answer()));
-                Some(Crossing { presumes: Vec::new(), likely: exit(answer()), otherwise })
+                let otherwise = self.may_pass(watch, op.exits[usize::from(!answer)]).then(|| exit(!answer));
+                Some(Crossing { presumes: Vec::new(), likely: exit(answer), otherwise })
             }
             Role::Guard => self.node_crossing(level, pc),
             _ => None,
@@ -280,7 +319,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Of the ways out of an op, the one that gets nearest to the running child is taken to be the one that let it run.
+/// Of the ways out of an op, the one that gets nearest to the running child is the likeliest to have let it run.
 fn nearness(watch: &Watch, from: Pc, to: Pc) -> (u8, Pc) {
     match to {
         _ if !(watch.retry..watch.end).contains(&to) => (0, 0),
