@@ -1,10 +1,7 @@
-#[cfg(feature = "std")]
 use gumption_nodes::TaskKind;
 
-use super::coroutine::Coroutine;
 #[cfg(feature = "std")]
-use super::coroutine::Resume;
-
+use super::coroutine::{Coroutine, Resume};
 use super::{
     outcome::{Outcome, Verdict},
     parameter::State,
