@@ -74,6 +74,15 @@ impl NodeType for Chain {
         if self.shuffles || (self.resumes && outlook.assuming == Assuming::NoCommit) { from_any } else { from_first }
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        match self {
+            Self { shuffles: true, .. } | Self { resumes: true, .. } => Ahead::step(Shape::Opaque),
+            // Its guards must stay guards.
+            Self { goes_on: true, is_reactive, .. } => Ahead { shape: Shape::Sequence, is_step: *is_reactive },
+            _ => Ahead::followed(Shape::Selector),
+        }
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         let passed = Some(self.goes_on.into());
         match why {

@@ -40,6 +40,10 @@ impl NodeType for Check {
         (outlook.call)(Call::Script(self.script))
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::followed(Shape::Check(self.script))
+    }
+
     fn explain(&self, why: Why, _: &dyn LastRun) -> Reason {
         as_answer(why)
     }

@@ -61,6 +61,10 @@ impl NodeType for Claim {
         outlook.lead(0, Ends::result) | Ends::FAILURE
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Through(0))
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         let (Why::Ended(_), Some((Remark::Refused(holders), _))) = (why, run.remark()) else { return Reason::Usual };
         let mut names: Vec<String> = holders.iter().map(|number| format!("#{number}")).collect();

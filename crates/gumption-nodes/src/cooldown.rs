@@ -73,6 +73,10 @@ impl NodeType for Cooldown {
         outlook.lead(0, Ends::result) | Ends::FAILURE
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Gate)
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match run.remark() {
             Some((&Remark::TimeLeft(left @ 1..), _)) => {

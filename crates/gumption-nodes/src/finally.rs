@@ -62,6 +62,10 @@ impl NodeType for Finally {
         body
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Through(0))
+    }
+
     fn explain(&self, why: Why, _: &dyn LastRun) -> Reason {
         if let Why::Ended(_) = why { Reason::Children(0..1, None) } else { Reason::Usual }
     }

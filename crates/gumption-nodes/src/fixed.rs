@@ -26,6 +26,10 @@ impl NodeType for Fixed {
         self.0.map_or(Ends::RUNNING, Ends::of)
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        self.0.map_or(Ahead::step(Shape::Opaque), |result| Ahead::followed(Shape::Fixed(result)))
+    }
+
     fn explain(&self, _: Why, _: &dyn LastRun) -> Reason {
         Reason::Usual
     }

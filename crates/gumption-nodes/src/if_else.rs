@@ -44,6 +44,10 @@ impl NodeType for If {
         outlook.lead(0, |end| by_test[end as usize])
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead { shape: Shape::If, is_step: self.is_reactive }
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match why {
             Why::Ended(_) => Reason::Children(0..run.children(), None),

@@ -29,6 +29,10 @@ impl NodeType for Remap {
         outlook.lead(0, |end| Ends::of(self.0[end as usize]))
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::followed(Shape::Remap(self.0))
+    }
+
     fn explain(&self, _: Why, _: &dyn LastRun) -> Reason {
         Reason::Usual
     }

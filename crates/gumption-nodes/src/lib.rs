@@ -44,6 +44,8 @@ mod list;
 pub mod parallel;
 mod pause;
 #[doc(hidden)]
+pub mod planning;
+#[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
 pub mod receive;
@@ -106,7 +108,7 @@ list::nodes! {
     finally::Finally [Finally = FINALLY] or ImportedFinally,
     ensure::Ensure [Ensure = ENSURE],
     check::Check [Check = CHECK, On = ON],
-    set::Set [Set = SET],
+    set::Set [Set = SET, Effect = EFFECT],
     service::Service [Service = SERVICE],
     states::States [States = STATES],
     states::OneState [State = STATE],
@@ -119,6 +121,7 @@ list::nodes! {
     receive::Receive [Receive = RECEIVE, Await = AWAIT],
     send::SendSignal [Send = SEND],
     claim::Claim [Claim = CLAIM],
+    planning::Planner [Plan = PLAN, Achieve = ACHIEVE],
     task::Task [],
     custom::Custom [],
     unknown::Unknown [],

@@ -43,6 +43,10 @@ impl NodeType for Limit {
         self.child_ends(outlook) | Ends::FAILURE
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Gate)
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         if_no_child(why, run, "was used up")
     }

@@ -73,6 +73,10 @@ macro_rules! dispatch {
                 match self { $(Self::$name(node) => node.explain(why, run),)* }
             }
 
+            pub fn ahead(&self) -> Ahead<'_> {
+                match self { $(Self::$name(node) => node.ahead(),)* }
+            }
+
             pub fn order(&self) -> Order {
                 match self { $(Self::$name(node) => node.order(),)* }
             }

@@ -39,6 +39,10 @@ impl NodeType for Run {
                 layout.child(0, SAME_END);
                 return;
             }
+            // Only a tree that is being linted can have one whose planner is unknown.
+            Callee::Planned { .. } => {
+                return (0..layout.children()).for_each(|index| _ = layout.child(index, SAME_END));
+            }
             Callee::Recursive { routine, target, arguments } => layout.recursive_call(*routine, *target, arguments),
         };
         let [after_yield, calling, yields] = layout.labels();
@@ -59,8 +63,13 @@ impl NodeType for Run {
     fn may_end(&self, outlook: &mut Outlook<'_>) -> Ends {
         match self.0 {
             Callee::InPlace { .. } => outlook.lead(0, Ends::of),
-            Callee::Recursive { .. } => (outlook.call)(Call::Recursive),
+            Callee::Planned { .. } if !outlook.sites.is_empty() => outlook.lead(0, Ends::of),
+            Callee::Recursive { .. } | Callee::Planned { .. } => (outlook.call)(Call::Recursive),
         }
+    }
+
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead { shape: Shape::Run(&self.0), is_step: matches!(self.0, Callee::Recursive { .. }) }
     }
 
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {

@@ -65,6 +65,10 @@ impl NodeType for Service {
         outlook.lead(0, |_| body)
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Through(1))
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match (why, run.remark()) {
             (Why::Ended(_), _) => Reason::Children(1..2, None),

@@ -67,6 +67,10 @@ impl NodeType for Switch {
         outlook.lead_all(Ends::result) | Ends::FAILURE.when(!self.has_default || outlook.assuming == Assuming::Anything)
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::followed(Shape::Switch(self.script))
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match why {
             Why::Entered(child) if run.remark().is_some() => {
@@ -106,26 +110,34 @@ impl NodeType for Case {
         outlook.lead(0, Ends::result)
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::followed(Shape::Case(self.0.as_ref()))
+    }
+
     fn explain(&self, _: Why, _: &dyn LastRun) -> Reason {
         Reason::Usual
     }
 }
 
 impl FindCase {
-    /// To the case with the value, or else the default. It is a fault if the value cannot be compared with any case.
     fn find(&self, view: &mut impl View) -> Result<Go, ScriptError> {
-        let (mut operands, mut comparison) = ([view.evaluate(self.script)?, Value::Bool(false)], None);
-        for (index, case) in self.cases.iter().enumerate().filter_map(|(index, case)| Some((index, case.clone()?))) {
-            operands[1] = case;
-            match Operator::Equal.apply(&operands) {
-                Ok(Value::Bool(true)) => return Ok(Go::pick(index)),
-                Ok(_) => comparison = Some(Ok(())),
-                Err(error) => drop(comparison.get_or_insert(Err(error))),
-            }
-        }
-        comparison.unwrap_or(Ok(()))?;
-        Ok(self.cases.iter().position(Option::is_none).map_or(false.into(), Go::pick))
+        Ok(find_case(&self.cases, view.evaluate(self.script)?)?.map_or(false.into(), Go::pick))
     }
+}
+
+/// The case with the value, or else the default. It is a fault if the value cannot be compared with any case.
+pub(super) fn find_case(cases: &[Option<Value>], value: Value) -> Result<Option<usize>, ScriptError> {
+    let (mut operands, mut comparison) = ([value, Value::Bool(false)], None);
+    for (index, case) in cases.iter().enumerate().filter_map(|(index, case)| Some((index, case.clone()?))) {
+        operands[1] = case;
+        match Operator::Equal.apply(&operands) {
+            Ok(Value::Bool(true)) => return Ok(Some(index)),
+            Ok(_) => comparison = Some(Ok(())),
+            Err(error) => drop(comparison.get_or_insert(Err(error))),
+        }
+    }
+    comparison.unwrap_or(Ok(()))?;
+    Ok(cases.iter().position(Option::is_none))
 }
 
 impl Step for FindCase {

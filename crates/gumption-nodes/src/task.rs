@@ -30,6 +30,14 @@ impl NodeType for Task {
         Some(self.kind as u8)
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        if self.kind == TaskKind::Condition {
+            Ahead::followed(Shape::Condition(self.call))
+        } else {
+            Ahead::step(Shape::Opaque)
+        }
+    }
+
     fn explain(&self, why: Why, _: &dyn LastRun) -> Reason {
         if self.kind == TaskKind::Condition { as_answer(why) } else { Reason::Usual }
     }

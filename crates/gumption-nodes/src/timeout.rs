@@ -39,6 +39,10 @@ impl NodeType for Timeout {
         child | outlook.after_commit(Ends::FAILURE).when(child.may(Ends::RUNNING))
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Through(0))
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match why {
             Why::Ended(End::Failure) if run.child_end(0) != Some(End::Failure) => Reason::own("ran out"),

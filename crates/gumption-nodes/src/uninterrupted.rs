@@ -51,6 +51,10 @@ impl NodeType for Uninterrupted {
         outlook.lead(0, Ends::result) | Ends::RUNNING
     }
 
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Through(0))
+    }
+
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason {
         match why {
             Why::PassedOver(_) if run.latest().is_none() => {

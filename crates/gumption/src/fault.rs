@@ -46,6 +46,10 @@ pub enum FaultKind {
     TooMuchText,
     /// A signal was lost: too many were waiting, or it was sent to an entity that has no agent.
     LostSignal,
+    /// A `plan` or an `achieve` gave up its search at the limit.
+    SearchLimit,
+    /// A child of `achieve` had this cost, which is not a positive number. The search failed.
+    BadCost(f64),
 }
 
 impl Fault {
@@ -62,6 +66,8 @@ impl Fault {
             FaultCause::TooDeep(_) | FaultCause::TooManyCalls(_) => FaultKind::Recursion,
             FaultCause::NoSuchChild(_) => FaultKind::NoSuchChild,
             FaultCause::QueueFull(_) | FaultCause::OutboxFull(_) | FaultCause::NoRecipient(_) => FaultKind::LostSignal,
+            FaultCause::SearchTooLong(_) | FaultCause::SearchTooLarge(_) => FaultKind::SearchLimit,
+            FaultCause::BadCost(cost) => FaultKind::BadCost(cost),
             FaultCause::Script(error) => match error {
                 ScriptError::Unset(_) => FaultKind::UnsetKey,
                 ScriptError::KeyMismatch(..)
@@ -96,6 +102,9 @@ impl fmt::Display for Fault {
             write!(f, "{position}: ")?;
         }
         let node = self.node();
+        if self.kind() == FaultKind::SearchLimit {
+            write!(f, "in `{node}`, ")?;
+        }
         let FaultCause::BadScore(score) = self.cause else { return f.write_str(&self.message()) };
         write!(f, "option {} got the score {score} from ", Quoted('`', node.parent().unwrap_or(node).name()))?;
         match node.setting("input") {

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 
 use gumption_nodes::{
     Status,
-    api::{Next, Weighing},
+    api::{Findings, KeyTable, Next, Weighing},
 };
 use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
 
@@ -86,6 +86,11 @@ pub(crate) enum Detail<'a> {
         site: u32,
         name: &'a Arc<str>,
         holders: Option<&'a [u64]>,
+    },
+    Planned {
+        site: u32,
+        findings: &'a Findings,
+        keys: &'a KeyTable,
     },
     /// The task that has just been called has left the random stream so.
     Drew(u64),

@@ -148,6 +148,10 @@ pub enum EventKind<'a> {
     Claimed,
     /// A `claim` got no place, because the agents with these [numbers](crate::Agent::set_number) hold them all.
     Refused(&'a [u64]),
+    /// A `plan` or an `achieve` made a plan with these steps.
+    Planned(&'a [Place<'a>]),
+    /// It found none. This is the check that got furthest, or the node itself if there is none to blame.
+    NoPlan(Place<'a>),
     /// A built-in node finished.
     Finished(Status),
     /// A node of an imported tree was skipped, so its parent passes over it.

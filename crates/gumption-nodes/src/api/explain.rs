@@ -62,6 +62,16 @@ pub enum Remark {
     Picked,
     /// The numbers of the agents that had all the places.
     Refused(Vec<u64>),
+    Planned(Arc<PlanInWords>),
+}
+
+/// A planner's [`Findings`](super::ahead::Findings), with each obstacle as a clause.
+pub struct PlanInWords {
+    pub plan: Result<Vec<u32>, String>,
+    pub children: Vec<u32>,
+    pub cost: Option<f64>,
+    pub cause: Option<String>,
+    pub rejected: Vec<(u32, String)>,
 }
 
 /// A node's last run, as an explainer has seen it.

@@ -21,6 +21,10 @@ pub enum FaultCause {
     OutboxFull(u32),
     /// A signal was for an agent that is not there.
     NoRecipient(EntityId),
+    /// A planner's limit on states, which was reached; and that on megabytes.
+    SearchTooLong(u64),
+    SearchTooLarge(u32),
+    BadCost(f64),
 }
 
 impl From<ScriptError> for FaultCause {
@@ -57,6 +61,9 @@ impl FaultCause {
                 format!("the game has not taken the last {limit} signals that the agent sent, so the oldest is lost")
             }
             Self::NoRecipient(entity) => format!("a signal was sent to entity {}, which has no agent", entity.0),
+            Self::SearchTooLong(limit) => format!("the search found no plan within its limit of {limit} states"),
+            Self::SearchTooLarge(limit) => format!("the search found no plan within {limit} MB of memory"),
+            Self::BadCost(cost) => format!("the cost is {cost}, but must be more than 0"),
             Self::NoSuchChild(index) => format!("the node asked for its child {index}, which it does not have"),
         }
     }

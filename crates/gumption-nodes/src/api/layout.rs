@@ -50,6 +50,10 @@ pub trait Layout {
     fn has_room_for(&mut self, words: usize) -> bool;
     /// Makes room for the state of the node's task, which outlives a run.
     fn task_state(&mut self, call: u32);
+    /// The node is a planner that starts at this label, and each agent keeps an `S` for it.
+    fn plans<S: Default + Clone + Send + Sync + 'static>(&mut self, start: Label);
+    /// Where the node's failure and its success lead.
+    fn exits(&self) -> [Label; 2];
     fn draws(&mut self) -> Draws;
     fn ticks(&mut self) -> Ticks;
     /// The node may have a fault that comes from no script.

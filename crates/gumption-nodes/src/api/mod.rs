@@ -1,5 +1,6 @@
 //! What a node is written against. Nothing here knows a particular node, a tree or an agent.
 
+mod ahead;
 mod carry;
 mod ends;
 mod explain;
@@ -25,6 +26,7 @@ pub use gumption_script::{
 };
 
 pub use self::{
+    ahead::*,
     carry::*,
     ends::*,
     explain::*,

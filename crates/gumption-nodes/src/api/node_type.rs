@@ -3,6 +3,7 @@
 use core::any::Any;
 
 use super::{
+    ahead::{Ahead, Shape},
     carry::Carry,
     ends::{Ends, Outlook},
     explain::{LastRun, Order, Reason, Why},
@@ -27,6 +28,11 @@ pub trait NodeType: Any + Sized {
 
     /// Its part of the answer to `why` or `why not`.
     fn explain(&self, why: Why, run: &dyn LastRun) -> Reason;
+
+    /// What it is to a planner above it.
+    fn ahead(&self) -> Ahead<'_> {
+        Ahead::step(Shape::Opaque)
+    }
 
     /// How it comes to its children, for `why not`.
     fn order(&self) -> Order {

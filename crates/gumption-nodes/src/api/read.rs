@@ -70,6 +70,9 @@ pub enum Callee {
     InPlace { computed: Box<[(u32, u32)]> },
     /// The node is inside of it, and its root is the site `target`. There is a script for each parameter.
     Recursive { routine: u32, target: u32, arguments: Box<[u32]> },
+    /// The same under a planner, which makes the call itself. One copy of the tree follows the `run` at the site
+    /// `holder`. There is a key and a script for each parameter that does not stand for a key outside the recursion.
+    Planned { holder: u32, arguments: Box<[(u32, u32)]> },
 }
 
 impl dyn Reader + '_ {

@@ -12,6 +12,7 @@ use gumption_script::{
 };
 
 use super::{
+    ahead::{Findings, Obstacle},
     fault_cause::FaultCause,
     go::{Go, Steady},
     keys::KeyTable,
@@ -207,6 +208,15 @@ pub enum Report<'a> {
         branch: Option<u32>,
         waited: Option<u64>,
     },
+    Planned(&'a Findings),
+    /// A plan goes on to the node at `next`, after the one at `site` has ended so. That ends those above it which it leaves.
+    Passed {
+        site: u32,
+        result: bool,
+        /// The node has had no op to say so itself.
+        is_call: bool,
+        next: u32,
+    },
     /// With `is_repeat`, the scores are those of its last weighing, but for the option that won there and has failed.
     Weighed {
         scores: ScratchList,
@@ -241,6 +251,8 @@ pub trait View: Readings {
     fn lane(&self, lane: u32) -> LaneIs;
     /// Whether the child that the open watch is for must not be interrupted.
     fn is_held(&self) -> bool;
+    /// What the agent keeps for the op's planner, and its keys.
+    fn cell_and_keys<S: Any>(&self) -> Option<(&S, impl Slots)>;
 
     #[inline(always)]
     fn test(&mut self, script: u32) -> Result<bool, ScriptError> {
@@ -385,6 +397,26 @@ pub trait Machine: View + Weigher {
     fn leave_place(&mut self, places: &Places);
     /// Clears what the node at a site remembers.
     fn refresh(&mut self, site: u32);
+
+    /// What the agent keeps for the op's planner.
+    fn cell<S: Any>(&mut self) -> &mut S;
+    fn is_traced(&self) -> bool;
+    /// The site of the lane's leaf.
+    fn leaf_site(&self) -> u32;
+    /// To the first op of the node at a site, or to its last.
+    fn go_to(&mut self, site: u32, is_last: bool) -> Go;
+    /// Whether the first op of the node at a site would let control through.
+    fn lets_through(&mut self, site: u32) -> bool;
+    /// Asks the condition at a site, with each of the values in the key that `slot` names for its index.
+    fn test_supposing(
+        &mut self,
+        site: u32,
+        call: u32,
+        slot: &dyn Fn(usize) -> u32,
+        values: &mut [Option<Value>],
+    ) -> bool;
+    /// Says why the op's planner has no plan, where a task would say why it failed.
+    fn give_reason(&mut self, obstacle: &Obstacle);
 
     /// Heads for a lane's running leaf; if it has none, for the op's next.
     fn enter_lane(&mut self, lane: u32) -> Go;

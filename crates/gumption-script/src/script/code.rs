@@ -28,6 +28,12 @@ pub struct Script {
     pub longest_text: usize,
 }
 
+impl PartialEq for Script {
+    fn eq(&self, other: &Self) -> bool {
+        self.code == other.code
+    }
+}
+
 /// The keys that a script runs on.
 pub trait Slots {
     fn load(&self, slot: u32) -> Option<&Value>;
@@ -62,6 +68,18 @@ impl Script {
     pub fn constant(value: Value) -> Self {
         let sort = value.sort();
         Self::new([Instruction::Push(value)], 1, sort)
+    }
+
+    /// The same script, for keys that have other slots.
+    pub fn renumbered(&self, mut new: impl FnMut(u32) -> u32) -> Self {
+        use Instruction::{Clear, Has, Load, Store};
+        let mut code = self.code.clone();
+        for instruction in &mut code {
+            if let Load(slot) | Has(slot) | Store(slot) | Clear(slot) = instruction {
+                *slot = new(*slot);
+            }
+        }
+        Self { longest_text: self.longest_text, ..Self::new(code, self.height, self.sort) }
     }
 
     /// The slot, if the script only reads one key.

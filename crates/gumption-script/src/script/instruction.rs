@@ -2,7 +2,7 @@ use super::operator::Operator;
 use crate::value::Value;
 
 /// One step of the stack machine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Instruction {
     Push(Value),
     Load(u32),

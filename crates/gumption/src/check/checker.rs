@@ -1,6 +1,7 @@
 //! The checker's state.
 
 use alloc::{
+    boxed::Box,
     collections::{BTreeMap, BTreeSet},
     string::String,
     sync::Arc,
@@ -56,6 +57,10 @@ pub(super) struct Checker<'a> {
     pub calls: Vec<Calls>,
     /// The subtrees that are called from inside themselves, by routine.
     pub called_back: Vec<Subtree<'a>>,
+    /// The copies of trees that planners call recursively, by planner, subtree and bindings.
+    pub copies: BTreeMap<(u32, usize, Vec<Binding>), TreeCopy>,
+    /// The call that holds the outermost of them that is being expanded.
+    pub first_copy: Option<u32>,
     /// The subtrees that the entry does not reach are being checked.
     pub is_past_entry: bool,
     pub instances: Vec<Instance<'a>>,
@@ -124,6 +129,8 @@ pub(super) struct Traffic {
 pub(super) struct Calls {
     /// The site of its root, while it is being expanded.
     pub open: Option<u32>,
+    /// The planner for which a copy of it is being expanded.
+    pub copied_for: Option<u32>,
     pub expansions: u32,
     pub routine: Option<u32>,
 }
@@ -160,3 +167,17 @@ impl<'a> TaskIndex<'a> {
 pub(super) fn error(node: Node<'_>, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).at(node.position()).on(node.id())
 }
+
+/// What a parameter is in the copy of a tree that a planner calls recursively.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Binding {
+    /// A key of the copy, which each call fills.
+    Own,
+    /// This key, which is outside the recursion.
+    Key(u32),
+    /// The same as an earlier one.
+    Like(usize),
+}
+
+/// The site of the call that holds a copy, and the slot of each parameter.
+pub(super) type TreeCopy = (u32, Box<[u32]>);

@@ -12,8 +12,8 @@ use gumption_script::value::Value;
 
 use super::{
     calls::too_large,
-    checker::Checker,
-    plan::{Planned, Routine},
+    checker::{Calls, Checker},
+    plan::{Planned, Routine, Standing},
     words::FRAMES,
 };
 use crate::{
@@ -28,9 +28,15 @@ const SAMPLED_CALLS: u32 = 8;
 type Allowed = Option<ChildLimit>;
 
 enum Step<'a> {
-    Visit { node: Node<'a>, parent: Option<u32>, instance: usize, allowed: Allowed },
+    Visit {
+        node: Node<'a>,
+        parent: Option<u32>,
+        instance: usize,
+        allowed: Allowed,
+    },
     End(u32),
-    Return(Subtree<'a>),
+    /// With what its calls and the checker had before.
+    Return(Subtree<'a>, Calls, Option<u32>),
 }
 
 impl<'a> Checker<'a> {
@@ -68,13 +74,17 @@ impl<'a> Checker<'a> {
         while let Some(step) = steps.pop() {
             match step {
                 Step::End(site) => self.plan.nodes[site as usize].end = self.plan.nodes.len() as u32,
-                Step::Return(subtree) => self.calls[subtree.index()].open = None,
+                Step::Return(subtree, Calls { open, copied_for, .. }, first_copy) => {
+                    let calls = &mut self.calls[subtree.index()];
+                    (calls.open, calls.copied_for, self.first_copy) = (open, copied_for, first_copy);
+                }
                 Step::Visit { node, parent, instance, allowed } => {
                     if self.plan.nodes.len() == limits::NODES as usize && self.is_exact() {
                         self.report.add(too_large(node));
                     }
                     self.site = self.plan.nodes.len() as u32;
-                    self.plan.nodes.push(Planned { node: node.id(), parent, end: 0, is_called_back: false });
+                    let standing = self.standing_under(parent);
+                    self.plan.nodes.push(Planned { node: node.id(), parent, end: 0, is_called_back: false, standing });
                     self.plan.rules.push(Rule::Unknown(Unknown));
                     steps.push(Step::End(self.site));
                     self.spend(self.words.of_node(node));
@@ -98,12 +108,13 @@ impl<'a> Checker<'a> {
         steps: &mut Vec<Step<'a>>,
     ) {
         let calls = &mut self.calls[subtree.index()];
+        steps.push(Step::Return(subtree, *calls, self.first_copy));
         calls.open = Some(self.plan.nodes.len() as u32);
         calls.expansions += 1;
         if calls.expansions == 1 {
             self.check_labels(subtree);
         }
-        steps.extend([Step::Return(subtree), Step::Visit { node: subtree.root(), parent, instance, allowed }]);
+        steps.push(Step::Visit { node: subtree.root(), parent, instance, allowed });
     }
 
     fn check_labels(&mut self, subtree: Subtree<'a>) {
@@ -127,13 +138,14 @@ impl<'a> Checker<'a> {
             Step::Visit { node: child, parent: Some(site), instance, allowed: own.or(allowed) }
         }));
         let rule = self.check_node(node, &mut |this| this.call(node, allowed, steps));
-        if rule.is_none() && (node.task().is_some() || node.kind() == Kind::Set) {
+        if rule.is_none() && (node.task().is_some() || matches!(node.kind(), Kind::Set | Kind::Effect)) {
             self.assume_writes(node);
         }
         if let Some(limit) = allowed {
             self.check_effect(node, rule.as_ref(), limit);
         }
         self.plan.rules[site as usize] = rule.unwrap_or(Rule::Unknown(Unknown));
+        self.note_standing(node, site);
     }
 
     fn call(&mut self, node: Node<'a>, allowed: Allowed, steps: &mut Vec<Step<'a>>) -> Option<Callee> {
@@ -156,6 +168,12 @@ impl<'a> Checker<'a> {
             return None;
         }
         let calls = &mut self.calls[callee.index()];
+        if let (Some(_), Standing::Item(planner)) = (calls.open, self.plan.nodes[self.site as usize].standing)
+            // A planner inside a step of the copy would need a copy of its own, and so on for ever.
+            && calls.copied_for.is_none_or(|own| own == planner)
+        {
+            return self.call_for(planner, callee, arguments?, allowed, steps);
+        }
         if let Some(target) = calls.open {
             let arguments = arguments?;
             let routine = *calls.routine.get_or_insert_with(|| {
@@ -182,5 +200,26 @@ impl<'a> Checker<'a> {
         };
         self.open(callee, instance, Some(site), allowed, steps);
         Some(Callee::InPlace { computed })
+    }
+
+    /// A recursive call that a planner makes itself. The first with its bindings holds a copy of the tree.
+    fn call_for(
+        &mut self,
+        planner: u32,
+        callee: Subtree<'a>,
+        arguments: Vec<Given>,
+        allowed: Allowed,
+        steps: &mut Vec<Step<'a>>,
+    ) -> Option<Callee> {
+        let (site, name) = (self.site, (planner, callee.index(), self.bindings(&arguments)));
+        if !self.copies.contains_key(&name) {
+            (self.calls[callee.index()].expansions < SAMPLED_CALLS || self.is_exact()).then_some(())?;
+            let (instance, slots) = self.enter_copy(callee, &name.2);
+            self.copies.insert(name.clone(), (site, slots));
+            self.open(callee, instance, Some(site), allowed, steps);
+            self.calls[callee.index()].copied_for = Some(planner);
+            self.first_copy.get_or_insert(site);
+        }
+        Some(self.planned_call(&self.copies[&name].clone(), &name.2, arguments))
     }
 }

@@ -33,7 +33,7 @@ use crate::{
 const ENTRY: usize = 0;
 
 impl<'a> Checker<'a> {
-    fn add_instance(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
+    pub(super) fn add_instance(&mut self, subtree: Subtree<'a>, owner: Option<u32>) -> usize {
         self.instances.push(Instance { subtree, names: BTreeMap::new(), owner, caller: None, remaps_all: false });
         self.instance = self.instances.len() - 1;
         self.instance
@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn define(&mut self, name: &str, meaning: Meaning) {
+    pub(super) fn define(&mut self, name: &str, meaning: Meaning) {
         let instance = &mut self.instances[self.instance];
         if instance.names.insert(name.into(), meaning).is_some() {
             let position = self.tree.position(instance.subtree.data().span);
@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare_keys(&mut self, subtree: Subtree<'a>) {
+    pub(super) fn declare_keys(&mut self, subtree: Subtree<'a>) {
         for key in subtree.keys() {
             self.declare(key);
         }
@@ -206,7 +206,7 @@ impl<'a> Checker<'a> {
         Some(())
     }
 
-    fn add_key(&mut self, instance: usize, name: &str, value_type: ValueType) -> u32 {
+    pub(super) fn add_key(&mut self, instance: usize, name: &str, value_type: ValueType) -> u32 {
         let slot = self.add_slot(name, value_type, self.instances[instance].owner);
         let current = core::mem::replace(&mut self.instance, instance);
         self.define(name, Meaning::Key(slot));
@@ -228,7 +228,9 @@ impl<'a> Checker<'a> {
         for (_, value) in node.settings() {
             let names = match value {
                 Value::Key(name) => alloc::vec![(**name).into()],
-                Value::Expression(text) if node.kind() == Kind::Set => tokens::keys(text).collect(),
+                Value::Expression(text) if matches!(node.kind(), Kind::Set | Kind::Effect) => {
+                    tokens::keys(text).collect()
+                }
                 _ => continue,
             };
             for name in names {

@@ -6,6 +6,7 @@ mod expand;
 mod hidden_keys;
 mod keys;
 mod plan;
+mod planners;
 mod reader;
 mod room;
 mod settings;
@@ -25,7 +26,7 @@ use gumption_script::{
 
 pub(crate) use self::{
     checker::Purpose,
-    plan::{Mention, Plan, Use},
+    plan::{Mention, Plan, Standing, Use},
     settings::{is_for_task, reads_keys},
 };
 use self::{
@@ -67,6 +68,8 @@ fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Optio
         misindented: false,
         calls: alloc::vec![Calls::default(); tree.subtrees().len()],
         called_back: Vec::new(),
+        copies: BTreeMap::new(),
+        first_copy: None,
         is_past_entry: false,
         instances: Vec::new(),
         instance: 0,
@@ -90,6 +93,9 @@ fn run(tree: &Tree, manifest: Option<&Manifest>, purpose: Purpose, allows: Optio
     checker.expand_all(&reached);
     if purpose != Purpose::Restore {
         checker.check_traffic();
+    }
+    if !checker.report.has_errors() {
+        checker.plan.link_planners();
     }
     (checker.plan, checker.report)
 }

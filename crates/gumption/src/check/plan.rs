@@ -1,6 +1,6 @@
 //! What checking makes of a tree: its nodes with subtrees expanded, each with a typed meaning.
 
-use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, sync::Arc, vec::Vec};
 
 use gumption_nodes::{
     Rule,
@@ -21,6 +21,8 @@ pub(crate) struct Plan {
     pub scripts: Vec<Script>,
     /// As in [`Program`](crate::program::Program).
     pub ignored_settings: BTreeMap<u32, Vec<Option<Script>>>,
+    /// By the site of a condition under a planner: its task with the names of its settings, and their values.
+    pub questions: BTreeMap<u32, (String, Vec<Script>)>,
     pub keys: KeyTable,
     pub routines: Vec<Routine>,
     /// In order of site. They are only gathered for lints.
@@ -42,6 +44,18 @@ pub(crate) struct Planned {
     pub end: u32,
     /// Whether it is the root of a tree that something under it calls.
     pub is_called_back: bool,
+    pub standing: Standing,
+}
+
+/// What a node is to the planner above it, whose site it may have.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standing {
+    Free,
+    /// A plan goes straight through it.
+    Structure(u32),
+    /// A step, a test or a `set` that a plan can list.
+    Item(u32),
+    InStep,
 }
 
 /// One node's call of a task.

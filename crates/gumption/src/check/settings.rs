@@ -7,6 +7,7 @@ use gumption_nodes::{
     api::Given,
     compat::{LOOSE, RUN},
     custom,
+    planning::COST,
     random::WEIGHT,
 };
 use gumption_script::{
@@ -51,8 +52,9 @@ impl Checker<'_> {
         // The parent may be a `random` that could not be read.
         let may_be_drawn =
             misindented || node.parent().is_some_and(|up| matches!(up.kind(), Kind::Invalid | Kind::Custom));
-        let may_be_for_engine =
-            |setting: &Setting| may_be_drawn && setting.is(&WEIGHT) && !specs.iter().any(|spec| setting.is(spec));
+        let may_be_for_engine = |setting: &Setting| {
+            may_be_drawn && (setting.is(&WEIGHT) || setting.is(&COST)) && !specs.iter().any(|spec| setting.is(spec))
+        };
         for setting in node
             .data()
             .settings
@@ -181,8 +183,12 @@ impl Checker<'_> {
         scripts
     }
 
-    fn evaluate_setting(&mut self, node: Node<'_>, setting: &Setting) -> Option<Given> {
-        let assigns = node.kind() == Kind::Set && setting.key.as_deref() == Some("expression");
+    pub(super) fn evaluate_setting(&mut self, node: Node<'_>, setting: &Setting) -> Option<Given> {
+        let assigns = match (node.kind(), setting.key.as_deref()) {
+            (Kind::Set, Some("expression")) => true,
+            (Kind::Effect, Some("expression") | None) => matches!(setting.value, Value::Expression(_)),
+            _ => false,
+        };
         self.evaluate(&setting.value, assigns, |text, part| {
             if text.is_empty() { node.position_of(setting) } else { node.position_in(setting, text, part) }
         })
@@ -272,7 +278,7 @@ impl Checker<'_> {
     }
 }
 
-fn into_script(given: Given) -> Script {
+pub(super) fn into_script(given: Given) -> Script {
     match given {
         Given::Fixed(value) => Script::constant(value),
         Given::Live(script) => script,
@@ -288,6 +294,9 @@ pub(crate) fn reads_keys(setting: &Setting) -> bool {
 pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting) -> bool {
     if setting.is(&WEIGHT) && node.kind() != Kind::Option {
         return node.parent().is_some_and(|parent| parent.kind() == Kind::Random);
+    }
+    if setting.is(&COST) && node.parent().is_some_and(|parent| parent.kind() == Kind::Achieve) {
+        return true;
     }
     if node.kind() == Kind::Run {
         return RUN.iter().any(|flag| setting.is(flag));

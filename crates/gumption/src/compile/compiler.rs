@@ -65,6 +65,8 @@ pub(super) struct Compiler<'a> {
     pub may_skip: Vec<bool>,
     /// The root of each tree that calls itself, as it was listed, and the loop that its last calls make.
     pub called_back: BTreeMap<u32, (Job, Slot<Pass>)>,
+    /// By site: where each planner starts.
+    pub planners: BTreeMap<u32, Label>,
     /// The root being laid out, if it is a routine's.
     pub routine: Option<Job>,
     /// Label zero stays position zero.

@@ -13,7 +13,7 @@ use super::{
     skips::allow_for_skips,
 };
 use crate::{
-    check::Plan,
+    check::{Plan, Standing},
     claims::Claims,
     program::{Lane, Limits, NONE, Pc, Program, ROOT_LANE, Registers, Routine, SIDE_LANE, Site},
     state::Frames,
@@ -44,6 +44,7 @@ pub(crate) fn compile(
             ..Wants::default()
         },
         called_back: BTreeMap::new(),
+        planners: BTreeMap::new(),
         routine: None,
         labels: alloc::vec![0],
         costs: Vec::new(),
@@ -112,6 +113,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         cell: NONE,
         state: NONE,
         cleans_up: None,
+        is_planned: matches!(planned.standing, Standing::Structure(_)),
     });
     let mut sites: Vec<_> = sites.collect();
     for parent in 0..plan.nodes.len() as u32 {
@@ -132,6 +134,7 @@ fn blank(tree: &Tree, plan: &mut Plan, limits: Limits) -> Program {
         timeouts: Vec::new(),
         holders: Vec::new(),
         claims: Vec::new(),
+        planners: Vec::new(),
         menus: Vec::new(),
         scripts: core::mem::take(&mut plan.scripts),
         ignored_settings: core::mem::take(&mut plan.ignored_settings),

@@ -3,11 +3,15 @@
 use alloc::vec::Vec;
 use core::{any::Any, iter::successors, marker::PhantomData};
 
-use gumption_nodes::{Code, Rule, api::*, repeat::start_pass, run::RunStep};
+use gumption_nodes::{Code, Rule, api::*, planning::lay_out_structure, repeat::start_pass, run::RunStep};
 use gumption_script::diagnostic::NodeId;
 
 use super::compiler::{BARE, Compiler, Item, Job};
-use crate::program::{Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, Site, SiteState, Timeout};
+use crate::{
+    check::Standing,
+    program::{Cell, Ending, Lane, NONE, Pc, Program, RecursiveCall, Scope, Site, SiteState, Timeout},
+    store::StateType,
+};
 
 /// What nodes may work out ahead, so that a huge tree stays small.
 const MOST_TABLE_WORDS: usize = 1 << 16;
@@ -96,7 +100,12 @@ impl Compiler<'_> {
             start_pass(&mut lister, "called", pass);
             lister.compiler.called_back.insert(job.site, (job, pass));
         }
-        plan.rule(job.site).lay_out(&mut lister);
+        match plan.nodes[job.site as usize].standing {
+            Standing::Structure(planner) if let Some(&start) = lister.compiler.planners.get(&planner) => {
+                lay_out_structure(plan.rule(job.site).ahead(), start, &mut lister);
+            }
+            _ => plan.rule(job.site).lay_out(&mut lister),
+        }
         lister.children
     }
 }
@@ -237,6 +246,19 @@ impl Layout for Lister<'_, '_> {
     fn task_state(&mut self, call: u32) {
         let exclusive = self.compiler.exclusive_group();
         self.compiler.keep_task_state(self.job.site, call, exclusive);
+    }
+
+    fn plans<S: Default + Clone + Send + Sync + 'static>(&mut self, start: Label) {
+        let (Compiler { program, planners, wants, .. }, site) = (&mut *self.compiler, self.job.site);
+        program.sites[site as usize].cell = program.cells.len() as u32;
+        program.cells.extend(StateType::of::<S>().map(|state| Cell { state, is_coroutine: false }));
+        program.planners.push(site);
+        planners.insert(site, start);
+        wants.faults = true;
+    }
+
+    fn exits(&self) -> [Label; 2] {
+        [self.job.exits[0], self.job.exits[1]]
     }
 
     fn draws(&mut self) -> Draws {

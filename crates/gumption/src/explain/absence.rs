@@ -32,6 +32,12 @@ impl Memory {
     fn obstacle(&self, at: FrameSite) -> Option<String> {
         for step in self.outline.path(at.site).windows(2) {
             let (parent, child) = (FrameSite { site: step[0], ..at }, step[1]);
+            if let Some(reason) = self.not_in_plan(parent, at.site) {
+                return Some(reason);
+            }
+            if self.outline.is_planned(parent.site) || self.plan_of(parent).is_some() {
+                continue;
+            }
             if let Some(held) = self.held_instead(parent, child) {
                 return Some(format!("{} is uninterrupted", self.outline.name(held)));
             }

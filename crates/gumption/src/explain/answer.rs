@@ -37,6 +37,10 @@ impl Memory {
                 }
             }
             self.passed_over(&mut answer, leaf);
+            for planner in self.outline.path(leaf.site).into_iter().map(|site| FrameSite { site, ..leaf }) {
+                let lines = Some(self.about_plan(planner)).filter(|lines| !lines.is_empty() && told.insert(planner));
+                lines.into_iter().flatten().for_each(|(site, line)| self.say(&mut answer, site, line));
+            }
         }
         if self.leaves.len() > MOST_PLACES {
             self.say(&mut answer, 0, format!("doing {} more things", self.leaves.len() - MOST_PLACES));
@@ -58,6 +62,7 @@ impl Memory {
                 Some(ending) => self.say(&mut answer, at.site, self.ended(ending)),
                 None => self.doing(&mut answer, at),
             }
+            self.about_plan(at).into_iter().for_each(|(site, line)| self.say(&mut answer, site, line));
             is_explained |= self.ended_now(at).is_none_or(|ending| ending.end.is_some());
         }
         // Of a tree that calls itself, the entry's own copy speaks for the rest.
@@ -110,11 +115,19 @@ impl Memory {
         if let Some(tick) = run.and_then(|run| run.paused_at) {
             return self.say(answer, at.site, format!("{name} was paused{}", words::when(tick, self.tick)));
         }
+        if self.leaves.contains(&at) && matches!(self.outline.kind(at.site), Kind::Plan | Kind::Achieve) {
+            return self.say(answer, at.site, format!("{name} is still looking for a plan"));
+        }
         let grounds = self.way_to(at).because(self.tick);
         let path = self.outline.path(at.site);
         let line = match self.suspended_at {
             Some(site) => format!("{name} has not ended, and {}", self.out_of_steps(site)),
-            None if path.iter().any(|&site| self.outline.kind(site) == Kind::State) => format!("doing {name}{grounds}"),
+            None if path
+                .iter()
+                .any(|&site| matches!(self.outline.kind(site), Kind::State | Kind::Plan | Kind::Achieve)) =>
+            {
+                format!("doing {name}{grounds}")
+            }
             None if grounds.is_empty() && self.runs.get(&at).is_some_and(|run| run.began.is_some()) => {
                 format!("doing {name}, which nothing comes before")
             }

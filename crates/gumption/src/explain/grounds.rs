@@ -1,6 +1,6 @@
 //! The facts that made a node end as it did, or go to one of its children.
 
-use alloc::{format, sync::Arc};
+use alloc::{format, string::String, sync::Arc};
 use core::ops::Range;
 
 use gumption_nodes::api::{End, Reason, Remark, Why};
@@ -28,7 +28,12 @@ impl Memory {
             (_, End::Failure) => "failed",
         };
         let read = if let Some((_, Remark::Read(values))) = &run.remark { values.clone() } else { None };
-        let detail = given.map(Arc::from).or(run.fault.clone()).or(read.filter(|_| run.latest.is_none()));
+        let obstacle = self.plan_of(at).and_then(|(_, plan)| plan.plan.as_ref().err()).map(String::as_str);
+        let detail = given
+            .map(Arc::from)
+            .or(run.fault.clone())
+            .or(obstacle.map(Arc::from))
+            .or(read.filter(|_| run.latest.is_none()));
         let fact = Fact::new(self.tick, format!("{} {verb}", self.outline.name(at.site))).with(detail);
 
         let cause_of = |source: FrameSite| self.runs.get(&source)?.ending.as_ref().map(Ending::cause);
@@ -54,6 +59,9 @@ impl Memory {
     /// Why a node has gone to this child.
     pub(super) fn way(&self, parent: FrameSite, child: u32) -> Grounds {
         let Some(run) = self.runs.get(&parent) else { return Grounds::default() };
+        if self.outline.is_planned(parent.site) {
+            return Grounds::default();
+        }
         match self.ask(parent, Why::Entered(self.outline.index(child)), child) {
             Reason::Children(children, end) => self.causes(parent, children, end),
             Reason::Own(claim) => {

@@ -3,7 +3,6 @@
 use alloc::{
     collections::{BTreeMap, BTreeSet},
     format,
-    string::ToString,
     sync::Arc,
     vec::Vec,
 };
@@ -16,7 +15,7 @@ use gumption_script::{script::Script, value::Value};
 
 use super::{
     outline::Outline,
-    words::{Fact, Grounds},
+    words::{Fact, Grounds, held},
 };
 use crate::{
     gather::Gather,
@@ -146,6 +145,9 @@ impl Memory {
             Detail::Reading { site, script, keys } => {
                 let values = script.and_then(|script| reading(script, keys));
                 self.remark(site, Remark::Read(values));
+            }
+            Detail::Planned { site, findings, keys } => {
+                self.remark(site, Remark::Planned(self.in_words(findings, keys)))
             }
             Detail::TimeLeft { site, left } => self.remark(site, Remark::TimeLeft(left)),
             Detail::Claimed { site, holders: Some(holders), .. } => self.remark(site, Remark::Refused(holders.into())),
@@ -394,18 +396,6 @@ fn reading(script: &Script, keys: Keys<'_>) -> Option<Arc<str>> {
     let is_plain = |value: Option<&Value>| script.as_key().is_some() && matches!(value, Some(Value::Bool(_)));
     let mut seen = BTreeSet::new();
     let read = script.inputs().filter(|&slot| seen.insert(slot)).filter_map(|slot| keys.get(slot));
-    let values: Vec<_> = read
-        .filter(|&(_, value)| !is_plain(value))
-        .map(|(key, value)| {
-            let state = match value {
-                Some(&Value::Float(number)) => format!("was {}", number as f32),
-                Some(Value::Duration(span)) => format!("was {}", span_in_words(span.as_nanos() as u64)),
-                Some(Value::Object(_)) => "held an object".to_string(),
-                Some(value) => format!("was {value}"),
-                None => "had no value".to_string(),
-            };
-            format!("{} {state}", Value::Key(key.name.clone()))
-        })
-        .collect();
+    let values: Vec<_> = read.filter(|&(_, value)| !is_plain(value)).map(|(key, value)| held(key, value)).collect();
     (!values.is_empty()).then(|| values.join(", ").into())
 }

@@ -10,6 +10,7 @@ mod grounds;
 mod last_run;
 mod memory;
 mod outline;
+mod plans;
 mod words;
 
 use core::fmt;

@@ -28,6 +28,7 @@ struct Link {
     rule: u32,
     kind: Kind,
     is_clean_up: bool,
+    is_planned: bool,
 }
 
 impl Outline {
@@ -48,6 +49,7 @@ impl Outline {
                 rule: site.rule,
                 kind,
                 is_clean_up: site.cleans_up.is_some(),
+                is_planned: site.is_planned,
             }
         });
         Self { tree: program.tree.clone(), rules: Arc::clone(&program.rules), links: links.collect() }
@@ -97,6 +99,11 @@ impl Outline {
     /// Its place among its parent's children.
     pub(super) fn index(&self, site: u32) -> usize {
         self.links[site as usize].index as usize
+    }
+
+    /// Whether a plan goes straight through it.
+    pub(super) fn is_planned(&self, site: u32) -> bool {
+        self.links[site as usize].is_planned
     }
 
     pub(super) fn is_clean_up(&self, site: u32) -> bool {

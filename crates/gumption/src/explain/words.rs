@@ -7,7 +7,10 @@ use alloc::{
     vec::Vec,
 };
 
-use gumption_nodes::Kind;
+use gumption_nodes::{
+    Kind,
+    api::{KeyInfo, span_in_words},
+};
 use gumption_script::value::{Value, quoting::Quoted};
 
 use crate::tree::Node;
@@ -121,4 +124,16 @@ pub(super) fn name(node: Node<'_>) -> String {
         },
     };
     Quoted('`', &text).to_string()
+}
+
+/// `$health was 42`
+pub(super) fn held(key: &KeyInfo, value: Option<&Value>) -> String {
+    let state = match value {
+        Some(&Value::Float(number)) => format!("was {}", number as f32),
+        Some(Value::Duration(span)) => format!("was {}", span_in_words(span.as_nanos() as u64)),
+        Some(Value::Object(_)) => "held an object".to_string(),
+        Some(value) => format!("was {value}"),
+        None => "had no value".to_string(),
+    };
+    format!("{} {state}", Value::Key(key.name.clone()))
 }

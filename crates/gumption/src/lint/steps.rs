@@ -58,7 +58,7 @@ fn make_compilable(tree: &Tree, plan: &mut Plan, site: u32) {
         (Rule::Unknown(_), Kind::Consider) if is_in_option => {
             Rule::Consider(Consider::new(Source::Script(0), None, Curve::Linear))
         }
-        (Rule::Unknown(_), Kind::Set) => Rule::Set(Set { script: 0 }),
+        (Rule::Unknown(_), Kind::Set) => Rule::Set(Set { script: 0, is_effect: false, is_expected: false }),
         _ => return,
     };
 }

@@ -67,7 +67,9 @@ impl<'a> Usage<'a> {
         let mut slots: Vec<u32> = plan.routines.iter().flat_map(|routine| &routine.parameters).copied().collect();
         for rule in &plan.rules {
             match rule {
-                Rule::Run(Run(Callee::InPlace { computed })) => slots.extend(computed.iter().map(|&(slot, _)| slot)),
+                Rule::Run(Run(Callee::InPlace { computed } | Callee::Planned { arguments: computed, .. })) => {
+                    slots.extend(computed.iter().map(|&(slot, _)| slot))
+                }
                 Rule::UtilityOption(UtilityOption { each: Some(each), .. }) => slots.push(each.candidate),
                 _ => {}
             }
@@ -84,7 +86,7 @@ fn accesses(model: &Model<'_>) -> Vec<Access> {
         let alone: BTreeSet<&str> = node.settings().filter_map(|(_, value)| lone_key(value)).gather();
         let assigned: BTreeSet<u32> = match *rule {
             // What needs a key's value cannot give it its first.
-            Rule::Set(Set { script }) => {
+            Rule::Set(Set { script, .. }) => {
                 let script = &model.plan.scripts[script as usize];
                 &script.writes().collect::<BTreeSet<_>>() - &script.needs()
             }
@@ -93,7 +95,7 @@ fn accesses(model: &Model<'_>) -> Vec<Access> {
         let inputs = inputs(model, site);
         accesses.extend(mentions.iter().map(|Mention { slot, name, .. }| match (rule, node.kind()) {
             (Rule::Set(_), _) if !assigned.contains(slot) => Access::Reads,
-            (_, Kind::Set) => Access::MayWrite,
+            (_, Kind::Set | Kind::Effect) => Access::MayWrite,
             _ if !alone.contains(&**name) => Access::Reads,
             (_, Kind::Receive | Kind::Await) if node.setting("into").and_then(lone_key) == Some(name) => {
                 Access::MayWrite

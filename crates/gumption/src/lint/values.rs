@@ -108,7 +108,7 @@ fn never_given(
 fn tests<'a>(model: &'a Model<'_>) -> Vec<Test<'a>> {
     let (scripts, mut tests) = (&model.plan.scripts, Vec::new());
     for site in model.sites() {
-        let (Rule::Check(Check { script, .. }) | Rule::Set(Set { script }) | Rule::Switch(Switch { script, .. })) =
+        let (Rule::Check(Check { script, .. }) | Rule::Set(Set { script, .. }) | Rule::Switch(Switch { script, .. })) =
             *model.rule(site)
         else {
             continue;

@@ -2,7 +2,10 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use gumption_nodes::api::{Carry, Child, Field, FieldType, Role, Stage};
+use gumption_nodes::{
+    api::{Carry, Child, Field, FieldType, Role, Stage},
+    planning::Planning,
+};
 
 use crate::{
     matching::Matching,
@@ -188,11 +191,13 @@ impl<'a> Carrier<'a> {
     /// Carries what a node remembers, and its run if that goes on.
     fn state(&mut self, site: u32) -> Option<()> {
         let (old, new, matching) = (self.old.program, self.new.program, self.matching);
-        let (twin, leaf) = (matching.twin(site)?, self.running.get(&site).filter(|_| matching.heir(site).is_some()));
-        let running = leaf.map(|&leaf| self.new.child_holding(twin, leaf));
+        let (twin, leaf) = (matching.twin(site)?, self.running.get(&site).copied());
+        let leaf = leaf.filter(|_| matching.heir(site).is_some());
+        let running = leaf.map(|leaf| self.new.child_holding(twin, leaf));
         if old.site(site).task.is_none() {
             self.move_cell(old.site(site).cell, new.site(twin).cell);
         }
+        self.plan(site, twin, leaf);
         let (from, to) = (old.state(site)?, new.state(twin).filter(|state| !state.spec.is_scratch)?);
         let twin_of = |child: u32| matching.twin(child);
         let same_child = |child: Child| {
@@ -236,6 +241,18 @@ impl<'a> Carrier<'a> {
             // A clean-up that goes on must not be run in the old version.
             old_words.fill(0);
         }
+        Some(())
+    }
+
+    /// For a planner whose state has been moved. `leaf` is where its run goes on, if it does.
+    fn plan(&mut self, site: u32, twin: u32, leaf: Option<u32>) -> Option<()> {
+        let (new, matching) = (self.new.program, self.matching);
+        let graphs = [&*self.old.program.planner(site)?.graph, &new.planner(twin)?.graph];
+        let up = |&site: &u32| Some(new.site(site).parent).filter(|_| site != twin);
+        let running: Option<Vec<_>> = leaf.map(|leaf| core::iter::successors(Some(leaf), up).collect());
+        let column = self.new.parts.2.get_mut(new.site(twin).cell as usize - self.new.first_column)?;
+        let planning = column.get_mut::<Planning>(self.new.row)?;
+        planning.carry(graphs, &|site| matching.twin(site), &|slot| matching.key(slot), running.as_deref());
         Some(())
     }
 

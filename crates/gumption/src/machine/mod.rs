@@ -15,6 +15,7 @@ mod handover;
 mod hold;
 mod instant;
 mod interpreter;
+mod planning;
 mod reset;
 mod sat_out;
 mod side_lane;

@@ -1,7 +1,7 @@
 //! Runs one op, and is the [`Machine`] that its step sees.
 
 use alloc::sync::Arc;
-use core::time::Duration;
+use core::{any::Any, time::Duration};
 
 use gumption_nodes::{
     Code, Status,
@@ -14,8 +14,8 @@ use crate::{
     blackboard::Blackboard,
     note::Reply,
     program::{NONE, Op, ROOT_LANE, Registers},
-    state::{Answer, Leaf, since},
-    store::KeyRows,
+    state::{Answer, Keys, Leaf, since},
+    store::{KeyRows, cell_of},
 };
 
 /// The interpreter at an op.
@@ -123,6 +123,11 @@ impl View for At<'_, '_> {
         self.machine.is_open_watch_held()
     }
 
+    fn cell_and_keys<S: Any>(&self) -> Option<(&S, impl Slots)> {
+        let Interpreter { program, columns, row, frame, .. } = &*self.machine;
+        Some((cell_of(columns, *row, *frame, program.site(self.op.site).cell)?, Keys::of(columns, *row, *frame)))
+    }
+
     fn has_signal(&self, signal: u32) -> bool {
         self.machine.has_signal(signal)
     }
@@ -224,6 +229,10 @@ impl Machine for At<'_, '_> {
         fn leave_place(places: &Places) = machine.leave_place(places);
         fn refresh(site: u32) = machine.refresh(site);
 
+        fn give_reason(obstacle: &Obstacle) = machine.give_reason(op, obstacle);
+        fn test_supposing(site: u32, call: u32, slot: &dyn Fn(usize) -> u32, values: &mut [Option<Value>]) -> bool =
+            machine.test_supposing(site, call, slot, values);
+
         fn call_test(call: u32) -> bool = machine.test(op, call);
         fn call_action() -> Flow<Go> = machine.act(op);
         fn call_tree(call: u32) -> Outcome = machine.call(op, &machine.program.calls[call as usize]);
@@ -238,6 +247,31 @@ impl Machine for At<'_, '_> {
 
     fn scratch_lists(&mut self, lists: [ScratchList; 2]) -> [&mut [u64]; 2] {
         self.machine.scratch.get_disjoint_mut(lists.map(ScratchList::range)).expect("each list has its own words")
+    }
+
+    fn cell<S: Any>(&mut self) -> &mut S {
+        self.machine.cell(self.op)
+    }
+
+    fn is_traced(&self) -> bool {
+        self.machine.host.is_traced
+    }
+
+    fn leaf_site(&self) -> u32 {
+        self.machine.program.op(self.machine.leaf(self.op.lane).pc()).site
+    }
+
+    fn go_to(&mut self, site: u32, is_last: bool) -> Go {
+        let ops = &self.machine.program.site(site).ops;
+        self.machine.pc = if is_last { ops.end - 1 } else { ops.start };
+        Go::Moved
+    }
+
+    fn lets_through(&mut self, site: u32) -> bool {
+        let program = self.machine.program;
+        let gate = program.site(site).ops.clone().map(|pc| program.op(pc)).find(|op| matches!(op.role, Role::Guard));
+        let steady = gate.and_then(|op| op.code.steady(&mut At { machine: self.machine, op }));
+        steady.is_some_and(|steady| steady.go == Go::Next)
     }
 
     fn forget_run(&mut self, entry: usize) {

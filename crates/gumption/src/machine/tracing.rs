@@ -46,6 +46,13 @@ impl<'a> Interpreter<'a> {
                 self.note(Detail::Moved { line, branch, waited });
                 return self.emit(line, EventKind::Followed);
             }
+            Report::Planned(findings) => return self.trace_findings(site, findings),
+            Report::Passed { site: ended, result, is_call, next } => {
+                if is_call {
+                    self.emit(ended, EventKind::Finished(result.into()));
+                }
+                return self.trace_passage(site, (ended, result), next);
+            }
             _ if !self.host.takes_notes => return,
             Report::Reading(script) => {
                 let script = script.map(|script| &self.program.scripts[script as usize]);

@@ -81,7 +81,9 @@ fn own_print(node: Node<'_>) -> u64 {
     let head = hash(format_args!("{} {}", node.kind() as u32, node.name()));
     match node.kind() {
         Kind::Case => node.setting("value").map_or(head, |value| mix(head, hash(format_args!("{value}")))),
-        Kind::Check | Kind::Set => node.setting("expression").map_or(head, |value| mix(head, identity(value))),
+        Kind::Check | Kind::Set | Kind::Effect | Kind::Achieve => {
+            node.setting("expression").map_or(head, |value| mix(head, identity(value)))
+        }
         Kind::Condition | Kind::Instant | Kind::Action | Kind::Run => {
             let settings = node.data().settings.iter().filter(|setting| is_for_task(node, setting));
             let words = settings.map(|setting| (&setting.key, identity(&setting.value))).filter(|&(_, word)| word != 0);

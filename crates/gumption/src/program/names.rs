@@ -76,7 +76,7 @@ impl Names {
             states: by_name,
             customs: (0..)
                 .zip(sites)
-                .filter(|(_, site)| site.task.is_none() && site.cell != NONE)
+                .filter(|(_, site)| site.task.is_none() && site.call != NONE && site.cell != NONE)
                 .map(|(site, _)| site)
                 .collect(),
             ops: positions.iter().cloned().zip(0..).collect(),

@@ -81,6 +81,8 @@ pub(crate) struct Site {
     /// The state that a reload carries, among the program's.
     pub state: u32,
     pub cleans_up: Option<Slot<CleanUp>>,
+    /// A plan goes straight through it.
+    pub is_planned: bool,
 }
 
 impl Site {

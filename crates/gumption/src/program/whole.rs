@@ -8,6 +8,7 @@ use core::{iter::successors, ops::Range};
 use gumption_nodes::{
     Rule,
     api::{Ends, Forecast, Go, KeyTable, Places, Sleep, Slot},
+    planning::Planner,
 };
 use gumption_script::script::Script;
 
@@ -35,6 +36,8 @@ pub(crate) struct Program {
     pub holders: Vec<u32>,
     /// What each `claim` node competes for, with its site.
     pub claims: Vec<(u32, Places)>,
+    /// The sites of the nodes that plan, in order.
+    pub planners: Vec<u32>,
     pub menus: Vec<Pc>,
     pub scripts: Vec<Script>,
     /// By the site of a task that ignores its settings: a script for each that reads keys, so that tools can show it.
@@ -147,6 +150,12 @@ impl Program {
     ) -> impl Iterator<Item = &SiteState> + Clone {
         let indices = self.names().states.get(&(site, name)).copied().unwrap_or([NONE; 2]);
         [&self.states, &self.scratch_states].into_iter().zip(indices).filter_map(|(list, at)| list.get(at as usize))
+    }
+
+    /// If the node at a site plans.
+    pub(crate) fn planner(&self, site: u32) -> Option<&Planner> {
+        self.planners.binary_search(&site).ok()?;
+        self.rules[self.site(site).rule as usize].get()
     }
 
     /// The columns of tasks' states.

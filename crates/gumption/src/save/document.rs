@@ -192,9 +192,49 @@ sparse! {
         nodes: Vec<SavedNode>,
         /// Those of custom nodes, by site.
         states: Vec<(u32, State)>,
+        /// By the site of the planner.
+        plans: Vec<(u32, SavedPlan)>,
         random: u64,
         tick: u64,
         suspension: Option<Box<Suspension>>,
+    }
+}
+
+/// A key and its value.
+pub(crate) type Keyed = (KeyName, Option<Datum>);
+
+sparse! {
+    /// As [`Progress`](gumption_nodes::planning::Progress). A move of a plan goes by its node, as an op does.
+    struct SavedPlan {
+        plan: Vec<(Position, u32)>,
+        position: u32,
+        calls: Vec<Position>,
+        aside: Vec<Keyed>,
+        left_out: Vec<Position>,
+        done: Vec<Position>,
+        last_step: Option<Position>,
+        detours: u32,
+        seen: Vec<Keyed>,
+        is_stale: bool,
+        is_doubtful: bool,
+        moved: Vec<KeyName>,
+        promises: Vec<(KeyName, Position)>,
+        states: Option<u64>,
+        occasion: Option<SavedOccasion>,
+        answers: Vec<(Position, bool)>,
+        asked_about: Vec<Keyed>,
+        refusal: Option<(u32, String, Vec<Keyed>)>,
+        recalled: [u32; 2],
+    }
+}
+
+sparse! {
+    struct SavedOccasion {
+        at: Option<Position>,
+        next: Option<Position>,
+        is_running: bool,
+        is_review: bool,
+        suspect: Option<Position>,
     }
 }
 

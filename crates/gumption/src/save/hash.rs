@@ -10,6 +10,7 @@ use gumption_nodes::{
 use gumption_script::value::Value;
 
 use super::document::State;
+use super::{document::Datum, plans};
 use crate::{
     codec::Types,
     mailbox::Mailbox,
@@ -181,6 +182,13 @@ impl StateHasher {
             }
         }
         names.customs.iter().for_each(|&site| self.state(agent, frame, program.site(site).cell));
+        for (site, planner, progress) in agent.plans(frame) {
+            let plan = plans::write(program, &planner.graph, progress, &mut |value| {
+                self.value(Some(value));
+                Datum::Bool(true)
+            });
+            self.digest.data(&(site, plan));
+        }
         // Scratch words are left out. Those that a suspended tick has not reached hold what any earlier one left.
         program.states.iter().for_each(|state| self.digest.words(words[state.words.clone()].iter().copied()));
     }

@@ -9,6 +9,7 @@ mod hash;
 mod jobs;
 mod others;
 mod outline;
+mod plans;
 mod read;
 mod remap;
 mod version_1;

@@ -6,6 +6,7 @@ use core::any::Any;
 use gumption_nodes::{
     Recipient,
     api::{Ends, Role, Sleep},
+    planning::Planning,
 };
 use gumption_script::{diagnostic::Error, value::Value};
 use serde::de::DeserializeOwned;
@@ -14,7 +15,7 @@ use super::{
     document::*,
     fields,
     file::{Save, Subject, refuse},
-    version_1,
+    plans, version_1,
     write::ANSWERS,
 };
 use crate::{
@@ -171,6 +172,13 @@ impl Reader {
             if let Err(why) = self.state(&mut target, [call, cell], Some(state)) {
                 self.drop(format_args!("the state of {}", describe(Place { program, site })), why);
             }
+        }
+        for (site, plan) in saved.plans {
+            let planner = program.planner(site)?;
+            // A key whose object is lost is reported, and the plan is then looked through as after any change.
+            let progress = plans::read(program, &planner.graph, plan, &mut |datum| self.value(datum).ok())?;
+            let planning = target.state(program.site(site).cell)?.downcast_mut()?;
+            *planning = Planning::resume(&planner.graph, progress, planner.limit);
         }
         target.set(program.registers.random, saved.random);
         target.set_scratch(Registers::TICK, saved.tick);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 
 use ciborium::Value as Cbor;
-use gumption_nodes::Recipient;
+use gumption_nodes::{Recipient, planning::Planning};
 use gumption_script::{
     diagnostic::Error,
     value::{EntityId, Object, Value},
@@ -15,6 +15,7 @@ use crate::{
     agent::Agent,
     codec::{Codec, Types},
     mailbox::Mailbox,
+    program::Program,
     store::{Column, FRAME_CELLS, FrameCells, KeyRows},
     task::{Coroutine, Tasks},
 };
@@ -35,9 +36,9 @@ impl<T: Tasks> Agent<T> {
         {
             mapper.mailbox(mailbox)?;
         }
-        mapper.states(&program.cells, store.columns.get_mut(program.first_cell..).unwrap_or_default(), 0)?;
+        mapper.states(program, store.columns.get_mut(program.first_cell..).unwrap_or_default(), 0)?;
         if let Some(FrameCells(columns)) = store.columns.get_mut(FRAME_CELLS).and_then(|column| column.get_mut(0)) {
-            (0..frames).try_for_each(|frame| mapper.states(&program.cells, columns, frame))?;
+            (0..frames).try_for_each(|frame| mapper.states(program, columns, frame))?;
         }
         let (engine, mut row) = self.parts();
         row.renew_claims(&engine.program);
@@ -83,8 +84,16 @@ impl Mapper<'_> {
         values.flatten().try_for_each(|value| self.value(value))
     }
 
-    fn states(&mut self, cells: &[crate::program::Cell], columns: &mut [Column], row: usize) -> Result<(), Error> {
-        for (cell, column) in cells.iter().zip(columns) {
+    fn states(&mut self, program: &Program, columns: &mut [Column], row: usize) -> Result<(), Error> {
+        for (&site, planner) in program.planners.iter().filter_map(|site| Some((site, program.planner(*site)?))) {
+            let column = columns.get_mut(program.site(site).cell as usize - program.first_cell);
+            let Some(planning) = column.and_then(|column| column.get_mut::<Planning>(row)) else { continue };
+            if let Some(mut progress) = planning.progress().cloned() {
+                progress.values_mut().try_for_each(|value| self.value(value))?;
+                *planning = Planning::resume(&planner.graph, progress, planner.limit);
+            }
+        }
+        for (cell, column) in program.cells.iter().zip(columns) {
             if let Some(coroutine) = column.get_mut::<Coroutine>(row) {
                 coroutine.remembered.values_mut().try_for_each(|value| self.value(value))?;
             } else if let Ok(codec) = self.types.of_state(cell)

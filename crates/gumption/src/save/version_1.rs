@@ -92,7 +92,7 @@ fn level(old: OldLevel, program: &Program) -> Option<Level> {
     });
     let suspension = suspension.map_or(Some(None), |migrated| migrated.map(Some))?;
     let (lanes, nodes) = (lanes.into_iter().map(lane).collect(), node_states(nodes, program)?);
-    Some(Level { cursor, spare, lanes, nodes, states, random, tick, suspension })
+    Some(Level { cursor, spare, lanes, nodes, states, plans: Vec::new(), random, tick, suspension })
 }
 
 fn lane(old: OldLane) -> SavedLane {

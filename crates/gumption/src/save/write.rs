@@ -13,6 +13,7 @@ use ciborium::Value as Cbor;
 use gumption_nodes::{
     Recipient, Status,
     api::{Role, Sleep},
+    planning::{Planner, is_same},
 };
 use gumption_script::{
     diagnostic::Error,
@@ -24,6 +25,7 @@ use super::{
     document::*,
     fields,
     file::{Save, Subject},
+    plans,
 };
 use crate::{
     codec::Types,
@@ -133,6 +135,10 @@ impl Writer {
         let states = program.states.iter().filter_map(|state| fields::write(state, words));
         let scratch_states = program.scratch_states.iter().filter_map(|state| fields::write(state, scratch));
         let lanes = program.all_lanes().filter_map(|lane| self.lane(agent, frame, lane)).collect();
+        let plan = |(site, planner, progress): (_, &Planner, _)| {
+            (site, plans::write(program, &planner.graph, progress, &mut |value| self.datum(value)))
+        };
+        let plans = agent.plans(frame).map(plan).collect();
         let state = |&site: &u32| Some((site, agent.state(&self.types, frame, program.site(site).cell)?));
         Level {
             cursor: core.cursor,
@@ -140,6 +146,7 @@ impl Writer {
             lanes,
             nodes: states.chain(scratch_states).collect(),
             states: program.names().customs.iter().filter_map(state).collect(),
+            plans,
             random: word(words, program.registers.random),
             tick: word(scratch, Registers::TICK),
             suspension: suspension(agent, frame).map(Box::new),
@@ -175,9 +182,11 @@ impl Writer {
     fn own_keys(&mut self, rows: &KeyRows, row: usize) -> Vec<SavedKey> {
         let is_unsent = |slot: usize| rows.unsent.get(row * rows.table.own + slot) == Some(&true);
         let keys = rows.row(row).iter().zip(&rows.table.keys).enumerate();
-        keys.filter(|&(slot, (value, key))| rows.written[row * rows.table.own + slot] || !is_same(value, &key.initial))
-            .map(|(slot, (value, _))| SavedKey { is_unsent: is_unsent(slot), ..self.key(rows, slot, value.as_ref()) })
-            .collect()
+        keys.filter(|&(slot, (value, key))| {
+            rows.written[row * rows.table.own + slot] || !is_same(value.as_ref(), key.initial.as_ref())
+        })
+        .map(|(slot, (value, _))| SavedKey { is_unsent: is_unsent(slot), ..self.key(rows, slot, value.as_ref()) })
+        .collect()
     }
 
     fn key(&mut self, rows: &KeyRows, slot: usize, value: Option<&Value>) -> SavedKey {
@@ -193,9 +202,8 @@ impl Writer {
         let cells = (own..).zip(&rows.cells(row)[addresses.start - own..addresses.end - own]);
         cells
             .filter_map(|(slot, cell)| match *cell {
-                Cell::Value(ref value) => {
-                    (!is_same(value, &rows.table.keys[slot].initial)).then(|| self.key(rows, slot, value.as_ref()))
-                }
+                Cell::Value(ref value) => (!is_same(value.as_ref(), rows.table.keys[slot].initial.as_ref()))
+                    .then(|| self.key(rows, slot, value.as_ref())),
                 Cell::Alias(address) => Some(SavedKey { alias: Some(key_at(address)), ..self.key(rows, slot, None) }),
             })
             .collect()
@@ -230,15 +238,6 @@ pub(super) const ANSWERS: [(Answer, SavedAnswer); 5] = [
     (Answer::Decided(Status::Running), SavedAnswer::Running),
     (Answer::Emptied, SavedAnswer::Emptied),
 ];
-
-/// Unlike `==`, it tells 0 from -0, as a hash does.
-fn is_same(a: &Option<Value>, b: &Option<Value>) -> bool {
-    match (a, b) {
-        (Some(Value::Float(a)), Some(Value::Float(b))) => a.to_bits() == b.to_bits(),
-        (Some(Value::Vector(a)), Some(Value::Vector(b))) => a.map(f32::to_bits) == b.map(f32::to_bits),
-        _ => a == b,
-    }
-}
 
 fn key_name(rows: &KeyRows, slot: usize) -> KeyName {
     let key = &rows.table.keys[slot];

@@ -1,6 +1,7 @@
 //! An agent's state, as the traces that explain, count and record it read it.
 
 use gumption_nodes::api::{CleanUp, KeyInfo, Pausing, Role, Sleep, Stage, State, stream};
+use gumption_nodes::planning::{Planner, Planning, Progress};
 use gumption_script::{
     script::{ScriptError, Slots},
     value::Value,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     place::Place,
-    store::{Column, KeyRows},
+    store::{Column, KeyRows, cell_of},
 };
 
 /// A site in one recursive call, or with frame zero in the agent itself.
@@ -110,6 +111,22 @@ impl<'a> Activity<'a> {
     pub fn states(self) -> impl Iterator<Item = &'a str> {
         let open = self.node_states::<CleanUp>().filter(|(_, state)| state.stage != Stage::Outside);
         open.filter_map(move |(site, _)| self.program.tree.node(self.program.site(site).node).subject())
+    }
+
+    /// The steps that its plan has yet to finish, the running one first. If several nodes have a plan, an outer one's
+    /// comes first.
+    pub fn plan(self) -> impl Iterator<Item = Place<'a>> {
+        let plans = self.frame_numbers().flat_map(move |frame| self.plans(frame));
+        let steps = plans.flat_map(|(_, planner, progress)| progress.steps(&planner.graph));
+        steps.map(move |site| Place { program: self.program, site })
+    }
+
+    /// The planners that keep anything in a frame, each with its site.
+    pub(crate) fn plans(self, frame: u32) -> impl Iterator<Item = (u32, &'a Planner, &'a Progress)> {
+        self.program.planners.iter().filter_map(move |&site| {
+            let planning: &Planning = cell_of(&self.store?.columns, self.index, frame, self.program.site(site).cell)?;
+            Some((site, self.program.planner(site)?, planning.progress()?))
+        })
     }
 
     /// The body of each `pause` that stood still when it last had a turn. What is active in one is paused.

@@ -135,3 +135,13 @@ impl StateType {
 /// The states of tasks inside one agent's recursive calls: columns with a row for each frame.
 #[derive(Clone, Default)]
 pub(crate) struct FrameCells(pub Vec<Column>);
+
+/// What one agent, or one of its frames, has in a column of states.
+pub(crate) fn cell_of<S: 'static>(columns: &[Column], row: usize, frame: u32, cell: u32) -> Option<&S> {
+    match (frame as usize).checked_sub(1) {
+        None => columns.get(cell as usize)?.get(row),
+        Some(frame) => {
+            columns[FRAME_CELLS].get::<FrameCells>(row)?.0.get(cell as usize - FIRST_FRAMED_CELL)?.get(frame)
+        }
+    }
+}

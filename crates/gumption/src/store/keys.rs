@@ -147,6 +147,15 @@ impl KeyRows {
         Ok(())
     }
 
+    /// Nothing hears of it, so it must be undone before the tick goes on.
+    pub(crate) fn swap(&mut self, row: usize, address: Address, value: &mut Option<Value>) {
+        match address.checked_sub(self.table.own).map(|cell| &mut self.spills[row][cell]) {
+            None => core::mem::swap(&mut self.values[row * self.table.own + address], value),
+            Some(Cell::Value(own)) => core::mem::swap(own, value),
+            Some(Cell::Alias(_)) => {}
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn take_change(&mut self, row: usize) -> bool {
         self.changed.get_mut(row).filter(|changed| **changed).map(core::mem::take).is_some()

@@ -8,7 +8,7 @@ mod sharing;
 mod table;
 
 pub(crate) use self::{
-    column::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FRAMES, FrameCells, StateType},
+    column::{Column, FIRST_FRAMED_CELL, FRAME_CELLS, FRAMES, FrameCells, StateType, cell_of},
     keys::{Cell, KeyRows},
     remarks::Remarks,
     table::{Shape, Store},

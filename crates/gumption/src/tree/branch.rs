@@ -79,6 +79,16 @@ impl Branch {
         Self::new(Kind::Set).with("expression", Value::Expression(assignments.into()))
     }
 
+    /// `effect ASSIGNMENTS`, which needs a child.
+    pub fn effect(assignments: &str) -> Self {
+        Self::new(Kind::Effect).with("expression", Value::Expression(assignments.into()))
+    }
+
+    /// `achieve GOAL`, which needs children.
+    pub fn achieve(goal: &str) -> Self {
+        Self::new(Kind::Achieve).with("expression", Value::Expression(goal.into()))
+    }
+
     /// The declaration `key $name`, for [`Tree::add_key`](crate::Tree::add_key).
     pub fn key(name: &str) -> Self {
         Self::new(Kind::Key).with("key", Value::Key(name.into()))

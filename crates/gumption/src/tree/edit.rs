@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use gumption_nodes::{Kind, random::WEIGHT};
+use gumption_nodes::{Kind, planning::COST, random::WEIGHT};
 use gumption_script::{diagnostic::NodeId, value::Value};
 
 use super::{
@@ -91,7 +91,7 @@ impl Tree {
 
     /// Gives a node the kind, name and settings of `branch`, and adds the branch's children to its own.
     ///
-    /// It keeps its id, its position, its weight under a `random`, and its label, title, description and
+    /// It keeps its id, its position, its weight under a `random` or its cost under an `achieve`, and its label, title, description and
     /// properties unless the branch has any.
     ///
     /// # Panics
@@ -99,9 +99,14 @@ impl Tree {
     pub fn replace(&mut self, id: NodeId, branch: Branch) {
         self.data_mut().is_edited = true;
         let (mut new, children) = branch.into_parts();
-        let is_drawn = self.node(id).parent().is_some_and(|parent| parent.kind() == Kind::Random);
-        let weight = |node: &NodeData| node.settings.iter().find(|setting| setting.is(&WEIGHT)).cloned();
-        new.settings.extend(weight(self.node(id).data()).filter(|_| is_drawn && weight(&new).is_none()));
+        let spec = match self.node(id).parent().map(|parent| parent.kind()) {
+            Some(Kind::Random) => Some(&WEIGHT),
+            Some(Kind::Achieve) => Some(&COST),
+            _ => None,
+        };
+        let share =
+            |node: &NodeData| node.settings.iter().find(|setting| spec.is_some_and(|it| setting.is(it))).cloned();
+        new.settings.extend(share(self.node(id).data()).filter(|_| share(&new).is_none()));
         let node = &mut self.data_mut().nodes[id.index()];
         (node.kind, node.name, node.settings) = (new.kind, new.name, new.settings);
         node.notes = new.notes.or(node.notes.take());

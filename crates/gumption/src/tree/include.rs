@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 
-use gumption_nodes::{Kind, api::Children, compat::LOOSE, random::WEIGHT};
+use gumption_nodes::{Kind, api::Children, compat::LOOSE, planning::COST, random::WEIGHT};
 use gumption_script::diagnostic::{NodeId, Span};
 
 use super::{
@@ -54,7 +54,7 @@ impl Tree {
                 node.kind = Kind::Run;
                 // An imported node's settings may go unused.
                 if node.settings.iter().any(|setting| setting.is(&LOOSE)) {
-                    node.settings.retain(|setting| setting.is(&WEIGHT));
+                    node.settings.retain(|setting| setting.is(&WEIGHT) || setting.is(&COST));
                 }
             }
         }

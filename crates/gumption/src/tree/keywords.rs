@@ -5,7 +5,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use gumption_nodes::{Kind, random::WEIGHT};
+use gumption_nodes::{Kind, planning::COST, random::WEIGHT};
 use gumption_script::{
     diagnostic::{Excerpt, NodeId},
     value::{SettingSpec, Value, ValueType},
@@ -93,7 +93,8 @@ fn misfit(node: Node<'_>, builtin: &Builtin) -> Option<String> {
         return Some(format!("needs a `{}` under it", parts[0]));
     }
     let mut given = Vec::new();
-    for setting in node.data().settings.iter().filter(|setting| !setting.is(&WEIGHT)) {
+    let has_cost = node.parent().is_some_and(|parent| parent.kind() == Kind::Achieve);
+    for setting in node.data().settings.iter().filter(|own| !(own.is(&WEIGHT) || (has_cost && own.is(&COST)))) {
         let own = match &setting.key {
             Some(_) => specs.iter().find(|spec| setting.is(spec)),
             None if builtin.flag(&setting.value).is_some() => continue,

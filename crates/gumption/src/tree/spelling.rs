@@ -11,6 +11,9 @@ use gumption_script::{
     },
 };
 
+use gumption_script::value::tokens;
+
+use super::node::Setting;
 use super::{data::Tree, node::Notes, view::Node};
 use crate::catalog;
 
@@ -62,7 +65,13 @@ impl fmt::Display for Bare<'_> {
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (kind, name) = self.as_written();
+        // A later keyword's expression needs no brackets if it names a key.
+        let is_bare = |setting: &Setting| {
+            let has_key = matches!(&setting.value, Value::Expression(text) if tokens::keys(text).next().is_some());
+            has_key && setting.key.as_deref() == Some("expression")
+        };
+        let has_formula = self.later_keyword().is_some() && self.data().settings.iter().any(is_bare);
+        let (kind, name) = if has_formula { (self.kind(), "") } else { self.as_written() };
         let builtin = catalog::by_kind(kind);
         match builtin {
             Some(builtin) if name.is_empty() => f.write_str(builtin.keyword())?,
@@ -154,5 +163,16 @@ impl fmt::Display for Tree {
             }
         }
         Ok(())
+    }
+}
+
+impl Node<'_> {
+    /// Its name, or for a test its expression.
+    pub(crate) fn brief(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| match (self.kind(), self.setting("expression")) {
+            (Kind::Check | Kind::Achieve, Some(Value::Expression(text))) => write!(f, "{}", OneLine(text)),
+            (Kind::Check | Kind::Achieve, Some(value)) => write!(f, "{value}"),
+            _ => f.write_str(self.name()),
+        })
     }
 }

@@ -5,7 +5,7 @@ use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use gumption_nodes::{Kind, api::Head, compat::LOOSE, custom};
 use gumption_script::{
     diagnostic::Source,
-    value::{SettingSpec, Value, ValueType},
+    value::{SettingSpec, Value, ValueType, tokens::is_operator_word},
 };
 
 use super::words::{Mistake, Word, Words};
@@ -24,20 +24,45 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     /// Reads a node's line, whose first word is `head`.
     pub(super) fn node(source: &'a Source, head: Word<'a>, words: Words<'a>) -> Self {
-        let mut line = Self::new(source, &head, words);
+        let (text, rest) = (head.text, words.0);
+        let mut line = Self::new(source, text, words);
         let read = line.head(head);
+        let task = line.finish(read);
+        let builtin = catalog::by_later_keyword(text).filter(|builtin| builtin.spec.head == Head::Expression);
+        let Some(builtin) = builtin.filter(|&builtin| Words(rest).has_formula(builtin) && !task.is_plain_task(text))
+        else {
+            return task;
+        };
+        let mut line = Self::new(source, text, Words(rest));
+        line.node.kind = builtin.kind();
+        let read = line.after_keyword(builtin, text);
         line.finish(read)
+    }
+
+    /// Whether a line that starts with a later keyword reads well as a game's own task, as it did before there was one.
+    fn is_plain_task(&self, head: &str) -> bool {
+        let is_word =
+            |setting: &Setting| setting.key.is_none() && setting.value.as_text().is_some_and(is_operator_word);
+        let is_sign = |setting: &Setting| matches!(setting.key.as_deref(), Some("-" | "/"));
+        let joins = self.node.settings.iter().any(is_word) && self.has_children(head);
+        self.mistakes.is_empty() && !joins && !self.node.settings.iter().any(is_sign)
+    }
+
+    fn has_children(&self, head: &str) -> bool {
+        let (before, after) = self.source.text.split_at(self.source.span_of(head).start as usize);
+        let next = after.lines().skip(1).find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+        next.is_some_and(|line| line.len() - line.trim_start().len() > before.rsplit('\n').next().map_or(0, str::len))
     }
 
     /// Reads a `tree` line, whose name and notes end up in `node`.
     pub(super) fn header(source: &'a Source, head: Word<'a>, words: Words<'a>) -> Self {
-        let mut line = Self::new(source, &head, words);
+        let mut line = Self::new(source, head.text, words);
         let read = line.name_after(head.text);
         line.finish(read)
     }
 
-    fn new(source: &'a Source, head: &Word<'a>, words: Words<'a>) -> Self {
-        let node = NodeData { span: Some(source.span_of(head.text)), ..NodeData::new(Kind::Invalid, "") };
+    fn new(source: &'a Source, head: &'a str, words: Words<'a>) -> Self {
+        let node = NodeData { span: Some(source.span_of(head)), ..NodeData::new(Kind::Invalid, "") };
         Self { source, words, node, mistakes: Vec::new() }
     }
 

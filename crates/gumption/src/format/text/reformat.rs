@@ -88,7 +88,10 @@ fn lines<'a>(source: &'a Source, nodes: &[NodeData]) -> Vec<Line<'a>> {
 fn respace(source: &Source, code: &str, node: Option<&NodeData>) -> String {
     let mut words = Words(code);
     let Ok(Some(head)) = words.next() else { return code.into() };
-    let builtin = catalog::by_reserved_word(head.text);
+    let later = node.filter(|node| node.name.is_empty()).and_then(|node| catalog::by_kind(node.kind));
+    let has_formula =
+        |builtin: &&catalog::Builtin| builtin.spec.head == Head::Expression && Words(words.0).has_formula(builtin);
+    let builtin = catalog::by_reserved_word(head.text).or(later.filter(has_formula));
     let mut text = if builtin.is_some() || node.is_none() { head.text.to_ascii_lowercase() } else { head.text.into() };
     if let Some(builtin) = builtin.filter(|builtin| builtin.spec.head == Head::Expression) {
         while let Some(flag) = words.flag_of(builtin) {

@@ -7,7 +7,7 @@ use gumption_script::{
     value::{
         SettingSpec, Value,
         quoting::{is_plain_name, unquote},
-        tokens::{ODD_QUOTES, Token, Tokens, is_operator_word},
+        tokens::{ODD_QUOTES, Token, Tokens, is_operator_word, keys},
     },
 };
 
@@ -130,6 +130,19 @@ impl<'a> Words<'a> {
         let is_flag =
             |spec: &SettingSpec| spec.name.eq_ignore_ascii_case(word) && builtin.positional() != Some(&spec.name);
         if builtin.settings().iter().any(is_flag) { self.next().ok()? } else { None }
+    }
+
+    /// Whether, after any of the node's own settings, an expression follows that names a key.
+    pub(super) fn has_formula(mut self, builtin: &Builtin) -> bool {
+        while self.flag_of(builtin).is_some() {
+            if self.equals() {
+                _ = self.next();
+            }
+        }
+        let (word, rest) = split_bare(self.0.trim_start());
+        let is_setting =
+            is_plain_name(word) && rest.trim_start().starts_with('=') && !rest.trim_start().starts_with("==");
+        !is_setting && self.expression().map_or(true, |text| keys(text).next().is_some())
     }
 
     /// Takes an expression, which ends where what follows cannot be part of it.

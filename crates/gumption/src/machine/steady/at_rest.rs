@@ -6,7 +6,7 @@ use gumption_script::script::Script;
 use crate::{
     program::{Op, Pc, Program},
     state::{Keys, Level, leaf, since},
-    store::Column,
+    store::{Column, cell_of},
 };
 
 /// One lane of an agent or of one of its frames, while nothing in it is changing.
@@ -21,11 +21,14 @@ pub(super) struct AtRest<'a> {
     pub lane: u32,
     /// Of the watch that is being gone through.
     pub is_held: bool,
+    /// Of the op that is being asked.
+    pub site: u32,
 }
 
 impl AtRest<'_> {
     #[inline(never)]
     pub(super) fn steady(mut self, op: &Op) -> Option<Steady> {
+        self.site = op.site;
         op.code.steady(&mut self)
     }
 
@@ -57,6 +60,11 @@ impl View for AtRest<'_> {
 
     fn is_held(&self) -> bool {
         self.is_held
+    }
+
+    fn cell_and_keys<S: core::any::Any>(&self) -> Option<(&S, impl Slots)> {
+        let cell = cell_of(self.columns, self.row, self.frame, self.program.site(self.site).cell)?;
+        Some((cell, Keys::of(self.columns, self.row, self.frame)))
     }
 
     fn has_signal(&self, signal: u32) -> bool {

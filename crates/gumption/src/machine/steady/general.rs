@@ -224,6 +224,7 @@ impl<'x, T: Tasks> General<'x, '_, '_, '_, T> {
             frame: 0,
             lane: ROOT_LANE,
             is_held: false,
+            site: 0,
         }
     }
 

@@ -101,7 +101,7 @@ impl Activity<'_> {
             if runs {
                 let (columns, row) = (self.store.map_or(&[][..], |store| &store.columns), self.index);
                 let (clock, frame, lane) = (self.core.clock, *frame, *lane);
-                let at_rest = AtRest { program, level, columns, row, clock, frame, lane, is_held: false };
+                let at_rest = AtRest { program, level, columns, row, clock, frame, lane, is_held: false, site: 0 };
                 until = until.min(at_rest.holds_until(self, minds_guards)?);
             } else if *lane == ROOT_LANE {
                 return None;

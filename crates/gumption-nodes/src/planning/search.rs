@@ -1,0 +1,429 @@
+//! Goes through a graph depth first, going back on its choices. For `achieve`, each way through a child leads to the
+//! frontier, from which the cheapest state is gone through in turn.
+
+use alloc::vec::Vec;
+
+use gumption_script::{script::Script, value::Sort};
+
+use super::{
+    frontier::Frontier,
+    graph::{Act, Graph, Move, NOWHERE},
+    index::{Index, hash},
+    progress::{Entry, Progress},
+    scratch::Scratch,
+};
+use crate::{api::*, switch::find_case};
+
+/// The most moves that count as one state, so that a step of the budget is never much work.
+const MOVES_IN_A_STATE: u32 = 256;
+
+/// The keys whose values a dead end keeps.
+const KEYS_SHOWN: usize = 4;
+
+/// What a search needs of the agent.
+pub(super) trait World {
+    /// Asks a condition with these values in the keys that its settings read, or a gate. `None` if that cannot be done.
+    fn ask(&mut self, at: &Move, values: &mut [Option<Value>]) -> Option<bool>;
+    fn fault(&mut self, site: u32, cause: FaultCause);
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct DeadEnd {
+    pub at: u32,
+    pub verdict: Verdict,
+    /// The moves before it.
+    depth: u32,
+    /// Of the first keys that the move reads.
+    pub ids: [u32; KEYS_SHOWN],
+}
+
+/// A recursive call. It stays when it returns, since the search may go back into it.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub call: u32,
+    pub parent: u32,
+    pub aside: u32,
+}
+
+/// A place to go back to.
+#[derive(Clone, Copy)]
+struct Fork {
+    at: u32,
+    /// The option being tried.
+    branch: u32,
+    frame: u32,
+    /// The lengths of the path, the trail, the frames and what those have put aside.
+    lengths: [u32; 4],
+    has_succeeded: bool,
+    furthest: Option<DeadEnd>,
+}
+
+pub(super) enum Turn {
+    GoingOn,
+    Found,
+    Exhausted,
+    Fault(u32, FaultCause),
+    /// The world could not be asked.
+    Unanswered,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Walk {
+    pub scratch: Scratch,
+    pub at: u32,
+    pub path: Vec<Entry>,
+    forks: Vec<Fork>,
+    pub frame: u32,
+    pub frames: Vec<Frame>,
+    pub aside: Vec<Option<Value>>,
+    pub frontier: Frontier,
+    pub left_out: Vec<u32>,
+    /// If it only looks through the plan: the entry that is next.
+    pub guide: Option<usize>,
+
+    /// The questions that have been answered. Each is its form and its settings' values, and then the answer.
+    questions: Vec<u32>,
+    question_ends: Vec<u32>,
+    question_index: Index,
+    has_had_fault: bool,
+
+    pub furthest: Option<DeadEnd>,
+    /// By the move that starts an option: why it was last given up.
+    pub rejected: Vec<Option<DeadEnd>>,
+    /// By the move that starts a child of `achieve`: whether it has been got through.
+    pub is_usable: Vec<bool>,
+}
+
+impl Walk {
+    pub(super) fn clear(&mut self) {
+        self.scratch.clear();
+        self.frames.clear();
+        self.aside.clear();
+        self.questions.clear();
+        self.question_ends.clear();
+        self.question_index.clear();
+        self.rejected.clear();
+        self.is_usable.clear();
+        (self.frame, self.has_had_fault, self.furthest) = (NOWHERE, false, None);
+    }
+
+    /// The keys and the frame must have been set.
+    pub(super) fn start_at(&mut self, graph: &Graph, at: u32, guide: Option<usize>) {
+        self.path.clear();
+        self.forks.clear();
+        self.frontier.clear(graph.keys.len());
+        (self.at, self.guide) = (at, guide);
+        if guide.is_none() {
+            self.rejected.resize(graph.moves.len(), None);
+            self.is_usable.resize(if graph.has_goal { graph.moves.len() } else { 0 }, false);
+        }
+    }
+
+    /// Visits one state.
+    pub(super) fn go_on(&mut self, graph: &Graph, progress: &mut Progress, world: &mut dyn World) -> Turn {
+        for _ in 0..MOVES_IN_A_STATE {
+            let at = self.at;
+            let Some(own) = graph.moves.get(at as usize) else { return Turn::Exhausted };
+            let branch = match &own.act {
+                _ if !self.left_out.is_empty() && self.left_out.binary_search(&at).is_ok() => {
+                    if !matches!(own.act, Act::Step { .. }) || !self.take(at, own, 0, progress) {
+                        let dead_end = self.dead_end(at, own, Verdict::LeftOut);
+                        if let Some(turn) = self.go_back(graph, Some(dead_end)) {
+                            return turn;
+                        }
+                    }
+                    continue;
+                }
+                &Act::Pass(result) if own.exits[usize::from(result)] != NOWHERE => {
+                    self.at = own.exits[usize::from(result)];
+                    continue;
+                }
+                &Act::Pass(result) => result.into(),
+                Act::Check(script) => {
+                    let result = script.test(&mut self.scratch.with(&graph.keys));
+                    self.branch(result, graph, own, world)
+                }
+                Act::Set(script) | Act::Effect { script, .. } => {
+                    let result = script.assign(&mut self.scratch.with(&graph.keys));
+                    self.branch(result, graph, own, world)
+                }
+                Act::Condition(_) | Act::Gate => match self.answer(at, graph, progress, world) {
+                    Some(answer) => answer.into(),
+                    None => return Turn::Unanswered,
+                },
+                Act::Argument(key, script) => {
+                    let result = assign(*key, script, &mut self.scratch.with(&graph.keys));
+                    self.branch(result, graph, own, world)
+                }
+                Act::Switch(script, cases, _) => {
+                    let value = script.run(&mut self.scratch.with(&graph.keys));
+                    let case = value.and_then(|value| find_case(cases, value));
+                    let case = case.map_err(|error| self.fault(graph, own, error, world)).ok().flatten();
+                    case.unwrap_or(cases.len()) as u32
+                }
+                Act::Choose(_) => self.guided(progress).unwrap_or_else(|| self.fork(at, 0)),
+                &Act::Step { body, .. } => {
+                    let is_run = self.guided(progress) != Some(0);
+                    if own.exits[0] != NOWHERE && self.guide.is_none() {
+                        self.fork(at, 1);
+                    }
+                    if is_run && self.list(at, 1, progress) {
+                        self.at = body;
+                        continue;
+                    }
+                    0
+                }
+                &Act::Chosen { choice, is_final } => {
+                    self.note_success(choice, is_final);
+                    if own.exits[1] != NOWHERE {
+                        self.at = own.exits[1];
+                        continue;
+                    }
+                    1
+                }
+                Act::Call(call) => {
+                    let frame = Frame { call: at, parent: self.frame, aside: self.aside.len() as u32 };
+                    let entered = call.enter(&graph.keys, &mut self.scratch.with(&graph.keys), &mut self.aside);
+                    if self.branch(entered.map(|()| true), graph, own, world) == 1 && self.list(at, 1, progress) {
+                        (self.at, self.frame) = (call.body, self.frames.len() as u32);
+                        self.frames.push(frame);
+                        return Turn::GoingOn;
+                    }
+                    0
+                }
+                &Act::Return(result) => {
+                    self.at = self.leave_call(graph).map_or(NOWHERE, |call| graph.at(call).exits[usize::from(result)]);
+                    if self.at != NOWHERE && self.list(at, result.into(), progress) {
+                        continue;
+                    }
+                    result.into()
+                }
+                Act::Goal(script) => {
+                    let is_next = |next: usize| progress.plan.get(next).is_some_and(|entry| entry.at == at);
+                    let result = script.test(&mut self.scratch.with(&graph.keys));
+                    let is_met = self.branch(result, graph, own, world);
+                    if !self.guide.map_or(is_met == 1, is_next) {
+                        self.at = own.exits[0];
+                        continue;
+                    }
+                    is_met
+                }
+                Act::Arrive(_) if self.guide.is_some() => 1,
+                Act::Arrive(cost) => {
+                    if let Some(turn) = self.arrive(at, cost, graph).or_else(|| self.go_back(graph, None)) {
+                        return turn;
+                    }
+                    continue;
+                }
+                Act::Done => {
+                    self.path.push(Entry { at, branch: 1 });
+                    self.frontier.complete(&mut self.path);
+                    return Turn::Found;
+                }
+            };
+            if !self.take(at, own, branch, progress) {
+                let dead_end = self.dead_end(at, own, verdict(&own.act, branch));
+                if let Some(turn) = self.go_back(graph, Some(dead_end)) {
+                    return turn;
+                }
+            }
+        }
+        Turn::GoingOn
+    }
+
+    /// Goes on by a branch of a move, unless that is a dead end.
+    #[inline(always)]
+    fn take(&mut self, at: u32, own: &Move, branch: u32, progress: &Progress) -> bool {
+        self.at = own.target(branch);
+        self.at != NOWHERE && (own.is_inner || self.list(at, branch, progress))
+    }
+
+    /// Adds a move to the path. Says whether the plan, if that is being looked through, has it too.
+    #[inline(always)]
+    fn list(&mut self, at: u32, branch: u32, progress: &Progress) -> bool {
+        let Some(next) = &mut self.guide else {
+            self.path.push(Entry { at, branch });
+            return true;
+        };
+        let is_listed = progress.plan.get(*next) == Some(&Entry { at, branch });
+        *next += usize::from(is_listed);
+        is_listed
+    }
+
+    #[inline(always)]
+    fn guided(&self, progress: &Progress) -> Option<u32> {
+        self.guide.map(|next| progress.plan.get(next).map_or(0, |entry| entry.branch))
+    }
+
+    /// A fault fails the node.
+    #[inline(always)]
+    fn branch(&mut self, result: Result<bool, ScriptError>, graph: &Graph, own: &Move, world: &mut dyn World) -> u32 {
+        result.map_err(|error| self.fault(graph, own, error, world)).is_ok_and(|result| result).into()
+    }
+
+    #[cold]
+    fn fault(&mut self, graph: &Graph, own: &Move, error: ScriptError, world: &mut dyn World) {
+        if !core::mem::replace(&mut self.has_had_fault, true) {
+            world.fault(own.site, graph.in_slots(error));
+        }
+    }
+
+    #[inline(always)]
+    fn fork(&mut self, at: u32, branch: u32) -> u32 {
+        let lengths =
+            [self.path.len(), self.scratch.trail.len(), self.frames.len(), self.aside.len()].map(|it| it as u32);
+        self.forks.push(Fork { at, branch, frame: self.frame, lengths, has_succeeded: false, furthest: None });
+        branch
+    }
+
+    /// A search that began inside the choice has no fork for it.
+    fn note_success(&mut self, choice: u32, is_final: bool) {
+        let mut forks = self.forks.iter_mut().rev().take(if is_final { 1 } else { usize::MAX });
+        if let Some(fork) = forks.find(|fork| (fork.at, fork.frame) == (choice, self.frame)) {
+            fork.has_succeeded = true;
+            self.forks.pop_if(|_| is_final);
+        }
+    }
+
+    /// Returns the call.
+    pub(super) fn leave_call(&mut self, graph: &Graph) -> Option<u32> {
+        let Frame { call, parent, aside } = *self.frames.get(self.frame as usize)?;
+        graph.call(call)?.leave(&mut self.scratch.with(&graph.keys), &mut self.aside, aside as usize);
+        self.frame = parent;
+        Some(call)
+    }
+
+    /// The rest of a child that is under way is free. Ends the search if a cost is wrong.
+    fn arrive(&mut self, at: u32, cost: &Script, graph: &Graph) -> Option<Turn> {
+        let choice = graph.at(graph.at(0).exits[0]);
+        let option = self.path.first().filter(|first| first.at == graph.at(0).exits[0]);
+        let cost = match (self.frontier.state(), option.map(|first| choice.target(first.branch))) {
+            (Some(before), Some(option)) => {
+                self.is_usable[option as usize] = true;
+                let number = |value: &Value| value.as_number().ok_or(ScriptError::unexpected(value, Sort::Float));
+                match cost.with_value(&mut self.scratch.at(before), number) {
+                    Ok(cost) if cost > 0.0 && cost.is_finite() => cost,
+                    Ok(cost) => return Some(Turn::Fault(graph.at(option).top, FaultCause::BadCost(cost))),
+                    Err(error) => return Some(Turn::Fault(graph.at(option).top, graph.in_slots(error))),
+                }
+            }
+            _ => 0.0,
+        };
+        self.path.push(Entry { at, branch: 1 });
+        self.frontier.reach(&self.scratch.ids, &self.path, cost);
+        None
+    }
+
+    #[inline(always)]
+    fn dead_end(&self, at: u32, own: &Move, verdict: Verdict) -> DeadEnd {
+        let mut ids = [0; KEYS_SHOWN];
+        match &own.act {
+            Act::Check(script) if let Some(test) = script.comparison => ids[0] = self.scratch.ids[test.slot as usize],
+            act => self.note_inputs(act, &mut ids),
+        }
+        DeadEnd { at, verdict, depth: self.path.len() as u32, ids }
+    }
+
+    #[inline(never)]
+    fn note_inputs(&self, act: &Act, ids: &mut [u32]) {
+        let Some(script) = act.scripts().next() else { return };
+        ids.iter_mut().zip(script.inputs()).for_each(|(id, key)| *id = self.scratch.ids[key as usize]);
+    }
+
+    /// Takes the next option of the last choice that has one, or else the next state. `None` if that is no new state.
+    #[inline]
+    fn go_back(&mut self, graph: &Graph, mut dead_end: Option<DeadEnd>) -> Option<Turn> {
+        while let Some(fork) = self.forks.last_mut() {
+            let (own, [path, trail, frames, aside]) = (graph.at(fork.at), fork.lengths.map(|length| length as usize));
+            let is_of_goal = graph.has_goal && own.site == graph.at(0).site;
+            let options = if let Act::Choose(options) = &own.act { &options[..] } else { &[] };
+            if let Some(&option) = options.get(fork.branch as usize) {
+                let rejected = &mut self.rejected[option as usize];
+                *rejected = if is_of_goal { further(*rejected, dead_end) } else { dead_end };
+            }
+            fork.furthest = further(fork.furthest, dead_end);
+            fork.branch = if options.is_empty() { 0 } else { fork.branch + 1 };
+            let (entry, frame, is_last) =
+                (Entry { at: fork.at, branch: fork.branch }, fork.frame, fork.branch as usize >= options.len());
+            self.at = if is_last && fork.has_succeeded { NOWHERE } else { own.target(entry.branch) };
+            dead_end = fork.furthest;
+            self.forks.pop_if(|_| is_last);
+            if self.at != NOWHERE {
+                self.path.truncate(path);
+                self.path.push(entry);
+                self.scratch.undo(trail);
+                self.frames.truncate(frames);
+                self.aside.truncate(aside);
+                self.frame = frame;
+                return (!graph.has_goal).then_some(Turn::GoingOn);
+            }
+        }
+        let Some(state) = self.frontier.visit() else {
+            self.furthest = dead_end;
+            return Some(Turn::Exhausted);
+        };
+        self.scratch.start_from(state);
+        self.path.clear();
+        (self.at, self.frame) = (0, NOWHERE);
+        Some(Turn::GoingOn)
+    }
+
+    /// The world is asked once for the same task and settings. A search that is run again finds its answers noted.
+    #[inline(never)]
+    fn answer(&mut self, at: u32, graph: &Graph, progress: &mut Progress, world: &mut dyn World) -> Option<bool> {
+        let (own, start) = (graph.at(at), self.questions.len());
+        self.questions.push(if let Act::Condition(question) = &own.act { question.form } else { !at });
+        for script in own.act.scripts() {
+            let value = script.run(&mut self.scratch.with(&graph.keys)).ok();
+            self.questions.push(self.scratch.id(value));
+        }
+        let (known, question) = self.questions.split_at(start);
+        let start_of = |number: usize| number.checked_sub(1).map_or(0, |last| self.question_ends[last] as usize);
+        let is_same = |number: usize| known[start_of(number)..self.question_ends[number] as usize] == *question;
+        let number = match self.question_index.find_or_add(hash(question.iter().map(|&id| id.into())), is_same) {
+            Ok(number) => {
+                self.questions.truncate(start);
+                return Some(progress.answers[number as usize].1);
+            }
+            Err(number) => number as usize,
+        };
+        self.question_ends.push(self.questions.len() as u32);
+        if let Some(&(asker, answer)) = progress.answers.get(number) {
+            return (asker == at).then_some(answer);
+        }
+        let (first, ids) = (progress.asked_about.len(), &self.scratch.ids);
+        let values = own.act.asked_keys().iter().map(|&key| self.scratch.value(ids[key as usize]).clone());
+        progress.asked_about.extend(values);
+        let answer = world.ask(own, &mut progress.asked_about[first..])?;
+        progress.answers.push((at, answer));
+        Some(answer)
+    }
+
+    /// A round figure that is the same on every platform.
+    pub(super) fn bytes(&self) -> usize {
+        let lists = (self.path.len() + self.scratch.trail.len()) * 8 + self.frames.len() * 12 + self.forks.len() * 64;
+        lists + (self.aside.len() + self.questions.len()) * 32 + self.scratch.bytes + self.frontier.bytes()
+    }
+}
+
+/// Computes an argument.
+pub(super) fn assign(key: u32, script: &Script, keys: &mut impl Slots) -> Result<bool, ScriptError> {
+    let value = script.run(keys)?;
+    keys.store(key, Some(value)).map(|()| true)
+}
+
+/// Of two that are as far, the first.
+#[inline(always)]
+pub(super) fn further(first: Option<DeadEnd>, second: Option<DeadEnd>) -> Option<DeadEnd> {
+    if second.map(|end| end.depth) > first.map(|end| end.depth) { second } else { first }
+}
+
+#[inline(always)]
+pub(super) fn verdict(act: &Act, branch: u32) -> Verdict {
+    match (act, branch) {
+        (Act::Check(_) | Act::Condition(_) | Act::Goal(_), 0) => Verdict::False,
+        (Act::Check(_) | Act::Condition(_), _) => Verdict::True,
+        (Act::Switch(..) | Act::Choose(_), _) | (_, 0) => Verdict::Fails,
+        _ => Verdict::Succeeds,
+    }
+}
