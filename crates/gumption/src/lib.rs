@@ -233,6 +233,8 @@ mod manual {
     struct Jobs;
     #[doc = include_str!("../../../docs/lints.md")]
     struct Lints;
+    #[doc = include_str!("../../../docs/planning.md")]
+    struct Planning;
     #[doc = include_str!("../../../docs/saving.md")]
     struct Saving;
     #[doc = include_str!("../../../docs/sleep.md")]

@@ -151,6 +151,10 @@ fn main() {
     ticks("states\n  state a\n    to a after=10ms\n    exit\n      count!", TICKS - 1);
     ticks("pause\n  failure\n  uninterrupted\n    nap", TICKS);
     later_ticks("repeat\n  sequence\n    send hit value=1\n    await hit into=$x\n    claim bell\n      count!", TICKS);
+    let goal = "achieve $n == 3\n    sequence\n      check $n < 9\n      effect $n += 1\n        count!";
+    later_ticks(&format!("key $n int initial=0\nsequence\n  set $n = 0\n  {goal}"), 3 * TICKS);
+    later_ticks("key $n int initial=0\nselector\n  plan\n    check $n < 0\n  effect $n = 1 - $n\n    count!", TICKS);
+    later_ticks("plan\n  selector\n    refuse!\n    count!", 2 * TICKS);
     later_ticks("pace", TICKS / 2);
     later_ticks("key $name text initial=\"Ada\"\nrecite words=$name", 3 * TICKS);
     // A tree that calls itself last runs in constant memory, far past the recursion limit.

@@ -20,6 +20,9 @@ use crate::api::*;
 /// The most memory that one search may take.
 const MOST_BYTES: usize = 256 << 20;
 
+/// The states after which a search for a goal makes sure that something could still reach it.
+const PATIENCE: u32 = 256;
+
 /// Searches that are over, for their room: how many are kept, and how large each may have been.
 const SPARES: usize = 8;
 const LARGEST_SPARE: usize = 32 << 20;
@@ -56,6 +59,8 @@ pub(super) struct Search {
     pub obstacle: Option<DeadEnd>,
     /// Room for the values of all keys.
     pub values: Vec<Option<Value>>,
+    /// Of the present attempt.
+    states: u32,
     most_bytes: usize,
 }
 
@@ -95,7 +100,10 @@ impl Search {
 
     /// Visits one state.
     pub(super) fn go_on(&mut self, graph: &Graph, progress: &mut Progress, world: &mut dyn World) -> Turn {
-        let turn = self.walk.go_on(graph, progress, world);
+        self.states += 1;
+        let is_blocked =
+            self.states == PATIENCE && self.walk.guide.is_none() && self.walk.is_blocked(graph, progress, world);
+        let turn = if is_blocked { Turn::Exhausted } else { self.walk.go_on(graph, progress, world) };
         self.most_bytes = self.most_bytes.max(self.walk.bytes());
         let is_done = |entry: &Entry| entry.branch == 1 && progress.done.binary_search(&entry.at).is_ok();
         let is_careful = self.attempt == Attempt::Root && progress.occasion.is_some_and(|it| it.is_review);
@@ -158,7 +166,7 @@ impl Search {
 
     fn start(&mut self, attempt: Attempt, graph: &Graph, progress: &Progress) {
         self.go_to_origin();
-        (self.attempt, self.walk.furthest) = (attempt, None);
+        (self.attempt, self.states, self.walk.furthest) = (attempt, 0, None);
         match (attempt, progress.occasion) {
             (Attempt::Review | Attempt::Onward, Some(Occasion { at, next, is_running, .. })) => {
                 let guide = progress.position as usize + usize::from(is_running);

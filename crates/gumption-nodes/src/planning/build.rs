@@ -78,6 +78,7 @@ impl Builder<'_> {
             self.node(job);
         }
         self.link_calls();
+        self.find_needs();
         self.graph.leaves.sort_by_key(|(sites, _)| sites.start);
         self.graph
     }
@@ -85,11 +86,12 @@ impl Builder<'_> {
     fn goal(&mut self, job: Job, goal: u32, costs: &[u32]) {
         let (goal, mut options) = (self.script(goal), Vec::new());
         let children: Vec<_> = self.children(job.site).into_iter().zip(costs).collect();
-        let helpful = self.helpful(&goal, &children);
+        let (helpful, finishers) = self.helpful(&goal, &children);
         for (index, &(site, &cost)) in children.iter().enumerate() {
             let cost = Act::Arrive(self.script(cost));
             let (arrive, at) = (self.add(Job { exits: [NOWHERE, job.at], ..job }, cost), self.reserve(site));
             self.jobs.push(Job { site, at, exits: [NOWHERE, arrive], ..job });
+            self.graph.finishers.extend(finishers.contains(&index).then_some((at, Vec::new())));
             // With none that helps, a search of all can at least say how far it got.
             options.extend((helpful.contains(&index) || helpful.is_empty()).then_some(at));
         }
@@ -99,7 +101,8 @@ impl Builder<'_> {
     }
 
     /// The children that write a key which the goal reads, or which such a child reads. No cheapest plan has any other.
-    fn helpful(&self, goal: &Script, children: &[(u32, &u32)]) -> BTreeSet<usize> {
+    /// Also returns those of the first kind.
+    fn helpful(&self, goal: &Script, children: &[(u32, &u32)]) -> (BTreeSet<usize>, BTreeSet<usize>) {
         let (sites, mut reads, mut writers) = (self.sites, Vec::new(), BTreeMap::<u32, Vec<usize>>::new());
         for (index, &(child, &cost)) in children.iter().enumerate() {
             let mut scripts = alloc::vec![sites.script(cost)];
@@ -116,7 +119,7 @@ impl Builder<'_> {
                         scripts.extend(computed.iter().map(|&(_, script)| sites.script(script)));
                     }
                     // What it does may be written under another child.
-                    Shape::Run(Callee::Planned { .. }) => return (0..children.len()).collect(),
+                    Shape::Run(Callee::Planned { .. }) => return ((0..children.len()).collect(), BTreeSet::new()),
                     _ => {}
                 }
             }
@@ -127,6 +130,7 @@ impl Builder<'_> {
             reads.push(scripts.into_iter().flat_map(Script::inputs).collect::<Vec<_>>());
         }
         let mut wanted: Vec<_> = goal.inputs().map(|key| self.graph.keys[key as usize].slot).collect();
+        let finishers = wanted.iter().filter_map(|key| writers.get(key)).flatten().copied().collect();
         let mut helpful = BTreeSet::new();
         while let Some(key) = wanted.pop() {
             for child in writers.remove(&key).into_iter().flatten() {
@@ -134,7 +138,29 @@ impl Builder<'_> {
                 wanted.append(&mut reads[child]);
             }
         }
-        helpful
+        (helpful, finishers)
+    }
+
+    fn find_needs(&mut self) {
+        let Graph { moves, finishers, .. } = &mut self.graph;
+        let writes = moves.iter().flat_map(|own| own.act.scripts()).flat_map(Script::writes);
+        let arguments =
+            moves.iter().filter_map(|own| if let Act::Argument(key, _) = own.act { Some(key) } else { None });
+        let written: BTreeSet<_> = writes.chain(arguments).collect();
+        for (start, needs) in finishers {
+            let mut at = *start;
+            // As far as there is only one way.
+            while let Some(own) = moves.get(at as usize).filter(|own| own.exits[0] == NOWHERE) {
+                let next = match own.act {
+                    Act::Step { body, .. } => body,
+                    Act::Choose(_) | Act::Switch(..) | Act::Call(_) | Act::Arrive(_) => break,
+                    _ => own.exits[1],
+                };
+                let is_test = matches!(own.act, Act::Check(_) | Act::Condition(_) | Act::Gate | Act::Step { .. });
+                needs.extend((is_test && own.act.inputs().all(|key| !written.contains(&key))).then_some(at));
+                at = next;
+            }
+        }
     }
 
     fn node(&mut self, job: Job) {

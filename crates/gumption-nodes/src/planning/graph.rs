@@ -18,6 +18,9 @@ pub struct Graph {
     /// Where a running leaf can be: the sites of each opaque node inside a step, in order, and its move.
     pub(super) leaves: Vec<(Range<u32>, u32)>,
     pub(super) has_goal: bool,
+    /// For each child of `achieve` that may write a key of the goal: the move that it starts with, and those that it
+    /// cannot be got through without and that go the same way in every state.
+    pub(super) finishers: Vec<(u32, Vec<u32>)>,
 }
 
 #[derive(Clone)]
@@ -158,6 +161,11 @@ impl Act {
 }
 
 impl Move {
+    /// Whether no plan goes on if it fails.
+    pub fn must_succeed(&self) -> bool {
+        self.exits[0] == NOWHERE
+    }
+
     /// Where one of its branches leads.
     pub(super) fn target(&self, branch: u32) -> u32 {
         match &self.act {

@@ -231,6 +231,28 @@ impl Walk {
         Turn::GoingOn
     }
 
+    /// Whether each child that could meet the goal needs something that no state has. A child that gathers for one of
+    /// them would otherwise be tried up to the limit.
+    #[cold]
+    pub(super) fn is_blocked(&mut self, graph: &Graph, progress: &mut Progress, world: &mut dyn World) -> bool {
+        let is_blocked = |(start, needs): &(u32, Vec<u32>)| {
+            let verdict = |&at: &u32| {
+                let holds = match &graph.at(at).act {
+                    _ if self.left_out.binary_search(&at).is_ok() => return Some((at, Verdict::LeftOut)),
+                    Act::Check(script) => script.test(&mut self.scratch.with(&graph.keys)) == Ok(true),
+                    Act::Condition(_) | Act::Gate => self.answer(at, graph, progress, world) != Some(false),
+                    _ => true,
+                };
+                (!holds).then(|| (at, verdict(&graph.at(at).act, 0)))
+            };
+            let Some((at, verdict)) = needs.iter().find_map(verdict) else { return false };
+            self.rejected[*start as usize] =
+                Some(DeadEnd { depth: u32::MAX, ..self.dead_end(at, graph.at(at), verdict) });
+            true
+        };
+        !graph.finishers.is_empty() && graph.finishers.iter().all(is_blocked)
+    }
+
     /// Goes on by a branch of a move, unless that is a dead end.
     #[inline(always)]
     fn take(&mut self, at: u32, own: &Move, branch: u32, progress: &Progress) -> bool {
@@ -341,7 +363,7 @@ impl Walk {
                 let rejected = &mut self.rejected[option as usize];
                 *rejected = if is_of_goal { further(*rejected, dead_end) } else { dead_end };
             }
-            fork.furthest = further(fork.furthest, dead_end);
+            fork.furthest = further(dead_end, fork.furthest);
             fork.branch = if options.is_empty() { 0 } else { fork.branch + 1 };
             let (entry, frame, is_last) =
                 (Entry { at: fork.at, branch: fork.branch }, fork.frame, fork.branch as usize >= options.len());

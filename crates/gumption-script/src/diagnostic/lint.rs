@@ -122,6 +122,12 @@ lints! {
     OutgoingSignal "outgoing-signal" Hint,
     /// A `claim` inside another, where two agents can each hold the place that the other needs.
     ClaimDeadlock "claim-deadlock" Warning,
+    /// A goal that no effect under its `achieve` can make true.
+    UnreachableGoal "unreachable-goal" Warning,
+    /// A check under a planner that starts false, and that only the game can make true.
+    UnmetCheck "unmet-check" Hint,
+    /// An effect or a `set` inside a step that a planner cannot look into.
+    UnforeseenEffect "unforeseen-effect" Warning,
 }
 
 impl Lint {

@@ -38,6 +38,37 @@ impl Script {
         comparisons.collect()
     }
 
+    /// Each slot that it only adds a fixed number to, and that number.
+    pub fn increments(&self) -> Vec<(u32, f64)> {
+        use Instruction::{Apply, Load, Push, Store};
+        let increments = self.code.windows(4).filter_map(|code| match code {
+            [Load(from), Push(value), Apply(operator @ (Operator::Add | Operator::Subtract)), Store(to)]
+                if from == to =>
+            {
+                Some((*to, value.as_number()? * if *operator == Operator::Add { 1.0 } else { -1.0 }))
+            }
+            _ => None,
+        });
+        increments.filter(|_| self.jumps().is_empty()).collect()
+    }
+
+    /// If it only compares keys with fixed values and joins the results: each slot with such a value.
+    pub fn bounds(&self) -> Option<Vec<(u32, &Value)>> {
+        use Instruction::{Apply, Jump, Load, Push, Unless};
+        let (mut rest, mut bounds) = (&*self.code, Vec::new());
+        loop {
+            rest = match rest {
+                [] => return Some(bounds),
+                [Load(slot), Push(value), Apply(operator), rest @ ..] if operator.is_comparison() => {
+                    bounds.push((*slot, value));
+                    rest
+                }
+                [Load(_) | Push(Value::Bool(_)) | Apply(Operator::Not) | Unless(_) | Jump(_), rest @ ..] => rest,
+                _ => return None,
+            };
+        }
+    }
+
     /// By target, the jumps that carry a value there.
     fn jumps(&self) -> BTreeMap<usize, Vec<usize>> {
         let mut jumps: BTreeMap<_, Vec<_>> = BTreeMap::new();

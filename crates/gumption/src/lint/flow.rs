@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use gumption_nodes::{
-    TaskKind,
+    Kind, TaskKind,
     api::{Assuming, Call, Ends},
 };
 
@@ -39,12 +39,17 @@ impl Flow {
             Call::Recursive => Ends::RESULT | Ends::RUNNING,
         };
         let may_fault = |site| assuming == Assuming::Anything && model.is_live(site);
-        let revise = |site, ends| suppose(site).unwrap_or(ends | Ends::FAILURE.when(may_fault(site)));
+        // A planner may take any child of a selector, whatever those before it do.
+        let is_choice = |site| model.is_planned(site) && model.kind(site) == Kind::Selector;
+        let more = |site| Ends::FAILURE.when(may_fault(site)) | (Ends::RESULT | Ends::RUNNING).when(is_choice(site));
+        let revise = |site, ends| suppose(site).unwrap_or(ends | more(site));
         let forecasts = model.plan.forecasts(assuming, &|site| model.rule(site), &call, &revise);
 
         let mut is_reached: Vec<bool> = Vec::with_capacity(forecasts.len());
         for (site, forecast) in model.sites().zip(&forecasts) {
-            let enters = |parent: u32| is_reached[parent as usize] && forecast.is_entered && suppose(parent).is_none();
+            let enters = |parent: u32| {
+                is_reached[parent as usize] && (forecast.is_entered || is_choice(parent)) && suppose(parent).is_none()
+            };
             is_reached.push(model.parent(site).is_none_or(enters));
         }
         Self { ends: forecasts.iter().map(|forecast| forecast.ends).collect(), is_reached }

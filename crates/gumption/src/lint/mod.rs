@@ -10,6 +10,7 @@ mod holds;
 mod keys;
 mod loops;
 mod model;
+mod planning;
 mod reactivity;
 mod recursion;
 mod signals;
@@ -109,6 +110,7 @@ impl<'a> Linter<'a> {
         keys::check(&model, &usage, &mut findings);
         writes::check(&model, &usage, &mut findings);
         values::check(&model, &usage, &mut findings);
+        planning::check(&model, &usage, &mut findings);
         timeouts::check(&model, &mut findings);
         unused::check(tree, &allowances, &mut findings);
         Review::new(findings.into_report(), Some(Steps::of(model)))

@@ -5,13 +5,12 @@ use core::ops::Range;
 
 use gumption_nodes::{
     Kind, Rule, TaskKind,
-    api::{Amount, Callee, NodeType, Span, Spread},
+    api::{Amount, NodeType, Span, Spread},
     check::Check,
     compat::{ImportedChain, ImportedIf, ImportedTimeout, ImportedWait, LOOSE},
     cooldown::Cooldown,
     every::Every,
     random::WEIGHT,
-    run::Run,
     task::Task,
     timeout::Timeout,
     unknown::Unknown,
@@ -24,7 +23,7 @@ use gumption_script::{
 
 use crate::{
     catalog,
-    check::{Plan, Use},
+    check::{Plan, Standing, Use},
     tree::{Node, Setting, Tree},
 };
 
@@ -105,7 +104,12 @@ impl<'a> Model<'a> {
 
     /// Whether it is a `run` whose tree follows as its child.
     pub(super) fn runs_in_place(&self, site: u32) -> bool {
-        matches!(self.plan.rule(site), Rule::Run(Run(Callee::InPlace { .. })))
+        matches!(self.plan.rule(site), Rule::Run(_)) && self.branch(site).len() > 1
+    }
+
+    /// Whether a plan goes straight through it.
+    pub(super) fn is_planned(&self, site: u32) -> bool {
+        matches!(self.plan.nodes[site as usize].standing, Standing::Structure(_))
     }
 
     pub(super) fn is_late(&self, site: u32) -> bool {

@@ -37,7 +37,9 @@ fn check_retries(model: &Model<'_>, usual: &Flow, is_late: bool, findings: &mut 
         commits || is_lasting || model.task_kind(site) == Some(TaskKind::Action)
     };
     let idle = Flow::supposing(model, Assuming::Usual, |site| starts_something(site).then_some(Ends::RUNNING));
-    for parent in model.sites().filter(|&site| usual.reaches(site) && model.is_late(site) == is_late) {
+    for parent in
+        model.sites().filter(|&site| usual.reaches(site) && !model.is_planned(site) && model.is_late(site) == is_late)
+    {
         let (passes, retried) = match (model.get(parent), model.get(parent)) {
             (Some(&Chain { goes_on, is_reactive: true, shuffles: false, .. }), _) => {
                 (Ends::of(goes_on) | Ends::SKIPPED, usize::MAX)
@@ -87,7 +89,7 @@ fn check_memories(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) 
     for site in model.sites().rev() {
         makeups[site as usize] = makeup(model, site, &makeups);
     }
-    for site in model.sites() {
+    for site in model.sites().filter(|&site| !model.is_planned(site)) {
         let Some(Chain { goes_on: true, is_reactive: false, shuffles: false, .. }) = model.get(site) else {
             continue;
         };
@@ -122,8 +124,8 @@ fn makeup(model: &Model<'_>, site: u32, makeups: &[Makeup]) -> Makeup {
             None
         }
         _ if model.task_kind(site) == Some(TaskKind::Action) => Some(site),
-        // The first is meant to go on, and the second has guards of its own.
-        _ if matches!(model.kind(site), Kind::Uninterrupted | Kind::States) => None,
+        // The first is meant to go on, and the others have guards of their own.
+        _ if matches!(model.kind(site), Kind::Uninterrupted | Kind::States | Kind::Plan | Kind::Achieve) => None,
         _ => children().find_map(|child| child.unwatched),
     };
     Makeup { is_test, unwatched }

@@ -28,7 +28,7 @@ pub(super) fn check(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>
     for site in model.sites().filter(|&site| flow.reaches(site)) {
         let Some(root) = callee(model, site).filter(|root| trapped.contains(root)) else { continue };
         // Last calls take no depth. With something to do between them, they are a state machine.
-        if last_act_of[site as usize] > root || !flow.ends(root).may(Ends::RUNNING) {
+        if last_act_of[site as usize] > root || model.is_planned(site) || !flow.ends(root).may(Ends::RUNNING) {
             let name = Excerpt(model.node(site).name());
             let reason = format!("this recursion has no way out: every path through `{name}` calls it again");
             let cure = "put the call behind a condition; to go round for ever, use `repeat`";
@@ -38,7 +38,11 @@ pub(super) fn check(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>
 }
 
 fn callee(model: &Model<'_>, site: u32) -> Option<u32> {
-    if let Some(&Run(Callee::Recursive { target, .. })) = model.get(site) { Some(target) } else { None }
+    match *model.get(site)? {
+        Run(Callee::Recursive { target, .. }) => Some(target),
+        Run(Callee::Planned { holder, .. }) if holder != site => Some(holder + 1),
+        Run(_) => None,
+    }
 }
 
 /// The roots that cannot end unless a call of one of them does, and the flow in which those calls never return.
@@ -52,7 +56,11 @@ fn trapped_trees(model: &Model<'_>, usual: &Flow) -> Option<(BTreeSet<u32>, Flow
     for _ in 0..MOST_ROUNDS {
         let suspects = Some(trapped.len()).filter(|&count| count > 0)?;
         let never_returns = |site| callee(model, site).filter(|root| trapped.contains(root)).map(|_| Ends::NONE);
-        let flow = Flow::supposing(model, Assuming::Usual, never_returns);
+        // Looking ahead takes a step to succeed.
+        let is_step =
+            |site| model.parent(site).is_some_and(|up| model.is_planned(up)) && model.plan.rule(site).ahead().is_step;
+        let suppose = |site| never_returns(site).or(is_step(site).then_some(Ends::SUCCESS | Ends::RUNNING));
+        let flow = Flow::supposing(model, Assuming::Usual, suppose);
         trapped.retain(|&root| !flow.ends(root).may(Ends::FINISHED));
         if trapped.len() == suspects {
             return Some((trapped, flow));

@@ -170,7 +170,7 @@ impl Node<'_> {
     /// Its name, or for a test its expression.
     pub(crate) fn brief(self) -> impl fmt::Display {
         fmt::from_fn(move |f| match (self.kind(), self.setting("expression")) {
-            (Kind::Check | Kind::Achieve, Some(Value::Expression(text))) => write!(f, "{}", OneLine(text)),
+            (Kind::Check | Kind::Achieve, Some(Value::Expression(text))) => f.write_str(text),
             (Kind::Check | Kind::Achieve, Some(value)) => write!(f, "{value}"),
             _ => f.write_str(self.name()),
         })

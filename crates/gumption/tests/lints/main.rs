@@ -6,6 +6,7 @@ mod allowing;
 mod flow;
 mod keys;
 mod manual;
+mod planning;
 mod reactivity;
 mod squads;
 mod states;

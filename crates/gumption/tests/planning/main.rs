@@ -1,0 +1,13 @@
+//! `plan`, `achieve` and `effect`.
+
+#[cfg(feature = "save")]
+mod disturbances;
+mod exhaustive;
+mod finding;
+mod limits;
+mod random;
+mod recursion;
+mod reloading;
+mod replanning;
+mod why;
+mod world;
