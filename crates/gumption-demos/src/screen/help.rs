@@ -19,8 +19,8 @@ use crate::watch::Mark;
 /// The shell's keys, and then the game's.
 fn keys<G: View>(game: &G) -> Vec<(&'static str, &'static str)> {
     let select = (game.characters() > 1).then_some(("tab", "select"));
-    let shell = [("?", "help"), ("q", "quit"), ("space", "pause"), (".", "step"), ("+-", "speed")];
-    shell.into_iter().chain(select).chain([("s", "save")]).chain(G::KEYS.iter().copied()).collect()
+    let shell = [("?", "help"), ("q", "quit"), ("space", "pause"), (".", "step")];
+    shell.into_iter().chain(select).chain([("+-", "speed"), ("s", "save")]).chain(G::KEYS.iter().copied()).collect()
 }
 
 /// As many keys as fit. The game's own come before the shell's, which are the same in every game.
@@ -46,6 +46,7 @@ pub(super) fn page<G: View>(game: &G, screen: Rect, buffer: &mut Buffer) {
         (sign(Mark::Failed), "failed"),
         (sign(Mark::Aborted), "aborted"),
         (score, "score"),
+        ("2".fg(GOLD), "planned"),
     ];
     let columns = [column("keys", keys), column("world", G::legend()), column("tree", tree)];
 

@@ -7,6 +7,7 @@ mod notice;
 mod outline;
 pub(crate) mod palette;
 mod panes;
+mod plan;
 mod shell;
 mod terminal;
 mod view;

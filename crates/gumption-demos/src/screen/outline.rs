@@ -1,6 +1,6 @@
-//! An agent's tree, a line for each node, with the running path, the last results and the scores.
+//! An agent's tree, a line for each node, with the running path, the last results, the scores and the plan.
 
-use gumption::{Kind, Node, NodeId, Tree};
+use gumption::{Kind, Node, NodeId, Place, Tree};
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect},
@@ -23,6 +23,8 @@ const NODE_WIDTH: usize = 16;
 enum Rank {
     Running,
     RivalOption,
+    /// The way to a later step of the plan, as far as it leaves what runs.
+    Planned,
     LineOut,
     OtherState,
     BesideRunning,
@@ -38,6 +40,8 @@ struct Row<'a> {
     rank: Rank,
     mark: Option<Mark>,
     score: Option<f64>,
+    /// The number in the plan of the first step to come that is in its branch.
+    turn: Option<usize>,
     /// It is a leaf that has started and not ended.
     is_active: bool,
     /// A `pause` above it makes it stand still.
@@ -53,12 +57,19 @@ struct RowBuilder<'a, 'n> {
     tree: &'a Tree,
     notes: &'n Notes,
     running: Vec<Vec<NodeId>>,
+    /// The steps that the plan has yet to finish.
+    plan: Vec<Vec<NodeId>>,
     rows: Vec<Row<'a>>,
 }
 
 impl<'a> RowBuilder<'a, '_> {
     fn is_running(&self, path: &[NodeId]) -> bool {
         self.running.iter().any(|leaf| leaf.starts_with(path))
+    }
+
+    fn turn(&self, path: &[NodeId]) -> Option<usize> {
+        let index = self.plan.iter().position(|step| step.starts_with(path))?;
+        Some(self.notes.steps_done(self.plan.len()).len() + index + 1)
     }
 
     /// Whether the path leads into the body of a `pause` whose interruption runs, or has just succeeded.
@@ -79,7 +90,8 @@ impl<'a> RowBuilder<'a, '_> {
         let score = scores.as_ref().map(|scores| scores.option).or(score);
         let is_active = self.running.iter().any(|leaf| leaf == path);
         let is_paused = rank == Rank::Running && self.is_paused(path);
-        self.rows.push(Row { node, depth: path.len() - 1, rank, mark, score, is_active, is_paused });
+        let turn = self.turn(path);
+        self.rows.push(Row { node, depth: path.len() - 1, rank, mark, score, turn, is_active, is_paused });
 
         // A tree that calls itself is opened once.
         let callee = self.tree.subtrees().find(|tree| node.kind() == Kind::Run && tree.name() == node.name());
@@ -92,7 +104,11 @@ impl<'a> RowBuilder<'a, '_> {
             has_passed &= !is_running;
             let is_test = rank == Rank::Running && node.kind() == Kind::If && index == 0;
             let score = if child.kind() == Kind::Consider { considerations.next() } else { None };
-            let rank = if is_running { Rank::Running } else { rank.of_child(node.kind(), child.kind()) };
+            let rank = match rank {
+                _ if is_running => Rank::Running,
+                Rank::Running if self.turn(&path).is_some() => Rank::Planned,
+                _ => rank.of_child(node.kind(), child.kind()),
+            };
             self.visit(child, &path, rank, has_passed || is_test, score);
         }
     }
@@ -109,7 +125,7 @@ impl Rank {
             (Self::Running, _) => Self::BesideRunning,
             (Self::RivalOption, Kind::Consider) => Self::RivalConsideration,
             (Self::RivalOption | Self::OtherState, _) => Self::Elsewhere,
-            (Self::BesideRunning | Self::LineOut, _) => Self::InRunningBranch,
+            (Self::BesideRunning | Self::LineOut | Self::Planned, _) => Self::InRunningBranch,
             _ => self,
         }
     }
@@ -117,8 +133,9 @@ impl Rank {
 
 impl<'a> Outline<'a> {
     pub(super) fn new(mind: &AgentView<'a>, notes: &Notes) -> Self {
-        let paths = mind.activity.active().map(|leaf| leaf.path().iter().map(|place| place.node().id()).collect());
-        let mut builder = RowBuilder { tree: mind.tree, notes, running: paths.collect(), rows: Vec::new() };
+        let path = |leaf: Place<'_>| leaf.path().iter().map(|place| place.node().id()).collect();
+        let (running, plan) = (mind.activity.active().map(path).collect(), mind.activity.plan().map(path).collect());
+        let mut builder = RowBuilder { tree: mind.tree, notes, running, plan, rows: Vec::new() };
         let root = mind.tree.main().root();
         let rank = if builder.running.is_empty() { Rank::Elsewhere } else { Rank::Running };
         builder.visit(root, &[root.id()], rank, false, None);
@@ -206,20 +223,22 @@ impl Row<'_> {
         });
         let mut line = Line::from_iter([guides.fg(if is_running { FAINT } else { FRAME })].into_iter().chain(words));
         if is_folded || line.width() > width {
-            // The guides, the kind and the name always stay.
+            // The guides, the kind, the name and the label always stay.
+            let label = line.spans.pop_if(|word| word.content.starts_with(" @"));
+            let width = width.saturating_sub(label.as_ref().map_or(0, Span::width));
             let has_name = line.spans.get(2).is_some_and(|word| !word.content.contains('='));
             while line.width() + 2 > width && line.spans.len() > 2 + usize::from(has_name) {
                 line.spans.pop();
             }
-            line.push_span(" …".fg(FAINT));
+            line.extend(label.into_iter().chain([" …".fg(FAINT)]));
         }
         line
     }
 
     fn verdict(&self, is_leaf: bool, bar: usize) -> Line<'static> {
         let is_running = self.rank == Rank::Running;
-        match (self.score, self.mark) {
-            (Some(score), _) => {
+        match (self.score, self.mark, self.turn) {
+            (Some(score), ..) => {
                 let (colour, figure) = match self.node.kind() {
                     Kind::Option if is_running => (GOLD, GOLD),
                     Kind::Option if self.mark == Some(Mark::Failed) => (RED, RED),
@@ -231,7 +250,8 @@ impl Row<'_> {
             }
             _ if self.is_active && self.is_paused => " ‖".fg(CYAN).bold().into(),
             _ if self.is_active || (is_running && is_leaf) => " ◀".fg(GOLD).into(),
-            (_, Some(mark)) if !is_running => sign(mark).into(),
+            (_, _, Some(turn)) if is_leaf => format!(" {turn}").fg(GOLD).into(),
+            (_, Some(mark), _) if !is_running => sign(mark).into(),
             _ => Line::default(),
         }
     }
@@ -251,6 +271,8 @@ fn colour(kind: Kind) -> Color {
         Kind::States | Kind::State | Kind::To | Kind::Enter | Kind::Exit | Kind::Leave => GOLD,
         Kind::Pause | Kind::Uninterrupted | Kind::Claim => RED,
         Kind::Selector | Kind::If | Kind::Utility | Kind::Option | Kind::Switch | Kind::Ensure => VIOLET,
+        Kind::Plan | Kind::Achieve => GOLD,
+        Kind::Effect => CYAN,
         Kind::Condition | Kind::Check | Kind::On | Kind::Receive | Kind::Consider => ORANGE,
         Kind::Action | Kind::Wait | Kind::Await | Kind::Instant | Kind::Set | Kind::Send | Kind::Refresh => GREEN,
         Kind::Run => CYAN,

@@ -12,7 +12,7 @@ use gumption::{
     Agent, Context, Event, EventKind, Explainer, Fault, Options, Status, Tasks, Trace, Tree, record::Recorder,
 };
 
-pub(crate) use notes::{Mark, Notes};
+pub(crate) use notes::{Mark, Notes, has_planner};
 
 /// Names one agent of a game. A character may have several, such as its own and its running ability's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

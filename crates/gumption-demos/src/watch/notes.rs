@@ -27,12 +27,16 @@ struct Note {
 pub(crate) struct Notes {
     ticks: u64,
     by_path: BTreeMap<Vec<NodeId>, Note>,
-    /// Only a tree with states has one, since a game may have thousands of agents.
+    /// Only a tree with states or a planner has one, since a game may have thousands of agents.
     explainer: Option<Explainer>,
     /// Why each state was last entered. It is `None` until the tick that entered it is over.
     entries: BTreeMap<NodeId, Option<String>>,
     /// The first `claim` that failed in the latest tick.
     failed_claim: Option<NodeId>,
+    /// The steps of the latest plan.
+    plan: Vec<NodeId>,
+    /// Its planner, and why it is that plan. That is `None` until the tick that made it is over.
+    planner: Option<(NodeId, Option<Vec<String>>)>,
 }
 
 /// An option's score, and those of its considerations. With targets, they are the best target's.
@@ -42,8 +46,15 @@ pub(crate) struct Scores {
 }
 
 impl Notes {
-    pub(super) const BLANK: &'static Self =
-        &Self { ticks: 0, by_path: BTreeMap::new(), explainer: None, entries: BTreeMap::new(), failed_claim: None };
+    pub(super) const BLANK: &'static Self = &Self {
+        ticks: 0,
+        by_path: BTreeMap::new(),
+        explainer: None,
+        entries: BTreeMap::new(),
+        failed_claim: None,
+        plan: Vec::new(),
+        planner: None,
+    };
 
     pub(super) fn take(&mut self, event: Event<'_>, starts_tick: bool) {
         self.ticks += u64::from(starts_tick);
@@ -67,6 +78,11 @@ impl Notes {
             EventKind::Aborted { .. } | EventKind::Left => Mark::Aborted,
             EventKind::Followed => Mark::Succeeded,
             EventKind::Entered => return self.entries.extend([(node.id(), None)]),
+            EventKind::Planned(steps) => {
+                self.plan = steps.iter().map(|step| step.node().id()).collect();
+                return self.planner = Some((node.id(), None));
+            }
+            EventKind::NoPlan(_) => return self.planner = Some((node.id(), None)),
             EventKind::Chosen(_) => return self.at(above(1)).scored_in = now,
             EventKind::Scored(score) => {
                 self.at(above(2)).scored_in = now;
@@ -82,7 +98,7 @@ impl Notes {
     }
 
     pub(super) fn lend_explainer(&mut self, tree: &Tree) -> Option<Explainer> {
-        let wants_one = self.ticks == 0 && tree.nodes().any(|node| node.kind() == Kind::States);
+        let wants_one = self.ticks == 0 && (has_planner(tree) || tree.nodes().any(|node| node.kind() == Kind::States));
         self.explainer.take().or_else(|| wants_one.then(Explainer::new))
     }
 
@@ -91,12 +107,28 @@ impl Notes {
         for (&state, why) in self.entries.iter_mut().filter(|(_, why)| why.is_none()) {
             *why = first_line(&explainer, state);
         }
+        if let Some((planner, why @ None)) = &mut self.planner {
+            let answer = explainer.why_node(*planner);
+            // Before them come lines about what runs, which the pane shows.
+            let lines = answer.lines().map(|(_, line)| line).skip_while(|line| !line.contains(" plan"));
+            *why = Some(lines.map(String::from).collect());
+        }
         self.explainer = Some(explainer);
     }
 
     /// Why a state was last entered, if that was seen.
     pub(crate) fn why_in(&self, state: NodeId) -> Option<&str> {
         self.entries.get(&state)?.as_deref()
+    }
+
+    /// The steps of the latest plan that are done, if it was seen to be made and so many are left.
+    pub(crate) fn steps_done(&self, left: usize) -> &[NodeId] {
+        &self.plan[..self.plan.len().saturating_sub(left)]
+    }
+
+    /// Why the latest plan was made, and why not another.
+    pub(crate) fn why_plan(&self) -> &[String] {
+        self.planner.as_ref().and_then(|(_, why)| why.as_deref()).unwrap_or_default()
     }
 
     /// Why a `claim` failed in the latest tick, if one did.
@@ -141,6 +173,22 @@ impl Notes {
         let best = (0..targets).map(of_target).max_by(|a, b| a.option.total_cmp(&b.option));
         Some(best.unwrap_or(Scores { option: 0.0, considerations: Vec::new() }))
     }
+}
+
+/// Whether there is a `plan` or an `achieve` in the entry tree, or in a tree that it runs.
+pub(crate) fn has_planner(tree: &Tree) -> bool {
+    let (mut open, mut called) = (vec![tree.main().root()], Vec::new());
+    while let Some(node) = open.pop() {
+        match node.kind() {
+            Kind::Plan | Kind::Achieve => return true,
+            Kind::Run if !called.contains(&node.name()) => {
+                called.push(node.name());
+                open.extend(tree.subtrees().find(|tree| tree.name() == node.name()).map(|tree| tree.root()));
+            }
+            _ => open.extend(node.children()),
+        }
+    }
+    false
 }
 
 fn first_line(explainer: &Explainer, node: NodeId) -> Option<String> {
