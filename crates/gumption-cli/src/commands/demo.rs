@@ -79,7 +79,7 @@ enum Name {
     Guard,
     /// Mark what to build, and colonists share the work: a job board
     Colony,
-    /// Knife, pistol or shotgun against endless wolves: utility AI with targets
+    /// Knife, pistol or shotgun against endless wolves: utility AI with targets, and a cook who plans
     Lumberjack,
     /// Rob a compound that two squads guard: states, interruptions, signals and claims
     Stealth,

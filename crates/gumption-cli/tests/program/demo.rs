@@ -54,6 +54,22 @@ fn each_game_can_be_recorded_and_does_what_its_tree_file_does() {
     Folder::new().run("demo guard --record r --character 2").exits(1).says("there is no character 2: this game has 1");
 }
 
+#[test]
+fn a_recording_of_the_cook_replays_and_says_why_it_has_its_plan() {
+    let folder = Folder::new();
+    folder.run("demo lumberjack --trees . --time 60s --record r --character 2").exits(0).says("The cook plans again");
+    folder.run("why r --tick 9").exits(0).says("`achieve $meal` planned").says("the cheapest way, at 13");
+    folder.run("why r take_logs --tick 0").exits(0).says("`$logs >= 3` would be false ($logs was 0)");
+    folder.run("replay r").exits(0).says("The replay made the recorded decisions");
+    folder.run("replay r --tree lumberjack.bt --main cook").exits(0).says("does the same");
+    for from in [0, 7] {
+        folder
+            .run(&format!("replay r --to-scenario --from {from} --tree lumberjack.bt --main cook -o s.json"))
+            .exits(0);
+        folder.run("test s.json").exits(0);
+    }
+}
+
 /// The others' claims and shouts, a stun and slow motion are all in its recording.
 #[test]
 fn one_guard_of_a_squad_can_be_replayed_alone() {

@@ -29,12 +29,16 @@ fn each_game_shows_its_characters_and_stands_still_after_a_step() {
 
         let game = Directory::at(folder.path()).games().remove(0);
         assert_eq!(game.name, name);
-        let agent = eventually(|| game.find(Search { most_listed: 1, ..Search::default() }).unwrap().listed.pop());
+        // The lumberjack's last character is the cook, who has a plan under way.
+        let most_listed = if name == "lumberjack" { 2 } else { 1 };
+        let listed = || Some(game.find(Search { most_listed, ..Search::default() }).unwrap().listed);
+        let agent = eventually(|| listed().filter(|listed| listed.len() == most_listed)?.pop());
         game.watch(Some(agent.id)).unwrap();
         game.run(Run::Step).unwrap();
         let paused = || Some(game.look(Cursor::default()).unwrap()).filter(|sight| sight.is_paused)?.watched;
         let watched = eventually(paused);
         assert!(!watched.agent.name.is_empty());
+        assert_eq!(watched.agent.name == "The cook", name == "lumberjack");
         let recording = Recording::from_bytes(&watched.recording).unwrap();
         recording.replay().unwrap().seek(recording.ticks().end).unwrap();
 

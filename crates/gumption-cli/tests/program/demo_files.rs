@@ -41,7 +41,7 @@ fn the_colony_ends_as_an_unbroken_run_does() {
 #[test]
 fn the_guard_and_the_lumberjack_end_as_unbroken_runs_do() {
     assert_cuts_change_nothing("guard", &["3s", "7.4s", "20s", "41s", "60s"]);
-    assert_cuts_change_nothing("lumberjack", &["0.4s", "4s", "9.3s", "22s", "40s"]);
+    assert_cuts_change_nothing("lumberjack", &["0.4s", "4s", "9.3s", "22s", "31.3s", "40s", "57s"]);
 }
 
 #[test]

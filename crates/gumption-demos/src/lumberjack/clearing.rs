@@ -1,12 +1,12 @@
 //! The world. The lumberjack stands at its origin, by his chopping block.
 
-use std::{collections::BTreeMap, fmt, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use fastrand::Rng;
 use gumption::EntityId;
 use serde::{Deserialize, Serialize};
 
-use super::weapon::Weapon;
+use super::{event::Event, weapon::Weapon};
 use crate::Point;
 
 /// The metres from the lumberjack at which wolves appear, and from which they bite.
@@ -136,39 +136,5 @@ impl Clearing {
     pub(super) fn split_log(&mut self) {
         self.logs += 1;
         self.health = FULL_HEALTH.min(self.health + 2);
-    }
-}
-
-/// Something that happened in the clearing.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// So many wolves came out of the trees.
-    WolvesCome(u32),
-    /// The lumberjack attacked.
-    Attacks {
-        /// With what.
-        weapon: Weapon,
-        /// The metres to the wolf that he aimed at.
-        distance: f32,
-        /// The wolves that he hit.
-        hits: u32,
-        /// Those of them that died.
-        kills: u32,
-    },
-    /// He ran out of health. The wolves leave, and he gets up again.
-    IsMauled,
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::WolvesCome(1) => write!(f, "A lone wolf comes"),
-            Self::WolvesCome(count) => write!(f, "A pack of {count} comes"),
-            Self::Attacks { weapon, distance, hits, kills } => {
-                let (verb, count) = if kills > 0 { ("kills", kills) } else { ("wounds", hits) };
-                write!(f, "The {} {verb} {count} at {distance:.1} m", weapon.name())
-            }
-            Self::IsMauled => write!(f, "He is mauled, and the wolves leave"),
-        }
     }
 }

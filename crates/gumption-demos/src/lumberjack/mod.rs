@@ -1,6 +1,9 @@
 //! A lumberjack meets endless wolves with a knife, a pistol and a shotgun, each where it is best.
+//! A cook plans his meals.
 
 mod clearing;
+mod cook;
+mod event;
 mod tasks;
 mod view;
 mod weapon;
@@ -11,10 +14,12 @@ use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    clearing::{Clearing, Event},
+    clearing::Clearing,
+    event::{CampEvent, Dish, Event},
     weapon::Weapon,
 };
 use crate::{AgentId, Choices, Error, Game, Observer};
+use cook::{Cook, SavedCook};
 use tasks::Jack;
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -23,6 +28,7 @@ const FRAME: Duration = Duration::from_millis(40);
 pub struct Lumberjack {
     clearing: Clearing,
     agent: Agent<Jack<'static>>,
+    cook: Cook,
     clock: Duration,
     choices: Choices,
 }
@@ -31,12 +37,23 @@ pub struct Lumberjack {
 struct Saved {
     clearing: Clearing,
     agent: Save,
+    /// A save from before the game had a cook gets a new one.
+    #[serde(default)]
+    cook: Option<SavedCook>,
     clock: Duration,
     choices: Choices,
 }
 
+/// The cook's tree in a file. If the file has none, the cook has the one that the game comes with.
+fn cook_tree(file: &Tree) -> Result<Tree, Error> {
+    let has_cook = file.subtrees().any(|tree| tree.name() == cook::TREE);
+    let mut tree = if has_cook { file.clone() } else { Lumberjack::own_tree() };
+    tree.set_main(cook::TREE)?;
+    Ok(tree)
+}
+
 impl Lumberjack {
-    /// The seed decides when the wolves come, from where, and how many.
+    /// The seed decides when the wolves come, from where and how many, and when it rains.
     pub fn new(seed: u64) -> Result<Self, Error> {
         Self::with_tree(seed, &Self::own_tree())
     }
@@ -44,7 +61,8 @@ impl Lumberjack {
     /// The same with another tree.
     pub fn with_tree(seed: u64, tree: &Tree) -> Result<Self, Error> {
         let (clearing, agent) = (Clearing::new(seed), Behavior::new(tree)?.spawn());
-        Ok(Self { clearing, agent, clock: Duration::ZERO, choices: Choices::default() })
+        let cook = Cook::new(seed, &cook_tree(tree)?)?;
+        Ok(Self { clearing, agent, cook, clock: Duration::ZERO, choices: Choices::default() })
     }
 
     /// The world.
@@ -70,10 +88,11 @@ impl Game for Lumberjack {
         self.clearing.pass(FRAME);
         self.agent.describe(|| Badge::new("The lumberjack"));
         observer.tick(AgentId::of(0), &mut self.agent, FRAME, &mut Jack { clearing: &mut self.clearing });
-        let events = std::mem::take(&mut self.clearing.events);
+        let mut events = std::mem::take(&mut self.clearing.events);
         if events.iter().any(|event| matches!(event, Event::Attacks { .. })) {
             self.choices.count(self.agent.activity());
         }
+        events.extend(self.cook.step(FRAME, &self.clearing, observer).into_iter().map(Event::InCamp));
         events
     }
 
@@ -88,27 +107,37 @@ impl Game for Lumberjack {
             ("logs split", logs.to_string()),
             ("times mauled", falls.to_string()),
             ("weapons", self.choices.to_string()),
+            ("meals", self.cook.meals()),
         ]
     }
 
     fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
+        // Neither takes the file unless both do.
+        Behavior::<Jack<'static>>::new(tree)?;
+        let of_cook = self.cook.reload(&cook_tree(tree)?, &self.clearing)?;
         self.agent.behavior().clone().reload(tree)?;
-        Ok(self.agent.catch_up(&mut Jack { clearing: &mut self.clearing }))
+        Ok([self.agent.catch_up(&mut Jack { clearing: &mut self.clearing }), of_cook].into_iter().collect())
     }
 
     fn attach(&self, link: &DebugLink) {
         link.attach(self.agent.behavior());
+        self.cook.attach(link);
     }
 
     fn save(&self) -> Result<Save, Error> {
         let (clearing, choices) = (self.clearing.clone(), self.choices.clone());
-        Ok(Save::from_data(&Saved { clearing, agent: self.agent.save()?, clock: self.clock, choices })?)
+        let (agent, cook) = (self.agent.save()?, Some(self.cook.save()?));
+        Ok(Save::from_data(&Saved { clearing, agent, cook, clock: self.clock, choices })?)
     }
 
     fn from_save(save: &Save, tree: &Tree) -> Result<(Self, Carryover), Error> {
-        let Saved { mut clearing, agent, clock, choices } = save.data()?;
+        let Saved { mut clearing, agent, cook, clock, choices } = save.data()?;
         let (mut agent, report) = Agent::from_save(&Behavior::new(tree)?, &agent)?;
         agent.catch_up(&mut Jack { clearing: &mut clearing });
-        Ok((Self { clearing, agent, clock, choices }, report))
+        let (cook, of_cook) = match cook {
+            Some(saved) => Cook::from_save(saved, &cook_tree(tree)?, &clearing)?,
+            None => (Cook::new(0, &cook_tree(tree)?)?, Carryover::default()),
+        };
+        Ok((Self { clearing, agent, cook, clock, choices }, [report, of_cook].into_iter().collect()))
     }
 }

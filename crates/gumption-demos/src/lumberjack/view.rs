@@ -12,7 +12,9 @@ use ratatui::{
 
 use super::{
     Lumberjack,
-    clearing::{Blow, Event, FULL_HEALTH, TREE_LINE, WOLF_HEALTH},
+    clearing::{Blow, FULL_HEALTH, TREE_LINE, WOLF_HEALTH},
+    cook::{self, COOK},
+    event::Event,
     weapon::Weapon,
 };
 use crate::{
@@ -37,15 +39,16 @@ const MOST_WOLVES: usize = 40;
 impl View for Lumberjack {
     const ABOUT: &str = "Before each attack, the lumberjack scores every weapon against every wolf. The knife is \
         quickest but must be close, the shotgun is slow but hits a whole pack, and the pistol does for the rest. \
-        Call wolves, and see each one win.";
-    const KEYS: &[(&str, &str)] = &[("w", "wolf"), ("p", "pack")];
+        Call wolves, and see each one win. The cook plans the cheapest meal, and plans again when rain or a wolf \
+        spoils a step.";
+    const KEYS: &[(&str, &str)] = &[("w", "wolf"), ("p", "pack"), ("r", "rain")];
 
-    fn draw(&self, _: usize, area: Rect, buffer: &mut Buffer) {
-        let clearing = &self.clearing;
+    fn draw(&self, selected: usize, area: Rect, buffer: &mut Buffer) {
+        let (clearing, camp) = (&self.clearing, &self.cook.camp);
         let middle = Point::new(TREE_LINE, TREE_LINE);
         let mut canvas = Canvas::fitting(middle * 2.0, area, buffer);
         canvas.paint(|place| {
-            let ground = ground(place - middle);
+            let ground = camp.shade(place - middle, ground(place - middle));
             clearing.blow.as_ref().map_or(ground, |blow| flash(blow, place - middle, ground))
         });
         let mut dice = Rng::with_seed(0);
@@ -55,6 +58,8 @@ impl View for Lumberjack {
                 canvas.put(middle + place, &"▲".fg(mix(PINE, FOREST, 0.5 * dice.f32())));
             }
         }
+        camp.draw(clearing, self.clock, middle, &mut canvas);
+        self.cook.draw(selected == COOK, middle, &mut canvas);
 
         let [jack, wolf, wounded, dead] = signs();
         if let Some(blow) = &clearing.blow {
@@ -72,7 +77,8 @@ impl View for Lumberjack {
 
     fn legend() -> Vec<(Span<'static>, &'static str)> {
         let weapons = Weapon::ALL.map(|weapon| (" ".bg(colour(weapon)), weapon.name()));
-        signs().into_iter().zip(["the lumberjack", "a wolf", "a wounded wolf", "a dead one"]).chain(weapons).collect()
+        let signs = signs().into_iter().zip(["the lumberjack", "a wolf", "a wounded wolf", "a dead one"]);
+        signs.chain(weapons).chain(cook::view::legend()).collect()
     }
 
     fn headline(&self) -> String {
@@ -84,10 +90,22 @@ impl View for Lumberjack {
             Event::WolvesCome(_) => FAINT,
             Event::Attacks { weapon, .. } => colour(weapon),
             Event::IsMauled => RED,
+            Event::InCamp(ref event) => cook::view::tint(event),
         }
     }
 
-    fn character_view(&self, _: usize) -> CharacterView<'_> {
+    fn subject(event: &Event) -> Option<usize> {
+        Some(if matches!(event, Event::InCamp(_)) { COOK } else { 0 })
+    }
+
+    fn characters(&self) -> usize {
+        2
+    }
+
+    fn character_view(&self, character: usize) -> CharacterView<'_> {
+        if character == COOK {
+            return self.cook.character_view();
+        }
         let health = f64::from(self.clearing.health) / f64::from(FULL_HEALTH);
         let mut state = Line::from(palette::gauge(health, 10, if health < 0.5 { RED } else { GREEN }).to_vec());
         state.push_span(format!(" {}/{FULL_HEALTH}", self.clearing.health));
@@ -105,6 +123,7 @@ impl View for Lumberjack {
 
     fn press(&mut self, key: KeyCode, _: usize) {
         match key {
+            KeyCode::Char('r') => self.cook.camp.change_weather(),
             _ if self.clearing.wolves.len() >= MOST_WOLVES => {}
             KeyCode::Char('w') => self.clearing.loose_wolves(1),
             KeyCode::Char('p') => self.clearing.loose_wolves(5),

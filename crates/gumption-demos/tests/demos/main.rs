@@ -1,6 +1,7 @@
 //! The story of each game over many seeds, and the screen around them.
 
 mod colony;
+mod cook;
 mod debugging;
 mod editing;
 mod guard;
