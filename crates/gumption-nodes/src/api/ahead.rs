@@ -93,7 +93,7 @@ pub enum Verdict {
     True,
     Fails,
     Succeeds,
-    /// It has failed in this run of the planner.
+    /// In this run of the planner it has failed, or has not brought what it should.
     LeftOut,
     /// These two are about the planner itself.
     OutOfReach,
@@ -111,7 +111,7 @@ impl Verdict {
             Self::True => "would be true",
             Self::Fails => "would fail",
             Self::Succeeds => "would succeed",
-            Self::LeftOut => "has failed",
+            Self::LeftOut => "did not work",
             Self::OutOfReach => "is out of reach",
             Self::GaveUp => "reached the limit of its search",
         }

@@ -291,6 +291,9 @@ impl Memory {
             None => "by a reset".into(),
             Some(_) if let Some(line) = line => format!("by {}", self.outline.name(line)),
             Some(by) if by == leaf.site => "to start again".into(),
+            Some(by) if matches!(self.outline.kind(by), Kind::Plan | Kind::Achieve) && self.is_open(FrameSite { site: by, ..leaf }) => {
+                format!("when {} planned again", self.outline.name(by))
+            }
             Some(by) if self.outline.branch(by).len() > 1 && self.outline.kind(by) != Kind::Timeout => {
                 let is_above = self.outline.branch(by).contains(&leaf.site);
                 format!("{} {}", if is_above { "at the end of" } else { "by" }, self.outline.name(by))
