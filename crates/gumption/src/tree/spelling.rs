@@ -2,19 +2,21 @@
 
 use core::fmt;
 
-use gumption_nodes::{Kind, TaskKind, api::Head, compat::LOOSE};
+use gumption_nodes::{Kind, TaskKind, api::Head, compat::LOOSE, custom};
 use gumption_script::{
     diagnostic::steers_terminal,
     value::{
         Value, ValueType,
         quoting::{Name, OneLine, Quoted, is_plain_name},
+        tokens,
     },
 };
 
-use gumption_script::value::tokens;
-
-use super::node::Setting;
-use super::{data::Tree, node::Notes, view::Node};
+use super::{
+    data::Tree,
+    node::{Notes, Setting},
+    view::Node,
+};
 use crate::catalog;
 
 /// A setting's key, in backticks also if it would be read as a property's.
@@ -82,7 +84,9 @@ impl fmt::Display for Node<'_> {
             None => TaskUse(self.task().map_or(TaskKind::Action, |(_, kind)| kind), name).fmt(f)?,
         }
         let is_flag = |key: &str| {
-            let mut specs = builtin.into_iter().flat_map(|builtin| builtin.settings()).chain([&LOOSE]);
+            // A planner's `memory` is read as a flag, whether the node turns out to be built in or the game's.
+            let modes = custom::SETTINGS.iter().filter(|_| kind == Kind::Custom && self.later_keyword().is_some());
+            let mut specs = builtin.into_iter().flat_map(|builtin| builtin.settings()).chain(modes).chain([&LOOSE]);
             specs.any(|spec| spec.name == key && spec.value_type == ValueType::Bool)
         };
         let head = builtin
