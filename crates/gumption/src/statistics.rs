@@ -137,8 +137,12 @@ impl Statistics {
     fn start_afresh(&mut self, program: &Program) {
         let tallies = alloc::vec![None; program.tree.data().nodes.len()];
         *self = Self { tree: Some(program.tree.clone()), tallies, ..Self::default() };
-        for site in &program.sites {
-            self.tallies[site.node.index()] = Some(Tally::default());
+        for (index, site) in (0..).zip(&program.sites) {
+            // A plan passes a fixed result with no event, so that one has no visit proves nothing.
+            let is_fixed = matches!(program.tree.node(site.node).kind(), Kind::Success | Kind::Failure);
+            if !(is_fixed && is_planned(program, index)) {
+                self.tallies[site.node.index()] = Some(Tally::default());
+            }
         }
     }
 
@@ -200,6 +204,10 @@ impl Statistics {
     }
 }
 
+fn is_planned(program: &Program, site: u32) -> bool {
+    program.planners.iter().any(|&planner| (planner + 1..program.site(planner).end).contains(&site))
+}
+
 fn address(agent: Activity<'_>) -> usize {
     core::ptr::from_ref(agent.core).addr()
 }
@@ -242,9 +250,9 @@ impl Trace for &mut Statistics {
             EventKind::Began | EventKind::Skipped | EventKind::Yielded | EventKind::Chosen(_) => Status::Running,
             _ => return,
         };
-        if status == Status::Running {
-            // What is aborted later in this tick will not report that it was visited.
-            return core::iter::successors(Some(place), |place| place.parent()).for_each(|place| self.visit(place));
+        if status == Status::Running || is_planned(place.program, place.site) {
+            // What is aborted later in this tick will not report that it was visited, nor will what a planner gives up.
+            core::iter::successors(place.parent(), |place| place.parent()).for_each(|place| self.visit(place));
         }
         self.visit(place);
         if status == Status::Success {
@@ -252,7 +260,7 @@ impl Trace for &mut Statistics {
             if place.node().kind() == Kind::Option {
                 self.win(place);
             }
-        } else {
+        } else if status == Status::Failure {
             self.at(place).counts.failures += 1;
         }
     }
