@@ -14,7 +14,7 @@ const WRAP: usize = 40;
 const UNNAMED: [&str; 7] = ["duration", "count", "expression", "input", "key", "value", "type"];
 
 /// Those that are clear without `=true`.
-const FLAGS: [&str; 7] = ["shuffle", "commit", "shared", "global", "resume", "sealed", "urgent"];
+const FLAGS: [&str; 9] = ["shuffle", "commit", "shared", "global", "resume", "sealed", "urgent", "memory", "expected"];
 
 /// The `compat.` settings without which unlike nodes would look the same.
 const TELLING: [&str; 8] =

@@ -48,6 +48,8 @@ const CONDITION: Look = look("condition", '○', Shape::Pill, ["#92400e", "#fef3
 const ACTION: Look = look("action", '▸', Shape::Box, ["#166534", "#dcfce7"], AnsiColor::Green);
 const INSTANT: Look = look("instant", '!', Shape::Box, ["#3f6212", "#f7fee7"], AnsiColor::BrightGreen);
 const CALL: Look = look("call", '»', Shape::Box, ["#155e75", "#cffafe"], AnsiColor::Cyan);
+const PLAN: Look = look("plan", '◈', Shape::Box, ["#3730a3", "#e0e7ff"], AnsiColor::BrightBlue);
+const EFFECT: Look = Look { name: "effect", sign: '=', shape: Shape::Hexagon, ..INSTANT };
 pub(crate) const STATE: Look = look("state", '◎', Shape::Box, ["#9a3412", "#ffedd5"], AnsiColor::BrightRed);
 
 impl Look {
@@ -61,6 +63,8 @@ impl Look {
             Kind::Action | Kind::Wait | Kind::Await | Kind::Running => &ACTION,
             Kind::Instant | Kind::Set | Kind::Send | Kind::Refresh | Kind::Success | Kind::Failure => &INSTANT,
             Kind::States | Kind::State | Kind::To => &STATE,
+            Kind::Plan | Kind::Achieve => &PLAN,
+            Kind::Effect => &EFFECT,
             Kind::Run => &CALL,
             _ => &DECORATOR,
         }
