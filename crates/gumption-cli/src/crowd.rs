@@ -185,7 +185,7 @@ fn count_active(crowd: &Crowd<Plain<StandInContext>>) -> BTreeMap<String, u64> {
     for (handle, activity, ()) in crowd.iter() {
         for id in activity.active().map(|place| place.node().id()) {
             let row = *row_of.entry(id).or_insert_with(|| {
-                *rows.entry(names::short(tree.node(id))).or_insert_with(|| {
+                *rows.entry(names::active(tree.node(id))).or_insert_with(|| {
                     counts.push((0, None));
                     counts.len() - 1
                 })

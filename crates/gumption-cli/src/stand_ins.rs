@@ -10,7 +10,7 @@ use std::{
 };
 
 use gumption::{
-    Behavior, Branch, Cue, EntityId, Kind, Next, Node, Plain, Question, Registry, Status, TaskKind, Tree, Value,
+    Behavior, Branch, Cue, EntityId, Kind, Next, Node, NodeId, Plain, Question, Registry, Status, TaskKind, Tree, Value,
 };
 
 use crate::{
@@ -43,6 +43,8 @@ pub(crate) struct StandIns {
     pub tasks: BTreeSet<String>,
     /// The same for the custom composites and decorators.
     pub custom_nodes: BTreeSet<String>,
+    /// The assignments of the `expected` effects, which are made in the game's place.
+    pub effects: BTreeSet<String>,
 }
 
 impl StandIns {
@@ -54,15 +56,29 @@ impl StandIns {
         }
         let reached = reached(&tree);
         let tasks = reached.iter().filter(|node| !is_custom(node)).filter_map(|&node| task_name(node)).collect();
+        let expected: Vec<_> = reached.iter().copied().filter(|&node| names::is_expected(node)).collect();
+        let effects = expected.iter().copied().map(names::short).collect();
+        let fulfilled: Vec<_> = expected.into_iter().filter_map(fulfilled).collect();
         let custom_nodes = reached.into_iter().filter(is_custom).map(names::short).collect();
 
         // Editors save a custom composite that has no children yet, which can only be run as an action.
         tree.rewrite(|node| (is_custom(&node) && node.children().len() == 0).then(|| Branch::action(node.name())));
         let registry = registry(&tree);
         let how_to_give = |name: &str| format!("give it one with --var {name}=VALUE");
-        let behavior = load::build(tree, variables, per_agent, &registry, how_to_give)?;
-        Ok(Self { behavior, tasks, custom_nodes })
+        let build = |tree| load::build(tree, variables, per_agent, &registry, how_to_give);
+        // First as it is written, so that errors point into its lines.
+        let mut behavior = build(tree.clone())?;
+        if !fulfilled.is_empty() {
+            fulfilled.into_iter().for_each(|(id, effect)| tree.replace(id, effect));
+            behavior = build(tree)?;
+        }
+        Ok(Self { behavior, tasks, custom_nodes, effects })
     }
+}
+
+/// An `effect` without its `expected`. No game is there to write the keys, and without them every plan would go astray.
+fn fulfilled(effect: Node<'_>) -> Option<(NodeId, Branch)> {
+    Some((effect.id(), Branch::new(Kind::Effect).with("expression", effect.setting("expression")?.clone())))
 }
 
 /// The nodes of the entry and of the subtrees that it runs.

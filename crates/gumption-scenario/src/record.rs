@@ -27,6 +27,8 @@ pub struct Record {
     pub frozen: bool,
     /// The states that it is in afterwards, outer ones first.
     pub states: Vec<String>,
+    /// The steps that its plan has yet to finish afterwards.
+    pub plan: Vec<NodeId>,
     /// The leaves that are running afterwards.
     pub active: Vec<NodeId>,
     pub keys: Keys,
@@ -64,6 +66,10 @@ pub enum EntryKind {
     Claimed,
     /// With the seeds of the agents that hold the places.
     Refused(Vec<u64>),
+    /// With the plan's steps.
+    Planned(Vec<NodeId>),
+    /// With the node that is to blame, which may be the planner itself.
+    NoPlan(NodeId),
     Offered(Value),
     Scored(f64),
     Chosen(f64),
@@ -85,6 +91,7 @@ impl Default for Record {
             suspended: false,
             frozen: false,
             states: Vec::new(),
+            plan: Vec::new(),
             active: Vec::new(),
             keys: Keys::new(),
             entries: Vec::new(),
@@ -136,6 +143,7 @@ impl Record {
     fn end(&mut self, agent: Activity<'_>) {
         self.suspended = agent.is_suspended();
         self.states = agent.states().map(Into::into).collect();
+        self.plan = agent.plan().map(|step| step.node().id()).collect();
         self.active.clear();
         self.active.extend(agent.active().map(|place| place.node().id()));
         self.keys = agent.keys().map(|(key, held)| (key.into(), held.cloned())).collect();
@@ -173,6 +181,9 @@ impl Trace for &mut Record {
             EventKind::Received(value) => EntryKind::Received(value.cloned()),
             EventKind::Claimed => EntryKind::Claimed,
             EventKind::Refused(holders) => EntryKind::Refused(holders.into()),
+            EventKind::Planned(steps) => EntryKind::Planned(steps.iter().map(|step| step.node().id()).collect()),
+            EventKind::NoPlan(obstacle) => EntryKind::NoPlan(obstacle.node().id()),
+            EventKind::Finished(Status::Success) if node.kind() == Kind::Effect => EntryKind::Did(Status::Success),
             EventKind::Finished(_) if node.kind() == Kind::Wait => EntryKind::Waited,
             EventKind::Finished(Status::Success) if node.kind() == Kind::Await => EntryKind::Waited,
             EventKind::Finished(Status::Failure) if node.kind() == Kind::Receive => EntryKind::Tested(Status::Failure),

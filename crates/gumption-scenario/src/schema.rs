@@ -75,6 +75,7 @@ object! {
         suspended: bool,
         active: Option<Vec<String>>,
         states: Option<Vec<String>>,
+        plan: Option<Vec<String>>,
         calls: Option<Vec<String>>,
         aborts: Vec<String>,
         events: Option<Vec<String>>,

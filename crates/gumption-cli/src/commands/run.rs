@@ -209,6 +209,7 @@ fn notice(stand_ins: &StandIns, seed: u64) -> Option<String> {
     let parts = [
         ("tasks, with made-up results", &stand_ins.tasks),
         ("custom nodes, which try their children from a random one on", &stand_ins.custom_nodes),
+        ("expected effects, which come true", &stand_ins.effects),
     ];
     let lines = parts.into_iter().filter(|(_, names)| !names.is_empty());
     let lines: String = lines.map(|(what, names)| format!("\n  {what}: {}", some_of(names))).collect();

@@ -18,6 +18,9 @@ pub(crate) fn short(node: Node<'_>) -> String {
         (Kind::For, _) if let Some(key) = node.setting("key") => format!("{name} {}", Printable(&key.to_string())),
         _ if let Some(subject) = node.subject() => format!("{name} {}", Printable(subject)),
         (Kind::Await, _) if let Some(test) = node.setting("name") => format!("{name} {}", Printable(&test.to_string())),
+        (Kind::Achieve, _) if let Some(goal) = node.setting("expression") => {
+            format!("{name} {}", Printable(&without_brackets(goal)))
+        }
         (Kind::Condition, _) => format!("{name}?"),
         (Kind::Instant, _) => format!("{name}!"),
         (Kind::Wait | Kind::Timeout, Some(Value::Text(duration))) => format!("{name} {}", Printable(duration)),
@@ -26,14 +29,32 @@ pub(crate) fn short(node: Node<'_>) -> String {
     }
 }
 
-/// What a `check`, a `set` or a consideration with no scorer computes.
+/// A running leaf. A planner is one only while its search goes on.
+pub(crate) fn active(node: Node<'_>) -> String {
+    short(node) + if is_planner(node) { " (thinking)" } else { "" }
+}
+
+pub(crate) fn is_planner(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Plan | Kind::Achieve)
+}
+
+/// What a `check`, a `set`, an `effect` or a consideration with no scorer computes.
 fn expression(node: Node<'_>) -> Option<String> {
     let value = match node.kind() {
-        Kind::Check | Kind::Set => node.setting("expression")?,
+        Kind::Check | Kind::Set | Kind::Effect => node.setting("expression")?,
         Kind::Consider => node.setting("input")?,
         _ => return None,
     };
-    Some(if let Value::Expression(text) = value { text.to_string() } else { value.to_string() })
+    Some(without_brackets(value))
+}
+
+fn without_brackets(value: &Value) -> String {
+    if let Value::Expression(text) = value { text.to_string() } else { value.to_string() }
+}
+
+/// Whether it is an `effect` whose keys the game writes.
+pub(crate) fn is_expected(node: Node<'_>) -> bool {
+    node.kind() == Kind::Effect && node.setting("expected").and_then(Value::get) == Some(true)
 }
 
 /// The node's title in quotes, unless that only spells out its name; or else its label.

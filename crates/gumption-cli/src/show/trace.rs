@@ -4,6 +4,7 @@ use std::{
     collections::{HashMap, HashSet},
     fmt::Display,
     io::{self, Write},
+    iter::successors,
     mem::discriminant,
     time::Duration,
 };
@@ -25,6 +26,9 @@ use crate::{
 
 /// Lines shown of one tick. A loop can make thousands.
 const MOST_LINES: usize = 40;
+
+/// Steps shown of one plan.
+const MOST_STEPS: usize = 40;
 
 pub(crate) struct TracePrinter<W> {
     output: W,
@@ -129,8 +133,8 @@ impl<W: Write> TracePrinter<W> {
             EntryKind::Ticked { first, status, .. } => {
                 first || status != Status::Running || self.paused.contains(&entry.node) || self.has_new_settings(entry)
             }
-            // A guard that keeps asking for a place, as one that keeps asking a condition.
-            EntryKind::Refused(_) => {
+            // A guard that keeps asking for a place or a plan, as one that keeps asking a condition.
+            EntryKind::Refused(_) | EntryKind::NoPlan(_) => {
                 self.previous.iter().flat_map(|tick| &tick.entries).all(|old| !is_alike(old, entry))
             }
             // A new choice shows in what it starts.
@@ -159,7 +163,7 @@ impl<W: Write> TracePrinter<W> {
         let Some(last) = self.previous.as_ref().filter(|_| count > 0) else { return Ok(()) };
         let (from, to) = (self.tick - count, self.tick - 1);
         let ticks = if count == 1 { to.to_string() } else { format!("{from}-{to}") };
-        let name = |id| names::short(self.tree.node(id)) + if self.paused.contains(&id) { " (paused)" } else { "" };
+        let name = |id| names::active(self.tree.node(id)) + if self.paused.contains(&id) { " (paused)" } else { "" };
         let active: Vec<_> = last.active.iter().take(MOST_LINES).copied().map(name).collect();
         let doing = if active.is_empty() { "the same".into() } else { active.join(", ") };
         let line = paint(DIM, format!("...    {doing} for {}", counted(count, "more tick")));
@@ -179,7 +183,10 @@ impl<W: Write> TracePrinter<W> {
                     format!(" {}", paint(style_of(status), answer)),
                 )
             }
-            EntryKind::Did(Status::Success) if node.kind() == Kind::Set => (BUSY, "set", String::new()),
+            EntryKind::Did(_) if names::is_expected(node) => (Style::new(), "expect", String::new()),
+            EntryKind::Did(Status::Success) if matches!(node.kind(), Kind::Set | Kind::Effect) => {
+                (BUSY, "set", String::new())
+            }
             EntryKind::Did(status) if node.kind() == Kind::Set => (BUSY, "set", result(status)),
             EntryKind::Did(_) if node.kind() == Kind::Refresh => return line(BUSY, "do", name(node)),
             EntryKind::Offered(ref target) if node.kind() == Kind::For => {
@@ -188,6 +195,11 @@ impl<W: Write> TracePrinter<W> {
             }
             EntryKind::Offered(ref target) => (Style::new(), "offer", format!(" {}", names::value(target))),
             EntryKind::Did(status) => (BUSY, "do", result(status)),
+            EntryKind::Began if names::is_planner(node) => (CHOICE, "think", branch().unwrap_or_default()),
+            EntryKind::Planned(ref steps) => return line(CHOICE.bold(), "plan", purpose(node) + &self.list(steps)),
+            EntryKind::NoPlan(obstacle) => {
+                return line(CHOICE.bold(), "plan", purpose(node) + &self.blame(node, obstacle));
+            }
             EntryKind::Began | EntryKind::Ticked { first: true, status: Status::Running, .. } => {
                 (BUSY.bold(), "start", branch().unwrap_or_default())
             }
@@ -232,6 +244,47 @@ impl<W: Write> TracePrinter<W> {
         let settings = if is_old { String::new() } else { spelt(&entry.settings, node) };
         line(style, verb, format!("{}{settings}{}{rest}", names::short(node), caption(node)))
     }
+
+    fn list(&self, steps: &[NodeId]) -> String {
+        let shown: Vec<_> = steps.iter().take(MOST_STEPS).map(|&id| step(self.tree.node(id))).collect();
+        match steps.len() - shown.len() {
+            _ if steps.is_empty() => "no step is needed".into(),
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
+        }
+    }
+
+    fn blame(&self, planner: Node<'_>, obstacle: NodeId) -> String {
+        let (none, obstacle) = (paint(BAD, "none"), self.tree.node(obstacle));
+        if obstacle.id() == planner.id() {
+            return none.to_string();
+        }
+        let keyword = if obstacle.kind() == Kind::Check { "check " } else { "" };
+        let place = obstacle.position().map(|position| paint(DIM, format!(" on line {}", position.line())).to_string());
+        format!("{none}, blocked by {keyword}{}{}", name(obstacle), place.unwrap_or_default())
+    }
+}
+
+/// What tells one planner's plan from another's: `achieve $warm: `. A bare `plan` has nothing.
+fn purpose(planner: Node<'_>) -> String {
+    match (planner.kind(), names::caption(planner)) {
+        (Kind::Achieve, _) => format!("{}: ", name(planner)),
+        (_, caption) => caption.map(|caption| format!("{}: ", paint(DIM, caption))).unwrap_or_default(),
+    }
+}
+
+/// A step of a plan. A task has its settings as they are written, and a decorator what it holds: `timeout 5s (walk)`.
+fn step(node: Node<'_>) -> String {
+    let with_settings = |node: Node<'_>| {
+        let has_cost = node.parent().is_some_and(|parent| parent.kind() == Kind::Achieve);
+        let is_own = |key: &str| !(key.starts_with("compat.") || has_cost && key == "cost");
+        let own = node.settings().filter(|&(key, _)| node.task().is_some() && key.is_none_or(is_own));
+        let settings = own.map(|(key, _)| (key.map(Into::into), None)).collect();
+        format!("{}{}{}", names::short(node), spelt(&settings, node), caption(node))
+    };
+    let inner = successors(Some(node), |node| node.children().next().filter(|_| node.children().len() == 1));
+    let held = inner.skip(1).last().map(|held| format!(" ({})", with_settings(held)));
+    with_settings(node) + &held.unwrap_or_default()
 }
 
 fn name(node: Node<'_>) -> String {

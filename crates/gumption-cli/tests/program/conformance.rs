@@ -55,6 +55,31 @@ fn interruption_scenarios_pass() {
     all_pass_converted("interruptions", 110, &["bt", "postfix", "bytecode"]);
 }
 
+/// Behavior3 has no keys, and so no planning.
+#[test]
+fn planning_scenarios_pass() {
+    all_pass("planning", 40);
+    all_pass_converted("planning", 40, &["bt", "postfix", "bytecode"]);
+}
+
+#[test]
+fn planning_trees_keep_their_meaning_when_formatted() {
+    let Some(corpus) = corpus("planning") else { return };
+    let mut folder = Folder::new();
+    for part in ["cases", "trees"] {
+        for entry in fs::read_dir(corpus.join(part)).unwrap().map(Result::unwrap) {
+            // Twice the spaces leave `fmt` something to do on every line.
+            let text = fs::read_to_string(entry.path()).unwrap();
+            let text = if part == "trees" { text.replace(' ', "  ") } else { text };
+            folder = folder.with(&format!("{part}/{}", entry.file_name().display()), text);
+        }
+    }
+    folder.run("fmt --check trees").exits(1);
+    folder.run("fmt trees").exits(0);
+    folder.run("fmt --check trees").exits(0);
+    assert_eq!(folder.run("test cases").exits(0).stdout, "40 passed, 0 failed\n");
+}
+
 #[test]
 fn behavior3_scenarios_pass() {
     all_pass("behavior3", 194);

@@ -17,6 +17,7 @@ mod fmt;
 mod harness;
 mod manual;
 mod old_files;
+mod planning;
 mod replay;
 mod scenario_errors;
 mod scenarios;

@@ -24,6 +24,7 @@ pub(crate) struct Expectation {
     suspended: Option<bool>,
     active: Option<Vec<String>>,
     states: Option<Vec<String>>,
+    plan: Option<Vec<String>>,
     calls: Option<Vec<String>>,
     aborts: Option<Vec<String>>,
     events: Option<Vec<String>>,
@@ -46,6 +47,7 @@ impl Expectation {
             suspended: entry.optional("suspended", |json| json.read("true or false"))?,
             active: list("active")?.map(sorted),
             states: list("states")?.map(sorted),
+            plan: list("plan")?,
             // Whoever lists a tick's calls would want to hear of an abort among them.
             aborts: list("aborts")?.map(sorted).or(calls.as_ref().map(|_| Vec::new())),
             calls,
@@ -63,6 +65,7 @@ impl Expectation {
             .or_else(|| lists_differ("aborts", &self.aborts, &outcome.aborts))
             .or_else(|| signals_differ(self.sent.as_deref()?, &outcome.sent))
             .or_else(|| lists_differ("states", &self.states, &sorted(outcome.states)))
+            .or_else(|| lists_differ("plan", &self.plan, &outcome.plan))
             .or_else(|| values_differ("status", &self.status, &outcome.status))
             .or_else(|| values_differ("suspended", &self.suspended, &outcome.suspended))
             .or_else(|| lists_differ("active", &self.active, &sorted(outcome.active)));

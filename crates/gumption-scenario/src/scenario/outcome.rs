@@ -12,7 +12,7 @@ use crate::{
     time,
 };
 
-/// It tells of the game's tasks only: built-in leaves are in none of its lists.
+/// It tells of the game's tasks only: built-in nodes are in none of its lists but `plan`.
 #[derive(Default, Serialize)]
 pub struct Outcome {
     pub(super) status: String,
@@ -20,6 +20,8 @@ pub struct Outcome {
     pub(super) active: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) states: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) plan: Vec<String>,
     pub(super) calls: Vec<String>,
     pub(super) aborts: Vec<String>,
     pub(super) events: Vec<String>,
@@ -41,6 +43,7 @@ impl Outcome {
             suspended: record.suspended,
             active: actions.map(|node| node.name().into()).collect(),
             states: record.states.clone(),
+            plan: record.plan.iter().map(|&step| tree.node(step).name().into()).collect(),
             blackboard: record.keys.clone(),
             ..Self::default()
         };

@@ -186,11 +186,12 @@ fn add_tick(
             _ => {}
         }
     }
-    let Outcome { status, suspended, states, calls, aborts, .. } = Outcome::of(record, tree);
+    let Outcome { status, suspended, states, plan, calls, aborts, .. } = Outcome::of(record, tree);
     file.expect.push(ExpectedTick {
         status: Some(status),
         suspended,
         states: (!states.is_empty()).then_some(states),
+        plan: (!plan.is_empty()).then_some(plan),
         calls: Some(calls),
         aborts,
         sent,
