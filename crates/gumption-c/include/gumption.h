@@ -796,6 +796,10 @@ typedef enum GumptionFaultKind {
     GUMPTION_FAULT_OTHER = 7,
     /// A signal was lost: too many were waiting, or it was sent to an entity that has no agent.
     GUMPTION_FAULT_LOST_SIGNAL = 8,
+    /// A `plan` or an `achieve` gave up its search at the limit.
+    GUMPTION_FAULT_SEARCH_LIMIT = 9,
+    /// A child of `achieve` had a cost that is not a positive number. The search failed.
+    GUMPTION_FAULT_BAD_COST = 10,
 } GumptionFaultKind;
 
 /// A node at one place in a behavior. Its texts are lent.
@@ -846,6 +850,9 @@ GumptionResult gumption_agent_states(GumptionAgent agent, const char **buffer, s
 
 /// Gives whether an agent is in a state of this name, at any depth.
 GumptionResult gumption_agent_is_in_state(GumptionAgent agent, const char *name, bool *is_in_state);
+
+/// Fills a buffer with the steps that an agent's plan has yet to finish, the running one first.
+GumptionResult gumption_agent_plan(GumptionAgent agent, GumptionPlace *buffer, size_t capacity, size_t *count);
 
 /// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken: up to INFINITY.
 GumptionResult gumption_agent_idle_time(GumptionAgent agent, double *seconds);
@@ -1064,6 +1071,10 @@ typedef enum GumptionEventKind {
     GUMPTION_EVENT_CLAIMED = 23,
     /// The claim in `text` got no place. `value` is a text of the holders' numbers, such as "4 9".
     GUMPTION_EVENT_REFUSED = 24,
+    /// A `plan` or an `achieve` made a plan. `text` has its steps' names, such as "buy, chop", and `value` their number.
+    GUMPTION_EVENT_PLANNED = 25,
+    /// It found none. `text` is the path of the check that got furthest, or its own if there is none to blame.
+    GUMPTION_EVENT_NO_PLAN = 26,
 } GumptionEventKind;
 
 /// Something that happened at a node. Its texts are lent.

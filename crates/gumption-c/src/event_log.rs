@@ -66,6 +66,11 @@ impl OwnedEvent {
                 let holders: Vec<_> = holders.iter().map(u64::to_string).collect();
                 (GUMPTION_EVENT_REFUSED, subject(), Some(holders.join(" ").as_str().into()))
             }
+            EventKind::Planned(steps) => {
+                let names: Vec<_> = steps.iter().map(|step| step.node().name()).collect();
+                (GUMPTION_EVENT_PLANNED, Some(names.join(", ")), Some(Value::Int(steps.len() as i64)))
+            }
+            EventKind::NoPlan(obstacle) => (GUMPTION_EVENT_NO_PLAN, Some(obstacle.to_string()), None),
             EventKind::Sent(signal) => (GUMPTION_EVENT_SENT, Some(signal.name().into()), signal.value().cloned()),
             EventKind::Finished(_) => (GUMPTION_EVENT_FINISHED, None, None),
             EventKind::Skipped => (GUMPTION_EVENT_SKIPPED, None, None),

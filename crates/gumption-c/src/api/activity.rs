@@ -110,6 +110,23 @@ pub unsafe extern "C" fn gumption_agent_is_in_state(
     }
 }
 
+/// Fills a buffer with the steps that an agent's plan has yet to finish, the running one first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_plan(
+    agent: GumptionAgent,
+    buffer: *mut GumptionPlace,
+    capacity: usize,
+    count: *mut usize,
+) -> GumptionResult {
+    // SAFETY: the caller promises that `buffer` has room for `capacity` items and `count` can be written.
+    unsafe {
+        fill(buffer, capacity, count, || {
+            let held = agent.hold()?;
+            Ok(lend("agent_plan", |loan| held.activity().plan().map(|step| GumptionPlace::of(step, loan)).collect()))
+        })
+    }
+}
+
 /// Gives how long an agent can go unticked and miss nothing, unless a key is written or it is woken: up to INFINITY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_idle_time(agent: GumptionAgent, seconds: *mut f64) -> GumptionResult {
@@ -178,6 +195,10 @@ pub enum GumptionFaultKind {
     GUMPTION_FAULT_OTHER = 7,
     /// A signal was lost: too many were waiting, or it was sent to an entity that has no agent.
     GUMPTION_FAULT_LOST_SIGNAL = 8,
+    /// A `plan` or an `achieve` gave up its search at the limit.
+    GUMPTION_FAULT_SEARCH_LIMIT = 9,
+    /// A child of `achieve` had a cost that is not a positive number. The search failed.
+    GUMPTION_FAULT_BAD_COST = 10,
 }
 
 /// A mistake in a tree that showed only at run time. Its node failed, and the agent went on.
@@ -208,6 +229,8 @@ pub unsafe extern "C" fn gumption_agent_take_fault(agent: GumptionAgent, fault: 
                 FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
                 FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
                 FaultKind::LostSignal => GUMPTION_FAULT_LOST_SIGNAL,
+                FaultKind::SearchLimit => GUMPTION_FAULT_SEARCH_LIMIT,
+                FaultKind::BadCost(_) => GUMPTION_FAULT_BAD_COST,
                 _ => GUMPTION_FAULT_OTHER,
             });
             let message = fault.map_or(null(), |fault| lend("agent_take_fault", |loan| loan.text(&fault.to_string())));

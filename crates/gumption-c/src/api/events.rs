@@ -75,6 +75,10 @@ pub enum GumptionEventKind {
     GUMPTION_EVENT_CLAIMED = 23,
     /// The claim in `text` got no place. `value` is a text of the holders' numbers, such as "4 9".
     GUMPTION_EVENT_REFUSED = 24,
+    /// A `plan` or an `achieve` made a plan. `text` has its steps' names, such as "buy, chop", and `value` their number.
+    GUMPTION_EVENT_PLANNED = 25,
+    /// It found none. `text` is the path of the check that got furthest, or its own if there is none to blame.
+    GUMPTION_EVENT_NO_PLAN = 26,
 }
 
 /// Something that happened at a node. Its texts are lent.

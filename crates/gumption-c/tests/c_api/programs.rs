@@ -29,6 +29,11 @@ fn squads_signal_each_other_and_take_turns() {
 }
 
 #[test]
+fn plans_and_their_faults_can_be_read() {
+    passes("planning");
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     passes("arguments");
 }
@@ -41,7 +46,7 @@ fn misuse_from_a_callback_or_another_thread_is_refused() {
 #[test]
 #[ignore = "needs valgrind"]
 fn all_are_clean_under_valgrind() {
-    for name in ["tasks", "lifetimes", "arguments", "callbacks", "interruptions", "squads"] {
+    for name in ["tasks", "lifetimes", "arguments", "callbacks", "interruptions", "squads", "planning"] {
         output_of(&mut Program::named(name, Language::C99).under_valgrind());
     }
 }
