@@ -6,7 +6,7 @@ use bevy_ecs::{
     prelude::*,
 };
 use bevy_reflect::Reflect;
-use gumption::{Error, FromValue, KeyError, Save, SharedBlackboard, Status, TimeScaleError, Value};
+use gumption::{Error, FromValue, KeyError, Place, Save, SharedBlackboard, Status, TimeScaleError, Value};
 
 use crate::{actor::Actor, asset::TreeAsset, number::Number, pending::Pending, state::State};
 
@@ -127,6 +127,11 @@ impl<T: Actor> Agent<T> {
     /// The names of the states that it is in, outer ones first.
     pub fn states(&self) -> impl Iterator<Item = &str> {
         self.inner().into_iter().flat_map(|inner| inner.activity().states())
+    }
+
+    /// The steps that its plan has yet to finish, the running one first.
+    pub fn plan(&self) -> impl Iterator<Item = Place<'_>> {
+        self.inner().into_iter().flat_map(|inner| inner.activity().plan())
     }
 
     /// Whether it is in a state of this name, at any depth.

@@ -9,6 +9,7 @@ mod files;
 mod game;
 mod order;
 mod pauses;
+mod plans;
 mod saves;
 mod signals;
 mod squads;
