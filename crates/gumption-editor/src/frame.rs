@@ -11,6 +11,8 @@ use serde::Serialize;
 use crate::{places::Places, values};
 
 const MOST_EVENTS: usize = 200;
+/// Those that are named of one plan.
+const MOST_STEPS: usize = 40;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -51,6 +53,18 @@ impl Frame {
                 return self.tell(place, "running", format!("{name} {}", if first { "starts" } else { "goes on" }));
             }
             EventKind::Began if node.kind() == Kind::State => return,
+            EventKind::Began if is_planner(node) => return self.tell(place, "running", format!("{name} thinks")),
+            EventKind::Planned(steps) => return self.tell(place, "chosen", format!("{name} finds {}", way(steps))),
+            EventKind::NoPlan(obstacle) => {
+                let is_own = obstacle.node().id() == node.id();
+                let blame =
+                    if is_own { String::new() } else { format!(", blocked by {}", self::name(obstacle.node())) };
+                return self.tell(places.of(obstacle), "failure", format!("{name} finds no way{blame}"));
+            }
+            EventKind::Finished(Status::Success) if node.kind() == Kind::Effect => {
+                let is_expected = node.setting("expected").and_then(Value::get) == Some(true);
+                ("success", Some(format!("{name} is {}", if is_expected { "expected" } else { "made" })))
+            }
             EventKind::Began => return self.tell(place, "running", format!("{name} starts")),
             EventKind::Did { status, .. } | EventKind::Ticked { status, .. } | EventKind::Finished(status) => {
                 let verb = if status == Status::Success { "succeeds" } else { "fails" };
@@ -112,7 +126,14 @@ impl Frame {
                 is_paused |= bodies.contains(&place);
                 self.marks.insert(place, if is_paused { "paused" } else { "running" });
             }
-            self.active.push(name(leaf.node()) + if is_paused { " (paused)" } else { "" });
+            let remark = if is_paused {
+                " (paused)"
+            } else if is_planner(leaf.node()) {
+                " (thinking)"
+            } else {
+                ""
+            };
+            self.active.push(name(leaf.node()) + remark);
         }
     }
 
@@ -142,6 +163,19 @@ pub(crate) fn keys(activity: Activity<'_>) -> Vec<(String, Option<String>)> {
     activity.keys().map(|(key, held)| (key.into(), held.map(values::spell))).collect()
 }
 
+fn is_planner(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Plan | Kind::Achieve)
+}
+
+fn way(steps: &[Place<'_>]) -> String {
+    let named: Vec<_> = steps.iter().take(MOST_STEPS).map(|step| name(step.node())).collect();
+    match steps.len() - named.len() {
+        _ if steps.is_empty() => "a way with no steps".into(),
+        0 => format!("a way: {}", named.join(", ")),
+        more => format!("a way: {} and {more} more", named.join(", ")),
+    }
+}
+
 fn with(value: Option<&Value>) -> String {
     value.map(|value| format!(" with {}", values::spell(value))).unwrap_or_default()
 }
@@ -163,7 +197,10 @@ fn option_score(option: Node<'_>, considered: &[(String, f64)]) -> Option<f64> {
 
 pub(crate) fn name(node: Node<'_>) -> String {
     match (node.kind(), node.setting("expression")) {
-        (Kind::Check | Kind::Set, Some(Value::Expression(text))) => format!("{} {text}", node.name()),
+        (Kind::Check | Kind::Set | Kind::Effect | Kind::Achieve, Some(Value::Expression(text))) => {
+            format!("{} {text}", node.name())
+        }
+        (Kind::Achieve, Some(goal)) => format!("achieve {goal}"),
         (Kind::On, _) => format!("on {}", node.name()),
         (Kind::Run, _) => format!("run {}", node.name()),
         (Kind::Refresh, _) => format!("refresh @{}", node.written_label().unwrap_or_default()),

@@ -193,7 +193,11 @@ impl<'a> Builder<'a> {
             family: catalog::family(node.kind()),
             task: node.task().map(|(name, kind)| (name.into(), kind.to_string())),
             expression: match (node.kind(), node.setting("expression")) {
-                (Kind::Check | Kind::Set | Kind::Switch, Some(Value::Expression(text))) => Some(text.to_string()),
+                (
+                    Kind::Check | Kind::Set | Kind::Switch | Kind::Effect | Kind::Achieve,
+                    Some(Value::Expression(text)),
+                ) => Some(text.to_string()),
+                (Kind::Effect | Kind::Achieve, value) => value.map(Value::to_string),
                 _ => None,
             },
             curve: node.curve().map(sample),

@@ -35,17 +35,25 @@ const STARTERS = {
   await: "signal",
   send: "signal",
   claim: "place",
+  achieve: "true",
+  effect: "$done = true",
 };
 
 /** @type {Record<string, string>} */
 const FAMILIES = { condition: "condition", scorer: "condition", instant: "instant", action: "action" };
-const GROUPS = ["Your game", "Composites", "Utility", "States", "Decorators", "Leaves", "Trees"];
+const GROUPS = ["Your game", "Composites", "Utility", "States", "Planning", "Decorators", "Leaves", "Trees"];
 const TREE_HELP = "A tree of its own, which others can run.";
 
 /** @type {SettingSpec} */
 const LOOSE = { name: "compat.loose", type: "bool", help: "Take the kind from what the game binds the name to." };
-/** @type {SettingSpec} */
-const WEIGHT = { name: "weight", type: "float", default: "1", help: "Its share of the draws." };
+/** What any child can have under these parents. It belongs to the place and not to the node. @type {Map<string | undefined, SettingSpec>} */
+const SHARES = new Map([
+  ["random", { name: "weight", type: "float", default: "1", help: "Its share of the draws." }],
+  ["achieve", { name: "cost", type: "float", default: "1", help: "What a plan pays for it." }],
+]);
+
+/** The setting that a node has for its parent's sake. @param {Card} card */
+export const shareOf = (card) => SHARES.get(card.parent?.kind);
 
 /** @param {Builtin} builtin */
 function starterOf({ keyword, positional, settings }) {
@@ -57,6 +65,7 @@ function starterOf({ keyword, positional, settings }) {
 function groupOf({ keyword, mostChildren }) {
   if (["utility", "option", "consider"].includes(keyword)) return "Utility";
   if (["states", "state", "to", "enter", "exit", "leave"].includes(keyword)) return "States";
+  if (["plan", "achieve", "effect"].includes(keyword)) return "Planning";
   if (keyword === "key") return "Trees";
   if (mostChildren > 1 || ["case", "default"].includes(keyword)) return "Composites";
   return mostChildren === 1 ? "Decorators" : "Leaves";
@@ -128,6 +137,9 @@ export class Catalog {
       return { name, type: "other", default: preset, isRequired: preset === null };
     });
     const own = [...parameters, ...(this.taskOf(card)?.settings ?? [])];
+    const share = shareOf(card);
+    // The game's own `effect sparks` has no expression.
+    const hasArgument = Boolean(builtin?.hasArgument) && builtin?.keyword === card.kind;
     const modes = card.kind === "composite" ? (this.builtins.get("race")?.settings ?? []) : [];
     const bare = card.kind === "key" ? "type" : !builtin?.hasArgument && builtin?.positional;
     const settings = (builtin?.settings ?? modes).filter(
@@ -135,13 +147,13 @@ export class Catalog {
     );
     return {
       settings: [
-        ...own,
+        ...own.filter(({ name }) => name !== share?.name),
         ...settings,
-        ...(card.parent?.kind === "random" ? [WEIGHT] : []),
+        ...(share ? [share] : []),
         ...(card.task ? [LOOSE] : []),
       ],
       positional: bare ? [bare] : own.map((spec) => spec.name),
-      hasArgument: card.kind === "tree" || Boolean(builtin?.hasArgument),
+      hasArgument: card.kind === "tree" || hasArgument,
       expression: card.expression,
     };
   }

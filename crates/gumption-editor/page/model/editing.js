@@ -4,6 +4,7 @@ import * as edits from "../text/edits.js";
 import { numbered, withFreshLabels } from "../text/labels.js";
 import { indentOf } from "../text/lines.js";
 import { spellName, unquote, Words } from "../text/words.js";
+import { shareOf } from "./catalog.js";
 import { ancestry } from "./outline.js";
 import { childrenOf, placeholderIn, spellState, statesAround, withChildren, withFittingNames } from "./starters.js";
 
@@ -195,12 +196,12 @@ export class Editing {
   /** @param {string} content */
   wrap(content) {
     this.#withSelected(() => {
-      const { branches } = this;
+      const [{ branches }, kind] = [this, this.kindOf(content)];
       const [card, fixed] = [branches[0], branches.find(({ kind }) => ["tree", "state", ...AHEAD].includes(kind))];
       if (fixed || !card.parent) this.#refuse(`A \`${fixed?.kind}\` cannot be wrapped.`);
       else if (branches.some(({ parent }) => parent !== card.parent))
         this.#refuse("Only siblings can be wrapped together.");
-      else if (branches.length > 1 && childrenOf(this.kindOf(content)).length > 0)
+      else if (branches.length > 1 && kind !== "achieve" && childrenOf(kind).length > 0)
         this.#refuse("It takes one branch, so wrap these in a `sequence` first.");
       else if (branches.length > 1) this.#doc.apply(edits.wrapAll(this.#doc.lines, card.parent, branches, content));
       else this.#doc.apply(this.#wrapped(card, content));
@@ -212,7 +213,8 @@ export class Editing {
     const [share, kind] = [this.#share(card), this.kindOf(content)];
     const [first, second] = childrenOf(kind);
     let { lines } = this.#doc;
-    if (share) ({ lines } = edits.rewrite(lines, card, this.words(card).withSetting("weight", "")));
+    const name = shareOf(card)?.name;
+    if (name && share) ({ lines } = edits.rewrite(lines, card, this.words(card).withSetting(name, "")));
     if (kind !== "states")
       return edits.wrap(lines, card, content + share, second ? { text: first, isBefore: true } : undefined);
     const { start, end } = edits.extent(lines, card);
@@ -223,10 +225,11 @@ export class Editing {
     );
   }
 
-  /** Under `random`, a weight belongs to the place and not to the node. @param {Card} card */
+  /** Its weight or its cost, for the node that takes its place. @param {Card} card */
   #share(card) {
-    const weight = card.parent?.kind === "random" && this.words(card).setting("weight");
-    return weight ? ` weight=${weight.value}` : "";
+    const name = shareOf(card)?.name;
+    const word = name && this.words(card).setting(name);
+    return word ? ` ${name}=${word.value}` : "";
   }
 
   unwrap() {

@@ -17,6 +17,9 @@ const CHILDREN = {
   service: ["success", "success"],
   for: ["success"],
   claim: ["success"],
+  plan: ["success"],
+  achieve: ["success"],
+  effect: ["success"],
 };
 
 /** @param {string} kind */

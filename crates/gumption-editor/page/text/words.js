@@ -96,10 +96,12 @@ export class Words {
   #next(after) {
     const [line, { hasArgument, expression }] = [this.#line, this.#grammar];
     const start = skipSpace(line, after);
+    const isBare = line.startsWith(expression ?? "", start);
+    // After a keyword that is not reserved, brackets around the whole are not part of the expression.
+    const isBracketed = line[start] === "(" && line.slice(start + 1, wordEnd(line, start) - 1).trim() === expression;
     // Flags may stand before an expression: `switch memory $mode`.
-    const isArgument =
-      hasArgument && !this.all.some((word) => word.role === "argument") && line.startsWith(expression ?? "", start);
-    let end = isArgument && expression ? start + expression.length : wordEnd(line, start);
+    const isArgument = hasArgument && !this.all.some((word) => word.role === "argument") && (isBare || isBracketed);
+    let end = isArgument && isBare && expression ? start + expression.length : wordEnd(line, start);
     if (end === start) return undefined;
     const first = line.slice(start, end);
     if (!isArgument && line[skipSpace(line, end)] === "=") {

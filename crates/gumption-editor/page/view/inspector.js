@@ -166,9 +166,9 @@ export class Inspector {
     const isKnown = (/** @type {string} */ key) => known.some(({ name }) => name.toLowerCase() === key.toLowerCase());
     /** @type {SettingSpec[]} */
     const others = words.all.flatMap(({ key }) => (key && !isKnown(key) ? [{ name: key, type: "other" }] : []));
-    const modes = known.filter(({ name }) =>
-      !card.task || card.kind === "composite" ? ["reactive", "memory"].includes(name) : false,
-    );
+    // A planner's `memory` has no opposite, and is a flag like any other.
+    const hasModes = (!card.task || card.kind === "composite") && isKnown("reactive");
+    const modes = known.filter(({ name }) => hasModes && ["reactive", "memory"].includes(name));
     const isImported = doc.text.includes("compat.");
     const isOffered = (/** @type {SettingSpec} */ { name }) =>
       name.startsWith("compat.")

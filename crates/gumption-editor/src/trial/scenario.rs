@@ -95,10 +95,12 @@ impl Scenario {
         scored.drain(..).for_each(|(name, score)| file.scores.entry(name).or_default().push(score.into()));
         let actions = activity.active().map(|leaf| leaf.node()).filter(|node| node.kind() == Kind::Action);
         let states: Vec<_> = activity.states().map(Into::into).collect();
+        let plan: Vec<_> = activity.plan().map(|step| step.node().name().into()).collect();
         file.expect.push(ExpectedTick {
             status: Some(status.to_string()),
             active: Some(actions.map(|node| node.name().into()).collect()),
             states: (!states.is_empty()).then_some(states),
+            plan: (!plan.is_empty()).then_some(plan),
             sent: take(&mut self.sent),
             calls: Some(take(&mut self.calls)),
             aborts: take(&mut self.aborts),
