@@ -8,6 +8,8 @@ mod engines;
 mod jobs;
 mod loading;
 mod measure;
+mod peers;
+mod planning;
 mod report;
 mod soak;
 mod targets;
@@ -39,8 +41,7 @@ struct Arguments {
     /// Run only these workloads.
     #[arg(long, value_delimiter = ',')]
     workload: Vec<String>,
-    /// Also run big-brain, which takes minutes to build.
-    #[cfg(feature = "bevy")]
+    /// Also run bevy_bae and dogoap, and with the feature `bevy` big-brain. They take minutes to build.
     #[arg(long)]
     peers: bool,
     /// In place of the benchmark, soak this many agents for as many frames.
@@ -57,6 +58,7 @@ fn main() -> ExitCode {
 fn compare(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let is_wanted = |names: &[String], name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
     let mut trials = trials();
+    trials.extend(planning::trials(arguments.peers));
     #[cfg(feature = "bevy")]
     trials.extend(bevy::trials(arguments.peers));
     trials
@@ -126,6 +128,7 @@ fn verified(rows: Vec<Row>) -> Result<Vec<Row>, String> {
     for row in &rows {
         let by_hand = rows.iter().find(|hand| hand.engine == "hand" && hand.workload == row.workload);
         let known = Workload::ALL.into_iter().find(|workload| workload.name() == row.workload).map(Workload::checksum);
+        let known = known.or_else(|| planning::checksum(&row.workload));
         // The rows on threads are named after the one that ticks in turn.
         let crowd = |row: &Row| row.workload.split_once("-1m").map(|(name, _)| name.to_owned());
         let expected = known.or(rows

@@ -114,6 +114,12 @@ pub(crate) fn bytes_in_use() -> usize {
     stats.bytes_allocated - stats.bytes_deallocated
 }
 
+/// The bytes and the allocations so far, whether freed or not.
+pub(crate) fn allocated() -> [usize; 2] {
+    let stats = ALLOCATOR.stats();
+    [stats.bytes_allocated, stats.allocations + stats.reallocations]
+}
+
 /// The result of `work`, the bytes that it left allocated, and the number of its allocations.
 fn counted<T>(work: impl FnOnce() -> T) -> (T, f64, f64) {
     let region = Region::new(ALLOCATOR);

@@ -1,7 +1,7 @@
 //! The figures that follow from the rows, and what each should be.
 
 use self::Target::{AtLeast, AtMost};
-use crate::{loading, measure::Row, workload::Workload};
+use crate::{loading, measure::Row, planning, workload::Workload};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
@@ -31,6 +31,7 @@ pub(crate) fn measures(rows: &[Row]) -> Vec<Measure> {
     table.against_others();
     table.room();
     table.growth();
+    table.planning();
     table.measures
 }
 
@@ -160,6 +161,26 @@ impl Table<'_> {
             let [large, small] = [10, 1].map(|scale| format!("jobs-{name}-{scale}x"));
             let measure = format!("job board, time a {name} worker at 10x against 1x");
             self.ratio(measure, ("gumption", &large), ("gumption", &small), Target::None);
+        }
+    }
+
+    fn planning(&mut self) {
+        for (problem, peer) in planning::PROBLEMS {
+            let names = planning::STEPS.map(|steps| planning::workload(problem, steps));
+            for name in &names {
+                self.ratio(format!("{name}, faster than {peer}"), (peer, name), ("gumption", name), AtLeast(5.0));
+                let allocations = self.row(("gumption", name)).map(|row| (row.allocs * 1000.0).ceil());
+                self.add(format!("{name}, allocations in a thousand plans"), allocations, "", AtMost(0.0));
+            }
+            let [short, .., long] = &names;
+            for engine in ["gumption", peer] {
+                self.ratio(
+                    format!("{long} against {short}, on {engine}"),
+                    (engine, long),
+                    (engine, short),
+                    Target::None,
+                );
+            }
         }
     }
 

@@ -1,7 +1,6 @@
 //! The workloads that run in a whole Bevy app.
 
 mod app;
-mod big_brain;
 mod guard;
 mod utility;
 
@@ -11,6 +10,7 @@ use self::guard::{CompiledGuard, Dot, GUARDS, Guard};
 use crate::{
     engines::Population,
     measure::{self, Benchmark, Clock},
+    peers,
     workload::{AGENTS, FRAMES},
 };
 
@@ -30,7 +30,7 @@ pub(crate) fn trials(with_peers: bool) -> Vec<Benchmark> {
         trial("gumption", "bevy-utility", AGENTS, utility::with_agents),
     ];
     if with_peers {
-        let run = Box::new(|| Some(big_brain::round()));
+        let run = Box::new(|| Some(peers::round("big-brain", &[])));
         trials.push(Benchmark { engine: "big-brain", workload: "bevy-utility".into(), run });
     }
     trials
