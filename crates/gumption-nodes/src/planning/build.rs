@@ -261,7 +261,8 @@ impl Builder<'_> {
     /// Until the calls are linked, a body is its holder's site.
     fn call(&mut self, job: Job, holder: u32, arguments: &[(u32, u32)]) -> Act {
         if holder == job.site {
-            let inside = Job { outer: NOWHERE, copy: holder, ..job };
+            // A return goes on by the exits of whichever call it ends, and has none of its own.
+            let inside = Job { exits: [NOWHERE; 2], outer: NOWHERE, copy: holder, ..job };
             let failed = if self.returns_failure { self.add(inside, Act::Return(false)) } else { NOWHERE };
             let exits = [failed, self.add(inside, Act::Return(true))];
             let body = self.start(Job { site: holder + 1, exits, ..inside });
