@@ -36,18 +36,25 @@ impl Script {
 
     #[inline(never)]
     fn test_in_full(&self, slots: &mut impl Slots) -> Result<bool, ScriptError> {
-        self.with_value(slots, truth)
+        simple_test(&self.code, slots).map_or_else(|| self.with_value(slots, truth), Ok)
     }
 
-    /// Runs assignments. Those that set a whole number or count with one need no stack.
+    /// Runs assignments. Those that set a truth value or a whole number, or count with one, need no stack.
     #[inline(never)]
     pub fn assign(&self, slots: &mut impl Slots) -> Result<bool, ScriptError> {
         let mut rest = &*self.code;
-        while let Some((slot, whole, after)) = whole_assignment(rest, slots) {
-            slots.store_whole(slot, whole)?;
-            rest = after;
+        while !rest.is_empty() {
+            rest = if let Some((slot, whole, after)) = whole_assignment(rest, slots) {
+                slots.store_whole(slot, whole)?;
+                after
+            } else if let [Instruction::Push(Value::Bool(truth)), Instruction::Store(slot), after @ ..] = rest {
+                slots.store(*slot, Some(Value::Bool(*truth)))?;
+                after
+            } else {
+                return truth(&self.run_from(self.code.len() - rest.len(), slots)?);
+            };
         }
-        if rest.is_empty() { Ok(true) } else { truth(&self.run_from(self.code.len() - rest.len(), slots)?) }
+        Ok(true)
     }
 
     /// What `read` makes of its value. The shapes that most scripts have need no stack and no copies.
@@ -62,6 +69,7 @@ impl Script {
         let load = |slot| slots.load(slot).ok_or(ScriptError::Unset(slot));
         let mut meter = TextMeter::new(self.longest_text);
         let value = match *self.code {
+            [Push(ref constant)] => return read(constant),
             [Load(slot)] => return read(load(slot)?),
             [Load(slot), Apply(operator)] => {
                 let operand = load(slot)?;
@@ -140,16 +148,57 @@ impl Script {
     }
 }
 
-/// If the code starts with such an assignment and that has a result: its slot, its value, and the code after it.
+/// The result, if the code only joins truth values and comparisons of whole numbers. That needs no stack.
+#[inline(always)]
+fn simple_test(code: &[Instruction], slots: &impl Slots) -> Option<bool> {
+    use Instruction::{Apply, Jump, Load, Push, Unless};
+
+    let (mut rest, mut truth) = (code, None);
+    loop {
+        (truth, rest) = match *rest {
+            [] => return truth,
+            [Unless(target), ref after @ ..] => (None, if truth? { after } else { &code[target..] }),
+            [Jump(target), ..] => (truth, &code[target..]),
+            [Apply(Operator::Not), ref after @ ..] => (Some(!truth?), after),
+            [Push(Value::Bool(own)), ref after @ ..] => (Some(own), after),
+            [Load(slot), ref after @ ..] if let Some(&Value::Bool(own)) = slots.load(slot) => (Some(own), after),
+            [ref a, ref b, Apply(operator), ref after @ ..] => {
+                (Some(compare(whole(a, slots)?, operator, whole(b, slots)?)?), after)
+            }
+            _ => return None,
+        };
+    }
+}
+
+#[inline(always)]
+fn compare(a: i64, operator: Operator, b: i64) -> Option<bool> {
+    Some(match operator {
+        Operator::Equal => a == b,
+        Operator::Unequal => a != b,
+        Operator::Less => a < b,
+        Operator::AtMost => a <= b,
+        Operator::Greater => a > b,
+        Operator::AtLeast => a >= b,
+        _ => return None,
+    })
+}
+
+/// The whole number that an instruction pushes, if it does.
+#[inline(always)]
+fn whole(instruction: &Instruction, slots: &impl Slots) -> Option<i64> {
+    match *instruction {
+        Instruction::Push(Value::Int(whole)) => Some(whole),
+        Instruction::Load(slot) if let Some(&Value::Int(whole)) = slots.load(slot) => Some(whole),
+        _ => None,
+    }
+}
+
+/// If the code starts with an assignment of a whole number, and that has a result: its slot, its value, and the code after it.
 #[inline(always)]
 fn whole_assignment<'c>(code: &'c [Instruction], slots: &impl Slots) -> Option<(u32, i64, &'c [Instruction])> {
-    use Instruction::{Apply, Load, Push, Store};
+    use Instruction::{Apply, Store};
 
-    let whole = |instruction: &Instruction| match *instruction {
-        Push(Value::Int(whole)) => Some(whole),
-        Load(slot) if let Some(&Value::Int(whole)) = slots.load(slot) => Some(whole),
-        _ => None,
-    };
+    let whole = |instruction| whole(instruction, slots);
     match code {
         [value, Store(slot), rest @ ..] => Some((*slot, whole(value)?, rest)),
         [a, b, Apply(Operator::Add), Store(slot), rest @ ..] => Some((*slot, whole(a)?.checked_add(whole(b)?)?, rest)),
