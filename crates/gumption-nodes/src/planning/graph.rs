@@ -44,6 +44,8 @@ pub struct Move {
 }
 
 #[derive(PartialEq)]
+// A tag of its own is quicker to read than one that is hidden in a script.
+#[repr(u8)]
 pub enum Act {
     /// It ends so, with nothing done.
     Pass(bool),
