@@ -84,6 +84,9 @@ impl Frontier {
 
     /// Puts the moves that lead to the present node before those in `path`.
     pub(super) fn complete(&self, path: &mut Vec<Entry>) {
+        if self.present == NOWHERE {
+            return;
+        }
         path.reverse();
         let node = |number: u32| self.nodes.get(number as usize);
         for Node { way, .. } in core::iter::successors(node(self.present), |own| node(own.parent)) {

@@ -88,9 +88,10 @@ impl Scratch {
     /// Takes back the writes after the first so many.
     #[inline(always)]
     pub(super) fn undo(&mut self, writes: usize) {
-        while let Some(&(key, old)) = self.trail.get(writes..).and_then(<[_]>::last) {
+        while self.trail.len() > writes
+            && let Some((key, old)) = self.trail.pop()
+        {
             self.ids[key as usize] = old;
-            self.trail.pop();
         }
     }
 

@@ -54,6 +54,8 @@ struct Fork {
     frame: u32,
     /// The lengths of the path, the trail, the frames and what those have put aside.
     lengths: [u32; 4],
+    /// It is among the children of `achieve`.
+    is_of_goal: bool,
     has_succeeded: bool,
     furthest: Option<DeadEnd>,
 }
@@ -126,11 +128,8 @@ impl Walk {
             let Some(own) = graph.moves.get(at as usize) else { return Turn::Exhausted };
             let branch = match &own.act {
                 _ if !self.left_out.is_empty() && self.left_out.binary_search(&at).is_ok() => {
-                    if !matches!(own.act, Act::Step { .. }) || !self.take(at, own, 0, progress) {
-                        let dead_end = self.dead_end(at, own, Verdict::LeftOut);
-                        if let Some(turn) = self.go_back(graph, Some(dead_end)) {
-                            return turn;
-                        }
+                    if let Some(turn) = self.leave_out(at, graph, progress) {
+                        return turn;
                     }
                     continue;
                 }
@@ -161,11 +160,11 @@ impl Walk {
                     let case = case.map_err(|error| self.fault(graph, own, error, world)).ok().flatten();
                     case.unwrap_or(cases.len()) as u32
                 }
-                Act::Choose(_) => self.guided(progress).unwrap_or_else(|| self.fork(at, 0)),
+                Act::Choose(_) => self.guided(progress).unwrap_or_else(|| self.fork(graph, at, 0)),
                 &Act::Step { body, .. } => {
                     let is_run = self.guided(progress) != Some(0);
                     if own.exits[0] != NOWHERE && self.guide.is_none() {
-                        self.fork(at, 1);
+                        self.fork(graph, at, 1);
                     }
                     if is_run && self.list(at, 1, progress) {
                         self.at = body;
@@ -253,6 +252,16 @@ impl Walk {
         !graph.finishers.is_empty() && graph.finishers.iter().all(is_blocked)
     }
 
+    /// A step that is left out fails, and any other move is a dead end.
+    #[cold]
+    fn leave_out(&mut self, at: u32, graph: &Graph, progress: &Progress) -> Option<Turn> {
+        let own = graph.at(at);
+        if matches!(own.act, Act::Step { .. }) && self.take(at, own, 0, progress) {
+            return None;
+        }
+        self.go_back(graph, Some(self.dead_end(at, own, Verdict::LeftOut)))
+    }
+
     /// Goes on by a branch of a move, unless that is a dead end.
     #[inline(always)]
     fn take(&mut self, at: u32, own: &Move, branch: u32, progress: &Progress) -> bool {
@@ -291,10 +300,11 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn fork(&mut self, at: u32, branch: u32) -> u32 {
+    fn fork(&mut self, graph: &Graph, at: u32, branch: u32) -> u32 {
         let lengths =
             [self.path.len(), self.scratch.trail.len(), self.frames.len(), self.aside.len()].map(|it| it as u32);
-        self.forks.push(Fork { at, branch, frame: self.frame, lengths, has_succeeded: false, furthest: None });
+        let (frame, is_of_goal) = (self.frame, graph.has_goal && at == graph.at(0).exits[0]);
+        self.forks.push(Fork { at, branch, frame, lengths, is_of_goal, has_succeeded: false, furthest: None });
         branch
     }
 
@@ -353,32 +363,40 @@ impl Walk {
     }
 
     /// Takes the next option of the last choice that has one, or else the next state. `None` if that is no new state.
-    #[inline]
+    #[inline(always)]
     fn go_back(&mut self, graph: &Graph, mut dead_end: Option<DeadEnd>) -> Option<Turn> {
         while let Some(fork) = self.forks.last_mut() {
-            let (own, [path, trail, frames, aside]) = (graph.at(fork.at), fork.lengths.map(|length| length as usize));
-            let is_of_goal = graph.has_goal && own.site == graph.at(0).site;
+            let own = graph.at(fork.at);
             let options = if let Act::Choose(options) = &own.act { &options[..] } else { &[] };
             if let Some(&option) = options.get(fork.branch as usize) {
                 let rejected = &mut self.rejected[option as usize];
-                *rejected = if is_of_goal { further(*rejected, dead_end) } else { dead_end };
+                if !fork.is_of_goal || is_further(&dead_end, rejected) {
+                    *rejected = dead_end;
+                }
             }
-            fork.furthest = further(dead_end, fork.furthest);
+            if !is_further(&fork.furthest, &dead_end) {
+                fork.furthest = dead_end;
+            }
             fork.branch = if options.is_empty() { 0 } else { fork.branch + 1 };
-            let (entry, frame, is_last) =
-                (Entry { at: fork.at, branch: fork.branch }, fork.frame, fork.branch as usize >= options.len());
-            self.at = if is_last && fork.has_succeeded { NOWHERE } else { own.target(entry.branch) };
-            dead_end = fork.furthest;
-            self.forks.pop_if(|_| is_last);
-            if self.at != NOWHERE {
-                self.path.truncate(path);
-                self.path.push(entry);
-                self.scratch.undo(trail);
-                self.frames.truncate(frames);
-                self.aside.truncate(aside);
-                self.frame = frame;
-                return (!graph.has_goal).then_some(Turn::GoingOn);
+            let Fork { at, branch, frame, lengths: [path, trail, frames, aside], .. } = *fork;
+            if let Some(&option) = options.get(branch as usize) {
+                self.at = option;
+            } else {
+                (self.at, dead_end) = (if fork.has_succeeded { NOWHERE } else { own.exits[0] }, fork.furthest);
+                self.forks.pop();
+                if self.at == NOWHERE {
+                    continue;
+                }
             }
+            self.path.truncate(path as usize);
+            self.path.push(Entry { at, branch });
+            self.scratch.undo(trail as usize);
+            if self.frames.len() > frames as usize {
+                self.frames.truncate(frames as usize);
+                self.aside.truncate(aside as usize);
+            }
+            self.frame = frame;
+            return (!graph.has_goal).then_some(Turn::GoingOn);
         }
         let Some(state) = self.frontier.visit() else {
             self.furthest = dead_end;
@@ -437,7 +455,12 @@ pub(super) fn assign(key: u32, script: &Script, keys: &mut impl Slots) -> Result
 /// Of two that are as far, the first.
 #[inline(always)]
 pub(super) fn further(first: Option<DeadEnd>, second: Option<DeadEnd>) -> Option<DeadEnd> {
-    if second.map(|end| end.depth) > first.map(|end| end.depth) { second } else { first }
+    if is_further(&second, &first) { second } else { first }
+}
+
+#[inline(always)]
+fn is_further(end: &Option<DeadEnd>, than: &Option<DeadEnd>) -> bool {
+    end.as_ref().is_some_and(|end| than.as_ref().is_none_or(|than| end.depth > than.depth))
 }
 
 #[inline(always)]
