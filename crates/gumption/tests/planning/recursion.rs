@@ -56,3 +56,10 @@ fn a_planner_works_inside_an_ordinary_recursive_call() {
     let mut run = Run::new(lines, "1=RS");
     assert_eq!([run.tick(), run.plan(), run.tick()], ["1 R", "$depth", "2 2 S"]);
 }
+
+#[test]
+fn a_call_whose_success_leads_nowhere_is_a_dead_end() {
+    let lines = "plan | .sequence | ..run down 1 | ..go first | ..selector | ...invert | ....run down 1 | ...go second
+        | tree down n | if | .check $n > 0 | .run down ($n - 1) | .success";
+    ticks(lines, "", &["first second S"]);
+}
