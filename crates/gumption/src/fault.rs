@@ -48,7 +48,7 @@ pub enum FaultKind {
     LostSignal,
     /// A `plan` or an `achieve` gave up its search at the limit.
     SearchLimit,
-    /// A child of `achieve` had this cost, which is not a positive number. The search failed.
+    /// A child of `achieve` had this cost, which is not a positive number. It was not used.
     BadCost(f64),
 }
 

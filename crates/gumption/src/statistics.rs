@@ -137,12 +137,8 @@ impl Statistics {
     fn start_afresh(&mut self, program: &Program) {
         let tallies = alloc::vec![None; program.tree.data().nodes.len()];
         *self = Self { tree: Some(program.tree.clone()), tallies, ..Self::default() };
-        for (index, site) in (0..).zip(&program.sites) {
-            // A plan passes a fixed result with no event, so that one has no visit proves nothing.
-            let is_fixed = matches!(program.tree.node(site.node).kind(), Kind::Success | Kind::Failure);
-            if !(is_fixed && is_planned(program, index)) {
-                self.tallies[site.node.index()] = Some(Tally::default());
-            }
+        for site in &program.sites {
+            self.tallies[site.node.index()] = Some(Tally::default());
         }
     }
 

@@ -49,7 +49,7 @@ impl<'a> Ahead<'a> {
 
     /// Whether a plan goes straight to the nodes under it, so that it has no run of its own.
     pub fn is_structure(self) -> bool {
-        !self.is_step && !matches!(self.shape, Shape::Check(_) | Shape::Condition(_) | Shape::Set(_))
+        !self.is_step && !matches!(self.shape, Shape::Fixed(_) | Shape::Check(_) | Shape::Condition(_) | Shape::Set(_))
     }
 }
 

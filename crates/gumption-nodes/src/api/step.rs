@@ -214,7 +214,7 @@ pub enum Report<'a> {
         site: u32,
         result: bool,
         /// The node has had no op to say so itself.
-        is_call: bool,
+        is_unreported: bool,
         next: u32,
     },
     /// With `is_repeat`, the scores are those of its last weighing, but for the option that won there and has failed.

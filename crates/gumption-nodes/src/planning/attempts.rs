@@ -109,7 +109,7 @@ impl Search {
         let is_careful = self.attempt == Attempt::Root && progress.occasion.is_some_and(|it| it.is_review);
         match turn {
             Turn::GoingOn if self.walk.bytes() > MOST_BYTES => {
-                return Turn::Fault(NOWHERE, FaultCause::SearchTooLarge((MOST_BYTES >> 20) as u32));
+                return Turn::GaveUp(FaultCause::SearchTooLarge((MOST_BYTES >> 20) as u32));
             }
             Turn::Found if is_careful && self.walk.path.iter().any(is_done) => self.has_fallback = true,
             Turn::Exhausted => {}
@@ -182,7 +182,7 @@ impl Search {
         // The frames that it began with are in the order of their depths.
         self.calls_left = progress.calls.len() - self.walk.frame.wrapping_add(1) as usize;
         if graph.has_goal && self.walk.guide.is_none() && [0, graph.at(0).exits[0]].contains(&self.walk.at) {
-            self.walk.frontier.reach(&self.walk.scratch.ids, &[], 0.0);
+            self.walk.frontier.reach(&self.walk.scratch.ids, &[], 0.0, || false);
             self.walk.frontier.visit();
         }
     }

@@ -175,7 +175,7 @@ impl Thinker {
                 progress.moved.clear();
                 return machine.go_to(own.site, false);
             }
-            Act::Check(_) | Act::Condition(_) | Act::Set(_) => return machine.go_to(own.site, false),
+            Act::Pass(_) | Act::Check(_) | Act::Condition(_) | Act::Set(_) => return machine.go_to(own.site, false),
             Act::Effect { .. } => return machine.go_to(own.site, true),
             Act::Done => {
                 mind.end_run();
@@ -194,7 +194,7 @@ impl Thinker {
                 progress.position += 1;
                 if let Some((call, next)) = call.zip(progress.entry()) {
                     let (site, next) = (graph.at(call).site, graph.at(next.at).site);
-                    machine.report(Report::Passed { site, result: *result, is_call: true, next });
+                    machine.report(Report::Passed { site, result: *result, is_unreported: true, next });
                 }
                 return Phase::Next.into();
             }
@@ -210,6 +210,16 @@ impl Thinker {
             return self.go_astray(entry.at, branch, mind, machine);
         }
         progress.position += 1;
+        let has_failed = match &own.act {
+            Act::Switch(.., targets) | Act::Choose(targets) => branch as usize >= targets.len(),
+            Act::Step { .. } | Act::Argument(..) | Act::Call(_) => branch == 0,
+            _ => false,
+        };
+        if let Some(next) = progress.entry().filter(|_| has_failed) {
+            // A step that is passed over has not been run.
+            let (is_unreported, next) = (!matches!(own.act, Act::Step { .. }), graph.at(next.at).site);
+            machine.report(Report::Passed { site: own.site, result: false, is_unreported, next });
+        }
         Phase::Next.into()
     }
 
@@ -248,7 +258,7 @@ impl Thinker {
             machine.report(Report::Passed {
                 site: own.site,
                 result: branch == 1,
-                is_call: false,
+                is_unreported: false,
                 next: graph.at(next.at).site,
             });
         }

@@ -12,9 +12,19 @@ use super::{
 #[derive(Clone)]
 struct Node {
     cost: f64,
+    /// Its plan begins with the step that is running.
+    is_calm: bool,
     parent: u32,
     /// The moves from its parent.
     way: Range<u32>,
+}
+
+impl Node {
+    /// The bits of costs are in their order. Of equal costs, a calm one comes first.
+    #[inline(always)]
+    fn rank(&self) -> u64 {
+        self.cost.to_bits() << 1 | u64::from(!self.is_calm)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -25,7 +35,7 @@ pub(super) struct Frontier {
     width: usize,
     ways: Vec<Entry>,
     index: Index,
-    /// By the bits of the cost, which are in the order of the costs. Of equals, the first to be reached comes first.
+    /// By rank. Of equals, the first to be reached comes first.
     queue: BinaryHeap<Reverse<(u64, u32)>>,
     /// The one that is being visited.
     present: u32,
@@ -51,15 +61,22 @@ impl Frontier {
         self.nodes.get(self.present as usize).map_or(0.0, |node| node.cost)
     }
 
-    /// Notes a way from the present node, unless one that is no dearer is known.
-    pub(super) fn reach(&mut self, state: &[u32], way: &[Entry], cost: f64) {
+    /// Notes a way from the present node, unless one that is no dearer is known. For a plan's first way, `is_calm`
+    /// says whether it begins with the step that is running.
+    pub(super) fn reach(&mut self, state: &[u32], way: &[Entry], cost: f64, is_calm: impl FnOnce() -> bool) {
+        let is_calm = self
+            .nodes
+            .get(self.present as usize)
+            .filter(|node| node.parent != NOWHERE)
+            .map_or_else(is_calm, |node| node.is_calm);
         let (cost, width) = (self.cost() + cost, self.width);
         let is_same = |node: usize| self.states[node * width..][..width] == *state;
         let found = self.index.find_or_add(hash(state.iter().map(|&id| id.into())), is_same);
         let start = self.ways.len() as u32;
-        let node = Node { cost, parent: self.present, way: start..start + way.len() as u32 };
+        let node = Node { cost, is_calm, parent: self.present, way: start..start + way.len() as u32 };
+        let rank = node.rank();
         match found {
-            Ok(known) if self.nodes[known as usize].cost <= cost => return,
+            Ok(known) if self.nodes[known as usize].rank() <= rank => return,
             Ok(known) => self.nodes[known as usize] = node,
             Err(_) => {
                 self.nodes.push(node);
@@ -68,14 +85,14 @@ impl Frontier {
         }
         let (Ok(number) | Err(number)) = found;
         self.ways.extend_from_slice(way);
-        self.queue.push(Reverse((cost.to_bits(), number)));
+        self.queue.push(Reverse((rank, number)));
     }
 
     /// Makes the cheapest node that has not been visited the present one.
     pub(super) fn visit(&mut self) -> Option<&[u32]> {
         loop {
-            let Reverse((cost, number)) = self.queue.pop()?;
-            if self.nodes[number as usize].cost.to_bits() == cost {
+            let Reverse((rank, number)) = self.queue.pop()?;
+            if self.nodes[number as usize].rank() == rank {
                 self.present = number;
                 return self.state();
             }

@@ -71,7 +71,9 @@ pub struct Progress {
 impl Progress {
     /// The sites of the steps that are still to finish.
     pub fn steps<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = u32> {
-        let rest = self.plan.iter().skip(self.position as usize).filter(|entry| entry.branch == 1);
+        // A plan that is being made again stands only while one of its steps runs.
+        let stands = self.states.is_none() || self.occasion.is_some_and(|occasion| occasion.is_running);
+        let rest = self.plan.iter().skip(self.position as usize).filter(move |entry| stands && entry.branch == 1);
         rest.map(|entry| graph.at(entry.at)).filter(|own| matches!(own.act, Act::Step { .. })).map(|own| own.site)
     }
 

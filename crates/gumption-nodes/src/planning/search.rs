@@ -64,7 +64,7 @@ pub(super) enum Turn {
     GoingOn,
     Found,
     Exhausted,
-    Fault(u32, FaultCause),
+    GaveUp(FaultCause),
     /// The world could not be asked.
     Unanswered,
 }
@@ -133,7 +133,7 @@ impl Walk {
                     }
                     continue;
                 }
-                &Act::Pass(result) if own.exits[usize::from(result)] != NOWHERE => {
+                &Act::Pass(result) if own.is_inner && own.exits[usize::from(result)] != NOWHERE => {
                     self.at = own.exits[usize::from(result)];
                     continue;
                 }
@@ -209,7 +209,8 @@ impl Walk {
                 }
                 Act::Arrive(_) if self.guide.is_some() => 1,
                 Act::Arrive(cost) => {
-                    if let Some(turn) = self.arrive(at, cost, graph).or_else(|| self.go_back(graph, None)) {
+                    self.arrive(at, cost, graph, progress, world);
+                    if let Some(turn) = self.go_back(graph, None) {
                         return turn;
                     }
                     continue;
@@ -294,8 +295,14 @@ impl Walk {
 
     #[cold]
     fn fault(&mut self, graph: &Graph, own: &Move, error: ScriptError, world: &mut dyn World) {
+        self.note_fault(own.site, graph.in_slots(error), world);
+    }
+
+    /// A search reports only its first.
+    #[cold]
+    fn note_fault(&mut self, site: u32, cause: FaultCause, world: &mut dyn World) {
         if !core::mem::replace(&mut self.has_had_fault, true) {
-            world.fault(own.site, graph.in_slots(error));
+            world.fault(site, cause);
         }
     }
 
@@ -325,25 +332,32 @@ impl Walk {
         Some(call)
     }
 
-    /// The rest of a child that is under way is free. Ends the search if a cost is wrong.
-    fn arrive(&mut self, at: u32, cost: &Script, graph: &Graph) -> Option<Turn> {
+    /// The rest of a child that is under way is free. A child whose cost is wrong is of no use.
+    fn arrive(&mut self, at: u32, cost: &Script, graph: &Graph, progress: &Progress, world: &mut dyn World) {
         let choice = graph.at(graph.at(0).exits[0]);
         let option = self.path.first().filter(|first| first.at == graph.at(0).exits[0]);
         let cost = match (self.frontier.state(), option.map(|first| choice.target(first.branch))) {
             (Some(before), Some(option)) => {
-                self.is_usable[option as usize] = true;
                 let number = |value: &Value| value.as_number().ok_or(ScriptError::unexpected(value, Sort::Float));
-                match cost.with_value(&mut self.scratch.at(before), number) {
-                    Ok(cost) if cost > 0.0 && cost.is_finite() => cost,
-                    Ok(cost) => return Some(Turn::Fault(graph.at(option).top, FaultCause::BadCost(cost))),
-                    Err(error) => return Some(Turn::Fault(graph.at(option).top, graph.in_slots(error))),
+                let cost = cost.with_value(&mut self.scratch.at(before), number).map_err(|error| graph.in_slots(error));
+                match cost.and_then(|cost| {
+                    if cost > 0.0 && cost.is_finite() { Ok(cost) } else { Err(FaultCause::BadCost(cost)) }
+                }) {
+                    Ok(cost) => {
+                        self.is_usable[option as usize] = true;
+                        cost
+                    }
+                    Err(cause) => return self.note_fault(graph.at(option).top, cause, world),
                 }
             }
             _ => 0.0,
         };
         self.path.push(Entry { at, branch: 1 });
-        self.frontier.reach(&self.scratch.ids, &self.path, cost);
-        None
+        let is_calm = || {
+            let first = || self.path.iter().map(|entry| entry.at).find(|&at| graph.at(at).act.is_deed());
+            progress.occasion.is_some_and(|occasion| occasion.is_running && first() == Some(occasion.at))
+        };
+        self.frontier.reach(&self.scratch.ids, &self.path, cost, is_calm);
     }
 
     #[inline(always)]

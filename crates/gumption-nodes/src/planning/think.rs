@@ -4,7 +4,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use super::{
     attempts::{Attempt, Search},
-    graph::{Act, Graph, Move, NOWHERE},
+    graph::{Act, Graph, Move},
     progress::{Entry, Occasion, Own, Progress},
     scratch::is_same,
     search::{Turn, World, assign},
@@ -144,9 +144,9 @@ impl Thinker {
             match search.go_on(graph, progress, &mut Present(graph, machine)) {
                 Turn::GoingOn if states < self.limit => {}
                 Turn::GoingOn => {
-                    return Ok(self.refuse(mind, machine, Some((NOWHERE, FaultCause::SearchTooLong(states)))));
+                    return Ok(self.refuse(mind, machine, Some(FaultCause::SearchTooLong(states))));
                 }
-                Turn::Fault(site, cause) => return Ok(self.refuse(mind, machine, Some((site, cause)))),
+                Turn::GaveUp(cause) => return Ok(self.refuse(mind, machine, Some(cause))),
                 Turn::Exhausted => return Ok(self.refuse(mind, machine, None)),
                 Turn::Found => return Ok(self.adopt(mind, machine)),
                 // The noted answers were for another search.
@@ -190,15 +190,14 @@ impl Thinker {
         Thought::NoPlan
     }
 
-    fn refuse(&self, mind: &mut Mind, machine: &mut impl Machine, fault: Option<(u32, FaultCause)>) -> Thought {
+    fn refuse(&self, mind: &mut Mind, machine: &mut impl Machine, fault: Option<FaultCause>) -> Thought {
         let (graph, values) = (&*self.graph, core::mem::take(&mut mind.room));
         let Some(search) = &mind.search else { return Thought::NoPlan };
         let obstacle = match fault {
             None => search.refusal(graph, self.site, values),
-            Some((NOWHERE, _)) => Obstacle { site: self.site, verdict: Verdict::GaveUp, values },
-            Some((site, _)) => Obstacle { site, verdict: Verdict::Fails, values },
+            Some(_) => Obstacle { site: self.site, verdict: Verdict::GaveUp, values },
         };
-        fault.into_iter().for_each(|(_, cause)| machine.fault_at(obstacle.site, cause));
+        fault.into_iter().for_each(|cause| machine.fault_at(self.site, cause));
         machine.give_reason(&obstacle);
         if machine.is_traced() {
             machine.report(Report::Planned(&search.findings(graph, &mind.progress, Err(obstacle.clone()))));

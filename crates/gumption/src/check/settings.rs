@@ -272,7 +272,9 @@ impl Checker<'_> {
             .suggesting(self.report.nearest(word, everyday()).filter(|&near| near != word))
             .with_help(match everyday().find(|&name| name == word) {
                 Some(name) => format!("give it a value: `{name}=...`"),
-                None if word == COST.name() && node.task().is_none() => "`cost=` goes on a child of `achieve` itself".into(),
+                None if word == COST.name() && node.task().is_none() => {
+                    "`cost=` goes on a child of `achieve` itself".into()
+                }
                 None if names.is_empty() => "it takes no settings".into(),
                 None => format!("it takes {}", names.join(", ")),
             })

@@ -291,7 +291,10 @@ impl Memory {
             None => "by a reset".into(),
             Some(_) if let Some(line) = line => format!("by {}", self.outline.name(line)),
             Some(by) if by == leaf.site => "to start again".into(),
-            Some(by) if matches!(self.outline.kind(by), Kind::Plan | Kind::Achieve) && self.is_open(FrameSite { site: by, ..leaf }) => {
+            Some(by)
+                if matches!(self.outline.kind(by), Kind::Plan | Kind::Achieve)
+                    && self.is_open(FrameSite { site: by, ..leaf }) =>
+            {
                 format!("when {} planned again", self.outline.name(by))
             }
             Some(by) if self.outline.branch(by).len() > 1 && self.outline.kind(by) != Kind::Timeout => {

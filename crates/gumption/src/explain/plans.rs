@@ -48,7 +48,8 @@ impl Memory {
     /// Lines about a planner's last plan, each with its site.
     pub(super) fn about_plan(&self, planner: FrameSite) -> Vec<(u32, String)> {
         let Some((tick, plan @ PlanInWords { plan: Ok(steps), .. })) = self.plan_of(planner) else { return Vec::new() };
-        let mut names: Vec<_> = steps.iter().take(MOST_STEPS).map(|&step| self.outline.name(self.telling(step))).collect();
+        let mut names: Vec<_> =
+            steps.iter().take(MOST_STEPS).map(|&step| self.outline.name(self.telling(step))).collect();
         names.extend((steps.len() > MOST_STEPS).then(|| format!("{} more", steps.len() - MOST_STEPS)));
         let steps = if names.is_empty() { "no step".into() } else { names.join(", ") };
         let again = plan.cause.as_ref().map(|cause| format!(" again because {cause}")).unwrap_or_default();

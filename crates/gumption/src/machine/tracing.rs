@@ -47,8 +47,8 @@ impl<'a> Interpreter<'a> {
                 return self.emit(line, EventKind::Followed);
             }
             Report::Planned(findings) => return self.trace_findings(site, findings),
-            Report::Passed { site: ended, result, is_call, next } => {
-                if is_call {
+            Report::Passed { site: ended, result, is_unreported, next } => {
+                if is_unreported {
                     self.emit(ended, EventKind::Finished(result.into()));
                 }
                 return self.trace_passage(site, (ended, result), next);

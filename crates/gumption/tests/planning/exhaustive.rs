@@ -12,6 +12,12 @@ type Way = (bool, Keys, Vec<u64>);
 
 /// In the order in which a planner prefers them.
 fn ways(node: &Node, keys: Keys) -> Vec<Way> {
+    ways_in(node, keys, node, 0)
+}
+
+/// `Other` is a call of `body`, which succeeds at once when no depth is left.
+fn ways_in(node: &Node, keys: Keys, body: &Node, depth: u32) -> Vec<Way> {
+    let ways = |node, keys| ways_in(node, keys, body, depth);
     let then = |first: Vec<Way>, next: &dyn Fn(bool, Keys) -> Vec<Way>| -> Vec<Way> {
         let join = |(result, keys, steps): Way| {
             next(result, keys).into_iter().map(move |(result, keys, more)| (result, keys, [&steps[..], &more].concat()))
@@ -36,12 +42,17 @@ fn ways(node: &Node, keys: Keys) -> Vec<Way> {
         Node::If(parts) => then(ways(&parts[0], keys), &|result, keys| ways(&parts[2 - usize::from(result)], keys)),
         Node::Invert(child) => then(ways(child, keys), &|result, keys| end(!result, keys)),
         Node::ForceSuccess(child) => then(ways(child, keys), &|_, keys| end(true, keys)),
-        Node::Other(..) => unreachable!(),
+        Node::Other(..) if depth == 0 => end(true, keys),
+        Node::Other(..) => ways_in(body, keys, body, depth - 1),
     }
 }
 
 fn start(dice: &mut Dice, body: &str) -> (Run, Keys) {
-    let lines: Vec<_> = DECLARATIONS.lines().chain(body.lines()).map(|line| line[2..].replace("  ", ".")).collect();
+    let lines: Vec<_> = DECLARATIONS
+        .lines()
+        .chain(body.lines())
+        .map(|line| line.strip_prefix("  ").unwrap_or(line).replace("  ", "."))
+        .collect();
     let (mut run, keys) = (Run::new(&lines.join("|"), ""), [(); 3].map(|()| dice.below(4) as i64));
     (0..3).for_each(|key| _ = run.set(&format!("k{key}"), keys[key]));
     (run, keys)
@@ -65,6 +76,34 @@ fn a_plan_is_the_first_way_that_works() {
         assert_eq!(["k0", "k1", "k2"].map(|key| run.get(key)), first.map_or(keys, |way| way.1));
     }
     assert!(found > 250, "{found}");
+}
+
+#[test]
+fn so_it_is_through_recursive_calls() {
+    let mut found = 0;
+    for seed in seeds(1000) {
+        let (dice, call) = (&mut Dice(seed), |argument: &str| Node::Other(format!("run again {argument}"), Vec::new()));
+        let body = Node::random(dice, 2, |dice, _| {
+            (dice.below(5) == 0).then(|| Node::Other("run again ($n - 1)".into(), Vec::new()))
+        });
+        let second = if seed % 2 == 0 {
+            Node::Selector(vec![Node::Invert(call("2").into()), Node::Step(1)])
+        } else {
+            Node::Step(2)
+        };
+        let root = Node::Sequence(vec![call("2"), second, Node::Check(0, 2, seed % 3 == 0)]);
+        let again = format!("tree again n\n{DECLARATIONS}  if\n    check $n > 0\n{}    success\n", body.text(2, ""));
+        let text = format!("  plan effort=1000000\n{}{again}", root.text(2, ""));
+        let (mut run, keys) = start(dice, &text);
+        let first = ways_in(&root, keys, &body, 2).into_iter().find(|way| way.0);
+        found += usize::from(first.is_some());
+        assert_eq!(run.tick(), calls(first.as_ref()), "{keys:?}\n{text}");
+    }
+    assert!(found > 250, "{found}");
+}
+
+fn calls(way: Option<&Way>) -> String {
+    way.map_or("F".into(), |way| way.2.iter().map(|step| format!("{step} ")).collect::<String>() + "S")
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_cost_may_read_the_keys_as_they_would_be() {
     let lines = "key $n int initial=0 | achieve $n >= 3 | .effect $n += 1 cost=(1 + $n * 2) | ..go a | .effect $n += 2 cost=5 | ..go b";
     ticks(lines, "", &["a b S"]);
     let mut run = Run::new(&lines.replace("1 + $n", "$n"), "");
-    assert_eq!((run.tick(), run.agent.take_fault().unwrap().kind()), ("F".into(), FaultKind::BadCost(0.0)));
+    assert_eq!((run.tick(), run.agent.take_fault().unwrap().kind()), ("b a S".into(), FaultKind::BadCost(0.0)));
 }
 
 #[test]

@@ -110,3 +110,19 @@ fn an_agent_sleeps_through_a_wait_in_its_plan() {
     assert_eq!(run.agent.activity().idle_time().as_millis(), 990);
     assert!(run.set("n", -1).agent.activity().idle_time().is_zero());
 }
+
+#[test]
+fn of_plans_that_cost_the_same_it_takes_one_that_keeps_the_running_step() {
+    let lines = "key $logs bool initial=false | key $water bool initial=true
+        | achieve $logs and $water | .effect $water = true | ..go water | .effect $logs = true cost=3 | ..go logs";
+    let mut run = Run::new(lines, "logs=R");
+    assert_eq!([run.tick(), run.set("water", false).tick(), run.plan()], ["logs R", "R", "logs water"]);
+}
+
+#[test]
+fn while_it_thinks_after_a_failure_it_has_no_plan() {
+    let lines =
+        "key $n int initial=0 | achieve $n == 24 effort=10 | .effect $n = 24 | ..go a | .effect $n += 1 | ..go b";
+    let mut run = Run::new(lines, "a=F");
+    assert_eq!([run.tick(), run.plan()], ["a a! R", ""]);
+}

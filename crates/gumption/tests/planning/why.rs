@@ -1,9 +1,11 @@
 //! Why this plan, and not another.
 
+use gumption::{Event, EventKind, Options};
+
 use crate::{
     finding::{AXE, FIRE},
     limits::COUNT,
-    world::Run,
+    world::{DT, Run},
 };
 
 fn why_not(run: &Run, label: &str) -> String {
@@ -47,11 +49,25 @@ fn no_plan_is_explained_also_when_it_is_only_remembered() {
 #[test]
 fn why_says_what_made_it_plan_again_and_that_it_is_thinking() {
     let mut run = Run::new(FIRE, "gather=R");
-    (run.set("wood", 1).tick(), run.set("wood", 0).tick());
+    [1, 0].into_iter().for_each(|wood| _ = run.set("wood", wood).tick());
     let why = run.explainer.why().to_string();
     assert!(why.contains("planned again because `$wood >= 2` would be false ($wood was 1)"), "{why}");
 
     let mut run = Run::new(COUNT, "");
     run.tick();
     assert_eq!(run.explainer.why().to_string(), "`achieve $n == 24` is still looking for a plan");
+}
+
+#[test]
+fn a_trace_has_the_result_of_each_node_that_a_plan_goes_through() {
+    let lines = "plan | .sequence | ..if | ...failure | ...failure | ...success | ..invert | ...selector | ....effect $a = 1 | .....failure";
+    let (mut run, mut results) = (Run::new(lines, ""), Vec::new());
+    let trace = |event: Event<'_>| {
+        if let EventKind::Finished(status) = event.kind {
+            results.push(format!("{} {status:?}", event.place.node().name()));
+        }
+    };
+    run.agent.tick_with(DT, &mut run.world, Options::new().trace(trace));
+    let expected = "failure Failure, success Success, if Success, selector Failure, invert Success, sequence Success, plan Success";
+    assert_eq!(results.join(", "), expected);
 }
