@@ -13,7 +13,8 @@ use spin::mutex::SpinMutex;
 use super::{
     graph::{Graph, NOWHERE},
     progress::{Entry, Occasion, Progress, insert},
-    search::{DeadEnd, Frame, Turn, Walk, World},
+    questions::World,
+    search::{DeadEnd, Frame, Turn, Walk},
 };
 use crate::api::*;
 

@@ -15,6 +15,7 @@ mod graph;
 mod index;
 mod node;
 mod progress;
+mod questions;
 mod scratch;
 mod search;
 mod think;

@@ -8,8 +8,8 @@ use gumption_script::{script::Script, value::Sort};
 use super::{
     frontier::Frontier,
     graph::{Act, Graph, Move, NOWHERE},
-    index::{Index, hash},
     progress::{Entry, Progress},
+    questions::{Questions, World},
     scratch::Scratch,
 };
 use crate::{api::*, switch::find_case};
@@ -19,13 +19,6 @@ const MOVES_IN_A_STATE: u32 = 256;
 
 /// The keys whose values a dead end keeps.
 const KEYS_SHOWN: usize = 4;
-
-/// What a search needs of the agent.
-pub(super) trait World {
-    /// Asks a condition with these values in the keys that its settings read, or a gate. `None` if that cannot be done.
-    fn ask(&mut self, at: &Move, values: &mut [Option<Value>]) -> Option<bool>;
-    fn fault(&mut self, site: u32, cause: FaultCause);
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct DeadEnd {
@@ -83,10 +76,7 @@ pub(super) struct Walk {
     /// If it only looks through the plan: the entry that is next.
     pub guide: Option<usize>,
 
-    /// The questions that have been answered. Each is its form and its settings' values, and then the answer.
-    questions: Vec<u32>,
-    question_ends: Vec<u32>,
-    question_index: Index,
+    questions: Questions,
     has_had_fault: bool,
 
     pub furthest: Option<DeadEnd>,
@@ -102,8 +92,6 @@ impl Walk {
         self.frames.clear();
         self.aside.clear();
         self.questions.clear();
-        self.question_ends.clear();
-        self.question_index.clear();
         self.rejected.clear();
         self.is_usable.clear();
         (self.frame, self.has_had_fault, self.furthest) = (NOWHERE, false, None);
@@ -146,10 +134,12 @@ impl Walk {
                     let result = script.assign(&mut self.scratch.with(&graph.keys));
                     self.branch(result, graph, own, world)
                 }
-                Act::Condition(_) | Act::Gate => match self.answer(at, graph, progress, world) {
-                    Some(answer) => answer.into(),
-                    None => return Turn::Unanswered,
-                },
+                Act::Condition(_) | Act::Gate => {
+                    match self.questions.answer(at, graph, &mut self.scratch, progress, world) {
+                        Some(answer) => answer.into(),
+                        None => return Turn::Unanswered,
+                    }
+                }
                 Act::Argument(key, script) => {
                     let result = assign(*key, script, &mut self.scratch.with(&graph.keys));
                     self.branch(result, graph, own, world)
@@ -240,7 +230,9 @@ impl Walk {
                 let holds = match &graph.at(at).act {
                     _ if self.left_out.binary_search(&at).is_ok() => return Some((at, Verdict::LeftOut)),
                     Act::Check(script) => script.test(&mut self.scratch.with(&graph.keys)) == Ok(true),
-                    Act::Condition(_) | Act::Gate => self.answer(at, graph, progress, world) != Some(false),
+                    Act::Condition(_) | Act::Gate => {
+                        self.questions.answer(at, graph, &mut self.scratch, progress, world) != Some(false)
+                    }
                     _ => true,
                 };
                 (!holds).then(|| (at, verdict(&graph.at(at).act, 0)))
@@ -422,41 +414,10 @@ impl Walk {
         Some(Turn::GoingOn)
     }
 
-    /// The world is asked once for the same task and settings. A search that is run again finds its answers noted.
-    #[inline(never)]
-    fn answer(&mut self, at: u32, graph: &Graph, progress: &mut Progress, world: &mut dyn World) -> Option<bool> {
-        let (own, start) = (graph.at(at), self.questions.len());
-        self.questions.push(if let Act::Condition(question) = &own.act { question.form } else { !at });
-        for script in own.act.scripts() {
-            let value = script.run(&mut self.scratch.with(&graph.keys)).ok();
-            self.questions.push(self.scratch.id(value));
-        }
-        let (known, question) = self.questions.split_at(start);
-        let start_of = |number: usize| number.checked_sub(1).map_or(0, |last| self.question_ends[last] as usize);
-        let is_same = |number: usize| known[start_of(number)..self.question_ends[number] as usize] == *question;
-        let number = match self.question_index.find_or_add(hash(question.iter().map(|&id| id.into())), is_same) {
-            Ok(number) => {
-                self.questions.truncate(start);
-                return Some(progress.answers[number as usize].1);
-            }
-            Err(number) => number as usize,
-        };
-        self.question_ends.push(self.questions.len() as u32);
-        if let Some(&(asker, answer)) = progress.answers.get(number) {
-            return (asker == at).then_some(answer);
-        }
-        let (first, ids) = (progress.asked_about.len(), &self.scratch.ids);
-        let values = own.act.asked_keys().iter().map(|&key| self.scratch.value(ids[key as usize]).clone());
-        progress.asked_about.extend(values);
-        let answer = world.ask(own, &mut progress.asked_about[first..])?;
-        progress.answers.push((at, answer));
-        Some(answer)
-    }
-
     /// A round figure that is the same on every platform.
     pub(super) fn bytes(&self) -> usize {
         let lists = (self.path.len() + self.scratch.trail.len()) * 8 + self.frames.len() * 12 + self.forks.len() * 64;
-        lists + (self.aside.len() + self.questions.len()) * 32 + self.scratch.bytes + self.frontier.bytes()
+        lists + self.aside.len() * 32 + self.questions.bytes() + self.scratch.bytes + self.frontier.bytes()
     }
 }
 

@@ -6,8 +6,9 @@ use super::{
     attempts::{Attempt, Search},
     graph::{Act, Graph, Move},
     progress::{Entry, Occasion, Own, Progress},
+    questions::World,
     scratch::is_same,
-    search::{Turn, World, assign},
+    search::{Turn, assign},
 };
 use crate::api::*;
 

@@ -9,5 +9,7 @@ mod random;
 mod recursion;
 mod reloading;
 mod replanning;
+#[cfg(feature = "save")]
+mod saves;
 mod why;
 mod world;
