@@ -1,7 +1,7 @@
 //! `plan` and `achieve`.
 //!
-//! The branch under one becomes a [`graph`] of moves. A [`search`] goes through that on [`scratch`] keys, and finds a
-//! list of moves, which the agent keeps in its [`Planning`]. The node's ops then [`follow`] the list, going straight to
+//! The branch under one becomes a `graph` of moves. A `search` goes through that on `scratch` keys, and finds a
+//! list of moves, which the agent keeps in its [`Planning`]. The node's ops then `follow` the list, going straight to
 //! each check and step. So the sequences and selectors under it have no run of their own.
 
 mod attempts;

@@ -133,13 +133,9 @@ impl Slots for Typed<'_> {
 
     #[inline]
     fn store(&mut self, key: u32, value: Option<Value>) -> Result<(), ScriptError> {
-        let value = match (value, &self.1[key as usize].value_type) {
-            (value @ (None | Some(Value::Bool(_))), ValueType::Any | ValueType::Bool) => value,
-            (value, value_type) => {
-                let fit = |value: Value| value_type.fit(&value).ok_or(ScriptError::KeyMismatch(key, value.sort()));
-                value.map(fit).transpose()?
-            }
-        };
+        let keep =
+            |value| self.1[key as usize].value_type.keep(value).map_err(|sort| ScriptError::KeyMismatch(key, sort));
+        let value = value.map(keep).transpose()?;
         let id = self.0.id(value);
         self.0.write(key, id);
         Ok(())

@@ -97,6 +97,21 @@ impl ValueType {
         is_as_it_is.then(|| value.clone())
     }
 
+    /// [`fit`](Self::fit) for a value that is to be kept in a key. The usual ones need no copy. The error is its sort.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn keep(&self, value: Value) -> Result<Value, Option<Sort>> {
+        match (self, &value) {
+            (Self::Any, Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Vector(_) | Value::Entity(_))
+            | (Self::Bool, Value::Bool(_))
+            | (Self::Vector, Value::Vector(_))
+            | (Self::Entity, Value::Entity(_)) => Ok(value),
+            (&Self::Int(min, max), Value::Int(int)) if (min..=max).contains(int) => Ok(value),
+            (&Self::Float(min, max), Value::Float(float)) if (min..=max).contains(float) => Ok(value),
+            _ => self.fit(&value).filter(|_| value.sort().is_some()).ok_or(value.sort()),
+        }
+    }
+
     /// The sort of all its values, if they have one.
     #[doc(hidden)]
     #[inline]

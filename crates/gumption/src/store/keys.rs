@@ -129,13 +129,8 @@ impl KeyRows {
         let cell = address.checked_sub(own);
         let slot = cell.map_or(address, |cell| own + cell % self.table.framed().len());
         let key = &self.table.keys[slot];
-        let fit = |value: Value| {
-            key.value_type
-                .fit(&value)
-                .filter(|_| value.sort().is_some())
-                .ok_or(ScriptError::KeyMismatch(slot as u32, value.sort()))
-        };
-        let value = value.map(fit).transpose()?;
+        let keep = |value| key.value_type.keep(value).map_err(|sort| ScriptError::KeyMismatch(slot as u32, sort));
+        let value = value.map(keep).transpose()?;
         match cell {
             Some(cell) => self.spills[row][cell] = Cell::Value(value),
             None => (self.values[row * own + slot], self.written[row * own + slot]) = (value, true),
