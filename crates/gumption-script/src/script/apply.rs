@@ -178,7 +178,8 @@ pub fn identity(value: &Value) -> Option<String> {
 type Computed = Option<Option<Value>>;
 
 /// `None` if the values are of sorts that have no order; `Some(None)` for NaN.
-fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
+#[inline]
+pub(super) fn order(a: &Value, b: &Value) -> Option<Option<Ordering>> {
     Some(match (a, b) {
         (Int(a), Int(b)) => a.partial_cmp(b),
         (Text(a), Text(b)) => a.partial_cmp(b),

@@ -3,6 +3,7 @@
 use core::mem::{ManuallyDrop, forget, replace};
 
 use super::{
+    apply::order,
     code::{DEEPEST, Script, Slots},
     error::ScriptError,
     instruction::Instruction,
@@ -148,7 +149,7 @@ impl Script {
     }
 }
 
-/// The result, if the code only joins truth values and comparisons of whole numbers. That needs no stack.
+/// The result, if the code only joins truth values and comparisons of numbers. That needs no stack.
 #[inline(always)]
 fn simple_test(code: &[Instruction], slots: &impl Slots) -> Option<bool> {
     use Instruction::{Apply, Jump, Load, Push, Unless};
@@ -163,7 +164,7 @@ fn simple_test(code: &[Instruction], slots: &impl Slots) -> Option<bool> {
             [Push(Value::Bool(own)), ref after @ ..] => (Some(own), after),
             [Load(slot), ref after @ ..] if let Some(&Value::Bool(own)) = slots.load(slot) => (Some(own), after),
             [ref a, ref b, Apply(operator), ref after @ ..] => {
-                (Some(compare(whole(a, slots)?, operator, whole(b, slots)?)?), after)
+                (Some(compare(operand(a, slots)?, operator, operand(b, slots)?)?), after)
             }
             _ => return None,
         };
@@ -171,24 +172,26 @@ fn simple_test(code: &[Instruction], slots: &impl Slots) -> Option<bool> {
 }
 
 #[inline(always)]
-fn compare(a: i64, operator: Operator, b: i64) -> Option<bool> {
+fn compare(a: &Value, operator: Operator, b: &Value) -> Option<bool> {
+    // Text must be metered.
+    let order = a.as_text().is_none().then(|| order(a, b))???;
     Some(match operator {
-        Operator::Equal => a == b,
-        Operator::Unequal => a != b,
-        Operator::Less => a < b,
-        Operator::AtMost => a <= b,
-        Operator::Greater => a > b,
-        Operator::AtLeast => a >= b,
+        Operator::Equal => order.is_eq(),
+        Operator::Unequal => order.is_ne(),
+        Operator::Less => order.is_lt(),
+        Operator::AtMost => order.is_le(),
+        Operator::Greater => order.is_gt(),
+        Operator::AtLeast => order.is_ge(),
         _ => return None,
     })
 }
 
-/// The whole number that an instruction pushes, if it does.
+/// The value that an instruction pushes, if that is all it does.
 #[inline(always)]
-fn whole(instruction: &Instruction, slots: &impl Slots) -> Option<i64> {
-    match *instruction {
-        Instruction::Push(Value::Int(whole)) => Some(whole),
-        Instruction::Load(slot) if let Some(&Value::Int(whole)) = slots.load(slot) => Some(whole),
+fn operand<'v>(instruction: &'v Instruction, slots: &'v impl Slots) -> Option<&'v Value> {
+    match instruction {
+        Instruction::Push(value) => Some(value),
+        Instruction::Load(slot) => slots.load(*slot),
         _ => None,
     }
 }
@@ -198,7 +201,7 @@ fn whole(instruction: &Instruction, slots: &impl Slots) -> Option<i64> {
 fn whole_assignment<'c>(code: &'c [Instruction], slots: &impl Slots) -> Option<(u32, i64, &'c [Instruction])> {
     use Instruction::{Apply, Store};
 
-    let whole = |instruction| whole(instruction, slots);
+    let whole = |instruction| if let &Value::Int(whole) = operand(instruction, slots)? { Some(whole) } else { None };
     match code {
         [value, Store(slot), rest @ ..] => Some((*slot, whole(value)?, rest)),
         [a, b, Apply(Operator::Add), Store(slot), rest @ ..] => Some((*slot, whole(a)?.checked_add(whole(b)?)?, rest)),

@@ -104,6 +104,7 @@ impl ValueType {
         match (self, &value) {
             (Self::Any, Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Vector(_) | Value::Entity(_))
             | (Self::Bool, Value::Bool(_))
+            | (Self::Any | Self::Text, Value::Text(_))
             | (Self::Vector, Value::Vector(_))
             | (Self::Entity, Value::Entity(_)) => Ok(value),
             (&Self::Int(min, max), Value::Int(int)) if (min..=max).contains(int) => Ok(value),

@@ -43,8 +43,9 @@ impl<'a> Keys<'a> {
 }
 
 impl Slots for Keys<'_> {
+    #[inline(always)]
     fn load(&self, slot: u32) -> Option<&Value> {
-        self.get(slot)?.1
+        self.rows?.load(self.row, self.frame, slot)
     }
 
     fn store(&mut self, slot: u32, _: Option<Value>) -> Result<(), ScriptError> {

@@ -60,7 +60,18 @@ fn a_check_agrees_with_the_value_of_its_expression() {
     let keys = "$two = 2; $half = 0.5; $yes = true; $no = false";
     let comparisons =
         ["==", "!=", "<", "<=", ">", ">="].map(|operator| [1, 2, 3].map(|n| format!("{n} {operator} $two")));
-    let others = ["$yes", "not $yes", "true", "$half < $two", "$yes == $no", "($no ? 1 : 2) < $two", "$yes & $no"];
+    let others = [
+        "$yes",
+        "not $yes",
+        "true",
+        "$half < $two",
+        "$half >= 0.5",
+        "$half == $two",
+        "1s < $two * 1s",
+        "$yes == $no",
+        "($no ? 1 : 2) < $two",
+        "$yes & $no",
+    ];
     for a in comparisons.iter().flatten().map(String::as_str).chain(others) {
         for test in ["A", "A and $yes", "$no or A", "A and $no or $two < 3", "not ($yes and A)", "A ? $no : $yes"] {
             let test = test.replace('A', &format!("({a})"));
