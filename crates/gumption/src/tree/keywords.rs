@@ -107,7 +107,11 @@ fn misfit(node: Node<'_>, builtin: &Builtin) -> Option<String> {
             Value::Variable(_) => true,
             _ => own.value_type.accept(&setting.value).is_some(),
         };
+        let is_formula = matches!(setting.value, Value::Expression(_) | Value::Variable(_));
         match (own, &setting.key) {
+            (Some(own), _) if builtin.kind() == Kind::Effect && spec.positional == Some(own.name()) && !is_formula => {
+                return Some("takes assignments, such as `$warm = true`".into());
+            }
             (Some(own), _) if fits(own) => given.push(own.name()),
             (Some(own), _) => return Some(needs(own)),
             (None, Some(_)) if spec.targets.is_some() => {}
