@@ -182,7 +182,7 @@ impl Search {
         }
         // The frames that it began with are in the order of their depths.
         self.calls_left = progress.calls.len() - self.walk.frame.wrapping_add(1) as usize;
-        if graph.has_goal && self.walk.guide.is_none() && [0, graph.at(0).exits[0]].contains(&self.walk.at) {
+        if graph.has_goal && self.walk.guide.is_none() && [0, graph.choice_of_child()].contains(&self.walk.at) {
             self.walk.frontier.reach(&self.walk.scratch.ids, &[], 0.0, || false);
             self.walk.frontier.visit();
         }

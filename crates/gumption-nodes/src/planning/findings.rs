@@ -25,7 +25,7 @@ impl Search {
     pub(super) fn findings(&self, graph: &Graph, progress: &Progress, plan: Result<Vec<u32>, Obstacle>) -> Findings {
         let obstacle = |dead_end| self.obstacle_at(dead_end, graph, Vec::new());
         let path = if plan.is_ok() { &self.walk.path[..] } else { &[] };
-        let of_goal = path.iter().filter(|entry| graph.has_goal && entry.at == graph.at(0).exits[0]);
+        let of_goal = path.iter().filter(|entry| graph.has_goal && entry.at == graph.choice_of_child());
         let children = of_goal.map(|entry| graph.at(graph.at(entry.at).target(entry.branch)).top).collect();
         let mut taken: Vec<_> = path.iter().map(|entry| graph.at(entry.at).target(entry.branch)).collect();
         taken.sort_unstable();
@@ -51,7 +51,8 @@ impl Search {
     }
 
     fn stuck_children(&self, graph: &Graph) -> impl Iterator<Item = (u32, DeadEnd)> {
-        let options = if let Act::Choose(options) = &graph.at(graph.at(0).exits[0]).act { &options[..] } else { &[] };
+        let options =
+            if let Act::Choose(options) = &graph.at(graph.choice_of_child()).act { &options[..] } else { &[] };
         let stuck = options.iter().filter(|&&option| self.walk.is_usable.get(option as usize) == Some(&false));
         stuck.filter_map(|&option| Some((option, self.walk.rejected[option as usize]?)))
     }

@@ -185,6 +185,12 @@ impl Graph {
         &self.moves[index as usize]
     }
 
+    /// For `achieve`: the move that picks one of its children, after the goal has been found false.
+    #[inline(always)]
+    pub(super) fn choice_of_child(&self) -> u32 {
+        self.at(0).exits[0]
+    }
+
     pub fn call(&self, index: u32) -> Option<&Call> {
         if let Act::Call(call) = &self.moves.get(index as usize)?.act { Some(call) } else { None }
     }

@@ -73,8 +73,7 @@ impl Progress {
     pub fn steps<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = u32> {
         // A plan that is being made again stands only while one of its steps runs.
         let stands = self.states.is_none() || self.occasion.is_some_and(|occasion| occasion.is_running);
-        let rest = self.plan.iter().skip(self.position as usize).filter(move |entry| stands && entry.branch == 1);
-        rest.map(|entry| graph.at(entry.at)).filter(|own| matches!(own.act, Act::Step { .. })).map(|own| own.site)
+        steps(self.plan.get(self.position as usize..).filter(|_| stands).unwrap_or_default(), graph)
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
@@ -157,6 +156,12 @@ impl Progress {
         self.aside.truncate(start);
         Some(at)
     }
+}
+
+/// The sites of the steps that these moves run.
+pub(super) fn steps(entries: &[Entry], graph: &Graph) -> impl Iterator<Item = u32> {
+    let taken = entries.iter().filter(|entry| entry.branch == 1).map(|entry| graph.at(entry.at));
+    taken.filter(|own| matches!(own.act, Act::Step { .. })).map(|own| own.site)
 }
 
 /// Into a sorted list, unless it is there.

@@ -302,7 +302,7 @@ impl Walk {
     fn fork(&mut self, graph: &Graph, at: u32, branch: u32) -> u32 {
         let lengths =
             [self.path.len(), self.scratch.trail.len(), self.frames.len(), self.aside.len()].map(|it| it as u32);
-        let (frame, is_of_goal) = (self.frame, graph.has_goal && at == graph.at(0).exits[0]);
+        let (frame, is_of_goal) = (self.frame, graph.has_goal && at == graph.choice_of_child());
         self.forks.push(Fork { at, branch, frame, lengths, is_of_goal, has_succeeded: false, furthest: None });
         branch
     }
@@ -326,8 +326,8 @@ impl Walk {
 
     /// The rest of a child that is under way is free. A child whose cost is wrong is of no use.
     fn arrive(&mut self, at: u32, cost: &Script, graph: &Graph, progress: &Progress, world: &mut dyn World) {
-        let choice = graph.at(graph.at(0).exits[0]);
-        let option = self.path.first().filter(|first| first.at == graph.at(0).exits[0]);
+        let choice = graph.at(graph.choice_of_child());
+        let option = self.path.first().filter(|first| first.at == graph.choice_of_child());
         let cost = match (self.frontier.state(), option.map(|first| choice.target(first.branch))) {
             (Some(before), Some(option)) => {
                 let number = |value: &Value| value.as_number().ok_or(ScriptError::unexpected(value, Sort::Float));

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use super::{
     attempts::{Attempt, Search},
     graph::{Act, Graph, Move},
-    progress::{Entry, Occasion, Own, Progress},
+    progress::{Entry, Occasion, Own, Progress, steps},
     questions::World,
     scratch::is_same,
     search::{Turn, assign},
@@ -222,7 +222,7 @@ impl Thinker {
         let mut goes_on = running.is_some();
         if search.attempt != Attempt::Review {
             if machine.is_traced() {
-                let steps = Progress { plan: search.walk.path.clone(), ..Progress::default() }.steps(graph).collect();
+                let steps = steps(&search.walk.path, graph).collect();
                 machine.report(Report::Planned(&search.findings(graph, progress, Ok(steps))));
             }
             progress.plan.clone_from(&search.walk.path);

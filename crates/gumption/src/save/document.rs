@@ -13,6 +13,7 @@ use alloc::{
 use core::{fmt, time::Duration};
 
 use ciborium::Value as Cbor;
+use gumption_nodes::api::KeyTable;
 use gumption_script::{
     diagnostic::Diagnostic,
     value::{EntityId, Object, Value},
@@ -302,6 +303,11 @@ pub(crate) enum State {
 
 /// A key's owner, if it is not the entry tree, and its name.
 pub(crate) type KeyName = (Option<u32>, String);
+
+pub(super) fn key_name(table: &KeyTable, slot: usize) -> KeyName {
+    let key = &table.keys[slot];
+    (key.owner, String::from(&*key.name))
+}
 
 sparse! {
     struct SavedKey {

@@ -1,6 +1,6 @@
 //! Plans and searches in a save. A search is saved as what it began with and how far it has got, and is run again.
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{collections::BTreeMap, vec::Vec};
 
 use gumption_nodes::{
     api::{Obstacle, Verdict},
@@ -8,7 +8,7 @@ use gumption_nodes::{
 };
 use gumption_script::value::Value;
 
-use super::document::{Datum, KeyName, SavedOccasion, SavedPlan};
+use super::document::{Datum, KeyName, SavedOccasion, SavedPlan, key_name};
 use crate::program::{Position, Program};
 
 /// By [`Verdict`].
@@ -20,11 +20,6 @@ fn positions(graph: &Graph) -> Vec<Position> {
     let count = |name| *counts.entry(name).and_modify(|count| *count += 1).or_insert(0);
     let names = graph.moves.iter().map(|own| (own.site, own.act.name()));
     names.clone().zip(names.map(count)).map(|((site, name), count)| Position(site, name.into(), count)).collect()
-}
-
-fn key_name(program: &Program, slot: u32) -> KeyName {
-    let key = &program.keys.keys[slot as usize];
-    (key.owner, String::from(&*key.name))
 }
 
 /// The keys whose values are in a row in `aside`, and those in `asked_about`.
@@ -41,8 +36,10 @@ pub(super) fn write(
     datum: &mut dyn FnMut(&Value) -> Datum,
 ) -> SavedPlan {
     let positions = positions(graph);
-    let (position, name) =
-        (|&at: &u32| positions[at as usize].clone(), |&key: &u32| key_name(program, graph.keys[key as usize].slot));
+    let (position, name) = (
+        |&at: &u32| positions[at as usize].clone(),
+        |&key: &u32| key_name(&program.keys, graph.keys[key as usize].slot as usize),
+    );
     let all: Vec<_> = (0..graph.keys.len() as u32).collect();
     let [locals, asked] = rows(graph, progress);
     let [seen, aside, asked_about] = [(all, &progress.seen), (locals, &progress.aside), (asked, &progress.asked_about)]
@@ -74,7 +71,9 @@ pub(super) fn write(
         answers: progress.answers.iter().map(|(at, answer)| (position(at), *answer)).collect(),
         asked_about,
         refusal: progress.refusal.as_ref().map(|Obstacle { site, verdict, values }| {
-            let values = values.iter().map(|(slot, value)| (key_name(program, *slot), value.as_ref().map(&mut *datum)));
+            let values = values
+                .iter()
+                .map(|(slot, value)| (key_name(&program.keys, *slot as usize), value.as_ref().map(&mut *datum)));
             (*site, VERDICTS[*verdict as usize].into(), values.collect())
         }),
         recalled: progress.recalled,
@@ -89,7 +88,8 @@ pub(super) fn read(
     value: &mut dyn FnMut(Datum) -> Option<Value>,
 ) -> Option<Progress> {
     let moves: BTreeMap<_, _> = positions(graph).into_iter().zip(0..).collect();
-    let keys: BTreeMap<_, _> = graph.keys.iter().map(|key| key_name(program, key.slot)).zip(0..).collect();
+    let keys: BTreeMap<_, _> =
+        graph.keys.iter().map(|key| key_name(&program.keys, key.slot as usize)).zip(0..).collect();
     let (at, key) = (|position: &Position| moves.get(position).copied(), |name: &KeyName| keys.get(name).copied());
     let optional =
         |position: &Option<Position>| position.as_ref().map_or(Some(None), |position| at(position).map(Some));

@@ -190,14 +190,18 @@ impl Writer {
     }
 
     fn key(&mut self, rows: &KeyRows, slot: usize, value: Option<&Value>) -> SavedKey {
-        SavedKey { name: key_name(rows, slot), value: value.map(|value| self.datum(value)), ..SavedKey::default() }
+        SavedKey {
+            name: key_name(&rows.table, slot),
+            value: value.map(|value| self.datum(value)),
+            ..SavedKey::default()
+        }
     }
 
     fn frame_keys(&mut self, rows: &KeyRows, row: usize, frame: u32) -> Vec<SavedKey> {
         let (own, addresses) = (rows.table.own, rows.addresses_of(frame));
         let key_at = |address: usize| match address.checked_sub(own) {
-            None => (key_name(rows, address), 0),
-            Some(cell) => (key_name(rows, own + cell % addresses.len()), (cell / addresses.len()) as u32 + 1),
+            None => (key_name(&rows.table, address), 0),
+            Some(cell) => (key_name(&rows.table, own + cell % addresses.len()), (cell / addresses.len()) as u32 + 1),
         };
         let cells = (own..).zip(&rows.cells(row)[addresses.start - own..addresses.end - own]);
         cells
@@ -238,11 +242,6 @@ pub(super) const ANSWERS: [(Answer, SavedAnswer); 5] = [
     (Answer::Decided(Status::Running), SavedAnswer::Running),
     (Answer::Emptied, SavedAnswer::Emptied),
 ];
-
-fn key_name(rows: &KeyRows, slot: usize) -> KeyName {
-    let key = &rows.table.keys[slot];
-    (key.owner, key.name.to_string())
-}
 
 /// Zero if the tree has no such word.
 fn word(words: &[u64], slot: u32) -> u64 {
