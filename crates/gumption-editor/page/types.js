@@ -1,4 +1,4 @@
-// What the server sends. This file has only types, and is not served.
+// What the server sends. This file has only types.
 
 /**
  * @typedef {object} SentCard A node, or the heading of a tree.
