@@ -1,12 +1,10 @@
 // The parts of the page that the views and the commands share.
 
-import { Agents } from "./model/agents.js";
 import { Catalog } from "./model/catalog.js";
 import { Debugger } from "./model/debugger.js";
 import { TreeDocument } from "./model/document.js";
 import { Editing } from "./model/editing.js";
 import { Files } from "./model/files.js";
-import { History } from "./model/history.js";
 import { Overlay } from "./model/overlay.js";
 import { NodeMarks } from "./model/marks.js";
 import { Playback } from "./model/playback.js";
@@ -23,8 +21,6 @@ export class App {
   playback = new Playback(this.overlay);
   trial = new Trial(this.doc, this.playback);
   nodeMarks = new NodeMarks(this.doc, this.files);
-  history = new History(this.doc, this.nodeMarks, this.overlay);
-  debug = new Debugger(this.doc, this.files, this.nodeMarks, this.history);
-  agents = new Agents(this.debug);
+  debug = new Debugger(this.doc, this.files, this.nodeMarks, this.overlay);
   canvas = new Canvas(this.doc, this.overlay, this.nodeMarks);
 }

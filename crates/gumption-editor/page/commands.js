@@ -1,9 +1,9 @@
 // Everything that a key or a button can do. The buttons, the key handler and the list of keys all read this table.
 
-import { forceOf, UNFORCED } from "./model/marks.js";
+import { debugCommands } from "./view/debug-commands.js";
 import { showDialog } from "./view/dialogs.js";
 import { html, part } from "./view/dom.js";
-import { exportTree, pickFile, save, saveRecording, saveScenario } from "./view/file-dialogs.js";
+import { exportTree, pickFile, save, saveScenario } from "./view/file-dialogs.js";
 import { pickNode } from "./view/palette.js";
 import { toggleText, toggleTheme } from "./view/preferences.js";
 
@@ -24,7 +24,7 @@ import { toggleText, toggleTheme } from "./view/preferences.js";
 
 /** @param {App} app @param {Inspector} inspector @returns {Commands} */
 export function makeCommands(app, inspector) {
-  const { doc, editing, canvas, playback, trial, debug, history, agents, nodeMarks, overlay } = app;
+  const { doc, editing, canvas, playback, trial, debug } = app;
   /** @param {string} name @param {string} keys @param {() => unknown} [run] @returns {Command} */
   const command = (name, keys, run) => ({ name, keys: keys ? keys.split(" ") : [], run });
   /** @param {(card: Card) => unknown} work */
@@ -41,8 +41,6 @@ export function makeCommands(app, inspector) {
         doc.selection.filter((other) => other !== card || !doc.isSelected(next)),
       );
     });
-  /** @param {(card: Card) => unknown} work */
-  const onEach = (work) => onSelected(() => new Map(doc.selection.map((card) => [card.node, card])).forEach(work));
   /** @param {string} title @param {Side} side */
   const add = (title, side) => () =>
     pickNode(
@@ -53,10 +51,6 @@ export function makeCommands(app, inspector) {
     );
   const answer = (/** @type {string} */ result) =>
     onSelected(({ task }) => trial.isOn && task && trial.answer(task, result));
-  /** @param {string} name @param {string} keys @param {() => unknown} run @returns {Command} */
-  const debugging = (name, keys, run) => ({ ...command(name, keys, run), when: () => debug.isOn });
-  const force = (/** @type {boolean} */ result) =>
-    onEach((card) => debug.isLive && forceOf(card) === "result" && nodeMarks.set(card, { result }));
   const startTrial = () => {
     debug.close();
     return trial.start();
@@ -165,33 +159,7 @@ export function makeCommands(app, inspector) {
       command("Switch theme", "Shift+L", toggleTheme),
       command("Keys", "?", () => showKeys(commands)),
     ],
-    Debug: [
-      command("Debug", "G", () => (debug.isOn ? debug.close() : debug.open())),
-      debugging("Pause or resume", "P F8", () =>
-        debug.isLive ? debug.run(debug.sight?.isPaused ? "Free" : "Pause") : history.togglePlay(),
-      ),
-      debugging("Step", "T F10", () => debug.step()),
-      debugging("Step back", "Shift+T Shift+F10", () => history.seek(history.wanted - 1)),
-      debugging("Live", "L", () => history.goLive()),
-      debugging(
-        "Breakpoint",
-        "B F9",
-        onEach((card) => debug.isLive && nodeMarks.toggleBreakpoint(card)),
-      ),
-      debugging("Force success", "1", force(true)),
-      debugging("Force failure", "2", force(false)),
-      debugging(
-        "Stop forcing",
-        "3",
-        onEach((card) => nodeMarks.set(card, UNFORCED)),
-      ),
-      debugging("Heat map", "H", () => history.showHeat(history.heat ? undefined : "Visits")),
-      debugging("Follow what runs", "Shift+F", () => overlay.follow(!overlay.isFollowing)),
-      debugging("Find an agent", "Shift+G", () => /** @type {HTMLInputElement} */ (part("find-agent")).select()),
-      debugging("Next agent", "]", () => agents.turn(1)),
-      debugging("Previous agent", "[", () => agents.turn(-1)),
-      debugging("Save as recording", "", () => saveRecording(app)),
-    ],
+    Debug: debugCommands(app),
   };
   return commands;
 }

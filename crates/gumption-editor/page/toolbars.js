@@ -1,8 +1,8 @@
 // The buttons around the picture, each of which runs a command.
 
 import { spellKeys } from "./commands.js";
+import { debugButtons } from "./view/debug-toolbar.js";
 import { fill, html, part, set } from "./view/dom.js";
-import { mountHistoryPanel } from "./view/history-panel.js";
 import { icon } from "./view/icons.js";
 import { searchBox } from "./view/search.js";
 import { mountTimeline } from "./view/timeline.js";
@@ -12,7 +12,7 @@ import { mountTimeline } from "./view/timeline.js";
 
 /** @param {App} app @param {Commands} commands */
 export function mountToolbars(app, commands) {
-  const { doc, files, trial, playback, canvas, debug, history, overlay } = app;
+  const { doc, files, trial, playback, canvas, debug } = app;
   const byName = new Map(
     Object.values(commands)
       .flat()
@@ -47,7 +47,7 @@ export function mountToolbars(app, commands) {
     button("Play", "action", "plain"),
   ];
   const scenario = button("Save as scenario", "", "plain");
-  const [debugIt, follow] = [button("Debug", "bug", "plain"), button("Follow what runs", "follow")];
+  const { debugIt, follow } = debugButtons(app, button, relabel);
   fill(part("toolbar"), [
     html("img", { src: "icon.svg", alt: "gumption" }),
     file,
@@ -93,29 +93,6 @@ export function mountToolbars(app, commands) {
     play,
     scenario,
   ]);
-  const [hold, live, heat, keep] = [
-    button("Pause or resume", "pause", "primary hold"),
-    button("Live", "live", "plain live"),
-    button("Heat map", "heat", "plain"),
-    button("Save as recording", "download"),
-  ];
-  mountHistoryPanel(app, [hold, button("Step back", "back"), button("Step", "step")], [live, heat, keep]);
-
-  const updateDebugging = () => {
-    const isHeld = debug.isLive ? debug.sight?.isPaused : !history.isPlaying;
-    relabel(hold, isHeld ? "action" : "pause", !isHeld ? "Pause" : debug.isLive ? "Resume" : "Play");
-    relabel(live, "live", history.tick === undefined ? "Live" : "Back to live");
-    set(debugIt, { "aria-pressed": debug.isOn, "data-games": debug.games.length > 0 });
-    set(hold, { disabled: debug.isLive && !debug.sight?.isRunning });
-    const hasEnded = !debug.sight?.isRunning || debug.sight.isGone;
-    set(live, { hidden: !debug.isLive || hasEnded, "aria-pressed": history.tick === undefined });
-    set(heat, { "aria-pressed": Boolean(history.heat) });
-    set(keep, { hidden: !debug.isLive, disabled: !history.view });
-    set(follow, { hidden: !debug.subject, "aria-pressed": overlay.isFollowing });
-    part("palette").hidden = trial.isOn || debug.isOn;
-  };
-  for (const signal of [debug.onChange, history.onChange, overlay.onChange]) signal.listen(updateDebugging);
-  updateDebugging();
 
   const update = () => {
     document.title = `${files.isDirty ? "• " : ""}${doc.path || "No file"} – gumption`;
@@ -130,9 +107,10 @@ export function mountToolbars(app, commands) {
     relabel(tryIt, trial.isOn ? "stop" : "action", trial.isOn ? "Stop" : "Try");
     relabel(play, playback.isPlaying ? "pause" : "action", playback.isPlaying ? "Pause" : "Play");
     part("welcome").hidden = !doc.path || doc.text.trim() !== "";
+    part("palette").hidden = trial.isOn || debug.isOn;
     part("node-tools").hidden = !doc.selected;
     set(canvas.element, { "aria-busy": doc.isBusy });
   };
-  for (const signal of [files.onChange, doc.onSelection, playback.onChange]) signal.listen(update);
+  for (const signal of [files.onChange, doc.onSelection, playback.onChange, debug.onSubject]) signal.listen(update);
   update();
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gumption::{Format, Manifest};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     folder::{self, Content, Folder},
     outline::Outline,
     trial::Trials,
+    wire::{parse, reply},
 };
 
 pub(crate) struct Api {
@@ -32,11 +33,6 @@ pub(crate) struct Api {
 #[derive(Deserialize)]
 struct Open {
     path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct InSession {
-    session: u64,
 }
 
 #[derive(Deserialize)]
@@ -64,7 +60,7 @@ enum Contents {
     Postfix { draft: Draft },
     Bytecode { draft: Draft },
     Scenario { trial: u64, tree: PathBuf },
-    Recording { session: u64 },
+    Recording(debug::RecordingChoice),
 }
 
 impl Api {
@@ -94,7 +90,6 @@ impl Api {
 
     pub(crate) fn answer(&self, name: &str, body: &[u8]) -> Result<Vec<u8>> {
         let Self { folder, debugger, .. } = self;
-        let session = || debugger.session(parse::<InSession>(body)?.session);
         match name {
             "folder" => reply(json!({
                 "root": folder.root().to_string_lossy(),
@@ -111,20 +106,7 @@ impl Api {
             "write" => reply(json!({ "version": self.write(parse(body)?)? })),
             "start" => reply(self.trials.start(parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
             "tick" => reply(self.trials.tick(parse(body)?)?),
-            "games" => reply(debugger.games()?),
-            "attach" => reply(debugger.attach(parse(body)?)?),
-            "replay" => reply(debugger.replay(&parse::<Open>(body)?.path, folder)?),
-            "tape" => reply(session()?.history(folder)?),
-            "look" => reply(session()?.look(folder)?),
-            "agents" => reply(session()?.agents(parse(body)?)?),
-            "watch" => reply(session()?.watch(parse(body)?)?),
-            "run" => reply(session()?.run(parse(body)?)?),
-            "draft" => reply(session()?.take_draft(parse(body)?, folder)?),
-            "view" => reply(session()?.view(&parse(body)?)?),
-            "text" => reply(session()?.text()?),
-            "reload" => reply(session()?.reload(&parse::<Open>(body)?.path, folder)?),
-            "leave" => reply(debugger.leave(parse::<InSession>(body)?.session)),
-            _ => Err(Status::NotFound.because("there is no such call")),
+            _ => debugger.answer(name, body, folder),
         }
     }
 
@@ -154,9 +136,7 @@ impl Api {
                 let tree = relative(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?);
                 (&["json"], Content::Scenario, self.trials.scenario(trial, &tree)?.into())
             }
-            Contents::Recording { session } => {
-                (&["rec"], Content::Recording, self.debugger.session(session)?.recording()?)
-            }
+            Contents::Recording(choice) => (&["rec"], Content::Recording, self.debugger.recording(&choice)?),
         };
         if !endings.contains(&&*folder::ending(&path)) {
             return Err(Status::Forbidden.because(format!("{} must end in `.{}`", path.display(), endings[0])));
@@ -174,12 +154,4 @@ fn relative(from: &Path, to: &Path) -> String {
     let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
     let down = to.iter().skip(shared).map(|part| part.to_string_lossy());
     from.iter().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
-}
-
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    serde_json::from_slice(body).map_err(|cause| Status::BadRequest.because(format!("bad request: {cause}")))
-}
-
-fn reply(value: impl Serialize) -> Result<Vec<u8>> {
-    serde_json::to_vec(&value).map_err(|cause| Error::new(format!("cannot send the answer: {cause}")))
 }

@@ -18,5 +18,6 @@ mod places;
 mod server;
 mod trial;
 mod values;
+mod wire;
 
 pub use crate::{error::Error, server::Editor};

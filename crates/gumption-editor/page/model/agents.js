@@ -2,7 +2,7 @@
 
 import { Signal } from "./signal.js";
 
-/** @import { Agent, Area, Found } from "../types.js" */
+/** @import { Agent, Area, Found } from "./debug-types.js" */
 /** @import { Debugger } from "./debugger.js" */
 
 const [MOST_LISTED, MOST_MAPPED] = [60, 1200];

@@ -1,12 +1,14 @@
 // Finds games, follows one of them or opens a recording, and keeps the document on the tree that runs there.
 
+import { Agents } from "./agents.js";
+import { History } from "./history.js";
 import { call, ServerError } from "./server.js";
 import { Signal } from "./signal.js";
 import { UNFORCED } from "./marks.js";
 
-/** @import { Game, GameState, TickRange } from "../types.js" */
+/** @import { Game, GameState, TickRange } from "./debug-types.js" */
 /** @import { Files } from "./files.js" */
-/** @import { History } from "./history.js" */
+/** @import { Overlay } from "./overlay.js" */
 /** @import { NodeMarks } from "./marks.js" */
 /** @import { TreeDocument } from "./document.js" */
 /** @typedef {{ kind: "game" | "recording", name: string, session: number }} Subject */
@@ -36,17 +38,17 @@ export class Debugger {
   #doc;
   #files;
   #nodeMarks;
-  #history;
   /** Tells whether the tree that runs is another than before. */
   #lastHome = "";
   #isAttaching = false;
 
-  /** @param {TreeDocument} doc @param {Files} files @param {NodeMarks} nodeMarks @param {History} history */
-  constructor(doc, files, nodeMarks, history) {
+  /** @param {TreeDocument} doc @param {Files} files @param {NodeMarks} nodeMarks @param {Overlay} overlay */
+  constructor(doc, files, nodeMarks, overlay) {
     this.#doc = doc;
     this.#files = files;
     this.#nodeMarks = nodeMarks;
-    this.#history = history;
+    this.history = new History(doc, nodeMarks, overlay);
+    this.agents = new Agents(this);
   }
 
   get isLive() {
@@ -55,12 +57,31 @@ export class Debugger {
 
   /** Whether the document has the tree that runs, or a part of it. */
   get isAtHome() {
-    const home = this.#history.tape?.home;
+    const home = this.history.tape?.home;
     return !home || [...home.files, home.standIn].includes(this.#doc.path);
   }
 
+  /** What the page's address says of it, so that a reload comes back to it. @returns {Record<string, string>} */
+  get address() {
+    const { subject, sight } = this;
+    return { ...(subject && { [subject.kind]: subject.name }), ...(sight?.process && { process: `${sight.process}` }) };
+  }
+
+  /**
+   * Takes up what the address names, or else the command line. Returns whether there was any such thing.
+   * @param {URLSearchParams} address @param {string | null} firstRecording @param {number | null} firstGame
+   */
+  async start(address, firstRecording, firstGame) {
+    const [game, recording] = [address.get("game"), firstRecording ?? address.get("recording")];
+    this.#findGames();
+    if (recording) await this.replay(recording);
+    else if (game !== null) await this.attach({ name: game, process: Number(address.get("process")) || undefined });
+    else if (firstGame !== null && !address.has("file")) await this.open(firstGame);
+    return this.isOn;
+  }
+
   /** For as long as the page is open. A game that starts while the user waits for one is taken up at once. */
-  async findGames() {
+  async #findGames() {
     for (;;) {
       const had = this.games.length;
       await this.#listGames();
@@ -109,7 +130,7 @@ export class Debugger {
     const { session, tape } = await call("replay", { path });
     this.#turnTo({ kind: "recording", name: path, session }, true);
     this.#take(tape);
-    this.#history.seek(tape.first);
+    this.history.seek(tape.first);
   }
 
   /** @param {Subject | undefined} subject @param {boolean} isOn */
@@ -121,7 +142,7 @@ export class Debugger {
     this.hasRunOn = false;
     this.#lastHome = "";
     this.#nodeMarks.setAll(UNFORCED);
-    this.#history.attach(subject?.session);
+    this.history.attach(subject?.session);
     this.onSubject.send();
     this.onChange.send();
   }
@@ -163,25 +184,25 @@ export class Debugger {
 
   /** @param {TickRange} tape @param {number} [stop] */
   #take(tape, stop) {
-    this.#history.take(tape, stop);
+    this.history.take(tape, stop);
     const home = `${tape.home?.standIn} ${tape.home?.files[0]}`;
     if (this.#lastHome !== (this.#lastHome = home) && !this.isAtHome) this.goHome();
   }
 
   /** Opens the file of the tree that runs, or failing that its text. */
   async goHome() {
-    const file = this.#history.tape?.home?.files[0];
+    const file = this.history.tape?.home?.files[0];
     await (file ? this.#files.open(file) : this.showAsRun());
   }
 
   async showAsRun() {
-    const name = this.#history.tape?.home?.standIn;
+    const name = this.history.tape?.home?.standIn;
     if (name) await this.#files.openText(name, await this.ask("text"));
   }
 
   /** @param {"Free" | "Step" | "Pause"} run */
   async run(run) {
-    if (run !== "Pause") this.#history.goLive();
+    if (run !== "Pause") this.history.goLive();
     await this.#order(run);
   }
 
@@ -189,20 +210,20 @@ export class Debugger {
   async #order(run) {
     this.dismissRunOn();
     // A breakpoint that has just been set must be there first.
-    await this.#history.told();
+    await this.history.told();
     await this.ask("run", { run });
   }
 
   /** Shows the next tick, which after a game's last is a new one. */
   async step() {
-    const { tick, last, wanted, stepped } = this.#history;
-    if (!this.isLive || (tick ?? last) < last) return this.#history.seek(wanted + 1);
+    const { tick, last, wanted, stepped } = this.history;
+    if (!this.isLive || (tick ?? last) < last) return this.history.seek(wanted + 1);
     // The game would run on for ever, waiting for a tick.
-    if (this.sight?.isGone && this.#history.latest >= last) return;
+    if (this.sight?.isGone && this.history.latest >= last) return;
     if (!this.sight?.isPaused && stepped === undefined) return this.run("Step");
     // A game may tick an agent more than once before it pauses. Those ticks are shown in turn, and none is skipped.
-    const next = (tick ?? this.#history.latest) + 1;
-    this.#history.goLive(next);
+    const next = (tick ?? this.history.latest) + 1;
+    this.history.goLive(next);
     if (next > last) await this.#order("Step");
   }
 

@@ -1,6 +1,6 @@
 // The statistics as a heat map.
 
-/** @import { Figures, Statistics } from "../types.js" */
+/** @import { Figures, Statistics } from "./debug-types.js" */
 /** @import { Heat } from "./overlay.js" */
 
 /** Never `0%` for what did happen. @param {number} part @param {number} whole */

@@ -4,7 +4,7 @@ import { heatOf } from "./heat.js";
 import { call } from "./server.js";
 import { Signal } from "./signal.js";
 
-/** @import { TickRange, View } from "../types.js" */
+/** @import { TickRange, View } from "./debug-types.js" */
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Overlay } from "./overlay.js" */
 /** @import { NodeMarks } from "./marks.js" */

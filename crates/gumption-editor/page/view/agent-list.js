@@ -7,11 +7,12 @@ import { AgentMap } from "./map.js";
 import { tintOf } from "./tints.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Agent } from "../types.js" */
+/** @import { Agent } from "../model/debug-types.js" */
 
 /** @param {App} app */
 export function agentList(app) {
-  const { agents, debug, canvas } = app;
+  const { debug, canvas } = app;
+  const { agents } = debug;
   const pick = (/** @type {Agent | undefined} */ agent) => {
     canvas.element.focus();
     return agents.watch(agent);

@@ -13,7 +13,8 @@ const HAPPENED = { Start: "started", Success: "succeeded", Failure: "failed", Ab
 
 /** @param {App} app */
 export function mountDebugNotes(app) {
-  const { doc, debug, history, nodeMarks, overlay, canvas } = app;
+  const { doc, debug, nodeMarks, overlay, canvas } = app;
+  const { history } = debug;
   /** @param {Note} note */
   const draw = ({ tone, text, detail, actions = [] }) => {
     const button = (/** @type {[string, () => unknown]} */ [label, run]) => {
@@ -50,7 +51,8 @@ export function mountDebugNotes(app) {
 }
 
 /** @param {App} app @returns {Note[]} */
-function notesOf({ doc, files, debug, history, nodeMarks }) {
+function notesOf({ doc, files, debug, nodeMarks }) {
+  const { history } = debug;
   const [{ sight, refusal, subject, isAtHome }, { tape, view }] = [debug, history];
   const { stop, agent } = sight ?? {};
   const forced = [...nodeMarks.byNode.values()].filter(forcedWord).length;
@@ -105,7 +107,7 @@ function notesOf({ doc, files, debug, history, nodeMarks }) {
 }
 
 /** @param {App} app */
-function mountLegend({ history, canvas }) {
+function mountLegend({ debug: { history }, canvas }) {
   const change = () => {
     history.showHeat(measure.value);
     canvas.element.focus();

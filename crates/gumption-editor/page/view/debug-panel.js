@@ -8,13 +8,14 @@ import { chip, icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
 /** @import { NodeMark } from "../model/marks.js" */
-/** @import { GameState } from "../types.js" */
+/** @import { GameState } from "../model/debug-types.js" */
 
 const ONE_LINE = "DebugLink::open()?\n  .attach(&behavior);";
 
 /** @param {App} app */
 export function mountDebugPanel(app) {
-  const { debug, history } = app;
+  const { debug } = app;
+  const { history } = debug;
   const [name, state] = [html("bdi"), html("small", { role: "status", "aria-label": "Game" })];
   const choose = html(
     "button",
@@ -89,7 +90,7 @@ const shortened = (value) =>
   value.startsWith('"') ? value : value.replace(/\d+\.\d{4,}/g, (long) => Number(long).toFixed(3));
 
 /** A row is made anew when its value changes, which starts its flash. @param {App} app */
-function blackboard({ history }) {
+function blackboard({ debug: { history } }) {
   const [rows, none] = [html("div", { role: "table", "aria-label": "Blackboard" }), html("small")];
   history.onChange.listen(() => {
     const { frame, changes = [] } = history.view ?? {};

@@ -19,7 +19,8 @@ export function showReasons(doc, element, lines) {
 }
 
 /** @param {App} app @param {Element[]} controls @param {Element[]} options */
-export function mountHistoryPanel({ doc, debug, history }, controls, options) {
+export function mountHistoryPanel({ doc, debug }, controls, options) {
+  const { history } = debug;
   const summary = html("output");
   /** @type {HTMLInputElement} */
   const whole = html("input", {

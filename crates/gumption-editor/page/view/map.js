@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 import { tintOf } from "./tints.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Agent, Area } from "../types.js" */
+/** @import { Agent, Area } from "../model/debug-types.js" */
 
 /** As in the style sheet. */
 const [WIDTH, HEIGHT] = [248, 168];
@@ -30,7 +30,8 @@ export class AgentMap {
   #bounds;
 
   /** @param {App} app */
-  constructor({ agents, debug }) {
+  constructor({ debug }) {
+    const { agents } = debug;
     this.#agents = agents;
     this.#debug = debug;
     debug.onSubject.listen(() => this.reset());

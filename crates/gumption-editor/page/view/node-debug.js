@@ -9,10 +9,11 @@ import { showReasons } from "./history-panel.js";
 /** @import { App } from "../app.js" */
 /** @import { Card } from "../model/outline.js" */
 /** @import { NodeMark } from "../model/marks.js" */
-/** @import { Figures, Statistics } from "../types.js" */
+/** @import { Figures, Statistics } from "../model/debug-types.js" */
 
 /** @param {App} app @param {HTMLElement} element */
-export function mountNodeDebug({ doc, debug, history, nodeMarks }, element) {
+export function mountNodeDebug({ doc, debug, nodeMarks }, element) {
+  const { history } = debug;
   const nodeMarkOf = () => nodeMarks.byNode.get(doc.selected?.node ?? "");
   const change = (/** @type {Partial<NodeMark>} */ parts) =>
     doc.whenCurrent(() => doc.selected && nodeMarks.set(doc.selected, parts));

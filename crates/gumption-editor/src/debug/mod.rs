@@ -3,6 +3,7 @@
 //! A [`connection`] follows a game, a [`history`] holds and replays the ticks, and a [`viewer`] tells of them in the names
 //! that the page's text has for nodes. A [`session`] is one page's use of those.
 
+mod calls;
 mod connection;
 mod entities;
 mod history;
@@ -22,6 +23,7 @@ use gumption::__private::RecordingBuffer;
 use gumption_link::Directory;
 use serde_json::{Value, json};
 
+pub(crate) use self::calls::RecordingChoice;
 use self::{
     connection::{Connection, GameChoice, GameTasks},
     session::Session,
