@@ -32,6 +32,8 @@ export class Debugger {
   hasRunOn = false;
   onChange = new Signal();
   onSubject = new Signal();
+  /** Sent when another tab of the side panel has come into view. */
+  onTab = new Signal();
   /** Sent when a breakpoint has been hit. */
   onStop = new Signal();
 
@@ -227,13 +229,14 @@ export class Debugger {
     if (next > last) await this.#order("Step");
   }
 
-  /** Hands the saved file to the game. Returns whether that took it for some behavior, and refused it for none. */
-  async reload() {
+  /** Hands saved files to the game. Returns whether that took them for some behavior, and refused them for none. */
+  async reload(paths = [this.#doc.path]) {
     if (this.subject?.kind === "recording") this.#take(await this.ask("tape"));
     this.dismissRefusal();
     if (!this.sight?.isRunning) return false;
     /** @type {{ name: string, refusal: string | null }[]} */
-    const outcomes = await this.ask("reload", { path: this.#doc.path });
+    const outcomes = [];
+    for (const path of paths) outcomes.push(...(await this.ask("reload", { path })));
     this.refusal = outcomes.find(({ refusal }) => refusal)?.refusal ?? undefined;
     this.onChange.send();
     return outcomes.length > 0 && !this.refusal;

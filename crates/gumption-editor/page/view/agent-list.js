@@ -56,7 +56,7 @@ export function agentList(app) {
   agents.onChange.listen(show);
   let watched = 0;
   debug.onChange.listen(() => watched === (watched = debug.sight?.agent?.id ?? 0) || show());
-  return html(
+  const element = html(
     "section",
     { class: "agents" },
     html("h3", {}, "Agents", count),
@@ -64,4 +64,5 @@ export function agentList(app) {
     new AgentMap(app).element,
     html("div", { class: "scroll" }, list, more),
   );
+  return { name: "Agents", element };
 }

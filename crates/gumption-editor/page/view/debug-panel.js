@@ -3,6 +3,7 @@
 import { nameOf } from "../model/agents.js";
 import { forcedWord, TRIGGERS, UNFORCED } from "../model/marks.js";
 import { agentList } from "./agent-list.js";
+import { tabStrip } from "./debug-tabs.js";
 import { fill, html, part, prose, refill, set, write } from "./dom.js";
 import { chip, icon } from "./icons.js";
 
@@ -10,6 +11,7 @@ import { chip, icon } from "./icons.js";
 /** @import { NodeMark } from "../model/marks.js" */
 /** @import { GameState } from "../model/debug-types.js" */
 
+const TABS = [agentList];
 const ONE_LINE = "DebugLink::open()?\n  .attach(&behavior);";
 
 /** @param {App} app */
@@ -28,15 +30,18 @@ export function mountDebugPanel(app) {
     icon("replace"),
   );
   const header = html("header", {}, html("i"), html("span", {}, name, state), choose);
-  const [offers, agents, keys, nodeMarks] = [lobby(app), agentList(app), blackboard(app), pinList(app)];
-  const element = fill(part("debugger"), [header, offers, agents, keys, nodeMarks]);
+  const tabs = TABS.map((make) => make(app));
+  const strip = tabStrip("The game", tabs, () => debug.onTab.send());
+  const game = html("div", { class: "game" }, strip.element, ...tabs.map(({ element }) => element));
+  const [offers, keys, nodeMarks] = [lobby(app), blackboard(app), pinList(app)];
+  const element = fill(part("debugger"), [header, offers, game, keys, nodeMarks]);
 
   debug.onChange.listen(() => {
     const { isOn, isLive, subject, sight } = debug;
     element.hidden = !isOn;
     offers.hidden = Boolean(subject);
     header.hidden = keys.hidden = !subject;
-    agents.hidden = nodeMarks.hidden = !isLive;
+    game.hidden = nodeMarks.hidden = !isLive;
     const [tone, words] = isLive ? standing(sight) : ["note", "Recording"];
     set(header, { class: tone });
     write(name, subject?.name ?? "");

@@ -167,7 +167,7 @@ impl Session {
         _ = lock(&self.connection).take().map(Connection::leave);
     }
 
-    fn game(&self) -> Result<Game> {
+    pub(super) fn game(&self) -> Result<Game> {
         lock(&self.connection).as_ref().ok_or_else(no_game)?.game()
     }
 }
