@@ -235,7 +235,9 @@ fn spec(task: &Task, _: &Ident) -> Option<TokenStream> {
     };
     let output = &task.method.output;
     let returning = (task.kind == Kind::Instant).then(|| quote_spanned!(output.span()=> .returning::<#output>()));
-    let bare = quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc) #returning);
+    let source = quote_spanned!(task.method.ident.span()=> ::core::file!(), ::core::line!());
+    let bare =
+        quote!(::gumption::TaskSpec::new(#name, ::gumption::TaskKind::#kind, #doc).defined_at(#source) #returning);
     Some(task.method.settings().fold(bare, |spec, setting| {
         let (declare, name, doc) = (of_type(setting, "declare"), &setting.name, &setting.doc);
         let default = match &setting.default {

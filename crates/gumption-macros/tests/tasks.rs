@@ -56,6 +56,14 @@ impl Kinds {
 }
 
 #[test]
+fn the_manifest_says_where_each_method_is() {
+    let manifest = Manifest::from_json(&Manifest::of::<Kinds>().to_json()).unwrap();
+    let (file, line) = manifest.tasks()[0].source().unwrap();
+    assert_eq!(file, file!().replace('\\', "/"));
+    assert!(include_str!("tasks.rs").lines().nth(line as usize - 1).unwrap().contains("fn asks("));
+}
+
+#[test]
 fn the_signature_decides_the_kind() {
     let manifest = Manifest::of::<Kinds>();
     assert_eq!(

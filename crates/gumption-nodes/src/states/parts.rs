@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, format, sync::Arc};
 
-use gumption_script::diagnostic::{Excerpt, nearest};
+use gumption_script::diagnostic::{Excerpt, Fix, nearest};
 
 use crate::{api::*, fixed::Fixed};
 
@@ -186,7 +186,8 @@ impl NodeType for Line {
         let Some(name) = settings.word("name") else { return reader.refuse("a line needs a state's name, as a word") };
         let Some(&target) = names.get(name) else {
             let problem = Diagnostic::error(format!("there is no state `{}` here", Excerpt(name)));
-            reader.report(None, problem.suggesting(nearest(name, names.keys().map(|name| &**name))));
+            let near = nearest(name, names.keys().map(|name| &**name));
+            reader.report(None, problem.correcting(name, near).with_fixes([Fix::AddState(name.into())]));
             return None;
         };
         let Some(after) = After::read(reader, settings.given("after")) else {

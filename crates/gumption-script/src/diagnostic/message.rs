@@ -4,6 +4,7 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::{fmt, str::FromStr};
 
 use super::{
+    fix::Fix,
     lint::{Lint, Severity},
     node_id::NodeId,
     source::Position,
@@ -25,6 +26,7 @@ struct Details {
     variable: Option<String>,
     message: String,
     help: Option<String>,
+    fixes: Vec<Fix>,
     position: Option<Position>,
 }
 
@@ -39,6 +41,7 @@ impl Diagnostic {
             variable: None,
             message,
             help: None,
+            fixes: Vec::new(),
             position: None,
         }))
     }
@@ -103,6 +106,25 @@ impl Diagnostic {
             Some(name) => self.with_help(alloc::format!("did you mean `{name}`?")),
             None => self,
         }
+    }
+
+    /// Suggests `meant` in place of a word on the line, and offers that as a fix.
+    #[doc(hidden)]
+    pub fn correcting(self, written: &str, meant: Option<&str>) -> Self {
+        self.suggesting(meant)
+            .with_fixes(meant.map(|meant| Fix::Respell { written: written.into(), meant: meant.into() }))
+    }
+
+    #[doc(hidden)]
+    pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.0.fixes.extend(fixes);
+        self
+    }
+
+    /// The ways to mend it, the likeliest first.
+    #[doc(hidden)]
+    pub fn fixes(&self) -> &[Fix] {
+        &self.0.fixes
     }
 
     /// Whether this stops the tree from being used.

@@ -1,5 +1,6 @@
 //! Errors, warnings and hints that point at a place in a file.
 
+mod fix;
 mod lint;
 mod message;
 mod nearest;
@@ -10,6 +11,7 @@ mod source;
 mod text;
 
 pub use self::{
+    fix::Fix,
     lint::{ALLOW, FOREIGN_ALLOW, Lint, Severity},
     message::{Diagnostic, Error},
     nearest::nearest,

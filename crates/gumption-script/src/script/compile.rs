@@ -34,6 +34,8 @@ pub trait Names {
 pub struct CompileError<'t> {
     pub at: &'t str,
     pub message: String,
+    /// What may have been meant in its place.
+    pub meant: Option<String>,
 }
 
 type Compiled<'t, T = Option<Sort>> = Result<T, CompileError<'t>>;
@@ -322,7 +324,9 @@ impl<'t> Compiler<'t, '_> {
                 fail(at, "`none` only clears a key, as in `set $key = none`; to test for a value, write `has($key)`")
             }
             Token::Word => {
-                fail(at, format!("`{0}` means nothing here; a key is written `${0}`, and text \"{0}\"", Excerpt(at)))
+                let message =
+                    format!("`{0}` means nothing here; a key is written `${0}`, and text \"{0}\"", Excerpt(at));
+                Err(CompileError { at, message, meant: Some(format!("${at}")) })
             }
             _ => fail(at, "expected a value here"),
         }
@@ -366,9 +370,10 @@ fn function(name: &str) -> Compiled<'_, Operator> {
     }
     let near = nearest(name, FUNCTIONS.map(|(_, spelling)| spelling).into_iter().chain(["has"]));
     let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-    fail(name, format!("there is no function `{}`{hint}", Excerpt(name)))
+    let message = format!("there is no function `{}`{hint}", Excerpt(name));
+    Err(CompileError { at: name, message, meant: near.map(Into::into) })
 }
 
 fn fail<T>(at: &str, message: impl Into<String>) -> Compiled<'_, T> {
-    Err(CompileError { at, message: message.into() })
+    Err(CompileError { at, message: message.into(), meant: None })
 }

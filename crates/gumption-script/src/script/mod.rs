@@ -18,7 +18,7 @@ pub use self::{
     apply::identity,
     code::{Script, Slots},
     comparison::Comparison,
-    compile::{Name, Names, compile},
+    compile::{CompileError, Name, Names, compile},
     error::ScriptError,
     operator::Operator,
     signatures::Signatures,

@@ -67,6 +67,11 @@ pub(super) const FUNCTIONS: [(Operator, &str); 22] = [
 ];
 
 impl Operator {
+    /// The functions that people write. The `compat_` ones are for importers.
+    pub fn functions() -> impl Iterator<Item = Self> {
+        FUNCTIONS.into_iter().filter(|(_, name)| !name.starts_with("compat_")).map(|(function, _)| function)
+    }
+
     pub fn spelling(self) -> &'static str {
         let mut all =
             INFIX.into_iter().map(|(operator, spelling, _)| (operator, spelling)).chain(PREFIX).chain(FUNCTIONS);

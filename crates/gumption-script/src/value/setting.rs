@@ -5,9 +5,13 @@ use core::{fmt, time::Duration};
 
 use super::{
     data::{Sort, Value},
+    quoting::Name,
     word::{DECIMAL_POINT, has_decimal_comma},
 };
-use crate::{diagnostic::nearest, limits};
+use crate::{
+    diagnostic::{Fix, nearest},
+    limits,
+};
 
 /// The values that a setting accepts. It prints as a phrase: "a number from 0 to 1".
 #[derive(Clone, Debug, PartialEq)]
@@ -144,6 +148,39 @@ impl ValueType {
         match (self, other) {
             (Self::Object(a), Self::Object(b)) => a.is_empty() || b.is_empty() || a == b,
             _ => other.sort().is_none_or(|sort| self.may_hold(sort)),
+        }
+    }
+
+    /// The values that may have been meant by one that [`accept`](Self::accept) refused.
+    #[doc(hidden)]
+    pub fn fixes_for(&self, value: &Value) -> Vec<Fix> {
+        let guesses = match (self, value.unquoted()) {
+            (_, Value::Text(text)) if has_decimal_comma(&text) => alloc::vec![text.replace(',', ".")],
+            (Self::Choice(words), Value::Text(text)) => {
+                let words = words.iter().map(|word| &**word);
+                let near = nearest(&text, words.clone());
+                words.filter(|&word| near.is_none_or(|near| near == word)).map(Into::into).collect()
+            }
+            (Self::DurationRange, Value::Range(bounds)) => alloc::vec![format!("{}..{}", bounds[1], bounds[0])],
+            (Self::Duration | Self::DurationRange, number) => alloc::vec![format!("{number}s"), format!("{number}ms")],
+            _ => Vec::new(),
+        };
+        let fits = |guess: &String| Value::from_word(guess).is_ok_and(|guess| self.accept(&guess).is_some());
+        guesses.into_iter().filter(fits).map(Fix::SetValue).collect()
+    }
+
+    /// Some value of this type as `.bt` text, for a setting with this name.
+    #[doc(hidden)]
+    pub fn example(&self, setting: &str) -> String {
+        match self {
+            Self::Bool => "true".into(),
+            &Self::Int(min, max) => format!("{}", 1.min(max).max(min)),
+            &Self::Float(min, max) => format!("{}", 1_f64.min(max).max(min)),
+            Self::Choice(words) if let Some(first) = words.first() => format!("{}", Name(first)),
+            Self::Text | Self::Choice(_) => "\"\"".into(),
+            Self::Duration | Self::DurationRange => "1s".into(),
+            Self::Vector => "(vec(0, 0, 0))".into(),
+            Self::Entity | Self::Object(_) | Self::Output(_) | Self::Any => format!("{}", Value::Key(setting.into())),
         }
     }
 

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use gumption_nodes::Kind;
-use gumption_script::diagnostic::{Diagnostic, Position};
+use gumption_script::diagnostic::{Diagnostic, Fix, Position};
 
 use super::{
     checker::{Checker, Purpose, error},
@@ -144,8 +144,10 @@ impl<'a> Checker<'a> {
         }
         let near = self.report.nearest(name, self.tree.subtrees().map(Subtree::name));
         let is_needed = self.tasks.is_some() || self.purpose != Purpose::Inspect;
-        let problem =
-            Diagnostic::error(format!("there is no tree `{name}` in this file")).at(position).suggesting(near);
+        let problem = Diagnostic::error(format!("there is no tree `{name}` in this file"))
+            .at(position)
+            .correcting(name, near)
+            .with_fixes([Fix::ProvideTree(name.into())]);
         let problem = match self.tree.uses().next() {
             Some(path) => problem.with_help(unread(path)),
             None if is_project => {

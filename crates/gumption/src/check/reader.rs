@@ -210,7 +210,7 @@ impl Reader for NodeReader<'_, '_> {
         }
         let others = labels.range((subtree, "")..(subtree + 1, "")).map(|(&(_, label), _)| label);
         let problem = Diagnostic::error(format!("no node of this tree has the label `@{}`", Excerpt(label)));
-        self.report(None, problem.suggesting(report.nearest(label, others)));
+        self.report(None, problem.correcting(label, report.nearest(label, others)));
         None
     }
 

@@ -11,8 +11,8 @@ use gumption_nodes::{
     random::WEIGHT,
 };
 use gumption_script::{
-    diagnostic::{Diagnostic, Excerpt, Position},
-    script::{self, Name, Names, Script},
+    diagnostic::{Diagnostic, Excerpt, Fix, Position},
+    script::{self, CompileError, Name, Names, Script},
     value::{SettingSpec, Sort, Value, ValueType},
 };
 
@@ -71,8 +71,12 @@ impl Checker<'_> {
             };
             let problem = match index {
                 Some(index) if given[index].replace(setting).is_none() => continue,
-                Some(index) => Diagnostic::error(format!("`{}` is given twice", specs[index].name)),
-                None => self.unknown_setting(node, specs, setting).error_if(leeway != Leeway::UnknownKeys),
+                Some(index) => Diagnostic::error(format!("`{}` is given twice", specs[index].name))
+                    .with_fixes([Fix::RemoveSetting]),
+                None => self
+                    .unknown_setting(node, specs, setting)
+                    .with_fixes([Fix::RemoveSetting])
+                    .error_if(leeway != Leeway::UnknownKeys),
             };
             complete &= !problem.is_error();
             self.report.add(problem.at(node.position_of(setting)));
@@ -165,7 +169,11 @@ impl Checker<'_> {
                 }
                 let problem =
                     Diagnostic::error(format!("`{name}` must be {wanted}, but is {}", Excerpt(&format!("{value}"))));
-                wanted.help_for(value).into_iter().fold(problem, Diagnostic::with_help)
+                wanted
+                    .help_for(value)
+                    .into_iter()
+                    .fold(problem, Diagnostic::with_help)
+                    .with_fixes(wanted.fixes_for(value))
             }
         };
         self.report.add(problem.at(node.position_of(setting)));
@@ -212,17 +220,23 @@ impl Checker<'_> {
                 Name::Unknown => return None,
             },
             Value::Expression(text) => {
-                let given = script::compile(text, assigns, self).map_err(|error| (error.message, error.at)).and_then(
-                    |script| {
-                        let folded = script
-                            .is_constant()
-                            .then(|| script.run(&mut ()).map_err(|error| (error.describe(None), &**text)));
-                        Ok(folded.transpose()?.map_or(Given::Live(script), Given::Fixed))
-                    },
-                );
-                given
-                    .map_err(|(message, part)| self.report.add(Diagnostic::error(message).at(position(text, part))))
-                    .ok()?
+                let given = script::compile(text, assigns, self).and_then(|script| {
+                    let folded = script.is_constant().then(|| {
+                        script.run(&mut ()).map_err(|error| CompileError {
+                            at: text,
+                            message: error.describe(None),
+                            meant: None,
+                        })
+                    });
+                    Ok(folded.transpose()?.map_or(Given::Live(script), Given::Fixed))
+                });
+                let problem = |CompileError { at, message, meant }| {
+                    // Where the part cannot be found, the whole setting is marked.
+                    let position = position(text, at);
+                    let is_marked = position.as_ref().is_some_and(|position| position.text() == at);
+                    Diagnostic::error(message).at(position).with_fixes(meant.filter(|_| is_marked).map(Fix::Replace))
+                };
+                given.map_err(|error| self.report.add(problem(error))).ok()?
             }
             value => Given::Fixed(value.clone()),
         };
@@ -251,7 +265,8 @@ impl Checker<'_> {
             (Some(key), _) => &**key,
             (None, Value::Text(word)) => word,
             (None, value) if node.kind() == Kind::Key => {
-                return Diagnostic::error(format!("a key's first value is written `initial={value}`"));
+                return Diagnostic::error(format!("a key's first value is written `initial={value}`"))
+                    .with_fixes([Fix::Replace(format!("initial={value}"))]);
             }
             (None, value) => return Diagnostic::error(format!("`{owner}` has no setting for the value {value}")),
         };
@@ -269,7 +284,7 @@ impl Checker<'_> {
             return Diagnostic::error(format!("`{name}` must be {}, but is `{}`", spec.value_type, Excerpt(word)));
         }
         Diagnostic::error(format!("`{owner}` has no setting `{}`", Excerpt(word)))
-            .suggesting(self.report.nearest(word, everyday()).filter(|&near| near != word))
+            .correcting(word, self.report.nearest(word, everyday()).filter(|&near| near != word))
             .with_help(match everyday().find(|&name| name == word) {
                 Some(name) => format!("give it a value: `{name}=...`"),
                 None if word == COST.name() && node.task().is_none() => {
@@ -358,14 +373,15 @@ impl<'s> SpecNames<'s> {
 
 pub(super) fn missing(node: Node<'_>, spec: &SettingSpec) -> Diagnostic {
     let name = &spec.name;
+    let add = Fix::AddSetting { name: spec.name().into(), value: spec.value_type.example(name) };
     if node.kind() == Kind::Run {
-        return error(node, format!("`{}` needs a value for its parameter `{name}`", node.name()));
+        return error(node, format!("`{}` needs a value for its parameter `{name}`", node.name())).with_fixes([add]);
     }
     let problem = error(node, format!("`{}` needs the setting `{name}`, which is {}", node.name(), spec.value_type));
     match node.title() {
-        Some(title) if spec.value_type.accept(&title.into()).is_some() => {
-            problem.with_help(format!("text alone in quotes is the node's title; write {name}=\"{}\"", Excerpt(title)))
-        }
-        _ => problem,
+        Some(title) if spec.value_type.accept(&title.into()).is_some() => problem
+            .with_help(format!("text alone in quotes is the node's title; write {name}=\"{}\"", Excerpt(title)))
+            .with_fixes([Fix::TitleToSetting(spec.name().into())]),
+        _ => problem.with_fixes([add]),
     }
 }

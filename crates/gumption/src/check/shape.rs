@@ -8,7 +8,7 @@ use gumption_nodes::{
     compat::LOOSE,
     run::Run,
 };
-use gumption_script::diagnostic::{Diagnostic, Lint};
+use gumption_script::diagnostic::{Diagnostic, Fix, Lint};
 
 use super::checker::{Checker, Purpose, error};
 use crate::{
@@ -19,14 +19,16 @@ use crate::{
 impl<'a> Checker<'a> {
     pub(super) fn check_children(&mut self, node: Node<'_>, builtin: &Builtin) -> bool {
         let (wanted, count) = (builtin.spec.children, node.children().len());
-        let help = match (wanted, count) {
+        let (help, fix) = match (wanted, count) {
             _ if builtin.children().contains(&count) => return true,
-            (Children::None, _) => OUTDENT,
-            (Children::One | Children::NoneOrOne, 2..) => "put them under a `sequence`",
-            _ => builtin.help(),
+            (Children::None, _) => (OUTDENT, Some(Fix::FlattenChildren)),
+            (Children::One | Children::NoneOrOne, 2..) => ("put them under a `sequence`", Some(Fix::GroupChildren)),
+            _ => (builtin.help(), None),
         };
         self.shape_error(
-            error(node, format!("`{}` takes {wanted}, but has {count}", builtin.keyword())).with_help(help),
+            error(node, format!("`{}` takes {wanted}, but has {count}", builtin.keyword()))
+                .with_help(help)
+                .with_fixes(fix),
         );
         false
     }
@@ -111,7 +113,7 @@ impl<'a> Checker<'a> {
             let near = self.report.nearest(name, parents.map(|builtin| builtin.keyword()));
             (near, format!("`{name}` has children, but is not a built-in composite or decorator"))
         };
-        let problem = error(node, message).suggesting(near).error_if(near.is_some() || self.tasks.is_some());
+        let problem = error(node, message).correcting(name, near).error_if(near.is_some() || self.tasks.is_some());
         let help = node.why_no_keyword().filter(|_| !is_imported);
         self.shape_error(problem.with_help(
             help.unwrap_or_else(|| "the game must bind it as a composite, or rewrite it into built-in nodes".into()),
@@ -122,5 +124,7 @@ impl<'a> Checker<'a> {
 const OUTDENT: &str = "to run them one after another, line them up under a `sequence`";
 
 fn task_with_children(node: Node<'_>) -> Diagnostic {
-    error(node, format!("the task `{}` cannot have children", node.name())).with_help(OUTDENT)
+    error(node, format!("the task `{}` cannot have children", node.name()))
+        .with_help(OUTDENT)
+        .with_fixes([Fix::FlattenChildren])
 }

@@ -2,10 +2,10 @@
 
 use alloc::{format, vec::Vec};
 
-use gumption_nodes::{TaskKind, api::Given, compat::LOOSE};
+use gumption_nodes::{Kind, TaskKind, api::Given, compat::LOOSE};
 use gumption_script::{
-    diagnostic::{Diagnostic, Lint},
-    value::{SettingSpec, ValueType},
+    diagnostic::{Diagnostic, Fix, Lint},
+    value::{SettingSpec, ValueType, quoting::Name},
 };
 
 use super::{
@@ -73,7 +73,8 @@ impl<'a> Checker<'a> {
         let may_differ = is_loose && spec.kind.is_leaf() && written.is_leaf();
         if spec.kind != written && !may_differ {
             let problem = error(node, format!("`{name}` is bound as {}, but is used as {}", a(spec.kind), a(written)));
-            let problem = problem.with_help(format!("write `{}`", TaskUse(spec.kind, name)));
+            let problem =
+                problem.with_help(format!("write `{}`", TaskUse(spec.kind, name))).with_fixes(call(node, spec));
             self.linted(node, Lint::WrongKind, |this| this.report.add(problem));
             return None;
         }
@@ -118,10 +119,15 @@ impl<'a> Checker<'a> {
         {
             let leaves = Builtin::all().iter().filter(|_| kind == TaskKind::Action).map(|builtin| builtin.keyword());
             let near = self.report.nearest(name, tasks.specs.iter().map(TaskSpec::name).chain(leaves));
-            let problem =
-                error(node, format!("the {kind} `{name}` is not bound")).suggesting(near.filter(|&near| near != name));
+            let near = near.filter(|&near| near != name);
+            let problem = error(node, format!("the {kind} `{name}` is not bound"));
+            let problem = match near.and_then(|near| call(node, &tasks.specs[tasks.find(near, kind)?])) {
+                Some(fix) => problem.suggesting(near).with_fixes([fix]),
+                None => problem.correcting(name, near),
+            };
             let problem = if self.subtrees.contains_key(name) {
-                problem.with_help(format!("to run the tree, write `run {name}`"))
+                let run = is_leaf(node).then(|| Fix::Replace(format!("run {}", Name(name))));
+                problem.with_help(format!("to run the tree, write `run {name}`")).with_fixes(run)
             } else {
                 node.why_no_keyword().into_iter().fold(problem, Diagnostic::with_help)
             };
@@ -133,6 +139,16 @@ impl<'a> Checker<'a> {
         self.plan.uses.push(task_use);
         (kind, self.plan.uses.len() as u32 - 1)
     }
+}
+
+/// Whether the node's first word is its task.
+fn is_leaf(node: Node<'_>) -> bool {
+    matches!(node.kind(), Kind::Condition | Kind::Instant | Kind::Action)
+}
+
+/// Has a leaf call this task, with the mark of its kind.
+fn call(node: Node<'_>, task: &TaskSpec) -> Option<Fix> {
+    (is_leaf(node) && task.kind.is_leaf()).then(|| Fix::Replace(format!("{}", TaskUse(task.kind, task.name()))))
 }
 
 fn a(kind: TaskKind) -> alloc::string::String {

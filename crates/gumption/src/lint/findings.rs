@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
-use gumption_script::diagnostic::{Diagnostic, Lint, NodeId, Position, Report};
+use gumption_script::diagnostic::{Diagnostic, Fix, Lint, NodeId, Position, Report};
 
 use super::{
     allow::{Allowances, LintSet},
@@ -14,13 +14,19 @@ pub(super) struct Finding {
     pub lint: Lint,
     reason: String,
     cure: String,
+    fixes: Vec<Fix>,
     /// Where it is, if that is narrower than its node.
     position: Option<Position>,
 }
 
 impl Finding {
     pub(super) fn new(lint: Lint, reason: String, cure: impl Into<String>) -> Self {
-        Self { lint, reason, cure: cure.into(), position: None }
+        Self { lint, reason, cure: cure.into(), fixes: Vec::new(), position: None }
+    }
+
+    pub(super) fn with_fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fixes);
+        self
     }
 
     pub(super) fn at(self, position: Option<Position>) -> Self {
@@ -76,6 +82,6 @@ impl<'a> Findings<'a> {
     }
 }
 
-fn diagnostic(Finding { lint, reason, cure, position }: Finding, whole: Option<Position>) -> Diagnostic {
-    Diagnostic::new(lint.severity(), reason).named(lint).at(position.or(whole)).with_help(cure)
+fn diagnostic(Finding { lint, reason, cure, fixes, position }: Finding, whole: Option<Position>) -> Diagnostic {
+    Diagnostic::new(lint.severity(), reason).named(lint).at(position.or(whole)).with_help(cure).with_fixes(fixes)
 }

@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, format, vec::Vec};
 
-use gumption_script::diagnostic::{Excerpt, Lint, MOST_CANDIDATES, nearest};
+use gumption_script::diagnostic::{Excerpt, Fix, Lint, MOST_CANDIDATES, nearest};
 
 use super::{
     findings::{Finding, Findings},
@@ -49,6 +49,9 @@ pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Finding
 }
 
 fn unwritten(lint: Lint, name: &str, near: Option<&str>) -> Finding {
+    let respell = near.map(|near| Fix::RespellKey { written: name.into(), meant: near.into() });
+    let fixes =
+        respell.into_iter().chain([Fix::DeclareKey { name: name.into(), is_global: lint != Lint::UndeclaredKey }]);
     let (name, guess) = (Excerpt(name), near.map(|near| format!("did you mean `${near}`? Otherwise, ")));
     let (what, cure) = match lint {
         Lint::UndeclaredKey => {
@@ -58,7 +61,7 @@ fn unwritten(lint: Lint, name: &str, near: Option<&str>) -> Finding {
             ("never written", "pass it as an argument, set it, or declare it `global`: a call has its own keys".into())
         }
     };
-    Finding::new(lint, format!("`${name}` is read, but {what}"), guess.unwrap_or_default() + &cure)
+    Finding::new(lint, format!("`${name}` is read, but {what}"), guess.unwrap_or_default() + &cure).with_fixes(fixes)
 }
 
 fn left_to_the_game(names: BTreeSet<&str>) -> Finding {

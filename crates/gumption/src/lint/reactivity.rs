@@ -11,7 +11,7 @@ use gumption_nodes::{
     task::Task,
     wait::Wait,
 };
-use gumption_script::diagnostic::Lint;
+use gumption_script::diagnostic::{Fix, Lint};
 
 use super::{
     findings::{Finding, Findings},
@@ -66,7 +66,8 @@ fn retried_action(model: &Model<'_>, parent: u32, child: u32, is_late: bool) -> 
             Lint::UnguardedAction,
             format!("{name} has no guard, so it {effect}"),
             "put a condition before it, or write `selector memory`; for a name that is bound to a subtree, allow this",
-        ),
+        )
+        .with_fixes([Fix::SetParentMode("memory")]),
         _ => Finding::new(
             Lint::RestartedAction,
             format!("{name} {effect}"),
@@ -101,7 +102,9 @@ fn check_memories(model: &Model<'_>, usual: &Flow, findings: &mut Findings<'_>) 
         {
             let reason = format!("{} is not asked again while {} runs", model.name(test), model.name(action));
             let cure = "if the action must stop when this no longer holds, put the two under a `sequence reactive`";
-            findings.add(test, Finding::new(Lint::StaleCondition, reason, cure));
+            // With more steps than one, a reactive sequence would start the earlier ones again.
+            let fix = (model.children(site).count() == 2).then_some(Fix::SetParentMode("reactive"));
+            findings.add(test, Finding::new(Lint::StaleCondition, reason, cure).with_fixes(fix));
         }
     }
 }

@@ -10,7 +10,7 @@ use gumption_nodes::{
     receive::{Receive, Source},
     send::{Address, SendSignal},
 };
-use gumption_script::diagnostic::{Excerpt, Lint};
+use gumption_script::diagnostic::{Excerpt, Fix, Lint};
 
 use super::{
     findings::{Finding, Findings},
@@ -43,7 +43,8 @@ fn unheard(model: &Model<'_>, send: &SendSignal, slips: &mut Slips) -> Option<Fi
     let (name, meant) = (Excerpt(&send.name), slips.meant(&send.name, heard.keys().map(|name| &**name)));
     let reason = format!("nothing in this tree listens for `{name}`");
     Some(match meant {
-        Some(meant) => Finding::new(Lint::UnheardSignal, reason, format!("did you mean `{}`?", Excerpt(meant))),
+        Some(meant) => Finding::new(Lint::UnheardSignal, reason, format!("did you mean `{}`?", Excerpt(meant)))
+            .with_fixes([Fix::Respell { written: (*send.name).into(), meant: meant.into() }]),
         None if send.to == Address::Sender => {
             let cure = format!("add a `receive {name}`; with no `to=`, a signal goes to the agent that sends it");
             Finding::new(Lint::UnheardSignal, reason, cure)

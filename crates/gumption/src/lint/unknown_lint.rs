@@ -3,7 +3,7 @@
 use alloc::format;
 
 use gumption_script::{
-    diagnostic::{Excerpt, Lint},
+    diagnostic::{Excerpt, Fix, Lint, nearest},
     value::Value,
 };
 
@@ -30,5 +30,7 @@ fn first_unknown<'a>(properties: impl Iterator<Item = (&'a str, &'a Value)>) -> 
     let unknown = listed(properties).find(|name| name.ok().and_then(Lint::named).is_none())?;
     let name = unknown.map_or_else(|value| format!("{value}"), Into::into);
     let reason = format!("there is no lint `{}` to allow", Excerpt(&name));
-    Some(Finding::new(Lint::UnknownLint, reason, Lint::help_for_unknown(&name)))
+    let near = nearest(&name, Lint::ALL.iter().map(|lint| lint.name()));
+    let fix = near.map(|near| Fix::Respell { written: name.clone(), meant: near.into() });
+    Some(Finding::new(Lint::UnknownLint, reason, Lint::help_for_unknown(&name)).with_fixes(fix))
 }

@@ -3,7 +3,7 @@
 use alloc::{format, string::String};
 
 use gumption_nodes::{Kind, api::Ends};
-use gumption_script::diagnostic::Lint;
+use gumption_script::diagnostic::{Fix, Lint};
 
 use super::{
     findings::{Finding, Findings},
@@ -27,7 +27,11 @@ pub(super) fn check(model: &Model<'_>, flow: &Flow, findings: &mut Findings<'_>)
                     more => format!("{} and the {more} branches after it are", model.name(child)),
                 };
                 let (cause, cure) = explain(model, flow, parent, before);
-                findings.add(child, Finding::new(Lint::Unreachable, format!("{what} never reached: {cause}"), cure));
+                findings.add(
+                    child,
+                    Finding::new(Lint::Unreachable, format!("{what} never reached: {cause}"), cure)
+                        .with_fixes(is_in_turn.then_some(Fix::RemoveBranch)),
+                );
             }
         }
     }

@@ -3,7 +3,7 @@
 use alloc::{collections::BTreeMap, format, vec::Vec};
 
 use gumption_nodes::{Kind, compat::LOOSE};
-use gumption_script::diagnostic::{Excerpt, Lint};
+use gumption_script::diagnostic::{Excerpt, Fix, Lint};
 
 use super::{
     allow::Allowances,
@@ -39,6 +39,6 @@ pub(super) fn check(tree: &Tree, allowances: &Allowances, findings: &mut Finding
     for (name, subtree) in idle {
         let reason = format!("the entry, `{}`, never runs the tree `{}`", Excerpt(entry.name()), Excerpt(name));
         let cure = "`run` it or remove it; if the game starts it by name, allow this lint on the tree";
-        findings.on_tree(subtree, Finding::new(Lint::UnusedTree, reason, cure));
+        findings.on_tree(subtree, Finding::new(Lint::UnusedTree, reason, cure).with_fixes([Fix::RemoveTree]));
     }
 }

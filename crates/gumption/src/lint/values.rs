@@ -14,7 +14,7 @@ use gumption_nodes::{
     switch::{Case, Switch},
 };
 use gumption_script::{
-    diagnostic::{Excerpt, Lint},
+    diagnostic::{Excerpt, Fix, Lint},
     script::identity,
     value::{Sort, Value},
 };
@@ -101,7 +101,12 @@ fn never_given(
     let more = if given.len() > listed.len() { " and others" } else { "" };
     let reason =
         format!("the tree never gives `${name}` the value {}, only {}{more}", show(test.value), listed.join(", "));
-    Some(Finding::new(lint, reason, cure))
+    let fix = test
+        .value
+        .as_text()
+        .zip(meant)
+        .map(|(written, meant)| Fix::Respell { written: written.into(), meant: meant.into() });
+    Some(Finding::new(lint, reason, cure).with_fixes(fix))
 }
 
 /// The cases of each `switch` on a key, and the comparisons of a key with a text.

@@ -8,7 +8,7 @@ use alloc::{
 use core::iter::successors;
 
 use gumption_nodes::Rule;
-use gumption_script::diagnostic::{Excerpt, Lint};
+use gumption_script::diagnostic::{Excerpt, Fix, Lint};
 
 use super::{
     findings::{Finding, Findings},
@@ -72,21 +72,26 @@ pub(super) fn check(model: &Model<'_>, usage: &Usage<'_>, findings: &mut Finding
 }
 
 fn shadowed(name: &str, caller: &str) -> Finding {
+    let fixes = [true, false].map(|is_global| Fix::DeclareKey { name: name.into(), is_global });
     let name = Excerpt(name);
     Finding::new(
         Lint::ShadowedKey,
         format!("this `${name}` is the call's own key, and not the `${name}` that {caller} reads"),
         format!("pass it as an argument, or declare it `global`; if two keys are meant, add the line `key ${name}`"),
     )
+    .with_fixes(fixes)
 }
 
 fn unread(name: &str, meant: Option<&str>, is_open: bool) -> Finding {
+    let respell = meant.map(|meant| Fix::RespellKey { written: name.into(), meant: meant.into() });
+    let fixes = respell.into_iter().chain([Fix::DeclareKey { name: name.into(), is_global: !is_open }]);
     let (name, guess) = (Excerpt(name), meant.map(|meant| format!("did you mean `${meant}`? Otherwise, ")));
     let cure = match is_open {
         true => format!("if the game reads it, say so with the line `key ${name}`"),
         false => "remove it, or declare it `global`: a call has its own keys".into(),
     };
     Finding::new(Lint::UnreadKey, format!("`${name}` is set, but never read"), guess.unwrap_or_default() + &cure)
+        .with_fixes(fixes)
 }
 
 /// By slot.

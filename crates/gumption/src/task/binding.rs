@@ -333,13 +333,19 @@ impl<T: Tasks> Registry<T> {
     ///
     /// A name that is a keyword goes in backticks, here as in a tree: ``"`wait`"``. To change the tasks
     /// of agents that are running, bind inside [`Behavior::update`](crate::Behavior::update).
+    #[track_caller]
     pub fn bind(&mut self, name: &str) -> Binding<'_, T> {
-        Binding { registry: self, spec: TaskSpec::new(name, TaskKind::Action, "") }
+        let caller = core::panic::Location::caller();
+        Binding {
+            registry: self,
+            spec: TaskSpec::new(name, TaskKind::Action, "").defined_at(caller.file(), caller.line()),
+        }
     }
 
     /// Binds a task that needs no name, and returns the node that calls it.
     ///
     /// The node is an action if `bind` binds nothing, and is then reported as unbound.
+    #[track_caller]
     pub fn unnamed(&mut self, bind: impl FnOnce(Binding<'_, T>)) -> Branch {
         self.unnamed += 1;
         let name = format!("#{}", self.unnamed);

@@ -16,7 +16,7 @@ use super::{
     needs::Needs,
     outcome::{Outcome, Verdict},
     setting::{Arguments, Setting},
-    spec::TaskSpec,
+    spec::{Origin, TaskSpec},
     tasks::{Context, Tasks},
 };
 use crate::program::StateCheck;
@@ -173,6 +173,8 @@ impl<'r, T: Tasks> Binding<'r, T> {
     /// Declares settings whose number and types are known only at run time, for a task in another language.
     pub fn dynamic(self, settings: impl IntoIterator<Item = Setting<Value>>) -> DynamicBinding<'r, T> {
         let mut binding = self.with(());
+        // The Rust that binds it is not where it is written.
+        binding.spec.origin = Origin::default();
         binding.spec = settings.into_iter().fold(binding.spec, TaskSpec::with);
         DynamicBinding { specs: binding.spec.settings().into(), binding, state_check: None, draws: false }
     }

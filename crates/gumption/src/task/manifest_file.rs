@@ -9,7 +9,10 @@ use gumption_script::{
 };
 use serde_json::json;
 
-use super::{manifest::Manifest, spec::TaskSpec};
+use super::{
+    manifest::Manifest,
+    spec::{Origin, TaskSpec},
+};
 use crate::format::{
     encoding,
     json::{Json, Object},
@@ -60,6 +63,9 @@ fn task_json(task: &TaskSpec) -> serde_json::Value {
     }
     if task.is_sure {
         json["sure"] = true.into();
+    }
+    if let Some((file, line)) = task.source() {
+        json["source"] = json!({ "file": file.replace('\\', "/"), "line": line });
     }
     json
 }
@@ -131,7 +137,12 @@ fn read_task(task: &Object<'_>) -> Result<TaskSpec, Diagnostic> {
         doc: task.text("doc")?.unwrap_or_default(),
         settings: settings.collect::<Result<_, _>>()?,
         ignores_settings: flag(task, "ignores_settings")?,
+        origin: task.get("source").map(|source| read_origin(&source.object()?)).transpose()?.unwrap_or_default(),
     })
+}
+
+fn read_origin(source: &Object<'_>) -> Result<Origin, Diagnostic> {
+    Ok(Origin(Some((source.require("file")?.text()?.into(), source.require("line")?.expect("a line number")?))))
 }
 
 fn read_type(setting: &Object<'_>, may_be_output: bool) -> Result<ValueType, Diagnostic> {

@@ -1,4 +1,4 @@
-use alloc::{string::String, vec::Vec};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 
 use gumption_nodes::TaskKind;
 use gumption_script::value::SettingSpec;
@@ -15,13 +15,38 @@ pub struct TaskSpec {
     pub(crate) settings: Vec<SettingSpec>,
     pub(crate) ignores_settings: bool,
     pub(crate) is_sure: bool,
+    pub(crate) origin: Origin,
+}
+
+/// The file and the line of a task's code, if those are known.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin(pub Option<(Cow<'static, str>, u32)>);
+
+/// A task stays the same when its code moves.
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl TaskSpec {
     #[doc(hidden)]
     pub fn new(name: &str, kind: TaskKind, doc: &str) -> Self {
         let (bound_as, doc) = (name.into(), doc.into());
-        Self { bound_as, kind, doc, settings: Vec::new(), ignores_settings: false, is_sure: false }
+        Self {
+            bound_as,
+            kind,
+            doc,
+            settings: Vec::new(),
+            ignores_settings: false,
+            is_sure: false,
+            origin: Origin::default(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn defined_at(self, file: &'static str, line: u32) -> Self {
+        Self { origin: Origin(Some((file.into(), line))), ..self }
     }
 
     /// For an instant that returns a `V`.
@@ -55,6 +80,12 @@ impl TaskSpec {
     /// What it does.
     pub fn doc(&self) -> &str {
         &self.doc
+    }
+
+    /// The file and the line at which it was written or bound. The path is the compiler's, which Cargo makes relative to
+    /// the workspace. It plays no part in comparing tasks.
+    pub fn source(&self) -> Option<(&str, u32)> {
+        self.origin.0.as_ref().map(|(file, line)| (&**file, *line))
     }
 
     /// Its settings, in the order in which bare values fill them.

@@ -36,6 +36,18 @@ fn a_saved_manifest_loads_the_same() {
 }
 
 #[test]
+fn a_closure_is_where_it_was_bound_and_stays_the_same_task_when_that_moves() {
+    let mut registry = Registry::<Plain<()>>::new();
+    let ((), line) = (registry.bind("calm").condition(|()| true), line!());
+    registry.bind("scripted").dynamic([]).condition(|(), _| true);
+    let manifest = registry.manifest();
+    assert_eq!(manifest.tasks().iter().map(|task| task.source()).collect::<Vec<_>>(), [Some((file!(), line)), None]);
+
+    let moved = Manifest::from_json(&manifest.to_json().replace(&format!("\"line\": {line}"), "\"line\": 1")).unwrap();
+    assert_eq!((moved.tasks()[0].source().unwrap().1, &moved), (1, &manifest));
+}
+
+#[test]
 fn checking_against_a_manifest_finds_what_building_does() {
     let manifest = Manifest::from_json(&Manifest::of::<Log>().to_json()).unwrap();
     let wrong = bt("sequence\n  go! distance=far\n  clmb\n  locked");
