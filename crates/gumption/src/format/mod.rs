@@ -18,7 +18,7 @@ mod postfix;
 mod read;
 mod syntax;
 #[cfg(feature = "text")]
-mod text;
+pub(crate) mod text;
 #[cfg(feature = "std")]
 mod uses;
 #[cfg(feature = "std")]

@@ -29,7 +29,8 @@ impl Manifest {
 
 impl Tree {
     /// This tree as a game with these tasks means it: a later keyword that the game binds is the game's task.
-    pub(crate) fn for_game(&self, manifest: Option<&Manifest>) -> Self {
+    #[doc(hidden)]
+    pub fn for_game(&self, manifest: Option<&Manifest>) -> Self {
         let mut tree = self.clone();
         tree.release_keywords(|node| {
             let kind = if node.children().len() == 0 { TaskKind::Action } else { TaskKind::Composite };

@@ -8,7 +8,10 @@ use gumption_script::{
     value::{SettingSpec, Value, ValueType, tokens::is_operator_word},
 };
 
-use super::words::{Mistake, Word, Words};
+use super::{
+    part::{Part, Role},
+    words::{Mistake, Word, Words},
+};
 use crate::{
     catalog::{self, Builtin},
     tree::{NodeData, Setting},
@@ -19,13 +22,15 @@ pub(super) struct Line<'a> {
     words: Words<'a>,
     pub node: NodeData,
     pub mistakes: Vec<Mistake<'a>>,
+    /// Where its parts stand, if that was asked for.
+    pub parts: Option<Vec<Part>>,
 }
 
 impl<'a> Line<'a> {
     /// Reads a node's line, whose first word is `head`.
-    pub(super) fn node(source: &'a Source, head: Word<'a>, words: Words<'a>) -> Self {
+    pub(super) fn node(source: &'a Source, head: Word<'a>, words: Words<'a>, lists_parts: bool) -> Self {
         let (text, rest) = (head.text, words.0);
-        let mut line = Self::new(source, text, words);
+        let mut line = Self::new(source, text, words, lists_parts);
         let read = line.head(head);
         let task = line.finish(read);
         let builtin = catalog::by_later_keyword(text).filter(|builtin| builtin.spec.head == Head::Expression);
@@ -33,7 +38,7 @@ impl<'a> Line<'a> {
         else {
             return task;
         };
-        let mut line = Self::new(source, text, Words(rest));
+        let mut line = Self::new(source, text, Words(rest), lists_parts);
         line.node.kind = builtin.kind();
         let read = line.after_keyword(builtin, text);
         line.finish(read)
@@ -55,15 +60,24 @@ impl<'a> Line<'a> {
     }
 
     /// Reads a `tree` line, whose name and notes end up in `node`.
-    pub(super) fn header(source: &'a Source, head: Word<'a>, words: Words<'a>) -> Self {
-        let mut line = Self::new(source, head.text, words);
+    pub(super) fn header(source: &'a Source, head: Word<'a>, words: Words<'a>, lists_parts: bool) -> Self {
+        let mut line = Self::new(source, head.text, words, lists_parts);
         let read = line.name_after(head.text);
         line.finish(read)
     }
 
-    fn new(source: &'a Source, head: &'a str, words: Words<'a>) -> Self {
+    fn new(source: &'a Source, head: &'a str, words: Words<'a>, lists_parts: bool) -> Self {
         let node = NodeData { span: Some(source.span_of(head)), ..NodeData::new(Kind::Invalid, "") };
-        Self { source, words, node, mistakes: Vec::new() }
+        let mut line = Self { source, words, node, mistakes: Vec::new(), parts: lists_parts.then(Vec::new) };
+        line.list(Role::Head, head, head.strip_suffix(['?', '!']).unwrap_or(head), "");
+        line
+    }
+
+    /// Notes the part that starts with `first`. It has an empty name or value where it has none.
+    fn list(&mut self, role: Role, first: &'a str, name: &'a str, value: &'a str) {
+        if let Some(parts) = &mut self.parts {
+            parts.push(Part::new(self.source, role, first, name, value));
+        }
     }
 
     /// Reads the rest of the line, going on past mistakes so that all are found.
@@ -112,6 +126,7 @@ impl<'a> Line<'a> {
                     .words
                     .next()?
                     .ok_or_else(|| missing(if builtin.kind() == Kind::Case { "a value" } else { "a `$key`" }))?;
+                self.list(Role::Argument, word.text, "", word.text);
                 (word.text, word.value()?)
             }
             Head::Expression => {
@@ -120,7 +135,10 @@ impl<'a> Line<'a> {
                 }
                 match self.words.expression()? {
                     "" => return Err(missing("an expression")),
-                    text => (text, Value::Expression(text.into())),
+                    text => {
+                        self.list(Role::Expression, text, "", text);
+                        (text, Value::Expression(text.into()))
+                    }
                 }
             }
         };
@@ -140,6 +158,7 @@ impl<'a> Line<'a> {
             return Err(missing());
         }
         self.node.span = Some(self.source.span_of(word.text));
+        self.list(Role::Name, word.text, word.text, "");
         self.node.name = word.name()?.into();
         Ok(())
     }
@@ -155,6 +174,10 @@ impl<'a> Line<'a> {
             let mut span = self.source.span_of(text);
             span.end = self.source.span_of(value.text).end;
             let is_property = word.strip("meta.");
+            match text.strip_prefix("meta.") {
+                Some(name) => self.list(Role::Property, text, name, value.text),
+                None => self.list(Role::Setting, text, text, value.text),
+            }
             let (key, value) = (word.name()?, if is_property { value.value() } else { self.setting_value(value) }?);
             if is_property {
                 self.node.notes_mut().properties.push((key, value));
@@ -162,15 +185,18 @@ impl<'a> Line<'a> {
                 self.node.settings.push(Setting { key: Some(self.spelling_of(key)), value, span: Some(span) });
             }
         } else if word.is_title() {
+            self.list(Role::Title, text, "", text);
             if self.node.notes_mut().title.replace(word.text_in_quotes()?).is_some() {
                 return Err(Mistake::new(text, "the node has a title already")
                     .with_help("give text to a setting as key=\"text\""));
             }
         } else if word.strip("@") {
+            self.list(Role::Label, text, &text[1..], "");
             if self.node.notes_mut().label.replace(word.name()?).is_some() {
                 return Err(Mistake::new(text, "the node has a label already"));
             }
         } else {
+            self.list(Role::Value, text, "", text);
             let (key, value) = self.name_bare_value(self.setting_value(word)?);
             self.node.settings.push(Setting { key, value, span: Some(self.source.span_of(text)) });
         }

@@ -2,6 +2,8 @@
 
 mod line;
 mod outline;
+mod part;
+mod parts;
 mod reformat;
 mod words;
 
@@ -16,7 +18,11 @@ use gumption_script::{
 use self::{
     line::Line,
     outline::Outline,
-    words::{Mistake, Word, Words},
+    words::{Mistake, Word, Words, description},
+};
+pub use self::{
+    part::{Part, Role},
+    parts::{LineKind, read_line, read_value},
 };
 use super::errors::room_for_node;
 use crate::tree::{NodeData, SubtreeData, TreeData, UseLine};
@@ -54,9 +60,7 @@ impl<'a> Reader<'a> {
     fn line(&mut self, line: &'a str) -> Result<(), Diagnostic> {
         let content = line.trim_start();
         let indent = &line[..line.len() - content.len()];
-        if let Some(text) = content.strip_prefix("##").map(str::trim_end)
-            && let Some(text) = text.strip_prefix(char::is_whitespace).or(text.is_empty().then_some(text))
-        {
+        if let Some(text) = description(content) {
             self.description.push(text);
             return Ok(());
         }
@@ -86,12 +90,12 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         if head.is_keyword("tree") {
-            let line = Line::header(self.source, head, words);
+            let line = Line::header(self.source, head, words, false);
             self.open_tree(indent, line, description);
             return Ok(());
         }
         let (text, is_key) = (head.text, head.is_keyword("key"));
-        let Line { mut node, mistakes, .. } = Line::node(self.source, head, words);
+        let Line { mut node, mistakes, .. } = Line::node(self.source, head, words, false);
         if description.is_some() {
             node.notes_mut().description = description;
         }

@@ -189,6 +189,12 @@ impl<'a> Words<'a> {
     }
 }
 
+/// The text of a `##` line.
+pub(super) fn description(content: &str) -> Option<&str> {
+    let text = content.strip_prefix("##")?.trim_end();
+    text.strip_prefix(char::is_whitespace).or(text.is_empty().then_some(text))
+}
+
 fn split_bare(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| c.is_whitespace() || matches!(c, '=' | '#' | '"' | '`')).unwrap_or(text.len()))
 }

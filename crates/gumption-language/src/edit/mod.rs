@@ -1,0 +1,1 @@
+//! Edits of lines and of a tree's structure.

@@ -1,0 +1,1 @@
+//! Changes across files that keep the behaviour.
