@@ -10,7 +10,10 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::message::{Call, Cursor, Found, GameState, GameTree, Mark, NodeName, PATH, Run, Search, decode, encode};
+use crate::message::{
+    Breakpoint, Call, CrowdStatistics, Cursor, Found, GameState, GameTree, Mark, NodeName, PATH, Reloaded, Run, Search,
+    Snapshot, decode, encode,
+};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const MOST_ANSWER_BYTES: u64 = 256 << 20;
@@ -38,12 +41,17 @@ pub enum Failure {
 }
 
 impl Game {
-    /// What the game is doing, with the watched agent's recording since `cursor`. It renews the lease.
+    /// [`look_since`](Self::look_since) with one cursor.
     pub fn look(&self, cursor: Cursor) -> Result<GameState, Failure> {
-        self.call(&Call::Look(cursor))
+        self.look_since(vec![cursor])
     }
 
-    /// Lists agents. They become known as they tick, a few thousand after each call, while the lease lasts.
+    /// What the game is doing, with each watched agent's recording since its cursor, or whole. It renews the lease.
+    pub fn look_since(&self, cursors: Vec<Cursor>) -> Result<GameState, Failure> {
+        self.call(&Call::Look(cursors))
+    }
+
+    /// Lists agents. They become known as they tick while the lease lasts. A bad search is refused with the reason.
     pub fn find(&self, search: Search) -> Result<Found, Failure> {
         self.call(&Call::Find(search))
     }
@@ -53,9 +61,38 @@ impl Game {
         self.call(&Call::Tree { behavior })
     }
 
-    /// Starts to record an agent, in place of any other. A paused game takes a step, so that there is a tick to see.
+    /// Selects an agent and watches it. The one before stays watched, and a paused game stays where it is.
+    ///
+    /// Its recording starts with whatever ticks the game has kept of it, which may be none.
     pub fn watch(&self, agent: Option<u64>) -> Result<(), Failure> {
         self.call(&Call::Watch(agent))
+    }
+
+    /// Stops watching an agent.
+    pub fn unwatch(&self, agent: u64) -> Result<(), Failure> {
+        self.call(&Call::Unwatch(agent))
+    }
+
+    /// Any agent's state, watched or not.
+    pub fn snapshot(&self, agent: u64) -> Result<Snapshot, Failure> {
+        self.call(&Call::Snapshot(agent))
+    }
+
+    /// What all the agents of a behavior are doing.
+    pub fn statistics(&self, behavior: u64) -> Result<CrowdStatistics, Failure> {
+        self.call(&Call::Statistics { behavior })
+    }
+
+    /// Replaces a behavior's breakpoints, as [`mark`](Self::mark) does its marks.
+    ///
+    /// The answer has an entry for each: why it was refused, as for a bad condition, or `None` if it is set.
+    pub fn set_breakpoints(
+        &self,
+        behavior: u64,
+        version: u64,
+        breakpoints: Vec<Breakpoint>,
+    ) -> Result<Vec<Option<String>>, Failure> {
+        self.call(&Call::Break { behavior, version, breakpoints })
     }
 
     /// Replaces a behavior's marks, unless `version` is not its newest. They follow their nodes through reloads.
@@ -68,18 +105,24 @@ impl Game {
         self.call(&Call::Run(run))
     }
 
-    /// Has the game read this file as the behavior's tree, or its entry's file again if that uses this one.
+    /// Has the game read a saved file for these behaviors, and for all others that it has read that file for.
     ///
-    /// If the tree does not build there, the refusal has the errors, and the game goes on with the old one.
+    /// Each takes it as its tree, or reads its entry's file again if that uses this one. All take it, or none does.
+    pub fn reload_all(&self, behaviors: Vec<u64>, file: &Path) -> Result<Vec<Reloaded>, Failure> {
+        self.call(&Call::Reload { behaviors, file: file.into() })
+    }
+
+    /// [`reload_all`](Self::reload_all) for one behavior. A refusal has the errors.
     pub fn reload(&self, behavior: u64, file: &Path) -> Result<(), Failure> {
-        self.call(&Call::Reload { behavior, file: file.into() })
+        let refusal = self.reload_all(vec![behavior], file)?.into_iter().find_map(|reloaded| reloaded.refusal);
+        refusal.map_or(Ok(()), |errors| Err(Failure::Refused(errors)))
     }
 
     pub(crate) fn connect(&self) -> io::Result<TcpStream> {
         TcpStream::connect_timeout(&SocketAddr::from((Ipv4Addr::LOCALHOST, self.port)), PATIENCE)
     }
 
-    fn call<A: DeserializeOwned>(&self, call: &Call) -> Result<A, Failure> {
+    pub(crate) fn call<A: DeserializeOwned>(&self, call: &Call) -> Result<A, Failure> {
         let response = self.exchange(&encode(call)).map_err(Failure::Unreachable)?;
         let mut headers = [httparse::EMPTY_HEADER; 16];
         let mut head = httparse::Response::new(&mut headers);

@@ -1,13 +1,13 @@
 //! Opens the link, and answers the editor's calls on threads of its own.
 
-use alloc::{string::String, sync::Arc};
+use alloc::{string::String, sync::Arc, vec::Vec};
 use core::fmt;
 use std::{env, io, path::Path, process, thread};
 
 use gumption_link::{
     Directory, Game,
     http::{Request, Response, Status},
-    message::{Call, EntityNotation, answer},
+    message::{Call, EntityNotation, Reloaded, answer},
     server::Server,
 };
 
@@ -88,7 +88,7 @@ impl DebugLink {
 
 fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
     Ok(match call {
-        Call::Look(cursor) => answer(&state.look(cursor)),
+        Call::Look(cursors) => answer(&state.look(cursors.last().copied().unwrap_or_default())),
         Call::Find(search) => answer(&state.find(&search)),
         Call::Tree { behavior } => answer(&state.attachment(behavior)?.tree()?),
         Call::Watch(agent) => answer(&state.renewed().watch_agent(agent)?),
@@ -96,7 +96,17 @@ fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
             answer(&state.renewed().attachment(behavior)?.mark(version, &marks)?)
         }
         Call::Run(run) => answer(&state.renewed().watch.set_run(run)),
-        Call::Reload { behavior, file } => answer(&state.attachment(behavior)?.reload(&file)?),
+        Call::Reload { behaviors, file } => {
+            let reload = |behavior| {
+                let attachment = state.attachment(behavior)?;
+                let name = attachment.info().map(|info| info.name).unwrap_or_default();
+                Ok(Reloaded { behavior, name, refusal: attachment.reload(&file).err() })
+            };
+            answer(&behaviors.into_iter().map(reload).collect::<Result<Vec<_>, String>>()?)
+        }
+        Call::Unwatch(_) | Call::Snapshot(_) | Call::Statistics { .. } | Call::Break { .. } => {
+            return Err("the game does not answer this call".into());
+        }
     })
 }
 

@@ -109,7 +109,18 @@ impl Watch {
         let waited = self.changed.wait_timeout_while(state, core::time::Duration::from_millis(100), is_recording);
         let state = &mut *waited.unwrap_or_else(std::sync::PoisonError::into_inner).0;
         let watched = state.subject.as_mut().map(|subject| subject.watched(state.count, cursor));
-        GameState { behaviors, is_paused: state.run == Run::Pause, stop: state.stop.clone(), watched, entities }
+        GameState {
+            behaviors,
+            is_paused: state.run == Run::Pause,
+            stop: state.stop.clone(),
+            watched,
+            entities,
+            still_for: Default::default(),
+            stopped_at: None,
+            hits: Vec::new(),
+            hit_count: 0,
+            others: Vec::new(),
+        }
     }
 }
 
@@ -120,10 +131,20 @@ impl Subject {
         let offset = (cursor.watch == count).then_some(cursor.offset);
         let (recording, is_new, cursor, error) =
             match self.recorder.as_ref().map(|recorder| recorder.since_offset(offset)) {
-                Some(Ok((bytes, is_new, offset))) => (bytes, is_new, Cursor { watch: count, offset }, None),
+                Some(Ok((bytes, is_new, offset))) => {
+                    (bytes, is_new, Cursor { watch: count, offset, ability_offset: 0 }, None)
+                }
                 other => (Vec::new(), false, cursor, other.and_then(Result::err).map(|error| error.to_string())),
             };
-        Watched { agent: self.info.clone(), is_gone: entry.is_none(), cursor, is_new, recording, error }
+        Watched {
+            agent: self.info.clone(),
+            is_gone: entry.is_none(),
+            cursor,
+            is_new,
+            recording,
+            error,
+            abilities: None,
+        }
     }
 }
 

@@ -8,13 +8,15 @@ use gumption_script::diagnostic::Error;
 use super::{
     entry::Entry,
     recording::{MAGIC, Part, Recording, VERSION, after_header},
-    replay::Replay,
+    replay::{Replay, restore},
     tasks::{ReplayBehaviors, ReplayTasks},
 };
 use crate::{
     agent::Agent,
     explain::Explainer,
     save::{Tokens, refuse},
+    state::Activity,
+    tree::Tree,
 };
 
 /// A recording's ticks as bytes. Only those that are replayed are read again.
@@ -151,6 +153,26 @@ impl ReplaySnapshot {
     pub fn of(replay: &Replay) -> Self {
         let (behaviors, tokens) = (Arc::clone(&replay.context.behaviors), replay.context.tokens.in_use());
         Self { agent: replay.agent.clone(), behaviors, tokens, tick: replay.next_tick() }
+    }
+
+    /// The agent in the first keyframe of a recording, which need have no tick.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let Some(Entry::Keyframe(keyframe)) = Entry::read(&mut after_header(bytes)?).map_err(refuse)? else {
+            return Err(refuse("the recording's first keyframe is missing"));
+        };
+        let mut tokens = Tokens::default();
+        let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut Vec::new(), &mut tokens)?;
+        Ok(Self { agent, behaviors, tokens, tick: keyframe.tick })
+    }
+
+    /// The agent's tree.
+    pub fn tree(&self) -> &Tree {
+        self.agent.behavior().tree()
+    }
+
+    /// What it is doing, and what its keys hold.
+    pub fn activity(&self) -> Activity<'_> {
+        self.agent.activity()
     }
 
     /// The number of the tick that comes next.

@@ -232,7 +232,7 @@ impl Replay {
     }
 }
 
-fn restore(
+pub(super) fn restore(
     agent: &Save,
     setup: &Setup,
     edited: Option<&Tree>,

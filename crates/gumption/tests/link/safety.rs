@@ -16,16 +16,16 @@ fn status(rig: &Rig, path: &str, headers: &str, body: &str) -> u16 {
 #[test]
 fn it_needs_its_token_its_host_and_no_other_origin() {
     let rig = Rig::new(GUARD);
-    let (path, port) = (format!("/{}/link-1", rig.game.token), rig.game.port);
+    let (path, port) = (format!("/{}/link-2", rig.game.token), rig.game.port);
     // The body is no call, so a request that is let in gets as far as 400.
     let ask = |path: &str, headers: &str| status(&rig, path, &format!("{headers}\r\nContent-Length: 1"), "?");
     let host = format!("Host: 127.0.0.1:{port}");
     assert_eq!(ask(&path, &host), 400);
-    assert_eq!(ask("/link-1", &host), 403);
-    assert_eq!(ask(&format!("/{}/link-1", "0".repeat(32)), &host), 403);
+    assert_eq!(ask("/link-2", &host), 403);
+    assert_eq!(ask(&format!("/{}/link-2", "0".repeat(32)), &host), 403);
     assert_eq!(ask(&path, &format!("Host: other.example:{port}")), 403);
     assert_eq!(ask(&path, &format!("{host}\r\nOrigin: http://127.0.0.1:1")), 403);
-    assert_eq!(ask(&path.replace("link-1", "link-0"), &host), 404);
+    assert_eq!(ask(&path.replace("link-2", "link-0"), &host), 404);
     assert_eq!(status(&rig, &path, &format!("{host}\r\nContent-Length: 2000000"), ""), 413);
 }
 

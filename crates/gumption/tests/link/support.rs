@@ -84,7 +84,7 @@ impl Rig {
     }
 
     pub(crate) fn find(&self, words: &str) -> Found {
-        self.game.find(Search { words: words.into(), most_listed: 10, most_mapped: 10, area: None }).unwrap()
+        self.game.find(Search { words: words.into(), most_listed: 10, most_mapped: 10, ..Search::default() }).unwrap()
     }
 
     pub(crate) fn look(&self) -> GameState {
