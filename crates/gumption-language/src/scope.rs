@@ -136,16 +136,15 @@ impl Project {
             };
             return self.callees(path, line).into_iter().filter(is_meant).map(Home::Tree).collect();
         }
-        let declares = |flag| mention.kind == SymbolKind::Key && mention.is_definition && syntax.has_flag(line, flag);
         let mut homes = Vec::new();
         if mention.spelling != Spelling::EntryKey {
             homes.extend(syntax.lines()[line].tree.map(|tree| Home::Tree((path, tree))));
         }
-        if mention.spelling == Spelling::EntryKey || declares("global") || declares("shared") {
+        if mention.spelling == Spelling::EntryKey || is_global(syntax, mention) {
             let entry = |path| Some(Home::Tree((path, self.syntax(path)?.entry()?)));
             homes.extend(self.with_users(path).into_iter().filter_map(entry));
         }
-        homes.extend(declares("shared").then_some(Home::SharedBlackboard));
+        homes.extend((is_global(syntax, mention) && syntax.has_flag(line, "shared")).then_some(Home::SharedBlackboard));
         homes
     }
 
@@ -166,6 +165,12 @@ impl Project {
 enum Home<'a> {
     Tree(TreeLine<'a>),
     SharedBlackboard,
+}
+
+/// Whether this is a `key` line's, and makes it the entry tree's key.
+pub(crate) fn is_global(syntax: &Syntax, key: &Mention) -> bool {
+    let is_declaration = key.kind == SymbolKind::Key && key.is_definition;
+    is_declaration && (syntax.has_flag(key.line, "global") || syntax.has_flag(key.line, "shared"))
 }
 
 pub(crate) fn remaps(syntax: &Syntax, line: usize) -> bool {
