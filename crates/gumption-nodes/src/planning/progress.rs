@@ -76,6 +76,11 @@ impl Progress {
         steps(self.plan.get(self.position as usize..).filter(|_| stands).unwrap_or_default(), graph)
     }
 
+    /// The sites of the steps that come before those.
+    pub fn steps_done<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = u32> {
+        steps(self.plan.get(..self.position as usize).unwrap_or_default(), graph)
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         let seen = self.refusal.iter_mut().flat_map(|obstacle| &mut obstacle.values).map(|(_, value)| value);
         self.aside.iter_mut().chain(&mut self.seen).chain(&mut self.asked_about).chain(seen).flatten()

@@ -1,5 +1,7 @@
 //! An agent's state, as the traces that explain, count and record it read it.
 
+use alloc::vec::Vec;
+
 use gumption_nodes::api::{CleanUp, KeyInfo, Pausing, Role, Sleep, Stage, State, stream};
 use gumption_nodes::planning::{Planner, Planning, Progress};
 use gumption_script::{
@@ -120,6 +122,16 @@ impl<'a> Activity<'a> {
         let plans = self.frame_numbers().flat_map(move |frame| self.plans(frame));
         let steps = plans.flat_map(|(_, planner, progress)| progress.steps(&planner.graph));
         steps.map(move |site| Place { program: self.program, site })
+    }
+
+    /// Each planner that has steps to finish, with the steps that are done and with those.
+    #[doc(hidden)]
+    pub fn whole_plans(self) -> impl Iterator<Item = (Place<'a>, Vec<Place<'a>>, Vec<Place<'a>>)> {
+        let place = move |site| Place { program: self.program, site };
+        self.frame_numbers().flat_map(move |frame| self.plans(frame)).filter_map(move |(site, planner, progress)| {
+            let left: Vec<_> = progress.steps(&planner.graph).map(place).collect();
+            (!left.is_empty()).then(|| (place(site), progress.steps_done(&planner.graph).map(place).collect(), left))
+        })
     }
 
     /// The planners that keep anything in a frame, each with its site.
