@@ -78,3 +78,12 @@ pub(crate) fn without_dots(path: &Path) -> PathBuf {
 pub(crate) fn name_for_main(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or_default().into()
 }
+
+/// The path by which a `use` line of `user` names a file, unless they have no root in common.
+pub(crate) fn relative(user: &Path, used: &Path) -> Option<String> {
+    let folder = user.parent()?;
+    let shared = folder.iter().zip(used).take_while(|(a, b)| a == b).count();
+    let down = used.iter().skip(shared).map(|part| part.to_str());
+    let parts: Option<Vec<_>> = folder.iter().skip(shared).map(|_| Some("..")).chain(down).collect();
+    Some(parts?.join("/")).filter(|_| shared > 0 || !(user.has_root() || used.has_root()))
+}

@@ -1,9 +1,14 @@
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use alloc::{
+    borrow::Cow,
+    string::{String, ToString},
+    vec::Vec,
+};
 
 use gumption_nodes::TaskKind;
 use gumption_script::value::SettingSpec;
 
 use super::{outcome::Verdict, setting::Settings};
+use crate::tree::spelling::TaskUse;
 
 /// Describes one task.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +69,12 @@ impl TaskSpec {
     /// The name that trees call it by.
     pub fn name(&self) -> &str {
         unquoted(&self.bound_as)
+    }
+
+    /// How a tree calls a task: `can_see?`, `consider danger`.
+    #[doc(hidden)]
+    pub fn spell_call(kind: TaskKind, name: &str) -> String {
+        TaskUse(kind, name).to_string()
     }
 
     /// The part it plays.
