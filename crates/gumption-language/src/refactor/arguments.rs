@@ -84,11 +84,7 @@ impl Argument {
         } else {
             written.clone()
         };
-        let in_formula = match value {
-            Value::Text(text) => Quoted('"', text).to_string(),
-            _ if spelt.starts_with('-') => format!("({spelt})"),
-            _ => spelt.clone(),
-        };
+        let literal = if let Value::Text(text) = value { Quoted('"', text).to_string() } else { spelt.clone() };
         let is_flag = |word: &str| {
             let head = line.part(Role::Head).map(|head| syntax.name(head));
             let tasks =
@@ -100,13 +96,14 @@ impl Argument {
         };
         let role = line.parts.iter().find(|part| part.value == range).map_or(Role::Expression, |part| part.role);
         let text = match (role, value) {
-            (Role::Expression, _) => in_formula,
+            (Role::Expression, _) if literal.starts_with('-') => format!("({literal})"),
+            (Role::Expression, _) => literal,
             (_, Value::Expression(_)) => spelt,
             // Bare, it would be a scorer's name or a flag.
-            (Role::Argument, _) if line.node() == Some(Kind::Consider) => format!("({in_formula})"),
-            (Role::Value, Value::Text(text)) if is_flag(text) => format!("({in_formula})"),
+            (Role::Argument, _) if line.node() == Some(Kind::Consider) => format!("({literal})"),
+            (Role::Value, Value::Text(text)) if is_flag(text) => format!("({literal})"),
             (Role::Value, Value::Text(text)) => Spelling::Word.spell(text),
-            (_, Value::Text(text)) if Spelling::Word.spell(text) != **text => in_formula,
+            (_, Value::Text(text)) if Spelling::Word.spell(text) != **text => literal,
             (_, Value::Text(text)) => text.to_string(),
             _ => spelt,
         };
