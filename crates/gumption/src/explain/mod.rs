@@ -58,6 +58,12 @@ impl Explainer {
         Self { memory: None, next_tick: tick }
     }
 
+    /// For an agent that is ticked inside another's ticks, and goes by their numbers.
+    #[doc(hidden)]
+    pub fn number_next_tick(&mut self, tick: u64) {
+        self.next_tick = tick;
+    }
+
     /// What ended in the last tick, what the agent is doing now, and why.
     pub fn why(&self) -> Explanation {
         self.memory.as_ref().map(Memory::why).unwrap_or_default()

@@ -107,7 +107,8 @@ impl<'a> Line<'a> {
         if word.quoted.is_none() && catalog::is_reserved(word.bare) {
             let (name, mark) = text.split_at(word.bare.len());
             return Err(Mistake::new(text, format!("`{name}` is a keyword, and cannot stand here"))
-                .with_help(format!("to call a task of that name, put it in backticks: `{name}`{mark}")));
+                .with_help(format!("to call a task of that name, put it in backticks: `{name}`{mark}"))
+                .meaning(format!("`{name}`{mark}")));
         }
         self.node.name = word.name()?.into();
         Ok(())

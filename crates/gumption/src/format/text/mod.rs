@@ -11,7 +11,7 @@ use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use gumption_nodes::Kind;
 use gumption_script::{
-    diagnostic::{Diagnostic, NodeId, Source},
+    diagnostic::{Diagnostic, Fix, NodeId, Source},
     value::Value,
 };
 
@@ -210,7 +210,9 @@ impl<'a> Reader<'a> {
     }
 
     fn diagnostic(&self, mistake: Mistake<'_>) -> Diagnostic {
-        let error = Diagnostic::error(mistake.message).at(self.source.position(self.source.span_of(mistake.text)));
+        let error = Diagnostic::error(mistake.message)
+            .at(self.source.position(self.source.span_of(mistake.text)))
+            .with_fixes(mistake.meant.map(Fix::Replace));
         match mistake.help {
             Some(help) => error.with_help(help),
             None => error,

@@ -6,7 +6,7 @@ use gumption_script::{
     diagnostic::Excerpt,
     value::{
         SettingSpec, Value,
-        quoting::{is_plain_name, unquote},
+        quoting::{Quoted, is_plain_name, unquote},
         tokens::{ODD_QUOTES, Token, Tokens, is_operator_word, keys},
     },
 };
@@ -18,15 +18,21 @@ pub(super) struct Mistake<'a> {
     pub text: &'a str,
     pub message: String,
     pub help: Option<String>,
+    /// What would mend it, in place of `text`.
+    pub meant: Option<String>,
 }
 
 impl<'a> Mistake<'a> {
     pub(super) fn new(text: &'a str, message: impl Into<String>) -> Self {
-        Self { text, message: message.into(), help: None }
+        Self { text, message: message.into(), help: None, meant: None }
     }
 
     pub(super) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub(super) fn meaning(self, meant: impl Into<Option<String>>) -> Self {
+        Self { meant: meant.into(), ..self }
     }
 }
 
@@ -93,8 +99,13 @@ impl<'a> Word<'a> {
             Ok(Value::Text(text)) if matches!(&*text, "+" | "*" | "%" | ">") => {
                 Err(refuse("an expression goes in brackets, as in `speed=($base * 2)`"))
             }
-            Ok(Value::Text(text)) if !is_plain_name(&text) => Err(refuse("put text with punctuation in quotes")),
-            read => read.map_err(|why| refuse(&why)),
+            Ok(Value::Text(text)) if !is_plain_name(&text) => {
+                Err(refuse("put text with punctuation in quotes").meaning(format!("{}", Quoted('`', &text))))
+            }
+            read => read.map_err(|why| {
+                let with_point = self.text.replace(',', ".");
+                refuse(&why).meaning(Value::from_word(&with_point).is_ok().then_some(with_point))
+            }),
         }
     }
 
@@ -107,9 +118,11 @@ impl<'a> Word<'a> {
 
     fn refuse_odd_quotes(&self) -> Result<(), Mistake<'a>> {
         if self.text.contains('\'') || self.text.contains(ODD_QUOTES) {
-            return Err(
-                Mistake::new(self.text, "text goes in straight double quotes").with_help("write it as \"text\"")
-            );
+            let is_quote = |c| c == '\'' || ODD_QUOTES.contains(&c);
+            let inside = self.text.strip_prefix(is_quote).and_then(|text| text.strip_suffix(is_quote));
+            let mistake =
+                Mistake::new(self.text, "text goes in straight double quotes").with_help("write it as \"text\"");
+            return Err(mistake.meaning(inside.map(|text| format!("{}", Quoted('"', text)))));
         }
         Ok(())
     }
@@ -160,7 +173,7 @@ impl<'a> Words<'a> {
             return Ok(None);
         }
         if start.starts_with("//") {
-            return Err(Mistake::new(&start[..2], "a comment starts with `#`"));
+            return Err(Mistake::new(&start[..2], "a comment starts with `#`").meaning(String::from("#")));
         }
         if start.starts_with('=') {
             return Err(Mistake::new(&start[..1], "a setting needs a name before its `=`"));
