@@ -3,9 +3,9 @@
 import { test as base, expect } from "@playwright/test";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 const ROOT = resolve(import.meta.dirname, "../../..");
@@ -47,7 +47,13 @@ class Editor {
   /** Writes the files, and edits the first unless told otherwise. */
   async open(files, words = [Object.keys(files)[0]]) {
     for (const [name, contents] of Object.entries(files)) this.write(name, contents);
-    await this.visit(await this.#start(PROGRAM, ["edit", ...words, "--port", "0", "--no-open"]));
+    await this.visit(await this.serve(words));
+  }
+
+  /** Starts a server, which `this.server.stop()` ends. */
+  async serve(words, port = "0") {
+    this.server = await this.#start(PROGRAM, ["edit", ...words, "--port", port, "--no-open"]);
+    return { ...this.server, address: this.server.line.match(/http:\S+/)[0] };
   }
 
   async visit({ line }) {
@@ -92,7 +98,14 @@ class Editor {
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
-  write = (name, contents) => writeFileSync(join(this.folder, name), contents);
+  write(name, contents) {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+    writeFileSync(join(this.folder, name), contents);
+  }
+
+  has = (name) => existsSync(join(this.folder, name));
+  /** A row of the list of files. */
+  file = (path) => this.page.locator(`#files [data-path=${JSON.stringify(path)}] .name`);
   bytes = (name) => readFileSync(join(this.folder, name));
   read = (name) => this.bytes(name).toString();
   run = (...words) => execFileSync(PROGRAM, words, { cwd: this.folder, encoding: "utf8" });
@@ -105,6 +118,13 @@ class Editor {
     await this.settled();
     await this.node(start).first().locator(".body").click({ force: true });
     await expect(this.node(start).first()).toHaveAttribute("aria-selected", "true");
+  }
+
+  /** Turns to another file by the list. */
+  async turnTo(path) {
+    await this.file(path).click();
+    await expect(this.file(path)).toHaveAttribute("aria-current", "page");
+    await this.settled();
   }
 
   /** Selects a node that may be out of view. */

@@ -146,7 +146,7 @@ test("a real XML file is edited, exported, and saved as .bt", async ({ editor, p
   const edited = await editor.text.inputValue();
 
   await editor.button("Export").click();
-  await editor.button("Write file").click();
+  await page.getByLabel("Format").selectOption("Behavior3 JSON");
   await expect(page.getByRole("dialog")).toContainText("cannot write");
   await page.getByLabel("Format").selectOption("Postfix text");
   await editor.writeAs("stop.btp");

@@ -8,14 +8,19 @@ import { Files } from "./model/files.js";
 import { Overlay } from "./model/overlay.js";
 import { NodeMarks } from "./model/marks.js";
 import { Playback } from "./model/playback.js";
+import { Refactoring } from "./model/refactoring.js";
+import { Survey } from "./model/survey.js";
 import { Trial } from "./model/trial.js";
 import { Canvas } from "./view/canvas.js";
 import { notify } from "./view/dom.js";
+import { pending } from "./view/pending.js";
 
 export class App {
   doc = new TreeDocument();
   catalog = new Catalog();
-  files = new Files(this.doc, this.catalog);
+  files = new Files(this.doc, this.catalog, () => pending.commit());
+  survey = new Survey(this.doc, this.files);
+  refactoring = new Refactoring(this.doc, this.files, notify);
   editing = new Editing(this.doc, this.catalog, notify);
   overlay = new Overlay();
   playback = new Playback(this.overlay);

@@ -2,14 +2,18 @@
 
 import { App } from "./app.js";
 import { makeCommands } from "./commands.js";
+import { addFileCommands } from "./file-commands.js";
 import { listenToKeys } from "./keyboard.js";
 import { ServerError } from "./model/server.js";
+import { refactorCommands } from "./refactor-commands.js";
 import { mountToolbars } from "./toolbars.js";
+import { mountBanners } from "./view/banners.js";
 import { mountDebugger } from "./view/debug-views.js";
 import { notify } from "./view/dom.js";
-import { mountBanners, pickFile } from "./view/file-dialogs.js";
+import { pickFile } from "./view/file-dialogs.js";
 import { Inspector } from "./view/inspector.js";
 import { mountPalette } from "./view/palette.js";
+import { pending } from "./view/pending.js";
 import { Pointer } from "./view/pointer.js";
 import { applyPreferences } from "./view/preferences.js";
 import { mountProblems } from "./view/problems.js";
@@ -24,9 +28,11 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 const app = new App();
-const { doc, files, catalog, canvas, debug } = app;
+const { doc, files, survey, canvas, trial, debug } = app;
 const inspector = new Inspector(app);
 const commands = makeCommands(app, inspector);
+addFileCommands(app, commands);
+commands.Refactor = refactorCommands(app);
 new Source(app);
 mountPalette(app, new Pointer(app, () => inspector.focus()));
 mountProblems(app);
@@ -40,22 +46,27 @@ const address = new URLSearchParams(location.search);
 const writeAddress = () => {
   const parts = new URLSearchParams({ file: files.isLoose ? "" : doc.path, ...debug.address });
   const search = `?${parts}`;
-  if (location.search !== search) history.replaceState(null, "", search);
+  if (doc.path && (location.search !== search || location.hash)) history.replaceState(null, "", search);
 };
 files.onChange.listen(writeAddress);
 debug.onChange.listen(writeAddress);
-addEventListener("beforeunload", (event) => files.isDirty && !files.isKept && event.preventDefault());
+// The browser keeps unsaved work, but only a server on this same port can get it back.
+addEventListener("beforeunload", (event) => {
+  if (files.unsaved.length + pending.labels.length + doc.waiting > 0) event.preventDefault();
+});
+files.reconnection.onRestart.listen(() => trial.isOn && trial.start());
 
-const [listing] = await Promise.all([files.list(), catalog.load()]);
+const listing = await files.start();
 const named = address.has("file") ? null : listing.firstFile;
 const isRecording = /\.rec$/i.test(named ?? "");
 const asked = isRecording ? null : (named ?? address.get("file"));
 // There is always a document. Failing all else, it is a new file.
-for (const path of [asked, listing.files.find((file) => file.endsWith(".bt")) ?? listing.files[0], "main.bt"]) {
+for (const path of [asked, files.paths.find((file) => file.endsWith(".bt")) ?? files.paths[0], "main.bt"]) {
   if (path && !doc.path) await files.open(path).catch((error) => notify(error.message));
 }
 listenToKeys(app, commands);
 canvas.element.focus();
 files.watch();
+survey.watch();
 const isDebugging = await debug.start(address, isRecording ? named : null, listing.firstGame);
-if (!isDebugging && !asked && listing.files.length > 1) await pickFile(app);
+if (!isDebugging && !asked && files.paths.length > 1) await pickFile(app);

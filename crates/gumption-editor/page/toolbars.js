@@ -3,12 +3,22 @@
 import { spellKeys } from "./commands.js";
 import { debugButtons } from "./view/debug-toolbar.js";
 import { fill, html, part, set } from "./view/dom.js";
+import { mountFileList } from "./view/file-list.js";
 import { icon } from "./view/icons.js";
+import { pending } from "./view/pending.js";
 import { searchBox } from "./view/search.js";
 import { mountTimeline } from "./view/timeline.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Commands } from "./commands.js" */
+
+const SHORT_NAMES = {
+  Rename: "Rename",
+  "Find uses": "Uses",
+  "Go to definition": "Definition",
+  "Extract to a subtree": "Extract",
+  Inline: "Inline",
+};
 
 /** @param {App} app @param {Commands} commands */
 export function mountToolbars(app, commands) {
@@ -23,7 +33,7 @@ export function mountToolbars(app, commands) {
     const { keys = [], run } = byName.get(name) ?? {};
     const click = (/** @type {MouseEvent} */ event) => {
       // After a click, though not after a key, the next key is for the tree.
-      if (event.detail > 0) canvas.element.focus();
+      if (event.detail > 0 && !(name in SHORT_NAMES)) canvas.element.focus();
       run?.();
     };
     const title = keys.length > 0 ? `${name} (${spellKeys(keys[0])})` : name;
@@ -31,12 +41,12 @@ export function mountToolbars(app, commands) {
       "button",
       { class: style ?? "square", "aria-label": name, title, click },
       sign && icon(sign),
-      style && name,
+      style && html("span", {}, name),
     );
   };
   /** @param {HTMLElement} element @param {string} sign @param {string} name */
   const relabel = (element, sign, name) => {
-    if (element.textContent !== name) fill(set(element, { "aria-label": name }), [icon(sign), name]);
+    if (element.textContent !== name) fill(set(element, { "aria-label": name }), [icon(sign), html("span", {}, name)]);
   };
 
   const [file, state] = [button("Open", "file", "file"), html("span", { id: "state", class: "quiet" })];
@@ -66,6 +76,10 @@ export function mountToolbars(app, commands) {
     button("Export", "export", "plain"),
     button("Save", "", "primary"),
   ]);
+  mountFileList(app, button("Save all", "", "flat"), button("New file", "add"));
+  const refactorings = Object.entries(SHORT_NAMES).map(([name, short]) => fill(button(name, "", "flat"), [short]));
+  // The focus stays where it is, since that says whether the caret or the selected card is meant.
+  set(fill(part("refactor-tools"), refactorings), { mousedown: (event) => event.preventDefault() });
   fill(part("node-tools"), [
     button("Add", "add", "flat"),
     button("Wrap", "wrap", "flat"),
@@ -95,13 +109,15 @@ export function mountToolbars(app, commands) {
   ]);
 
   const update = () => {
-    document.title = `${files.isDirty ? "• " : ""}${doc.path || "No file"} – gumption`;
+    const { base, isUnsaved } = doc.buffer;
+    const isDirty = isUnsaved || pending.labels.length > 0 || (Boolean(doc.trouble) && doc.waiting > 0);
+    document.title = `${isDirty || files.unsaved.length > 0 ? "• " : ""}${doc.path || "No file"} – gumption`;
     relabel(file, "file", doc.path || "Open a file");
-    const isNowhere = files.isLoose || files.base.version === null;
-    const saved = isNowhere ? "Not on disk" : files.base.isConverted ? "Converted" : "Saved";
-    state.textContent = !doc.path ? "" : files.isDirty ? "Unsaved changes" : saved;
-    state.classList.toggle("dirty", files.isDirty);
-    undo.disabled = doc.past.length === 0;
+    const isNowhere = files.isLoose || base.version === null;
+    const saved = isNowhere ? "Not on disk" : base.isConverted ? "Converted" : "Saved";
+    state.textContent = !doc.path ? "" : isDirty ? "Unsaved changes" : saved;
+    state.classList.toggle("dirty", isDirty);
+    undo.disabled = doc.past.length === 0 && !(doc.trouble && doc.waiting > 0);
     redo.disabled = doc.future.length === 0;
     scenario.disabled = playback.frames.length === 0;
     relabel(tryIt, trial.isOn ? "stop" : "action", trial.isOn ? "Stop" : "Try");
@@ -111,6 +127,14 @@ export function mountToolbars(app, commands) {
     part("node-tools").hidden = !doc.selected;
     set(canvas.element, { "aria-busy": doc.isBusy });
   };
-  for (const signal of [files.onChange, doc.onSelection, playback.onChange, debug.onSubject]) signal.listen(update);
+  for (const signal of [
+    files.onChange,
+    pending.onChange,
+    doc.onBusy,
+    doc.onSelection,
+    playback.onChange,
+    debug.onSubject,
+  ])
+    signal.listen(update);
   update();
 }

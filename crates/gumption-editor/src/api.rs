@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gumption::{Format, Manifest};
+use gumption::{Format, Manifest, Tree};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -14,6 +14,8 @@ use crate::{
     error::{Because, Error, Result, Status},
     folder::{self, Content, Folder},
     outline::Outline,
+    refactor, relocate,
+    survey::Survey,
     trial::Trials,
     wire::{parse, reply},
 };
@@ -24,6 +26,7 @@ pub(crate) struct Api {
     first_file: Option<String>,
     /// It is read anew for each request, as the game rewrites it. With none, a game that is being debugged gives one.
     manifest: Option<PathBuf>,
+    survey: Survey,
     trials: Trials,
     pub debugger: Debugger,
     /// The process whose game the page is to open.
@@ -55,11 +58,25 @@ struct Write {
 #[derive(Deserialize)]
 #[serde(tag = "format", rename_all = "lowercase")]
 enum Contents {
-    Bt { text: String, encoding: Encoding },
-    Behavior3 { draft: Draft },
-    Postfix { draft: Draft },
-    Bytecode { draft: Draft },
-    Scenario { trial: u64, tree: PathBuf },
+    /// `from` is the file that the text's `use` lines start from, if that is another.
+    Bt {
+        text: String,
+        encoding: Encoding,
+        from: Option<PathBuf>,
+    },
+    Behavior3 {
+        draft: Draft,
+    },
+    Postfix {
+        draft: Draft,
+    },
+    Bytecode {
+        draft: Draft,
+    },
+    Scenario {
+        trial: u64,
+        tree: PathBuf,
+    },
     Recording(debug::RecordingChoice),
 }
 
@@ -82,6 +99,7 @@ impl Api {
             folder,
             first_file,
             manifest,
+            survey: Survey::default(),
             trials: Trials::default(),
             debugger: Debugger::default(),
             first_game: None,
@@ -98,10 +116,14 @@ impl Api {
                 "firstFile": self.first_file,
                 "firstGame": self.first_game,
             })),
-            "catalog" => reply(catalog::describe(self.manifest()?.as_ref())),
+            "survey" => reply(self.survey.list(&parse(body)?, folder, self.manifest().ok().flatten().as_ref())),
+            // A broken manifest is reported here alone, and must not stop the work on a tree.
+            "manifest" => reply(json!({ "trouble": self.manifest().err().map(|error| error.to_string()) })),
+            "catalog" => reply(catalog::describe(self.manifest().ok().flatten().as_ref())),
+            "formats" => reply(refusals(&parse::<Draft>(body)?.read(folder)?.tree)),
             "open" => reply(document::open(folder, &parse::<Open>(body)?.path)?),
-            // A broken manifest is reported with the catalog, and must not stop the work on a tree.
             "outline" => reply(Outline::new(&parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
+            "refactor" => reply(refactor::answer(&parse(body)?, folder, self.manifest().ok().flatten())?),
             "poll" => reply(self.poll(&parse(body)?)),
             "write" => reply(json!({ "version": self.write(parse(body)?)? })),
             "start" => reply(self.trials.start(parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
@@ -112,7 +134,10 @@ impl Api {
 
     fn manifest(&self) -> Result<Option<Manifest>> {
         let of_game = || self.debugger.tasks.get().map(|json| Manifest::from_json(&json));
-        Ok(self.manifest.as_ref().map(Manifest::load).or_else(of_game).transpose()?)
+        self.manifest.as_ref().map(Manifest::load).or_else(of_game).transpose().map_err(|error| {
+            let source = self.manifest.as_ref().map_or("that the game sent".into(), |path| path.display().to_string());
+            Error::new(format!("The manifest {source} cannot be read: {}", Error::from(error)))
+        })
     }
 
     fn poll(&self, Poll { paths }: &Poll) -> impl Serialize {
@@ -128,12 +153,17 @@ impl Api {
     fn write(&self, Write { path, mut over, replace, contents }: Write) -> Result<String> {
         let export = |draft: Draft, format| Ok::<_, Error>(draft.read(&self.folder)?.tree.to_bytes(format)?);
         let (endings, kind, bytes): (&[&str], _, _) = match contents {
-            Contents::Bt { text, encoding } => (&["bt"], Content::Tree, encoding.encode(&text)),
+            Contents::Bt { mut text, encoding, from } => {
+                if let Some(from) = from {
+                    text = relocate::moved(&text, &self.folder.resolve(&from)?, &self.folder.resolve(&path)?)?;
+                }
+                (&["bt"], Content::Tree, encoding.encode(&text))
+            }
             Contents::Behavior3 { draft } => (&["json", "b3"], Content::Tree, export(draft, Format::Behavior3)?),
             Contents::Postfix { draft } => (&["btp"], Content::Tree, export(draft, Format::Postfix)?),
             Contents::Bytecode { draft } => (&["btb"], Content::Tree, export(draft, Format::Bytecode)?),
             Contents::Scenario { trial, tree } => {
-                let tree = relative(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?);
+                let tree = relocate::relative(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?);
                 (&["json"], Content::Scenario, self.trials.scenario(trial, &tree)?.into())
             }
             Contents::Recording(choice) => (&["rec"], Content::Recording, self.debugger.recording(&choice)?),
@@ -148,10 +178,12 @@ impl Api {
     }
 }
 
-/// How the file `from` names the file `to`.
-fn relative(from: &Path, to: &Path) -> String {
-    let from = from.with_file_name("");
-    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let down = to.iter().skip(shared).map(|part| part.to_string_lossy());
-    from.iter().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
+/// For each format but `.bt`, why it cannot hold the tree, if it cannot.
+fn refusals(tree: &Tree) -> impl Serialize + use<> {
+    let refusal = |format| tree.to_bytes(format).err().map(|error| Error::from(error).to_string());
+    json!({
+        "behavior3": refusal(Format::Behavior3),
+        "postfix": refusal(Format::Postfix),
+        "bytecode": refusal(Format::Bytecode),
+    })
 }

@@ -1,11 +1,13 @@
 //! Files as the `.bt` text that the page edits, and that text as a tree.
 
 use std::{
+    collections::BTreeMap,
     io,
     path::{Path, PathBuf},
 };
 
-use gumption::{Format, Kind, Tree};
+use gumption::{Format, Kind, Manifest, Tree};
+use gumption_language::{Disk, Project};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -14,11 +16,13 @@ use crate::{
     folder::{self, Content, Folder},
 };
 
-/// What the page has of a file.
+/// The text of the file that the page shows, and its unsaved texts of the others.
 #[derive(Deserialize)]
 pub(crate) struct Draft {
     pub path: PathBuf,
     pub text: String,
+    #[serde(default)]
+    pub unsaved: BTreeMap<PathBuf, String>,
 }
 
 /// A tree, and the files that it was read from besides its own.
@@ -31,18 +35,68 @@ pub(crate) struct Reading {
 
 impl Draft {
     pub(crate) fn read(&self, folder: &Folder) -> Result<Reading> {
-        read(folder, &self.path, self.text.as_bytes())
+        read_with(folder, &self.path, self.text.as_bytes(), |file| self.bytes(file, folder))
+    }
+
+    /// The whole folder as the page sees it. Its paths are absolute.
+    pub(crate) fn project(&self, folder: &Folder, manifest: Option<Manifest>) -> Result<Project> {
+        folder.resolve(&self.path)?;
+        let mut project = Project::new(Folder::new(folder.root())?);
+        project.set_manifest(manifest);
+        for (path, text) in self.texts().filter(|(path, _)| folder.resolve(path).is_ok()) {
+            project.set_text(&folder.root().join(path), text);
+        }
+        Ok(project)
+    }
+
+    /// Every text that the page has sent.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.unsaved.iter().chain([(&self.path, &self.text)]).map(|(path, text)| (&**path, &**text))
+    }
+
+    /// A file as the page sees it.
+    pub(crate) fn bytes(&self, path: &Path, folder: &Folder) -> io::Result<Vec<u8>> {
+        let real = folder.resolve(path).map_err(io::Error::other)?;
+        let names = [folder.shown(path), folder.shown(&real)];
+        let sent = self.texts().find(|(own, _)| names.contains(own));
+        sent.map_or_else(|| saved_bytes(path, folder), |(_, text)| Ok(text.into()))
     }
 }
 
+impl Disk for Folder {
+    fn list(&self) -> Vec<PathBuf> {
+        let paths = self.list(Content::Tree).into_iter().map(|path| self.root().join(path));
+        // Only these can use a `.bt` file.
+        paths.filter(|path| ["bt", "btp"].contains(&&*folder::ending(path))).collect()
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        saved_bytes(path, self)
+    }
+}
+
+fn saved_bytes(path: &Path, folder: &Folder) -> io::Result<Vec<u8>> {
+    folder.read(path, Content::Tree).map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
+}
+
+/// Reads a file's bytes, with the saved versions of the files that it uses.
 pub(crate) fn read(folder: &Folder, path: &Path, bytes: &[u8]) -> Result<Reading> {
+    read_with(folder, path, bytes, |file| saved_bytes(file, folder))
+}
+
+pub(crate) fn read_with(
+    folder: &Folder,
+    path: &Path,
+    bytes: &[u8],
+    open: impl Fn(&Path) -> io::Result<Vec<u8>>,
+) -> Result<Reading> {
     folder.resolve(path)?;
     let (path, mut own, mut used) = (folder.root().join(path), Some(bytes), Vec::new());
     let tree = Tree::read_file_with(&path, |file| match own.take() {
         Some(bytes) => Ok(bytes.into()),
         None => {
-            used.push(folder.shown(file).into());
-            folder.read(file, Content::Tree).map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
+            used.push(folder.shown(&folder.resolve(file).unwrap_or_else(|_| file.into())).into());
+            open(file)
         }
     });
     Ok(Reading { tree, file: path.to_string_lossy().into(), used })
@@ -57,12 +111,12 @@ pub(crate) fn has_tree_line(text: &str) -> bool {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Opened {
-    text: String,
+    pub text: String,
     /// `None` for a file that does not exist.
     version: Option<String>,
     encoding: Encoding,
     /// The file is in another format, so the text cannot be saved over it.
-    is_converted: bool,
+    pub is_converted: bool,
     /// What the conversion left out or could not read.
     losses: Vec<String>,
 }

@@ -66,6 +66,12 @@ impl Folder {
         path.strip_prefix(&self.root).unwrap_or(path)
     }
 
+    /// A message with its paths as the page knows them.
+    pub(crate) fn without_root(&self, message: &str) -> String {
+        let root = self.root.join("");
+        if root.parent().is_some() { message.replace(&*root.to_string_lossy(), "") } else { message.into() }
+    }
+
     /// `None` if there is no such file.
     pub(crate) fn read(&self, path: &Path, wanted: Content) -> Result<Option<Vec<u8>>> {
         let (real, path) = (self.resolve(path)?, self.shown(path));

@@ -2,7 +2,7 @@
 //!
 //! **This crate has no stable API.** It is a part of the `gumption` program.
 //!
-//! The page holds the one document, which is `.bt` text. The server reads and writes files, turns text into a
+//! The page holds the `.bt` text of each file that is being edited. The server reads and writes files, turns text into a
 //! picture with its problems, runs trials on the real engine, and replays what a game or a file has recorded.
 
 mod api;
@@ -15,7 +15,10 @@ mod folder;
 mod frame;
 mod outline;
 mod places;
+mod refactor;
+mod relocate;
 mod server;
+mod survey;
 mod trial;
 mod values;
 mod wire;

@@ -1,6 +1,6 @@
-// Modal dialogs: a frame, and a list to pick from by typing.
+// Modal dialogs: a frame, a list to pick from by typing, a choice, and a prompt.
 
-import { fill, html, part, prose, set } from "./dom.js";
+import { fill, html, notify, part, prose, set } from "./dom.js";
 import { chip } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */
@@ -11,9 +11,12 @@ const MOST_CHOICES = 60;
 /** Returns the function that closes it. @param {string} title @param {string} kind @param {Child[]} children */
 export function showDialog(title, kind, children) {
   const dialog = html("dialog", { class: kind, "aria-label": title }, html("h2", {}, title), ...children);
+  const isFromText = part("source").contains(document.activeElement);
+  const opener = isFromText ? /** @type {HTMLElement} */ (document.activeElement) : part("canvas");
   const close = () => {
+    if (!dialog.isConnected) return;
     dialog.remove();
-    part("canvas").focus();
+    opener.focus();
   };
   set(dialog, {
     cancel: close,
@@ -66,8 +69,12 @@ export function showPicker(title, hint, offer, take) {
     );
   };
   const show = () => {
-    choices = offer(input.value.trim()).slice(0, MOST_CHOICES);
-    fill(list, choices.length > 0 ? choices.map(row) : [html("p", { class: "quiet" }, "Nothing matches.")]);
+    const offered = offer(input.value.trim());
+    choices = offered.slice(0, MOST_CHOICES);
+    fill(list, choices.map(row));
+    if (offered.length === 0) list.append(html("p", { class: "quiet" }, "Nothing matches."));
+    if (offered.length > choices.length)
+      list.append(html("p", { class: "quiet" }, `${offered.length - choices.length} more. Type to narrow them down.`));
     set(input, { "aria-activedescendant": `choice-${current}` });
     list.children[current]?.scrollIntoView({ block: "nearest" });
   };
@@ -84,4 +91,49 @@ export function showPicker(title, hint, offer, take) {
   });
   const close = showDialog(title, "picker", [input, list]);
   show();
+}
+
+/** A sentence, and a button for each way on. The last is the usual one. @param {string} title @param {string} text @param {Record<string, () => unknown>} ways */
+export function showChoice(title, text, ways) {
+  const buttons = Object.entries({ Cancel: () => {}, ...ways }).map(([label, go], index, all) => {
+    const isUsual = index === all.length - 1;
+    const click = () => {
+      close();
+      go();
+    };
+    return html("button", { class: isUsual ? "primary" : "plain", autofocus: isUsual, click }, label);
+  });
+  const close = showDialog(title, "form", [html("p", {}, ...prose(text)), html("footer", {}, ...buttons)]);
+}
+
+/**
+ * Asks for one text. The dialog stays, with the reason, for as long as `take` throws or returns one.
+ * @param {{ title: string, label: string, value: string, action: string, help?: string }} question
+ * @param {(typed: string) => Promise<string | void>} take
+ */
+export function showPrompt({ title, label, value, action, help }, take) {
+  const input = html("input", { "aria-label": label, value, spellcheck: "false", autofocus: true });
+  const message = html("p", { class: "refusal", role: "alert" });
+  const button = html("button", { class: "primary" }, action);
+  const submit = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    button.disabled = true;
+    const refusal = await take(input.value.trim()).catch((/** @type {Error} */ error) => error.message);
+    button.disabled = false;
+    if (!refusal) return close();
+    if (!input.isConnected) return notify(refusal);
+    fill(message, prose(refusal));
+    input.focus();
+  };
+  const form = html(
+    "form",
+    { submit, input: () => fill(message, []) },
+    help && html("p", { class: "quiet" }, ...prose(help)),
+    html("label", {}, label, input),
+    message,
+    html("footer", {}, html("button", { type: "button", class: "plain", click: () => close() }, "Cancel"), button),
+  );
+  const close = showDialog(title, "form", [form]);
+  if (!value.endsWith("/")) input.select();
+  else input.setSelectionRange(value.length, value.length);
 }

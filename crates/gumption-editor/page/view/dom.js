@@ -92,3 +92,9 @@ export function notify(text, tone = "refused") {
   fill(part("notice"), [html("p", { class: tone }, ...prose(text))]);
   noticeTimer = setTimeout(() => fill(part("notice"), []), 3000 + 50 * text.length);
 }
+
+/** Names a few, and counts the rest. @param {string[]} names */
+export function listed(names) {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
