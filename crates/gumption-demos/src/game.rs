@@ -44,8 +44,11 @@ pub trait Game: Sized {
     /// Moves every agent to another tree at once, and says what became of their state. After an error nothing has changed.
     fn reload(&mut self, tree: &Tree, observer: &Observer) -> Result<Carryover, Error>;
 
-    /// Shows its characters to the debugger.
-    fn attach(&self, link: &DebugLink);
+    /// Shows its characters to the debugger, and tells that what things are called.
+    fn attach(&mut self, link: &DebugLink);
+
+    /// Shows the debugger what is no agent's. It is called once a frame, also while the game is paused.
+    fn show(&self, _link: &DebugLink) {}
 
     /// The world and its agents.
     fn save(&self) -> Result<Save, Error>;

@@ -33,6 +33,7 @@ pub fn narrate_live<G: View>(
         while game.clock() < due.min(length) && !link.is_paused() && start.elapsed() < FRAME {
             narrate_step(game, observer, output)?;
         }
+        game.show(link);
         // Time that a pause or a slow frame has lost is not made up.
         due = due.min(game.clock());
         output.flush()?;

@@ -10,6 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use crate::board::{BoardInfo, JobSearch, SquadSearch, SquadsFound};
 use crate::message::{
     Breakpoint, Call, CrowdStatistics, Cursor, Found, GameState, GameTree, Mark, NodeName, PATH, Reloaded, Run, Search,
     Snapshot, decode, encode,
@@ -116,6 +117,16 @@ impl Game {
     pub fn reload(&self, behavior: u64, file: &Path) -> Result<(), Failure> {
         let refusal = self.reload_all(vec![behavior], file)?.into_iter().find_map(|reloaded| reloaded.refusal);
         refusal.map_or(Ok(()), |errors| Err(Failure::Refused(errors)))
+    }
+
+    /// Searches a job board. `None` if the game has shown none since the page came.
+    pub fn jobs(&self, search: JobSearch) -> Result<Option<BoardInfo>, Failure> {
+        self.call(&Call::Jobs(search))
+    }
+
+    /// Searches the squads, and the signals that wait.
+    pub fn squads(&self, search: SquadSearch) -> Result<SquadsFound, Failure> {
+        self.call(&Call::Squads(search))
     }
 
     pub(crate) fn connect(&self) -> io::Result<TcpStream> {

@@ -4,6 +4,7 @@
 //!
 //! The editor asks and the game answers, so a game never waits for a page and queues nothing for one.
 
+pub mod board;
 mod connection;
 mod directory;
 mod game;

@@ -4,7 +4,10 @@ use std::{path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::http::{Request, Response, Status, malformed};
+use crate::{
+    board::{JobSearch, SquadSearch},
+    http::{Request, Response, Status, malformed},
+};
 
 /// The path of every call. A change that either side could misread takes a new number.
 pub(crate) const PATH: &str = "link-2";
@@ -32,6 +35,8 @@ pub enum Call {
     Mark { behavior: u64, version: u64, marks: Vec<(NodeName, Mark)> },
     Run(Run),
     Reload { behaviors: Vec<u64>, file: PathBuf },
+    Jobs(JobSearch),
+    Squads(SquadSearch),
 }
 
 impl Call {
@@ -128,6 +133,8 @@ pub struct BehaviorInfo {
     pub version: u64,
     /// The files that it was read from, as the game named them, with the entry's first. Those that exist are canonical.
     pub files: Vec<String>,
+    /// The errors of a reload that it has refused since its last version, from the editor or from the game itself.
+    pub refusal: Option<String>,
 }
 
 /// An agent that is being recorded for the page.

@@ -88,12 +88,13 @@ impl<T: Tasks + 'static> Behavior<T> {
     /// Builds a new version from another tree, as [`update`](Self::update) does from other tasks.
     ///
     /// A `<variable>` that is left in it keeps the value that it had. The same file, read again, keeps its chosen entry.
+    /// A [`Reload`](crate::Reload) does this for several behaviors together.
     pub fn reload(&mut self, tree: &Tree) -> Result<(), Error> {
         self.publish(|recipe| {
-            let old = core::mem::replace(&mut recipe.tree, tree.clone());
-            recipe.tree.take_choices_from(&old);
+            recipe.replace_tree(tree);
             Ok(())
         })
+        .inspect_err(|error| self.0.refuse(error))
     }
 
     fn publish(&mut self, mut change: impl FnMut(&mut Recipe<T>) -> Result<(), Error>) -> Result<(), Error> {

@@ -65,6 +65,15 @@ impl Entry {
     }
 }
 
+/// One place, for the debug link to show.
+#[cfg(feature = "debug")]
+pub(crate) struct Held {
+    pub name: Arc<str>,
+    pub of: Option<Value>,
+    pub count: u32,
+    pub number: u64,
+}
+
 /// A blackboard's side of the index, by name.
 #[derive(Default)]
 pub(crate) struct Holders(BTreeMap<Arc<str>, Vec<Entry>>);
@@ -88,6 +97,20 @@ impl Holders {
         let mut numbers: Vec<_> = self.of(claim).map(|entry| entry.number).collect();
         numbers.sort_unstable();
         numbers
+    }
+
+    /// The places that are held, by name.
+    #[cfg(feature = "debug")]
+    pub(crate) fn held(&self) -> Vec<Held> {
+        let entries = self.0.iter().flat_map(|(name, entries)| entries.iter().map(move |entry| (name, entry)));
+        let live = entries.filter(|(_, entry)| !entry.is_extra && entry.lease.strong_count() > 0);
+        live.map(|(name, &Entry { ref of, count, number, .. })| Held {
+            name: Arc::clone(name),
+            of: of.clone(),
+            count,
+            number,
+        })
+        .collect()
     }
 
     pub(crate) fn enter(&mut self, claim: &Claim<'_>, number: u64) {

@@ -50,7 +50,7 @@
 //! | Hand them data | [`Blackboard`], [`SharedBlackboard`], [`Value`] |
 //! | Choose by utility with no tree | [`utility`] |
 //! | Share out a colony's work | [`jobs`] |
-//! | Save, roll back and reload | `Save`, [`Agent::clone_from`], [`Behavior::reload`] |
+//! | Save, roll back and reload | `Save`, [`Agent::clone_from`], [`Behavior::reload`], [`Reload`] |
 //! | See why an agent did what it did | `DebugLink`, [`Explainer`], [`Trace`], `record` |
 //! | Find mistakes in a tree | [`lint`], [`Manifest`] |
 //!
@@ -105,6 +105,8 @@ pub mod lint;
 mod machine;
 mod mailbox;
 mod matching;
+#[cfg(feature = "debug")]
+mod names;
 mod note;
 mod options;
 mod outline;
@@ -114,9 +116,11 @@ mod place;
 mod program;
 #[cfg(feature = "save")]
 pub mod record;
+mod reload;
 #[cfg(feature = "save")]
 mod save;
 mod shared_blackboard;
+mod staged;
 mod state;
 mod statistics;
 mod store;
@@ -163,6 +167,7 @@ pub use crate::{
     mailbox::Signal,
     options::Options,
     place::Place,
+    reload::Reload,
     shared_blackboard::SharedBlackboard,
     state::Activity,
     statistics::{NodeStatistics, Statistics},

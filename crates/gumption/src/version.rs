@@ -47,6 +47,13 @@ pub(crate) struct Recipe<T: Tasks> {
     pub keeps_mailbox: bool,
 }
 
+impl<T: Tasks> Recipe<T> {
+    pub(crate) fn replace_tree(&mut self, tree: &Tree) {
+        let old = core::mem::replace(&mut self.tree, tree.clone());
+        self.tree.take_choices_from(&old);
+    }
+}
+
 pub(crate) struct Version<T: Tasks> {
     pub engine: Engine<T>,
     pub budget: u32,
@@ -55,6 +62,9 @@ pub(crate) struct Version<T: Tasks> {
     pub hook: Hook,
     /// The agents of any version that were spawned without a seed.
     pub spawned: Arc<AtomicUsize>,
+    /// Why the last try to follow this version with another tree has failed, for the debugger.
+    #[cfg(feature = "debug")]
+    pub refusal: SpinMutex<Option<String>>,
     /// Whether there is a successor. Every tick reads this, and takes no lock.
     is_outdated: AtomicBool,
     /// Always the newest, so that a version that nobody uses is freed at once.
@@ -147,6 +157,8 @@ impl<T: Tasks> Version<T> {
             recipe,
             hook: Hook::default(),
             spawned: Arc::default(),
+            #[cfg(feature = "debug")]
+            refusal: SpinMutex::new(None),
             is_outdated: AtomicBool::new(false),
             successor: SpinMutex::new(None),
             lineage: Arc::default(),
@@ -164,6 +176,17 @@ impl<T: Tasks> Version<T> {
 
     pub(crate) fn newest(self: &Arc<Self>) -> Arc<Self> {
         self.successor().map_or_else(|| Arc::clone(self), |(newest, _)| newest)
+    }
+
+    /// Whether they are versions of one behavior.
+    pub(crate) fn is_kin_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.lineage, &other.lineage)
+    }
+
+    #[cfg_attr(not(feature = "debug"), expect(unused_variables, reason = "only the debug link reads it"))]
+    pub(crate) fn refuse(&self, why: &dyn core::fmt::Display) {
+        #[cfg(feature = "debug")]
+        self.refusal.lock().replace(format!("{why}"));
     }
 
     /// Makes `next` the successor of this version and of all before it. `None` if another thread was first.

@@ -120,13 +120,13 @@ impl Demo {
         let mut tree_file =
             self.trees.as_ref().or(scratch.as_ref()).map(|folder| tree_file::<G>(folder)).transpose()?;
         let tree = tree_file.as_mut().map_or_else(G::own_tree, TreeFile::read);
-        let (game, report) = match &self.load {
+        let (mut game, report) = match &self.load {
             Some(path) => gumption_demos::load(path, &tree).map(|(game, report)| (game, Some(report)))?,
             None => (new(&tree)?, None),
         };
 
         let observer = self.observer(game.characters())?;
-        let debugger = tree_file.as_ref().filter(|_| self.debug).map(|file| self.start_debugger(&game, file));
+        let debugger = tree_file.as_ref().filter(|_| self.debug).map(|file| self.start_debugger(&mut game, file));
         let debugger = debugger.transpose()?;
         if is_headless {
             if let Some(report) = report.filter(|report| !report.is_whole()) {
@@ -147,7 +147,7 @@ impl Demo {
     }
 
     /// Opens the game's link, and an editor on its tree. Returns the link and the page's address.
-    fn start_debugger<G: Game>(&self, game: &G, tree: &TreeFile) -> Result<(DebugLink, String)> {
+    fn start_debugger<G: Game>(&self, game: &mut G, tree: &TreeFile) -> Result<(DebugLink, String)> {
         let link =
             DebugLink::named(G::NAME).map_err(|cause| Error::new(format!("cannot open the debug link: {cause}")))?;
         game.attach(&link);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gumption::{Behavior, Tree, jobs::Request};
+use gumption::{Behavior, Reload, Tree, jobs::Request};
 
 use super::{
     Tile,
@@ -47,12 +47,14 @@ impl Behaviors {
     }
 
     /// Reloads all of them, or after an error none.
-    pub(super) fn reload(&mut self, tree: &Tree) -> Result<(), Error> {
-        Self::new(tree)?;
-        for (name, mind) in ABILITIES.into_iter().zip(&mut self.abilities).chain([("colonist", &mut self.colonist)]) {
-            mind.reload(&entered_at(name, tree)?)?;
+    pub(super) fn reload(&self, tree: &Tree) -> Result<(), Error> {
+        tree.check(None)?;
+        let mut reload = Reload::new();
+        for (name, mind) in ABILITIES.into_iter().zip(&self.abilities).chain([("colonist", &self.colonist)]) {
+            reload.add(mind, &entered_at(name, tree)?)?;
         }
-        Ok(())
+        Self::new(tree)?;
+        Ok(reload.commit()?)
     }
 
     /// A board with the two jobs, and no workers or requests.

@@ -200,8 +200,16 @@ impl Game for Colony {
         Ok(self.catch_up(observer))
     }
 
-    fn attach(&self, link: &DebugLink) {
+    fn attach(&mut self, link: &DebugLink) {
         link.attach(&self.minds.colonist);
+        link.name_objects(|tile: &Tile| format!("crate {tile}"));
+        NAMES.iter().enumerate().for_each(|(who, name)| link.name(worker(who), name));
+        link.check_reloads(|_, tree| Behaviors::new(tree).map(drop));
+        self.show(link);
+    }
+
+    fn show(&self, link: &DebugLink) {
+        link.show_jobs(Self::NAME, &self.jobs);
     }
 
     fn save(&self) -> Result<Save, Error> {

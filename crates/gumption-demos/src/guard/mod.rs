@@ -78,7 +78,7 @@ impl Game for Guard {
         Ok(self.agent.catch_up(&mut Sentry { yard: &mut self.yard }))
     }
 
-    fn attach(&self, link: &DebugLink) {
+    fn attach(&mut self, link: &DebugLink) {
         link.attach(self.agent.behavior());
     }
 

@@ -8,9 +8,9 @@ mod tasks;
 mod view;
 mod weapon;
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
-use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, Save, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, EntityId, Reload, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -31,6 +31,10 @@ pub struct Lumberjack {
     cook: Cook,
     clock: Duration,
     choices: Choices,
+    /// Whether the cook's tree is the file's.
+    has_own_cook: bool,
+    /// With the wolves that it has names for.
+    link: Option<(DebugLink, BTreeSet<EntityId>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,10 +48,13 @@ struct Saved {
     choices: Choices,
 }
 
-/// The cook's tree in a file. If the file has none, the cook has the one that the game comes with.
-fn cook_tree(file: &Tree) -> Result<Tree, Error> {
-    let has_cook = file.subtrees().any(|tree| tree.name() == cook::TREE);
-    let mut tree = if has_cook { file.clone() } else { Lumberjack::own_tree() };
+fn has_cook(file: &Tree) -> bool {
+    file.subtrees().any(|tree| tree.name() == cook::TREE)
+}
+
+/// The cook's tree in the file, or else the one that the game comes with.
+fn cook_tree(file: &Tree, is_own: bool) -> Result<Tree, Error> {
+    let mut tree = if is_own { file.clone() } else { Lumberjack::own_tree() };
     tree.set_main(cook::TREE)?;
     Ok(tree)
 }
@@ -61,8 +68,9 @@ impl Lumberjack {
     /// The same with another tree.
     pub fn with_tree(seed: u64, tree: &Tree) -> Result<Self, Error> {
         let (clearing, agent) = (Clearing::new(seed), Behavior::new(tree)?.spawn());
-        let cook = Cook::new(seed, &cook_tree(tree)?)?;
-        Ok(Self { clearing, agent, cook, clock: Duration::ZERO, choices: Choices::default() })
+        let has_own_cook = has_cook(tree);
+        let cook = Cook::new(seed, &cook_tree(tree, has_own_cook)?)?;
+        Ok(Self { clearing, agent, cook, clock: Duration::ZERO, choices: Choices::default(), has_own_cook, link: None })
     }
 
     /// The world.
@@ -73,6 +81,14 @@ impl Lumberjack {
     /// The options behind his attacks.
     pub fn choices(&self) -> &Choices {
         &self.choices
+    }
+
+    fn name_wolves(&mut self) {
+        let (Some((link, named)), wolves) = (&mut self.link, &self.clearing.wolves) else { return };
+        named.extract_if(.., |wolf| !wolves.contains_key(wolf)).for_each(|dead| link.forget_name(dead));
+        for &wolf in wolves.keys().filter(|&&wolf| named.insert(wolf)) {
+            link.name(wolf, format_args!("wolf {}", wolf.0 + 1));
+        }
     }
 }
 
@@ -86,6 +102,7 @@ impl Game for Lumberjack {
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
         self.clock += FRAME;
         self.clearing.pass(FRAME);
+        self.name_wolves();
         self.agent.describe(|| Badge::new("The lumberjack"));
         observer.tick(AgentId::of(0), &mut self.agent, FRAME, &mut Jack { clearing: &mut self.clearing });
         let mut events = std::mem::take(&mut self.clearing.events);
@@ -112,16 +129,20 @@ impl Game for Lumberjack {
     }
 
     fn reload(&mut self, tree: &Tree, _: &Observer) -> Result<Carryover, Error> {
-        // Neither takes the file unless both do.
-        Behavior::<Jack<'static>>::new(tree)?;
-        let of_cook = self.cook.reload(&cook_tree(tree)?, &self.clearing)?;
-        self.agent.behavior().clone().reload(tree)?;
+        // A cook who has come from the file must stay in it.
+        let (mut reload, has_own_cook) = (Reload::new(), self.has_own_cook || has_cook(tree));
+        reload.add(self.agent.behavior(), tree)?;
+        reload.add(self.cook.behavior(), &cook_tree(tree, has_own_cook)?)?;
+        reload.commit()?;
+        self.has_own_cook = has_own_cook;
+        let of_cook = self.cook.catch_up(&self.clearing);
         Ok([self.agent.catch_up(&mut Jack { clearing: &mut self.clearing }), of_cook].into_iter().collect())
     }
 
-    fn attach(&self, link: &DebugLink) {
+    fn attach(&mut self, link: &DebugLink) {
         link.attach(self.agent.behavior());
-        self.cook.attach(link);
+        link.attach(self.cook.behavior());
+        self.link = Some((link.clone(), BTreeSet::new()));
     }
 
     fn save(&self) -> Result<Save, Error> {
@@ -134,10 +155,14 @@ impl Game for Lumberjack {
         let Saved { mut clearing, agent, cook, clock, choices } = save.data()?;
         let (mut agent, report) = Agent::from_save(&Behavior::new(tree)?, &agent)?;
         agent.catch_up(&mut Jack { clearing: &mut clearing });
+        let has_own_cook = has_cook(tree);
         let (cook, of_cook) = match cook {
-            Some(saved) => Cook::from_save(saved, &cook_tree(tree)?, &clearing)?,
-            None => (Cook::new(0, &cook_tree(tree)?)?, Carryover::default()),
+            Some(saved) => Cook::from_save(saved, &cook_tree(tree, has_own_cook)?, &clearing)?,
+            None => (Cook::new(0, &cook_tree(tree, has_own_cook)?)?, Carryover::default()),
         };
-        Ok((Self { clearing, agent, cook, clock, choices }, [report, of_cook].into_iter().collect()))
+        Ok((
+            Self { clearing, agent, cook, clock, choices, has_own_cook, link: None },
+            [report, of_cook].into_iter().collect(),
+        ))
     }
 }

@@ -40,6 +40,7 @@ pub struct Overworld {
     agenda: BTreeSet<(Duration, Turn)>,
     clock: Duration,
     choices: Choices,
+    link: Option<DebugLink>,
 }
 
 /// A party's agent, and the span of its action.
@@ -84,6 +85,7 @@ impl Overworld {
             agenda: turns.chain([Turn::DungeonAppears]).map(|turn| (start, turn)).collect(),
             clock: start,
             choices: Choices::default(),
+            link: None,
         })
     }
 
@@ -101,6 +103,14 @@ impl Overworld {
     /// The options behind all the parties' actions.
     pub fn choices(&self) -> &Choices {
         &self.choices
+    }
+
+    fn raise_dungeon(&mut self) {
+        let ((new, name), oldest) = self.world.raise_dungeon();
+        if let Some(link) = &self.link {
+            link.name(new, name);
+            oldest.into_iter().for_each(|gone| link.forget_name(gone));
+        }
     }
 
     /// Moves the party to the newest tree. If that aborts its action, its next turn is now.
@@ -178,7 +188,7 @@ impl Game for Overworld {
                 self.agenda.insert((now + MINUTE * self.world.dice.u32(240..1200), turn));
             }
             Turn::DungeonAppears => {
-                self.world.raise_dungeon();
+                self.raise_dungeon();
                 self.agenda.insert((now + self.world.dungeon_interval(), turn));
             }
         }
@@ -212,8 +222,11 @@ impl Game for Overworld {
         Ok((0..self.leaders.len()).map(|party| self.catch_up(party)).collect())
     }
 
-    fn attach(&self, link: &DebugLink) {
+    fn attach(&mut self, link: &DebugLink) {
         link.attach(&self.behavior);
+        link.name_objects(|path: &Path| format!("a path of {} tiles", path.0.len()));
+        self.world.sites.iter().for_each(|(id, site)| link.name(id, site.name));
+        self.link = Some(link.clone());
     }
 
     fn save(&self) -> Result<Save, Error> {
@@ -233,7 +246,7 @@ impl Game for Overworld {
             Agent::from_save(&behavior, &save).map(|(agent, report)| (Leader { agent, began, ends }, report))
         };
         let (leaders, report) = leaders.into_iter().map(load).collect::<Result<_, _>>()?;
-        let mut overworld = Self { world, behavior, leaders, agenda, clock, choices };
+        let mut overworld = Self { world, behavior, leaders, agenda, clock, choices, link: None };
         (0..overworld.leaders.len()).for_each(|party| _ = overworld.catch_up(party));
         Ok((overworld, report))
     }

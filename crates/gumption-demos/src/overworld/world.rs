@@ -62,7 +62,7 @@ impl World {
             dice,
         };
         world.parties = (0..parties).map(|index| world.recruit(index % world.cities.len())).collect();
-        (0..room * FIRST_DUNGEONS).for_each(|_| world.raise_dungeon());
+        (0..room * FIRST_DUNGEONS).for_each(|_| _ = world.raise_dungeon());
         world
     }
 
@@ -82,11 +82,12 @@ impl World {
         DUNGEON_INTERVAL / self.room as u32
     }
 
-    pub(super) fn raise_dungeon(&mut self) {
+    /// Returns the new one, and an old one that is gone now if it was not before.
+    pub(super) fn raise_dungeon(&mut self) -> ((EntityId, Name), Option<EntityId>) {
         // Otherwise those that are too hard for everyone would fill the island.
-        if self.dungeons.len() >= self.room * DUNGEON_LIFE
-            && let Some(oldest) = self.dungeons.pop_front()
-        {
+        let is_full = self.dungeons.len() >= self.room * DUNGEON_LIFE;
+        let oldest = self.dungeons.pop_front_if(|_| is_full);
+        if let Some(oldest) = oldest {
             self.sites.remove(oldest);
         }
         let tile = loop {
@@ -100,7 +101,9 @@ impl World {
         let monsters = Monsters::new(self.level_for(rival), self.dice.u32(3..=5));
         self.next_dungeon_name += 1;
         let name = Name::Dungeon(self.next_dungeon_name);
-        self.dungeons.push_back(self.sites.add(Site { tile, name, monsters: Some(monsters) }));
+        let new = self.sites.add(Site { tile, name, monsters: Some(monsters) });
+        self.dungeons.push_back(new);
+        ((new, name), oldest)
     }
 
     /// Monsters may fall on a party that is not fighting, and drive it off its path. Says whether they did.

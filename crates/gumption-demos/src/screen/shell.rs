@@ -121,9 +121,13 @@ impl<G: View> Shell<G> {
     /// Lets a span of real time pass. Once `is_late` says so, the game falls behind rather than hold up the screen.
     pub fn pass(&mut self, span: Duration, is_late: impl Fn() -> bool) {
         self.take_up_edit();
-        if self.is_paused || self.shows_help || self.is_held() {
-            return;
+        if !(self.is_paused || self.shows_help || self.is_held()) {
+            self.run(span, is_late);
         }
+        self.debugger.iter().for_each(|(link, _)| self.game.show(link));
+    }
+
+    fn run(&mut self, span: Duration, is_late: impl Fn() -> bool) {
         self.news = self.news.take().and_then(|(news, left)| Some((news, left.checked_sub(span)?)));
         self.due += G::PACE.mul_f64(span.as_secs_f64() * SPEEDS[self.speed]);
         while self.game.clock() < self.due {

@@ -12,7 +12,7 @@ mod view;
 use std::{mem, time::Duration};
 
 use gumption::{
-    Activity, Agent, Badge, Behavior, Carryover, DebugLink, Recipient, Save, SharedBlackboard, Tree, Value,
+    Activity, Agent, Badge, Behavior, Carryover, DebugLink, EntityId, Recipient, Save, SharedBlackboard, Tree, Value,
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub use compound::Compound;
 pub use event::Event;
 
 use crate::{AgentId, Error, Game, Observer};
-use roster::{ROSTER, SQUADS, squad_of};
+use roster::{INTRUDER, ROSTER, SQUADS, squad_of};
 use tasks::Sentry;
 
 const FRAME: Duration = Duration::from_millis(40);
@@ -160,8 +160,11 @@ impl Game for Stealth {
         Ok(self.catch_up())
     }
 
-    fn attach(&self, link: &DebugLink) {
+    fn attach(&mut self, link: &DebugLink) {
         link.attach(&self.behavior);
+        link.name(INTRUDER, "the intruder");
+        (1..).zip(&ROSTER).for_each(|(number, recruit)| link.name(EntityId(number), recruit.name));
+        self.boards.iter().zip(SQUADS).for_each(|(board, side)| link.name_squad(board, format!("The {side} squad")));
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -12,7 +12,7 @@ use crate::screen::{SECOND, line, pass, press, screen};
 const ADDRESS: &str = "http://127.0.0.1:65535/0123456789abcdef0123456789abcdef/";
 
 fn debugged(links: &TempDir) -> Shell<Guard> {
-    let (game, link) = (Guard::new(0).unwrap(), DebugLink::named_in("guard", links.path()).unwrap());
+    let (mut game, link) = (Guard::new(0).unwrap(), DebugLink::named_in("guard", links.path()).unwrap());
     game.attach(&link);
     let mut shell = Shell::new(game);
     shell.obey(link, ADDRESS.into());

@@ -37,6 +37,8 @@ impl Debugger {
             "tape" => reply(session()?.history(folder)?),
             "look" => reply(session()?.look(folder)?),
             "agents" => reply(session()?.agents(parse(body)?)?),
+            "jobs" => reply(session()?.game()?.jobs(parse(body)?)?),
+            "squads" => reply(session()?.game()?.squads(parse(body)?)?),
             "watch" => reply(session()?.watch(parse(body)?)?),
             "run" => reply(session()?.run(parse(body)?)?),
             "draft" => reply(session()?.take_draft(parse(body)?, folder)?),

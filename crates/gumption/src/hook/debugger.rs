@@ -1,6 +1,6 @@
 //! A behavior's side of the link, and what it asks of a debugger.
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::{boxed::Box, string::String, sync::Arc};
 use core::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::OnceLock;
 
@@ -12,8 +12,10 @@ use super::{
     breakpoints::Breakpoints,
 };
 use crate::{
+    names::GameNames,
     note::Note,
     program::Program,
+    staged::Staged,
     task::Manifest,
     trace::{Event, Trace},
     tree::Tree,
@@ -41,6 +43,7 @@ pub(crate) struct Page {
     /// Counts its calls, so that a crowd looks at its sleepers once for each.
     pub calls: AtomicU64,
     pub agents: AgentList,
+    pub names: Arc<GameNames>,
 }
 
 /// By site.
@@ -96,7 +99,9 @@ pub(crate) trait AnyVersion: Send + Sync {
     fn tree(&self) -> &Tree;
     fn manifest(&self) -> Manifest;
     fn newest(self: Arc<Self>) -> Arc<dyn AnyVersion>;
-    fn reload(self: Arc<Self>, tree: &Tree) -> Result<(), Error>;
+    fn stage(self: Arc<Self>, tree: &Tree) -> Result<Box<dyn Staged>, Error>;
+    /// Why the last try to follow it with another tree has failed.
+    fn refusal(&self) -> &spin::mutex::SpinMutex<Option<String>>;
 }
 
 impl Hook {

@@ -8,6 +8,7 @@ use super::{
     entry::Entry,
     error::JobError,
     event::{Event, EventKind},
+    failure::Failure,
     position::is_finite,
     queue::Queue,
     request::{Request, RequestId, State},
@@ -124,7 +125,7 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         let job = job.into().map(index).transpose()?;
         let state = self.workers.entry(worker).or_insert(WorkerState::new(job));
         if state.job != job {
-            state.job = job;
+            (state.job, state.refused_up_to) = (job, 0);
             state.end_search();
             self.call_off(worker);
         }
@@ -203,6 +204,22 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         self.queue.entries().map(|entry| (entry.id, &entry.request, entry.state()))
     }
 
+    /// Who last failed at a request and why, while it is on the board.
+    pub fn last_failure(&self, id: RequestId) -> Option<&Failure> {
+        self.queue.get(id)?.attempts().failure.as_ref()
+    }
+
+    /// The workers who have looked for work since a request began to wait, and [refused](super::Worker::cost) it with
+    /// all the others.
+    pub fn refused_by(&self, id: RequestId) -> impl Iterator<Item = EntityId> {
+        self.queue.get(id).filter(|entry| entry.state() == State::Waiting).into_iter().flat_map(move |entry| {
+            let has_refused = move |state: &WorkerState<T, R>| {
+                state.has_refused(entry.arrival) && state.job.is_some_and(|job| self.queue.serves(job, &entry.request))
+            };
+            self.workers.iter().filter(move |(_, state)| has_refused(state)).map(|(&worker, _)| worker)
+        })
+    }
+
     /// The request that a worker is at work on, as it was when taken. Work that is called off counts until it has ended.
     pub fn assignment(&self, worker: EntityId) -> Option<(RequestId, &Request)> {
         self.work(worker).map(|work| (work.id, &work.request))
@@ -249,8 +266,9 @@ impl<T: Tasks, R: Ord + Clone> JobBoard<T, R> {
         let Some(work) = self.workers.get_mut(&worker).and_then(|state| state.work.take()) else { return false };
         work.holds.into_iter().for_each(|(resource, amount)| self.recount(resource, amount, 0));
         let Some(request) = self.queue.get(work.id).map(|entry| entry.request.clone()) else { return false };
-        let mut postpone = |reason| {
-            let pause = self.queue.postpone(work.id, worker, self.back_off).unwrap_or_default();
+        let mut postpone = |reason: Option<String>| {
+            let why = reason.as_deref().map(Into::into).or(work.last_fault.clone());
+            let pause = self.queue.postpone(work.id, worker, why, self.back_off).unwrap_or_default();
             EventKind::Postponed { worker, reason, pause }
         };
         let kind = match ending {

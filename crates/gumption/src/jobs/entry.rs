@@ -5,7 +5,10 @@ use core::time::Duration;
 
 use gumption_script::value::EntityId;
 
-use super::request::{Request, RequestId, State};
+use super::{
+    failure::Failure,
+    request::{Request, RequestId, State},
+};
 
 #[derive(Clone)]
 pub(crate) struct Entry {
@@ -29,10 +32,12 @@ pub(crate) struct Attempts {
     pub failed_by: BTreeSet<EntityId>,
     /// The frame in which it last came back from a back-off.
     pub back_in: u64,
+    /// It is only for people, so no choice and no hash follows from it.
+    pub failure: Option<Failure>,
 }
 
 static UNTRIED: Attempts =
-    Attempts { state: State::Waiting, pause: Duration::ZERO, failed_by: BTreeSet::new(), back_in: 0 };
+    Attempts { state: State::Waiting, pause: Duration::ZERO, failed_by: BTreeSet::new(), back_in: 0, failure: None };
 
 impl Entry {
     pub(crate) fn new(id: RequestId, request: Request, ticket: u64, arrival: u64) -> Self {

@@ -1,5 +1,6 @@
 //! Lends a worker its ability, whose tasks borrow the board, and takes it back whatever they do.
 
+use alloc::string::ToString;
 use core::borrow::BorrowMut;
 
 use super::{board::Ending, event::EventKind, worker::Worker};
@@ -42,6 +43,7 @@ impl<W: Worker, F: Fn(&mut Agent<W::Tasks>, &mut W)> AbilityGuard<'_, W, F> {
         let fault = ability.take_fault().map(|fault| (work.id, work.request.clone(), fault));
         work.ability.get_or_insert(ability);
         if let Some((id, request, fault)) = fault {
+            work.last_fault = fault.to_string().lines().next().map(Into::into);
             board.report(id, request, EventKind::Fault { worker: me, fault });
         }
     }

@@ -1,12 +1,13 @@
 //! The requests on a board, their order, and their back-off.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 use core::time::Duration;
 
 use gumption_script::value::EntityId;
 
 use super::{
     entry::{Attempts, Entry},
+    failure::Failure,
     position::Position,
     request::{Request, RequestId, Shapes, State},
     slab::{Slab, Slot},
@@ -60,7 +61,7 @@ pub(crate) struct Queue {
     /// Which slot a request has depends on what came and went before it, so no result may follow from that.
     entries: Slab<Entry>,
     by_id: SortedSlots,
-    shapes: Shapes,
+    pub shapes: Shapes,
     pub last_id: u64,
     pub last_ticket: u64,
     pub last_arrival: u64,
@@ -142,9 +143,17 @@ impl Queue {
     }
 
     /// Returns the length of the back-off.
-    pub(super) fn postpone(&mut self, id: RequestId, worker: EntityId, back_off: [Duration; 2]) -> Option<Duration> {
+    pub(super) fn postpone(
+        &mut self,
+        id: RequestId,
+        worker: EntityId,
+        reason: Option<Arc<str>>,
+        back_off: [Duration; 2],
+    ) -> Option<Duration> {
         let (clock, [first, longest]) = (self.clock, back_off);
-        let fail = |Attempts { state, pause, failed_by, .. }: &mut Attempts| {
+        let fail = |Attempts { state, pause, failed_by, failure, .. }: &mut Attempts| {
+            let count = failure.as_ref().map_or(0, Failure::count).saturating_add(1);
+            *failure = Some(Failure { worker, reason, count });
             *pause = pause.saturating_mul(2).min(longest).max(first);
             *state = State::Postponed(clock.saturating_add(*pause));
             if !failed_by.insert(worker) {

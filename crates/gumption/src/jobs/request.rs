@@ -1,4 +1,4 @@
-use alloc::{boxed::Box, collections::BTreeSet, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::{fmt, slice, time::Duration};
 
 use gumption_script::value::{EntityId, FromValue, Value};
@@ -46,16 +46,53 @@ impl Values {
 
 /// The shapes that a board has seen. They are few, since it accepts only its abilities' kinds and keys.
 #[derive(Clone, Default)]
-pub(super) struct Shapes(BTreeSet<Arc<Shape>>);
+pub(crate) struct Shapes(BTreeMap<Arc<Shape>, Sample>);
 
 impl Shapes {
     /// Has a request share its kind and keys with all others like it.
     pub(super) fn intern(&mut self, request: &mut Request) {
-        match self.0.get(&request.shape) {
-            Some(shape) if Arc::ptr_eq(shape, &request.shape) => {}
-            Some(shape) => request.shape = shape.clone(),
-            None => _ = self.0.insert(request.shape.clone()),
+        match self.0.get_key_value(&request.shape) {
+            Some((shape, _)) if Arc::ptr_eq(shape, &request.shape) => {}
+            Some((shape, _)) => request.shape = shape.clone(),
+            None => _ = self.0.insert(request.shape.clone(), Sample::of(request)),
         }
+    }
+
+    #[cfg(feature = "debug")]
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn samples(&self) -> impl Iterator<Item = &Sample> + Clone {
+        self.0.values()
+    }
+}
+
+/// The first request of a shape, to try edited abilities with. It leaves out objects, which it must not keep alive.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    shape: Arc<Shape>,
+    values: Vec<Option<Value>>,
+}
+
+impl Sample {
+    fn of(request: &Request) -> Self {
+        let values = request.data().map(|(_, value)| (!matches!(value, Value::Object(_))).then(|| value.clone()));
+        Self { shape: request.shape.clone(), values: values.collect() }
+    }
+
+    /// One whose values are not known.
+    pub(super) fn of_keys<'a>(kind: &str, keys: impl Iterator<Item = &'a str>) -> Self {
+        let shape = Shape { kind: kind.into(), keys: keys.map(Into::into).collect(), has_position: false };
+        Self { values: shape.keys.iter().map(|_| None).collect(), shape: shape.into() }
+    }
+
+    pub(super) fn kind(&self) -> &str {
+        &self.shape.kind
+    }
+
+    pub(super) fn data(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
+        self.shape.keys.iter().map(|key| &**key).zip(self.values.iter().map(Option::as_ref))
     }
 }
 

@@ -48,7 +48,11 @@ pub(super) fn choose(worker: &mut impl Worker) -> Option<RequestId> {
         Some(id) => Search { cursor, found: Some(Found { id, frame: queue.frame, last_arrival: queue.last_arrival }) },
         None => Search { cursor: rest.map(|from| Cursor { origin, from, seen: choice.seen }), found: None },
     };
-    worker.jobs_mut().workers.get_mut(&me)?.set_search(search);
+    let (seen, state) = (choice.seen, worker.jobs_mut().workers.get_mut(&me)?);
+    state.set_search(search);
+    if best.is_none() && rest.is_none() {
+        state.refused_up_to = seen;
+    }
     best
 }
 

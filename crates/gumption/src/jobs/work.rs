@@ -111,7 +111,14 @@ fn take<W: Worker>(worker: &mut W) -> Option<()> {
         // It fitted when it was posted, so the ability has been reloaded or the job added since.
         Err(mismatch) => (None, Some(mismatch.to_string())),
     };
-    let work = Work { id, request: request.clone(), ability, is_called_off: false, holds: Default::default() };
+    let work = Work {
+        id,
+        request: request.clone(),
+        ability,
+        is_called_off: false,
+        holds: Default::default(),
+        last_fault: None,
+    };
     state.work = Some(Box::new(work));
     board.queue.set_state(id, State::Taken(me));
     board.report(id, request, EventKind::Taken { worker: me });

@@ -1,6 +1,6 @@
 //! What a board knows about each worker.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use super::{
     position::Position,
@@ -14,12 +14,16 @@ pub(crate) struct WorkerState<T: Tasks, R> {
     /// An index into the board's jobs.
     pub job: Option<usize>,
     search: Option<Box<Search>>,
+    /// It has refused each of its job's waiting requests with this arrival or an earlier one. That is only for people.
+    pub refused_up_to: u64,
     pub work: Option<Box<Work<T, R>>>,
+    /// What the debugger calls its agent.
+    pub agent: Option<u64>,
 }
 
 impl<T: Tasks, R> WorkerState<T, R> {
     pub(crate) fn new(job: Option<usize>) -> Self {
-        Self { job, search: None, work: None }
+        Self { job, search: None, refused_up_to: 0, work: None, agent: None }
     }
 
     pub(crate) fn search(&self) -> Search {
@@ -32,6 +36,12 @@ impl<T: Tasks, R> WorkerState<T, R> {
             None if search.cursor.is_none() && search.found.is_none() => {}
             None => self.search = Some(Box::new(search)),
         }
+    }
+
+    /// Of one of its job's waiting requests.
+    pub(super) fn has_refused(&self, arrival: u64) -> bool {
+        // Early saves have no arrivals.
+        self.refused_up_to >= arrival.max(1)
     }
 
     pub(super) fn end_search(&mut self) {
@@ -79,16 +89,19 @@ pub(crate) struct Work<T: Tasks, R> {
     /// It is to be aborted at the worker's next turn.
     pub is_called_off: bool,
     pub holds: Vec<(R, u32)>,
+    /// For a failure that no task gives a reason for.
+    pub last_fault: Option<Arc<str>>,
 }
 
 impl<T: Tasks, R: Clone> Clone for WorkerState<T, R> {
     fn clone(&self) -> Self {
-        Self { job: self.job, search: self.search.clone(), work: self.work.clone() }
+        Self { search: self.search.clone(), work: self.work.clone(), ..*self }
     }
 }
 
 impl<T: Tasks, R: Clone> Clone for Work<T, R> {
     fn clone(&self) -> Self {
-        Self { request: self.request.clone(), ability: self.ability.clone(), holds: self.holds.clone(), ..*self }
+        let (request, ability, holds) = (self.request.clone(), self.ability.clone(), self.holds.clone());
+        Self { request, ability, holds, last_fault: self.last_fault.clone(), ..*self }
     }
 }

@@ -1,6 +1,7 @@
 //! A behavior as the link knows it: its versions, their trees, and the marks on their nodes.
 
 use alloc::{
+    boxed::Box,
     collections::BTreeMap,
     format,
     string::{String, ToString},
@@ -17,6 +18,7 @@ use crate::{
     hook::{AnyVersion, Marks, lock},
     matching::Matching,
     program::Program,
+    staged::Staged,
     task::{Manifest, Tasks},
     tree::Tree,
     version::Version,
@@ -54,8 +56,12 @@ impl<T: Tasks + 'static> AnyVersion for Version<T> {
         Version::newest(&self)
     }
 
-    fn reload(self: Arc<Self>, tree: &Tree) -> Result<(), Error> {
-        Behavior(self).reload(tree)
+    fn stage(self: Arc<Self>, tree: &Tree) -> Result<Box<dyn Staged>, Error> {
+        Behavior(self).stage(tree)
+    }
+
+    fn refusal(&self) -> &spin::mutex::SpinMutex<Option<String>> {
+        &self.refusal
     }
 }
 
@@ -100,6 +106,7 @@ impl Attachment {
             name: version.tree().main().name().into(),
             version: number,
             files: files.to_vec(),
+            refusal: version.refusal().lock().clone(),
         })
     }
 
@@ -109,20 +116,9 @@ impl Attachment {
         Ok(GameTree { version: known.number, bytecode, manifest: version.manifest().to_json() })
     }
 
-    pub(super) fn reload(&self, file: &Path) -> Result<(), String> {
-        let (version, Known { files, .. }) = self.newest()?;
-        if version.tree().data().is_edited {
-            return Err("the game has changed this tree in code, and the file alone would undo that; \
-                        let the game reload it, as with a `TreeFile`"
-                .into());
-        }
-        let entry = match &files[..] {
-            [entry, used @ ..] if used.contains(&canonical(file)) => entry.as_ref(),
-            _ => file,
-        };
-        let mut tree = Tree::read_file(entry);
-        tree.take_entry_from(version.tree());
-        version.reload(&tree).map_err(|error| error.to_string())
+    /// With the files that it was read from, the entry's first.
+    pub(super) fn newest_with_files(&self) -> Option<(Arc<dyn AnyVersion>, Arc<[String]>)> {
+        self.newest().ok().map(|(version, known)| (version, known.files))
     }
 
     pub(super) fn mark(&self, number: u64, marks: &[(NodeName, Mark)]) -> Result<(), String> {
@@ -155,6 +151,6 @@ impl Attachment {
     }
 }
 
-fn canonical(path: &Path) -> String {
+pub(super) fn canonical(path: &Path) -> String {
     path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into()
 }

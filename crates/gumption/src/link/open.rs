@@ -1,17 +1,17 @@
 //! Opens the link, and answers the editor's calls on threads of its own.
 
-use alloc::{string::String, sync::Arc, vec::Vec};
+use alloc::{string::String, sync::Arc};
 use core::fmt;
 use std::{env, io, path::Path, process, thread};
 
 use gumption_link::{
     Directory, Game,
     http::{Request, Response, Status},
-    message::{Call, EntityNotation, Reloaded, answer},
+    message::{Call, EntityNotation, answer},
     server::Server,
 };
 
-use super::state::LinkState;
+use super::{reload::reload, state::LinkState};
 use crate::{behavior::Behavior, hook::lock, task::Tasks};
 
 /// Lets `gumption edit` watch this game's agents, stop at breakpoints, force results and reload trees.
@@ -27,7 +27,7 @@ use crate::{behavior::Behavior, hook::lock, task::Tasks};
 /// Clones are the same link. It stays open while one of them, or an attached behavior, is alive. In WebAssembly,
 /// opening one is an error.
 #[derive(Clone)]
-pub struct DebugLink(Arc<LinkState>);
+pub struct DebugLink(pub(super) Arc<LinkState>);
 
 impl DebugLink {
     /// Opens a link with the name of the program.
@@ -74,6 +74,7 @@ impl DebugLink {
     #[doc(hidden)]
     pub fn show_bevy_entities(&self) {
         *lock(&self.0.entities) = EntityNotation::Bevy;
+        self.0.page.names.set_notation(EntityNotation::Bevy);
     }
 
     /// Whether the page has paused the game, by hand or at a breakpoint.
@@ -97,14 +98,13 @@ fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
         }
         Call::Run(run) => answer(&state.renewed().watch.set_run(run)),
         Call::Reload { behaviors, file } => {
-            let reload = |behavior| {
-                let attachment = state.attachment(behavior)?;
-                let name = attachment.info().map(|info| info.name).unwrap_or_default();
-                Ok(Reloaded { behavior, name, refusal: attachment.reload(&file).err() })
-            };
-            answer(&behaviors.into_iter().map(reload).collect::<Result<Vec<_>, String>>()?)
+            answer(&reload((&behaviors, &file), &state.attachments(), &state.boards, &state.checks)?)
         }
-        Call::Unwatch(_) | Call::Snapshot(_) | Call::Statistics { .. } | Call::Break { .. } => {
+        Call::Jobs(search) => {
+            let agent_name = |id| state.page.agents.get(id).map(|entry| lock(&entry.info).name.clone());
+            answer(&state.renewed().boards.search(&search, &state.page.names, &agent_name))
+        }
+        Call::Squads(_) | Call::Unwatch(_) | Call::Snapshot(_) | Call::Statistics { .. } | Call::Break { .. } => {
             return Err("the game does not answer this call".into());
         }
     })

@@ -14,7 +14,7 @@ use gumption_link::{
     message::{Cursor, EntityNotation, Found, GameState, LEASE, Run, Search},
 };
 
-use super::{attachment::Attachment, watch::Watch};
+use super::{attachment::Attachment, jobs::Boards, reload::Checks, watch::Watch};
 use crate::{
     hook::{AnyVersion, Attached, Breakpoints, Debugger, Entry, Marks, Observer, Page, lock},
     program::Program,
@@ -23,6 +23,8 @@ use crate::{
 pub(super) struct LinkState {
     pub page: Arc<Page>,
     pub watch: Watch,
+    pub boards: Boards,
+    pub checks: Checks,
     pub entities: Mutex<EntityNotation>,
     lease_ends: Mutex<Option<Instant>>,
     /// With the number of those that there have been.
@@ -32,8 +34,8 @@ pub(super) struct LinkState {
 
 impl LinkState {
     pub(super) fn new(listing: Listing) -> Self {
-        let (page, watch, entities, lease_ends, attachments) = Default::default();
-        Self { page, watch, entities, lease_ends, attachments, _listing: listing }
+        let (page, watch, boards, checks, entities, lease_ends, attachments) = Default::default();
+        Self { page, watch, boards, checks, entities, lease_ends, attachments, _listing: listing }
     }
 
     /// Lists another behavior.
@@ -47,7 +49,7 @@ impl LinkState {
         Attached { page: Arc::clone(&self.page), id: *count, debugger }
     }
 
-    fn attachments(&self) -> Vec<Arc<Attachment>> {
+    pub(super) fn attachments(&self) -> Vec<Arc<Attachment>> {
         lock(&self.attachments).0.iter().filter_map(Weak::upgrade).collect()
     }
 
@@ -69,7 +71,8 @@ impl LinkState {
     }
 
     pub(super) fn watch_agent(&self, id: Option<u64>) -> Result<(), String> {
-        self.watch.set_agent(id.map(|id| self.page.agents.get(id).ok_or("that agent is gone")).transpose()?);
+        self.watch
+            .set_agent(id.map(|id| self.page.agents.get(id).ok_or("that agent is gone")).transpose()?, &self.page);
         Ok(())
     }
 
@@ -90,7 +93,7 @@ impl LinkState {
         let mut lease_ends = lock(&self.lease_ends);
         if lease_ends.take_if(|end| *end <= Instant::now()).is_some() {
             self.page.is_looking.store(false, Relaxed);
-            self.watch.set_agent(None);
+            self.watch.set_agent(None, &self.page);
             self.watch.set_run(Run::Free);
             self.attachments().iter().for_each(|attachment| attachment.clear_marks());
         }

@@ -50,14 +50,15 @@ struct Subject {
 }
 
 impl Watch {
-    pub(super) fn set_agent(&self, entry: Option<Arc<Entry>>) {
+    pub(super) fn set_agent(&self, entry: Option<Arc<Entry>>, page: &crate::hook::Page) {
         let mut state = lock(&self.state);
         if let Some(old) = state.subject.take().and_then(|old| old.entry.upgrade()) {
             old.wanted.fetch_and(!WATCHED, Relaxed);
         }
         let Some(entry) = entry else { return };
         entry.wanted.fetch_or(WATCHED, Relaxed);
-        let (info, recorder) = (lock(&entry.info).clone(), Some(Recorder::within(RECORDED_BYTES)));
+        let (info, recorder) =
+            (lock(&entry.info).clone(), Some(Recorder::within(RECORDED_BYTES).with_names(Arc::clone(&page.names))));
         state.subject = Some(Subject { entry: Arc::downgrade(&entry), info, recorder, hit: None });
         state.count += 1;
         if state.run == Run::Pause {
@@ -76,6 +77,11 @@ impl Watch {
 
     pub(super) fn is_paused(&self) -> bool {
         self.is_asked.store(true, Relaxed);
+        lock(&self.state).run == Run::Pause
+    }
+
+    /// As `is_paused`, but the game does not promise to pause itself by asking.
+    pub(super) fn is_pausing(&self) -> bool {
         lock(&self.state).run == Run::Pause
     }
 

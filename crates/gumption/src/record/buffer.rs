@@ -7,6 +7,7 @@ use gumption_script::diagnostic::Error;
 
 use super::{
     entry::Entry,
+    names::Names,
     recording::{MAGIC, Part, Recording, VERSION, after_header},
     replay::{Replay, restore},
     tasks::{ReplayBehaviors, ReplayTasks},
@@ -41,6 +42,7 @@ pub struct ReplaySnapshot {
     agent: Agent<ReplayTasks>,
     behaviors: Arc<ReplayBehaviors>,
     tokens: Tokens,
+    names: Names,
     tick: u64,
 }
 
@@ -126,8 +128,10 @@ impl RecordingBuffer {
 
     /// A replay of the ticks from a bookmark's up to `end`, which can only step.
     pub fn replay(&self, from: &ReplaySnapshot, end: u64) -> Result<Replay, Error> {
-        let ReplaySnapshot { agent, behaviors, tokens, tick } = from;
-        Ok(Replay::resume(self.piece(*tick..end)?, agent.clone(), Arc::clone(behaviors), tokens.in_use()))
+        let ReplaySnapshot { agent, behaviors, tokens, names, tick } = from;
+        let mut replay = Replay::resume(self.piece(*tick..end)?, agent.clone(), Arc::clone(behaviors), tokens.in_use());
+        replay.names = names.clone();
+        Ok(replay)
     }
 
     fn piece(&self, ticks: Range<u64>) -> Result<Recording, Error> {
@@ -152,7 +156,7 @@ impl ReplaySnapshot {
     /// Where a replay stands.
     pub fn of(replay: &Replay) -> Self {
         let (behaviors, tokens) = (Arc::clone(&replay.context.behaviors), replay.context.tokens.in_use());
-        Self { agent: replay.agent.clone(), behaviors, tokens, tick: replay.next_tick() }
+        Self { agent: replay.agent.clone(), behaviors, tokens, names: replay.names.clone(), tick: replay.next_tick() }
     }
 
     /// The agent in the first keyframe of a recording, which need have no tick.
@@ -162,7 +166,7 @@ impl ReplaySnapshot {
         };
         let mut tokens = Tokens::default();
         let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut Vec::new(), &mut tokens)?;
-        Ok(Self { agent, behaviors, tokens, tick: keyframe.tick })
+        Ok(Self { agent, behaviors, tokens, names: Names::default(), tick: keyframe.tick })
     }
 
     /// The agent's tree.

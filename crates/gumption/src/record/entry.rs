@@ -99,7 +99,21 @@ sparse! {
         active: Vec<u32>,
         /// Version 1 has none, and goes by the budget.
         stop: Option<Stop>,
+        /// The game's names that are new since the last keyframe.
+        names: Vec<Naming>,
     }
+}
+
+/// With no name, it has lost the one that it had.
+pub(super) type Naming = (Named, Option<String>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Named {
+    Entity(u64),
+    /// By its token.
+    Object(u64),
+    /// An agent that holds a claim, by its number.
+    Holder(u64),
 }
 
 sparse! {

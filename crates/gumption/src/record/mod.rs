@@ -11,6 +11,9 @@ mod entry;
 mod input;
 mod keys;
 mod lookup;
+mod names;
+#[cfg(feature = "debug")]
+mod naming;
 mod recorder;
 mod recording;
 mod replay;
@@ -19,6 +22,7 @@ mod tasks;
 pub use self::{
     compare::Difference,
     input::{Input, ReplayedTick},
+    names::Names,
     recorder::Recorder,
     recording::Recording,
     replay::Replay,

@@ -10,6 +10,8 @@ use core::fmt;
 use gumption_nodes::{TaskKind, api::Next};
 use gumption_script::{diagnostic::Error, value::Value};
 
+#[cfg(feature = "debug")]
+use super::naming::NameLog;
 use super::{
     entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Response, Rules, Setup, Step, Stop, Write, result_of},
     recording::{MAGIC, Recording, VERSION},
@@ -77,6 +79,8 @@ pub struct Recorder {
     /// Where that task has left the random stream.
     stream: Option<u64>,
     error: Option<Error>,
+    #[cfg(feature = "debug")]
+    names: Option<NameLog>,
 }
 
 struct Seen {
@@ -111,7 +115,15 @@ impl Recorder {
             fault,
             stream,
             error,
+            #[cfg(feature = "debug")]
+            names: None,
         }
+    }
+
+    /// Keeps the game's names for what the agent meets.
+    #[cfg(feature = "debug")]
+    pub(crate) fn with_names(self, names: alloc::sync::Arc<crate::names::GameNames>) -> Self {
+        Self { names: Some(NameLog::new(names)), ..self }
     }
 
     /// The number that the next tick will have, for a game's log or a bug report.
@@ -192,6 +204,10 @@ impl Recorder {
         if step.claims.iter().all(|(_, holders)| holders.is_none()) {
             step.claims.clear();
         }
+        #[cfg(feature = "debug")]
+        if let Some(names) = &mut self.names {
+            step.names = names.finish(agent, &step.claims);
+        }
         let (is_tick, program) = (step.tick.is_some(), agent.program);
         let active = agent.active().map(|place| place.site).collect();
         let Some(segment) = self.segments.back_mut() else { return };
@@ -215,6 +231,8 @@ impl Recorder {
     }
 
     fn start_segment(&mut self, agent: Activity<'_>, follows: bool) {
+        #[cfg(feature = "debug")]
+        self.names.iter_mut().for_each(NameLog::pass_keyframe);
         let mut segment = Vec::new();
         match agent.outline(object_address) {
             Ok(saved) => {
@@ -300,6 +318,8 @@ impl Trace for &mut Recorder {
         if let EventKind::Fault(fault) = event.kind {
             self.fault = Some(fault.message());
         }
+        #[cfg(feature = "debug")]
+        self.names.iter_mut().for_each(|names| names.event(event.kind));
     }
 
     fn note(&mut self, note: Note<'_>) {
@@ -319,6 +339,8 @@ impl Trace for &mut Recorder {
             Detail::Replied { place, reply, reason, keys } => self.reply(place, reply, reason, keys),
             _ => {}
         }
+        #[cfg(feature = "debug")]
+        self.names.iter_mut().for_each(|names| names.note(note.0));
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     budget,
     entry::{Keyframe, Setup, Step, result_of},
     input::{Input, ReplayedTick},
+    names::Names,
     recording::{Part, Recording},
     tasks::{ReplayBehaviors, ReplayContext, ReplayTask, ReplayTasks},
 };
@@ -40,6 +41,7 @@ pub struct Replay {
     versions: Vec<Arc<ReplayBehaviors>>,
     pub(super) agent: Agent<ReplayTasks>,
     pub(super) context: ReplayContext,
+    pub(super) names: Names,
     next_tick: u64,
 }
 
@@ -51,7 +53,16 @@ impl Recording {
         let (mut versions, mut tokens) = (Vec::new(), Tokens::default());
         let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut versions, &mut tokens)?;
         let context = ReplayContext::new(self.clone(), behaviors, tokens);
-        Ok(Replay { recording: self.clone(), edited: None, edited_budget: 0, versions, agent, context, next_tick })
+        Ok(Replay {
+            recording: self.clone(),
+            edited: None,
+            edited_budget: 0,
+            versions,
+            agent,
+            context,
+            names: Names::default(),
+            next_tick,
+        })
     }
 
     /// The last keyframe that is not after the start of a tick, with its own tick.
@@ -73,7 +84,7 @@ impl Replay {
     ) -> Self {
         let (versions, next_tick) = (alloc::vec![Arc::clone(&behaviors)], recording.first_tick);
         let context = ReplayContext::new(recording.clone(), behaviors, tokens);
-        Self { recording, edited: None, edited_budget: 0, versions, agent, context, next_tick }
+        Self { recording, edited: None, edited_budget: 0, versions, agent, context, names: Names::default(), next_tick }
     }
 
     /// From here on another tree plays, and is not held to the recording.
@@ -98,6 +109,17 @@ impl Replay {
         self.agent.activity()
     }
 
+    /// What the game called its entities and objects in the last tick that was run.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The same for the next tick, for a trace that puts its events into words.
+    #[doc(hidden)]
+    pub fn next_names(&self) -> Names {
+        self.names.clone().after(self.recording.parts(self.next_tick).unwrap_or_default())
+    }
+
     /// The number of the tick that [`step`](Self::step) runs.
     pub fn next_tick(&self) -> u64 {
         self.next_tick
@@ -109,6 +131,7 @@ impl Replay {
         let Some(parts) = recording.parts(number) else { return Ok(None) };
         let mut tick = ReplayedTick::new(number);
         self.context.start_tick();
+        self.names = core::mem::take(&mut self.names).after(parts);
         for (index, part) in parts.iter().enumerate() {
             match part {
                 Part::Keyframe(keyframe) if !keyframe.follows => {
@@ -167,7 +190,7 @@ impl Replay {
         let Some((start, keyframe)) = recording.keyframe_before(tick, is_wanted) else { return Ok(()) };
         if !may_stay || self.next_tick <= start || self.next_tick > tick {
             self.load(&keyframe.agent, &keyframe.setup)?;
-            self.next_tick = start;
+            (self.next_tick, self.names) = (start, Names::default());
         }
         Ok(())
     }

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     carryover::Carryover,
     jobs::{
-        Event, EventKind, JobBoard, Request, RequestId, State,
+        Event, EventKind, Failure, JobBoard, Request, RequestId, State,
         entry::{Attempts, Entry},
         position::{Distance, Position, is_finite},
         queue::Queue,
@@ -72,6 +72,9 @@ struct SavedEntry {
     pause: Duration,
     failed_by: BTreeSet<EntityId>,
     back_in: u64,
+    /// Its worker, its reason and its count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failure: Option<(EntityId, Option<String>, u32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -132,7 +135,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
     pub fn save(&self) -> Result<Save, Error> {
         let mut writer = Writer::new();
         let requests = self.queue.entries().map(|entry| {
-            let &Attempts { state, pause, ref failed_by, back_in } = entry.attempts();
+            let &Attempts { state, pause, ref failed_by, back_in, ref failure } = entry.attempts();
             SavedEntry {
                 id: entry.id,
                 request: writer.request(&entry.request),
@@ -142,6 +145,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
                 pause,
                 failed_by: failed_by.clone(),
                 back_in,
+                failure: failure.as_ref().map(|last| (last.worker(), last.reason().map(Into::into), last.count())),
             }
         });
         let requests = requests.collect();
@@ -196,7 +200,7 @@ impl<T: Tasks, R: Ord + Clone + Serialize> JobBoard<T, R> {
         hasher.digest.words([queue.clock.as_nanos() as u64, queue.frame, queue.last_id, queue.last_ticket, self.seed]);
         hasher.digest.data(&(self.lookahead, self.back_off, queue.last_arrival));
         for entry @ Entry { id, request, ticket, arrival, .. } in queue.entries() {
-            let Attempts { state, pause, failed_by, back_in } = entry.attempts();
+            let Attempts { state, pause, failed_by, back_in, failure: _ } = entry.attempts();
             let until = if let State::Postponed(until) = state { Some(until) } else { None };
             hasher.digest.data(&(id, request.kind(), request.priority(), until, ticket, pause, failed_by, back_in));
             hasher.digest.data(&(request.position(), arrival));
@@ -229,10 +233,14 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
         (queue.clock, queue.frame, queue.last_id, queue.last_ticket, queue.last_arrival) =
             (saved.clock, saved.frame, saved.last_id, saved.last_ticket, saved.last_arrival);
 
-        for SavedEntry { id, request, postponed_until, ticket, arrival, pause, failed_by, back_in } in saved.requests {
+        for SavedEntry { id, request, postponed_until, ticket, arrival, pause, failed_by, back_in, failure } in
+            saved.requests
+        {
+            let failure =
+                failure.map(|(worker, reason, count)| Failure { worker, reason: reason.map(Into::into), count });
             let state = postponed_until.map_or(State::Waiting, State::Postponed);
             let mut entry = Entry::new(id, reader.request(request), ticket, arrival);
-            entry.edit_attempts(|attempts| *attempts = Attempts { state, pause, failed_by, back_in });
+            entry.edit_attempts(|attempts| *attempts = Attempts { state, pause, failed_by, back_in, failure });
             queue.insert(entry);
         }
         for (id, request, event) in saved.events {
@@ -279,7 +287,7 @@ impl<T: Tasks + 'static, R: Ord + Clone + DeserializeOwned> JobBoard<T, R> {
         let ability = Some(reader.lone_agent(behavior, ability)?);
         self.queue.set_state(id, State::Taken(worker));
         holds.iter().for_each(|(resource, amount)| self.recount(resource.clone(), 0, *amount));
-        Ok(Some(Work { id, request, ability, is_called_off, holds }))
+        Ok(Some(Work { id, request, ability, is_called_off, holds, last_fault: None }))
     }
 }
 

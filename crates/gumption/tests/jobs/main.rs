@@ -24,6 +24,7 @@ public_names! {
     carryover: Carryover;
     fault: Fault;
     options: Options;
+    reload: Reload;
     task: Context Tasks;
     trace: Trace;
     value: EntityId FromValue Value;

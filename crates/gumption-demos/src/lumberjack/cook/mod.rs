@@ -7,7 +7,7 @@ pub(super) mod view;
 
 use std::{mem, time::Duration};
 
-use gumption::{Agent, Badge, Behavior, Carryover, DebugLink, NodeId, Save, Tree};
+use gumption::{Agent, Badge, Behavior, Carryover, NodeId, Save, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -80,13 +80,12 @@ impl Cook {
         Dish::ALL.map(|dish| format!("{} {}", dish.name(), self.camp.served[dish as usize])).join(", ")
     }
 
-    pub(super) fn reload(&mut self, tree: &Tree, clearing: &Clearing) -> Result<Carryover, Error> {
-        self.agent.behavior().clone().reload(tree)?;
-        Ok(self.agent.catch_up(&mut Hands { camp: &mut self.camp, clearing }))
+    pub(super) fn behavior(&self) -> &Behavior<Hands<'static>> {
+        self.agent.behavior()
     }
 
-    pub(super) fn attach(&self, link: &DebugLink) {
-        link.attach(self.agent.behavior());
+    pub(super) fn catch_up(&mut self, clearing: &Clearing) -> Carryover {
+        self.agent.catch_up(&mut Hands { camp: &mut self.camp, clearing })
     }
 
     pub(super) fn save(&self) -> Result<SavedCook, Error> {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::lumberjack::clearing::Clearing;
 
-pub(super) struct Hands<'a> {
+pub(in crate::lumberjack) struct Hands<'a> {
     pub camp: &'a mut Camp,
     pub clearing: &'a Clearing,
 }
