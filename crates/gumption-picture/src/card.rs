@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::look::{self, Look};
 
 /// The columns after which a picture starts a new line.
-const WRAP: usize = 40;
+pub(crate) const WRAP: usize = 40;
 
 /// The settings of built-in nodes that are clear without their names.
 const UNNAMED: [&str; 7] = ["duration", "count", "expression", "input", "key", "value", "type"];
@@ -80,15 +80,17 @@ impl Card {
 
     /// A node's card. `namesake` is the subtree that has the node's name, if any has.
     pub fn node(node: Node<'_>, parent: usize, namesake: Option<Subtree<'_>>) -> Self {
-        let is_reactive = is_reactive(node);
-        let mode = is_reactive.map(|is_reactive| if is_reactive { "reactive" } else { "memory" }.into());
+        Self::with_mode(node, parent, namesake, is_reactive(node).map(|is| if is { "reactive" } else { "memory" }))
+    }
+
+    pub(crate) fn with_mode(node: Node<'_>, parent: usize, namesake: Option<Subtree<'_>>, mode: Option<&str>) -> Self {
         // Imported trees are named by ids, which tell a reader nothing.
         let callee = namesake.and_then(Subtree::title).filter(|_| node.kind() == Kind::Run);
         let title = quoted_title(node).or_else(|| Some(format!("\"{}\"", callee?)));
-        let (look, is_reactive) = (Look::of(node.kind()), is_reactive == Some(true));
+        let (look, is_reactive) = (Look::of(node.kind()), mode == Some("reactive"));
         let mut card = Self { parent: Some(parent), look, is_reactive, parts: Vec::new() };
         card.add(Part::Head, head(node));
-        card.add(Part::Settings, mode.into_iter().chain(settings(node)));
+        card.add(Part::Settings, mode.map(Into::into).into_iter().chain(settings(node)));
         card.add(Part::Caption, node.label().map(|label| format!("@{label}")).into_iter().chain(title));
         card
     }
@@ -107,7 +109,7 @@ impl Card {
 
     /// Its text, cut into lines that fit a box.
     pub fn lines(&self) -> impl Iterator<Item = (Part, &str)> {
-        self.parts.iter().flat_map(|(part, text)| wrap(text).map(|line| (*part, line)))
+        self.parts.iter().flat_map(|(part, text)| wrap(text, WRAP).map(|line| (*part, line)))
     }
 
     /// The width of its longest line in pixels.
@@ -203,7 +205,7 @@ pub(crate) fn truth(value: &Value) -> Option<bool> {
 }
 
 /// `None` for a node that has no such choice.
-fn is_reactive(node: Node<'_>) -> Option<bool> {
+pub(crate) fn is_reactive(node: Node<'_>) -> Option<bool> {
     let flag = |name| node.setting(name).and_then(truth);
     let default = match node.kind() {
         Kind::Selector => flag("shuffle") != Some(true),
@@ -257,12 +259,12 @@ pub(crate) fn visible(text: &str) -> String {
 }
 
 /// Breaks at a space where there is one, else after a setting's name, else between the parts of a name.
-pub(crate) fn wrap(mut text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn wrap(mut text: &str, most_columns: usize) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let mut columns = 0;
         let overflow = text.find(|c: char| {
             columns += c.width().unwrap_or(0);
-            columns > WRAP
+            columns > most_columns
         });
         let gap =
             |end: usize| [&[' '][..], &['='], &['_', '.', '/', ';']].iter().find_map(|&gaps| text[..end].rfind(gaps));

@@ -11,6 +11,7 @@ const BRANCH_GAP: usize = 8;
 const TREE_GAP: usize = 48;
 
 /// A box to be placed. Boxes come in document order, and one with no parent starts a new tree.
+#[derive(Default)]
 pub struct Item {
     /// An earlier item.
     pub parent: Option<usize>,
@@ -18,6 +19,8 @@ pub struct Item {
     pub width: usize,
     /// In pixels.
     pub height: usize,
+    /// What hangs under it, as a chart does under its heading. Only a leaf may have any.
+    pub overhang: usize,
 }
 
 /// Where a box goes.
@@ -86,7 +89,8 @@ fn middles(items: &[Item]) -> Vec<usize> {
         let middle_of = |child: Option<&usize>| child.map_or(0, |&child| bands[child].top + bands[child].middle);
         let (centre, half) = (middle_of(own.first()).midpoint(middle_of(own.last())), item.height.div_ceil(2));
         let padding = half.saturating_sub(centre);
-        bands[index] = Band { top: 0, height: padding + bottom.max(centre + half), middle: padding + centre, padding };
+        let height = padding + bottom.max(centre + half + item.overhang);
+        bands[index] = Band { top: 0, height, middle: padding + centre, padding };
     }
 
     let mut next_tree = 0;

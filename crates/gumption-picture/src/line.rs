@@ -1,8 +1,48 @@
 //! The label of the arrow for a `to` line.
 
+use std::iter::once;
+
 use gumption::{Kind, Node};
 
 use crate::card::{self, Card, Part};
+
+/// The columns of a label in the editor, where several stand side by side.
+const LABEL_WRAP: usize = 22;
+
+/// What a line's label says above its guard, row by row.
+pub fn line_rows(line: Node<'_>) -> Vec<(Part, String)> {
+    let terms: Vec<_> = after(line).into_iter().chain(is_urgent(line).then(|| "urgent".into())).collect();
+    let is_bare = terms.is_empty() && line.children().len() == 0;
+    let terms = if is_bare { "always".into() } else { terms.join(", ") };
+    rows(once((Part::Head, terms)).chain(captions(line)))
+}
+
+/// What a label says for one node of its guard, row by row.
+pub fn guard_rows(node: Node<'_>) -> Vec<(Part, String)> {
+    let card = Card::with_mode(node, 0, None, None);
+    match node.kind() {
+        Kind::Sequence if card.parts.len() == 1 => vec![(Part::Settings, "all of".into())],
+        Kind::Selector if card.parts.len() == 1 => vec![(Part::Settings, "any of".into())],
+        Kind::Invert if card.parts.len() == 1 => vec![(Part::Settings, "not".into())],
+        _ => rows(card.parts),
+    }
+}
+
+fn rows(parts: impl IntoIterator<Item = (Part, String)>) -> Vec<(Part, String)> {
+    let mut rows = Vec::new();
+    for (part, text) in parts {
+        rows.extend(card::wrap(&text, LABEL_WRAP).map(|row| (part, row.into())));
+    }
+    rows
+}
+
+fn after(line: Node<'_>) -> Option<String> {
+    line.setting("after").map(|after| card::visible(&format!("after {}", card::spelt(after))))
+}
+
+fn captions(line: Node<'_>) -> impl Iterator<Item = (Part, String)> {
+    Card::node(line, 0, None).parts.into_iter().filter(|(part, _)| matches!(part, Part::Caption))
+}
 
 pub(crate) fn is_urgent(line: Node<'_>) -> bool {
     line.setting("urgent").and_then(card::truth) == Some(true)
@@ -10,14 +50,12 @@ pub(crate) fn is_urgent(line: Node<'_>) -> bool {
 
 /// `after 2s, can_see? and not hurt?, urgent`
 pub(crate) fn label(line: Node<'_>) -> String {
-    let after = line.setting("after").map(|after| card::visible(&format!("after {}", card::spelt(after))));
-    let mut words: Vec<_> = after.into_iter().chain(line.children().map(guard)).collect();
+    let mut words: Vec<_> = after(line).into_iter().chain(line.children().map(guard)).collect();
     if words.is_empty() {
         words.push("always".into());
     }
     words.extend(is_urgent(line).then(|| "urgent".into()));
-    let captions = Card::node(line, 0, None).parts.into_iter().filter(|(part, _)| matches!(part, Part::Caption));
-    captions.fold(words.join(", "), |label, (_, caption)| format!("{label} {caption}"))
+    captions(line).fold(words.join(", "), |label, (_, caption)| format!("{label} {caption}"))
 }
 
 enum Piece<'a> {

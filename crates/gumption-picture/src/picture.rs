@@ -7,6 +7,7 @@ use gumption::{Kind, Node, NodeId, Tree};
 use crate::{
     card::{self, Card, Part},
     line, look,
+    planned::{planned_trees, plans_children},
 };
 
 /// The cards of every subtree in document order, the entry's first. A `to` line and its guard are an arrow instead.
@@ -49,7 +50,7 @@ pub struct Arrow {
 impl Arrow {
     /// Its label, cut into lines.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        card::wrap(&self.label)
+        card::wrap(&self.label, card::WRAP)
     }
 }
 
@@ -61,10 +62,11 @@ impl Picture {
         let (mut picture, mut card_of) = (Self::default(), HashMap::new());
         // The lines that are arrows, and the states that they lead to.
         let (mut targets, mut first_states) = (HashMap::new(), HashMap::new());
-        let mut lines = Vec::new();
+        let (mut lines, planned) = (Vec::new(), planned_trees(tree));
         for subtree in once(tree.main()).chain(others) {
-            let mut pending = vec![(subtree.root(), picture.add(Card::heading_with_keys(subtree), Role::Node))];
-            while let Some((node, parent)) = pending.pop() {
+            let heading = picture.add(Card::heading_with_keys(subtree), Role::Node);
+            let mut pending = vec![(subtree.root(), heading, planned.contains(subtree.name()))];
+            while let Some((node, parent, is_planned)) = pending.pop() {
                 let role = match node.kind() {
                     Kind::States if let Some(leads) = lines_of(node) => {
                         targets.extend(leads);
@@ -75,10 +77,10 @@ impl Picture {
                     }
                     _ => Role::Node,
                 };
-                let index = picture.add(Card::node(node, parent, by_name.get(node.name()).copied()), role);
+                let index = picture.add(Card::of(node, parent, by_name.get(node.name()).copied(), is_planned), role);
                 card_of.insert(node.id(), index);
                 let (own, parts): (Vec<_>, Vec<_>) = node.children().partition(|part| targets.contains_key(&part.id()));
-                pending.extend(parts.into_iter().rev().map(|part| (part, index)));
+                pending.extend(parts.into_iter().rev().map(|part| (part, index, plans_children(node, is_planned))));
                 if !own.is_empty() {
                     let from = if role == Role::Chart { picture.add(any_state(index), Role::AnyState) } else { index };
                     lines.push((from, own));

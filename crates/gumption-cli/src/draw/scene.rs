@@ -80,12 +80,12 @@ impl Scene {
 
     /// Places cards as trees. In a state they are one group, which starts below its heading.
     fn place_trees(&mut self, picture: &Picture, cards: &[usize], heading: Option<usize>) {
-        let group = heading.map(|_| Item { parent: None, width: 0, height: 0 });
+        let group = heading.map(|_| Item::default());
         let first = usize::from(group.is_some());
         let item = |&card: &usize| {
             let parent =
                 picture.cards[card].parent.map(|parent| cards.binary_search(&parent).map_or(0, |at| at + first));
-            Item { parent, width: self.boxes[card].width, height: self.boxes[card].height }
+            Item { parent, width: self.boxes[card].width, height: self.boxes[card].height, overhang: 0 }
         };
         let items: Vec<_> = group.into_iter().chain(cards.iter().map(item)).collect();
         for (&card, place) in cards.iter().zip(&gumption_picture::place(&items)[first..]) {

@@ -1,0 +1,108 @@
+//! Orders states and arrows from left to right, for few crossings.
+//!
+//! Each state, and the whole vertical run of each arrow, is a **block**: first the states, then the lines. Every block in
+//! turn is tried at every place in one list, and moves only for fewer crossings. This is known as global sifting.
+
+use super::{Graph, rows::Rows};
+
+const MOST_ROUNDS: usize = 8;
+/// The swaps after which no further round begins.
+const MOST_SWAPS: usize = 300_000;
+
+/// A row is level `2 * row`, and the gap under it the next.
+struct Block {
+    /// Its top level and its bottom one.
+    levels: [usize; 2],
+    /// The blocks that it is joined to, at its top and at its bottom.
+    joined: [Vec<usize>; 2],
+}
+
+/// All blocks, from left to right.
+pub(super) fn untangled(graph: &Graph, rows: &Rows) -> Vec<usize> {
+    let blocks = blocks(graph, rows);
+    let mut order = first_order(graph, rows);
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &block)| places[block] = place);
+    for _ in 0..(MOST_SWAPS / order.len().pow(2).max(1)).clamp(1, MOST_ROUNDS) {
+        // The last written gives way first, so that what is added leaves the rest alone if it can.
+        let moves = (0..blocks.len()).rev().filter(|&block| sift(block, &blocks, &mut order, &mut places));
+        if moves.count() == 0 {
+            break;
+        }
+    }
+    order
+}
+
+fn blocks(graph: &Graph, rows: &Rows) -> Vec<Block> {
+    let mut blocks: Vec<_> =
+        rows.of_state.iter().map(|&row| Block { levels: [2 * row; 2], joined: Default::default() }).collect();
+    for &line in &graph.lines {
+        let (gaps, block, mut ends) = (rows.gaps(line), blocks.len(), [line.from, line.to]);
+        ends.sort_by_key(|&state| rows.of_state[state]);
+        let lower = Vec::from_iter((line.from != line.to).then_some(ends[1]));
+        blocks[ends[0]].joined[1].push(block);
+        lower.iter().for_each(|&state| blocks[state].joined[0].push(block));
+        blocks.push(Block { levels: [2 * gaps.start + 1, 2 * gaps.end - 1], joined: [vec![ends[0]], lower] });
+    }
+    blocks
+}
+
+/// States as they are written. Long arrows go round the outside, down on the left and up on the right.
+fn first_order(graph: &Graph, rows: &Rows) -> Vec<usize> {
+    let across = |state: usize| {
+        let count = |states: &[usize]| states.iter().filter(|&&row| row == rows.of_state[state]).count() as i32;
+        1000 * (2 * count(&rows.of_state[..state]) + 1) / count(&rows.of_state) - 1000
+    };
+    let states = (0..graph.states.len()).map(across);
+    let lines = graph.lines.iter().map(|&line| {
+        let side = if rows.of_state[line.from] < rows.of_state[line.to] { -1 } else { 1 };
+        across(line.from).midpoint(across(line.to)) + side * rows.gaps(line).len() as i32
+    });
+    let mut order: Vec<_> = states.chain(lines).zip(0..).collect();
+    order.sort_unstable();
+    order.into_iter().map(|(_, block)| block).collect()
+}
+
+/// Moves a block to the nearest of its best places, and tells whether that is another.
+fn sift(block: usize, blocks: &[Block], order: &mut [usize], places: &mut [usize]) -> bool {
+    let home = places[block];
+    let mut shift = |to: usize, order: &mut [usize]| {
+        let mut change = 0;
+        while places[block] != to {
+            let left = if places[block] < to { places[block] } else { places[block] - 1 };
+            change += swap_cost(order[left], order[left + 1], blocks, places);
+            places.swap(order[left], order[left + 1]);
+            order.swap(left, left + 1);
+        }
+        change
+    };
+    let (mut best, mut crossings) = ((0, 0, home), 0);
+    for place in 0..order.len() {
+        crossings += shift(place, order);
+        best = best.min((crossings, place.abs_diff(home), place));
+    }
+    shift(best.2, order);
+    best.2 != home
+}
+
+/// How many more crossings there are if two neighbours in the list change places.
+fn swap_cost(left: usize, right: usize, blocks: &[Block], places: &[usize]) -> i32 {
+    let (one, other) = (&blocks[left].levels, &blocks[right].levels);
+    let shared = [one[0].max(other[0]), one[1].min(other[1])];
+    if shared[0] > shared[1] {
+        return 0;
+    }
+    // Side by side they cannot cross, so only where one of them ends does anything change.
+    let mut cost = 0;
+    for (end, level) in shared.into_iter().enumerate() {
+        let pair = [left, right];
+        let [lefts, rights] = [0, 1].map(|side| {
+            let block = &blocks[pair[side]];
+            if block.levels[end] == level { &block.joined[end][..] } else { &pair[side..=side] }
+        });
+        for &one in lefts {
+            cost += rights.iter().map(|&other| places[other].cmp(&places[one]) as i32).sum::<i32>();
+        }
+    }
+    cost
+}
