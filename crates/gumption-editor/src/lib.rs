@@ -13,6 +13,7 @@ mod encoding;
 mod error;
 mod folder;
 mod frame;
+mod likeness;
 mod outline;
 mod places;
 mod refactor;

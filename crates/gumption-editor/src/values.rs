@@ -1,5 +1,7 @@
 //! Values as a user types them.
 
+use std::time::Duration;
+
 use gumption::{Blackboard, EntityId, Value};
 use gumption_scenario::schema::to_json;
 use serde_json::json;
@@ -37,6 +39,16 @@ pub(crate) fn spell(value: &Value) -> String {
 /// The plainest reading, where no key says which is meant.
 pub(crate) fn plain(text: &str) -> Option<Value> {
     (!text.trim().is_empty()).then(|| readings(text).swap_remove(0))
+}
+
+/// A time with its unit, or a number of seconds.
+pub(crate) fn duration(text: &str) -> Option<Duration> {
+    let text = text.trim();
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    match format!("{}{unit}", number.trim_end()).parse() {
+        Ok(Value::Duration(duration)) => Some(duration),
+        _ => Duration::try_from_secs_f64(text.parse().ok()?).ok(),
+    }
 }
 
 pub(crate) fn list(text: &str) -> Vec<Value> {

@@ -1,34 +1,27 @@
 //! Runs of a tree on the real engine, in which the user answers for the game.
 
+mod run;
 mod scenario;
 mod tasks;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
 };
 
-use gumption::{Agent, Behavior, Event, Manifest, Node, Options, Plain, TaskKind, TaskSpec, Tree};
-use gumption_scenario::{
-    load,
-    record::deliver_signals,
-    schema::{signal, to_json},
-};
+use gumption::{Manifest, Node, TaskKind, TaskSpec};
+use gumption_scenario::load;
 use serde::Deserialize;
 use serde_json::json;
 
-use self::{
-    scenario::Scenario,
-    tasks::{Answers, TrialContext},
-};
+use self::run::{Run, Setup, Step};
 use crate::{
-    document::Draft,
+    document::{Draft, Reading},
     error::{Error, Result},
     folder::Folder,
-    frame::{self, Frame},
+    frame::Frame,
+    likeness::same_nodes,
     places::Places,
-    values,
 };
 
 /// The steps of one tick. It bounds the answer for a loop that never yields.
@@ -44,34 +37,36 @@ pub(crate) struct Start {
     variables: BTreeMap<String, String>,
     /// What each `each=` task offers, with commas between.
     targets: BTreeMap<String, String>,
+    /// A trial to go on with, if the draft's tree runs as its own does.
+    resumes: Option<u64>,
+    /// One that is of no more use.
+    replaces: Option<u64>,
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Step {
+pub(crate) struct Tick {
     trial: u64,
-    seconds: f64,
+    /// If the trial has a tick of this number, this one takes the place of that and of all after it.
+    number: Option<usize>,
     #[serde(flatten)]
-    answers: Answers,
-    /// Keys to write first. Empty text clears one.
-    writes: BTreeMap<String, String>,
-    signals: Vec<String>,
-    /// What signals carry, by name.
-    #[serde(default)]
-    carried: BTreeMap<String, String>,
-    /// The claims that get no place.
-    #[serde(default)]
-    taken: BTreeSet<String>,
+    step: Step,
 }
 
 #[derive(Default)]
-pub(crate) struct Trials(Mutex<BTreeMap<u64, Trial>>);
+pub(crate) struct Trials(Mutex<Open>);
+
+#[derive(Default)]
+struct Open {
+    trials: BTreeMap<u64, Trial>,
+    next_id: u64,
+}
 
 struct Trial {
-    agent: Agent<Plain<TrialContext>>,
-    context: TrialContext,
+    setup: Setup,
+    run: Run,
     places: Places,
-    clock: Duration,
-    scenario: Scenario,
+    /// Those of all its ticks, from which it can be run again up to any.
+    steps: Vec<Step>,
 }
 
 impl Trials {
@@ -88,8 +83,8 @@ impl Trials {
 
         let (tasks, specs) = (tasks::tasks(&tree), manifest.map_or(&[][..], Manifest::tasks));
         let all_sure: BTreeSet<_> = specs.iter().filter(|spec| spec.is_sure()).map(TaskSpec::name).collect();
-        let instants = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Instant).map(|(name, _)| name.as_str());
-        let sure: BTreeSet<_> = instants.filter(|name| all_sure.contains(name)).collect();
+        let instants = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Instant).map(|(name, _)| name.clone());
+        let sure: BTreeSet<_> = instants.filter(|name| all_sure.contains(&**name)).collect();
         let kind = |name: &str, kind: TaskKind| match kind {
             TaskKind::Instant if sure.contains(name) => "sure".into(),
             _ => kind.to_string(),
@@ -104,88 +99,79 @@ impl Trials {
             "valuedSignals": valued,
             "claims": load::claims(&tree),
         });
-        match Trial::new(tree.clone(), &tasks, &sure, start, Places::new(&reading)) {
-            Ok(trial) => {
-                let mut trials = self.lock();
-                let id = trials.last_key_value().map_or(0, |(last, _)| last + 1);
-                (answer["trial"], answer["keys"]) = (id.into(), json!(frame::keys(trial.agent.activity())));
-                trials.insert(id, trial);
-                if trials.len() > MOST_TRIALS {
-                    trials.pop_first();
-                }
+
+        let setup = Setup::new(tree.clone(), start.main, tasks, sure, start.variables, &start.targets);
+        let (run, mut open) = (Run::new(&setup), self.lock());
+        start.replaces.inspect(|id| _ = open.trials.remove(id));
+        let run = match run {
+            Ok(run) => run,
+            Err(error) => {
+                answer["obstacle"] = error.to_string().into();
+                return Ok(answer);
             }
-            Err(error) => answer["obstacle"] = error.to_string().into(),
+        };
+        answer["keys"] = json!(run.keys());
+        let resumed = start.resumes.and_then(|id| Some((id, open.trials.get_mut(&id)?.resume(&setup, &reading)?)));
+        if let Some((id, renamed)) = resumed {
+            (answer["trial"], answer["renamed"]) = (id.into(), json!(renamed));
+        } else {
+            answer["trial"] = open.add(Trial { setup, run, places: Places::new(&reading), steps: Vec::new() }).into();
         }
         Ok(answer)
     }
 
-    pub(crate) fn tick(&self, step: Step) -> Result<Frame> {
-        self.lock().get_mut(&step.trial).ok_or_else(ended)?.tick(step)
+    pub(crate) fn tick(&self, Tick { trial, number, step }: Tick) -> Result<Frame> {
+        self.lock().get(trial)?.tick(number, step)
     }
 
     /// The run so far as a scenario file, which calls its tree's file `tree`.
     pub(crate) fn scenario(&self, trial: u64, tree: &str) -> Result<String> {
-        self.lock().get_mut(&trial).ok_or_else(ended)?.scenario.write(tree)
+        self.lock().get(trial)?.run.scenario.write(tree)
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, Trial>> {
+    fn lock(&self) -> MutexGuard<'_, Open> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn ended() -> Error {
-    Error::new("this run has ended, so restart it")
+impl Open {
+    fn add(&mut self, trial: Trial) -> u64 {
+        if self.trials.len() >= MOST_TRIALS {
+            self.trials.pop_first();
+        }
+        self.next_id += 1;
+        self.trials.insert(self.next_id, trial);
+        self.next_id
+    }
+
+    fn get(&mut self, id: u64) -> Result<&mut Trial> {
+        self.trials.get_mut(&id).ok_or_else(|| Error::new("this run has ended, so restart it"))
+    }
 }
 
 impl Trial {
-    fn new(
-        mut tree: Tree,
-        tasks: &[(String, TaskKind)],
-        sure: &BTreeSet<&str>,
-        start: Start,
-        places: Places,
-    ) -> Result<Self> {
-        let is_given = |name: &str, text: &str| !text.is_empty() && tree.variables().any(|known| known == name);
-        let variables: BTreeMap<_, _> =
-            start.variables.into_iter().filter(|(name, text)| is_given(name, text)).collect();
-        tree.resolve(|name| variables.get(name).cloned());
-        let offers = tasks.iter().filter(|(_, kind)| *kind == TaskKind::Targets);
-        let offered = |name| start.targets.get(name).map(|list| values::list(list)).unwrap_or_default();
-        let context = TrialContext::new(offers.map(|(name, _)| (name.clone(), offered(name))).collect());
-        let behavior = Behavior::builder(&tree).registry(&tasks::registry(tasks, sure)).build()?;
-        let scenario = Scenario::new(&tree, start.main, variables, tasks, sure, &context.targets);
-        Ok(Self { agent: behavior.spawn_seeded(0), context, places, clock: Duration::ZERO, scenario })
+    /// Takes the names that an edited text has for its nodes, and tells the new name for each old one that differs.
+    fn resume(&mut self, setup: &Setup, reading: &Reading) -> Option<BTreeMap<String, String>> {
+        let pairs = same_nodes(&self.setup.tree, &setup.tree).filter(|_| self.setup.has_world_of(setup))?;
+        let places = Places::of_pairs(&self.setup.tree, pairs.iter().copied(), reading);
+        let names = pairs.iter().map(|&(node, _)| (self.places.of_id(node), places.of_id(node)));
+        let renamed = names.filter(|(old, new)| old != new).map(|(old, new)| (old.into(), new.into())).collect();
+        (self.places, self.setup.main) = (places, setup.main.clone());
+        self.run.scenario.set_main(setup.main.clone());
+        Some(renamed)
     }
 
-    fn tick(&mut self, step: Step) -> Result<Frame> {
-        let dt = Duration::try_from_secs_f64(step.seconds).ok().filter(|dt| dt.as_secs() <= 86_400);
-        let dt = dt.ok_or_else(|| Error::new("a tick takes from 0 seconds to a day"))?;
-        self.scenario.check_room()?;
-
-        // On a copy, so that a refused write leaves the run as the scenario tells it.
-        let mut agent = self.agent.clone();
-        let write =
-            |(key, text): (&String, &String)| Ok((key.clone(), values::write(&mut agent.blackboard(), key, text)?));
-        let writes = step.writes.iter().map(write).collect::<Result<_>>()?;
-        let send = |name: &String| {
-            let value = step.carried.get(name).and_then(|text| values::plain(text));
-            agent.signal_with(name, value.clone()).then(|| signal(name, value.map(|value| to_json(Some(&value)))))
-        };
-        let heard = step.signals.iter().filter_map(send).collect();
-        agent.script_claims(step.taken.iter().map(|name| (name.as_str(), false)));
-
-        self.context.answers = step.answers;
-        self.clock += dt;
-        let mut frame = Frame::default();
-        let options = Options::new().budget(BUDGET).trace(|event: Event<'_>| {
-            frame.add(event, &self.places);
-            self.scenario.add(event);
-        });
-        let status = agent.tick_with(dt, &mut self.context, options);
-        frame.finish(status, self.clock, agent.activity(), &self.places);
-        self.scenario.finish_tick(dt, writes, heard, &mut self.context.scored, status, agent.activity());
-        deliver_signals(&mut agent, true);
-        self.agent = agent;
+    /// A refused step leaves the trial as it was.
+    fn tick(&mut self, number: Option<usize>, step: Step) -> Result<Frame> {
+        let kept = number.unwrap_or(usize::MAX).min(self.steps.len());
+        let mut rerun =
+            (kept < self.steps.len()).then(|| Run::through(&self.setup, &self.steps[..kept])).transpose()?;
+        let frame = rerun.as_mut().unwrap_or(&mut self.run).show(&step, &self.places)?;
+        if let Some(run) = rerun {
+            self.run = run;
+        }
+        self.steps.truncate(kept);
+        self.steps.push(step);
         Ok(frame)
     }
 }

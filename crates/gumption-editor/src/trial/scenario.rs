@@ -52,6 +52,10 @@ impl Scenario {
         Self { file, custom_node: named(TaskKind::Composite).next().map(Into::into), ..Self::default() }
     }
 
+    pub(super) fn set_main(&mut self, main: Option<String>) {
+        self.file.main = main;
+    }
+
     pub(super) fn check_room(&self) -> Result<()> {
         let has_room = self.file.expect.len() < MOST_TICKS && self.answers < MOST_ANSWERS;
         let limit = || format!("a run ends after {MOST_TICKS} ticks or {MOST_ANSWERS} calls, so restart it");

@@ -16,7 +16,7 @@ enum Answer {
     Selector,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct Answers {
     results: BTreeMap<String, Answer>,
     scores: BTreeMap<String, f64>,

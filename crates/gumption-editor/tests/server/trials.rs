@@ -8,7 +8,7 @@ fn start(client: &Client, text: &str, variables: Value) -> Value {
 
 fn step(started: &Value, results: Value, writes: Value) -> Value {
     let scores = json!({ "fear": 0.5 });
-    json!({ "trial": started["trial"], "seconds": 0.5, "results": results, "scores": scores, "writes": writes, "signals": [] })
+    json!({ "trial": started["trial"], "seconds": "0.5", "results": results, "scores": scores, "writes": writes, "signals": [] })
 }
 
 #[test]

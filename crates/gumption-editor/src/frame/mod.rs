@@ -1,5 +1,8 @@
 //! One tick as the page shows it. It needs only a trace and an [`Activity`], so any agent can be its source.
 
+mod plans;
+mod trail;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     time::Duration,
@@ -8,6 +11,8 @@ use std::{
 use gumption::{Activity, Event, EventKind, Kind, Node, Place, Recipient, Status, Value};
 use serde::Serialize;
 
+use self::plans::Plan;
+pub(crate) use self::trail::Trail;
 use crate::{places::Places, values};
 
 const MOST_EVENTS: usize = 200;
@@ -24,6 +29,9 @@ pub(crate) struct Frame {
     marks: BTreeMap<String, &'static str>,
     /// By place, for options and considerations.
     pub scores: BTreeMap<String, f64>,
+    /// For each `states` node that runs, the place of the line that it took last.
+    lines: BTreeSet<String>,
+    plans: Vec<Plan>,
     /// What is running, by name.
     active: Vec<String>,
     pub keys: Vec<(String, Option<String>)>,
@@ -101,11 +109,9 @@ impl Frame {
             EventKind::Scored(score) => return self.consider(event.place, score, places),
             EventKind::Chosen(score) => {
                 let rivals = node.parent().into_iter().flat_map(Node::children);
-                let calls = place.rfind('/').map_or("", |slash| &place[..=slash]);
                 for rival in rivals.filter(|rival| considerations(*rival).next().is_none()) {
-                    self.scores.extend(
-                        option_score(rival, &[]).map(|score| (format!("{calls}{}", places.of_node(rival)), score)),
-                    );
+                    self.scores
+                        .extend(option_score(rival, &[]).map(|score| (places.beside(event.place, rival), score)));
                 }
                 self.scores.insert(place.clone(), score);
                 return self.tell(place, "chosen", format!("{name} is chosen, at {score:.2}"));
@@ -119,6 +125,7 @@ impl Frame {
     pub(crate) fn finish(&mut self, status: Status, clock: Duration, activity: Activity<'_>, places: &Places) {
         self.seconds = clock.as_secs_f64();
         (self.status, self.is_suspended, self.keys) = (word(status), activity.is_suspended(), keys(activity));
+        self.plans = plans::of(activity, places);
         let bodies: BTreeSet<_> = activity.paused_bodies().map(|body| places.of(body)).collect();
         for leaf in activity.active() {
             let mut is_paused = false;
@@ -135,6 +142,28 @@ impl Frame {
             };
             self.active.push(name(leaf.node()) + remark);
         }
+    }
+
+    /// Adds the lines that led to the present states. The trail must have had this tick's events.
+    pub(crate) fn follow(&mut self, trail: &Trail, activity: Activity<'_>, places: &Places) {
+        let charts = activity.active().flat_map(Place::path).filter(|place| place.node().kind() == Kind::States);
+        self.lines = charts.filter_map(|chart| Some(places.beside(chart, trail.line(chart)?))).collect();
+    }
+
+    /// Takes in the tick of another agent that a node runs, as if that node were a `run` of its tree.
+    pub(crate) fn adopt(&mut self, host: &str, guest: Self) {
+        let inside = |place: String| format!("{host}/{place}");
+        self.marks.extend(guest.marks.into_iter().map(|(place, mark)| (inside(place), mark)));
+        self.scores.extend(guest.scores.into_iter().map(|(place, score)| (inside(place), score)));
+        self.lines.extend(guest.lines.into_iter().map(inside));
+        for mut plan in guest.plans {
+            plan.place = inside(plan.place);
+            plan.steps = plan.steps.into_iter().map(|(place, name)| (inside(place), name)).collect();
+            self.plans.push(plan);
+        }
+        guest.events.into_iter().for_each(|TraceLine { place, mark, text }| self.tell(inside(place), mark, text));
+        self.events_left_out += guest.events_left_out;
+        self.active.extend(guest.active);
     }
 
     fn tell(&mut self, place: String, mark: &'static str, text: String) {
