@@ -18,6 +18,7 @@ const LABEL_PADDING: i32 = 3;
 const GUARD_INDENT: i32 = 9;
 
 /// Something to be placed. Figures come in document order, and one with no parent starts a new tree.
+#[derive(Clone, Copy)]
 pub struct Figure {
     /// An earlier figure.
     pub parent: Option<usize>,
@@ -174,7 +175,8 @@ impl Scene<'_> {
 
         for (&end, rect) in ends.iter().zip(laid.states) {
             if end == chart {
-                self.placed[chart].any_state = Some(rect.moved([CHART_INSET, figures[chart].size.height + STATE_INSET]));
+                self.placed[chart].any_state =
+                    Some(rect.moved([CHART_INSET, figures[chart].size.height + STATE_INSET]));
             } else {
                 self.placed[end].own = Rect { height: figures[end].size.height, ..rect };
                 self.placed[end].frame = Some(rect);

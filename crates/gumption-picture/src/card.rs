@@ -200,7 +200,12 @@ pub(crate) fn spelt(value: &Value) -> String {
     value.as_text().filter(is_word).map_or_else(|| value.to_string(), String::from)
 }
 
-pub(crate) fn truth(value: &Value) -> Option<bool> {
+/// Whether a setting is there, and true.
+pub fn has_flag(node: Node<'_>, name: &str) -> bool {
+    node.setting(name).and_then(truth) == Some(true)
+}
+
+fn truth(value: &Value) -> Option<bool> {
     spelt(value).to_lowercase().parse().ok()
 }
 
@@ -246,7 +251,7 @@ fn filled_title(node: Node<'_>) -> Option<String> {
 }
 
 /// Spells out what steers a terminal, turns text around, or is not allowed in XML.
-pub(crate) fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {
         if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}') {

@@ -14,7 +14,7 @@ mod planned;
 
 pub use crate::{
     arrange::{Figure, Form, Placed, arrange},
-    card::{Card, Part, title},
+    card::{Card, Part, has_flag, title, visible},
     geometry::{Point, Rect, Size},
     layout::{COLUMN_GAP, Item, Place, place},
     line::{guard_rows, line_rows},

@@ -45,7 +45,7 @@ fn captions(line: Node<'_>) -> impl Iterator<Item = (Part, String)> {
 }
 
 pub(crate) fn is_urgent(line: Node<'_>) -> bool {
-    line.setting("urgent").and_then(card::truth) == Some(true)
+    card::has_flag(line, "urgent")
 }
 
 /// `after 2s, can_see? and not hurt?, urgent`

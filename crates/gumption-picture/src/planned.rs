@@ -24,7 +24,7 @@ pub fn plans_children(node: Node<'_>, is_planned: bool) -> bool {
 
 /// Any other node is one step of a plan, and runs as it would anywhere.
 fn is_followed(node: Node<'_>) -> bool {
-    let has = |flag| node.setting(flag).and_then(card::truth) == Some(true);
+    let has = |flag| card::has_flag(node, flag);
     match node.kind() {
         Kind::Selector | Kind::Sequence if has("shuffle") || has("resume") => false,
         Kind::Sequence | Kind::If => card::is_reactive(node) != Some(true),

@@ -1,6 +1,21 @@
 // The server's picture of one text, with its cards linked.
 
-/** @import { Problem, SentCard, SentOutline } from "../types.js" */
+/** @import { Box, Problem, SentCard, SentOutline } from "../types.js" */
+
+/** @typedef {[x: number, y: number]} Point */
+
+/**
+ * @typedef {object} ChartPart What a card is in a state chart. Its `box` is then a heading, a label, or a row of one.
+ * @property {"chart" | "state" | "line" | "guard"} form
+ * @property {[part: string, text: string][]} rows What it shows in place of its text.
+ * @property {Box | null} frame
+ * @property {Box | null} anyState Where a chart's lines from any state start.
+ * @property {boolean} isFirst
+ * @property {boolean} isSealed
+ * @property {boolean} isUrgent
+ * @property {number | null} to The card that a line leads to.
+ * @property {Point[]} route A line's corners, from start to tip.
+ */
 
 /**
  * @typedef {object} Links
@@ -8,6 +23,7 @@
  * @property {Card | null} parent
  * @property {Card[]} children As shown: an opened `run` has its tree's root.
  * @property {Card[]} below As written.
+ * @property {Card | undefined} target The state that its arrow leads to.
  * @property {number} line 0 in a used file.
  * @property {number} last The last line under it.
  * @property {number} depth
@@ -48,6 +64,7 @@ export class Outline {
     this.problems = problems;
     this.used = used;
     for (const sent of cards) this.#add(sent);
+    for (const card of this.cards) if (card.chart?.form === "line") card.target = this.cards[card.chart.to ?? 0];
     this.shown = this.cards.filter((card) => card.box);
     this.headings = this.cards.filter((card) => !card.parent);
 
@@ -64,14 +81,14 @@ export class Outline {
   /** @param {SentCard} sent */
   #add(sent) {
     const parent = sent.parent === null ? null : this.cards[sent.parent];
-    const { id, kind, name, family, isReactive, text, box, task, expression, curve } = sent;
+    const { id, kind, name, family, isReactive, text, box, task, expression, curve, link, chart } = sent;
     const [node, line, depth] = [id.slice(callsOf(id).length), sent.line ?? 0, parent ? parent.depth + 1 : 0];
     // Spelt out, so that all cards have one shape, which is much quicker to make and to read.
     /** @type {Card} */
     // prettier-ignore
     const card = {
-      id, node, line, kind, name, family, isReactive, text, box, task, expression, curve,
-      parent, depth, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0,
+      id, node, line, kind, name, family, isReactive, text, box, task, expression, curve, link, chart,
+      target: undefined, parent, depth, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0,
     };
     parent?.children.push(card);
     if (parent && callsOf(parent.id) === callsOf(card.id)) parent.below.push(card);
@@ -88,6 +105,11 @@ export class Outline {
   find(id) {
     const node = id.slice(callsOf(id).length);
     return this.byId.get(id) ?? this.byId.get(node) ?? this.cards.find((card) => card.node === node);
+  }
+
+  /** Whether it hides anything. A folded state still shows its lines. @param {Card} card */
+  isFolded(card) {
+    return card.children.length > 0 ? card.children.some((child) => !child.box) : this.isCall(card);
   }
 
   /** Whether it is a `run` that can be opened in place. @param {Card} card */

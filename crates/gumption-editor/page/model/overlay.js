@@ -3,8 +3,13 @@
 import { callsOf } from "./outline.js";
 import { Signal } from "./signal.js";
 
-/** @import { Frame } from "../types.js" */
+/** @import { Outline } from "./outline.js" */
+/** @import { Frame, Plan } from "./run-types.js" */
+/** @typedef {{ number: number, stage: string }} Step One place of a node in a plan. */
 /** @typedef {{ level: number, label: string }} Heat Its level is from 0, for never, to 5. */
+
+/** How a plan's step stands. @param {number} index @param {number} done */
+export const stageOf = (index, done) => (index < done ? "done" : index === done ? "running" : "ahead");
 
 export class Overlay {
   /** @type {Frame | undefined} */
@@ -13,6 +18,16 @@ export class Overlay {
   marks = new Map();
   /** @type {Map<string, number>} */
   scores = new Map();
+  /** The lines that led to the present states. @type {Set<string>} */
+  lines = new Set();
+  /** Those that were taken in this very tick. @type {Set<string>} */
+  followed = new Set();
+  /** @type {Plan[]} */
+  plans = [];
+  /** @type {Map<string, Step[]>} */
+  steps = new Map();
+  /** The tree that the shown tick ran, if that is drawn in place of the document's. @type {Outline | undefined} */
+  outline;
   /** By node. It takes the place of the marks and the scores. @type {Map<string, Heat> | undefined} */
   heat;
   /** The node whose breakpoint holds the game. @type {string | undefined} */
@@ -29,6 +44,17 @@ export class Overlay {
     this.heat = heat;
     this.marks = heat ? new Map() : withHomes(frame?.marks ?? {}, (mark) => mark === "running");
     this.scores = heat ? new Map() : withHomes(scores, () => true);
+    this.lines = setWithHomes(heat ? [] : (frame?.lines ?? []));
+    this.followed = setWithHomes(heat ? [] : (frame?.followed ?? []));
+    this.plans = heat ? [] : (frame?.plans ?? []);
+    this.steps = stepsByCard(this.plans);
+    this.onChange.send();
+  }
+
+  /** @param {Outline | undefined} outline */
+  showTree(outline) {
+    if (this.outline === outline) return;
+    this.outline = outline;
     this.onChange.send();
   }
 
@@ -39,6 +65,24 @@ export class Overlay {
     this.onChange.send();
   }
 }
+
+/** A step in a call counts for that `run`, and for the called tree's own card. @param {Plan[]} plans */
+function stepsByCard(plans) {
+  /** @type {Map<string, Step[]>} */
+  const byCard = new Map();
+  for (const { place: planner, steps, first, done } of plans) {
+    for (const [offset, [place]] of steps.entries()) {
+      const [step, nodes] = [{ number: first + offset + 1, stage: stageOf(first + offset, done) }, place.split("/")];
+      const calls = nodes.map((_, end) => nodes.slice(0, end + 1)).slice(planner.split("/").length - 1);
+      const ids = calls.flatMap((call) => call.map((_, start) => call.slice(start).join("/")));
+      for (const id of new Set(ids)) byCard.set(id, [...(byCard.get(id) ?? []), step]);
+    }
+  }
+  return byCard;
+}
+
+/** @param {string[]} places */
+const setWithHomes = (places) => new Set(withHomes(Object.fromEntries(places.map((place) => [place, true])), () => true).keys());
 
 /** Gives what happened in a call to the called tree's own cards too. @template T @param {Record<string, T>} byPlace @param {(value: T) => boolean} prevails */
 function withHomes(byPlace, prevails) {

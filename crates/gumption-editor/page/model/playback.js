@@ -2,14 +2,16 @@
 
 import { Signal } from "./signal.js";
 
-/** @import { Frame } from "../types.js" */
+/** @import { Frame } from "./run-types.js" */
 /** @import { Overlay } from "./overlay.js" */
 
 /**
  * @typedef {object} TickSource
- * @property {() => Promise<Frame | undefined>} next Makes one more tick, if it can.
- * @property {number} seconds The time between ticks while playing.
+ * @property {() => Promise<boolean>} step Shows the next tick, and tells whether there was one.
  */
+
+/** Playing takes as long as the ticks do, within these milliseconds for each. */
+const [LEAST_PAUSE, MOST_PAUSE] = [16, 2000];
 
 export class Playback {
   /** @type {TickSource | undefined} */
@@ -44,34 +46,36 @@ export class Playback {
     this.seek(-1);
   }
 
-  /** Adds a tick, and shows it unless the user is looking at an earlier one. @param {Frame} frame */
-  push(frame) {
-    const isAtEnd = this.index === this.frames.length - 1;
-    this.frames.push(frame);
-    this.seek(this.index + Number(isAtEnd));
+  /** Takes other ticks from the same source. @param {Frame[]} frames @param {number} index */
+  load(frames, index) {
+    this.frames = frames;
+    this.#show(index);
+  }
+
+  /** Makes a tick the last. It is shown, unless the user has turned to an earlier one. @param {number} number @param {Frame} frame */
+  put(number, frame) {
+    this.frames.splice(number, Infinity, frame);
+    this.seek(this.index >= number - 1 ? number : this.index);
   }
 
   /** @param {number} index */
   seek(index) {
+    this.#overlay.isFollowing = true;
+    this.#show(index);
+  }
+
+  /** @param {number} index */
+  #show(index) {
     this.index = Math.min(Math.max(index, 0), this.frames.length - 1);
     // Scores stand until they are next computed, as a utility node with memory does not score on every tick.
     const scored = this.frames.findLast((frame, at) => at <= this.index && Object.keys(frame.scores).length > 0);
-    this.#overlay.isFollowing = true;
     this.#overlay.show(this.frame, scored?.scores);
     this.onChange.send();
   }
 
-  /** Shows the next tick, which at the end of the timeline is a new one. Returns whether there was one. */
+  /** Returns whether there was a next tick. */
   async step() {
-    if (this.index < this.frames.length - 1) {
-      this.seek(this.index + 1);
-      return true;
-    }
-    const frames = this.frames;
-    const frame = await this.source?.next();
-    if (!frame || frames !== this.frames) return false;
-    this.push(frame);
-    return true;
+    return (await this.source?.step()) ?? false;
   }
 
   async play() {
@@ -79,9 +83,11 @@ export class Playback {
     this.onChange.send();
     try {
       while (this.#playing === spell) {
-        const due = new Promise((resolve) => setTimeout(resolve, Math.max(1000 * (this.source?.seconds ?? 0), 16)));
+        const began = performance.now();
         if (!(await this.step())) break;
-        await due;
+        const seconds = (this.frame?.seconds ?? 0) - (this.frames[this.index - 1]?.seconds ?? 0);
+        const due = began + Math.min(Math.max(1000 * seconds, LEAST_PAUSE), MOST_PAUSE);
+        await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
       }
     } finally {
       if (this.#playing === spell) this.pause();

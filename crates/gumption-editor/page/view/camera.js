@@ -8,6 +8,9 @@ const [LEAST_ZOOM, MOST_ZOOM] = [0.01, 2.5];
 /** Wide enough to keep a node clear of the floating tools. */
 const MARGIN = 56;
 
+/** A drag this near an edge scrolls. */
+const EDGE = 32;
+
 export class Camera {
   x = MARGIN;
   y = MARGIN;
@@ -41,6 +44,20 @@ export class Camera {
   at({ clientX, clientY }) {
     const { left, top } = this.#screen;
     return { x: (clientX - left - this.x) / this.zoom, y: (clientY - top - this.y) / this.zoom };
+  }
+
+  /** @param {MouseEvent} event */
+  isUnder({ clientX, clientY }) {
+    const { left, top, right, bottom } = this.#screen;
+    return clientX >= left && clientX <= right && clientY >= top && clientY <= bottom;
+  }
+
+  /** One frame's worth, for a drag. @param {MouseEvent} event */
+  scrollNearEdge(event) {
+    const { left, top, right, bottom } = this.#screen;
+    /** @param {number} at @param {number} low @param {number} high */
+    const push = (at, low, high) => (Math.max(low + EDGE - at, 0) - Math.max(at - high + EDGE, 0)) / 2;
+    if (this.isUnder(event)) this.pan(push(event.clientX, left, right), push(event.clientY, top, bottom));
   }
 
   /** @param {number} right @param {number} down */

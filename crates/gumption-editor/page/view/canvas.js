@@ -1,9 +1,12 @@
 // The picture. Only what is near the screen is in the page, so a large tree costs little more than a small one.
 
 import { forcedWord, triggersOf } from "../model/marks.js";
+import { ancestry } from "../model/outline.js";
 import { Camera } from "./camera.js";
 import { appearance, boxOf, drawCard, edgePath } from "./cards.js";
 import { fill, part, refill, set, svg } from "./dom.js";
+import { chooseNames, drawBlocks, drawName } from "./overview.js";
+import { drawArrow, drawFrame } from "./state-chart.js";
 
 /** @import { Box } from "../types.js" */
 /** @import { TreeDocument } from "../model/document.js" */
@@ -13,8 +16,8 @@ import { fill, part, refill, set, svg } from "./dom.js";
 
 /** The screen pixels drawn beyond each edge. A pan within them only moves what is there. */
 const OVERDRAW = 200;
-/** Below this zoom no text can be read, and cards are plain blocks. */
-const FAR = 0.35;
+/** Below this zoom a card cannot be read, and the overview takes its place. */
+const FAR = 0.5;
 const READABLE = 0.75;
 
 /** @param {Box} a @param {Box} b */
@@ -23,12 +26,22 @@ const overlap = (a, b) => a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1
 /** @param {Box} a @param {Box} b */
 const contains = (a, b) => a[0] <= b[0] && a[1] <= b[1] && a[0] + a[2] >= b[0] + b[2] && a[1] + a[3] >= b[1] + b[3];
 
+/** All that is drawn for a card. @param {Card} card @returns {Box} */
+function extentOf(card) {
+  if (!card.target) return card.chart?.frame ?? boxOf(card);
+  const [across, down] = [0, 1].map((axis) => card.chart?.route.map((point) => point[axis]) ?? []);
+  const [left, top] = [Math.min(...across), Math.min(...down)];
+  return [left, top, Math.max(...across) - left, Math.max(...down) - top];
+}
+
 export class Canvas {
   element = part("canvas");
   camera = new Camera(this.element, () => this.#schedule());
   /** Shows where a dragged node would go. */
   dropMark = svg("path", { class: "drop" });
-  /** @type {Set<Card>} */
+  /** Shows a line that is being drawn. */
+  sketch = svg("g", { class: "sketch" });
+  /** By id. @type {Set<string>} */
   #matches = new Set();
 
   #doc;
@@ -38,8 +51,17 @@ export class Canvas {
   #runningEdges = svg("path", { class: "edges running" });
   #blocks = svg("g", { class: "blocks" });
   #cards = svg("g");
-  #world = svg("g", {}, this.#edges, this.#runningEdges, this.#blocks, this.#cards, this.dropMark);
-  /** @type {{ area: Box, isFar: boolean } | undefined} */
+  #frames = svg("g");
+  #arrows = svg("g");
+  #names = svg("g");
+  // prettier-ignore
+  #world = svg("g", {},
+    this.#frames, this.#edges, this.#runningEdges, this.#arrows, this.#blocks, this.#names, this.#cards,
+    this.dropMark, this.sketch,
+  );
+  /** @type {import("./overview.js").Name[]} */
+  #named = [];
+  /** The overview holds for one zoom, and cards for any. @type {{ area: Box, farZoom: number | undefined } | undefined} */
   #covered;
   #isScheduled = false;
   #needsFit = true;
@@ -59,26 +81,40 @@ export class Canvas {
     doc.onSelection.listen(() => this.#takeSelection());
     overlay.onChange.listen(() => this.#takeTick());
     nodeMarks.onChange.listen(() => this.#redraw());
-    this.element.addEventListener("pointerdown", () => overlay.follow(false));
+    this.element.addEventListener("pointerdown", () => overlay.follow(false), { capture: true });
     this.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
+  }
+
+  /** What is drawn. */
+  get outline() {
+    return this.#overlay.outline ?? this.#doc.outline;
   }
 
   /** @param {Card[]} cards */
   highlight(cards) {
-    this.#matches = new Set(cards);
+    this.#matches = new Set(cards.map(({ id }) => id));
     this.#redraw();
   }
 
   /** @param {number} [leastZoom] */
   fit(leastZoom) {
     const far = (/** @type {number} */ axis) =>
-      this.#doc.outline.shown.reduce((most, card) => Math.max(most, boxOf(card)[axis] + boxOf(card)[axis + 2]), 1);
+      this.outline.shown.map(extentOf).reduce((most, box) => Math.max(most, box[axis] + box[axis + 2]), 1);
     this.camera.fit(far(0) + 40, far(1), leastZoom);
   }
 
-  /** @param {{ x: number, y: number }} point @param {number} [slack] */
+  /** A line's label is one thing, until the line is selected and its guard can be. @param {{ x: number, y: number }} point @param {number} [slack] */
   cardAt({ x, y }, slack = 0) {
-    return this.#doc.outline.shown.find((card) => overlap(boxOf(card), [x - slack, y - slack / 2, 2 * slack, slack]));
+    const isThere = (/** @type {Box} */ box) => overlap(box, [x - slack, y - slack / 2, 2 * slack, slack]);
+    const named = this.#named.find(({ box }) => isThere(box))?.card;
+    const card = named ?? this.outline.shown.findLast((card) => isThere(boxOf(card)));
+    const line = card?.chart?.form === "guard" ? ancestry(card).find(({ target }) => target) : undefined;
+    return line && !ancestry(this.#doc.selected).some(({ id }) => id === line.id) ? line : card;
+  }
+
+  /** The card that an element of the picture is a part of. @param {Element | null} element */
+  cardOf(element) {
+    return this.outline.byId.get(element?.closest("[data-card]")?.getAttribute("data-card") ?? "");
   }
 
   /** @param {WheelEvent} event */
@@ -112,8 +148,9 @@ export class Canvas {
 
   #takeSelection() {
     const { selected } = this.#doc;
-    if (selected?.box && selected !== this.#lastSelected) {
-      this.camera.reveal(selected.box);
+    const shown = selected && this.outline.byId.get(selected.id);
+    if (selected && shown?.box && selected !== this.#lastSelected) {
+      this.#reveal(shown);
       if (selected.id !== this.#overlay.stop) this.#overlay.follow(false);
     }
     this.#lastSelected = selected;
@@ -121,15 +158,21 @@ export class Canvas {
     this.#redraw();
   }
 
+  /** Of a state that is larger than the screen, its heading's start. @param {Card} card */
+  #reveal(card) {
+    const [left, top, width, height] = boxOf(card);
+    this.camera.reveal([left, top, card.chart?.frame ? Math.min(width, 240) : width, height]);
+  }
+
   /** When something else starts to run, it is brought into view. */
   #takeTick() {
-    const { byId } = this.#doc.outline;
+    const { byId } = this.outline;
     const running = Object.entries(this.#overlay.frame?.marks ?? {}).filter(([, mark]) => mark === "running");
     const cards = running.flatMap(([id]) => byId.get(id) ?? []).filter((card) => card.box);
     const [deepest] = cards.sort((a, b) => b.depth - a.depth);
     const { isFollowing, stop, heat } = this.#overlay;
     const followed = isFollowing && !stop && !heat ? deepest : undefined;
-    if (followed && followed.id !== this.#followed) this.camera.reveal(boxOf(followed));
+    if (followed && followed.id !== this.#followed) this.#reveal(followed);
     this.#followed = followed?.id;
     this.#redraw();
   }
@@ -145,21 +188,31 @@ export class Canvas {
     requestAnimationFrame(() => {
       this.#isScheduled = false;
       const { x, y, zoom } = this.camera;
-      const isFar = zoom < FAR;
-      if (this.#covered?.isFar !== isFar || !contains(this.#covered.area, this.camera.view())) {
-        this.#covered = { area: this.camera.view(OVERDRAW), isFar };
-        this.#draw(this.#covered.area, isFar);
+      const farZoom = zoom < FAR ? zoom : undefined;
+      if (!this.#covered || this.#covered.farZoom !== farZoom || !contains(this.#covered.area, this.camera.view())) {
+        this.#covered = { area: this.camera.view(OVERDRAW), farZoom };
+        this.#draw(this.#covered.area, farZoom);
       }
       this.#world.setAttribute("transform", `translate(${x} ${y}) scale(${zoom})`);
     });
   }
 
-  /** @param {Box} area @param {boolean} isFar */
-  #draw(area, isFar) {
-    const { shown } = this.#doc.outline;
+  /** @param {Box} area @param {number | undefined} farZoom */
+  #draw(area, farZoom) {
+    const { shown } = this.outline;
+    const near = shown.filter((card) => overlap(boxOf(card), area));
+    this.#world.classList.toggle("far", Boolean(farZoom));
+    this.#drawEdges(shown, area);
+    this.#drawCharts(shown.filter((card) => card.chart && overlap(extentOf(card), area)));
+    this.#drawCards(farZoom ? [] : near);
+    this.#drawOverview(farZoom ? near : [], farZoom ?? 1);
+  }
+
+  /** @param {Card[]} shown @param {Box} area */
+  #drawEdges(shown, area) {
     let [edges, running] = ["", ""];
     for (const card of shown) {
-      if (!card.parent) continue;
+      if (!card.parent || card.parent.chart) continue;
       const [own, above] = [boxOf(card), boxOf(card.parent)];
       const isRunning = this.#overlay.marks.get(card.id) === "running";
       const isNear = (/** @type {Box} */ box) => box[1] + box[3] > area[1] && box[1] < area[1] + area[3];
@@ -171,9 +224,27 @@ export class Canvas {
     }
     set(this.#edges, { d: edges });
     set(this.#runningEdges, { d: running });
-    const near = shown.filter((card) => overlap(boxOf(card), area));
-    this.#drawCards(isFar ? [] : near);
-    this.#drawBlocks(isFar ? near : []);
+  }
+
+  /** @param {Card[]} cards */
+  #drawCharts(cards) {
+    const frames = cards.filter((card) => card.chart?.frame).map((card) => ({ card, state: this.#stateOf(card) }));
+    const arrows = cards.filter((card) => card.target).map((card) => ({ card, state: this.#stateOf(card) }));
+    /** Where arrows cross, one that stands out is on top. @param {(typeof arrows)[number]} arrow */
+    const height = ({ state }) => Number(Boolean(state.light)) + 2 * Number(state.isSelected) + Number(state.stress === "near") / 2;
+    arrows.sort((a, b) => height(a) - height(b));
+    refill(
+      this.#frames,
+      frames,
+      ({ card, state }) => JSON.stringify([card.id, card.box, card.chart, card.worst, state.mark, state.isSelected]),
+      ({ card, state }) => drawFrame(card, state),
+    );
+    refill(
+      this.#arrows,
+      arrows,
+      ({ card, state }) => JSON.stringify([card.id, card.chart, state.light, state.stress]),
+      ({ card, state }) => drawArrow(card, state),
+    );
   }
 
   /** An element serves any card that looks like it, as an edit renumbers and moves most cards. @param {Card[]} cards */
@@ -184,41 +255,73 @@ export class Canvas {
       ({ card, state }) => appearance(card, state),
       ({ card, state }) => drawCard(card, state),
       (element, { card }) =>
-        set(element, { id: `card-${card.id}`, transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})` }),
+        set(element, { id: `card-${card.id}`, "data-card": card.id, transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})` }),
     );
   }
 
   /** @param {Card} card @returns {import("./cards.js").CardState} */
   #stateOf(card) {
-    const { marks, scores, heat, stop, isLive } = this.#overlay;
+    const { marks, scores, steps, heat, stop, isLive } = this.#overlay;
     const nodeMark = isLive ? this.#nodeMarks.byNode.get(card.node) : undefined;
     const breakpoint = card.node === stop ? "hit" : nodeMark?.breaks.length ? "set" : "unset";
     return {
-      isSelected: this.#doc.isSelected(card),
-      isMatch: this.#matches.has(card),
-      isFolded: this.#doc.isFolded(card),
+      isSelected: this.#isSelected(card),
+      isMatch: this.#matches.has(card.id),
+      isFolded: this.outline.isFolded(card),
       mark: marks.get(card.id),
       score: scores.get(card.id),
       heat: heat?.get(card.node),
       breakpoint: isLive && triggersOf(card).length > 0 ? breakpoint : undefined,
       forced: forcedWord(nodeMark),
+      // An open call leaves its numbers to its steps.
+      steps: card.kind === "run" && card.children.length > 0 ? undefined : steps.get(card.id),
+      light: card.target && this.#lightOf(card, card.target),
+      stress: card.target && this.#stressOf(card, card.target),
+      isLeaving: card.kind === "state" && this.#isLeaving(card),
     };
   }
 
-  /** One path for each colour. @param {Card[]} cards */
-  #drawBlocks(cards) {
-    /** @type {Map<string, string>} */
-    const paths = new Map();
-    for (const card of cards) {
-      const [left, top, width, height] = boxOf(card);
-      const stress = this.#doc.isSelected(card) ? "selected" : this.#matches.has(card) ? "match" : card.worst;
-      const heat = this.#overlay.heat && `heat-${this.#overlay.heat.get(card.node)?.level ?? 0}`;
-      const colour = stress ?? heat ?? this.#overlay.marks.get(card.id) ?? card.family;
-      paths.set(colour, `${paths.get(colour) ?? ""}M${left} ${top}h${width}v${height}h${-width}z`);
-    }
-    fill(
-      this.#blocks,
-      [...paths].map(([colour, d]) => svg("path", { class: colour, d })),
+  /** @param {Card} card */
+  #isSelected(card) {
+    const own = this.#overlay.outline ? this.#doc.outline.byId.get(card.id) : card;
+    return own !== undefined && this.#doc.isSelected(own);
+  }
+
+  /** @param {Card} state */
+  #isLeaving(state) {
+    return state.children.some(({ id, kind }) => kind === "leave" && this.#overlay.marks.get(id) === "running");
+  }
+
+  /** @param {Card} line @param {Card} target */
+  #lightOf(line, target) {
+    if (!this.#overlay.lines.has(line.id)) return this.#overlay.followed.has(line.id) ? "taken" : undefined;
+    const isUnderWay = target.parent?.children.some((state) => this.#isLeaving(state));
+    return isUnderWay || this.#overlay.followed.has(line.id) ? "fresh" : "taken";
+  }
+
+  /** A selected state's own lines stand out from the others of its chart. @param {Card} line @param {Card} target */
+  #stressOf(line, target) {
+    const { selected } = this.#doc;
+    if (this.#isSelected(line)) return "selected";
+    if (!selected || selected.parent?.id !== target.parent?.id || selected.target) return undefined;
+    return line.parent?.id === selected.id ? "near" : target.id === selected.id ? undefined : "aside";
+  }
+
+  /** @param {Card[]} cards @param {number} zoom */
+  #drawOverview(cards, zoom) {
+    const { marks, heat } = this.#overlay;
+    const stressOf = (/** @type {Card} */ card) =>
+      this.#isSelected(card) ? "selected" : this.#matches.has(card.id) ? "match" : card.worst;
+    const colourOf = (/** @type {Card} */ card) =>
+      stressOf(card) ?? (heat && `heat-${heat.get(card.node)?.level ?? 0}`) ?? marks.get(card.id) ?? card.family;
+    const isStressed = (/** @type {Card} */ card) => Boolean(stressOf(card)) || marks.get(card.id) === "running";
+    this.#named = chooseNames(cards, zoom, isStressed);
+    fill(this.#blocks, drawBlocks(cards, colourOf));
+    refill(
+      this.#names,
+      this.#named,
+      ({ card, text, box }) => `${text} ${box} ${colourOf(card)}`,
+      (name) => drawName(name, zoom, colourOf(name.card)),
     );
   }
 }

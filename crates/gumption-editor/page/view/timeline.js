@@ -1,22 +1,23 @@
 // The ticks of a trial: a strip to scrub, and what happened in the one that is shown.
 
-import { clamp, counted, fill, html, part, prose, refill, set, track } from "./dom.js";
+import { clamp, counted, fill, html, part, prose, refill, set, track, write } from "./dom.js";
 
 /** @import { App } from "../app.js" */
 /** @import { TreeDocument } from "../model/document.js" */
-/** @import { Frame } from "../types.js" */
+/** @import { Frame } from "../model/run-types.js" */
 
 /** The width of a tick on the strip. */
 const PITCH = 14;
 
 /** @param {App} app @param {Element[]} controls */
-export function mountTimeline({ playback, doc }, controls) {
+export function mountTimeline({ playback, doc, trial }, controls) {
   const [summary, events] = [
     html("output"),
     eventList(doc, "Set what each task answers, on the left, then tick or play."),
   ];
   const strip = html("div", { class: "strip", role: "slider", tabindex: 0, "aria-label": "Tick", "aria-valuemin": 0 });
-  const element = fill(part("timeline"), [html("header", {}, ...controls, summary), strip, events.element]);
+  const warning = html("small", { role: "status" });
+  const element = fill(part("timeline"), [html("header", {}, ...controls, summary), html("div", { class: "ticks" }, strip, warning), events.element]);
   /** The first tick on the strip. */
   let first = 0;
 
@@ -43,24 +44,32 @@ export function mountTimeline({ playback, doc }, controls) {
     const mark = frame.events.findLast(({ mark }) => mark === "aborted" || mark === "fault")?.mark ?? frame.status;
     const title = `Tick ${index}: ${frame.active.join(", ") || frame.status}`;
     return html("i", {
-      class: `${mark} ${isChange ? "change" : ""} ${index === playback.index ? "current" : ""}`,
+      class: `${mark} ${isChange ? "change" : ""} ${index === playback.index ? "current" : index > playback.index ? "later" : ""}`,
       title,
     });
   };
 
-  playback.onChange.listen(() => {
-    const { source, frames, frame, index } = playback;
-    element.hidden = !source;
+  const showStrip = () => {
+    const { frames, index } = playback;
     const room = Math.max(Math.floor(strip.clientWidth / PITCH), 1);
-    first = Math.max(clamp(first, index - room + 1, index), 0);
+    first = Math.max(clamp(Math.min(first, frames.length - room), index - room + 1, index), 0);
     set(strip, { "aria-valuemax": frames.length - 1, "aria-valuenow": index });
     fill(
       strip,
       frames.slice(first, first + room).map((shown, offset) => cell(shown, first + offset)),
     );
+  };
+  const show = () => {
+    const { source, frames, frame, index } = playback;
+    element.hidden = !source;
+    element.classList.toggle("diverging", trial.diverges);
+    write(warning, trial.diverges ? `New answers: Tick replaces the ${counted(frames.length - index - 1, "later tick")}` : "");
     fill(summary, summaryOf(frame, index));
     events.show(frame);
-  });
+    showStrip();
+  };
+  for (const signal of [playback.onChange, trial.onChange]) signal.listen(show);
+  new ResizeObserver(showStrip).observe(strip);
 }
 
 /** @param {Frame | undefined} frame @param {number} tick */

@@ -1,12 +1,12 @@
 // Where the user plays the game's part: each task's answer, the keys, the signals and the claims.
 
 import { ANSWERS } from "../model/trial.js";
-import { fill, html, part, prose, set } from "./dom.js";
+import { fill, html, notify, part, prose, set } from "./dom.js";
 import { choiceField, textField } from "./fields.js";
 import { chip, icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Started } from "../types.js" */
+/** @import { Started } from "../model/run-types.js" */
 /** @typedef {{ element: Element, update?: () => void }} Control */
 
 /** @param {App} app */
@@ -14,14 +14,17 @@ export function mountTrialPanel(app) {
   const { trial, playback } = app;
   const list = html("div", { class: "scroll" });
   const hint = html("footer", {}, ...prose("With a task selected in the tree, `1` `2` `3` give its answers."));
-  const element = fill(part("trial"), [list, hint]);
+  const refusal = html("p", { class: "refusal", role: "alert" });
+  const element = fill(part("trial"), [refusal, list, hint]);
   /** @type {Control[]} */
   let controls = [];
-  let shown = "";
+  let [shown, told] = ["", ""];
 
   const show = () => {
     element.hidden = !trial.isOn;
     const { started } = trial;
+    const why = started?.obstacle ? `It cannot run yet.\n${started.obstacle}` : trial.refusal;
+    if (why !== told) fill(refusal, prose((told = why)));
     const shape = JSON.stringify([
       started?.tasks,
       started?.variables,
@@ -60,28 +63,24 @@ function controlsOf(app, started) {
     return { element: field.element, update: () => field.show(values.get(name) ?? "") };
   };
   const key = (/** @type {string} */ name) => {
-    const field = textField(`$${name}`, (text) => trial.writes.set(name, text), { placeholder: "no value" });
+    const field = textField(`$${name}`, (text) => trial.set("write", name, text), { placeholder: "no value" });
     const held = () => (playback.frame?.keys ?? trial.started?.keys)?.find(([key]) => key === name)?.[1];
-    return { element: field.element, update: () => field.show(trial.writes.get(name) ?? held() ?? "") };
+    return { element: field.element, update: () => field.show(`${trial.get("write", name) ?? held() ?? ""}`) };
   };
-  /** @param {Set<string>} names @param {string} name @param {string} text */
-  const toggle = (names, name, text) => {
-    const click = () => {
-      if (!names.delete(name)) names.add(name);
-      trial.onChange.send();
-    };
+  /** @param {"signal" | "taken"} sort @param {string} name @param {string} text */
+  const toggle = (sort, name, text) => {
+    const click = () => trial.set(sort, name, trial.get(sort, name) ? undefined : true);
     const element = html("button", { class: "plain signal", click }, text);
-    return { element, update: () => set(element, { "aria-pressed": names.has(name) }) };
+    return { element, update: () => set(element, { "aria-pressed": Boolean(trial.get(sort, name)) }) };
   };
   const signal = (/** @type {string} */ name) => {
-    const button = toggle(trial.signals, name, `Send ${name} with the next tick`);
+    const button = toggle("signal", name, `Send ${name} with the next tick`);
     if (!started.valuedSignals.includes(name)) return [button];
-    const field = textField(`${name} carries`, (text) => trial.carried.set(name, text), { placeholder: "no value" });
-    return [{ element: field.element, update: () => field.show(trial.carried.get(name) ?? "") }, button];
+    const field = textField(`${name} carries`, (text) => trial.set("carried", name, text), { placeholder: "no value" });
+    return [{ element: field.element, update: () => field.show(`${trial.get("carried", name) ?? ""}`) }, button];
   };
-  const claim = (/** @type {string} */ name) => toggle(trial.taken, name, `Others hold every place of ${name}`);
+  const claim = (/** @type {string} */ name) => toggle("taken", name, `Others hold every place of ${name}`);
 
-  const obstacle = html("p", { class: "refusal" });
   const trees = doc.outline.trees.map(
     ({ name, title }, index) => /** @type {[string, string]} */ ([`${index}`, title ?? name]),
   );
@@ -91,11 +90,6 @@ function controlsOf(app, started) {
   });
   const showEntry = () => entry.show(`${doc.outline.trees.findIndex(({ name }) => name === trial.started?.main)}`);
   return [
-    {
-      element: obstacle,
-      update: () =>
-        fill(obstacle, prose(trial.started?.obstacle ? `It cannot run yet.\n${trial.started.obstacle}` : "")),
-    },
     ...group("Run", [...(trees.length > 1 ? [{ element: entry.element, update: showEntry }] : []), timeStep(app)]),
     ...group(
       "Variables",
@@ -124,18 +118,16 @@ function controlsOf(app, started) {
 
 /** @param {App} app @returns {Control} */
 function timeStep({ trial }) {
-  const field = textField("seconds a tick", (text) => {
-    if (text && Number(text) >= 0) trial.seconds = Number(text);
-    trial.onChange.send();
-  });
-  return { element: field.element, update: () => field.show(`${trial.seconds}`) };
+  const field = textField("seconds a tick", (text) => trial.set("seconds", "", text));
+  return { element: field.element, update: () => field.show(`${trial.get("seconds")}`) };
 }
 
 /** @param {App} app @param {string} name @returns {Control} */
 function score({ trial }, name) {
   const slider = html("input", { type: "range", min: 0, max: 1, step: 0.01, "aria-label": `${name} slider` });
   const take = (/** @type {string} */ text) => {
-    if (text && Number.isFinite(Number(text))) trial.scores.set(name, Number(text));
+    if (text && Number.isFinite(Number(text))) return trial.set("score", name, Number(text));
+    notify(`The score of \`${name}\` is a number, such as \`0.5\`. It stays at ${trial.get("score", name)}.`);
     trial.onChange.send();
   };
   const field = textField(name, take);
@@ -143,7 +135,7 @@ function score({ trial }, name) {
   field.element.querySelector(".controls")?.append(slider);
   const update = () => {
     // A scorer may give any number, which `from` and `to` then scale.
-    const value = trial.scores.get(name) ?? 0;
+    const value = Number(trial.get("score", name));
     slider.max = `${Math.max(Number(slider.max), value)}`;
     slider.value = `${value}`;
     field.show(`${value}`);
@@ -177,6 +169,6 @@ function answers({ trial }, task) {
   return {
     element,
     update: () =>
-      buttons.forEach((button) => set(button, { "aria-checked": button.title === trial.results.get(name) })),
+      buttons.forEach((button) => set(button, { "aria-checked": button.title === trial.result(task) })),
   };
 }

@@ -31,6 +31,8 @@ pub(crate) struct Frame {
     pub scores: BTreeMap<String, f64>,
     /// For each `states` node that runs, the place of the line that it took last.
     lines: BTreeSet<String>,
+    /// The lines that were taken in this tick.
+    followed: BTreeSet<String>,
     plans: Vec<Plan>,
     /// What is running, by name.
     active: Vec<String>,
@@ -80,7 +82,10 @@ impl Frame {
                 let is_told = matches!(node.kind(), Kind::Send | Kind::To | Kind::Receive) && status == Status::Success;
                 (word(status), (node.children().len() == 0 && !is_told).then(|| format!("{name} {verb}")))
             }
-            EventKind::Followed => ("success", Some(format!("the line {name} is taken"))),
+            EventKind::Followed => {
+                self.followed.insert(place.clone());
+                ("success", Some(format!("the line {name} is taken")))
+            }
             EventKind::Entered => return self.tell(place, "chosen", format!("{name} is entered")),
             EventKind::Left => ("aborted", Some(format!("{name} is left"))),
             EventKind::Aborted { .. } if node.kind() == Kind::State => ("aborted", None),
@@ -156,6 +161,7 @@ impl Frame {
         self.marks.extend(guest.marks.into_iter().map(|(place, mark)| (inside(place), mark)));
         self.scores.extend(guest.scores.into_iter().map(|(place, score)| (inside(place), score)));
         self.lines.extend(guest.lines.into_iter().map(inside));
+        self.followed.extend(guest.followed.into_iter().map(inside));
         for mut plan in guest.plans {
             plan.place = inside(plan.place);
             plan.steps = plan.steps.into_iter().map(|(place, name)| (inside(place), name)).collect();

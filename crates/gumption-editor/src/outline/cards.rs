@@ -14,7 +14,7 @@ use crate::{catalog, places::Places};
 const LINE_HEIGHT: usize = 16;
 /// Around a card's text, across and down. The icon is on its left.
 const PADDING: [usize; 2] = [48, 14];
-const HEADING_PADDING: [usize; 2] = [56, 18];
+const HEADING_PADDING: [usize; 2] = [92, 18];
 const ROW_PADDING: [usize; 2] = [6, 0];
 const SPARKLINE_WIDTH: usize = 38;
 const LINK_WIDTH: usize = 16;

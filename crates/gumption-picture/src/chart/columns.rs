@@ -176,7 +176,9 @@ fn settle(graph: &Graph, rows: &Rows, spacings: &[Spacing]) -> Vec<i32> {
     let mut weights = vec![0.02; count];
     let springs: Vec<_> = (graph.states.len()..)
         .zip(&graph.lines)
-        .flat_map(|(block, &line)| [line.from, line.to].map(|end| (block, end, 1.0 / rows.gaps(line).len().pow(2) as f64)))
+        .flat_map(|(block, &line)| {
+            [line.from, line.to].map(|end| (block, end, 1.0 / rows.gaps(line).len().pow(2) as f64))
+        })
         .collect();
     for &(line, state, weight) in &springs {
         weights[line] += weight;

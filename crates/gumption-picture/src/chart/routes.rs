@@ -108,14 +108,16 @@ fn turn_into_sides(graph: &Graph, rows: &Rows, columns: &Columns, own: &[Vec<usi
         let (edge, has_mark) = (columns.sides(state)[side], side == 0 && graph.start == Some(state));
         let mut room = (graph.states[state].height - 2 * SHOULDER) / PITCH + 1 - i32::from(has_mark);
         for is_below in [true, false].into_iter().filter(|&is_below| is_below || !has_mark) {
-            let mut inwards: Vec<_> = own[state].iter().copied().filter(|&end| ends[end].is_below == is_below).collect();
+            let mut inwards: Vec<_> =
+                own[state].iter().copied().filter(|&end| ends[end].is_below == is_below).collect();
             if side == 1 {
                 inwards.reverse();
             }
             let can_turn = |&end: &usize| {
                 let End { x, is_loop, .. } = ends[end];
                 let mut others = (0..own.len()).filter(|&o| o != state && rows.of_state[o] == rows.of_state[state]);
-                let is_clear = |other: usize| taken[other][0] >= x.max(edge) + PITCH || taken[other][1] <= x.min(edge) - PITCH;
+                let is_clear =
+                    |other: usize| taken[other][0] >= x.max(edge) + PITCH || taken[other][1] <= x.min(edge) - PITCH;
                 !is_loop && [edge - x, x - edge][side] >= CLEARANCE && others.all(is_clear)
             };
             let turning: Vec<_> = inwards.into_iter().take_while(can_turn).take(room.max(0) as usize).collect();
@@ -152,11 +154,15 @@ fn lay_tracks(channel: &[usize], ends: &mut [End]) -> i32 {
     let span = |[top, bottom]: [i32; 2]| top.min(bottom)..=top.max(bottom);
     let cost = |upper: [i32; 2], lower: [i32; 2]| {
         let are_merged = (upper[1] - lower[0]).abs() < PITCH / 2;
-        i32::from(span(upper).contains(&lower[0])) + i32::from(span(lower).contains(&upper[1])) + 100 * i32::from(are_merged)
+        i32::from(span(upper).contains(&lower[0]))
+            + i32::from(span(lower).contains(&upper[1]))
+            + 100 * i32::from(are_merged)
     };
     let regret = |one, other| cost(one, other) - cost(other, one);
-    let mut waiting: Vec<_> =
-        jogs.iter().map(|&(end, own)| (jogs.iter().map(|&(_, other)| regret(own, other)).sum::<i32>(), end, own)).collect();
+    let mut waiting: Vec<_> = jogs
+        .iter()
+        .map(|&(end, own)| (jogs.iter().map(|&(_, other)| regret(own, other)).sum::<i32>(), end, own))
+        .collect();
     let mut laid = Vec::<([i32; 2], i32)>::new();
     loop {
         // First one that should be under none of the rest, if there is such a one.
@@ -165,7 +171,8 @@ fn lay_tracks(channel: &[usize], ends: &mut [End]) -> i32 {
         let Some(next) = waiting.iter().position(|&(_, _, own)| is_top(own)).or_else(least_bad) else { break };
         let (_, end, own) = waiting.remove(next);
         waiting.iter_mut().for_each(|(sum, _, other)| *sum -= regret(*other, own));
-        let is_near = |other| *span(other).start() < span(own).end() + PITCH && *span(own).start() < span(other).end() + PITCH;
+        let is_near =
+            |other| *span(other).start() < span(own).end() + PITCH && *span(own).start() < span(other).end() + PITCH;
         let track = laid.iter().filter(|&&(other, _)| is_near(other)).map(|(_, track)| track + 1).max().unwrap_or(0);
         ends[end].port = Port::Edge { x: own[usize::from(!ends[end].is_below)], track };
         laid.push((own, track));
