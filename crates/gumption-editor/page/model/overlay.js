@@ -82,7 +82,8 @@ function stepsByCard(plans) {
 }
 
 /** @param {string[]} places */
-const setWithHomes = (places) => new Set(withHomes(Object.fromEntries(places.map((place) => [place, true])), () => true).keys());
+const setWithHomes = (places) =>
+  new Set(withHomes(Object.fromEntries(places.map((place) => [place, true])), () => true).keys());
 
 /** Gives what happened in a call to the called tree's own cards too. @template T @param {Record<string, T>} byPlace @param {(value: T) => boolean} prevails */
 function withHomes(byPlace, prevails) {

@@ -231,7 +231,8 @@ export class Canvas {
     const frames = cards.filter((card) => card.chart?.frame).map((card) => ({ card, state: this.#stateOf(card) }));
     const arrows = cards.filter((card) => card.target).map((card) => ({ card, state: this.#stateOf(card) }));
     /** Where arrows cross, one that stands out is on top. @param {(typeof arrows)[number]} arrow */
-    const height = ({ state }) => Number(Boolean(state.light)) + 2 * Number(state.isSelected) + Number(state.stress === "near") / 2;
+    const height = ({ state }) =>
+      Number(Boolean(state.light)) + 2 * Number(state.isSelected) + Number(state.stress === "near") / 2;
     arrows.sort((a, b) => height(a) - height(b));
     refill(
       this.#frames,
@@ -255,7 +256,11 @@ export class Canvas {
       ({ card, state }) => appearance(card, state),
       ({ card, state }) => drawCard(card, state),
       (element, { card }) =>
-        set(element, { id: `card-${card.id}`, "data-card": card.id, transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})` }),
+        set(element, {
+          id: `card-${card.id}`,
+          "data-card": card.id,
+          transform: `translate(${boxOf(card)[0]} ${boxOf(card)[1]})`,
+        }),
     );
   }
 

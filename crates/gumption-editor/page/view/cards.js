@@ -52,8 +52,28 @@ export function appearance(card, state) {
   const { text, family, kind, isReactive, curve, worst, problems, depth, line, link, chart } = card;
   // An edit changes the lines of problems and the sizes of branches, which seldom show.
   const [messages, hidden] = [problems.map(({ message }) => message), state.isFolded ? hiddenBy(card) : canFold(card)];
-  const inChart = chart && [chart.form, chart.rows, boxOf(card).slice(2), chart.frame?.[3], card.target && rankOf(card)];
-  return JSON.stringify([text, family, kind, isReactive, curve, worst, messages, hidden, depth, !line, link, inChart, state]);
+  const inChart = chart && [
+    chart.form,
+    chart.rows,
+    boxOf(card).slice(2),
+    chart.frame?.[3],
+    card.target && rankOf(card),
+  ];
+  return JSON.stringify([
+    text,
+    family,
+    kind,
+    isReactive,
+    curve,
+    worst,
+    messages,
+    hidden,
+    depth,
+    !line,
+    link,
+    inChart,
+    state,
+  ]);
 }
 
 /** A state's lines stay when it is folded. @param {Card} card */
@@ -108,7 +128,12 @@ export function drawCard(card, state) {
     steps && drawSteps(steps),
     heat?.label && !isSmall && drawTag("figure", heat.label, width - 6 - pillWidth(heat.label), -9),
     forced && drawTag("forced", `forced ${forced}`, width + (card.curve ? 44 : 9), height / 2 - 7.5),
-    breakpoint && svg("circle", { class: "breakpoint", cx: -5, cy: height / 2, r: form === "guard" ? 4 : 6 }, svg("title", {}, "Breakpoint")),
+    breakpoint &&
+      svg(
+        "circle",
+        { class: "breakpoint", cx: -5, cy: height / 2, r: form === "guard" ? 4 : 6 },
+        svg("title", {}, "Breakpoint"),
+      ),
     mark && !isSmall && !(form === "state" && mark === "running") && drawDot(mark, width - 3),
     card.worst && drawDot(card.worst, form === "guard" ? width + 6 : 2),
   );

@@ -13,7 +13,8 @@ import { arrowPaths, partOf, STATE_RADIUS } from "./state-chart.js";
 const [THRESHOLD, LOOP] = [5, 30];
 
 /** @param {Box | null | undefined} box @param {Point} point */
-const holds = (box, [x, y]) => Boolean(box && x >= box[0] && x <= box[0] + box[2] && y >= box[1] && y <= box[1] + box[3]);
+const holds = (box, [x, y]) =>
+  Boolean(box && x >= box[0] && x <= box[0] + box[2] && y >= box[1] && y <= box[1] + box[3]);
 
 /** The `states` node of a state, of a line, or of that node itself. @param {Card} card */
 const chartOf = (card) => /** @type {Card} */ (ancestry(card).find(({ kind }) => kind === "states"));
@@ -34,7 +35,8 @@ export function pickTarget(app) {
   const card = ancestry(app.doc.selected).find(({ kind }) => ["to", "state", "states"].includes(kind));
   if (!card || !chartOf(card)) return notify("Select a state first, or `states` for a line from any state.");
   const states = statesOf(chartOf(card)).map((state) => ({ label: state.name, family: "state", state }));
-  const choices = card.kind === "to" ? states : [...states, { label: "a new state", family: "state", state: undefined }];
+  const choices =
+    card.kind === "to" ? states : [...states, { label: "a new state", family: "state", state: undefined }];
   const from = card.kind === "state" ? card.name : "any state";
   showPicker(
     card.kind === "to" ? "Turn the line to" : `A line from ${from} to`,
@@ -57,7 +59,11 @@ export function mountLineDrag(app) {
     if (!isPlain || event.defaultPrevented || target.closest(".fold, .breakpoint, .grip")) return;
     const pressed = canvas.cardAt(canvas.camera.at(event));
     const card = pressed ?? canvas.cardOf(target.closest(".arrow, .frame:not(.chart), .any-state"));
-    if (!card || (pressed ? pressed.chart?.form !== "state" : !card.chart) || (card.chart?.form === "state" && card.kind !== "state"))
+    if (
+      !card ||
+      (pressed ? pressed.chart?.form !== "state" : !card.chart) ||
+      (card.chart?.form === "state" && card.kind !== "state")
+    )
       return;
     event.preventDefault();
     event.stopPropagation();
@@ -102,7 +108,8 @@ function drag(app, start, card, click) {
     if (!event) return;
     const target = aim();
     if (furthest < THRESHOLD || (target && target === card.target)) click();
-    else if (canvas.outline !== doc.outline) notify("This is the tree of an earlier tick. Go back to live to change it.");
+    else if (canvas.outline !== doc.outline)
+      notify("This is the tree of an earlier tick. Go back to live to change it.");
     else if (doc.text !== text) notify("The text has changed meanwhile, so draw the line again.");
     else if (target) lead(app, card, target === chart ? undefined : target);
     else if (furthest >= LOOP) notify("A line leads to a state of its own `states` node.");

@@ -67,7 +67,9 @@ export function drawName({ card, text, box }, zoom, colour) {
 /** One path for each colour. @param {Card[]} cards @param {(card: Card) => string} colourOf */
 export function drawBlocks(cards, colourOf) {
   return [...Map.groupBy(cards, colourOf)].map(([colour, own]) => {
-    const outlines = own.map(boxOf).map(([left, top, width, height]) => `M${left} ${top}h${width}v${height}h${-width}z`);
+    const outlines = own
+      .map(boxOf)
+      .map(([left, top, width, height]) => `M${left} ${top}h${width}v${height}h${-width}z`);
     return svg("path", { class: colour, d: outlines.join("") });
   });
 }

@@ -25,7 +25,13 @@ export function mountPlanBar({ doc, overlay }) {
     const stage = stageOf(Math.min(Math.max(done, first), first + count - 1), done);
     const times = count > 1 && (stage === "running" ? `${done - first + 1} of ${count}` : `× ${count}`);
     const sign = stage === "ahead" ? html("i", {}, `${first + 1}`) : icon(stage === "done" ? "success" : "running");
-    const button = html("button", { class: stage, click: pick(place) }, sign, name, times && html("small", {}, ` ${times}`));
+    const button = html(
+      "button",
+      { class: stage, click: pick(place) },
+      sign,
+      name,
+      times && html("small", {}, ` ${times}`),
+    );
     return html("li", { "data-stage": stage, "aria-current": stage === "running" ? "step" : undefined }, button);
   };
   /** @param {Plan} plan */

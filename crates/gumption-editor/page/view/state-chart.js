@@ -145,10 +145,7 @@ export function headingParts(card, isLeaving) {
 /** @param {string} text @param {number} x @param {number} y */
 export function pill(text, x, y) {
   const width = pillWidth(text);
-  return [
-    svg("rect", { x, y, width, height: 15, rx: 7.5 }),
-    svg("text", { x: x + width / 2, y: y + 11 }, text),
-  ];
+  return [svg("rect", { x, y, width, height: 15, rx: 7.5 }), svg("text", { x: x + width / 2, y: y + 11 }, text)];
 }
 
 /** @param {string} text */

@@ -17,7 +17,11 @@ export function mountTimeline({ playback, doc, trial }, controls) {
   ];
   const strip = html("div", { class: "strip", role: "slider", tabindex: 0, "aria-label": "Tick", "aria-valuemin": 0 });
   const warning = html("small", { role: "status" });
-  const element = fill(part("timeline"), [html("header", {}, ...controls, summary), html("div", { class: "ticks" }, strip, warning), events.element]);
+  const element = fill(part("timeline"), [
+    html("header", {}, ...controls, summary),
+    html("div", { class: "ticks" }, strip, warning),
+    events.element,
+  ]);
   /** The first tick on the strip. */
   let first = 0;
 
@@ -63,7 +67,10 @@ export function mountTimeline({ playback, doc, trial }, controls) {
     const { source, frames, frame, index } = playback;
     element.hidden = !source;
     element.classList.toggle("diverging", trial.diverges);
-    write(warning, trial.diverges ? `New answers: Tick replaces the ${counted(frames.length - index - 1, "later tick")}` : "");
+    write(
+      warning,
+      trial.diverges ? `New answers: Tick replaces the ${counted(frames.length - index - 1, "later tick")}` : "",
+    );
     fill(summary, summaryOf(frame, index));
     events.show(frame);
     showStrip();

@@ -168,7 +168,6 @@ function answers({ trial }, task) {
   );
   return {
     element,
-    update: () =>
-      buttons.forEach((button) => set(button, { "aria-checked": button.title === trial.result(task) })),
+    update: () => buttons.forEach((button) => set(button, { "aria-checked": button.title === trial.result(task) })),
   };
 }
