@@ -51,8 +51,8 @@ async function currentPlace({ doc, files }) {
   }
   const card = doc.selected;
   if (card?.line) return { line: card.line };
-  if (!card?.source) return void notify("Select a node first, or put the caret in the text.");
-  const [path, line] = card.source;
+  if (!card?.link) return void notify("Select a node first, or put the caret in the text.");
+  const [path, line] = card.link;
   await files.open(path, line);
   await doc.settled();
   return { line };

@@ -265,7 +265,7 @@ export class TreeDocument {
 
   /** @param {Card} card */
   isFolded(card) {
-    return card.children.length > 0 ? !card.children[0].box : this.outline.isCall(card);
+    return this.outline.isFolded(card);
   }
 
   /** Folds or unfolds a branch. For a `run`, that closes or opens its tree in place. @param {Card} card */
