@@ -95,7 +95,12 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let (text, is_key) = (head.text, head.is_keyword("key"));
-        let Line { mut node, mistakes, .. } = Line::node(self.source, head, words, false);
+        let Line { mut node, mut mistakes, .. } = Line::node(self.source, head, words, false);
+        let cause = node.settings.iter().find(|setting| setting.key.as_deref() == Some("compat.error"));
+        if let Some(why) = cause.and_then(|setting| setting.value.as_text()) {
+            let help = "this node could not be converted, so write the line anew, without `compat.error`";
+            mistakes.push(Mistake::new(text, why).with_help(help));
+        }
         if description.is_some() {
             node.notes_mut().description = description;
         }
