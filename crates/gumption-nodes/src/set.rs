@@ -82,8 +82,12 @@ impl Step for Set {
         }
         machine.before_instant()?;
         machine.spend()?;
-        let (scripts, _, mut keys) = machine.scripts();
-        Ok(scripts[self.script as usize].assign(&mut keys)?.into())
+        let result = {
+            let (scripts, _, mut keys) = machine.scripts();
+            scripts[self.script as usize].assign(&mut keys)?
+        };
+        machine.report(Report::Assigned(self.script));
+        Ok(result.into())
     }
 
     fn steady(&self, _: &mut impl View) -> Option<Steady> {

@@ -71,6 +71,12 @@ pub(crate) enum Detail<'a> {
         script: Option<&'a Script>,
         keys: Keys<'a>,
     },
+    /// A built-in node has written a key.
+    Stored {
+        site: u32,
+        slot: u32,
+        keys: Keys<'a>,
+    },
     TimeLeft {
         site: u32,
         left: u64,

@@ -93,8 +93,10 @@ pub trait LastRun {
     fn remark(&self) -> Option<(&Remark, String)>;
     /// Whether it is running, and has made no remark in the present tick.
     fn is_remark_old(&self) -> bool;
-    /// " because ...", or nothing, if the child failed in the tick of the remark.
-    fn failure_since_remark(&self, index: usize) -> Option<String>;
+    /// If the child failed in the tick of the remark: the score that it was chosen with, and " because ..." or nothing.
+    fn failure_since_remark(&self, index: usize) -> Option<(f64, String)>;
+    /// Whether its choice was made because another had failed.
+    fn is_fallback(&self) -> bool;
     /// The first of a child's own children that scored zero.
     fn zero_under(&self, index: usize) -> Option<String>;
 }

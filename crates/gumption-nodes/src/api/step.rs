@@ -195,6 +195,10 @@ pub enum Report<'a> {
     },
     /// It is about to go by the keys of this script.
     Reading(Option<u32>),
+    /// It has made the assignments of this script.
+    Assigned(u32),
+    /// It has written this key.
+    Stored(u32),
     TimeLeft(u64),
     /// A signal with this value is taken.
     Received(Option<&'a Value>),
@@ -325,7 +329,9 @@ pub trait Machine: View + Weigher {
     fn fault(&mut self, cause: FaultCause);
 
     fn store(&mut self, key: u32, value: Option<Value>) -> Result<(), ScriptError> {
-        self.scripts().2.store(key, value)
+        self.scripts().2.store(key, value)?;
+        self.report(Report::Stored(key));
+        Ok(())
     }
 
     fn copy(&mut self, from: u32, to: u32) -> Result<(), ScriptError> {

@@ -12,6 +12,7 @@ pub(super) fn win(run: &dyn LastRun, option: usize, draws: bool) -> Option<Strin
     let verb = match weighing.held {
         None if draws => "was drawn",
         _ if own < best => "stayed the choice",
+        _ if run.is_fallback() => "came next",
         _ => "won",
     };
     Some(format!("{} {verb} with a score of {}", run.child_name(option), score_in_words(own, best)))
@@ -46,8 +47,8 @@ pub(super) fn loss(run: &dyn LastRun, option: usize, margin: f64, hold: u64, wit
 
 /// Why an option counted as zero.
 fn unavailable(run: &dyn LastRun, option: usize, at: &str) -> String {
-    if let Some(because) = run.failure_since_remark(option) {
-        return format!("failed{at}{because}");
+    if let Some((score, because)) = run.failure_since_remark(option) {
+        return format!("was chosen with a score of {}, but failed{at}{because}", score_in_words(score, 0.0));
     }
     if run.child_rule(option).downcast_ref().is_some_and(|option: &UtilityOption| option.each.is_some()) {
         return format!("had no target that scored above 0{at}");

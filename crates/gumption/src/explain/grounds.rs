@@ -3,12 +3,15 @@
 use alloc::{format, string::String, sync::Arc};
 use core::ops::Range;
 
-use gumption_nodes::api::{End, Reason, Remark, Why};
+use gumption_nodes::{
+    Kind,
+    api::{End, Reason, Remark, Why},
+};
 
 use super::{
     last_run::RunOf,
     memory::{Ending, Memory},
-    words::{Fact, Grounds},
+    words::{Fact, Grounds, Weight},
 };
 use crate::state::FrameSite;
 
@@ -34,12 +37,23 @@ impl Memory {
             .or(run.fault.clone())
             .or(obstacle.map(Arc::from))
             .or(read.filter(|_| run.latest.is_none()));
-        let fact = Fact::new(self.tick, format!("{} {verb}", self.outline.name(at.site))).with(detail);
+        let weight = match self.outline.kind(at.site) {
+            _ if end != End::Success => Weight::Usual,
+            Kind::Condition | Kind::Check | Kind::On | Kind::Receive => Weight::Guard,
+            _ => Weight::Progress,
+        };
+        let fact = Fact::new(self.tick, format!("{} {verb}", self.outline.name(at.site))).with(detail).weighing(weight);
 
         let cause_of = |source: FrameSite| self.runs.get(&source)?.ending.as_ref().map(Ending::cause);
         let grounds = match reason {
             Reason::Own(_) | Reason::Nothing => None,
-            Reason::Usual => run.latest.and_then(|child| self.ending_of(at, child)).map(Ending::cause),
+            Reason::Usual => run.latest.and_then(|child| {
+                // Which child it picked is half of the reason.
+                let picks = matches!(self.outline.kind(at.site), Kind::Utility | Kind::Switch | Kind::Random);
+                let mut grounds = if picks { self.way(at, child) } else { Grounds::default() };
+                grounds.append(&self.ending_of(at, child)?.cause());
+                Some(grounds)
+            }),
             Reason::Children(children, end) => Some(self.causes(at, children, end)),
             // The facts say when that was.
             Reason::EarlierAnswer => cause_of(FrameSite { site: at.site + 1, ..at }),
@@ -52,7 +66,10 @@ impl Memory {
         let (mut grounds, children) =
             (Grounds::default(), self.outline.children(parent.site).take(children.end).skip(children.start));
         let endings = children.filter_map(|child| self.ending_of(parent, child));
-        endings.filter(|ending| end.is_none() || end == ending.end).for_each(|ending| grounds.append(&ending.cause()));
+        for ending in endings.filter(|ending| end.is_none() || end == ending.end) {
+            // What a sibling picked led to that sibling, and not to here.
+            grounds.append(&ending.cause().without_choices());
+        }
         grounds
     }
 
@@ -67,7 +84,11 @@ impl Memory {
             Reason::Own(claim) => {
                 let tick = run.remark.as_ref().map(|&(tick, _)| tick).or_else(|| self.child_run(parent, child)?.began);
                 let read = if let Some((_, Remark::Read(values))) = &run.remark { values.clone() } else { None };
-                tick.map(|tick| Fact::new(tick, claim).with(read).into()).unwrap_or_default()
+                let mut grounds = run.failed_choices.1.clone();
+                if let Some(tick) = tick {
+                    grounds.push(Fact::new(tick, claim).with(read).weighing(Weight::Choice));
+                }
+                grounds
             }
             _ => Grounds::default(),
         }

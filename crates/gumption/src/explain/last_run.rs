@@ -69,11 +69,15 @@ impl LastRun for RunOf<'_> {
         self.memory.is_open(self.at) && self.run().remarked_in != self.memory.round
     }
 
-    fn failure_since_remark(&self, index: usize) -> Option<String> {
+    fn failure_since_remark(&self, index: usize) -> Option<(f64, String)> {
         let run =
             self.memory.child_run(self.at, self.child(index)).filter(|run| run.round == self.run().remarked_in)?;
         let ending = run.ending.as_ref().filter(|ending| ending.end == Some(End::Failure))?;
-        Some(ending.cause().because(self.memory.tick))
+        Some((run.chosen_with?, ending.cause().because(self.memory.tick)))
+    }
+
+    fn is_fallback(&self) -> bool {
+        !self.run().failed_choices.1.is_empty()
     }
 
     fn zero_under(&self, index: usize) -> Option<String> {

@@ -9,13 +9,14 @@ use alloc::{
 
 use gumption_nodes::{
     Kind, Status,
-    api::{End, Remark, Weighing, span_in_words},
+    api::{End, Remark, Weighing, score_in_words, span_in_words},
 };
 use gumption_script::{script::Script, value::Value};
 
 use super::{
     outline::Outline,
-    words::{Fact, Grounds, held},
+    words::{Fact, Grounds, Weight, held},
+    writers::{Writer, Writers},
 };
 use crate::{
     gather::Gather,
@@ -54,6 +55,7 @@ pub(super) struct Memory {
     pub last_ended: Option<FrameSite>,
     /// For each `states` node that has taken a line and not yet entered its target: that line, and why.
     moves: BTreeMap<FrameSite, (u32, Grounds)>,
+    writers: Writers,
 }
 
 #[derive(Clone, Default)]
@@ -74,6 +76,10 @@ pub(super) struct Run {
     pub entry: Option<Grounds>,
     /// For an action: the tick in which it was told of a pause, if it has not been ticked since.
     pub paused_at: Option<u64>,
+    /// For an option that has failed: the score that it was chosen with.
+    pub chosen_with: Option<f64>,
+    /// For a utility node: a round, and the options that failed in it before its present choice.
+    pub failed_choices: (u64, Grounds),
     pub ending: Option<Ending>,
 }
 
@@ -114,6 +120,7 @@ impl Memory {
             suspended_at: None,
             last_ended: None,
             moves: BTreeMap::new(),
+            writers: Writers::new(agent.program.keys.own, keys_of(agent)),
         };
         memory.take_stock(agent);
         memory.runs.values_mut().for_each(|run| run.began = None);
@@ -126,7 +133,8 @@ impl Memory {
     }
 
     /// A reset counts as the start of the tick after it.
-    pub(super) fn open_call(&mut self, tick: u64) {
+    pub(super) fn open_call(&mut self, agent: Activity<'_>, tick: u64) {
+        self.writers.compare(keys_of(agent), Writer::Game, tick);
         if core::mem::take(&mut self.is_decided) {
             self.round += 1;
             self.news.clear();
@@ -140,10 +148,14 @@ impl Memory {
                 (self.mark, self.is_in_call) = (agent.mark(), false);
                 self.is_decided = status.is_some() && !agent.is_suspended();
                 self.take_stock(agent);
+                self.writers.compare(keys_of(agent), Writer::Unknown, self.tick);
             }
+            Detail::Calling { keys, .. } => self.writers.compare(keys, Writer::Unknown, self.tick),
+            Detail::Replied { place, keys, .. } => self.writers.compare(keys, Writer::Node(place.site), self.tick),
+            Detail::Stored { site, slot, keys } => self.writers.note(keys, slot, Writer::Node(site), self.tick),
             Detail::Frame(frame) => self.frame = frame,
             Detail::Reading { site, script, keys } => {
-                let values = script.and_then(|script| reading(script, keys));
+                let values = script.and_then(|script| self.reading(script, keys));
                 self.remark(site, Remark::Read(values));
             }
             Detail::Planned { site, findings, keys } => {
@@ -158,7 +170,12 @@ impl Memory {
             }
             Detail::Weighed { site, scores, is_repeat, weighing } => {
                 // To copy them again for each option that fails would be quadratic.
-                let last = self.enter(FrameSite { frame: self.frame, site }).remark.take().filter(|_| is_repeat);
+                let round = self.round;
+                let run = self.enter(FrameSite { frame: self.frame, site });
+                if run.failed_choices.0 != round {
+                    run.failed_choices = Default::default();
+                }
+                let last = run.remark.take().filter(|_| is_repeat);
                 let scores = match last {
                     Some((_, Remark::Weighed(mut scores, Weighing { chosen: Some((failed, _)), .. }))) => {
                         scores[failed] = 0.0;
@@ -257,9 +274,28 @@ impl Memory {
         {
             self.tell(at.site, ending.fact.clone());
         }
+        if end == End::Failure && self.outline.kind(at.site) == Kind::Option {
+            self.note_failed_choice(at, &ending);
+        }
         self.close(at, ending);
         self.close_branch(at, None);
         self.last_ended = Some(at);
+    }
+
+    /// The next choice has the failed option at zero, which would hide that it had won.
+    fn note_failed_choice(&mut self, option: FrameSite, ending: &Ending) -> Option<()> {
+        let utility = self.runs.get_mut(&FrameSite { site: self.outline.parent(option.site)?, ..option })?;
+        let Some((_, Remark::Weighed(_, Weighing { chosen: Some((_, score)), .. }))) = utility.remark else {
+            return None;
+        };
+        if utility.failed_choices.0 != self.round {
+            utility.failed_choices = (self.round, Grounds::default());
+        }
+        let claim = format!("{} scored {} but failed", self.outline.name(option.site), score_in_words(score, 0.0));
+        let why = ending.grounds.clone().unwrap_or_default().without_choices();
+        utility.failed_choices.1.push(Fact::new(self.tick, claim).following(why).weighing(Weight::Choice));
+        self.runs.get_mut(&option)?.chosen_with = Some(score);
+        Some(())
     }
 
     /// A line has cut a state short.
@@ -394,14 +430,22 @@ impl Memory {
     pub(super) fn is_open(&self, at: FrameSite) -> bool {
         self.open.contains(&at)
     }
+
+    /// The values of the keys that a script reads, and who wrote them: `$health was 42`.
+    fn reading(&self, script: &Script, keys: Keys<'_>) -> Option<Arc<str>> {
+        let describe = |slot| {
+            let (key, value) = keys.get(slot)?;
+            let writer = self.writers.in_words(slot, value, &self.outline);
+            // A script that is only a key is named after it, and its result tells its value.
+            let is_plain = script.as_key().is_some() && matches!(value, Some(Value::Bool(_)));
+            (!is_plain || writer.is_some()).then(|| held(key, value) + writer.as_deref().unwrap_or_default())
+        };
+        let mut seen = BTreeSet::new();
+        let values: Vec<_> = script.inputs().filter(|&slot| seen.insert(slot)).filter_map(describe).collect();
+        (!values.is_empty()).then(|| values.join("; ").into())
+    }
 }
 
-/// The values of the keys that a script reads: `$health was 42`.
-fn reading(script: &Script, keys: Keys<'_>) -> Option<Arc<str>> {
-    // A script that is only a key is named after it, and its result tells its value.
-    let is_plain = |value: Option<&Value>| script.as_key().is_some() && matches!(value, Some(Value::Bool(_)));
-    let mut seen = BTreeSet::new();
-    let read = script.inputs().filter(|&slot| seen.insert(slot)).filter_map(|slot| keys.get(slot));
-    let values: Vec<_> = read.filter(|&(_, value)| !is_plain(value)).map(|(key, value)| held(key, value)).collect();
-    (!values.is_empty()).then(|| values.join(", ").into())
+fn keys_of(agent: Activity<'_>) -> Keys<'_> {
+    Keys::of(agent.store.map_or(&[], |store| &store.columns), agent.index, 0)
 }

@@ -12,6 +12,7 @@ mod memory;
 mod outline;
 mod plans;
 mod words;
+mod writers;
 
 use core::fmt;
 
@@ -85,7 +86,7 @@ impl Trace for &mut Explainer {
     fn note(&mut self, note: Note<'_>) {
         if let Detail::Before { agent, call } = note.0 {
             self.memory.take_if(|memory| !memory.has_followed(agent));
-            self.memory.get_or_insert_with(|| Memory::new(agent, self.next_tick)).open_call(self.next_tick);
+            self.memory.get_or_insert_with(|| Memory::new(agent, self.next_tick)).open_call(agent, self.next_tick);
             self.next_tick += u64::from(matches!(call, Call::Tick { .. }));
         } else if let Some(memory) = &mut self.memory {
             memory.note(note.0);

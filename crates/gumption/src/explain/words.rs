@@ -24,15 +24,40 @@ pub(super) struct Fact {
     pub tick: u64,
     pub claim: Arc<str>,
     pub detail: Option<Arc<str>>,
+    /// In place of a detail, the facts behind it. They have none behind them.
+    behind: Option<Arc<Grounds>>,
+    pub weight: Weight,
+}
+
+/// How much a fact says about why an agent is where it is, from the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Weight {
+    /// An earlier step is done.
+    Progress,
+    /// Another way was shut.
+    Usual,
+    /// A condition has opened this way.
+    Guard,
+    /// A node has picked this way.
+    Choice,
 }
 
 impl Fact {
     pub(super) fn new(tick: u64, claim: String) -> Self {
-        Self { tick, claim: claim.into(), detail: None }
+        Self { tick, claim: claim.into(), detail: None, behind: None, weight: Weight::Usual }
+    }
+
+    pub(super) fn weighing(self, weight: Weight) -> Self {
+        Self { weight, ..self }
     }
 
     pub(super) fn with(self, detail: Option<Arc<str>>) -> Self {
         Self { detail, ..self }
+    }
+
+    pub(super) fn following(self, mut grounds: Grounds) -> Self {
+        grounds.facts.iter_mut().for_each(|fact| fact.behind = None);
+        Self { behind: Some(grounds.into()), ..self }
     }
 
     /// As a line of its own.
@@ -42,13 +67,14 @@ impl Fact {
     }
 
     fn mentioned(&self, now: u64) -> String {
-        let detail = self.detail.as_ref().map(|detail| format!(" ({detail})"));
+        let behind = self.behind.as_ref().and_then(|grounds| grounds.listed(now));
+        let detail = behind.as_deref().or(self.detail.as_deref()).map(|detail| format!(" ({detail})"));
         format!("{}{}{}", self.claim, when(self.tick, now), detail.unwrap_or_default())
     }
 }
 
-/// The facts that led to something, in order. Of many it keeps the last, which are the nearest.
-#[derive(Clone, Default)]
+/// The facts that led to something, in order. Of many it keeps the weightiest, and of those the last, which are the nearest.
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Grounds {
     facts: Vec<Fact>,
     has_more: bool,
@@ -60,7 +86,8 @@ impl Grounds {
             self.facts.push(fact);
         }
         if self.facts.len() > MOST_FACTS {
-            self.facts.remove(0);
+            let least = (0..self.facts.len()).min_by_key(|&index| self.facts[index].weight);
+            self.facts.remove(least.unwrap_or(0));
             self.has_more = true;
         }
     }
@@ -68,6 +95,14 @@ impl Grounds {
     pub(super) fn append(&mut self, other: &Self) {
         self.has_more |= other.has_more;
         other.facts.iter().for_each(|fact| self.push(fact.clone()));
+    }
+
+    /// Keeps the choices only if there is nothing else.
+    pub(super) fn without_choices(mut self) -> Self {
+        if self.facts.iter().any(|fact| fact.weight != Weight::Choice) {
+            self.facts.retain(|fact| fact.weight != Weight::Choice);
+        }
+        self
     }
 
     pub(super) fn is_empty(&self) -> bool {

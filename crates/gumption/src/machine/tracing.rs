@@ -58,6 +58,11 @@ impl<'a> Interpreter<'a> {
                 let script = script.map(|script| &self.program.scripts[script as usize]);
                 Detail::Reading { site, script, keys: Keys::of(self.columns, self.row, self.frame) }
             }
+            Report::Assigned(script) => {
+                let slots = self.program.scripts[script as usize].writes();
+                return slots.for_each(|slot| self.report(site, Report::Stored(slot)));
+            }
+            Report::Stored(slot) => Detail::Stored { site, slot, keys: Keys::of(self.columns, self.row, self.frame) },
             Report::TimeLeft(left) => Detail::TimeLeft { site, left },
             Report::Weighed { scores, is_repeat, weighing } => {
                 let scores = &self.scratch[scores.range()];

@@ -96,6 +96,74 @@ fn a_committed_option_is_explained_by_the_scores_that_chose_it() {
 }
 
 #[test]
+fn the_choice_and_the_guard_outlast_the_steps_after_them() {
+    let steps = "\n    a!\n    b!\n    c!\n    d!\n    walk";
+    let root = format!("utility\n  option retreat weight=0.7\n   sequence\n    hurt?{steps}");
+    let mut party = Watched::new(&root, "hurt=S a=S b=S c=S d=S walk=RS");
+    assert_eq!(
+        party.after(1),
+        "doing `walk` because `retreat` won with a score of 0.7, `hurt` was true, `c` succeeded and `d` succeeded, \
+         among other things"
+    );
+    assert_eq!(
+        party.after(1),
+        "`walk` succeeded\nthe tree succeeded because `retreat` won with a score of 0.7, `hurt` was true at tick 0, \
+         `d` succeeded at tick 0 and `walk` succeeded, among other things"
+    );
+}
+
+#[test]
+fn an_option_that_won_and_failed_comes_before_the_next() {
+    let options =
+        "\n  option retreat weight=0.72\n   sequence\n    can_pay?\n    flee\n  option raid weight=0.5\n   march";
+    let mut party = Watched::new(&format!("utility{options}"), "can_pay=F march=R");
+    assert_eq!(
+        party.after(1),
+        "doing `march` because `retreat` scored 0.72 but failed (`can_pay` was false) and `raid` came next with a score of 0.5"
+    );
+    assert_eq!(party.about("retreat"), "`retreat` failed because `can_pay` was false");
+
+    // It fails a tick after it was chosen, and nothing is scored again.
+    let mut party = Watched::new(&format!("utility memory{options}"), "can_pay=S flee=RF march=R");
+    assert_eq!(
+        party.after(3).lines().next().unwrap(),
+        "doing `march` because `retreat` scored 0.72 but failed at tick 1 (`flee` failed at tick 1) and \
+         `raid` came next with a score of 0.5 at tick 1"
+    );
+    assert_eq!(
+        party.about("retreat"),
+        "not `retreat`: it was chosen with a score of 0.72, but failed at tick 1 because `flee` failed at tick 1, \
+         and nothing is scored while `raid` runs"
+    );
+}
+
+#[test]
+fn a_check_names_the_write_that_made_it_true() {
+    let text = "tree main\n  sequence\n    set $a = 1\n    look! $b\n    wait 150ms\n    receive hit into=$d\n    \
+        check $c and $a + $b + $d > 0\n    running";
+    let mut registry = gumption::Registry::<gumption::Plain<()>>::new();
+    let into = gumption::Setting::of_type("into", gumption::ValueType::Output(None));
+    registry.bind("look").dynamic([into]).instant(|_, call| {
+        let into = call.output(0).unwrap();
+        call.blackboard().unwrap().write(into, gumption::Value::Int(2)).unwrap();
+    });
+    let tree = gumption::Tree::parse(text).unwrap();
+    let mut agent = gumption::Behavior::builder(&tree).registry(&registry).build().unwrap().spawn();
+    let mut explainer = Explainer::new();
+    agent.tick_with(ms(100), &mut (), Options::new().trace(&mut explainer));
+    agent.blackboard().set("c", true).unwrap();
+    agent.signal_with("hit", gumption::Value::Int(4));
+    agent.tick_with(ms(100), &mut (), Options::new().trace(&mut explainer));
+    let check = tree.nodes().find(|node| node.kind() == Kind::Check).unwrap();
+    assert_eq!(
+        explainer.why_node(check.id()).to_string(),
+        "`$c and $a + $b + $d > 0` was true: $c was true, written by the game before tick 1; \
+         $a was 1, written by `set $a = 1` at tick 0; $b was 2, written by `look` at tick 0; \
+         $d was 4, written by `receive hit` at tick 1"
+    );
+}
+
+#[test]
 fn built_in_nodes_say_what_they_went_by() {
     let root = "key $hp initial=42\n selector\n  check $hp < 30\n  cooldown 1s\n   shout!\n  timeout 150ms\n   work";
     let mut worker = Watched::new(root, "shout=S work=R");
@@ -187,7 +255,7 @@ fn assert_true(text: &str, logs: &[Vec<String>]) {
         let rest =
             if rest.ends_with(" by ") || rest.ends_with(" end of ") { pieces[index + 3] } else { &rest[claim.len()..] };
         let rest = rest.trim_start_matches(" by a reset").trim_start_matches(" to start again");
-        let when = rest.strip_prefix(" at tick ").map(|tick| tick.split([' ', ',', '\n']).next());
+        let when = rest.strip_prefix(" at tick ").map(|tick| tick.split([' ', ',', ')', ';', '\n']).next());
         let log = &logs[when.flatten().map_or(logs.len() - 1, |tick| tick.parse().unwrap())];
         let is_so = log.iter().any(|line| line.contains(call) && line.ends_with(letter));
         assert!(is_so, "name {index} of {text:?} is not borne out by {log:?} in tick {}", logs.len() - 1);
