@@ -3,6 +3,7 @@
 use std::iter::once;
 
 use gumption::{Kind, Node};
+use unicode_width::UnicodeWidthStr;
 
 use crate::card::{self, Card, Part};
 
@@ -24,6 +25,7 @@ pub fn guard_rows(node: Node<'_>) -> Vec<(Part, String)> {
         Kind::Sequence if card.parts.len() == 1 => vec![(Part::Settings, "all of".into())],
         Kind::Selector if card.parts.len() == 1 => vec![(Part::Settings, "any of".into())],
         Kind::Invert if card.parts.len() == 1 => vec![(Part::Settings, "not".into())],
+        _ if card.text().width() <= LABEL_WRAP => vec![(Part::Head, card.text())],
         _ => rows(card.parts),
     }
 }

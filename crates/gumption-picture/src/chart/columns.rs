@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Graph, LOOP, START,
+    Graph, LOOP, Line, START,
     rows::{GAP_ROOM, Rows},
 };
 
@@ -16,6 +16,8 @@ pub(super) const CLEARANCE: i32 = 22;
 const STATE_GAP: i32 = 32;
 /// A state that is this close to standing under its neighbour is put there.
 const SNAP: i32 = 90;
+/// Of a wider state, only so much counts as its middle part.
+const WIDE: i32 = 760;
 const PULLS: u32 = 100;
 
 pub(super) struct Columns {
@@ -38,8 +40,8 @@ impl Columns {
     pub(super) fn of(graph: &Graph, rows: &Rows, order: &[usize]) -> Self {
         let mut columns = Self { middles: Vec::new(), widths: widths(graph, rows), tiers: tiers(graph, rows, order) };
         let spacings = columns.spacings(graph, rows, order);
-        columns.middles = settle(graph, rows, &spacings);
-        columns.align_states(graph, rows, &spacings);
+        columns.middles = settle(graph, rows, &columns, &spacings);
+        columns.align_states(rows, &spacings);
         columns.straighten(graph, &spacings);
         columns
     }
@@ -89,55 +91,78 @@ impl Columns {
         least.into_iter().map(spacing).collect()
     }
 
+    /// Where arrows want to meet a state, from its middle. A wide one reaches out to the right, as a branch does.
+    fn anchor(&self, state: usize) -> i32 {
+        (WIDE - self.widths[state]).min(0) / 2
+    }
+
     /// Boxes that are almost in line look like a mistake.
-    fn align_states(&mut self, graph: &Graph, rows: &Rows, spacings: &[Spacing]) {
-        let mut states: Vec<_> = (0..graph.states.len()).collect();
+    fn align_states(&mut self, rows: &Rows, spacings: &[Spacing]) {
+        let mut states: Vec<_> = (0..self.widths.len()).collect();
         states.sort_by_key(|&state| rows.of_state[state]);
         for (done, &state) in states.iter().enumerate() {
             let own = self.middles[state];
             let above = states[..done].iter().filter(|&&other| rows.of_state[other] + 1 == rows.of_state[state]);
             let nearest = above.map(|&other| self.middles[other]).min_by_key(|middle| middle.abs_diff(own));
             let Some(wanted) = nearest.filter(|middle| (middle - own).abs() <= SNAP) else { continue };
-            let mut middles = self.middles.clone();
-            middles[state] = wanted;
-            if wanted > own {
-                push_right(&mut middles, spacings);
-            } else {
-                push_left(&mut middles, spacings);
-            }
+            let middles = shoved(&self.middles, state, wanted, spacings);
             if states[..done].iter().all(|&other| middles[other] == self.middles[other]) {
                 self.middles = middles;
             }
         }
     }
 
-    /// Moves each arrow to where it needs the fewest bends: over its states, or else well clear of them.
+    /// Moves arrows to where they need the fewest bends: over their states, or else well clear of them.
     fn straighten(&mut self, graph: &Graph, spacings: &[Spacing]) {
-        let (states, mut own) = (graph.states.len(), vec![Vec::new(); self.middles.len()]);
-        for spacing in spacings {
-            own[spacing.left].push(spacing);
-            own[spacing.right].push(spacing);
-        }
-        // One that moves may make room for another.
-        for (block, line) in (0..3).flat_map(|_| (states..).zip(&graph.lines)) {
+        let states = graph.states.len();
+        for (block, &line) in (states..).zip(&graph.lines) {
             let (now, strand) = (self.middles[block], if line.from == line.to { LOOP } else { 0 });
-            let ends = [line.from, line.to].map(|state| self.sides(state));
-            let bends = |x: i32, [left, right]: [i32; 2]| match (left - x).max(x - right) + strand {
-                outside if outside <= -CORNER => 0,
-                outside if outside >= CLEARANCE && strand == 0 => 1,
-                _ => 3,
-            };
-            let is_free = |&x: &i32| {
-                let at = |other: usize| if other == block { x } else { self.middles[other] };
-                own[block].iter().all(|spacing| at(spacing.right) - at(spacing.left) >= spacing.least)
-            };
-            let edges = ends.iter().flat_map(|&[left, right]| {
+            let ends = [line.from, line.to];
+            let edges = ends.map(|state| self.sides(state)).into_iter().flat_map(|[left, right]| {
                 [left - CLEARANCE, left + CORNER + strand, right - CORNER - strand, right + CLEARANCE]
             });
-            let cost = |&x: &i32| 60 * (bends(x, ends[0]) + bends(x, ends[1])) + (x - now).abs();
-            self.middles[block] = edges.chain([now]).filter(is_free).min_by_key(cost).unwrap_or(now);
+            let spots = edges.chain(ends.map(|state| self.middles[state]));
+            let better = spots.filter(|&x| self.flaws(line, x) + (x - now).abs() < self.flaws(line, now));
+            let cost = |middles: &Vec<i32>| {
+                let lines = graph.lines.iter().zip(&middles[states..]).zip(&self.middles[states..]);
+                let moved = lines.filter(|&((_, new), old)| new != old);
+                moved.map(|((&line, &new), &old)| self.flaws(line, new) - self.flaws(line, old) + (new - old).abs()).sum()
+            };
+            let moves = better.map(|x| shoved(&self.middles, block, x, spacings));
+            let moves = moves.filter(|middles| middles[..states] == self.middles[..states]);
+            let best: Option<(i32, _)> = moves.map(|middles| (cost(&middles), middles)).min();
+            if let Some((..0, middles)) = best {
+                self.middles = middles;
+            }
         }
     }
+
+    /// How far it is worth moving arrows, in pixels, to spare a line the bends that it has with its run at `x`.
+    fn flaws(&self, line: Line, x: i32) -> i32 {
+        let strand = if line.from == line.to { LOOP } else { 0 };
+        let at_end = |state: usize| {
+            let [left, right] = self.sides(state);
+            match (left - x).max(x - right) + strand {
+                _ if x == self.middles[state] => 0,
+                outside if outside <= -CORNER => 15,
+                outside if outside >= CLEARANCE && strand == 0 => 70,
+                _ => 250,
+            }
+        };
+        at_end(line.from) + at_end(line.to)
+    }
+}
+
+/// With one block moved, and others out of its way.
+fn shoved(middles: &[i32], block: usize, to: i32, spacings: &[Spacing]) -> Vec<i32> {
+    let mut shoved = middles.to_vec();
+    shoved[block] = to;
+    if to > middles[block] {
+        push_right(&mut shoved, spacings);
+    } else {
+        push_left(&mut shoved, spacings);
+    }
+    shoved
 }
 
 /// Even, and wide enough for all the arrows that may meet one edge.
@@ -165,7 +190,7 @@ fn tiers(graph: &Graph, rows: &Rows, order: &[usize]) -> Vec<usize> {
 }
 
 /// Pulls each block towards those that it is joined to, ever more gently, and in between pushes neighbours apart.
-fn settle(graph: &Graph, rows: &Rows, spacings: &[Spacing]) -> Vec<i32> {
+fn settle(graph: &Graph, rows: &Rows, columns: &Columns, spacings: &[Spacing]) -> Vec<i32> {
     let count = graph.states.len() + graph.lines.len();
     let (mut packed_left, mut packed_right) = (vec![0; count], vec![0; count]);
     push_right(&mut packed_left, spacings);
@@ -187,8 +212,9 @@ fn settle(graph: &Graph, rows: &Rows, spacings: &[Spacing]) -> Vec<i32> {
     for pull in (0..PULLS).rev() {
         let mut sums = vec![0.0; count];
         for &(line, state, weight) in &springs {
-            sums[line] += weight * middles[state];
-            sums[state] += weight * middles[line];
+            let anchor = f64::from(columns.anchor(state));
+            sums[line] += weight * (middles[state] + anchor);
+            sums[state] += weight * (middles[line] - anchor);
         }
         let strength = 0.8 * (f64::from(pull) / f64::from(PULLS)).powi(2);
         (0..count).for_each(|block| middles[block] += strength * (sums[block] / weights[block] - middles[block]));

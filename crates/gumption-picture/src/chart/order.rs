@@ -3,6 +3,8 @@
 //! Each state, and the whole vertical run of each arrow, is a **block**: first the states, then the lines. Every block in
 //! turn is tried at every place in one list, and moves only for fewer crossings. This is known as global sifting.
 
+use std::cmp::Ordering;
+
 use super::{Graph, rows::Rows};
 
 const MOST_ROUNDS: usize = 8;
@@ -47,18 +49,34 @@ fn blocks(graph: &Graph, rows: &Rows) -> Vec<Block> {
     blocks
 }
 
-/// States as they are written. Long arrows go round the outside, down on the left and up on the right.
+/// States stand under those that they have lines with, and else as written. Long arrows go round the outside, down on the
+/// left and up on the right.
 fn first_order(graph: &Graph, rows: &Rows) -> Vec<usize> {
-    let across = |state: usize| {
-        let count = |states: &[usize]| states.iter().filter(|&&row| row == rows.of_state[state]).count() as i32;
-        1000 * (2 * count(&rows.of_state[..state]) + 1) / count(&rows.of_state) - 1000
+    let mut spots = vec![0; graph.states.len()];
+    let mean = |spots: &[i32], state: usize, way: Ordering| {
+        let others = graph.lines.iter().flat_map(|line| [(line.from, line.to), (line.to, line.from)]);
+        let others = others.filter(|&(own, other)| own == state && rows.of_state[other].cmp(&rows.of_state[own]) == way);
+        let (count, sum) = others.fold((0, 0), |(count, sum), (_, other)| (count + 1, sum + spots[other]));
+        sum.checked_div(count)
     };
-    let states = (0..graph.states.len()).map(across);
+    // On the way back up, those with nothing above them go over what is below.
+    for (row, is_down) in (0..rows.count).map(|row| (row, true)).chain((0..rows.count).rev().map(|row| (row, false))) {
+        let wanted = |state: usize| match (mean(&spots, state, Ordering::Less), is_down) {
+            (None, _) if graph.start == Some(state) => spots[state],
+            (above, true) => above.unwrap_or(i32::MAX),
+            (above, false) => mean(&spots, state, Ordering::Greater).filter(|_| above.is_none()).unwrap_or(spots[state]),
+        };
+        let members = (0..spots.len()).filter(|&state| rows.of_state[state] == row);
+        let mut members: Vec<_> = members.map(|state| (wanted(state), spots[state], state)).collect();
+        members.sort_unstable();
+        let count = members.len() as i32;
+        (0..).zip(members).for_each(|(nth, (.., state))| spots[state] = 1000 * (2 * nth + 1) / count - 1000);
+    }
     let lines = graph.lines.iter().map(|&line| {
         let side = if rows.of_state[line.from] < rows.of_state[line.to] { -1 } else { 1 };
-        across(line.from).midpoint(across(line.to)) + side * rows.gaps(line).len() as i32
+        spots[line.from].midpoint(spots[line.to]) + side * rows.gaps(line).len() as i32
     });
-    let mut order: Vec<_> = states.chain(lines).zip(0..).collect();
+    let mut order: Vec<_> = spots.iter().copied().chain(lines).zip(0..).collect();
     order.sort_unstable();
     order.into_iter().map(|(_, block)| block).collect()
 }

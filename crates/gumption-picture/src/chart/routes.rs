@@ -13,6 +13,8 @@ use crate::geometry::{Point, Rect, Size};
 /// From a row to its nearest track or label: room for an arrowhead and a bend.
 const STUB: i32 = 20;
 const TRACK_GAP: i32 = 10;
+/// How far under its label a line to its own state turns back.
+const TURN: i32 = 13;
 const TIER_GAP: i32 = 8;
 /// From a state's corner to the first arrow in its side.
 const SHOULDER: i32 = 17;
@@ -35,7 +37,6 @@ enum Port {
     Side { depth: i32 },
 }
 
-/// The chart, but for its margins.
 pub(super) fn draw(graph: &Graph, rows: &Rows, columns: &Columns) -> Chart {
     let mut ends = ends(graph, rows, columns);
     let mut own = vec![Vec::new(); graph.states.len()];
@@ -65,11 +66,12 @@ pub(super) fn draw(graph: &Graph, rows: &Rows, columns: &Columns) -> Chart {
         y = bottom + STUB + below;
         for tier in 0.. {
             let lines = (0..labels.len()).filter(|&line| (rows.of_label[line], columns.tiers[line]) == (row, tier));
-            let Some(height) = lines.clone().map(|line| graph.lines[line].label.height).max() else { break };
+            let room = |line: usize| graph.lines[line].label.height + if ends[2 * line].is_loop { TURN } else { 0 };
+            let Some(height) = lines.clone().map(room).max() else { break };
             y += if tier == 0 { 0 } else { TIER_GAP };
             for line in lines {
                 let (size, x) = (graph.lines[line].label, columns.middles[own.len() + line]);
-                labels[line] = Rect::at([x - size.width / 2, y + (height - size.height) / 2], size);
+                labels[line] = Rect::at([x - size.width / 2, y + (height - room(line)) / 2], size);
             }
             y += height;
         }
@@ -79,7 +81,7 @@ pub(super) fn draw(graph: &Graph, rows: &Rows, columns: &Columns) -> Chart {
         let [mut out, back] = [&pair[0], &pair[1]]
             .map(|end| corners(end, states[end.state], channels[rows.of_state[end.state]][usize::from(end.is_below)]));
         if pair[0].is_loop {
-            out.extend(pair.iter().map(|end| [end.x, label.top + label.height / 2]));
+            out.extend(pair.iter().map(|end| [end.x, label.bottom() + TURN]));
         }
         out.into_iter().chain(back.into_iter().rev()).collect()
     };
@@ -201,7 +203,8 @@ fn at_origin(mut chart: Chart, start: Option<usize>) -> Chart {
     let across = boxes().flat_map(|own| [own.left, own.right()]).chain(chart.routes.iter().flatten().map(|&[x, _]| x));
     let across = across.chain(start.map(|start| chart.states[start].left - START));
     let (left, right) = (across.clone().min().unwrap_or(0), across.max().unwrap_or(0));
-    chart.size = Size { width: right - left, height: boxes().map(|own| own.bottom()).max().unwrap_or(0) };
+    let down = boxes().map(|own| own.bottom()).chain(chart.routes.iter().flatten().map(|&[_, y]| y));
+    chart.size = Size { width: right - left, height: down.max().unwrap_or(0) };
     chart.states.iter_mut().chain(&mut chart.labels).for_each(|own| own.left -= left);
     chart.routes.iter_mut().flatten().for_each(|[x, _]| *x -= left);
     chart
