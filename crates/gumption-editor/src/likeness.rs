@@ -35,7 +35,7 @@ fn is_like<'a>(one: Node<'a>, other: Node<'a>) -> bool {
 }
 
 /// Only those with no name have an order.
-fn settings(node: Node<'_>) -> Vec<(Option<&str>, &Value)> {
+pub(crate) fn settings(node: Node<'_>) -> Vec<(Option<&str>, &Value)> {
     let mut settings: Vec<_> = node.settings().collect();
     settings.sort_by_key(|&(name, _)| name);
     settings

@@ -27,14 +27,15 @@ fn overlap(one: Rect, other: Rect) -> bool {
 
 /// Each straight piece, as a box with no width or no height.
 fn pieces(route: &[Point]) -> impl Iterator<Item = Rect> {
-    route.array_windows().map(|&[[x, y], [to_x, to_y]]| {
+    route.array_windows().map(move |&[[x, y], [to_x, to_y]]| {
         assert!((x == to_x) != (y == to_y), "{route:?} has a piece that is slanted or empty");
         Rect { left: x.min(to_x), top: y.min(to_y), width: (x - to_x).abs(), height: (y - to_y).abs() }
     })
 }
 
 fn pairs_of_pieces(chart: &Chart) -> impl Iterator<Item = (Rect, Rect)> {
-    let routes = chart.routes.iter().enumerate().flat_map(|(at, one)| chart.routes[..at].iter().map(move |to| (one, to)));
+    let routes =
+        chart.routes.iter().enumerate().flat_map(|(at, one)| chart.routes[..at].iter().map(move |to| (one, to)));
     routes.flat_map(|(one, other)| pieces(one).flat_map(|one| pieces(other).map(move |other| (one, other))))
 }
 
@@ -96,7 +97,8 @@ fn the_usual_shapes_have_no_crossings() {
 
 /// For each state, the states that are above it or, in its row, on its left.
 fn arrangement(chart: &Chart, count: usize) -> Vec<Vec<usize>> {
-    let before = |own: Rect| (0..count).filter(move |&at| (chart.states[at].top, chart.states[at].left) < (own.top, own.left));
+    let before =
+        |own: Rect| (0..count).filter(move |&at| (chart.states[at].top, chart.states[at].left) < (own.top, own.left));
     chart.states[..count].iter().map(|&own| before(own).collect()).collect()
 }
 

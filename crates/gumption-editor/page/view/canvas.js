@@ -18,7 +18,8 @@ import { drawArrow, drawFrame } from "./state-chart.js";
 const OVERDRAW = 200;
 /** Below this zoom a card cannot be read, and the overview takes its place. */
 const FAR = 0.5;
-const READABLE = 0.75;
+/** The least zoom at which a file opens. A chart is wide, and says more as a whole. */
+const [READABLE, LEGIBLE] = [0.75, 0.6];
 
 /** @param {Box} a @param {Box} b */
 const overlap = (a, b) => a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
@@ -135,7 +136,7 @@ export class Canvas {
     const before = this.#lastSelected;
     if (this.#needsFit && !isBusy) {
       this.#needsFit = false;
-      if (outline.cards.length > 0) this.fit(READABLE);
+      if (outline.cards.length > 0) this.fit(outline.cards.some(({ chart }) => chart) ? LEGIBLE : READABLE);
       else this.camera.fit(600, 300);
     } else if (before?.box && selected?.box && before.id === selected.id && before.name === selected.name) {
       // The node that was folded or changed stays under the pointer.
@@ -321,7 +322,9 @@ export class Canvas {
       stressOf(card) ?? (heat && `heat-${heat.get(card.node)?.level ?? 0}`) ?? marks.get(card.id) ?? card.family;
     const isStressed = (/** @type {Card} */ card) => Boolean(stressOf(card)) || marks.get(card.id) === "running";
     this.#named = chooseNames(cards, zoom, isStressed);
-    fill(this.#blocks, drawBlocks(cards, colourOf));
+    const named = new Set(this.#named.map(({ card }) => card));
+    const nameless = cards.filter((card) => !named.has(card));
+    fill(this.#blocks, drawBlocks(nameless, colourOf));
     refill(
       this.#names,
       this.#named,

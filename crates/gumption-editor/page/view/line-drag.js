@@ -58,7 +58,7 @@ export function mountLineDrag(app) {
     const isPlain = event.button === 0 && !event.shiftKey && !event.ctrlKey && !event.metaKey;
     if (!isPlain || event.defaultPrevented || target.closest(".fold, .breakpoint, .grip")) return;
     const pressed = canvas.cardAt(canvas.camera.at(event));
-    const card = pressed ?? canvas.cardOf(target.closest(".arrow, .frame:not(.chart), .any-state"));
+    const card = pressed ?? canvas.cardOf(target.closest(".arrow, .frame.inner, .any-state"));
     if (
       !card ||
       (pressed ? pressed.chart?.form !== "state" : !card.chart) ||

@@ -9,6 +9,10 @@ import { svg } from "./dom.js";
 
 /** These are in screen pixels. */
 const [FONT_SIZE, LETTER, HEIGHT, PADDING] = [10, 6.1, 11, 3];
+/** How far a name may reach beyond the picture's left edge. */
+const SPILL = 24;
+/** The height of a card with no name, in the picture's own pixels. */
+const BAR = 14;
 const MOST_LETTERS = 30;
 /** Nodes that say little without their children. */
 const PLAIN = ["sequence", "choice", "parallel", "decorator", "key"];
@@ -17,9 +21,12 @@ const PLAIN = ["sequence", "choice", "parallel", "decorator", "key"];
 function nameOf(card) {
   const rows = card.chart?.rows ?? card.text;
   const caption = PLAIN.includes(card.family) ? rows.find(([part]) => part === "caption") : undefined;
-  const text = (caption ?? rows[0])?.[1] ?? "";
-  return text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}…` : text;
+  const text = (card.kind === "option" ? card.name : (caption ?? rows[0])?.[1]) ?? "";
+  return shortened(text, MOST_LETTERS);
 }
+
+/** @param {string} text @param {number} most */
+const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 /** @param {Card} card */
 function weightOf(card) {
@@ -36,19 +43,40 @@ export function chooseNames(cards, zoom, isStressed) {
   const height = HEIGHT / zoom;
   /** The boxes so far, by the band that their tops are in. @type {Map<number, Box[]>} */
   const bands = new Map();
+  const isFree = (/** @type {Box} */ [left, top, width]) =>
+    [-1, 0, 1].every((near) =>
+      (bands.get(Math.floor(top / height) + near) ?? []).every(
+        (other) => Math.abs(other[1] - top) >= height || other[0] >= left + width || left >= other[0] + other[2],
+      ),
+    );
   /** @type {Name[]} */
   const names = [];
   for (const { card } of ranked) {
-    const [[left, cardTop, , cardHeight], text] = [boxOf(card), nameOf(card)];
-    const [top, width] = [cardTop + (cardHeight - height) / 2, (text.length * LETTER + 2 * PADDING) / zoom];
-    const band = Math.floor(top / height);
-    const touches = (/** @type {Box} */ other) =>
-      Math.abs(other[1] - top) < height && other[0] < left + width && left < other[0] + other[2];
-    if (!text || [band - 1, band, band + 1].some((near) => bands.get(near)?.some(touches))) continue;
-    names.push({ card, text, box: [left, top, width, height] });
-    bands.set(band, [...(bands.get(band) ?? []), [left, top, width, height]]);
+    const name = placesFor(card, zoom).find(({ text, box }) => text && isFree(box));
+    if (!name) continue;
+    const band = Math.floor(name.box[1] / height);
+    names.push(name);
+    bands.set(band, [...(bands.get(band) ?? []), name.box]);
   }
   return names;
+}
+
+/** The best first. A parent's name grows to the left, to leave its children room. @param {Card} card @param {number} zoom @returns {Name[]} */
+function placesFor(card, zoom) {
+  const [[left, top, width, height], name] = [boxOf(card), nameOf(card)];
+  const isParent = !card.chart && card.children.some(({ box }) => box);
+  const at = (/** @type {string} */ text, /** @type {number} */ down) => {
+    const wide = Math.max((text.length * LETTER + 2 * PADDING) / zoom, card.chart?.frame ? 0 : width);
+    const spill = (wide - width) * (isParent ? 1 : card.target ? 0.5 : 0);
+    const y = top + height / 2 + ((down - 0.5) * HEIGHT) / zoom;
+    return {
+      card,
+      text,
+      box: /** @type {Box} */ ([left - Math.min(spill, left + SPILL / zoom), y, wide, HEIGHT / zoom]),
+    };
+  };
+  const letters = Math.floor((width * zoom - 2 * PADDING) / LETTER);
+  return [at(name, 0), at(name, -0.3), at(name, 0.3), ...(letters > 3 ? [at(shortened(name, letters), 0)] : [])];
 }
 
 /** @param {Name} name @param {number} zoom @param {string} colour */
@@ -64,12 +92,12 @@ export function drawName({ card, text, box }, zoom, colour) {
   );
 }
 
-/** One path for each colour. @param {Card[]} cards @param {(card: Card) => string} colourOf */
+/** For cards that have no room for a name. One path for each colour. @param {Card[]} cards @param {(card: Card) => string} colourOf */
 export function drawBlocks(cards, colourOf) {
   return [...Map.groupBy(cards, colourOf)].map(([colour, own]) => {
     const outlines = own
       .map(boxOf)
-      .map(([left, top, width, height]) => `M${left} ${top}h${width}v${height}h${-width}z`);
+      .map(([left, top, width, height]) => `M${left} ${top + height / 2 - BAR / 2}h${width}v${BAR}h${-width}z`);
     return svg("path", { class: colour, d: outlines.join("") });
   });
 }

@@ -76,7 +76,7 @@ export function drawFrame(card, { mark, isSelected }) {
   ]);
   return svg(
     "g",
-    { class: "frame state", "data-card": card.id, "data-mark": mark, "data-problem": card.worst },
+    { class: "frame state inner", "data-card": card.id, "data-mark": mark, "data-problem": card.worst },
     mark === "running" && svg("rect", { class: "glow", ...around(5) }),
     isSelected && svg("rect", { class: "halo", ...around(isSealed ? 6 : 3.5) }),
     isSealed && svg("rect", { class: "seal", ...around(3) }),
@@ -100,7 +100,7 @@ function drawGround(card, [left, top, width, height], mark) {
   const any = anyState ?? [Math.max(left + width - 104, left + headingWidth + 26), edge - 11, 88, 22];
   return svg(
     "g",
-    { class: "frame chart state", "data-card": card.id, "data-mark": mark },
+    { class: "frame state", "data-card": card.id, "data-mark": mark },
     svg("rect", { class: "ground", ...rectOf([left + 10, edge, width - 10, top + height - edge]), rx: 14 }),
     svg(
       "g",

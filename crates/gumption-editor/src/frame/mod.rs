@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use gumption::{Activity, Event, EventKind, Kind, Node, Place, Recipient, Status, Value};
+use gumption::{Activity, Event, EventKind, Kind, Node, Place, Recipient, Status, Value, record::Names};
 use serde::Serialize;
 
 use self::plans::Plan;
@@ -39,6 +39,9 @@ pub(crate) struct Frame {
     pub keys: Vec<(String, Option<String>)>,
     events: Vec<TraceLine>,
     events_left_out: usize,
+    /// The game's names for entities and objects.
+    #[serde(skip)]
+    pub names: Names,
     /// The considerations of the option being scored, so far.
     #[serde(skip)]
     considered: Vec<(String, f64)>,
@@ -92,14 +95,14 @@ impl Frame {
             EventKind::Paused => return self.tell(place, "paused", format!("{name} is paused")),
             EventKind::Sent(signal) => {
                 let to = match signal.to() {
-                    Recipient::Entity(entity) => values::spell(&entity.into()),
+                    Recipient::Entity(entity) => self.spell(&entity.into()),
                     Recipient::Squad => "the squad".into(),
                     _ => "itself".into(),
                 };
-                ("success", Some(format!("{} is sent to {to}{}", signal.name(), with(signal.value()))))
+                ("success", Some(format!("{} is sent to {to}{}", signal.name(), self.with(signal.value()))))
             }
             EventKind::Received(value) => {
-                ("success", Some(format!("{} is received{}", node.subject().unwrap_or_default(), with(value))))
+                ("success", Some(format!("{} is received{}", node.subject().unwrap_or_default(), self.with(value))))
             }
             EventKind::Claimed => return self.tell(place, "success", format!("{name} gets a place")),
             EventKind::Refused(_) => ("failure", Some(format!("{name} gets no place"))),
@@ -108,7 +111,7 @@ impl Frame {
                 ("aborted", Some(format!("{name} is aborted{by}")))
             }
             EventKind::Fault(fault) => {
-                let reason = fault.to_string();
+                let reason = self.names.in_line(&fault.to_string());
                 return self.tell(place, "fault", reason.lines().next().unwrap_or_default().into());
             }
             EventKind::Scored(score) => return self.consider(event.place, score, places),
@@ -172,6 +175,14 @@ impl Frame {
         self.active.extend(guest.active);
     }
 
+    fn spell(&self, value: &Value) -> String {
+        self.names.of(value).map_or_else(|| values::spell(value), String::from)
+    }
+
+    fn with(&self, value: Option<&Value>) -> String {
+        value.map(|value| format!(" with {}", self.spell(value))).unwrap_or_default()
+    }
+
     fn tell(&mut self, place: String, mark: &'static str, text: String) {
         if self.events.len() < MOST_EVENTS {
             self.events.push(TraceLine { place, mark, text });
@@ -209,10 +220,6 @@ fn way(steps: &[Place<'_>]) -> String {
         0 => format!("a way: {}", named.join(", ")),
         more => format!("a way: {} and {more} more", named.join(", ")),
     }
-}
-
-fn with(value: Option<&Value>) -> String {
-    value.map(|value| format!(" with {}", values::spell(value))).unwrap_or_default()
 }
 
 fn considerations(option: Node<'_>) -> impl Iterator<Item = Node<'_>> {

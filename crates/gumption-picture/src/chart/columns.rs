@@ -126,7 +126,9 @@ impl Columns {
             let cost = |middles: &Vec<i32>| {
                 let lines = graph.lines.iter().zip(&middles[states..]).zip(&self.middles[states..]);
                 let moved = lines.filter(|&((_, new), old)| new != old);
-                moved.map(|((&line, &new), &old)| self.flaws(line, new) - self.flaws(line, old) + (new - old).abs()).sum()
+                moved
+                    .map(|((&line, &new), &old)| self.flaws(line, new) - self.flaws(line, old) + (new - old).abs())
+                    .sum()
             };
             let moves = better.map(|x| shoved(&self.middles, block, x, spacings));
             let moves = moves.filter(|middles| middles[..states] == self.middles[..states]);

@@ -55,7 +55,8 @@ fn first_order(graph: &Graph, rows: &Rows) -> Vec<usize> {
     let mut spots = vec![0; graph.states.len()];
     let mean = |spots: &[i32], state: usize, way: Ordering| {
         let others = graph.lines.iter().flat_map(|line| [(line.from, line.to), (line.to, line.from)]);
-        let others = others.filter(|&(own, other)| own == state && rows.of_state[other].cmp(&rows.of_state[own]) == way);
+        let others =
+            others.filter(|&(own, other)| own == state && rows.of_state[other].cmp(&rows.of_state[own]) == way);
         let (count, sum) = others.fold((0, 0), |(count, sum), (_, other)| (count + 1, sum + spots[other]));
         sum.checked_div(count)
     };
@@ -64,7 +65,9 @@ fn first_order(graph: &Graph, rows: &Rows) -> Vec<usize> {
         let wanted = |state: usize| match (mean(&spots, state, Ordering::Less), is_down) {
             (None, _) if graph.start == Some(state) => spots[state],
             (above, true) => above.unwrap_or(i32::MAX),
-            (above, false) => mean(&spots, state, Ordering::Greater).filter(|_| above.is_none()).unwrap_or(spots[state]),
+            (above, false) => {
+                mean(&spots, state, Ordering::Greater).filter(|_| above.is_none()).unwrap_or(spots[state])
+            }
         };
         let members = (0..spots.len()).filter(|&state| rows.of_state[state] == row);
         let mut members: Vec<_> = members.map(|state| (wanted(state), spots[state], state)).collect();
