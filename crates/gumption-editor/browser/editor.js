@@ -63,6 +63,7 @@ class Editor {
 
   demo = (...words) => this.#start(PROGRAM, ["demo", ...words, "--debug", "--port", "0", "--no-open"]);
   town = (...words) => this.#start(TOWN, words);
+  quarry = (...words) => this.#start(join(BUILT, "examples/quarry"), words);
 
   /** Returns the first line that it prints, a count of all those so far, and the function that ends it. */
   async #start(program, words) {

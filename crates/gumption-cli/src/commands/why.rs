@@ -34,7 +34,10 @@ impl Why {
         let explainer = replay.explain(self.tick.unwrap_or(recording.ticks().end - 1))?;
         let (tree, mut output) = (replay.tree(), terminal::output());
         let Some(name) = &self.node else {
-            explainer.why().lines().try_for_each(|(_, line)| writeln!(output, "{}", Printable(line)))?;
+            explainer
+                .why()
+                .lines()
+                .try_for_each(|(_, line)| writeln!(output, "{}", Printable(&replay.names().in_line(line))))?;
             return Ok(ExitCode::SUCCESS);
         };
         let (nodes, branches) = (find(tree, name)?, names::Branches::of(tree));
@@ -47,7 +50,7 @@ impl Why {
             explainer
                 .why_node(node.id())
                 .lines()
-                .try_for_each(|(_, line)| writeln!(output, "{indent}{}", Printable(line)))?;
+                .try_for_each(|(_, line)| writeln!(output, "{indent}{}", Printable(&replay.names().in_line(line))))?;
         }
         if nodes.len() > MOST_NODES {
             writeln!(

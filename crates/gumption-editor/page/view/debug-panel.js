@@ -3,6 +3,8 @@
 import { nameOf } from "../model/agents.js";
 import { forcedWord, TRIGGERS, UNFORCED } from "../model/marks.js";
 import { agentList } from "./agent-list.js";
+import { jobsTab } from "./board-jobs.js";
+import { squadsTab } from "./board-squads.js";
 import { tabStrip } from "./debug-tabs.js";
 import { fill, html, part, prose, refill, set, write } from "./dom.js";
 import { chip, icon } from "./icons.js";
@@ -11,7 +13,7 @@ import { chip, icon } from "./icons.js";
 /** @import { NodeMark } from "../model/marks.js" */
 /** @import { GameState } from "../model/debug-types.js" */
 
-const TABS = [agentList];
+const TABS = [agentList, jobsTab, squadsTab];
 const ONE_LINE = "DebugLink::open()?\n  .attach(&behavior);";
 
 /** @param {App} app */

@@ -7,6 +7,8 @@ mod long_queues;
 mod nearest;
 mod panics;
 mod properties;
+mod reasons;
+mod reloading;
 mod reservations;
 mod yard;
 
