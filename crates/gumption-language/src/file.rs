@@ -85,5 +85,7 @@ pub(crate) fn relative(user: &Path, used: &Path) -> Option<String> {
     let shared = folder.iter().zip(used).take_while(|(a, b)| a == b).count();
     let down = used.iter().skip(shared).map(|part| part.to_str());
     let parts: Option<Vec<_>> = folder.iter().skip(shared).map(|_| Some("..")).chain(down).collect();
-    Some(parts?.join("/")).filter(|_| shared > 0 || !(user.has_root() || used.has_root()))
+    let is_reachable = shared > 0 || !(user.has_root() || used.has_root());
+    // An editor's untitled text has no ending, and no place on the disk.
+    Some(parts?.join("/")).filter(|_| is_reachable && used.extension().is_some())
 }

@@ -39,13 +39,14 @@ impl Disk for BTreeMap<PathBuf, String> {
 pub struct Project {
     disk: Box<dyn Disk>,
     files: BTreeMap<PathBuf, File>,
-    manifest: Option<Arc<Manifest>>,
+    /// By the folder whose files each is for.
+    manifests: BTreeMap<PathBuf, Arc<Manifest>>,
 }
 
 impl Project {
     /// Reads the files on a disk.
     pub fn new(disk: impl Disk + 'static) -> Self {
-        let mut project = Self { disk: Box::new(disk), files: BTreeMap::new(), manifest: None };
+        let mut project = Self { disk: Box::new(disk), files: BTreeMap::new(), manifests: BTreeMap::new() };
         project.refresh();
         project
     }
@@ -65,7 +66,7 @@ impl Project {
         if self.files.get(path).is_some_and(|file| file.is_open && file.text == text) {
             return;
         }
-        let file = File::new(path, text.into(), true, self.manifest.clone());
+        let file = File::new(path, text.into(), true, manifest_in(&self.manifests, path).cloned());
         let uses = file.uses.clone();
         self.files.insert(path.into(), file);
         self.load(uses, &mut BTreeMap::new());
@@ -79,15 +80,30 @@ impl Project {
 
     /// Gives the game's tasks, or takes them away.
     pub fn set_manifest(&mut self, manifest: Option<Manifest>) {
-        self.manifest = manifest.map(Arc::new);
+        self.set_manifests(manifest.map(|manifest| (PathBuf::new(), manifest)));
+    }
+
+    /// Gives the tasks of several games, each for the files under a folder.
+    pub fn set_manifests(&mut self, manifests: impl IntoIterator<Item = (PathBuf, Manifest)>) {
+        self.manifests = manifests.into_iter().map(|(folder, manifest)| (folder, Arc::new(manifest))).collect();
         for (path, file) in &mut self.files {
-            *file = File::new(path, std::mem::take(&mut file.bytes), file.is_open, self.manifest.clone());
+            *file = File::new(
+                path,
+                std::mem::take(&mut file.bytes),
+                file.is_open,
+                manifest_in(&self.manifests, path).cloned(),
+            );
         }
     }
 
-    /// The game's tasks.
+    /// The tasks that [`set_manifest`](Self::set_manifest) gave.
     pub fn manifest(&self) -> Option<&Manifest> {
-        self.manifest.as_deref()
+        self.manifest_for(Path::new(""))
+    }
+
+    /// The tasks of the game that a file belongs to.
+    pub fn manifest_for(&self, path: &Path) -> Option<&Manifest> {
+        manifest_in(&self.manifests, path).map(Arc::as_ref)
     }
 
     /// Every file, in order.
@@ -120,6 +136,11 @@ impl Project {
         self.files.get(path).map_or(&[], File::mentions)
     }
 
+    /// The files that a file's `use` lines name, in order. Some may be missing.
+    pub fn uses(&self, path: &Path) -> &[PathBuf] {
+        self.files.get(path).map_or(&[], |file| &file.uses)
+    }
+
     /// A file, and all that it uses, directly or not. Some may be missing.
     pub fn with_used<'a>(&'a self, path: &'a Path) -> BTreeSet<&'a Path> {
         spread([path], |path| self.files.get(path).into_iter().flat_map(|file| &file.uses).map(PathBuf::as_path))
@@ -127,11 +148,16 @@ impl Project {
 
     /// A file, and all that use it, directly or not: those whose diagnostics it can change.
     pub fn with_users<'a>(&'a self, path: &'a Path) -> BTreeSet<&'a Path> {
+        self.with_all_users([path])
+    }
+
+    /// As [`with_users`](Self::with_users), for several files.
+    pub fn with_all_users<'a>(&'a self, paths: impl IntoIterator<Item = &'a Path>) -> BTreeSet<&'a Path> {
         let mut users: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
         for (user, file) in &self.files {
             file.uses.iter().for_each(|used| users.entry(used).or_default().push(user));
         }
-        spread([path], |path| users.get(path).into_iter().flatten().copied())
+        spread(paths, |path| users.get(path).into_iter().flatten().copied())
     }
 
     /// The files that are loaded together with this one, by one that uses both.
@@ -156,7 +182,12 @@ impl Project {
 
     /// What `gumption check` finds in a file and in all that it uses. [`file_of`](Self::file_of) says where each is.
     pub fn diagnostics(&self, path: &Path) -> Vec<Diagnostic> {
-        self.manifest().into_iter().fold(Linter::new(), Linter::manifest).review(&self.tree(path)).diagnostics().into()
+        self.manifest_for(path)
+            .into_iter()
+            .fold(Linter::new(), Linter::manifest)
+            .review(&self.tree(path))
+            .diagnostics()
+            .into()
     }
 
     /// The file that a diagnostic is in, if it has a place.
@@ -171,13 +202,18 @@ impl Project {
             let Some(Ok(bytes)) = (!self.files.contains_key(&path)).then(|| self.disk.read(&path)) else { continue };
             let file = old.remove(&path).filter(|old| old.bytes == bytes).unwrap_or_else(|| {
                 changed.push(path.clone());
-                File::new(&path, bytes, false, self.manifest.clone())
+                File::new(&path, bytes, false, manifest_in(&self.manifests, &path).cloned())
             });
             wanted.extend(file.uses.clone());
             self.files.insert(path, file);
         }
         changed
     }
+}
+
+/// That of the nearest folder, which comes last.
+fn manifest_in<'a>(manifests: &'a BTreeMap<PathBuf, Arc<Manifest>>, path: &Path) -> Option<&'a Arc<Manifest>> {
+    manifests.iter().rfind(|(folder, _)| path.starts_with(folder)).map(|(_, manifest)| manifest)
 }
 
 /// All that can be reached from `start`, which is included.

@@ -7,6 +7,7 @@ mod demo;
 mod draw;
 mod edit;
 mod fmt;
+mod lsp;
 mod new;
 mod replay;
 mod run;
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Check),
     /// Give `.bt` files the standard layout
     Fmt(fmt::Fmt),
+    /// Serve `.bt` files to a text editor, by the Language Server Protocol
+    Lsp(lsp::Lsp),
     /// Draw a tree in the terminal, or as SVG, DOT or Mermaid
     Draw(draw::Draw),
     /// Write a tree file in another format
@@ -65,6 +68,7 @@ impl Arguments {
             Command::Why(why) => why.execute(),
             Command::Check(check) => check.execute(),
             Command::Fmt(fmt) => fmt.execute(),
+            Command::Lsp(lsp) => lsp.execute(),
             Command::Draw(draw) => draw.execute(),
             Command::Convert(convert) => convert.execute(),
             Command::Completions(completions) => completions.execute(),

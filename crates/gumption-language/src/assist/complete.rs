@@ -55,7 +55,7 @@ impl Project {
             return Completions { range: caret..caret, items: Vec::new() };
         };
         let index = syntax.line_at(caret);
-        let builtin = builtin_on(self, syntax, index);
+        let builtin = builtin_on(self, path, index);
         let mut list = List { project: self, path, syntax, index, builtin, typed: start..caret, items: Vec::new() };
         match slot {
             Slot::Head => list.heads(),
@@ -97,7 +97,7 @@ impl<'a> List<'a> {
                 .into_iter()
                 .for_each(|word| self.add(word, Style::Keyword, Description::of_word(word).unwrap_or_default()));
         };
-        let above = builtin_on(self.project, syntax, parent);
+        let above = builtin_on(self.project, self.path, parent);
         let only = above.and_then(|above| spec_of(above.kind())?.only_over).map(|(keywords, _)| keywords);
         let is_before_root = syntax.lines()[parent].kind == LineKind::Tree
             && syntax.lines()[parent..self.index].iter().filter_map(Line::node).all(|kind| kind == Kind::Key);
@@ -312,7 +312,7 @@ impl<'a> List<'a> {
 
     /// The manifest's, or with none, those that the project calls.
     fn tasks(&mut self, is_wanted: fn(TaskKind) -> bool, spell: fn(TaskKind, &str) -> String) {
-        if let Some(manifest) = self.project.manifest() {
+        if let Some(manifest) = self.project.manifest_for(self.path) {
             let tasks = manifest.tasks().iter().filter(|task| is_wanted(task.kind()));
             return tasks
                 .for_each(|task| self.add(spell(task.kind(), task.name()), Style::Task, Description::of_task(task)));
@@ -339,8 +339,8 @@ impl<'a> List<'a> {
 
     /// With no manifest, the settings that the line's task is given elsewhere.
     fn settings_in_use(&self) -> Vec<(String, Description)> {
-        let task =
-            task_on(self.syntax, self.index).filter(|_| self.project.manifest().is_none() && self.builtin.is_none());
+        let task = task_on(self.syntax, self.index)
+            .filter(|_| self.project.manifest_for(self.path).is_none() && self.builtin.is_none());
         let calls = task
             .iter()
             .flat_map(|(name, _)| self.everywhere(SymbolKind::Task).filter(move |(_, own)| own.name == *name));

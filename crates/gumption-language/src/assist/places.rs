@@ -53,11 +53,13 @@ pub(super) fn description_lines(syntax: &Syntax, line: usize) -> Range<usize> {
 }
 
 /// The built-in node that a line is, or will be once it is complete.
-pub(super) fn builtin_on(project: &Project, syntax: &Syntax, line: usize) -> Option<&'static Builtin> {
+pub(super) fn builtin_on(project: &Project, path: &Path, line: usize) -> Option<&'static Builtin> {
+    let syntax = project.syntax(path)?;
     let line = &syntax.lines()[line];
     line.builtin().or_else(|| {
         let head = syntax.slice(&line.part(Role::Head)?.range);
-        let is_task = project.manifest().is_some_and(|game| game.tasks().iter().any(|task| task.name() == head));
+        let is_task =
+            project.manifest_for(path).is_some_and(|game| game.tasks().iter().any(|task| task.name() == head));
         Builtin::all().iter().find(|builtin| builtin.keyword() == head && !is_task)
     })
 }
@@ -86,7 +88,7 @@ pub(super) fn spec_of(kind: Kind) -> Option<&'static Spec> {
 /// The settings that the catalog and the manifest give a line.
 pub(super) fn settings_on<'a>(project: &'a Project, path: &Path, index: usize) -> Vec<&'a SettingSpec> {
     let syntax = project.syntax_of(path);
-    let own = match builtin_on(project, syntax, index) {
+    let own = match builtin_on(project, path, index) {
         Some(builtin) => builtin.settings(),
         None if syntax.lines()[index].node() == Some(Kind::Custom) => &custom::SETTINGS,
         None => &[],
@@ -100,7 +102,7 @@ impl Project {
     /// What the manifest says of the task that a line calls.
     pub fn task_at(&self, path: &Path, line: usize) -> Option<&TaskSpec> {
         let (name, kind) = task_on(self.syntax(path)?, line)?;
-        let namesakes = self.manifest()?.tasks().iter().filter(|task| task.name() == name);
+        let namesakes = self.manifest_for(path)?.tasks().iter().filter(|task| task.name() == name);
         namesakes.min_by_key(|task| task.kind() != kind)
     }
 }

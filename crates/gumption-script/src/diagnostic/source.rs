@@ -70,14 +70,9 @@ impl Position {
         self.span
     }
 
-    /// What it marks.
-    #[doc(hidden)]
-    pub fn text(&self) -> &str {
-        &self.source.text[self.span.start as usize..self.span.end as usize]
-    }
-
     /// The line in three parts: before, in and after the span.
-    pub(super) fn split_line(&self) -> [&str; 3] {
+    #[doc(hidden)]
+    pub fn split_line(&self) -> [&str; 3] {
         let Source { text, line_starts, .. } = &*self.source;
         let line = self.line();
         let line_start = line_starts[line - 1] as usize;

@@ -233,7 +233,7 @@ impl Checker<'_> {
                 let problem = |CompileError { at, message, meant }| {
                     // Where the part cannot be found, the whole setting is marked.
                     let position = position(text, at);
-                    let is_marked = position.as_ref().is_some_and(|position| position.text() == at);
+                    let is_marked = position.as_ref().is_some_and(|position| position.split_line()[1] == at);
                     Diagnostic::error(message).at(position).with_fixes(meant.filter(|_| is_marked).map(Fix::Replace))
                 };
                 given.map_err(|error| self.report.add(problem(error))).ok()?
