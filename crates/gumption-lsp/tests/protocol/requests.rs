@@ -86,6 +86,7 @@ fn a_rename_edits_each_file_as_it_is_now() {
 #[test]
 fn a_rename_gives_versions_or_its_reason() {
     let mut editor = start(json!({ "workspace": { "workspaceEdit": { "documentChanges": true } } }));
+    editor.save("game/moves.bt", &format!("{MOVES}tree taken\n  walk"));
     let mut rename =
         |name| editor.ask_about("rename", "game/main.bt", json!({ "position": position(5, 9), "newName": name }));
     let edit = rename("go").unwrap();
@@ -93,8 +94,8 @@ fn a_rename_gives_versions_or_its_reason() {
         [0, 1].map(|file| edit["documentChanges"][file]["textDocument"]["version"].clone()),
         [json!(2), Value::Null]
     );
-    let refusal = rename("main").unwrap_err();
-    assert!(refusal.code == ErrorCode::RequestFailed as i32 && refusal.message.contains("main"), "{refusal:?}");
+    let refusal = rename("taken").unwrap_err();
+    assert!(refusal.code == ErrorCode::RequestFailed as i32 && refusal.message.contains("taken"), "{refusal:?}");
 }
 
 #[test]

@@ -1,0 +1,5 @@
+return {
+  cmd = { "gumption", "lsp" },
+  filetypes = { "gumption" },
+  root_markers = { ".git", "Cargo.toml" },
+}
