@@ -302,18 +302,16 @@ pub struct NodeShare {
     pub agents: usize,
     /// Their part of all, from 0 to 1, on average over time. This is the node's heat.
     pub share: f32,
-    /// If it is an option or a state.
+    /// If it is an option, a state, or a child of the selector that makes the entry's first choice.
     pub series: Option<Series>,
 }
 
-/// An option's or a state's part of all agents, over time.
+/// A node's part of all agents, over time.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Series {
-    /// The option's or the state's.
+    /// The option's or the state's, or else a title, a label, or `sequence 2`.
     pub name: String,
-    /// Otherwise it is an option.
-    pub is_state: bool,
-    /// Its `utility` or `states` node. The shares of those with one parent add up to at most 1.
+    /// The node that chooses it. The shares of those with one parent add up to at most 1.
     pub parent: NodeName,
     /// From 0 to 1, for each of [`CrowdStatistics::times`].
     pub shares: Vec<f32>,

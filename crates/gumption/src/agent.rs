@@ -112,9 +112,11 @@ impl<T: Tasks> Agent<T> {
         (self.behavior.engine(), Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 })
     }
 
+    #[inline(always)]
     fn parts_with_connection(&mut self) -> (Connection<'_>, &Engine<T>, Row<'_>) {
         let row = Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 };
-        (self.link.connection(self.behavior.0.hook.live()), self.behavior.engine(), row)
+        let engine = self.behavior.engine();
+        (self.link.connection(self.behavior.0.hook.live(), &engine.program), engine, row)
     }
 
     /// Hands the agent `dt` of game time and lets it decide.
@@ -141,7 +143,7 @@ impl<T: Tasks> Agent<T> {
             self.take_up_newest(context, &mut trace, None);
         }
         let clock = later(self.core.clock, dt);
-        if self.link.connection(self.behavior.0.hook.live()).is_wanted() {
+        if self.behavior.0.hook.live().is_on() {
             return self.tick_unusual(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
@@ -168,7 +170,9 @@ impl<T: Tasks> Agent<T> {
         engine.finish(row, Now::at(clock), unsteady, context, budget, trace).0
     }
 
+    /// For an agent with a time scale, or while a debugger is looking.
     #[cold]
+    #[inline(never)]
     fn tick_unusual(
         &mut self,
         clock: u64,
@@ -245,7 +249,10 @@ impl<T: Tasks> Agent<T> {
     /// `badge` is called only when a page has asked, and never in a build without the `debug` feature.
     #[inline]
     pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
-        self.link.connection(self.behavior.0.hook.live()).describe(badge);
+        if self.behavior.0.hook.live().is_on() {
+            core::hint::cold_path();
+            self.parts_with_connection().0.describe(badge);
+        }
     }
 
     /// Becomes another agent, though not to the debugger. Returns what it was.
@@ -418,7 +425,7 @@ impl<T: Tasks> Agent<T> {
             return None;
         }
         let (engine, mut row) = self.parts();
-        row.take_fault(&engine.program)
+        row.take_fault(&engine.program).inspect(|fault| self.parts_with_connection().0.report_fault(fault))
     }
 
     /// The version of its behavior that it last ticked with.
@@ -437,7 +444,7 @@ impl<T: Tasks> Agent<T> {
 #[inline(never)]
 pub(crate) fn tick_scaled<T: Tasks, R: Trace>(
     engine: &Engine<T>,
-    (row, mut connection): (Row<'_>, Connection<'_>),
+    (row, connection): (Row<'_>, Connection<'_>),
     scaled: ScaledClock,
     game: Now,
     context: &mut Context<'_, '_, '_, T>,

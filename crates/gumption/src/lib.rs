@@ -85,6 +85,7 @@ mod behavior;
 mod blackboard;
 mod carryover;
 mod catalog;
+mod census;
 mod check;
 mod claims;
 mod codec;
@@ -163,7 +164,7 @@ pub use crate::{
     explain::{Explainer, Explanation},
     fault::{Fault, FaultKind},
     format::Format,
-    hook::Badge,
+    hook::{Badge, current_agent},
     mailbox::Signal,
     options::Options,
     place::Place,
@@ -200,6 +201,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::task::Coroutine;
     pub use crate::{
+        census::{Census, NodeShare, Suspicion},
         codec::{Probe, Unsaveable},
         format::encoding::{decode_text, normalize_text},
         machine::{CallOutline, GuardOutline, OpOutline, Outline, Start},

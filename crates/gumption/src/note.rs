@@ -40,7 +40,7 @@ impl<'a> From<Detail<'a>> for Note<'a> {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "save"), expect(dead_code, reason = "only the recorder reads replies"))]
+#[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debug link reads it all"))]
 pub(crate) enum Detail<'a> {
     /// Events that are not between this and `After` are the aborts of an older version of the behavior.
     Before {
@@ -75,6 +75,11 @@ pub(crate) enum Detail<'a> {
     Stored {
         site: u32,
         slot: u32,
+        keys: Keys<'a>,
+    },
+    /// The event that comes next finds the keys so.
+    Reached {
+        place: Place<'a>,
         keys: Keys<'a>,
     },
     TimeLeft {

@@ -214,7 +214,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         let row = Row { core: &mut block.cores[slot], store: Some(&mut block.store), index: slot };
         let (engine, budget, backlog) = (self.behavior.engine(), self.behavior.budget(), &mut block.backlog);
         let (clock, frame_start) = (self.clock, self.frame_start);
-        let connection = block.links.connection(self.behavior.0.hook.live(), slot);
+        let connection = block.links.open(self.behavior.0.hook.live(), &engine.program).member(slot);
         Some((
             Member { engine, row, backlog, connection, handle, clock, frame_start, budget, allowance: u64::MAX },
             data,

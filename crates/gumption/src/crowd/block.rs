@@ -183,17 +183,16 @@ impl<T: Tasks, D> Block<T, D> {
         run.filter(|run| !run.is_empty())
     }
 
-    /// Tells a debugger of the sleepers, which have no turn in which to do it. Only the one that it watches wakes.
-    pub(super) fn show_sleepers(&mut self, program: &Program, live: Live<'_>, clock: u64) {
-        if self.schedule.is_none() || !self.links.has_news(live) {
-            return;
+    /// Tells a debugger that a frame begins. `clock` is the one before it.
+    pub(super) fn show_frame_start(&mut self, program: &Program, live: Live<'_>, clock: u64) {
+        if let Some(slot) = self.links.open(live, program).begin_frame().filter(|&slot| slot < self.cores.len()) {
+            self.wake(slot, clock);
         }
-        for slot in 0..self.cores.len() {
-            let agent = Activity { program, core: &self.cores[slot], store: Some(&self.store), index: slot };
-            if self.occupants[slot].is_some() && self.links.connection(live, slot).report_activity(agent) {
-                self.wake(slot, clock);
-            }
-        }
+    }
+
+    pub(super) fn show_frame_end(&mut self, program: &Program, live: Live<'_>, clock: u64) {
+        let state = (program, &self.cores[..], &self.store);
+        self.links.open(live, program).end_frame(state, clock, |slot| self.occupants[slot].is_some());
     }
 
     pub(super) fn key_rows(&mut self) -> Option<&mut KeyRows> {
@@ -246,11 +245,13 @@ impl<T: Tasks, D> Block<T, D> {
             // The same bound for both, so that the loop has one counter.
             let (cores, occupants) = (&mut self.cores[..run.end], &mut self.occupants[..run.end]);
             let (mut allowance, mut slot, mut vacant) = (progress.allowance, run.start, 0);
+            let link = self.links.open(live, &engine.program);
+            let _turns = link.begin_turns();
             while slot < run.end && allowance > 0 {
                 if let Some((generation, data)) = &mut occupants[slot] {
                     let handle = Handle { index: (number * BLOCK + slot) as u32, generation: *generation };
                     let row = Row { core: &mut cores[slot], store: Some(&mut self.store), index: slot };
-                    let (backlog, connection) = (&mut self.backlog, self.links.connection(live, slot));
+                    let (backlog, connection) = (&mut self.backlog, link.turn(slot));
                     let mut member =
                         Member { engine, row, backlog, connection, handle, clock, frame_start, budget, allowance };
                     turn(&mut member, data);
@@ -261,6 +262,7 @@ impl<T: Tasks, D> Block<T, D> {
                 }
                 slot += 1;
             }
+            link.end_turns(run.start..slot, &engine.program, cores, &self.store);
             *progress = Progress { allowance, turns: progress.turns + slot - run.start - vacant };
             let last = (allowance == 0).then(|| slot - 1);
             if lets_sleep {
@@ -293,7 +295,7 @@ impl<T: Tasks, D: Clone> Block<T, D> {
     /// Becomes a copy of a block of the same version, in the room that it has.
     pub(super) fn copy_from(&mut self, Self { cores, occupants, store, backlog, schedule, links: _ }: &Self) {
         let generation = |occupants: &[Option<(NonZeroU32, D)>], slot: usize| Some(occupants.get(slot)?.as_ref()?.0);
-        self.links.retain(|slot| generation(&self.occupants, slot) == generation(occupants, slot));
+        self.links.retain(self.cores.len(), |slot| generation(&self.occupants, slot) == generation(occupants, slot));
         self.cores.clone_from(cores);
         self.occupants.clone_from(occupants);
         self.store.copy_from(store);

@@ -77,7 +77,7 @@ impl<T: Tasks, D> Crowd<T, D> {
         let (clock, live) = (later(self.clock, dt), self.behavior.0.hook.live());
         for block in &mut self.blocks {
             block.wake_due(program, self.clock, if clock > limits::TIME { u64::MAX } else { clock });
-            block.show_sleepers(program, live, self.clock);
+            block.show_frame_start(program, live, self.clock);
         }
         (self.frames, self.frame_start) = (self.frames + 1, self.clock);
         // Each agent reports an overflow as its own fault; the crowd only refuses the time.
@@ -121,6 +121,11 @@ impl<T: Tasks, D> Crowd<T, D> {
             }
         }
         self.deliver_signals();
+        let (program, live) = (&self.behavior.engine().program, self.behavior.0.hook.live());
+        if live.is_on() {
+            self.blocks.iter_mut().for_each(|block| block.show_frame_end(program, live, self.clock));
+            live.hold_while_paused();
+        }
         Frame { turns: progress.turns, steps: allowance - progress.allowance }
     }
 }

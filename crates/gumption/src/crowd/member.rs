@@ -72,7 +72,7 @@ impl<T: Tasks> Member<'_, T> {
                 let (status, left) = if is_usual && !self.connection.is_wanted() {
                     self.engine.finish(self.row.reborrow(), Now::at(self.clock), unsteady, context, budget, &mut trace)
                 } else {
-                    let agent = (self.row.reborrow(), &mut *self.backlog, self.connection.reborrow());
+                    let agent = (self.row.reborrow(), &mut *self.backlog, self.connection);
                     let times = [last_ticked, self.frame_start, self.clock];
                     finish_unusual_tick(self.engine, agent, times, unsteady, context, budget, &mut trace)
                 };
@@ -105,7 +105,7 @@ impl<T: Tasks> Member<'_, T> {
             &mut (self, context, &mut options.trace),
             |(this, context, trace)| this.backlog.abort_leftovers(this.engine, this.row.reborrow(), context, *trace),
             |(this, context, trace)| {
-                this.connection.reborrow().reset(this.engine, this.row.reborrow(), node, context, *trace);
+                this.connection.reset(this.engine, this.row.reborrow(), node, context, *trace);
                 this.backlog.note_mail(this.row.activity(&this.engine.program));
             },
         );
@@ -151,7 +151,7 @@ impl<T: Tasks> Member<'_, T> {
 
     /// As [`Agent::take_fault`](crate::Agent::take_fault).
     pub fn take_fault(&mut self) -> Option<Fault> {
-        self.row.take_fault(&self.engine.program)
+        self.row.take_fault(&self.engine.program).inspect(|fault| self.connection.report_fault(fault))
     }
 
     /// As [`Agent::describe`](crate::Agent::describe).
@@ -192,7 +192,7 @@ fn finish_unusual_tick<T: Tasks>(
     let now = Now { clock, sat_out: sat_out.max(backlog.sat_out(row.index)) };
     let outcome = if let Some(scaled) = scaled {
         tick_scaled(engine, (row.reborrow(), connection), scaled, now, context, budget, trace)
-    } else if connection.is_wanted() && unsteady == Unsteady::Declined {
+    } else if connection.is_wanted() {
         connection.tick(engine, row.reborrow(), now, context, budget, trace)
     } else {
         engine.finish(row.reborrow(), now, unsteady, context, budget, trace)

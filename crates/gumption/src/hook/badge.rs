@@ -8,16 +8,24 @@ use core::fmt::Display;
 pub struct Badge {
     pub(super) name: String,
     pub(super) position: Option<[f32; 2]>,
+    pub(super) is_inside_caller: bool,
 }
 
 impl Badge {
     /// With this name, by which the page also finds the agent again when the game restarts.
     pub fn new(name: impl Display) -> Self {
-        Self { name: name.to_string(), position: None }
+        Self { name: name.to_string(), ..Self::default() }
     }
 
     /// Puts it on the debugger's map, where `y` goes up.
     pub fn at(self, x: f32, y: f32) -> Self {
         Self { position: (x.is_finite() && y.is_finite()).then_some([x, y]), ..self }
+    }
+
+    /// Makes it a part of the agent whose action is calling, as a job's ability is of its worker.
+    ///
+    /// The debugger then shows it inside that action, records the two together, and lists only the caller.
+    pub fn inside_caller(self) -> Self {
+        Self { is_inside_caller: true, ..self }
     }
 }

@@ -1,21 +1,21 @@
-//! An agent's side of the link.
+//! An agent's side of the link, for one turn.
 
-use alloc::{borrow::ToOwned, sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 
-use gumption_link::message::Mark;
 use gumption_nodes::Status;
 use gumption_script::diagnostic::NodeId;
 
 use super::{
-    agents::{BADGE, DOING, Entry, PATIENT, WATCHED},
     badge::Badge,
-    breakpoints::Breakpoints,
-    debugger::{Attached, Live},
-    lock,
+    current::{Turn, current_agent},
+    debugger::{Attached, Live, TracedCall},
+    flags::{ALONE, BADGE, COPY, Flags, PART, SMALL, TRACED},
+    mirror::Mirror,
 };
 use crate::{
-    machine::{Engine, Forced, Unsteady},
+    fault::Fault,
+    machine::{Engine, Unsteady},
+    program::Program,
     state::{Activity, Now, Row},
     task::{Context, Tasks},
     trace::{Lent, Trace},
@@ -24,142 +24,147 @@ use crate::{
 /// The most characters of a name that are kept.
 const LONGEST_NAME: usize = 200;
 
-/// Empty until a page has asked for agents.
-#[derive(Default)]
-pub(crate) struct AgentLink(Option<Arc<Entry>>);
-
-/// The links of a crowd's block, by slot.
-#[derive(Default)]
-pub(crate) struct AgentLinks {
-    links: Vec<AgentLink>,
-    /// The page's calls when the block's sleepers were last looked at.
-    calls: u64,
-}
-
-/// An agent's link and what is attached to its behavior, while a page is looking.
-pub(crate) struct Connection<'a>(Option<(&'a Attached, &'a mut AgentLink)>);
-
-impl AgentLink {
-    #[inline(always)]
-    pub(crate) fn connection<'a>(&'a mut self, live: Live<'a>) -> Connection<'a> {
-        Connection(live.0.map(|attached| (attached, self)))
-    }
-}
-
-impl AgentLinks {
-    #[inline(always)]
-    pub(crate) fn connection<'a>(&'a mut self, live: Live<'a>, slot: usize) -> Connection<'a> {
-        Connection(live.0.map(|attached| {
-            if slot >= self.links.len() {
-                self.links.resize_with(slot + 1, AgentLink::default);
-            }
-            (attached, &mut self.links[slot])
-        }))
-    }
-
-    pub(crate) fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
-        (0..self.links.len()).filter(|&slot| !is_kept(slot)).for_each(|slot| self.remove(slot));
-    }
-
-    pub(crate) fn remove(&mut self, slot: usize) {
-        self.links.get_mut(slot).map(core::mem::take);
-    }
-
-    /// Whether the page has called since this was last asked.
-    #[inline(always)]
-    pub(crate) fn has_news(&mut self, live: Live<'_>) -> bool {
-        let calls = live.0.map_or(self.calls, |attached| attached.page.calls.load(Relaxed));
-        core::mem::replace(&mut self.calls, calls) != calls
-    }
+/// An agent's slot and what is attached to its behavior, while a page is looking.
+#[derive(Clone, Copy)]
+pub(crate) struct Connection<'a> {
+    link: Option<(&'a Attached, &'a Mirror)>,
+    slot: u16,
+    /// As they were when the turn began.
+    flags: Flags,
 }
 
 impl<'a> Connection<'a> {
+    pub(super) const NONE: Self = Self { link: None, slot: 0, flags: 0 };
+
     #[inline(always)]
-    pub(crate) fn reborrow(&mut self) -> Connection<'_> {
-        Connection(self.0.as_mut().map(|(attached, link)| (*attached, &mut **link)))
+    pub(super) fn new(attached: &'a Attached, mirror: &'a Mirror, slot: usize, flags: Flags) -> Self {
+        let flags = flags | attached.page.flags() | mirror.slot(slot).wants.load(Relaxed);
+        Self { link: Some((attached, mirror)), slot: slot as u16, flags }
     }
 
     /// Whether the next tick must go through [`tick`](Self::tick).
     #[inline(always)]
-    pub(crate) fn is_wanted(&self) -> bool {
-        self.wants(DOING | WATCHED)
+    pub(crate) fn is_wanted(self) -> bool {
+        self.flags & (TRACED | ALONE) != 0
     }
 
     #[inline(always)]
-    fn wants(&self, what: u8) -> bool {
-        self.0.as_ref().is_some_and(|(attached, link)| match &link.0 {
-            Some(entry) => entry.wanted.load(Relaxed) & what != 0,
-            None => attached.page.agents.has_room(),
-        })
-    }
-
-    /// Lists the agent, if it is not listed and there is room.
-    fn entry(&mut self) -> Option<&Entry> {
-        let (attached, AgentLink(entry)) = self.0.as_mut()?;
-        if entry.is_none() {
-            *entry = attached.page.agents.admit(attached.id);
-        }
-        entry.as_deref()
-    }
-
-    #[inline(always)]
-    pub(crate) fn describe(&mut self, badge: impl FnOnce() -> Badge) {
-        if self.wants(BADGE) {
+    pub(crate) fn describe(self, badge: impl FnOnce() -> Badge) {
+        if self.flags & BADGE != 0 {
             self.set_badge(badge());
         }
     }
 
     #[cold]
-    fn set_badge(&mut self, Badge { mut name, position }: Badge) {
-        let Some(entry) = self.entry() else { return };
-        name.truncate(name.char_indices().nth(LONGEST_NAME).map_or(name.len(), |(end, _)| end));
-        entry.wanted.fetch_and(!BADGE, Relaxed);
-        let mut info = lock(&entry.info);
-        (info.name, info.position) = (name, position);
+    fn set_badge(self, Badge { mut name, position, is_inside_caller }: Badge) {
+        let (Some((_, mirror)), slot) = (self.link, self.slot.into()) else { return };
+        let whole = current_agent().filter(|&id| is_inside_caller && id != mirror.id(slot));
+        if name.len() > LONGEST_NAME {
+            name.truncate(name.char_indices().nth(LONGEST_NAME).map_or(name.len(), |(end, _)| end));
+        }
+        mirror.with_record(slot, |record| {
+            (record.name, record.position, record.whole) = (name, position, whole.or(record.whole));
+            record.is_known |= !is_inside_caller;
+        });
+        if whole.is_some() {
+            mirror.set(slot, PART);
+            mirror.has_parts.store(true, Relaxed);
+        }
+        // A part that is used outside its whole's turn is asked again.
+        if whole.is_some() || !is_inside_caller {
+            mirror.clear(slot, BADGE);
+        }
     }
 
-    /// Tells the page what the agent is doing, if it has asked. Says whether the agent is the watched one.
-    pub(crate) fn report_activity(&mut self, agent: Activity<'_>) -> bool {
-        let Some(entry) = self.is_wanted().then(|| self.entry()).flatten() else { return false };
-        let (doing, wanted) = (agent.active().next(), entry.wanted.fetch_and(!PATIENT, Relaxed));
-        if doing.is_some() || wanted & PATIENT == 0 {
-            doing.map_or("", |place| place.node().name()).clone_into(&mut lock(&entry.info).doing);
-            entry.wanted.fetch_and(!DOING, Relaxed);
+    /// For a fault that the game has taken.
+    #[cold]
+    pub(crate) fn report_fault(self, fault: &Fault) {
+        let Some((attached, mirror)) = self.link else { return };
+        let whole = mirror.with_record(self.slot.into(), |record| {
+            record.trail.set_fault(fault);
+            record.whole
+        });
+        whole.flatten().inspect(|&whole| attached.page.agents.note_fault_of_part(whole, fault));
+    }
+
+    /// Tells the mirror of the agent, unless its crowd will.
+    #[inline(always)]
+    pub(crate) fn report_activity(self, agent: Activity<'_>) {
+        if let Some((_, mirror)) = self.link.filter(|_| self.flags & ALONE != 0) {
+            mirror.update(self.slot.into(), agent, if self.flags & SMALL != 0 { COPY } else { self.flags });
         }
-        wanted & WATCHED != 0
     }
 
     /// A whole tick. Returns its result and the steps left.
-    #[cold]
+    #[inline(always)]
+    pub(crate) fn tick<T: Tasks, R: Trace>(
+        self,
+        engine: &Engine<T>,
+        mut row: Row<'_>,
+        now: Now,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: u32,
+        trace: &mut R,
+    ) -> (Status, u32) {
+        let turn = self.begin();
+        let traced =
+            (self.flags & TRACED != 0).then(|| self.tick_traced(engine, row.reborrow(), now, context, budget, trace));
+        let outcome = traced.flatten().unwrap_or_else(|| {
+            let started = match now.is_plain_after(row.core.cursor) {
+                true => engine.start::<R>(row.reborrow(), now.clock, context, budget.into()),
+                false => Err(Unsteady::Declined),
+            };
+            match started {
+                Ok(steps) => (Status::Running, budget - steps as u32),
+                Err(unsteady) => engine.finish(row.reborrow(), now, unsteady, context, budget, trace),
+            }
+        });
+        drop(turn);
+        self.report_activity(row.activity(&engine.program));
+        if self.flags & ALONE != 0 {
+            Live(self.link.map(|(attached, _)| attached)).hold_while_paused();
+        }
+        outcome
+    }
+
+    /// Outside a crowd's frame, counts a tick or a reset and takes the turn.
+    #[inline(always)]
+    fn begin(self) -> Option<Turn> {
+        let (attached, mirror) = self.link.filter(|_| self.flags & ALONE != 0)?;
+        let slot = mirror.slot(self.slot.into());
+        attached.page.note_tick();
+        slot.ticks.store(slot.ticks.load(Relaxed).wrapping_add(1), Relaxed);
+        (self.flags & PART == 0).then(|| Turn::of(slot.id.load(Relaxed)))
+    }
+
+    /// `None` if the debugger has no use for the tick after all, and has not made it.
     #[inline(never)]
-    pub(crate) fn tick<T: Tasks>(
-        mut self,
+    fn tick_traced<T: Tasks>(
+        self,
         engine: &Engine<T>,
         mut row: Row<'_>,
         now: Now,
         context: &mut Context<'_, '_, '_, T>,
         budget: u32,
         trace: &mut impl Trace,
-    ) -> (Status, u32) {
-        let program = &engine.program;
-        let Some((attached, entry)) = self.watched() else {
-            let outcome = engine.finish(row.reborrow(), now, Unsteady::Declined, context, budget, trace);
-            self.report_activity(row.activity(program));
-            return outcome;
-        };
-        let marks = attached.debugger.marks(program);
-        let answers: Vec<_> = marks.iter().filter_map(|&(site, mark)| Some((site, forced(mark)?))).collect();
-        if row.activity(program).active().any(|leaf| answers.iter().any(|&(site, _)| site == leaf.site)) {
-            // An action that sleeps would not hear of its result.
-            row.wake(program);
-        }
-        let mut outcome = (Status::Running, budget);
-        attached.debugger.record(entry, Breakpoints::new(&marks, row.activity(program)), program, &mut |own| {
-            outcome = engine.run_with_notes(row.reborrow(), now, &answers, context, budget, &mut (own, Lent(trace)));
+    ) -> Option<(Status, u32)> {
+        let (program, mut outcome) = (&engine.program, None);
+        self.trace(program, &mut |answers, own| {
+            let is_forced = |site| answers.iter().any(|&(forced, _)| forced == site);
+            if !answers.is_empty() && row.activity(program).active().any(|leaf| is_forced(leaf.site)) {
+                // An action that sleeps would not hear of its result.
+                row.wake(program);
+            }
+            outcome =
+                Some(engine.run_with_notes(row.reborrow(), now, answers, context, budget, &mut (own, Lent(trace))));
         });
-        self.report_activity(row.activity(program));
-        attached.debugger.hold_while_paused();
         outcome
+    }
+
+    fn trace(self, program: &Program, call: TracedCall<'_>) {
+        if let Some((attached, mirror)) = self.link.filter(|_| self.flags & TRACED != 0) {
+            attached.debugger.trace(mirror, self.slot.into(), program, call);
+        }
     }
 
     /// Resets the agent, or each place of one of its nodes.
@@ -171,23 +176,14 @@ impl<'a> Connection<'a> {
         context: &mut Context<'_, '_, '_, T>,
         trace: &mut impl Trace,
     ) {
-        let Some((attached, entry)) = self.watched() else { return engine.reset(row, node, context, trace) };
-        let (program, marks) = (&engine.program, attached.debugger.marks(&engine.program));
-        attached.debugger.record(entry, Breakpoints::new(&marks, row.activity(program)), program, &mut |own| {
+        let (_turn, mut is_done) = (self.begin(), false);
+        self.trace(&engine.program, &mut |_, own| {
             engine.reset(row.reborrow(), node, context, &mut (own, Lent(trace)));
+            is_done = true;
         });
-    }
-
-    fn watched(&self) -> Option<(&'a Attached, &Entry)> {
-        let (attached, AgentLink(entry)) = self.0.as_ref()?;
-        Some((attached, entry.as_deref().filter(|entry| entry.wanted.load(Relaxed) & WATCHED != 0)?))
-    }
-}
-
-fn forced(mark: Mark) -> Option<Forced> {
-    match mark {
-        Mark::Break(_) => None,
-        Mark::Result(result) => Some(Forced::Result(result)),
-        Mark::Score(score) => Some(Forced::Score(score)),
+        if !is_done {
+            engine.reset(row.reborrow(), node, context, trace);
+        }
+        self.report_activity(row.activity(&engine.program));
     }
 }

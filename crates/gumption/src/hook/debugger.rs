@@ -1,25 +1,26 @@
 //! A behavior's side of the link, and what it asks of a debugger.
 
-use alloc::{boxed::Box, string::String, sync::Arc};
-use core::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use alloc::{boxed::Box, sync::Arc};
+use core::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 use std::sync::OnceLock;
 
-use gumption_link::message::Mark;
-use gumption_script::diagnostic::Error;
-
 use super::{
-    agents::{AgentList, Entry},
-    breakpoints::Breakpoints,
+    current::current_agent,
+    flags::{Flags, SMALL, STILL, STOPPING},
+    mirror::Mirror,
+    roster::Roster,
+    version::AnyVersion,
 };
 use crate::{
+    machine::Forced,
     names::GameNames,
     note::Note,
     program::Program,
-    staged::Staged,
-    task::Manifest,
     trace::{Event, Trace},
-    tree::Tree,
 };
+
+/// A game with no more agents than this has all of them recorded.
+const SMALL_GAME: usize = 512;
 
 /// Where a debugger is attached. All versions of a behavior share one.
 #[derive(Clone, Default)]
@@ -40,27 +41,21 @@ pub(crate) struct Attached {
 #[derive(Default)]
 pub(crate) struct Page {
     pub is_looking: AtomicBool,
-    /// Counts its calls, so that a crowd looks at its sleepers once for each.
-    pub calls: AtomicU64,
-    pub agents: AgentList,
+    /// Those that hold for every agent.
+    flags: AtomicU16,
+    pub agents: Roster,
     pub names: Arc<GameNames>,
 }
 
-/// By site.
-pub(crate) type Marks = Arc<[(u32, Mark)]>;
+/// Ticks or resets an agent with these answers in place of its tasks', by site, and with this trace.
+pub(crate) type TracedCall<'a> = &'a mut dyn FnMut(&[(u32, Forced)], &mut dyn Observer);
 
 /// The debug link, for one behavior.
 pub(crate) trait Debugger: Send + Sync {
     fn follow(&self, version: Arc<dyn AnyVersion>);
-    fn marks(&self, program: &Program) -> Marks;
-    /// Has `call` tick or reset the watched agent with a trace that records it.
-    fn record(
-        &self,
-        entry: &Entry,
-        breakpoints: Breakpoints<'_>,
-        program: &Program,
-        call: &mut dyn FnMut(&mut dyn Observer),
-    );
+    fn version_of(&self, program: &Program) -> Option<Arc<dyn AnyVersion>>;
+    /// Makes the call for the agent in a slot, unless it turns out to need no trace.
+    fn trace(&self, mirror: &Mirror, slot: usize, program: &Program, call: TracedCall<'_>);
     fn hold_while_paused(&self);
 }
 
@@ -68,16 +63,6 @@ pub(crate) trait Debugger: Send + Sync {
 pub(crate) trait Observer {
     fn on_event(&mut self, event: Event<'_>);
     fn on_note(&mut self, note: Note<'_>);
-}
-
-impl<A: Trace, B: Trace> Observer for (A, B) {
-    fn on_event(&mut self, event: Event<'_>) {
-        self.event(event);
-    }
-
-    fn on_note(&mut self, note: Note<'_>) {
-        self.note(note);
-    }
 }
 
 impl Trace for &mut (dyn Observer + '_) {
@@ -92,16 +77,49 @@ impl Trace for &mut (dyn Observer + '_) {
     }
 }
 
-/// A version of a behavior, whatever its tasks.
-pub(crate) trait AnyVersion: Send + Sync {
-    fn program(&self) -> &Program;
-    /// As the game gave it.
-    fn tree(&self) -> &Tree;
-    fn manifest(&self) -> Manifest;
-    fn newest(self: Arc<Self>) -> Arc<dyn AnyVersion>;
-    fn stage(self: Arc<Self>, tree: &Tree) -> Result<Box<dyn Staged>, Error>;
-    /// Why the last try to follow it with another tree has failed.
-    fn refusal(&self) -> &spin::mutex::SpinMutex<Option<String>>;
+impl Page {
+    #[inline(always)]
+    pub(crate) fn flags(&self) -> Flags {
+        self.flags.load(Relaxed)
+    }
+
+    /// Turns these on or off, and says whether any of them was on.
+    pub(crate) fn set(&self, flags: Flags, is_on: bool) -> bool {
+        let old = if is_on { self.flags.fetch_or(flags, Relaxed) } else { self.flags.fetch_and(!flags, Relaxed) };
+        old & flags != 0
+    }
+
+    pub(crate) fn check_size(&self) {
+        let is_small = self.agents.population() <= SMALL_GAME;
+        if is_small != (self.flags() & SMALL != 0) {
+            self.set(SMALL, is_small);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_tick(&self) {
+        if self.flags() & STILL != 0 {
+            self.set(STILL, false);
+        }
+    }
+}
+
+impl Live<'_> {
+    #[inline(always)]
+    pub(crate) fn is_on(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// After a crowd's frame or a lone agent's tick: waits out a pause, unless that was a part of another agent's turn.
+    #[inline(always)]
+    pub(crate) fn hold_while_paused(self) {
+        if let Some(attached) = self.0
+            && attached.page.flags() & STOPPING != 0
+            && current_agent().is_none()
+        {
+            attached.debugger.hold_while_paused();
+        }
+    }
 }
 
 impl Hook {

@@ -1,21 +1,22 @@
-//! A behavior as the link knows it: its versions, their trees, and the marks on their nodes.
+//! A behavior as the link knows it: its versions, their trees, the marks on their nodes, and its agents' shares.
 
 use alloc::{
     boxed::Box,
     collections::BTreeMap,
-    format,
     string::{String, ToString},
     sync::{Arc, Weak},
     vec::Vec,
 };
 use std::{path::Path, sync::Mutex};
 
-use gumption_link::message::{BehaviorInfo, GameTree, Mark, NodeName};
+use gumption_link::message::{BehaviorInfo, CrowdStatistics, GameTree};
 use gumption_script::diagnostic::Error;
 
+use super::{marks::Marks, statistics, survey::Survey};
 use crate::{
     behavior::Behavior,
-    hook::{AnyVersion, Marks, lock},
+    census::Shares,
+    hook::{AnyVersion, lock},
     matching::Matching,
     program::Program,
     staged::Staged,
@@ -28,15 +29,19 @@ pub(super) struct Attachment {
     pub id: u64,
     /// Those that may still be in use, oldest first.
     versions: Mutex<Vec<Known>>,
+    /// By the nodes of the newest.
+    shares: Mutex<Shares>,
 }
 
 #[derive(Clone)]
 struct Known {
     version: Weak<dyn AnyVersion>,
+    /// The address of its program, which `version` keeps from being another's.
+    program: usize,
     number: u64,
     /// Looked up once, since a game may change its working folder.
     files: Arc<[String]>,
-    marks: Marks,
+    marks: Arc<Marks>,
 }
 
 impl<T: Tasks + 'static> AnyVersion for Version<T> {
@@ -67,10 +72,10 @@ impl<T: Tasks + 'static> AnyVersion for Version<T> {
 
 impl Attachment {
     pub(super) fn new(id: u64) -> Self {
-        Self { id, versions: Mutex::default() }
+        Self { id, versions: Mutex::default(), shares: Mutex::default() }
     }
 
-    /// Takes note of a new version, and carries the marks over to it.
+    /// Takes note of a new version, and carries the marks and the shares over to it.
     pub(super) fn follow(&self, version: Arc<dyn AnyVersion>) {
         let mut versions = lock(&self.versions);
         // Another thread may have published since.
@@ -79,15 +84,26 @@ impl Attachment {
         if last.is_some_and(|last| Weak::ptr_eq(&last.version, &Arc::downgrade(&newest))) {
             return;
         }
-        let marks = last.filter(|last| !last.marks.is_empty()).and_then(|last| {
-            let matching = Matching::new(last.version.upgrade()?.program(), newest.program());
-            Some(last.marks.iter().filter_map(|&(site, mark)| Some((matching.twin(site)?, mark))).collect())
-        });
+        let (mut marks, mut twins, shares) = (Marks::default(), BTreeMap::new(), &mut *lock(&self.shares));
+        if let Some(last) = last.filter(|last| !last.marks.is_empty() || !shares.times().is_empty())
+            && let Some(old) = last.version.upgrade()
+        {
+            let (old, new) = (old.program(), newest.program());
+            let matching = Matching::new(old, new);
+            marks = last.marks.carried_over(&matching, new);
+            twins.extend(
+                (0..)
+                    .zip(&old.sites)
+                    .filter_map(|(index, site)| Some((site.node, new.site(matching.twin(index)?).node))),
+            );
+        }
+        shares.carry_over(&twins);
         let known = Known {
             version: Arc::downgrade(&newest),
+            program: core::ptr::from_ref(newest.program()).addr(),
             number: last.map_or(0, |last| last.number + 1),
             files: newest.tree().data().sources.iter().map(|(_, source)| canonical(source.name.as_ref())).collect(),
-            marks: marks.unwrap_or_default(),
+            marks: Arc::new(marks),
         };
         versions.retain(|known| known.version.strong_count() > 0);
         versions.push(known);
@@ -121,33 +137,74 @@ impl Attachment {
         self.newest().ok().map(|(version, known)| (version, known.files))
     }
 
-    pub(super) fn mark(&self, number: u64, marks: &[(NodeName, Mark)]) -> Result<(), String> {
-        let stale = || String::from("the game has reloaded this behavior since");
-        let (version, known) = self.newest()?;
-        (known.number == number).then_some(()).ok_or_else(stale)?;
-        let (program, mut by_node) = (version.program(), BTreeMap::<_, Vec<_>>::new());
-        for (NodeName { tree, index }, mark) in marks {
-            let subtree = program.tree.subtrees().find(|subtree| subtree.name() == tree);
-            let node = subtree.and_then(|subtree| subtree.root().descendants().nth(*index));
-            let node = node.ok_or_else(|| format!("the game's tree `{tree}` has no node {index}"))?;
-            by_node.entry(node.id()).or_default().push(*mark);
-        }
-        let at_sites = (0..)
-            .zip(&program.sites)
-            .flat_map(|(index, site)| by_node.get(&site.node).into_iter().flatten().map(move |&mark| (index, mark)));
-        let marks = at_sites.collect();
-        lock(&self.versions).last_mut().filter(|known| known.number == number).ok_or_else(stale)?.marks = marks;
-        Ok(())
+    /// Changes the marks of the version with this number, unless that is no longer the newest.
+    pub(super) fn mark<V>(
+        &self,
+        number: u64,
+        change: impl FnOnce(&mut Marks, &Program) -> Result<V, String>,
+    ) -> Result<V, String> {
+        let (version, _) = self.newest()?;
+        let versions = &mut *lock(&self.versions);
+        let known = versions.last_mut().filter(|known| known.number == number && known.is_of(version.program()));
+        let known = known.ok_or("the game has reloaded this behavior since")?;
+        let mut marks = Marks::clone(&known.marks);
+        change(&mut marks, version.program()).inspect(|_| known.marks = Arc::new(marks))
     }
 
-    pub(super) fn marks(&self, program: &Program) -> Marks {
+    pub(super) fn marks(&self, program: &Program) -> Arc<Marks> {
         let versions = lock(&self.versions);
-        let is_it = |known: &&Known| known.version.upgrade().is_some_and(|own| core::ptr::eq(own.program(), program));
-        versions.iter().rfind(is_it).map(|known| Arc::clone(&known.marks)).unwrap_or_default()
+        versions.iter().rfind(|known| known.is_of(program)).map(|known| Arc::clone(&known.marks)).unwrap_or_default()
     }
 
-    pub(super) fn clear_marks(&self) {
-        lock(&self.versions).iter_mut().for_each(|known| known.marks = Marks::default());
+    pub(super) fn newest_marks(&self) -> Arc<Marks> {
+        lock(&self.versions).last().map(|known| Arc::clone(&known.marks)).unwrap_or_default()
+    }
+
+    /// Forgets all that the page has set and seen.
+    pub(super) fn clear(&self) {
+        lock(&self.versions).iter_mut().for_each(|known| known.marks = Arc::default());
+        *lock(&self.shares) = Shares::default();
+    }
+
+    pub(super) fn version_of(&self, program: &Program) -> Option<Arc<dyn AnyVersion>> {
+        let find = || lock(&self.versions).iter().rfind(|known| known.is_of(program))?.version.upgrade();
+        find().or_else(|| {
+            // The thread that has just published it may have yet to say so.
+            self.follow(self.newest().ok()?.0);
+            find()
+        })
+    }
+
+    /// Counts its agents, and adds that to their shares over time.
+    pub(super) fn sample(&self, survey: &Survey, time: f32) {
+        let Ok((version, Known { number, .. })) = self.newest() else { return };
+        let count = statistics::count(survey, self.id, &version, |_| {});
+        self.with_shares(number, |shares| shares.add(version.program(), &count, time));
+    }
+
+    pub(super) fn statistics(&self, survey: &Survey) -> Result<CrowdStatistics, String> {
+        loop {
+            let (version, Known { number, .. }) = self.newest()?;
+            let census = statistics::census(survey, self.id, &version);
+            if let Some(told) = self.with_shares(number, |shares| statistics::tell((&version, number), shares, census))
+            {
+                return Ok(told);
+            }
+        }
+    }
+
+    /// Unless the version with this number is no longer the newest.
+    fn with_shares<V>(&self, number: u64, visit: impl FnOnce(&mut Shares) -> V) -> Option<V> {
+        let versions = lock(&self.versions);
+        let mut shares = versions.last().filter(|known| known.number == number).map(|_| lock(&self.shares))?;
+        drop(versions);
+        Some(visit(&mut shares))
+    }
+}
+
+impl Known {
+    fn is_of(&self, program: &Program) -> bool {
+        self.program == core::ptr::from_ref(program).addr()
     }
 }
 

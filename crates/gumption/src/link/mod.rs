@@ -2,11 +2,23 @@
 
 mod attachment;
 mod board;
+mod breakpoints;
+mod expression;
 mod jobs;
+mod marks;
 mod names;
+mod nodes;
 mod open;
+mod query;
 mod reload;
+mod run;
+mod sampling;
+mod search;
 mod state;
+mod statistics;
+mod survey;
+mod ticks;
+mod tracing;
 mod watch;
 mod words;
 

@@ -79,7 +79,7 @@ impl DebugLink {
 
     /// Whether the page has paused the game, by hand or at a breakpoint.
     ///
-    /// At a pause, the watched agent's tick does not return until the page lets it, or goes away. A game that would
+    /// At a pause, a lone agent's tick or a crowd's frame does not return until the page lets it, or goes away. A game that would
     /// rather go on drawing asks this before each step of its simulation, and skips the step while it is true. Once it
     /// has asked, no tick is ever held.
     pub fn is_paused(&self) -> bool {
@@ -89,22 +89,26 @@ impl DebugLink {
 
 fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
     Ok(match call {
-        Call::Look(cursors) => answer(&state.look(cursors.last().copied().unwrap_or_default())),
-        Call::Find(search) => answer(&state.find(&search)),
+        Call::Look(cursors) => answer(&state.renewed().look(&cursors)),
+        Call::Find(search) => answer(&state.renewed().find(&search)?),
+        Call::Statistics { behavior } => answer(&state.renewed().statistics(behavior)?),
+        Call::Snapshot(agent) => answer(&state.renewed().snapshot(agent)?),
         Call::Tree { behavior } => answer(&state.attachment(behavior)?.tree()?),
         Call::Watch(agent) => answer(&state.renewed().watch_agent(agent)?),
-        Call::Mark { behavior, version, marks } => {
-            answer(&state.renewed().attachment(behavior)?.mark(version, &marks)?)
+        Call::Unwatch(agent) => answer(&state.renewed().watch.unwatch(&state.page, Some(agent))),
+        Call::Mark { behavior, version, marks } => answer(&state.renewed().mark(behavior, version, &marks)?),
+        Call::Break { behavior, version, breakpoints } => {
+            answer(&state.renewed().set_breakpoints(behavior, version, &breakpoints)?)
         }
-        Call::Run(run) => answer(&state.renewed().watch.set_run(run)),
+        Call::Run(run) => answer(&state.renewed().watch.set_run(&state.page, run)),
         Call::Reload { behaviors, file } => {
             answer(&reload((&behaviors, &file), &state.attachments(), &state.boards, &state.checks)?)
         }
         Call::Jobs(search) => {
-            let agent_name = |id| state.page.agents.get(id).map(|entry| lock(&entry.info).name.clone());
+            let agent_name = |id| state.page.agents.get(id, |agent| agent.name().into());
             answer(&state.renewed().boards.search(&search, &state.page.names, &agent_name))
         }
-        Call::Squads(_) | Call::Unwatch(_) | Call::Snapshot(_) | Call::Statistics { .. } | Call::Break { .. } => {
+        Call::Squads(_) => {
             return Err("the game does not answer this call".into());
         }
     })

@@ -11,14 +11,28 @@ use std::{sync::Mutex, thread, time::Instant};
 
 use gumption_link::{
     Listing,
-    message::{Cursor, EntityNotation, Found, GameState, LEASE, Run, Search},
+    message::{
+        Breakpoint, CrowdStatistics, Cursor, EntityNotation, Found, GameState, LEASE, Mark, NodeName, Search, Snapshot,
+    },
 };
 
-use super::{attachment::Attachment, jobs::Boards, reload::Checks, watch::Watch};
+use super::{
+    attachment::Attachment,
+    jobs::Boards,
+    query::Query,
+    reload::Checks,
+    sampling::Sampler,
+    search,
+    survey::Survey,
+    tracing::Tracing,
+    watch::{BreakpointsFor, Sight, Watch},
+};
 use crate::{
-    hook::{AnyVersion, Attached, Breakpoints, Debugger, Entry, Marks, Observer, Page, lock},
+    hook::{AnyVersion, Attached, Debugger, Mirror, Page, TracedCall, lock},
     program::Program,
 };
+
+const NO_BEHAVIOR: &str = "the game no longer has this behavior";
 
 pub(super) struct LinkState {
     pub page: Arc<Page>,
@@ -26,6 +40,7 @@ pub(super) struct LinkState {
     pub boards: Boards,
     pub checks: Checks,
     pub entities: Mutex<EntityNotation>,
+    sampler: Sampler,
     lease_ends: Mutex<Option<Instant>>,
     /// With the number of those that there have been.
     attachments: Mutex<(Vec<Weak<Attachment>>, u64)>,
@@ -34,8 +49,8 @@ pub(super) struct LinkState {
 
 impl LinkState {
     pub(super) fn new(listing: Listing) -> Self {
-        let (page, watch, boards, checks, entities, lease_ends, attachments) = Default::default();
-        Self { page, watch, boards, checks, entities, lease_ends, attachments, _listing: listing }
+        let (page, watch, boards, checks, entities, sampler, lease_ends, attachments) = Default::default();
+        Self { page, watch, boards, checks, entities, sampler, lease_ends, attachments, _listing: listing }
     }
 
     /// Lists another behavior.
@@ -55,35 +70,108 @@ impl LinkState {
 
     pub(super) fn attachment(&self, id: u64) -> Result<Arc<Attachment>, String> {
         let found = self.attachments().into_iter().find(|attachment| attachment.id == id);
-        found.ok_or_else(|| "the game no longer has this behavior".into())
+        found.ok_or_else(|| NO_BEHAVIOR.into())
     }
 
-    pub(super) fn look(self: &Arc<Self>, cursor: Cursor) -> GameState {
-        let behaviors = self.renewed().attachments().iter().filter_map(|attachment| attachment.info()).collect();
+    pub(super) fn look(&self, cursors: &[Cursor]) -> GameState {
+        let behaviors = self.attachments().iter().filter_map(|attachment| attachment.info()).collect();
+        let still_for = self.sampler.still_for();
+        let Sight { is_paused, stopped_at, hits, hit_count, selected, others } =
+            self.watch.look(&self.page, cursors, still_for);
+        self.sample();
         let entities = *lock(&self.entities);
-        self.watch.game_state(behaviors, entities, cursor)
+        GameState {
+            behaviors,
+            is_paused,
+            still_for,
+            stopped_at,
+            hits,
+            hit_count,
+            stop: None,
+            watched: selected,
+            others,
+            entities,
+        }
     }
 
-    pub(super) fn find(self: &Arc<Self>, search: &Search) -> Found {
-        let behaviors: Vec<_> =
-            self.renewed().attachments().iter().filter_map(|attachment| attachment.info()).collect();
-        self.page.agents.find(search, &behaviors)
+    fn sample(&self) {
+        if let Some(time) = self.sampler.take_due_sample() {
+            let survey = Survey::new(&self.page.agents);
+            self.attachments().iter().for_each(|attachment| attachment.sample(&survey, time));
+        }
+    }
+
+    pub(super) fn find(&self, search: &Search) -> Result<Found, String> {
+        let (query, mirrors) = (Query::new(&search.words)?, self.page.agents.mirrors());
+        self.sampler.ask_for_badges(&mirrors);
+        if query.expression.is_some() {
+            self.sampler.refresh(&mirrors);
+        }
+        let newest = |behavior| self.attachment(behavior)?.newest_with_files().ok_or_else(|| String::from(NO_BEHAVIOR));
+        let node = search.node.as_ref().map(|(behavior, node)| newest(*behavior).map(|(version, _)| (version, node)));
+        search::find(&Survey::new(&self.page.agents), (search, &query), node.transpose()?)
+    }
+
+    pub(super) fn statistics(&self, behavior: u64) -> Result<CrowdStatistics, String> {
+        self.sample();
+        self.attachment(behavior)?.statistics(&Survey::new(&self.page.agents))
+    }
+
+    pub(super) fn snapshot(&self, agent: u64) -> Result<Snapshot, String> {
+        let survey = Survey::new(&self.page.agents);
+        self.sampler.refresh(&survey.mirrors_of(&self.page.agents, agent));
+        survey.snapshot(&self.page, agent)
     }
 
     pub(super) fn watch_agent(&self, id: Option<u64>) -> Result<(), String> {
-        self.watch
-            .set_agent(id.map(|id| self.page.agents.get(id).ok_or("that agent is gone")).transpose()?, &self.page);
+        match id {
+            Some(id) => self.watch.select(&self.page, id)?,
+            None => self.watch.unwatch(&self.page, None),
+        }
+        self.wake_if_forced();
         Ok(())
+    }
+
+    pub(super) fn mark(&self, behavior: u64, version: u64, answers: &[(NodeName, Mark)]) -> Result<(), String> {
+        self.attachment(behavior)?.mark(version, |marks, program| marks.set_answers(program, answers))?;
+        self.wake_if_forced();
+        Ok(())
+    }
+
+    /// A crowd's sleeper would not hear of its action's result.
+    fn wake_if_forced(&self) {
+        let Some(id) = self.watch.selected() else { return };
+        let Some((mirror, slot)) = self.page.agents.at(id, |mirror, slot| (Arc::clone(mirror), slot)) else { return };
+        if self.attachment(mirror.behavior).is_ok_and(|attachment| !attachment.newest_marks().answers.is_empty()) {
+            mirror.wake(slot);
+        }
+    }
+
+    pub(super) fn set_breakpoints(
+        &self,
+        behavior: u64,
+        version: u64,
+        wanted: &[Breakpoint],
+    ) -> Result<Vec<Option<String>>, String> {
+        let refusals =
+            self.attachment(behavior)?.mark(version, |marks, program| Ok(marks.set_breakpoints(program, wanted)))?;
+        let marks: Vec<_> = self.attachments().iter().map(|attachment| attachment.newest_marks()).collect();
+        let whom = |any_agent| if any_agent { BreakpointsFor::Anybody } else { BreakpointsFor::Selected };
+        let all = marks.iter().flat_map(|marks| &marks.breakpoints).map(|breakpoint| whom(breakpoint.any_agent));
+        self.watch.set_breakpoints(&self.page, all.max().unwrap_or_default());
+        Ok(refusals)
     }
 
     /// Starts or lengthens the lease. Whatever a page sets must come after this, so that it ends with the lease.
     pub(super) fn renewed(self: &Arc<Self>) -> &Self {
-        self.page.calls.fetch_add(1, Relaxed);
         let mut lease_ends = lock(&self.lease_ends);
         let state = Arc::downgrade(self);
         if lease_ends.is_some() || thread::Builder::new().spawn(move || end_lease_in_time(&state)).is_ok() {
-            *lease_ends = Some(Instant::now() + LEASE);
+            let is_new = lease_ends.replace(Instant::now() + LEASE).is_none();
+            self.page.check_size();
+            self.sampler.take_call(&self.page, is_new);
             self.page.is_looking.store(true, Relaxed);
+            self.watch.drop_old_ticks(&self.page);
         }
         self
     }
@@ -93,9 +181,9 @@ impl LinkState {
         let mut lease_ends = lock(&self.lease_ends);
         if lease_ends.take_if(|end| *end <= Instant::now()).is_some() {
             self.page.is_looking.store(false, Relaxed);
-            self.watch.set_agent(None, &self.page);
-            self.watch.set_run(Run::Free);
-            self.attachments().iter().for_each(|attachment| attachment.clear_marks());
+            self.attachments().iter().for_each(|attachment| attachment.clear());
+            self.watch.clear(&self.page);
+            self.page.agents.close();
         }
         *lease_ends
     }
@@ -118,18 +206,13 @@ impl Debugger for BehaviorLink {
         self.attachment.follow(version);
     }
 
-    fn marks(&self, program: &Program) -> Marks {
-        self.attachment.marks(program)
+    fn version_of(&self, program: &Program) -> Option<Arc<dyn AnyVersion>> {
+        self.attachment.version_of(program)
     }
 
-    fn record(
-        &self,
-        entry: &Entry,
-        breakpoints: Breakpoints<'_>,
-        program: &Program,
-        call: &mut dyn FnMut(&mut dyn Observer),
-    ) {
-        self.state.watch.record(entry, breakpoints, program, call);
+    fn trace(&self, mirror: &Mirror, slot: usize, program: &Program, call: TracedCall<'_>) {
+        let (LinkState { page, watch, .. }, attachment) = (&*self.state, &*self.attachment);
+        Tracing { page, watch, attachment, mirror, slot, program }.run(call);
     }
 
     fn hold_while_paused(&self) {

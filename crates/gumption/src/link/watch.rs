@@ -1,30 +1,31 @@
-//! The one agent that is recorded, and whether the game may run.
+//! The agents that are watched, and the pauses of the game.
 
-use alloc::{
-    string::ToString,
-    sync::{Arc, Weak},
-    vec::Vec,
+use alloc::{string::String, sync::Arc, vec::Vec};
+use core::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::Duration,
 };
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, PoisonError};
 
-use gumption_link::message::{
-    AgentInfo, BehaviorInfo, Cursor, EntityNotation, GameState, NodeName, Run, Stop, Trigger, Watched,
+use gumption_link::message::{AgentInfo, AgentTick, Cursor, Hit, MOST_WATCHED, Run, Watched};
+
+use super::{
+    run::{Control, Phase, SETTLED},
+    survey::Survey,
+    ticks::{FoundHit, Ticks, watched},
 };
-
-use crate::{
-    hook::{Breakpoints, Entry, Observer, WATCHED, lock},
-    program::Program,
-    record::Recorder,
+use crate::hook::{
+    Mirror, Page,
+    flags::{BADGE, COPY, PART, SMALL, STOPPING, TRACE, WATCHED},
+    lock,
 };
-
-/// What is kept for a page that falls behind.
-const RECORDED_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Watch {
     state: Mutex<State>,
     changed: Condvar,
+    /// An agent's id, or zero.
+    selected: AtomicU64,
     /// The game asks whether it is paused, so no tick need be held.
     is_asked: AtomicBool,
 }
@@ -32,163 +33,255 @@ pub(super) struct Watch {
 /// No task runs under its lock, so a task may ask whether the game is paused, and a slow one keeps no page waiting.
 #[derive(Default)]
 struct State {
-    run: Run,
-    stop: Option<Stop>,
-    /// Counts the agents that have been watched.
-    count: u64,
-    subject: Option<Subject>,
+    control: Control,
+    /// The one that was selected last comes first, and those that hit breakpoints come next.
+    subjects: Vec<Subject>,
+    breakpoints: BreakpointsFor,
+    /// Every tick was traced when the page last called.
+    traced_all: bool,
 }
 
+/// Whom the link's breakpoints are for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum BreakpointsFor {
+    #[default]
+    Nobody,
+    Selected,
+    Anybody,
+}
+
+#[derive(Clone)]
 struct Subject {
-    entry: Weak<Entry>,
-    /// For when it is gone.
+    /// As it last was, for when it is gone.
     info: AgentInfo,
-    /// Away during a tick.
-    recorder: Option<Recorder>,
-    /// By a reset. The game stops after the next tick, since a recording shows the two together.
-    hit: Option<(NodeName, Trigger)>,
+    ticks: Arc<Mutex<Ticks>>,
+    /// As it was last given out.
+    recording: u64,
+}
+
+/// What a look finds.
+pub(super) struct Sight {
+    pub is_paused: bool,
+    pub stopped_at: Option<AgentTick>,
+    pub hits: Vec<Hit>,
+    pub hit_count: usize,
+    pub selected: Option<Watched>,
+    pub others: Vec<Watched>,
 }
 
 impl Watch {
-    pub(super) fn set_agent(&self, entry: Option<Arc<Entry>>, page: &crate::hook::Page) {
-        let mut state = lock(&self.state);
-        if let Some(old) = state.subject.take().and_then(|old| old.entry.upgrade()) {
-            old.wanted.fetch_and(!WATCHED, Relaxed);
-        }
-        let Some(entry) = entry else { return };
-        entry.wanted.fetch_or(WATCHED, Relaxed);
-        let (info, recorder) =
-            (lock(&entry.info).clone(), Some(Recorder::within(RECORDED_BYTES).with_names(Arc::clone(&page.names))));
-        state.subject = Some(Subject { entry: Arc::downgrade(&entry), info, recorder, hit: None });
-        state.count += 1;
-        if state.run == Run::Pause {
-            (state.run, state.stop) = (Run::Step, None);
-            self.changed.notify_all();
+    pub(super) fn selected(&self) -> Option<u64> {
+        Some(self.selected.load(Relaxed)).filter(|&id| id != 0)
+    }
+
+    pub(super) fn select(&self, page: &Page, id: u64) -> Result<(), String> {
+        let state = &mut *lock(&self.state);
+        let known = state.subjects.iter().position(|subject| subject.info.id == id);
+        let new = || {
+            page.agents.at(id, |mirror, slot| {
+                (mirror.flags(slot) & PART == 0).then_some(())?;
+                Some(Subject::new(mirror, slot, mirror.traced(slot, || Ticks::new(page))?))
+            })?
+        };
+        let subject = known.map(|index| state.subjects.remove(index)).or_else(new).ok_or("that agent is gone")?;
+        state.subjects.insert(0, subject);
+        self.selected.store(id, Relaxed);
+        state.drop_excess(page);
+        Ok(())
+    }
+
+    /// Stops watching one agent, or with `None` all.
+    pub(super) fn unwatch(&self, page: &Page, id: Option<u64>) {
+        let state = &mut *lock(&self.state);
+        let is_meant = |other: u64| id.is_none_or(|id| id == other);
+        state.subjects.extract_if(.., |subject| is_meant(subject.info.id)).for_each(|subject| subject.release(page));
+        if self.selected().is_some_and(is_meant) {
+            self.selected.store(0, Relaxed);
+            if state.control.phase == Phase::Stepping {
+                state.control.pause_after_frame();
+            }
         }
     }
 
-    pub(super) fn set_run(&self, run: Run) {
-        let mut state = lock(&self.state);
-        if state.run != run {
-            (state.run, state.stop) = (run, None);
+    pub(super) fn set_breakpoints(&self, page: &Page, breakpoints: BreakpointsFor) {
+        let state = &mut *lock(&self.state);
+        state.breakpoints = breakpoints;
+        state.set_flags(page);
+    }
+
+    pub(super) fn set_run(&self, page: &Page, run: Run) {
+        let state = &mut *lock(&self.state);
+        let control = &mut state.control;
+        match (run, self.selected()) {
+            (Run::Free, _) if control.resume_without_running() => {}
+            (Run::Free, _) => control.go(Phase::Free),
+            (Run::Step, Some(id)) if control.step_without_running(id) => {}
+            (Run::Step, Some(id)) if page.agents.at(id, |_, _| ()).is_some() => control.go(Phase::Stepping),
+            (Run::Pause, _) if matches!(control.phase, Phase::Paused { .. } | Phase::Pausing { .. }) => {}
+            (Run::Pause, _) if page.flags() & SMALL != 0 => control.go(Phase::Paused { is_held: false }),
+            (Run::Pause | Run::Step, _) => {
+                control.pause_after_frame();
+                page.agents.mirrors().iter().for_each(|mirror| mirror.ask(BADGE));
+            }
         }
+        state.set_flags(page);
         self.changed.notify_all();
     }
 
-    pub(super) fn is_paused(&self) -> bool {
-        self.is_asked.store(true, Relaxed);
-        lock(&self.state).run == Run::Pause
+    /// Forgets all that the page has said.
+    pub(super) fn clear(&self, page: &Page) {
+        self.unwatch(page, None);
+        let state = &mut *lock(&self.state);
+        state.control.go(Phase::Free);
+        state.breakpoints = BreakpointsFor::Nobody;
+        state.set_flags(page);
+        self.changed.notify_all();
     }
 
-    /// As `is_paused`, but the game does not promise to pause itself by asking.
+    /// Drops the ticks that have been kept of agents which are no longer traced, since they are no longer the last.
+    pub(super) fn drop_old_ticks(&self, page: &Page) {
+        let traces_all = page.flags() & (SMALL | TRACE) != 0;
+        if core::mem::replace(&mut lock(&self.state).traced_all, traces_all) && !traces_all {
+            page.agents.mirrors().iter().for_each(|mirror| mirror.drop_traced(0..usize::MAX, WATCHED | PART));
+        }
+    }
+
+    /// For the game.
+    pub(super) fn is_paused(&self) -> bool {
+        self.is_asked.store(true, Relaxed);
+        lock(&self.state).control.ask()
+    }
+
+    /// Whether it is paused or on its way to a pause.
     pub(super) fn is_pausing(&self) -> bool {
-        lock(&self.state).run == Run::Pause
+        lock(&self.state).control.phase != Phase::Free
     }
 
     pub(super) fn hold_while_paused(&self) {
-        drop(
-            self.changed.wait_while(lock(&self.state), |state| state.run == Run::Pause && !self.is_asked.load(Relaxed)),
-        );
-    }
-
-    /// Has `call` tick or reset the watched agent with this trace, and pauses if a breakpoint or a step says so.
-    pub(super) fn record(
-        &self,
-        entry: &Entry,
-        mut breakpoints: Breakpoints<'_>,
-        program: &Program,
-        call: &mut dyn FnMut(&mut dyn Observer),
-    ) {
-        let mut guard = RecorderGuard::take(self, entry);
-        call(&mut (guard.recorder.as_mut(), &mut breakpoints));
-        guard.hit = breakpoints.hit(program);
-    }
-
-    pub(super) fn game_state(
-        &self,
-        behaviors: Vec<BehaviorInfo>,
-        entities: EntityNotation,
-        cursor: Cursor,
-    ) -> GameState {
-        let state = lock(&self.state);
-        let is_recording = |state: &mut State| state.subject.as_ref().is_some_and(|subject| subject.recorder.is_none());
-        let waited = self.changed.wait_timeout_while(state, core::time::Duration::from_millis(100), is_recording);
-        let state = &mut *waited.unwrap_or_else(std::sync::PoisonError::into_inner).0;
-        let watched = state.subject.as_mut().map(|subject| subject.watched(state.count, cursor));
-        GameState {
-            behaviors,
-            is_paused: state.run == Run::Pause,
-            stop: state.stop.clone(),
-            watched,
-            entities,
-            still_for: Default::default(),
-            stopped_at: None,
-            hits: Vec::new(),
-            hit_count: 0,
-            others: Vec::new(),
+        if !self.is_asked.load(Relaxed) {
+            let must_wait =
+                |state: &mut State| state.control.is_paused() && !self.is_asked.load(Relaxed) && state.control.ask();
+            drop(self.changed.wait_while(lock(&self.state), must_wait).unwrap_or_else(PoisonError::into_inner));
         }
+    }
+
+    pub(super) fn takes_hits(&self) -> bool {
+        lock(&self.state).control.takes_hits()
+    }
+
+    /// After a tick that has hit a breakpoint, or while the game is stopping. `ticks` is what `shared` holds.
+    pub(super) fn end_tick(
+        &self,
+        page: &Page,
+        (mirror, slot): (&Mirror, usize),
+        shared: &Arc<Mutex<Ticks>>,
+        ticks: &mut Ticks,
+    ) {
+        let state = &mut *lock(&self.state);
+        let at = AgentTick { agent: mirror.id(slot), tick: ticks.recorder.next_tick() - 1 };
+        let is_again = core::mem::replace(&mut ticks.pause, state.control.pauses) == state.control.pauses;
+        // The lease may have ended during the tick.
+        let hit: Option<FoundHit> = ticks.hit.take().filter(|_| page.is_looking.load(Relaxed));
+        if state.control.end_tick(at, hit, self.selected() == Some(at.agent), is_again) {
+            let known = state.subjects.iter().position(|subject| subject.info.id == at.agent);
+            if known != Some(0) {
+                let subject = known.map(|index| state.subjects.remove(index));
+                let subject = subject.unwrap_or_else(|| Subject::new(mirror, slot, Arc::clone(shared)));
+                state.subjects.insert(state.subjects.len().min(1), subject);
+            }
+        }
+        state.set_flags(page);
+    }
+
+    /// `still_for` is the time since any agent ticked.
+    pub(super) fn look(&self, page: &Page, cursors: &[Cursor], still_for: Duration) -> Sight {
+        let mut state = lock(&self.state);
+        state.drop_excess(page);
+        state.control.settle();
+        let is_paused = match state.control.phase {
+            // A large game may take a while to finish its frame, and until then its agents move on.
+            Phase::Paused { is_held } => is_held || page.flags() & SMALL != 0 || still_for >= SETTLED,
+            _ => false,
+        };
+        let (stopped_at, (hits, hit_count), selected) =
+            (state.control.stopped_at, state.control.hits(), self.selected());
+        let subjects = state.subjects.clone();
+        // A tick holds its agent's lock and then wants this one.
+        drop(state);
+
+        let survey = (!subjects.is_empty()).then(|| Survey::new(&page.agents));
+        let look = |subject: Subject| Some(subject.look(page, survey.as_ref()?, cursors));
+        let mut others: Vec<_> = subjects.into_iter().filter_map(look).collect();
+        let state = &mut *lock(&self.state);
+        for subject in &mut state.subjects {
+            let Some(watched) = others.iter().find(|watched| watched.agent.id == subject.info.id) else { continue };
+            (subject.info, subject.recording) = (watched.agent.clone(), watched.cursor.watch);
+            if watched.is_gone && self.selected() == Some(subject.info.id) && state.control.phase == Phase::Stepping {
+                state.control.go(Phase::Paused { is_held: false });
+            }
+        }
+        let tell = |(at, FoundHit { behavior, is_in_ability, node, trigger }): (AgentTick, _)| {
+            let agent = others.iter().find(|watched| watched.agent.id == at.agent)?.agent.clone();
+            Some(Hit { agent, tick: at.tick, behavior, is_in_ability, node, trigger })
+        };
+        let hits = hits.into_iter().filter_map(tell).collect();
+        let selected =
+            others.iter().position(|watched| Some(watched.agent.id) == selected).map(|index| others.remove(index));
+        Sight { is_paused, stopped_at, hits, hit_count, selected, others }
+    }
+}
+
+impl State {
+    fn set_flags(&mut self, page: &Page) {
+        let is_stopping = self.control.phase != Phase::Free;
+        let traces = is_stopping || self.breakpoints == BreakpointsFor::Anybody;
+        // At a breakpoint it is too late to copy the agents that have had their turn.
+        let copies = traces || self.breakpoints == BreakpointsFor::Selected;
+        for (flag, is_on) in [(STOPPING, is_stopping), (TRACE, traces), (COPY, copies)] {
+            if is_on != (page.flags() & flag != 0) {
+                page.set(flag, is_on);
+            }
+        }
+        self.traced_all |= traces;
+    }
+
+    fn drop_excess(&mut self, page: &Page) {
+        self.subjects.drain(self.subjects.len().min(MOST_WATCHED)..).for_each(|subject| subject.release(page));
     }
 }
 
 impl Subject {
-    fn watched(&mut self, count: u64, cursor: Cursor) -> Watched {
-        let entry = self.entry.upgrade().inspect(|entry| entry.ask());
-        entry.iter().for_each(|entry| self.info.clone_from(&lock(&entry.info)));
-        let offset = (cursor.watch == count).then_some(cursor.offset);
-        let (recording, is_new, cursor, error) =
-            match self.recorder.as_ref().map(|recorder| recorder.since_offset(offset)) {
-                Some(Ok((bytes, is_new, offset))) => {
-                    (bytes, is_new, Cursor { watch: count, offset, ability_offset: 0 }, None)
-                }
-                other => (Vec::new(), false, cursor, other.and_then(Result::err).map(|error| error.to_string())),
-            };
-        Watched {
-            agent: self.info.clone(),
-            is_gone: entry.is_none(),
-            cursor,
-            is_new,
-            recording,
-            error,
-            abilities: None,
-        }
+    fn new(mirror: &Mirror, slot: usize, ticks: Arc<Mutex<Ticks>>) -> Self {
+        mirror.set(slot, WATCHED);
+        let info = AgentInfo {
+            id: mirror.id(slot),
+            behavior: mirror.behavior,
+            name: mirror.name(slot),
+            ..AgentInfo::default()
+        };
+        Self { info, ticks, recording: 0 }
     }
-}
 
-/// The recorder, for one call. It goes back after a panic too.
-struct RecorderGuard<'a> {
-    watch: &'a Watch,
-    count: u64,
-    /// `None` if the page has turned to another agent.
-    recorder: Option<Recorder>,
-    /// The number of the tick that this is, or that a reset is recorded with.
-    tick: u64,
-    hit: Option<(NodeName, Trigger)>,
-}
-
-impl<'a> RecorderGuard<'a> {
-    fn take(watch: &'a Watch, entry: &Entry) -> Self {
-        let state = &mut *lock(&watch.state);
-        let subject = state.subject.as_mut().filter(|subject| core::ptr::eq(subject.entry.as_ptr(), entry));
-        let recorder = subject.and_then(|subject| subject.recorder.take());
-        let tick = recorder.as_ref().map_or(0, Recorder::next_tick);
-        Self { watch, count: state.count, recorder, tick, hit: None }
-    }
-}
-
-impl Drop for RecorderGuard<'_> {
-    fn drop(&mut self) {
-        let state = &mut *lock(&self.watch.state);
-        let subject = state.subject.as_mut().filter(|_| state.count == self.count);
-        if let Some((subject, recorder)) = subject.zip(self.recorder.take()) {
-            let hit = subject.hit.take().or(self.hit.take());
-            if recorder.next_tick() == self.tick {
-                subject.hit = hit;
-            } else if state.stop.is_none() && (hit.is_some() || state.run == Run::Step) {
-                state.run = Run::Pause;
-                state.stop = hit.map(|(node, trigger)| Stop { tick: self.tick, node, trigger });
+    fn release(self, page: &Page) {
+        page.agents.at(self.info.id, |mirror, slot| {
+            mirror.clear(slot, WATCHED);
+            if page.flags() & (SMALL | TRACE) == 0 {
+                mirror.drop_traced(slot..slot + 1, 0);
             }
-            subject.recorder = Some(recorder);
+        });
+    }
+
+    fn look(self, page: &Page, survey: &Survey, cursors: &[Cursor]) -> Watched {
+        let found = page.agents.at(self.info.id, |mirror, slot| {
+            mirror.set(slot, BADGE);
+            (Arc::clone(mirror), slot)
+        });
+        let info = found.as_ref().and_then(|(mirror, slot)| survey.info(mirror, *slot, self.info.id));
+        let cursor = cursors.iter().copied().find(|cursor| cursor.watch == self.recording).unwrap_or_default();
+        let watched = watched(info.unwrap_or(self.info), found.is_none(), cursor);
+        match Ticks::between_ticks(&self.ticks) {
+            Some(mut ticks) => ticks.since(cursors, watched),
+            None => watched,
         }
-        self.watch.changed.notify_all();
     }
 }

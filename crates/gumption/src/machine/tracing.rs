@@ -26,8 +26,17 @@ impl<'a> Interpreter<'a> {
     #[inline(always)]
     pub(super) fn emit(&mut self, site: u32, kind: EventKind<'_>) {
         if self.host.is_traced {
-            self.host.trace.event(Event { place: self.place(site), kind });
+            self.trace_event(site, kind);
         }
+    }
+
+    #[cold]
+    fn trace_event(&mut self, site: u32, kind: EventKind<'_>) {
+        let place = self.place(site);
+        if cfg!(feature = "debug") && self.host.takes_notes {
+            self.host.trace.note(Detail::Reached { place, keys: Keys::of(self.columns, self.row, self.frame) }.into());
+        }
+        self.host.trace.event(Event { place, kind });
     }
 
     #[cold]

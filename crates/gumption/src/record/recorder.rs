@@ -81,6 +81,9 @@ pub struct Recorder {
     error: Option<Error>,
     #[cfg(feature = "debug")]
     names: Option<NameLog>,
+    /// It writes nothing and keeps only its last step, which a keyframe may be put before later.
+    keeps_only_last: bool,
+    last_step: Option<Step>,
 }
 
 struct Seen {
@@ -117,6 +120,8 @@ impl Recorder {
             error,
             #[cfg(feature = "debug")]
             names: None,
+            keeps_only_last: false,
+            last_step: None,
         }
     }
 
@@ -140,23 +145,6 @@ impl Recorder {
         Recording::from_bytes(&bytes)
     }
 
-    /// The entries after so many bytes of all that it has recorded, and the offset of their end.
-    ///
-    /// If it no longer has those, it gives the start of a new recording, and says so.
-    #[cfg(feature = "debug")]
-    pub(crate) fn since_offset(&self, offset: Option<u64>) -> Result<(Vec<u8>, bool, u64), Error> {
-        self.error.clone().map_or(Ok(()), Err)?;
-        let end = self.dropped + (self.older + self.segments.back().map_or(0, Vec::len)) as u64;
-        let offset = offset.filter(|offset| (self.dropped..=end).contains(offset));
-        let mut bytes = if offset.is_none() { [MAGIC, &VERSION.to_le_bytes()].concat() } else { Vec::new() };
-        let mut skipped = offset.map_or(0, |offset| offset - self.dropped) as usize;
-        for segment in &self.segments {
-            bytes.extend(segment.get(skipped..).unwrap_or_default());
-            skipped = skipped.saturating_sub(segment.len());
-        }
-        Ok((bytes, offset.is_none(), end))
-    }
-
     fn before(&mut self, agent: Activity<'_>, call: Call) {
         let (tick, site) = match call {
             Call::Tick { now, budget } => (Some((now.clock - agent.core.clock, budget)), Some(0)),
@@ -165,6 +153,7 @@ impl Recorder {
         };
         // To reset a node that nothing runs does nothing.
         let Some(site) = site else { return self.step = None };
+        self.last_step = None;
         let step = self.last.take().and_then(|last| self.since(&last, agent)).unwrap_or_else(|| {
             self.start_segment(agent, false);
             Step::default()
@@ -208,12 +197,13 @@ impl Recorder {
         if let Some(names) = &mut self.names {
             step.names = names.finish(agent, &step.claims);
         }
-        let (is_tick, program) = (step.tick.is_some(), agent.program);
+        let is_tick = step.tick.is_some();
         let active = agent.active().map(|place| place.site).collect();
-        let Some(segment) = self.segments.back_mut() else { return };
         let stop = agent.is_suspended().then(|| Stop::of(agent, self.ended));
-        Entry::Step(Step { result, suspended: stop.is_some(), active, stop, ..step }).write(segment);
+        let step = Step { result, suspended: stop.is_some(), active, stop, ..step };
         self.next_tick += u64::from(is_tick);
+        let Some(segment) = self.segments.back_mut() else { return self.last_step = Some(step) };
+        Entry::Step(step).write(segment);
         if segment.len() - self.keyframe > self.limit / SEGMENTS {
             self.start_segment(agent, true);
         }
@@ -224,6 +214,12 @@ impl Recorder {
                 (self.older, self.dropped) = (self.older - oldest, self.dropped + oldest as u64);
             }
         }
+        self.follow(agent);
+    }
+
+    /// Takes the agent to be as its last step has left it, so that the next follows with no gap.
+    pub(crate) fn follow(&mut self, agent: Activity<'_>) {
+        let program = agent.program;
         self.last = Some(Seen { tree: program.tree.clone(), program: address(program), mark: agent.mark() });
         self.remember(agent.own_keys());
         self.waiting.clear();
@@ -233,6 +229,9 @@ impl Recorder {
     fn start_segment(&mut self, agent: Activity<'_>, follows: bool) {
         #[cfg(feature = "debug")]
         self.names.iter_mut().for_each(NameLog::pass_keyframe);
+        if self.keeps_only_last {
+            return;
+        }
         let mut segment = Vec::new();
         match agent.outline(object_address) {
             Ok(saved) => {
@@ -272,6 +271,58 @@ impl Recorder {
             Reply::Told => Response::Aborted(writes()),
         };
         step.answers.push(Answer(place.site, reply));
+    }
+}
+
+/// For the debug link.
+#[cfg(feature = "debug")]
+impl Recorder {
+    /// The entries after so many bytes of all that it has recorded, and the offset of their end.
+    ///
+    /// If it no longer has those, it gives the start of a new recording, and says so.
+    pub(crate) fn since_offset(&self, offset: Option<u64>) -> Result<(Vec<u8>, bool, u64), Error> {
+        self.error.clone().map_or(Ok(()), Err)?;
+        let kept = self.offsets();
+        let offset = offset.filter(|offset| (kept.start..=kept.end).contains(offset));
+        let mut bytes = if offset.is_none() { [MAGIC, &VERSION.to_le_bytes()].concat() } else { Vec::new() };
+        let mut skipped = offset.map_or(0, |offset| offset - kept.start) as usize;
+        for segment in &self.segments {
+            bytes.extend(segment.get(skipped..).unwrap_or_default());
+            skipped = skipped.saturating_sub(segment.len());
+        }
+        Ok((bytes, offset.is_none(), kept.end))
+    }
+
+    /// Those of the bytes that it has.
+    pub(crate) fn offsets(&self) -> core::ops::Range<u64> {
+        self.dropped..self.dropped + (self.older + self.segments.back().map_or(0, Vec::len)) as u64
+    }
+
+    pub(crate) fn set_limit(&mut self, bytes: usize) {
+        self.limit = bytes;
+    }
+
+    /// Drops what it has, and from now on keeps only its last step. The numbers of ticks go on.
+    pub(crate) fn keep_only_last(&mut self) {
+        (self.segments, self.dropped, self.older, self.last, self.error) = Default::default();
+        self.keeps_only_last = true;
+    }
+
+    /// Records again, starting with the step that it has kept if it is given the agent as that found it.
+    pub(crate) fn keep_all(&mut self, before: Option<Activity<'_>>) {
+        self.keeps_only_last = false;
+        let Some((step, agent)) = self.last_step.take().zip(before) else { return };
+        let ticks = u64::from(step.tick.is_some());
+        self.next_tick -= ticks;
+        self.start_segment(agent, false);
+        self.next_tick += ticks;
+        self.segments.back_mut().into_iter().zip([step]).for_each(|(segment, step)| Entry::Step(step).write(segment));
+    }
+
+    /// The start of a recording that has only the agent as it is.
+    pub(crate) fn snapshot(mut self, agent: Activity<'_>) -> Result<Vec<u8>, Error> {
+        self.start_segment(agent, false);
+        Ok(self.since_offset(None)?.0)
     }
 }
 

@@ -263,6 +263,21 @@ impl Rows for KeyRows {
         self.has_unsent = *has_unsent;
     }
 
+    #[cfg(feature = "debug")]
+    fn copy_row(&mut self, row: usize, other: &dyn Rows, other_row: usize) {
+        let Some(other) = other.downcast::<Self>() else { return };
+        let own = self.table.own;
+        self.row_mut(row).clone_from_slice(other.row(other_row));
+        self.written[row * own..][..own].copy_from_slice(&other.written[other_row * own..][..own]);
+        if !self.spills.is_empty() {
+            self.spills[row].clone_from(&other.spills[other_row]);
+        }
+        if !self.sources.is_empty() {
+            self.sources[row].clone_from(&other.sources[other_row]);
+            self.unsent[row * own..][..own].copy_from_slice(&other.unsent[other_row * own..][..own]);
+        }
+    }
+
     fn bytes(&self) -> usize {
         let marks = self.written.bytes() + self.changed.bytes() + self.unsent.bytes();
         self.values.bytes() + self.spills.bytes() + self.sources.bytes() + marks

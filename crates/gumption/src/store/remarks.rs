@@ -37,7 +37,6 @@ impl Remarks {
         self.failures.get_mut(row)?.take()
     }
 
-    #[cfg(feature = "save")]
     pub(crate) fn fault(&self, row: usize) -> Option<(u32, FaultCause)> {
         *self.faults.get(row)?
     }
@@ -99,6 +98,13 @@ impl Rows for Remarks {
         let Some(Self { explains: _, failures, faults }) = other.downcast() else { return };
         self.failures.clone_from(failures);
         self.faults.clone_from(faults);
+    }
+
+    #[cfg(feature = "debug")]
+    fn copy_row(&mut self, row: usize, other: &dyn Rows, other_row: usize) {
+        let Some(other) = other.downcast::<Self>() else { return };
+        self.take(row);
+        self.put(row, (other.failure(other_row).cloned(), other.fault(other_row)));
     }
 
     fn bytes(&self) -> usize {

@@ -13,6 +13,9 @@ pub(crate) trait Rows: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn Rows>;
     /// Becomes a copy of a column of the same behavior, in the room that it has.
     fn copy_from(&mut self, other: &dyn Rows);
+    /// Does nothing unless the other column is of the same type.
+    #[cfg(feature = "debug")]
+    fn copy_row(&mut self, row: usize, other: &dyn Rows, other_row: usize);
     fn bytes(&self) -> usize;
 
     /// A task's state.
@@ -56,6 +59,11 @@ impl<S: Default + Clone + Send + Sync + 'static> Rows for Vec<S> {
 
     fn copy_from(&mut self, other: &dyn Rows) {
         other.downcast().into_iter().for_each(|other| self.clone_from(other));
+    }
+
+    #[cfg(feature = "debug")]
+    fn copy_row(&mut self, row: usize, other: &dyn Rows, other_row: usize) {
+        other.downcast::<Self>().into_iter().for_each(|other| self[row].clone_from(&other[other_row]));
     }
 
     #[cfg(feature = "save")]

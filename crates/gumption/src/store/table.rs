@@ -148,6 +148,27 @@ impl Store {
         self.columns.iter_mut().zip(&other.columns).for_each(|(own, other)| own.copy_from(&**other));
     }
 
+    #[cfg(feature = "debug")]
+    pub(crate) fn add_rows_up_to(&mut self, shape: &Shape, row: usize) {
+        (usize::from(self.rows)..=row).for_each(|_| self.add_row(shape));
+    }
+
+    /// Makes one row, which it adds if need be, a copy of a row of a store with as many words.
+    #[cfg(feature = "debug")]
+    pub(crate) fn copy_row(&mut self, shape: &Shape, row: usize, other: &Self, other_row: usize) {
+        self.add_rows_up_to(shape, row);
+        if other.stride > 0 {
+            self.unshare_scratch(shape);
+        }
+        let (words, scratch, columns) = self.split(shape, row);
+        words.copy_from_slice(&other.words[other_row * shape.words..][..shape.words]);
+        scratch.copy_from_slice(other.scratch(shape, other_row));
+        columns.iter_mut().zip(&other.columns).for_each(|(own, other)| own.copy_row(row, &**other, other_row));
+        self.extras.as_mut().and_then(|extras| extras.unused_links.get_mut(row)).map(Option::take);
+        other.unused_link(other_row).into_iter().for_each(|link| self.set_unused_link(row, link.clone()));
+        other.scaled_clock(other_row).into_iter().for_each(|clock| self.set_scaled_clock(row, clock));
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         let columns: usize = self.columns.iter().map(|column| size_of_val(column) + column.bytes()).sum();
         let extras = self.extras.as_ref().map_or(0, |extras| {
