@@ -1,7 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./editor.js";
-
-const lines = (...all) => all.map((line) => `${line}\n`).join("");
+import { answer, lines, tick } from "./picture.js";
 
 const CAMP = lines(
   "tree camp",
@@ -17,11 +16,6 @@ const CAMP = lines(
   "      effect $wood += 1",
   "        gather_sticks",
 );
-
-async function tick(editor, number) {
-  await editor.button("Tick").click();
-  await expect(editor.page.getByRole("slider", { name: "Tick" })).toHaveAttribute("aria-valuenow", `${number}`);
-}
 
 test("the three nodes come ready to run, and are set in the inspector", async ({ editor, page }) => {
   await editor.open({ "a.bt": lines("tree a", "  sequence", "    walk") });
@@ -88,20 +82,19 @@ test("a cost belongs to the place under `achieve`", async ({ editor }) => {
 });
 
 test("a trial tells of plans and of their absence, and passes as a scenario", async ({ editor, page }) => {
-  const answer = (task, name) => page.getByRole("radiogroup", { name: task }).getByRole("radio", { name }).click();
   await editor.open({ "camp.bt": CAMP });
   await editor.button("Try").click();
   await tick(editor, 0);
   await expect(page.getByRole("log")).toContainText("achieve $warm finds no way, blocked by");
   await expect(editor.node("achieve")).toHaveAttribute("data-mark", "failure");
 
-  await answer("sticks_near", "success");
+  await answer(editor, "sticks_near", "success").click();
   await tick(editor, 1);
   await expect(page.getByRole("log")).toContainText("achieve $warm finds a way: gather_sticks, light_fire");
   await expect(editor.node("gather_sticks")).toHaveAttribute("data-mark", "running");
   await expect(editor.node("light_fire")).not.toHaveAttribute("data-mark", /./);
 
-  await answer("gather_sticks", "success");
+  await answer(editor, "gather_sticks", "success").click();
   await tick(editor, 2);
   await expect(page.getByRole("log")).toContainText("effect $wood += 1 is made");
   await expect(editor.node("sequence memory cost=3")).toHaveAttribute("data-mark", "success");
@@ -126,4 +119,77 @@ test("a recording shows a planner thinking, and then its plan", async ({ editor,
   await page.getByRole("slider", { name: "All ticks" }).fill(`${planned}`);
   await expect(page.getByRole("log")).toContainText("finds a way: step, step, step");
   await expect(editor.node("step")).toHaveAttribute("data-mark", "running");
+});
+
+/** Each step in the bar, with how it stands. */
+const steps = (page) =>
+  page
+    .getByRole("list", { name: /^Plan of/ })
+    .locator("[data-stage]")
+    .evaluateAll((all) => all.map((step) => `${step.dataset.stage}: ${step.textContent}`));
+
+test("a plan shows its steps in order, with those that are done, the one that runs, and repeats", async ({
+  editor,
+  page,
+}) => {
+  await editor.open({ "camp.bt": CAMP.replace("initial=1", "initial=0").replace("gather_sticks", "wait 1s") });
+  await editor.button("Try").click();
+  await page.getByLabel("seconds a tick").fill("700ms");
+  await answer(editor, "sticks_near", "success").click();
+  await tick(editor, 0);
+  expect(await steps(page)).toEqual(["running: wait 1 of 2", "ahead: 3light_fire"]);
+  await expect(editor.node("wait").locator(".step")).toHaveText(["1", "2"]);
+  await expect(editor.node("light_fire").locator(".step.ahead")).toHaveText("3");
+  await tick(editor, 1);
+  await tick(editor, 2);
+  expect(await steps(page)).toEqual(["running: wait 2 of 2", "ahead: 3light_fire"]);
+  await expect(editor.node("wait").locator(".step.done")).toHaveText("1");
+  await tick(editor, 3);
+  expect(await steps(page)).toEqual(["done: wait × 2", "running: light_fire"]);
+
+  await page.getByRole("list", { name: "Plan of achieve $warm" }).getByText("light_fire").click();
+  await expect(editor.node("light_fire")).toHaveAttribute("aria-selected", "true");
+  await answer(editor, "light_fire", "success").click();
+  await tick(editor, 4);
+  expect(await steps(page)).toEqual([]);
+});
+
+test("a recording shows a long plan around its present step, and a `run` the steps in its tree", async ({
+  editor,
+  page,
+}) => {
+  const tree = lines("tree a", "  key $n initial=0", "  plan", "    run climb $n", "tree climb n", "  selector");
+  const climb = [
+    "check $n >= 150",
+    "sequence",
+    "  effect $n += 1",
+    "    wait 1s",
+    "  running_start!",
+    "  run climb $n",
+  ];
+  editor.write("a.bt", tree + lines(...climb.map((line) => `    ${line}`)));
+  editor.run("run", "a.bt", "--ticks", "2", "--record", "a.rec");
+  await editor.open({}, ["a.rec"]);
+  await expect(page.getByRole("list", { name: "Plan of plan" })).toContainText("291 more");
+  expect((await steps(page)).slice(0, 2)).toEqual(["running: wait", "ahead: 2running_start"]);
+  await expect(editor.node("run climb").first().locator(".step.running")).toHaveText("1");
+});
+
+test("what a planner chooses is not drawn as reactive, and what it only runs is", async ({ editor }) => {
+  const choice = (indent, label) => [`selector @${label}`, "  one", "  two"].map((line) => " ".repeat(indent) + line);
+  const tree = lines(
+    ...["tree a", "  sequence", "    plan", "      sequence", ...choice(8, "direct"), "        timeout 1s"],
+    ...[...choice(10, "in_step"), "        run only", "        run both", "    run both"],
+    ...["tree only", ...choice(2, "called"), "tree both", ...choice(2, "shared")],
+  );
+  await editor.open({ "a.bt": tree });
+  await editor.canvas.press("f");
+  for (const label of ["direct", "called"])
+    await expect(editor.node(`selector planned @${label}`)).not.toHaveClass(/reactive/);
+  for (const label of ["in_step", "shared"])
+    await expect(editor.node(`selector reactive @${label}`)).toHaveClass(/reactive/);
+  await editor.select("run both");
+  await editor.press("Space");
+  await expect(editor.node("selector planned @shared")).toHaveCount(1);
+  expect(editor.run("draw", "a.bt")).toMatch(/selector +planned +@direct/);
 });

@@ -1,7 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./editor.js";
-
-const lines = (...all) => all.map((line) => `${line}\n`).join("");
+import { lines } from "./picture.js";
 
 const GUARD = lines(
   "tree guard",

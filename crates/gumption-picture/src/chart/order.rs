@@ -3,7 +3,7 @@
 //! Each state, and the whole vertical run of each arrow, is a **block**: first the states, then the lines. Every block in
 //! turn is tried at every place in one list, and moves only for fewer crossings. This is known as global sifting.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::BTreeMap, mem::replace};
 
 use super::{Graph, rows::Rows};
 
@@ -19,20 +19,45 @@ struct Block {
     joined: [Vec<usize>; 2],
 }
 
-/// All blocks, from left to right.
+/// All blocks, from left to right. Sifting can get stuck, so it gets a second start if there are crossings left.
 pub(super) fn untangled(graph: &Graph, rows: &Rows) -> Vec<usize> {
     let blocks = blocks(graph, rows);
-    let mut order = first_order(graph, rows);
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &block)| places[block] = place);
-    for _ in 0..(MOST_SWAPS / order.len().pow(2).max(1)).clamp(1, MOST_ROUNDS) {
+    let rounds = (MOST_SWAPS / blocks.len().pow(2).max(1)).clamp(1, MOST_ROUNDS);
+    let first = sifted(by_neighbours(graph, rows), &blocks, rounds);
+    let left = if rounds > 1 { crossings(&first, &blocks) } else { 0 };
+    let second = (left > 0).then(|| sifted(depth_first(graph.states.len(), &blocks), &blocks, rounds));
+    second.filter(|second| crossings(second, &blocks) < left).unwrap_or(first)
+}
+
+fn sifted(mut order: Vec<usize>, blocks: &[Block], rounds: usize) -> Vec<usize> {
+    let mut places = places(&order);
+    for _ in 0..rounds {
         // The last written gives way first, so that what is added leaves the rest alone if it can.
-        let moves = (0..blocks.len()).rev().filter(|&block| sift(block, &blocks, &mut order, &mut places));
+        let moves = (0..blocks.len()).rev().filter(|&block| sift(block, blocks, &mut order, &mut places));
         if moves.count() == 0 {
             break;
         }
     }
     order
+}
+
+fn places(order: &[usize]) -> Vec<usize> {
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &block)| places[block] = place);
+    places
+}
+
+fn crossings(order: &[usize], blocks: &[Block]) -> usize {
+    // From each level to the next, the places between which something runs.
+    let (places, mut runs) = (places(order), BTreeMap::<usize, Vec<[usize; 2]>>::new());
+    for (Block { levels: [top, bottom], joined: [_, below] }, &own) in blocks.iter().zip(&places) {
+        (*top..*bottom).for_each(|level| runs.entry(level).or_default().push([own, own]));
+        runs.entry(*bottom).or_default().extend(below.iter().map(|&other| [own, places[other]]));
+    }
+    let crossed = |runs: &[[usize; 2]], one: &[usize; 2]| {
+        runs.iter().filter(|other| one[0] < other[0] && one[1] > other[1]).count()
+    };
+    runs.values().flat_map(|runs| runs.iter().map(|one| crossed(runs, one))).sum()
 }
 
 fn blocks(graph: &Graph, rows: &Rows) -> Vec<Block> {
@@ -51,7 +76,7 @@ fn blocks(graph: &Graph, rows: &Rows) -> Vec<Block> {
 
 /// States stand under those that they have lines with, and else as written. Long arrows go round the outside, down on the
 /// left and up on the right.
-fn first_order(graph: &Graph, rows: &Rows) -> Vec<usize> {
+fn by_neighbours(graph: &Graph, rows: &Rows) -> Vec<usize> {
     let mut spots = vec![0; graph.states.len()];
     let mean = |spots: &[i32], state: usize, way: Ordering| {
         let others = graph.lines.iter().flat_map(|line| [(line.from, line.to), (line.to, line.from)]);
@@ -82,6 +107,18 @@ fn first_order(graph: &Graph, rows: &Rows) -> Vec<usize> {
     let mut order: Vec<_> = spots.iter().copied().chain(lines).zip(0..).collect();
     order.sort_unstable();
     order.into_iter().map(|(_, block)| block).collect()
+}
+
+/// Each block, and then all that hangs from it.
+fn depth_first(states: usize, blocks: &[Block]) -> Vec<usize> {
+    let (mut order, mut seen, mut pending) = (Vec::new(), vec![false; blocks.len()], Vec::from_iter((0..states).rev()));
+    while let Some(block) = pending.pop() {
+        if !replace(&mut seen[block], true) {
+            order.push(block);
+            pending.extend(blocks[block].joined[1].iter().rev());
+        }
+    }
+    order
 }
 
 /// Moves a block to the nearest of its best places, and tells whether that is another.
