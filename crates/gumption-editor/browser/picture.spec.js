@@ -22,7 +22,7 @@ test("at every zoom there is text that can be read, and none covers another", as
   await editor.open({
     "a.bt": lines("tree town", "  selector", ...Array.from({ length: 300 }, (_, n) => branch(n)).flat()),
   });
-  await editor.find("@job_150");
+  await editor.find("sequence memory @job_150");
   await editor.press("0");
   for (let step = 0; step < 11; step++) {
     await editor.press("-", "-");
