@@ -132,12 +132,11 @@ export class Canvas {
   }
 
   #takeOutline() {
-    const { selected, outline, isBusy } = this.#doc;
+    const { selected, isBusy } = this.#doc;
     const before = this.#lastSelected;
     if (this.#needsFit && !isBusy) {
       this.#needsFit = false;
-      if (outline.cards.length > 0) this.fit(outline.cards.some(({ chart }) => chart) ? LEGIBLE : READABLE);
-      else this.camera.fit(600, 300);
+      this.#showStart();
     } else if (before?.box && selected?.box && before.id === selected.id && before.name === selected.name) {
       // The node that was folded or changed stays under the pointer.
       const shift = (/** @type {number} */ axis) => (boxOf(before)[axis] - boxOf(selected)[axis]) * this.camera.zoom;
@@ -145,6 +144,17 @@ export class Canvas {
       this.#lastSelected = selected;
     }
     this.#redraw();
+  }
+
+  /** The top of the picture. If a chart starts there, then that, however far to the right it is. */
+  #showStart() {
+    const { cards, shown } = this.outline;
+    const first = shown.find(({ chart }) => chart?.isFirst);
+    if (cards.length === 0) return this.camera.fit(600, 300);
+    this.fit(first ? LEGIBLE : READABLE);
+    const [view, [left, top, width]] = [this.camera.view(), first ? boxOf(first) : [0, Infinity, 0]];
+    if (top > view[1] + view[3] / 2 || left + width < view[0] + view[2]) return;
+    this.camera.pan((view[0] + view[2] / 2 - left - Math.min(width, view[2]) / 2) * this.camera.zoom, 0);
   }
 
   #takeSelection() {

@@ -53,3 +53,47 @@ fn a_tree_that_expands_past_the_word_limit_is_shown_with_that_problem() {
     assert!(outline["problems"][0]["message"].as_str().unwrap().contains("word limit"));
     assert_eq!(outline["cards"].as_array().unwrap().len(), 17 * 4 + 202);
 }
+
+#[test]
+fn a_host_shows_a_tree_in_place() {
+    let text = "tree main\n  work\ntree build\n  hammer\n";
+    let outline = Client::new(&[]).call("outline", json!({ "path": "a.bt", "text": text, "hosts": { "2": "build" } }));
+    assert_eq!(each(&outline["cards"], "id"), json!(["1", "2", "2/4", "3", "4"]));
+    assert_eq!(outline["cards"][1]["text"], json!([["head", "work"], ["caption", "tree build"]]));
+}
+
+#[test]
+fn a_folded_state_keeps_its_lines_and_a_folded_chart_is_a_card() {
+    let text = "tree main\n  states\n    state a\n      to b\n        ready?\n      walk\n    state b\n";
+    let forms = |folded| {
+        let outline = Client::new(&[]).outline(text, &[folded], &[]);
+        let shown = outline["cards"].as_array().unwrap().iter().filter(|card| !card["box"].is_null());
+        shown.map(|card| card["chart"]["form"].as_str().unwrap_or("card")).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(forms("3"), "card chart state line guard state");
+    assert_eq!(forms("4"), "card chart state line card state");
+    assert_eq!(forms("2"), "card card");
+}
+
+#[test]
+fn no_mistake_in_a_chart_upsets_it_and_a_huge_one_is_a_tree() {
+    let client = Client::new(&[]);
+    let lines =
+        ["states", "state a", "state b sealed", "state", "to a", "to b after=1s", "to", "leave", "run main", "?"];
+    for seed in 0..300_usize {
+        let (mut text, mut depth, mut random) = (String::from("tree main\n states\n"), 1, seed);
+        for _ in 0..12 {
+            random = random.wrapping_mul(1_103_515_245).wrapping_add(12_345) % (1 << 31);
+            depth = (depth + 1 - (random >> 8) % 3).max(2);
+            text += &format!("{}{}\n", " ".repeat(depth), lines[(random >> 16) % lines.len()]);
+        }
+        let outline = client.outline(&text, &[&(seed % 14).to_string()], &["4", "5", "6"]);
+        for card in outline["cards"].as_array().unwrap().iter().filter(|card| card["chart"]["form"] == "line") {
+            let target = &outline["cards"][card["chart"]["to"].as_u64().unwrap() as usize];
+            assert_eq!((&target["kind"], &target["name"]), (&json!("state"), &card["name"]), "{text}");
+        }
+    }
+    let states: String = (0..1000).map(|n| format!("    state s{n}\n      to s{}\n", n * 7 % 1000)).collect();
+    let outline = client.outline(&format!("tree main\n  states\n{states}"), &[], &[]);
+    assert!(outline["cards"].as_array().unwrap().iter().all(|card| card["chart"].is_null() && card["box"].is_array()));
+}

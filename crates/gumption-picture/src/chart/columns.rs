@@ -16,8 +16,7 @@ pub(super) const CLEARANCE: i32 = 22;
 const STATE_GAP: i32 = 32;
 /// A state that is this close to standing under its neighbour is put there.
 const SNAP: i32 = 90;
-/// Of a wider state, only so much counts as its middle part.
-const WIDE: i32 = 760;
+const WIDE: i32 = 640;
 const PULLS: u32 = 100;
 
 pub(super) struct Columns {
@@ -40,8 +39,9 @@ impl Columns {
     pub(super) fn of(graph: &Graph, rows: &Rows, order: &[usize]) -> Self {
         let mut columns = Self { middles: Vec::new(), widths: widths(graph, rows), tiers: tiers(graph, rows, order) };
         let spacings = columns.spacings(graph, rows, order);
-        columns.middles = settle(graph, rows, &columns, &spacings);
+        columns.middles = settle(graph, rows, &spacings);
         columns.align_states(rows, &spacings);
+        columns.align_wide_states(graph, &spacings);
         columns.straighten(graph, &spacings);
         columns
     }
@@ -91,9 +91,17 @@ impl Columns {
         least.into_iter().map(spacing).collect()
     }
 
-    /// Where arrows want to meet a state, from its middle. A wide one reaches out to the right, as a branch does.
-    fn anchor(&self, state: usize) -> i32 {
-        (WIDE - self.widths[state]).min(0) / 2
+    /// A wide state starts at its first arrow and reaches out to the right, as a branch does.
+    fn align_wide_states(&mut self, graph: &Graph, spacings: &[Spacing]) {
+        let states = self.widths.len();
+        for state in (0..states).filter(|&state| self.widths[state] > WIDE) {
+            let own = graph.lines.iter().zip(&self.middles[states..]);
+            let first = own.filter(|(line, _)| line.from == state || line.to == state).map(|(_, &x)| x).min();
+            let wanted = first.map(|x| x - 4 * CORNER + self.widths[state] / 2).filter(|&x| x > self.middles[state]);
+            let room = spacings.iter().filter(|spacing| spacing.left == state);
+            let room = room.map(|spacing| self.middles[spacing.right] - spacing.least);
+            self.middles[state] = wanted.map_or(self.middles[state], |wanted| room.fold(wanted, i32::min));
+        }
     }
 
     /// Boxes that are almost in line look like a mistake.
@@ -192,7 +200,7 @@ fn tiers(graph: &Graph, rows: &Rows, order: &[usize]) -> Vec<usize> {
 }
 
 /// Pulls each block towards those that it is joined to, ever more gently, and in between pushes neighbours apart.
-fn settle(graph: &Graph, rows: &Rows, columns: &Columns, spacings: &[Spacing]) -> Vec<i32> {
+fn settle(graph: &Graph, rows: &Rows, spacings: &[Spacing]) -> Vec<i32> {
     let count = graph.states.len() + graph.lines.len();
     let (mut packed_left, mut packed_right) = (vec![0; count], vec![0; count]);
     push_right(&mut packed_left, spacings);
@@ -214,9 +222,8 @@ fn settle(graph: &Graph, rows: &Rows, columns: &Columns, spacings: &[Spacing]) -
     for pull in (0..PULLS).rev() {
         let mut sums = vec![0.0; count];
         for &(line, state, weight) in &springs {
-            let anchor = f64::from(columns.anchor(state));
-            sums[line] += weight * (middles[state] + anchor);
-            sums[state] += weight * (middles[line] - anchor);
+            sums[line] += weight * middles[state];
+            sums[state] += weight * middles[line];
         }
         let strength = 0.8 * (f64::from(pull) / f64::from(PULLS)).powi(2);
         (0..count).for_each(|block| middles[block] += strength * (sums[block] / weights[block] - middles[block]));
