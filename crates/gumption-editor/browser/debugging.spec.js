@@ -1,33 +1,21 @@
 import { expect } from "@playwright/test";
+import {
+  attachTo,
+  attachToTown,
+  chart,
+  goBackTo,
+  notes,
+  pause,
+  reaches,
+  shownTick,
+  showsTick,
+  standing,
+  stopAfter,
+  turnTo,
+} from "./debugger.js";
 import { CITIZEN, example, test } from "./editor.js";
 
 const OVERWORLD = example("crates/gumption-demos/trees/overworld.bt");
-
-const standing = (page) => page.getByRole("status", { name: "Game" });
-const notes = (page) => page.locator("#debug-notes");
-const chart = (page) => page.getByRole("slider", { name: "Tick", exact: true });
-const shownTick = async (page) => Number(await chart(page).getAttribute("aria-valuenow"));
-const showsTick = (page, tick) => expect(chart(page)).toHaveAttribute("aria-valuenow", `${tick}`);
-const reaches = (page, tick) => expect.poll(() => shownTick(page)).toBeGreaterThanOrEqual(tick);
-
-async function attachToTown(editor, ...words) {
-  await editor.open({ "citizen.bt": CITIZEN });
-  const town = await editor.town("citizen.bt", "30", ...words);
-  await editor.button("Debug").click();
-  await reaches(editor.page, 1);
-  return town;
-}
-
-/** Waits for a stop after this tick, and returns its own. */
-async function stopAfter(page, earlier, what) {
-  const pattern = new RegExp(`Stopped in tick (\\d+): ${what}`);
-  let tick;
-  await expect
-    .poll(async () => (tick = Number((await notes(page).textContent()).match(pattern)?.[1])))
-    .toBeGreaterThan(earlier);
-  await showsTick(page, tick);
-  return tick;
-}
 
 test("the overworld stops at a breakpoint, and says why in an earlier tick", async ({ editor, page }) => {
   await editor.visit(await editor.demo("overworld"));
@@ -62,19 +50,24 @@ test("the overworld stops at a breakpoint, and says why in an earlier tick", asy
   await reaches(page, last + 1);
 });
 
-test("steps show every tick, though the overworld ticks twice in a turn", async ({ editor, page }) => {
-  await editor.visit(await editor.demo("overworld"));
-  await reaches(page, 1);
-  await editor.find("utility");
-  await page.getByRole("button", { name: "succeeds", exact: true }).click();
-  const first = await stopAfter(page, -1, "utility.* succeeded");
-  await page.getByRole("button", { name: "Clear all" }).click();
-  for (let tick = first + 1; tick < first + 6; tick++) {
-    await editor.button("Step").click();
-    await showsTick(page, tick);
-    await expect(standing(page)).toContainText("Paused");
-  }
-});
+for (const isCleared of [true, false])
+  test(`steps show every tick of two in a turn, ${isCleared ? "after" : "with"} a breakpoint`, async ({
+    editor,
+    page,
+  }) => {
+    await editor.visit(await editor.demo("overworld"));
+    await reaches(page, 1);
+    await editor.find("utility");
+    await page.getByRole("button", { name: "succeeds", exact: true }).click();
+    const first = await stopAfter(page, -1, "utility.* succeeded");
+    if (isCleared) await page.getByRole("button", { name: "Clear all" }).click();
+    for (let tick = first + 1; tick < first + 7; tick++) {
+      await editor.button("Step").click();
+      await showsTick(page, tick);
+      await expect(standing(page)).toContainText("Paused");
+      await expect(chart(page)).toHaveAttribute("aria-valuemax", `${tick}`);
+    }
+  });
 
 test("a game runs on from a frozen or closed page, and the frozen one says so", async ({ editor, page }) => {
   const game = await editor.demo("overworld", "--parties", "40");
@@ -89,10 +82,13 @@ test("a game runs on from a frozen or closed page, and the frozen one says so", 
   await reaches(page, 1);
   const browser = await page.context().newCDPSession(page);
   await browser.send("Debugger.enable");
-  await holdAnd(() =>
-    Promise.all([new Promise((resolve) => browser.once("Debugger.paused", resolve)), browser.send("Debugger.pause")]),
-  );
-  await browser.send("Debugger.resume");
+  // Chromium now and then drops a `Debugger.pause`, but always stops at the statement, whose answer comes with the resume.
+  let frozen;
+  await holdAnd(() => {
+    frozen = browser.send("Runtime.evaluate", { expression: "debugger" });
+    return new Promise((resolve) => browser.once("Debugger.paused", resolve));
+  });
+  await Promise.all([browser.send("Debugger.resume"), frozen]);
   await expect(notes(page)).toContainText("The game ran on");
   await expect(standing(page)).toContainText("Running");
   await holdAnd(async () => {
@@ -186,8 +182,7 @@ test("a result is forced and let go, and a refused save says why", async ({ edit
 
 test("after a restart the page finds the same agent, and puts its breakpoint back", async ({ editor, page }) => {
   const town = await attachToTown(editor);
-  await page.getByLabel("Find an agent").fill("citizen 17");
-  await editor.press("Enter");
+  await turnTo(page, "citizen 17");
   await expect(standing(page)).toHaveText("Running · citizen 17");
   await editor.find("eat");
   await page.getByRole("button", { name: "succeeds", exact: true }).click();
@@ -215,10 +210,10 @@ test("a game is waited for, its names stay text, and its map picks an agent", as
   await expect(page.getByLabel("Agents found")).toHaveText("3 agents");
 
   const ring = page.locator(".map .ring");
-  const position = { x: Number(await ring.getAttribute("cx")), y: Number(await ring.getAttribute("cy")) };
+  const { x, y, width, height } = await ring.boundingBox();
   await editor.press("]");
   await expect(standing(page)).toHaveText("Running · citizen 1");
-  await page.getByRole("img", { name: "Map" }).click({ position });
+  await page.mouse.click(x + width / 2, y + height / 2);
   await expect(standing(page)).toHaveText(`Running · ${name}`);
 
   await town.stop();
@@ -264,4 +259,134 @@ test("a recording whose tree is in no file shows it as it ran, to be saved as a 
   await editor.writeAs("party.bt");
   await expect(editor.node("utility")).toHaveAttribute("data-mark");
   await expect(notes(page)).toBeEmpty();
+});
+
+test("a refusal goes when the game has taken a mended file, or has started again", async ({ editor, page }) => {
+  const town = await attachToTown(editor);
+  const refuse = async () => {
+    await editor.text.fill(CITIZEN.replace("work", "dance"));
+    await editor.save();
+    await expect(notes(page)).toContainText("did not take the file");
+    await expect(page.getByText("the game took it")).toHaveCount(0);
+  };
+  await refuse();
+  await page.reload();
+  await expect(notes(page)).toContainText("did not take the file");
+  await town.stop();
+  editor.write("citizen.bt", CITIZEN);
+  await editor.town("citizen.bt", "30");
+  await editor.shows(CITIZEN);
+  await expect(standing(page)).toContainText("Running");
+  await expect(notes(page)).toBeEmpty();
+
+  await refuse();
+  await editor.text.fill(CITIZEN.replace("work", "wait 1s"));
+  await editor.save();
+  await expect(page.getByText("the game took it")).toBeVisible();
+  await expect(notes(page)).toBeEmpty();
+});
+
+test("a game that has paused itself is not said to be running", async ({ editor, page }) => {
+  const town = await attachToTown(editor);
+  town.type("");
+  await expect(standing(page)).toHaveText("Not ticking · citizen 0");
+  await turnTo(page, "citizen 5");
+  await expect(editor.node("selector")).toHaveAttribute("data-mark");
+  town.type("");
+  await expect(standing(page)).toHaveText("Running · citizen 5");
+});
+
+test("the page of a demo goes on after the demo's restart", async ({ editor, page }) => {
+  let demo = await editor.demo("overworld");
+  await editor.visit(demo);
+  await expect(page.getByLabel("Agents found")).toHaveText("5 agents");
+  await editor.press("]");
+  await expect(page.getByRole("list", { name: "Recorded agents" })).toBeVisible();
+  const whom = await standing(page).textContent();
+  for (let restarts = 0; restarts < 2; restarts++) {
+    await demo.stop();
+    await expect(page.locator("#banners")).toContainText("does not answer");
+    await expect(page.locator("body")).not.toContainText("gumption edit");
+    await expect(standing(page)).toHaveText("Not answering");
+    demo = await editor.demo("overworld", "--port", new URL(page.url()).port);
+    await expect(page).toHaveURL(new RegExp(`^${demo.line.match(/http:\S+/)[0]}`));
+    await expect(standing(page)).toContainText(whom.replace(/.* ·/, "Running ·"));
+    await expect(page.locator("#banners")).toBeEmpty();
+  }
+  await editor.find("utility");
+  await page.getByRole("button", { name: "succeeds", exact: true }).click();
+  await stopAfter(page, -1, "utility.* succeeded");
+});
+
+test("a recording stays open at its tick through the server's restart", async ({ editor, page }) => {
+  editor.run("demo", "overworld", "--time", "48h", "--record", "party.rec");
+  await editor.open({}, ["party.rec"]);
+  await showsTick(page, 0);
+  await goBackTo(page, 13);
+  await showsTick(page, 13);
+  await editor.server.stop();
+  const { address } = await editor.serve(["party.rec"], new URL(page.url()).port);
+  await expect(page).toHaveURL(new RegExp(`^${address}`));
+  await editor.button("Step").click();
+  await showsTick(page, 14);
+});
+
+test("past ticks and recordings are drawn with the settings that they had, and all count", async ({ editor, page }) => {
+  const tree = "tree citizen\n  selector\n    check false\n    wait 7s\n";
+  await attachTo(editor, tree, "3");
+  await reaches(page, 10);
+  const before = await pause(editor);
+  await editor.text.fill(tree.replace("    check false\n", "").replace("7s", "9s"));
+  await expect(editor.node("wait")).toContainText("9s");
+  await expect(notes(page)).toContainText("This tick ran with other nodes or settings");
+  await editor.save();
+  await editor.button("Resume").click();
+  await reaches(page, before + 5);
+  await expect(notes(page)).toBeEmpty();
+  const last = await pause(editor);
+
+  const showsBoth = async () => {
+    const ticks = last + 1 - Number(await chart(page).getAttribute("aria-valuemin"));
+    await goBackTo(page, before);
+    await expect(editor.node("wait")).toContainText("7s");
+    await expect(editor.node("check")).toBeVisible();
+    await expect(notes(page)).toContainText("Drawn as it ran");
+    await goBackTo(page, last);
+    await expect(editor.node("wait")).toContainText("9s");
+    await expect(editor.node("check")).toHaveCount(0);
+    await editor.button("Heat map").click();
+    await expect(page.locator("#legend")).toContainText(`over ${ticks.toLocaleString("en")} ticks`);
+    await expect(editor.node("wait").locator(".figure")).toHaveText("100%");
+  };
+  await showsBoth();
+  await editor.button("Save as recording").click();
+  await editor.writeAs("day.rec");
+  await editor.button("Debug something else").click();
+  await page.getByRole("button", { name: "day.rec" }).click();
+  await expect(standing(page)).toContainText("Recording of ticks");
+  await showsBoth();
+});
+
+for (const game of ["guard", "lumberjack", "stealth"])
+  test(`the ${game} demo's own text is the tree that runs`, async ({ editor, page }) => {
+    await editor.visit(await editor.demo(game));
+    await reaches(page, 1);
+    await pause(editor);
+    await expect(editor.canvas.locator("[data-mark]").first()).toBeVisible();
+    await expect(notes(page)).toBeEmpty();
+  });
+
+test("at 960 px the tick's number and every button are in view", async ({ editor, page }) => {
+  await page.setViewportSize({ width: 960, height: 700 });
+  await attachToTown(editor);
+  await goBackTo(page, 1);
+  await expect(editor.button("Back to live")).toBeVisible();
+  const parts = page.locator("#history > header > *");
+  await expect(parts.filter({ hasText: "Tick 1 " })).toBeVisible();
+  for (const part of await parts.all()) {
+    await expect(part).toBeInViewport({ ratio: 0.99 });
+    expect(await part.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
+  }
+  await editor.button("Save as recording").click();
+  await editor.writeAs("narrow.rec");
 });

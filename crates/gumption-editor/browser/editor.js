@@ -61,20 +61,27 @@ class Editor {
     await this.ready();
   }
 
-  demo = (...words) => this.#start(PROGRAM, ["demo", ...words, "--debug", "--port", "0", "--no-open"]);
+  demo = (...words) =>
+    this.#start(PROGRAM, [
+      "demo",
+      ...words,
+      "--debug",
+      "--no-open",
+      ...(words.includes("--port") ? [] : ["--port", "0"]),
+    ]);
   town = (...words) => this.#start(TOWN, words);
   quarry = (...words) => this.#start(join(BUILT, "examples/quarry"), words);
 
-  /** Returns the first line that it prints, a count of all those so far, and the function that ends it. */
+  /** Returns the first line that it prints, a count of all those so far, and the functions that type a line to it and end it. */
   async #start(program, words) {
-    const child = spawn(program, words, { cwd: this.folder, env: this.#env, stdio: ["ignore", "pipe", "inherit"] });
+    const child = spawn(program, words, { cwd: this.folder, env: this.#env, stdio: ["pipe", "pipe", "inherit"] });
     const ended = once(child, "exit");
     const stop = () => Promise.all([child.kill(), ended]);
     this.#children.push(stop);
     let count = 0;
     const lines = createInterface(child.stdout).on("line", () => count++);
     const [line] = await Promise.race([once(lines, "line"), ended]);
-    return { line, printed: () => count, stop };
+    return { line, printed: () => count, type: (text) => child.stdin.write(`${text}\n`), stop };
   }
 
   async close() {

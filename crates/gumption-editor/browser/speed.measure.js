@@ -57,6 +57,9 @@ async function attach() {
     "the first tick": [],
     "all agents known": [],
     "a search": [],
+    "a search by branch": [],
+    "a search by keys": [],
+    "the crowd's statistics": [],
     "another agent": [],
     "an earlier tick": [],
   };
@@ -71,11 +74,37 @@ async function attach() {
     find("[role=listbox] button").click();
     times["another agent"].push(await until(() => game.textContent.endsWith(search.value)));
   }
+  const list = find("[role=listbox]");
+  for (let round = 0; round < 20; round++) {
+    for (const [name, words] of [
+      ["a search by branch", "@meal"],
+      ["a search by keys", `work $meals >= ${round % 3}`],
+    ]) {
+      search.value = words;
+      search.dispatchEvent(new Event("input"));
+      times[name].push(await until(() => list.ariaBusy === "false"));
+      if (!count.textContent) throw new Error(find(".agents .refusal").textContent);
+    }
+  }
   search.value = "";
   search.dispatchEvent(new Event("input"));
+  // The page asks for these by itself, so each runs from its request to the end of its answer.
+  press(find("[role=tree]"), "c");
+  const statistics = times["the crowd's statistics"];
+  const isForCrowd = ({ name }) => name.endsWith("api/crowd");
+  new PerformanceObserver((calls) =>
+    statistics.push(
+      ...calls
+        .getEntries()
+        .filter(isForCrowd)
+        .map(({ duration }) => duration),
+    ),
+  ).observe({ type: "resource" });
+  await until(() => statistics.length >= 20);
+  press(find("[role=tree]"), "c");
   await until(() => Number(chart.ariaValueMax) > 300);
   for (let tick = 290; tick > 0; tick -= 13) {
-    Object.assign(find("#history > input"), { value: tick }).dispatchEvent(new Event("input"));
+    Object.assign(find("#history input"), { value: tick }).dispatchEvent(new Event("input"));
     times["an earlier tick"].push(await until(() => chart.ariaValueNow === `${tick}`));
   }
   press(find("[role=tree]"), "l");
@@ -83,7 +112,8 @@ async function attach() {
 }
 
 test("100,000 agents", async ({ editor, page }) => {
-  await editor.open({ "citizen.bt": CITIZEN });
+  const counting = CITIZEN.replace("  selector", "  key $meals int initial=0\n  selector");
+  await editor.open({ "citizen.bt": counting.replace("eat\n", "eat\n      set $meals += 1\n") });
   await editor.town("citizen.bt", "100000");
   for (const [name, times] of Object.entries(await page.evaluate(attach))) report(name, times);
   report("a frame of panning, live", await page.evaluate(pan));

@@ -31,6 +31,8 @@ pub(crate) struct Api {
     pub debugger: Debugger,
     /// The process whose game the page is to open.
     pub first_game: Option<u32>,
+    /// With which the page reads the next server's token.
+    pub handover_key: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -103,7 +105,14 @@ impl Api {
             trials: Trials::default(),
             debugger: Debugger::default(),
             first_game: None,
+            handover_key: None,
         })
+    }
+
+    /// What a later server must serve for this one's page to go on there. A game may have its file in a new folder each time.
+    pub(crate) fn project(&self) -> String {
+        let of_game = self.first_game.and(self.first_file.as_ref()).map(|file| format!("the game of {file}"));
+        of_game.unwrap_or_else(|| self.folder.root().to_string_lossy().into())
     }
 
     pub(crate) fn answer(&self, name: &str, body: &[u8]) -> Result<Vec<u8>> {
@@ -115,6 +124,7 @@ impl Api {
                 "recordings": folder.list(Content::Recording),
                 "firstFile": self.first_file,
                 "firstGame": self.first_game,
+                "handoverKey": self.handover_key,
             })),
             "survey" => reply(self.survey.list(&parse(body)?, folder, self.manifest().ok().flatten().as_ref())),
             // A broken manifest is reported here alone, and must not stop the work on a tree.

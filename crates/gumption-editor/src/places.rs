@@ -14,7 +14,6 @@ pub(crate) struct Places {
     nodes: HashMap<NodeId, String>,
     /// For each subtree, unless it is in a used file.
     headings: Vec<Option<String>>,
-    strangers: usize,
 }
 
 impl Places {
@@ -28,7 +27,7 @@ impl Places {
             }
         };
         let headings = reading.tree.subtrees().map(|subtree| heading(subtree, reading)).collect();
-        Self { nodes: all_nodes(&reading.tree).map(name).collect(), headings, strangers: 0 }
+        Self { nodes: all_nodes(&reading.tree).map(name).collect(), headings }
     }
 
     /// Names the nodes of a game's tree as their twins in the file are named.
@@ -51,12 +50,7 @@ impl Places {
             Some(&namesake) => heading(namesake, reading),
             None => Some(format!("x{}", nodes.len() + index + 1)),
         });
-        Self { headings: headings.collect(), strangers: nodes.len() - twins, nodes }
-    }
-
-    /// How many nodes the text has.
-    pub(crate) fn count(&self) -> usize {
-        self.nodes.len() - self.strangers
+        Self { headings: headings.collect(), nodes }
     }
 
     /// Empty for a node that has no name.

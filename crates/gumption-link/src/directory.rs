@@ -39,6 +39,10 @@ impl Directory {
         Self(path.into())
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
     /// Lists a game.
     pub fn add(&self, game: Game) -> io::Result<Listing> {
         let path = self.0.join(format!("{}-{}.link", game.process, game.port));
@@ -84,7 +88,7 @@ fn remove(path: &Path) {
     _ = fs::remove_file(path.with_extension("lock"));
 }
 
-fn create_private(path: &Path) -> io::Result<File> {
+pub(crate) fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

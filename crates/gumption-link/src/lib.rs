@@ -8,6 +8,7 @@ pub mod board;
 mod connection;
 mod directory;
 mod game;
+mod handover;
 pub mod http;
 pub mod message;
 pub mod server;

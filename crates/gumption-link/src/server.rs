@@ -25,13 +25,16 @@ struct Credentials {
     port: u16,
     /// The first part of every path, so that a page's relative links carry it.
     token: String,
+    /// For a request with another token.
+    refusal: String,
 }
 
 impl Server {
     /// Listens on this port, or with 0 on any.
     pub fn bind(port: u16) -> io::Result<Self> {
         let (token, listener) = (new_token()?, TcpListener::bind((Ipv4Addr::LOCALHOST, port))?);
-        let credentials = Credentials { port: listener.local_addr()?.port(), token };
+        let refusal = "open the whole address that gumption printed; it is a new one at each start".into();
+        let credentials = Credentials { port: listener.local_addr()?.port(), token, refusal };
         Ok(Self { listener, credentials })
     }
 
@@ -43,6 +46,10 @@ impl Server {
     /// The first part of every path.
     pub fn token(&self) -> &str {
         &self.credentials.token
+    }
+
+    pub(crate) fn add_to_refusals(&mut self, text: &str) {
+        self.credentials.refusal += text;
     }
 
     /// Answers each request that it admits on a thread of its own. It asks `goes_on` after every connection.
@@ -81,7 +88,7 @@ impl Credentials {
 
     /// The host stops DNS rebinding, and the origin stops other sites' pages.
     fn admit<'a>(&self, mut request: Request<'a>) -> Result<Request<'a>, Response> {
-        let refuse = |cause| Err(Response::refusal(Status::Forbidden, cause));
+        let refuse = |cause: &str| Err(Response::refusal(Status::Forbidden, cause));
         let is_own = |host: &str| {
             let (name, port) = host.split_once(':').unwrap_or((host, "80"));
             ["127.0.0.1", "localhost"].contains(&name) && port.parse() == Ok(self.port)
@@ -94,21 +101,21 @@ impl Credentials {
         }
         request.path = match request.path.strip_prefix('/').and_then(|path| path.split_once('/')) {
             Some((token, path)) if is_same_secret(token, &self.token) => path.into(),
-            _ => return refuse("open the whole address that `gumption edit` printed"),
+            _ => return refuse(&self.refusal),
         };
         Ok(request)
     }
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn new_token() -> io::Result<String> {
+pub(crate) fn new_token() -> io::Result<String> {
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|cause| io::Error::other(format!("cannot make a token: {cause}")))?;
     Ok(format!("{:032x}", u128::from_le_bytes(secret)))
 }
 
 #[cfg(target_family = "wasm")]
-fn new_token() -> io::Result<String> {
+pub(crate) fn new_token() -> io::Result<String> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "a program in WebAssembly cannot listen for the editor"))
 }
 

@@ -1,12 +1,13 @@
 // Finds games, follows one of them or opens a recording, and keeps the document on the tree that runs there.
 
 import { Agents } from "./agents.js";
-import { History } from "./history.js";
-import { call, ServerError } from "./server.js";
+import { Crowd } from "./crowd.js";
+import { History, isForgotten } from "./history.js";
+import { call } from "./server.js";
 import { Signal } from "./signal.js";
 import { UNFORCED } from "./marks.js";
 
-/** @import { Game, GameState, TickRange } from "./debug-types.js" */
+/** @import { Agent, Game, GameState, TickRange } from "./debug-types.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Overlay } from "./overlay.js" */
 /** @import { NodeMarks } from "./marks.js" */
@@ -26,8 +27,6 @@ export class Debugger {
   recordings = [];
   /** @type {GameState | undefined} */
   sight;
-  /** Why the game did not take the last save. @type {string | undefined} */
-  refusal;
   /** Whether the game forgot its pause, as it does when the page falls silent. */
   hasRunOn = false;
   onChange = new Signal();
@@ -43,24 +42,51 @@ export class Debugger {
   /** Tells whether the tree that runs is another than before. */
   #lastHome = "";
   #isAttaching = false;
+  /** The refusal that is no longer to be shown. @type {string | null | undefined} */
+  #dismissed;
 
   /** @param {TreeDocument} doc @param {Files} files @param {NodeMarks} nodeMarks @param {Overlay} overlay */
   constructor(doc, files, nodeMarks, overlay) {
     this.#doc = doc;
     this.#files = files;
     this.#nodeMarks = nodeMarks;
-    this.history = new History(doc, nodeMarks, overlay);
+    this.history = new History(doc, nodeMarks, overlay, () => this.#isEditing);
     this.agents = new Agents(this);
+    this.crowd = new Crowd(this);
+    this.crowd.onChange.listen(() => this.history.takeCrowd(this.crowd.figures));
+    this.history.onForgotten.listen(() => this.isLive || this.#comeBack());
+    // A demo has its tree in another folder at each start.
+    files.reconnection.onRestart.listen(() => this.isLive && files.list());
+    // Its figures go by the text's lines.
+    doc.onOutline.listen(() => this.isLive && this.history.told().then(() => this.crowd.refresh()));
   }
 
   get isLive() {
     return this.subject?.kind === "game";
   }
 
-  /** Whether the document has the tree that runs, or a part of it. */
+  /** Whether the document has the tree that runs, a part of it, or one of its abilities. */
   get isAtHome() {
-    const home = this.history.tape?.home;
-    return !home || [...home.files, home.standIn].includes(this.#doc.path);
+    const { home, files = [] } = this.history.tape ?? {};
+    return !home || [...files, home.standIn].includes(this.#doc.path);
+  }
+
+  /** Why the game did not take the last file that it read. */
+  get refusal() {
+    const refusal = this.sight?.refusal;
+    return refusal && refusal !== this.#dismissed ? refusal : undefined;
+  }
+
+  /** The breakpoint that holds the game: the shown agent's, if it has hit one. */
+  get stop() {
+    const { hits = [], agent } = this.sight ?? {};
+    return hits.find((hit) => hit.agent.id === agent?.id) ?? hits.at(0);
+  }
+
+  /** Whether the text is ahead of the game, or is about to be caught up with. */
+  get #isEditing() {
+    const { isRunning, isPaused, isStill, isGone, refusal } = this.sight ?? {};
+    return this.#doc.buffer.isUnsaved || Boolean(refusal) || Boolean(isRunning && !isPaused && !isStill && !isGone);
   }
 
   /** What the page's address says of it, so that a reload comes back to it. @returns {Record<string, string>} */
@@ -117,7 +143,7 @@ export class Debugger {
     if (this.isOn) this.#turnTo(undefined, false);
   }
 
-  /** @param {{ name: string, process?: number }} game */
+  /** @param {{ name: string, process?: number, agent?: Agent | null, isReturn?: boolean }} game */
   async attach(game) {
     // A second session would take the game over from the first.
     if (this.#isAttaching) return;
@@ -127,12 +153,12 @@ export class Debugger {
     this.#follow(session);
   }
 
-  /** @param {string} path */
-  async replay(path) {
+  /** @param {string} path @param {number} [tick] */
+  async replay(path, tick) {
     const { session, tape } = await call("replay", { path });
     this.#turnTo({ kind: "recording", name: path, session }, true);
     this.#take(tape);
-    this.history.seek(tape.first);
+    this.history.seek(tick ?? tape.first);
   }
 
   /** @param {Subject | undefined} subject @param {boolean} isOn */
@@ -140,9 +166,10 @@ export class Debugger {
     if (this.subject) this.ask("leave").catch(() => {});
     this.subject = subject;
     this.isOn = isOn;
-    this.sight = this.refusal = undefined;
+    this.sight = this.#dismissed = undefined;
     this.hasRunOn = false;
     this.#lastHome = "";
+    this.#nodeMarks.leaveOthers();
     this.#nodeMarks.setAll(UNFORCED);
     this.history.attach(subject?.session);
     this.onSubject.send();
@@ -162,31 +189,55 @@ export class Debugger {
       if (this.subject?.session !== session) return;
       if (!(sight instanceof Error)) {
         this.#see(sight);
-      } else if (sight instanceof ServerError && sight.isConflict) {
-        this.close();
-        throw sight;
-      } else {
-        if (this.sight) this.#see({ ...this.sight, isRunning: false, trouble: sight.message });
-        await pause(1000);
+        continue;
       }
+      const failure = isForgotten(sight) ? await this.#comeBack().catch((error) => error) : sight;
+      if (!failure) return;
+      if (failure.isConflict) {
+        this.close();
+        throw failure;
+      }
+      const trouble = failure.message;
+      if (this.sight) this.#see({ ...this.sight, isRunning: false, isPaused: false, hits: [], trouble });
+      await pause(1000);
     }
+  }
+
+  /** Takes the subject up again with a server that has been restarted. */
+  async #comeBack() {
+    const { subject, sight, history } = this;
+    if (subject?.kind === "game")
+      await this.attach({
+        name: subject.name,
+        process: sight?.process ?? undefined,
+        agent: sight?.agent,
+        isReturn: true,
+      });
+    else if (subject) await this.replay(subject.name, history.wanted);
   }
 
   /** @param {GameState} sight */
   #see(sight) {
     if (JSON.stringify(sight) === JSON.stringify(this.sight)) return;
-    const isNewStop = sight.stop?.node && sight.stop.tick !== this.sight?.stop?.tick;
-    const wasHeld = this.sight?.isPaused && this.sight.isWatching;
+    const [before, stood] = [this.sight, this.stop];
+    const wasHeld = before?.isPaused && before.isWatching;
     this.hasRunOn ||= Boolean(wasHeld && sight.isRunning && !sight.isPaused && !sight.isWatching);
     this.sight = sight;
-    this.#take(sight.tape, sight.stop?.tick);
+    if (!sight.refusal) this.#dismissed = undefined;
+    const { stop } = this;
+    const isNewStop =
+      stop && stop.agent.id === sight.agent?.id && (stop.tick !== stood?.tick || stop.agent.id !== stood.agent.id);
+    const isTurn = sight.tape.edition !== before?.tape.edition;
+    this.#take(sight.tape);
+    if (isNewStop && isTurn && !stood) this.history.goLive();
+    else if (sight.isPaused !== before?.isPaused || sight.isStill !== before.isStill) this.history.refresh();
     this.onChange.send();
     if (isNewStop) this.onStop.send();
   }
 
-  /** @param {TickRange} tape @param {number} [stop] */
-  #take(tape, stop) {
-    this.history.take(tape, stop);
+  /** @param {TickRange} tape */
+  #take(tape) {
+    this.history.take(tape);
     const home = `${tape.home?.standIn} ${tape.home?.files[0]}`;
     if (this.#lastHome !== (this.#lastHome = home) && !this.isAtHome) this.goHome();
   }
@@ -194,52 +245,46 @@ export class Debugger {
   /** Opens the file of the tree that runs, or failing that its text. */
   async goHome() {
     const file = this.history.tape?.home?.files[0];
-    await (file ? this.#files.open(file) : this.showAsRun());
+    await (file ? this.#files.open(file) : this.openAsRun());
   }
 
-  async showAsRun() {
-    const name = this.history.tape?.home?.standIn;
-    if (name) await this.#files.openText(name, await this.ask("text"));
+  /** Opens the text of the tree that runs, or that ran in the tick which the user has gone back to. */
+  async openAsRun() {
+    const { tape, tick } = this.history;
+    if (tape?.home)
+      await this.#files.openText(tape.home.standIn, await this.ask("text", { edition: tape.edition, tick }));
   }
 
   /** @param {"Free" | "Step" | "Pause"} run */
   async run(run) {
     if (run !== "Pause") this.history.goLive();
-    await this.#order(run);
-  }
-
-  /** @param {"Free" | "Step" | "Pause"} run */
-  async #order(run) {
     this.dismissRunOn();
     // A breakpoint that has just been set must be there first.
     await this.history.told();
     await this.ask("run", { run });
   }
 
-  /** Shows the next tick, which after a game's last is a new one. */
+  /** Shows the next tick, which after a game's last is a new one. Returns false if there will be none. */
   async step() {
-    const { tick, last, wanted, stepped } = this.history;
-    if (!this.isLive || (tick ?? last) < last) return this.history.seek(wanted + 1);
+    const { tick, last, wanted } = this.history;
+    if ((tick ?? last) < last) this.history.seek(wanted + 1);
     // The game would run on for ever, waiting for a tick.
-    if (this.sight?.isGone && this.history.latest >= last) return;
-    if (!this.sight?.isPaused && stepped === undefined) return this.run("Step");
-    // A game may tick an agent more than once before it pauses. Those ticks are shown in turn, and none is skipped.
-    const next = (tick ?? this.history.latest) + 1;
-    this.history.goLive(next);
-    if (next > last) await this.#order("Step");
+    else if (!this.isLive || this.sight?.isGone) return false;
+    else await this.run("Step");
+    return true;
   }
 
   /** Hands saved files to the game. Returns whether that took them for some behavior, and refused them for none. */
   async reload(paths = [this.#doc.path]) {
     if (this.subject?.kind === "recording") this.#take(await this.ask("tape"));
-    this.dismissRefusal();
+    this.#dismissed = undefined;
     if (!this.sight?.isRunning) return false;
     /** @type {{ name: string, refusal: string | null }[]} */
     const outcomes = [];
     for (const path of paths) outcomes.push(...(await this.ask("reload", { path })));
-    this.refusal = outcomes.find(({ refusal }) => refusal)?.refusal ?? undefined;
-    this.onChange.send();
-    return outcomes.length > 0 && !this.refusal;
+    const refusal = outcomes.find(({ refusal }) => refusal)?.refusal;
+    if (refusal && this.sight) this.#see({ ...this.sight, refusal });
+    return outcomes.length > 0 && !refusal;
   }
 
   dismissRunOn() {
@@ -248,7 +293,7 @@ export class Debugger {
   }
 
   dismissRefusal() {
-    this.refusal = undefined;
+    this.#dismissed = this.sight?.refusal;
     this.onChange.send();
   }
 }

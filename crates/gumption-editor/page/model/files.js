@@ -68,6 +68,7 @@ export class Files {
   async list() {
     const listing = await call("folder");
     this.root = listing.root;
+    this.reconnection.key = listing.handoverKey;
     this.takeListing(listing.files);
     return listing;
   }
@@ -262,7 +263,7 @@ export class Files {
       await pause();
       await this.backups.lookForClosedTabs();
       this.#tell(await this.#inTurn(() => this.#poll()).catch((error) => error));
-      if (this.isServerAway) this.reconnection.search();
+      if (this.isServerAway) await this.reconnection.search();
       else this.#doc.recover();
     }
   }

@@ -1,10 +1,11 @@
 // Which of a game's or a recording's ticks is shown. The server has the ticks, and the page only the one that it shows.
 
-import { heatOf } from "./heat.js";
-import { call } from "./server.js";
+import { CROWD_MEASURES, heatOf, heatOfCrowd } from "./heat.js";
+import { Outline } from "./outline.js";
+import { call, ServerError } from "./server.js";
 import { Signal } from "./signal.js";
 
-/** @import { TickRange, View } from "./debug-types.js" */
+/** @import { CrowdFigures, TickRange, View } from "./debug-types.js" */
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Overlay } from "./overlay.js" */
 /** @import { NodeMarks } from "./marks.js" */
@@ -15,6 +16,9 @@ const [FEW_ACTIONS, WIDEST_UNASKED] = [8, 960];
 /** The time for which a recording shows each tick as it plays. */
 const PLAY_MILLISECONDS = 120;
 
+/** Whether the server does not know the session, as after its restart. @param {unknown} error */
+export const isForgotten = (error) => error instanceof ServerError && error.status === 404;
+
 export class History {
   /** @type {TickRange | undefined} */
   tape;
@@ -22,13 +26,15 @@ export class History {
   view;
   /** None while it keeps to the last. @type {number | undefined} */
   tick;
-  /** The tick that steps have reached in a paused game, or are about to. @type {number | undefined} */
-  stepped;
   /** The ticks that the chart has room for. */
   span = USUAL_SPAN;
   /** The measure of the heat map, while that shows. @type {string | undefined} */
   heat;
+  /** Whether the picture is of the tick's own tree, which the text differs from. */
+  isAsRun = false;
   onChange = new Signal();
+  /** Sent when the server does not know the session. */
+  onForgotten = new Signal();
 
   #doc;
   #nodeMarks;
@@ -37,8 +43,15 @@ export class History {
   #session;
   /** The chart's first tick, unless it keeps to the last. @type {number | undefined} */
   #from;
-  /** The tick of a breakpoint. It stands for the last, as a game may tick once more before it pauses. @type {number | undefined} */
-  #stop;
+  /** Where the user was in the ticks of other agents, by edition. @type {Map<number, [tick?: number, from?: number]>} */
+  #places = new Map();
+  /** @type {CrowdFigures | undefined} */
+  #crowd;
+  /** Whether the user has asked for the tick's own tree, or for the text's. @type {boolean | undefined} */
+  #wantsAsRun;
+  /** What the picture of the tick's own tree was made from. */
+  #drawn = "";
+  #isEditing;
   /** The text and the marks as the server has them, or is about to. */
   #told = "";
   /** @type {object | undefined} */
@@ -50,8 +63,12 @@ export class History {
   /** @type {object | undefined} */
   #playing;
 
-  /** @param {TreeDocument} doc @param {NodeMarks} nodeMarks @param {Overlay} overlay */
-  constructor(doc, nodeMarks, overlay) {
+  /**
+   * @param {TreeDocument} doc @param {NodeMarks} nodeMarks @param {Overlay} overlay
+   * @param {() => boolean} isEditing Whether the last tick is to be drawn on the text, even if that differs.
+   */
+  constructor(doc, nodeMarks, overlay, isEditing) {
+    this.#isEditing = isEditing;
     this.#doc = doc;
     this.#nodeMarks = nodeMarks;
     this.#overlay = overlay;
@@ -68,15 +85,6 @@ export class History {
     return (this.tape?.end ?? 0) - 1;
   }
 
-  /** The tick that stands for the last. */
-  get latest() {
-    return Math.min(this.#held ?? Infinity, this.last);
-  }
-
-  get #held() {
-    return this.stepped === undefined ? this.#stop : Math.max(this.stepped, this.#stop ?? 0);
-  }
-
   /** The tick that is shown, or is about to be. */
   get wanted() {
     return this.tick ?? this.view?.tick ?? this.last;
@@ -85,7 +93,10 @@ export class History {
   /** @param {number | undefined} session */
   attach(session) {
     this.#session = session;
-    this.tape = this.view = this.tick = this.stepped = this.heat = this.#from = this.#stop = this.#playing = undefined;
+    this.tape = this.view = this.tick = this.heat = this.#from = this.#wantsAsRun = this.#playing = undefined;
+    this.#places.clear();
+    this.#drawTree("", undefined);
+    this.#doc.host(new Map());
     this.span = USUAL_SPAN;
     this.#isZoomed = false;
     this.#told = "";
@@ -94,11 +105,13 @@ export class History {
     this.#tell();
   }
 
-  /** @param {TickRange} tape @param {number | undefined} stop */
-  take(tape, stop) {
-    if (JSON.stringify(tape) === JSON.stringify(this.tape) && stop === this.#stop) return;
-    this.#stop = stop;
-    if (tape.edition !== this.tape?.edition) this.tick = this.stepped = this.#from = undefined;
+  /** @param {TickRange} tape */
+  take(tape) {
+    if (JSON.stringify(tape) === JSON.stringify(this.tape)) return;
+    if (this.tape && tape.edition !== this.tape.edition) {
+      this.#places.set(this.tape.edition, [this.tick, this.#from]);
+      [this.tick, this.#from] = this.#places.get(tape.edition) ?? [];
+    }
     this.tape = tape;
     if (this.tick !== undefined && this.tick < tape.first) this.tick = tape.first;
     if (!document.hidden) this.refresh();
@@ -110,10 +123,8 @@ export class History {
     this.#go(tick);
   }
 
-  /** @param {number} [stepped] The tick to go no further than. */
-  goLive(stepped) {
-    this.stepped = stepped;
-    this.tick = this.#from = undefined;
+  goLive() {
+    this.tick = this.#from = this.#wantsAsRun = undefined;
     this.refresh();
   }
 
@@ -129,6 +140,22 @@ export class History {
   /** @param {string | undefined} measure */
   showHeat(measure) {
     this.heat = measure;
+    this.refresh();
+  }
+
+  /** @param {CrowdFigures | undefined} crowd */
+  takeCrowd(crowd) {
+    this.#crowd = crowd;
+    if (this.#isCrowdHeat) this.#show();
+  }
+
+  get #isCrowdHeat() {
+    return (this.heat ?? "") in CROWD_MEASURES;
+  }
+
+  /** @param {boolean} isAsRun */
+  drawAsRun(isAsRun) {
+    this.#wantsAsRun = isAsRun;
     this.refresh();
   }
 
@@ -152,6 +179,7 @@ export class History {
 
   /** Resolves when the server has the text and the marks. A running game would keep {@link refresh} from ever doing so. */
   async told() {
+    if (!this.#doc.trouble) await this.#doc.settled();
     while (this.#refreshing && this.#draft) await Promise.race([this.#refreshing, this.onChange.next()]);
   }
 
@@ -169,7 +197,8 @@ export class History {
   /** The marks go by the outline's lines, so this waits for one that shows the text. */
   #tell() {
     if (this.#session === undefined || this.#doc.isBusy) return;
-    const draft = { ...this.#doc.draft, marks: Object.fromEntries(this.#nodeMarks.byNode) };
+    const { byNode, elsewhere } = this.#nodeMarks;
+    const draft = { ...this.#doc.draft, marks: Object.fromEntries(byNode), others: [...elsewhere.keys()] };
     if (this.#told === (this.#told = JSON.stringify(draft))) return;
     this.#draft = draft;
     this.refresh();
@@ -181,7 +210,10 @@ export class History {
         this.#isStale = false;
         const session = this.#session;
         await this.#fetch(session).catch((error) => {
-          if (session === this.#session) throw error;
+          if (session !== this.#session) return;
+          if (!isForgotten(error)) throw error;
+          this.#isStale = false;
+          this.onForgotten.send();
         });
       } while (this.#isStale && this.#session !== undefined);
     } finally {
@@ -194,31 +226,50 @@ export class History {
     const draft = this.#draft;
     if (draft) await call("draft", { session, ...draft });
     if (draft === this.#draft) this.#draft = undefined;
-    const [node, heat] = [this.#doc.selected?.node, Boolean(this.heat)];
-    const view = await call("view", {
-      session,
-      tick: this.tick ?? this.#held,
-      from: this.#from,
-      span: this.span,
-      node,
-      heat,
-    });
-    if (session !== this.#session) return;
+    const [node, heat] = [this.#doc.selected?.node, Boolean(this.heat) && !this.#isCrowdHeat];
+    const [{ tick, span }, edition] = [this, this.tape?.edition];
+    /** @type {View | null} */
+    const view = await call("view", { session, edition, tick, from: this.#from, span, node, heat });
+    // The crowd's figures are of the game's newest tree.
+    const isAsRun =
+      view?.differs && !this.#isCrowdHeat && (this.#wantsAsRun ?? (tick !== undefined || !this.#isEditing()));
+    const { folds } = this.#doc;
+    const drawn = isAsRun ? JSON.stringify([view.naming, folds]) : "";
+    const isNew = drawn !== this.#drawn;
+    const outline = isNew && drawn && (await call("outline-as-run", { session, edition, tick: view?.tick, folds }));
+    if (session !== this.#session || edition !== this.tape?.edition) return;
+    if (isNew) this.#drawTree(drawn, outline ? new Outline(outline) : undefined);
     this.view = view ?? undefined;
     if (view && this.#shouldWiden(view)) [this.span, this.#isStale] = [2 * this.span, true];
+    this.#host(view?.abilities ?? []);
     this.#show();
   }
 
+  /** @param {string} drawn @param {Outline | undefined} outline */
+  #drawTree(drawn, outline) {
+    [this.#drawn, this.isAsRun] = [drawn, Boolean(outline)];
+    this.#overlay.showTree(outline);
+  }
+
+  /** An ability stays in its action until another comes, so that the picture holds still between them. @param {View["abilities"]} abilities */
+  #host(abilities) {
+    const hosted = abilities.filter(({ host }) => host).map(({ host, tree }) => /** @type {const} */ ([host, tree]));
+    if (hosted.length > 0 && !this.#doc.isBusy && !this.#draft) this.#doc.host(new Map(hosted));
+  }
+
   /** A game that ticks on every frame would show only a moment. It holds still under a scrubbing pointer. @param {View} view */
-  #shouldWiden({ from, chart, tick }) {
-    const [actions, isStill] = [chart.lanes[1], this.tick === undefined || tick === this.tape?.first];
+  #shouldWiden({ from = 0, chart, tick }) {
+    const [actions, isStill] = [chart?.lanes[1] ?? [], this.tick === undefined || tick === this.tape?.first];
     const isFull = actions.at(-1)?.[1] === from + this.span;
     return !this.#isZoomed && isStill && isFull && actions.length < FEW_ACTIONS && this.span < WIDEST_UNASKED;
   }
 
   #show() {
-    const { frame, statistics } = this.view ?? {};
-    this.#overlay.show(frame, frame?.scores, this.heat && statistics ? heatOf(statistics, this.heat) : undefined);
+    const [{ frame, statistics }, measure] = [this.view ?? {}, this.heat ?? ""];
+    const heat = this.#isCrowdHeat
+      ? this.#crowd && heatOfCrowd(this.#crowd, measure)
+      : measure && statistics && heatOf(statistics, measure);
+    this.#overlay.show(frame, frame?.scores, heat || undefined);
     this.onChange.send();
   }
 }

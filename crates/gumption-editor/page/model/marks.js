@@ -6,7 +6,7 @@ import { recall, remember } from "./storage.js";
 /** @import { TreeDocument } from "./document.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Card } from "./outline.js" */
-/** @typedef {{ breaks: string[], result?: boolean, score?: number }} NodeMark */
+/** @typedef {{ breaks: string[], isForAll?: boolean, condition?: string, result?: boolean, score?: number }} NodeMark */
 
 /** What a breakpoint can wait for, as the game and as the user call it. @type {Record<string, string>} */
 export const TRIGGERS = { Start: "starts", Success: "succeeds", Failure: "fails", Abort: "is aborted" };
@@ -33,10 +33,14 @@ export function forcedWord(nodeMark) {
 export class NodeMarks {
   /** By node, in every call of its tree. @type {Map<string, NodeMark>} */
   byNode = new Map();
+  /** How many breakpoints each file that was open before has. They go on holding. @type {Map<string, number>} */
+  elsewhere = new Map();
   onChange = new Signal();
   #doc;
   #files;
   #isNewFile = false;
+  /** The file that `byNode` is of, and how many breakpoints that has. */
+  #open = { path: "", count: 0 };
 
   /** @param {TreeDocument} doc @param {Files} files */
   constructor(doc, files) {
@@ -44,6 +48,8 @@ export class NodeMarks {
     this.#files = files;
     doc.carry(this.byNode);
     doc.onLoad.listen(() => {
+      if (this.#open.count > 0) this.elsewhere.set(this.#open.path, this.#open.count);
+      this.elsewhere.delete(doc.path);
       this.byNode.clear();
       this.#isNewFile = true;
     });
@@ -56,9 +62,28 @@ export class NodeMarks {
     this.#changed();
   }
 
-  /** @param {Card} card */
-  toggleBreakpoint(card) {
-    this.set(card, { breaks: this.byNode.get(card.node)?.breaks.length ? [] : triggersOf(card).slice(0, 1) });
+  /** @param {Card} card @param {boolean} [isForAll] Whether any agent is to hit it. A breakpoint for one becomes that. */
+  toggleBreakpoint(card, isForAll = false) {
+    const { breaks = [], isForAll: wasForAll } = this.byNode.get(card.node) ?? {};
+    if (breaks.length > 0) this.set(card, isForAll && !wasForAll ? { isForAll } : { breaks: [] });
+    else this.set(card, { breaks: triggersOf(card).slice(0, 1), isForAll });
+  }
+
+  /** Removes the breakpoints of a file that is not open. @param {string} path */
+  clearIn(path) {
+    this.elsewhere.delete(path);
+    remember(this.#keyOf(path), null);
+    this.onChange.send();
+  }
+
+  clear() {
+    for (const path of this.elsewhere.keys()) this.clearIn(path);
+    this.setAll({ breaks: [], ...UNFORCED });
+  }
+
+  /** Leaves out the files that are not open, whose breakpoints come back when they are. */
+  leaveOthers() {
+    this.elsewhere.clear();
   }
 
   /** @param {Partial<NodeMark>} change */
@@ -70,23 +95,36 @@ export class NodeMarks {
   /** @param {string} node @param {Partial<NodeMark>} change */
   #put(node, change) {
     const nodeMark = { breaks: [], ...this.byNode.get(node), ...change };
+    if (nodeMark.breaks.length === 0) nodeMark.isForAll = nodeMark.condition = undefined;
     if (nodeMark.breaks.length > 0 || forcedWord(nodeMark)) this.byNode.set(node, nodeMark);
     else this.byNode.delete(node);
   }
 
   #takeOutline() {
     if (this.#isNewFile) {
-      /** @type {[node: string, text: string, breaks: string[]][]} */
-      const kept = recall(this.#key) ?? [];
-      for (const [node, text, breaks] of kept) if (text === this.#textOf(node)) this.#put(node, { breaks });
+      /** @type {[node: string, text: string, breaks: string[], scope?: Partial<NodeMark>][]} */
+      const kept = recall(this.#keyOf(this.#doc.path)) ?? [];
+      for (const [node, text, breaks, scope] of kept)
+        if (text === this.#textOf(node)) this.#put(node, { breaks, ...scope });
       this.#isNewFile = false;
     }
     this.#changed();
   }
 
   #changed() {
-    const kept = [...this.byNode].map(([node, { breaks }]) => [node, this.#textOf(node), breaks]);
-    remember(this.#key, kept.length > 0 ? kept : null);
+    const kept = [...this.byNode].map(([node, { breaks, isForAll, condition }]) => [
+      node,
+      this.#textOf(node),
+      breaks,
+      { isForAll, condition },
+    ]);
+    // Until the new file's outline has come, its own have not been recalled.
+    if (this.#isNewFile) return;
+    this.#open = {
+      path: this.#doc.path,
+      count: [...this.byNode.values()].filter(({ breaks }) => breaks.length).length,
+    };
+    remember(this.#keyOf(this.#doc.path), kept.length > 0 ? kept : null);
     this.onChange.send();
   }
 
@@ -95,8 +133,9 @@ export class NodeMarks {
     return this.#doc.lines[Number(node) - 1]?.text;
   }
 
-  get #key() {
-    return `breakpoints ${this.#files.root}/${this.#doc.path}`;
+  /** @param {string} path */
+  #keyOf(path) {
+    return `breakpoints ${this.#files.root}/${path}`;
   }
 }
 

@@ -44,7 +44,7 @@ function aboutTheServer(app) {
       (files.isServerAway || doc.trouble?.isUnreachable
         ? {
             tone: "error",
-            text: `${trouble} Your work stays here, and the page goes on once \`gumption edit\` is open again.`,
+            text: `${trouble} Your work stays here, and the page goes on once its server is started again.`,
             buttons: { "Give its address": () => askForAddress(app) },
           }
         : { tone: "error", text: trouble }),
@@ -118,12 +118,12 @@ function aboutOtherTabs({ files, doc }) {
 
 /** For a server that opened no tab, or that is on another port, which this page may not call. @param {App} app */
 function askForAddress({ files, doc }) {
-  const help = "Paste the address that `gumption edit` has printed. Your unsaved work goes along.";
+  const help = "Paste the address that the server has printed. Your unsaved work goes along.";
   showPrompt(
     { title: "The server's new address", label: "Address", value: "", action: "Go on there", help },
     async (typed) => {
       const found = /http:\/\/(127\.0\.0\.1|localhost):\d+\/\w+\//.exec(typed);
-      if (!found) return "That is not an address that `gumption edit` prints.";
+      if (!found) return "That is not an address that gumption prints.";
       const address = new URL(found[0]);
       if (address.origin === location.origin)
         return (await files.reconnection.follow(address.pathname)) ? undefined : `${files.root} is not served there.`;

@@ -1,7 +1,7 @@
 // What ran when: a lane for the branch and one for the action, to scrub and to zoom.
 
 import { clamp, fill, set, svg, track } from "./dom.js";
-import { tintOf } from "./tints.js";
+import { tintOfAction, tintOfBranch } from "./tints.js";
 
 /** @import { History } from "../model/history.js" */
 
@@ -42,17 +42,18 @@ export function chart(history) {
 
   const draw = () => {
     const { view, span, tape, last } = history;
-    set(element, { "aria-valuemin": tape?.first, "aria-valuemax": last, "aria-valuenow": view?.tick });
-    if (!view || width === 0) return void fill(element, []);
-    const x = (/** @type {number} */ tick) => Math.round(((tick - view.from) / span) * width);
-    /** @param {[number, number, string]} span @param {number} y */
-    const block = ([start, end, name], y) => {
-      const wide = x(end) - x(start);
+    set(element, { "aria-valuemin": tape?.first, "aria-valuemax": last, "aria-valuenow": view?.tick ?? undefined });
+    const { tick: shown = null, from = 0, chart } = view ?? {};
+    if (shown === null || !chart || width === 0) return void fill(element, []);
+    const x = (/** @type {number} */ tick) => Math.round(((tick - from) / span) * width);
+    /** @param {[number, number, string]} span @param {number} lane */
+    const block = ([start, end, name], lane) => {
+      const [y, wide] = [LANES[lane], x(end) - x(start)];
       const room = Math.floor((wide - 8) / LETTER_WIDTH);
       const text = name.length <= room ? name : room >= 4 && `${name.slice(0, room - 1)}…`;
       return svg(
         "g",
-        { class: tintOf(name) },
+        { class: [tintOfBranch, tintOfAction][lane](name) },
         svg("title", {}, `${name}: ${end - start > 1 ? `ticks ${start} to ${end - 1}` : `tick ${start}`}`),
         svg("rect", {
           x: x(start),
@@ -70,15 +71,13 @@ export function chart(history) {
         { class: `notch ${kind}`, d: `M${x(tick + 0.5)} ${LANES[0]}l-3.5-6h7z` },
         svg("title", {}, `${NOTCHES[kind]} in tick ${tick}`),
       );
-    const ruled = rulerTicks(view.from, span, width).filter(
-      (tick) => x(tick) + `${tick}`.length * LETTER_WIDTH < width,
-    );
-    const [left, wide] = [x(view.tick), Math.max(x(view.tick + 1) - x(view.tick), 2)];
+    const ruled = rulerTicks(from, span, width).filter((tick) => x(tick) + `${tick}`.length * LETTER_WIDTH < width);
+    const [left, wide] = [x(shown), Math.max(x(shown + 1) - x(shown), 2)];
     fill(element, [
       ...ruled.map((tick) => svg("text", { class: "ruler", x: x(tick) + 3, y: 10 }, `${tick}`)),
       svg("path", { class: "ruler", d: ruled.map((tick) => `M${x(tick) + 0.5} 2v16`).join("") }),
-      ...view.chart.lanes.flatMap((spans, lane) => spans.flatMap((span) => (span[2] ? block(span, LANES[lane]) : []))),
-      ...view.chart.notches.map(notch),
+      ...chart.lanes.flatMap((spans, lane) => spans.flatMap((span) => (span[2] ? block(span, lane) : []))),
+      ...chart.notches.map(notch),
       svg("rect", {
         class: "playhead",
         x: Math.min(left, width - wide) - 1,

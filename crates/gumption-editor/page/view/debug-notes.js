@@ -1,12 +1,20 @@
 // What the debugger has to say over the picture: a stop, a refused save, a game that is away, the heat map's key.
 
 import { nameOf } from "../model/agents.js";
-import { MEASURES } from "../model/heat.js";
+import { CROWD_MEASURES, MEASURES } from "../model/heat.js";
 import { forcedWord, UNFORCED } from "../model/marks.js";
-import { counted, html, part, prose, refill, write } from "./dom.js";
+import { counted, html, part, prose, refill, set, write } from "./dom.js";
 
 /** @import { App } from "../app.js" */
-/** @typedef {{ tone: string, text: string, detail?: string, actions?: [string, () => unknown][] }} Note */
+
+/**
+ * @typedef {object} Note
+ * @property {string} tone
+ * @property {string} text
+ * @property {string} [name] The game's word for something. It stands for `{}` in the text, and is never taken for code.
+ * @property {string} [detail]
+ * @property {[label: string, run: () => unknown][]} [actions]
+ */
 
 /** @type {Record<string, string>} */
 const HAPPENED = { Start: "started", Success: "succeeded", Failure: "failed", Abort: "was aborted" };
@@ -16,7 +24,7 @@ export function mountDebugNotes(app) {
   const { doc, debug, nodeMarks, overlay, canvas } = app;
   const { history } = debug;
   /** @param {Note} note */
-  const draw = ({ tone, text, detail, actions = [] }) => {
+  const draw = ({ tone, text, name, detail, actions = [] }) => {
     const button = (/** @type {[string, () => unknown]} */ [label, run]) => {
       const click = () => {
         canvas.element.focus();
@@ -24,7 +32,14 @@ export function mountDebugNotes(app) {
       };
       return html("button", { class: "plain", click }, label);
     };
-    const words = html("span", {}, ...prose(text));
+    const at = name === undefined ? text.length : text.lastIndexOf("{}");
+    const words = html(
+      "span",
+      {},
+      ...prose(text.slice(0, at)),
+      name && html("bdi", {}, name),
+      ...prose(text.slice(at + 2)),
+    );
     return html(
       "div",
       { class: `note-bar ${tone}` },
@@ -36,33 +51,46 @@ export function mountDebugNotes(app) {
   };
   const show = () => {
     refill(part("debug-notes"), debug.subject ? notesOf(app) : [], JSON.stringify, draw);
-    const stop = debug.sight?.stop?.node;
+    const { agent, tick, node } = debug.stop ?? {};
+    const stop = agent?.id === debug.sight?.agent?.id && tick === history.view?.tick ? node : undefined;
     if (overlay.stop === stop && overlay.isLive === debug.isLive) return;
     Object.assign(overlay, { stop, isLive: debug.isLive });
     overlay.onChange.send();
   };
   for (const signal of [debug.onChange, history.onChange, nodeMarks.onChange, app.files.onChange]) signal.listen(show);
   debug.onStop.listen(() => {
-    const card = doc.outline.find(debug.sight?.stop?.node ?? "");
+    const card = doc.outline.find(debug.stop?.node ?? "");
     const isTyping = document.activeElement?.matches("input:not([type=range]), textarea");
     if (card && !isTyping && history.tick === undefined) doc.pick(card);
   });
   mountLegend(app);
 }
 
+/** @param {string} label @param {() => unknown} run @returns {[string, () => unknown]} */
+const action = (label, run) => [label, run];
+
 /** @param {App} app @returns {Note[]} */
-function notesOf({ doc, files, debug, nodeMarks }) {
+function notesOf({ files, debug, nodeMarks }) {
   const { history } = debug;
-  const [{ sight, refusal, subject, isAtHome }, { tape, view }] = [debug, history];
-  const { stop, agent } = sight ?? {};
-  const forced = [...nodeMarks.byNode.values()].filter(forcedWord).length;
-  const isAsRun = doc.path === tape?.home?.standIn;
+  const [{ sight, refusal, subject, isAtHome, stop }, { tape, view }] = [debug, history];
+  const { agent, hits = [], hitCount = 0 } = sight ?? {};
+  const name = agent ? nameOf(agent) : "";
+  const forced = [...nodeMarks.byNode].filter(([node, mark]) => forcedWord(mark) && !sight?.troubles[node]).length;
+  const isElsewhere = stop?.agent.id !== agent?.id;
+  const next = isElsewhere
+    ? stop
+    : [...hits.slice(stop && hits.indexOf(stop)), ...hits].find((hit) => hit.agent.id !== agent?.id);
+  const stale = view?.abilities.find(({ differs }) => differs);
   /** @type {(Note | false | null | undefined | "" | 0)[]} */
   const notes = [
     stop && {
       tone: "stopped",
-      text: `Stopped in tick ${stop.tick}: \`${stop.name}\` ${HAPPENED[stop.trigger]}`,
-      actions: [["Resume", () => debug.run("Free")]],
+      text: `Stopped in tick ${stop.tick}: \`${stop.name}\` ${HAPPENED[stop.trigger]} for {}${hitCount > 1 ? `, one of ${counted(hitCount, "hit")}` : ""}`,
+      name: nameOf(stop.agent),
+      actions: [
+        ...(next ? [action(isElsewhere ? "Show" : "Next hit", () => debug.agents.watch(next.agent))] : []),
+        action("Resume", () => debug.run("Free")),
+      ],
     },
     debug.hasRunOn && {
       tone: "warning",
@@ -81,25 +109,48 @@ function notesOf({ doc, files, debug, nodeMarks }) {
         tone: "warning",
         text: sight.trouble ?? `${subject?.name} is not running. The page goes back to it when it starts.`,
       },
-    sight?.isRunning && agent && !sight.isWatching && { tone: "hint", text: `Looking for ${nameOf(agent)}.` },
-    sight?.isGone && agent && { tone: "warning", text: `${nameOf(agent)} is gone. These were its last ticks.` },
-    sight?.isWatching && !sight.isGone && !view && { tone: "hint", text: "Waiting for the agent's next tick." },
+    sight?.isRunning && agent && !sight.isWatching && { tone: "hint", text: "Looking for {}.", name },
+    sight?.isGone &&
+      agent && { tone: "warning", text: `{} is gone.${view ? " These were its last ticks." : ""}`, name },
+    view?.tick === null &&
+      !sight?.isGone && {
+        tone: "hint",
+        text: view.isOutOfDate
+          ? "This is how {} stood a moment ago. It has ticked since, and its next tick will be shown."
+          : "This is how {} stands. Its reasons come with its next tick.",
+        name,
+      },
     tape?.trouble && { tone: "warning", text: `The ticks end here: ${tape.trouble}.` },
     !isAtHome && {
       tone: "hint",
       text: "This file is not the tree that runs.",
       actions: [["Open that", () => debug.goHome()]],
     },
-    isAtHome &&
-      view?.strangers && {
-        tone: "hint",
-        text: `The tree that ran has ${counted(view.strangers, "node")} that this text does not.`,
-        actions: isAsRun ? [] : [["Show it as it ran", () => debug.showAsRun()]],
-      },
-    debug.isLive &&
+    view?.differs &&
+      (history.isAsRun
+        ? {
+            tone: "note",
+            text: "Drawn as it ran. The text has other nodes or settings.",
+            actions: [
+              action("Draw the text", () => history.drawAsRun(false)),
+              action("Open as text", () => debug.openAsRun()),
+            ],
+          }
+        : {
+            tone: "hint",
+            text: "This tick ran with other nodes or settings than the text has.",
+            actions: [action("Draw it as it ran", () => history.drawAsRun(true))],
+          }),
+    stale && {
+      tone: "hint",
+      text: "The tree {} ran with other nodes or settings than the text has.",
+      name: stale.tree,
+    },
+    sight?.isWatching &&
       forced && {
         tone: "forced",
-        text: `${counted(forced, "answer")} ${forced === 1 ? "is" : "are"} forced.`,
+        text: `${counted(forced, "answer")} ${forced === 1 ? "is" : "are"} forced for {}.`,
+        name,
         actions: [["Stop forcing", () => nodeMarks.setAll(UNFORCED)]],
       },
   ];
@@ -107,13 +158,17 @@ function notesOf({ doc, files, debug, nodeMarks }) {
 }
 
 /** @param {App} app */
-function mountLegend({ debug: { history }, canvas }) {
+function mountLegend({ debug, canvas }) {
+  const { history, crowd } = debug;
   const change = () => {
     history.showHeat(measure.value);
     canvas.element.focus();
   };
-  const options = Object.keys(MEASURES).map((name) => html("option", {}, name));
-  const measure = html("select", { "aria-label": "Heat map of", change }, ...options);
+  /** @param {string} label @param {object} measures */
+  const group = (label, measures) =>
+    html("optgroup", { label }, ...Object.keys(measures).map((name) => html("option", {}, name)));
+  const ofCrowd = group("The crowd", CROWD_MEASURES);
+  const measure = html("select", { "aria-label": "Heat map of", change }, group("This agent", MEASURES), ofCrowd);
   const scale = html(
     "span",
     { class: "scale" },
@@ -125,6 +180,9 @@ function mountLegend({ debug: { history }, canvas }) {
     const { heat, view } = history;
     part("legend").hidden = !heat;
     if (heat && measure !== document.activeElement) measure.value = heat;
-    write(extent, `over ${counted(view?.statistics?.ticks ?? 0, "tick")}`);
+    set(ofCrowd, { hidden: !debug.isLive, disabled: !debug.isLive });
+    const crowds = crowd.figures?.crowds.map(([name, agents]) => `${agents.toLocaleString("en")} × ${name}`).join(", ");
+    const ticks = `over ${counted(view?.statistics?.totals.ticks ?? 0, "tick")}`;
+    write(extent, (heat ?? "") in CROWD_MEASURES ? crowds || "no agents" : ticks);
   });
 }

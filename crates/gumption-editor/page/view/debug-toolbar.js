@@ -13,15 +13,16 @@ import { mountHistoryPanel } from "./history-panel.js";
  */
 export function debugButtons(app, button, relabel) {
   const { debug, overlay } = app;
-  const { history } = debug;
+  const { history, crowd } = debug;
   const [debugIt, follow] = [button("Debug", "bug", "plain"), button("Follow what runs", "follow")];
-  const [hold, live, heat, keep] = [
+  const [hold, live, all, heat, keep] = [
     button("Pause or resume", "pause", "primary hold"),
     button("Live", "live", "plain live"),
-    button("Heat map", "heat", "plain"),
+    button("Crowd", "crowd", "plain brief"),
+    button("Heat map", "heat", "plain brief"),
     button("Save as recording", "download"),
   ];
-  mountHistoryPanel(app, [hold, button("Step back", "back"), button("Step", "step")], [live, heat, keep]);
+  mountHistoryPanel(app, [hold, button("Step back", "back"), button("Step", "step")], [live, all, heat, keep]);
 
   const update = () => {
     const isHeld = debug.isLive ? debug.sight?.isPaused : !history.isPlaying;
@@ -31,11 +32,12 @@ export function debugButtons(app, button, relabel) {
     set(hold, { disabled: debug.isLive && !debug.sight?.isRunning });
     const hasEnded = !debug.sight?.isRunning || debug.sight.isGone;
     set(live, { hidden: !debug.isLive || hasEnded, "aria-pressed": history.tick === undefined });
+    set(all, { hidden: !debug.isLive, "aria-pressed": crowd.isShown });
     set(heat, { "aria-pressed": Boolean(history.heat) });
-    set(keep, { hidden: !debug.isLive, disabled: !history.view });
+    set(keep, { hidden: !debug.isLive, disabled: history.last < 0 });
     set(follow, { hidden: !debug.subject, "aria-pressed": overlay.isFollowing });
   };
-  for (const signal of [debug.onChange, history.onChange, overlay.onChange]) signal.listen(update);
+  for (const signal of [debug.onChange, history.onChange, crowd.onChange, overlay.onChange]) signal.listen(update);
   update();
   return { debugIt, follow };
 }

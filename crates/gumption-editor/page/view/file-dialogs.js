@@ -11,8 +11,6 @@ import { askToWrite } from "./write-dialog.js";
 /** @import { FileBuffer } from "../model/buffer.js" */
 /** @import { Format } from "./write-dialog.js" */
 
-export { askToWrite };
-
 /** @type {Format} */
 const BT = { format: "bt", name: ".bt text", ending: ".bt" };
 /** @type {Format[]} */
@@ -134,14 +132,6 @@ const contentsOf = ({ doc }) => ({
 async function goOnIn({ files, debug }, path) {
   await files.moveTo(path);
   await debug.reload();
-}
-
-/** @param {App} app */
-export function saveRecording({ debug }) {
-  const name = (debug.sight?.agent?.name || debug.subject?.name || "").replace(/\.rec$/i, "");
-  const formats = [{ format: "recording", name: "Recording", ending: ".rec" }];
-  const contents = () => ({ session: debug.subject?.session, edition: debug.history.tape?.edition });
-  askToWrite("Save the ticks as a recording", name.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "agent", formats, contents);
 }
 
 /** Offers first a format that can hold the tree: the file's own if that can. @param {App} app */

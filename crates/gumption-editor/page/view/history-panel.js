@@ -1,6 +1,7 @@
 // Under the picture while debugging: the controls, the chart, and why the shown tick went as it did.
 
 import { chart } from "./chart.js";
+import { crowdChart } from "./crowd-chart.js";
 import { fill, html, part, prose, refill, set } from "./dom.js";
 import { eventList, summaryOf } from "./timeline.js";
 
@@ -19,8 +20,9 @@ export function showReasons(doc, element, lines) {
 }
 
 /** @param {App} app @param {Element[]} controls @param {Element[]} options */
-export function mountHistoryPanel({ doc, debug }, controls, options) {
-  const { history } = debug;
+export function mountHistoryPanel(app, controls, options) {
+  const { doc, debug } = app;
+  const { history, crowd } = debug;
   const summary = html("output");
   /** @type {HTMLInputElement} */
   const whole = html("input", {
@@ -30,18 +32,27 @@ export function mountHistoryPanel({ doc, debug }, controls, options) {
   });
   const why = html("div", { class: "reasons", role: "group", "aria-label": "Why" });
   const events = eventList(doc);
-  const element = fill(part("history"), [
-    html("header", {}, ...controls, summary, ...options),
-    chart(history),
-    whole,
-    html("div", { class: "account" }, html("h3", {}, "Why"), html("h3", {}, "In this tick"), why, events.element),
-  ]);
+  const account = html(
+    "div",
+    { class: "account" },
+    html("h3", {}, "Why"),
+    html("h3", {}, "In this tick"),
+    why,
+    events.element,
+  );
+  const timeline = chart(history);
+  const ticks = html("div", { class: "ticks" }, timeline, whole, account);
+  const element = fill(part("history"), [html("header", {}, ...controls, summary, ...options), ticks, crowdChart(app)]);
 
-  debug.onChange.listen(() => (element.hidden = !debug.subject));
+  debug.onChange.listen(() => {
+    element.hidden = !debug.subject;
+    set(timeline, { "aria-valuemax": history.last });
+  });
+  crowd.onChange.listen(() => (ticks.hidden = crowd.isShown));
   history.onChange.listen(() => {
     const { view, tape, tick, last } = history;
-    fill(summary, summaryOf(view?.frame, view?.tick ?? 0));
-    set(whole, { min: tape?.first ?? 0, max: Math.max(last, 1), disabled: !view });
+    fill(summary, view?.tick === null ? ["Between ticks"] : summaryOf(view?.frame, view?.tick ?? 0));
+    set(whole, { min: tape?.first ?? 0, max: Math.max(last, 1), disabled: last < 0 });
     whole.value = `${tick ?? Math.max(last, 1)}`;
     showReasons(doc, why, view?.why ?? []);
     events.show(view?.frame);

@@ -3,13 +3,13 @@
 import { nameOf } from "../model/agents.js";
 import { fill, html, set, svg, track } from "./dom.js";
 import { icon } from "./icons.js";
-import { tintOf } from "./tints.js";
+import { tintOfAgent } from "./tints.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Agent, Area } from "../model/debug-types.js" */
 
-/** As in the style sheet. */
-const [WIDTH, HEIGHT] = [248, 168];
+/** The picture's own units, which are pixels in a wide window. */
+const [WIDTH, HEIGHT] = [248, 140];
 const MARGIN = 14;
 /** The pixels within which a click finds an agent, and after which a press is a drag. */
 const [REACH, THRESHOLD] = [12, 4];
@@ -17,7 +17,12 @@ const [REACH, THRESHOLD] = [12, 4];
 export class AgentMap {
   #dots = svg("g");
   #ring = svg("circle", { class: "ring", r: 7 });
-  #picture = svg("svg", { role: "img", "aria-label": "Map" }, this.#dots, this.#ring);
+  #picture = svg(
+    "svg",
+    { role: "img", "aria-label": "Map", viewBox: `0 0 ${WIDTH} ${HEIGHT}` },
+    this.#dots,
+    this.#ring,
+  );
   #caption = html("span");
   #whole = html("button", { "aria-label": "Whole map", title: "Whole map", click: () => this.reset() }, icon("fit"));
   element = html("div", { class: "map" }, this.#picture, this.#caption, this.#whole);
@@ -47,7 +52,7 @@ export class AgentMap {
 
   reset() {
     this.#bounds = this.#agents.area = undefined;
-    this.#agents.search();
+    this.#agents.refresh();
   }
 
   /** The game's y is upwards. @param {[number, number]} position */
@@ -73,7 +78,7 @@ export class AgentMap {
     if (!found?.bounds) return void (this.#bounds = undefined);
     if (!area) this.#fit(found.bounds);
     const dot = (/** @type {Agent} */ { position }) => `M${this.#pixel(position ?? [0, 0]).map(Math.round)}h0`;
-    const paths = [...Map.groupBy(found.mapped, (agent) => tintOf(agent.doing))];
+    const paths = [...Map.groupBy(found.mapped, tintOfAgent)];
     fill(
       set(this.#dots, { "stroke-width": found.mapped.length > 400 ? 3 : found.mapped.length > 50 ? 5 : 8 }),
       paths.map(([tint, agents]) => svg("path", { class: tint, d: agents.map(dot).join("") })),
@@ -86,8 +91,8 @@ export class AgentMap {
 
   /** @param {MouseEvent} event */
   #offset({ clientX, clientY }) {
-    const { left, top } = this.#picture.getBoundingClientRect();
-    return [clientX - left, clientY - top];
+    const { left, top, width } = this.#picture.getBoundingClientRect();
+    return [clientX - left, clientY - top].map((pixels) => (pixels * WIDTH) / width);
   }
 
   /** @param {MouseEvent} event */
@@ -103,15 +108,15 @@ export class AgentMap {
 
   /** @param {Agent | undefined} agent */
   #name(agent) {
-    this.#caption.textContent = agent ? [nameOf(agent), agent.doing].filter(Boolean).join(" · ") : "";
+    this.#caption.textContent = agent ? [nameOf(agent), agent.path[0], agent.doing].filter(Boolean).join(" · ") : "";
   }
 
   /** @param {PointerEvent} start */
   #press(start) {
     const [{ x, y, scale }, agent] = [this.#view, this.#agentAt(start)];
     let isDrag = false;
-    const move = (/** @type {PointerEvent} */ { clientX, clientY }) => {
-      const [across, down] = [clientX - start.clientX, clientY - start.clientY];
+    const move = (/** @type {PointerEvent} */ event) => {
+      const [across, down] = this.#offset(event).map((now, axis) => now - this.#offset(start)[axis]);
       isDrag ||= Math.hypot(across, down) > THRESHOLD;
       if (isDrag) this.#moveTo(x - across / scale, y + down / scale, scale);
     };
@@ -136,6 +141,6 @@ export class AgentMap {
       [x + across, y + up],
     ];
     this.#draw();
-    this.#agents.search();
+    this.#agents.refresh();
   }
 }

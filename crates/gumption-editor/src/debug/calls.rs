@@ -25,6 +25,7 @@ struct InSession {
 #[derive(Deserialize)]
 pub(crate) struct RecordingChoice {
     session: u64,
+    edition: Option<u64>,
 }
 
 impl Debugger {
@@ -40,17 +41,20 @@ impl Debugger {
             "jobs" => reply(session()?.game()?.jobs(parse(body)?)?),
             "squads" => reply(session()?.game()?.squads(parse(body)?)?),
             "watch" => reply(session()?.watch(parse(body)?)?),
+            "unwatch" => reply(session()?.unwatch(parse(body)?)?),
+            "crowd" => reply(session()?.crowd(&parse(body)?, folder)?),
             "run" => reply(session()?.run(parse(body)?)?),
             "draft" => reply(session()?.take_draft(parse(body)?, folder)?),
             "view" => reply(session()?.view(&parse(body)?)?),
-            "text" => reply(session()?.text()?),
+            "outline-as-run" => reply(session()?.outline(&parse(body)?)?),
+            "text" => reply(session()?.text(&parse(body)?)?),
             "reload" => reply(session()?.reload(&parse::<Open>(body)?.path, folder)?),
-            "leave" => reply(self.leave(parse::<InSession>(body)?.session)),
+            "leave" => reply(self.leave(parse::<InSession>(body)?.session, folder)),
             _ => Err(Status::NotFound.because("there is no such call")),
         }
     }
 
     pub(crate) fn recording(&self, choice: &RecordingChoice) -> Result<Vec<u8>> {
-        self.session(choice.session)?.recording()
+        self.session(choice.session)?.recording(choice.edition)
     }
 }

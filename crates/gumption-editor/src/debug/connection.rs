@@ -1,20 +1,23 @@
 //! Follows one game through its restarts and lapsed leases, and puts back what it has forgotten.
 
 use std::{
-    collections::HashMap,
-    path::Path,
+    collections::BTreeMap,
+    path::PathBuf,
     sync::{Arc, Mutex},
+    time::Instant,
 };
 
-use gumption::Tree;
 use gumption_link::{
-    Directory, Failure, Game,
-    message::{AgentInfo, BehaviorInfo, Cursor, GameState, Run, Search},
+    Directory, Game,
+    message::{AgentInfo, Cursor, GameState, Hit, LEASE, Run, Search},
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::{lock, marks::Marked, tree_files::TreeFiles};
+use super::{
+    behaviors::{Behaviors, Known, unless_refused},
+    lock,
+    marks::Marked,
+};
 use crate::{
     error::{Error, Result},
     folder::Folder,
@@ -26,6 +29,11 @@ pub(crate) struct GameChoice {
     name: String,
     /// It tells apart those of one name.
     process: Option<u32>,
+    /// The page had it before the server was restarted, and does not take it from a page that has come since.
+    #[serde(default, rename = "isReturn")]
+    pub is_return: bool,
+    /// The one to look for first.
+    agent: Option<AgentInfo>,
 }
 
 /// The manifest of the behavior that is being watched, as JSON.
@@ -49,34 +57,30 @@ pub(super) struct Connection {
     game_run: Option<GameRun>,
     /// The games of its name that ran beside it, as a client does beside its server. None of them is its restart.
     namesakes: Vec<Game>,
-    /// The one that was watched last.
-    agent: Option<AgentInfo>,
-    marked: Option<Arc<Marked>>,
+    /// The one that was selected last.
+    pub agent: Option<AgentInfo>,
+    /// The file that the page has open, and then the others that it has breakpoints in.
+    files: Vec<Arc<Marked>>,
+    /// Counts the game's runs.
+    pub runs: u64,
 }
 
 /// What holds for one run of the game.
 struct GameRun {
     game: Game,
-    cursor: Cursor,
-    behaviors: Vec<BehaviorInfo>,
-    known: HashMap<u64, Known>,
+    cursors: Vec<Cursor>,
+    behaviors: Behaviors,
     /// Whether the agent's id is one of this run's.
     has_met_agent: bool,
-}
-
-/// The newest version of a behavior.
-pub(super) struct Known {
-    version: u64,
-    manifest: Arc<str>,
-    pub tree: Tree,
-    pub home: TreeFiles,
-    /// The marked nodes that it lacks. `None` until it has the marks.
-    pub unplaced: Option<Vec<String>>,
+    last_look: Instant,
+    /// The last that the page was turned to.
+    hit: Option<Hit>,
 }
 
 impl Connection {
     pub(super) fn new(directory: Directory, choice: GameChoice, tasks: GameTasks) -> Self {
-        Self { directory, choice, tasks, game_run: None, namesakes: Vec::new(), agent: None, marked: None }
+        let (agent, (namesakes, files)) = (choice.agent.clone(), Default::default());
+        Self { directory, choice, tasks, game_run: None, namesakes, agent, files, runs: 0 }
     }
 
     /// The game that it follows, or would at its next look.
@@ -102,8 +106,7 @@ impl Connection {
         if self.game_run.is_none() {
             let Some(game) = self.aim() else { return Ok(None) };
             self.namesakes = self.games_of_its_name().into_iter().filter(|other| *other != game).collect();
-            let (cursor, behaviors, known) = Default::default();
-            self.game_run = Some(GameRun { game, cursor, behaviors, known, has_met_agent: false });
+            (self.game_run, self.runs) = (Some(GameRun::new(game)), self.runs + 1);
         }
         match self.follow(folder) {
             // Its port may be another program's by now.
@@ -116,29 +119,27 @@ impl Connection {
 
     fn follow(&mut self, folder: &Folder) -> Result<GameState> {
         let game_run = self.game_run.as_mut().ok_or_else(away)?;
-        let state = game_run.game.look(game_run.cursor)?;
-        game_run.behaviors.clone_from(&state.behaviors);
-        game_run.known.retain(|&id, _| state.behaviors.iter().any(|behavior| behavior.id == id));
-        match &state.watched {
-            Some(watched) => {
-                (self.agent, game_run.has_met_agent) = (Some(watched.agent.clone()), true);
-                game_run.mark(watched.agent.behavior, self.marked.as_deref(), folder)?;
-                // Only now, so that after a failure the same ticks come again.
-                game_run.cursor = watched.cursor;
-            }
-            None => {
-                game_run.known.values_mut().for_each(|known| known.unplaced = None);
-                if let Some(agent) = game_run.find_again(self.agent.as_ref())? {
-                    // The marks come first, so that its first tick meets them.
-                    game_run.mark(agent.behavior, self.marked.as_deref(), folder)?;
-                    game_run.has_met_agent = unless_refused(game_run.game.watch(Some(agent.id)))?;
-                    self.agent = Some(agent);
-                }
-            }
+        let last_look = std::mem::replace(&mut game_run.last_look, Instant::now());
+        let state = game_run.game.look_since(game_run.cursors.clone());
+        if last_look.elapsed() >= LEASE || !state.as_ref().is_ok_and(|state| state.watched.is_some()) {
+            game_run.behaviors.mark_again();
         }
-        if let Some(known) = self.behavior() {
-            self.tasks.set(Some(Arc::clone(&known.manifest)));
+        let mut state = state?;
+        game_run.behaviors.list(&state.behaviors);
+        // The marks come first, so that an agent's first tick meets them.
+        game_run.behaviors.mark(&self.files, folder)?;
+        game_run.turn_to_hit(&mut state)?;
+        if let Some(watched) = &state.watched {
+            (self.agent, game_run.has_met_agent) = (Some(watched.agent.clone()), true);
+            if let Some(known) = game_run.behaviors.fetch(watched.agent.behavior, folder)? {
+                self.tasks.set(Some(Arc::clone(&known.manifest)));
+            }
+        } else if let Some(agent) = game_run.find_again(self.agent.as_ref())? {
+            game_run.has_met_agent = unless_refused(game_run.game.watch(Some(agent.id)))?.is_some();
+            self.agent = Some(agent);
         }
+        // Only now, so that after a failure the same ticks come again.
+        game_run.cursors = state.watched.iter().chain(&state.others).map(|watched| watched.cursor).collect();
         Ok(state)
     }
 
@@ -146,55 +147,64 @@ impl Connection {
         Ok(self.game_run.as_ref().ok_or_else(away)?.game.clone())
     }
 
-    pub(super) fn agent(&self) -> Option<&AgentInfo> {
-        self.agent.as_ref()
+    pub(super) fn behaviors(&mut self) -> Result<&mut Behaviors> {
+        Ok(&mut self.game_run.as_mut().ok_or_else(away)?.behaviors)
     }
 
-    /// The watched agent's behavior.
+    /// The selected agent's behavior.
     pub(super) fn behavior(&self) -> Option<&Known> {
-        self.game_run.as_ref().filter(|game_run| game_run.has_met_agent)?.known.get(&self.agent.as_ref()?.behavior)
+        self.game_run.as_ref().filter(|game_run| game_run.has_met_agent)?.behaviors.get(self.agent.as_ref()?.behavior)
     }
 
-    /// The game has them by the time that this returns, if it is there.
-    pub(super) fn take_marks(&mut self, marked: Arc<Marked>, folder: &Folder) {
-        self.marked = Some(marked);
-        let Some(game_run) = &mut self.game_run else { return };
-        game_run.known.values_mut().for_each(|known| known.unplaced = None);
-        if let Some(agent) = self.agent.as_ref().filter(|_| game_run.has_met_agent) {
-            // The next look tries again, and tells of a failure.
-            _ = game_run.mark(agent.behavior, self.marked.as_deref(), folder);
-        }
+    /// The marked nodes of the open file whose marks do not hold, each with the reason.
+    pub(super) fn troubles(&self) -> BTreeMap<&str, &str> {
+        let found = self.game_run.as_ref().zip(self.files.first());
+        found.map(|(game_run, file)| game_run.behaviors.troubles(file)).unwrap_or_default()
     }
 
-    /// Has the game read a file for each behavior that it belongs to, and tells how each fared.
-    pub(super) fn reload(&mut self, path: &Path, folder: &Folder) -> Result<Vec<Value>> {
-        let (game_run, real) = (self.game_run.as_mut().ok_or_else(away)?, folder.resolve(path)?);
-        let (root, mut outcomes) = (folder.root().join("").to_string_lossy().into_owned(), Vec::new());
-        for BehaviorInfo { id, name, files, .. } in game_run.behaviors.clone() {
-            let Some(known) = game_run.know(id, folder)? else { continue };
-            if known.home.files.is_empty() {
-                // It may have got its file just now.
-                known.home = TreeFiles::find(&known.tree, &files, folder);
-            }
-            if known.home.has(path) || known.home.has(folder.shown(&real)) {
-                let refusal =
-                    game_run.game.reload(id, &real).err().map(|failure| failure.to_string().replace(&root, ""));
-                outcomes.push(json!({ "name": name, "refusal": refusal }));
-            }
-        }
-        Ok(outcomes)
+    /// The `others` keep the breakpoints that they had. The game has them all by the time that this returns, if it is there.
+    pub(super) fn take_marks(&mut self, marked: Arc<Marked>, others: &[PathBuf], folder: &Folder) {
+        self.files.retain(|file| file.path != marked.path && others.contains(&file.path));
+        self.files.insert(0, marked);
+        let Some(GameRun { behaviors, .. }) = &mut self.game_run else { return };
+        behaviors.mark_again();
+        // The next look tries again, and tells of a failure.
+        _ = behaviors.mark(&self.files, folder);
     }
 
     /// Leaves the game as it would be after the lease.
-    pub(super) fn leave(self) -> Result<()> {
+    pub(super) fn leave(self, folder: &Folder) -> Result<()> {
         self.tasks.set(None);
-        let Some(GameRun { game, known, .. }) = self.game_run else { return Ok(()) };
+        let Some(GameRun { game, mut behaviors, .. }) = self.game_run else { return Ok(()) };
+        behaviors.mark_again();
+        let unmarked = behaviors.mark(&[], folder);
         game.watch(None).and(game.run(Run::Free))?;
-        known.iter().try_for_each(|(&id, known)| Ok(game.mark(id, known.version, Vec::new())?))
+        unmarked
     }
 }
 
 impl GameRun {
+    fn new(game: Game) -> Self {
+        let behaviors = Behaviors::new(game.clone());
+        Self { game, cursors: Vec::new(), behaviors, has_met_agent: false, last_look: Instant::now(), hit: None }
+    }
+
+    /// Selects the agent that has stopped the game, once, unless the selected one has hit a breakpoint too.
+    fn turn_to_hit(&mut self, GameState { hits, watched, others, .. }: &mut GameState) -> Result<()> {
+        let is_seen =
+            |hit: &&Hit| self.hit.as_ref().is_some_and(|seen| (seen.agent.id, seen.tick) == (hit.agent.id, hit.tick));
+        let Some(hit) = hits.first().filter(|hit| !is_seen(hit)) else { return Ok(()) };
+        let is_there = watched.as_ref().is_some_and(|watched| hits.iter().any(|hit| hit.agent.id == watched.agent.id));
+        if let Some(index) = others.iter().position(|other| !is_there && other.agent.id == hit.agent.id)
+            && unless_refused(self.game.watch(Some(hit.agent.id)))?.is_some()
+        {
+            let hitter = others.remove(index);
+            others.extend(watched.replace(hitter));
+        }
+        self.hit = Some(hit.clone());
+        Ok(())
+    }
+
     /// The same agent by its name or else its number, or with none the first.
     fn find_again(&self, agent: Option<&AgentInfo>) -> Result<Option<AgentInfo>> {
         if self.has_met_agent {
@@ -207,40 +217,6 @@ impl GameRun {
             agent.is_none_or(|agent| agent.name == other.name && (!agent.name.is_empty() || agent.id == other.id))
         };
         Ok(self.game.find(search)?.listed.into_iter().find(is_it))
-    }
-
-    /// `None` if the game no longer has it.
-    fn know(&mut self, id: u64, folder: &Folder) -> Result<Option<&mut Known>> {
-        let Some(info) = self.behaviors.iter().find(|info| info.id == id) else { return Ok(None) };
-        if self.known.get(&id).is_none_or(|known| known.version < info.version) {
-            let sent = self.game.tree(id)?;
-            let tree = Tree::read("the game's tree", &sent.bytecode);
-            let home = TreeFiles::find(&tree, &info.files, folder);
-            self.known.insert(
-                id,
-                Known { version: sent.version, manifest: sent.manifest.into(), tree, home, unplaced: None },
-            );
-        }
-        Ok(self.known.get_mut(&id))
-    }
-
-    /// Gives a behavior the page's marks, unless it has them.
-    fn mark(&mut self, id: u64, marked: Option<&Marked>, folder: &Folder) -> Result<()> {
-        let game = self.game.clone();
-        let Some(known) = self.know(id, folder)?.filter(|known| known.unplaced.is_none()) else { return Ok(()) };
-        let marked = marked.filter(|marked| known.home.has(&marked.path) && !marked.marks.is_empty());
-        let (marks, unplaced) = marked.map(|marked| marked.in_game(&known.tree)).unwrap_or_default();
-        // It refuses if it has reloaded since, and the next look then finds the new version.
-        known.unplaced = unless_refused(game.mark(id, known.version, marks))?.then_some(unplaced);
-        Ok(())
-    }
-}
-
-/// Whether the game did it.
-fn unless_refused(outcome: std::result::Result<(), Failure>) -> Result<bool> {
-    match outcome {
-        Err(Failure::Refused(_)) => Ok(false),
-        outcome => Ok(outcome.map(|()| true)?),
     }
 }
 

@@ -69,12 +69,14 @@ impl TickSummary {
     }
 }
 
+/// What the user has called it, if anything.
+pub(super) fn own_name(node: Node<'_>) -> Option<&str> {
+    let state = node.subject().filter(|_| node.kind() == Kind::State);
+    state.or(node.title()).or(node.label()).or(matches!(node.kind(), Kind::Option | Kind::Run).then(|| node.name()))
+}
+
 /// A branch goes by the highest node that has a name of its own, and failing that by the root's child.
 fn lanes(leaf: Place<'_>) -> [String; 2] {
-    fn own_name(node: Node<'_>) -> Option<&str> {
-        let state = node.subject().filter(|_| node.kind() == Kind::State);
-        state.or(node.title()).or(node.label()).or(matches!(node.kind(), Kind::Option | Kind::Run).then(|| node.name()))
-    }
     let path = leaf.path();
     let numbered = |top: Node<'_>| {
         let index = top.parent()?.children().position(|sibling| sibling.id() == top.id())?;
@@ -123,7 +125,11 @@ impl Timeline {
 
     /// The tick whose scores stand in this one: a utility node with memory does not score in each.
     pub(super) fn last_scored(&self, tick: u64) -> Option<u64> {
-        (self.first_tick..=tick).rev().find(|&tick| self.at(tick).is_some_and(|entry| entry.is_scored))
+        let tree = self.tree(tick)?;
+        let earlier = (self.first_tick..=tick).rev().map_while(|tick| Some((tick, self.at(tick)?)));
+        // Those of another tree came from other settings.
+        let mut of_tree = earlier.take_while(|(_, entry)| is_same_tree(&entry.tree, tree));
+        of_tree.find(|(_, entry)| entry.is_scored).map(|(tick, _)| tick)
     }
 
     /// Of many ticks it takes every so-manyth, though it leaves out no kind of notch for a lesser.

@@ -1,191 +1,212 @@
-//! Tells the page of a history, in the names that its text has for nodes.
+//! The tracks of all the agents that are recorded, and which of them is shown.
 
-use std::{collections::BTreeMap, sync::Arc};
-
-use gumption::{
-    __private::{RecordingBuffer, is_same_tree},
-    Explanation, Node, Statistics, Tree,
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::{Duration, Instant},
 };
-use gumption_link::message::{EntityNotation, Stop, Watched};
+
+use gumption::{__private::RecordingBuffer, Tree};
+use gumption_link::message::{AgentInfo, GameState, Hit, Snapshot};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    entities,
     history::History,
     marks::{self, Marked},
+    naming::Namer,
+    track::Track,
     tree_files::TreeFiles,
+    view::{View, ViewRequest, no_tick},
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     frame,
-    places::Places,
+    outline::{Folds, Outline},
 };
+
+/// For one look's replaying, which must leave time to keep the lease.
+const PATIENCE: Duration = Duration::from_millis(400);
+/// Stands for the agent of a file, or of a game's earlier run. A game counts its own from 1.
+const DETACHED: u64 = 0;
 
 #[derive(Default)]
 pub(super) struct Viewer {
-    /// A game's recording, until it has a tick.
-    early_entries: Option<RecordingBuffer>,
-    history: Option<History>,
-    /// Counts the tapes, so that the page knows when tick numbers start again.
-    edition: u64,
-    /// Why the history goes no further.
-    trouble: Option<String>,
-    pub home: Option<TreeFiles>,
-    pub entities: EntityNotation,
-    marked: Option<Arc<Marked>>,
-    /// For the trees that were last shown, until the text changes.
-    places: Vec<(Tree, Arc<Places>)>,
+    /// By agent.
+    tracks: BTreeMap<u64, Track>,
+    shown: u64,
+    /// Counts the tracks that there have been.
+    editions: u64,
+    /// Counts the states that have been shown of agents with no tick.
+    standings: u64,
+    pub namer: Namer,
 }
 
 #[derive(Deserialize)]
-pub(crate) struct ViewRequest {
+pub(crate) struct TickChoice {
+    edition: Option<u64>,
     /// `None` for the last.
-    tick: Option<u64>,
-    /// The node to explain.
-    node: Option<String>,
-    /// The first tick of the chart, or `None` for one that ends with the last; and how many it has.
-    from: Option<u64>,
-    span: u64,
-    /// Whether to give every node's statistics, and not only that one's.
-    heat: bool,
+    pub tick: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct OutlineRequest {
+    #[serde(flatten)]
+    choice: TickChoice,
+    folds: Folds,
 }
 
 impl Viewer {
     pub(super) fn of_recording(buffer: RecordingBuffer) -> Result<Self> {
-        let cut = buffer.is_cut_short().then(|| "the end of the file is missing".into());
-        let mut history = History::new(buffer)?;
-        let trouble = match history.play_all() {
-            Err(error) if history.ticks().is_empty() => return Err(error),
-            played => played.err().map(|error| error.to_string()).or(cut),
-        };
-        Ok(Self { history: Some(history), trouble, ..Self::default() })
+        Ok(Self { tracks: [(DETACHED, Track::of_recording(buffer)?)].into(), ..Self::default() })
     }
 
-    pub(super) fn take(&mut self, watched: &Watched) {
-        if watched.is_new {
-            (self.early_entries, self.history, self.trouble, self.edition) = (None, None, None, self.edition + 1);
-        }
-        if self.trouble.is_none() {
-            self.trouble = watched.error.clone().or_else(|| self.follow(watched).err().map(|error| error.to_string()));
+    /// Takes in the new ticks. The shown track stays, even if the game has forgotten it, until there is another to show.
+    pub(super) fn take(&mut self, state: &GameState) {
+        let deadline = Instant::now() + PATIENCE;
+        let watched = || state.watched.iter().chain(&state.others);
+        self.shown = state.watched.as_ref().map_or(self.shown, |watched| watched.agent.id);
+        self.tracks.retain(|&id, _| id == self.shown || watched().any(|watched| watched.agent.id == id));
+        for watched in watched() {
+            let track = self.tracks.entry(watched.agent.id).or_default();
+            if track.edition == 0 || watched.is_new {
+                self.editions += 1;
+                (track.edition, track.own) = (self.editions, Default::default());
+            }
+            track.take(watched, deadline);
+            let stop = state.stopped_at.filter(|stop| stop.agent == watched.agent.id).map(|stop| stop.tick);
+            track.stopped_at =
+                stop.or(state.hits.iter().find(|hit| hit.agent.id == watched.agent.id).map(|hit| hit.tick));
         }
     }
 
-    fn follow(&mut self, Watched { is_new, recording, .. }: &Watched) -> Result<()> {
-        match (&mut self.history, &mut self.early_entries) {
-            (Some(history), _) => return history.follow(recording),
-            (None, Some(buffer)) => buffer.extend(recording)?,
-            (None, None) => self.early_entries = is_new.then(|| RecordingBuffer::new(recording)).transpose()?,
+    /// For a game that has started again, and gives out the same ids.
+    pub(super) fn detach(&mut self) {
+        self.tracks = self.tracks.remove(&self.shown).map(|track| (DETACHED, track)).into_iter().collect();
+        self.shown = DETACHED;
+    }
+
+    /// Turns to an agent's track, if it has one.
+    pub(super) fn show(&mut self, agent: u64) -> Option<AgentInfo> {
+        let info = self.tracks.get(&agent)?.agent.clone();
+        self.shown = agent;
+        Some(info)
+    }
+
+    pub(super) fn forget(&mut self, agent: u64) {
+        self.tracks.retain(|&id, _| id != agent || id == self.shown);
+    }
+
+    /// The agent that is shown, if there is no tick of it.
+    pub(super) fn lacking_ticks(&self) -> Option<u64> {
+        let is_lacking = |track: &&Track| track.own.history.is_none() && !track.is_gone && self.shown != DETACHED;
+        self.tracks.get(&self.shown).filter(is_lacking).map(|track| track.agent.id)
+    }
+
+    pub(super) fn stand(&mut self, snapshot: Snapshot) {
+        let Some(track) = self.tracks.get_mut(&snapshot.agent.id) else { return };
+        // Its ticks will tell what is wrong with a state that cannot be read.
+        self.standings += u64::from(track.stand(snapshot).unwrap_or(false));
+    }
+
+    /// Tells the shown track where its behaviors' files are.
+    pub(super) fn find_homes(&mut self, mut home_of: impl FnMut(u64) -> Option<TreeFiles>) {
+        let Some(track) = self.tracks.get_mut(&self.shown).filter(|_| self.shown != DETACHED) else { return };
+        let standing = track.standing.as_ref().and_then(|standing| Some(standing.ability()?.0.behavior));
+        let behaviors: BTreeSet<_> = track.spans.behaviors().chain(standing).chain([track.agent.behavior]).collect();
+        track.homes.extend(behaviors.into_iter().filter_map(|id| Some((id, home_of(id)?))));
+    }
+
+    /// The same for a recording, unless it has a file already.
+    pub(super) fn find_home(&mut self, home_of: impl FnOnce(&Tree) -> TreeFiles) -> Result<()> {
+        let tree = self.tree(&TickChoice { edition: None, tick: None })?.clone();
+        let track = self.tracks.get_mut(&self.shown).ok_or_else(no_tick)?;
+        if track.home().is_none_or(|home| home.files.is_empty()) {
+            track.homes.insert(track.agent.behavior, home_of(&tree));
         }
-        self.history = self.early_entries.take_if(|buffer| !buffer.ticks().is_empty()).map(History::new).transpose()?;
-        self.history.as_mut().map_or(Ok(()), |history| history.follow(&[]))
+        Ok(())
     }
 
     pub(super) fn take_draft(&mut self, marked: Arc<Marked>) {
-        self.marked = Some(marked);
-        self.places.clear();
+        self.namer.take_text(marked);
     }
 
+    /// What there is of the shown track.
     pub(super) fn news(&self) -> Value {
-        let ticks = self.history.as_ref().map_or(0..0, History::ticks);
-        json!({ "edition": self.edition, "first": ticks.start, "end": ticks.end, "trouble": self.trouble, "home": self.home })
+        let empty = Track::default();
+        let track = self.tracks.get(&self.shown).unwrap_or(&empty);
+        let files: BTreeSet<_> = track.homes.values().flat_map(|home| &home.files).collect();
+        json!({
+            "edition": track.edition,
+            "first": track.ticks().start,
+            "end": track.ticks().end,
+            "standing": track.standing.as_ref().map(|_| self.standings),
+            "trouble": track.own.trouble.as_ref().or(track.abilities.trouble.as_ref()),
+            "home": track.home(),
+            "files": files,
+        })
     }
 
-    /// That of the last tick.
-    pub(super) fn tree(&self) -> Result<&Tree> {
-        self.history.as_ref().and_then(|history| history.tree(history.ticks().next_back()?)).ok_or_else(no_tick)
+    pub(super) fn is_gone(&self) -> bool {
+        self.tracks.get(&self.shown).is_some_and(|track| track.is_gone)
     }
 
-    pub(super) fn recording(&self) -> Result<Vec<u8>> {
-        self.history.as_ref().map(History::to_bytes).ok_or_else(no_tick)
+    /// The agents that have tracks.
+    pub(super) fn recorded(&self) -> Value {
+        let tracks = self.tracks.iter().filter(|&(&id, _)| id != DETACHED);
+        tracks.map(|(id, track)| json!({ "id": id, "name": track.agent.name, "isGone": track.is_gone })).collect()
     }
 
-    /// `None` until its tick can be shown.
-    pub(super) fn stop(&mut self, Stop { tick, node, trigger }: &Stop) -> Option<Value> {
-        let tree = self.history.as_ref()?.tree(*tick)?.clone();
-        let (node, places) = (marks::node_named(&tree, node)?, self.places(&tree));
-        Some(json!({ "tick": tick, "node": places.of_node(node), "name": frame::name(node), "trigger": trigger }))
-    }
-
-    /// Null if there is no tick yet. A tick that it does not have stands for the nearest that it has.
-    pub(super) fn view(&mut self, request: &ViewRequest) -> Result<Value> {
-        let Some(mut history) = self.history.take_if(|history| !history.ticks().is_empty()) else {
-            return Ok(Value::Null);
+    /// `None` until its tick can be shown. `home` is that of the behavior which has the node.
+    pub(super) fn hit(&mut self, hit: &Hit, home: Option<&TreeFiles>) -> Option<Value> {
+        let track = self.tracks.get(&hit.agent.id).filter(|track| track.ticks().contains(&hit.tick))?;
+        let tree = if hit.is_in_ability {
+            let (_, tick) = track.spans.within(hit.tick).into_iter().find(|(span, _)| span.behavior == hit.behavior)?;
+            track.abilities.history.as_ref()?.tree(tick)?
+        } else {
+            track.own.history.as_ref()?.tree(hit.tick)?
         };
-        let view = self.view_of(&mut history, request);
-        self.history = Some(history);
-        view
-    }
-
-    fn view_of(&mut self, history: &mut History, request: &ViewRequest) -> Result<Value> {
-        let ticks = history.ticks();
-        let tick = request.tick.unwrap_or(u64::MAX).clamp(ticks.start, ticks.end - 1);
-        let tree = history.tree(tick).ok_or_else(no_tick)?.clone();
-        let places = self.places(&tree);
-        let mut replayed = history.replay(tick, &places)?;
-        if let Some(scored) = history.timeline.last_scored(tick).filter(|&scored| scored != tick) {
-            let places = self.places(history.tree(scored).ok_or_else(no_tick)?);
-            replayed.frame.scores = history.replay(scored, &places)?.frame.scores;
-        }
-        let notation = self.entities;
-        entities::show_in_keys(notation, &mut replayed.frame.keys);
-        entities::show_in_keys(notation, &mut replayed.changes);
-        let lines = |answer: Explanation| -> Value {
-            answer
-                .lines()
-                .map(|(node, line)| json!([places.of_id(node), entities::show_in_line(notation, line)]))
-                .collect()
-        };
-        let asked = request.node.as_ref().and_then(|id| tree.nodes().find(|&node| places.of_node(node) == id));
-        let from = request.from.unwrap_or(u64::MAX).min(ticks.end.saturating_sub(request.span)).max(ticks.start);
-        Ok(json!({
-            "tick": tick,
-            "frame": replayed.frame,
-            "changes": replayed.changes,
-            "why": lines(replayed.explainer.why()),
-            "node": request.node,
-            "whyNode": asked.map(|node| lines(replayed.explainer.why_node(node.id()))),
-            "strangers": tree.nodes().count() - places.count(),
-            "from": from,
-            "chart": history.timeline.chart(from..from.saturating_add(request.span).min(ticks.end)),
-            "statistics": self.statistics(&history.statistics, request),
+        let node = marks::node_named(tree, &hit.node)?;
+        Some(json!({
+            "agent": { "id": hit.agent.id, "name": hit.agent.name },
+            "tick": hit.tick,
+            "node": self.namer.name(tree, home).places.of_node(node),
+            "name": frame::name(node),
+            "trigger": hit.trigger,
         }))
     }
 
-    fn statistics(&mut self, statistics: &Statistics, request: &ViewRequest) -> Option<Value> {
-        let tree = statistics.tree()?;
-        let places = self.places(tree);
-        let figures = |node: Node<'_>| {
-            let counts = statistics.node(node.id());
-            json!({
-                "visits": counts.visits,
-                "successes": counts.successes,
-                "failures": counts.failures,
-                "aborts": counts.aborts,
-                "seconds": counts.time.as_secs_f64(),
-                "share": counts.share,
-            })
-        };
-        let is_wanted = |id: &str| !id.is_empty() && (request.heat || request.node.as_deref() == Some(id));
-        let nodes = tree.nodes().map(|node| (places.of_node(node), node)).filter(|(id, _)| is_wanted(id));
-        let nodes: BTreeMap<_, _> = nodes.map(|(id, node)| (id, figures(node))).collect();
-        Some(json!({ "ticks": statistics.ticks(), "seconds": statistics.time().as_secs_f64(), "nodes": nodes }))
+    pub(super) fn view(&mut self, request: &ViewRequest) -> Result<Value> {
+        let id = self.id_of(request.edition);
+        let view = View { request, namer: &mut self.namer };
+        id.and_then(|id| self.tracks.get_mut(&id)).map_or(Ok(Value::Null), |track| view.of(track))
     }
 
-    /// A file that the tree is not in names none of its nodes, however like them its own are.
-    fn places(&mut self, tree: &Tree) -> Arc<Places> {
-        let is_home = |marked: &&Arc<Marked>| self.home.as_ref().is_some_and(|home| home.has(&marked.path));
-        let Some(marked) = self.marked.as_ref().filter(is_home) else { return Arc::default() };
-        if let Some((_, places)) = self.places.iter().find(|(known, _)| is_same_tree(known, tree)) {
-            return Arc::clone(places);
-        }
-        let places = Arc::new(Places::of_twins(tree, &marked.reading));
-        self.places.truncate(2);
-        self.places.insert(0, (tree.clone(), Arc::clone(&places)));
-        places
+    /// The picture of a tick's own tree.
+    pub(super) fn outline(&mut self, OutlineRequest { choice, folds }: &OutlineRequest) -> Result<Outline> {
+        let (tree, home) = (self.tree(choice)?.clone(), self.track(choice.edition)?.home().cloned());
+        Ok(Outline::of_run(&tree, &self.namer.name(&tree, home.as_ref()).places, folds))
     }
-}
 
-fn no_tick() -> Error {
-    Error::new("the agent has not ticked yet")
+    /// The one that the agent had in a tick, or in the nearest that there is.
+    pub(super) fn tree(&self, &TickChoice { edition, tick }: &TickChoice) -> Result<&Tree> {
+        let track = self.track(edition)?;
+        let (ticks, standing) = (track.ticks(), track.standing.as_ref().map(|standing| standing.own.tree()));
+        let nearest = ticks.clone().next_back().map(|last| tick.unwrap_or(last).clamp(ticks.start, last));
+        nearest.and_then(|tick| track.own.history.as_ref()?.tree(tick)).or(standing).ok_or_else(no_tick)
+    }
+
+    pub(super) fn recording(&self, edition: Option<u64>) -> Result<Vec<u8>> {
+        self.track(edition)?.own.history.as_ref().map(History::to_bytes).ok_or_else(no_tick)
+    }
+
+    fn track(&self, edition: Option<u64>) -> Result<&Track> {
+        self.id_of(edition).and_then(|id| self.tracks.get(&id)).ok_or_else(no_tick)
+    }
+
+    /// The page names the track that it has in mind, as a breakpoint may turn to another at any time.
+    fn id_of(&self, edition: Option<u64>) -> Option<u64> {
+        let Some(edition) = edition else { return Some(self.shown) };
+        self.tracks.iter().find(|(_, track)| track.edition == edition).map(|(&id, _)| id)
+    }
 }

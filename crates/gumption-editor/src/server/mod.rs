@@ -58,7 +58,10 @@ impl Editor {
     }
 
     /// Answers requests until the program ends.
-    pub fn serve(self) {
+    pub fn serve(mut self) {
+        // With nowhere to leave a key, the page has to be given the next address.
+        let directory = self.api.debugger.directory().ok();
+        self.api.handover_key = directory.and_then(|folder| self.server.take_over(&folder, &self.api.project()).ok());
         self.server.serve(|| true, move |request| respond(&self.api, request));
     }
 }

@@ -138,9 +138,13 @@ fn marks_and_stops_go_by_the_lines_of_unsaved_text() {
     let breaks = json!({ "breaks": ["Start"] });
     page.show("guard.bt", &edited, json!({ "4": breaks, "7": { "breaks": [], "result": true }, "8": breaks }));
 
-    let sight = page.until(&mut game, |sight| !sight["stop"].is_null());
-    assert_eq!(sight["stop"], json!({ "tick": 0, "node": "8", "name": "chase", "trigger": "Start" }));
-    assert_eq!((&sight["isPaused"], &sight["unplaced"]), (&json!(true), &json!(["4"])));
+    let sight = page.until(&mut game, |sight| sight["hits"] != json!([]) && sight["isPaused"] == true);
+    let (agent, tick) = (json!({ "id": 1, "name": "Ann" }), sight["tape"]["end"].as_u64().unwrap() - 1);
+    assert_eq!(
+        sight["hits"],
+        json!([{ "agent": agent, "tick": tick, "node": "8", "name": "chase", "trigger": "Start" }])
+    );
+    assert_eq!(sight["troubles"], json!({ "4": "not in the game" }));
     let view = page.view(None, "9");
     assert_eq!(
         view["frame"]["marks"],
@@ -158,7 +162,7 @@ fn the_marks_of_another_file_stay_out_of_the_game() {
     let client = Client::new(&[("guard.bt", GUARD), ("copy.bt", GUARD)]);
     let (mut game, page) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
     page.show("copy.bt", GUARD, json!({ "5": { "breaks": ["Start"] } }));
-    assert_eq!(page.until(&mut game, |sight| sight["tape"]["end"] == 3)["isPaused"], false);
+    assert_eq!(page.until(&mut game, |sight| sight["tape"]["end"].as_u64() >= Some(3))["isPaused"], false);
     assert_eq!(page.view(None, "5")["whyNode"], json!(null));
     assert_eq!(page.call("reload", json!({ "path": "copy.bt" })), json!([]));
 }
@@ -178,8 +182,8 @@ fn a_restarted_game_gets_the_same_agent_and_marks() {
     assert_eq!(page.view(None, "")["frame"]["active"], json!(["patrol"]));
 
     let mut game = Game { sees: true, ..Game::of_file(&client, &["Bob", "Ann", "Bo"]) };
-    let sight = page.until(&mut game, |sight| !sight["stop"].is_null());
-    assert_eq!((&sight["agent"]["name"], &sight["stop"]["tick"]), (&json!("Bo"), &json!(0)));
+    let sight = page.until(&mut game, |sight| sight["hits"] != json!([]));
+    assert_eq!([&sight["agent"]["name"], &sight["hits"][0]["agent"]["name"]], ["Bo", "Bo"]);
 }
 
 #[test]
@@ -226,13 +230,14 @@ fn a_save_is_taken_or_refused_with_its_errors() {
     let refused = save(GUARD.replace("patrol", "dance"));
     let refusal = refused[0]["refusal"].as_str().unwrap();
     assert!(refusal.contains("`dance`") && refusal.contains(" guard.bt:7"), "{refusal}");
-    assert_eq!(page.view(None, "")["strangers"], 1);
+    assert_eq!(page.view(None, "")["differs"], true);
+    assert_eq!(page.call("look", json!({}))["refusal"], refusal);
 
     assert_eq!(save(GUARD.replace("patrol", "wait 9s")), json!([{ "name": "guard", "refusal": null }]));
     game.tick();
-    page.call("look", json!({}));
+    assert_eq!(page.call("look", json!({}))["refusal"], json!(null));
     let view = page.view(None, "");
-    assert_eq!((&view["frame"]["active"], &view["strangers"]), (&json!(["wait"]), &json!(0)));
+    assert_eq!((&view["frame"]["active"], &view["differs"]), (&json!(["wait"]), &json!(false)));
     assert_eq!(view["chart"]["notches"], json!([[view["tick"], "reload"]]));
     assert_eq!(page.view(Some(0), "")["frame"]["active"], json!(["patrol"]));
 
@@ -294,4 +299,38 @@ fn only_a_few_pages_are_remembered() {
         Page::attach_to(&client, name);
     }
     assert_eq!(client.try_call("text", json!({ "session": quiet.session })).unwrap_err().0, 409);
+}
+
+#[test]
+fn a_page_that_comes_back_after_a_restart_takes_no_game_from_a_newer_one() {
+    let (earlier, client) = (Client::new(&[]), Client::new(&[("guard.bt", GUARD)]));
+    let (old, mut game) = (Page::attach(&earlier), Game::of_file(&client, &["Ann", "Bo"]));
+    let back = json!({ "name": "castle", "isReturn": true, "agent": { "id": 7, "behavior": 3, "name": "Bo", "doing": "", "path": [], "suspicions": [] } });
+    let page = Page { client: &client, session: client.call("attach", back.clone())["session"].clone() };
+    assert_eq!(page.until_it_has_ticked(&mut game)["agent"]["name"], "Bo");
+    assert_eq!(client.try_call("look", json!({ "session": old.session })).unwrap_err().0, 404);
+    assert_eq!(client.try_call("attach", back).unwrap_err().0, 409);
+    assert_eq!(page.call("look", json!({}))["isRunning"], true);
+}
+
+#[test]
+fn a_variable_or_a_comment_is_no_difference_from_the_text() {
+    let text = "tree guard\n  key $alarm bool initial=false\n  sequence\n    wait <rest>\n    patrol\n";
+    let client = Client::new(&[("guard.bt", text)]);
+    let mut tree = Tree::load(client.path("guard.bt")).unwrap();
+    tree.resolve(|_| Some("2s"));
+    let (mut game, page) = (Game::new(&client, &tree, &["Ann"]), Page::attach(&client));
+    page.until_it_has_ticked(&mut game);
+    for (old, new, differs) in [
+        ("    patrol", "    # Then\n\n    patrol", false),
+        ("    patrol\n", "    patrol\n\ntree spare\n  wait 1s\n", false),
+        ("<rest>", "3s", true),
+        ("false", "true", true),
+        ("sequence", "sequence reactive", true),
+        ("    patrol\n", "    patrol\n    patrol\n", true),
+        ("    wait <rest>\n    patrol", "    patrol\n    wait <rest>", true),
+    ] {
+        page.show("guard.bt", &text.replace(old, new), json!({}));
+        assert_eq!(page.view(None, "")["differs"], differs, "{new}");
+    }
 }

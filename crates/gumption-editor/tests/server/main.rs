@@ -3,6 +3,7 @@
 mod client;
 mod files;
 mod games;
+mod handover;
 mod outlines;
 mod recordings;
 mod safety;

@@ -113,3 +113,29 @@ fn recordings_keep_to_the_rules_of_the_folder() {
     let listing = client.call("folder", json!({}));
     assert_eq!((&listing["files"], &listing["recordings"]), (&json!(["nap.bt"]), &json!(["copy.rec", "pet.rec"])));
 }
+
+#[test]
+fn figures_cover_the_ticks_of_every_version_and_scores_only_their_own() {
+    let text = |weight: u32| format!("tree pet\n  utility memory\n    option play weight=0.{weight}\n      wait 99s\n");
+    let behavior = Behavior::<Plain<()>>::new(&Tree::parse(&text(1)).unwrap()).unwrap();
+    let (mut agent, mut recorder) = (behavior.spawn(), Recorder::new());
+    for (weight, ticks) in [(2, 300), (3, 1), (2, 5), (4, 7)] {
+        behavior.reload(&Tree::parse(&text(weight)).unwrap()).unwrap();
+        for _ in 0..ticks {
+            agent.tick_with(Duration::from_millis(10), &mut (), Options::new().trace(&mut recorder));
+        }
+    }
+    let client = Client::new(&[("pet.bt", &text(4))]);
+    let session = &replay(&client, recorder.recording().unwrap().as_bytes()).unwrap()["session"];
+    client.call("draft", json!({ "session": session, "path": "pet.bt", "text": text(4), "marks": {} }));
+    let view = |tick: u64| client.call("view", json!({ "session": session, "tick": tick, "span": 50, "heat": true }));
+    let statistics = &view(0)["statistics"];
+    assert_eq!([&statistics["totals"]["ticks"], &statistics["nodes"]["4"]["visits"]], [313, 313]);
+    assert_eq!(statistics["nodes"]["3"]["share"], json!([313.0, 313.0]));
+    assert_eq!([0, 300, 305, 306].map(|tick| view(tick)["differs"] == true), [true, true, true, false]);
+    assert_eq!([&view(299)["frame"]["scores"], &view(312)["frame"]["scores"]], [&json!({ "3": 0.2 }), &json!({})]);
+
+    let drawn =
+        |tick| client.call("outline-as-run", json!({ "session": session, "tick": tick, "folds": {} })).to_string();
+    assert!(drawn(299).contains("weight=0.2") && drawn(300).contains("weight=0.3"));
+}

@@ -1,0 +1,71 @@
+//! Names the nodes of trees that ran as the page's text names their twins.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use gumption::{__private::is_same_tree, Node, Subtree, Tree, Value};
+
+use super::{marks::Marked, tree_files::TreeFiles};
+use crate::{likeness::settings, places::Places};
+
+/// Enough for each version that has figures, of an agent and of its abilities.
+const MOST_NAMINGS: usize = 140;
+
+/// The page's text, and what has been worked out for it.
+#[derive(Default)]
+pub(super) struct Namer {
+    marked: Option<Arc<Marked>>,
+    /// The latest to be used is last.
+    namings: Vec<(Tree, Arc<Naming>)>,
+    count: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Naming {
+    /// It changes with the tree and with the text.
+    pub number: u64,
+    pub places: Places,
+    /// Whether the text has other nodes or other settings than the tree.
+    pub differs: bool,
+}
+
+impl Namer {
+    pub(super) fn take_text(&mut self, marked: Arc<Marked>) {
+        self.marked = Some(marked);
+        self.namings.clear();
+    }
+
+    /// A file that the tree is not in names none of its nodes, however like them its own are.
+    pub(super) fn name(&mut self, tree: &Tree, home: Option<&TreeFiles>) -> Arc<Naming> {
+        let is_home = |marked: &&Arc<Marked>| home.is_some_and(|home| home.has(&marked.path));
+        let Some(marked) = self.marked.as_ref().filter(is_home) else { return Arc::default() };
+        let known = self.namings.iter().rposition(|(known, _)| is_same_tree(known, tree));
+        let naming = known.map(|index| self.namings.remove(index).1).unwrap_or_else(|| {
+            self.count += 1;
+            let (places, differs) = (Places::of_twins(tree, &marked.reading), differs(tree, &marked.reading.tree));
+            Arc::new(Naming { number: self.count, places, differs })
+        });
+        self.namings.push((tree.clone(), Arc::clone(&naming)));
+        self.namings.drain(..self.namings.len().saturating_sub(MOST_NAMINGS));
+        naming
+    }
+}
+
+/// The text may be one that the entry's file uses, so only the subtrees that it has count.
+fn differs(ran: &Tree, written: &Tree) -> bool {
+    let variables: Vec<_> = written.variables().map(|name| format!("<{name}>")).collect();
+    // The game has put values in their place.
+    let is_open = |value: &Value| variables.iter().any(|variable| value.to_string().contains(variable));
+    let is_alike = |(ran, written): (Node<'_>, Node<'_>)| {
+        let outside = |node: Node<'_>| (node.children().len(), node.settings().count());
+        let mut settings = settings(ran).into_iter().zip(settings(written));
+        (ran.name(), ran.subject(), outside(ran)) == (written.name(), written.subject(), outside(written))
+            && settings.all(|(ran, written)| ran == written || (ran.0 == written.0 && is_open(written.1)))
+    };
+    let namesakes: BTreeMap<_, _> = written.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
+    let pairs: Vec<_> = ran.subtrees().filter_map(|ran| Some((ran, *namesakes.get(ran.name())?))).collect();
+    pairs.is_empty() || !pairs.into_iter().all(|(ran, written)| nodes(ran).zip(nodes(written)).all(is_alike))
+}
+
+fn nodes(subtree: Subtree<'_>) -> impl Iterator<Item = Node<'_>> {
+    subtree.keys().chain(subtree.root().descendants())
+}
