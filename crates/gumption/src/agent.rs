@@ -368,7 +368,13 @@ impl<T: Tasks> Agent<T> {
     /// ```
     pub fn signal_with(&mut self, name: &str, value: impl Into<Option<Value>>) -> bool {
         let (clock, (engine, mut row)) = (self.core.clock, self.parts());
-        row.signal(&engine.program, name, value.into(), clock)
+        let is_heard = row.signal(&engine.program, name, value.into(), clock);
+        if self.behavior.0.hook.live().is_on() {
+            // The page shows what waits for it, and it may not tick again before a pause.
+            let (connection, engine, row) = self.parts_with_connection();
+            connection.report_activity(row.activity(&engine.program));
+        }
+        is_heard
     }
 
     /// Takes the oldest signal that it has sent to others, for the game to deliver. Ask after each tick and reset.

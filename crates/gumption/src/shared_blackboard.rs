@@ -21,12 +21,20 @@ use crate::claims::Holders;
 /// The entry that holds the blackboard's own clock, in nanoseconds.
 const CLOCK: &str = "clock of shared cooldowns";
 
+/// The entry that gives a tree with a claim a shared key, and so a blackboard.
+pub(crate) const HAS_CLAIMS: &str = "has claims";
+/// Followed by a cooldown's name, the entry that holds when that last began.
+pub(crate) const COOLDOWN: &str = "shared cooldown ";
+
 static VERSIONS: AtomicUsize = AtomicUsize::new(1);
 
 /// Counts the changes to all shared blackboards, so that a crowd can tell at a glance that there has been none.
 pub(crate) fn shared_writes() -> usize {
     VERSIONS.load(Ordering::Relaxed)
 }
+
+#[cfg(feature = "debug")]
+type Named<V> = alloc::vec::Vec<(alloc::string::String, V)>;
 
 /// An agent's tie to a shared blackboard.
 #[derive(Clone)]
@@ -118,6 +126,22 @@ impl SharedBlackboard {
         let values = self.0.values.lock();
         let written = values.iter().filter(|(_, entry)| entry.is_written);
         written.map(|(key, entry)| (Arc::clone(key), entry.value.clone())).collect()
+    }
+
+    /// The keys that trees and the game know by name, and how long ago each shared cooldown began.
+    #[cfg(feature = "debug")]
+    pub(crate) fn keys_and_cooldowns(&self) -> (Named<Option<Value>>, Named<core::time::Duration>) {
+        let (values, mut keys, mut cooldowns) = (self.0.values.lock().clone(), Named::new(), Named::new());
+        let time = |entry: &Entry| entry.value.as_ref()?.get::<i64>();
+        let now = values.get(CLOCK).and_then(time).unwrap_or(0);
+        for (key, entry) in values.iter().filter(|(key, _)| ![CLOCK, HAS_CLAIMS].contains(&&***key)) {
+            let age = |began| core::time::Duration::from_nanos(now.saturating_sub(began).try_into().unwrap_or(0));
+            match key.strip_prefix(COOLDOWN) {
+                Some(name) => cooldowns.extend(time(entry).map(|began| (name.into(), age(began)))),
+                None => keys.push(((**key).into(), entry.value.clone())),
+            }
+        }
+        (keys, cooldowns)
     }
 
     pub(crate) fn write(&self, key: &str, value: Option<Value>) {

@@ -1,10 +1,10 @@
 //! A game on a screen, with a debugger.
 
-use std::time::Duration;
+use std::{fs, time::Duration};
 
-use gumption::DebugLink;
-use gumption_demos::{Game, Shell, guard::Guard};
-use gumption_link::{Directory, message::Run};
+use gumption::{DebugLink, Tree};
+use gumption_demos::{Game, Observer, Shell, colony::Colony, guard::Guard, lumberjack::Lumberjack};
+use gumption_link::{Directory, board::JobSearch, message::Run};
 use tempfile::TempDir;
 
 use crate::screen::{SECOND, line, pass, press, screen};
@@ -42,4 +42,76 @@ fn keys_neither_move_nor_pause_a_game_that_the_debugger_holds() {
 
     game.run(Run::Free).unwrap();
     assert_eq!(pass(&mut shell, SECOND), SECOND);
+}
+
+/// Saves each edit through the link, and then has the game read it itself. Both must refuse it, and change nothing.
+fn assert_refused_whole<G: Game>(new: impl Fn(&Tree) -> G, harmless: [&str; 2], edits: &[[&str; 3]]) {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("game.bt");
+    fs::write(&file, G::TREE).unwrap();
+    let (mut game, link) = (new(&Tree::load(&file).unwrap()), DebugLink::named_in("game", folder.path()).unwrap());
+    game.attach(&link);
+    let editor = Directory::at(folder.path()).games().remove(0);
+    let versions = || editor.look_since(vec![]).unwrap().behaviors.iter().map(|it| it.version).collect::<Vec<_>>();
+    let edited = |text: &str, [from, to]: [&str; 2]| {
+        assert!(text.contains(from), "{from}");
+        text.replace(from, to)
+    };
+    let good = edited(G::TREE, harmless);
+    for &[from, to, error] in edits {
+        fs::write(&file, edited(&good, [from, to])).unwrap();
+        let refusal = editor.reload(1, &file).unwrap_err().to_string();
+        assert!(refusal.contains(error), "{refusal}");
+        let refusal = game.reload(&Tree::read_file(&file), &Observer::default()).unwrap_err().to_string();
+        assert!(refusal.contains(error), "{refusal}");
+        assert!(versions().iter().all(|&version| version == 0), "{to}");
+    }
+    fs::write(&file, good).unwrap();
+    editor.reload(1, &file).unwrap();
+    assert!(versions().len() > 1 && versions().iter().all(|&version| version == 1));
+}
+
+#[test]
+fn the_colony_takes_a_saved_file_whole_or_not_at_all() {
+    let edits = [
+        ["pick_up", "pickup", "pickup"],
+        ["tree build site", "tree build site extra", "needs `extra`"],
+        [
+            "tree demolish site meta.allow=unused-tree\n  sequence\n    walk $site\n    take_down $site 1500ms",
+            "tree demolish\n  key $site int\n  wait 1s",
+            "site",
+        ],
+        ["tree chop", "tree fell", "there is no tree `chop`"],
+        ["stroll!", "strol!", "strol"],
+    ];
+    assert_refused_whole(|tree| Colony::with_tree(0, tree).unwrap(), ["eat 2s", "eat 9s"], &edits);
+}
+
+#[test]
+fn the_lumberjack_and_the_cook_take_a_saved_file_together_or_not_at_all() {
+    let edits =
+        [["gather_sticks", "gather_stiks", "gather_stiks"], ["tree cook", "tree chef", "there is no tree `cook`"]];
+    assert_refused_whole(|tree| Lumberjack::with_tree(0, tree).unwrap(), ["margin=0.05", "margin=0.1"], &edits);
+}
+
+#[test]
+fn a_colony_that_is_paused_in_its_terminal_shows_a_page_its_board() {
+    let links = TempDir::new().unwrap();
+    let (mut game, link) = (Colony::new(0).unwrap(), DebugLink::named_in("colony", links.path()).unwrap());
+    game.attach(&link);
+    let mut shell = Shell::new(game);
+    shell.obey(link, ADDRESS.into());
+    pass(&mut shell, 26 * SECOND);
+    press(&mut shell, " ");
+
+    let editor = Directory::at(links.path()).games().remove(0);
+    let search = JobSearch { words: "build 9,3".into(), most: 9, ..JobSearch::default() };
+    let board = (0..100).find_map(|_| {
+        assert_eq!(pass(&mut shell, SECOND / 30), Duration::ZERO);
+        editor.jobs(search.clone()).unwrap()
+    });
+    let [request] = &board.unwrap().requests.rows[..] else { panic!() };
+    let failure = request.failure.as_ref().unwrap();
+    assert_eq!((&*request.title, &*request.state), ("build 9,3", "put off"));
+    assert_eq!((&*failure.worker.name, failure.reason.as_deref()), ("Bram", Some("no material")));
 }

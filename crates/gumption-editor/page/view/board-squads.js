@@ -46,7 +46,7 @@ export function squadsTab(app) {
     /** @param {Excerpt<unknown>} list @param {string} none */
     const note = (list, none) =>
       list.count === 0 ? (search.words() ? "Nothing matches." : none) : (list.rows.length > 0 && rest(list)) || "";
-    write(count, `${counted(answer.squads.count, "squad")}, now`);
+    write(count, counted(answer.squads.count, "squad"));
     squads.show(answer.squads.rows.map(squadRow));
     write(moreSquads, note(answer.squads, "No agent has a shared blackboard."));
     queues.show(answer.queues.rows.map(queueRow));

@@ -6,6 +6,7 @@ use gumption_nodes::api::Timer;
 use gumption_script::value::ValueType;
 
 use super::checker::Checker;
+use crate::shared_blackboard::{COOLDOWN, HAS_CLAIMS};
 
 const NANOSECONDS: ValueType = ValueType::Int(i64::MIN, i64::MAX);
 
@@ -39,7 +40,7 @@ impl Checker<'_> {
         let timer = if is_shared {
             let offset =
                 self.plan.keys.clock_offset().unwrap_or_else(|| self.add_slot("clock offset", NANOSECONDS, None));
-            Timer { last_used: self.shared_key(&format!("shared cooldown {name}")), offset: Some(offset) }
+            Timer { last_used: self.shared_key(&format!("{COOLDOWN}{name}")), offset: Some(offset) }
         } else {
             Timer { last_used: self.add_slot(&format!("cooldown {name}"), NANOSECONDS, None), offset: None }
         };
@@ -49,10 +50,9 @@ impl Checker<'_> {
 
     /// It is never written. Like any shared key, it ties the agent to its blackboard.
     pub(super) fn claims_key(&mut self) -> u32 {
-        const NAME: &str = "has claims";
         let keys = &self.plan.keys;
-        let known = keys.shared.iter().copied().find(|&slot| &*keys.keys[slot as usize].name == NAME);
-        known.unwrap_or_else(|| self.shared_key(NAME))
+        let known = keys.shared.iter().copied().find(|&slot| &*keys.keys[slot as usize].name == HAS_CLAIMS);
+        known.unwrap_or_else(|| self.shared_key(HAS_CLAIMS))
     }
 
     fn shared_key(&mut self, name: &str) -> u32 {

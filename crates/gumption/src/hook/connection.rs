@@ -56,8 +56,11 @@ impl<'a> Connection<'a> {
     }
 
     #[cold]
-    fn set_badge(self, Badge { mut name, position, is_inside_caller }: Badge) {
-        let (Some((_, mirror)), slot) = (self.link, self.slot.into()) else { return };
+    fn set_badge(self, Badge { mut name, values, position, is_inside_caller }: Badge) {
+        let (Some((attached, mirror)), slot) = (self.link, self.slot.into()) else { return };
+        if !values.is_empty() {
+            name = attached.page.names.title(&name, values.iter().map(|(key, value)| (&**key, value)));
+        }
         let whole = current_agent().filter(|&id| is_inside_caller && id != mirror.id(slot));
         if name.len() > LONGEST_NAME {
             name.truncate(name.char_indices().nth(LONGEST_NAME).map_or(name.len(), |(end, _)| end));

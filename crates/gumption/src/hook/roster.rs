@@ -39,11 +39,6 @@ impl Roster {
         self.mirrors().iter().for_each(|mirror| mirror.each(&mut visit));
     }
 
-    /// Shows the agent with this id, if it is known.
-    pub(crate) fn get<V>(&self, id: u64, visit: impl FnOnce(&Seen<'_>) -> V) -> Option<V> {
-        self.at(id, |mirror, slot| mirror.get(slot, id, visit))?
-    }
-
     /// Finds the slot of the agent with this id, in which it stays during `visit` unless it goes.
     pub(crate) fn at<V>(&self, id: u64, visit: impl FnOnce(&Arc<Mirror>, usize) -> V) -> Option<V> {
         let mirrors = lock(&self.mirrors);

@@ -3,8 +3,8 @@
 use alloc::string::ToString;
 use core::borrow::BorrowMut;
 
-use super::{board::Ending, event::EventKind, worker::Worker};
-use crate::{agent::Agent, task::Context};
+use super::{board::Ending, event::EventKind, request::Request, worker::Worker};
+use crate::{agent::Agent, hook::Badge, task::Context};
 
 /// Takes the worker's ability out of the board for `user`. `None` if it has none, or that is out already.
 pub(super) fn with_ability<'a, 'b, 'c, W, R>(
@@ -19,6 +19,7 @@ where
     let reset = |ability: &mut Agent<W::Tasks>, worker: &mut W| ability.reset(worker.borrow_mut());
     let mut guard = AbilityGuard { worker, ability, reset };
     let ability = guard.ability.as_mut()?;
+    ability.describe(|| guard.worker.jobs().work(me).map(|work| badge(&work.request)).unwrap_or_default());
     let result = user(ability, guard.worker);
     if guard.worker.jobs().work(me).is_none() {
         // One of its tasks dismissed the worker, which will have no other turn.
@@ -26,6 +27,13 @@ where
     }
     guard.give_back();
     Some(result)
+}
+
+fn badge(request: &Request) -> Badge {
+    request
+        .data()
+        .fold(Badge::new(request.kind()), |badge, (key, value)| badge.with(key, value.clone()))
+        .inside_caller()
 }
 
 /// If it is dropped while it has the ability, there has been a panic, and nothing else may come to end the work.

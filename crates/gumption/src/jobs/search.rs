@@ -12,12 +12,23 @@ use super::{
     worker::Worker,
     worker_state::{Cursor, Found, Search},
 };
+use crate::hook::current_agent;
 
 /// Whether the worker has work, or [`work`](super::work) would take a request now. It takes none itself.
 ///
 /// Ask it before `work` in a reactive tree, so that an empty board does not abort the branches below.
 pub fn find(worker: &mut impl Worker) -> bool {
+    introduce(worker);
     worker.jobs().work(worker.id()).is_some() || choose(worker).is_some()
+}
+
+/// Lets the debugger lead from a worker to the agent whose turn this is.
+#[inline]
+pub(super) fn introduce(worker: &mut impl Worker) {
+    if let Some(agent) = current_agent() {
+        let me = worker.id();
+        worker.jobs_mut().workers.get_mut(&me).into_iter().for_each(|state| state.agent = Some(agent));
+    }
 }
 
 /// The request that an idle worker should take.

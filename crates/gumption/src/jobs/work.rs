@@ -6,7 +6,12 @@ use core::{borrow::BorrowMut, time::Duration};
 use gumption_nodes::Status;
 
 use super::{
-    board::Ending, event::EventKind, guard::with_ability, request::State, search::choose, worker::Worker,
+    board::Ending,
+    event::EventKind,
+    guard::with_ability,
+    request::State,
+    search::{choose, introduce},
+    worker::Worker,
     worker_state::Work,
 };
 use crate::{carryover::Carryover, options::Options, task::Context, trace::Trace};
@@ -30,6 +35,7 @@ pub fn work_with<'a, 'b, 'c, W>(worker: &mut W, dt: Duration, options: Options<i
 where
     W: Worker + BorrowMut<Context<'a, 'b, 'c, W::Tasks>>,
 {
+    introduce(worker);
     let me = worker.id();
     let is_new = match worker.jobs().work(me).map(|work| work.is_called_off) {
         Some(true) => {

@@ -14,6 +14,7 @@ mod reload;
 mod run;
 mod sampling;
 mod search;
+mod squads;
 mod state;
 mod statistics;
 mod survey;

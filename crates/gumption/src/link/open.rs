@@ -104,13 +104,8 @@ fn respond(state: &Arc<LinkState>, call: Call) -> Result<Response, String> {
         Call::Reload { behaviors, file } => {
             answer(&reload((&behaviors, &file), &state.attachments(), &state.boards, &state.checks)?)
         }
-        Call::Jobs(search) => {
-            let agent_name = |id| state.page.agents.get(id, |agent| agent.name().into());
-            answer(&state.renewed().boards.search(&search, &state.page.names, &agent_name))
-        }
-        Call::Squads(_) => {
-            return Err("the game does not answer this call".into());
-        }
+        Call::Jobs(search) => answer(&state.renewed().boards.search(&search, &state.page)),
+        Call::Squads(search) => answer(&state.renewed().squads(&search)),
     })
 }
 

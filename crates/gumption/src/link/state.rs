@@ -11,6 +11,7 @@ use std::{sync::Mutex, thread, time::Instant};
 
 use gumption_link::{
     Listing,
+    board::{SquadSearch, SquadsFound},
     message::{
         Breakpoint, CrowdStatistics, Cursor, EntityNotation, Found, GameState, LEASE, Mark, NodeName, Search, Snapshot,
     },
@@ -23,6 +24,7 @@ use super::{
     reload::Checks,
     sampling::Sampler,
     search,
+    squads::{self, HolderNaming},
     survey::Survey,
     tracing::Tracing,
     watch::{BreakpointsFor, Sight, Watch},
@@ -41,6 +43,7 @@ pub(super) struct LinkState {
     pub checks: Checks,
     pub entities: Mutex<EntityNotation>,
     sampler: Sampler,
+    holders: HolderNaming,
     lease_ends: Mutex<Option<Instant>>,
     /// With the number of those that there have been.
     attachments: Mutex<(Vec<Weak<Attachment>>, u64)>,
@@ -49,8 +52,8 @@ pub(super) struct LinkState {
 
 impl LinkState {
     pub(super) fn new(listing: Listing) -> Self {
-        let (page, watch, boards, checks, entities, sampler, lease_ends, attachments) = Default::default();
-        Self { page, watch, boards, checks, entities, sampler, lease_ends, attachments, _listing: listing }
+        let (page, watch, boards, checks, entities, sampler, holders, lease_ends, attachments) = Default::default();
+        Self { page, watch, boards, checks, entities, sampler, holders, lease_ends, attachments, _listing: listing }
     }
 
     /// Lists another behavior.
@@ -79,6 +82,7 @@ impl LinkState {
         let Sight { is_paused, stopped_at, hits, hit_count, selected, others } =
             self.watch.look(&self.page, cursors, still_for);
         self.sample();
+        self.holders.refresh(&self.page);
         let entities = *lock(&self.entities);
         GameState {
             behaviors,
@@ -110,6 +114,10 @@ impl LinkState {
         let newest = |behavior| self.attachment(behavior)?.newest_with_files().ok_or_else(|| String::from(NO_BEHAVIOR));
         let node = search.node.as_ref().map(|(behavior, node)| newest(*behavior).map(|(version, _)| (version, node)));
         search::find(&Survey::new(&self.page.agents), (search, &query), node.transpose()?)
+    }
+
+    pub(super) fn squads(&self, search: &SquadSearch) -> SquadsFound {
+        squads::search(&self.page, search)
     }
 
     pub(super) fn statistics(&self, behavior: u64) -> Result<CrowdStatistics, String> {

@@ -16,6 +16,14 @@ impl Words {
             self.0.iter().all(|word| is_in(word, &text))
         }
     }
+
+    /// Whether one of them is.
+    pub(super) fn any_is_in(&self, text: impl FnOnce() -> String) -> bool {
+        !self.0.is_empty() && {
+            let text = text().to_lowercase();
+            self.0.iter().any(|word| is_in(word, &text))
+        }
+    }
 }
 
 /// A number is not found inside a longer one, so `9,3` is not in `19,3`, nor `#1` in `#12`.

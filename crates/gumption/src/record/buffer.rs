@@ -166,12 +166,17 @@ impl ReplaySnapshot {
         };
         let mut tokens = Tokens::default();
         let (agent, behaviors) = restore(&keyframe.agent, &keyframe.setup, None, &mut Vec::new(), &mut tokens)?;
-        Ok(Self { agent, behaviors, tokens, names: Names::default(), tick: keyframe.tick })
+        Ok(Self { agent, behaviors, tokens, names: Names::default().with(&keyframe.names), tick: keyframe.tick })
     }
 
     /// The agent's tree.
     pub fn tree(&self) -> &Tree {
         self.agent.behavior().tree()
+    }
+
+    /// What the game called the entities and objects in its keys.
+    pub fn names(&self) -> &Names {
+        &self.names
     }
 
     /// What it is doing, and what its keys hold.

@@ -34,6 +34,9 @@ pub(super) struct Keyframe {
     /// Without the states of tasks, and with tokens for objects.
     pub agent: Save,
     pub setup: Setup,
+    /// Only one that no step follows has any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub names: Vec<Naming>,
 }
 
 /// What a behavior was built from, besides its tree.

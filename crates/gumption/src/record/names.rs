@@ -9,7 +9,10 @@ use alloc::{
 
 use gumption_script::value::Value;
 
-use super::{entry::Named, recording::Part};
+use super::{
+    entry::{Named, Naming},
+    recording::Part,
+};
 use crate::save::Tokens;
 
 /// With more than this, the names of entities are forgotten at a keyframe, after which those in use come again.
@@ -53,18 +56,23 @@ impl Names {
     pub(super) fn after(mut self, parts: &[Part]) -> Self {
         for part in parts {
             match part {
-                // An entity keeps its name, for the reasons from before. An address or a number may be another's by now.
+                // The reasons from before still need their names, but an object's address may be another's by now.
                 Part::Keyframe(_) => {
                     let has_room = self.0.len() <= MOST_KEPT;
-                    Arc::make_mut(&mut self.0).retain(|named, _| has_room && matches!(named, Named::Entity(_)));
+                    Arc::make_mut(&mut self.0).retain(|named, _| has_room && !matches!(named, Named::Object(_)));
                 }
-                Part::Step(step) => step.names.iter().for_each(|(named, name)| {
-                    match name {
-                        Some(name) => Arc::make_mut(&mut self.0).insert(*named, name.as_str().into()),
-                        None => Arc::make_mut(&mut self.0).remove(named),
-                    };
-                }),
+                Part::Step(step) => self = self.with(&step.names),
             }
+        }
+        self
+    }
+
+    pub(super) fn with(mut self, namings: &[Naming]) -> Self {
+        for (named, name) in namings {
+            match name {
+                Some(name) => Arc::make_mut(&mut self.0).insert(*named, name.as_str().into()),
+                None => Arc::make_mut(&mut self.0).remove(named),
+            };
         }
         self
     }

@@ -13,7 +13,7 @@ use gumption_script::{diagnostic::Error, value::Value};
 #[cfg(feature = "debug")]
 use super::naming::NameLog;
 use super::{
-    entry::{Answer, Entry, Keyframe, LEAVES, Outcome, Response, Rules, Setup, Step, Stop, Write, result_of},
+    entry::{Answer, Entry, Keyframe, LEAVES, Naming, Outcome, Response, Rules, Setup, Step, Stop, Write, result_of},
     recording::{MAGIC, Recording, VERSION},
 };
 use crate::{
@@ -155,7 +155,7 @@ impl Recorder {
         let Some(site) = site else { return self.step = None };
         self.last_step = None;
         let step = self.last.take().and_then(|last| self.since(&last, agent)).unwrap_or_else(|| {
-            self.start_segment(agent, false);
+            self.start_segment(agent, false, Vec::new());
             Step::default()
         });
         let sat_out = if let Call::Tick { now, .. } = call { now.sat_out } else { 0 };
@@ -194,7 +194,7 @@ impl Recorder {
             step.claims.clear();
         }
         #[cfg(feature = "debug")]
-        if let Some(names) = &mut self.names {
+        if let Some(names) = self.names.as_mut().filter(|_| !self.keeps_only_last) {
             step.names = names.finish(agent, &step.claims);
         }
         let is_tick = step.tick.is_some();
@@ -205,7 +205,7 @@ impl Recorder {
         let Some(segment) = self.segments.back_mut() else { return self.last_step = Some(step) };
         Entry::Step(step).write(segment);
         if segment.len() - self.keyframe > self.limit / SEGMENTS {
-            self.start_segment(agent, true);
+            self.start_segment(agent, true, Vec::new());
         }
         if is_tick {
             // The newest may have no tick yet, and the one before it then has this one.
@@ -226,7 +226,7 @@ impl Recorder {
         self.waiting.extend(agent.mailbox().into_iter().flat_map(|mailbox| &mailbox.waiting).cloned());
     }
 
-    fn start_segment(&mut self, agent: Activity<'_>, follows: bool) {
+    fn start_segment(&mut self, agent: Activity<'_>, follows: bool, names: Vec<Naming>) {
         #[cfg(feature = "debug")]
         self.names.iter_mut().for_each(NameLog::pass_keyframe);
         if self.keeps_only_last {
@@ -235,7 +235,8 @@ impl Recorder {
         let mut segment = Vec::new();
         match agent.outline(object_address) {
             Ok(saved) => {
-                let keyframe = Keyframe { tick: self.next_tick, follows, agent: saved, setup: setup(agent.program) };
+                let keyframe =
+                    Keyframe { tick: self.next_tick, follows, agent: saved, setup: setup(agent.program), names };
                 Entry::Keyframe(keyframe).write(&mut segment);
             }
             Err(error) => self.error = Some(error),
@@ -311,17 +312,20 @@ impl Recorder {
     /// Records again, starting with the step that it has kept if it is given the agent as that found it.
     pub(crate) fn keep_all(&mut self, before: Option<Activity<'_>>) {
         self.keeps_only_last = false;
-        let Some((step, agent)) = self.last_step.take().zip(before) else { return };
+        let Some((mut step, agent)) = self.last_step.take().zip(before) else { return };
         let ticks = u64::from(step.tick.is_some());
         self.next_tick -= ticks;
-        self.start_segment(agent, false);
+        self.start_segment(agent, false, Vec::new());
         self.next_tick += ticks;
+        step.names = self.names.as_mut().map(|names| names.finish(agent, &step.claims)).unwrap_or_default();
         self.segments.back_mut().into_iter().zip([step]).for_each(|(segment, step)| Entry::Step(step).write(segment));
     }
 
     /// The start of a recording that has only the agent as it is.
     pub(crate) fn snapshot(mut self, agent: Activity<'_>) -> Result<Vec<u8>, Error> {
-        self.start_segment(agent, false);
+        self.names.iter_mut().for_each(|names| names.meet_agent(agent));
+        let names = self.names.as_mut().map(|names| names.finish(agent, &[])).unwrap_or_default();
+        self.start_segment(agent, false, names);
         Ok(self.since_offset(None)?.0)
     }
 }
@@ -374,6 +378,8 @@ impl Trace for &mut Recorder {
     }
 
     fn note(&mut self, note: Note<'_>) {
+        #[cfg(feature = "debug")]
+        self.names.iter_mut().for_each(|names| names.note(note.0));
         match note.0 {
             Detail::Before { agent, call } => self.before(agent, call),
             Detail::After { agent, status } => self.after(agent, status.and_then(result_of)),
@@ -390,8 +396,6 @@ impl Trace for &mut Recorder {
             Detail::Replied { place, reply, reason, keys } => self.reply(place, reply, reason, keys),
             _ => {}
         }
-        #[cfg(feature = "debug")]
-        self.names.iter_mut().for_each(|names| names.note(note.0));
     }
 }
 

@@ -33,6 +33,13 @@ impl<'a> Activity<'a> {
         })
     }
 
+    /// The name and the value of each place that its state says it holds.
+    #[cfg(feature = "debug")]
+    pub(crate) fn places(self) -> alloc::vec::Vec<(Arc<str>, Option<Value>)> {
+        static NO_LEASE: std::sync::LazyLock<Arc<()>> = std::sync::LazyLock::new(Arc::default);
+        self.held(&NO_LEASE).map(|(_, claim)| (Arc::clone(&claim.places.name), claim.of.cloned())).collect()
+    }
+
     /// The site of a place that it has entered without asking, and for which there is no room.
     pub(crate) fn lost_claim(self) -> Option<u32> {
         let lease = self.claims().filter(|claims| claims.is_unconfirmed)?.lease.as_ref()?;

@@ -25,6 +25,7 @@ public_names! {
     behavior: Behavior;
     carryover: Carryover;
     fault: Fault;
+    hook: Badge current_agent;
     options: Options;
     reload: Reload;
     task: Context Tasks;

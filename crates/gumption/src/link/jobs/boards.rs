@@ -12,7 +12,13 @@ use std::{sync::Mutex, time::Instant};
 use gumption_link::board::{BoardInfo, JobSearch};
 
 use super::{copy::BoardCopy, search::search};
-use crate::{hook::lock, jobs::JobBoard, names::GameNames, reload::Reload, task::Tasks};
+use crate::{
+    hook::{Page, lock},
+    jobs::JobBoard,
+    names::GameNames,
+    reload::Reload,
+    task::Tasks,
+};
 
 /// A copy is followed by this many times as long with none. So a small board is copied in every frame, and one of any
 /// size takes a hundredth of the game's time.
@@ -64,16 +70,11 @@ impl Boards {
     }
 
     /// `None` if the game has shown no board since the page came.
-    pub(in crate::link) fn search(
-        &self,
-        wanted: &JobSearch,
-        names: &GameNames,
-        agent_name: &dyn Fn(u64) -> Option<String>,
-    ) -> Option<BoardInfo> {
+    pub(in crate::link) fn search(&self, wanted: &JobSearch, page: &Page) -> Option<BoardInfo> {
         let boards: Vec<_> = self.copies().into_iter().filter(|(_, _, is_whole)| *is_whole).collect();
         let (name, copy, _) = boards.iter().find(|(name, ..)| *name == wanted.board).or(boards.first())?;
         let boards = boards.iter().map(|(name, ..)| name.clone()).collect();
-        Some(BoardInfo { name: name.clone(), boards, ..search(copy, wanted, names, agent_name) })
+        Some(BoardInfo { name: name.clone(), boards, ..search(copy, wanted, page) })
     }
 
     pub(in crate::link) fn check(&self, reload: &Reload) -> Result<(), String> {

@@ -1,12 +1,12 @@
 //! Searches the copy of a board, and says of each request where it stands and why.
 
 use alloc::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     format,
     string::{String, ToString},
     vec::Vec,
 };
-use core::{cell::RefCell, cmp::Reverse};
+use core::cmp::Reverse;
 
 use gumption_link::board::{
     BoardInfo, Excerpt, FailureInfo, Group, JobSearch, MOST_ROWS, RequestInfo, Reservation, Who,
@@ -15,6 +15,7 @@ use gumption_script::value::EntityId;
 
 use super::copy::{BoardCopy, RequestCopy, ReservationCopy};
 use crate::{
+    hook::Page,
     jobs::{Request, State},
     link::words::Words,
     names::GameNames,
@@ -24,17 +25,14 @@ use crate::{
 const MOST_REFUSERS: usize = 3;
 
 /// The answer lacks the names of the boards.
-pub(super) fn search(
-    board: &BoardCopy,
-    wanted: &JobSearch,
-    names: &GameNames,
-    agent_name: &dyn Fn(u64) -> Option<String>,
-) -> BoardInfo {
+pub(super) fn search(board: &BoardCopy, wanted: &JobSearch, page: &Page) -> BoardInfo {
     let (words, most) = (Words::new(&wanted.words), wanted.most.min(MOST_ROWS));
-    let reader = Reader { board, names, agent_name, served: served(board), workers: RefCell::default() };
+    let reader = Reader { board, names: &page.names, agents: agent_names(board, page), served: served(board) };
 
+    // Otherwise a search for a number would also find the request that happens to have it as its id.
+    let with_ids = wanted.words.contains('#');
     let (mut groups, mut first) = ([0; 3], [const { Vec::new() }; 3]);
-    for request in board.requests.iter().filter(|request| words.are_in(|| reader.text(request))) {
+    for request in board.requests.iter().filter(|request| words.are_in(|| reader.text(request, with_ids))) {
         let group = reader.group(request);
         groups[group as usize] += 1;
         if wanted.group.is_none_or(|wanted| wanted == group) && first[group as usize].len() < most {
@@ -57,6 +55,14 @@ pub(super) fn search(
     BoardInfo { name, boards, seconds, groups, requests: Excerpt { rows, count }, reservations }
 }
 
+/// Of the workers' agents that the link knows, by id.
+fn agent_names(board: &BoardCopy, page: &Page) -> BTreeMap<u64, String> {
+    let ids: BTreeSet<_> = board.workers.values().filter_map(|worker| worker.agent).collect();
+    let mut names = BTreeMap::new();
+    page.agents.each(|agent| names.extend(ids.contains(&agent.id()).then(|| (agent.id(), agent.name().into()))));
+    names
+}
+
 /// By kind: the workers whose job serves it, each with the last arrival that it has refused, the latest first.
 type Served<'a> = BTreeMap<&'a str, Vec<(Reverse<u64>, EntityId)>>;
 
@@ -74,21 +80,16 @@ fn served(board: &BoardCopy) -> Served<'_> {
 struct Reader<'a> {
     board: &'a BoardCopy,
     names: &'a GameNames,
-    agent_name: &'a dyn Fn(u64) -> Option<String>,
+    agents: BTreeMap<u64, String>,
     served: Served<'a>,
-    /// Those that have been looked up.
-    workers: RefCell<BTreeMap<EntityId, Who>>,
 }
 
 impl Reader<'_> {
     fn who(&self, worker: EntityId) -> Who {
-        let look_up = || {
-            let agent = self.board.workers.get(&worker).and_then(|worker| worker.agent);
-            let (agent, badge) = agent.and_then(|id| Some((id, (self.agent_name)(id)?))).unzip();
-            let name = self.names.entity(worker).or(badge.filter(|name| !name.is_empty()));
-            Who { name: name.unwrap_or_else(|| self.names.spell(&worker.into())), agent }
-        };
-        self.workers.borrow_mut().entry(worker).or_insert_with(look_up).clone()
+        let agent = self.board.workers.get(&worker).and_then(|worker| worker.agent);
+        let (agent, badge) = agent.and_then(|id| Some((id, self.agents.get(&id)?))).unzip();
+        let name = self.names.entity(worker).or_else(|| badge.filter(|name| !name.is_empty()).cloned());
+        Who { name: name.unwrap_or_else(|| self.names.spell(&worker.into())), agent }
     }
 
     fn title(&self, request: &Request) -> String {
@@ -114,10 +115,12 @@ impl Reader<'_> {
     }
 
     /// What the words are looked for in.
-    fn text(&self, copy: &RequestCopy) -> String {
+    fn text(&self, copy: &RequestCopy, with_id: bool) -> String {
         let mut text = self.title(&copy.request);
         let mut add = |part: &str| text.extend(["\n", part]);
-        add(&copy.id.to_string());
+        if with_id {
+            add(&copy.id.to_string());
+        }
         add(state_word(copy.state));
         if let State::Taken(worker) = copy.state {
             add(&self.who(worker).name);
