@@ -1,9 +1,11 @@
 // Turns keys and the clipboard into commands.
 
-import { part } from "./view/dom.js";
+import { notify, part } from "./view/dom.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Commands } from "./commands.js" */
+
+const FIELD = "textarea, select, input:not([type=range], [type=checkbox])";
 
 /** @param {KeyboardEvent} event */
 function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
@@ -14,7 +16,7 @@ function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
 }
 
 /** @param {App} app @param {Commands} commands */
-export function listenToKeys({ doc, editing, canvas }, commands) {
+export function listenToKeys({ editing, canvas }, commands) {
   const all = Object.values(commands).flat();
 
   addEventListener("keydown", (event) => {
@@ -23,12 +25,12 @@ export function listenToKeys({ doc, editing, canvas }, commands) {
     if (event.key === "Escape") return canvas.element.focus();
     const chord = chordOf(event);
     const run = all.findLast(({ keys, when }) => keys.includes(chord) && (when?.() ?? true))?.run;
-    const isField = target.matches("textarea, select, input:not([type=range], [type=checkbox])");
+    const isField = target.matches(FIELD);
     const isOnCanvas = target === canvas.element || target === document.body;
     // A field has its own undo, and a button or a slider its own use for the keys that are not characters.
     const isOwn = chord.startsWith("Ctrl+")
       ? isField && /[ZY]$/.test(chord) && !part("source").contains(target)
-      : isField || (!isOnCanvas && (/^(?!F\d)../.test(event.key) || event.key === " "));
+      : !/^F\d/.test(event.key) && (isField || (!isOnCanvas && (event.key.length > 1 || event.key === " ")));
     if (!run || isOwn) return;
     event.preventDefault();
     // So that a field hands in what was typed.
@@ -36,26 +38,39 @@ export function listenToKeys({ doc, editing, canvas }, commands) {
     run();
   });
 
+  listenToClipboard(editing);
+}
+
+/** @param {App["editing"]} editing */
+function listenToClipboard(editing) {
   /** @param {"copy" | "cut" | "paste"} name @param {(clipboard: DataTransfer) => void} work */
   const onClipboard = (name, work) =>
     document.addEventListener(name, (event) => {
-      if (document.activeElement !== canvas.element || !event.clipboardData) return;
+      const target = document.activeElement;
+      const isForText = target?.matches(FIELD) || target?.closest("dialog") || (target !== part("canvas") && `${getSelection()}`);
+      if (isForText || !event.clipboardData) return;
       event.preventDefault();
       work(event.clipboardData);
     });
-  /** The clipboard cannot wait for the outline, so what has to wait is written to it later. @param {DataTransfer} clipboard */
-  const copy = (clipboard) => {
-    const put = (/** @type {(text: string) => unknown} */ write) => {
-      const text = editing.copy();
-      if (text) write(text);
-    };
-    if (doc.isCurrent) put((text) => clipboard.setData("text/plain", text));
-    else doc.whenCurrent(() => put((text) => navigator.clipboard.writeText(text)));
+  /** A copy that has yet to reach the clipboard. @type {{ text: string } | undefined} */
+  let onItsWay;
+  /** The browser takes a promise of the text only while the key is being pressed. @param {boolean} isCut */
+  const copy = async (isCut) => {
+    const copied = (onItsWay = { text: "" });
+    const isTaken = editing.copy((text) => (copied.text = text), isCut);
+    const blob = isTaken.then((is) => (is ? new Blob([copied.text], { type: "text/plain" }) : Promise.reject()));
+    blob.catch(() => {});
+    try {
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    } catch {
+      if (await isTaken) return notify("The browser refused the clipboard, so it can be pasted only in this page.");
+    }
+    if (onItsWay === copied) onItsWay = undefined;
   };
-  onClipboard("copy", copy);
-  onClipboard("cut", (clipboard) => {
-    copy(clipboard);
-    editing.remove();
+  onClipboard("copy", () => copy(false));
+  onClipboard("cut", () => copy(true));
+  onClipboard("paste", (clipboard) => {
+    const [copied, text] = [onItsWay, clipboard.getData("text/plain")];
+    editing.paste(() => copied?.text || text);
   });
-  onClipboard("paste", (clipboard) => editing.add(clipboard.getData("text/plain")));
 }

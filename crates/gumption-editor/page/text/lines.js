@@ -44,12 +44,3 @@ export function trace(text, old) {
 
 /** @param {string} line */
 export const indentOf = (line) => line.slice(0, line.length - line.trimStart().length);
-
-/** @param {string} line */
-export const isComment = (line) => line.trimStart().startsWith("#");
-
-/** One level of indent, as the file has it. @param {Line[]} lines */
-export function indentUnit(lines) {
-  const indented = lines.find(({ text }) => text.trim() && !isComment(text) && indentOf(text));
-  return indented ? indentOf(indented.text) : "  ";
-}

@@ -1,18 +1,21 @@
 // What the pointer does in the picture: select, fold, pan, and drag nodes to their places.
 
+import { keepingUp } from "../model/keeping-up.js";
 import { boxOf } from "./cards.js";
-import { html, set, track } from "./dom.js";
+import { fill, html, notify, prose, set, track } from "./dom.js";
 import { chip } from "./icons.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Entry } from "../model/catalog.js" */
-/** @import { Side, Insertion } from "../model/editing.js" */
+/** @import { Load, Target } from "../model/editing.js" */
 /** @import { Card } from "../model/outline.js" */
 
 /** The pixels after which a press is a drag. */
 const THRESHOLD = 5;
 /** A drag this near an edge scrolls. */
 const EDGE = 32;
+/** The share of a card's height, at its top and at its bottom, that takes a sibling. */
+const RIM = 0.23;
 
 export class Pointer {
   #canvas;
@@ -32,7 +35,7 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    if (event.button > 1) return;
+    if (event.button > 1 || event.defaultPrevented) return;
     // A field that is being typed in gives its value to the old selection.
     this.#canvas.element.focus();
     const doc = this.#doc;
@@ -48,13 +51,17 @@ export class Pointer {
     const card = event.button === 0 ? this.#canvas.cardAt(this.#canvas.camera.at(event)) : undefined;
     if (!card) return this.#pan(event);
     if (event.shiftKey || event.ctrlKey || event.metaKey) return doc.toggle(card);
-    const home = doc.outline.home(card);
-    const load = doc.isSelected(card) ? this.#editing.branches : home ? [home] : [];
-    const label = { family: card.family, label: load.length > 1 ? `${load.length} nodes` : card.text[0][1] };
-    const pick = () => doc.pick(card);
-    if (home && load.every(({ parent }) => parent))
-      this.#drag(event, label, load, (insertion) => this.#editing.move(load, insertion), pick);
-    else pick();
+    const cards = doc.isSelected(card) ? doc.selection : [card];
+    const look = { family: card.family, label: cards.length > 1 ? `${cards.length} nodes` : card.text[0][1] };
+    // An edit that was under way may land while they are held.
+    const marks = doc.mark([card, ...cards].map(({ id }) => id));
+    const held = () => marks.now().map((id) => doc.outline.byId.get(id ?? ""));
+    const load = () => held().flatMap((card) => card ?? []);
+    this.#drag(event, look, load, (isClick) => {
+      const [pressed] = held();
+      if (isClick && pressed) doc.pick(pressed);
+      marks.release();
+    });
   }
 
   /** @param {PointerEvent} last */
@@ -67,33 +74,27 @@ export class Pointer {
 
   /** Takes a new node from the palette. @param {PointerEvent} event @param {Entry} entry */
   carry(event, entry) {
-    this.#drag(event, entry, this.#editing.kindOf(entry.line), (insertion) =>
-      this.#editing.insert(entry.line, insertion),
-    );
-    // An empty file has no card to aim at.
-    if (this.#doc.outline.cards.length === 0)
-      track(
-        () => {},
-        (end) => end && this.#isOver(end) && this.#editing.add(entry.line),
-      );
+    this.#drag(event, entry, () => entry.node);
   }
 
-  /**
-   * @param {PointerEvent} start
-   * @param {{ family: string, label: string }} look
-   * @param {Card[] | string} load Nodes to move, or the kind of a new one.
-   * @param {(place: Insertion) => void} drop
-   * @param {() => void} [click] For a press that never became a drag.
-   */
-  #drag(start, { family, label }, load, drop, click) {
-    const ghost = html("div", { class: "ghost" }, chip(family), label);
-    const { text, isCurrent } = this.#doc;
-    let last = start;
-    const scroll = () => {
+  /** @param {PointerEvent} start @param {{ family: string, label: string }} look @param {() => Load} load @param {(isClick: boolean) => void} [end] */
+  #drag(start, { family, label }, load, end) {
+    const why = html("small");
+    const ghost = html("div", { class: "ghost" }, chip(family), html("span", {}, label, why));
+    let [last, aimed] = [start, ""];
+    const preview = keepingUp(async () => {
+      const target = this.#target(last);
+      const place = target && (await this.#editing.preview(load(), target));
+      if (!ghost.isConnected) return;
+      fill(why, typeof place === "string" ? prose(place) : []);
+      set(this.#canvas.dropMark, { d: typeof place === "object" ? markOf(place) : undefined });
+    });
+    const follow = () => {
       if (!ghost.isConnected) return;
       this.#scrollNearEdge(last);
-      set(this.#canvas.dropMark, { d: this.#target(last, load)?.mark });
-      requestAnimationFrame(scroll);
+      const target = this.#target(last);
+      if (aimed !== (aimed = `${target?.card?.id} ${target?.side} ${this.#doc.isCurrent}`)) preview();
+      requestAnimationFrame(follow);
     };
     const move = (/** @type {PointerEvent} */ event) => {
       last = event;
@@ -101,15 +102,18 @@ export class Pointer {
       if (ghost.isConnected || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < THRESHOLD)
         return;
       document.body.append(ghost);
-      scroll();
+      follow();
     };
     track(move, (event) => {
-      const target = ghost.isConnected && event && this.#target(event, load);
-      if (!ghost.isConnected) click?.();
+      const isDrag = ghost.isConnected;
       ghost.remove();
       set(this.#canvas.dropMark, { d: undefined });
-      // The lines must still be those that the drag began on.
-      if (target && isCurrent && this.#doc.isCurrent && this.#doc.text === text) drop(target.insertion);
+      const target = isDrag && event && this.#target(event);
+      // Let go where it was pressed, an entry of the palette is clicked.
+      const isBack = event?.target instanceof Node && start.target instanceof Element && start.target.closest("button")?.contains(event.target);
+      if (target) this.#editing.drop(load(), target);
+      else if (isDrag && event && !isBack) notify("Nothing was changed. Drop it in the picture, by a node.");
+      end?.(!isDrag);
     });
   }
 
@@ -128,25 +132,33 @@ export class Pointer {
       this.#canvas.camera.pan(push(event.clientX, left, right), push(event.clientY, top, bottom));
   }
 
-  /** A card's middle takes a child, and its upper and lower edges a sibling. @param {PointerEvent} event @param {Card[] | string} load */
-  #target(event, load) {
+  /** A card's middle takes a child, and what is above or below that a sibling. Blank canvas goes by the nearest card. @param {PointerEvent} event @returns {Target | undefined} */
+  #target(event) {
+    if (!this.#isOver(event)) return undefined;
     const point = this.#canvas.camera.at(event);
-    const card = this.#isOver(event) && (this.#canvas.cardAt(point) ?? this.#canvas.cardAt(point, 28));
-    if (!card) return undefined;
-    const [left, top, width, height] = boxOf(card);
+    const card = this.#canvas.cardAt(point) ?? nearest(this.#doc.outline.shown, point);
+    if (!card) return { side: "inside" };
+    const [, top, , height] = boxOf(card);
     const down = (point.y - top) / height;
-    /** @type {Side[]} */
-    const sides = [down < 0.5 ? "before" : "after"];
-    sides.splice(Math.abs(down - 0.5) < 0.27 ? 0 : 1, 0, "inside");
-    for (const side of sides) {
-      const insertion =
-        typeof load === "string"
-          ? this.#editing.insertion(card, side, load)
-          : this.#editing.insertion(card, side, load[0].kind, load);
-      const line = `M${left} ${side === "before" ? top - 4 : top + height + 4}h${Math.max(width, 120)}`;
-      const frame = `M${left - 4} ${top - 4}h${width + 8}v${height + 8}h${-width - 8}z`;
-      if (insertion) return { insertion, mark: side === "inside" ? frame : line };
-    }
-    return undefined;
+    return { card, side: down < RIM ? "before" : down > 1 - RIM ? "after" : "inside" };
   }
+}
+
+/** @param {Card[]} cards @param {{ x: number, y: number }} point */
+function nearest(cards, { x, y }) {
+  let [best, least] = [cards.at(0), Infinity];
+  for (const card of cards) {
+    const [left, top, width, height] = boxOf(card);
+    const distance = Math.hypot(Math.max(left - x, 0, x - left - width), Math.max(top - y, 0, y - top - height));
+    if (distance < least) [best, least] = [card, distance];
+  }
+  return best;
+}
+
+/** A frame around the card that takes it, or a line on the side where it goes. @param {Target} place */
+function markOf({ card, side }) {
+  if (!card?.box) return undefined;
+  const [left, top, width, height] = card.box;
+  if (side === "inside") return `M${left - 4} ${top - 4}h${width + 8}v${height + 8}h${-width - 8}z`;
+  return `M${left} ${side === "before" ? top - 4 : top + height + 4}h${Math.max(width, 120)}`;
 }

@@ -1,7 +1,7 @@
 // Finds nodes by any word on their cards, folded ones too.
 
 import { labelOf } from "../model/outline.js";
-import { html } from "./dom.js";
+import { html, notify } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
@@ -29,6 +29,7 @@ export function searchBox({ doc, canvas }) {
   const step = (/** @type {number} */ by) => {
     const at = matches.findIndex((card) => card === doc.selected);
     if (matches.length > 0) doc.select(matches.at(at < 0 ? Math.min(by, 0) : (at + by) % matches.length));
+    else notify(input.value.trim() ? "No node of this file has those words." : "Type a word to find.");
   };
   input.addEventListener("input", () => {
     find();
