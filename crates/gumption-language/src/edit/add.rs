@@ -19,12 +19,15 @@ use super::{
 };
 use crate::syntax::{Role, read_value};
 
+const NO_FILE_TO_USE: &str = "`use` needs another file of the project: one that this file does not use yet, and that does not use this one.";
+
 impl<'a> File<'a> {
     pub(super) fn add(&self, node: &NewNode, target: Option<&Branch<'a>>, side: Side) -> Result<Rewrite> {
         let (mut rewrite, mut snippet) = (Rewrite::new(self), Snippet::new(node));
-        let (keywords, is_newly_used) = (snippet.keywords(self), self.add_uses(&mut rewrite, &snippet));
+        self.add_uses(&mut rewrite, &snippet)?;
+        let keywords = snippet.keywords(self);
         match (keywords.first(), target.or(self.headings().next())) {
-            (None, _) if is_newly_used => {}
+            (None, _) if rewrite.note.is_some() => {}
             (None, _) if snippet.uses.is_empty() => return Err("There is no node in that text.".into()),
             (None, _) => return Err("That file is used already.".into()),
             (Some(&"tree"), _) => {
@@ -63,7 +66,7 @@ impl<'a> File<'a> {
         if *keyword == "tree" {
             return Err("A tree cannot stand in another.".into());
         }
-        self.add_uses(&mut rewrite, &snippet);
+        self.add_uses(&mut rewrite, &snippet)?;
         self.complete(&mut rewrite, &mut snippet, Some(parent))?;
         let (old, indent) = (self.words(branch), self.indent(branch.index));
         let mut new = snippet.roots().next().cloned().ok_or("It takes one node.")?.indented(indent);
@@ -168,16 +171,19 @@ impl<'a> File<'a> {
         Ok(label)
     }
 
-    /// Puts those of its `use` lines that the file lacks after the file's own, and says whether there were any.
-    fn add_uses(&self, rewrite: &mut Rewrite, snippet: &Snippet) -> bool {
+    /// Puts those of its `use` lines that the file lacks after the file's own.
+    fn add_uses(&self, rewrite: &mut Rewrite, snippet: &Snippet) -> Result<()> {
         let path = |words: &Words| words.all.get(1).map(|path| unquoted(&path.value));
         let directives: Vec<_> = (0..self.lines().len()).filter(|&index| !snippet.uses.is_empty() && self.is_directive(index)).collect();
         let mut paths: HashSet<_> = directives.iter().map(|&index| path(&Words::read(self.lines()[index], false))).collect();
-        let new = snippet.uses.iter().filter(|words| paths.insert(path(words)));
-        let mut lines: Vec<_> = new.map(|words| Line::new(words.to_string())).collect();
-        if lines.is_empty() {
-            return false;
+        let new: Vec<_> = snippet.uses.iter().filter(|words| paths.insert(path(words))).collect();
+        let names = new.iter().map(|words| path(words).ok_or(NO_FILE_TO_USE)).collect::<std::result::Result<Vec<_>, _>>()?;
+        if new.is_empty() {
+            return Ok(());
         }
+        rewrite.note = Some(format!("This file now uses {}.", names.join(" and ")));
+        let use_line = |(words, name): (&Words, String)| Line::new(format!("use {}{}", Value::from(name), words.tail));
+        let mut lines: Vec<_> = new.into_iter().zip(names).map(use_line).collect();
         let first_tree = self.headings().next().map(|heading| self.extent(heading).start);
         match (directives.iter().rfind(|&&index| first_tree.is_none_or(|tree| index < tree)), first_tree) {
             (Some(last), _) => rewrite.put(last + 1, lines),
@@ -187,7 +193,7 @@ impl<'a> File<'a> {
             }
             (None, None) => rewrite.put(self.end(), lines),
         }
-        true
+        Ok(())
     }
 
     /// After the last line that is not blank.

@@ -31,7 +31,7 @@ pub use self::{
     curve::CurveShape,
     file::File,
     form::{Control, Form, Renamed, Row},
-    palette::{Entry, Neighbour, catalog},
+    palette::{Entry, Neighbour, catalog, neighbours},
     request::{Edit, Field, NewNode, Result, Side, Way},
     rewrite::{Edited, Line},
 };

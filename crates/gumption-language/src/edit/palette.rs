@@ -1,17 +1,19 @@
 //! The nodes that can be added.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::Path};
 
-use gumption::{Builtin, Kind, Manifest, TaskKind, Value};
-use gumption_script::value::quoting::{Name, Quoted};
+use gumption::{Builtin, Kind, Manifest, TaskKind, TaskSpec, Value};
+use gumption_script::value::quoting::Name;
 
 use super::{
-    file::File,
+    file::{File, split_lines},
     form::TREE_HELP,
     keywords::{self, free_name},
     request::NewNode,
-    values,
+    words::{Words, kind_of},
 };
+use crate::{
+ file::{name_for_main, relative}, project::Project, syntax::{LineKind, Role}};
 
 /// Something to add.
 #[derive(Debug)]
@@ -75,15 +77,22 @@ impl Entry {
 
 /// How a line calls a task.
 pub(super) fn spell_task(name: &str, kind: TaskKind) -> String {
-    let is_keyword = keywords::reserved(name).is_some() || ["tree", "use"].iter().any(|word| word.eq_ignore_ascii_case(name));
-    let head = if is_keyword { Quoted('`', name).to_string() } else { Name(name).to_string() };
-    match kind {
-        TaskKind::Scorer => format!("consider {}", Name(name)),
-        TaskKind::Targets => format!("option name each={} into=$target", values::text(name)),
-        TaskKind::Condition => head + "?",
-        TaskKind::Instant => head + "!",
-        _ => head,
-    }
+    let call = TaskSpec::spell_call(kind, name);
+    if kind == TaskKind::Targets { format!("option name {call} into=$target") } else { call }
+}
+
+/// The files that one could use without closing a circle, and does not use yet.
+pub fn neighbours(project: &Project, path: &Path) -> Vec<Neighbour> {
+    let (used, users) = (project.with_used(path), project.with_users(path));
+    let neighbour = |other: &Path| {
+        // A whole project's syntax is not needed for these few lines.
+        let may_be_tree = |line: &&str| line.trim_start().get(..4).is_some_and(|word| word.eq_ignore_ascii_case("tree"));
+        let headings = split_lines(project.text(other)?).filter(may_be_tree).filter(|line| kind_of(line) == LineKind::Tree);
+        let names = headings.filter_map(|line| Words::read(line, false).note(Role::Name));
+        let trees = names.map(|name| if name == "main" { name_for_main(other) } else { name }).collect();
+        Some(Neighbour { path: relative(path, other)?, trees })
+    };
+    project.paths().filter(|other| !used.contains(other) && !users.contains(other)).filter_map(neighbour).collect()
 }
 
 /// What any file can have: the game's tasks and the built-in nodes.
@@ -109,6 +118,9 @@ impl File<'_> {
         for tree in &trees {
             let entry = run(tree.name(), format!("Runs the tree {}.", tree.name()), "Trees");
             entries.push(Entry { label: tree.title().map_or(entry.label, |title| format!("run \"{title}\"")), ..entry });
+        }
+        if neighbours.is_empty() {
+            entries.push(Entry::new("use", None, "Lets this file run the trees of another. None is left to use.", "Other files"));
         }
         for Neighbour { path, trees } in neighbours {
             let help = format!("Lets this file run the trees of {path}.");

@@ -16,6 +16,8 @@ pub struct Edited {
     pub focus: Option<usize>,
     /// Where something was added or moved to, by a line of the old text.
     pub place: Option<(usize, Side)>,
+    /// What to tell the user of a change that no node shows.
+    pub note: Option<String>,
 }
 
 impl Edited {
@@ -32,12 +34,14 @@ pub struct Line {
     pub text: String,
     /// Its number before the edit, unless it is new.
     pub from: Option<usize>,
+    /// It is new, or its text is.
+    pub is_changed: bool,
     is_focus: bool,
 }
 
 impl Line {
     pub(super) fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), from: None, is_focus: false }
+        Self { text: text.into(), from: None, is_changed: true, is_focus: false }
     }
 
     pub(super) fn focused(self, is_focus: bool) -> Self {
@@ -46,8 +50,9 @@ impl Line {
 
     /// With `to` in place of the indent `from`.
     pub(super) fn shifted(mut self, from: &str, to: &str) -> Self {
-        if self.text.starts_with(from) && !self.text.trim().is_empty() {
+        if from != to && self.text.starts_with(from) && !self.text.trim().is_empty() {
             self.text.replace_range(..from.len(), to);
+            self.is_changed = true;
         }
         self
     }
@@ -59,17 +64,18 @@ pub(super) struct Rewrite {
     /// What comes before each old line.
     new: BTreeMap<usize, Vec<Line>>,
     pub place: Option<(usize, Side)>,
+    pub note: Option<String>,
 }
 
 impl Rewrite {
     pub(super) fn new(file: &File<'_>) -> Self {
-        let line = |(text, from)| Some(Line { from: Some(from), ..Line::new(text) });
-        Self { old: file.lines().iter().copied().zip(1..).map(line).collect(), new: BTreeMap::new(), place: None }
+        let line = |(text, from)| Some(Line { from: Some(from), is_changed: false, ..Line::new(text) });
+        Self { old: file.lines().iter().copied().zip(1..).map(line).collect(), new: BTreeMap::new(), place: None, note: None }
     }
 
     pub(super) fn set(&mut self, index: usize, text: impl ToString) {
         if let Some(line) = &mut self.old[index] {
-            line.text = text.to_string();
+            (line.text, line.is_changed) = (text.to_string(), true);
         }
     }
 
@@ -99,6 +105,6 @@ impl Rewrite {
             lines.extend(self.new.remove(&index).into_iter().flatten().chain(line));
         }
         let focus = lines.iter().position(|line| line.is_focus).map(|index| index + 1);
-        Edited { lines, focus, place: self.place }
+        Edited { lines, focus, place: self.place, note: self.note }
     }
 }

@@ -127,7 +127,7 @@ impl Words {
         self.all.iter().position(|word| word.role == role)
     }
 
-    /// A title or a label, without its quotes.
+    /// A name, a title or a label, without its quotes.
     pub(super) fn note(&self, role: Role) -> Option<String> {
         Some(unquoted(&self.all[self.position(role)?].value))
     }
