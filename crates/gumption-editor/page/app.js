@@ -21,7 +21,7 @@ export class App {
   files = new Files(this.doc, this.catalog, () => pending.commit());
   survey = new Survey(this.doc, this.files);
   refactoring = new Refactoring(this.doc, this.files, notify);
-  editing = new Editing(this.doc, this.catalog, notify);
+  editing = new Editing(this.doc, notify);
   overlay = new Overlay();
   playback = new Playback(this.overlay);
   trial = new Trial(this.doc, this.playback);

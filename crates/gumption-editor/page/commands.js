@@ -2,13 +2,14 @@
 
 import { debugCommands } from "./view/debug-commands.js";
 import { showDialog } from "./view/dialogs.js";
-import { html, part } from "./view/dom.js";
-import { exportTree, pickFile, save, saveScenario } from "./view/file-dialogs.js";
+import { html, notify, part } from "./view/dom.js";
+import { saveScenario } from "./view/file-dialogs.js";
 import { pickNode } from "./view/palette.js";
 import { toggleText, toggleTheme } from "./view/preferences.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Side } from "./model/editing.js" */
+/** @import { Entry } from "./model/catalog.js" */
+/** @import { NewNode, Side } from "./model/editing.js" */
 /** @import { Card } from "./model/outline.js" */
 /** @import { Inspector } from "./view/inspector.js" */
 
@@ -27,30 +28,39 @@ export function makeCommands(app, inspector) {
   const { doc, editing, canvas, playback, trial, debug } = app;
   /** @param {string} name @param {string} keys @param {() => unknown} [run] @returns {Command} */
   const command = (name, keys, run) => ({ name, keys: keys ? keys.split(" ") : [], run });
-  /** @param {(card: Card) => unknown} work */
+  /** With nothing selected, it selects the first card instead. @param {(card: Card) => unknown} work */
   const onSelected = (work) => () =>
-    doc.whenCurrent(() => (doc.selected ? work(doc.selected) : doc.select(doc.outline.cards[0])));
-  /** @param {(card: Card) => Card | null | undefined} find */
-  const go = (find) => onSelected((card) => doc.select(find(card) ?? card));
+    doc.whenCurrent(() => {
+      const [first] = doc.outline.cards;
+      if (doc.selected) work(doc.selected);
+      else if (first) doc.select(first);
+      else notify("There is no node yet. Press `A` to add one.");
+    });
+  /** @param {Card | null | undefined} card @param {string} where */
+  const goTo = (card, where) => (card ? doc.select(card) : notify(`There is no node ${where} this one.`));
+  /** @param {1 | -1} way */
+  const step = (way) =>
+    onSelected((card) => goTo(neighbour(doc.outline.shown, card, way), way < 0 ? "above" : "below"));
   /** Going back over a card lets go of the last. @param {1 | -1} way */
   const extend = (way) =>
     onSelected((card) => {
-      const next = neighbour(doc.outline.shown, card, way) ?? card;
+      const next = neighbour(doc.outline.shown, card, way);
+      if (!next) return notify("There is no further node to select.");
       doc.select(
         next,
         doc.selection.filter((other) => other !== card || !doc.isSelected(next)),
       );
     });
+  /** @param {string} title @param {(entry: Entry) => unknown} suits @param {(node: NewNode) => void} take */
+  const pick = (title, suits, take) => () => pickNode(app, title, suits, take);
   /** @param {string} title @param {Side} side */
-  const add = (title, side) => () =>
-    pickNode(
-      app,
-      title,
-      () => true,
-      (line) => editing.add(line, side),
-    );
+  const add = (title, side) => pick(title, Boolean, (node) => editing.add(node, side));
   const answer = (/** @type {string} */ result) =>
-    onSelected(({ task }) => trial.isOn && task && trial.answer(task, result));
+    onSelected(({ task }) => {
+      if (!trial.isOn) notify("That answers for a task while a tree is tried. Press `T` to start.");
+      else if (!task) notify("Select one of the game's tasks to answer for.");
+      else trial.answer(task, result);
+    });
   const startTrial = () => {
     debug.close();
     return trial.start();
@@ -60,7 +70,12 @@ export function makeCommands(app, inspector) {
     await work();
   };
   const goIn = (/** @type {Card} */ card) =>
-    doc.isFolded(card) ? doc.toggleFold(card) : doc.select(card.children[0] ?? card);
+    doc.isFolded(card) ? doc.toggleFold(card) : goTo(card.children[0], "under");
+  const fold = (/** @type {Card} */ card) =>
+    card.children.length > 0 || doc.outline.isCall(card)
+      ? doc.toggleFold(card)
+      : notify("There is nothing under this node to fold or open.");
+  const goBack = () => (playback.index > 0 ? playback.seek(playback.index - 1) : notify("There is no earlier tick."));
 
   /** @type {Commands} */
   const commands = {
@@ -68,64 +83,48 @@ export function makeCommands(app, inspector) {
       command("Add", "A", add("Add a node", "inside")),
       command("Add after", "Enter", add("Add a node after", "after")),
       command("Add before", "Shift+Enter", add("Add a node before", "before")),
-      command("Wrap", "W", () =>
-        pickNode(
-          app,
+      command(
+        "Wrap",
+        "W",
+        pick(
           "Wrap in",
-          (entry) => Boolean(entry.takesChildren) && (entry.group !== "States" || entry.label === "states"),
-          (line) => editing.wrap(line),
+          (entry) => entry.wraps,
+          (node) => editing.wrap(node),
         ),
       ),
       command("Unwrap", "U", () => editing.unwrap()),
-      command("Replace", "R", () =>
-        pickNode(
-          app,
+      command(
+        "Replace",
+        "R",
+        pick(
           "Replace with",
           (entry) => entry.family !== "tree",
-          (line) => editing.replace(line),
+          (node) => editing.replace(node),
         ),
       ),
-      command(
-        "Settings",
-        "E F2",
-        onSelected(() => inspector.focus()),
-      ),
+      command("Settings", "E", () => inspector.focus()),
       command("Duplicate", "D", () => editing.duplicate()),
       command("Delete", "Delete Backspace", () => editing.remove()),
       command("Copy", "Ctrl+C"),
       command("Cut", "Ctrl+X"),
       command("Paste", "Ctrl+V"),
-      command("Undo", "Ctrl+Z", () => doc.whenCurrent(() => doc.undo())),
-      command("Redo", "Ctrl+Shift+Z Ctrl+Y", () => doc.whenCurrent(() => doc.redo())),
     ],
     Move: [
-      command(
-        "Select above",
-        "ArrowUp",
-        go((card) => neighbour(doc.outline.shown, card, -1)),
-      ),
-      command(
-        "Select below",
-        "ArrowDown",
-        go((card) => neighbour(doc.outline.shown, card, 1)),
-      ),
+      command("Select above", "ArrowUp", step(-1)),
+      command("Select below", "ArrowDown", step(1)),
       command("Select above too", "Alt+ArrowUp", extend(-1)),
       command("Select below too", "Alt+ArrowDown", extend(1)),
       command(
         "Select the parent",
         "ArrowLeft",
-        go((card) => card.parent),
+        onSelected((card) => goTo(card.parent, "over")),
       ),
       command("Select a child", "ArrowRight", onSelected(goIn)),
       command("Move up", "Shift+ArrowUp", () => editing.nudge("up")),
       command("Move down", "Shift+ArrowDown", () => editing.nudge("down")),
       command("Move out of the parent", "Shift+ArrowLeft", () => editing.nudge("out")),
       command("Move into the node above", "Shift+ArrowRight", () => editing.nudge("in")),
-      command(
-        "Fold, or open a subtree",
-        "Space",
-        onSelected((card) => doc.toggleFold(card)),
-      ),
+      command("Fold, or open a subtree", "Space", onSelected(fold)),
       command("Find", "Ctrl+F /", () => /** @type {HTMLInputElement} */ (part("find")).select()),
       command("Fit", "F", () => canvas.fit()),
       command("Zoom in", "+ =", () => canvas.camera.zoomBy(1.25)),
@@ -139,7 +138,7 @@ export function makeCommands(app, inspector) {
         "T",
         whileRunning(() => playback.step()),
       ),
-      command("Back a tick", "Shift+T", () => playback.seek(playback.index - 1)),
+      command("Back a tick", "Shift+T", goBack),
       command(
         "Play",
         "P",
@@ -152,9 +151,6 @@ export function makeCommands(app, inspector) {
       command("Save as scenario", "", () => saveScenario(app)),
     ],
     File: [
-      command("Open", "Ctrl+O", () => pickFile(app)),
-      command("Save", "Ctrl+S", () => doc.whenCurrent(() => save(app))),
-      command("Export", "Ctrl+E", () => exportTree(app)),
       command("Show the text", "Shift+V", toggleText),
       command("Switch theme", "Shift+L", toggleTheme),
       command("Keys", "?", () => showKeys(commands)),

@@ -47,7 +47,8 @@ function listenToClipboard(editing) {
   const onClipboard = (name, work) =>
     document.addEventListener(name, (event) => {
       const target = document.activeElement;
-      const isForText = target?.matches(FIELD) || target?.closest("dialog") || (target !== part("canvas") && `${getSelection()}`);
+      const isForText =
+        target?.matches(FIELD) || target?.closest("dialog") || (target !== part("canvas") && `${getSelection()}`);
       if (isForText || !event.clipboardData) return;
       event.preventDefault();
       work(event.clipboardData);

@@ -17,7 +17,7 @@ import { mountPalette } from "./view/palette.js";
 import { pending } from "./view/pending.js";
 import { Pointer } from "./view/pointer.js";
 import { applyPreferences } from "./view/preferences.js";
-import { mountProblems } from "./view/problems.js";
+import { Problems } from "./view/problems.js";
 import { Source } from "./view/source.js";
 import { mountTrialPanel } from "./view/trial-panel.js";
 
@@ -30,14 +30,13 @@ addEventListener("unhandledrejection", (event) => {
 
 const app = new App();
 const { doc, files, survey, canvas, trial, debug } = app;
-const inspector = new Inspector(app);
+const inspector = new Inspector(app, new Problems(app));
 const commands = makeCommands(app, inspector);
 addFileCommands(app, commands);
 commands.Refactor = refactorCommands(app);
 mountPictureTools(app, commands);
 new Source(app);
 mountPalette(app, new Pointer(app, () => inspector.focus()));
-mountProblems(app);
 mountBanners(app);
 mountTrialPanel(app);
 mountDebugger(app, inspector.nodeDebug);

@@ -22,33 +22,6 @@
 /** @typedef {{ cards: SentCard[], trees: Callable[], problems: Problem[], used: string[] }} SentOutline */
 
 /**
- * @typedef {object} SettingSpec
- * @property {string} name
- * @property {"bool" | "int" | "float" | "choice" | "text" | "duration" | "key" | "other"} type
- * @property {string} [help]
- * @property {string} [accepts]
- * @property {boolean} [isRequired]
- * @property {string | null} [default]
- * @property {number} [min]
- * @property {number} [max]
- * @property {string[]} [choices]
- */
-
-/**
- * @typedef {object} Builtin
- * @property {string} keyword
- * @property {string} family
- * @property {string} help
- * @property {number} mostChildren
- * @property {boolean} isReserved No task can have its keyword for a name.
- * @property {boolean} hasArgument
- * @property {string | null} positional
- * @property {SettingSpec[]} settings
- */
-
-/** @typedef {{ name: string, kind: string, help: string, settings: SettingSpec[] }} Task */
-
-/**
  * @typedef {object} Opened
  * @property {string} text
  * @property {string | null} version None for a file that does not exist.

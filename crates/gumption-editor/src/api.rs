@@ -10,6 +10,7 @@ use crate::{
     catalog,
     debug::{self, Debugger},
     document::{self, Draft},
+    editing,
     encoding::Encoding,
     error::{Because, Error, Result, Status},
     folder::{self, Content, Folder},
@@ -138,6 +139,7 @@ impl Api {
             "write" => reply(json!({ "version": self.write(parse(body)?)? })),
             "start" => reply(self.trials.start(parse(body)?, folder, self.manifest().ok().flatten().as_ref())?),
             "tick" => reply(self.trials.tick(parse(body)?)?),
+            _ if editing::CALLS.contains(&name) => editing::answer(name, body, folder, self.manifest().ok().flatten()),
             _ => debugger.answer(name, body, folder),
         }
     }

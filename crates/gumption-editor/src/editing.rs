@@ -116,18 +116,15 @@ fn colours(ColoursRequest { text, first, end }: ColoursRequest, manifest: Option
 /// The draft's own problems, by the line and the message that its outline gives them, each with its fixes.
 fn fixable(draft: &Draft, folder: &Folder, manifest: Option<Manifest>) -> Result<Vec<(usize, String, Vec<QuickFix>)>> {
     let (project, path) = (draft.project(folder, manifest)?, folder.root().join(&draft.path));
-    let root = folder.root().join("").to_string_lossy().into_owned();
     let own = |diagnostic: &Diagnostic| {
         let position = diagnostic.position().filter(|_| Project::file_of(diagnostic).as_ref() == Some(&path))?;
-        Some((position.line(), diagnostic.message().replace(&root, ""), project.fixes(diagnostic)))
+        Some((position.line(), folder.without_root(diagnostic.message()), project.fixes(diagnostic)))
     };
     Ok(project.diagnostics(&path).iter().filter_map(own).collect())
 }
 
 fn fixes(draft: &Draft, folder: &Folder, manifest: Option<Manifest>) -> Result<Value> {
-    let listed = |(line, message, fixes): (_, _, Vec<QuickFix>)| {
-        json!({ "line": line, "message": message, "titles": fixes.into_iter().map(|fix| fix.title).collect::<Value>() })
-    };
+    let listed = |(line, message, fixes): (_, _, Vec<QuickFix>)| json!({ "line": line, "message": message, "titles": fixes.into_iter().map(|fix| fix.title).collect::<Value>() });
     Ok(fixable(draft, folder, manifest)?.into_iter().map(listed).collect())
 }
 

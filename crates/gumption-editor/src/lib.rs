@@ -9,6 +9,7 @@ mod api;
 mod catalog;
 mod debug;
 mod document;
+mod editing;
 mod encoding;
 mod error;
 mod folder;

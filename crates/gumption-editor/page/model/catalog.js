@@ -6,7 +6,17 @@ import { Signal } from "./signal.js";
 /** @import { NewNode } from "./editing.js" */
 /** @typedef {{ label: string, node: NewNode, family: string, help: string, group: string, wraps?: boolean }} Entry */
 
-const GROUPS = ["Your game", "Composites", "Utility", "States", "Planning", "Decorators", "Leaves", "Trees", "Other files"];
+const GROUPS = [
+  "Your game",
+  "Composites",
+  "Utility",
+  "States",
+  "Planning",
+  "Decorators",
+  "Leaves",
+  "Trees",
+  "Other files",
+];
 
 export class Catalog {
   /** The manifest's tasks and the built-in nodes. @type {Entry[]} */

@@ -117,7 +117,11 @@ export class Editing {
       this.#waitingStep.changes = changes;
       return this.#waitingStep.done;
     }
-    const step = (this.#waitingStep = { gesture, changes, done: /** @type {Promise<boolean> | undefined} */ (undefined) });
+    const step = (this.#waitingStep = {
+      gesture,
+      changes,
+      done: /** @type {Promise<boolean> | undefined} */ (undefined),
+    });
     const leave = () => this.#waitingStep === step && (this.#waitingStep = undefined);
     const describe = (/** @type {number[]} */ [line]) => {
       leave();
@@ -187,7 +191,6 @@ export class Editing {
     const { selection } = this.#doc;
     return selection.length > 0 ? selection.map(lineOf) : refuse("Select a node first.");
   }
-
 }
 
 class Refusal extends Error {}

@@ -95,7 +95,8 @@ export class CurveGraph {
   constructor(write) {
     this.#write = write;
     this.#graph.addEventListener("dblclick", (event) => {
-      if (this.#shape.name !== "points") return notify("Only the curve `points` takes points. Choose it under `curve`.");
+      if (this.#shape.name !== "points")
+        return notify("Only the curve `points` takes points. Choose it under `curve`.");
       this.#change({ points: [...this.#shape.points, this.#at(event).map(rounded)].sort((a, b) => a[0] - b[0]) });
     });
   }
@@ -134,7 +135,13 @@ export class CurveGraph {
       const value = { "aria-valuenow": x, "aria-valuetext": `${rounded(x)} scores ${rounded(y)}` };
       set(circle, { cx: LEFT + x * WIDTH, cy: TOP + (1 - y) * HEIGHT, ...value });
     };
-    refill(this.#handles, this.#placed, ({ name }) => name, ({ name }) => this.#drawHandle(name), place);
+    refill(
+      this.#handles,
+      this.#placed,
+      ({ name }) => name,
+      ({ name }) => this.#drawHandle(name),
+      place,
+    );
   }
 
   /** @param {string} name */
@@ -152,10 +159,19 @@ export class CurveGraph {
         const [right, up] = now.axis === "x" ? [arrow[0] + arrow[1], 0] : now.axis ? [0, arrow[0] + arrow[1]] : arrow;
         this.#change(now.move(clamp(now.x + right * STEP, 0, 1), clamp(now.y + up * STEP, 0, 1)), presses);
       } else if (now.remove) this.#change(now.remove);
-      else notify(now.axis ? "Only the points of a `points` curve can be removed." : "A curve needs one point at least.");
+      else
+        notify(now.axis ? "Only the points of a `points` curve can be removed." : "A curve needs one point at least.");
     };
     const blur = () => (presses = {});
-    return svg("circle", { r: 6, role: "slider", "aria-label": `${name} handle`, tabindex: 0, pointerdown, keydown, blur });
+    return svg("circle", {
+      r: 6,
+      role: "slider",
+      "aria-label": `${name} handle`,
+      tabindex: 0,
+      pointerdown,
+      keydown,
+      blur,
+    });
   }
 
   /** The input and the score under the pointer. @param {MouseEvent} event @returns {[number, number]} */
@@ -170,7 +186,9 @@ export class CurveGraph {
     this.#shape = { ...this.#shape, ...change, numbers: { ...this.#shape.numbers, ...change.numbers } };
     this.#showHandles();
     const points = change.points?.map((point) => point.join(":")).join(" ");
-    const settings = Object.entries({ curve: change.name, ...change.numbers, points }).filter(([, value]) => value !== undefined);
+    const settings = Object.entries({ curve: change.name, ...change.numbers, points }).filter(
+      ([, value]) => value !== undefined,
+    );
     /** @type {Changes} */
     const changes = settings.map(([setting, value]) => [{ setting }, `${value}`]);
     this.#write(changes, gesture).catch((error) => notify(reasonOf(error)));

@@ -68,7 +68,8 @@ function typedField({ label, help, placeholder, control }, commit) {
   let [written, known] = ["", ""];
   let commits = 0;
 
-  const report = () => (input.value !== known || commits > 0 ? pending.add(input, label, handIn) : pending.delete(input));
+  const report = () =>
+    input.value !== known || commits > 0 ? pending.add(input, label, handIn) : pending.delete(input);
   const mark = (/** @type {string | undefined} */ refusal) => {
     set(input, { "aria-invalid": refusal === undefined ? undefined : true });
     fill(reason, refusal === undefined ? [] : prose(`${refusal} Escape puts back the old value.`.trim()));
@@ -97,7 +98,10 @@ function typedField({ label, help, placeholder, control }, commit) {
   input.addEventListener("input", () => (input.value === known ? overwrite(known) : report()));
   // It keeps the focus when only the window loses it, and half a name must not be taken then.
   input.addEventListener("blur", () => input !== document.activeElement && handIn());
-  input.addEventListener("keydown", (event) => /** @type {KeyboardEvent} */ (event).key === "Escape" && overwrite(known));
+  input.addEventListener(
+    "keydown",
+    (event) => /** @type {KeyboardEvent} */ (event).key === "Escape" && overwrite(known),
+  );
   const show = (/** @type {string} */ value) => {
     written = value;
     if (input.value === known || input.value === value) return overwrite(value);

@@ -56,7 +56,8 @@ export class Inspector {
   focus() {
     holdKeys(async () => {
       const { doc } = this.#app;
-      while ((this.#isStale || !doc.isCurrent) && !doc.trouble) await Promise.race([this.#onSettled.next(), doc.onBusy.next()]);
+      while ((this.#isStale || !doc.isCurrent) && !doc.trouble)
+        await Promise.race([this.#onSettled.next(), doc.onBusy.next()]);
       const first = /** @type {HTMLElement | null} */ (this.#fieldset.querySelector(":is(input, select):enabled"));
       first?.focus();
       if (first instanceof HTMLInputElement) first.select();
@@ -100,7 +101,7 @@ export class Inspector {
   async #fetchForm() {
     const { doc } = this.#app;
     const [card, { lines }] = [doc.selected, doc];
-    if (!card?.line || !this.#isStale) return;
+    if (!card?.line || !this.#isStale || doc.trouble) return;
     // In a drag the text is ahead of the picture, whose line numbers these are.
     const text = lines.map((line) => line.text).join("\n");
     /** @type {Form | null} */
@@ -157,7 +158,10 @@ class NodeForm {
     const draw = (/** @type {Row} */ row) => {
       const key = JSON.stringify([row.label, row.field, row.control, row.help, row.placeholder]);
       /** @type {{ row: Row, field: FormField }} */
-      const entry = old.get(key) ?? { row, field: formField(row, (typed, gesture) => this.#commit(entry.row, typed, gesture)) };
+      const entry = old.get(key) ?? {
+        row,
+        field: formField(row, (typed, gesture) => this.#commit(entry.row, typed, gesture)),
+      };
       this.#fields.set(key, Object.assign(entry, { row }));
       const mode = card.isReactive ? "reactive" : "memory";
       if (isCurrent || !old.has(key)) entry.field.show(row.field === "mode" ? mode : row.value);
@@ -180,7 +184,11 @@ class NodeForm {
     if (!card) return false;
     if (typed === value) return true;
     // A line can have several parameters. Any other name may have been changed by an edit that is on its way.
-    const place = { line: card.line, kind: renames.kind, name: renames.kind === "parameter" ? renames.name : undefined };
+    const place = {
+      line: card.line,
+      kind: renames.kind,
+      name: renames.kind === "parameter" ? renames.name : undefined,
+    };
     return this.#app.refactoring.rename(place, typed).finally(this.#onCommit);
   }
 

@@ -73,18 +73,19 @@ export function mountPalette({ doc, files, catalog, editing, canvas }, pointer) 
   addEventListener("focus", load);
 }
 
-/** @param {App} app @param {string} title @param {(entry: Entry) => boolean} suits @param {(node: NewNode) => void} take */
+/** @param {App} app @param {string} title @param {(entry: Entry) => unknown} suits @param {(node: NewNode) => void} take */
 export function pickNode({ catalog }, title, suits, take) {
   const offer = (/** @type {string} */ typed) => suggest(catalog.entries, typed, suits);
   showPicker(title, "A name, or a whole line such as  wait 2s", offer, (entry) => take(entry.node));
 }
 
-/** Those that start with what was typed, then new tasks of that name, then those that have it anywhere. @param {Entry[]} all @param {string} typed @param {(entry: Entry) => boolean} suits */
+/** Those that start with what was typed, then new tasks of that name, then those that have it anywhere. @param {Entry[]} all @param {string} typed @param {(entry: Entry) => unknown} suits */
 function suggest(all, typed, suits) {
   const [wanted, [word]] = [typed.toLowerCase(), typed.split(" ")];
   const entries = all.filter(suits);
   const rank = (/** @type {Entry} */ entry) => entry.label.toLowerCase().indexOf(wanted);
-  const isExact = (/** @type {Entry} */ { label }) => NEW_TASKS.some(({ mark = "" }) => label.toLowerCase() === wanted + mark);
+  const isExact = (/** @type {Entry} */ { label }) =>
+    NEW_TASKS.some(({ mark = "" }) => label.toLowerCase() === wanted + mark);
   const starting = entries.filter((entry) => rank(entry) === 0).sort((a, b) => +isExact(b) - +isExact(a));
   const having = entries.filter((entry) => rank(entry) > 0);
   if (!typed || starting.some(({ label }) => label.toLowerCase() === wanted)) return [...starting, ...having];
@@ -96,7 +97,10 @@ function suggest(all, typed, suits) {
     const whole = { ...known, label: typed, node: { ...known.node, text: typed } };
     return [...(suits(known) && word !== typed ? [whole] : []), ...starting, ...having];
   }
-  const marked = NEW_TASKS.filter(({ mark }) => mark && word.endsWith(mark)).map(({ family }) => ({ family, mark: undefined }));
+  const marked = NEW_TASKS.filter(({ mark }) => mark && word.endsWith(mark)).map(({ family }) => ({
+    family,
+    mark: undefined,
+  }));
   const fresh = (marked.length > 0 ? marked : NEW_TASKS).map(({ family, mark }) => {
     const label = word + (mark ?? "") + typed.slice(word.length);
     return { label, node: { text: typed, mark }, family, help: `A new ${family}, for the game to supply.`, group: "" };

@@ -110,7 +110,10 @@ export class Pointer {
       set(this.#canvas.dropMark, { d: undefined });
       const target = isDrag && event && this.#target(event);
       // Let go where it was pressed, an entry of the palette is clicked.
-      const isBack = event?.target instanceof Node && start.target instanceof Element && start.target.closest("button")?.contains(event.target);
+      const isBack =
+        event?.target instanceof Node &&
+        start.target instanceof Element &&
+        start.target.closest("button")?.contains(event.target);
       if (target) this.#editing.drop(load(), target);
       else if (isDrag && event && !isBack) notify("Nothing was changed. Drop it in the picture, by a node.");
       end?.(!isDrag);

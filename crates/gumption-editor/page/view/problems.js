@@ -12,9 +12,11 @@ import { icon } from "./icons.js";
 
 /** Hundreds of rows would cost each edit more than the picture does. */
 const FIRST_ROWS = 12;
+/** Fixes need the whole project, so they wait for this many milliseconds with no edit. */
+const PAUSE = 150;
 
-/** @param {Pick<Problem, "severity" | "message" | "help">} problem */
-export function describeProblem({ severity, message, help }) {
+/** @param {Problem} problem */
+function describeProblem({ severity, message, help }) {
   const sign = html("span", { class: `sign ${severity}`, role: "img", "aria-label": severity }, icon(severity));
   return [sign, html("span", {}, ...prose(message), help && html("small", {}, ...prose(help)))];
 }
@@ -50,9 +52,11 @@ export class Problems {
     };
     this.#more.addEventListener("click", () => showAll(true));
     doc.onLoad.listen(() => (this.#showsAll = false));
+    let pause = 0;
     doc.onOutline.listen(() => {
       this.#show();
-      this.#loadFixes();
+      clearTimeout(pause);
+      pause = setTimeout(this.#loadFixes, PAUSE);
     });
     this.onChange.listen(() => this.#show());
   }
@@ -113,9 +117,9 @@ export class Problems {
 
   async #fetchFixes() {
     const { doc } = this.#app;
+    await doc.settled();
     const { outline } = doc;
-    // Another outline is on its way while the text is ahead.
-    if (outline.problems.length === 0 || doc.isBusy) return;
+    if (outline.problems.length === 0) return;
     /** @type {{ line: number, message: string, titles: string[] }[]} */
     const found = await call("fixes", doc.draft);
     if (outline !== doc.outline) return;

@@ -70,7 +70,8 @@ export class Source {
     // The line that is being typed keeps its colours until the new ones come.
     const typed = lines.findIndex(({ text }, index) => text !== old[index]?.text);
     const pieces = this.#pieces.get(old[typed]?.text);
-    if (pieces && !this.#pieces.has(lines[typed].text)) this.#pieces.set(lines[typed].text, stretch(pieces, lines[typed].text));
+    if (pieces && !this.#pieces.has(lines[typed].text))
+      this.#pieces.set(lines[typed].text, stretch(pieces, lines[typed].text));
     clearTimeout(this.#overdue);
     const isJustOpened = this.#doc.past.length === 0;
     if (isJustOpened || this.#lines.length < LONG || this.#area === document.activeElement) this.#fillArea();

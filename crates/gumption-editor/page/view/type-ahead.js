@@ -16,7 +16,15 @@ export async function holdKeys(open) {
 
 /** An event that a script makes types nothing by itself. @param {KeyboardEvent} event */
 function press({ key, ctrlKey, metaKey, altKey, shiftKey }) {
-  const again = new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, shiftKey, bubbles: true, cancelable: true });
+  const again = new KeyboardEvent("keydown", {
+    key,
+    ctrlKey,
+    metaKey,
+    altKey,
+    shiftKey,
+    bubbles: true,
+    cancelable: true,
+  });
   if (!document.activeElement?.dispatchEvent(again) || ctrlKey || metaKey) return;
   if (key === "Backspace") document.execCommand("delete");
   else if ([...key].length === 1) document.execCommand("insertText", false, key);

@@ -19,7 +19,8 @@ use super::{
 };
 use crate::syntax::{Role, read_value};
 
-const NO_FILE_TO_USE: &str = "`use` needs another file of the project: one that this file does not use yet, and that does not use this one.";
+const NO_FILE_TO_USE: &str =
+    "`use` needs another file of the project: one that this file does not use yet, and that does not use this one.";
 
 impl<'a> File<'a> {
     pub(super) fn add(&self, node: &NewNode, target: Option<&Branch<'a>>, side: Side) -> Result<Rewrite> {
@@ -61,7 +62,9 @@ impl<'a> File<'a> {
     pub(super) fn replace(&self, branch: &Branch<'a>, node: &NewNode) -> Result<Rewrite> {
         let (mut rewrite, mut snippet) = (Rewrite::new(self), Snippet::new(node));
         let (Some(parent), [keyword]) = (self.parent(branch), &snippet.keywords(self)[..]) else {
-            return Err(if branch.node.is_none() { "A `tree` cannot be replaced." } else { "It takes one node." }.into());
+            return Err(
+                if branch.node.is_none() { "A `tree` cannot be replaced." } else { "It takes one node." }.into()
+            );
         };
         if *keyword == "tree" {
             return Err("A tree cannot stand in another.".into());
@@ -137,7 +140,8 @@ impl<'a> File<'a> {
             let taken = siblings.iter().filter(|sibling| sibling.keyword == keyword);
             number_names(snippet, keyword, taken.map(|sibling| sibling.name().into()).collect());
         }
-        let ([keyword], [(_, line)], true) = (&snippet.keywords(self)[..], &mut snippet.lines[..], snippet.is_typed) else {
+        let ([keyword], [(_, line)], true) = (&snippet.keywords(self)[..], &mut snippet.lines[..], snippet.is_typed)
+        else {
             return Ok(());
         };
         let states = parent.map(|parent| self.states_around(parent)).unwrap_or_default();
@@ -159,7 +163,8 @@ impl<'a> File<'a> {
     fn label_to_refresh(&self, rewrite: &mut Rewrite, near: Option<&Branch<'a>>) -> Result<String> {
         let label = |branch: &Branch<'a>| branch.node.and_then(Node::label);
         let clearable = near.into_iter().flat_map(|near| self.whole_tree(near));
-        let target = clearable.filter(|own| matches!(own.keyword, "cooldown" | "limit")).min_by_key(|own| label(own).is_none());
+        let target =
+            clearable.filter(|own| matches!(own.keyword, "cooldown" | "limit")).min_by_key(|own| label(own).is_none());
         let target = target.ok_or("`refresh` clears a `cooldown` or a `limit`. Add one first.")?;
         if let Some(label) = label(target) {
             return Ok(label.into());
@@ -174,10 +179,13 @@ impl<'a> File<'a> {
     /// Puts those of its `use` lines that the file lacks after the file's own.
     fn add_uses(&self, rewrite: &mut Rewrite, snippet: &Snippet) -> Result<()> {
         let path = |words: &Words| words.all.get(1).map(|path| unquoted(&path.value));
-        let directives: Vec<_> = (0..self.lines().len()).filter(|&index| !snippet.uses.is_empty() && self.is_directive(index)).collect();
-        let mut paths: HashSet<_> = directives.iter().map(|&index| path(&Words::read(self.lines()[index], false))).collect();
+        let directives: Vec<_> =
+            (0..self.lines().len()).filter(|&index| !snippet.uses.is_empty() && self.is_directive(index)).collect();
+        let mut paths: HashSet<_> =
+            directives.iter().map(|&index| path(&Words::read(self.lines()[index], false))).collect();
         let new: Vec<_> = snippet.uses.iter().filter(|words| paths.insert(path(words))).collect();
-        let names = new.iter().map(|words| path(words).ok_or(NO_FILE_TO_USE)).collect::<std::result::Result<Vec<_>, _>>()?;
+        let names =
+            new.iter().map(|words| path(words).ok_or(NO_FILE_TO_USE)).collect::<std::result::Result<Vec<_>, _>>()?;
         if new.is_empty() {
             return Ok(());
         }
@@ -208,10 +216,15 @@ impl<'a> File<'a> {
 
 /// A `state` or a `to` line with this name.
 fn naming(keyword: &str, name: &str) -> Words {
-    let is_flag = keywords::builtin(keyword).is_some_and(|own| own.settings().iter().any(|spec| spec.name().eq_ignore_ascii_case(name) && spec.name() != "name"));
+    let is_flag = keywords::builtin(keyword).is_some_and(|own| {
+        own.settings().iter().any(|spec| spec.name().eq_ignore_ascii_case(name) && spec.name() != "name")
+    });
     let spelt = values::text(name);
     let mut words = Words::read(keyword, false);
-    words.put(None, if is_flag || spelt != name { Word::setting("name", &spelt) } else { Word::new(Role::Value, spelt) });
+    words.put(
+        None,
+        if is_flag || spelt != name { Word::setting("name", &spelt) } else { Word::new(Role::Value, spelt) },
+    );
     words
 }
 
@@ -220,7 +233,9 @@ fn number_names(snippet: &mut Snippet, keyword: &str, mut taken: HashSet<String>
     let flags = keywords::builtin(keyword).map_or(&[][..], |builtin| builtin.settings());
     for root in snippet.roots_mut().filter(|root| root.head().eq_ignore_ascii_case(keyword)) {
         let follows = root.position(Role::Name).or(root.position(Role::Argument));
-        let Some(index) = follows.or_else(|| root.clone().named(flags, &["name".into()]).setting("name")) else { continue };
+        let Some(index) = follows.or_else(|| root.clone().named(flags, &["name".into()]).setting("name")) else {
+            continue;
+        };
         let word = &mut root.all[index];
         let name = match read_value(&word.value) {
             Ok(Value::Key(key)) => key.to_string(),

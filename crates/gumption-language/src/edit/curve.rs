@@ -36,7 +36,8 @@ impl CurveShape {
             Curve::Points(points) => (&[], points.to_vec()),
             _ => (&[], Vec::new()),
         };
-        let is_fixed = |&(name, _): &(&str, f64)| node.setting(name).is_none_or(|value| value.unquoted().as_number().is_some());
+        let is_fixed =
+            |&(name, _): &(&str, f64)| node.setting(name).is_none_or(|value| value.unquoted().as_number().is_some());
         let ends = [("from", "0"), ("to", "1")].map(|(name, usual)| words.value(name).unwrap_or(usual).into());
         Some(Self { name: name_of(node), numbers: numbers.iter().copied().filter(is_fixed).collect(), points, ends })
     }

@@ -251,7 +251,8 @@ impl<'f, 'a> Editor<'f, 'a> {
 
     fn label(&mut self, typed: &str) -> Result<()> {
         let label = unquoted(typed.strip_prefix('@').unwrap_or(typed));
-        let has_it = |other: &Branch<'a>| other != self.branch && other.node.and_then(|node| node.label()) == Some(&label);
+        let has_it =
+            |other: &Branch<'a>| other != self.branch && other.node.and_then(|node| node.label()) == Some(&label);
         match (self.branch.keyword, self.file.whole_tree(self.branch).find(|other| has_it(other))) {
             ("refresh", _) if label.is_empty() => return Err("`refresh` needs the label of what it clears.".into()),
             ("refresh", _) | (_, None) => self.note(Role::Label, (!label.is_empty()).then(|| Name(&label).to_string())),

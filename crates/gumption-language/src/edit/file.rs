@@ -68,7 +68,8 @@ impl<'a> File<'a> {
         let mut branches = BTreeMap::new();
         for subtree in tree.subtrees() {
             let Some(heading) = index_of(subtree.position()) else { continue };
-            let branch = |index, keyword, node, parent| Branch { index, keyword, subtree, node, parent, children: Vec::new() };
+            let branch =
+                |index, keyword, node, parent| Branch { index, keyword, subtree, node, parent, children: Vec::new() };
             branches.insert(heading, branch(heading, "tree", None, None));
             for node in subtree.keys().chain(subtree.root().descendants()) {
                 // A tree with no root has an invalid one, on its own line.
@@ -90,7 +91,9 @@ impl<'a> File<'a> {
     pub(super) fn text_of(&self, branches: &[&Branch<'a>]) -> String {
         let lines = branches.iter().flat_map(|branch| {
             let indent = self.indent(branch.index);
-            self.lines[self.extent(branch)].iter().map(move |line| line.strip_prefix(indent).unwrap_or(line.trim_start()))
+            self.lines[self.extent(branch)]
+                .iter()
+                .map(move |line| line.strip_prefix(indent).unwrap_or(line.trim_start()))
         });
         lines.flat_map(|line| [line, "\n"]).collect()
     }

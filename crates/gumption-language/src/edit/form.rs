@@ -133,7 +133,10 @@ impl<'a> File<'a> {
         let grammar = Grammar::new(self, branch);
         let words = grammar.read(self.words(branch));
         if branch.node.is_some_and(|node| node.kind() == Kind::Invalid) || !words.all.iter().all(Word::is_readable) {
-            return Ok(Form { rows: vec![Row::new("line", Field::Line, self.lines()[branch.index].trim())], ..Form::default() });
+            return Ok(Form {
+                rows: vec![Row::new("line", Field::Line, self.lines()[branch.index].trim())],
+                ..Form::default()
+            });
         }
         let mut rows = Vec::from_iter(self.identity(branch, &grammar, &words));
         match branch.node {
@@ -156,7 +159,9 @@ impl<'a> File<'a> {
         Some(match (branch.keyword, argument) {
             ("tree", _) => Row::new("name", None, name).renaming("tree", name),
             ("state", _) if branch.node?.subject().is_some() => Row::new("name", None, name).renaming("state", name),
-            ("key", Some(word)) if word.value.starts_with('$') => Row::new("key", None, &word.value).renaming("key", name),
+            ("key", Some(word)) if word.value.starts_with('$') => {
+                Row::new("key", None, &word.value).renaming("key", name)
+            }
             ("to", _) => {
                 let mut choices: Vec<_> = self.states_around(branch).iter().map(|state| choice(state.name())).collect();
                 let row = Row::setting(grammar.spec("name")?, words.value("name"));
@@ -195,7 +200,9 @@ impl<'a> File<'a> {
             true => is_imported && node.task().is_none(),
             false => branch.keyword != "consider" || !curve::is_for_others(name, &curve::name_of(node)),
         };
-        for spec in grammar.settings.iter().filter(|spec| !(is_mode(spec.name()) || has_identity && spec.name() == "name")) {
+        for spec in
+            grammar.settings.iter().filter(|spec| !(is_mode(spec.name()) || has_identity && spec.name() == "name"))
+        {
             let written = words.value(spec.name());
             if written.is_some() || is_offered(spec.name()) {
                 rows.push(Row::setting(spec, written));
@@ -206,7 +213,9 @@ impl<'a> File<'a> {
         for (index, word) in words.all.iter().enumerate().filter(|&(index, _)| Some(index) != grammar.argument(words)) {
             match &word.key {
                 Some(key) if words.setting(key) == Some(index) && grammar.spec(key).is_some() => {}
-                Some(key) if words.setting(key) == Some(index) => rows.push(Row::setting(&grammar::open(key), Some(&word.value))),
+                Some(key) if words.setting(key) == Some(index) => {
+                    rows.push(Row::setting(&grammar::open(key), Some(&word.value)))
+                }
                 _ if matches!(word.role, Role::Value | Role::Setting | Role::Property) => {
                     let help = "It names no setting of its own. Write `name=value` to give it one, or clear it.".into();
                     rows.push(Row { help, ..Row::new(&counted("value", strays), Field::Word(index), word.text()) });
@@ -238,7 +247,8 @@ impl<'a> File<'a> {
         };
         let description = branch.node.map_or(branch.subtree.description(), |node| node.description());
         let description = Row::new("description", Field::Description, description.unwrap_or_default());
-        let (title, description) = (Row { control: Control::Prose, ..title }, Row { control: Control::Paragraph, ..description });
+        let (title, description) =
+            (Row { control: Control::Prose, ..title }, Row { control: Control::Paragraph, ..description });
         [Some(title), label, Some(description)].into_iter().flatten().collect()
     }
 }
@@ -253,18 +263,22 @@ pub(super) fn parameter(word: &Word) -> Option<String> {
 }
 
 fn parameters(words: &Words, rows: &mut Vec<Row>) {
-    let declarations = words.all.iter().enumerate().filter(|(_, word)| matches!(word.role, Role::Value | Role::Setting));
+    let declarations =
+        words.all.iter().enumerate().filter(|(_, word)| matches!(word.role, Role::Value | Role::Setting));
     for (earlier, (index, word)) in declarations.enumerate() {
         let row = Row::new(&counted("parameter", earlier), Field::Word(index), word.text());
         let Some(name) = parameter(word) else {
             rows.push(row);
             continue;
         };
-        let default = Row::new(&name, Field::Default(name.clone()), if word.role == Role::Setting { &word.value } else { "" });
+        let default =
+            Row::new(&name, Field::Default(name.clone()), if word.role == Role::Setting { &word.value } else { "" });
         rows.push(Row { value: name.clone(), ..row }.renaming("parameter", &name));
         rows.push(Row { placeholder: "no default".into(), ..default });
     }
     let properties = words.all.iter().filter(|word| word.role == Role::Property);
-    rows.extend(properties.filter_map(|word| Some(Row::setting(&grammar::open(word.key.as_ref()?), Some(&word.value)))));
+    rows.extend(
+        properties.filter_map(|word| Some(Row::setting(&grammar::open(word.key.as_ref()?), Some(&word.value)))),
+    );
     rows.push(Row { placeholder: "name=default".into(), ..Row::new("add parameter", Field::More, "") });
 }

@@ -63,7 +63,8 @@ impl Grammar {
 
     /// The word that follows the keyword, or that stands for it in brackets.
     pub(super) fn argument(&self, words: &Words) -> Option<usize> {
-        let follows = words.all.iter().position(|word| matches!(word.role, Role::Name | Role::Argument | Role::Expression));
+        let follows =
+            words.all.iter().position(|word| matches!(word.role, Role::Name | Role::Argument | Role::Expression));
         follows.or_else(|| words.setting(self.argument?))
     }
 

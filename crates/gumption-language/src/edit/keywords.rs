@@ -50,7 +50,8 @@ pub(super) fn share(parent: &str) -> Option<&'static SettingSpec> {
 
 /// The line that a new node starts as.
 pub(super) fn starter(keyword: &str) -> String {
-    let is_needed = |builtin: &Builtin, spec: &SettingSpec| spec.is_required() && builtin.positional() == Some(spec.name());
+    let is_needed =
+        |builtin: &Builtin, spec: &SettingSpec| spec.is_required() && builtin.positional() == Some(spec.name());
     let needed = builtin(keyword).and_then(|builtin| builtin.settings().iter().find(|spec| is_needed(builtin, spec)));
     let rest = match keyword {
         "option" | "run" => "name",

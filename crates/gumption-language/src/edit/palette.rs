@@ -13,7 +13,10 @@ use super::{
     words::{Words, kind_of},
 };
 use crate::{
- file::{name_for_main, relative}, project::Project, syntax::{LineKind, Role}};
+    file::{name_for_main, relative},
+    project::Project,
+    syntax::{LineKind, Role},
+};
 
 /// Something to add.
 #[derive(Debug)]
@@ -71,7 +74,11 @@ impl Entry {
             _ => "Leaves",
         };
         let wraps = most_children > 0 && (group != "States" || keyword == "states");
-        Self { label: keyword.into(), wraps, ..Self::new(&keywords::starter(keyword), Some(builtin.kind()), builtin.help(), group) }
+        Self {
+            label: keyword.into(),
+            wraps,
+            ..Self::new(&keywords::starter(keyword), Some(builtin.kind()), builtin.help(), group)
+        }
     }
 }
 
@@ -86,8 +93,10 @@ pub fn neighbours(project: &Project, path: &Path) -> Vec<Neighbour> {
     let (used, users) = (project.with_used(path), project.with_users(path));
     let neighbour = |other: &Path| {
         // A whole project's syntax is not needed for these few lines.
-        let may_be_tree = |line: &&str| line.trim_start().get(..4).is_some_and(|word| word.eq_ignore_ascii_case("tree"));
-        let headings = split_lines(project.text(other)?).filter(may_be_tree).filter(|line| kind_of(line) == LineKind::Tree);
+        let may_be_tree =
+            |line: &&str| line.trim_start().get(..4).is_some_and(|word| word.eq_ignore_ascii_case("tree"));
+        let headings =
+            split_lines(project.text(other)?).filter(may_be_tree).filter(|line| kind_of(line) == LineKind::Tree);
         let names = headings.filter_map(|line| Words::read(line, false).note(Role::Name));
         let trees = names.map(|name| if name == "main" { name_for_main(other) } else { name }).collect();
         Some(Neighbour { path: relative(path, other)?, trees })
@@ -97,7 +106,8 @@ pub fn neighbours(project: &Project, path: &Path) -> Vec<Neighbour> {
 
 /// What any file can have: the game's tasks and the built-in nodes.
 pub fn catalog(manifest: Option<&Manifest>) -> Vec<Entry> {
-    let tasks = manifest.map_or(&[][..], Manifest::tasks).iter().map(|task| Entry::task(task.name(), task.kind(), task.doc()));
+    let tasks =
+        manifest.map_or(&[][..], Manifest::tasks).iter().map(|task| Entry::task(task.name(), task.kind(), task.doc()));
     tasks.chain(Builtin::all().iter().map(Entry::builtin)).collect()
 }
 
@@ -117,16 +127,23 @@ impl File<'_> {
         let run = |name: &str, help, group| Entry::new(&format!("run {}", Name(name)), Some(Kind::Run), help, group);
         for tree in &trees {
             let entry = run(tree.name(), format!("Runs the tree {}.", tree.name()), "Trees");
-            entries.push(Entry { label: tree.title().map_or(entry.label, |title| format!("run \"{title}\"")), ..entry });
+            entries
+                .push(Entry { label: tree.title().map_or(entry.label, |title| format!("run \"{title}\"")), ..entry });
         }
         if neighbours.is_empty() {
-            entries.push(Entry::new("use", None, "Lets this file run the trees of another. None is left to use.", "Other files"));
+            entries.push(Entry::new(
+                "use",
+                None,
+                "Lets this file run the trees of another. None is left to use.",
+                "Other files",
+            ));
         }
         for Neighbour { path, trees } in neighbours {
             let help = format!("Lets this file run the trees of {path}.");
             entries.push(Entry::new(&format!("use {}", Value::from(&**path)), None, help, "Other files"));
             for name in trees.iter().filter(|name| !is_taken(name)) {
-                let mut entry = run(name, format!("Runs the tree {name} of {path}, and adds the `use` line."), "Other files");
+                let mut entry =
+                    run(name, format!("Runs the tree {name} of {path}, and adds the `use` line."), "Other files");
                 entry.node.needs = Some(path.clone());
                 entries.push(entry);
             }

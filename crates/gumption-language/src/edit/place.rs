@@ -31,7 +31,12 @@ pub(super) enum Place<'f, 'a> {
 
 impl<'a> File<'a> {
     /// The place on that side of a node, or the nearest one that the load can take.
-    pub(super) fn place_near<'f>(&'f self, target: &'f Branch<'a>, side: Side, load: &Load<'_, 'a>) -> Result<Place<'f, 'a>> {
+    pub(super) fn place_near<'f>(
+        &'f self,
+        target: &'f Branch<'a>,
+        side: Side,
+        load: &Load<'_, 'a>,
+    ) -> Result<Place<'f, 'a>> {
         if load.moving.contains(&target) {
             return Err(THERE_ALREADY.into());
         }
@@ -47,7 +52,9 @@ impl<'a> File<'a> {
             {
                 self.check_room(state, load)?;
             }
-            return nearby(&[side, Side::Inside, Side::After]).or_else(further).map_or_else(|| self.place_at(target, Side::Inside, load), Ok);
+            return nearby(&[side, Side::Inside, Side::After])
+                .or_else(further)
+                .map_or_else(|| self.place_at(target, Side::Inside, load), Ok);
         }
         let is_root = self.ancestry(target).count() <= 2;
         let is_exact = side != Side::Inside && !is_root && !is_part(target.keyword);
@@ -65,7 +72,12 @@ impl<'a> File<'a> {
     }
 
     /// The place on that side of a node, and no other.
-    pub(super) fn place_at<'f>(&'f self, target: &'f Branch<'a>, side: Side, load: &Load<'_, 'a>) -> Result<Place<'f, 'a>> {
+    pub(super) fn place_at<'f>(
+        &'f self,
+        target: &'f Branch<'a>,
+        side: Side,
+        load: &Load<'_, 'a>,
+    ) -> Result<Place<'f, 'a>> {
         let parent = if side == Side::Inside { Some(target) } else { self.parent(target) };
         let parent = parent.ok_or("A node has to be in a tree.")?;
         let children = self.children(parent);
@@ -95,7 +107,8 @@ impl<'a> File<'a> {
 
     fn placeholder(&self, parent: &Branch<'a>) -> Option<&Branch<'a>> {
         let mut children = self.children(parent).into_iter().zip(keywords::first_children(parent.keyword));
-        let is_untouched = |child: &Branch<'a>, first: &str| self.lines()[child.index].trim() == first && !child.has_children();
+        let is_untouched =
+            |child: &Branch<'a>, first: &str| self.lines()[child.index].trim() == first && !child.has_children();
         children.find(|(child, first)| !is_part(child.keyword) && is_untouched(child, first)).map(|(child, _)| child)
     }
 
@@ -138,11 +151,18 @@ impl<'a> File<'a> {
     }
 
     /// Fills a place with the lines that `lines` makes for its indent.
-    pub(super) fn fill(&self, rewrite: &mut Rewrite, place: Place<'_, 'a>, lines: impl FnOnce(&mut Rewrite, &str) -> Vec<Line>) {
+    pub(super) fn fill(
+        &self,
+        rewrite: &mut Rewrite,
+        place: Place<'_, 'a>,
+        lines: impl FnOnce(&mut Rewrite, &str) -> Vec<Line>,
+    ) {
         let deeper = |branch: &Branch<'a>| format!("{}{}", self.indent(branch.index), self.unit());
         let (by, side) = match place {
             Place::Child(_, Some(before)) => (before, Side::Before),
-            Place::Child(parent, None) => self.children(parent).last().map_or((parent, Side::Inside), |last| (last, Side::After)),
+            Place::Child(parent, None) => {
+                self.children(parent).last().map_or((parent, Side::Inside), |last| (last, Side::After))
+            }
             Place::Instead(placeholder) => (placeholder, Side::Inside),
             Place::Shared(sibling, side) => (sibling, side),
         };

@@ -15,7 +15,11 @@ fn load<'f, 'a>(moving: &'f [&'f Branch<'a>]) -> Load<'f, 'a> {
 }
 
 fn refuse_trees(branches: &[&Branch<'_>]) -> Result<()> {
-    if branches.iter().all(|branch| branch.node.is_some()) { Ok(()) } else { Err("A whole tree is moved in the text.".into()) }
+    if branches.iter().all(|branch| branch.node.is_some()) {
+        Ok(())
+    } else {
+        Err("A whole tree is moved in the text.".into())
+    }
 }
 
 impl<'a> File<'a> {

@@ -70,7 +70,12 @@ pub(super) struct Rewrite {
 impl Rewrite {
     pub(super) fn new(file: &File<'_>) -> Self {
         let line = |(text, from)| Some(Line { from: Some(from), is_changed: false, ..Line::new(text) });
-        Self { old: file.lines().iter().copied().zip(1..).map(line).collect(), new: BTreeMap::new(), place: None, note: None }
+        Self {
+            old: file.lines().iter().copied().zip(1..).map(line).collect(),
+            new: BTreeMap::new(),
+            place: None,
+            note: None,
+        }
     }
 
     pub(super) fn set(&mut self, index: usize, text: impl ToString) {
@@ -96,7 +101,9 @@ impl Rewrite {
     /// Takes out what is left of a branch, and gives it another indent.
     pub(super) fn take_branch<'a>(&mut self, file: &File<'a>, branch: &Branch<'a>, indent: &str) -> Vec<Line> {
         let own = file.extent(branch).filter(|&index| !file.is_directive(index));
-        own.filter_map(|index| self.old[index].take()).map(|line| line.shifted(file.indent(branch.index), indent)).collect()
+        own.filter_map(|index| self.old[index].take())
+            .map(|line| line.shifted(file.indent(branch.index), indent))
+            .collect()
     }
 
     pub(super) fn finish(mut self) -> Edited {

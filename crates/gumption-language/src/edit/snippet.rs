@@ -63,10 +63,15 @@ impl Snippet {
         let keyword = |root: &Words| {
             let head = root.head();
             let is_used = || {
-                let outside = file.branches().filter(|own| file.parent(own).is_some_and(|parent| !matches!(parent.keyword, "state" | "states")));
+                let outside = file
+                    .branches()
+                    .filter(|own| file.parent(own).is_some_and(|parent| !matches!(parent.keyword, "state" | "states")));
                 outside.filter_map(|own| own.node).any(|node| node.kind() == Kind::Action && node.name() == head)
             };
-            let is_task = || file.known_tasks().iter().any(|task| task.name() == head) || ((root.all.len() == 1 || !self.is_typed) && is_used());
+            let is_task = || {
+                file.known_tasks().iter().any(|task| task.name() == head)
+                    || ((root.all.len() == 1 || !self.is_typed) && is_used())
+            };
             match keywords::reserved(head).or_else(|| keywords::builtin(head).filter(|_| !is_task())) {
                 Some(builtin) => builtin.keyword(),
                 None if head.eq_ignore_ascii_case("tree") => "tree",
@@ -87,7 +92,9 @@ impl Snippet {
             fresh.insert(label, name);
         }
         for (_, words) in &mut self.lines {
-            if let (Some(index), Some(name)) = (words.position(Role::Label), words.note(Role::Label).and_then(|label| fresh.get(&label))) {
+            if let (Some(index), Some(name)) =
+                (words.position(Role::Label), words.note(Role::Label).and_then(|label| fresh.get(&label)))
+            {
                 words.all[index].value = Name(name).to_string();
             }
         }

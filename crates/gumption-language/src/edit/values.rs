@@ -50,7 +50,8 @@ pub(super) fn show(value_type: &ValueType, written: &str) -> String {
         _ => None,
     };
     let is_typable = |plain: &String| !plain.is_empty() && plain == plain.trim() && !plain.contains(char::is_control);
-    let is_same = |plain: &String| spell(value_type, plain).is_ok_and(|again| read_value(&again) == read_value(written));
+    let is_same =
+        |plain: &String| spell(value_type, plain).is_ok_and(|again| read_value(&again) == read_value(written));
     plain.filter(is_typable).filter(is_same).unwrap_or_else(|| written.into())
 }
 
@@ -72,7 +73,8 @@ pub(super) fn bare(spelt: &str) -> String {
 
 /// Why some text is no expression, if its tokens tell.
 pub(super) fn mistake_in(expression: &str) -> Option<String> {
-    tokens::all(expression).find_map(|(_, token)| if let Token::Mistake(why) = token { Some(sentence(&why)) } else { None })
+    tokens::all(expression)
+        .find_map(|(_, token)| if let Token::Mistake(why) = token { Some(sentence(&why)) } else { None })
 }
 
 fn sentence(clause: &str) -> String {
@@ -100,8 +102,9 @@ fn vector(typed: &str) -> Option<String> {
         true => inner.split([',', ';']).map(str::trim).collect(),
         false => inner.split_whitespace().collect(),
     };
-    let is_coordinate =
-        |part: &&str| matches!(read_value(part), Ok(Value::Int(_) | Value::Float(_) | Value::Key(_) | Value::Variable(_)));
+    let is_coordinate = |part: &&str| {
+        matches!(read_value(part), Ok(Value::Int(_) | Value::Float(_) | Value::Key(_) | Value::Variable(_)))
+    };
     (parts.len() == 3 && parts.iter().all(is_coordinate)).then(|| format!("(vec({}))", parts.join(", ")))
 }
 
