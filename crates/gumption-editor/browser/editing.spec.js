@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { readdirSync, readFileSync } from "node:fs";
 import { example, test } from "./editor.js";
 
 const lines = (...all) => all.map((line) => `${line}\n`).join("");
@@ -239,4 +240,143 @@ test("every key is in view on a laptop", async ({ editor, page }) => {
   await editor.press("?");
   await expect(page.getByRole("dialog")).toContainText("Switch theme");
   expect(await page.getByRole("dialog").evaluate((dialog) => dialog.scrollHeight - dialog.clientHeight)).toBe(0);
+});
+
+test("no edit loses a comment that is not its node's own", async ({ editor }) => {
+  const b = (...root) => ["tree b", ...root];
+  await editor.open({
+    "a.bt": lines("# Header", "tree a", "  one", "", ...b("  ## Why", "  invert # Beside", "    two")),
+  });
+  await editor.select("tree a");
+  await editor.press("Delete");
+  await editor.select("invert");
+  await editor.press("u");
+  await editor.shows(lines("# Header", "", ...b("  # Why", "  # Beside", "  two")));
+});
+
+test("a drop on an only child's edge or on blank canvas lands, and one that cannot says why", async ({
+  editor,
+  page,
+}) => {
+  const tree = (...children) => lines("tree a", "  selector", "    repeat", ...children);
+  await editor.open({ "a.bt": tree("      one", "    two") });
+  const body = (name) => editor.node(name).locator(".body");
+  await editor.drag(body("two"), body("one"), 0.1);
+  await editor.shows(tree("      sequence", "        two", "        one"));
+  await editor.press("f");
+  await editor.button("running").scrollIntoViewIfNeeded();
+  await editor.drag(editor.button("running"), body("one"), 5);
+  const grown = tree("      sequence", "        two", "        one", "        running");
+  await editor.shows(grown);
+
+  await editor.drag(body("repeat"), body("two"));
+  await expect(page.locator("#notice")).toHaveText("A node cannot go inside itself.");
+  await editor.button("case").scrollIntoViewIfNeeded();
+  await editor.drag(editor.button("case"), body("two"));
+  await expect(page.locator("#notice")).toHaveText("case goes under switch.");
+  await editor.drag(body("two"), editor.settings);
+  await expect(page.locator("#notice")).toContainText("Nothing was changed");
+  await editor.shows(grown);
+});
+
+test("a node is dragged into an empty file", async ({ editor }) => {
+  await editor.open({ "a.bt": "" });
+  await editor.drag(editor.button("selector"), editor.canvas, 0.2);
+  await editor.shows(lines("tree a", "  selector"));
+});
+
+test("a key that cannot act says why", async ({ editor, page }) => {
+  const text = lines("tree a", "  one");
+  await editor.open({ "a.bt": text });
+  const says = async (reasons) => {
+    for (const [key, why] of Object.entries(reasons)) {
+      await page.locator("#notice").evaluate((notice) => notice.replaceChildren());
+      await editor.press(key);
+      await expect(page.locator("#notice"), key).toContainText(why);
+    }
+  };
+  const unselected = ["Delete", "d", "u", "e", "Shift+ArrowUp", "Control+c", "Control+x"];
+  await says(Object.fromEntries(unselected.map((key) => [key, "Select a node first"])));
+  await editor.select("one");
+  await says({
+    "Shift+ArrowUp": "first child",
+    "Shift+ArrowDown": "last child",
+    "Shift+ArrowLeft": "has to be in a tree",
+    "Shift+ArrowRight": "no sibling above",
+    ArrowDown: "no node below",
+    ArrowRight: "no node under",
+    u: "with children",
+    Space: "nothing under",
+    1: "while a tree is tried",
+    "Shift+T": "no earlier tick",
+  });
+  await editor.shows(text);
+});
+
+test("the palette offers the project's other files, and their trees bring their `use` line", async ({
+  editor,
+  page,
+}) => {
+  await editor.open(
+    {
+      "ai/a.bt": lines("tree a", "  sequence"),
+      "moves.bt": lines("tree hop", "  up"),
+      "ai/b.bt": lines("tree main", "  down"),
+    },
+    ["."],
+  );
+  await editor.press("Escape");
+  await editor.turnTo("ai/a.bt");
+  await editor.button('use "b.bt"').click();
+  await expect(page.locator("#notice")).toHaveText("This file now uses b.bt.");
+  await editor.select("sequence");
+  await editor.button("run hop").click();
+  await editor.shows(lines('use "b.bt"', 'use "../moves.bt"', "", "tree a", "  sequence", "    run hop"));
+  await editor.pick("a", "run b");
+  await editor.button("use").click();
+  await expect(page.locator("#notice")).toContainText("needs another file");
+  await editor.save();
+  editor.run("check", "ai/a.bt");
+});
+
+test("the text is coloured as the engine reads it", async ({ editor, page }) => {
+  await editor.open({ "a.bt": lines("tree a", "  check $`é 😀` == '#' \"T\" # why") });
+  const piece = (style) => page.locator(`#source [data-style=${style}]`);
+  await expect(piece("key")).toHaveText("$`é 😀`");
+  await expect(piece("text")).toHaveText(["'#'", '"T"']);
+  await expect(piece("comment")).toHaveText("# why");
+  await editor.text.fill(
+    lines("tree a", "  sequence", ...Array.from({ length: 400 }, (_, index) => `    wait ${index}s`)),
+  );
+  await editor.text.evaluate((area) => (area.scrollTop = 250 * 19));
+  await expect(piece("number").getByText("255s")).toBeVisible();
+});
+
+test("every style sheet has Safari's `-webkit-user-select`", () => {
+  const folder = new URL("../page/style/", import.meta.url);
+  for (const name of readdirSync(folder)) {
+    const sheet = readFileSync(new URL(name, folder), "utf8");
+    const alone = sheet.replace(/-webkit-(user-select: \w+;)\s*\1/g, "");
+    expect(alone, name).not.toContain("user-select");
+  }
+});
+
+test("at 960 px the palette and the fields fit their panels", async ({ editor, page }) => {
+  await page.setViewportSize({ width: 960, height: 720 });
+  const option = [
+    "    option a_rather_long_name_for_an_option",
+    "      consider $a_long_name_for_a_key curve=bell midpiont=1",
+  ];
+  await editor.open({ "a.bt": lines("tree a", "  utility", ...option, "      hide") });
+  await editor.find("consider");
+  await expect(editor.settings.locator(".fixes button").first()).toBeVisible();
+  const misfits = await page.locator("#palette, #inspector").evaluateAll((panels) =>
+    panels.flatMap((panel) => {
+      const { left, right } = panel.getBoundingClientRect();
+      const fits = (box) => box.left >= left && box.right <= right && box.width >= 12;
+      const controls = [...panel.querySelectorAll("button, input, select, textarea, svg[viewBox]")];
+      return controls.filter((control) => !fits(control.getBoundingClientRect())).map((control) => control.outerHTML);
+    }),
+  );
+  expect(misfits).toEqual([]);
 });

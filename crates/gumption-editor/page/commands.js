@@ -1,5 +1,6 @@
 // Everything that a key or a button can do. The buttons, the key handler and the list of keys all read this table.
 
+import { ANSWERS } from "./model/trial.js";
 import { debugCommands } from "./view/debug-commands.js";
 import { showDialog } from "./view/dialogs.js";
 import { html, notify, part } from "./view/dom.js";
@@ -59,6 +60,8 @@ export function makeCommands(app, inspector) {
     onSelected(({ task }) => {
       if (!trial.isOn) notify("That answers for a task while a tree is tried. Press `T` to start.");
       else if (!task) notify("Select one of the game's tasks to answer for.");
+      else if (!ANSWERS[task[1]]?.includes(result))
+        notify(`That is no answer for \`${task[0]}\`, the game's ${task[1]}.`);
       else trial.answer(task, result);
     });
   const startTrial = () => {

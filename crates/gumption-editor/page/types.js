@@ -14,6 +14,8 @@
  * @property {[name: string, kind: string]} [task]
  * @property {string} [expression]
  * @property {number[]} [curve] Scores for evenly spaced inputs, in thousandths.
+ * @property {[path: string, line: number]} [link] Where it is written, or else the tree that it runs, if in another file.
+ * @property {import("./model/outline.js").ChartPart} [chart]
  */
 
 /** @typedef {[left: number, top: number, width: number, height: number]} Box */
@@ -30,32 +32,7 @@
  * @property {string[]} losses
  */
 
-/**
- * @typedef {object} Frame One tick of one agent.
- * @property {number} seconds The clock after it.
- * @property {string} status
- * @property {boolean} isSuspended
- * @property {Record<string, string>} marks By card: `running`, `paused`, `success`, `failure` or `aborted`.
- * @property {Record<string, number>} scores By card.
- * @property {string[]} active
- * @property {Keys} keys
- * @property {{ place: string, mark: string, text: string }[]} events
- * @property {number} eventsLeftOut
- */
-
-/** @typedef {[name: string, value: string | null][]} Keys */
-
-/**
- * @typedef {object} Started
- * @property {string} main
- * @property {[name: string, kind: string][]} tasks
- * @property {string[]} variables
- * @property {string[]} signals
- * @property {string[]} valuedSignals Those whose value the tree keeps.
- * @property {string[]} claims
- * @property {number} [trial]
- * @property {Keys} [keys]
- * @property {string} [obstacle] Why there is no trial.
- */
+/** @typedef {import("./model/run-types.js").Frame} Frame */
+/** @typedef {import("./model/run-types.js").Keys} Keys */
 
 export {};

@@ -132,8 +132,8 @@ export class Editing {
 
   /** Applies one of the ways to mend a problem. @param {{ line: number | null, message: string }} problem @param {string} title */
   fix({ line, message }, title) {
-    const mark = this.#doc.mark([`${line}`]);
-    const question = () => ({ line: Number(mark.now()[0]) || null, message, title });
+    const mark = this.#doc.mark(`${line}`);
+    const question = () => ({ line: Number(mark.now()) || null, message, title });
     return this.#aloud(this.#ask("fix", question, (text) => this.#doc.replace(text)).finally(mark.release));
   }
 
@@ -144,9 +144,9 @@ export class Editing {
 
   /** The cards are followed through the edits that come first. @param {Card[]} cards @param {(lines: number[]) => object} describe @param {unknown} [gesture] */
   async #editCards(cards, describe, gesture) {
-    const marks = this.#doc.mark(cards.map((card) => `${lineOf(card)}`));
-    const lines = () => marks.now().map((id) => Number(id) || refuse("That node has gone meanwhile."));
-    return this.#edit(() => describe(lines()), gesture).finally(marks.release);
+    const marks = cards.map(lineOf).map((line) => this.#doc.mark(`${line}`));
+    const lines = () => marks.map((mark) => Number(mark.now()) || refuse("That node has gone meanwhile."));
+    return this.#edit(() => describe(lines()), gesture).finally(() => marks.forEach((mark) => mark.release()));
   }
 
   /** @param {() => object} describe @param {unknown} [gesture] */

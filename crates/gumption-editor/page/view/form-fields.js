@@ -27,11 +27,13 @@ export function formField(row, commit) {
     commit(value, gesture).catch((error) => notify(`\`${label}\`: ${reasonOf(error)}`));
   if (typeof control === "object") {
     const options = control.choice.map(([value, text]) => html("option", { value }, text));
-    const select = html("select", { "aria-label": label, change: () => choose(select.value) }, ...options);
+    const select = html("select", { "aria-label": label }, ...options);
+    select.addEventListener("change", () => choose(select.value));
     return { element: labelled(label, help, select), show: (value) => (select.value = value) };
   }
   if (control === "flag") {
-    const box = html("input", { type: "checkbox", "aria-label": label, change: () => choose(`${box.checked}`) });
+    const box = html("input", { type: "checkbox", "aria-label": label });
+    box.addEventListener("change", () => choose(`${box.checked}`));
     return { element: labelled(label, help, box), show: (value) => (box.checked = value === "true") };
   }
   const field = typedField(row, commit);

@@ -80,7 +80,11 @@ export class Inspector {
     this.#isStale = Boolean(card?.line);
     if (card?.line) return void (doc.trouble ? this.#showTrouble() : this.#load());
     const hint = debug.subject ? DEBUG_HINT : "Select a node to see its settings.";
-    this.#showNoForm(card ? "This node is in another file." : hint);
+    if (!card?.link) return this.#showNoForm(card ? "This node is in another file." : hint);
+    const [path, line] = card.link;
+    this.#showNoForm(`This node is in ${path}, and is changed there.`);
+    const open = html("button", { class: "plain", click: () => this.#app.files.open(path, line) }, "Open that file");
+    fill(this.#fieldset, [open]).disabled = false;
   }
 
   #showProblems() {
@@ -135,13 +139,13 @@ class NodeForm {
   /** @param {App} app @param {Card} card @param {() => void} onCommit */
   constructor(app, card, onCommit) {
     this.#app = app;
-    this.#mark = app.doc.mark([card.id]);
+    this.#mark = app.doc.mark(card.id);
     this.#onCommit = onCommit;
   }
 
   /** Wherever edits have moved it. */
   get card() {
-    return this.#app.doc.outline.byId.get(this.#mark.now()[0] ?? "") ?? null;
+    return this.#app.doc.outline.byId.get(this.#mark.now() ?? "") ?? null;
   }
 
   /** Hands in what is still being typed. */

@@ -12,8 +12,6 @@ import { chip } from "./icons.js";
 
 /** The pixels after which a press is a drag. */
 const THRESHOLD = 5;
-/** A drag this near an edge scrolls. */
-const EDGE = 32;
 /** The share of a card's height, at its top and at its bottom, that takes a sibling. */
 const RIM = 0.23;
 
@@ -40,10 +38,7 @@ export class Pointer {
     this.#canvas.element.focus();
     const doc = this.#doc;
     /** The card whose part this is, if one was pressed. @param {string} selector */
-    const owner = (selector) => {
-      const element = /** @type {Element} */ (event.target).closest(selector)?.parentElement;
-      return element && doc.outline.byId.get(element.id.replace("card-", ""));
-    };
+    const owner = (selector) => this.#canvas.cardOf(/** @type {Element} */ (event.target).closest(selector));
     const [folding, stopping] = [owner(".fold"), owner(".breakpoint")];
     if (folding) return doc.toggleFold(folding);
     if (stopping) return this.#nodeMarks.toggleBreakpoint(stopping);
@@ -51,16 +46,18 @@ export class Pointer {
     const card = event.button === 0 ? this.#canvas.cardAt(this.#canvas.camera.at(event)) : undefined;
     if (!card) return this.#pan(event);
     if (event.shiftKey || event.ctrlKey || event.metaKey) return doc.toggle(card);
+    // The tree of an earlier tick is only to look at.
+    if (this.#canvas.outline !== doc.outline) return doc.pick(card);
     const cards = doc.isSelected(card) ? doc.selection : [card];
     const look = { family: card.family, label: cards.length > 1 ? `${cards.length} nodes` : card.text[0][1] };
     // An edit that was under way may land while they are held.
-    const marks = doc.mark([card, ...cards].map(({ id }) => id));
-    const held = () => marks.now().map((id) => doc.outline.byId.get(id ?? ""));
+    const marks = [card, ...cards].map(({ id }) => doc.mark(id));
+    const held = () => marks.map((mark) => doc.outline.byId.get(mark.now() ?? ""));
     const load = () => held().flatMap((card) => card ?? []);
     this.#drag(event, look, load, (isClick) => {
       const [pressed] = held();
       if (isClick && pressed) doc.pick(pressed);
-      marks.release();
+      for (const mark of marks) mark.release();
     });
   }
 
@@ -91,7 +88,7 @@ export class Pointer {
     });
     const follow = () => {
       if (!ghost.isConnected) return;
-      this.#scrollNearEdge(last);
+      this.#canvas.camera.scrollNearEdge(last);
       const target = this.#target(last);
       if (aimed !== (aimed = `${target?.card?.id} ${target?.side} ${this.#doc.isCurrent}`)) preview();
       requestAnimationFrame(follow);
@@ -114,32 +111,19 @@ export class Pointer {
         event?.target instanceof Node &&
         start.target instanceof Element &&
         start.target.closest("button")?.contains(event.target);
-      if (target) this.#editing.drop(load(), target);
+      if (target && this.#canvas.outline !== this.#doc.outline)
+        notify("This is the tree of an earlier tick. Go to the last tick to change it.");
+      else if (target) this.#editing.drop(load(), target);
       else if (isDrag && event && !isBack) notify("Nothing was changed. Drop it in the picture, by a node.");
       end?.(!isDrag);
     });
   }
 
-  /** @param {PointerEvent} event */
-  #isOver({ clientX, clientY }) {
-    const { left, top, right, bottom } = this.#canvas.element.getBoundingClientRect();
-    return clientX >= left && clientX <= right && clientY >= top && clientY <= bottom;
-  }
-
-  /** @param {PointerEvent} event */
-  #scrollNearEdge(event) {
-    const { left, top, right, bottom } = this.#canvas.element.getBoundingClientRect();
-    /** @param {number} at @param {number} low @param {number} high */
-    const push = (at, low, high) => (Math.max(low + EDGE - at, 0) - Math.max(at - high + EDGE, 0)) / 2;
-    if (this.#isOver(event))
-      this.#canvas.camera.pan(push(event.clientX, left, right), push(event.clientY, top, bottom));
-  }
-
   /** A card's middle takes a child, and what is above or below that a sibling. Blank canvas goes by the nearest card. @param {PointerEvent} event @returns {Target | undefined} */
   #target(event) {
-    if (!this.#isOver(event)) return undefined;
+    if (!this.#canvas.camera.isUnder(event)) return undefined;
     const point = this.#canvas.camera.at(event);
-    const card = this.#canvas.cardAt(point) ?? nearest(this.#doc.outline.shown, point);
+    const card = this.#canvas.cardAt(point) ?? nearest(this.#canvas.outline.shown, point);
     if (!card) return { side: "inside" };
     const [, top, , height] = boxOf(card);
     const down = (point.y - top) / height;

@@ -78,12 +78,12 @@ export class Problems {
 
   /** @param {Problem} problem @param {boolean} isList */
   #row(problem, isList) {
+    const row = html("div", { class: `finding ${problem.severity}` });
     const click = () => this.#goTo(this.#problemOf.get(row) ?? problem);
     const text = isList
       ? html("button", { class: "problem", click }, ...describeProblem(problem), html("span", { class: "quiet" }))
       : html("p", { class: "problem" }, ...describeProblem(problem));
-    const row = html("div", { class: `finding ${problem.severity}` }, text, html("div", { class: "fixes" }));
-    return row;
+    return fill(row, [text, html("div", { class: "fixes" })]);
   }
 
   /** @param {Element} row @param {string} title */

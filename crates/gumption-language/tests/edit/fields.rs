@@ -58,13 +58,19 @@ fn what_would_be_misread_is_refused() {
         ("check $a", "expression", "$a # $b", "`#` means nothing in an expression."),
         ("check $a", "expression", "$a speed", "This is not one whole expression."),
         ("check $a \"Title\"", "expression", "$a >", "This is not one whole expression."),
-        ("check $a >", "title", "Title", "It would be read as part of what comes before it on its line. Finish that first."),
+        (
+            "check $a >",
+            "title",
+            "Title",
+            "It would be read as part of what comes before it on its line. Finish that first.",
+        ),
         ("run b", "tree", "", "`run` cannot do without it."),
         ("jump a=1", "add setting", "a=2", "The line has `a` already."),
         ("jump", "task", "danger", "`danger` belongs in an `option`, as `consider danger`."),
         ("jump", "title", "a\nb", "It takes one line."),
     ]);
-    let taken = edit("tree a\n  invert @x\n    one\n", Edit::Set { line: 3, changes: vec![(Field::Label, "@x".into())] });
+    let taken =
+        edit("tree a\n  invert @x\n    one\n", Edit::Set { line: 3, changes: vec![(Field::Label, "@x".into())] });
     assert_eq!(taken.unwrap_err(), "Line 2 has the label `x` already.");
 }
 
@@ -104,10 +110,12 @@ fn every_word_of_a_line_has_a_field() {
 
 #[test]
 fn a_field_takes_back_what_it_shows() {
-    let text = "tree a n $m k=\"x y\"\n  go 2 (vec(1, 0, 2)) cry=\"$5\" odd=`a b` meta.x=1s..2s @`l 1` \"T \\\"q\\\"\"\n";
+    let text =
+        "tree a n $m k=\"x y\"\n  go 2 (vec(1, 0, 2)) cry=\"$5\" odd=`a b` meta.x=1s..2s @`l 1` \"T \\\"q\\\"\"\n";
     for line in [1, 2] {
         let form = with_file(text, |file| file.form(line)).unwrap();
-        for row in form.rows.into_iter().chain(form.notes).filter(|row| row.renames.is_none() && !row.value.is_empty()) {
+        for row in form.rows.into_iter().chain(form.notes).filter(|row| row.renames.is_none() && !row.value.is_empty())
+        {
             let changes = vec![(row.field.unwrap(), row.value)];
             assert_eq!(edit(text, Edit::Set { line, changes }).unwrap(), text, "{}", row.label);
         }

@@ -9,7 +9,8 @@ use gumption_language::edit::{Edit, Edited, Field, Side, Way, catalog};
 use crate::with_file;
 
 const TYPED: [&str; 16] = [
-    "", "3", "1s .. 3s", "1, 0, 2", "a b", "\"", "`", "x # y", "$a +", "(", "@x", "a=b", "can_see?", "é", "\\", "$a \"t\"",
+    "", "3", "1s .. 3s", "1, 0, 2", "a b", "\"", "`", "x # y", "$a +", "(", "@x", "a=b", "can_see?", "é", "\\",
+    "$a \"t\"",
 ];
 
 struct Writer<'a> {
@@ -47,9 +48,11 @@ impl Writer<'_> {
 
     fn branch(&mut self, depth: usize) {
         self.count += 1;
+        let (action, condition) =
+            (format!("t{} 3 speed=($a * 2) @l{0} \"A # title\"", self.count), format!("t{}?", self.count));
         let (count, parts): (_, &[&str]) = match self.rng.u8(..if depth > 4 { 2 } else { 7 }) {
-            0 => return _ = self.line(depth, &format!("t{} 3 speed=($a * 2) @l{0} \"A # title\"", self.count)),
-            1 => return _ = self.line(depth, &format!("t{}?", self.count)),
+            0 => (0, &[&action]),
+            1 => (0, &[&condition]),
             2 => (1, &["repeat 2"]),
             3 => (2, &["utility", "option"]),
             4 => (2, &["states", "state"]),
@@ -94,7 +97,8 @@ fn read(text: &str) -> BTreeMap<usize, (Option<usize>, String)> {
     for (subtree, heading) in tree.subtrees().filter_map(|subtree| Some((subtree, subtree.position()?.line()))) {
         for node in subtree.keys().chain(subtree.root().descendants()) {
             let parent = node.parent().map_or(heading, |parent| parent.position().unwrap().line());
-            let meaning = if node.kind() == Kind::Invalid { "invalid".into() } else { format!("{:?}", node.description()) };
+            let meaning =
+                if node.kind() == Kind::Invalid { "invalid".into() } else { format!("{:?}", node.description()) };
             lines.insert(node.position().unwrap().line(), (Some(parent), meaning));
         }
         lines.insert(heading, (None, format!("{:?}", subtree.description())));
@@ -108,20 +112,30 @@ fn check(text: &str, owners: &BTreeMap<String, Option<usize>>, edit: &Edit, edit
     let (named, is_removal): (BTreeSet<_>, _) = match edit {
         Edit::Remove { lines } => (lines.iter().copied().collect(), true),
         Edit::Move { lines, line, .. } => (lines.iter().chain([line]).copied().collect(), false),
-        Edit::Nudge { lines, .. } | Edit::Wrap { lines, .. } | Edit::Duplicate { lines } => (lines.iter().copied().collect(), false),
+        Edit::Nudge { lines, .. } | Edit::Wrap { lines, .. } | Edit::Duplicate { lines } => {
+            (lines.iter().copied().collect(), false)
+        }
         Edit::Add { line, .. } => (line.iter().copied().collect(), false),
         Edit::Replace { line, .. } | Edit::Unwrap { line } | Edit::Set { line, .. } => ([*line].into(), false),
         Edit::Connect { .. } | Edit::Retarget { .. } => ([].into(), false),
     };
-    let is_removed = |line: usize| is_removal && std::iter::successors(Some(line), |line| before[line].0).any(|line| named.contains(&line));
+    let is_removed = |line: usize| {
+        is_removal && std::iter::successors(Some(line), |line| before[line].0).any(|line| named.contains(&line))
+    };
     let is_described = matches!(edit, Edit::Set { changes, .. } if changes[0].0 == Field::Description);
     for (comment, owner) in owners {
         let line = text.lines().position(|line| line.contains(comment)).unwrap() + 1;
         // A loose comment between two nodes of a deleted branch is in that branch.
         let neighbours = before.range(..line).next_back().zip(before.range(line..).next());
-        let is_within = neighbours.is_some_and(|((&above, _), (&below, _))| is_removed(above) && is_removed(below) && !named.contains(&below));
-        let is_within = is_within || neighbours.is_some_and(|(_, (below, (parent, _)))| named.contains(below) && parent.is_some_and(is_removed));
-        let is_replaced = is_described && owner.is_some_and(|owner| named.contains(&owner)) && text.contains(&format!("## {comment}"));
+        let is_within = neighbours.is_some_and(|((&above, _), (&below, _))| {
+            is_removed(above) && is_removed(below) && !named.contains(&below)
+        });
+        let is_within = is_within
+            || neighbours
+                .is_some_and(|(_, (below, (parent, _)))| named.contains(below) && parent.is_some_and(is_removed));
+        let is_replaced = is_described
+            && owner.is_some_and(|owner| named.contains(&owner))
+            && text.contains(&format!("## {comment}"));
         if new_text.contains(comment) == (owner.map_or(is_within, is_removed) || is_replaced) {
             return Err(format!("the comment {comment} is lost, or has outlived its node"));
         }
@@ -133,7 +147,11 @@ fn check(text: &str, owners: &BTreeMap<String, Option<usize>>, edit: &Edit, edit
         let now = moved.get(line).and_then(|at| Some((after.get(at)?, edited.lines[at - 1].text.trim())));
         let is_concerned = named.contains(line);
         let Some(((new_parent, new_meaning), new_line)) = now else {
-            if is_concerned && matches!(edit, Edit::Unwrap { .. }) { continue } else { return Err(format!("line {line} is gone")) }
+            if is_concerned && matches!(edit, Edit::Unwrap { .. }) {
+                continue;
+            } else {
+                return Err(format!("line {line} is gone"));
+            }
         };
         if new_meaning == "invalid" || (!(is_concerned && is_described) && new_meaning != meaning) {
             return Err(format!("line {line} no longer reads as it did"));
@@ -165,7 +183,11 @@ fn no_edit_loses_a_comment_or_breaks_another_line() {
             let line = writer.line(0, &format!("tree {name}"));
             // Plain comments that follow the header with no gap are part of it.
             let header: String = writer.text.lines().take_while(|line| line.starts_with("# ")).collect();
-            writer.owners.iter_mut().filter(|(comment, owner)| **owner == Some(line) && header.contains(*comment)).for_each(|(_, owner)| *owner = None);
+            writer
+                .owners
+                .iter_mut()
+                .filter(|(comment, owner)| **owner == Some(line) && header.contains(*comment))
+                .for_each(|(_, owner)| *owner = None);
             writer.branch(1);
         }
         let Writer { text, owners, .. } = writer;

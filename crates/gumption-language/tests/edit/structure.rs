@@ -32,7 +32,8 @@ fn a_deleted_branch_takes_only_its_own_comments() {
 
 #[test]
 fn unwrapping_keeps_every_comment_and_gives_no_child_a_description() {
-    let text = "tree a\n  random\n    # above\n    ## described\n    invert weight=2 ## beside\n      one\n      # below\n";
+    let text =
+        "tree a\n  random\n    # above\n    ## described\n    invert weight=2 ## beside\n      one\n      # below\n";
     let left = "tree a\n  random\n    # above\n    # described\n    # beside\n    one weight=2\n    # below\n";
     assert_eq!(edit(text, Edit::Unwrap { line: 5 }).unwrap(), left);
 }
@@ -44,7 +45,8 @@ fn an_only_child_shares_its_place_with_what_is_put_beside_it() {
     assert_eq!(moved, "tree a\n\tselector\n\t\trepeat\n\t\t\tsequence\n\t\t\t\ttwo\n\t\t\t\t# why\n\t\t\t\tone\n");
     let pasted = edit("tree a\n  repeat\n    one\n", add("x\ny\n", 3, Side::After)).unwrap();
     assert_eq!(pasted, "tree a\n  repeat\n    sequence\n      one\n      x\n      y\n");
-    let lifted = edit("tree a\n  selector\n    one\n    two\n", Edit::Move { lines: vec![4], line: 1, side: Side::Inside });
+    let lifted =
+        edit("tree a\n  selector\n    one\n    two\n", Edit::Move { lines: vec![4], line: 1, side: Side::Inside });
     assert_eq!(lifted.unwrap_err(), "It is there already.");
 }
 
@@ -122,7 +124,11 @@ fn every_node_of_the_palette_finds_a_place_where_it_is_that_node() {
 #[test]
 fn a_tree_of_another_file_brings_its_use_line() {
     let text = "# Header\n## About a.\ntree a\n  sequence\n    one\n";
-    let files = [("ai/a.bt", text), ("lib/moves.bt", "tree main\n  x\ntree hop\n  y\n"), ("boss.bt", "use \"ai/a.bt\"\ntree b\n  z\n")];
+    let files = [
+        ("ai/a.bt", text),
+        ("lib/moves.bt", "tree main\n  x\ntree hop\n  y\n"),
+        ("boss.bt", "use \"ai/a.bt\"\ntree b\n  z\n"),
+    ];
     let project = Project::new(BTreeMap::from(files.map(|(path, text)| (PathBuf::from(path), text.to_string()))));
     let entries = with_file(text, |file| file.entries(&neighbours(&project, "ai/a.bt".as_ref())));
     let offered: Vec<_> = entries.iter().filter(|entry| entry.group == "Other files").collect();
