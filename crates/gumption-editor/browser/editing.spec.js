@@ -374,7 +374,9 @@ test("at 960 px the palette and the fields fit their panels", async ({ editor, p
     panels.flatMap((panel) => {
       const { left, right } = panel.getBoundingClientRect();
       const fits = (box) => box.left >= left && box.right <= right && box.width >= 12;
-      const controls = [...panel.querySelectorAll("button, input, select, textarea, svg[viewBox]")];
+      const controls = [...panel.querySelectorAll("button, input, select, textarea, svg[viewBox]")].filter((control) =>
+        control.checkVisibility(),
+      );
       return controls.filter((control) => !fits(control.getBoundingClientRect())).map((control) => control.outerHTML);
     }),
   );

@@ -173,9 +173,11 @@ export class Editing {
 
   /** @param {Edited} edited @param {unknown} [gesture] */
   #apply({ lines: sent, focus, note }, gesture) {
-    const old = this.#doc.lines;
+    const { lines: old, text } = this.#doc;
     const lines = sent.map((line) => (typeof line === "number" ? old[line - 1] : line));
     this.#doc.apply({ lines, focus: focus ? lines[focus - 1] : undefined }, gesture);
+    // A node that passes its twin leaves the text as it was.
+    if (focus && this.#doc.text === text) this.#doc.select(this.#doc.outline.byId.get(`${focus}`));
     if (note) this.#say(note, "done");
   }
 

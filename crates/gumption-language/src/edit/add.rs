@@ -66,9 +66,7 @@ impl<'a> File<'a> {
                 if branch.node.is_none() { "A `tree` cannot be replaced." } else { "It takes one node." }.into()
             );
         };
-        if *keyword == "tree" {
-            return Err("A tree cannot stand in another.".into());
-        }
+        check_replacement(branch, keyword, parent)?;
         self.add_uses(&mut rewrite, &snippet)?;
         self.complete(&mut rewrite, &mut snippet, Some(parent))?;
         let (old, indent) = (self.words(branch), self.indent(branch.index));
@@ -212,6 +210,20 @@ impl<'a> File<'a> {
     fn append(&self, rewrite: &mut Rewrite, lines: Vec<Line>) {
         rewrite.put(self.end(), (self.end() > 0).then(|| Line::new("")).into_iter().chain(lines));
     }
+}
+
+/// A node that does not suit its children may be a step on the way to one that does. These never are.
+fn check_replacement(old: &Branch<'_>, keyword: &str, parent: &Branch<'_>) -> Result<()> {
+    let is_leaf = keywords::builtin(keyword).is_some_and(|builtin| *builtin.children().end() == 0);
+    Err(match keywords::wholes(keyword) {
+        _ if keyword == "tree" => "A tree cannot stand in another.".into(),
+        _ if (old.keyword == "key") != (keyword == "key") => {
+            "A `key` line and a node cannot replace each other.".into()
+        }
+        Some(wholes) if !wholes.contains(&parent.keyword) => keywords::goes_under(keyword, wholes),
+        _ if is_leaf && old.has_children() => format!("`{keyword}` takes no children, and `{}` has some.", old.head()),
+        _ => return Ok(()),
+    })
 }
 
 /// A `state` or a `to` line with this name.

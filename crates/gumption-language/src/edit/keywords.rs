@@ -25,6 +25,10 @@ pub(super) fn wholes(keyword: &str) -> Option<&'static [&'static str]> {
     Some(spec(keyword)?.only_under?.0)
 }
 
+pub(super) fn goes_under(keyword: &str, wholes: &[&str]) -> String {
+    format!("`{keyword}` goes under `{}`.", wholes.join("` or `"))
+}
+
 pub(super) fn is_part(keyword: &str) -> bool {
     wholes(keyword).is_some()
 }
@@ -56,6 +60,7 @@ pub(super) fn starter(keyword: &str) -> String {
     let rest = match keyword {
         "option" | "run" => "name",
         "consider" => "$input",
+        "wait" => "1s",
         "timeout" | "cooldown" => "5s",
         "every" => "250ms",
         "limit" => "1",

@@ -55,7 +55,7 @@ impl File<'_> {
             Edit::Set { line, changes } => self.set(self.branch(*line)?, changes),
         };
         let edited = rewrite?.finish();
-        let is_unmoved = || edited.lines.iter().map(|line| &line.text).eq(self.lines());
+        let is_unmoved = || edited.lines.iter().zip(1..).all(|(line, at)| line.from == Some(at) && !line.is_changed);
         match edit {
             Edit::Move { .. } | Edit::Nudge { .. } if is_unmoved() => Err(place::THERE_ALREADY.into()),
             _ => Ok(edited),

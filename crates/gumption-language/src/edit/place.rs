@@ -119,7 +119,7 @@ impl<'a> File<'a> {
             match (keywords::wholes(keyword), keywords::parts(parent.keyword)) {
                 _ if keyword == "tree" => return Err("A tree cannot stand in another. Move it in the text.".into()),
                 (Some(wholes), _) if !wholes.contains(&parent.keyword) => {
-                    return Err(format!("`{keyword}` goes under `{}`.", wholes.join("` or `")));
+                    return Err(keywords::goes_under(keyword, wholes));
                 }
                 (None, Some(parts)) => return Err(format!("Only `{}` goes under `{head}`.", parts.join("` or `"))),
                 _ if HOOKS.contains(&keyword) && staying.iter().any(|child| child.keyword == keyword) => {

@@ -117,6 +117,7 @@ fn every_node_of_the_palette_finds_a_place_where_it_is_that_node() {
         let tree = Tree::read("a.bt", edited.text().as_bytes());
         let mut nodes = tree.main().keys().chain(tree.nodes());
         let added = nodes.find(|node| node.position().map(|position| position.line()) == edited.focus);
+        assert!(!tree.check(None).is_err_and(|error| error.to_string().contains("needs")), "{}", edited.text());
         assert_eq!(added.map(|node| node.kind()), Some(builtin.kind()), "{}", edited.text());
     }
 }
