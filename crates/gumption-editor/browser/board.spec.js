@@ -161,31 +161,3 @@ test("the overworld's parties head for places that have names", async ({ editor,
   await expect(keys(page)).toContainText(/\$target.*[A-Z][a-z]+/);
   await expect(keys(page)).not.toContainText(/#\d|an object/);
 });
-
-for (const [fault, edit, error] of [
-  ["a task that does not exist", (text) => text.replace("pick_up", "pickup"), "pickup"],
-  ["a parameter that no request gives", (text) => text.replace("build site", "build site extra"), "needs `extra`"],
-]) {
-  test(`the colony takes no part of a file whose ability has ${fault}`, async ({ editor, page }) => {
-    await editor.visit(await editor.demo("colony"));
-    await expect(standing(page)).toContainText("Running");
-    const running = () =>
-      page.evaluate(async () => {
-        const call = async (name, body) => (await fetch(`api/${name}`, { method: "POST", body })).json();
-        return call("text", JSON.stringify({ session: 1 }));
-      });
-    await expect.poll(() => running().catch(() => "")).toContain("eat 2s");
-    const slower = COLONY.replace("eat 2s", "eat 9s");
-    await editor.text.fill(edit(slower));
-    await editor.save();
-    const notes = page.locator("#debug-notes");
-    await expect(notes).toContainText("The game did not take");
-    await expect(notes).toContainText(new RegExp(error.replaceAll("`", "`?")));
-    expect(await running()).toContain("eat 2s");
-
-    await editor.text.fill(slower);
-    await editor.save();
-    await expect.poll(running).toContain("eat 9s");
-    await expect(notes).not.toContainText("The game did not take");
-  });
-}

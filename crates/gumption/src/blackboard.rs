@@ -55,6 +55,19 @@ impl<'a> Blackboard<'a> {
         self.put(self.slot(key).map_err(|()| self.unknown(key))?, None)
     }
 
+    /// Clears every key that holds an entity which is gone, those of subtrees and shared ones included.
+    #[cfg(feature = "save")]
+    #[doc(hidden)]
+    pub fn forget_entities(&mut self, mut is_gone: impl FnMut(gumption_script::value::EntityId) -> bool) {
+        let Some(rows) = &mut self.rows else { return };
+        for address in 0..rows.table.own + rows.cells(self.row).len() {
+            if matches!(rows.read(self.row, address), Some(&Value::Entity(entity)) if is_gone(entity)) {
+                // Any key can be empty.
+                _ = rows.write(self.row, address, None);
+            }
+        }
+    }
+
     /// What the key behind an output holds now.
     pub fn read<V: FromValue>(&self, output: Output<V>) -> Option<V> {
         self.load(output.slot)?.get()

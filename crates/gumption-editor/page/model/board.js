@@ -1,5 +1,6 @@
 // Searches of the game's job boards and squads, which are made again for as long as the game runs.
 
+import { Poller } from "./poller.js";
 import { Signal } from "./signal.js";
 
 /** @import { Debugger } from "./debugger.js" */
@@ -52,40 +53,23 @@ export class LiveSearch {
   answer;
   onChange = new Signal();
 
-  #debug;
-  #call;
-  #question;
-  #timer = 0;
-  #isAsking = false;
-  #isStale = false;
+  #poller;
 
   /** @param {Debugger} debug @param {string} call @param {() => object | undefined} question None while out of view. */
   constructor(debug, call, question) {
-    this.#debug = debug;
-    this.#call = call;
-    this.#question = question;
-    let standing = "";
-    debug.onChange.listen(() => {
-      const { isRunning, isPaused, agent } = debug.sight ?? {};
-      if (standing !== (standing = JSON.stringify([isRunning, isPaused, agent?.id]))) this.ask();
+    let due = 0;
+    this.#poller = new Poller(debug, IN_VIEW, async () => {
+      const [asked, isRunning] = [question(), debug.sight?.isRunning];
+      if (isRunning && !asked && performance.now() < due) return;
+      due = isRunning ? performance.now() + OUT_OF_VIEW : 0;
+      // The looks tell of a game that does not answer.
+      this.answer = (isRunning ? await debug.ask(call, asked).catch(() => null) : null) ?? undefined;
+      this.onChange.send();
     });
     debug.onTab.listen(() => this.ask());
-    document.addEventListener("visibilitychange", () => this.ask());
   }
 
-  /** Asks now, and again from time to time. A hidden page costs the game no searches. */
-  async ask() {
-    clearTimeout(this.#timer);
-    this.#isStale = true;
-    if (this.#isAsking || document.hidden) return;
-    [this.#isAsking, this.#isStale] = [true, false];
-    const [question, isRunning] = [this.#question(), this.#debug.sight?.isRunning];
-    // The looks tell of a game that does not answer.
-    const answer = isRunning ? await this.#debug.ask(this.#call, question).catch(() => undefined) : undefined;
-    this.#isAsking = false;
-    this.answer = answer ?? undefined;
-    this.onChange.send();
-    if (this.#isStale) this.ask();
-    else if (isRunning) this.#timer = setTimeout(() => this.ask(), question ? IN_VIEW : OUT_OF_VIEW);
+  ask() {
+    return this.#poller.poll();
   }
 }

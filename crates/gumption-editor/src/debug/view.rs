@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use gumption::{Activity, Explainer, Explanation, Node, Status, Tree, record::Names};
+use gumption::{__private::ReplaySnapshot, Explainer, Explanation, Node, Status, Tree, record::Names};
 use gumption_link::message::AbilitySpan;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    frame::{self, Frame},
+    frame::Frame,
 };
 
 #[derive(Deserialize)]
@@ -156,25 +156,26 @@ impl View<'_> {
 
     /// An agent that has made no tick since the page came. What runs is known, but not why.
     fn of_standing(&mut self, track: &Track) -> Option<Value> {
-        let frame_of = |activity: Activity<'_>, naming: &Naming| {
+        let frame_of = |agent: &ReplaySnapshot, naming: &Naming| {
             let mut frame = Frame::default();
-            frame.finish(Status::Running, Duration::ZERO, activity, &naming.places);
+            frame.finish(Status::Running, Duration::ZERO, agent.activity(), &naming.places);
+            frame.keys = spelt(agent.activity().keys(), agent.names());
             frame
         };
         let standing = track.standing.as_ref()?;
         let (activity, naming) = (standing.own.activity(), self.namer.name(standing.own.tree(), track.home()));
-        let (mut frame, mut abilities) = (frame_of(activity, &naming), Vec::new());
+        let (mut frame, mut abilities) = (frame_of(&standing.own, &naming), Vec::new());
         // Of several actions, any might be the one that runs it.
         let host = activity.active().next().filter(|_| activity.active().count() == 1);
         if let Some((info, inner)) = standing.ability() {
             let inner_naming = self.namer.name(inner.tree(), track.homes.get(&info.behavior));
             let host = host.map(|host| naming.places.of(host)).unwrap_or_default();
-            frame.adopt(&host, frame_of(inner.activity(), &inner_naming));
+            frame.adopt(&host, frame_of(inner, &inner_naming));
             abilities.push(Ability {
                 host,
                 tree: inner.tree().main().name().into(),
                 request: info.name.clone(),
-                keys: frame::keys(inner.activity()),
+                keys: spelt(inner.activity().keys(), inner.names()),
                 changes: Keys::new(),
                 differs: inner_naming.differs,
             });
@@ -184,7 +185,7 @@ impl View<'_> {
             "isOutOfDate": !standing.is_current(),
             "frame": frame,
             "changes": [],
-            "signals": spelt(activity.waiting_signals(), &Names::default()),
+            "signals": spelt(activity.waiting_signals(), standing.own.names()),
             "why": [],
             "abilities": abilities,
             "naming": naming.number,
