@@ -1,8 +1,9 @@
 //! A game for the browser tests to attach to: `citizens FILE COUNT [NAME]` has so many agents run a tree of the tasks below.
 //!
-//! The first agent has the name, if one is given. An agent that does `leave!` is despawned.
+//! The first agent has the name, if one is given. An agent that does `leave!` is despawned. Each line of input
+//! pauses the game by itself, as its menu would, or lets it go on.
 
-use std::{env, error::Error, thread, time::Duration};
+use std::{env, error::Error, io, sync::mpsc, thread, time::Duration};
 
 use gumption::{Badge, Behavior, DebugLink, Plain, Registry, Status, Tree};
 
@@ -33,9 +34,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut people: Vec<_> = (0..count).map(|index| (behavior.spawn(), index % 60)).collect();
     let street = count.isqrt() + 1;
+    let (typing, typed) = mpsc::channel();
+    thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|line| typing.send(line)));
+    let mut is_in_menu = false;
     println!("open");
     loop {
-        let is_paused = link.is_paused();
+        is_in_menu ^= typed.try_recv().is_ok();
+        let is_paused = is_in_menu || link.is_paused();
         for (index, (agent, hunger)) in (0..).zip(&mut people).filter(|_| !is_paused) {
             agent.describe(|| {
                 let name = first_name.clone().filter(|_| index == 0).unwrap_or_else(|| format!("citizen {index}"));
