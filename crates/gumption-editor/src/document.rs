@@ -128,7 +128,7 @@ pub(crate) fn open(folder: &Folder, path: &Path) -> Result<Opened> {
         return is_named_bt.then(Opened::default).ok_or_else(missing);
     };
     let (version, tree) = (Some(folder::version(&bytes)), read(folder, path, &bytes)?.tree);
-    let is_readable = tree.nodes().any(|node| node.kind() != Kind::Invalid);
+    let is_readable = tree.nodes().any(|node| node.kind() != Kind::Invalid || !node.name().is_empty());
     if let Some((text, encoding)) = Encoding::decode(&bytes).filter(|_| is_named_bt)
         && (has_tree_line(&text) || !is_readable)
     {

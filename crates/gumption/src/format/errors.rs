@@ -2,6 +2,7 @@
 
 use alloc::format;
 
+use gumption_nodes::Kind;
 use gumption_script::diagnostic::{Diagnostic, Excerpt};
 
 #[cfg(any(feature = "text", feature = "json"))]
@@ -20,6 +21,9 @@ pub(super) fn too_many_nodes() -> Diagnostic {
 }
 
 pub(super) fn refuse(node: Node<'_>, why: &str) -> Diagnostic {
+    if node.kind() == Kind::Invalid && !node.name().is_empty() {
+        return Diagnostic::error(format!("cannot write this node: {}", node.name())).at(node.position());
+    }
     Diagnostic::error(format!("cannot write `{}`: {why}", Excerpt(&format!("{node}")))).at(node.position())
 }
 

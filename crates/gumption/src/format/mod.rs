@@ -19,6 +19,8 @@ mod read;
 mod syntax;
 #[cfg(feature = "text")]
 pub(crate) mod text;
+#[cfg(any(feature = "json", feature = "xml"))]
+mod unconverted;
 #[cfg(feature = "std")]
 mod uses;
 #[cfg(feature = "std")]

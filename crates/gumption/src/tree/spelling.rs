@@ -67,6 +67,10 @@ impl fmt::Display for Bare<'_> {
 
 impl fmt::Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.unconverted_line() {
+            f.write_str(line)?;
+            return self.data().notes.as_ref().map_or(Ok(()), |notes| write_notes(f, notes));
+        }
         // A later keyword's expression needs no brackets if it names a key.
         let is_bare = |setting: &Setting| {
             let has_key = matches!(&setting.value, Value::Expression(text) if tokens::keys(text).next().is_some());
@@ -167,6 +171,14 @@ impl fmt::Display for Tree {
             }
         }
         Ok(())
+    }
+}
+
+impl<'a> Node<'a> {
+    /// What stands in `.bt` text for a node of another format that could not be converted.
+    fn unconverted_line(self) -> Option<&'a str> {
+        let data = self.data();
+        data.settings.first().filter(|_| data.kind == Kind::Invalid && !data.name.is_empty())?.value.as_text()
     }
 }
 

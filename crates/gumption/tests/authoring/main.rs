@@ -15,5 +15,6 @@ mod support;
 mod tasks;
 mod text;
 mod tree;
+mod unconverted;
 #[cfg(feature = "xml")]
 mod xml;

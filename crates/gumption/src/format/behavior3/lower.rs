@@ -18,6 +18,7 @@ use gumption_script::{
 use crate::{
     catalog,
     format::json::{Json, Object},
+    format::unconverted,
     tree::{NodeData, Notes, Setting},
 };
 
@@ -70,7 +71,11 @@ impl Names {
                 (lowering.node.kind, lowering.node.name) = (Kind::Run, name.as_str().into());
             }
             Ok(false) => lowering.named(if category == "condition" { Kind::Condition } else { Kind::Action }),
-            Err(why) => (lowering.node.kind, lowering.node.name) = (Kind::Invalid, why.into()),
+            Err(why) => {
+                let line = unconverted_line(&why, &name, lowering.node.kind, self::properties(json)?);
+                lowering.node = unconverted::with_line(&why, lowering.node.span, line);
+                lowering.properties.clear();
+            }
         }
 
         let Lowering { mut node, mut properties, .. } = lowering;
@@ -289,7 +294,33 @@ impl Lowering<'_, '_> {
     }
 }
 
-/// A node that is an error only for the trees that reach it, so the rest of a project stays usable.
-pub(super) fn invalid(error: &Diagnostic) -> NodeData {
-    NodeData { span: error.position().map(Position::span), ..NodeData::new(Kind::Invalid, error.message()) }
+/// `kind` is what it would have become, if that is known.
+fn unconverted_line(why: &str, name: &str, kind: Kind, properties: Properties<'_>) -> String {
+    let bad_value = |key: &str, keyword, setting, rest: &str| {
+        let value = properties.iter().find(|(own, _)| own.eq_ignore_ascii_case(key))?.1.value();
+        let text = value.as_text().filter(|text| !text.trim().is_empty() && text.trim().parse::<f64>().is_err())?;
+        Some(unconverted::with_bad_value(keyword, setting, text, rest))
+    };
+    let until = name.strip_prefix("RepeatUntil").map(|result| format!(" until={}", result.to_lowercase()));
+    let line = match kind {
+        Kind::Wait => bad_value("milliseconds", "wait", "duration", " compat.tick_end"),
+        Kind::Timeout => bad_value("maxTime", "timeout", "duration", " compat.tick_end"),
+        Kind::Limit => bad_value("maxLoop", "limit", "count", ""),
+        Kind::Repeat => {
+            bad_value("maxLoop", "repeat", "count", &(until.unwrap_or_default() + " compat.eager compat.last_result"))
+        }
+        _ => None,
+    };
+    line.unwrap_or_else(|| {
+        unconverted::as_written(why, name, properties.iter().map(|(key, json)| (&**key, json.value())))
+    })
+}
+
+/// In place of a node that cannot be read. `json` is what there is of it.
+pub(super) fn invalid(error: &Diagnostic, json: Option<&Object<'_>>) -> NodeData {
+    let name = json.and_then(|json| json.text("name").ok()?).filter(|name| !name.is_empty());
+    let arguments = json.and_then(|json| json.entries("args").ok()).unwrap_or_default();
+    let settings = arguments.iter().map(|(key, json)| (&**key, json.value()));
+    let line = unconverted::as_written(error.message(), name.as_deref().unwrap_or("unreadable"), settings);
+    unconverted::with_line(error.message(), error.position().map(Position::span), line)
 }

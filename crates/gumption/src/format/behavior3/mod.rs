@@ -106,7 +106,7 @@ fn drop_unused_empty_trees(trees: &[Object<'_>], data: &mut TreeData) -> Result<
 fn read_nodes(tree: &Object<'_>, names: &mut Names, data: &mut TreeData) -> Result<NodeId, Diagnostic> {
     let root = data.next_id();
     let Some(top) = tree.text("root")?.and(tree.get("root")) else {
-        return Ok(data.push(None, invalid(&tree.json.error("this tree is empty: it has no root"))));
+        return Ok(data.push(None, invalid(&tree.json.error("this tree is empty: it has no root"), None)));
     };
     let mut entries = BTreeMap::new();
     for (id, node) in tree.entries("nodes")? {
@@ -120,7 +120,7 @@ fn read_nodes(tree: &Object<'_>, names: &mut Names, data: &mut TreeData) -> Resu
         room_for_node(data).map_err(|error| reference.error(error.message()))?;
         let read = take(&mut entries, reference).and_then(|node| names.lower(&node.object()?, &mut data.report));
         knows_all_children &= read.is_ok();
-        let (node, children) = read.unwrap_or_else(|error| (invalid(&error), Vec::new()));
+        let (node, children) = read.unwrap_or_else(|error| (invalid(&error, None), Vec::new()));
         let id = data.push(parent, node);
         pending.extend(children.into_iter().rev().map(|child| (Some(id), child)));
     }

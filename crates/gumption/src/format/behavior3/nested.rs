@@ -37,7 +37,7 @@ pub(super) fn read(file: &Object<'_>, root: Json<'_>, data: &mut TreeData) -> Re
             Some(path) => call(file, path, data),
             None => lower(json, &children, data),
         };
-        let node = node.unwrap_or_else(|error| data.push_over(invalid(&error), children));
+        let node = node.unwrap_or_else(|error| data.push_over(invalid(&error, Some(json)), children));
         let own = &mut data.nodes[node.index()].notes;
         let notes = Notes { title: own.take().and_then(|own| own.title), ..notes(json)? };
         *own = (notes != Notes::default()).then(|| Box::new(notes));

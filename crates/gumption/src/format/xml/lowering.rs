@@ -12,7 +12,10 @@ use super::{
     markup::{Attribute, Document, Element, task_kind},
     ports::{self, AUTOREMAP},
 };
-use crate::tree::{NodeData, Setting, TreeData};
+use crate::{
+    format::unconverted,
+    tree::{NodeData, Setting, TreeData},
+};
 
 pub(super) const LATE: &[&str] = &["reactive", "compat.late"];
 
@@ -56,7 +59,21 @@ impl<'a, 'd> Lowering<'a, 'd> {
     }
 
     pub(super) fn invalid(&mut self, Refusal(span, why): Refusal, children: Vec<NodeId>) -> NodeId {
-        self.data.push_over(NodeData { span: Some(span), ..NodeData::new(Kind::Invalid, &why) }, children)
+        let bad = self.element.attributes.iter().find(|own| own.span == span);
+        let bad_value = |keyword, setting, rest| Some(unconverted::with_bad_value(keyword, setting, bad?.text(), rest));
+        let line = match (self.name, bad.map(|port| port.name)) {
+            ("Repeat", Some("num_cycles")) => bad_value("repeat", "count", " until=failure compat.last_result"),
+            (_, Some("num_attempts")) => bad_value("repeat", "count", " until=success compat.last_result"),
+            ("Sleep", Some("msec")) => bad_value("wait", "duration", ""),
+            ("Timeout", Some("msec")) => bad_value("timeout", "duration", ""),
+            _ => None,
+        };
+        // A bad condition stands over its element's own node.
+        let condition = bad.filter(|own| own.name.starts_with('_'));
+        let ports = condition.into_iter().chain(self.ports().filter(|_| condition.is_none()));
+        let ports = ports.map(|port| (port.name, port.text().into()));
+        let line = line.unwrap_or_else(|| unconverted::as_written(&why, self.name, ports));
+        self.data.push_over(unconverted::with_line(&why, Some(span), line), children)
     }
 
     /// The attributes that are not the library's or an editor's.

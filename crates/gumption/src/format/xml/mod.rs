@@ -16,7 +16,6 @@ mod version;
 
 use alloc::{collections::BTreeSet, format, sync::Arc, vec::Vec};
 
-use gumption_nodes::Kind;
 use gumption_script::diagnostic::{ALLOW, Diagnostic, Excerpt, FOREIGN_ALLOW, NodeId, Source};
 
 pub(super) use self::folder::{Levels, read_folder};
@@ -27,7 +26,8 @@ use self::{
     version::open,
 };
 use super::errors::room_for_node;
-use crate::tree::{NodeData, Notes, SubtreeData, TreeData, UseLine};
+use super::unconverted;
+use crate::tree::{Notes, SubtreeData, TreeData, UseLine};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let document = &open(source)?;
@@ -115,5 +115,6 @@ fn read_tree(file: &File<'_>, tree: &Element<'_>, name: &str, data: &mut TreeDat
         _ => format!("a tree has one root, but this has {}; put them in a `<Sequence>`", lowered.len()),
     };
     let span = Some(document.source.span_of(tree.tag));
-    Ok(data.push_over(NodeData { span, ..NodeData::new(Kind::Invalid, &problem) }, lowered))
+    let line = unconverted::as_written(&problem, tree.tag, []);
+    Ok(data.push_over(unconverted::with_line(&problem, span, line), lowered))
 }
