@@ -183,6 +183,19 @@ tree nap length=2s
   }
 });
 
+test("a dialog does not act on a text that has changed under it", async ({ editor, page }) => {
+  await editor.open(PROJECT);
+  await editor.select("look");
+  await editor.press("x");
+  await expect(page.getByRole("dialog")).toBeVisible();
+  const theirs = MAIN.replace("look", "listen\n    look");
+  editor.write("main.bt", theirs);
+  await editor.shows(theirs);
+  await answer(editor, "peek");
+  await expect(page.getByRole("dialog")).toContainText("has changed meanwhile");
+  await editor.shows(theirs);
+});
+
 test("uses and definitions lead into other files", async ({ editor, page }) => {
   await editor.open(PROJECT);
   await editor.select("run walk");

@@ -8,7 +8,7 @@ import { counted, listed, notify, part } from "./view/dom.js";
 /** @import { Command } from "./commands.js" */
 /** @import { Place } from "./model/refactoring.js" */
 
-/** @typedef {{ kind: string, name: string, line: number, column: number, refusal: string | null }} Name `refusal` is why it cannot be renamed. */
+/** @typedef {{ kind: string, name: string, line: number, column: number, refusal: string | null, source: string | null }} Name `refusal` is why it cannot be renamed, and `source` where the game defines it. */
 /** @typedef {{ path: string, line: number, column: number, length: number, text: string, isDefinition: boolean }} Use */
 
 /** @type {Record<string, string>} */
@@ -72,8 +72,16 @@ function chooseName(title, names, take) {
   return showPicker(title, "Which name?", offer, ({ name }) => take(name));
 }
 
+/** A place holds for one text, and the disk or a game can bring another under an open dialog. @param {App["doc"]} doc */
+function watchText(doc) {
+  const { path, text } = doc;
+  return () =>
+    path === doc.path && text === doc.text ? undefined : "The text has changed meanwhile. Cancel, and choose again.";
+}
+
 /** @param {App} app @param {Place} place */
-async function rename({ refactoring }, place) {
+async function rename({ doc, refactoring }, place) {
+  const changed = watchText(doc);
   /** @type {Name[] | undefined} */
   const names = await refactoring.find("names", place);
   if (!names) return;
@@ -89,7 +97,7 @@ async function rename({ refactoring }, place) {
       help,
     };
     showPrompt(question, async (name) => {
-      if (name === old.name) return;
+      if (name === old.name || changed()) return changed();
       const title = `Renaming \`${spelt(old)}\``;
       tell(`Renamed \`${spelt(old)}\``, await refactoring.change(title, { action: "rename", name }, old));
     });
@@ -100,14 +108,18 @@ async function rename({ refactoring }, place) {
 async function extract({ doc, refactoring }, place) {
   if (place.column === undefined && doc.selection.length > 1)
     return notify("A subtree has one root, so wrap these in a `sequence` first.");
+  const changed = watchText(doc);
   const value = await refactoring.find("nameForBranch", place);
   if (value === undefined) return;
   const help = "The branch becomes a tree of its own, and is given the keys that it uses.";
-  showPrompt({ title: "Extract to a subtree", label: "Name", value, action: "Extract", help }, async (name) =>
-    tell(
-      `Extracted \`${name}\``,
-      await refactoring.change(`Extracting \`${name}\``, { action: "extract", name }, place),
-    ),
+  showPrompt(
+    { title: "Extract to a subtree", label: "Name", value, action: "Extract", help },
+    async (name) =>
+      changed() ??
+      tell(
+        `Extracted \`${name}\``,
+        await refactoring.change(`Extracting \`${name}\``, { action: "extract", name }, place),
+      ),
   );
 }
 
@@ -145,7 +157,9 @@ async function goToDefinition(app, place) {
     if (found.length > 1) return pickUse(app, `${counted(found.length, "definition")} of ${spelt(name)}`, found);
     if (found.length === 1) return goTo(app, found[0]);
     const why =
-      name.kind === "task" ? "is a task, which the game's own code defines" : "is not defined in this project";
+      name.kind === "task"
+        ? `is a task, defined in ${name.source ?? "the game's own code"}`
+        : "is not defined in this project";
     notify(`\`${spelt(name)}\` ${why}.`);
   });
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use gumption::Manifest;
-use gumption_language::{Change, Location, Project, Refusal, Syntax, TextEdit};
+use gumption::{Manifest, TaskSpec};
+use gumption_language::{Change, Location, Project, Refusal, SymbolKind, Syntax, TextEdit};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -108,7 +108,10 @@ impl Context<'_> {
 
     fn describe(&self, offset: usize) -> Value {
         let symbol = self.project.symbol_at(&self.path, offset);
+        let is_task = symbol.as_ref().is_some_and(|symbol| symbol.kind == SymbolKind::Task);
+        let source = self.project.task_at(&self.path, self.line).filter(|_| is_task).and_then(TaskSpec::source);
         json!({
+            "source": source.map(|(file, line)| format!("{file}:{line}")),
             "kind": symbol.as_ref().map(|symbol| symbol.kind.to_string()),
             "name": symbol.map(|symbol| symbol.name),
             "line": self.line + 1,

@@ -7,9 +7,16 @@ import { Signal } from "./signal.js";
 /** @import { Files } from "./files.js" */
 /** @typedef {{ path: string, isOnDisk: boolean, errors: number, warnings: number }} Listed */
 
-const PERIOD_MILLISECONDS = 1000;
-/** The pause is at least this many times the work, so that a large folder costs little. */
-const REST = 4;
+/** The least pauses, in milliseconds and as multiples of the work, so that a large folder costs a running game little. */
+const [AFTER_EDIT, AT_REST] = [
+  { least: 300, rest: 2 },
+  { least: 1000, rest: 30 },
+];
+const LONGEST_PAUSE = 20_000;
+
+/** @param {{ least: number, rest: number }} pace @param {number} work */
+const pause = ({ least, rest }, work) =>
+  new Promise((resolve) => setTimeout(resolve, Math.min(Math.max(least, rest * work), LONGEST_PAUSE)));
 
 export class Survey {
   /** @type {Map<string, Listed>} */
@@ -26,12 +33,16 @@ export class Survey {
 
   /** For as long as the page is open. */
   async watch() {
+    let wake = () => {};
+    this.#doc.onBuffers.listen(() => wake());
+    addEventListener("focus", () => wake());
     for (;;) {
       const start = performance.now();
+      const edited = new Promise((resolve) => (wake = () => resolve(undefined)));
       // Whatever is wrong with the server, the poll of the files tells of it.
       if (!document.hidden) await call("survey", this.#doc.draft).then(this.#take, () => {});
-      const pause = Math.max(PERIOD_MILLISECONDS, REST * Math.min(performance.now() - start, 5000));
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      const work = performance.now() - start;
+      await Promise.race([pause(AT_REST, work), Promise.all([edited, pause(AFTER_EDIT, work)])]);
     }
   }
 

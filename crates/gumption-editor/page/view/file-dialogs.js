@@ -59,7 +59,7 @@ export function newFile({ files, doc }) {
 /** Saves the shown file, with those that a refactoring changed together with it. @param {App} app */
 export async function save(app) {
   const { files, doc } = app;
-  await files.flush();
+  if (!(await isReadyToSave(app))) return;
   if (doc.buffer.base.isConverted) return saveAs(app);
   const buffers = files.withPartners([doc.buffer]);
   const clashing = buffers.find(({ clash }) => clash);
@@ -70,11 +70,18 @@ export async function save(app) {
 /** @param {App} app */
 export async function saveAll(app) {
   const { files, doc } = app;
-  await files.flush();
+  if (!(await isReadyToSave(app))) return;
   const { buffer } = doc;
   const isGone = buffer.base.version === null && !buffer.isUnsaved && buffer.text !== "";
   await saveAndTell(app, isGone ? [buffer, ...files.unsaved] : files.unsaved);
 }
+
+/** @param {App} app */
+const isReadyToSave = ({ files }) =>
+  files.flush().then(
+    () => true,
+    (error) => notify(`Nothing was saved. ${error.message}`),
+  );
 
 /** @param {FileBuffer} buffer */
 const clashMessage = ({ path }) => `${path} has changed on disk. Choose which version to keep.`;

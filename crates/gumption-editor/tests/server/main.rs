@@ -5,6 +5,7 @@ mod files;
 mod games;
 mod handover;
 mod outlines;
+mod project;
 mod recordings;
 mod safety;
 mod trials;
