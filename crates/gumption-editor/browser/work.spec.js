@@ -1,6 +1,8 @@
 // No work is lost: to another tab, another file, a reload, a cancelled dialog or a server that is away.
 
 import { expect } from "@playwright/test";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { example, test } from "./editor.js";
 
 const GUARD = example("examples/guard.bt");
@@ -14,6 +16,14 @@ async function closeAfterPrompt(page) {
   const [prompt] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
   expect(prompt.type()).toBe("beforeunload");
   await Promise.all([page.waitForEvent("close"), prompt.accept()]);
+}
+
+/** On the same port, but without the key by which a server tells its address to the last one's page. */
+async function serveAsStranger(editor) {
+  rmSync(join(editor.folder, ".links"), { recursive: true });
+  const server = await editor.serve(["nap.bt"], portOf(editor.page));
+  await expect(editor.page.locator("#banners")).toContainText("started again");
+  return server;
 }
 
 test("the work of a tab that is closed is offered in the other", async ({ editor, page }) => {
@@ -160,11 +170,7 @@ test("edits wait while the server is away, and go on when it is back with a new 
   await editor.file("guard.bt").click();
   await expect(page).toHaveTitle(/nap/);
 
-  const { address } = await editor.serve(["nap.bt"], portOf(page));
-  await expect(banners).toContainText("started again");
-  const fresh = await page.context().newPage();
-  await fresh.goto(address);
-  await expect(textOf(fresh)).toHaveValue(/# typed/);
+  await editor.serve(["nap.bt"], portOf(page));
   await editor.shows("tree nap\n  sequence\n    yawn\n    yawn\n    yawn\n    wait 2s\n# typed");
   await expect(banners).toBeEmpty();
   await editor.save();
@@ -184,12 +190,23 @@ test("the text is undone with no server, and waiting commands can be dropped", a
   await expect(page.locator("#state")).toHaveText("Unsaved changes");
   await editor.button("Drop them").click();
 
-  const { line } = await editor.serve(["nap.bt"], portOf(page));
+  const { line } = await serveAsStranger(editor);
   await editor.button("Give its address").click();
   await page.getByLabel("Address", { exact: true }).fill(line);
   await editor.press("Enter");
   await editor.settled();
   await editor.shows(NAP);
+});
+
+test("a new server's tab has the unsaved work, and shows the old tab the way", async ({ editor, page }) => {
+  await editor.open({ "nap.bt": NAP });
+  await editor.server.stop();
+  await editor.text.fill(`${NAP}# typed`);
+  const fresh = await page.context().newPage();
+  await fresh.goto((await serveAsStranger(editor)).address);
+  await expect(textOf(fresh)).toHaveValue(/# typed/);
+  await editor.save();
+  expect(editor.read("nap.bt")).toContain("# typed");
 });
 
 test("unsaved work follows the server to another port", async ({ editor, page }) => {
