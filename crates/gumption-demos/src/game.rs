@@ -47,8 +47,9 @@ pub trait Game: Sized {
     /// Shows its characters to the debugger, and tells that what things are called.
     fn attach(&mut self, link: &DebugLink);
 
-    /// Shows the debugger what is no agent's. It is called once a frame, also while the game is paused.
-    fn show(&self, _link: &DebugLink) {}
+    /// Shows the debugger its characters and any job board. It is called once a frame, so that a page which comes during
+    /// a pause sees them too.
+    fn show(&mut self, link: &DebugLink);
 
     /// The world and its agents.
     fn save(&self) -> Result<Save, Error>;

@@ -251,7 +251,9 @@ impl<T: Tasks> Agent<T> {
     pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
         if self.behavior.0.hook.live().is_on() {
             core::hint::cold_path();
-            self.parts_with_connection().0.describe(badge);
+            let (connection, engine, row) = self.parts_with_connection();
+            connection.describe(badge);
+            connection.introduce(row.activity(&engine.program));
         }
     }
 

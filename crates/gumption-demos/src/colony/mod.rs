@@ -153,6 +153,12 @@ impl Colony {
             self.deliver(tile, planks);
         }
     }
+
+    fn describe_colonists(&mut self) {
+        for ((agent, body), name) in self.agents.iter_mut().zip(&self.camp.bodies).zip(NAMES) {
+            agent.describe(|| Badge::new(name).at(body.tile.x.into(), -f32::from(body.tile.y)));
+        }
+    }
 }
 
 impl Game for Colony {
@@ -164,11 +170,10 @@ impl Game for Colony {
 
     fn step(&mut self, observer: &Observer) -> Vec<Event> {
         self.unload_cart();
+        self.describe_colonists();
         let Self { camp, jobs, agents, .. } = self;
         for (who, agent) in agents.iter_mut().enumerate() {
             camp.bodies[who].since_meal += FRAME;
-            let Tile { x, y } = camp.bodies[who].tile;
-            agent.describe(|| Badge::new(NAMES[who]).at(x.into(), -f32::from(y)));
             // A tree with no such key has no use for the fire.
             _ = agent.blackboard().set("fire", FIRE);
             observer.tick(AgentId::of(who), agent, FRAME, &mut Colonist { who, camp, jobs, observer });
@@ -208,7 +213,8 @@ impl Game for Colony {
         self.show(link);
     }
 
-    fn show(&self, link: &DebugLink) {
+    fn show(&mut self, link: &DebugLink) {
+        self.describe_colonists();
         link.show_jobs(Self::NAME, &self.jobs);
     }
 

@@ -45,6 +45,10 @@ impl Guard {
     pub fn yard(&self) -> &Yard {
         &self.yard
     }
+
+    fn describe_guard(&mut self) {
+        self.agent.describe(|| Badge::new("The guard").at(self.yard.guard.x, -self.yard.guard.y));
+    }
 }
 
 impl Game for Guard {
@@ -59,7 +63,7 @@ impl Game for Guard {
         self.yard.move_intruder(FRAME.as_secs_f32());
         // A tree with no such key has no use for the distance.
         _ = self.agent.blackboard().set("distance", self.yard.distance());
-        self.agent.describe(|| Badge::new("The guard").at(self.yard.guard.x, -self.yard.guard.y));
+        self.describe_guard();
         observer.tick(AgentId::of(0), &mut self.agent, FRAME, &mut Sentry { yard: &mut self.yard });
         std::mem::take(&mut self.yard.events)
     }
@@ -80,6 +84,10 @@ impl Game for Guard {
 
     fn attach(&mut self, link: &DebugLink) {
         link.attach(self.agent.behavior());
+    }
+
+    fn show(&mut self, _: &DebugLink) {
+        self.describe_guard();
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -90,6 +90,11 @@ impl Lumberjack {
             link.name(wolf, format_args!("wolf {}", wolf.0 + 1));
         }
     }
+
+    fn describe_both(&mut self) {
+        self.agent.describe(|| Badge::new("The lumberjack"));
+        self.cook.describe();
+    }
 }
 
 impl Game for Lumberjack {
@@ -103,7 +108,7 @@ impl Game for Lumberjack {
         self.clock += FRAME;
         self.clearing.pass(FRAME);
         self.name_wolves();
-        self.agent.describe(|| Badge::new("The lumberjack"));
+        self.describe_both();
         observer.tick(AgentId::of(0), &mut self.agent, FRAME, &mut Jack { clearing: &mut self.clearing });
         let mut events = std::mem::take(&mut self.clearing.events);
         if events.iter().any(|event| matches!(event, Event::Attacks { .. })) {
@@ -143,6 +148,10 @@ impl Game for Lumberjack {
         link.attach(self.agent.behavior());
         link.attach(self.cook.behavior());
         self.link = Some((link.clone(), BTreeSet::new()));
+    }
+
+    fn show(&mut self, _: &DebugLink) {
+        self.describe_both();
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -149,9 +149,8 @@ impl Overworld {
 
     /// Runs the party's tree from the root, and puts the end of the action that it starts on the agenda.
     fn begin_action(&mut self, party: usize, observer: &Observer) {
+        self.describe_party(party);
         let leader = &mut self.leaders[party];
-        let Party { name, tile, .. } = &self.world.parties[party];
-        leader.agent.describe(|| Badge::new(name).at(tile.x as f32, -(tile.y as f32)));
         // A tree with no such key has no use for it.
         _ = leader.agent.blackboard().set("fighting", self.world.foes(party).is_some());
         let heroes = &mut Heroes { world: &mut self.world, party };
@@ -162,6 +161,11 @@ impl Overworld {
         let length = leader.agent.activity().next_due().clamp(MINUTE, DAY);
         (leader.began, leader.ends) = (self.clock, self.clock + length);
         self.agenda.insert((leader.ends, Turn::ActionEnds(party)));
+    }
+
+    fn describe_party(&mut self, party: usize) {
+        let Party { name, tile, .. } = &self.world.parties[party];
+        self.leaders[party].agent.describe(|| Badge::new(name).at(tile.x as f32, -(tile.y as f32)));
     }
 }
 
@@ -227,6 +231,10 @@ impl Game for Overworld {
         link.name_objects(|path: &Path| format!("a path of {} tiles", path.0.len()));
         self.world.sites.iter().for_each(|(id, site)| link.name(id, site.name));
         self.link = Some(link.clone());
+    }
+
+    fn show(&mut self, _: &DebugLink) {
+        (0..self.leaders.len()).for_each(|party| self.describe_party(party));
     }
 
     fn save(&self) -> Result<Save, Error> {

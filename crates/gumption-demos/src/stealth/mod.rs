@@ -84,9 +84,8 @@ impl Stealth {
     }
 
     fn tick(&mut self, who: usize, observer: &Observer) {
+        self.describe_guard(who);
         let (agent, compound) = (&mut self.agents[who], &mut self.compound);
-        let place = compound.guards[who].place();
-        agent.describe(|| Badge::new(ROSTER[who].name).at(place.x, -place.y));
         agent.set_time_scale(compound.time_scale()).expect("the scale is from 0 to 1");
 
         let (before, told) = (agent.activity().states().last().map(String::from), compound.events.len());
@@ -123,6 +122,11 @@ impl Stealth {
     fn catch_up(&mut self) -> Carryover {
         let Self { agents, compound, .. } = self;
         agents.iter_mut().enumerate().map(|(who, agent)| agent.catch_up(&mut Sentry { who, compound })).collect()
+    }
+
+    fn describe_guard(&mut self, who: usize) {
+        let place = self.compound.guards[who].place();
+        self.agents[who].describe(|| Badge::new(ROSTER[who].name).at(place.x, -place.y));
     }
 }
 
@@ -165,6 +169,10 @@ impl Game for Stealth {
         link.name(INTRUDER, "the intruder");
         (1..).zip(&ROSTER).for_each(|(number, recruit)| link.name(EntityId(number), recruit.name));
         self.boards.iter().zip(SQUADS).for_each(|(board, side)| link.name_squad(board, format!("The {side} squad")));
+    }
+
+    fn show(&mut self, _: &DebugLink) {
+        (0..self.agents.len()).for_each(|who| self.describe_guard(who));
     }
 
     fn save(&self) -> Result<Save, Error> {

@@ -3,11 +3,17 @@
 use std::{fs, time::Duration};
 
 use gumption::{DebugLink, Tree};
-use gumption_demos::{Game, Observer, Shell, colony::Colony, guard::Guard, lumberjack::Lumberjack};
-use gumption_link::{Directory, board::JobSearch, message::Run};
+use gumption_demos::{
+    Game, Observer, Shell, View, colony::Colony, guard::Guard, lumberjack::Lumberjack, stealth::Stealth,
+};
+use gumption_link::{
+    Directory,
+    board::JobSearch,
+    message::{Run, Search},
+};
 use tempfile::TempDir;
 
-use crate::screen::{SECOND, line, pass, press, screen};
+use crate::screen::{SECOND, line, overworld, pass, press, screen};
 
 const ADDRESS: &str = "http://127.0.0.1:65535/0123456789abcdef0123456789abcdef/";
 
@@ -94,17 +100,42 @@ fn the_lumberjack_and_the_cook_take_a_saved_file_together_or_not_at_all() {
     assert_refused_whole(|tree| Lumberjack::with_tree(0, tree).unwrap(), ["margin=0.05", "margin=0.1"], &edits);
 }
 
-#[test]
-fn a_colony_that_is_paused_in_its_terminal_shows_a_page_its_board() {
-    let links = TempDir::new().unwrap();
-    let (mut game, link) = (Colony::new(0).unwrap(), DebugLink::named_in("colony", links.path()).unwrap());
+/// A game that has run for so long and is paused in its terminal, before any page has come.
+fn paused<G: View>(mut game: G, span: Duration, links: &TempDir) -> (Shell<G>, gumption_link::Game) {
+    let link = DebugLink::named_in(G::NAME, links.path()).unwrap();
     game.attach(&link);
     let mut shell = Shell::new(game);
     shell.obey(link, ADDRESS.into());
-    pass(&mut shell, 26 * SECOND);
+    pass(&mut shell, span);
     press(&mut shell, " ");
+    (shell, Directory::at(links.path()).games().remove(0))
+}
 
-    let editor = Directory::at(links.path()).games().remove(0);
+#[test]
+fn each_game_that_is_paused_in_its_terminal_shows_a_page_what_its_characters_are_doing() {
+    fn check<G: View>(game: G) {
+        let links = TempDir::new().unwrap();
+        let (mut shell, editor) = paused(game, 2 * SECOND, &links);
+        let listed = || editor.find(Search { most_listed: 99, ..Search::default() }).unwrap().listed;
+        let listed = (0..100).find_map(|_| {
+            assert_eq!(pass(&mut shell, SECOND / 30), Duration::ZERO);
+            Some(listed()).filter(|listed| listed.len() == shell.game().characters())
+        });
+        let listed = listed.unwrap_or_else(|| panic!("{}", G::NAME));
+        assert!(listed.iter().all(|agent| !agent.name.is_empty() && editor.snapshot(agent.id).unwrap().is_current));
+        assert!(listed.iter().any(|agent| !agent.doing.is_empty()), "{listed:?}");
+    }
+    check(Guard::new(0).unwrap());
+    check(Colony::new(0).unwrap());
+    check(Lumberjack::new(0).unwrap());
+    check(Stealth::new(0).unwrap());
+    check(overworld(0));
+}
+
+#[test]
+fn a_colony_that_is_paused_in_its_terminal_shows_a_page_its_board() {
+    let links = TempDir::new().unwrap();
+    let (mut shell, editor) = paused(Colony::new(0).unwrap(), 26 * SECOND, &links);
     let search = JobSearch { words: "build 9,3".into(), most: 9, ..JobSearch::default() };
     let board = (0..100).find_map(|_| {
         assert_eq!(pass(&mut shell, SECOND / 30), Duration::ZERO);

@@ -79,6 +79,17 @@ impl<'a> Connection<'a> {
         }
     }
 
+    /// Gives the mirror its first copy of an agent that has just been described, since the game may be paused.
+    #[inline(always)]
+    pub(crate) fn introduce(self, agent: Activity<'_>) {
+        if let Some((_, mirror)) = self.link.filter(|_| self.flags & BADGE != 0)
+            && mirror.with_record(self.slot.into(), |record| record.is_known && record.copied_at.is_none())
+                == Some(true)
+        {
+            mirror.update(self.slot.into(), agent, COPY);
+        }
+    }
+
     /// For a fault that the game has taken.
     #[cold]
     pub(crate) fn report_fault(self, fault: &Fault) {

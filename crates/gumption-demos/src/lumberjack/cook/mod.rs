@@ -42,11 +42,14 @@ impl Cook {
         Ok(Self { camp: Camp::new(seed), agent: Behavior::new(tree)?.spawn(), old_plan: Vec::new() })
     }
 
+    pub(super) fn describe(&mut self) {
+        self.agent.describe(|| Badge::new("The cook").at(self.camp.cook.x, -self.camp.cook.y));
+    }
+
     pub(super) fn step(&mut self, dt: Duration, clearing: &Clearing, observer: &Observer) -> Vec<CampEvent> {
         self.camp.pass(dt, clearing);
         self.write_keys(clearing);
         let Self { camp, agent, old_plan } = self;
-        agent.describe(|| Badge::new("The cook").at(camp.cook.x, -camp.cook.y));
         old_plan.clear();
         old_plan.extend(agent.activity().plan().map(|step| step.node().id()));
         observer.tick(AgentId::of(COOK), agent, dt, &mut Hands { camp, clearing });
