@@ -94,6 +94,12 @@ typedef enum GumptionResult {
 /// What went wrong in this thread's last call that failed, or "". It is lent until the next one fails.
 const char *gumption_last_error(void);
 
+/// If that was GUMPTION_ERROR_BAD_TREE: the file that has the first error, or else "". It is lent as the message is.
+const char *gumption_last_error_file(void);
+
+/// The line of that error, from 1, or else zero.
+size_t gumption_last_error_line(void);
+
 /// A result in a word or two, such as "stale handle". The text lasts for ever.
 const char *gumption_result_name(GumptionResult result);
 
@@ -489,6 +495,11 @@ GumptionResult gumption_call_sleep(const GumptionCall *call, double seconds);
 /// From a task that `gives_reasons`: says why, in case it now fails. `gumption_agent_failure` and the debugger show it.
 GumptionResult gumption_call_explain(const GumptionCall *call, const char *reason);
 
+/// From any callback of a task that `gives_reasons`: reports an error, such as an exception that it has caught.
+///
+/// The agent keeps a GUMPTION_FAULT_TASK with the message. A condition, an instant or an action then fails.
+GumptionResult gumption_call_fault(const GumptionCall *call, const char *message);
+
 /// From a task that `may_draw`: gives a number from 0 up to, but not including, 1.
 ///
 /// Draws come from the agent's own stream, so they are saved with it and are the same on every platform.
@@ -550,7 +561,8 @@ typedef struct GumptionTaskDef {
     size_t state_size;
     /// Whether an action may call `gumption_call_sleep`.
     bool may_sleep;
-    /// Whether a condition, an instant or an action may call `gumption_call_explain`.
+    /// Whether a condition, an instant or an action may call `gumption_call_explain`, and any task
+    /// `gumption_call_fault`.
     bool gives_reasons;
     /// Whether a task with no settings lets trees give any, as a stand-in must.
     bool ignores_settings;
@@ -800,6 +812,8 @@ typedef enum GumptionFaultKind {
     GUMPTION_FAULT_SEARCH_LIMIT = 9,
     /// A child of `achieve` had a cost that is not a positive number. The search failed.
     GUMPTION_FAULT_BAD_COST = 10,
+    /// A task has called `gumption_call_fault`.
+    GUMPTION_FAULT_TASK = 11,
 } GumptionFaultKind;
 
 /// A node at one place in a behavior. Its texts are lent.
@@ -830,8 +844,12 @@ typedef struct GumptionFault {
     GumptionFaultKind kind;
     /// The same in words, with the file and the line. It is lent, and NULL if there is no fault.
     const char *message;
+    /// The line, from 1. It is zero in a tree that was built in code.
+    uint64_t line;
+    /// The file, which is lent, or "".
+    const char *file;
     /// Room for later fields.
-    uint64_t reserved[4];
+    uint64_t reserved[2];
 } GumptionFault;
 
 /// Gives the status of an agent's last tick. Before its first, that is running.
@@ -1271,6 +1289,74 @@ GumptionResult gumption_debug_link_is_paused(GumptionDebugLink link, bool *is_pa
 ///
 /// They are taken only when the debugger has asked, so call it each frame. It wakes an agent that sleeps in a crowd.
 GumptionResult gumption_agent_describe(GumptionAgent agent, const char *name, float x, float y);
+
+// ---------------------------------------------------------------------------------------------------------------------
+// For bindings to other languages
+//
+// A call across a language's boundary is dear, its files may be in an archive, and its collector frees on any thread.
+// ---------------------------------------------------------------------------------------------------------------------
+
+/// How a tree calls a task. Later releases may add kinds.
+typedef enum GumptionTaskKind {
+    /// `name?`
+    GUMPTION_TASK_CONDITION = 0,
+    /// `name!`
+    GUMPTION_TASK_INSTANT = 1,
+    /// `name`
+    GUMPTION_TASK_ACTION = 2,
+    /// `consider name`
+    GUMPTION_TASK_SCORER = 3,
+    /// `each=name`
+    GUMPTION_TASK_TARGETS = 4,
+    /// `name`, with children.
+    GUMPTION_TASK_COMPOSITE = 5,
+} GumptionTaskKind;
+
+/// Gives the bytes of a file and their count, or NULL if there is none. They must last until it is next called, or
+/// until `gumption_tree_load_with` returns.
+typedef const void *(*GumptionOpenFn)(const char *path, size_t *size, void *context);
+
+/// A task that a tree names.
+typedef struct GumptionTaskUse {
+    /// It is lent.
+    const char *name;
+    /// How it is called.
+    GumptionTaskKind kind;
+} GumptionTaskUse;
+
+/// All that a game asks after a tick.
+typedef struct GumptionTickReport {
+    /// The tick's.
+    GumptionStatus status;
+    /// As `gumption_agent_is_suspended` gives it.
+    bool is_suspended;
+    /// As `gumption_agent_take_fault` gives it, and lends it.
+    GumptionFault fault;
+    /// As `gumption_agent_take_sent` gives it, and lends it. If there is one, there may be more.
+    GumptionSignal sent;
+} GumptionTickReport;
+
+/// `gumption_tree_load`, with a function that is asked once for each file. Its paths have `/`, and no `.` or `..`
+/// that can be worked out.
+GumptionResult gumption_tree_load_with(const char *path, GumptionOpenFn open, void *context, GumptionTree *tree);
+
+/// Finds the errors in a tree that do not depend on the game's tasks.
+GumptionResult gumption_tree_check(GumptionTree tree);
+
+/// Fills a buffer with the tasks that a tree names, once each, in document order.
+GumptionResult gumption_tree_tasks(GumptionTree tree, GumptionTaskUse *buffer, size_t capacity, size_t *count);
+
+/// Ticks an agent on its own, and takes its fault and the first signal that it has sent, all in one call.
+///
+/// `steps` is the tick's budget, or GUMPTION_DEFAULT_BUDGET. A callback's bad answer is only a failure here.
+GumptionResult gumption_agent_tick_and_report(GumptionAgent agent,
+                                              double seconds,
+                                              int64_t steps,
+                                              void *context,
+                                              GumptionTickReport *report);
+
+/// Destroys an agent on its own, and calls nothing: what it runs gets no abort. It is for a finalizer.
+GumptionResult gumption_agent_discard(GumptionAgent agent);
 
 #ifdef __cplusplus
 }

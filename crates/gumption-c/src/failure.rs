@@ -8,6 +8,8 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
+use gumption::Position;
+
 use crate::{
     api::results::GumptionResult::{self, *},
     lending::c_text,
@@ -16,7 +18,7 @@ use crate::{
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
 /// Boxed, so that success is returned in registers.
-pub(crate) struct Failure(Box<(GumptionResult, String)>);
+pub(crate) struct Failure(Box<(GumptionResult, String, Option<Position>)>);
 
 impl Failure {
     pub(crate) fn message(&self) -> &str {
@@ -27,17 +29,23 @@ impl Failure {
 impl GumptionResult {
     #[cold]
     pub(crate) fn because(self, message: impl Display) -> Failure {
-        Failure(Box::new((self, message.to_string())))
+        Failure(Box::new((self, message.to_string(), None)))
     }
 }
 
 thread_local! {
     /// It is gone by the time that `atexit` handlers and C++'s static destructors run, and those may call too.
     static MESSAGE: RefCell<CString> = RefCell::default();
+    /// The file and the line of the first error in a tree.
+    static PLACE: RefCell<(CString, usize)> = RefCell::default();
 }
 
 pub(crate) fn last_message() -> *const c_char {
     MESSAGE.try_with(|message| message.borrow().as_ptr()).unwrap_or(c"the thread is ending".as_ptr())
+}
+
+pub(crate) fn last_place() -> (*const c_char, usize) {
+    PLACE.try_with(|place| (place.borrow().0.as_ptr(), place.borrow().1)).unwrap_or((c"".as_ptr(), 0))
 }
 
 /// The body of every function that can fail.
@@ -45,11 +53,16 @@ pub(crate) fn last_message() -> *const c_char {
 pub(crate) fn guard(body: impl FnOnce() -> Result) -> GumptionResult {
     match catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| Err(from_panic(&*panic))) {
         Ok(()) => GUMPTION_OK,
-        Err(failure) => {
-            _ = MESSAGE.try_with(|message| message.replace(c_text(failure.message())));
-            failure.0.0
-        }
+        Err(failure) => keep(failure),
     }
+}
+
+#[cold]
+fn keep(failure: Failure) -> GumptionResult {
+    let (result, message, position) = *failure.0;
+    _ = MESSAGE.try_with(|kept| kept.replace(c_text(&message)));
+    _ = PLACE.try_with(|kept| kept.replace(position.map(|at| (c_text(at.file()), at.line())).unwrap_or_default()));
+    result
 }
 
 fn from_panic(panic: &(dyn Any + Send)) -> Failure {
@@ -132,7 +145,9 @@ pub(crate) fn null_pointer(name: &str) -> Failure {
 }
 
 pub(crate) fn bad_tree(error: gumption::Error) -> Failure {
-    GUMPTION_ERROR_BAD_TREE.because(error)
+    let position =
+        error.diagnostics().iter().find(|found| found.is_error()).and_then(|found| found.position()).cloned();
+    Failure(Box::new((GUMPTION_ERROR_BAD_TREE, error.to_string(), position)))
 }
 
 pub(crate) fn bad_save(error: gumption::Error) -> Failure {

@@ -20,6 +20,8 @@ pub struct Fault {
     keys: Arc<KeyTable>,
     node: NodeId,
     cause: FaultCause,
+    /// What a task has said of it.
+    said: Option<Arc<str>>,
 }
 
 /// What went wrong in a [`Fault`].
@@ -50,11 +52,23 @@ pub enum FaultKind {
     SearchLimit,
     /// A child of `achieve` had this cost, which is not a positive number. It was not used.
     BadCost(f64),
+    /// A task in another language has raised an error, as [`Call::fault`](crate::Call::fault) reports.
+    Task,
 }
 
 impl Fault {
     pub(crate) fn new(place: Place<'_>, cause: FaultCause) -> Self {
-        Self { tree: place.program.tree.clone(), keys: Arc::clone(&place.program.keys), node: place.node().id(), cause }
+        Self {
+            tree: place.program.tree.clone(),
+            keys: Arc::clone(&place.program.keys),
+            node: place.node().id(),
+            cause,
+            said: None,
+        }
+    }
+
+    pub(crate) fn saying(self, said: Option<Arc<str>>) -> Self {
+        Self { said, ..self }
     }
 
     /// What went wrong.
@@ -68,6 +82,7 @@ impl Fault {
             FaultCause::QueueFull(_) | FaultCause::OutboxFull(_) | FaultCause::NoRecipient(_) => FaultKind::LostSignal,
             FaultCause::SearchTooLong(_) | FaultCause::SearchTooLarge(_) => FaultKind::SearchLimit,
             FaultCause::BadCost(cost) => FaultKind::BadCost(cost),
+            FaultCause::Task => FaultKind::Task,
             FaultCause::Script(error) => match error {
                 ScriptError::Unset(_) => FaultKind::UnsetKey,
                 ScriptError::KeyMismatch(..)
@@ -92,7 +107,8 @@ impl Fault {
 
     /// What went wrong, without where.
     pub(crate) fn message(&self) -> String {
-        self.cause.describe(|error| error.describe(self.keys.subject(error)))
+        let usual = || self.cause.describe(|error| error.describe(self.keys.subject(error)));
+        self.said.as_deref().map_or_else(usual, Into::into)
     }
 }
 

@@ -1,8 +1,8 @@
 //! What an agent is doing
 
-use std::{ffi::c_char, ptr::null, time::Duration};
+use std::{ffi::c_char, time::Duration};
 
-use gumption::{FaultKind, Place};
+use gumption::{Fault, FaultKind, Place};
 
 use self::GumptionFaultKind::*;
 use super::{calls::GumptionStatus, handles::GumptionAgent, results::GumptionResult};
@@ -199,6 +199,8 @@ pub enum GumptionFaultKind {
     GUMPTION_FAULT_SEARCH_LIMIT = 9,
     /// A child of `achieve` had a cost that is not a positive number. The search failed.
     GUMPTION_FAULT_BAD_COST = 10,
+    /// A task has called `gumption_call_fault`.
+    GUMPTION_FAULT_TASK = 11,
 }
 
 /// A mistake in a tree that showed only at run time. Its node failed, and the agent went on.
@@ -209,8 +211,12 @@ pub struct GumptionFault {
     pub kind: GumptionFaultKind,
     /// The same in words, with the file and the line. It is lent, and NULL if there is no fault.
     pub message: *const c_char,
+    /// The line, from 1. It is zero in a tree that was built in code.
+    pub line: u64,
+    /// The file, which is lent, or "".
+    pub file: *const c_char,
     /// Room for later fields.
-    pub reserved: [u64; 4],
+    pub reserved: [u64; 2],
 }
 
 /// Takes the fault that an agent has kept. It keeps the first until then.
@@ -220,21 +226,28 @@ pub unsafe extern "C" fn gumption_agent_take_fault(agent: GumptionAgent, fault: 
     unsafe {
         give(fault, "fault", || {
             let mut held = agent.hold()?;
-            let fault = either!(held, |agent| agent.take_fault());
-            let kind = fault.as_ref().map_or(GUMPTION_FAULT_NONE, |fault| match fault.kind() {
-                FaultKind::BadScore(_) => GUMPTION_FAULT_BAD_SCORE,
-                FaultKind::TimeOverflow => GUMPTION_FAULT_TIME_OVERFLOW,
-                FaultKind::UnsetKey => GUMPTION_FAULT_UNSET_KEY,
-                FaultKind::WrongType => GUMPTION_FAULT_WRONG_TYPE,
-                FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
-                FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
-                FaultKind::LostSignal => GUMPTION_FAULT_LOST_SIGNAL,
-                FaultKind::SearchLimit => GUMPTION_FAULT_SEARCH_LIMIT,
-                FaultKind::BadCost(_) => GUMPTION_FAULT_BAD_COST,
-                _ => GUMPTION_FAULT_OTHER,
-            });
-            let message = fault.map_or(null(), |fault| lend("agent_take_fault", |loan| loan.text(&fault.to_string())));
-            Ok(GumptionFault { kind, message, reserved: [0; 4] })
+            Ok(either!(held, |agent| agent.take_fault()).map(GumptionFault::lent).unwrap_or_default())
         })
+    }
+}
+
+impl GumptionFault {
+    pub(crate) fn lent(fault: Fault) -> Self {
+        let kind = match fault.kind() {
+            FaultKind::BadScore(_) => GUMPTION_FAULT_BAD_SCORE,
+            FaultKind::TimeOverflow => GUMPTION_FAULT_TIME_OVERFLOW,
+            FaultKind::UnsetKey => GUMPTION_FAULT_UNSET_KEY,
+            FaultKind::WrongType => GUMPTION_FAULT_WRONG_TYPE,
+            FaultKind::Arithmetic => GUMPTION_FAULT_ARITHMETIC,
+            FaultKind::Recursion => GUMPTION_FAULT_RECURSION,
+            FaultKind::LostSignal => GUMPTION_FAULT_LOST_SIGNAL,
+            FaultKind::SearchLimit => GUMPTION_FAULT_SEARCH_LIMIT,
+            FaultKind::BadCost(_) => GUMPTION_FAULT_BAD_COST,
+            FaultKind::Task => GUMPTION_FAULT_TASK,
+            _ => GUMPTION_FAULT_OTHER,
+        };
+        let (file, line) = fault.position().map(|at| (at.file().to_string(), at.line())).unwrap_or_default();
+        let [message, file] = lend("agent_take_fault", |loan| [loan.text(&fault.to_string()), loan.text(&file)]);
+        Self { kind, message, file, line: line as u64, reserved: [0; 2] }
     }
 }

@@ -212,6 +212,21 @@ fn draw<T>(call: *const GumptionCall, draw: impl FnOnce(&mut Random) -> T) -> Re
     })
 }
 
+/// From any callback of a task that `gives_reasons`: reports an error, such as an exception that it has caught.
+///
+/// The agent keeps a GUMPTION_FAULT_TASK with the message. A condition, an instant or an action then fails.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_call_fault(call: *const GumptionCall, message: *const c_char) -> GumptionResult {
+    during(call, |callback| {
+        if !callback.task.gives_reasons {
+            return Err(GUMPTION_ERROR_UNSUPPORTED.because("the task was not bound with `gives_reasons`"));
+        }
+        // SAFETY: the caller promises that `message` ends in a zero.
+        callback.call.borrow_mut().fault(unsafe { text(message, "message") }?);
+        Ok(())
+    })
+}
+
 /// From a task that `may_draw`: gives a number from 0 up to, but not including, 1.
 ///
 /// Draws come from the agent's own stream, so they are saved with it and are the same on every platform.

@@ -65,3 +65,5 @@ pub mod selectors;
 pub mod saves;
 
 pub mod debugging;
+
+pub mod languages;

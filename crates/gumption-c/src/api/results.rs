@@ -56,6 +56,18 @@ pub extern "C" fn gumption_last_error() -> *const c_char {
     failure::last_message()
 }
 
+/// If that was GUMPTION_ERROR_BAD_TREE: the file that has the first error, or else "". It is lent as the message is.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_last_error_file() -> *const c_char {
+    failure::last_place().0
+}
+
+/// The line of that error, from 1, or else zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn gumption_last_error_line() -> usize {
+    failure::last_place().1
+}
+
 /// A result in a word or two, such as "stale handle". The text lasts for ever.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_result_name(result: MaybeUninit<GumptionResult>) -> *const c_char {

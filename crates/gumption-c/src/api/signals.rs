@@ -71,24 +71,24 @@ pub struct GumptionSignal {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_agent_take_sent(agent: GumptionAgent, signal: *mut GumptionSignal) -> GumptionResult {
     // SAFETY: the caller promises that `signal` can be written.
-    unsafe {
-        give(signal, "signal", || {
-            let mut held = agent.hold()?;
-            let Some(sent) = held.lone(CROWD_DELIVERS)?.take_sent() else { return Ok(GumptionSignal::default()) };
-            let (to, entity) = match sent.to() {
-                Recipient::Entity(EntityId(entity)) => (GUMPTION_TO_ENTITY, entity),
-                _ => (GUMPTION_TO_SQUAD, 0),
-            };
-            let sent = held.extras().rare().taken.insert(sent);
-            Ok(lend("agent_take_sent", |loan| GumptionSignal {
-                to,
-                entity,
-                name: loan.text(sent.name()),
-                value: GumptionValue::of(sent.value(), |text| loan.text(text)),
-                reserved: [0; 4],
-            }))
-        })
-    }
+    unsafe { give(signal, "signal", || take_sent(&mut agent.hold()?)) }
+}
+
+#[inline]
+pub(super) fn take_sent(held: &mut AgentGuard) -> Result<GumptionSignal> {
+    let Some(sent) = held.lone(CROWD_DELIVERS)?.take_sent() else { return Ok(GumptionSignal::default()) };
+    let (to, entity) = match sent.to() {
+        Recipient::Entity(EntityId(entity)) => (GUMPTION_TO_ENTITY, entity),
+        _ => (GUMPTION_TO_SQUAD, 0),
+    };
+    let sent = held.extras().rare().taken.insert(sent);
+    Ok(lend("agent_take_sent", |loan| GumptionSignal {
+        to,
+        entity,
+        name: loan.text(sent.name()),
+        value: GumptionValue::of(sent.value(), |text| loan.text(text)),
+        reserved: [0; 4],
+    }))
 }
 
 /// Says that the signal last taken from an agent was for an entity with no agent. That is a fault at its `send`.

@@ -179,7 +179,8 @@ pub struct GumptionTaskDef {
     pub state_size: usize,
     /// Whether an action may call `gumption_call_sleep`.
     pub may_sleep: MaybeUninit<bool>,
-    /// Whether a condition, an instant or an action may call `gumption_call_explain`.
+    /// Whether a condition, an instant or an action may call `gumption_call_explain`, and any task
+    /// `gumption_call_fault`.
     pub gives_reasons: MaybeUninit<bool>,
     /// Whether a task with no settings lets trees give any, as a stand-in must.
     pub ignores_settings: MaybeUninit<bool>,
@@ -294,6 +295,7 @@ unsafe fn bind<F>(
         }
         let size = task.state_size;
         let binding = binding.dynamic(settings).check_saved_state(move |state: &Bytes| state.check_size(size));
+        let binding = if task.gives_reasons { binding.may_fault() } else { binding };
         finish(if task.may_draw { binding.draws() } else { binding }, task, function);
         Ok(())
     })

@@ -25,6 +25,8 @@ pub enum FaultCause {
     SearchTooLong(u64),
     SearchTooLarge(u32),
     BadCost(f64),
+    /// A task in another language has raised an error. Its message is kept beside this.
+    Task,
 }
 
 impl From<ScriptError> for FaultCause {
@@ -64,6 +66,7 @@ impl FaultCause {
             Self::SearchTooLong(limit) => format!("the search found no plan within its limit of {limit} states"),
             Self::SearchTooLarge(limit) => format!("the search found no plan within {limit} MB of memory"),
             Self::BadCost(cost) => format!("the cost is {cost}, but must be more than 0"),
+            Self::Task => "the task has raised an error".into(),
             Self::NoSuchChild(index) => format!("the node asked for its child {index}, which it does not have"),
         }
     }

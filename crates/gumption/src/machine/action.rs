@@ -57,7 +57,7 @@ impl Interpreter<'_> {
         if let Reported::Fault(cause) = reported {
             self.trace_fault(site, cause);
         }
-        (value, matches!(reported, Reported::Reason))
+        (value, matches!(reported, Reported::Reason | Reported::Fault(FaultCause::Task)))
     }
 
     #[cold]

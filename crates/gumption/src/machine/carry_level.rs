@@ -278,8 +278,8 @@ impl<'a> Carrier<'a> {
             let old = self.old.program.keys.settings.get(index as usize);
             self.new.program.keys.settings.iter().position(|new| Some(new) == old).map_or(NONE, |index| index as u32)
         };
-        let (site, cause) = old.take_fault(self.old.row)?;
-        new.note_fault(self.new.row, self.matching.twin(site).unwrap_or(0), cause.renumbered(key, setting));
+        let (site, cause, said) = old.take_fault(self.old.row)?;
+        new.keep_fault(self.new.row, (self.matching.twin(site).unwrap_or(0), cause.renumbered(key, setting), said));
         Some(())
     }
 

@@ -124,7 +124,9 @@ impl<'a> Interpreter<'a> {
     #[cold]
     pub(super) fn trace_fault(&mut self, site: u32, cause: FaultCause) {
         if self.host.is_traced {
-            self.emit(site, EventKind::Fault(&Fault::new(self.place(site), cause)));
+            let remarks = Remarks::of_mut(self.columns).filter(|_| cause == FaultCause::Task);
+            let said = remarks.and_then(|remarks| remarks.untraced.take());
+            self.emit(site, EventKind::Fault(&Fault::new(self.place(site), cause).saying(said)));
         }
     }
 

@@ -105,7 +105,7 @@ impl Writer {
             shares: agent.link().is_some(),
             has_overflowed: control.has(Control::OVERFLOWED),
             reason: agent.failure().map(|(place, reason)| (place.site, reason.into())),
-            fault: fault.map(|(site, cause)| Fault::new(Place { program, site }, cause).to_string()),
+            fault: fault.map(|(site, cause, said)| Fault::new(Place { program, site }, cause).saying(said).to_string()),
             calls: agent.frames().map(|frames| Box::new(self.calls(agent, frames))),
             waiting: mailbox.iter().flat_map(|mailbox| &mailbox.waiting).map(|it| self.waiting(program, it)).collect(),
             sent: mailbox.iter().flat_map(|mailbox| &mailbox.sent).map(|signal| self.sent(signal)).collect(),

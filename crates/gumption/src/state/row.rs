@@ -72,8 +72,9 @@ impl<'a> Row<'a> {
 
     pub(crate) fn take_fault(&mut self, program: &Program) -> Option<Fault> {
         let index = self.index;
-        if let Some((site, cause)) = Remarks::of_mut(self.columns()).and_then(|remarks| remarks.take_fault(index)) {
-            return Some(Fault::new(Place { program, site }, cause));
+        if let Some((site, cause, said)) = Remarks::of_mut(self.columns()).and_then(|remarks| remarks.take_fault(index))
+        {
+            return Some(Fault::new(Place { program, site }, cause).saying(said));
         }
         let overflowed = self.core.control.has(Control::OVERFLOWED);
         self.core.control.0 &= !Control::OVERFLOWED;

@@ -1,6 +1,6 @@
 //! What agents keep for the game to read: why a task failed, and faults.
 
-use alloc::{borrow::Cow, boxed::Box, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, sync::Arc, vec::Vec};
 
 use gumption_nodes::api::FaultCause;
 
@@ -8,6 +8,9 @@ use super::rows::Rows;
 
 /// A task's site, and the reason that it gave.
 pub(crate) type Failure = (u32, Cow<'static, str>);
+
+/// A site, what went wrong there, and what its task has said of that.
+type KeptFault = (u32, FaultCause, Option<Arc<str>>);
 
 /// Each list is by row, as far as it goes.
 #[derive(Clone, Default)]
@@ -17,7 +20,9 @@ pub(crate) struct Remarks {
     /// The last.
     failures: Vec<Option<Failure>>,
     /// The first that is not yet taken, with its site. A sound tree has none, so room is made when one comes.
-    faults: Vec<Option<(u32, FaultCause)>>,
+    faults: Vec<Option<KeptFault>>,
+    /// What a task has said of its fault, until the trace has been told.
+    pub untraced: Option<Arc<str>>,
 }
 
 impl Remarks {
@@ -37,24 +42,28 @@ impl Remarks {
         self.failures.get_mut(row)?.take()
     }
 
-    pub(crate) fn fault(&self, row: usize) -> Option<(u32, FaultCause)> {
-        *self.faults.get(row)?
+    pub(crate) fn fault(&self, row: usize) -> Option<KeptFault> {
+        self.faults.get(row)?.clone()
     }
 
     pub(crate) fn note_fault(&mut self, row: usize, site: u32, cause: FaultCause) {
-        entry(&mut self.faults, row).get_or_insert((site, cause));
+        self.keep_fault(row, (site, cause, None));
     }
 
-    pub(crate) fn take_fault(&mut self, row: usize) -> Option<(u32, FaultCause)> {
+    pub(crate) fn keep_fault(&mut self, row: usize, fault: KeptFault) {
+        entry(&mut self.faults, row).get_or_insert(fault);
+    }
+
+    pub(crate) fn take_fault(&mut self, row: usize) -> Option<KeptFault> {
         self.faults.get_mut(row)?.take()
     }
 
-    fn put(&mut self, row: usize, (failure, fault): (Option<Failure>, Option<(u32, FaultCause)>)) {
+    fn put(&mut self, row: usize, (failure, fault): (Option<Failure>, Option<KeptFault>)) {
         failure.into_iter().for_each(|failure| *self.failure_mut(row) = Some(failure));
-        fault.into_iter().for_each(|(site, cause)| self.note_fault(row, site, cause));
+        fault.into_iter().for_each(|fault| self.keep_fault(row, fault));
     }
 
-    fn take(&mut self, row: usize) -> (Option<Failure>, Option<(u32, FaultCause)>) {
+    fn take(&mut self, row: usize) -> (Option<Failure>, Option<KeptFault>) {
         (self.take_failure(row), self.take_fault(row))
     }
 }
@@ -95,7 +104,7 @@ impl Rows for Remarks {
     }
 
     fn copy_from(&mut self, other: &dyn Rows) {
-        let Some(Self { explains: _, failures, faults }) = other.downcast() else { return };
+        let Some(Self { explains: _, failures, faults, untraced: _ }) = other.downcast() else { return };
         self.failures.clone_from(failures);
         self.faults.clone_from(faults);
     }

@@ -1,6 +1,6 @@
 //! What a dynamic task is handed.
 
-use alloc::vec::Vec;
+use alloc::{string::ToString, sync::Arc, vec::Vec};
 
 use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
@@ -62,6 +62,7 @@ pub struct Call<'a> {
     lanes: &'a Lanes<'a>,
     site: u32,
     random: Option<Random>,
+    raised: Option<Arc<str>>,
 }
 
 impl Call<'_> {
@@ -75,15 +76,19 @@ impl Call<'_> {
         let Memory { lanes, row, frame, site, .. } = *memory;
         let lanes = lanes.expect("a dynamic task is lent the lanes");
         let tick_data = if let Role::Action(tick_data) = &role { **tick_data } else { TickData::new(0, 0, false) };
-        memory.split(|columns, state, after| {
+        let (result, raised) = memory.split(|columns, state, after| {
             let tick = Tick { tick_data, columns, row, frame };
-            let mut call = Call { specs, values, role: &role, tick, after, lanes, site, random: None };
-            let (result, told) = (task(&mut call, state), call.tick.tick_data);
+            let mut call = Call { specs, values, role: &role, tick, after, lanes, site, random: None, raised: None };
+            let (result, told, raised) = (task(&mut call, state), call.tick.tick_data, call.raised);
             if let Role::Action(tick_data) = &mut role {
                 **tick_data = told;
             }
-            result
-        })
+            (result, raised)
+        });
+        if let Some(message) = raised {
+            memory.raised(message);
+        }
+        result
     }
 }
 
@@ -96,6 +101,14 @@ impl<'a> Call<'a> {
     /// This call's random numbers, if its task has said that it [draws](crate::DynamicBinding::draws).
     pub fn random(&mut self) -> Option<&mut Random> {
         self.random.as_mut()
+    }
+
+    /// Reports an error that the task's own language has raised, in any call of a task that
+    /// [may fault](crate::DynamicBinding::may_fault). A condition, an instant or an action then fails, whatever it returns.
+    ///
+    /// The agent keeps a [`FaultKind::Task`](crate::FaultKind::Task) with the message, which is also its last reason.
+    pub fn fault(&mut self, message: impl core::fmt::Display) {
+        self.raised = Some(message.to_string().into());
     }
 
     /// The setting that was declared at this index, unless it is left out. For an output it is what the key holds.

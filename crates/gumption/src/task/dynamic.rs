@@ -3,7 +3,7 @@
 use alloc::{string::String, sync::Arc};
 
 use gumption_nodes::{
-    TaskKind,
+    Status, TaskKind,
     api::{Next, Question},
 };
 use gumption_script::value::{SettingSpec, Value};
@@ -43,6 +43,7 @@ pub struct DynamicBinding<'r, T: Tasks> {
     specs: Arc<[SettingSpec]>,
     state_check: Option<StateCheck>,
     draws: bool,
+    may_fault: bool,
 }
 
 impl<'r, T: Tasks> DynamicBinding<'r, T> {
@@ -58,6 +59,11 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
     /// Lets a condition, an instant or an action draw from its agent's stream, through [`Call::random`].
     pub fn draws(self) -> Self {
         Self { draws: true, ..self }
+    }
+
+    /// Lets the task report errors through [`Call::fault`].
+    pub fn may_fault(self) -> Self {
+        Self { may_fault: true, ..self }
     }
 
     /// Binds the condition `name?`.
@@ -86,7 +92,8 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
         let handler = tests::<T::Family, _, _>(move |values, context, memory| {
             let role = if kind == TaskKind::Instant { Role::Instant } else { Role::Question };
             let random = draws.then(|| memory.random());
-            Call::make((&specs, values), role, memory, |call, ()| task(context, call.with(random))).into_bool(memory)
+            let verdict = Call::make((&specs, values), role, memory, |call, ()| task(context, call.with(random)));
+            !memory.has_raised() && verdict.into_bool(memory)
         });
         self.finish(kind, Needs::of::<(), V>(), handler);
     }
@@ -147,7 +154,7 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
                 let (role, random) = (Role::Action(tick_data), draws.then(|| memory.random()));
                 let outcome =
                     Call::make((&specs, values), role, memory, |call, state| task(context, call.with(random), state));
-                memory.conclude(tick_data, outcome)
+                if memory.has_raised() { Status::Failure } else { memory.conclude(tick_data, outcome) }
             },
             move |values, context, memory| {
                 Call::make((&abort_specs, values), Role::Handler, memory, |call, state| abort(context, call, state));
@@ -162,9 +169,12 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
     fn finish(self, kind: TaskKind, needs: Needs, handler: impl Handler<T::Family, Values>) {
         let count = self.specs.len();
         let read = move |arguments: &mut Arguments<'_>| Values::read(arguments, count);
-        let entry =
-            self.binding
-                .finish(kind, Needs { is_dynamic: true, draws: self.draws, ..needs }, read, move |_| handler.clone());
+        let entry = self.binding.finish(
+            kind,
+            Needs { is_dynamic: true, draws: self.draws, explains: needs.explains || self.may_fault, ..needs },
+            read,
+            move |_| handler.clone(),
+        );
         entry.state_check = self.state_check;
     }
 }
@@ -176,6 +186,12 @@ impl<'r, T: Tasks> Binding<'r, T> {
         // The Rust that binds it is not where it is written.
         binding.spec.origin = Origin::default();
         binding.spec = settings.into_iter().fold(binding.spec, TaskSpec::with);
-        DynamicBinding { specs: binding.spec.settings().into(), binding, state_check: None, draws: false }
+        DynamicBinding {
+            specs: binding.spec.settings().into(),
+            binding,
+            state_check: None,
+            draws: false,
+            may_fault: false,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What a task is handed besides the game's context.
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, sync::Arc};
 use core::{any::TypeId, cell::Cell, fmt, time::Duration};
 
 use gumption_nodes::api::FaultCause;
@@ -184,6 +184,21 @@ impl<'a> Memory<'a> {
         let (site, text) = self.remarks().failure_mut(row).get_or_insert((own, Cow::Borrowed("")));
         *site = own;
         text
+    }
+
+    #[inline]
+    pub(super) fn has_raised(&self) -> bool {
+        matches!(self.reported, Reported::Fault(FaultCause::Task))
+    }
+
+    /// An error that a task has raised is a fault, and the reason for its failure too.
+    #[cold]
+    pub(super) fn raised(&mut self, message: Arc<str>) {
+        let (site, row) = (self.site, self.row);
+        let Some(remarks) = Remarks::of_mut(self.columns) else { return };
+        *remarks.failure_mut(row) = Some((site, Cow::Owned((*message).into())));
+        remarks.keep_fault(row, (site, FaultCause::Task, Some(Arc::clone(&message))));
+        (remarks.untraced, self.reported) = (Some(message), Reported::Fault(FaultCause::Task));
     }
 
     #[cold]
