@@ -42,7 +42,7 @@ impl Project {
         let change = self.checked(Change { files: [(path.into(), edits)].into() })?;
 
         // A later keyword is one only in its own place and shape, and both may have changed.
-        let after = Syntax::for_game(TextEdit::apply(&change.files[path], syntax.text()), self.manifest());
+        let after = Syntax::for_game(TextEdit::apply(&change.files[path], syntax.text()), self.manifest_for(path));
         let first = line + after.lines().len() + 1 - syntax.lines().len() - lines.len();
         let mut twins = body.lines.clone().zip(&after.lines()[first..]);
         match twins.find(|(before, after)| body.syntax.lines()[*before].kind != after.kind) {

@@ -51,7 +51,7 @@ impl Project {
                 becomes.insert(key.name.clone(), Argument::Key(name));
             }
         }
-        let replace = |key: &&Mention| Some(becomes.get(&key.name)?.replacing(from, key, self.manifest()));
+        let replace = |key: &&Mention| Some(becomes.get(&key.name)?.replacing(from, key, self.manifest_for(caller.0)));
         let in_body: Vec<_> = mentions.iter().filter(|key| key.kind == SymbolKind::Key).filter_map(replace).collect();
 
         let lines = to.lines();

@@ -52,7 +52,7 @@ impl Project {
         // A check covers all that a file uses, so the topmost files are enough.
         let users: BTreeSet<_> = texts.keys().flat_map(|path| self.with_users(path)).collect();
         for top in users.into_iter().filter(|path| self.with_users(path).is_subset(&self.with_used(path))) {
-            let (before, after) = (self.errors(&self.tree(top)), self.errors(&self.tree_with(top, &texts)));
+            let (before, after) = (self.errors(top, &self.tree(top)), self.errors(top, &self.tree_with(top, &texts)));
             if after.len() > before.len() {
                 let new = after.iter().find(|error| !before.contains(error)).unwrap_or(&after[0]);
                 return refuse(format!("that would make an error: {new}"));
@@ -61,8 +61,8 @@ impl Project {
         Ok(change)
     }
 
-    fn errors(&self, tree: &Tree) -> Vec<String> {
-        let Err(error) = tree.check(self.manifest()) else { return Vec::new() };
+    fn errors(&self, path: &Path, tree: &Tree) -> Vec<String> {
+        let Err(error) = tree.check(self.manifest_for(path)) else { return Vec::new() };
         error.diagnostics().iter().filter(|found| found.is_error()).map(|found| found.message().into()).collect()
     }
 }

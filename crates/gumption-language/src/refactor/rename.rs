@@ -156,7 +156,7 @@ impl Project {
 
     /// In `to urgent` the word is a flag, and under `random` a `weight=` is no argument.
     fn refuse_other_meaning(&self, path: &Path, edits: &[TextEdit], name: &str) -> Result<()> {
-        let edited = Syntax::for_game(TextEdit::apply(edits, self.editable(path)?.text()), self.manifest());
+        let edited = Syntax::for_game(TextEdit::apply(edits, self.editable(path)?.text()), self.manifest_for(path));
         let mut after = mention::find(&edited).into_iter();
         let mut is_kept =
             |before: &Mention| after.next().is_some_and(|after| (after.line, after.kind) == (before.line, before.kind));

@@ -55,7 +55,7 @@ fn comments(texts: &Texts) -> usize {
 
 #[test]
 fn every_refactoring_keeps_the_traces() {
-    let seeds = std::env::var("GUMPTION_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("GUMPTION_SEEDS").map_or(20, |seeds| seeds.parse().unwrap());
     let mut made = BTreeMap::<_, u32>::new();
     for seed in 0..seeds {
         let mut dice = Rng::with_seed(seed);

@@ -148,8 +148,11 @@ impl Trail {
     pub(crate) fn look_for_fault(&mut self, agent: Activity<'_>) {
         if self.fault.is_none() {
             let kept = agent.store.and_then(|store| Remarks::of(&store.columns)?.fault(agent.index));
-            let fault = kept.or(agent.core.control.has(Control::OVERFLOWED).then_some((0, FaultCause::TimeOverflow)));
-            self.fault = fault.map(|(site, cause)| Box::new(Fault::new(Place { program: agent.program, site }, cause)));
+            let fault =
+                kept.or(agent.core.control.has(Control::OVERFLOWED).then_some((0, FaultCause::TimeOverflow, None)));
+            self.fault = fault.map(|(site, cause, said)| {
+                Box::new(Fault::new(Place { program: agent.program, site }, cause).saying(said))
+            });
         }
     }
 
