@@ -22,6 +22,7 @@ pub(crate) struct File {
     pub text: String,
     pub uses: Vec<PathBuf>,
     manifest: Option<Arc<Manifest>>,
+    tree: OnceLock<Tree>,
     syntax: OnceLock<Syntax>,
     mentions: OnceLock<Vec<Mention>>,
 }
@@ -36,7 +37,22 @@ impl File {
             _ => (Tree::read(&path.to_string_lossy(), &bytes).to_string(), true),
         };
         let uses = written_uses(&text).iter().map(|used| resolve(path, used)).collect();
-        Self { bytes, is_open, is_converted, text, uses, manifest, syntax: OnceLock::new(), mentions: OnceLock::new() }
+        Self {
+            bytes,
+            is_open,
+            is_converted,
+            text,
+            uses,
+            manifest,
+            tree: OnceLock::new(),
+            syntax: OnceLock::new(),
+            mentions: OnceLock::new(),
+        }
+    }
+
+    /// By itself, without the files that it uses.
+    pub(crate) fn tree(&self, path: &Path) -> &Tree {
+        self.tree.get_or_init(|| Tree::read(&path.to_string_lossy(), &self.bytes))
     }
 
     pub(crate) fn syntax(&self) -> &Syntax {

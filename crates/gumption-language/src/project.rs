@@ -173,21 +173,27 @@ impl Project {
 
     /// As [`tree`](Self::tree), if these files had these texts.
     pub(crate) fn tree_with(&self, path: &Path, texts: &BTreeMap<&Path, String>) -> Tree {
-        Tree::read_file_with(path, |path| {
+        let bytes = |path: &Path| {
             let path = file::without_dots(path);
             let known = texts.get(&*path).map(String::as_bytes).or_else(|| Some(&self.files.get(&path)?.bytes));
             known.map_or_else(|| self.disk.read(&path), |bytes| Ok(bytes.into()))
+        };
+        // XML may be a folder, or find its subtrees in one.
+        if self.files.get(path).is_none_or(|file| file.is_converted) {
+            return Tree::read_file_with(path, bytes);
+        }
+        Tree::join_files(path, |path| {
+            let path = file::without_dots(path);
+            match self.files.get(&path).filter(|_| !texts.contains_key(&*path)) {
+                Some(file) => Ok(file.tree(&path).clone()),
+                None => Ok(Tree::read(&path.to_string_lossy(), &bytes(&path)?)),
+            }
         })
     }
 
     /// What `gumption check` finds in a file and in all that it uses. [`file_of`](Self::file_of) says where each is.
     pub fn diagnostics(&self, path: &Path) -> Vec<Diagnostic> {
-        self.manifest_for(path)
-            .into_iter()
-            .fold(Linter::new(), Linter::manifest)
-            .review(&self.tree(path))
-            .diagnostics()
-            .into()
+        self.manifest_for(path).into_iter().fold(Linter::new(), Linter::manifest).diagnostics(&self.tree(path))
     }
 
     /// The file that a diagnostic is in, if it has a place.

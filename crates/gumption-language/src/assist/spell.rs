@@ -5,6 +5,7 @@ use std::path::Path;
 use gumption::Value;
 use gumption_script::value::quoting::Quoted;
 
+use super::places::description_lines;
 use crate::{
     change::TextEdit,
     file::relative,
@@ -28,6 +29,10 @@ pub(super) fn use_line(syntax: &Syntax, user: &Path, used: &Path) -> Option<(Str
     let (at, added) =
         match lines[..first_tree].iter().rfind(|line| matches!(line.kind, LineKind::Use | LineKind::Version)) {
             Some(last) => (last.range.end, format!("{end}{text}")),
+            // A comment at the very top is about the file, and stays there.
+            None if syntax.with_comments(first_tree) == 0 => {
+                (lines[description_lines(syntax, first_tree).start].range.start, format!("{text}{end}{end}"))
+            }
             None => (lines[syntax.with_comments(first_tree)].range.start, format!("{text}{end}{end}")),
         };
     Some((text, TextEdit::new(at..at, added)))

@@ -79,6 +79,11 @@ fn keys_are_respelt_or_declared() {
 fn a_missing_tree_is_used_or_made() {
     let call = "tree main\n  run travel place=1\n";
     mends(call, "Add `use \"lib/moves.bt\"`", &format!("use \"lib/moves.bt\"\n\n{call}"));
+    mends(
+        &format!("# Mine.\n## Starts.\n{call}"),
+        "Add `use \"lib/moves.bt\"`",
+        &format!("# Mine.\nuse \"lib/moves.bt\"\n\n## Starts.\n{call}"),
+    );
     mends(call, "Create the tree `travel`", &format!("{call}\ntree travel place\n  success\n"));
     mends(
         "use \"lib/moves.bt\"\ntree main\n  run movs",

@@ -91,7 +91,8 @@ impl<'t> Tokens<'t> {
                 .map(|value| (Token::Literal(value), rest))
                 .map_err(|why| format!("cannot read `{}`: {why}", Excerpt(word)));
         }
-        match (split_word(text), SYMBOLS.into_iter().find_map(|symbol| text.strip_prefix(symbol))) {
+        let mut symbols = SYMBOLS.iter().filter(|symbol| symbol.as_bytes()[0] == text.as_bytes()[0]);
+        match (split_word(text), symbols.find_map(|symbol| text.strip_prefix(symbol))) {
             (_, Some(rest)) => Ok((Token::Symbol, rest)),
             (("", _), None) if first == '.' => {
                 Err("a key has no fields; write `x($key)` for a vector's, and put a name with a dot in backticks"

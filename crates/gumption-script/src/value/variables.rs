@@ -11,7 +11,9 @@ impl Value {
         match self {
             Self::Variable(name) => alloc::vec![name],
             Self::Range(bounds) => bounds.iter().flat_map(Self::variables).collect(),
-            Self::Expression(text) => tokens::variables(text).map(|(_, name)| name).collect(),
+            Self::Expression(text) if text.contains('<') && text.contains('>') => {
+                tokens::variables(text).map(|(_, name)| name).collect()
+            }
             _ => Vec::new(),
         }
     }

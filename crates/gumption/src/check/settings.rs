@@ -161,8 +161,9 @@ impl Checker<'_> {
                 }
             },
             (Given::Fixed(value), ..) => {
-                let word =
-                    word_as_written(node, setting).filter(|_| *wanted == ValueType::Text && *value == setting.value);
+                let word = (*wanted == ValueType::Text && *value == setting.value)
+                    .then(|| word_as_written(node, setting))
+                    .flatten();
                 let loosely = || node.has_flag(LOOSE.name()).then(|| wanted.accept_loosely(value))?;
                 if let Some(accepted) = word.map(Value::from).or_else(|| wanted.accept(value)).or_else(loosely) {
                     return Some(Given::Fixed(accepted));

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    read::{read_bytes, read_with},
-    uses::{Bytes, Reading, on_disk, without_dots},
+    read::read_with,
+    uses::{Bytes, Parsed, Reading, on_disk, parse, without_dots},
 };
 use crate::tree::Tree;
 
@@ -18,7 +18,7 @@ pub(super) fn read(path: &Path, mut open: impl FnMut(&Path) -> Bytes) -> Tree {
         super::neighbours::separate_namesakes(&mut reading, |file| file > 0);
         return reading.finish();
     }
-    let mut reading = Reading::new(read_first(path, open(path)), path.into(), on_disk);
+    let mut reading = Reading::new(or_failed(parse(path, open(path))), path.into(), on_disk);
     reading.follow_now(0, &mut open);
     #[cfg(feature = "xml")]
     super::neighbours::find_missing_trees(&mut reading, &mut open);
@@ -28,11 +28,22 @@ pub(super) fn read(path: &Path, mut open: impl FnMut(&Path) -> Bytes) -> Tree {
 /// As [`read`], for files that take a while and need not be on any disk.
 pub(super) async fn read_async<F: Future<Output = Bytes>>(path: &Path, mut open: impl FnMut(PathBuf) -> F) -> Tree {
     let bytes = open(without_dots(path)).await;
-    let mut reading = Reading::new(read_first(path, bytes), path.into(), without_dots);
-    reading.follow(0, |path| open(without_dots(path))).await;
+    let mut reading = Reading::new(or_failed(parse(path, bytes)), path.into(), without_dots);
+    let open = |path: &Path| {
+        let (bytes, path) = (open(without_dots(path)), path.to_path_buf());
+        async move { parse(&path, bytes.await) }
+    };
+    reading.follow(0, open).await;
     reading.finish()
 }
 
-fn read_first(path: &Path, bytes: Bytes) -> Tree {
-    read_with(|data| read_bytes(&path.to_string_lossy(), &bytes?, data))
+/// As [`read`], for a `.bt` file and files that have been parsed before.
+pub(super) fn join(path: &Path, mut open: impl FnMut(&Path) -> Parsed) -> Tree {
+    let mut reading = Reading::new(or_failed(open(path)), path.into(), on_disk);
+    reading.follow_parsed(0, open);
+    reading.finish()
+}
+
+fn or_failed(first: Parsed) -> Tree {
+    first.unwrap_or_else(|error| read_with(|_| Err(error)))
 }

@@ -51,6 +51,13 @@ impl Tree {
         files::read(path.as_ref(), |path| open(path).map_err(|cause| encoding::unreadable(path, &cause)))
     }
 
+    /// As [`read_file_with`](Self::read_file_with) for a `.bt` file, but `open` has [read](Self::read) each file.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn join_files(path: &std::path::Path, mut open: impl FnMut(&std::path::Path) -> std::io::Result<Self>) -> Self {
+        files::join(path, |path| open(path).map_err(|cause| encoding::unreadable(path, &cause)))
+    }
+
     /// As [`load`](Self::load), but awaits the bytes of each file from `open`, as an engine's asset loader must.
     ///
     /// It never touches the disk itself. `open` is asked for each file once, by a path whose `.` and `..` are worked out.

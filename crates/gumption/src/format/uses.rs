@@ -14,6 +14,13 @@ use crate::tree::{Tree, UseLine};
 
 pub(super) type Bytes = Result<Vec<u8>, Diagnostic>;
 
+/// One file by itself.
+pub(super) type Parsed = Result<Tree, Diagnostic>;
+
+pub(super) fn parse(path: &Path, bytes: Bytes) -> Parsed {
+    Ok(Tree::read(&path.to_string_lossy(), &bytes?))
+}
+
 /// A tree, and the files that it has been read from so far.
 pub(super) struct Reading {
     pub tree: Tree,
@@ -60,6 +67,10 @@ impl Reading {
     }
 
     pub(super) fn follow_now(&mut self, start: usize, open: &mut impl FnMut(&Path) -> Bytes) {
+        self.follow_parsed(start, |path| parse(path, open(path)));
+    }
+
+    pub(super) fn follow_parsed(&mut self, start: usize, mut open: impl FnMut(&Path) -> Parsed) {
         match pin!(self.follow(start, |path| ready(open(path)))).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(()) => {}
             Poll::Pending => unreachable!("every file is ready at once"),
@@ -67,7 +78,7 @@ impl Reading {
     }
 
     /// Follows the tree's `use` lines, which are those of the file `start`.
-    pub(super) async fn follow<F: Future<Output = Bytes>>(&mut self, start: usize, mut open: impl FnMut(&Path) -> F) {
+    pub(super) async fn follow<F: Future<Output = Parsed>>(&mut self, start: usize, mut open: impl FnMut(&Path) -> F) {
         let lines = |tree: &mut Tree| core::mem::take(&mut tree.data_mut().uses).into_iter();
         let mut chain = alloc::vec![(start, lines(&mut self.tree))];
         while let Some((user, rest)) = chain.last_mut() {
@@ -90,8 +101,7 @@ impl Reading {
                     None => open(&path).await,
                 };
                 match outcome {
-                    Ok(bytes) => {
-                        let other = Tree::read(&path.to_string_lossy(), &bytes);
+                    Ok(other) => {
                         let used = self.add(&line, path, other);
                         self.files[user].uses.push(used);
                         chain.push((used, lines(&mut self.tree)));

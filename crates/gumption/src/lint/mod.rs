@@ -85,6 +85,16 @@ impl<'a> Linter<'a> {
 
     /// Everything that is wrong or doubtful. A tree with errors has no meaning yet, so only those are told.
     pub fn review(&self, tree: &Tree) -> Review {
+        self.run(tree, |model| Some(Steps::of(model)))
+    }
+
+    /// Only the diagnostics of a [`review`](Self::review), which need nothing compiled.
+    #[doc(hidden)]
+    pub fn diagnostics(&self, tree: &Tree) -> Vec<Diagnostic> {
+        self.run(tree, |_| None).diagnostics
+    }
+
+    fn run(&self, tree: &Tree, count_steps: fn(Model<'_>) -> Option<Steps>) -> Review {
         let tree = &tree.for_game(self.manifest);
         let allowances = Allowances::new(tree, self.allowed);
         let (plan, report) = check_for_lints(tree, self.manifest, &|node, lint| allowances.at(node).has(lint));
@@ -113,7 +123,7 @@ impl<'a> Linter<'a> {
         planning::check(&model, &usage, &mut findings);
         timeouts::check(&model, &mut findings);
         unused::check(tree, &allowances, &mut findings);
-        Review::new(findings.into_report(), Some(Steps::of(model)))
+        Review::new(findings.into_report(), count_steps(model))
     }
 }
 
