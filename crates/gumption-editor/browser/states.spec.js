@@ -47,7 +47,8 @@ test("a state chart is built from the palette, and renaming a state keeps its li
   await editor.field("urgent").check();
   await select(editor, "to idle");
   await editor.pick("a", "hurt?");
-  await select(editor, "to idle");
+  await editor.settled();
+  await editor.press("ArrowLeft");
   await editor.field("state").selectOption("idle_2");
   await select(editor, "state idle_2");
   await editor.set("name", "flee");

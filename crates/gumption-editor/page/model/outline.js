@@ -81,13 +81,13 @@ export class Outline {
   /** @param {SentCard} sent */
   #add(sent) {
     const parent = sent.parent === null ? null : this.cards[sent.parent];
-    const { id, kind, name, family, isReactive, text, box, task, expression, curve, link, chart } = sent;
+    const { id, kind, name, family, isReactive, text, box, task, curve, link, chart } = sent;
     const [node, line, depth] = [id.slice(callsOf(id).length), sent.line ?? 0, parent ? parent.depth + 1 : 0];
     // Spelt out, so that all cards have one shape, which is much quicker to make and to read.
     /** @type {Card} */
     // prettier-ignore
     const card = {
-      id, node, line, kind, name, family, isReactive, text, box, task, expression, curve, link, chart,
+      id, node, line, kind, name, family, isReactive, text, box, task, curve, link, chart,
       target: undefined, parent, depth, children: [], below: [], problems: [], worst: undefined, last: 0, size: 0,
     };
     parent?.children.push(card);

@@ -1,9 +1,9 @@
 // What a run puts over the picture, whether it is a trial, a game or a recording.
 
-import { callsOf } from "./outline.js";
+import { ancestry, callsOf } from "./outline.js";
 import { Signal } from "./signal.js";
 
-/** @import { Outline } from "./outline.js" */
+/** @import { Card, Outline } from "./outline.js" */
 /** @import { Frame, Plan } from "./run-types.js" */
 /** @typedef {{ number: number, stage: string }} Step One place of a node in a plan. */
 /** @typedef {{ level: number, label: string }} Heat Its level is from 0, for never, to 5. */
@@ -24,8 +24,6 @@ export class Overlay {
   followed = new Set();
   /** @type {Plan[]} */
   plans = [];
-  /** @type {Map<string, Step[]>} */
-  steps = new Map();
   /** The tree that the shown tick ran, if that is drawn in place of the document's. @type {Outline | undefined} */
   outline;
   /** By node. It takes the place of the marks and the scores. @type {Map<string, Heat> | undefined} */
@@ -47,8 +45,32 @@ export class Overlay {
     this.lines = setWithHomes(heat ? [] : (frame?.lines ?? []));
     this.followed = setWithHomes(heat ? [] : (frame?.followed ?? []));
     this.plans = heat ? [] : (frame?.plans ?? []);
-    this.steps = stepsByCard(this.plans);
     this.onChange.send();
+  }
+
+  /** Each card between a planner and its steps, with the steps at it or under it. @param {Outline} outline */
+  stepsUnder(outline) {
+    /** @type {Map<Card, Step[]>} */
+    const byCard = new Map();
+    for (const { place: planner, steps, first, done } of this.plans) {
+      const plannerNode = planner.slice(callsOf(planner).length);
+      for (const [offset, [place]] of steps.entries()) {
+        const step = { number: first + offset + 1, stage: stageOf(first + offset, done) };
+        // A step in a call counts for that `run`, and for the called tree's own cards.
+        const nodes = place.split("/");
+        const calls = nodes.map((_, end) => nodes.slice(0, end + 1)).slice(planner.split("/").length - 1);
+        const ids = calls.flatMap((call) => call.map((_, start) => call.slice(start).join("/")));
+        const cards = ids.flatMap((id) => {
+          const path = ancestry(outline.byId.get(id));
+          return path.slice(
+            0,
+            path.findIndex(({ node, parent }) => node === plannerNode || !parent),
+          );
+        });
+        for (const card of new Set(cards)) byCard.set(card, [...(byCard.get(card) ?? []), step]);
+      }
+    }
+    return byCard;
   }
 
   /** @param {Outline | undefined} outline */
@@ -64,21 +86,6 @@ export class Overlay {
     this.isFollowing = isOn;
     this.onChange.send();
   }
-}
-
-/** A step in a call counts for that `run`, and for the called tree's own card. @param {Plan[]} plans */
-function stepsByCard(plans) {
-  /** @type {Map<string, Step[]>} */
-  const byCard = new Map();
-  for (const { place: planner, steps, first, done } of plans) {
-    for (const [offset, [place]] of steps.entries()) {
-      const [step, nodes] = [{ number: first + offset + 1, stage: stageOf(first + offset, done) }, place.split("/")];
-      const calls = nodes.map((_, end) => nodes.slice(0, end + 1)).slice(planner.split("/").length - 1);
-      const ids = calls.flatMap((call) => call.map((_, start) => call.slice(start).join("/")));
-      for (const id of new Set(ids)) byCard.set(id, [...(byCard.get(id) ?? []), step]);
-    }
-  }
-  return byCard;
 }
 
 /** @param {string[]} places */

@@ -49,6 +49,7 @@ export class Canvas {
   #overlay;
   #nodeMarks;
   #edges = svg("path", { class: "edges" });
+  #plannedEdges = svg("path", { class: "edges plan" });
   #runningEdges = svg("path", { class: "edges running" });
   #blocks = svg("g", { class: "blocks" });
   #cards = svg("g");
@@ -57,11 +58,13 @@ export class Canvas {
   #names = svg("g");
   // prettier-ignore
   #world = svg("g", {},
-    this.#frames, this.#edges, this.#runningEdges, this.#arrows, this.#blocks, this.#names, this.#cards,
-    this.dropMark, this.sketch,
+    this.#frames, this.#edges, this.#plannedEdges, this.#runningEdges, this.#arrows, this.#blocks, this.#names,
+    this.#cards, this.dropMark, this.sketch,
   );
   /** @type {import("./overview.js").Name[]} */
   #named = [];
+  /** @type {Map<Card, import("../model/overlay.js").Step[]>} */
+  #plan = new Map();
   /** The overview holds for one zoom, and cards for any. @type {{ area: Box, farZoom: number | undefined } | undefined} */
   #covered;
   #isScheduled = false;
@@ -154,7 +157,8 @@ export class Canvas {
     this.fit(first ? LEGIBLE : READABLE);
     const [view, [left, top, width]] = [this.camera.view(), first ? boxOf(first) : [0, Infinity, 0]];
     if (top > view[1] + view[3] / 2 || left + width < view[0] + view[2]) return;
-    this.camera.pan((view[0] + view[2] / 2 - left - Math.min(width, view[2]) / 2) * this.camera.zoom, 0);
+    const right = view[0] + view[2] / 2 - left - Math.min(width, view[2]) / 2;
+    this.camera.pan(right * this.camera.zoom, -top * this.camera.zoom);
   }
 
   #takeSelection() {
@@ -213,15 +217,16 @@ export class Canvas {
     const { shown } = this.outline;
     const near = shown.filter((card) => overlap(boxOf(card), area));
     this.#world.classList.toggle("far", Boolean(farZoom));
+    this.#plan = this.#overlay.stepsUnder(this.outline);
     this.#drawEdges(shown, area);
     this.#drawCharts(shown.filter((card) => card.chart && overlap(extentOf(card), area)));
     this.#drawCards(farZoom ? [] : near);
-    this.#drawOverview(farZoom ? near : [], farZoom ?? 1);
+    this.#drawOverview(farZoom ? near.filter(({ chart }) => chart?.form !== "guard") : [], farZoom ?? 1);
   }
 
   /** @param {Card[]} shown @param {Box} area */
   #drawEdges(shown, area) {
-    let [edges, running] = ["", ""];
+    let [edges, planned, running] = ["", "", ""];
     for (const card of shown) {
       if (!card.parent || card.parent.chart) continue;
       const [own, above] = [boxOf(card), boxOf(card.parent)];
@@ -231,9 +236,11 @@ export class Canvas {
       const isEnd = card === card.parent.children[0] || card === card.parent.children.at(-1);
       const crosses = isNear([0, Math.min(own[1], above[1]), 0, Math.abs(own[1] - above[1]) + own[3] + above[3]]);
       if (isRunning && crosses) running += edgePath(card.parent, card);
+      else if (this.#plan.has(card) && crosses) planned += edgePath(card.parent, card);
       else if (isNear(own) || (isEnd && crosses)) edges += edgePath(card.parent, card);
     }
     set(this.#edges, { d: edges });
+    set(this.#plannedEdges, { d: planned });
     set(this.#runningEdges, { d: running });
   }
 
@@ -277,7 +284,7 @@ export class Canvas {
 
   /** @param {Card} card @returns {import("./cards.js").CardState} */
   #stateOf(card) {
-    const { marks, scores, steps, heat, stop, isLive } = this.#overlay;
+    const { marks, scores, heat, stop, isLive } = this.#overlay;
     const nodeMark = isLive ? this.#nodeMarks.byNode.get(card.node) : undefined;
     const breakpoint = card.node === stop ? "hit" : nodeMark?.breaks.length ? "set" : "unset";
     return {
@@ -289,8 +296,8 @@ export class Canvas {
       heat: heat?.get(card.node),
       breakpoint: isLive && triggersOf(card).length > 0 ? breakpoint : undefined,
       forced: forcedWord(nodeMark),
-      // An open call leaves its numbers to its steps.
-      steps: card.kind === "run" && card.children.length > 0 ? undefined : steps.get(card.id),
+      // One that shows steps under it leaves the numbers to those.
+      steps: card.children.some((child) => child.box && this.#plan.has(child)) ? undefined : this.#plan.get(card),
       light: card.target && this.#lightOf(card, card.target),
       stress: card.target && this.#stressOf(card, card.target),
       isLeaving: card.kind === "state" && this.#isLeaving(card),
@@ -333,7 +340,7 @@ export class Canvas {
     const isStressed = (/** @type {Card} */ card) => Boolean(stressOf(card)) || marks.get(card.id) === "running";
     this.#named = chooseNames(cards, zoom, isStressed);
     const named = new Set(this.#named.map(({ card }) => card));
-    const nameless = cards.filter((card) => !named.has(card));
+    const nameless = cards.filter((card) => !named.has(card) && !card.target);
     fill(this.#blocks, drawBlocks(nameless, colourOf));
     refill(
       this.#names,

@@ -1,5 +1,6 @@
 // The picture from afar. As on a map, names keep their size, and those that matter less give way.
 
+import { ancestry } from "../model/outline.js";
 import { boxOf } from "./cards.js";
 import { svg } from "./dom.js";
 
@@ -19,10 +20,19 @@ const PLAIN = ["sequence", "choice", "parallel", "decorator", "key"];
 
 /** The word by which a reader knows it. @param {Card} card */
 function nameOf(card) {
+  if (card.target) return shortened(wordsOf(card), MOST_LETTERS);
   const rows = card.chart?.rows ?? card.text;
   const caption = PLAIN.includes(card.family) ? rows.find(([part]) => part === "caption") : undefined;
   const text = (card.kind === "option" ? card.name : (caption ?? rows[0])?.[1]) ?? "";
   return shortened(text, MOST_LETTERS);
+}
+
+/** All that a label says. @param {Card} line */
+function wordsOf(line) {
+  const [words, pending] = [[], [line]];
+  for (let card; words.length < MOST_LETTERS && (card = pending.pop()); pending.push(...card.children.toReversed()))
+    words.push(...(card.chart?.rows ?? []).map(([, text]) => text));
+  return words.join(" ");
 }
 
 /** @param {string} text @param {number} most */
@@ -66,17 +76,23 @@ function placesFor(card, zoom) {
   const [[left, top, width, height], name] = [boxOf(card), nameOf(card)];
   const isParent = !card.chart && card.children.some(({ box }) => box);
   const at = (/** @type {string} */ text, /** @type {number} */ down) => {
-    const wide = Math.max((text.length * LETTER + 2 * PADDING) / zoom, card.chart?.frame ? 0 : width);
+    const wide = Math.max((text.length * LETTER + 2 * PADDING) / zoom, card.chart ? 0 : width);
     const spill = (wide - width) * (isParent ? 1 : card.target ? 0.5 : 0);
-    const y = top + height / 2 + ((down - 0.5) * HEIGHT) / zoom;
-    return {
-      card,
-      text,
-      box: /** @type {Box} */ ([left - Math.min(spill, left + SPILL / zoom), y, wide, HEIGHT / zoom]),
-    };
+    const [x, y] = [Math.max(left - spill, -SPILL / zoom), top + height / 2 + ((down - 0.5) * HEIGHT) / zoom];
+    return { card, text, box: /** @type {Box} */ ([x, y, wide, HEIGHT / zoom]) };
   };
   const letters = Math.floor((width * zoom - 2 * PADDING) / LETTER);
-  return [at(name, 0), at(name, -0.3), at(name, 0.3), ...(letters > 3 ? [at(shortened(name, letters), 0)] : [])];
+  const places = [
+    at(name, 0),
+    at(name, -0.3),
+    at(name, 0.3),
+    ...(letters > 5 ? [at(shortened(name, letters), 0)] : []),
+  ];
+  // In a chart, the states and the arrows between them must stay clear.
+  if (card.target) return places.filter(({ box }) => box[2] <= 1.5 * width);
+  const around = card.chart?.form === "state" ? undefined : ancestry(card.parent).find(({ chart }) => chart?.frame);
+  const [from, , room] = around?.chart?.frame ?? [];
+  return places.filter(({ box }) => from === undefined || (box[0] >= from && box[0] + box[2] <= from + (room ?? 0)));
 }
 
 /** @param {Name} name @param {number} zoom @param {string} colour */
@@ -84,7 +100,7 @@ export function drawName({ card, text, box }, zoom, colour) {
   return svg(
     "g",
     {
-      class: `name ${colour} ${weightOf(card) > 1 ? "major" : ""}`,
+      class: `name ${colour} ${weightOf(card) > 1 ? "major" : ""} ${card.chart?.form === "state" ? "solid" : card.target ? "plain" : ""}`,
       transform: `translate(${box[0]} ${box[1]}) scale(${1 / zoom})`,
     },
     svg("rect", { width: box[2] * zoom, height: HEIGHT, rx: 3 }),

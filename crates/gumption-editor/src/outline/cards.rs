@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gumption::{Builtin, Kind, Node, Position, Subtree, Tree, Value, utility::Curve};
+use gumption::{Builtin, Kind, Node, Position, Subtree, Tree, utility::Curve};
 use gumption_picture::{
     Card, Figure, Form, Part, Point, Rect, Size,
     chart::{MOST_LINES, MOST_STATES},
@@ -55,9 +55,6 @@ pub(super) struct PlacedCard {
     bounds: Option<[i32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     task: Option<(String, String)>,
-    /// As it is written. Only the engine can tell where it ends.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    expression: Option<String>,
     /// Its scores for evenly spaced inputs, in thousandths.
     #[serde(skip_serializing_if = "Option::is_none")]
     curve: Option<Vec<u16>>,
@@ -180,14 +177,6 @@ impl<'a> Cards<'a> {
             name: name.into(),
             family: catalog::family(node.kind()),
             task: node.task().map(|(name, kind)| (name.into(), kind.to_string())),
-            expression: match (node.kind(), node.setting("expression")) {
-                (
-                    Kind::Check | Kind::Set | Kind::Switch | Kind::Effect | Kind::Achieve,
-                    Some(Value::Expression(text)),
-                ) => Some(text.to_string()),
-                (Kind::Effect | Kind::Achieve, value) => value.map(Value::to_string),
-                _ => None,
-            },
             curve: node.curve().map(sample),
             link: written.or(defined),
             chart: form.and_then(|form| ChartPart::of(node, &card, form)).map(Box::new),

@@ -41,7 +41,7 @@ impl Columns {
         let spacings = columns.spacings(graph, rows, order);
         columns.middles = settle(graph, rows, &spacings);
         columns.align_states(rows, &spacings);
-        columns.align_wide_states(graph, &spacings);
+        columns.meet_arrows(graph, &spacings);
         columns.straighten(graph, &spacings);
         columns
     }
@@ -91,16 +91,23 @@ impl Columns {
         least.into_iter().map(spacing).collect()
     }
 
-    /// A wide state starts at its first arrow and reaches out to the right, as a branch does.
-    fn align_wide_states(&mut self, graph: &Graph, spacings: &[Spacing]) {
+    /// As far as there is room, a state with one arrow stands over it, and a wide one starts at its first arrow.
+    fn meet_arrows(&mut self, graph: &Graph, spacings: &[Spacing]) {
         let states = self.widths.len();
-        for state in (0..states).filter(|&state| self.widths[state] > WIDE) {
+        for state in 0..states {
             let own = graph.lines.iter().zip(&self.middles[states..]);
-            let first = own.filter(|(line, _)| line.from == state || line.to == state).map(|(_, &x)| x).min();
-            let wanted = first.map(|x| x - 4 * CORNER + self.widths[state] / 2).filter(|&x| x > self.middles[state]);
-            let room = spacings.iter().filter(|spacing| spacing.left == state);
-            let room = room.map(|spacing| self.middles[spacing.right] - spacing.least);
-            self.middles[state] = wanted.map_or(self.middles[state], |wanted| room.fold(wanted, i32::min));
+            let own: Vec<_> = own.filter(|(line, _)| line.from == state || line.to == state).map(|(_, &x)| x).collect();
+            let (now, half) = (self.middles[state], self.widths[state] / 2);
+            let wanted = match own.iter().min() {
+                Some(first) if 2 * half > WIDE => now.max(first - 4 * CORNER + half),
+                Some(&only) if own.len() == 1 && (only - now).abs() > half - CORNER => only,
+                _ => continue,
+            };
+            self.middles[state] = spacings.iter().fold(wanted, |x, &Spacing { left, right, least }| match state {
+                _ if state == left => x.min(self.middles[right] - least),
+                _ if state == right => x.max(self.middles[left] + least),
+                _ => x,
+            });
         }
     }
 
