@@ -54,10 +54,10 @@ test("states are boxes around their branches, and lines are labelled arrows", as
   );
   await editor.open({ "a.bt": tree });
   expect(await arrows(editor)).toEqual(["*>dead", "calm>fight", "fight>calm", "fight>fight", "near>far"]);
-  await expect(editor.node("to dead")).toHaveText("urgent");
-  await expect(editor.node("to fight after")).toHaveText("after 2s");
-  await expect(editor.node("to calm")).toHaveText("2after success");
-  await expect(editor.node("to far")).toHaveText("always");
+  await expect(editor.node("to dead").locator("text")).toHaveText("urgent");
+  await expect(editor.node("to fight after").locator("text")).toHaveText("after 2s");
+  await expect(editor.node("to calm").locator("text")).toHaveText(["2", "after success"]);
+  await expect(editor.node("to far").locator("text")).toHaveText("always");
   await expect(editor.node("invert")).toHaveText("not");
 
   const frameOf = async (start) =>

@@ -71,3 +71,15 @@ test("a `run` says which file its tree is in, and that file's nodes link to thei
   await editor.press("o");
   await expectAt("aim!");
 });
+
+test("a narrower window keeps the picture and the selection in view", async ({ editor, page }) => {
+  await page.setViewportSize({ width: 1900, height: 800 });
+  await editor.open({ "a.bt": lines("tree main", "  repeat", "    sequence", "      timeout 5s", "        walk") });
+  await editor.settled();
+  await page.setViewportSize({ width: 960, height: 800 });
+  await expect(editor.node("sequence")).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize({ width: 1900, height: 800 });
+  await editor.select("walk");
+  await page.setViewportSize({ width: 960, height: 800 });
+  await expect(editor.node("walk").locator(".body")).toBeInViewport({ ratio: 1 });
+});

@@ -20,13 +20,15 @@ export class Camera {
   /** Kept, because asking for it in the middle of an edit would lay the page out an extra time. */
   #size = { width: 0, height: 0 };
 
-  /** @param {Element} element @param {() => void} onMove */
-  constructor(element, onMove) {
+  /** @param {Element} element @param {() => void} onMove @param {() => void} onResize For a new width, which keeps the middle. */
+  constructor(element, onMove, onResize) {
     this.#element = element;
     this.#onMove = onMove;
     new ResizeObserver(([entry]) => {
+      const wider = this.#size.width > 0 ? entry.contentRect.width - this.#size.width : 0;
       this.#size = entry.contentRect;
-      onMove();
+      this.pan(wider / 2, 0);
+      if (Math.abs(wider) >= 1) onResize();
     }).observe(element);
   }
 
@@ -78,7 +80,7 @@ export class Camera {
 
   /** Shows all of a picture of this size, or its top if that would take less than `leastZoom`. @param {number} width @param {number} height */
   fit(width, height, leastZoom = LEAST_ZOOM) {
-    const screen = this.#screen;
+    const screen = (this.#size = this.#screen);
     this.zoom = clamp(Math.min((screen.width - MARGIN) / width, (screen.height - 2 * MARGIN) / height), leastZoom, 1);
     this.x = Math.max((screen.width - width * this.zoom) / 2, MARGIN / 2);
     this.y = Math.max((screen.height - height * this.zoom) / 2, MARGIN);

@@ -37,7 +37,11 @@ function extentOf(card) {
 
 export class Canvas {
   element = part("canvas");
-  camera = new Camera(this.element, () => this.#schedule());
+  camera = new Camera(
+    this.element,
+    () => this.#schedule(),
+    () => this.#keepInView(),
+  );
   /** Shows where a dragged node would go. */
   dropMark = svg("path", { class: "drop" });
   /** Shows a line that is being drawn. */
@@ -171,6 +175,12 @@ export class Canvas {
     this.#lastSelected = selected;
     set(this.element, { "aria-activedescendant": selected && `card-${selected.id}` });
     this.#redraw();
+  }
+
+  /** What runs, if the camera follows that, or else the selection. */
+  #keepInView() {
+    const card = this.outline.byId.get(this.#followed ?? this.#doc.selected?.id ?? "");
+    if (card?.box) this.#reveal(card);
   }
 
   /** Of a state that is larger than the screen, its heading's start. @param {Card} card */
