@@ -104,6 +104,7 @@ test("a refused value stays in its field with the reason, and is never called sa
   await editor.select("wait");
   await editor.set("duration", "a little while");
   await expect(editor.settings).toContainText("It takes a duration");
+  await expect(editor.field("duration")).toBeFocused();
   await editor.set("title", "Rest");
   await editor.shows(lines("tree a", '  wait 1s "Rest"'));
   await editor.press("Control+s");
@@ -112,6 +113,12 @@ test("a refused value stays in its field with the reason, and is never called sa
   await expect(state(page)).toHaveText("Unsaved changes");
   await editor.field("duration").press("Escape");
   await expect(editor.field("duration")).toHaveValue("1s");
+  await expect(state(page)).toHaveText("Saved");
+
+  await editor.set("duration", "not so long");
+  await expect(editor.field("duration")).toHaveAttribute("aria-invalid", "true");
+  await editor.select("tree");
+  await expect(notice(page)).toHaveText("duration keeps its old value, in place of: not so long");
   await expect(state(page)).toHaveText("Saved");
 });
 

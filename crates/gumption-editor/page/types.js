@@ -12,7 +12,6 @@
  * @property {[part: string, text: string][]} text
  * @property {Box | null} box None under a folded card.
  * @property {[name: string, kind: string]} [task]
- * @property {string} [expression]
  * @property {number[]} [curve] Scores for evenly spaced inputs, in thousandths.
  * @property {[path: string, line: number]} [link] Where it is written, or else the tree that it runs, if in another file.
  * @property {import("./model/outline.js").ChartPart} [chart]

@@ -1,7 +1,7 @@
 // The fields of a node's settings. What the document has not taken stays in its field, and counts as unsaved.
 
 import { reasonOf } from "../model/editing.js";
-import { fill, html, notify, prose, set } from "./dom.js";
+import { fill, html, notify, part, prose, set } from "./dom.js";
 import { labelled } from "./fields.js";
 import { pending } from "./pending.js";
 
@@ -16,7 +16,7 @@ import { pending } from "./pending.js";
  * @property {string} placeholder
  */
 
-/** @typedef {{ element: Element, show: (value: string) => void, commit?: () => void }} FormField */
+/** @typedef {{ element: Element, show: (value: string) => void, close?: () => void }} FormField */
 /** @typedef {(typed: string, gesture?: unknown) => Promise<boolean>} Commit It rejects with the reason for a refusal. */
 
 /** @param {Row} row @param {Commit} commit @returns {FormField} */
@@ -68,7 +68,9 @@ function typedField({ label, help, placeholder, control }, commit) {
   element.append(reason);
   /** The document's value, and the text that needs no commit: that, or what is on its way there. */
   let [written, known] = ["", ""];
-  let commits = 0;
+  let [commits, refused] = [0, ""];
+  /** Enter leaves the field, unless what it hands in is refused. */
+  let isEntered = false;
 
   const report = () =>
     input.value !== known || commits > 0 ? pending.add(input, label, handIn) : pending.delete(input);
@@ -83,7 +85,8 @@ function typedField({ label, help, placeholder, control }, commit) {
     report();
   };
   async function handIn() {
-    const text = input.value;
+    const [text, comesBack] = [input.value, isEntered];
+    isEntered = false;
     if (text === known) return;
     known = text;
     commits++;
@@ -91,8 +94,9 @@ function typedField({ label, help, placeholder, control }, commit) {
     commits--;
     if (typeof outcome === "string") notify(`\`${label}\` was not changed. ${outcome}`);
     if (known === text) {
-      if (outcome !== true) known = written;
+      if (outcome !== true) [known, refused] = [written, text];
       mark(outcome === true ? undefined : outcome || "");
+      if (outcome !== true && comesBack && document.activeElement === part("canvas")) input.focus();
     }
     report();
   }
@@ -100,15 +104,23 @@ function typedField({ label, help, placeholder, control }, commit) {
   input.addEventListener("input", () => (input.value === known ? overwrite(known) : report()));
   // It keeps the focus when only the window loses it, and half a name must not be taken then.
   input.addEventListener("blur", () => input !== document.activeElement && handIn());
-  input.addEventListener(
-    "keydown",
-    (event) => /** @type {KeyboardEvent} */ (event).key === "Escape" && overwrite(known),
-  );
+  set(input, {
+    keydown: ({ key }) => {
+      isEntered = key === "Enter" && input instanceof HTMLInputElement;
+      if (key === "Escape") overwrite(known);
+    },
+  });
   const show = (/** @type {string} */ value) => {
     written = value;
     if (input.value === known || input.value === value) return overwrite(value);
     // What is being typed stays.
     known = value;
   };
-  return { element, show, overwrite, commit: () => void (input.hasAttribute("aria-invalid") || handIn()) };
+  const close = () => {
+    const isRefused = input.hasAttribute("aria-invalid") && input.value === refused;
+    if (!isRefused) return void handIn();
+    notify(`\`${label}\` keeps its old value, in place of: ${input.value}`);
+    overwrite(written);
+  };
+  return { element, show, overwrite, close };
 }

@@ -48,7 +48,8 @@ export class Inspector {
     problems.onChange.listen(() => this.#showProblems());
     doc.onBusy.listen(() => (doc.trouble ? this.#showTrouble() : this.#isStale && doc.isCurrent && this.#load()));
     part("inspector").addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.target instanceof HTMLInputElement) canvas.element.focus();
+      if (event.key === "Enter" && !event.isComposing && event.target instanceof HTMLInputElement)
+        canvas.element.focus();
     });
   }
 
@@ -148,9 +149,9 @@ class NodeForm {
     return this.#app.doc.outline.byId.get(this.#mark.now() ?? "") ?? null;
   }
 
-  /** Hands in what is still being typed. */
+  /** Hands in what is still being typed, and gives up what was refused. */
   close() {
-    for (const { field } of this.#fields.values()) field.commit?.();
+    for (const { field } of this.#fields.values()) field.close?.();
     this.#mark.release();
     this.#fields.clear();
   }
@@ -176,6 +177,7 @@ class NodeForm {
       this.#graph.show(curve, card.curve, isCurrent);
       elements.splice(1, 0, this.#graph.element);
     }
+    for (const [key, { field }] of old) if (!this.#fields.has(key)) field.close?.();
     for (const child of [...element.children]) if (!elements.includes(child)) child.remove();
     for (const [index, child] of elements.entries())
       if (element.children[index] !== child) element.insertBefore(child, element.children[index] ?? null);

@@ -4,7 +4,7 @@ import { keepingUp } from "../model/keeping-up.js";
 import { SEVERITIES } from "../model/outline.js";
 import { call } from "../model/server.js";
 import { Signal } from "../model/signal.js";
-import { counted, fill, html, part, prose, refill, set, write } from "./dom.js";
+import { counted, fill, html, notify, part, prose, refill, set, write } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @import { App } from "../app.js" */
@@ -102,6 +102,8 @@ export class Problems {
     const { doc, canvas } = this.#app;
     const card = doc.outline.byId.get(`${line}`);
     if (card) doc.pick(card);
+    else
+      notify(line ? `Line ${line} is no node, so it is only in the text.` : "This problem is on no line of this file.");
     canvas.element.focus();
   }
 

@@ -239,6 +239,8 @@ impl<'f, 'a> Editor<'f, 'a> {
             let taken = match parameter(&word) {
                 Some(name) if is_tree => self.parameter(&name).map(|at| (at, name)),
                 None if is_tree && word.role == Role::Value => return Err("Write `name` or `name=default`.".into()),
+                _ if word.role == Role::Title => self.words.position(word.role).map(|at| (at, "title".into())),
+                _ if word.role == Role::Label => self.words.position(word.role).map(|at| (at, "label".into())),
                 _ => word.key.clone().and_then(|key| Some((self.words.setting(&key)?, key))),
             };
             if let Some((_, name)) = taken.filter(|&(at, _)| Some(at) != index) {

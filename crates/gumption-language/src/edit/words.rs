@@ -86,7 +86,7 @@ impl Words {
     /// After a keyword that is not reserved, `a and b` is an expression only over children.
     pub(super) fn read(line: &str, has_children: bool) -> Self {
         let source =
-            Source::new("", if has_children { format!("{line}\n{:1$}_", "", line.len()) } else { line.into() });
+            Source::new("", if has_children { format!("{line}\n{}_", " ".repeat(line.len())) } else { line.into() });
         let (mut all, mut end) = (Vec::new(), 0);
         for part in read_line(&source, &source.text[..line.len()], true).1 {
             let name = || unquoted(&line[part.name.clone()]);

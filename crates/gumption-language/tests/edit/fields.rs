@@ -123,6 +123,12 @@ fn a_field_takes_back_what_it_shows() {
 }
 
 #[test]
+fn a_line_may_be_very_long() {
+    let line = format!("invert \"{}\"", "x".repeat(70_000));
+    assert_eq!(fill(&format!("{line}:"), "label", "l").unwrap(), line.replace("invert", "invert @l"));
+}
+
+#[test]
 fn a_new_curve_drops_the_settings_of_the_old() {
     let text = |settings: &str| format!("tree a\n  utility\n    option x\n      consider $a {settings}\n      one\n");
     let changes = vec![(Field::Setting("curve".into()), "step".into())];
