@@ -78,6 +78,7 @@ function typedField({ label, help, placeholder, control }, commit) {
     set(input, { "aria-invalid": refusal === undefined ? undefined : true });
     fill(reason, refusal === undefined ? [] : prose(`${refusal} Escape puts back the old value.`.trim()));
   };
+  const isRefused = () => input.hasAttribute("aria-invalid") && input.value === refused;
   const overwrite = (/** @type {string} */ value) => {
     if (input.value !== value) input.value = value;
     known = value;
@@ -103,7 +104,7 @@ function typedField({ label, help, placeholder, control }, commit) {
 
   input.addEventListener("input", () => (input.value === known ? overwrite(known) : report()));
   // It keeps the focus when only the window loses it, and half a name must not be taken then.
-  input.addEventListener("blur", () => input !== document.activeElement && handIn());
+  input.addEventListener("blur", () => input !== document.activeElement && (isEntered || !isRefused()) && handIn());
   set(input, {
     keydown: ({ key }) => {
       isEntered = key === "Enter" && input instanceof HTMLInputElement;
@@ -117,8 +118,7 @@ function typedField({ label, help, placeholder, control }, commit) {
     known = value;
   };
   const close = () => {
-    const isRefused = input.hasAttribute("aria-invalid") && input.value === refused;
-    if (!isRefused) return void handIn();
+    if (!isRefused()) return void handIn();
     notify(`\`${label}\` keeps its old value, in place of: ${input.value}`);
     overwrite(written);
   };
