@@ -23,13 +23,7 @@ pub struct Summary {
 pub fn run(paths: &[PathBuf], budget: Option<u32>, output: &mut impl Write) -> io::Result<Summary> {
     let mut summary = Summary::default();
     for (path, found) in scenario::find(paths) {
-        match found.and_then(|()| test(&path, budget)) {
-            Ok(()) => summary.passed += 1,
-            Err(error) => {
-                summary.failed += 1;
-                writeln!(output, "{} {}\n{error}\n", paint(BAD.bold(), "FAIL"), Printable(&path.to_string_lossy()))?;
-            }
-        }
+        summary.add(&path, found.and_then(|()| test(&path, budget)), output)?;
     }
     Ok(summary)
 }
@@ -43,6 +37,16 @@ fn test(path: &Path, budget: Option<u32>) -> Result<()> {
 }
 
 impl Summary {
+    /// Counts a scenario, and writes why if it has failed.
+    pub(crate) fn add(&mut self, path: &Path, result: Result<()>, output: &mut impl Write) -> io::Result<()> {
+        let Err(error) = result else {
+            self.passed += 1;
+            return Ok(());
+        };
+        self.failed += 1;
+        writeln!(output, "{} {}\n{error}\n", paint(BAD.bold(), "FAIL"), Printable(&path.to_string_lossy()))
+    }
+
     pub fn is_success(&self) -> bool {
         self.passed > 0 && self.failed == 0
     }

@@ -3,6 +3,7 @@
 mod answer;
 mod expect;
 mod find;
+pub mod hosted;
 mod json;
 mod keys;
 mod outcome;

@@ -171,7 +171,7 @@ impl Script {
 }
 
 /// An imported task is of the kind that the scenario says, whatever its own file declares.
-fn tasks<'a>(scenario: &Scenario, tree: &'a Tree) -> BTreeSet<(&'a str, TaskKind)> {
+pub(super) fn tasks<'a>(scenario: &Scenario, tree: &'a Tree) -> BTreeSet<(&'a str, TaskKind)> {
     let listed = |name| scenario.kinds.get(name).copied().unwrap_or(TaskKind::Action);
     let tasks = tree.nodes().filter_map(|node| match node.task()? {
         (name, kind) if kind != TaskKind::Composite && load::is_imported(node) && node.kind() != Kind::Consider => {
