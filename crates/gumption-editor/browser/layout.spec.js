@@ -77,11 +77,11 @@ test("while editing, with banners and in every dialog", async ({ editor, page })
   await editor.text.fill(`${PROJECT[LONG]}    wait soon\n`);
   editor.write(LONG, `${PROJECT[LONG]}# theirs\n`);
   await expect(editor.button("Keep mine")).toBeVisible();
-  await editor.select("chase");
+  await editor.find("chase");
   await inspect(editor, "edit");
 
   await editor.text.fill(PROJECT[LONG]);
-  await editor.select("chase");
+  await editor.find("chase");
   const dialogs = {
     open: "Control+o",
     export: "Control+e",
@@ -101,7 +101,7 @@ test("while editing, with banners and in every dialog", async ({ editor, page })
 
 test("in a trial", async ({ editor }) => {
   await openProject(editor, LONG);
-  await editor.select("chase");
+  await editor.find("chase");
   await editor.button("Try").click();
   for (let tick = 0; tick < 3; tick++) await editor.button("Tick").click();
   await inspect(editor, "try");

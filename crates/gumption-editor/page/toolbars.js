@@ -3,7 +3,7 @@
 import { spellKeys } from "./commands.js";
 import { debugButtons } from "./view/debug-toolbar.js";
 import { fill, html, part, set } from "./view/dom.js";
-import { mountFileList } from "./view/file-list.js";
+import { mountFileList, pathLabel } from "./view/file-list.js";
 import { icon } from "./view/icons.js";
 import { pending } from "./view/pending.js";
 import { searchBox } from "./view/search.js";
@@ -112,7 +112,8 @@ export function mountToolbars(app, commands) {
     const { base, isUnsaved } = doc.buffer;
     const isDirty = isUnsaved || pending.labels.length > 0 || (Boolean(doc.trouble) && doc.waiting > 0);
     document.title = `${isDirty || files.unsaved.length > 0 ? "• " : ""}${doc.path || "No file"} – gumption`;
-    relabel(file, "file", doc.path || "Open a file");
+    const name = doc.path || "Open a file";
+    if (file.textContent !== name) fill(set(file, { "aria-label": name }), [icon("file"), pathLabel(name)]);
     const isNowhere = files.isLoose || base.version === null;
     const saved = isNowhere ? "Not on disk" : base.isConverted ? "Converted" : "Saved";
     state.textContent = !doc.path ? "" : isDirty ? "Unsaved changes" : saved;

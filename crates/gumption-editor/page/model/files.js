@@ -19,6 +19,8 @@ const POLL_MILLISECONDS = 250;
 /** A server that is silent for this long is taken to be away. */
 const PATIENCE_MILLISECONDS = 20_000;
 
+const BY_NAME = new Intl.Collator("en", { numeric: true });
+
 const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
 
 export class Files {
@@ -61,7 +63,7 @@ export class Files {
   /** The project's trees, with those that only the browser has. */
   get paths() {
     const others = [...this.unsaved, ...this.backups.others, this.#doc].map(({ path }) => path);
-    return [...new Set([...this.#onDisk, ...others])].filter(Boolean).sort();
+    return [...new Set([...this.#onDisk, ...others])].filter(Boolean).sort(BY_NAME.compare);
   }
 
   /** @returns {Promise<{ files: string[], recordings: string[], firstFile: string | null, firstGame: number | null }>} */

@@ -11,7 +11,7 @@ import { pending } from "./pending.js";
 
 /** @param {App} app @param {HTMLButtonElement} saveAll @param {HTMLElement} newFile */
 export function mountFileList(app, saveAll, newFile) {
-  const { doc, files, survey } = app;
+  const { doc, files, survey, debug } = app;
   const [list, summary] = [html("ul", { class: "scroll" }), html("span", { class: "marks" })];
   const toggle = html(
     "button",
@@ -20,15 +20,18 @@ export function mountFileList(app, saveAll, newFile) {
     html("h3", {}, "Files"),
     summary,
   );
-  const unfold = (/** @type {boolean} */ isOpen) => {
+  // The debugger needs the room, so it has a choice of its own.
+  const choice = () => (debug.isOn ? "files while debugging" : "files");
+  const unfold = (isOpen = recall(choice()) ?? !debug.isOn) => {
     list.hidden = !isOpen;
-    set(toggle, { "aria-expanded": isOpen });
+    set(toggle, { "aria-expanded": Boolean(isOpen) });
   };
   toggle.addEventListener("click", () => {
-    unfold(Boolean(list.hidden));
-    remember("files", !list.hidden);
+    unfold(list.hidden);
+    remember(choice(), !list.hidden);
   });
-  unfold(recall("files") ?? true);
+  debug.onSubject.listen(() => unfold());
+  unfold();
   fill(part("files"), [html("header", {}, toggle, saveAll, newFile), list]);
 
   let last = "";
@@ -73,7 +76,6 @@ function rowOf({ doc, files, survey }, path) {
 
 /** @param {App} app @param {string} path */
 function makeRow({ doc, files, canvas }, path) {
-  const folder = folderOf(path);
   const open = (/** @type {MouseEvent} */ event) => {
     if (event.detail > 0) canvas.element.focus();
     return files.open(path);
@@ -88,17 +90,7 @@ function makeRow({ doc, files, canvas }, path) {
   return html(
     "li",
     { "data-path": path },
-    html(
-      "button",
-      { class: "name", click: open },
-      html(
-        "span",
-        { class: "path" },
-        folder && html("span", { class: "quiet" }, folder),
-        html("span", {}, path.slice(folder.length)),
-      ),
-      html("span", { class: "marks" }),
-    ),
+    html("button", { class: "name", click: open }, pathLabel(path), html("span", { class: "marks" })),
     html("button", { class: "discard", "aria-label": discard, title: discard, click: revert }, icon("undo")),
   );
 }
@@ -116,4 +108,11 @@ function updateRow({ children: [name, discard] }, { path, unsaved, errors, warni
 function marks(unsaved, errors, warnings) {
   const count = html("span", { class: `count ${errors > 0 ? "error" : "warning"}` }, `${errors || warnings}`);
   return [errors + warnings > 0 && count, unsaved && html("span", { class: "unsaved", title: unsaved })];
+}
+
+/** Where there is little room, the folder gives way before the name does. @param {string} path */
+export function pathLabel(path) {
+  const folder = folderOf(path);
+  const name = html("span", {}, path.slice(folder.length));
+  return html("span", { class: "path" }, folder && html("span", { class: "quiet" }, folder), name);
 }
