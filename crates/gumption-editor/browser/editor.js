@@ -130,6 +130,7 @@ class Editor {
 
   /** Turns to another file by the list. */
   async turnTo(path) {
+    if (await this.page.locator("#files ul").isHidden()) await this.button("Files").click();
     await this.file(path).click();
     await expect(this.file(path)).toHaveAttribute("aria-current", "page");
     await this.settled();

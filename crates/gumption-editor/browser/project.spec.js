@@ -137,6 +137,23 @@ test("a tree is renamed in every file, saved as one, and undone as one from any 
   await editor.shows(/tree stroll/);
 });
 
+test("a rename reaches a hundred files, and is still one undo after a reload", async ({ editor, page }) => {
+  const user = (index) => `use "lib/moves.bt"\ntree user${index}\n  sequence\n${"    run walk\n".repeat(20)}`;
+  const users = Array.from({ length: 100 }, (_, index) => [`user${index}.bt`, user(index)]);
+  await editor.open({ "user0.bt": "", ...Object.fromEntries(users), "lib/moves.bt": MOVES });
+  await caretIn(editor, "walk");
+  await editor.press("F2");
+  await answer(editor, "stroll");
+  await expect(page.locator("#files .discard:visible")).toHaveCount(101);
+  await page.reload();
+  await editor.ready();
+  await saveAll(editor);
+  expect(editor.read("user99.bt")).toBe(user(99).replaceAll("walk", "stroll"));
+  await editor.button("Undo").click();
+  await saveAll(editor);
+  for (const [path, text] of users) expect(editor.read(path)).toBe(text);
+});
+
 test("an undo across files stops at later work in one of them", async ({ editor, page }) => {
   await editor.open(PROJECT);
   await caretIn(editor, "walk");

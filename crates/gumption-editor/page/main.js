@@ -62,7 +62,8 @@ const named = address.has("file") ? null : listing.firstFile;
 const isRecording = /\.rec$/i.test(named ?? "");
 const asked = isRecording ? null : (named ?? address.get("file"));
 // There is always a document. Failing all else, it is a new file.
-for (const path of [asked, files.paths.find((file) => file.endsWith(".bt")) ?? files.paths[0], "main.bt"]) {
+const fallbacks = [files.paths.find((file) => file.endsWith(".bt")) ?? files.paths[0], "main.bt", "untitled.bt"];
+for (const path of [asked, ...fallbacks]) {
   if (path && !doc.path) await files.open(path).catch((error) => notify(error.message));
 }
 listenToKeys(app, commands);

@@ -126,7 +126,9 @@ export function mountToolbars(app, commands) {
     part("welcome").hidden = !doc.path || doc.text.trim() !== "";
     part("palette").hidden = trial.isOn || debug.isOn;
     part("node-tools").hidden = !doc.selected;
-    set(canvas.element, { "aria-busy": doc.isBusy });
+    set(canvas.element, { "aria-busy": doc.isBusy || !doc.path });
+    // Until there is a file, what is typed or added would have nowhere to go.
+    part("left").inert = part("side").inert = !doc.path;
   };
   for (const signal of [
     files.onChange,
