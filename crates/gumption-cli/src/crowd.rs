@@ -5,11 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use gumption::{Behavior, Crowd, EntityId, Kind, Node, NodeId, Options, Plain, SharedBlackboard, Tree, Value};
+use gumption::{
+    __private::Census, Behavior, Crowd, EntityId, Kind, Node, NodeId, Options, Plain, SharedBlackboard, Tree, Value,
+};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::{
+    census::CrowdStatistics,
     datum::{self, Datum},
     error::{Error, Result},
     show::names,
@@ -40,6 +43,8 @@ pub(crate) struct CrowdRun<'a> {
     pub keys: &'a [(String, Datum)],
     /// Every agent gets them.
     pub signals: &'a [TimedSignal],
+    /// Whether to look at every agent after every tick.
+    pub stats: bool,
 }
 
 /// The result of a [`CrowdRun`]. The counts of agents are from after the last tick.
@@ -64,6 +69,8 @@ pub(crate) struct Measurements {
     pub states: BTreeMap<String, u64>,
     /// The agents that had each fault.
     pub faults: BTreeMap<String, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statistics: Option<CrowdStatistics>,
 }
 
 impl CrowdRun<'_> {
@@ -81,19 +88,26 @@ impl CrowdRun<'_> {
             ProgressStyle::with_template("{bar:40.cyan/blue} tick {human_pos} of {human_len}, {eta} left")
                 .expect("the template is valid"),
         );
-        let start = Instant::now();
+        let (model, mut time) = (behavior.spawn_seeded(0), Duration::ZERO);
+        let mut census = self.stats.then(|| Census::new(model.activity()));
         pool.install(|| {
             for tick in 0..self.ticks {
+                let start = Instant::now();
                 let signals: Vec<_> = self.signals.iter().filter(|signal| signal.tick == tick).collect();
                 crowd.par_tick(self.dt, |agent, ()| {
                     signals.iter().for_each(|signal| _ = agent.signal_with(&signal.name, signal.value.clone()));
                     let mut now = StandInContext { seed: self.seed_of(agent.handle().index()), tick };
                     agent.tick_with(&mut now, Options::new().budget(self.budget));
                 });
+                time += start.elapsed();
+                if let Some(census) = &mut census {
+                    let clock = self.dt.saturating_mul((tick + 1).try_into().unwrap_or(u32::MAX));
+                    census.observe(crowd.iter().map(|(_, activity, ())| activity), clock);
+                }
                 progress.inc(1);
             }
         });
-        let seconds = start.elapsed().as_secs_f64().max(1e-9);
+        let seconds = time.as_secs_f64().max(1e-9);
         progress.finish_and_clear();
 
         Ok(Measurements {
@@ -109,6 +123,8 @@ impl CrowdRun<'_> {
             suspended: crowd.iter().filter(|(_, activity, ())| activity.is_suspended()).count() as u64,
             states: count_states(&crowd),
             faults: take_faults(&mut crowd),
+            statistics: census
+                .map(|census| CrowdStatistics::new(&census, behavior.tree(), |index| self.seed_of(index))),
         })
     }
 
@@ -123,6 +139,7 @@ impl CrowdRun<'_> {
         squad: Option<u64>,
     ) -> Result<Crowd<Plain<StandInContext>>> {
         let each = bytes_per_agent(behavior) + squad.map_or(0, |squad| BOARD_BYTES / squad);
+        let each = each + if self.stats { Census::BYTES_PER_AGENT as u64 } else { 0 };
         let bytes = self.agents.saturating_mul(each);
         let too_many = |limit: String| {
             Error::new(format!("{} agents of {each} bytes each would take more than {limit}", self.agents))

@@ -1,5 +1,6 @@
 //! The `gumption` program: runs, tests and checks behavior trees without a game.
 
+mod census;
 mod commands;
 mod crowd;
 mod draw;

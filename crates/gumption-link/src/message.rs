@@ -92,15 +92,10 @@ pub struct GameState {
     pub hits: Vec<Hit>,
     /// How many there were.
     pub hit_count: usize,
-    /// The breakpoint that holds it, if one does.
-    pub stop: Option<Stop>,
     /// The selected agent. `None` if there is none, as after the lease has run out.
     pub watched: Option<Watched>,
     /// The other agents that are watched, the one that was selected last first.
     pub others: Vec<Watched>,
-    /// How the game itself shows an entity.
-    #[serde(default)]
-    pub entities: EntityNotation,
 }
 
 /// How an entity's id is shown to people.
@@ -338,11 +333,9 @@ pub struct NodeName {
     pub index: usize,
 }
 
-/// What the page has put on a node. It holds for the selected agent only, and for its abilities.
+/// An answer that the page gives in place of a task's. It holds for the selected agent only, and for its abilities.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Mark {
-    /// Pause after a tick in which this happens.
-    Break(Trigger),
     /// The task is not called, and succeeds or fails. An action that is running gets its abort.
     Result(bool),
     /// The scorer is not called, and gives this number, before `from`, `to` and the curve.
@@ -410,17 +403,6 @@ pub enum Trigger {
     Failure,
     /// What runs at or under the node is aborted from outside it.
     Abort,
-}
-
-/// A breakpoint that was hit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stop {
-    /// As the recording numbers it.
-    pub tick: u64,
-    /// In the tree of that tick.
-    pub node: NodeName,
-    /// What happened there.
-    pub trigger: Trigger,
 }
 
 /// How the game is to go on.

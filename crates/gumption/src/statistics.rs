@@ -7,6 +7,7 @@ use gumption_nodes::{Kind, Status, utility::Choice};
 use gumption_script::diagnostic::NodeId;
 
 use crate::{
+    matching::pair_nodes,
     note::{Call, Detail, Note},
     place::Place,
     program::Program,
@@ -17,7 +18,8 @@ use crate::{
 
 /// A [`Trace`] that counts visits, results and time for each node, and how utility options fare.
 ///
-/// It can follow many agents of one behavior. It starts afresh when it meets another tree, as after a reload.
+/// It can follow many agents of one behavior. It starts afresh when it meets another tree, unless it was made to
+/// count [through reloads](Self::through_reloads).
 ///
 /// ```
 /// # use gumption::*;
@@ -34,6 +36,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct Statistics {
     tree: Option<Tree>,
+    follows_reloads: bool,
     /// By node. `None` for those that the entry cannot lead to.
     tallies: Vec<Option<Tally>>,
     ticks: u64,
@@ -88,6 +91,11 @@ impl Statistics {
         Self::default()
     }
 
+    /// As [`new`](Self::new), but at a reload each node that is still there keeps its counts.
+    pub fn through_reloads() -> Self {
+        Self { follows_reloads: true, ..Self::default() }
+    }
+
     /// The tree that the counts are about, once there has been a tick.
     pub fn tree(&self) -> Option<&Tree> {
         self.tree.as_ref()
@@ -134,17 +142,23 @@ impl Statistics {
         self.tallies[place.node().id().index()].get_or_insert_default()
     }
 
-    fn start_afresh(&mut self, program: &Program) {
-        let tallies = alloc::vec![None; program.tree.data().nodes.len()];
-        *self = Self { tree: Some(program.tree.clone()), tallies, ..Self::default() };
+    fn take_up(&mut self, program: &Program) {
+        let mut tallies = alloc::vec![None; program.tree.data().nodes.len()];
         for site in &program.sites {
-            self.tallies[site.node.index()] = Some(Tally::default());
+            tallies[site.node.index()] = Some(Tally::default());
         }
+        match self.tree.as_ref().filter(|_| self.follows_reloads) {
+            Some(tree) => pair_nodes(tree, &program.tree).into_iter().for_each(|(old, new)| {
+                tallies[new.index()] = tallies[new.index()].map(|fresh| self.tally(old).copied().unwrap_or(fresh));
+            }),
+            None => *self = Self { follows_reloads: self.follows_reloads, ..Self::default() },
+        }
+        (self.tree, self.tallies, self.last) = (Some(program.tree.clone()), tallies, None);
     }
 
     fn before(&mut self, agent: Activity<'_>, call: Call) {
         if !self.tree.as_ref().is_some_and(|tree| tree.is_clone_of(&agent.program.tree)) {
-            self.start_afresh(agent.program);
+            self.take_up(agent.program);
         }
         let mark = agent.mark();
         let last = self.last.filter(|&(at, last)| at == address(agent) && mark.follows(last)).map(|(_, last)| last);

@@ -9,7 +9,7 @@ use std::{
 
 use gumption::{
     Statistics, Tree, Value,
-    record::{Difference, Input, Recording},
+    record::{Difference, Recording},
 };
 
 use crate::{
@@ -104,16 +104,9 @@ impl Replay {
 
     fn count(&self, replay: &mut gumption::record::Replay, ticks: Range<u64>) -> Result<()> {
         replay.seek(ticks.start)?;
-        let (mut statistics, mut since) = (Statistics::new(), None);
-        for tick in ticks {
-            let before = statistics.tree().cloned();
-            let has_gap = replay.step(&mut statistics)?.is_some_and(|tick| tick.inputs.contains(&Input::Gap));
-            if has_gap && before.is_some_and(|tree| tree.to_string() != replay.tree().to_string()) {
-                since = Some(tick);
-            }
-        }
-        if let Some(tick) = since {
-            terminal::tell(format_args!("The tree changed before tick {tick}, so the counts start there.\n"));
+        let mut statistics = Statistics::through_reloads();
+        for _ in ticks {
+            replay.step(&mut statistics)?;
         }
         Ok(show::statistics::print(&statistics, self.json)?)
     }

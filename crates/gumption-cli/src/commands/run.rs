@@ -48,8 +48,8 @@ pub(crate) struct Run {
     /// Print one JSON object a tick, or one for a whole crowd or for the statistics
     #[arg(long)]
     json: bool,
-    /// Print what each node did over the whole run, in place of the trace
-    #[arg(long, conflicts_with = "agents")]
+    /// Print what each node did over the whole run, in place of the trace; for a crowd, its shares and its suspects
+    #[arg(long)]
     stats: bool,
     /// Write a recording of the run, for `replay` and `why`
     #[arg(long, value_name = "OUT", conflicts_with = "agents")]
@@ -141,7 +141,9 @@ impl Run {
 
         let (dt, budget) = (dt.unwrap_or(time::USUAL_DT), budget.unwrap_or(behavior.budget()));
         if let Some(agents) = agents {
-            let measured = CrowdRun { agents, squad, threads, ticks, dt, seed, budget, keys, signals }.run(behavior)?;
+            let measured =
+                CrowdRun { agents, squad, threads, ticks, dt, seed, budget, keys, signals, stats: self.stats }
+                    .run(behavior)?;
             let print = if self.json { terminal::write_json } else { show::crowd::print };
             return Ok(print(&mut terminal::output(), &measured)?);
         }

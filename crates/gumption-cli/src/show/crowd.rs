@@ -22,6 +22,10 @@ pub(crate) fn print(output: &mut impl Write, measured: &Measurements) -> io::Res
     writeln!(output, "{} agent-ticks per second", paint(BOLD, HumanCount(measured.agent_ticks_per_second as u64)))?;
     writeln!(output, "{:.1} bytes per agent", paint(BOLD, measured.bytes_per_agent))?;
 
+    if let Some(statistics) = &measured.statistics {
+        return super::census::print(output, statistics);
+    }
+
     writeln!(output, "\nAfter the last tick:")?;
     let largest_first = |counts: &BTreeMap<String, u64>, prefix: &str, style| {
         let row = |(name, &count): (&String, &u64)| (format!("{prefix}{}", Printable(name)), count, style);

@@ -1,5 +1,6 @@
 //! Output for people to read.
 
+mod census;
 pub(crate) mod crowd;
 pub(crate) mod names;
 pub(crate) mod statistics;

@@ -73,6 +73,12 @@ pub(crate) fn value(value: &Value) -> String {
     }
 }
 
+/// The entry first.
+pub(crate) fn subtrees(tree: &Tree) -> impl Iterator<Item = Subtree<'_>> {
+    let others = tree.subtrees().filter(|subtree| subtree.root().id() != tree.main().root().id());
+    [tree.main()].into_iter().chain(others)
+}
+
 /// Names the parts of one tree.
 pub(crate) struct Branches {
     /// The subtrees but the entry, by their roots.

@@ -2,17 +2,17 @@
 
 use std::io::{self, Write};
 
-use gumption::{Kind, Node, NodeStatistics, Statistics, Subtree, Tree};
+use gumption::{Kind, Node, NodeStatistics, Statistics, Tree};
 use serde_json::json;
 
 use super::{
-    names,
+    names::{self, subtrees},
     terminal::{self, ALERT, BOLD, CHOICE, DIM, Printable, counted, paint},
 };
 use crate::time;
 
 /// Levels that are shown by their indentation.
-const DEEPEST: usize = 40;
+pub(super) const DEEPEST: usize = 40;
 
 pub(crate) fn print(statistics: &Statistics, as_json: bool) -> io::Result<()> {
     let output = &mut terminal::output();
@@ -63,10 +63,9 @@ pub(crate) fn print(statistics: &Statistics, as_json: bool) -> io::Result<()> {
     })
 }
 
-/// The entry first.
-fn subtrees(tree: &Tree) -> impl Iterator<Item = Subtree<'_>> {
-    let others = tree.subtrees().filter(|subtree| subtree.root().id() != tree.main().root().id());
-    [tree.main()].into_iter().chain(others)
+/// For showing with no decimals. 0% and 100% are kept for never and always.
+pub(super) fn percent(share: f64) -> f64 {
+    if share > 0.0 && share < 1.0 { (share * 100.0).clamp(1.0, 99.0) } else { share * 100.0 }
 }
 
 fn row(cells: [String; 5]) -> String {
@@ -88,8 +87,7 @@ fn figures(counts: NodeStatistics) -> [String; 5] {
 
 fn remarks(node: Node<'_>, counts: NodeStatistics) -> String {
     let share = counts.share.map(|share| {
-        // 0% and 100% are kept for never and always.
-        let percent = if share > 0.0 && share < 1.0 { (share * 100.0).clamp(1.0, 99.0) } else { share * 100.0 };
+        let percent = percent(share);
         if node.kind() == Kind::State {
             let entries = counted(counts.switches, "time");
             return format!("  {}", paint(CHOICE, format!("share {percent:.0}%, entered {entries}")));

@@ -48,3 +48,38 @@ fn an_absurd_crowd_is_refused() {
         Folder::with_tree(GUARD).run(&format!("run t.bt --agents {agents}")).exits(1).says("the memory limit of 4 GB");
     }
 }
+
+#[test]
+fn statistics_give_each_choice_its_share_over_time() {
+    let tree = "tree t\n  states\n    state early\n      to late\n        on bell\n      wait 9s\n    state late\n      run nap\ntree nap\n  wait 9s";
+    let folder = Folder::with_tree(tree);
+    let command = "run t.bt --agents 1200 --ticks 8 --signal 2:bell --stats";
+    let ran = folder.run(command).exits(0);
+    let ran = ran.says("  25%          0  ██         state early").says("  75%      1,200    ██████   state late");
+    ran.says("tree nap\n  75%      1,200    wait 9s")
+        .says("stuck: none\ndithering: none\nfaulting: none\nout of budget: none");
+
+    let statistics = &folder.run(&format!("{command} --json")).lines()[0]["statistics"];
+    assert_eq!(statistics["choices"][0]["series"], json!([1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]));
+    assert_eq!(
+        statistics["nodes"][0],
+        json!({ "tree": "t", "depth": 0, "node": "states", "agents": 1200, "share": 1.0 })
+    );
+
+    let long = &folder.run("run t.bt --agents 1 --ticks 1000 --dt 1s --signal 500:bell --stats --json").lines()[0]["statistics"];
+    let series: Vec<f64> = serde_json::from_value(long["choices"][1]["series"].clone()).unwrap();
+    assert_eq!((series.len(), &long["times"][124], series[61], series[62]), (125, &json!(1000.0), 0.0, 0.5));
+}
+
+#[test]
+fn statistics_name_the_suspects() {
+    let flicker = "tree t\n  key $n int initial=0\n  parallel\n    repeat\n      sequence\n        set $n += 1\n        wait 100ms\n    \
+                   utility\n      option odd\n        consider ($n % 2 == 1)\n        running\n      option even weight=0.5\n        running";
+    for (tree, options, finding) in [
+        (flicker, "", "dithering: 4 agents, such as --seed 0: back and forth between `odd` and `even`"),
+        ("tree t\n  check $ammo > 0", "", "faulting: 4 agents, such as --seed 0: in `check $ammo > 0`, "),
+        ("tree t\n  sequence\n    success\n    success\n    running", "--budget 1", "out of budget: 4 agents"),
+    ] {
+        Folder::with_tree(tree).run(&format!("run t.bt --agents 4 --stats {options}")).exits(0).says(finding);
+    }
+}

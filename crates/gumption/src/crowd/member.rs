@@ -66,8 +66,9 @@ impl<T: Tasks> Member<'_, T> {
             Ok(steps) => (Status::Running, steps),
             Err(unsteady) => {
                 let (budget, core) = (self.allowance.min(budget.unwrap_or(self.budget).into()) as u32, &*self.row.core);
-                let is_usual =
-                    core.cursor >= self.frame_start && !core.control.has(Control::LEFTOVER | Control::SCALED);
+                let is_usual = core.cursor >= self.frame_start
+                    && core.control.pc() == 0
+                    && !core.control.has(Control::LEFTOVER | Control::SCALED);
                 // Only copies go out of line, so that the member never has to leave the registers.
                 let (status, left) = if is_usual && !self.connection.is_wanted() {
                     self.engine.finish(self.row.reborrow(), Now::at(self.clock), unsteady, context, budget, &mut trace)
@@ -172,7 +173,7 @@ impl<T: Tasks> fmt::Debug for Member<'_, T> {
     }
 }
 
-/// For an agent that has sat out frames, has a time scale or something to abort, or is being watched.
+/// For an agent that has sat out frames, is suspended, has a time scale or something to abort, or is being traced.
 #[inline(never)]
 fn finish_unusual_tick<T: Tasks>(
     engine: &Engine<T>,

@@ -115,7 +115,8 @@ impl Connection<'_> {
     #[inline(always)]
     pub(crate) fn describe(self, _: impl FnOnce() -> Badge) {}
 
-    pub(crate) fn introduce(self, _: Activity<'_>) {}
+    #[inline(always)]
+    pub(crate) fn report_if_still(self, _: Activity<'_>) {}
 
     #[inline(always)]
     pub(crate) fn report_fault(self, _: &Fault) {}

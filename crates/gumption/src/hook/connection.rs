@@ -9,7 +9,7 @@ use super::{
     badge::Badge,
     current::{Turn, current_agent},
     debugger::{Attached, Live, TracedCall},
-    flags::{ALONE, BADGE, COPY, Flags, PART, SMALL, TRACED},
+    flags::{ALONE, BADGE, COPY, Flags, PART, SMALL, STILL, TRACED},
     mirror::Mirror,
 };
 use crate::{
@@ -79,14 +79,21 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// Gives the mirror its first copy of an agent that has just been described, since the game may be paused.
+    /// After a lone agent has been described. A game that has paused itself may do that and nothing else.
     #[inline(always)]
-    pub(crate) fn introduce(self, agent: Activity<'_>) {
-        if let Some((_, mirror)) = self.link.filter(|_| self.flags & BADGE != 0)
-            && mirror.with_record(self.slot.into(), |record| record.is_known && record.copied_at.is_none())
-                == Some(true)
-        {
-            mirror.update(self.slot.into(), agent, COPY);
+    pub(crate) fn report_if_still(self, agent: Activity<'_>) {
+        if self.flags & (BADGE | STILL) == BADGE | STILL {
+            self.copy_now(agent);
+        }
+    }
+
+    #[cold]
+    fn copy_now(self, agent: Activity<'_>) {
+        let slot = self.slot.into();
+        if let Some((_, mirror)) = self.link.filter(|(_, mirror)| mirror.flags(slot) & (BADGE | PART) == 0) {
+            mirror.update(slot, agent, COPY);
+            // If a tick comes after all, that is the one to copy.
+            mirror.set(slot, COPY);
         }
     }
 

@@ -46,7 +46,6 @@ impl Marks {
             let answer = match *mark {
                 Mark::Result(result) => Forced::Result(result),
                 Mark::Score(score) => Forced::Score(score),
-                Mark::Break(_) => continue,
             };
             self.answers.extend(sites_of(program, node)?.into_iter().map(|site| (site, answer)));
         }

@@ -12,7 +12,7 @@ use gumption_link::{
 };
 
 use super::{reload::reload, state::LinkState};
-use crate::{behavior::Behavior, hook::lock, task::Tasks};
+use crate::{behavior::Behavior, task::Tasks};
 
 /// Lets `gumption edit` watch this game's agents, stop at breakpoints, force results and reload trees.
 ///
@@ -73,7 +73,6 @@ impl DebugLink {
     /// For `bevy_gumption`, whose entity ids mean nothing as numbers.
     #[doc(hidden)]
     pub fn show_bevy_entities(&self) {
-        *lock(&self.0.entities) = EntityNotation::Bevy;
         self.0.page.names.set_notation(EntityNotation::Bevy);
     }
 

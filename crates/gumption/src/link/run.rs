@@ -80,6 +80,11 @@ impl Control {
         next.inspect(|&at| self.move_to(at)).is_some()
     }
 
+    pub(super) fn retain_hits_ahead(&mut self, is_kept: impl Fn(&FoundHit) -> bool) {
+        let hits = core::mem::take(&mut self.hits).into_iter();
+        self.hits = hits.filter(|(at, hit)| !self.is_ahead(*at) || is_kept(hit)).collect();
+    }
+
     fn move_to(&mut self, stop: AgentTick) {
         self.hits.retain(|(at, _)| at.agent == stop.agent && at.tick >= stop.tick);
         (self.stopped_at, self.other_hits) = (Some(stop), 0);

@@ -12,9 +12,7 @@ use std::{sync::Mutex, thread, time::Instant};
 use gumption_link::{
     Listing,
     board::{SquadSearch, SquadsFound},
-    message::{
-        Breakpoint, CrowdStatistics, Cursor, EntityNotation, Found, GameState, LEASE, Mark, NodeName, Search, Snapshot,
-    },
+    message::{Breakpoint, CrowdStatistics, Cursor, Found, GameState, LEASE, Mark, NodeName, Search, Snapshot},
 };
 
 use super::{
@@ -26,6 +24,7 @@ use super::{
     search,
     squads::{self, HolderNaming},
     survey::Survey,
+    ticks::FoundHit,
     tracing::Tracing,
     watch::{BreakpointsFor, Sight, Watch},
 };
@@ -41,7 +40,6 @@ pub(super) struct LinkState {
     pub watch: Watch,
     pub boards: Boards,
     pub checks: Checks,
-    pub entities: Mutex<EntityNotation>,
     sampler: Sampler,
     holders: HolderNaming,
     lease_ends: Mutex<Option<Instant>>,
@@ -52,8 +50,8 @@ pub(super) struct LinkState {
 
 impl LinkState {
     pub(super) fn new(listing: Listing) -> Self {
-        let (page, watch, boards, checks, entities, sampler, holders, lease_ends, attachments) = Default::default();
-        Self { page, watch, boards, checks, entities, sampler, holders, lease_ends, attachments, _listing: listing }
+        let (page, watch, boards, checks, sampler, holders, lease_ends, attachments) = Default::default();
+        Self { page, watch, boards, checks, sampler, holders, lease_ends, attachments, _listing: listing }
     }
 
     /// Lists another behavior.
@@ -83,19 +81,7 @@ impl LinkState {
             self.watch.look(&self.page, cursors, still_for);
         self.sample();
         self.holders.refresh(&self.page);
-        let entities = *lock(&self.entities);
-        GameState {
-            behaviors,
-            is_paused,
-            still_for,
-            stopped_at,
-            hits,
-            hit_count,
-            stop: None,
-            watched: selected,
-            others,
-            entities,
-        }
+        GameState { behaviors, is_paused, still_for, stopped_at, hits, hit_count, watched: selected, others }
     }
 
     fn sample(&self) {
@@ -166,7 +152,10 @@ impl LinkState {
         let marks: Vec<_> = self.attachments().iter().map(|attachment| attachment.newest_marks()).collect();
         let whom = |any_agent| if any_agent { BreakpointsFor::Anybody } else { BreakpointsFor::Selected };
         let all = marks.iter().flat_map(|marks| &marks.breakpoints).map(|breakpoint| whom(breakpoint.any_agent));
-        self.watch.set_breakpoints(&self.page, all.max().unwrap_or_default());
+        let is_set = |hit: &FoundHit| {
+            hit.behavior != behavior || wanted.iter().any(|own| (&own.node, own.trigger) == (&hit.node, hit.trigger))
+        };
+        self.watch.set_breakpoints(&self.page, all.max().unwrap_or_default(), is_set);
         Ok(refusals)
     }
 

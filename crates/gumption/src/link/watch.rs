@@ -103,8 +103,10 @@ impl Watch {
         }
     }
 
-    pub(super) fn set_breakpoints(&self, page: &Page, breakpoints: BreakpointsFor) {
+    /// `is_set` says whether the breakpoint of a hit is still there.
+    pub(super) fn set_breakpoints(&self, page: &Page, breakpoints: BreakpointsFor, is_set: impl Fn(&FoundHit) -> bool) {
         let state = &mut *lock(&self.state);
+        state.control.retain_hits_ahead(is_set);
         state.breakpoints = breakpoints;
         state.set_flags(page);
     }

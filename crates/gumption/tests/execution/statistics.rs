@@ -37,6 +37,22 @@ fn each_node_has_its_visits_results_and_time() {
 }
 
 #[test]
+fn counts_start_afresh_at_a_reload_unless_they_are_to_go_through_it() {
+    let tree = |text| gumption::Tree::parse(text).unwrap();
+    let mut behavior =
+        gumption::Behavior::<gumption::Plain<()>>::new(&tree("tree main\n  sequence\n    wait 200ms")).unwrap();
+    let (mut agent, mut fresh, mut kept) = (behavior.spawn(), Statistics::new(), Statistics::through_reloads());
+    for tick in 0..10 {
+        if tick == 6 {
+            behavior.reload(&tree("tree main\n  sequence\n    success\n    wait 200ms")).unwrap();
+        }
+        agent.tick_with(ms(100), &mut (), Options::new().trace((&mut fresh, &mut kept)));
+    }
+    let row = |counts: &Statistics| (counts.ticks(), of(counts, "wait").successes, of(counts, "success").successes);
+    assert_eq!([row(&fresh), row(&kept)], [(4, 2, 2), (10, 5, 2)]);
+}
+
+#[test]
 fn options_have_a_share_and_switches() {
     let root = "utility hold=0s\n  option work weight=0.5\n   dig\n  option play\n   consider fun\n   hop!\n  \
                 option cheat\n   failure\n  option nap weight=0.1\n   doze";

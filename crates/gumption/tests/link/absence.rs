@@ -43,7 +43,7 @@ fn a_slow_page_gets_only_the_latest_ticks() {
             rig.find("");
         }
     }
-    let watched = rig.game.look(cursor).unwrap().watched.unwrap();
+    let watched = rig.game.look_since(vec![cursor]).unwrap().watched.unwrap();
     assert!(watched.is_new && watched.recording.len() < 1_100_000, "{}", watched.recording.len());
     let ticks = gumption::record::Recording::from_bytes(&watched.recording).unwrap().ticks();
     assert!(ticks.start > 0 && ticks.end == 30_001, "{ticks:?}");
@@ -53,7 +53,7 @@ fn a_slow_page_gets_only_the_latest_ticks() {
 fn the_link_stays_open_as_long_as_its_behavior_and_then_leaves_nothing() {
     let Rig { link, behavior, game, folder } = Rig::new(GUARD);
     drop(link);
-    assert_eq!(game.look(Default::default()).unwrap().behaviors[0].name, "guard");
+    assert_eq!(game.look_since(Vec::new()).unwrap().behaviors[0].name, "guard");
     drop(behavior);
     eventually(|| folder.path().read_dir().unwrap().count() == 1);
     assert_eq!(Directory::at(folder.path()).games(), []);

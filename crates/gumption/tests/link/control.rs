@@ -13,10 +13,10 @@ use crate::support::*;
 fn stops(node: usize, trigger: Trigger) -> Vec<u64> {
     let rig = Rig::new(GUARD);
     let mut agent = rig.watched();
-    rig.mark(&[(node, Mark::Break(trigger))]);
+    rig.break_at(&[(node, trigger, Whom::Selected, "")]);
     let stops = (0..8).filter_map(|tick| {
         agent.tick(SECOND, &mut Body { sees: (3..5).contains(&tick), ..Body::default() });
-        let stop = rig.look().stop;
+        let stop = rig.look().hits.pop();
         assert_eq!(rig.link.is_paused(), stop.is_some());
         rig.game.run(Run::Free).unwrap();
         stop.inspect(|stop| assert_eq!((stop.node.index, stop.trigger), (node, trigger))).map(|stop| stop.tick)
@@ -43,12 +43,12 @@ fn each_kind_of_breakpoint_stops_in_its_own_ticks() {
 fn a_reset_is_recorded_and_its_abort_stops_the_next_tick() {
     let rig = Rig::new(GUARD);
     let (mut agent, mut body) = (rig.watched(), Body { sees: true, ..Body::default() });
-    rig.mark(&[(CHASE, Mark::Break(Trigger::Abort))]);
+    rig.break_at(&[(CHASE, Trigger::Abort, Whom::Selected, "")]);
     agent.tick(SECOND, &mut body);
     agent.reset(&mut body);
     assert!(!rig.link.is_paused());
     agent.tick(SECOND, &mut body);
-    assert_eq!(rig.look().stop.unwrap().tick, 1);
+    assert_eq!(rig.look().hits[0].tick, 1);
 
     let mut replay = rig.recording().replay().unwrap();
     replay.seek(1).unwrap();
@@ -59,7 +59,7 @@ fn a_reset_is_recorded_and_its_abort_stops_the_next_tick() {
 fn a_game_that_never_asks_is_held_in_the_tick_and_steps_one_at_a_time() {
     let rig = Rig::new(GUARD);
     let mut agent = rig.watched_and_held();
-    rig.mark(&[(ROUNDS, Mark::Break(Trigger::Success))]);
+    rig.break_at(&[(ROUNDS, Trigger::Success, Whom::Selected, "")]);
     let (returned, returns) = mpsc::channel();
     let game = thread::spawn(move || {
         for tick in 0..4 {
@@ -73,11 +73,60 @@ fn a_game_that_never_asks_is_held_in_the_tick_and_steps_one_at_a_time() {
     rig.game.run(Run::Step).unwrap();
     eventually(|| rig.look().is_paused);
     assert_eq!((rig.recording().ticks(), returns.try_iter().collect()), (0..3, vec![1]));
-    assert_eq!(rig.look().stop, None);
+    assert_eq!(rig.look().hits, []);
 
-    rig.mark(&[]);
+    rig.break_at(&[]);
     rig.game.run(Run::Free).unwrap();
     game.join().unwrap();
+}
+
+#[test]
+fn steps_take_every_tick_though_the_game_makes_two_between_its_questions() {
+    for breakpoints in
+        [&[][..], &[(SEES, Trigger::Start, Whom::Selected, "")], &[(ROUNDS, Trigger::Start, Whom::Anybody, "")]]
+    {
+        let rig = Rig::new(GUARD);
+        let (mut agent, mut made) = (rig.watched(), 0);
+        rig.break_at(breakpoints);
+        for tick in 0..7 {
+            rig.game.run(Run::Step).unwrap();
+            while !rig.link.is_paused() {
+                (0..2).for_each(|_| _ = agent.tick(SECOND, &mut Body::default()));
+                made += 2;
+            }
+            let state = rig.look();
+            assert_eq!((state.stopped_at.unwrap().tick, made), (tick, tick / 2 * 2 + 2));
+            assert!(state.is_paused && state.hits.iter().all(|hit| hit.tick == tick));
+        }
+    }
+}
+
+#[test]
+fn resuming_misses_no_breakpoint_that_the_agent_hit_before_the_game_asked() {
+    let rig = Rig::new(GUARD);
+    let mut agent = rig.watched();
+    rig.break_at(&[(ROUNDS, Trigger::Start, Whom::Selected, "")]);
+    (0..4).for_each(|_| _ = agent.tick(SECOND, &mut Body::default()));
+    let stops = [(); 3].map(|()| {
+        let state = rig.look();
+        rig.game.run(Run::Free).unwrap();
+        (state.is_paused, state.hits.iter().map(|hit| hit.tick).collect::<Vec<_>>())
+    });
+    assert_eq!(stops, [(true, vec![0]), (true, vec![2]), (false, vec![])]);
+
+    (0..4).for_each(|_| _ = agent.tick(SECOND, &mut Body::default()));
+    rig.break_at(&[]);
+    rig.game.run(Run::Free).unwrap();
+    assert!(!rig.link.is_paused(), "a breakpoint that is gone stops nothing");
+}
+
+#[test]
+fn a_step_ends_when_its_agent_goes() {
+    let rig = Rig::new(GUARD);
+    let agent = rig.watched();
+    rig.game.run(Run::Step).unwrap();
+    drop(agent);
+    assert!(rig.look().watched.unwrap().is_gone && rig.link.is_paused());
 }
 
 #[test]
@@ -139,7 +188,7 @@ fn the_recording_comes_in_pieces_that_fit_and_the_games_own_trace_goes_on() {
             let trace = |event: Event<'_>| events.push(format!("{event:?}"));
             agent.tick_with(SECOND, &mut Body { sees: tick % 7 > 3, ..Body::default() }, Options::new().trace(trace));
         }
-        let watched = rig.game.look(cursor).unwrap().watched.unwrap();
+        let watched = rig.game.look_since(vec![cursor]).unwrap().watched.unwrap();
         assert_eq!(watched.is_new, tick == 0);
         bytes.extend(watched.recording);
         cursor = watched.cursor;

@@ -1,5 +1,5 @@
 use gumption::{Badge, Crowd};
-use gumption_link::message::Search;
+use gumption_link::message::{Mark, Search};
 
 use crate::support::*;
 
@@ -18,15 +18,15 @@ fn crowd(rig: &Rig, size: usize) -> Crowd<Mind, Body> {
 }
 
 #[test]
-fn a_large_crowd_becomes_known_a_part_at_a_time_and_can_be_searched() {
+fn a_large_crowd_is_known_after_one_frame_and_can_be_searched() {
     let rig = Rig::new(GUARD);
     let mut crowd = crowd(&rig, 25_000);
-    let known = [(); 4].map(|()| {
+    let known = [(); 2].map(|()| {
         let known = rig.find("").known;
         frame(&mut crowd);
         known
     });
-    assert_eq!(known, [0, 10_000, 20_000, 25_000]);
+    assert_eq!(known, [0, 25_000]);
 
     let found = rig.find("GUARD chase");
     assert_eq!((found.matching, found.listed.len(), found.mapped.len()), (6250, 10, 10));
@@ -97,36 +97,16 @@ fn a_lone_agent_is_the_same_one_after_a_rollback_and_a_load() {
 }
 
 #[test]
-fn sleepers_are_listed_and_only_the_watched_one_wakes() {
-    let rig = Rig::new("tree main\n  wait 99s");
+fn sleepers_are_listed_and_wake_only_for_a_forced_result() {
+    let rig = Rig::new("tree main\n  doze");
     let mut crowd = crowd(&rig, 3);
     crowd.set_sleeping(true);
     frame(&mut crowd);
     let mut turns = || crowd.tick(SECOND, |agent, body| _ = agent.tick(body)).turns;
     rig.find("");
-    assert_eq!((turns(), rig.find("wait").matching), (0, 3));
+    assert_eq!((turns(), rig.find("doze").matching), (0, 3));
     rig.game.watch(Some(2)).unwrap();
+    assert_eq!((turns(), rig.game.snapshot(2).unwrap().is_current), (0, true));
+    rig.mark(&[(0, Mark::Result(false))]);
     assert_eq!((turns(), rig.recording().ticks()), (1, 0..1));
-}
-
-#[test]
-fn being_watched_changes_nothing() {
-    let rig = Rig::new(GUARD);
-    let mut seen = crowd(&rig, 40);
-    let mut unseen = Crowd::new(&build(rig.behavior.tree()));
-    seen.iter().for_each(|(.., body)| _ = unseen.spawn(body.clone()));
-    for round in 0..30 {
-        if let Some(agent) = rig.find("").listed.get(round % 5) {
-            rig.game.watch(Some(agent.id)).unwrap();
-        }
-        for crowd in [&mut seen, &mut unseen] {
-            crowd.set_budget(Some(70));
-            crowd.tick(SECOND, |agent, body| {
-                body.sees = (round + agent.handle().index()) % 7 < 3;
-                agent.tick(body);
-            });
-        }
-        assert_eq!(seen.state_hash(), unseen.state_hash());
-    }
-    assert!(seen.iter().zip(unseen.iter()).all(|(one, other)| one.2 == other.2));
 }
