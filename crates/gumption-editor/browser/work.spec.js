@@ -95,6 +95,19 @@ test("undo outlasts a visit to another file and a reload, and so does the versio
   }
 });
 
+test("a text that is not the disk's is never called saved", async ({ editor, page }) => {
+  await editor.open({ "nap.bt": NAP });
+  await editor.text.fill(`${NAP}# mine`);
+  editor.write("nap.bt", `${NAP}# theirs`);
+  await expect(editor.button("Keep mine")).toBeVisible();
+  await editor.button("Undo").click();
+  await editor.shows(NAP);
+  await expect(page.locator("#state")).toHaveText("Unsaved changes");
+  await editor.text.fill(`${NAP}# theirs`);
+  await expect(page.locator("#state")).toHaveText("Saved");
+  await expect(page.locator("#banners")).toBeEmpty();
+});
+
 test("a file is found as it was left, and quick keys reach the file that they were meant for", async ({
   editor,
   page,

@@ -33,7 +33,7 @@ export class FileBuffer {
   }
 
   get isUnsaved() {
-    return this.text !== this.base.text || (this.isNew && this.base.version === null);
+    return this.text !== this.base.text || this.clash !== undefined || (this.isNew && this.base.version === null);
   }
 
   /** Changes with the same `gesture` in a row are one step. @param {string} text @param {{ line?: number, gesture?: unknown, group?: Group }} [how] `line` is selected by the undo. */
@@ -59,6 +59,7 @@ export class FileBuffer {
   #become(text, gesture, group) {
     this.text = text;
     this.#gesture = gesture;
+    if (text === this.clash?.text) [this.base, this.clash] = [this.clash, undefined];
     if (group) this.partners = [...new Set([...this.partners, ...group.paths])];
     if (!this.isUnsaved) this.partners = [];
   }
