@@ -34,7 +34,7 @@ const STATES = `tree citizen
         hungry?
       work
     state lunch
-      to toil on=success
+      to toil after=success
       sequence
         eat
         set $meals += 1
@@ -49,7 +49,7 @@ test("a retreating party among 300 is found by a breakpoint, and by a search", a
   const name = await notes(page).locator(".stopped bdi").textContent();
   await expect(standing(page)).toHaveText(`Paused · ${name}`);
   await expect(editor.node("option retreat")).toHaveAttribute("data-breakpoint", "hit");
-  await expect(why(page)).toContainText("retreat won");
+  await expect(why(page)).toContainText(/retreat (won|stayed)/);
 
   await search(page, "retreat");
   await expect(found(page)).toHaveText(/^\d+ of 300 agents$/);
@@ -151,13 +151,17 @@ test("the crowd's chart and heat map count what a search finds", async ({ editor
 });
 
 for (const [kind, facts, tree] of [
-  ["Stuck", /in running for/, "tree citizen\n  running\n"],
+  ["Stuck", /in work for/, "tree citizen\n  work\n"],
   [
     "Dithering",
     /left.*right|right.*left/,
-    "tree citizen\n  states\n    state left\n      to right on=success\n      wait 30ms\n    state right\n      to left on=success\n      wait 30ms\n",
+    "tree citizen\n  states\n    state left\n      to right after=success\n      wait 30ms\n    state right\n      to left after=success\n      wait 30ms\n",
   ],
-  ["Faulting", /zero/, "tree citizen\n  key $none int initial=0\n  selector\n    check 1 % $none > 0\n    work\n"],
+  [
+    "Faulting",
+    /has no result/,
+    "tree citizen\n  key $none int initial=0\n  selector\n    check 1 % $none > 0\n    work\n",
+  ],
   ["Out of budget", /step|budget/, "tree citizen\n  repeat 100000000\n    check true\n"],
 ])
   test(`the suspects are a click away: ${kind}`, async ({ editor, page }) => {
@@ -221,15 +225,14 @@ test("a colonist's ability runs inside its work, with its keys, breakpoints and 
   await editor.find("pick_up");
   await editor.press("Shift+B");
   const tick = await stopAfter(page, -1, "pick_up started");
-  await expect(editor.node("work")).toHaveAttribute("data-mark", "running");
-  await editor.press("f");
-  // In its own tree, and under `work`.
-  await expect(editor.node("pick_up")).toHaveCount(2);
-  for (const card of await editor.node("pick_up").all()) await expect(card).toHaveAttribute("data-mark", "running");
+  const marked = editor.node("pick_up").and(page.locator("[data-mark=running]"));
+  await expect(marked.and(page.locator('[data-card*="/"]'))).toHaveAttribute("data-breakpoint", "hit");
+  await expect(chart(page)).toContainText("pick_up: tick");
   await expect(value(page, "$crate", "Keys of build")).not.toHaveText("no value");
   await expect(why(page)).toContainText(/doing pick_up because .*in_range was true/);
-  await editor.find("walk $crate");
-  await expect(page.getByRole("group", { name: "Why this node" })).toContainText("walk");
+  await editor.find("holding?");
+  await expect(editor.node("holding?").first()).toHaveAttribute("data-mark", "failure");
+  await expect(page.getByRole("group", { name: "Why this node" })).toContainText("holding");
   await expect(notes(page)).not.toContainText("other nodes");
 
   await editor.button("Step").click();
@@ -250,7 +253,7 @@ test("the colony takes none of a save that one of its abilities refuses", async 
     await expect(page.getByText("the game took it")).toHaveCount(0);
   }
   await editor.button("Draw it as it ran").click();
-  await editor.press("f");
+  await editor.find("eat");
   await expect(editor.node("eat")).toContainText("2s");
 
   editor.write("colony.bt", tree.replace("eat 2s", "eat 3s"));

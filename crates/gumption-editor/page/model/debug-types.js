@@ -63,6 +63,7 @@
  * @property {string} request
  * @property {Keys} keys
  * @property {Keys} changes
+ * @property {number} naming
  * @property {boolean} differs
  */
 

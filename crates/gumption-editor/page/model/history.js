@@ -19,6 +19,12 @@ const PLAY_MILLISECONDS = 120;
 /** Whether the server does not know the session, as after its restart. @param {unknown} error */
 export const isForgotten = (error) => error instanceof ServerError && error.status === 404;
 
+/** The agent's own, and its abilities'. @param {View | null | undefined} view */
+const treesOf = (view) => (view ? [view, ...view.abilities] : []);
+
+/** Whether the text has other nodes or settings than what ran. @param {View | null | undefined} view */
+export const differs = (view) => treesOf(view).some((tree) => tree.differs);
+
 export class History {
   /** @type {TickRange | undefined} */
   tape;
@@ -230,18 +236,19 @@ export class History {
     const [{ tick, span }, edition] = [this, this.tape?.edition];
     /** @type {View | null} */
     const view = await call("view", { session, edition, tick, from: this.#from, span, node, heat });
+    if (session !== this.#session || edition !== this.tape?.edition) return;
     // The crowd's figures are of the game's newest tree.
     const isAsRun =
-      view?.differs && !this.#isCrowdHeat && (this.#wantsAsRun ?? (tick !== undefined || !this.#isEditing()));
+      differs(view) && !this.#isCrowdHeat && (this.#wantsAsRun ?? (tick !== undefined || !this.#isEditing()));
+    this.#host(view?.abilities ?? []);
     const { folds } = this.#doc;
-    const drawn = isAsRun ? JSON.stringify([view.naming, folds]) : "";
+    const drawn = isAsRun ? JSON.stringify([treesOf(view).map(({ naming }) => naming), folds]) : "";
     const isNew = drawn !== this.#drawn;
     const outline = isNew && drawn && (await call("outline-as-run", { session, edition, tick: view?.tick, folds }));
     if (session !== this.#session || edition !== this.tape?.edition) return;
     if (isNew) this.#drawTree(drawn, outline ? new Outline(outline) : undefined);
     this.view = view ?? undefined;
     if (view && this.#shouldWiden(view)) [this.span, this.#isStale] = [2 * this.span, true];
-    this.#host(view?.abilities ?? []);
     this.#show();
   }
 

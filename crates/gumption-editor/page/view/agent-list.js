@@ -34,7 +34,7 @@ export function agentList(app) {
   const search = html("input", {
     id: "find-agent",
     type: "search",
-    placeholder: "Name, branch or $key > 5",
+    placeholder: "Name, branch, $key > 5",
     title: SEARCH_HELP,
     "aria-label": "Find an agent",
     spellcheck: "false",
@@ -59,7 +59,7 @@ export function agentList(app) {
   const update = (element, agent) => {
     const [[dot, name, doing, facts], { sight }] = [element.children, debug];
     const behavior = sight?.behaviors.find(([id]) => id === agent.behavior)?.[1];
-    const way = [...agent.path, agent.doing].filter((step, index, all) => step && step !== all[index - 1]);
+    const way = [...new Set([...agent.path, agent.doing])].filter(Boolean);
     set(element, {
       "aria-selected": agent.id === sight?.agent?.id,
       "data-recorded": sight?.recorded.some(({ id }) => id === agent.id),

@@ -2,6 +2,7 @@
 
 import { nameOf } from "../model/agents.js";
 import { CROWD_MEASURES, MEASURES } from "../model/heat.js";
+import { differs } from "../model/history.js";
 import { forcedWord, UNFORCED } from "../model/marks.js";
 import { counted, html, part, prose, refill, set, write } from "./dom.js";
 
@@ -58,10 +59,15 @@ export function mountDebugNotes(app) {
     overlay.onChange.send();
   };
   for (const signal of [debug.onChange, history.onChange, nodeMarks.onChange, app.files.onChange]) signal.listen(show);
-  debug.onStop.listen(() => {
-    const card = doc.outline.find(debug.stop?.node ?? "");
-    const isTyping = document.activeElement?.matches("input:not([type=range]), textarea");
-    if (card && !isTyping && history.tick === undefined) doc.pick(card);
+  debug.onStop.listen(async () => {
+    // An ability's node is shown inside its worker, for which the picture may have to open.
+    const { stop } = debug;
+    await history.refresh();
+    await doc.settled();
+    const [isTyping, node] = [document.activeElement?.matches("input:not([type=range]), textarea"), stop?.node ?? ""];
+    const inside = history.view?.abilities.map(({ host }) => doc.outline.byId.get(`${host}/${node}`)).find(Boolean);
+    const card = inside ?? doc.outline.find(node);
+    if (card && !isTyping && history.tick === undefined && stop?.tick === debug.stop?.tick) doc.pick(card);
   });
   mountLegend(app);
 }
@@ -80,7 +86,6 @@ function notesOf({ files, debug, nodeMarks }) {
   const next = isElsewhere
     ? stop
     : [...hits.slice(stop && hits.indexOf(stop)), ...hits].find((hit) => hit.agent.id !== agent?.id);
-  const stale = view?.abilities.find(({ differs }) => differs);
   /** @type {(Note | false | null | undefined | "" | 0)[]} */
   const notes = [
     stop && {
@@ -126,7 +131,7 @@ function notesOf({ files, debug, nodeMarks }) {
       text: "This file is not the tree that runs.",
       actions: [["Open that", () => debug.goHome()]],
     },
-    view?.differs &&
+    differs(view) &&
       (history.isAsRun
         ? {
             tone: "note",
@@ -141,11 +146,6 @@ function notesOf({ files, debug, nodeMarks }) {
             text: "This tick ran with other nodes or settings than the text has.",
             actions: [action("Draw it as it ran", () => history.drawAsRun(true))],
           }),
-    stale && {
-      tone: "hint",
-      text: "The tree {} ran with other nodes or settings than the text has.",
-      name: stale.tree,
-    },
     sight?.isWatching &&
       forced && {
         tone: "forced",

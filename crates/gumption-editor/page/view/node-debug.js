@@ -56,6 +56,7 @@ export function mountNodeDebug({ doc, debug, nodeMarks }, element) {
   };
   const here = html("button", { class: "here", click: lookFor });
   const breaks = row("Stop when it", ...triggers.map(({ button }) => button));
+  breaks.classList.add("wide");
   const force = row("Force", ...results.map(({ button }) => button));
 
   const [title, absent, figures] = [html("h3"), html("p", { class: "quiet" }), html("dl")];

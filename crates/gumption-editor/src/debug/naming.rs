@@ -35,8 +35,8 @@ impl Namer {
     }
 
     /// A file that the tree is not in names none of its nodes, however like them its own are.
-    pub(super) fn name(&mut self, tree: &Tree, home: Option<&TreeFiles>) -> Arc<Naming> {
-        let is_home = |marked: &&Arc<Marked>| home.is_some_and(|home| home.has(&marked.path));
+    pub(super) fn name<'a>(&mut self, tree: &Tree, homes: impl IntoIterator<Item = &'a TreeFiles>) -> Arc<Naming> {
+        let is_home = |marked: &&Arc<Marked>| homes.into_iter().any(|home| home.has(&marked.path));
         let Some(marked) = self.marked.as_ref().filter(is_home) else { return Arc::default() };
         let known = self.namings.iter().rposition(|(known, _)| is_same_tree(known, tree));
         let naming = known.map(|index| self.namings.remove(index).1).unwrap_or_else(|| {

@@ -5,6 +5,7 @@ use std::{collections::VecDeque, ops::Range, sync::Arc};
 use gumption::{__private::is_same_tree, Event, EventKind, Kind, Node, Place, Status, Tree, record::Replay};
 use serde::Serialize;
 
+use super::spans::Spans;
 use crate::frame;
 
 /// The most pieces that a lane is told in.
@@ -22,6 +23,8 @@ struct TickEntry {
     /// The branch and the leaves.
     lanes: [Arc<str>; 2],
     notch: Option<Marker>,
+    /// Its events' alone. Among abilities, another tree is only the next ability.
+    notch_in_worker: Option<Marker>,
     is_scored: bool,
 }
 
@@ -106,6 +109,7 @@ impl Timeline {
             tree: replay.tree().clone(),
             lanes: [0, 1].map(|lane| shared(lane).unwrap_or_else(|| names[lane].as_str().into())),
             notch: notches.into_iter().flatten().max(),
+            notch_in_worker: summary.notch,
             is_scored: summary.is_scored,
         });
     }
@@ -133,20 +137,26 @@ impl Timeline {
     }
 
     /// Of many ticks it takes every so-manyth, though it leaves out no kind of notch for a lesser.
-    pub(super) fn chart(&self, ticks: Range<u64>) -> Chart<'_> {
+    ///
+    /// Where a worker runs an ability, the action is the ability's.
+    pub(super) fn chart<'a>(&'a self, ticks: Range<u64>, abilities: Option<&'a Self>, spans: &Spans) -> Chart<'a> {
+        let inner = |tick| abilities?.at(spans.within(tick).last()?.1);
+        let notch = |tick| self.at(tick)?.notch.max(inner(tick).and_then(|entry| entry.notch_in_worker));
         let stride = (ticks.end.saturating_sub(ticks.start) / RESOLUTION + 1).next_power_of_two();
         let mut chart = Chart { lanes: Default::default(), notches: Vec::new() };
         // The same ticks from one chart to the next, so that it does not flicker.
         for column in (ticks.start / stride * stride..ticks.end).step_by(stride as usize) {
             let (start, end) = (column.max(ticks.start), (column + stride).min(ticks.end));
             let Some(entry) = self.at(start) else { continue };
-            for (spans, name) in chart.lanes.iter_mut().zip(&entry.lanes) {
+            let action =
+                inner(start).map(|inner| &inner.lanes[1]).filter(|name| !name.is_empty()).unwrap_or(&entry.lanes[1]);
+            for (spans, name) in chart.lanes.iter_mut().zip([&entry.lanes[0], action]) {
                 match spans.last_mut() {
                     Some((_, last_end, last)) if *last == &**name => *last_end = end,
                     _ => spans.push((start, end, name)),
                 }
             }
-            let notches = (start..end).filter_map(|tick| Some((tick, self.at(tick)?.notch?)));
+            let notches = (start..end).filter_map(|tick| Some((tick, notch(tick)?)));
             chart.notches.extend(notches.max_by_key(|&(_, notch)| notch));
         }
         chart

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, ops::Range, time::Instant};
 
-use gumption::__private::{RecordingBuffer, ReplaySnapshot};
+use gumption::{
+    __private::{RecordingBuffer, ReplaySnapshot},
+    Tree,
+};
 use gumption_link::message::{AgentInfo, Snapshot, Watched};
 
 use super::{history::History, spans::Spans, tree_files::TreeFiles};
@@ -81,6 +84,16 @@ impl Track {
 
     pub(super) fn home(&self) -> Option<&TreeFiles> {
         self.homes.get(&self.agent.behavior)
+    }
+
+    /// Those of the abilities that a tick shows, or with none those that it stands in.
+    pub(super) fn ability_trees(&self, tick: Option<u64>) -> Vec<&Tree> {
+        let Some(tick) = tick else {
+            return self.standing.iter().filter_map(|standing| Some(standing.ability()?.1.tree())).collect();
+        };
+        let made = self.spans.within(tick);
+        let waiting = self.spans.last_before(tick).filter(|_| made.is_empty());
+        made.into_iter().chain(waiting).filter_map(|(_, inner)| self.abilities.history.as_ref()?.tree(inner)).collect()
     }
 
     /// Returns whether it is another than before.

@@ -1,6 +1,6 @@
 //! Tells the page of one tick of a track, in the names that its text has for nodes.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use gumption::{__private::ReplaySnapshot, Explainer, Explanation, Node, Status, Tree, record::Names};
 use gumption_link::message::AbilitySpan;
@@ -51,6 +51,8 @@ struct Ability {
     request: String,
     keys: Keys,
     changes: Keys,
+    /// As for the worker's own tree.
+    naming: u64,
     differs: bool,
 }
 
@@ -82,7 +84,9 @@ impl View<'_> {
             abilities: Vec::new(),
         };
         let from = request.from.unwrap_or(u64::MAX).min(ticks.end.saturating_sub(request.span)).max(ticks.start);
-        let chart = json!(history.timeline.chart(from..from.saturating_add(request.span).min(ticks.end)));
+        let charted = from..from.saturating_add(request.span).min(ticks.end);
+        let abilities = track.abilities.history.as_ref().map(|history| &history.timeline);
+        let chart = json!(history.timeline.chart(charted, abilities, &track.spans));
 
         let host = |span: &AbilitySpan| {
             let node = marks::node_named(&tree, &span.node)?.id();
@@ -148,6 +152,7 @@ impl View<'_> {
             request: span.name.clone(),
             keys: frame.keys.clone(),
             changes,
+            naming: naming.number,
             differs: naming.differs,
         });
         whole.frame.adopt(host, frame);
@@ -177,6 +182,7 @@ impl View<'_> {
                 request: info.name.clone(),
                 keys: spelt(inner.activity().keys(), inner.names()),
                 changes: Keys::new(),
+                naming: inner_naming.number,
                 differs: inner_naming.differs,
             });
         }
@@ -204,8 +210,7 @@ impl View<'_> {
     fn statistics(&mut self, track: &Track) -> Option<Value> {
         let (ViewRequest { heat, node: asked, .. }, mut nodes) = (self.request, BTreeMap::new());
         let mut namer = |tree: &Tree| {
-            let namings = track.homes.values().map(|home| self.namer.name(tree, Some(home)));
-            let naming: Arc<Naming> = namings.max_by_key(|naming| naming.number).unwrap_or_default();
+            let naming = self.namer.name(tree, track.homes.values());
             move |node: Node<'_>| {
                 let id = naming.places.of_node(node);
                 // A node with no twin is numbered within its own version, so its number would add up strangers.

@@ -182,10 +182,18 @@ impl Viewer {
         id.and_then(|id| self.tracks.get_mut(&id)).map_or(Ok(Value::Null), |track| view.of(track))
     }
 
-    /// The picture of a tick's own tree.
+    /// The picture of a tick's own tree, and of its abilities'.
     pub(super) fn outline(&mut self, OutlineRequest { choice, folds }: &OutlineRequest) -> Result<Outline> {
-        let (tree, home) = (self.tree(choice)?.clone(), self.track(choice.edition)?.home().cloned());
-        Ok(Outline::of_run(&tree, &self.namer.name(&tree, home.as_ref()).places, folds))
+        let (own, track) = (self.tree(choice)?, self.track(choice.edition)?);
+        let tree = match &track.ability_trees(choice.tick)[..] {
+            [] => own.clone(),
+            abilities => {
+                let text = abilities.iter().fold(own.to_string(), |all, tree| format!("{all}\n{tree}"));
+                Tree::read("as run", text.as_bytes())
+            }
+        };
+        let homes = track.homes.clone();
+        Ok(Outline::of_run(&tree, &self.namer.name(&tree, homes.values()).places, folds))
     }
 
     /// The one that the agent had in a tick, or in the nearest that there is.

@@ -117,7 +117,7 @@ fn recordings_keep_to_the_rules_of_the_folder() {
 #[test]
 fn figures_cover_the_ticks_of_every_version_and_scores_only_their_own() {
     let text = |weight: u32| format!("tree pet\n  utility memory\n    option play weight=0.{weight}\n      wait 99s\n");
-    let behavior = Behavior::<Plain<()>>::new(&Tree::parse(&text(1)).unwrap()).unwrap();
+    let mut behavior = Behavior::<Plain<()>>::new(&Tree::parse(&text(1)).unwrap()).unwrap();
     let (mut agent, mut recorder) = (behavior.spawn(), Recorder::new());
     for (weight, ticks) in [(2, 300), (3, 1), (2, 5), (4, 7)] {
         behavior.reload(&Tree::parse(&text(weight)).unwrap()).unwrap();
