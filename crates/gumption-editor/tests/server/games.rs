@@ -120,14 +120,17 @@ fn entities_are_shown_as_the_game_shows_them() {
 #[test]
 fn the_games_tasks_are_offered_while_it_is_watched() {
     let client = Client::new(&[("guard.bt", GUARD)]);
-    let tasks = || each(&client.call("catalog", json!({}))["tasks"], "name");
+    let tasks = || {
+        let labels = each(&client.call("catalog", json!({})), "label").to_string();
+        ["sees", "chase", "patrol"].into_iter().filter(|task| labels.contains(task)).count()
+    };
     let stamp = || client.call("poll", json!({ "paths": [] }))["manifest"].clone();
     let (mut game, page) = (Game::of_file(&client, &["Ann"]), Page::attach(&client));
-    assert_eq!((tasks(), stamp()), (json!([]), Value::Null));
+    assert_eq!((tasks(), stamp()), (0, Value::Null));
     page.until_it_has_ticked(&mut game);
-    assert_eq!((tasks().as_array().unwrap().len(), stamp().is_string()), (3, true));
+    assert_eq!((tasks(), stamp().is_string()), (3, true));
     page.call("leave", json!({}));
-    assert_eq!(tasks(), json!([]));
+    assert_eq!(tasks(), 0);
 }
 
 #[test]
