@@ -141,16 +141,15 @@ test("a plan shows its steps in order, with those that are done, the one that ru
   await expect(editor.node("wait").locator(".step")).toHaveText(["1", "2"]);
   await expect(editor.node("light_fire").locator(".step.ahead")).toHaveText("3");
   await tick(editor, 1);
-  await tick(editor, 2);
   expect(await steps(page)).toEqual(["running: wait 2 of 2", "ahead: 3light_fire"]);
   await expect(editor.node("wait").locator(".step.done")).toHaveText("1");
-  await tick(editor, 3);
+  await tick(editor, 2);
   expect(await steps(page)).toEqual(["done: wait × 2", "running: light_fire"]);
 
   await page.getByRole("list", { name: "Plan of achieve $warm" }).getByText("light_fire").click();
   await expect(editor.node("light_fire")).toHaveAttribute("aria-selected", "true");
   await answer(editor, "light_fire", "success").click();
-  await tick(editor, 4);
+  await tick(editor, 3);
   expect(await steps(page)).toEqual([]);
 });
 
