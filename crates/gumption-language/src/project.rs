@@ -96,11 +96,6 @@ impl Project {
         }
     }
 
-    /// The tasks that [`set_manifest`](Self::set_manifest) gave.
-    pub fn manifest(&self) -> Option<&Manifest> {
-        self.manifest_for(Path::new(""))
-    }
-
     /// The tasks of the game that a file belongs to.
     pub fn manifest_for(&self, path: &Path) -> Option<&Manifest> {
         manifest_in(&self.manifests, path).map(Arc::as_ref)

@@ -108,7 +108,7 @@ impl Workspace {
     }
 
     /// Whether a file is under none of the roots.
-    pub(crate) fn is_outside(&self, path: &Path) -> bool {
+    fn is_outside(&self, path: &Path) -> bool {
         !self.roots.iter().any(|root| path.starts_with(root))
     }
 

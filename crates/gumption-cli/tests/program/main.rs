@@ -15,6 +15,7 @@ mod draw;
 mod edit;
 mod fmt;
 mod harness;
+mod lsp;
 mod manual;
 mod old_files;
 mod planning;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gumption::{Kind, Tree};
-use gumption_language::{Change, Refusal};
+use gumption_language::Change;
 use lsp_server::ErrorCode;
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, DocumentFormattingParams, OptionalVersionedTextDocumentIdentifier,
@@ -73,8 +73,7 @@ impl Context<'_> {
         if version != self.workspace.version(&path) {
             return Err(Failure(ErrorCode::ContentModified, "the text has changed since this was offered".into()));
         }
-        let change: Result<_, Refusal> =
-            extracted.map_or_else(|| project.inline(&path, line), |name| project.extract(&path, line, &name));
+        let change = extracted.map_or_else(|| project.inline(&path, line), |name| project.extract(&path, line, &name));
         Ok(CodeAction { edit: Some(self.workspace_edit(&change?)), ..action })
     }
 
@@ -99,7 +98,13 @@ impl Context<'_> {
     fn refactorings(&self, path: &Path, params: &CodeActionParams) -> Option<Vec<CodeAction>> {
         let (project, line) = (&self.workspace.project, params.range.start.line as usize);
         let syntax = project.syntax(path)?;
-        let is_call = syntax.lines().get(line)?.node()? == Kind::Run;
+        let (first, end) = (syntax.lines().get(line)?, params.range.end);
+        let is_call = first.node()? == Kind::Run;
+        // Each is for one branch, and would mislead where several are selected.
+        let selected = end.line as usize + usize::from(end.character > 0);
+        if syntax.lines().iter().take(selected).skip(first.end).any(|line| line.node().is_some()) {
+            return None;
+        }
         let action = |title, kind, extracted| {
             let (uri, version) = (params.text_document.uri.clone(), self.workspace.version(path));
             let data = serde_json::to_value(Refactoring { uri, version, line, extracted }).ok();

@@ -154,6 +154,8 @@ fn a_refactoring_comes_with_its_edit_or_gets_it_when_it_is_chosen() {
         assert_eq!(edits, complete["edit"]["changes"][eager.uri("game/main.bt")]);
         assert!(apply(MAIN, &edits).matches(sign).count() > MAIN.matches(sign).count(), "{edits}");
     }
+    let two_branches = json!({ "range": { "start": position(5, 0), "end": position(6, 9) }, "context": { "diagnostics": [], "only": ["refactor"] } });
+    assert_eq!(lazy.ask_about("codeAction", "game/main.bt", two_branches).unwrap(), json!([]));
     lazy.change("game/main.bt", json!([{ "range": range(0, 0, 0), "text": "\n" }]));
     assert_eq!(lazy.ask("codeAction/resolve", offered[0].clone()).unwrap_err().code, ErrorCode::ContentModified as i32);
 }

@@ -38,7 +38,7 @@ fn check(page: &Page, block: &Block) -> Checked {
         "text" if block.code.trim_start().starts_with("tick ") || block.code.trim().is_empty() => {
             check_trace(page, block)
         }
-        "sh" | "text" | "toml" => Ok(()),
+        "lua" | "sh" | "text" | "toml" => Ok(()),
         other => Err(format!("nothing checks a block in `{other}`; mark a tree as `bt` and output as `text`")),
     }
 }
