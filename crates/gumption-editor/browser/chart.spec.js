@@ -272,3 +272,11 @@ test("a recording keeps the line lit long after it was taken", async ({ editor, 
     );
   }
 });
+
+test("a wide state's name stays in view while its branch is", async ({ editor }) => {
+  const deep = Array.from({ length: 12 }, (_, depth) => `${" ".repeat(6 + depth)}uninterrupted`);
+  await editor.open({ "a.bt": lines("tree a", "  states", "    state wide", ...deep, `${" ".repeat(18)}walk`) });
+  await editor.find("walk");
+  await expect(editor.node("states")).not.toBeInViewport();
+  await expect(editor.node("state wide").locator(".head")).toBeInViewport({ ratio: 1 });
+});

@@ -85,7 +85,7 @@ test("an answer given after going back takes the run another way from there", as
   await tryWatch(editor, 4);
   await goBack(editor, 1);
   await answer(editor, "sees", "success").click();
-  await expect(page.getByText("Tick replaces the 2 later ticks")).toBeVisible();
+  await expect(page.getByText("Tick replaces 2 later ticks")).toBeVisible();
   await tick(editor, 2);
   await expectRunning(editor, "shoot");
   await expectLast(editor, 2);

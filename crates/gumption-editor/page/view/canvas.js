@@ -1,8 +1,8 @@
 // The picture. Only what is near the screen is in the page, so a large tree costs little more than a small one.
 
-import { forcedWord, triggersOf } from "../model/marks.js";
 import { ancestry } from "../model/outline.js";
 import { Camera } from "./camera.js";
+import { CardStates } from "./card-states.js";
 import { appearance, boxOf, drawCard, edgePath } from "./cards.js";
 import { fill, part, refill, set, svg } from "./dom.js";
 import { chooseNames, drawBlocks, drawName } from "./overview.js";
@@ -18,6 +18,8 @@ import { drawArrow, drawFrame } from "./state-chart.js";
 const OVERDRAW = 200;
 /** Below this zoom a card cannot be read, and the overview takes its place. */
 const FAR = 0.5;
+/** The part of a state's heading that has its name. */
+const NAME_WIDTH = 240;
 /** The least zoom at which a file opens. A chart is wide, and says more as a whole. */
 const [READABLE, LEGIBLE] = [0.75, 0.6];
 
@@ -46,12 +48,10 @@ export class Canvas {
   dropMark = svg("path", { class: "drop" });
   /** Shows a line that is being drawn. */
   sketch = svg("g", { class: "sketch" });
-  /** By id. @type {Set<string>} */
-  #matches = new Set();
 
   #doc;
   #overlay;
-  #nodeMarks;
+  #states;
   #edges = svg("path", { class: "edges" });
   #plannedEdges = svg("path", { class: "edges plan" });
   #runningEdges = svg("path", { class: "edges running" });
@@ -67,8 +67,6 @@ export class Canvas {
   );
   /** @type {import("./overview.js").Name[]} */
   #named = [];
-  /** @type {Map<Card, import("../model/overlay.js").Step[]>} */
-  #plan = new Map();
   /** The overview holds for one zoom, and cards for any. @type {{ area: Box, farZoom: number | undefined } | undefined} */
   #covered;
   #isScheduled = false;
@@ -82,7 +80,7 @@ export class Canvas {
   constructor(doc, overlay, nodeMarks) {
     this.#doc = doc;
     this.#overlay = overlay;
-    this.#nodeMarks = nodeMarks;
+    this.#states = new CardStates(doc, overlay, nodeMarks);
     this.element.append(this.#world);
     doc.onLoad.listen(() => (this.#needsFit = true));
     doc.onOutline.listen(() => this.#takeOutline());
@@ -100,7 +98,7 @@ export class Canvas {
 
   /** @param {Card[]} cards */
   highlight(cards) {
-    this.#matches = new Set(cards.map(({ id }) => id));
+    this.#states.matches = new Set(cards.map(({ id }) => id));
     this.#redraw();
   }
 
@@ -186,7 +184,7 @@ export class Canvas {
   /** Of a state that is larger than the screen, its heading's start. @param {Card} card */
   #reveal(card) {
     const [left, top, width, height] = boxOf(card);
-    this.camera.reveal([left, top, card.chart?.frame ? Math.min(width, 240) : width, height]);
+    this.camera.reveal([left, top, card.chart?.frame ? Math.min(width, NAME_WIDTH) : width, height]);
   }
 
   /** When something else starts to run, it is brought into view. */
@@ -219,7 +217,18 @@ export class Canvas {
         this.#draw(this.#covered.area, farZoom);
       }
       this.#world.setAttribute("transform", `translate(${x} ${y}) scale(${zoom})`);
+      this.#holdNamesInView();
     });
+  }
+
+  /** A state's name slides along its heading, so that it shows while any of a wide state does. */
+  #holdNamesInView() {
+    const [edge] = this.camera.view();
+    for (const element of this.#cards.querySelectorAll(".heading")) {
+      const [left, , width] = this.cardOf(element)?.box ?? [edge, 0, 0];
+      const slide = Math.max(Math.min(edge - left, width - NAME_WIDTH), 0);
+      /** @type {SVGElement} */ (element).style.setProperty("--slide", `${slide}px`);
+    }
   }
 
   /** @param {Box} area @param {number | undefined} farZoom */
@@ -227,7 +236,7 @@ export class Canvas {
     const { shown } = this.outline;
     const near = shown.filter((card) => overlap(boxOf(card), area));
     this.#world.classList.toggle("far", Boolean(farZoom));
-    this.#plan = this.#overlay.stepsUnder(this.outline);
+    this.#states.plan = this.#overlay.stepsUnder(this.outline);
     this.#drawEdges(shown, area);
     this.#drawCharts(shown.filter((card) => card.chart && overlap(extentOf(card), area)));
     this.#drawCards(farZoom ? [] : near);
@@ -246,7 +255,7 @@ export class Canvas {
       const isEnd = card === card.parent.children[0] || card === card.parent.children.at(-1);
       const crosses = isNear([0, Math.min(own[1], above[1]), 0, Math.abs(own[1] - above[1]) + own[3] + above[3]]);
       if (isRunning && crosses) running += edgePath(card.parent, card);
-      else if (this.#plan.has(card) && crosses) planned += edgePath(card.parent, card);
+      else if (this.#states.plan.has(card) && crosses) planned += edgePath(card.parent, card);
       else if (isNear(own) || (isEnd && crosses)) edges += edgePath(card.parent, card);
     }
     set(this.#edges, { d: edges });
@@ -256,8 +265,8 @@ export class Canvas {
 
   /** @param {Card[]} cards */
   #drawCharts(cards) {
-    const frames = cards.filter((card) => card.chart?.frame).map((card) => ({ card, state: this.#stateOf(card) }));
-    const arrows = cards.filter((card) => card.target).map((card) => ({ card, state: this.#stateOf(card) }));
+    const frames = cards.filter((card) => card.chart?.frame).map((card) => ({ card, state: this.#states.of(card) }));
+    const arrows = cards.filter((card) => card.target).map((card) => ({ card, state: this.#states.of(card) }));
     /** Where arrows cross, one that stands out is on top. @param {(typeof arrows)[number]} arrow */
     const height = ({ state }) =>
       Number(Boolean(state.light)) + 2 * Number(state.isSelected) + Number(state.stress === "near") / 2;
@@ -280,7 +289,7 @@ export class Canvas {
   #drawCards(cards) {
     refill(
       this.#cards,
-      cards.map((card) => ({ card, state: this.#stateOf(card) })),
+      cards.map((card) => ({ card, state: this.#states.of(card) })),
       ({ card, state }) => appearance(card, state),
       ({ card, state }) => drawCard(card, state),
       (element, { card }) =>
@@ -292,59 +301,11 @@ export class Canvas {
     );
   }
 
-  /** @param {Card} card @returns {import("./cards.js").CardState} */
-  #stateOf(card) {
-    const { marks, scores, heat, stop, isLive } = this.#overlay;
-    const nodeMark = isLive ? this.#nodeMarks.byNode.get(card.node) : undefined;
-    const breakpoint = card.node === stop ? "hit" : nodeMark?.breaks.length ? "set" : "unset";
-    return {
-      isSelected: this.#isSelected(card),
-      isMatch: this.#matches.has(card.id),
-      isFolded: this.outline.isFolded(card),
-      mark: marks.get(card.id),
-      score: scores.get(card.id),
-      heat: heat?.get(card.node),
-      breakpoint: isLive && triggersOf(card).length > 0 ? breakpoint : undefined,
-      forced: forcedWord(nodeMark),
-      // One that shows steps under it leaves the numbers to those.
-      steps: card.children.some((child) => child.box && this.#plan.has(child)) ? undefined : this.#plan.get(card),
-      light: card.target && this.#lightOf(card, card.target),
-      stress: card.target && this.#stressOf(card, card.target),
-      isLeaving: card.kind === "state" && this.#isLeaving(card),
-    };
-  }
-
-  /** @param {Card} card */
-  #isSelected(card) {
-    const own = this.#overlay.outline ? this.#doc.outline.byId.get(card.id) : card;
-    return own !== undefined && this.#doc.isSelected(own);
-  }
-
-  /** @param {Card} state */
-  #isLeaving(state) {
-    return state.children.some(({ id, kind }) => kind === "leave" && this.#overlay.marks.get(id) === "running");
-  }
-
-  /** @param {Card} line @param {Card} target */
-  #lightOf(line, target) {
-    if (!this.#overlay.lines.has(line.id)) return this.#overlay.followed.has(line.id) ? "taken" : undefined;
-    const isUnderWay = target.parent?.children.some((state) => this.#isLeaving(state));
-    return isUnderWay || this.#overlay.followed.has(line.id) ? "fresh" : "taken";
-  }
-
-  /** A selected state's own lines stand out from the others of its chart. @param {Card} line @param {Card} target */
-  #stressOf(line, target) {
-    const { selected } = this.#doc;
-    if (this.#isSelected(line)) return "selected";
-    if (!selected || selected.parent?.id !== target.parent?.id || selected.target) return undefined;
-    return line.parent?.id === selected.id ? "near" : target.id === selected.id ? undefined : "aside";
-  }
-
   /** @param {Card[]} cards @param {number} zoom */
   #drawOverview(cards, zoom) {
     const { marks, heat } = this.#overlay;
     const stressOf = (/** @type {Card} */ card) =>
-      this.#isSelected(card) ? "selected" : this.#matches.has(card.id) ? "match" : card.worst;
+      this.#states.isSelected(card) ? "selected" : this.#states.matches.has(card.id) ? "match" : card.worst;
     const colourOf = (/** @type {Card} */ card) =>
       stressOf(card) ?? (heat && `heat-${heat.get(card.node)?.level ?? 0}`) ?? marks.get(card.id) ?? card.family;
     const isStressed = (/** @type {Card} */ card) => Boolean(stressOf(card)) || marks.get(card.id) === "running";

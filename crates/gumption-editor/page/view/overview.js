@@ -29,7 +29,7 @@ function nameOf(card) {
 
 /** All that a label says. @param {Card} line */
 function wordsOf(line) {
-  const [words, pending] = [[], [line]];
+  const [words, pending] = [/** @type {string[]} */ ([]), [line]];
   for (let card; words.length < MOST_LETTERS && (card = pending.pop()); pending.push(...card.children.toReversed()))
     words.push(...(card.chart?.rows ?? []).map(([, text]) => text));
   return words.join(" ");

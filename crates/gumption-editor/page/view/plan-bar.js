@@ -14,7 +14,7 @@ const [MOST_DONE, MOST_SHOWN] = [3, 9];
 /** @param {App} app */
 export function mountPlanBar({ doc, overlay }) {
   const element = html("div", { id: "plans" });
-  part("stage").append(element);
+  part("messages").prepend(element);
   const pick = (/** @type {string} */ place) => () => {
     const card = doc.outline.find(place);
     if (card) doc.pick(card);

@@ -69,7 +69,7 @@ export function mountTimeline({ playback, doc, trial }, controls) {
     element.classList.toggle("diverging", trial.diverges);
     write(
       warning,
-      trial.diverges ? `New answers: Tick replaces the ${counted(frames.length - index - 1, "later tick")}` : "",
+      trial.diverges ? `New answers: Tick replaces ${counted(frames.length - index - 1, "later tick")}` : "",
     );
     fill(summary, summaryOf(frame, index));
     events.show(frame);
