@@ -70,8 +70,9 @@ impl Diagnostics {
         self.check_later(project.paths().chain(shown.iter().map(PathBuf::as_path)));
     }
 
-    pub(crate) fn is_current(&self) -> bool {
-        self.pending.is_empty()
+    /// The file to check next.
+    pub(crate) fn next(&self) -> Option<&Path> {
+        self.pending.front().map(PathBuf::as_path)
     }
 
     pub(crate) fn take_next(&mut self) -> Option<PathBuf> {

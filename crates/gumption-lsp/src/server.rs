@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, BufRead, Write},
+    ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::mpsc::RecvTimeoutError,
@@ -23,6 +24,9 @@ use crate::{
 
 /// How often the disk is looked at. Few editors tell of changes that they did not make.
 const POLL: Duration = Duration::from_millis(500);
+
+/// When a keystroke is likely, after the last. It would have to wait for a check, so none of a closed file starts then.
+const NEXT_KEYSTROKE: Range<Duration> = Duration::from_millis(40)..Duration::from_millis(300);
 
 const BUG: &str = "gumption has run into a bug of its own, which is in its log";
 
@@ -79,6 +83,7 @@ struct Server {
     workspace: Workspace,
     diagnostics: Diagnostics,
     next_poll: Instant,
+    last_edit: Option<Instant>,
     /// The requests that it has sent.
     asked: i32,
     outbox: Vec<Message>,
@@ -92,6 +97,7 @@ impl Server {
             workspace,
             diagnostics: Diagnostics::default(),
             next_poll: Instant::now(),
+            last_edit: None,
             asked: 0,
             outbox: Vec::new(),
         };
@@ -101,10 +107,13 @@ impl Server {
 
     /// How long it can wait for a message before it has work of its own.
     fn idle_time(&self) -> Duration {
-        if self.diagnostics.is_current() {
-            self.next_poll.saturating_duration_since(Instant::now())
-        } else {
-            Duration::ZERO
+        let since_edit = self.last_edit.map_or(Duration::MAX, |at| at.elapsed());
+        match self.diagnostics.next() {
+            None => self.next_poll.saturating_duration_since(Instant::now()),
+            Some(path) if !self.workspace.project.is_open(path) && NEXT_KEYSTROKE.contains(&since_edit) => {
+                NEXT_KEYSTROKE.end - since_edit
+            }
+            Some(_) => Duration::ZERO,
         }
     }
 
@@ -167,6 +176,7 @@ impl Server {
             }
             "textDocument/didChange" => {
                 let lsp::DidChangeTextDocumentParams { text_document: own, content_changes } = from_value(params)?;
+                self.last_edit = Some(Instant::now());
                 self.update(|workspace| {
                     workspace.edit(&own.text_document_identifier.uri, own.version, content_changes)
                 });

@@ -106,7 +106,8 @@ impl<'a> List<'a> {
             let is_in_place =
                 wholes.is_none_or(|(wholes, _)| above.is_some_and(|above| wholes.contains(&above.keyword())));
             let is_wanted = only.is_none_or(|only| only.contains(&builtin.keyword()));
-            if is_in_place && is_wanted && (builtin.kind() != Kind::Key || is_before_root) {
+            let fits = if builtin.kind() == Kind::Key { is_before_root } else { is_in_place && is_wanted };
+            if fits {
                 self.add(builtin.keyword(), Style::Keyword, Description::of_builtin(builtin));
             }
         }
