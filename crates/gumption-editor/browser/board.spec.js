@@ -62,6 +62,9 @@ test("each stuck request is traced to its reason and its worker", async ({ edito
   await expect(rows(page, "Reservations")).toHaveText(["North Faceclaimed by <b>Bo</b> for dig North Face"]);
   await expect(page.locator(".board :is(img, i, [role=listitem] b)")).toHaveCount(0);
 
+  await page.getByRole("button", { name: "1 reserved" }).click();
+  await expect(rows(page, "Requests")).toHaveCount(0);
+  await expect(rows(page, "Reservations")).toHaveCount(1);
   await page.getByRole("button", { name: "2 taken" }).click();
   await expect(rows(page, "Requests")).toHaveCount(2);
   await rows(page, "Requests").getByRole("button", { name: "Cy" }).click();

@@ -8,16 +8,17 @@ import { html, refill, set, write } from "./dom.js";
 /** @import { Board, Group, JobRequest, Reservation } from "../model/board.js" */
 /** @import { Line, Row } from "./board-rows.js" */
 
-/** @type {{ group: Group, tone: string, title: string }[]} */
+/** @type {{ group: Group | "reserved", tone: string, title: string }[]} */
 const GROUPS = [
   { group: "stuck", tone: "warning", title: "Failed, refused, or with no worker for it" },
   { group: "taken", tone: "running", title: "Being worked on" },
   { group: "waiting", tone: "note", title: "Waiting their turn" },
+  { group: "reserved", tone: "success", title: "What work has set aside" },
 ];
 
 /** @param {App} app */
 export function jobsTab(app) {
-  /** @type {Group | undefined} */
+  /** @type {Group | "reserved" | undefined} */
   let chosen;
   const search = searchBox("Find a request", "Kind, worker or reason", () => jobs.ask());
   const boards = html("select", { "aria-label": "Job board", hidden: true, change: () => jobs.ask() });
@@ -29,7 +30,7 @@ export function jobsTab(app) {
     return html("button", { class: tone, title, click }, html("b"), ` ${group}`);
   });
   const [requests, reservations] = [rowList(app, "Requests"), rowList(app, "Reservations")];
-  const [clock, moreRequests, moreReservations] = [html("small"), html("small"), html("small")];
+  const [clock, none, moreRequests, moreReservations] = [html("small"), html("small"), html("small"), html("small")];
   const reserved = html("h3", {}, "Reservations");
   const element = html(
     "section",
@@ -38,12 +39,28 @@ export function jobsTab(app) {
     boards,
     search.element,
     html("div", { class: "groups", role: "group", "aria-label": "Show only" }, ...filters),
-    html("div", { class: "scroll" }, requests.element, moreRequests, reserved, reservations.element, moreReservations),
+    html(
+      "div",
+      { class: "scroll" },
+      none,
+      requests.element,
+      moreRequests,
+      reserved,
+      reservations.element,
+      moreReservations,
+    ),
   );
 
   /** @type {LiveSearch<Board>} */
   const jobs = new LiveSearch(app.debug, "jobs", () =>
-    element.hidden ? undefined : { board: boards.value, words: search.words(), group: chosen, most: MOST_ROWS },
+    element.hidden
+      ? undefined
+      : {
+          board: boards.value,
+          words: search.words(),
+          group: chosen === "reserved" ? undefined : chosen,
+          most: MOST_ROWS,
+        },
   );
   jobs.onChange.listen(() => {
     const board = jobs.answer;
@@ -54,14 +71,16 @@ export function jobsTab(app) {
     refill(boards, board.boards, String, (name) => html("option", { value: name }, name));
     GROUPS.forEach(({ group }, index) => {
       set(filters[index], { "aria-pressed": group === chosen });
-      write(filters[index].children[0], number(board.groups[index]));
+      write(filters[index].children[0], number([...board.groups, board.reservations.count][index]));
     });
-    requests.show(board.requests.rows.map(requestRow));
-    const none = search.words() || chosen ? "Nothing matches." : "The board is empty.";
-    write(moreRequests, board.requests.count === 0 ? none : (board.requests.rows[0] && rest(board.requests)) || "");
-    reserved.hidden = board.reservations.rows.length === 0;
-    reservations.show(board.reservations.rows.map(reservationRow));
-    write(moreReservations, (!reserved.hidden && rest(board.reservations)) || "");
+    const [hasRequests, hasReservations] = [chosen !== "reserved", !chosen || chosen === "reserved"];
+    const { count } = hasRequests ? board.requests : board.reservations;
+    write(none, count > 0 ? "" : search.words() || chosen ? "Nothing matches." : "The board is empty.");
+    requests.show(hasRequests ? board.requests.rows.map(requestRow) : []);
+    write(moreRequests, (hasRequests && rest(board.requests)) || "");
+    reserved.hidden = !hasReservations || board.reservations.rows.length === 0;
+    reservations.show(hasReservations ? board.reservations.rows.map(reservationRow) : []);
+    write(moreReservations, (hasReservations && rest(board.reservations)) || "");
   });
   return { name: "Jobs", element };
 }
@@ -81,7 +100,8 @@ function requestRow(request) {
         "detail",
         failure.count > 1 ? `failed ${number(failure.count)} times, last by ` : "failed by ",
         failure.worker,
-        isPutOff && ` · back in ${span(backIn)}`,
+        isPutOff && " · ",
+        isPutOff && ["whole", `back in ${span(backIn)}`],
       ],
     ],
   };

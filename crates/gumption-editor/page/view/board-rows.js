@@ -34,7 +34,8 @@ export function everyone({ rows, count }) {
 }
 
 /** @param {Excerpt<unknown>} excerpt */
-export const rest = ({ rows, count }) => count > rows.length && `Search to find ${number(count - rows.length)} more.`;
+export const rest = ({ rows, count }) =>
+  rows.length > 0 && count > rows.length && `Search to find ${number(count - rows.length)} more.`;
 
 /** A list that keeps its buttons while the text around them changes. @param {App} app @param {string} label */
 export function rowList({ debug, canvas }, label) {

@@ -44,8 +44,7 @@ export function squadsTab(app) {
     set(element, { "data-empty": answer?.any ? undefined : "" });
     if (!answer) return;
     /** @param {Excerpt<unknown>} list @param {string} none */
-    const note = (list, none) =>
-      list.count === 0 ? (search.words() ? "Nothing matches." : none) : (list.rows.length > 0 && rest(list)) || "";
+    const note = (list, none) => (list.count === 0 ? (search.words() ? "Nothing matches." : none) : rest(list) || "");
     write(count, counted(answer.squads.count, "squad"));
     squads.show(answer.squads.rows.map(squadRow));
     write(moreSquads, note(answer.squads, "No agent has a shared blackboard."));
