@@ -1285,6 +1285,12 @@ GumptionResult gumption_debug_link_attach(GumptionDebugLink link, GumptionBehavi
 /// drawing asks this before each step of its simulation, and skips the step. Once it has asked, no tick is ever held.
 GumptionResult gumption_debug_link_is_paused(GumptionDebugLink link, bool *is_paused);
 
+/// Has the debugger show an entity by this name, which is copied. NULL frees the name of one that is gone.
+GumptionResult gumption_debug_link_name_entity(GumptionDebugLink link, uint64_t entity, const char *name);
+
+/// Names the squad that shares a blackboard, which otherwise goes by its first member.
+GumptionResult gumption_debug_link_name_squad(GumptionDebugLink link, GumptionSharedBlackboard board, const char *name);
+
 /// Gives the debugger an agent's name, and its place on a map where `y` goes up. With NAN it has no place.
 ///
 /// They are taken only when the debugger has asked, so call it each frame. It wakes an agent that sleeps in a crowd.

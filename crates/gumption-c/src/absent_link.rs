@@ -2,7 +2,7 @@
 
 use std::io;
 
-use gumption::Behavior;
+use gumption::{Behavior, EntityId, SharedBlackboard};
 
 use crate::callback::Game;
 
@@ -19,6 +19,10 @@ impl DebugLink {
     }
 
     pub(crate) fn attach(&self, _: &Behavior<Game>) {}
+
+    pub(crate) fn name(&self, _: EntityId, _: &str) {}
+
+    pub(crate) fn name_squad(&self, _: &SharedBlackboard, _: &str) {}
 
     pub(crate) fn is_paused(&self) -> bool {
         match *self {}

@@ -5,13 +5,14 @@
 
 use std::{ffi::c_char, io::ErrorKind};
 
-use gumption::Badge;
 #[cfg(feature = "debug")]
 use gumption::DebugLink;
+use gumption::{Badge, EntityId};
 
 use super::{
     behaviors::BEHAVIORS,
-    handles::{GumptionAgent, GumptionBehavior, GumptionDebugLink},
+    blackboards::BOARDS,
+    handles::{GumptionAgent, GumptionBehavior, GumptionDebugLink, GumptionSharedBlackboard},
     results::GumptionResult::{self, *},
 };
 #[cfg(not(feature = "debug"))]
@@ -74,6 +75,36 @@ pub unsafe extern "C" fn gumption_debug_link_is_paused(
 ) -> GumptionResult {
     // SAFETY: the caller promises that `is_paused` can be written.
     unsafe { give(is_paused, "is_paused", || Ok(LINKS.cloned(link.id)?.is_paused())) }
+}
+
+/// Has the debugger show an entity by this name, which is copied. NULL frees the name of one that is gone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_debug_link_name_entity(
+    link: GumptionDebugLink,
+    entity: u64,
+    name: *const c_char,
+) -> GumptionResult {
+    guard(|| {
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let name = unsafe { optional_text(name, "name") }?;
+        LINKS.cloned(link.id)?.name(EntityId(entity), name.unwrap_or_default());
+        Ok(())
+    })
+}
+
+/// Names the squad that shares a blackboard, which otherwise goes by its first member.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_debug_link_name_squad(
+    link: GumptionDebugLink,
+    board: GumptionSharedBlackboard,
+    name: *const c_char,
+) -> GumptionResult {
+    guard(|| {
+        // SAFETY: the caller promises that `name` ends in a zero.
+        let name = unsafe { text(name, "name") }?;
+        LINKS.cloned(link.id)?.name_squad(&BOARDS.cloned(board.id)?, name);
+        Ok(())
+    })
 }
 
 /// Gives the debugger an agent's name, and its place on a map where `y` goes up. With NAN it has no place.

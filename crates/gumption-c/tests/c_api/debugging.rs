@@ -8,6 +8,7 @@ use std::{
 
 use gumption_link::{
     Directory,
+    board::SquadSearch,
     message::{Cursor, Run, Search},
 };
 
@@ -30,6 +31,11 @@ fn the_debugger_finds_pauses_and_reloads_a_games_agents() {
     assert_eq!((&*game.name, &*frame()), ("castle", "work work "));
     let [ann, bob] = ["Ann", "Bob"].map(|name| find(name).listed.remove(0));
     assert_eq!([ann.position, bob.position], [Some([1.0, 2.0]), None]);
+
+    let squad = game.squads(SquadSearch { most: 9, ..SquadSearch::default() }).unwrap().squads.rows.remove(0);
+    assert_eq!(squad.name, "The night watch");
+    let values: Vec<_> = squad.keys.rows.iter().map(|(_, value)| value.as_deref()).collect();
+    assert_eq!(values, [Some("North Gate"), Some("#25")]);
 
     game.watch(Some(ann.id)).unwrap();
     game.run(Run::Pause).unwrap();
