@@ -17,7 +17,8 @@ function faultsOfLayout() {
   const nameOf = (control) => control.ariaLabel || control.placeholder || control.textContent;
   const [faults, seen] = [[], []];
   for (const control of controls.filter((control) => control.checkVisibility({ visibilityProperty: true }))) {
-    let { left, right, top, bottom, width, height } = control.getBoundingClientRect();
+    const { left, right, y, width, height } = control.getBoundingClientRect();
+    let [top, bottom] = [y, y + height];
     const isText = control.matches("select, textarea, input:not([type=checkbox], [type=radio])");
     if (width < (isText ? 36 : 10) || height < 10) faults.push(`${nameOf(control)} is too small`);
     if (control.matches("button") && control.scrollWidth > control.clientWidth + 1)

@@ -53,7 +53,7 @@ fn xml_nodes_keep_their_ports() {
     check(&file(r#"<Sleep msec="nap"/>"#), r#"wait duration="nap""#, "nap");
     check(&file(r#"<Delay delay_msec="x"><Go/></Delay>"#), r#"Delay delay_msec="x""#, "`delay_msec` must be");
     check(&file(r#"<Script code="a :=&#10;"/>"#), r#"Script code="a :="#, "`:=` has nothing after it");
-    check(&file(r#"<Go _skipIf="a &gt;"/>"#), r#"Go _skipIf="a >""#, "cannot read the script in `_skipIf`");
+    check(&file(r#"<Go _skipIf="a :="/>"#), r#"Go _skipIf="a :=""#, "cannot read the script in `_skipIf`");
     check(&file(r#"<Repeat><Go/></Repeat>"#), "`Repeat`", "needs a value for `num_cycles`");
     check(&file("<Go/><Go/>"), "BehaviorTree", "a tree has one root");
 }
