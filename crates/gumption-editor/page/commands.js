@@ -112,6 +112,7 @@ export function makeCommands(app, inspector) {
       command("Cut", "Ctrl+X"),
       command("Paste", "Ctrl+V"),
     ],
+    Refactor: [],
     Move: [
       command("Select above", "ArrowUp", step(-1)),
       command("Select below", "ArrowDown", step(1)),
