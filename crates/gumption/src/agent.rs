@@ -144,7 +144,8 @@ impl<T: Tasks> Agent<T> {
         }
         let clock = later(self.core.clock, dt);
         if self.behavior.0.hook.live().is_on() {
-            return self.tick_unusual(clock, context, budget, &mut trace);
+            core::hint::cold_path();
+            return self.tick_debugged(clock, context, budget, &mut trace);
         }
         let (engine, row) = self.parts();
         match engine.start::<R>(row, clock, context, budget.map_or(u64::MAX, u64::from)) {
@@ -170,7 +171,43 @@ impl<T: Tasks> Agent<T> {
         engine.finish(row, Now::at(clock), unsteady, context, budget, trace).0
     }
 
-    /// For an agent with a time scale, or while a debugger is looking.
+    /// While a debugger is looking.
+    #[inline(never)]
+    fn tick_debugged<R: Trace>(
+        &mut self,
+        clock: u64,
+        context: &mut Context<'_, '_, '_, T>,
+        budget: Option<u32>,
+        trace: &mut R,
+    ) -> Status {
+        let (engine, live) = (self.behavior.engine(), self.behavior.0.hook.live());
+        let is_scaled = self.core.control.has(Control::SCALED);
+        let tick = (!is_scaled).then(|| self.link.begin_plain_tick(live, &engine.program)).flatten();
+        let Some(tick) = tick else {
+            drop(tick);
+            return self.tick_unusual(clock, context, budget, trace);
+        };
+        let mut row = Row { core: &mut self.core, store: self.store.as_deref_mut(), index: 0 };
+        let status = match engine.start::<R>(row.reborrow(), clock, context, budget.map_or(u64::MAX, u64::from)) {
+            Ok(_) => Status::Running,
+            Err(unsteady) => {
+                engine.finish(row, Now::at(clock), unsteady, context, budget.unwrap_or(self.behavior.budget()), trace).0
+            }
+        };
+        if tick.end(&engine.program, &self.core, self.store.as_deref()) {
+            self.report_activity();
+        }
+        status
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report_activity(&mut self) {
+        let (connection, engine, row) = self.parts_with_connection();
+        connection.report_activity(row.activity(&engine.program));
+    }
+
+    /// For an agent with a time scale, or one that a debugger wants more of.
     #[cold]
     #[inline(never)]
     fn tick_unusual(
@@ -249,7 +286,7 @@ impl<T: Tasks> Agent<T> {
     /// `badge` is called only when a page has asked, and never in a build without the `debug` feature.
     #[inline]
     pub fn describe(&mut self, badge: impl FnOnce() -> Badge) {
-        if self.behavior.0.hook.live().is_on() {
+        if self.behavior.0.hook.live().is_on() && self.link.may_need_badge() {
             core::hint::cold_path();
             let (connection, engine, row) = self.parts_with_connection();
             connection.describe(badge);
@@ -373,8 +410,7 @@ impl<T: Tasks> Agent<T> {
         let is_heard = row.signal(&engine.program, name, value.into(), clock);
         if self.behavior.0.hook.live().is_on() {
             // The page shows what waits for it, and it may not tick again before a pause.
-            let (connection, engine, row) = self.parts_with_connection();
-            connection.report_activity(row.activity(&engine.program));
+            self.report_activity();
         }
         is_heard
     }

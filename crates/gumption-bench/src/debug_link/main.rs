@@ -21,8 +21,6 @@ use gumption_link::{
 use crate::town::{FRAME, Town};
 
 const FRAMES: u32 = 300;
-/// The frames before each measurement.
-const WARM_UP: u32 = 60;
 /// The page looks this often, and after so many looks it searches and asks for the statistics.
 const LOOKS: (Duration, u32) = (Duration::from_millis(50), 5);
 const SEARCHES: [&str; 3] = ["rest citizen", "is:dithering", "work $coins > 0"];
@@ -56,7 +54,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             0,
             vec![Breakpoint { node, trigger: Trigger::Start, any_agent: true, condition: "$coins < 0".into() }],
         )?;
-        let (traced, _) = with_page(&game, || play(&mut towns, FRAMES / 10))?;
+        let (traced, _) = with_page(&game, || play(&mut towns, FRAMES / 30))?;
 
         let more = |[without, with]: [Duration; 2]| 100.0 * (with.div_duration_f64(without) - 1.0);
         let of_frame = 100.0 * open[1].saturating_sub(open[0]).div_duration_f64(FRAME);
@@ -76,13 +74,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// The mean time of each town's frames, at no more than 60 a second.
 fn play(towns: &mut [Town; 2], frames: u32) -> [Duration; 2] {
-    let mut times = [Duration::ZERO; 2];
-    for frame in 0..WARM_UP + frames {
+    let (mut times, warm_up) = ([Duration::ZERO; 2], frames / 5);
+    for frame in 0..warm_up + frames {
         let start = Instant::now();
         for index in if frame % 2 == 0 { [0, 1] } else { [1, 0] } {
             let before = ThreadTime::now();
             towns[index].frame();
-            times[index] += if frame < WARM_UP { Duration::ZERO } else { before.elapsed() };
+            times[index] += if frame < warm_up { Duration::ZERO } else { before.elapsed() };
         }
         thread::sleep(FRAME.saturating_sub(start.elapsed()));
     }

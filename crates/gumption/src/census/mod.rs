@@ -13,7 +13,7 @@ mod trail;
 pub use self::{crowd::Census, shares::NodeShare, suspicion::Suspicion};
 #[cfg(feature = "debug")]
 pub(crate) use self::{
-    fingerprint::fingerprint,
+    fingerprint::Fingerprints,
     layout::Layout,
     shares::{Count, Shares},
     suspicion::{Durations, Signs},

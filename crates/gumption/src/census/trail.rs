@@ -53,7 +53,7 @@ impl Default for Lane {
 }
 
 #[inline(always)]
-pub(super) fn has_one_lane(program: &Program) -> bool {
+fn has_one_lane(program: &Program) -> bool {
     program.lane_order.len() == 1 && program.routines.is_empty()
 }
 

@@ -62,7 +62,25 @@ impl Live<'_> {
     pub(crate) fn hold_while_paused(self) {}
 }
 
+pub(crate) enum PlainTick {}
+
+impl PlainTick {
+    pub(crate) fn end(self, _: &Program, _: &Core, _: Option<&Store>) -> bool {
+        match self {}
+    }
+}
+
 impl AgentLink {
+    #[inline(always)]
+    pub(crate) fn may_need_badge(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    pub(crate) fn begin_plain_tick(&self, _: Live<'_>, _: &Program) -> Option<PlainTick> {
+        None
+    }
+
     #[inline(always)]
     pub(crate) fn connection<'a>(&'a mut self, _: Live<'a>, _: &Program) -> Connection<'a> {
         Connection(PhantomData)

@@ -154,7 +154,7 @@ impl<'a> Connection<'a> {
         let (attached, mirror) = self.link.filter(|_| self.flags & ALONE != 0)?;
         let slot = mirror.slot(self.slot.into());
         attached.page.note_tick();
-        slot.ticks.store(slot.ticks.load(Relaxed).wrapping_add(1), Relaxed);
+        slot.count_tick();
         (self.flags & PART == 0).then(|| Turn::of(slot.id.load(Relaxed)))
     }
 

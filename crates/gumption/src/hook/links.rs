@@ -2,16 +2,17 @@
 
 use alloc::sync::Arc;
 use core::{ops::Range, sync::atomic::Ordering::Relaxed};
+use std::sync::MutexGuard;
 
 use super::{
     connection::Connection,
     current::{self, Turn},
     debugger::{Attached, Live},
-    flags::{ALONE, COPY, SMALL},
-    mirror::Mirror,
+    flags::{ALONE, BADGE, COPY, SMALL, STILL, STOPPING, TRACED},
+    mirror::{Contents, Mirror, Slot},
 };
 use crate::{
-    census::fingerprint,
+    census::Fingerprints,
     program::Program,
     state::{Activity, Core},
     store::Store,
@@ -39,12 +40,44 @@ impl AgentLink {
         self.0.as_ref().map_or(Connection::NONE, |(mirror, slot)| Connection::new(attached, mirror, *slot, ALONE))
     }
 
+    /// False if it is plain that the page has not asked for the agent's badge.
+    #[inline(always)]
+    pub(crate) fn may_need_badge(&self) -> bool {
+        self.0.as_ref().is_none_or(|(mirror, slot)| mirror.flags(*slot) & BADGE != 0)
+    }
+
+    /// Begins a tick, if all that the page wants of it is to hear whether the agent moves on. Nearly all are such.
+    #[inline(always)]
+    pub(crate) fn begin_plain_tick(&self, live: Live<'_>, program: &Program) -> Option<PlainTick<'_>> {
+        let (attached, (mirror, slot)) = live.0.zip(self.0.as_ref())?;
+        let flags = attached.page.flags() | mirror.flags(*slot);
+        (flags & (TRACED | COPY | STILL | STOPPING) == 0 && mirror.is_of(program)).then(|| {
+            let slot = mirror.slot(*slot);
+            slot.count_tick();
+            PlainTick { slot, _turn: Turn::of(slot.id.load(Relaxed)) }
+        })
+    }
+
     #[cold]
     fn join(&mut self, attached: &Attached, program: &Program) -> bool {
         let Some(version) = attached.debugger.version_of(program) else { return false };
         self.0 = Some(attached.page.agents.seat(self.0.take(), attached.id, version));
         attached.page.check_size();
         true
+    }
+}
+
+/// A lone agent's tick that the link only counts.
+pub(crate) struct PlainTick<'a> {
+    slot: &'a Slot,
+    _turn: Turn,
+}
+
+impl PlainTick<'_> {
+    /// Says whether the agent has moved on, and so must report.
+    #[inline(always)]
+    pub(crate) fn end(self, program: &Program, core: &Core, store: Option<&Store>) -> bool {
+        self.slot.fingerprint.load(Relaxed) != Fingerprints::new(program).of(core, store, 0)
     }
 }
 
@@ -142,10 +175,11 @@ impl<'a> BlockLink<'a> {
         if mirror.is_of(program) {
             mirror.is_asked.store(false, Relaxed);
             contents.copy_block(cores, store);
+            let fingerprints = Fingerprints::new(program);
             for slot in slots() {
                 let (agent, ticks) =
                     (Activity { program, core: &cores[slot], store: Some(store), index: slot }, mirror.ticks(slot));
-                mirror.slot(slot).fingerprint.store(fingerprint(agent), Relaxed);
+                mirror.slot(slot).fingerprint.store(fingerprints.of(agent.core, agent.store, slot), Relaxed);
                 contents.follow(slot, agent, (agent.clock_at(clock), ticks));
                 contents.records[slot].iter_mut().for_each(|record| record.note_copy(agent, ticks));
             }
@@ -168,13 +202,19 @@ fn id(attached: &Attached, mirror: &Mirror, slot: usize) -> u64 {
 
 #[inline(never)]
 fn follow(mirror: &Mirror, slots: Range<usize>, program: &Program, cores: &[Core], store: &Store) {
-    let mut contents = None;
-    for (slot, core) in slots.clone().zip(&cores[slots]) {
-        let agent = Activity { program, core, store: Some(store), index: slot };
-        let fingerprint = fingerprint(agent);
-        if mirror.slot(slot).fingerprint.load(Relaxed) != fingerprint {
-            mirror.slot(slot).fingerprint.store(fingerprint, Relaxed);
-            contents.get_or_insert_with(|| mirror.contents()).follow(slot, agent, (core.clock, mirror.ticks(slot)));
+    let (fingerprints, mut contents) = (Fingerprints::new(program), None);
+    for ((index, core), slot) in (slots.start..).zip(&cores[slots.clone()]).zip(&mirror.slots()[slots]) {
+        let fingerprint = fingerprints.of(core, Some(store), index);
+        if slot.fingerprint.load(Relaxed) != fingerprint {
+            slot.fingerprint.store(fingerprint, Relaxed);
+            move_on(mirror, &mut contents, Activity { program, core, store: Some(store), index });
         }
     }
+}
+
+/// It takes the lock once for all that have moved on.
+#[inline(never)]
+fn move_on<'a>(mirror: &'a Mirror, contents: &mut Option<MutexGuard<'a, Contents>>, agent: Activity<'_>) {
+    let now = (agent.core.clock, mirror.ticks(agent.index));
+    contents.get_or_insert_with(|| mirror.contents()).follow(agent.index, agent, now);
 }

@@ -13,7 +13,7 @@ use super::{
     version::AnyVersion,
 };
 use crate::{
-    census::{Durations, Layout, Trail, fingerprint},
+    census::{Durations, Fingerprints, Layout, Trail},
     program::Program,
     state::{Activity, Core},
     store::{Column, FRAME_CELLS, Shape, Store},
@@ -132,6 +132,11 @@ impl Mirror {
     }
 
     #[inline(always)]
+    pub(super) fn slots(&self) -> &[Slot] {
+        &*self.slots
+    }
+
+    #[inline(always)]
     pub(super) fn is_of(&self, program: &Program) -> bool {
         self.program.load(Relaxed) == core::ptr::from_ref(program).addr()
     }
@@ -210,7 +215,7 @@ impl Mirror {
     /// After a tick outside a crowd's frame.
     #[inline(always)]
     pub(super) fn update(&self, slot: usize, agent: Activity<'_>, flags: Flags) {
-        let fingerprint = fingerprint(agent);
+        let fingerprint = Fingerprints::new(agent.program).of(agent.core, agent.store, agent.index);
         if flags & COPY != 0 || self.slot(slot).fingerprint.load(Relaxed) != fingerprint {
             self.slot(slot).fingerprint.store(fingerprint, Relaxed);
             self.take_in(slot, agent, flags & COPY != 0);
@@ -256,6 +261,7 @@ impl Mirror {
         owes
     }
 
+    #[inline(always)]
     pub(crate) fn flags(&self, slot: usize) -> Flags {
         self.slot(slot).wants.load(Relaxed)
     }
@@ -332,6 +338,12 @@ impl Drop for Mirror {
 }
 
 impl Slot {
+    /// Only its agent's thread writes the count.
+    #[inline(always)]
+    pub(super) fn count_tick(&self) {
+        self.ticks.store(self.ticks.load(Relaxed).wrapping_add(1), Relaxed);
+    }
+
     fn forget(&self) {
         self.fingerprint.store(0, Relaxed);
         self.wants.fetch_or(BADGE | COPY, Relaxed);
