@@ -45,22 +45,30 @@ func _measure(workload: String, has_agents: bool) -> Dictionary:
 		else:
 			ticks.append(Callable(unit, "_" + workload))
 		root.add_child(unit)
-	var microseconds := 0
+	var microseconds := 0.0
 	for frame in FRAMES:
 		for unit in units:
 			unit.alarm = (
 				(((unit.id + ((frame + unit.id) >> 5) * 7919) * 2654435761) & Unit.MASK) >> 26
 			)
-		var start := Time.get_ticks_usec()
+		var start := _microseconds()
 		for tick in ticks:
 			tick.call()
-		microseconds += Time.get_ticks_usec() - start
+		microseconds += _microseconds() - start
 	var checksum := 0
 	units.reverse()
 	for unit in units:
 		checksum = (checksum + unit.sum) & Unit.MASK
 		unit.free()
 	return {ns = roundi(microseconds * 1000.0 / AGENTS / FRAMES), checksum = checksum}
+
+
+# This thread's CPU time where the system tells it, and else the time on the wall.
+func _microseconds() -> float:
+	var counts := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return (
+		counts.get_line().split_floats(" ")[0] / 1000.0 if counts else float(Time.get_ticks_usec())
+	)
 
 
 func _root(workload: String) -> String:

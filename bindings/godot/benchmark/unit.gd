@@ -43,7 +43,7 @@ func _soldier() -> void:
 
 func _sentry() -> void:
 	for k in 8:
-		if is_alarm(k):
+		if alarm == k:
 			work(10 * k + 11)
 			return
 	work(1)
@@ -58,7 +58,7 @@ func _deep() -> void:
 
 func _choose(guards: int, otherwise: int) -> void:
 	for k in guards:
-		if is_alarm(k):
+		if alarm == k:
 			_branch = k
 			_step = 0
 			return

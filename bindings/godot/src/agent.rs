@@ -4,40 +4,24 @@
 
 use std::{
     cell::{Cell, RefCell},
-    rc::{Rc, Weak},
+    rc::Rc,
     sync::atomic::{AtomicBool, Ordering},
     time::Duration,
 };
 
 use godot::prelude::*;
 use gumption::{Kind, Place, SharedBlackboard, Status};
-use gumption_host::{Busy, Core, Directory};
+use gumption_host::{Busy, Core};
 
 use crate::{
     debugger,
+    directory::{directory, on_main_thread},
     host::{Agent, GodotHost, STATUSES},
     log, save,
     squad::GumptionSquad,
     tree::GumptionTree,
     value,
 };
-
-thread_local! {
-    static DIRECTORY: Rc<Directory<Weak<Agent>>> = Rc::default();
-}
-
-pub(crate) fn directory() -> Rc<Directory<Weak<Agent>>> {
-    DIRECTORY.with(Rc::clone)
-}
-
-/// Agents reach each other, so all of them are kept to one thread.
-pub(crate) fn on_main_thread() -> bool {
-    let is_main = godot::init::is_main_thread();
-    if !is_main {
-        log::error("gumption's agents can be used only on the main thread.");
-    }
-    is_main
-}
 
 /// The inside of a GumptionAgent. Games use that class.
 #[derive(GodotClass)]
@@ -116,7 +100,7 @@ impl GumptionAgentCore {
                 return refuse(agent, format!("a tick cannot last {delta} seconds"));
             };
             let budget = (budget > 0).then(|| budget.try_into().unwrap_or(u32::MAX));
-            let status = agent.tick(dt, budget, |core| debugger::describe(core, agent.host()));
+            let status = agent.tick(dt, budget);
             let status = status.map_or_else(|busy| refuse(agent, busy), Some)?;
             if status != Status::Running {
                 agent.host().emit("finished", vslice![status == Status::Success]);

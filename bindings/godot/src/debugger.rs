@@ -3,6 +3,8 @@
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeSet,
+    rc::Weak,
+    time::{Duration, Instant},
 };
 
 use godot::{
@@ -13,13 +15,17 @@ use gumption::{Badge, DebugLink, EntityId, SharedBlackboard, Value};
 use gumption_host::{Behavior, Core};
 
 use crate::{
+    directory::directory,
     files,
     host::GodotHost,
     log,
     value::{self, Held},
 };
 
+const DESCRIBE_INTERVAL: Duration = Duration::from_millis(100);
+
 thread_local! {
+    static DESCRIBED: Cell<Option<Instant>> = const { Cell::new(None) };
     /// The outer `None` is for a link that has not been asked for yet.
     static LINK: RefCell<Option<Option<DebugLink>>> = const { RefCell::new(None) };
     /// While the debugger holds the game: whether the game had paused itself.
@@ -73,9 +79,6 @@ pub(crate) fn is_holding() -> bool {
 /// Pauses the scene tree for as long as the debugger says.
 pub(crate) fn follow_pause() {
     let Some(link) = link() else { return };
-    NAMED.with_borrow_mut(|named| {
-        named.extract_if(.., |&node| value::is_gone(node)).for_each(|node| link.forget_name(node));
-    });
     if link.is_paused() == is_holding() {
         return;
     }
@@ -91,14 +94,29 @@ pub(crate) fn follow_pause() {
     }
 }
 
+/// It is no part of a tick, so that a page also finds the agents of a game that is paused, or waits for a turn.
+pub(crate) fn describe_agents() {
+    let is_due = DESCRIBED.get().is_none_or(|last| last.elapsed() >= DESCRIBE_INTERVAL);
+    let Some(link) = link().filter(|_| is_due) else { return };
+    DESCRIBED.set(Some(Instant::now()));
+    NAMED.with_borrow_mut(|named| {
+        named.extract_if(.., |&node| value::is_gone(node)).for_each(|node| link.forget_name(node));
+    });
+    for agent in directory().all().iter().filter_map(Weak::upgrade) {
+        _ = agent.run(|core, _| describe(&link, core, agent.host()));
+    }
+}
+
 /// Gives a page that is looking the actor's name and place, and the names of the nodes in its keys.
-pub(crate) fn describe(core: &mut Core<GodotHost>, host: &GodotHost) {
+fn describe(link: &DebugLink, core: &mut Core<GodotHost>, host: &GodotHost) {
     let mut is_asked = false;
     core.describe(|| {
         is_asked = true;
         value::object(host.actor).map(badge).unwrap_or_default()
     });
-    let Some(link) = is_asked.then(link).flatten() else { return };
+    if !is_asked {
+        return;
+    }
     let held = core
         .activity()
         .keys()

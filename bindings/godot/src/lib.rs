@@ -3,6 +3,7 @@
 mod agent;
 mod coroutine;
 mod debugger;
+mod directory;
 mod files;
 mod host;
 mod loader;
@@ -50,6 +51,7 @@ mod entry {
         fn on_main_loop_frame() {
             tree::reload_changed();
             debugger::follow_pause();
+            debugger::describe_agents();
             coroutine::release_orphans();
         }
     }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use gumption::SharedBlackboard;
 
 use crate::{
-    agent::{directory, on_main_thread},
+    directory::{directory, on_main_thread},
     host::Agent,
     save,
     value::{self, Space},

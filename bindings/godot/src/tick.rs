@@ -9,7 +9,7 @@ use godot::{builtin::Signal, prelude::*};
 use gumption::{Output, Tick, Value};
 
 use crate::{
-    agent::on_main_thread,
+    directory::on_main_thread,
     host::{Agent, Request},
     log, value,
 };

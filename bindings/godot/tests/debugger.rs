@@ -9,7 +9,7 @@ use std::{
 };
 
 use gumption_link::{
-    Directory,
+    Directory, Game,
     message::{Cursor, Run, Search},
 };
 
@@ -34,13 +34,32 @@ fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+fn given(name: &str) -> PathBuf {
+    env::var_os(name).expect("run this test with test.sh").into()
+}
+
+fn start(arguments: &[&str]) -> (Godot, Game) {
+    let mut command = Command::new(given("GODOT"));
+    let godot = Godot(command.arg("--path").arg(given("GODOT_PROJECT")).args(arguments).spawn().unwrap());
+    let games = || Directory::at(given("GUMPTION_LINKS")).games().into_iter();
+    let game = until(|| games().find(|game| game.process == godot.0.id()));
+    assert_eq!(game.name, "The Vault");
+    (godot, game)
+}
+
+#[test]
+fn the_debugger_finds_the_agents_of_a_game_that_has_paused_itself() {
+    let (_godot, game) = start(&["--script", "paused.gd"]);
+    until(|| {
+        game.look(Cursor::default()).unwrap();
+        let found = game.find(Search { words: "name:boris".into(), most_listed: 10, ..Search::default() }).unwrap();
+        (found.known == 6 && found.listed.first()?.position == Some([500.0, 530.0])).then_some(())
+    });
+}
+
 #[test]
 fn the_debugger_finds_pauses_and_reloads_the_example() {
-    let given = |name| PathBuf::from(env::var_os(name).expect("run this test with test.sh"));
-    let project = given("GODOT_PROJECT");
-    let _godot = Godot(Command::new(given("GODOT")).arg("--path").arg(&project).spawn().unwrap());
-    let game =
-        until(|| Directory::at(given("GUMPTION_LINKS")).games().into_iter().find(|game| game.name == "The Vault"));
+    let (_godot, game) = start(&[]);
     let look = || game.look(Cursor::default()).unwrap();
     let agents = || {
         look();
@@ -48,7 +67,7 @@ fn the_debugger_finds_pauses_and_reloads_the_example() {
     };
 
     let boris = until(|| agents().into_iter().find(|agent| agent.name == "Boris" && agent.position.is_some()));
-    let file = project.join("ai/guard.bt").canonicalize().unwrap();
+    let file = given("GODOT_PROJECT").join("ai/guard.bt").canonicalize().unwrap();
     assert_eq!(look().behaviors[0].files[0], file.to_string_lossy());
 
     game.watch(Some(boris.id)).unwrap();

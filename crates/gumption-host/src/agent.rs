@@ -104,16 +104,10 @@ impl<H: Host> Agent<H> {
         self.core.try_borrow().map_err(|_| Busy)
     }
 
-    /// Ticks it, and delivers what it has sent. `prepare` comes first, as to describe it to the debugger.
-    pub fn tick(
-        self: &Rc<Self>,
-        dt: Duration,
-        budget: Option<u32>,
-        prepare: impl FnOnce(&mut Core<H>),
-    ) -> Result<Status, Busy> {
+    /// Ticks it, and delivers what it has sent.
+    pub fn tick(self: &Rc<Self>, dt: Duration, budget: Option<u32>) -> Result<Status, Busy> {
         self.run(|core, context| {
             core.blackboard().forget_entities(|entity| self.host.is_gone(entity));
-            prepare(core);
             core.tick_with(dt, context, budget.map_or(Options::new(), |steps| Options::new().budget(steps)))
         })
     }

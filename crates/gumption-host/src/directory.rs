@@ -25,6 +25,11 @@ impl<A> Default for Directory<A> {
 }
 
 impl<A: Clone> Directory<A> {
+    /// Every agent, in no order.
+    pub fn all(&self) -> Vec<A> {
+        self.by_entity.0.borrow().values().flat_map(BTreeMap::values).cloned().collect()
+    }
+
     /// The agents that share this blackboard.
     pub fn squad(&self, board: &SharedBlackboard) -> Vec<A> {
         self.by_squad.members(board)

@@ -20,7 +20,7 @@ pub fn bind<H: Host>(
     let binding = binding.dynamic(settings).may_fault();
     match kind {
         TaskKind::Condition => binding.condition(move |agent, call| test(agent, &task, kind, call)),
-        TaskKind::Instant if is_sure => binding.instant(move |agent, call| _ = test(agent, &task, kind, call)),
+        TaskKind::Instant if is_sure => binding.instant(move |agent, call| do_surely(agent, &task, call)),
         TaskKind::Instant => binding.instant(move |agent, call| test(agent, &task, kind, call)),
         TaskKind::Scorer => binding.scorer(move |agent, call| match ask(agent, &task, kind, call) {
             Some(Answer::Score(score)) => score,
@@ -59,6 +59,16 @@ fn test<H: Host>(agent: &Context<H>, task: &H::Task, kind: TaskKind, call: &mut 
     match ask(agent, task, kind, call) {
         Some(Answer::Failed(reason)) => Err(reason),
         answer => Ok(matches!(answer, Some(Answer::Status(Status::Success)))),
+    }
+}
+
+/// The engine may have aborted an action because this cannot fail, so a failure must not pass in silence.
+fn do_surely<H: Host>(agent: &Context<H>, task: &H::Task, call: &mut Call<'_>) {
+    if let Some(Answer::Failed(_) | Answer::Status(Status::Failure)) = ask(agent, task, TaskKind::Instant, call) {
+        call.fault(format!(
+            "`{}` has failed, so it must be declared to return a truth value",
+            call.place().node().name()
+        ));
     }
 }
 

@@ -5,7 +5,8 @@ extends Node
 ## Runs a behavior tree for its parent node.
 ##
 ## The tree's tasks are methods, which are found by name: first in the script of the [member actor],
-## then in the scripts of this node's children, and then among the [GumptionCommonTasks].
+## then in a script that extends this class, in those of this node's children, and last among the
+## [GumptionCommonTasks].
 ## [codeblock]
 ## # can_see? reach=200
 ## func can_see(reach: float) -> bool:
@@ -325,8 +326,8 @@ func _acting_node() -> Node:
 
 func _providers() -> Array:
 	var providers := []
-	for node: Node in [_acting_node()] + get_children():
-		if node and node.get_script():
+	for node: Node in [_acting_node(), self] + get_children():
+		if node and node.get_script() and node.get_script() != GumptionAgent:
 			providers.append(node)
 	providers.append(_common_tasks)
 	return providers

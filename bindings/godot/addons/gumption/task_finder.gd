@@ -33,6 +33,11 @@ static func find(script: Script, provider := 0) -> Array:
 	# A script's own methods come before those that they override.
 	for method in script.get_script_method_list():
 		methods.get_or_add(method.name, method)
+	var base := script
+	while base and base.get_global_name() != &"GumptionAgent":
+		base = base.get_base_script()
+	for method: Dictionary in base.get_script_method_list() if base else []:
+		methods.erase(method.name)
 	var constants := _constants(script)
 	var names: Dictionary = constants.get("TASK_NAMES", {})
 	var tasks := []

@@ -36,7 +36,8 @@ func _play(setup: Dictionary) -> Dictionary:
 	actor.set_script(_write_script(setup.tasks))
 	actor.tasks = setup.tasks
 	var agent := GumptionAgent.new()
-	agent.tree = load(setup.file) if setup.file else GumptionTree.from_text(setup.text)
+	agent.tree = GumptionTree.from_text(setup.text if setup.text else "")
+	agent.tree.file = setup.file if setup.file else ""
 	agent.entry = setup.main if setup.main else ""
 	agent.random_seed = int(setup.seed)
 	agent.tick_mode = GumptionAgent.TickMode.MANUAL

@@ -56,6 +56,22 @@ class Actor:
 		seen = ["not the keyword"]
 
 
+class Subclass:
+	extends GumptionAgent
+
+	func is_ready() -> bool:
+		return true
+
+	func untyped(delta, word):
+		if word == "no":
+			return false
+		set_key("seen", delta)
+
+	func vague(word):
+		if word == "no":
+			return false
+
+
 class Library:
 	extends Node
 
@@ -200,6 +216,21 @@ func test_children_of_the_agent_add_tasks() -> void:
 	actor.add_child(agent)
 	add_child(actor)
 	expect(agent.tick(0.0), Gumption.SUCCESS)
+
+
+func test_a_script_that_extends_the_agent_adds_tasks() -> void:
+	var agent := Subclass.new()
+	agent.tree = GumptionTree.from_text(
+		"tree t\n  key $seen\n  sequence\n    is_ready?\n    untyped yes"
+	)
+	add_child(agent)
+	expect([agent.tick(0.5), agent.get_key("seen")], [Gumption.SUCCESS, 0.5])
+	agent.tree = GumptionTree.from_text("tree t\n  reset!")
+	expect_logged("`reset` is not bound")
+	# Godot describes a method as void unless all its ways end in a `return`.
+	agent.tree = GumptionTree.from_text("tree t\n  vague! no")
+	expect(agent.tick(0.0), Gumption.FAILURE)
+	expect_logged("must be declared")
 
 
 func test_godots_signals_reach_the_tree() -> void:
