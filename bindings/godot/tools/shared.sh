@@ -11,9 +11,9 @@ case "$(uname -s)" in
   *) platform=windows-x86_64 library=gumption_godot.dll program=gumption.exe ;;
 esac
 
-# build debug|release
+# build debug|release [OPTION]
 build() {
-  cargo build --locked --quiet --manifest-path "$here/Cargo.toml" --profile "${1/debug/dev}"
+  cargo build --locked --quiet --manifest-path "$here/Cargo.toml" --profile "${1/debug/dev}" --lib "${@:2}"
 }
 
 # add_addon debug|release FOLDER
