@@ -118,6 +118,8 @@ test("a breakpoint holds while another file is open", async ({ editor, page }) =
   await expect(page.getByRole("list", { name: "Breakpoints" })).toHaveText("citizen.bt1 breakpoint");
   await editor.button("Resume").click();
   const tick = await stopAfter(page, -1, "eat started");
+  await expect(editor.node("eat")).toHaveAttribute("data-breakpoint", "hit");
+  await editor.turnTo("other.bt");
   await page.getByRole("button", { name: "Clear all" }).click();
   await editor.button("Resume").first().click();
   await reaches(page, tick + 100);

@@ -111,7 +111,7 @@ test("an agent that is despawned keeps its ticks, and a step does not set the ga
   page.on("request", (request) => request.url().endsWith("api/run") && orders.push(request.postDataJSON().run));
   await editor.button("Step").click();
   await editor.button("Resume").click();
-  await expect(standing(page)).toContainText("Running");
+  await expect(standing(page)).toContainText("Not ticking");
   expect(orders).toEqual(["Free"]);
 });
 
@@ -219,7 +219,7 @@ test("a game is waited for, its names stay text, and its map picks an agent", as
   await town.stop();
   await editor.town("citizen.bt", "3");
   await expect(notes(page)).toContainText("Looking for <img src=x");
-  await expect(page.locator("img[src=x], #debugger b, #debug-notes b")).toHaveCount(0);
+  await expect(page.locator("img[src=x], b:text-is('bold')")).toHaveCount(0);
 });
 
 test("what is watched is saved as a recording, which opens with its heat map", async ({ editor, page }) => {
@@ -367,7 +367,7 @@ test("past ticks and recordings are drawn with the settings that they had, and a
   await showsBoth();
 });
 
-for (const game of ["guard", "lumberjack", "stealth"])
+for (const game of ["colony", "guard", "lumberjack", "overworld", "stealth"])
   test(`the ${game} demo's own text is the tree that runs`, async ({ editor, page }) => {
     await editor.visit(await editor.demo(game));
     await reaches(page, 1);

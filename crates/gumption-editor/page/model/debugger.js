@@ -7,7 +7,7 @@ import { call } from "./server.js";
 import { Signal } from "./signal.js";
 import { UNFORCED } from "./marks.js";
 
-/** @import { Agent, Game, GameState, TickRange } from "./debug-types.js" */
+/** @import { Game, GameState, TickRange } from "./debug-types.js" */
 /** @import { Files } from "./files.js" */
 /** @import { Overlay } from "./overlay.js" */
 /** @import { NodeMarks } from "./marks.js" */
@@ -92,7 +92,12 @@ export class Debugger {
   /** What the page's address says of it, so that a reload comes back to it. @returns {Record<string, string>} */
   get address() {
     const { subject, sight } = this;
-    return { ...(subject && { [subject.kind]: subject.name }), ...(sight?.process && { process: `${sight.process}` }) };
+    const { process, agent } = sight ?? {};
+    return {
+      ...(subject && { [subject.kind]: subject.name }),
+      ...(process && { process: `${process}` }),
+      ...(agent && { agent: `${agent.id} ${agent.name}` }),
+    };
   }
 
   /**
@@ -101,9 +106,11 @@ export class Debugger {
    */
   async start(address, firstRecording, firstGame) {
     const [game, recording] = [address.get("game"), firstRecording ?? address.get("recording")];
+    const [, id, name] = /^(\d{1,15}) (.*)$/s.exec(address.get("agent") ?? "") ?? [];
+    const [process, agent] = [Number(address.get("process")) || undefined, id ? { id: Number(id), name } : undefined];
     this.#findGames();
     if (recording) await this.replay(recording);
-    else if (game !== null) await this.attach({ name: game, process: Number(address.get("process")) || undefined });
+    else if (game !== null) await this.attach({ name: game, process, agent });
     else if (firstGame !== null && !address.has("file")) await this.open(firstGame);
     return this.isOn;
   }
@@ -143,7 +150,7 @@ export class Debugger {
     if (this.isOn) this.#turnTo(undefined, false);
   }
 
-  /** @param {{ name: string, process?: number, agent?: Agent | null, isReturn?: boolean }} game */
+  /** @param {{ name: string, process?: number, agent?: { id: number, name: string } | null, isReturn?: boolean }} game */
   async attach(game) {
     // A second session would take the game over from the first.
     if (this.#isAttaching) return;
@@ -229,7 +236,7 @@ export class Debugger {
       stop && stop.agent.id === sight.agent?.id && (stop.tick !== stood?.tick || stop.agent.id !== stood.agent.id);
     const isTurn = sight.tape.edition !== before?.tape.edition;
     this.#take(sight.tape);
-    if (isNewStop && isTurn && !stood) this.history.goLive();
+    if (isNewStop && isTurn) this.history.goLive();
     else if (sight.isPaused !== before?.isPaused || sight.isStill !== before.isStill) this.history.refresh();
     this.onChange.send();
     if (isNewStop) this.onStop.send();
@@ -283,7 +290,7 @@ export class Debugger {
     const outcomes = [];
     for (const path of paths) outcomes.push(...(await this.ask("reload", { path })));
     const refusal = outcomes.find(({ refusal }) => refusal)?.refusal;
-    if (refusal && this.sight) this.#see({ ...this.sight, refusal });
+    if (outcomes.length > 0 && this.sight) this.#see({ ...this.sight, refusal: refusal ?? null });
     return outcomes.length > 0 && !refusal;
   }
 

@@ -108,7 +108,7 @@ export function agentList(app) {
 /** Each kind with its count. A click searches for it. @param {App} app */
 function suspects({ debug: { agents, crowd } }) {
   const buttons = Object.entries(SUSPECTS).map(([word, [name, title]]) => {
-    const [term, count] = [`is:${word}`, html("b")];
+    const [term, count] = [`is:${word}`, html("strong")];
     const click = () => agents.lookFor(agents.words === term ? "" : term);
     return { word, term, count, button: html("button", { title, click }, name, count) };
   });

@@ -59,15 +59,18 @@ export function mountDebugNotes(app) {
     overlay.onChange.send();
   };
   for (const signal of [debug.onChange, history.onChange, nodeMarks.onChange, app.files.onChange]) signal.listen(show);
+  const isTyping = () => document.activeElement?.matches("input:not([type=range]), textarea");
   debug.onStop.listen(async () => {
-    // An ability's node is shown inside its worker, for which the picture may have to open.
     const { stop } = debug;
+    const marked = [...nodeMarks.elsewhere.keys()].find((path) => history.tape?.files.includes(path));
+    if (!stop?.node && marked && !isTyping()) await app.files.open(marked);
+    // An ability's node is shown inside its worker, for which the picture may have to open.
     await history.refresh();
     await doc.settled();
-    const [isTyping, node] = [document.activeElement?.matches("input:not([type=range]), textarea"), stop?.node ?? ""];
+    const node = debug.stop?.node ?? "";
     const inside = history.view?.abilities.map(({ host }) => doc.outline.byId.get(`${host}/${node}`)).find(Boolean);
     const card = inside ?? doc.outline.find(node);
-    if (card && !isTyping && history.tick === undefined && stop?.tick === debug.stop?.tick) doc.pick(card);
+    if (card && !isTyping() && history.tick === undefined && stop?.tick === debug.stop?.tick) doc.pick(card);
   });
   mountLegend(app);
 }

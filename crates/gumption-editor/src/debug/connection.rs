@@ -33,7 +33,13 @@ pub(crate) struct GameChoice {
     #[serde(default, rename = "isReturn")]
     pub is_return: bool,
     /// The one to look for first.
-    agent: Option<AgentInfo>,
+    agent: Option<AgentChoice>,
+}
+
+#[derive(Deserialize)]
+struct AgentChoice {
+    id: u64,
+    name: String,
 }
 
 /// The manifest of the behavior that is being watched, as JSON.
@@ -78,8 +84,9 @@ struct GameRun {
 }
 
 impl Connection {
-    pub(super) fn new(directory: Directory, choice: GameChoice, tasks: GameTasks) -> Self {
-        let (agent, (namesakes, files)) = (choice.agent.clone(), Default::default());
+    pub(super) fn new(directory: Directory, mut choice: GameChoice, tasks: GameTasks) -> Self {
+        let known = |AgentChoice { id, name }| AgentInfo { id, name, ..AgentInfo::default() };
+        let (agent, (namesakes, files)) = (choice.agent.take().map(known), Default::default());
         Self { directory, choice, tasks, game_run: None, namesakes, agent, files, runs: 0 }
     }
 

@@ -55,17 +55,26 @@ fn differs(ran: &Tree, written: &Tree) -> bool {
     let variables: Vec<_> = written.variables().map(|name| format!("<{name}>")).collect();
     // The game has put values in their place.
     let is_open = |value: &Value| variables.iter().any(|variable| value.to_string().contains(variable));
+    let is_same = |ran: &Value, written: &Value| ran == written || is_open(written);
     let is_alike = |(ran, written): (Node<'_>, Node<'_>)| {
         let outside = |node: Node<'_>| (node.children().len(), node.settings().count());
         let mut settings = settings(ran).into_iter().zip(settings(written));
         (ran.name(), ran.subject(), outside(ran)) == (written.name(), written.subject(), outside(written))
-            && settings.all(|(ran, written)| ran == written || (ran.0 == written.0 && is_open(written.1)))
+            && settings.all(|(ran, written)| ran.0 == written.0 && is_same(ran.1, written.1))
+    };
+    let runs_alike = |(ran, written): (Subtree<'_>, Subtree<'_>)| {
+        // A parameter that each agent has its own value for is a key in the game's tree.
+        let is_parameter = |key: &Node<'_>| written.parameters().any(|(name, _)| name == key.name());
+        let made = ran.keys().filter(is_parameter).map(|key| (key.name(), key.setting("initial")));
+        let has_default = |(name, ran): (&str, Option<&Value>)| {
+            let default = written.parameters().find(|&(other, _)| other == name).map(|(_, default)| default);
+            default.is_some_and(|written| ran.zip(written).is_none_or(|(ran, written)| is_same(ran, written)))
+        };
+        let [ran_nodes, written_nodes] =
+            [ran, written].map(|tree| tree.keys().filter(|key| !is_parameter(key)).chain(tree.root().descendants()));
+        ran.parameters().chain(made).all(has_default) && ran_nodes.zip(written_nodes).all(is_alike)
     };
     let namesakes: BTreeMap<_, _> = written.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
     let pairs: Vec<_> = ran.subtrees().filter_map(|ran| Some((ran, *namesakes.get(ran.name())?))).collect();
-    pairs.is_empty() || !pairs.into_iter().all(|(ran, written)| nodes(ran).zip(nodes(written)).all(is_alike))
-}
-
-fn nodes(subtree: Subtree<'_>) -> impl Iterator<Item = Node<'_>> {
-    subtree.keys().chain(subtree.root().descendants())
+    pairs.is_empty() || !pairs.into_iter().all(runs_alike)
 }

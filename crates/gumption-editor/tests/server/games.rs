@@ -308,7 +308,7 @@ fn only_a_few_pages_are_remembered() {
 fn a_page_that_comes_back_after_a_restart_takes_no_game_from_a_newer_one() {
     let (earlier, client) = (Client::new(&[]), Client::new(&[("guard.bt", GUARD)]));
     let (old, mut game) = (Page::attach(&earlier), Game::of_file(&client, &["Ann", "Bo"]));
-    let back = json!({ "name": "castle", "isReturn": true, "agent": { "id": 7, "behavior": 3, "name": "Bo", "doing": "", "path": [], "suspicions": [] } });
+    let back = json!({ "name": "castle", "isReturn": true, "agent": { "id": 7, "name": "Bo" } });
     let page = Page { client: &client, session: client.call("attach", back.clone())["session"].clone() };
     assert_eq!(page.until_it_has_ticked(&mut game)["agent"]["name"], "Bo");
     assert_eq!(client.try_call("look", json!({ "session": old.session })).unwrap_err().0, 404);
@@ -318,7 +318,7 @@ fn a_page_that_comes_back_after_a_restart_takes_no_game_from_a_newer_one() {
 
 #[test]
 fn a_variable_or_a_comment_is_no_difference_from_the_text() {
-    let text = "tree guard\n  key $alarm bool initial=false\n  sequence\n    wait <rest>\n    patrol\n";
+    let text = "tree guard pace=2\n  key $alarm bool initial=false\n  sequence\n    wait <rest>\n    patrol\n";
     let client = Client::new(&[("guard.bt", text)]);
     let mut tree = Tree::load(client.path("guard.bt")).unwrap();
     tree.resolve(|_| Some("2s"));
@@ -328,6 +328,7 @@ fn a_variable_or_a_comment_is_no_difference_from_the_text() {
         ("    patrol", "    # Then\n\n    patrol", false),
         ("    patrol\n", "    patrol\n\ntree spare\n  wait 1s\n", false),
         ("<rest>", "3s", true),
+        ("pace=2", "pace=3", true),
         ("false", "true", true),
         ("sequence", "sequence reactive", true),
         ("    patrol\n", "    patrol\n    patrol\n", true),
