@@ -64,8 +64,8 @@ fn differs(ran: &Tree, written: &Tree) -> bool {
     };
     let runs_alike = |(ran, written): (Subtree<'_>, Subtree<'_>)| {
         // A parameter that each agent has its own value for is a key in the game's tree.
-        let is_parameter = |key: &Node<'_>| written.parameters().any(|(name, _)| name == key.name());
-        let made = ran.keys().filter(is_parameter).map(|key| (key.name(), key.setting("initial")));
+        let is_parameter = |key: &Node<'_>| written.parameters().any(|(name, _)| name == key_name(*key));
+        let made = ran.keys().filter(is_parameter).map(|key| (key_name(key), key.setting("initial")));
         let has_default = |(name, ran): (&str, Option<&Value>)| {
             let default = written.parameters().find(|&(other, _)| other == name).map(|(_, default)| default);
             default.is_some_and(|written| ran.zip(written).is_none_or(|(ran, written)| is_same(ran, written)))
@@ -77,4 +77,11 @@ fn differs(ran: &Tree, written: &Tree) -> bool {
     let namesakes: BTreeMap<_, _> = written.subtrees().map(|subtree| (subtree.name(), subtree)).collect();
     let pairs: Vec<_> = ran.subtrees().filter_map(|ran| Some((ran, *namesakes.get(ran.name())?))).collect();
     pairs.is_empty() || !pairs.into_iter().all(runs_alike)
+}
+
+fn key_name(key: Node<'_>) -> &str {
+    match key.setting("key") {
+        Some(Value::Key(name)) => name,
+        _ => "",
+    }
 }
