@@ -290,7 +290,7 @@ impl<T: Tasks> Agent<T> {
             core::hint::cold_path();
             let (connection, engine, row) = self.parts_with_connection();
             connection.describe(badge);
-            connection.report_if_still(row.activity(&engine.program));
+            connection.report_unticked(row.activity(&engine.program));
         }
     }
 

@@ -134,7 +134,7 @@ impl Connection<'_> {
     pub(crate) fn describe(self, _: impl FnOnce() -> Badge) {}
 
     #[inline(always)]
-    pub(crate) fn report_if_still(self, _: Activity<'_>) {}
+    pub(crate) fn report_unticked(self, _: Activity<'_>) {}
 
     #[inline(always)]
     pub(crate) fn report_fault(self, _: &Fault) {}

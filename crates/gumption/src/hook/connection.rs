@@ -79,10 +79,10 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// After a lone agent has been described. A game that has paused itself may do that and nothing else.
+    /// After a lone agent has been described: copies it if it is new, or if the game may have paused itself.
     #[inline(always)]
-    pub(crate) fn report_if_still(self, agent: Activity<'_>) {
-        if self.flags & (BADGE | STILL) == BADGE | STILL {
+    pub(crate) fn report_unticked(self, agent: Activity<'_>) {
+        if self.flags & BADGE != 0 {
             self.copy_now(agent);
         }
     }
@@ -90,7 +90,9 @@ impl<'a> Connection<'a> {
     #[cold]
     fn copy_now(self, agent: Activity<'_>) {
         let slot = self.slot.into();
-        if let Some((_, mirror)) = self.link.filter(|(_, mirror)| mirror.flags(slot) & (BADGE | PART) == 0) {
+        if let Some((_, mirror)) = self.link.filter(|(_, mirror)| mirror.flags(slot) & (BADGE | PART) == 0)
+            && (self.flags & STILL != 0 || mirror.with_record(slot, |record| record.copied_at.is_none()) == Some(true))
+        {
             mirror.update(slot, agent, COPY);
             // If a tick comes after all, that is the one to copy.
             mirror.set(slot, COPY);

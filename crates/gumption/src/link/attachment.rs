@@ -179,7 +179,11 @@ impl Attachment {
     pub(super) fn sample(&self, survey: &Survey, time: f32) {
         let Ok((version, Known { number, .. })) = self.newest() else { return };
         let count = statistics::count(survey, self.id, &version, |_| {});
-        self.with_shares(number, |shares| shares.add(version.program(), &count, time));
+        self.with_shares(number, |shares| {
+            if count.agents > 0 || !shares.times().is_empty() {
+                shares.add(version.program(), &count, time);
+            }
+        });
     }
 
     pub(super) fn statistics(&self, survey: &Survey) -> Result<CrowdStatistics, String> {

@@ -57,6 +57,8 @@ struct Subject {
     ticks: Arc<Mutex<Ticks>>,
     /// As it was last given out.
     recording: u64,
+    /// Otherwise it has only hit a breakpoint.
+    was_selected: bool,
 }
 
 /// What a look finds.
@@ -84,7 +86,7 @@ impl Watch {
             })?
         };
         let subject = known.map(|index| state.subjects.remove(index)).or_else(new).ok_or("that agent is gone")?;
-        state.subjects.insert(0, subject);
+        state.subjects.insert(0, Subject { was_selected: true, ..subject });
         self.selected.store(id, Relaxed);
         state.drop_excess(page);
         Ok(())
@@ -247,8 +249,14 @@ impl State {
         self.traced_all |= traces;
     }
 
+    /// The oldest go, and first those that the page never turned to. The hits of this pause stay.
     fn drop_excess(&mut self, page: &Page) {
-        self.subjects.drain(self.subjects.len().min(MOST_WATCHED)..).for_each(|subject| subject.release(page));
+        while self.subjects.len() > MOST_WATCHED {
+            let (hits, subjects) = (self.control.hits().0, self.subjects.iter().enumerate());
+            let spare = subjects.filter(|(_, subject)| hits.iter().all(|(at, _)| at.agent != subject.info.id));
+            let Some((index, _)) = spare.max_by_key(|(_, subject)| !subject.was_selected) else { return };
+            self.subjects.remove(index).release(page);
+        }
     }
 }
 
@@ -261,7 +269,7 @@ impl Subject {
             name: mirror.name(slot),
             ..AgentInfo::default()
         };
-        Self { info, ticks, recording: 0 }
+        Self { info, ticks, recording: 0, was_selected: false }
     }
 
     fn release(self, page: &Page) {

@@ -52,6 +52,23 @@ fn the_agent_that_was_selected_longest_ago_makes_room() {
     assert!(rig.look().watched.is_none() && rig.look().others.is_empty());
 }
 
+#[test]
+fn agents_that_only_hit_breakpoints_push_out_none_that_was_selected() {
+    let rig = Rig::new(GUARD);
+    let mut guards = Guards::new(&rig.behavior, 60, true);
+    rig.link.is_paused();
+    rig.find("");
+    guards.see(|_| false);
+    let [first, _] = ["Guard 58", "Guard 59"].map(|name| rig.select(name));
+    rig.break_at(&[(CHASE, Trigger::Start, Whom::Anybody, "")]);
+    for round in 0..6 {
+        guards.see(|index| index / 8 == round);
+        let state = rig.look();
+        assert!(state.hits.len() == 8 && state.others.iter().any(|watched| watched.agent.id == first));
+        rig.game.run(Run::Free).unwrap();
+    }
+}
+
 const CHOOSER: &str = "tree main
   key $frame int
   utility

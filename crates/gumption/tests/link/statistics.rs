@@ -57,6 +57,17 @@ fn a_tree_with_no_options_is_charted_by_its_branches() {
     assert_eq!([series(&statistics, "hunt"), series(&statistics, "sequence 2")], [[0.25], [0.75]]);
 }
 
+#[test]
+fn agents_that_seldom_tick_count_from_when_they_are_described() {
+    let rig = Rig::new(CHOOSER);
+    let mut agents = [(); 4].map(|()| rig.behavior.spawn());
+    agents.iter_mut().for_each(|agent| _ = agent.tick(SECOND, &mut Body::default()));
+    rig.find("");
+    agents[0].tick(SECOND, &mut Body::default());
+    agents.iter_mut().for_each(|agent| agent.describe(|| gumption::Badge::new("Ann")));
+    assert_eq!(series(&sampled(&rig, 1), "rest"), [1.0]);
+}
+
 fn suspects(rig: &Rig, suspicion: Suspicion) -> Vec<(String, String)> {
     let found = rig.find(&format!("is:{}", suspicion.word()));
     assert!(rig.game.statistics(1).unwrap().suspects.contains(&(suspicion, found.matching)));
