@@ -11,11 +11,11 @@ use bevy_ecs::{
 use bevy_time::{TimeSystems, prelude::*};
 use gumption::{Badge, DebugLink};
 
-use crate::{actor::Actor, agent::Agent, behaviors::Behaviors};
+use crate::{actor::Actor, agent::Agent, behaviors::Behaviors, entity::EntityValue};
 
 type Locate = Arc<dyn Fn(FilteredEntityRef) -> Option<[f32; 2]> + Send + Sync>;
 
-/// Lets `gumption edit` watch the agents of every actor, by their `Name`. It needs the `debug` feature.
+/// Lets `gumption edit` watch the agents of every actor. It shows each entity by its `Name`, and needs the `debug` feature.
 ///
 /// While the debugger has paused the game, `Time<Virtual>` is paused, so the game goes on drawing.
 #[derive(Default)]
@@ -46,7 +46,9 @@ impl Plugin for DebuggerPlugin {
             Ok(link) => {
                 link.show_bevy_entities();
                 app.insert_resource(Debugger { link, locate: self.locate.clone() })
-                    .add_systems(First, follow_pause.before(TimeSystems))
+                    .add_observer(name_at_once)
+                    .add_observer(forget_name)
+                    .add_systems(First, (follow_pause.before(TimeSystems), follow_names))
                     .add_systems(FixedLast, drop_further_steps);
             }
             Err(error) => log::warn!("the game runs without the debugger, whose link did not open: {error}"),
@@ -58,6 +60,20 @@ impl Plugin for DebuggerPlugin {
 pub(crate) struct Debugger {
     link: DebugLink,
     locate: Option<Locate>,
+}
+
+/// An agent may meet an entity, and stop at a breakpoint, in the frame in which that is spawned.
+fn name_at_once(inserted: On<Insert<Name>>, debugger: Res<Debugger>, names: Query<&Name>) {
+    names.get(inserted.entity).into_iter().for_each(|name| debugger.link.name(EntityValue(inserted.entity), name));
+}
+
+fn forget_name(removed: On<Remove<Name>>, debugger: Res<Debugger>) {
+    debugger.link.forget_name(EntityValue(removed.entity));
+}
+
+/// For those that are changed in place, or were there before the plugin.
+fn follow_names(debugger: Res<Debugger>, names: Query<(Entity, &Name), Changed<Name>>) {
+    names.iter().for_each(|(entity, name)| debugger.link.name(EntityValue(entity), name));
 }
 
 /// A pause of the game's own outlasts the debugger's.

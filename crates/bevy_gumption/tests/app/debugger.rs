@@ -9,10 +9,11 @@ use bevy_ecs::{
 };
 use bevy_gumption::prelude::*;
 use bevy_time::prelude::*;
-use gumption::{DebugLink, EntityId};
+use gumption::{DebugLink, SharedBlackboard};
 use gumption_link::{
     Directory,
-    message::{AgentInfo, Cursor, Mark, NodeName, Run, Search, Trigger},
+    board::SquadSearch,
+    message::{AgentInfo, Breakpoint, Cursor, NodeName, Run, Search, Trigger},
 };
 
 use crate::game::*;
@@ -38,7 +39,8 @@ fn watched_guard(game: &mut Game, editor: &Editor) -> Entity {
     editor.watch(Some(find(game, editor, &guard.to_string()).id)).unwrap();
     let behavior = editor.look(Cursor::default()).unwrap().behaviors.remove(0);
     let chase = NodeName { tree: "guard".into(), index: 3 };
-    editor.mark(behavior.id, behavior.version, vec![(chase, Mark::Break(Trigger::Start))]).unwrap();
+    let breakpoint = Breakpoint { node: chase, trigger: Trigger::Start, any_agent: false, condition: String::new() };
+    editor.set_breakpoints(behavior.id, behavior.version, vec![breakpoint]).unwrap();
     game.put_player(game.x(guard) + 3.5);
     guard
 }
@@ -52,15 +54,71 @@ fn agents_go_by_their_names_and_have_positions() {
     assert_eq!(find(&mut game, &editor, "Ann").position, Some([5.0, 2.0]));
 }
 
+/// What the page shows for an entity in a squad's key.
+fn shown(game: &mut Game, editor: &Editor, squad: &SharedBlackboard, entity: Entity) -> String {
+    squad.set("goal", EntityValue(entity));
+    let squads = || editor.squads(SquadSearch { most: 1, ..SquadSearch::default() }).unwrap().squads.rows;
+    game.until(|_| !squads().is_empty());
+    squads().remove(0).keys.rows.remove(0).1.unwrap()
+}
+
 #[test]
-fn the_editor_shows_an_entity_as_bevy_does() {
-    let mut game = Game::new();
-    let notation = attach(&mut game).look(Cursor::default()).unwrap().entities;
-    for (index, generation) in [(0, 0), (12, 0), (7, 3), (u32::MAX - 2, u32::MAX)] {
+fn an_entity_shows_by_its_name_or_else_as_bevy_prints_it() {
+    let (mut game, squad) = (Game::new(), SharedBlackboard::new());
+    let early = game.world().spawn(Name::new("Old Keep")).id();
+    let editor = attach(&mut game);
+    let tree = game.tree("tree t\n  key $goal entity shared\n  running");
+    let guard = game.spawn(Agent::new(tree));
+    game.agent(guard).share(&squad);
+    assert_eq!(shown(&mut game, &editor, &squad, early), "Old Keep");
+
+    let late = game.world().spawn(Name::new("Grim Hollow")).id();
+    assert_eq!(shown(&mut game, &editor, &squad, late), "Grim Hollow");
+    game.world().get_mut::<Name>(late).unwrap().set("Fair Hollow");
+    game.frame();
+    assert_eq!(shown(&mut game, &editor, &squad, late), "Fair Hollow");
+    game.world().despawn(late);
+    assert_eq!(shown(&mut game, &editor, &squad, late), late.to_string());
+
+    for (index, generation) in [(12_000, 0), (7, 3), (u32::MAX - 2, u32::MAX)] {
         let generation = EntityGeneration::from_bits(generation);
         let entity = Entity::from_index_and_generation(EntityIndex::from_raw_u32(index).unwrap(), generation);
-        assert_eq!(notation.show(EntityId::from(EntityValue(entity)).0), Some(entity.to_string()));
+        assert_eq!(shown(&mut game, &editor, &squad, entity), entity.to_string());
     }
+}
+
+#[test]
+fn a_breakpoint_for_any_agent_finds_the_one_that_hits_it_and_all_can_then_be_looked_at() {
+    let mut game = Game::new();
+    let editor = attach(&mut game);
+    let tree = game.tree(GUARD);
+    for (name, x) in [("Ann", -900.0), ("Bob", 0.0)] {
+        let guard = game.spawn(Agent::new(tree.clone()));
+        game.world().entity_mut(guard).insert((Name::new(name), Position(x)));
+    }
+    let ann = find(&mut game, &editor, "Ann");
+    let behavior = editor.look(Cursor::default()).unwrap().behaviors.remove(0);
+    let node = NodeName { tree: "guard".into(), index: 3 };
+    let breakpoint = Breakpoint { node, trigger: Trigger::Start, any_agent: true, condition: String::new() };
+    editor.set_breakpoints(behavior.id, behavior.version, vec![breakpoint]).unwrap();
+    game.put_player(3.5);
+    game.until(|game| {
+        editor.look(Cursor::default()).unwrap().is_paused && game.world().resource::<Time<Virtual>>().is_paused()
+    });
+    assert_eq!(editor.look(Cursor::default()).unwrap().hits[0].agent.name, "Bob");
+    assert_eq!(find(&mut game, &editor, "chase").name, "Bob");
+    assert!(editor.snapshot(ann.id).unwrap().is_current);
+}
+
+#[test]
+fn a_page_that_comes_to_a_paused_game_sees_what_its_agents_are_doing() {
+    let mut game = Game::new();
+    let editor = attach(&mut game);
+    let guard = game.guard(GUARD);
+    game.frame();
+    game.world().resource_mut::<Time<Virtual>>().pause();
+    game.frame();
+    assert_eq!(find(&mut game, &editor, "patrol").name, guard.to_string());
 }
 
 #[test]
