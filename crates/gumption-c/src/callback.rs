@@ -65,6 +65,7 @@ pub(crate) struct Task {
     pub may_sleep: bool,
     pub gives_reasons: bool,
     pub may_draw: bool,
+    pub may_fault: bool,
 }
 
 /// What a callback has said besides its result.

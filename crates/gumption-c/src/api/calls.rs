@@ -212,14 +212,14 @@ fn draw<T>(call: *const GumptionCall, draw: impl FnOnce(&mut Random) -> T) -> Re
     })
 }
 
-/// From any callback of a task that `gives_reasons`: reports an error, such as an exception that it has caught.
+/// From any callback of a task that `may_fault`: reports an error, such as an exception that it has caught.
 ///
 /// The agent keeps a GUMPTION_FAULT_TASK with the message. A condition, an instant or an action then fails.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_call_fault(call: *const GumptionCall, message: *const c_char) -> GumptionResult {
     during(call, |callback| {
-        if !callback.task.gives_reasons {
-            return Err(GUMPTION_ERROR_UNSUPPORTED.because("the task was not bound with `gives_reasons`"));
+        if !callback.task.may_fault {
+            return Err(GUMPTION_ERROR_UNSUPPORTED.because("the task was not bound with `may_fault`"));
         }
         // SAFETY: the caller promises that `message` ends in a zero.
         callback.call.borrow_mut().fault(unsafe { text(message, "message") }?);

@@ -128,6 +128,22 @@ pub unsafe extern "C" fn gumption_tree_tasks(
     unsafe { fill(buffer, capacity, count, tasks) }
 }
 
+/// Fills a buffer with the names of the keys that `gumption_agent_get` can read. They are lent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_agent_keys(
+    agent: GumptionAgent,
+    buffer: *mut *const c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> GumptionResult {
+    let names = || {
+        let held = agent.hold()?;
+        Ok(lend("agent_keys", |loan| held.activity().keys().map(|(name, _)| loan.text(name)).collect()))
+    };
+    // SAFETY: the caller promises that `buffer` has room for `capacity` items, and that `count` can be written.
+    unsafe { fill(buffer, capacity, count, names) }
+}
+
 /// All that a game asks after a tick.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]

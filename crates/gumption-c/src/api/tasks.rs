@@ -179,8 +179,7 @@ pub struct GumptionTaskDef {
     pub state_size: usize,
     /// Whether an action may call `gumption_call_sleep`.
     pub may_sleep: MaybeUninit<bool>,
-    /// Whether a condition, an instant or an action may call `gumption_call_explain`, and any task
-    /// `gumption_call_fault`.
+    /// Whether a condition, an instant or an action may call `gumption_call_explain`.
     pub gives_reasons: MaybeUninit<bool>,
     /// Whether a task with no settings lets trees give any, as a stand-in must.
     pub ignores_settings: MaybeUninit<bool>,
@@ -188,8 +187,10 @@ pub struct GumptionTaskDef {
     pub doc: *const c_char,
     /// Whether a condition, an instant or an action's tick may call the `gumption_call_draw_` functions.
     pub may_draw: MaybeUninit<bool>,
+    /// Whether its callbacks may call `gumption_call_fault`.
+    pub may_fault: MaybeUninit<bool>,
     /// Leave it as it is.
-    pub reserved_flags: [u8; 7],
+    pub reserved_flags: [u8; 6],
     /// Leave it as it is.
     pub reserved: [u64; 7],
 }
@@ -207,7 +208,8 @@ pub extern "C" fn gumption_default_task_def() -> GumptionTaskDef {
         ignores_settings: MaybeUninit::new(false),
         doc: null(),
         may_draw: MaybeUninit::new(false),
-        reserved_flags: [0; 7],
+        may_fault: MaybeUninit::new(false),
+        reserved_flags: [0; 6],
         reserved: reserved(),
     }
 }
@@ -218,7 +220,7 @@ impl GumptionTaskDef {
     /// The struct is [well-formed](crate#safety).
     unsafe fn task(&self, kind: TaskKind) -> Result<Task> {
         check_reserved(&self.reserved, "gumption_default_task_def")?;
-        if self.reserved_flags != [0; 7] {
+        if self.reserved_flags != [0; 6] {
             return Err(unknown_option());
         }
         let &Self { setting_count, state_size, .. } = self;
@@ -229,7 +231,7 @@ impl GumptionTaskDef {
         // SAFETY: the flags of a well-formed struct are initialized.
         let (may_sleep, gives_reasons) = unsafe { (flag(self.may_sleep), flag(self.gives_reasons)) };
         // SAFETY: as for those.
-        let may_draw = unsafe { flag(self.may_draw) };
+        let (may_draw, may_fault) = unsafe { (flag(self.may_draw), flag(self.may_fault)) };
         let misplaced = match kind {
             TaskKind::Action => None,
             _ if may_sleep => Some("may_sleep"),
@@ -243,7 +245,16 @@ impl GumptionTaskDef {
             None => {
                 // SAFETY: the caller promises that the struct is well-formed.
                 let (user_data, outputs) = (UserData(self.user_data), unsafe { self.typed_outputs() }?.into());
-                Ok(Task { user_data, setting_count, outputs, state_size, may_sleep, gives_reasons, may_draw })
+                Ok(Task {
+                    user_data,
+                    setting_count,
+                    outputs,
+                    state_size,
+                    may_sleep,
+                    gives_reasons,
+                    may_draw,
+                    may_fault,
+                })
             }
         }
     }
@@ -295,7 +306,7 @@ unsafe fn bind<F>(
         }
         let size = task.state_size;
         let binding = binding.dynamic(settings).check_saved_state(move |state: &Bytes| state.check_size(size));
-        let binding = if task.gives_reasons { binding.may_fault() } else { binding };
+        let binding = if task.may_fault { binding.may_fault() } else { binding };
         finish(if task.may_draw { binding.draws() } else { binding }, task, function);
         Ok(())
     })

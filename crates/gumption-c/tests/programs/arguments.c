@@ -232,7 +232,7 @@ static void bad_options(void) {
     FAILS(BAD_DEF, "gumption_default_task_def", BIND);
     def = gumption_default_task_def(), def.reserved[0] = 1;
     FAILS(BAD_DEF, "this version", BIND);
-    def = gumption_default_task_def(), def.reserved_flags[6] = 1;
+    def = gumption_default_task_def(), def.reserved_flags[5] = 1;
     FAILS(BAD_DEF, "this version", BIND);
     def = gumption_default_task_def(), def.state_size = 4;
     FAILS(BAD_DEF, "`state_size`", BIND);

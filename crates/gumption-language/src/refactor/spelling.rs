@@ -30,7 +30,7 @@ pub(super) fn typed_name(kind: SymbolKind, typed: &str) -> Result<String> {
 }
 
 impl Spelling {
-    pub(super) fn spell(self, name: &str) -> String {
+    pub(crate) fn spell(self, name: &str) -> String {
         let is_plain = match self {
             Self::Name => return Name(name).to_string(),
             Self::EntryKey => return Quoted('`', &format!("@{name}")).to_string(),

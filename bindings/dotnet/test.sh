@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Lints the C#, and tests it on .NET 8 and on Mono: its own tests, the scenarios, and the manual's guard from the package.
+set -euo pipefail
+source "$(dirname "$0")/shared.sh"
+cd "$here"
+need_mono
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+dotnet format whitespace --folder . --exclude artifacts --verify-no-changes
+cmp "$root/examples/guard.bt" unity/Samples~/Guard/guard.bt
+build_engine dev
+build_tests
+cargo build --quiet --locked --manifest-path "$root/Cargo.toml" -p gumption-scenario --example hosted
+
+scenarios=("$root"/../shared/conformance/{native,ordering,states,interruptions,planning})
+mkdir "$scratch/links"
+for runtime in dotnet mono; do
+  run=(env LD_LIBRARY_PATH="$native" GUMPTION_LINKS="$scratch/links" "$runtime" "$tests")
+  "${run[@]}"
+  if [ -d "${scenarios[0]}" ] || [ "${CI:-}" = true ]; then
+    "$target/debug/examples/hosted" "${scenarios[@]}" -- "${run[@]}" play | tail -n 20
+  else
+    echo "There is no ../shared/conformance, so its scenarios are skipped."
+  fi
+done
+
+# The first block of each language under the manual's heading "The guard".
+block() { sed -n '/^## The guard/,$p' "$root/docs/dotnet.md" | awk -v start='```'"$1" '$0 == start { on = 1; next } on && $0 == "```" { exit } on'; }
+packages=$(PROFILE=dev ./pack.sh | tail -n 1)
+cd "$scratch"
+export NUGET_PACKAGES=$scratch/packages
+cp "$here/nuget.config" .
+dotnet new console --output guard --no-update-check >/dev/null
+cd guard
+dotnet add package Gumption --source "$packages" >/dev/null
+cp "$root/examples/guard.bt" .
+block csharp >Program.cs
+dotnet run --no-restore --disable-build-servers | diff <(block text) -
+cp "$packages"/com.gumption.gumption/Plugins/{Gumption.dll,libgumption_c.so} .
+mcs Program.cs -r:Gumption.dll -r:Facades/netstandard.dll
+mono Program.exe | diff <(block text) -
+echo "The manual's guard runs from the package, on both."
