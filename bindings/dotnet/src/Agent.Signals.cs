@@ -73,8 +73,10 @@ namespace Gumption
             Api.gumption_agent_wake(id).Check(this);
         }
 
-        private void Deliver(RawSignal* sent)
+        /// <returns>Whether each signal has found its agent.</returns>
+        private bool Deliver(RawSignal* sent)
         {
+            var areFound = true;
             for (; sent->To != RawSignal.None; Api.gumption_agent_take_sent(id, sent).Check(this))
             {
                 var (name, value) = (Strings.Read(sent->Name), Value.Read(&sent->Value));
@@ -93,8 +95,10 @@ namespace Gumption
                 else
                 {
                     Api.gumption_agent_report_undelivered(id);
+                    areFound = false;
                 }
             }
+            return areFound;
         }
 
         private void Unlist()

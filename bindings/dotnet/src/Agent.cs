@@ -211,15 +211,24 @@ namespace Gumption
         // The work takes its arguments, so that its caller makes no closure on the usual path.
         private void Defer<T>(T argument, Action<Agent, T> work) => (deferred ??= new()).Enqueue(() => work(this, argument));
 
+        private TreeException? Take(RawFault* fault)
+        {
+            var inner = thrown;
+            thrown = null;
+            return fault->Kind == RawFault.None ? null : new(Utf8.Read(fault->Message), Utf8.Read(fault->File), (int)fault->Line, inner);
+        }
+
         /// <summary>Does what had to wait until the engine's call was over.</summary>
         private void Settle(RawFault* fault, RawSignal* sent)
         {
-            var error = fault->Kind == RawFault.None ? null
-                : new TreeException(Utf8.Read(fault->Message), Utf8.Read(fault->File), (int)fault->Line, thrown);
-            thrown = null;
             try
             {
-                Deliver(sent);
+                var error = Take(fault);
+                if (!Deliver(sent) && error == null)
+                {
+                    Api.gumption_agent_take_fault(id, fault);
+                    error = Take(fault);
+                }
                 if (error != null)
                 {
                     Behavior.Report(this, error);

@@ -27,7 +27,7 @@ namespace Gumption.Tests
             Throws<IOException>(() => Tree.Load("nowhere.bt"), "nowhere.bt");
             Throws<ArgumentException>(() => Actor.Running<Worker>("say!").Agent.Set("none", 1), "none");
             Throws<ArgumentException>(() => Actor.Running<Worker>("say!").Agent.Tick(double.NaN));
-            Throws<ArgumentException>(() => Actor.Running<Worker>("say!").Agent.Behavior.Spawn("a text"), "need a Worker");
+            Throws<ArgumentException>(() => Actor.Running<Worker>("say!").Agent.Behavior.Spawn("a text"), "and not String");
         }
 
         [Test]

@@ -495,7 +495,7 @@ GumptionResult gumption_call_sleep(const GumptionCall *call, double seconds);
 /// From a task that `gives_reasons`: says why, in case it now fails. `gumption_agent_failure` and the debugger show it.
 GumptionResult gumption_call_explain(const GumptionCall *call, const char *reason);
 
-/// From any callback of a task that `gives_reasons`: reports an error, such as an exception that it has caught.
+/// From any callback of a task that `may_fault`: reports an error, such as an exception that it has caught.
 ///
 /// The agent keeps a GUMPTION_FAULT_TASK with the message. A condition, an instant or an action then fails.
 GumptionResult gumption_call_fault(const GumptionCall *call, const char *message);
@@ -561,8 +561,7 @@ typedef struct GumptionTaskDef {
     size_t state_size;
     /// Whether an action may call `gumption_call_sleep`.
     bool may_sleep;
-    /// Whether a condition, an instant or an action may call `gumption_call_explain`, and any task
-    /// `gumption_call_fault`.
+    /// Whether a condition, an instant or an action may call `gumption_call_explain`.
     bool gives_reasons;
     /// Whether a task with no settings lets trees give any, as a stand-in must.
     bool ignores_settings;
@@ -570,8 +569,10 @@ typedef struct GumptionTaskDef {
     const char *doc;
     /// Whether a condition, an instant or an action's tick may call the `gumption_call_draw_` functions.
     bool may_draw;
+    /// Whether its callbacks may call `gumption_call_fault`.
+    bool may_fault;
     /// Leave it as it is.
-    uint8_t reserved_flags[7];
+    uint8_t reserved_flags[6];
     /// Leave it as it is.
     uint64_t reserved[7];
 } GumptionTaskDef;
@@ -1351,6 +1352,9 @@ GumptionResult gumption_tree_check(GumptionTree tree);
 
 /// Fills a buffer with the tasks that a tree names, once each, in document order.
 GumptionResult gumption_tree_tasks(GumptionTree tree, GumptionTaskUse *buffer, size_t capacity, size_t *count);
+
+/// Fills a buffer with the names of the keys that `gumption_agent_get` can read. They are lent.
+GumptionResult gumption_agent_keys(GumptionAgent agent, const char **buffer, size_t capacity, size_t *count);
 
 /// Ticks an agent on its own, and takes its fault and the first signal that it has sent, all in one call.
 ///

@@ -34,6 +34,11 @@ fn plans_and_their_faults_can_be_read() {
 }
 
 #[test]
+fn a_binding_has_what_it_needs() {
+    passes("languages");
+}
+
+#[test]
 fn bad_arguments_are_refused() {
     passes("arguments");
 }
@@ -46,7 +51,7 @@ fn misuse_from_a_callback_or_another_thread_is_refused() {
 #[test]
 #[ignore = "needs valgrind"]
 fn all_are_clean_under_valgrind() {
-    for name in ["tasks", "lifetimes", "arguments", "callbacks", "interruptions", "squads", "planning"] {
+    for name in ["tasks", "lifetimes", "arguments", "callbacks", "interruptions", "squads", "planning", "languages"] {
         output_of(&mut Program::named(name, Language::C99).under_valgrind());
     }
 }
