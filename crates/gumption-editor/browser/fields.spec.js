@@ -231,8 +231,8 @@ test("what is typed while the server is away is applied when it is back", async 
   await editor.select("wait");
   await expect(editor.field("duration")).toBeEnabled();
   await page.route(/api\//, (route) => route.abort());
-  await editor.set("duration", "4");
-  await editor.press("d");
+  await editor.field("duration").fill("4");
+  await editor.press("Enter", "d");
   await expect(page.locator("#banners")).toContainText("2 commands");
   await expect(state(page)).not.toHaveText("Saved");
   await page.unroute(/api\//);
