@@ -159,7 +159,7 @@ namespace Gumption.Tests
             AppDomain.CurrentDomain.SetData("kept", (actor, link));
         }
 
-        private static int Links() => Directory.GetFiles(Environment.GetEnvironmentVariable("GUMPTION_LINKS")).Length;
+        private static int Links() => Directory.GetFiles(Environment.GetEnvironmentVariable("GUMPTION_LINKS"), "*.link").Length;
 
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static void Live(Behavior behavior, bool isForgotten)
