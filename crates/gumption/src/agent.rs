@@ -184,6 +184,8 @@ impl<T: Tasks> Agent<T> {
         let is_scaled = self.core.control.has(Control::SCALED);
         let tick = (!is_scaled).then(|| self.link.begin_plain_tick(live, &engine.program)).flatten();
         let Some(tick) = tick else {
+            // It would borrow the agent until the end.
+            #[cfg(feature = "debug")]
             drop(tick);
             return self.tick_unusual(clock, context, budget, trace);
         };

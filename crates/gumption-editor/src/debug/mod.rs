@@ -44,13 +44,15 @@ use crate::{
 /// Pages leave without a word, so the one that has been quiet for longest makes way.
 const MOST_SESSIONS: usize = 4;
 
+type Sessions = BTreeMap<u64, Arc<Session>>;
+
 #[derive(Default)]
 pub(crate) struct Debugger {
     /// `None` for the usual one.
     pub directory: Option<Directory>,
     pub tasks: GameTasks,
     /// With the ids of those that there have been.
-    sessions: Mutex<(BTreeMap<u64, Arc<Session>>, Range<u64>)>,
+    sessions: Mutex<(Sessions, Range<u64>)>,
 }
 
 impl Debugger {

@@ -9,12 +9,13 @@ use super::places::description_lines;
 use crate::{
     change::TextEdit,
     file::relative,
-    syntax::{LineKind, Syntax, read_value},
+    mention::Spelling,
+    syntax::{LineKind, Syntax},
 };
 
 /// Text as a bare value, in backticks if it would be read as anything else.
 pub(super) fn word(text: &str) -> String {
-    if read_value(text) == Ok(text.into()) { text.into() } else { Quoted('`', text).to_string() }
+    Spelling::Word.spell(text)
 }
 
 pub(super) fn key(name: &str) -> String {

@@ -1,7 +1,7 @@
 //! Has another program play scenarios through a binding, with tasks in its own language, and judges what it saw.
 //!
 //! The program gets two more arguments: a file to read and a file to write. Each has a line of JSON for each scenario,
-//! a [`Setup`] in the first and a [`Played`] in the second. So a player needs to know nothing of a scenario's file.
+//! a `Setup` in the first and a `Played` in the second. So a player needs to know nothing of a scenario's file.
 
 use std::{
     collections::BTreeMap,

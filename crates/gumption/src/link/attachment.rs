@@ -25,6 +25,8 @@ use crate::{
     version::Version,
 };
 
+type Files = Arc<[String]>;
+
 pub(super) struct Attachment {
     pub id: u64,
     /// Those that may still be in use, oldest first.
@@ -40,7 +42,7 @@ struct Known {
     program: usize,
     number: u64,
     /// Looked up once, since a game may change its working folder.
-    files: Arc<[String]>,
+    files: Files,
     marks: Arc<Marks>,
 }
 
@@ -133,7 +135,7 @@ impl Attachment {
     }
 
     /// With the files that it was read from, the entry's first.
-    pub(super) fn newest_with_files(&self) -> Option<(Arc<dyn AnyVersion>, Arc<[String]>)> {
+    pub(super) fn newest_with_files(&self) -> Option<(Arc<dyn AnyVersion>, Files)> {
         self.newest().ok().map(|(version, known)| (version, known.files))
     }
 
