@@ -300,6 +300,7 @@ test("the page of a demo goes on after the demo's restart", async ({ editor, pag
   let demo = await editor.demo("overworld");
   await editor.visit(demo);
   await expect(page.getByLabel("Agents found")).toHaveText("5 agents");
+  await expect(standing(page)).toContainText(" · ");
   await editor.press("]");
   await expect(page.getByRole("list", { name: "Recorded agents" })).toBeVisible();
   const whom = await standing(page).textContent();

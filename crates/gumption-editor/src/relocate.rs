@@ -1,8 +1,8 @@
 //! Paths from one file to another, and `use` lines that still lead to their files from another folder.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use gumption::Value;
+use gumption::{__private::without_dots, Value};
 use gumption_language::{
     Syntax, TextEdit,
     syntax::{LineKind, Role},
@@ -37,13 +37,4 @@ pub(crate) fn relative(from: &Path, to: &Path) -> String {
     let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
     let down = to.iter().skip(shared).map(|part| part.to_string_lossy());
     from.iter().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut plain, part| {
-        if part != Component::ParentDir || !plain.pop() {
-            plain.push(part);
-        }
-        plain
-    })
 }

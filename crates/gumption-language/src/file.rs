@@ -1,10 +1,11 @@
 //! One file of a project. What is known about it is worked out when it is first needed.
 
 use std::{
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
+pub(crate) use gumption::__private::without_dots;
 use gumption::{__private::decode_text, Manifest, Tree};
 
 use crate::{
@@ -76,18 +77,6 @@ fn written_uses(text: &str) -> Vec<String> {
 /// The file that a `use` line of `user` names.
 pub(crate) fn resolve(user: &Path, written: &str) -> PathBuf {
     without_dots(&user.with_file_name("").join(written.replace('\\', "/")))
-}
-
-pub(crate) fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(part),
-        }
-    }
-    plain
 }
 
 /// What a file's tree `main` is called by the files that use it.

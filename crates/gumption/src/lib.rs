@@ -194,6 +194,8 @@ pub mod __private {
     pub use crate::file::replace_file;
     #[cfg(feature = "text")]
     pub use crate::format::text::{LineKind, Part, Role, read_line, read_value};
+    #[cfg(feature = "std")]
+    pub use crate::format::uses::without_dots;
     #[cfg(feature = "save")]
     pub use crate::record::buffer::RecordingBuffer;
     #[cfg(feature = "save")]

@@ -1,6 +1,6 @@
 //! Parses an expression, checks its types and emits its code, in one pass.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use super::{
     code::{DEEPEST, Script, UNKNOWN},
@@ -38,7 +38,8 @@ pub struct CompileError<'t> {
     pub meant: Option<String>,
 }
 
-type Compiled<'t, T = Option<Sort>> = Result<T, CompileError<'t>>;
+/// The error is boxed, since every level of a nested expression has many of these on the stack.
+type Compiled<'t, T = Option<Sort>> = Result<T, Box<CompileError<'t>>>;
 
 /// Compiles an expression, or if `assigns`, assignments with `;` between them.
 pub fn compile<'t>(text: &'t str, assigns: bool, names: &mut dyn Names) -> Compiled<'t, Script> {
@@ -326,7 +327,7 @@ impl<'t> Compiler<'t, '_> {
             Token::Word => {
                 let message =
                     format!("`{0}` means nothing here; a key is written `${0}`, and text \"{0}\"", Excerpt(at));
-                Err(CompileError { at, message, meant: Some(format!("${at}")) })
+                Err(Box::new(CompileError { at, message, meant: Some(format!("${at}")) }))
             }
             _ => fail(at, "expected a value here"),
         }
@@ -371,9 +372,9 @@ fn function(name: &str) -> Compiled<'_, Operator> {
     let near = nearest(name, FUNCTIONS.map(|(_, spelling)| spelling).into_iter().chain(["has"]));
     let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
     let message = format!("there is no function `{}`{hint}", Excerpt(name));
-    Err(CompileError { at: name, message, meant: near.map(Into::into) })
+    Err(Box::new(CompileError { at: name, message, meant: near.map(Into::into) }))
 }
 
 fn fail<T>(at: &str, message: impl Into<String>) -> Compiled<'_, T> {
-    Err(CompileError { at, message: message.into(), meant: None })
+    Err(Box::new(CompileError { at, message: message.into(), meant: None }))
 }

@@ -221,7 +221,7 @@ impl Checker<'_> {
                 Name::Unknown => return None,
             },
             Value::Expression(text) => {
-                let given = script::compile(text, assigns, self).and_then(|script| {
+                let given = script::compile(text, assigns, self).map_err(|error| *error).and_then(|script| {
                     let folded = script.is_constant().then(|| {
                         script.run(&mut ()).map_err(|error| CompileError {
                             at: text,

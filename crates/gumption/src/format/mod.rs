@@ -22,7 +22,7 @@ pub(crate) mod text;
 #[cfg(any(feature = "json", feature = "xml"))]
 mod unconverted;
 #[cfg(feature = "std")]
-mod uses;
+pub(crate) mod uses;
 #[cfg(feature = "std")]
 mod watch;
 mod write;

@@ -146,7 +146,7 @@ pub(super) fn on_disk(path: &Path) -> PathBuf {
 }
 
 /// The path with each `.` and `..` worked out, without asking the disk.
-pub(super) fn without_dots(path: &Path) -> PathBuf {
+pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -35,6 +35,9 @@ fn check(page: &Page, block: &Block) -> Checked {
         "rust" => check_is_doctest(page, block).and_then(|()| check_strings(&block.code)),
         // The tests of the C API build these.
         "c" | "cmake" if page.path.ends_with("c.md") => Ok(()),
+        // Their bindings' own tests run each page's guard.
+        "csharp" if page.path.ends_with("dotnet.md") => Ok(()),
+        "gdscript" if page.path.ends_with("godot.md") => Ok(()),
         "text" if block.code.trim_start().starts_with("tick ") || block.code.trim().is_empty() => {
             check_trace(page, block)
         }
