@@ -1,4 +1,5 @@
 using System;
+using Gumption.Tasks;
 
 namespace Gumption
 {
@@ -22,12 +23,6 @@ namespace Gumption
 
         /// <summary><c>name</c>, with children.</summary>
         Composite,
-    }
-
-    /// <summary>Keeps a method that only a tree calls in a Unity build, whose linker knows any attribute of this name.</summary>
-    [AttributeUsage(AttributeTargets.Method)]
-    public abstract class PreserveAttribute : Attribute
-    {
     }
 
     /// <summary>Marks a method as a task. A tree calls <c>CanSee(float maxRange)</c> as <c>can_see max_range=4</c>.</summary>

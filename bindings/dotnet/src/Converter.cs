@@ -61,6 +61,7 @@ namespace Gumption
 
         internal abstract Value FromObject(object? value);
 
+        [Preserve]
         private static Converter<T?> ForNullable<T>() where T : struct
         {
             var inner = Converter<T>.Instance;
@@ -71,6 +72,7 @@ namespace Gumption
             };
         }
 
+        [Preserve]
         private static Converter<T> ForEnum<T>()
         {
             var members = Enum.GetNames(typeof(T)).ToDictionary(Names.SnakeCase, name => (T)Enum.Parse(typeof(T), name));
@@ -80,6 +82,7 @@ namespace Gumption
             return new(ValueKind.Text, Member, member => words[member]) { Choices = members.Keys.ToArray() };
         }
 
+        [Preserve]
         private static Converter<T?> ForObject<T>() where T : class =>
             new(ValueKind.Entity, value => (T?)value.AsEntity.Target, target => target == null ? default(Value) : Entity.Of(target));
     }

@@ -109,6 +109,7 @@ namespace Gumption.Tasks
             .Select(type => type.GenericTypeArguments[0])
             .FirstOrDefault(item => Converter.Find(item) != null);
 
+        [Preserve]
         private static Func<Agent, int, Value?> AsTargets<T>(Func<Agent, IReadOnlyList<T>?> offer) =>
             (agent, index) => offer(agent) is { } list && index < list.Count ? Value.Of(list[index]) : default(Value?);
     }

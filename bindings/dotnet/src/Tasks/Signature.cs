@@ -119,14 +119,19 @@ namespace Gumption.Tasks
         private static object Generic(string name, Type type, params object[] arguments) =>
             typeof(Signature).GetMethod(name, BindingFlags.NonPublic | BindingFlags.Static).MakeGenericMethod(type).Invoke(null, arguments);
 
+        [Preserve]
         private static int SizeOf<T>() where T : unmanaged => sizeof(T);
 
+        [Preserve]
         private static Func<Agent, T> Context<T>(int _) => agent => (T)agent.Context!;
 
+        [Preserve]
         private static Func<Agent, State<T>> StateAt<T>(int offset) where T : unmanaged => agent => new(new Call(agent), offset);
 
+        [Preserve]
         private static Func<Agent, Output<T>> OutputAt<T>(int index) => agent => new(new Call(agent), index);
 
+        [Preserve]
         private static Func<Agent, T> SettingAt<T>(int index)
         {
             var converter = Converter<T>.Instance;
