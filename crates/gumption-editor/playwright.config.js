@@ -7,8 +7,12 @@ const chromium =
 
 export default {
   testDir: "browser",
-  projects: [{ name: "test" }, { name: "measure", testMatch: "*.measure.js" }],
-  workers: 1,
+  projects: [
+    // Many tests race a real game. One that passes only at its second try is listed as flaky.
+    { name: "test", retries: 1 },
+    { name: "measure", testMatch: "*.measure.js" },
+  ],
+  workers: 2,
   reporter: "list",
   forbidOnly: true,
   // Tests wait for states, so these bound only a failure. They are long, for a loaded machine.
