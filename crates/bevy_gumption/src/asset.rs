@@ -28,12 +28,21 @@ use crate::{lock::lock, processor::passes_over};
 pub struct TreeAsset {
     /// Its address tells one version of the asset from the next.
     pub(crate) tree: Arc<Tree>,
+    /// `None` if it was built in code.
+    own_file: Option<Used>,
     pub(crate) used: Vec<Used>,
+}
+
+impl TreeAsset {
+    /// All that it was read from.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Used> {
+        self.own_file.iter().chain(&self.used)
+    }
 }
 
 impl From<Tree> for TreeAsset {
     fn from(tree: Tree) -> Self {
-        Self { tree: Arc::new(tree), used: Vec::new() }
+        Self { tree: Arc::new(tree), own_file: None, used: Vec::new() }
     }
 }
 
@@ -45,12 +54,19 @@ impl Deref for TreeAsset {
     }
 }
 
-/// A file that a tree's file uses, as a load found it.
+/// A file that a tree is read from, as a load found it.
 #[derive(Clone, Debug)]
 pub(crate) struct Used {
     pub path: AssetPath<'static>,
     /// `None` if it could not be read.
     pub bytes: Option<Arc<[u8]>>,
+}
+
+impl Used {
+    /// Whether it is the same file with other contents.
+    pub(crate) fn differs_from(&self, other: &Self) -> bool {
+        self.path == other.path && self.bytes != other.bytes
+    }
 }
 
 #[derive(Debug)]
@@ -124,6 +140,7 @@ impl AssetLoader for TreeLoader {
         context: &mut LoadContext<'_>,
     ) -> Result<TreeAsset, BevyError> {
         let mut first = Some(read_all(reader).await?);
+        let own_file = Some(Used { path: context.path().clone_owned(), bytes: first.as_deref().map(Arc::from) });
         let (context, used) = (&*context, &Mutex::default());
         let is_in_folder = *context.path().source() == AssetSourceId::Default && !context.path().is_unapproved();
         let folder = if is_in_folder { &self.folder } else { Path::new("") };
@@ -139,7 +156,7 @@ impl AssetLoader for TreeLoader {
         let loaded = Tree::load_async(folder.join(context.path().path()), open).await;
         let used = lock(used).split_off(0);
         match loaded {
-            Ok(tree) => Ok(TreeAsset { used, ..tree.into() }),
+            Ok(tree) => Ok(TreeAsset { own_file, used, ..tree.into() }),
             Err(error) => Err(BevyError::error(LoadError { error, used })),
         }
     }

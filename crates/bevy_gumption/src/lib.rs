@@ -27,6 +27,7 @@ mod state;
 mod stop;
 mod tick;
 mod type_path;
+mod versions;
 mod watch;
 
 #[cfg(feature = "debug")]

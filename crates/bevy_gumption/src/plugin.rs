@@ -22,6 +22,7 @@ use crate::{
     running::Updates,
     stop,
     tick::{prepare_agents, tick_agents, time_passes, warn_of_unmatched},
+    versions::Versions,
     watch::{Watched, is_watching, note_used_files, reload_users},
 };
 
@@ -89,8 +90,9 @@ impl<T: Actor> Plugin for AgentPlugin<T> {
                 app.configure_sets(self.schedule, own.after_ignore_deferred(ActorSystems(stage, other)));
             }
         }
+        let versions = app.world().resource::<Versions>().clone();
         app.register_type::<Agent<T>>()
-            .insert_resource(Behaviors::new(Arc::clone(&self.configure)))
+            .insert_resource(Behaviors::new(Arc::clone(&self.configure), versions))
             .init_resource::<Orphans<T>>()
             .init_resource::<AgentCommands<T>>()
             .add_systems(
@@ -116,6 +118,7 @@ impl Plugin for CommonPlugin {
         let has_assets = app.world().contains_resource::<AssetServer>();
         assert!(has_assets, "add `AgentPlugin` after Bevy's `DefaultPlugins`, or its `AssetPlugin`");
         let loader = TreeLoader::new(app);
+        let versions = Versions::new(app.world().resource::<AssetServer>().watching_for_changes());
         app.init_asset::<TreeAsset>()
             .init_asset::<Unread>()
             .register_asset_loader(loader)
@@ -125,6 +128,7 @@ impl Plugin for CommonPlugin {
             .init_resource::<Mail>()
             .add_message::<SignalSent>()
             .init_resource::<Watched>()
+            .insert_resource(versions)
             .add_systems(PreStartup, claim_free_endings)
             .add_systems(
                 PostUpdate,

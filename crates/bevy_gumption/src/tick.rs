@@ -44,7 +44,7 @@ pub(crate) fn prepare_agents<T: Actor>(
     mut unstarted: Local<Vec<(u64, Entity)>>,
 ) {
     runner.mail.hold();
-    runner.behaviors.refresh(&trees);
+    runner.behaviors.versions.refresh(&trees);
     if any_changed(&agents.p0()) {
         agents.p1().iter_mut().for_each(|(entity, number, mut agent)| {
             if agent.state.is_joining_squad() {

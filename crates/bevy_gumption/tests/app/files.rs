@@ -220,3 +220,114 @@ fn a_used_file_that_the_processor_passes_over_is_an_error() {
     game.guard_from("odd.bt");
     assert!(until_logged(&mut game, "odd.bt:1:5").contains("passes over files with this ending"));
 }
+
+/// A tree that shows its version in `$version`. Only a guard can run one that has `task`.
+fn version(number: i32, task: &str) -> String {
+    format!("tree common\n  key $version int global\n  sequence\n    set $version = {number}\n    {task}")
+}
+
+fn game_with_clerks() -> Game {
+    let mut game = Game::watching();
+    game.app.add_plugins(AgentPlugin::<Clerk>::default());
+    game
+}
+
+fn clerk_from(game: &mut Game, path: &'static str) -> Entity {
+    let agent = Agent::<Clerk>::new(game.server().load(path));
+    game.world().spawn(agent).id()
+}
+
+fn versions(game: &mut Game, guard: Entity, clerk: Entity) -> [Option<i32>; 2] {
+    game.frame();
+    [game.agent(guard).get("version"), game.world().get::<Agent<Clerk>>(clerk).unwrap().get("version")]
+}
+
+/// Fails if the two differ in any frame on the way.
+#[track_caller]
+fn until_both_have(game: &mut Game, guard: Entity, clerk: Entity, number: i32) {
+    game.until(|game| {
+        let [of_guard, of_clerk] = versions(game, guard, clerk);
+        assert!(of_guard == of_clerk || of_guard.is_none() || of_clerk.is_none(), "{of_guard:?} and {of_clerk:?}");
+        [of_guard, of_clerk] == [Some(number); 2]
+    });
+}
+
+#[test]
+fn an_edit_goes_live_for_all_actors_or_for_none() {
+    let mut game = game_with_clerks();
+    game.write("both.bt", version(1, "success"));
+    let (guard, clerk) = (game.guard_from("both.bt"), clerk_from(&mut game, "both.bt"));
+    until_both_have(&mut game, guard, clerk, 1);
+
+    game.write("both.bt", version(2, "say! hello"));
+    let entry = until_logged(&mut game, "both.bt:5:5");
+    assert!(entry.contains("Clerk`, so all agents go on with the old one"), "{entry}");
+    assert_eq!(versions(&mut game, guard, clerk), [Some(1); 2]);
+
+    game.write("both.bt", version(3, "success"));
+    until_both_have(&mut game, guard, clerk, 3);
+    let late = (game.guard_from("both.bt"), clerk_from(&mut game, "both.bt"));
+    assert_eq!(versions(&mut game, late.0, late.1), [Some(3); 2]);
+    assert_eq!(game.heard(), "");
+}
+
+#[test]
+fn an_actor_that_comes_after_a_refused_edit_gets_the_live_tree() {
+    let mut game = game_with_clerks();
+    game.write("late.bt", version(1, "success"));
+    let clerk = clerk_from(&mut game, "late.bt");
+    game.until(|game| game.world().get::<Agent<Clerk>>(clerk).unwrap().status().is_some());
+    game.write("late.bt", version(2, "say! hello"));
+    until_logged(&mut game, "late.bt:5:5");
+    let guard = game.guard_from("late.bt");
+    assert_eq!(versions(&mut game, guard, clerk), [Some(1); 2]);
+}
+
+#[test]
+fn an_actor_that_never_ran_a_tree_holds_up_no_edit() {
+    let mut game = game_with_clerks();
+    game.write("guards.bt", version(1, "say! hello"));
+    let (guard, clerk) = (game.guard_from("guards.bt"), clerk_from(&mut game, "guards.bt"));
+    game.until(|game| versions(game, guard, clerk) == [Some(1), None]);
+    game.write("guards.bt", version(2, "say! hello"));
+    game.until(|game| versions(game, guard, clerk) == [Some(2), None]);
+    game.write("guards.bt", version(3, "success"));
+    until_both_have(&mut game, guard, clerk, 3);
+}
+
+fn user_of(path: &str) -> String {
+    format!("use \"{path}\"\ntree main\n  key $version int\n  run common")
+}
+
+#[test]
+fn an_edit_of_a_used_file_goes_live_in_all_its_users_or_in_none() {
+    let mut game = game_with_clerks();
+    game.write("library.bt", version(1, "success"));
+    game.write("clerk.bt", user_of("library.bt"));
+    // Bevy reloads the guard's file, and the plugin the clerk's, at different times.
+    let (guard, clerk) = (game.guard_from("library.bt"), clerk_from(&mut game, "clerk.bt"));
+    until_both_have(&mut game, guard, clerk, 1);
+
+    game.write("library.bt", version(2, "say! hello"));
+    until_logged(&mut game, "library.bt:5:5");
+    assert_eq!(versions(&mut game, guard, clerk), [Some(1); 2]);
+    game.write("library.bt", version(3, "success"));
+    until_both_have(&mut game, guard, clerk, 3);
+    assert_eq!(game.heard(), "");
+}
+
+#[test]
+fn a_refused_edit_goes_live_once_the_tree_that_refused_it_is_unloaded() {
+    let mut game = game_with_clerks();
+    game.write("refused.bt", version(1, "success"));
+    game.write("guard.bt", user_of("refused.bt"));
+    game.write("clerk.bt", user_of("refused.bt"));
+    let (guard, clerk) = (game.guard_from("guard.bt"), clerk_from(&mut game, "clerk.bt"));
+    until_both_have(&mut game, guard, clerk, 1);
+    game.write("refused.bt", version(2, "say! hello"));
+    until_logged(&mut game, "refused.bt:5:5");
+    assert_eq!(versions(&mut game, guard, clerk), [Some(1); 2]);
+
+    game.world().despawn(clerk);
+    game.until(|game| game.agent(guard).get("version") == Some(2));
+}
