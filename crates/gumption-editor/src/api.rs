@@ -175,7 +175,7 @@ impl Api {
             Contents::Postfix { draft } => (&["btp"], Content::Tree, export(draft, Format::Postfix)?),
             Contents::Bytecode { draft } => (&["btb"], Content::Tree, export(draft, Format::Bytecode)?),
             Contents::Scenario { trial, tree } => {
-                let tree = relocate::relative(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?);
+                let tree = relocate::path_between(&self.folder.resolve(&path)?, &self.folder.resolve(&tree)?)?;
                 (&["json"], Content::Scenario, self.trials.scenario(trial, &tree)?.into())
             }
             Contents::Recording(choice) => (&["rec"], Content::Recording, self.debugger.recording(&choice)?),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gumption::{__private::without_dots, Value};
 use gumption_language::{
-    Syntax, TextEdit,
+    Syntax, TextEdit, relative,
     syntax::{LineKind, Role},
 };
 
@@ -25,16 +25,13 @@ pub(crate) fn moved(text: &str, from: &Path, to: &Path) -> Result<String> {
             )));
         }
         if written.is_relative() && from.parent() != to.parent() {
-            edits.push(TextEdit::new(part.range.clone(), Value::from(relative(to, &used)).to_string()));
+            edits.push(TextEdit::new(part.range.clone(), Value::from(path_between(to, &used)?).to_string()));
         }
     }
     Ok(TextEdit::apply(&edits, text))
 }
 
 /// How the file `from` names the file `to`.
-pub(crate) fn relative(from: &Path, to: &Path) -> String {
-    let from = from.with_file_name("");
-    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let down = to.iter().skip(shared).map(|part| part.to_string_lossy());
-    from.iter().skip(shared).map(|_| "..".into()).chain(down).collect::<Vec<_>>().join("/")
+pub(crate) fn path_between(from: &Path, to: &Path) -> Result<String> {
+    relative(from, to).ok_or_else(|| Error::new(format!("no path to {} can be written in that file", to.display())))
 }

@@ -84,13 +84,14 @@ pub(crate) fn name_for_main(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or_default().into()
 }
 
-/// The path by which a `use` line of `user` names a file, unless they have no root in common.
-pub(crate) fn relative(user: &Path, used: &Path) -> Option<String> {
+/// The path by which the file `user` names another, unless they have no root in common or it is not Unicode.
+pub fn relative(user: &Path, used: &Path) -> Option<String> {
     let folder = user.parent()?;
     let shared = folder.iter().zip(used).take_while(|(a, b)| a == b).count();
     let down = used.iter().skip(shared).map(|part| part.to_str());
     let parts: Option<Vec<_>> = folder.iter().skip(shared).map(|_| Some("..")).chain(down).collect();
     let is_reachable = shared > 0 || !(user.has_root() || used.has_root());
-    // An editor's untitled text has no ending, and no place on the disk.
-    Some(parts?.join("/")).filter(|_| is_reachable && used.extension().is_some())
+    // An editor's untitled text has no root, no ending, and no place on the disk.
+    let is_on_disk = used.has_root() || used.extension().is_some();
+    Some(parts?.join("/")).filter(|_| is_reachable && is_on_disk)
 }

@@ -18,6 +18,7 @@ pub mod syntax;
 
 pub use self::{
     change::{Change, Refusal, TextEdit},
+    file::relative,
     mention::{Mention, SymbolKind},
     project::{Disk, Project},
     symbol::{Location, Symbol},

@@ -91,3 +91,28 @@ fn a_broken_bt_file_opens_and_other_broken_files_say_why_not() {
     let refusal = Editor::bind(&client.path("none.json"), None, Some(0)).err().unwrap();
     assert_eq!(refusal.to_string(), "there is no file none.json, and a new one must end in `.bt`");
 }
+
+#[test]
+fn a_copy_in_another_folder_still_finds_the_files_that_it_uses() {
+    let client = Client::new(&[("lib/nap.bt", NAP), ("old/b.bt", "")]);
+    let text = "use \"lib/nap.bt\"\nuse \"lib/plain\"\ntree main\n  run nap\n";
+    let encoding = &client.open("a.bt").unwrap()["encoding"];
+    let copy = json!({ "format": "bt", "path": "old/a.bt", "from": "a.bt", "text": text, "encoding": encoding });
+    client.call("write", copy);
+    assert_eq!(client.text("old/a.bt"), text.replace("lib/", "../lib/"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_copy_is_refused_if_the_path_to_a_used_file_is_not_unicode() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    let client = Client::new(&[]);
+    let folder = client.path("").join(OsStr::from_bytes(b"caf\xe9"));
+    fs::create_dir(&folder).unwrap();
+    std::os::unix::fs::symlink(folder, client.path("cafe")).unwrap();
+    let (text, encoding) = ("use \"nap.bt\"\ntree main\n  run nap\n", &client.open("a.bt").unwrap()["encoding"]);
+    let copy = json!({ "format": "bt", "path": "a.bt", "from": "cafe/a.bt", "text": text, "encoding": encoding });
+    assert!(client.try_call("write", copy).unwrap_err().1.contains("no path to"));
+    assert!(!client.path("a.bt").exists());
+}
