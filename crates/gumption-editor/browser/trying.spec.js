@@ -34,6 +34,21 @@ test("the guard is interrupted by hand, scrubbed back, and saved as a scenario",
   await expect(page.getByText("No tick yet")).toBeVisible();
 });
 
+test("the manual's first character is built and tried by its steps", async ({ editor, page }) => {
+  await editor.open({}, ["guard.bt"]);
+  for (const line of ["selector", "sequence reactive", "can_see?"]) await editor.pick("a", line);
+  await editor.pick("Enter", "chase");
+  await editor.select("selector");
+  await editor.pick("a", "patrol");
+  await editor.button("Try").click();
+  await tick(editor, 0);
+  await answer(editor, "can_see", "success").click();
+  await tick(editor, 1);
+  await expect(page.getByRole("log")).toContainText("patrol is aborted by chase");
+  await editor.save();
+  expect(example("docs/editor.md").replaceAll("\r", "")).toContain(`bt\n${editor.read("guard.bt")}\`\`\``);
+});
+
 test("scores, keys, targets and signals are set by hand", async ({ editor, page }) => {
   await editor.open({ "hunter.bt": example("examples/hunter.bt") });
   await editor.button("Try").click();
