@@ -176,7 +176,7 @@ impl GumptionAgentCore {
         self.with(|agent| match agent.core() {
             Ok(core) => core.activity().keys().map(|(name, _)| name.into()).collect(),
             Err(Busy) => {
-                agent.lent().with(|call| call.keys().map(|(name, _)| name.into()).collect()).unwrap_or_default()
+                agent.turn().lent().with(|call| call.keys().map(|(name, _)| name.into()).collect()).unwrap_or_default()
             }
         })
     }
@@ -188,7 +188,7 @@ impl GumptionAgentCore {
         };
         self.with(|agent| match agent.core() {
             Ok(core) => names(&mut core.active()),
-            Err(Busy) => agent.lent().with(|call| names(&mut call.active())).unwrap_or_default(),
+            Err(Busy) => agent.turn().lent().with(|call| names(&mut call.active())).unwrap_or_default(),
         })
     }
 

@@ -4,10 +4,10 @@ use std::{borrow::Cow, sync::Arc};
 
 use godot::prelude::*;
 use gumption::{Builtin, Setting, TaskKind, Value, ValueType};
-use gumption_host::Registry;
+use gumption_host::{Registry, quoted};
 
 use crate::{
-    host::GodotHost,
+    host::{Agent, GodotHost},
     value::{self, Held, Space},
 };
 
@@ -62,16 +62,12 @@ pub(crate) fn bind_new(registry: &mut Registry<GodotHost>, descriptions: &VarArr
             if is_by_chance || registry.get(&name, kind).is_some() {
                 continue;
             }
-            let binding = registry.bind(&if is_reserved(&name) { format!("`{name}`") } else { name.clone() }).doc(&doc);
+            let binding = registry.bind(&quoted(&name)).doc(&doc);
             let binding = if field("ignores_settings").booleanize() { binding.ignore_settings() } else { binding };
             let is_sure = field("is_void").booleanize();
-            gumption_host::bind(binding, (kind, is_sure), settings.clone(), Arc::clone(&task));
+            Agent::bind(binding.dynamic(settings.clone()), (kind, is_sure), Arc::clone(&task));
         }
     }
-}
-
-fn is_reserved(name: &str) -> bool {
-    ["tree", "use"].contains(&name) || Builtin::all().iter().any(|node| node.keyword() == name && node.is_reserved())
 }
 
 const KINDS: [(TaskKind, &str); 5] = [

@@ -126,12 +126,12 @@ impl GumptionTick {
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Tick<'_>) -> R) -> R {
-        let read = upgrade(&self.owner).and_then(|agent| agent.lent().with(|call| call.tick().map(|tick| read(tick))));
+        let read = upgrade(&self.owner).and_then(|agent| agent.turn().lent().with(|call| call.tick().map(|tick| read(tick))));
         read.flatten().unwrap_or_default()
     }
 
     fn request(&self, request: Request) {
-        match upgrade(&self.owner).filter(|agent| agent.lent().with(|_| ()).is_some()) {
+        match upgrade(&self.owner).filter(|agent| agent.turn().lent().with(|_| ()).is_some()) {
             Some(agent) => {
                 // A fault stands, whatever the task says after it.
                 let fault = agent.host().request.take().filter(|earlier| matches!(earlier, Request::Fault(_)));
@@ -169,14 +169,14 @@ impl GumptionKey {
     #[func]
     fn get_value(&self) -> Variant {
         let Some(agent) = upgrade(&self.owner) else { return Variant::nil() };
-        let now = agent.lent().with(|call| Some(call.blackboard()?.read(self.output))).flatten();
+        let now = agent.turn().lent().with(|call| Some(call.blackboard()?.read(self.output))).flatten();
         value::to_variant(now.as_ref().unwrap_or(&self.first).as_ref(), agent.host().space)
     }
 
     #[func]
     fn set_value(&self, value: Variant) {
         let value = value::from_variant(&value);
-        match upgrade(&self.owner).and_then(|agent| agent.set_output(self.output, value)) {
+        match upgrade(&self.owner).and_then(|agent| agent.turn().set_output(self.output, value)) {
             Some(Ok(())) => {}
             Some(Err(error)) => crate::script::note_error(error.to_string()),
             None => log::error("A GumptionKey can be written only while its instant or its action runs."),

@@ -1,76 +1,107 @@
 //! The life of an action, which may turn out to be a coroutine.
 
-use std::{sync::Once, time::Duration};
+use std::time::Duration;
 
-use gumption::{Call, Progress, Save, Status, TaskKind};
-use serde::{Deserialize, Serialize};
+use gumption::{Call, Context, Progress, Status, TaskKind, Tasks};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{
-    agent::Context,
-    host::{Answer, Host, Role, Wait},
+    answer::{Answer, Role, Wait},
+    task::{Run, Task},
+    turn::Turn,
 };
 
 /// As for a coroutine in Rust: a loop of short waits must not hold up a long tick.
 const MOST_WAITS: usize = 64;
 
-/// The state that the engine keeps for one run.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Run {
-    is_coroutine: bool,
-    /// Where the agent keeps the coroutine.
-    #[serde(skip)]
-    slot: Option<usize>,
-    /// The agent was already stopping, so the script has not heard of this run.
-    #[serde(skip)]
-    is_unstarted: bool,
+const ACTION: Role = Role::Task(TaskKind::Action);
+
+/// What the engine keeps for an action. It is small, since a plain function needs none of it.
+#[derive(Default)]
+pub(crate) enum State<R> {
+    #[default]
+    Plain,
+    /// With the action's elapsed time at which its wait ends, if it waits for one.
+    Kept(Box<(Option<R>, Option<Duration>)>),
+    /// It had a run, which did not come along into a copy or a save.
+    Lost,
+    /// The agent was already stopping, so the script has not heard of this action.
+    Unstarted,
 }
 
-/// A coroutine between ticks.
-pub(crate) struct Suspended<C> {
-    coroutine: C,
-    /// The action's elapsed time at which its wait ends, if it waits for one.
-    due: Option<Duration>,
-}
-
-impl Run {
-    pub(crate) fn register() {
-        static ONCE: Once = Once::new();
-        ONCE.call_once(|| Save::register::<Self>("a script's action"));
-    }
-
+impl<R> State<R> {
     pub(crate) fn check_saved(&self) -> Result<(), String> {
-        if self.is_coroutine { Err("a coroutine cannot be saved".into()) } else { Ok(()) }
-    }
-
-    fn take<H: Host>(&mut self, agent: &Context<H>) -> Option<Suspended<H::Coroutine>> {
-        self.is_coroutine = false;
-        agent.coroutines.borrow_mut().get_mut(self.slot.take()?)?.take()
-    }
-
-    fn keep<H: Host>(&mut self, agent: &Context<H>, suspended: Suspended<H::Coroutine>) {
-        let mut slots = agent.coroutines.borrow_mut();
-        let slot = slots.iter().position(Option::is_none).unwrap_or_else(|| {
-            slots.push(None);
-            slots.len() - 1
-        });
-        slots[slot] = Some(suspended);
-        (self.slot, self.is_coroutine) = (Some(slot), true);
+        if let Self::Lost = self { Err("its coroutine or its state could not be saved".into()) } else { Ok(()) }
     }
 }
 
-pub(crate) fn tick<H: Host>(
-    agent: &Context<H>,
-    task: &H::Task,
+impl<R> Clone for State<R> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Plain => Self::Plain,
+            Self::Kept(_) | Self::Lost => Self::Lost,
+            Self::Unstarted => Self::Unstarted,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<S> {
+    is_coroutine: bool,
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    state: Option<S>,
+}
+
+impl<R: Run> Serialize for State<R> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let state = match self {
+            Self::Plain | Self::Unstarted => return serializer.serialize_none(),
+            Self::Kept(kept) => kept.0.as_ref().and_then(Run::save),
+            Self::Lost => None,
+        };
+        Saved { is_coroutine: state.is_none(), state }.serialize(serializer)
+    }
+}
+
+impl<'de, R: Run> Deserialize<'de> for State<R> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match Saved::deserialize(deserializer)? {
+            Saved { is_coroutine: false, state: None } => Self::Plain,
+            Saved { state, .. } => {
+                state.and_then(R::load).map_or(Self::Lost, |run| Self::Kept((Some(run), None).into()))
+            }
+        })
+    }
+}
+
+#[inline(always)]
+fn is_stopping<T: Tasks>(context: &Context<'_, '_, '_, T>, task: &impl Task<T>) -> bool {
+    task.turn(context).is_some_and(Turn::is_stopping)
+}
+
+#[inline(always)]
+pub(crate) fn tick<T: Tasks, S: Task<T>>(
+    context: &mut Context<'_, '_, '_, T>,
+    task: &S,
     call: &mut Call<'_>,
-    run: &mut Run,
+    state: &mut State<S::Run>,
 ) -> Result<Progress, String> {
-    let progress = if agent.is_stopping.get() {
-        run.is_unstarted = call.tick().is_some_and(|tick| tick.is_first());
-        Ok(Progress::Running)
-    } else {
-        advance(agent, task, call, run)
+    let progress = match state {
+        State::Plain if !is_stopping(context, task) => {
+            let mut run = None;
+            match task.call(context, ACTION, &mut run, call) {
+                Some(Answer::Suspended((), wait)) => {
+                    // Its first wait has the time of this tick.
+                    let (now, dt) = call.tick().map(|tick| (tick.elapsed(), tick.dt())).unwrap_or_default();
+                    *state = State::Kept((run, None).into());
+                    go_on(context, task, call, state, Some((wait, now.saturating_sub(dt))))
+                }
+                answer => progress(answer),
+            }
+        }
+        _ => go_on(context, task, call, state, None),
     };
-    if agent.is_stopping.get()
+    if is_stopping(context, task)
         && let Some(tick) = call.tick()
     {
         tick.request_reset();
@@ -78,60 +109,85 @@ pub(crate) fn tick<H: Host>(
     progress
 }
 
-fn advance<H: Host>(
-    agent: &Context<H>,
-    task: &H::Task,
+/// `waiting` is what the action has just asked for, and the time that it has come to.
+fn go_on<T: Tasks, S: Task<T>>(
+    context: &mut Context<'_, '_, '_, T>,
+    task: &S,
     call: &mut Call<'_>,
-    run: &mut Run,
+    state: &mut State<S::Run>,
+    mut waiting: Option<(Wait, Duration)>,
 ) -> Result<Progress, String> {
-    let (dt, now) = call.tick().map(|tick| (tick.dt(), tick.elapsed())).unwrap_or_default();
-    // `cursor` is the time that the coroutine has come to.
-    let (mut answer, mut cursor) = match run.take(agent) {
-        None => (agent.call(task, Role::Task(TaskKind::Action), call), now.saturating_sub(dt)),
-        Some(suspended @ Suspended { due: Some(due), .. }) if due > now => {
-            run.keep(agent, suspended);
-            return Ok(Progress::Sleep(due - now));
+    let (now, is_first) = call.tick().map(|tick| (tick.elapsed(), tick.is_first())).unwrap_or_default();
+    let (run, due) = match state {
+        State::Kept(kept) => &mut **kept,
+        State::Lost => {
+            abort(context, task, call, state);
+            *state = if is_stopping(context, task) { State::Unstarted } else { State::Plain };
+            return tick(context, task, call, state);
         }
-        Some(Suspended { coroutine, due }) => (agent.resume(task, coroutine, call), due.unwrap_or(now)),
+        _ => {
+            *state = if is_first { State::Unstarted } else { std::mem::take(state) };
+            return Ok(Progress::Running);
+        }
     };
-    let mut waits = 0;
-    loop {
-        let (coroutine, due) = match answer {
-            Some(Answer::Suspended(coroutine, Wait::Tick)) => (coroutine, None),
-            Some(Answer::Suspended(coroutine, Wait::Time(span))) => (coroutine, Some(cursor.saturating_add(span))),
-            Some(Answer::Status(Status::Success)) => return Ok(Progress::Success),
-            Some(Answer::Status(Status::Running)) => return Ok(Progress::Running),
-            Some(Answer::Sleep(span)) => return Ok(Progress::Sleep(span)),
-            Some(Answer::Failed(reason)) => return Err(reason),
-            _ => return Ok(Progress::Failure),
-        };
-        waits += 1;
-        match due {
-            Some(due) if due <= now && waits < MOST_WAITS && !agent.is_stopping.get() => {
-                (answer, cursor) = (agent.resume(task, coroutine, call), due);
-            }
-            _ => {
-                run.keep(agent, Suspended { coroutine, due });
-                return Ok(due.filter(|&due| due > now).map_or(Progress::Running, |due| Progress::Sleep(due - now)));
+    for calls in usize::from(waiting.is_some()).. {
+        match waiting {
+            Some((Wait::Tick, _)) => break,
+            Some((Wait::Sleep(span), _)) => return Ok(Progress::Sleep(span)),
+            Some((Wait::Time(span), from)) => *due = Some(from.saturating_add(span)),
+            None => {}
+        }
+        if let Some(due) = due.filter(|&due| due > now) {
+            return Ok(Progress::Sleep(due - now));
+        } else if calls == MOST_WAITS || is_stopping(context, task) {
+            break;
+        }
+        let cursor = due.take().unwrap_or(now);
+        match task.call(context, ACTION, run, call) {
+            Some(Answer::Suspended((), wait)) => waiting = Some((wait, cursor)),
+            answer => {
+                *state = State::Plain;
+                return progress(answer);
             }
         }
     }
+    Ok(Progress::Running)
 }
 
-pub(crate) fn abort<H: Host>(agent: &Context<H>, task: &H::Task, call: &mut Call<'_>, run: &mut Run) {
-    // First, so that nothing which the hook does can resume it.
-    drop(run.take(agent));
-    hook(agent, task, Role::Abort, call, run);
+#[inline(always)]
+fn progress(answer: Option<Answer>) -> Result<Progress, String> {
+    match answer {
+        Some(Answer::Status(Status::Success)) => Ok(Progress::Success),
+        Some(Answer::Status(Status::Running)) => Ok(Progress::Running),
+        Some(Answer::Sleep(span)) => Ok(Progress::Sleep(span)),
+        Some(Answer::Failed(reason)) => Err(reason),
+        _ => Ok(Progress::Failure),
+    }
 }
 
-pub(crate) fn pause<H: Host>(agent: &Context<H>, task: &H::Task, call: &mut Call<'_>, run: &mut Run) {
-    hook(agent, task, Role::Pause, call, run);
+pub(crate) fn abort<T: Tasks, S: Task<T>>(
+    context: &mut Context<'_, '_, '_, T>,
+    task: &S,
+    call: &mut Call<'_>,
+    state: &mut State<S::Run>,
+) {
+    hook(context, task, Role::Abort, call, state);
+    *state = State::Plain;
 }
 
-fn hook<H: Host>(agent: &Context<H>, task: &H::Task, role: Role, call: &mut Call<'_>, run: &Run) {
-    if !run.is_unstarted
-        && let Some(Answer::Suspended(..)) = agent.call(task, role, call)
-    {
+pub(crate) fn hook<T: Tasks, S: Task<T>>(
+    context: &mut Context<'_, '_, '_, T>,
+    task: &S,
+    role: Role,
+    call: &mut Call<'_>,
+    state: &mut State<S::Run>,
+) {
+    let run = match state {
+        State::Kept(kept) => &mut kept.0,
+        State::Plain | State::Lost => &mut None,
+        State::Unstarted => return,
+    };
+    if let Some(Answer::Suspended(..)) = task.call(context, role, run, call) {
         call.fault(format!("a hook of `{}` did not finish at once", call.place().node().name()));
     }
 }

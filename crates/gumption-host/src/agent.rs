@@ -2,23 +2,26 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::{BTreeMap, BTreeSet, VecDeque},
-    fmt,
+    collections::VecDeque,
+    marker::PhantomData,
     ops::Deref,
     rc::{Rc, Weak},
+    sync::Arc,
     time::Duration,
 };
 
 use gumption::{
-    Blackboard, Call, EntityId, KeyError, Kind, Node, NodeId, Options, Output, Place, Plain, Recipient,
-    SharedBlackboard, Signal, Status, Value,
+    Call, DynamicBinding, EntityId, KeyError, Options, Plain, Recipient, SharedBlackboard, Signal, Status, TaskKind,
+    Value,
 };
 
 use crate::{
-    action::{Run, Suspended},
+    answer::{Answer, Role},
+    bind::bind,
     directory::Directory,
-    host::{Answer, Host, Notice, Role},
-    lend::Lent,
+    host::{Host, Notice},
+    task::{Run, Task},
+    turn::{Busy, Turn, find_key, write},
 };
 
 /// A behavior whose tasks are a host's.
@@ -37,15 +40,10 @@ pub struct Agent<H: Host> {
     host: H,
     /// Borrowed for as long as the engine runs.
     core: RefCell<Core<H>>,
-    lent: Lent,
+    turn: Turn,
     /// What has to wait until the engine has returned.
     changes: RefCell<VecDeque<Change<H>>>,
-    writes: RefCell<Vec<(String, Option<Value>)>>,
-    refusals: RefCell<Vec<KeyError>>,
-    /// A reset is among the changes, so no action is ticked any more.
-    pub(crate) is_stopping: Cell<bool>,
-    pub(crate) coroutines: RefCell<Vec<Option<Suspended<H::Coroutine>>>>,
-    pub(crate) targets: RefCell<BTreeMap<NodeId, Vec<Value>>>,
+    coroutines: RefCell<Vec<Option<H::Coroutine>>>,
     directory: Rc<Directory<Weak<Self>>>,
     entity: EntityId,
     number: u64,
@@ -53,11 +51,12 @@ pub struct Agent<H: Host> {
     is_listed: Cell<bool>,
 }
 
-/// The agent is in the middle of a tick or an abort.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Busy;
-
 impl<H: Host> Agent<H> {
+    /// As [`bind`], for one of its host's tasks.
+    pub fn bind(binding: DynamicBinding<'_, Plain<Context<H>>>, kind: (TaskKind, bool), task: Arc<H::Task>) {
+        bind(binding, kind, Arc::new(Hosted::<H>(task, PhantomData)));
+    }
+
     /// A new agent of an entity, which has joined the directory. With no seed, its number there is its seed.
     pub fn spawn(
         host: H,
@@ -65,20 +64,15 @@ impl<H: Host> Agent<H> {
         (directory, entity): (&Rc<Directory<Weak<Self>>>, EntityId),
         seed: Option<u64>,
     ) -> Rc<Self> {
-        Run::register();
         let number = directory.next_number();
         let mut core = behavior.spawn_seeded(seed.unwrap_or(number));
         core.set_number(number);
         let agent = Rc::new(Self {
             host,
             core: RefCell::new(core),
-            lent: Lent::default(),
+            turn: Turn::default(),
             changes: RefCell::default(),
-            writes: RefCell::default(),
-            refusals: RefCell::default(),
-            is_stopping: Cell::new(false),
             coroutines: RefCell::default(),
-            targets: RefCell::default(),
             directory: Rc::clone(directory),
             entity,
             number,
@@ -94,9 +88,9 @@ impl<H: Host> Agent<H> {
         &self.host
     }
 
-    /// The call that it is making.
-    pub fn lent(&self) -> &Lent {
-        &self.lent
+    /// How its tasks reach it.
+    pub fn turn(&self) -> &Turn {
+        &self.turn
     }
 
     /// The engine's agent, to look at.
@@ -117,20 +111,19 @@ impl<H: Host> Agent<H> {
         let (mut core, mut context) = (self.core.try_borrow_mut().map_err(|_| Busy)?, Rc::clone(self));
         let result = operation(&mut core, &mut context);
         loop {
-            if !self.writes.borrow().is_empty() {
-                self.write_pending(&mut core.blackboard());
+            if self.turn.has_writes() {
+                self.turn.write_waiting(&mut core.blackboard());
             }
             let Some(change) = self.changes.borrow_mut().pop_front() else { break };
             change(&mut core, &mut context);
         }
-        self.targets.take();
+        let refusals = self.turn.end();
         let sent: Vec<_> = std::iter::from_fn(|| core.take_sent()).collect();
         for signal in &sent {
             self.deliver(signal, &mut core);
         }
         let faults: Vec<_> = std::iter::from_fn(|| core.take_fault()).collect();
         drop(core);
-        let refusals = self.refusals.take();
         let notices = refusals.iter().map(Notice::Refused).chain(faults.iter().map(Notice::Fault));
         notices.chain(sent.iter().map(Notice::Sent)).for_each(|notice| self.host.notify(notice));
         Ok(result)
@@ -145,10 +138,10 @@ impl<H: Host> Agent<H> {
     /// Aborts what runs. In the middle of a tick, that comes as soon as it can, and no other action is ticked first.
     pub fn reset(self: &Rc<Self>) {
         // A hook that asks for the reset which it is part of would never end.
-        if !self.is_stopping.replace(true) {
+        if !self.turn.set_stopping(true) {
             self.change(|core, context| {
                 core.reset(context);
-                context.is_stopping.set(false);
+                context.turn.set_stopping(false);
             });
         }
     }
@@ -182,84 +175,39 @@ impl<H: Host> Agent<H> {
 
     /// The states that it is in, outer ones first. In a tick they are those around its running leaves and its task.
     pub fn states(&self) -> Vec<String> {
-        if let Ok(core) = self.core() {
-            return core.activity().states().map(Into::into).collect();
-        }
-        let around = |call: &mut Call<'_>| {
-            let nodes = call.active().chain([call.place()]).flat_map(Place::path).map(Place::node);
-            let mut seen = BTreeSet::new();
-            let states = nodes.filter(|node| node.kind() == Kind::State && seen.insert(node.id()));
-            states.filter_map(Node::subject).map(Into::into).collect()
-        };
-        self.lent.with(around).unwrap_or_default()
+        self.core().map_or_else(|Busy| self.turn.states(), |core| core.activity().states().map(Into::into).collect())
     }
 
     /// What a key holds.
     pub fn key(&self, name: &str) -> Result<Option<Value>, String> {
         let held = match self.core.try_borrow_mut() {
             // The blackboard has the latest values of shared keys.
-            Ok(mut core) => core.blackboard().get(name).map(Some).or_else(|| find(core.activity().keys(), name)),
-            Err(_) => self.lent.with(|call| find(call.keys(), name)).ok_or_else(|| Busy.to_string())?,
+            Ok(mut core) => core
+                .blackboard()
+                .get(name)
+                .map_or_else(|| find_key(core.activity().keys(), name), |held| Ok(Some(held))),
+            Err(_) => self.turn.key(name),
         };
-        let held = held.ok_or_else(|| format!("the tree has no key `${name}`"))?;
-        let writes = self.writes.borrow();
-        let held = writes.iter().rfind(|(key, _)| key == name).map_or(held, |(_, value)| value.clone());
-        Ok(held.filter(|value| !matches!(value, &Value::Entity(entity) if self.host.is_gone(entity))))
+        Ok(held?.filter(|value| !matches!(value, &Value::Entity(entity) if self.host.is_gone(entity))))
     }
 
     /// Writes or clears a key or a parameter.
-    ///
-    /// The tree sees a write from a condition or a hook only from the next instant or action on.
     pub fn set_key(&self, name: &str, value: Option<Value>) -> Result<(), KeyError> {
-        if let Ok(mut core) = self.core.try_borrow_mut() {
-            return write(value, |value| match value {
-                Some(value) => core.set_parameter(name, value),
-                None => core.blackboard().clear(name),
-            });
-        }
-        let written = self.lent.with(|call| Some(write_key(&mut call.blackboard()?, name, value.clone())));
-        written.flatten().unwrap_or_else(|| {
-            self.writes.borrow_mut().push((name.into(), value));
-            Ok(())
+        let Ok(mut core) = self.core.try_borrow_mut() else { return self.turn.set_key(name, value) };
+        write(value, |value| match value {
+            Some(value) => core.set_parameter(name, value),
+            None => core.blackboard().clear(name),
         })
     }
 
-    /// Writes or clears the key that a setting names. `None` unless an instant or an action is being called.
-    pub fn set_output(&self, output: Output<Value>, value: Option<Value>) -> Option<Result<(), KeyError>> {
-        self.lent.with(|call| {
-            let mut board = call.blackboard()?;
-            Some(write(value, |value| board.write(output, value)))
-        })?
-    }
-
-    pub(crate) fn call(&self, task: &H::Task, role: Role, call: &mut Call<'_>) -> Option<Answer<H::Coroutine>> {
-        self.enter(call, || self.host.call(task, role, &self.lent))
-    }
-
-    pub(crate) fn resume(
-        &self,
-        task: &H::Task,
-        coroutine: H::Coroutine,
-        call: &mut Call<'_>,
-    ) -> Option<Answer<H::Coroutine>> {
-        self.enter(call, || self.host.resume(task, coroutine))
-    }
-
-    /// Runs a script, whose error becomes a fault.
-    fn enter<R>(&self, call: &mut Call<'_>, script: impl FnOnce() -> Result<R, String>) -> Option<R> {
-        if !self.writes.borrow().is_empty()
-            && let Some(mut board) = call.blackboard()
-        {
-            self.write_pending(&mut board);
-        }
-        self.lent.lend(call, script).map_err(|message| call.fault(message)).ok()
-    }
-
-    fn write_pending(&self, board: &mut Blackboard<'_>) {
-        for (name, value) in self.writes.take() {
-            let refusal = write_key(board, &name, value).err();
-            self.refusals.borrow_mut().extend(refusal);
-        }
+    fn keep(&self, coroutine: H::Coroutine) -> Slot {
+        let mut slots = self.coroutines.borrow_mut();
+        let slot = slots.iter().position(Option::is_none).unwrap_or_else(|| {
+            slots.push(None);
+            slots.len() - 1
+        });
+        slots[slot] = Some(coroutine);
+        Slot(slot)
     }
 
     fn deliver(self: &Rc<Self>, signal: &Signal, core: &mut Core<H>) {
@@ -300,27 +248,35 @@ impl<H: Host> Drop for Agent<H> {
     }
 }
 
-fn find<'a>(mut keys: impl Iterator<Item = (&'a str, Option<&'a Value>)>, name: &str) -> Option<Option<Value>> {
-    keys.find(|&(key, _)| key == name).map(|(_, value)| value.cloned())
+struct Hosted<H: Host>(Arc<H::Task>, PhantomData<fn(H)>);
+
+/// Where an agent keeps a coroutine, which may not leave its thread.
+struct Slot(usize);
+
+impl Run for Slot {
+    type Saved = ();
 }
 
-fn write_key(board: &mut Blackboard<'_>, name: &str, value: Option<Value>) -> Result<(), KeyError> {
-    write(value, |value| match value {
-        Some(value) => board.set(name, value),
-        None => board.clear(name),
-    })
-}
+impl<H: Host> Task<Plain<Context<H>>> for Hosted<H> {
+    type Run = Slot;
 
-/// Scripts have no type for durations, so a key that holds one takes a number of seconds.
-fn write(value: Option<Value>, mut set: impl FnMut(Option<Value>) -> Result<(), KeyError>) -> Result<(), KeyError> {
-    let span = value.as_ref().and_then(|seconds| Duration::try_from_secs_f64(seconds.as_number()?).ok());
-    set(value).or_else(|error| span.and_then(|span| set(Some(span.into())).ok()).ok_or(error))
-}
+    fn call(&self, agent: &mut Context<H>, role: Role, run: &mut Option<Slot>, call: &mut Call<'_>) -> Option<Answer> {
+        let slot = run.take_if(|_| role != Role::Pause);
+        // An abort drops it first, so that nothing which the hook does can resume it.
+        let coroutine = slot.and_then(|Slot(slot)| agent.coroutines.borrow_mut()[slot].take());
+        let is_tick = role == Role::Task(TaskKind::Action);
+        let answer = match coroutine.filter(|_| is_tick) {
+            Some(coroutine) => agent.turn.lend(call, || agent.host.resume(&self.0, coroutine)),
+            None => agent.turn.lend(call, || agent.host.call(&self.0, role, agent.turn.lent())),
+        };
+        Some(answer.map_err(|message| call.fault(message)).ok()?.keeping(|coroutine| {
+            if is_tick {
+                *run = Some(agent.keep(coroutine));
+            }
+        }))
+    }
 
-impl fmt::Display for Busy {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the agent is in the middle of its own tick")
+    fn turn<'a>(&self, agent: &'a Context<H>) -> Option<&'a Turn> {
+        Some(&agent.turn)
     }
 }
-
-impl std::error::Error for Busy {}

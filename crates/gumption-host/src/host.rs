@@ -1,10 +1,11 @@
 //! What a binding provides.
 
-use std::time::Duration;
+use gumption::{EntityId, Fault, KeyError, Signal};
 
-use gumption::{EntityId, Fault, KeyError, Signal, Status, TaskKind, Value};
-
-use crate::lend::Lent;
+use crate::{
+    answer::{Answer, Role},
+    lend::Lent,
+};
 
 /// One agent's way into a scripting language. A script may call back into the agent from any of these methods.
 pub trait Host: Sized + 'static {
@@ -24,42 +25,6 @@ pub trait Host: Sized + 'static {
 
     /// Tells the script of something, once the agent is between ticks again.
     fn notify(&self, notice: Notice<'_>);
-}
-
-/// Why a task is called.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    /// For its answer as a task of this kind.
-    Task(TaskKind),
-    /// The action has been aborted.
-    Abort,
-    /// The action stands still from now on.
-    Pause,
-}
-
-/// What a task has returned.
-pub enum Answer<C> {
-    /// A result. Only an action can be running.
-    Status(Status),
-    /// A failure, with its reason.
-    Failed(String),
-    /// An action is running, but needs no tick for this long.
-    Sleep(Duration),
-    /// A scorer's number.
-    Score(f64),
-    /// All the targets that are on offer.
-    Targets(Vec<Value>),
-    /// An action has stopped half-way.
-    Suspended(C, Wait),
-}
-
-/// When a coroutine is to be [resumed](Host::resume).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wait {
-    /// In the next tick.
-    Tick,
-    /// After this much game time. What is left over from one wait goes to the next.
-    Time(Duration),
 }
 
 /// What a script may want to hear of.

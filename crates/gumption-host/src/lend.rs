@@ -16,12 +16,14 @@ pub struct Lent(Cell<Pointer>);
 struct Restore<'a>(&'a Lent, Pointer);
 
 impl Drop for Restore<'_> {
+    #[inline(always)]
     fn drop(&mut self) {
         self.0.0.set(self.1);
     }
 }
 
 impl Lent {
+    #[inline(always)]
     pub(crate) fn lend<R>(&self, call: &mut Call<'_>, script: impl FnOnce() -> R) -> R {
         let _restore = Restore(self, self.0.replace(Some(NonNull::from(call).cast())));
         script()

@@ -1,24 +1,31 @@
 //! What a binding to a scripting language needs, whatever the language.
 //!
-//! The binding implements [`Host`], which calls its language, and [`bind`]s the tasks that it finds at run time. It
-//! then has an [`Agent`] that a script may use from anywhere, its own tasks included:
+//! [`bind`] makes a task of the engine's out of a script's [`Task`], and a [`Turn`] is how the script reaches its agent
+//! in the middle of a tick:
 //!
 //! - A script's error is a failure with that reason, and a fault.
 //! - A script's coroutine goes on only inside a tick, and is cancelled by an abort.
-//! - What cannot be done in the middle of a tick is done at its end.
-//! - Signals that agents send are delivered, through a [`Directory`].
+//!
+//! A binding that can keep its language's values in Rust implements [`Host`] instead. It then has an [`Agent`] that a
+//! script may use from anywhere, and whose signals are delivered through a [`Directory`].
 
 mod action;
 mod agent;
+mod answer;
+mod bind;
 mod directory;
 mod host;
 mod lend;
 mod task;
+mod turn;
 
 pub use self::{
-    agent::{Agent, Behavior, Busy, Context, Core, Registry},
+    agent::{Agent, Behavior, Context, Core, Registry},
+    answer::{Answer, Role, Wait},
+    bind::{bind, quoted},
     directory::Directory,
-    host::{Answer, Host, Notice, Role, Wait},
+    host::{Host, Notice},
     lend::Lent,
-    task::bind,
+    task::{Run, Task},
+    turn::{Busy, Turn, find_key, write},
 };

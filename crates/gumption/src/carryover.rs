@@ -27,6 +27,10 @@ pub enum Fate {
 pub struct Carryover(BTreeMap<(Fate, String), usize>);
 
 impl Carryover {
+    /// The item that reminds a game to share its blackboard again.
+    #[doc(hidden)]
+    pub const NEEDS_BOARD: &str = "the link to a shared board: give it again with `share`";
+
     /// Each thing in words, with its fate and how often that befell it: in a crowd, once for each agent.
     pub fn items(&self) -> impl Iterator<Item = (Fate, &str, usize)> {
         self.0.iter().map(|((fate, what), &count)| (*fate, &**what, count))

@@ -134,6 +134,8 @@ pub(crate) fn by_later_keyword(word: &str) -> Option<&'static Builtin> {
     LATER.iter().copied().find(|builtin| builtin.keyword() == word)
 }
 
-pub(crate) fn is_reserved(word: &str) -> bool {
+/// Whether a task of this name needs backticks.
+#[doc(hidden)]
+pub fn is_reserved(word: &str) -> bool {
     RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
 }

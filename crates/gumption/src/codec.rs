@@ -50,6 +50,8 @@ mod with_serde {
         pub(crate) write: fn(&dyn Any) -> Result<Cbor, String>,
         pub(crate) read_into: fn(&Cbor, &mut dyn Any) -> Result<(), String>,
         pub(crate) read_object: fn(&Cbor) -> Result<Value, String>,
+        /// A state that is written as null is no state, and no state is the default.
+        pub(crate) is_optional: bool,
     }
 
     const OTHER_TYPE: &str = "a codec is used on its own type";
@@ -63,6 +65,7 @@ mod with_serde {
                     Ok(())
                 },
                 read_object: |saved| Ok(Arc::new(saved.deserialized::<S>().map_err(reason)?).into()),
+                is_optional: false,
             }
         }
     }
@@ -88,11 +91,11 @@ mod with_serde {
         RwLock::new(Types(Arc::new(plain.into())))
     });
 
-    pub(crate) fn register<S: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str) {
+    pub(crate) fn register<S: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str, is_optional: bool) {
         let mut types = TYPES.write().unwrap_or_else(PoisonError::into_inner);
         let (types, id) = (Arc::make_mut(&mut types.0), TypeId::of::<S>());
         types.retain(|(known, known_as, _)| (*known, &**known_as) != (id, name));
-        types.insert(0, (id, name.into(), Codec::of::<S>()));
+        types.insert(0, (id, name.into(), Codec { is_optional, ..Codec::of::<S>() }));
     }
 
     impl Types {

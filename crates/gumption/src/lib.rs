@@ -203,6 +203,7 @@ pub mod __private {
     #[cfg(feature = "std")]
     pub use crate::task::Coroutine;
     pub use crate::{
+        catalog::is_reserved,
         census::{Census, NodeShare, Suspicion},
         codec::{Probe, Unsaveable},
         format::encoding::{decode_text, normalize_text},
@@ -211,8 +212,8 @@ pub mod __private {
         note::Note,
         outline::outline,
         task::{
-            ANY_TASK, Arguments, Compiled, Group, Includes, Lend, Memory, Needs, Onward, OwnTest, Quick, SettingType,
-            TickData, Unpausable,
+            ANY_TASK, Addition, Arguments, Compiled, Group, Includes, Lend, Memory, Needs, Onward, OwnTest, Quick,
+            SettingType, TickData, Unpausable,
         },
     };
 }

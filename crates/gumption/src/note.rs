@@ -9,9 +9,9 @@ use gumption_nodes::{
 use gumption_script::{diagnostic::NodeId, script::Script, value::Value};
 
 use crate::{
-    check::{is_for_task, reads_keys},
     place::Place,
     state::{Activity, Keys, Now},
+    tree::settings::{for_task, reads_keys},
 };
 
 /// It shows the machine's insides, so other crates can read almost nothing of it.
@@ -24,8 +24,7 @@ impl<'a> Note<'a> {
     pub fn settings(self) -> Option<impl Iterator<Item = (Option<&'a str>, Option<Value>)>> {
         let Detail::Calling { place, mut keys } = self.0 else { return None };
         let (node, mut scripts) = (place.node(), place.program.ignored_settings.get(&place.site).into_iter().flatten());
-        let given = node.data().settings.iter().filter(move |setting| is_for_task(node, setting));
-        Some(given.map(move |setting| {
+        Some(for_task(node).map(move |setting| {
             let mut read = || scripts.next()?.as_ref()?.run(&mut keys).ok();
             (setting.key.as_deref(), if reads_keys(setting) { read() } else { Some(setting.value.clone()) })
         }))

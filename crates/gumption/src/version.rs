@@ -81,7 +81,7 @@ impl<T: Tasks> Version<T> {
         T: 'static,
     {
         let purpose = Purpose::Build { allow_unbound: recipe.allow_unbound };
-        let (tree, manifest) = (recipe.registry.graft_subtrees(&recipe.tree), recipe.registry.manifest());
+        let (tree, manifest) = (recipe.registry.graft_subtrees(&recipe.tree)?, recipe.registry.manifest());
         let fixed = tree.for_game(Some(&manifest));
         let mut tree = Tree::clone(&fixed);
         let names = tree.turn_parameters_into_keys(&recipe.per_agent);

@@ -86,6 +86,11 @@ impl Progress {
         self.aside.iter_mut().chain(&mut self.seen).chain(&mut self.asked_about).chain(seen).flatten()
     }
 
+    /// The values that may come back into keys.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.aside.iter().chain(&self.seen).chain(&self.asked_about).flatten()
+    }
+
     /// Whether it can be followed with no fear, as what a damaged save holds might not.
     pub fn fits(&self, graph: &Graph) -> bool {
         let aside: Option<usize> = self.calls.iter().map(|&call| Some(graph.call(call)?.locals.len())).sum();

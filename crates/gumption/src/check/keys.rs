@@ -21,13 +21,13 @@ use gumption_script::{
 use super::{
     checker::{Checker, Instance, Meaning, Traffic, error},
     plan::Mention,
-    settings::{Leeway, is_for_engine},
+    settings::Leeway,
     words,
 };
 use crate::{
     catalog,
     gather::Gather,
-    tree::{Node, Subtree},
+    tree::{Node, Subtree, settings::is_for_engine},
 };
 
 const ENTRY: usize = 0;

@@ -27,7 +27,6 @@ use gumption_script::{
 pub(crate) use self::{
     checker::Purpose,
     plan::{Mention, Plan, Standing, Use},
-    settings::{is_for_task, reads_keys},
 };
 use self::{
     checker::{Allows, Calls, Checker, TaskIndex},

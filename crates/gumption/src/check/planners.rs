@@ -11,9 +11,9 @@ use gumption_script::script::Script;
 use super::{
     checker::{Binding, Checker, Meaning, TreeCopy},
     plan::{Plan, Standing},
-    settings::{into_script, is_for_task},
+    settings::into_script,
 };
-use crate::tree::{Node, Subtree};
+use crate::tree::{Node, Subtree, settings::for_task};
 
 impl<'a> Checker<'a> {
     pub(super) fn standing_under(&self, parent: Option<u32>) -> Standing {
@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
 
     /// It goes by the settings as they are written, so that a replay's stand-in tasks are asked as often as the game's.
     fn note_question(&mut self, node: Node<'a>, site: u32) {
-        let mut settings: Vec<_> = node.data().settings.iter().filter(|setting| is_for_task(node, setting)).collect();
+        let mut settings: Vec<_> = for_task(node).collect();
         settings.sort_by_key(|setting| &setting.key);
         let form = format!("{:?}", (node.name(), settings.iter().map(|setting| &setting.key).collect::<Vec<_>>()));
         // What is wrong with them has been said.

@@ -14,11 +14,14 @@ use gumption_script::{
 
 use super::{
     checker::Checker,
-    settings::{Leeway, is_own, missing, own_specs},
+    settings::{Leeway, missing},
 };
 use crate::{
     catalog,
-    tree::{Node, Setting},
+    tree::{
+        Node, Setting,
+        settings::{is_own, own_specs},
+    },
 };
 
 struct NodeReader<'c, 'a> {

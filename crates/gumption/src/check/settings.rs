@@ -2,14 +2,7 @@
 
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
-use gumption_nodes::{
-    Kind,
-    api::Given,
-    compat::{LOOSE, RUN},
-    custom,
-    planning::COST,
-    random::WEIGHT,
-};
+use gumption_nodes::{Kind, api::Given, compat::LOOSE, planning::COST, random::WEIGHT};
 use gumption_script::{
     diagnostic::{Diagnostic, Excerpt, Fix, Position},
     script::{self, CompileError, Name, Names, Script},
@@ -20,7 +13,10 @@ use super::checker::{Checker, Purpose, error};
 use crate::{
     catalog,
     gather::Gather,
-    tree::{Node, Setting},
+    tree::{
+        Node, Setting,
+        settings::{is_for_engine, is_for_task, is_own, reads_keys},
+    },
 };
 
 /// The settings that an error lists, or searches for the one that was meant.
@@ -302,39 +298,6 @@ pub(super) fn into_script(given: Given) -> Script {
         Given::Fixed(value) => Script::constant(value),
         Given::Live(script) => script,
     }
-}
-
-/// Whether a setting's value depends on keys or parameters.
-pub(crate) fn reads_keys(setting: &Setting) -> bool {
-    matches!(setting.value, Value::Key(_) | Value::Expression(_))
-}
-
-/// Whether a setting is for the node's parent or for the binding, and not for the node itself.
-pub(super) fn is_for_engine(node: Node<'_>, setting: &Setting) -> bool {
-    if setting.is(&WEIGHT) && node.kind() != Kind::Option {
-        return node.parent().is_some_and(|parent| parent.kind() == Kind::Random);
-    }
-    if setting.is(&COST) && node.parent().is_some_and(|parent| parent.kind() == Kind::Achieve) {
-        return true;
-    }
-    if node.kind() == Kind::Run {
-        return RUN.iter().any(|flag| setting.is(flag));
-    }
-    setting.is(&LOOSE) && node.task().is_some()
-}
-
-/// Whether a setting of a node that calls a task is the node's own, and not the task's.
-pub(super) fn is_own(node: Node<'_>, setting: &Setting) -> bool {
-    own_specs(node).iter().any(|spec| setting.is(spec)) || (setting.key.is_none() && node.later_keyword().is_some())
-}
-
-pub(super) fn own_specs(node: Node<'_>) -> &'static [SettingSpec] {
-    if node.kind() == Kind::Custom { &custom::SETTINGS } else { catalog::settings_of(node.kind()) }
-}
-
-/// Whether a setting is handed to the node's task, or to the subtree that it runs.
-pub(crate) fn is_for_task(node: Node<'_>, setting: &Setting) -> bool {
-    !is_own(node, setting) && !is_for_engine(node, setting)
 }
 
 /// The unquoted word in the file that a value was read from. As text, `007` must not become `7`.

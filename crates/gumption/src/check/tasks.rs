@@ -11,12 +11,16 @@ use gumption_script::{
 use super::{
     checker::{Checker, Purpose, error},
     plan::Use,
-    settings::{Leeway, is_own},
+    settings::Leeway,
 };
 use crate::{
     catalog::{self, Builtin},
     task::{Input, LiveInput, TaskSpec},
-    tree::{Node, spelling::TaskUse},
+    tree::{
+        Node, Setting,
+        settings::{for_task, is_own},
+        spelling::TaskUse,
+    },
 };
 
 impl<'a> Checker<'a> {
@@ -84,16 +88,15 @@ impl<'a> Checker<'a> {
             let scripts = self.check_unknown_settings(node);
             self.plan.ignored_settings.extend((!scripts.is_empty()).then_some((self.site, scripts)));
         } else {
-            let check = |this: &mut Self| this.check_settings(node, &spec.settings, leeway, |own| !is_own(node, own));
+            let written = spec.takes_any.then(|| settings_as_written(node));
+            let settings = written.as_ref().unwrap_or(&spec.settings);
+            let check = |this: &mut Self| this.check_settings(node, settings, leeway, |own| !is_own(node, own));
             let given = self.linted(node, Lint::WrongSetting, check).unwrap_or_else(|| {
                 self.check_unknown_settings(node);
                 None
             })?;
             inputs.extend(
-                given
-                    .into_iter()
-                    .zip(&spec.settings)
-                    .map(|(given, setting)| self.input(given, setting, spec.kind, is_loose)),
+                given.into_iter().zip(settings).map(|(given, setting)| self.input(given, setting, spec.kind, is_loose)),
             );
         }
         Some(self.add_use(spec.kind, Use { node: node.id(), task: Some(index), inputs }))
@@ -139,6 +142,18 @@ impl<'a> Checker<'a> {
         self.plan.uses.push(task_use);
         (kind, self.plan.uses.len() as u32 - 1)
     }
+}
+
+/// Declares just the settings that a node has. A bare value is called by its number.
+fn settings_as_written(node: Node<'_>) -> Vec<SettingSpec> {
+    let spec = |(number, setting): (usize, &Setting)| SettingSpec {
+        name: setting.key.as_deref().map_or_else(|| format!("#{number}"), Into::into).into(),
+        value_type: ValueType::Any,
+        required: false,
+        default: None,
+        doc: "".into(),
+    };
+    (1..).zip(for_task(node)).map(spec).collect()
 }
 
 /// Whether the node's first word is its task.

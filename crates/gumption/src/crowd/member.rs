@@ -145,6 +145,11 @@ impl<T: Tasks> Member<'_, T> {
         self.row.take_sent(&self.engine.program)
     }
 
+    /// As [`Agent::report_undelivered`](crate::Agent::report_undelivered).
+    pub fn report_undelivered(&mut self, signal: &Signal) {
+        self.row.report_undelivered(&self.engine.program, signal);
+    }
+
     /// As [`Agent::wake`](crate::Agent::wake).
     pub fn wake(&mut self) {
         self.row.wake(&self.engine.program);

@@ -2,7 +2,6 @@
 
 use alloc::{format, string::String, sync::Arc};
 
-use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 use gumption_script::diagnostic::{Diagnostic, Source};
 
 use crate::limits;
@@ -41,16 +40,18 @@ pub(super) fn check_size(name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
 
 /// The text in a file's bytes as far as it is valid, the name of its encoding, and whether that was all.
 pub fn decode_text(bytes: &[u8]) -> (String, &'static str, bool) {
-    // A byte-order mark overrules this. With none, UTF-16 shows by the zero half of its first character.
-    let unmarked = match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ => UTF_8,
+    // With no byte-order mark, UTF-16 shows by the zero half of its first character.
+    let (rest, name, unit): (_, _, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => (rest, "UTF-16LE", u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => (rest, "UTF-16BE", u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            let text = rest.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            return (text.into(), "UTF-8", text.len() == rest.len());
+        }
     };
-    let mut decoder = unmarked.new_decoder();
-    let mut text = String::with_capacity(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
-    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
-    (text, decoder.encoding().name(), result == DecoderResult::InputEmpty)
+    let text: String = char::decode_utf16(rest.as_chunks().0.iter().copied().map(unit)).map_while(Result::ok).collect();
+    let is_whole = 2 * text.encode_utf16().count() == rest.len();
+    (text, name, is_whole)
 }
 
 /// Makes every line end in `\n`, and drops the extra byte-order marks that some tools leave.

@@ -10,7 +10,7 @@ use gumption_nodes::Kind;
 use gumption_script::value::Value;
 
 use super::shape::Shape;
-use crate::{check::is_for_task, tree::Node};
+use crate::tree::{Node, settings::for_task};
 
 /// The first four tell nodes apart, the most exacting first.
 #[derive(Clone, Copy, Default)]
@@ -85,7 +85,7 @@ fn own_print(node: Node<'_>) -> u64 {
             node.setting("expression").map_or(head, |value| mix(head, identity(value)))
         }
         Kind::Condition | Kind::Instant | Kind::Action | Kind::Run => {
-            let settings = node.data().settings.iter().filter(|setting| is_for_task(node, setting));
+            let settings = for_task(node);
             let words = settings.map(|setting| (&setting.key, identity(&setting.value))).filter(|&(_, word)| word != 0);
             // Named settings may come in any order, and bare ones may not.
             words.fold(head, |sum, (name, word)| match name {

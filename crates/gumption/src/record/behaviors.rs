@@ -17,13 +17,12 @@ use super::{
 };
 use crate::{
     behavior::Behavior,
-    check::is_for_task,
     matching::Matching,
     place::Place,
     program::{Limits, Program},
     save::{KeyName, SavedTree},
     task::{Bound, Needs, Progress, Registry, TaskSpec, Tasks},
-    tree::{Node, Tree},
+    tree::{Node, Tree, settings::for_task},
 };
 
 pub(super) struct Behaviors<T: Tasks> {
@@ -174,7 +173,7 @@ fn requests(program: &Program) -> Vec<Option<Arc<Request>>> {
 
 /// The settings that are for the task or the subtree, and not for the engine.
 fn given(node: Node<'_>) -> impl Iterator<Item = (Option<&str>, &Value)> {
-    let settings = node.data().settings.iter().filter(move |setting| is_for_task(node, setting));
+    let settings = for_task(node);
     settings.map(|setting| (setting.key.as_deref(), &setting.value))
 }
 

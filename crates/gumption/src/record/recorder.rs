@@ -17,6 +17,7 @@ use super::{
     recording::{MAGIC, Recording, VERSION},
 };
 use crate::{
+    gather::Gather,
     mailbox::Waiting,
     note::{Call, Detail, Note, Reply},
     place::Place,
@@ -353,11 +354,11 @@ fn setup(program: &Program) -> Setup {
         Some((program.tree.node(site.node).name(), leaf))
     });
     let sure = (0..).zip(&program.sites).filter(|&(index, _)| program.is_sure(index));
-    let sure: BTreeSet<_> = sure.map(|(_, site)| program.tree.node(site.node).name()).collect();
+    let sure: BTreeSet<_> = sure.map(|(_, site)| program.tree.node(site.node).name()).gather();
     Setup {
         sure: sure.into_iter().map(String::from).collect(),
         rules: if program.limits.has_first_rules { Rules::First } else { Rules::Second },
-        leaves: leaves.collect::<BTreeSet<_>>().into_iter().map(|(name, leaf)| (name.into(), leaf)).collect(),
+        leaves: leaves.gather::<BTreeSet<_>>().into_iter().map(|(name, leaf)| (name.into(), leaf)).collect(),
         loop_passes: program.limits.loop_passes,
         recursion: program.limits.recursion,
         signals: (program.mailbox_column != NONE).then_some(program.limits.signals),

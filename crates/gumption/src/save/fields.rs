@@ -6,7 +6,10 @@ use ciborium::Value as Cbor;
 use gumption_nodes::api::FieldType;
 
 use super::document::SavedNode;
-use crate::program::{Program, SiteState};
+use crate::{
+    gather::Gather,
+    program::{Program, SiteState},
+};
 
 /// `None` if the state is fresh.
 pub(super) fn write(state: &SiteState, row: &[u64]) -> Option<SavedNode> {
@@ -16,7 +19,7 @@ pub(super) fn write(state: &SiteState, row: &[u64]) -> Option<SavedNode> {
     let list = state.spec.list.map(|list| {
         (list.name, Cbor::Array(words[state.spec.words..].iter().map(|&bits| value(list.field_type, bits)).collect()))
     });
-    let fields: BTreeMap<_, _> = fields.chain(list).map(|(name, value)| (Cow::Borrowed(name), value)).collect();
+    let fields: BTreeMap<_, _> = fields.chain(list).map(|(name, value)| (Cow::Borrowed(name), value)).gather();
     Some(SavedNode(state.site, state.name.into(), fields))
 }
 

@@ -62,7 +62,14 @@ impl Save {
     /// `name` stands for the type in saves, so keep it when the type is renamed. The states of `#[tasks]` need no
     /// call, nor do numbers, `bool`, `String`, `Duration` and `EntityId`.
     pub fn register<S: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str) {
-        codec::register::<S>(name);
+        codec::register::<S>(name, false);
+    }
+
+    /// As [`register`](Self::register), for an action's state that is left out of a save while it is written as null.
+    /// So a script's plain action and one in Rust that has no state go on from each other's saves.
+    #[doc(hidden)]
+    pub fn register_optional<S: Serialize + DeserializeOwned + Send + Sync + 'static>(name: &str) {
+        codec::register::<S>(name, true);
     }
 
     /// A save of the game's own data, which may hold other saves: a whole game in one file, under one checksum.

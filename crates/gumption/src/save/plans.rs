@@ -9,7 +9,10 @@ use gumption_nodes::{
 use gumption_script::value::Value;
 
 use super::document::{Datum, KeyName, SavedOccasion, SavedPlan, key_name};
-use crate::program::{Position, Program};
+use crate::{
+    gather::Gather,
+    program::{Position, Program},
+};
 
 /// By [`Verdict`].
 const VERDICTS: [&str; 7] = ["false", "true", "fails", "succeeds", "left_out", "out_of_reach", "gave_up"];
@@ -87,9 +90,9 @@ pub(super) fn read(
     saved: SavedPlan,
     value: &mut dyn FnMut(Datum) -> Option<Value>,
 ) -> Option<Progress> {
-    let moves: BTreeMap<_, _> = positions(graph).into_iter().zip(0..).collect();
+    let moves: BTreeMap<_, _> = positions(graph).into_iter().zip(0..).gather();
     let keys: BTreeMap<_, _> =
-        graph.keys.iter().map(|key| key_name(&program.keys, key.slot as usize)).zip(0..).collect();
+        graph.keys.iter().map(|key| key_name(&program.keys, key.slot as usize)).zip(0..).gather();
     let (at, key) = (|position: &Position| moves.get(position).copied(), |name: &KeyName| keys.get(name).copied());
     let optional =
         |position: &Option<Position>| position.as_ref().map_or(Some(None), |position| at(position).map(Some));

@@ -146,7 +146,7 @@ impl Reader {
 
         // Neither changes what the agent would do next, so they do not count among the losses that wake a sleeper.
         if saved.shares && !program.keys.shared.is_empty() {
-            self.report.add(Fate::Dropped, "the link to a shared board: give it again with `share`".into(), 1);
+            self.report.add(Fate::Dropped, Carryover::NEEDS_BOARD.into(), 1);
         }
         if let Some(fault) = saved.fault {
             self.report.add(Fate::Dropped, format!("a fault that the game had not taken: {fault}"), 1);
@@ -242,7 +242,10 @@ impl Reader {
     fn state(&self, target: &mut Target<'_>, [call, cell]: [u32; 2], saved: Option<State>) -> Result<(), String> {
         let (program, index) = (target.program, cell as usize - target.program.first_cell);
         match (saved, target.state(cell)) {
-            (None, Some(state)) if size_of_val(state) > 0 => Err("its task had no state when it was saved".into()),
+            (None, Some(state)) if size_of_val(state) > 0 => match self.types.of_state(&program.cells[index]) {
+                Ok(codec) if codec.is_optional => Ok(()),
+                _ => Err("its task had no state when it was saved".into()),
+            },
             (None, _) => Ok(()),
             (Some(State::Coroutine), _) => Err("a running coroutine cannot be saved".into()),
             (Some(State::Unsaved(why)), _) => Err(why),

@@ -1,4 +1,4 @@
-//! Changes the entity ids of a live agent, wherever a save would find them.
+//! Finds and changes the entity ids of a live agent, wherever a save would find them.
 
 use alloc::vec::Vec;
 use core::any::Any;
@@ -16,6 +16,8 @@ use crate::{
     codec::{Codec, Types},
     mailbox::Mailbox,
     program::Program,
+    shared_blackboard::SharedBlackboard,
+    state::Activity,
     store::{Column, FRAME_CELLS, FrameCells, KeyRows},
     task::{Coroutine, Tasks},
 };
@@ -43,6 +45,37 @@ impl<T: Tasks> Agent<T> {
         let (engine, mut row) = self.parts();
         row.renew_claims(&engine.program);
         Ok(())
+    }
+}
+
+impl Activity<'_> {
+    /// Visits each [`EntityId`] in its keys, signals and plans, for a script that must keep what they stand for.
+    #[doc(hidden)]
+    pub fn visit_entities(self, mut visit: impl FnMut(EntityId)) {
+        let Some(rows) = self.key_rows() else { return };
+        let mut visit = |value: Option<&Value>| {
+            if let Some(&Value::Entity(entity)) = value {
+                visit(entity);
+            }
+        };
+        let addresses = 0..rows.table.own + rows.cells(self.index).len();
+        addresses.for_each(|address| visit(rows.read(self.index, address)));
+        self.waiting_signals().for_each(|(_, value)| visit(value));
+        for frame in 0..=self.frames().map_or(0, |frames| frames.records.len() as u32) {
+            self.plans(frame).flat_map(|(.., progress)| progress.values()).for_each(|value| visit(Some(value)));
+        }
+    }
+}
+
+impl SharedBlackboard {
+    /// Clears every key that holds an entity which is gone.
+    #[doc(hidden)]
+    pub fn forget_entities(&self, mut is_gone: impl FnMut(EntityId) -> bool) {
+        for entry in self.0.values.lock().values_mut() {
+            if matches!(entry.value, Some(Value::Entity(entity)) if is_gone(entity)) {
+                self.change(entry, None);
+            }
+        }
     }
 }
 

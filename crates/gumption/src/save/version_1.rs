@@ -6,7 +6,10 @@ use ciborium::Value as Cbor;
 use serde::Deserialize;
 
 use super::document::{Datum, Level, SavedAgent, SavedLane, SavedNode, State, Suspension};
-use crate::program::{Position, Program};
+use crate::{
+    gather::Gather,
+    program::{Position, Program},
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -150,7 +153,7 @@ fn position(OldOp(site, op, nth): OldOp, program: &Program) -> Option<Position> 
 
 /// A node's words were those of its states, in the order in which it takes them.
 fn node_states(nodes: Vec<(u32, Vec<u64>)>, program: &Program) -> Option<Vec<SavedNode>> {
-    let mut words: BTreeMap<_, _> = nodes.into_iter().map(|(site, words)| (site, words.into_iter())).collect();
+    let mut words: BTreeMap<_, _> = nodes.into_iter().map(|(site, words)| (site, words.into_iter())).gather();
     let mut nodes = Vec::new();
     let mut names: Vec<_> = program.names().states.keys().collect();
     // An option's targets followed its utility node's own words, and a parallel's skips its turns.

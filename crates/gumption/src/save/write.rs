@@ -314,7 +314,10 @@ impl<'a> Activity<'a> {
         Some(match types.of_state(column) {
             _ if column.is_coroutine => State::Coroutine,
             _ if size_of_val(state) == 0 => return None,
-            Ok(codec) => (codec.write)(state).map_or_else(State::Unsaved, State::Saved),
+            Ok(codec) => match (codec.write)(state) {
+                Ok(written) if codec.is_optional && written.is_null() => return None,
+                written => written.map_or_else(State::Unsaved, State::Saved),
+            },
             Err(why) => State::Unsaved(why),
         })
     }

@@ -48,6 +48,17 @@ impl<'a> Activity<'a> {
         self.program.keys.by_name.iter().map(move |(name, &slot)| (&**name, values[slot as usize].as_ref()))
     }
 
+    /// If not, it has no fault to take, has sent no signal and holds no entity.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_keys_or_fault(self) -> bool {
+        let columns = self.store.map_or(&[][..], |store| &store.columns);
+        KeyRows::of(columns).is_some()
+            || self.mailbox().is_some()
+            || self.core.control.has(Control::OVERFLOWED)
+            || Remarks::of(columns).is_some_and(|remarks| remarks.has_fault(self.index))
+    }
+
     pub(crate) fn key_rows(self) -> Option<&'a KeyRows> {
         KeyRows::of(&self.store?.columns)
     }

@@ -46,6 +46,11 @@ impl Remarks {
         self.faults.get(row)?.clone()
     }
 
+    #[inline]
+    pub(crate) fn has_fault(&self, row: usize) -> bool {
+        matches!(self.faults.get(row), Some(Some(_)))
+    }
+
     pub(crate) fn note_fault(&mut self, row: usize, site: u32, cause: FaultCause) {
         self.keep_fault(row, (site, cause, None));
     }

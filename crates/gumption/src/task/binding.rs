@@ -18,13 +18,16 @@ use super::{
     handler::{Handler, bind},
     needs::Needs,
     outcome::{Outcome, Verdict},
-    registry::{Entry, Hooks, Registry},
+    registry::{Entry, Hooks, Prepare, Registry},
     setting::{Arguments, Settings},
     spec::TaskSpec,
     tasks::{Context, Tasks},
     tick::Tick,
 };
-use crate::{blackboard::Blackboard, tree::Branch};
+use crate::{
+    blackboard::Blackboard,
+    tree::{Branch, Tree},
+};
 
 /// An action as an object, for one that keeps state from tick to tick.
 ///
@@ -155,7 +158,12 @@ impl<'r, T: Tasks> Binding<'r, T> {
     /// It may be a composite with no children, for other modules to [add to](Registry::children).
     /// Until they do, a sequence or a parallel succeeds and any other fails.
     pub fn subtree(self, branch: Branch) {
-        self.registry.insert_subtree(self.spec, branch);
+        self.tree(&Tree::new(branch));
+    }
+
+    /// As [`subtree`](Self::subtree), for the entry of a tree that has been read. The trees that it runs come with it.
+    pub fn tree(self, tree: &Tree) {
+        self.registry.insert_subtree(self.spec, tree.clone());
     }
 }
 
@@ -294,21 +302,19 @@ impl<'r, T: Tasks, S: Settings> BindingWith<'r, T, S> {
         self.finish(TaskKind::Action, Needs::of::<A::State, A::Outcome>(), read, move |_| handler.clone());
     }
 
-    pub(super) fn finish<A: Shared, H: Handler<T::Family, A>>(
+    fn finish<A: Shared, H: Handler<T::Family, A>>(
         self,
         kind: TaskKind,
         needs: Needs,
         read: impl Fn(&mut Arguments<'_>) -> Option<A> + Shared,
         handler: impl Fn(Hooks<T::Family>) -> H + Send + Sync + 'static,
     ) -> &'r mut Entry<T::Family> {
-        let prepare = move |inputs, hooks| bind(handler(hooks), inputs, needs, read.clone());
-        self.registry.insert(Entry {
-            spec: TaskSpec { kind, ..self.spec },
-            needs,
-            prepare: Arc::new(prepare),
-            hooks: Hooks::NONE,
-            state_check: None,
-        })
+        self.insert(kind, needs, Arc::new(move |inputs, hooks| bind(handler(hooks), inputs, needs, read.clone())))
+    }
+
+    pub(super) fn insert(self, kind: TaskKind, needs: Needs, prepare: Prepare<T::Family>) -> &'r mut Entry<T::Family> {
+        let spec = TaskSpec { kind, ..self.spec };
+        self.registry.insert(Entry { spec, needs, prepare, hooks: Hooks::NONE, state_check: None })
     }
 }
 

@@ -1,10 +1,12 @@
 //! What a dynamic task is handed.
 
-use alloc::{string::ToString, sync::Arc, vec::Vec};
+use alloc::{boxed::Box, string::ToString, sync::Arc, vec::Vec};
+use core::any::Any;
 
 use gumption_script::value::{FromValue, SettingSpec, Value, ValueType};
 
 use super::{
+    handler::{Input, are_fixed},
     random::Random,
     setting::Arguments,
     tick::{Memory, Tick, TickData},
@@ -14,21 +16,37 @@ use crate::{
     place::Place,
     state::Lanes,
     store::{Column, FRAMES, KeyRows},
+    tree::settings::for_task,
 };
 
 /// The most settings that can be read from keys without allocating.
 const FEW: usize = 8;
 
 /// The values of one use's settings, in the order of their declaration.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Values {
     first: [Option<Value>; FEW],
     rest: Vec<Option<Value>>,
+    task_use: Arc<TaskUse>,
+}
+
+/// What all calls from one place in one version of a behavior have in common.
+pub(super) struct TaskUse {
+    count: usize,
+    is_fixed: bool,
+    memo: spin::Once<Box<dyn Any + Send + Sync>>,
+}
+
+impl TaskUse {
+    pub(super) fn new(inputs: &[Input]) -> Arc<Self> {
+        Arc::new(Self { count: inputs.len(), is_fixed: are_fixed(inputs), memo: spin::Once::new() })
+    }
 }
 
 impl Values {
-    pub(super) fn read(arguments: &mut Arguments<'_>, count: usize) -> Option<Self> {
-        let mut values = Self::default();
+    pub(super) fn read(arguments: &mut Arguments<'_>, task_use: &Arc<TaskUse>) -> Option<Self> {
+        let mut values = Self { first: Default::default(), rest: Vec::new(), task_use: Arc::clone(task_use) };
+        let count = task_use.count;
         for value in values.first.iter_mut().take(count) {
             *value = arguments.take()?;
         }
@@ -67,6 +85,7 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     /// Calls `task` with its own state.
+    #[inline(always)]
     pub(super) fn make<S: Default + 'static, R>(
         (specs, values): (&[SettingSpec], &Values),
         mut role: Role<'_>,
@@ -118,6 +137,26 @@ impl<'a> Call<'a> {
             Some(output) => self.key_rows()?.load(self.tick.row, self.tick.frame, output.slot),
             None => self.values.get(index),
         }
+    }
+
+    /// Each setting, by index, with its name. With [`any_settings`](crate::Binding::any_settings) a bare value has none.
+    pub fn settings(&self) -> impl Iterator<Item = (Option<&str>, Option<&Value>)> {
+        let written = self.specs.is_empty().then(|| for_task(self.place().node())).into_iter().flatten();
+        let names = self.specs.iter().map(|spec| Some(spec.name())).chain(written.map(|it| it.key.as_deref()));
+        (0..self.values.task_use.count).zip(names).map(|(index, name)| (name, self.setting(index)))
+    }
+
+    /// Whether every call from this place has the same settings, since none of them depends on a key.
+    pub fn has_fixed_settings(&self) -> bool {
+        self.values.task_use.is_fixed && (0..self.specs.len()).all(|index| self.output(index).is_none())
+    }
+
+    /// What `make` gave at the first call from this place, by any agent. It is dropped with this version of the behavior.
+    ///
+    /// It is for a copy of fixed settings in the task's language. `None` if that first call made another type.
+    #[inline]
+    pub fn memo<M: Any + Send + Sync>(&self, make: impl FnOnce() -> M) -> Option<&M> {
+        self.values.task_use.memo.call_once(|| Box::new(make())).downcast_ref()
     }
 
     /// The key that the setting at this index names, if its type is [`ValueType::Output`] and it is given.

@@ -1,6 +1,6 @@
 //! Binds tasks whose settings are known only at run time.
 
-use alloc::{string::String, sync::Arc};
+use alloc::{string::String, sync::Arc, vec::Vec};
 
 use gumption_nodes::{
     Status, TaskKind,
@@ -10,9 +10,9 @@ use gumption_script::value::{SettingSpec, Value};
 
 use super::{
     binding::{Binding, BindingWith},
-    call::{Call, Role, Values},
+    call::{Call, Role, TaskUse, Values},
     closures::{acts, asks, offers, scores, tests},
-    handler::Handler,
+    handler::{Handler, Input, bind},
     needs::Needs,
     outcome::{Outcome, Verdict},
     setting::{Arguments, Setting},
@@ -167,15 +167,14 @@ impl<'r, T: Tasks> DynamicBinding<'r, T> {
     }
 
     fn finish(self, kind: TaskKind, needs: Needs, handler: impl Handler<T::Family, Values>) {
-        let count = self.specs.len();
-        let read = move |arguments: &mut Arguments<'_>| Values::read(arguments, count);
-        let entry = self.binding.finish(
-            kind,
-            Needs { is_dynamic: true, draws: self.draws, explains: needs.explains || self.may_fault, ..needs },
-            read,
-            move |_| handler.clone(),
-        );
-        entry.state_check = self.state_check;
+        let needs = Needs { is_dynamic: true, draws: self.draws, explains: needs.explains || self.may_fault, ..needs };
+        let prepare = move |inputs: Vec<Input>, _| {
+            let task_use = TaskUse::new(&inputs);
+            bind(handler.clone(), inputs, needs, move |arguments: &mut Arguments<'_>| {
+                Values::read(arguments, &task_use)
+            })
+        };
+        self.binding.insert(kind, needs, Arc::new(prepare)).state_check = self.state_check;
     }
 }
 
@@ -193,5 +192,12 @@ impl<'r, T: Tasks> Binding<'r, T> {
             draws: false,
             may_fault: false,
         }
+    }
+
+    /// As [`dynamic`](Self::dynamic), for a task that declares nothing. [`Call::settings`] has what each use of it gives.
+    pub fn any_settings(self) -> DynamicBinding<'r, T> {
+        let mut dynamic = self.dynamic([]);
+        dynamic.binding.spec.takes_any = true;
+        dynamic
     }
 }

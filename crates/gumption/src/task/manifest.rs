@@ -16,6 +16,12 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// Leaves only the tasks for which `is_kept` holds.
+    #[doc(hidden)]
+    pub fn retain(&mut self, is_kept: impl FnMut(&TaskSpec) -> bool) {
+        self.tasks.retain(is_kept);
+    }
+
     /// The tasks of a `#[tasks]` block. [`Registry::manifest`](crate::Registry::manifest) adds a registry's.
     pub fn of<T: Tasks>() -> Self {
         Self { tasks: T::specs() }

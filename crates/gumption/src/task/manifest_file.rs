@@ -58,7 +58,7 @@ impl Manifest {
 fn task_json(task: &TaskSpec) -> serde_json::Value {
     let settings: Vec<_> = task.settings.iter().map(setting_json).collect();
     let mut json = json!({ "name": task.bound_as, "kind": task.kind.word(), "doc": task.doc, "settings": settings });
-    if task.ignores_settings {
+    if task.ignores_settings || task.takes_any {
         json["ignores_settings"] = true.into();
     }
     if task.is_sure {
@@ -137,6 +137,7 @@ fn read_task(task: &Object<'_>) -> Result<TaskSpec, Diagnostic> {
         doc: task.text("doc")?.unwrap_or_default(),
         settings: settings.collect::<Result<_, _>>()?,
         ignores_settings: flag(task, "ignores_settings")?,
+        takes_any: false,
         origin: task.get("source").map(|source| read_origin(&source.object()?)).transpose()?.unwrap_or_default(),
     })
 }

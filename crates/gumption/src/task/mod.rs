@@ -47,7 +47,7 @@ pub use self::{
     parameter::SettingType,
     pausable::{Pausable, Unpausable},
     random::Random,
-    registry::{Children, Registry},
+    registry::{Addition, Children, Registry},
     setting::{Arguments, Setting, Settings},
     spec::TaskSpec,
     tasks::{Context, OwnTest, Plain, SizedTasks, Tasks},

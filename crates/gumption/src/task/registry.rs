@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     program::{Identity, StateCheck},
-    tree::{Branch, Tree},
+    tree::{Branch, Node, Tree},
 };
 
 /// Tasks bound by name at run time: for mods, plugins and scripting.
@@ -55,7 +55,17 @@ use crate::{
 pub struct Registry<T: Tasks> {
     entries: BTreeMap<(String, TaskKind), Entry<T::Family>>,
     subtrees: BTreeMap<String, (TaskSpec, Tree)>,
+    additions: Vec<Addition>,
     pub(super) unnamed: usize,
+}
+
+/// A branch that goes under the root of a bound subtree, or else under the node with that label.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Addition {
+    pub parent: String,
+    pub is_first: bool,
+    pub branch: Tree,
 }
 
 type Hook<F> = Option<Arc<dyn for<'a, 'b, 'c> Fn(&mut Lent<'a, 'b, 'c, F>) + Send + Sync>>;
@@ -90,7 +100,7 @@ pub(super) struct Entry<F: Family + ?Sized> {
 impl<T: Tasks> Registry<T> {
     /// A registry with nothing bound.
     pub fn new() -> Self {
-        Self { entries: BTreeMap::new(), subtrees: BTreeMap::new(), unnamed: 0 }
+        Self { entries: BTreeMap::new(), subtrees: BTreeMap::new(), additions: Vec::new(), unnamed: 0 }
     }
 
     /// The children of the [subtree](crate::Binding::subtree) that is bound to this name, to add to.
@@ -99,6 +109,12 @@ impl<T: Tasks> Registry<T> {
         let missing =
             || Diagnostic::error(format!("no subtree is bound to `{name}`")).suggesting(near.as_deref()).into();
         self.subtrees.get_mut(unquoted(name)).map(|(_, tree)| Children(tree)).ok_or_else(missing)
+    }
+
+    /// Has each build add these branches, in this order, in place of the last list. So a script can take one away again.
+    #[doc(hidden)]
+    pub fn set_additions(&mut self, additions: Vec<Addition>) {
+        self.additions = additions;
     }
 
     /// Removes the tasks of this name, and says whether there were any.
@@ -143,20 +159,29 @@ impl<T: Tasks> Registry<T> {
         });
     }
 
-    pub(super) fn insert_subtree(&mut self, spec: TaskSpec, branch: Branch) {
+    pub(super) fn insert_subtree(&mut self, spec: TaskSpec, tree: Tree) {
         self.entries.retain(|(name, kind), _| name != spec.name() || !kind.is_leaf());
-        self.subtrees.insert(spec.name().into(), (spec, Tree::new(branch)));
+        self.subtrees.insert(spec.name().into(), (spec, tree));
     }
 
-    /// The tree, with each task that is bound to a subtree turned into a `run` of it.
-    pub(crate) fn graft_subtrees(&self, tree: &Tree) -> Tree {
-        let (own, mut tree) = (T::specs(), tree.clone());
-        let subtrees = self
-            .subtrees
-            .iter()
-            .filter(|(name, _)| own.iter().all(|spec| spec.name() != *name || !spec.kind.is_leaf()));
+    /// The tree with its additions, and with each task that is bound to a subtree turned into a `run` of it.
+    pub(crate) fn graft_subtrees(&self, tree: &Tree) -> Result<Tree, Error> {
+        let (own, mut tree, mut subtrees) = (T::specs(), tree.clone(), self.subtrees.clone());
+        for Addition { parent, is_first, branch } in &self.additions {
+            if let Some((_, subtree)) = subtrees.get_mut(parent) {
+                subtree.adopt(subtree.main().root().id(), branch, *is_first);
+            } else if let Some(node) = tree.find(parent) {
+                tree.adopt(node.id(), branch, *is_first);
+            } else {
+                let known = self.subtrees.keys().map(String::as_str).chain(tree.nodes().filter_map(Node::label));
+                let problem = format!("there is no subtree `{parent}` or node `@{parent}` to add children to");
+                return Err(Diagnostic::error(problem).suggesting(nearest(parent, known)).into());
+            }
+        }
+        let subtrees =
+            subtrees.iter().filter(|(name, _)| own.iter().all(|spec| spec.name() != *name || !spec.kind.is_leaf()));
         tree.bind_subtrees(subtrees.map(|(name, (_, subtree))| (name.as_str(), subtree)));
-        tree
+        Ok(tree)
     }
 
     /// A function that prepares a use of the task at an index of [`manifest`](Self::manifest).
@@ -215,7 +240,8 @@ impl<T: Tasks> Default for Registry<T> {
 
 impl<T: Tasks> Clone for Registry<T> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), subtrees: self.subtrees.clone(), unnamed: self.unnamed }
+        let Self { entries, subtrees, additions, unnamed } = self;
+        Self { entries: entries.clone(), subtrees: subtrees.clone(), additions: additions.clone(), unnamed: *unnamed }
     }
 }
 

@@ -19,6 +19,8 @@ pub struct TaskSpec {
     pub(crate) doc: String,
     pub(crate) settings: Vec<SettingSpec>,
     pub(crate) ignores_settings: bool,
+    /// It declares no settings, and is handed those that each use has.
+    pub(crate) takes_any: bool,
     pub(crate) is_sure: bool,
     pub(crate) origin: Origin,
 }
@@ -44,6 +46,7 @@ impl TaskSpec {
             doc,
             settings: Vec::new(),
             ignores_settings: false,
+            takes_any: false,
             is_sure: false,
             origin: Origin::default(),
         }

@@ -7,7 +7,8 @@ use gumption_script::diagnostic::{NodeId, Span};
 
 use super::{
     branch::Branch,
-    data::{Tree, TreeData, UseLine},
+    data::{SubtreeData, Tree, TreeData, UseLine},
+    view::Node,
 };
 use crate::catalog;
 
@@ -28,6 +29,21 @@ impl Tree {
         self.data_mut().link();
     }
 
+    /// Makes the root of `other`'s entry a child of `parent`, with its place in its file. The trees that it runs come too.
+    pub(crate) fn adopt(&mut self, parent: NodeId, other: &Self, is_first: bool) {
+        let top = core::iter::successors(Some(self.node(parent)), |node| node.parent()).last().map(Node::id);
+        let data = self.data_mut();
+        let entry = data.subtrees.len() + other.data().main;
+        data.append(other.data().clone(), "main");
+        let SubtreeData { root, mut keys, .. } = data.subtrees.remove(entry);
+        data.subtrees.iter_mut().filter(|own| Some(own.root) == top).for_each(|own| own.keys.append(&mut keys));
+        data.nodes[root.index()].parent = Some(parent);
+        let children = &mut data.nodes[parent.index()].children;
+        children.insert(if is_first { 0 } else { children.len() }, root);
+        // A `state` is one only under its `states`.
+        self.find_keywords();
+    }
+
     /// Adds these subtrees, and turns each leaf that calls a task of one's name into a `run` of it.
     pub(crate) fn bind_subtrees<'a>(&mut self, subtrees: impl Iterator<Item = (&'a str, &'a Self)>) {
         let mut names = BTreeSet::new();
@@ -41,7 +57,12 @@ impl Tree {
                 subtree.replace(root.id(), Branch::new(if succeeds { Kind::Success } else { Kind::Failure }));
             }
             let mut data = subtree.data().clone();
-            (data.subtrees[0].name, data.subtrees[0].is_bound) = (name.into(), true);
+            let entry = &mut data.subtrees[data.main];
+            let written = core::mem::replace(&mut entry.name, name.into());
+            entry.is_bound = true;
+            // A tree from a file may run itself. A branch had no name of its own.
+            let calls = data.nodes.iter_mut().filter(|node| node.kind == Kind::Run && *node.name == *written);
+            calls.filter(|_| !data.sources.is_empty()).for_each(|node| node.name = name.into());
             self.data_mut().append(data, "main");
             names.insert(name);
         }

@@ -11,6 +11,7 @@ pub(crate) mod nav2;
 mod node;
 mod per_agent;
 mod project;
+pub(crate) mod settings;
 pub(crate) mod spelling;
 mod view;
 

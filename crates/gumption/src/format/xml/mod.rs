@@ -27,7 +27,10 @@ use self::{
 };
 use super::errors::room_for_node;
 use super::unconverted;
-use crate::tree::{Notes, SubtreeData, TreeData, UseLine};
+use crate::{
+    gather::Gather,
+    tree::{Notes, SubtreeData, TreeData, UseLine},
+};
 
 pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diagnostic> {
     let document = &open(source)?;
@@ -73,7 +76,7 @@ pub(super) fn read(source: &Arc<Source>, data: &mut TreeData) -> Result<(), Diag
 fn bare_trees<'d>(document: &'d Document<'_>) -> BTreeSet<&'d str> {
     let (trees, others): (Vec<_>, Vec<_>) = document.elements.iter().partition(|element| element.is("BehaviorTree"));
     let id = |element: &'d Element<'_>| Some(element.get("ID")?.text());
-    let mut bare: BTreeSet<_> = trees.into_iter().filter_map(id).collect();
+    let mut bare: BTreeSet<_> = trees.into_iter().filter_map(id).gather();
     let entry = document.elements[0].get("main_tree_to_execute").map(|entry| entry.text());
     for name in others.into_iter().filter_map(id).chain(entry) {
         bare.remove(name);

@@ -16,6 +16,7 @@ use super::{
     route::{MOST_GUARDS, Route},
 };
 use crate::{
+    gather::Gather,
     program::{NONE, Op, Pc, Program, ROOT_LANE},
     task::{Callee, Needs, Tasks},
 };
@@ -134,7 +135,7 @@ impl<T: Tasks> Steady<T> {
             matches!(program.op(pc).code.way(bearing), Some(Way { needs: Some(Need::Pass(_, Some(_))), .. }))
         };
         let starts = program.watches.iter().filter(|_| !program.memos.is_empty()).map(|watch| watch.retry);
-        let with_memos = starts.collect::<BTreeSet<_>>().into_iter().filter(has_memo).collect();
+        let with_memos = starts.gather::<BTreeSet<_>>().into_iter().filter(has_memo).collect();
         Self { shortcuts: plan(program, &calls, needs, budget), calls, with_memos, first_op: 0 }
     }
 }
