@@ -85,6 +85,11 @@ impl Bindings {
         true
     }
 
+    pub(crate) fn task_numbers(&self) -> impl Iterator<Item = u32> {
+        let tasks = self.names.values().flat_map(|bound| if let Bound::Tasks(tasks) = &**bound { &tasks[..] } else { &[] });
+        tasks.map(|task| task.number.get())
+    }
+
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.additions.keys().eq(other.additions.keys())
             && self.names.values().map(Arc::as_ptr).eq(other.names.values().map(Arc::as_ptr))

@@ -109,6 +109,15 @@ impl Body {
         lone.into_iter().chain(crowd.into_iter().flatten().map(|(_, agent, tag)| (agent, tag)))
     }
 
+    /// If so, it will never again call a task that its behavior no longer has.
+    pub(crate) fn is_up_to_date(&self) -> bool {
+        match self {
+            Self::Lone(agent, _) => agent.behavior().successor().is_none(),
+            Self::Crowd(crowd) => crowd.behavior().successor().is_none() && !crowd.has_leftovers(),
+            Self::Despawned => true,
+        }
+    }
+
     /// The version that its agents are on.
     pub(crate) fn tree(&self) -> Option<&Tree> {
         match self {

@@ -5,7 +5,7 @@
 //!
 //! | The script's | Is known here by | And is kept by |
 //! | --- | --- | --- |
-//! | Task | A number that `bind` gave | Its behavior |
+//! | Task | A number that `bind` gave | Its behavior, and the agents that are on an older version |
 //! | Coroutine, or object with state | A number that its first call gave | Its agent or its crowd |
 //! | Object in a key or a signal | An entity, from [`object_entity`] | Whoever the last `hold` notice named |
 //!

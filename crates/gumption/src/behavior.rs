@@ -129,6 +129,12 @@ impl<T: Tasks> Behavior<T> {
         self.engine().is_compiled()
     }
 
+    /// The newest version, if this is not it.
+    #[doc(hidden)]
+    pub fn successor(&self) -> Option<Self> {
+        self.0.successor().map(|(newest, _)| Self(newest))
+    }
+
     /// The steps that a tick may take by default: 64, or more if a tick without loops could need more.
     #[inline]
     pub fn budget(&self) -> u32 {

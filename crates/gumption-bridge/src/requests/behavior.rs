@@ -12,12 +12,16 @@ use crate::{
     things::Thing,
 };
 
+/// A change gives its `result`, the numbers of the `tasks` that came with it, and those of all that are `live` now.
 pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -> Result<Data> {
     let things = &runtime.things;
     if what == "new" {
         return Ok(things.insert(Thing::Tasks(Box::default())).into());
     }
     let number = arguments.take("the behavior")?;
+    if what == "is_taken_up" {
+        return things.cast(number, |cast| cast.body.try_borrow().is_ok_and(|body| body.is_up_to_date()).into());
+    }
     let (old, mut behavior) = things.tasks(number, |tasks| (tasks.bindings.clone(), tasks.behavior.clone()))?;
     let tree = |number| things.tree(number, |tree| tree.clone());
     // A tree that has been read comes as its number.
@@ -62,8 +66,9 @@ pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -
             Ok(())
         })?;
     }
+    let live = Data::list(bindings.task_numbers());
     things.tasks(number, |own| (own.bindings, own.behavior) = (bindings, behavior))?;
-    Ok(fields! { result: result, tasks: Data::list(tasks) })
+    Ok(fields! { result: result, tasks: Data::list(tasks), live: live })
 }
 
 fn registry(bindings: &Bindings) -> Registry<Scripted> {
@@ -92,7 +97,7 @@ fn look(
     keep: impl FnOnce(Tree) -> u32,
 ) -> Result<Data> {
     // The debugger may have reloaded it.
-    let newest = behavior.map(|behavior| behavior.spawn_seeded(0).behavior().clone());
+    let newest = behavior.map(|behavior| behavior.successor().unwrap_or(behavior));
     let (tree, mut manifest) = (newest.as_ref().map(Behavior::tree), registry(bindings).manifest());
     Ok(match what {
         "manifest" => {

@@ -8,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use gumption::{Agent, Carryover, Crowd, EntityId, Save, SharedBlackboard, Value};
+use gumption::{Agent, Carryover, Crowd, EntityId, Handle, Save, SharedBlackboard, Value};
 
 use super::unknown;
 use crate::{
@@ -120,7 +120,7 @@ fn load(runtime: &Runtime, cast: &Cast, body: &mut Body, frame: &Frame, save: &S
     let members: Vec<_> = body.agents().map(|(_, tag)| (tag.member, tag.entity)).collect();
     for &(member, _) in &members {
         runtime.visit(cast, body, frame, member, |_, hand, _| {
-            either!(hand, agent => agent.blackboard().forget_entities(|entity| entity == NOTHING));
+            either!(hand, agent => agent.blackboard().forget_entities(is_nothing));
         });
     }
     let members = members.into_iter().map(|(member, entity)| Data::list([Data::from(member), entity.into()]));
@@ -139,7 +139,7 @@ fn replace_crowd(runtime: &Runtime, cast: &Cast, body: &mut Body, frame: &Frame,
     frame.late.take();
     let mut members = members.borrow_mut();
     members.clear();
-    for handle in loaded.iter().map(|(handle, ..)| handle).collect::<Vec<_>>() {
+    for handle in handles(&loaded) {
         let member = members.insert(Some(handle)) as u32 + 1;
         loaded.data_mut(handle).into_iter().for_each(|tag| {
             tag.member = member;
@@ -151,34 +151,50 @@ fn replace_crowd(runtime: &Runtime, cast: &Cast, body: &mut Body, frame: &Frame,
 
 /// Objects have other numbers in each run of a game. With any, there is no hash but that of a save which has their ids.
 fn hash(runtime: &Runtime, number: u32, states: Vec<(u32, Fields)>, saved: Option<Save>) -> Result<Option<u64>> {
-    let is_object =
-        |data: &Data| matches!(data, &Data::Value(Value::Entity(entity)) if object_number(entity).is_some());
-    let mut has_objects = states.iter().flat_map(|(_, Fields(fields))| fields).any(|(_, data)| is_object(data));
+    let is_object = |data: &Data| matches!(data, &Data::Value(Value::Entity(it)) if object_number(it).is_some());
+    let has_objects = states.iter().flat_map(|(_, Fields(fields))| fields).any(|(_, data)| is_object(data));
+    let holds_objects = |tag: &Tag| tag.extras.as_ref().is_some_and(|own| !own.held.is_empty());
     match (sort_of(runtime, number), saved) {
         (Sort::Selector, _) => runtime.things.selector(number, |selector| Some(selector.state_hash())),
+        (Sort::Board(board), None) => runtime.things.board(number, |own| own.held.is_empty().then(|| board.state_hash())),
         (Sort::Board(_), Some(save)) => {
             let copy = SharedBlackboard::new();
             copy.load(&save)?;
+            copy.forget_entities(is_nothing);
             Ok(Some(copy.state_hash()))
         }
-        (Sort::Board(_), None) => {
-            runtime.things.board(number, |own| own.held.is_empty().then(|| own.board.state_hash()))
-        }
-        (Sort::Cast, saved) => runtime.run(number, |_, body, _| {
-            has_objects |= body.agents().any(|(_, tag)| tag.extras.as_ref().is_some_and(|own| !own.held.is_empty()));
-            let hash = || match (&*body, &saved) {
-                (Body::Despawned, _) => Err(DESPAWNED.into()),
-                (Body::Lone(agent, _), Some(save)) => {
-                    Ok(Some(Agent::from_save(agent.behavior(), save)?.0.state_hash()))
-                }
-                (Body::Crowd(crowd), Some(save)) => {
-                    Ok(Some(Crowd::<_, Tag>::from_save(crowd.behavior(), save)?.0.state_hash()))
-                }
-                _ if has_objects => Ok(None),
-                (Body::Lone(agent, _), None) => Ok(Some(agent.state_hash())),
-                (Body::Crowd(crowd), None) => Ok(Some(crowd.state_hash())),
-            };
-            with_states(states, hash).0
+        (Sort::Cast, Some(save)) => runtime.run(number, |_, body, _| with_states(states, || hash_copy(body, &save)).0)?.map(Some),
+        (Sort::Cast, None) => runtime.run(number, |_, body, _| match &*body {
+            _ if has_objects || body.agents().any(|(_, tag)| holds_objects(tag)) => Ok(None),
+            Body::Lone(agent, _) => Ok(Some(with_states(states, || agent.state_hash()).0)),
+            Body::Crowd(crowd) => Ok(Some(with_states(states, || crowd.state_hash()).0)),
+            Body::Despawned => Err(DESPAWNED.into()),
         })?,
     }
+}
+
+fn hash_copy(body: &Body, save: &Save) -> Result<u64> {
+    match body {
+        Body::Lone(agent, _) => {
+            let (mut copy, _) = Agent::from_save(agent.behavior(), save)?;
+            copy.blackboard().forget_entities(is_nothing);
+            Ok(copy.state_hash())
+        }
+        Body::Crowd(crowd) => {
+            let (mut copy, _) = Crowd::<_, Tag>::from_save(crowd.behavior(), save)?;
+            for handle in handles(&copy) {
+                copy.get_mut(handle).into_iter().for_each(|(mut agent, _)| agent.blackboard().forget_entities(is_nothing));
+            }
+            Ok(copy.state_hash())
+        }
+        Body::Despawned => Err(DESPAWNED.into()),
+    }
+}
+
+fn handles(crowd: &Crowd<Scripted, Tag>) -> Vec<Handle> {
+    crowd.iter().map(|(handle, ..)| handle).collect()
+}
+
+fn is_nothing(entity: EntityId) -> bool {
+    entity == NOTHING
 }

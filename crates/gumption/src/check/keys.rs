@@ -265,9 +265,10 @@ impl<'a> Checker<'a> {
 impl Names for Checker<'_> {
     /// A name that was not declared is a key that holds anything.
     fn lookup(&mut self, written: &str) -> Name<'_> {
+        let own = &self.instances[self.instance];
         let (mut home, name) = match written.strip_prefix('@') {
             Some(name) => (ENTRY, name),
-            None if self.instances[self.instance].subtree.data().is_bound => (ENTRY, written),
+            None if own.subtree.data().is_bound && !own.names.contains_key(written) => (ENTRY, written),
             None => (self.instance, written),
         };
         while let Some(caller) = self.instances[home].caller

@@ -341,6 +341,12 @@ impl<T: Tasks, D> Crowd<T, D> {
         &self.behavior
     }
 
+    /// Whether an agent has yet to get the aborts that an older version owes it.
+    #[doc(hidden)]
+    pub fn has_leftovers(&self) -> bool {
+        self.blocks.iter().any(|block| !block.backlog.leftovers.is_empty())
+    }
+
     /// The bytes it has allocated, not counting the game's data or what tasks' states allocate themselves.
     pub fn heap_bytes(&self) -> usize {
         let blocks: usize = self.blocks.iter().map(Block::heap_bytes).sum();

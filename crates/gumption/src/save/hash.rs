@@ -177,7 +177,9 @@ impl StateHasher {
                 matches!(program.op(leaf.pc()).role, Role::Action { .. } | Role::Wait | Role::Yield | Role::Call(_));
             if is_timed || leaf.has(Leaf::DONE | Leaf::RESTART) {
                 let (sleep, cell) = agent.action(frame, leaf);
-                self.digest.words([agent.since(frame, lane), sleep.wake_at.to_bits(), sleep.last_ticked]);
+                // Only a sleeper's last tick counts, so an action has the same hash whether or not its task can sleep.
+                let last_ticked = sleep.wake_at.map_or(0, |_| sleep.last_ticked);
+                self.digest.words([agent.since(frame, lane), sleep.wake_at.to_bits(), last_ticked]);
                 self.state(agent, frame, cell);
             }
         }

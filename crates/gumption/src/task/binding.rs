@@ -161,7 +161,8 @@ impl<'r, T: Tasks> Binding<'r, T> {
         self.tree(&Tree::new(branch));
     }
 
-    /// As [`subtree`](Self::subtree), for the entry of a tree that has been read. The trees that it runs come with it.
+    /// As [`subtree`](Self::subtree), for the entry of a tree that has been read. The trees that it runs come with it,
+    /// and the keys that it declares are its own.
     pub fn tree(self, tree: &Tree) {
         self.registry.insert_subtree(self.spec, tree.clone());
     }

@@ -1,0 +1,108 @@
+local objects = require("gumption.objects")
+local runtime = require("gumption.runtime")
+local values = require("gumption.values")
+
+local request = runtime.request
+
+---A task's last argument. That of a coroutine lasts as long as its run, and any other until the task returns.
+---@class gumption.Call
+---@field agent gumption.Agent The one that is being ticked. An agent of a game in Rust has none of the methods.
+---@field dt number The seconds handed to the action in this tick.
+---@field is_first boolean Whether the action starts in this tick.
+---@field _is_live boolean Whether the engine is waiting for this task.
+---@field _is_kept? boolean Whether it belongs to one run.
+---@field _sleep? number
+---@field _state? table
+---@field _loaded? table The fields that a save had for its state.
+---@field _thread? thread
+---@field _deferred? function[]
+local Call = {}
+Call.__index = Call
+
+---@return gumption.Call
+function Call._new()
+  return setmetatable({ dt = 0, is_first = false, _is_live = false }, Call)
+end
+
+---@param call gumption.Call
+---@param name string
+---@param ... any
+---@return any
+local function ask(call, name, ...)
+  if not call._is_live or runtime.cast ~= (call.agent.crowd or call.agent) then
+    runtime.raise("a task's call is good only while that task is being called")
+  end
+  return request(name, ...)
+end
+
+---All the seconds handed to the action since it started.
+---@return number
+function Call:elapsed()
+  return ask(self, "call.elapsed")
+end
+
+---Whether the action has stood still since its last tick.
+---@return boolean
+function Call:was_paused()
+  return ask(self, "call.was_paused")
+end
+
+---In a coroutine, goes on after this much of the agent's own time. With none, in its next tick.
+---@async
+---@param seconds? number
+function Call:wait(seconds)
+  if not self._thread or self._thread ~= coroutine.running() then
+    runtime.raise("only a task that is bound as a coroutine can wait")
+  end
+  coroutine.yield(seconds)
+end
+
+---Leaves the action alone for this long, or until the agent is woken or signalled. A plain action returns the result.
+---@async
+---@param seconds? number
+---@return gumption.Status
+function Call:sleep(seconds)
+  self._sleep = seconds or math.huge
+  if self._thread then
+    self:wait()
+  end
+  return values.RUNNING
+end
+
+---Has a function called when this run ends, whether it finishes, fails or is aborted. The last one comes first.
+---@param clean_up function
+function Call:defer(clean_up)
+  ask(self, "call.elapsed")
+  self._is_kept, self._deferred = true, self._deferred or {}
+  table.insert(self._deferred, clean_up)
+end
+
+---@param key string
+---@return any
+function Call:get(key)
+  return ask(self, "call.get", key)
+end
+
+---@param key string
+---@param value gumption.Value
+function Call:set(key, value)
+  if self._is_live and self.agent.set then
+    return self.agent:set(key, value)
+  end
+  ask(self, "call.set", key, objects.refer(value))
+end
+
+---Writes the key that the tree gives for a setting of the type `output`.
+---@param setting string
+---@param value gumption.Value
+function Call:write(setting, value)
+  ask(self, "call.write", setting, objects.refer(value))
+end
+
+---A number from 0 up to 1, from the agent's own stream. The task must be bound with `draws`.
+---@return number
+function Call:random()
+  return ask(self, "call.random")
+end
+
+return Call
