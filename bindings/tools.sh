@@ -1,4 +1,4 @@
-# What the scripts of the Lua and JavaScript bindings, and `.ci/run`, have in common.
+# What `.ci/run` and the bindings' scripts have in common.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/gumption
 

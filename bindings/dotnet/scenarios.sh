@@ -7,5 +7,4 @@ source "$(dirname "$0")/shared.sh"
 [ "${RUNTIME:=dotnet}" = dotnet ] || need_mono
 build_engine dev
 build_tests
-cargo run --quiet --locked --manifest-path "$root/Cargo.toml" -p gumption-scenario --example hosted -- \
-  "$@" -- env LD_LIBRARY_PATH="$native" "$RUNTIME" "$tests" play
+judge_scenarios "$@" -- env LD_LIBRARY_PATH="$native" "$RUNTIME" "$tests" play

@@ -1,20 +1,17 @@
 # What the scripts here have in common. It finds .NET 8 and Mono, and installs them from conda-forge and Debian if need be.
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-root=$(cd "$here/../.." && pwd)
+source "$here/../tools.sh"
 target=${CARGO_TARGET_DIR:-$root/target}
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 MSBUILDDISABLENODEREUSE=1
 
 if ! command -v dotnet >/dev/null; then
-  sdk=${XDG_CACHE_HOME:-$HOME/.cache}/gumption/dotnet-8
+  sdk=$cache/dotnet-8
   [ -x "$sdk/lib/dotnet/dotnet" ] || micromamba create -y -q -p "$sdk" -c conda-forge dotnet-sdk=8 >&2
   export DOTNET_ROOT=$sdk/lib/dotnet PATH=$sdk/lib/dotnet:$PATH DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 fi
 
 need_mono() {
-  command -v mcs >/dev/null && return
-  local as_root
-  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-  { $as_root apt-get update -qq && $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends mono-devel; } >&2
+  command -v mcs >/dev/null || apt_install mono-devel
 }
 
 # Builds the engine in a profile of Cargo's, `dev` or `release`, and sets $native to its folder.

@@ -11,22 +11,16 @@ dotnet format whitespace --folder . --exclude artifacts --verify-no-changes
 cmp "$root/examples/guard.bt" unity/Samples~/Guard/guard.bt
 build_engine dev
 build_tests
-cargo build --quiet --locked --manifest-path "$root/Cargo.toml" -p gumption-scenario --example hosted
 
-scenarios=("$root"/../shared/conformance/{native,ordering,states,interruptions,planning})
+play() { judge_scenarios "$@" -- "${run[@]}" play; }
 mkdir "$scratch/links"
 for runtime in dotnet mono; do
   run=(env LD_LIBRARY_PATH="$native" GUMPTION_LINKS="$scratch/links" "$runtime" "$tests")
   "${run[@]}"
-  if [ -d "${scenarios[0]}" ] || [ "${CI:-}" = true ]; then
-    "$target/debug/examples/hosted" "${scenarios[@]}" -- "${run[@]}" play | tail -n 20
-  else
-    echo "There is no ../shared/conformance, so its scenarios are skipped."
-  fi
+  with_conformance play
 done
 
-# The first block of each language under the manual's heading "The guard".
-block() { sed -n '/^## The guard/,$p' "$root/docs/dotnet.md" | awk -v start='```'"$1" '$0 == start { on = 1; next } on && $0 == "```" { exit } on'; }
+block() { manual_block dotnet.md '## The guard' "$1"; }
 packages=$(PROFILE=dev ./pack.sh | tail -n 1)
 cd "$scratch"
 export NUGET_PACKAGES=$scratch/packages

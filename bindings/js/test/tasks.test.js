@@ -178,7 +178,7 @@ test("utility scores each target that a task offers, and says why", () => {
     "    running",
   );
   const foes = new Set([{ threat: 0.3 }, { threat: 0.9 }]);
-  const hit = (_, { who }) => (who.isHit = true) && RUNNING;
+  const hit = (_, { who }) => Object.assign(who, { isHit: true }) && RUNNING;
   const agent = new Behavior(text, { foes: () => foes, threat: (_, { of }) => of.threat, hit }).spawn();
   assert.throws(() => agent.why(), /`explain`/);
   agent.explain();

@@ -5,13 +5,21 @@ import { basename } from "node:path";
 
 import ts from "typescript";
 
+/** TypeScript itself leaves out what is `@internal` only if its source is TypeScript. */
+function withoutInternals(path, text) {
+  const visit = (node) => {
+    if (!ts.getJSDocTags(node).some(({ tagName }) => tagName.text === "internal")) ts.forEachChild(node, visit);
+    else text = text.replace(node.getFullText(), "");
+  };
+  visit(ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true));
+  return text;
+}
+
 const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, ".");
 
 rmSync("types", { recursive: true, force: true });
 mkdirSync("types");
 ts.createProgram(["src/index.js"], options).emit(undefined, (path, text) => {
-  // TypeScript leaves out what is `@internal` only if its source is TypeScript.
-  const { outputText } = ts.transpileDeclaration(text, { compilerOptions: { stripInternal: true } });
-  writeFileSync(`types/${basename(path)}`, outputText);
+  writeFileSync(`types/${basename(path)}`, withoutInternals(path, text));
 });

@@ -102,12 +102,18 @@ impl Classes {
             gumption::Value::Int(number) => return number.into_lua(lua),
             gumption::Value::Float(number) => return number.into_lua(lua),
             gumption::Value::Text(text) => return (*text).into_lua(lua),
-            gumption::Value::Vector(parts) => (lua.create_table_from(["x", "y", "z"].into_iter().zip(parts))?, &self.vector),
-            gumption::Value::Duration(span) => (lua.create_table_from([("seconds", span.as_secs_f64())])?, &self.duration),
+            gumption::Value::Vector(parts) => {
+                (lua.create_table_from(["x", "y", "z"].into_iter().zip(parts))?, &self.vector)
+            }
+            gumption::Value::Duration(span) => {
+                (lua.create_table_from([("seconds", span.as_secs_f64())])?, &self.duration)
+            }
             gumption::Value::Entity(entity @ EntityId(id)) => match object_number(entity) {
                 Some(number) => return self.objects.raw_get(number),
                 // LuaJIT's numbers cannot hold every id, so the halves are what counts.
-                None => (lua.create_table_from([("id", id), ("high", id >> 32), ("low", id & 0xffff_ffff)])?, &self.entity),
+                None => {
+                    (lua.create_table_from([("id", id), ("high", id >> 32), ("low", id & 0xffff_ffff)])?, &self.entity)
+                }
             },
             _ => return Ok(Value::Nil),
         };

@@ -23,7 +23,8 @@ pub(crate) fn open(lua: &Lua, classes: Classes) -> Result<(Rc<Runtime>, Table)> 
     let dispatch = Rc::new(OnceCell::new());
     let (runtime, engine) = (Rc::new(Runtime::new(Dispatch(Rc::clone(&dispatch)))), lua.create_table()?);
     engine.set("is_native", cfg!(feature = "module"))?;
-    engine.set("set_dispatch", lua.create_function(move |_, function: Function| Ok(dispatch.set(function).is_ok()))?)?;
+    engine
+        .set("set_dispatch", lua.create_function(move |_, function: Function| Ok(dispatch.set(function).is_ok()))?)?;
 
     let own = Rc::downgrade(&runtime);
     engine.set("own", lua.create_function(move |_, number| Ok(Handle(number, own.clone())))?)?;

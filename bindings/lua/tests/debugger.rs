@@ -56,8 +56,8 @@ fn the_debugger_finds_pauses_and_reloads_the_example() {
         game.run(Run::Free).unwrap();
 
         let file = given("EXAMPLE").join(file).canonicalize().unwrap();
-        fs::write(&file, "tree main\n  go_to_woods speed=0").unwrap();
+        fs::write(&file, "tree main\n  prowl speed=0").unwrap();
         game.reload(agent.behavior, &file).unwrap();
-        until(|| agents().into_iter().find(|agent| agent.name == name && agent.doing.starts_with("go_to_woods")));
+        until(|| agents().into_iter().find(|agent| agent.name == name && agent.doing.starts_with("prowl")));
     }
 }

@@ -117,7 +117,8 @@ fn a_copy_or_a_save_starts_its_coroutine_again_and_leaves_the_originals_alone() 
     let (mut actor, behavior, _) = game("tree main\n  count", COUNTER);
     let mut agent = behavior.spawn();
     actor.tick(&mut agent);
-    let (mut copy, (mut loaded, report)) = (agent.clone(), Agent::from_save(&behavior, &agent.save().unwrap()).unwrap());
+    let (mut copy, (mut loaded, report)) =
+        (agent.clone(), Agent::from_save(&behavior, &agent.save().unwrap()).unwrap());
     for agent in [&mut copy, &mut loaded, &mut agent] {
         actor.tick(agent);
     }

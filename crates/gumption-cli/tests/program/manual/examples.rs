@@ -38,6 +38,7 @@ fn check(page: &Page, block: &Block) -> Checked {
         // Their bindings' own tests run each page's guard.
         "csharp" if page.path.ends_with("dotnet.md") => Ok(()),
         "gdscript" if page.path.ends_with("godot.md") => Ok(()),
+        "js" | "ts" | "html" if page.path.ends_with("javascript.md") => Ok(()),
         "text" if block.code.trim_start().starts_with("tick ") || block.code.trim().is_empty() => {
             check_trace(page, block)
         }
