@@ -86,7 +86,8 @@ impl Bindings {
     }
 
     pub(crate) fn task_numbers(&self) -> impl Iterator<Item = u32> {
-        let tasks = self.names.values().flat_map(|bound| if let Bound::Tasks(tasks) = &**bound { &tasks[..] } else { &[] });
+        let tasks =
+            self.names.values().flat_map(|bound| if let Bound::Tasks(tasks) = &**bound { &tasks[..] } else { &[] });
         tasks.map(|task| task.number.get())
     }
 

@@ -156,14 +156,18 @@ fn hash(runtime: &Runtime, number: u32, states: Vec<(u32, Fields)>, saved: Optio
     let holds_objects = |tag: &Tag| tag.extras.as_ref().is_some_and(|own| !own.held.is_empty());
     match (sort_of(runtime, number), saved) {
         (Sort::Selector, _) => runtime.things.selector(number, |selector| Some(selector.state_hash())),
-        (Sort::Board(board), None) => runtime.things.board(number, |own| own.held.is_empty().then(|| board.state_hash())),
+        (Sort::Board(board), None) => {
+            runtime.things.board(number, |own| own.held.is_empty().then(|| board.state_hash()))
+        }
         (Sort::Board(_), Some(save)) => {
             let copy = SharedBlackboard::new();
             copy.load(&save)?;
             copy.forget_entities(is_nothing);
             Ok(Some(copy.state_hash()))
         }
-        (Sort::Cast, Some(save)) => runtime.run(number, |_, body, _| with_states(states, || hash_copy(body, &save)).0)?.map(Some),
+        (Sort::Cast, Some(save)) => {
+            runtime.run(number, |_, body, _| with_states(states, || hash_copy(body, &save)).0)?.map(Some)
+        }
         (Sort::Cast, None) => runtime.run(number, |_, body, _| match &*body {
             _ if has_objects || body.agents().any(|(_, tag)| holds_objects(tag)) => Ok(None),
             Body::Lone(agent, _) => Ok(Some(with_states(states, || agent.state_hash()).0)),
@@ -183,7 +187,9 @@ fn hash_copy(body: &Body, save: &Save) -> Result<u64> {
         Body::Crowd(crowd) => {
             let (mut copy, _) = Crowd::<_, Tag>::from_save(crowd.behavior(), save)?;
             for handle in handles(&copy) {
-                copy.get_mut(handle).into_iter().for_each(|(mut agent, _)| agent.blackboard().forget_entities(is_nothing));
+                copy.get_mut(handle)
+                    .into_iter()
+                    .for_each(|(mut agent, _)| agent.blackboard().forget_entities(is_nothing));
             }
             Ok(copy.state_hash())
         }

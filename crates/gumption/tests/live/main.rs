@@ -14,6 +14,7 @@ mod pausing;
 mod reloading;
 #[cfg(feature = "save")]
 mod saves;
+mod scripting;
 mod sharing;
 mod signals;
 mod sitting_out;
