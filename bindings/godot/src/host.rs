@@ -212,7 +212,6 @@ impl Host for GodotHost {
                 }
                 self.emit("faulted", vslice![message]);
             }
-            Notice::Refused(error) => log::error(&format!("{}: {error}", self.name())),
             Notice::Sent(signal) => {
                 let name = StringName::from(signal.name()).to_variant();
                 self.emit("signal_sent", &[name, value::to_variant(signal.value(), self.space)]);

@@ -176,9 +176,8 @@ impl GumptionKey {
     #[func]
     fn set_value(&self, value: Variant) {
         let value = value::from_variant(&value);
-        match upgrade(&self.owner).and_then(|agent| agent.turn().set_output(self.output, value)) {
-            Some(Ok(())) => {}
-            Some(Err(error)) => crate::script::note_error(error.to_string()),
+        match upgrade(&self.owner).filter(|agent| agent.core().is_err()) {
+            Some(agent) => agent.turn().set_output(self.output, value).unwrap_or_else(crate::script::note_error),
             None => log::error("A GumptionKey can be written only while its instant or its action runs."),
         }
     }

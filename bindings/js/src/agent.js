@@ -4,7 +4,7 @@ import { ownHolder, request, requestFor } from "./runtime.js";
 import { hash, load, save } from "./saves.js";
 import { withSettings } from "./settings.js";
 import { FAILURE, RUNNING, SUCCESS } from "./values.js";
-import { takingUp, tickNewest } from "./versions.js";
+import { takeUp, takingUp, tickNewest } from "./versions.js";
 
 /** @import { Behavior } from "./behavior.js" */
 /** @import { SharedBlackboard } from "./blackboard.js" */
@@ -91,7 +91,7 @@ export class Agent {
     crowd?.admit(agent);
     try {
       if (shared) agent.share(shared);
-      for (const key in keys) agent.set(key, keys[key]);
+      for (const [key, value] of keys instanceof Map ? keys : Object.entries(keys ?? {})) agent.set(key, value);
     } catch (error) {
       agent.despawn();
       throw error;
@@ -149,6 +149,9 @@ export class Agent {
    * @param {Value} value
    */
   set(key, value) {
+    const cast = this.crowd ?? this;
+    // A reload may have added the key.
+    if (cast.tasks !== this.behavior.tasks && !this.#ask("agent.has", key)) takeUp(cast);
     this.#ask("agent.set", key, refer(value));
   }
 
@@ -291,7 +294,7 @@ export class Agent {
 
   /**
    * A file for `gumption replay`, `gumption why` and the debugger.
-   * @returns {Uint8Array}
+   * @returns {import("./types.js").Bytes}
    */
   recording() {
     return this.#ask("agent.recording");
@@ -343,8 +346,10 @@ export class Agent {
         this.tasks = NO_TASKS;
         if (this.crowd) this.number = GONE;
         return;
-      case "fault":
-        return this.behavior.faulted(notice, this);
+      case "fault": {
+        const { message, name, file, line } = notice;
+        return () => this.behavior.report({ message, name, file, line }, this);
+      }
       case "sent":
         return () => this.behavior.onSignal?.(notice.name, notice.value, this);
       case "events": {

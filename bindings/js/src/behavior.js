@@ -1,12 +1,11 @@
 import { Agent } from "./agent.js";
 import { refuseUnknown } from "./errors.js";
-import { own, request, thrown } from "./runtime.js";
+import { own, request } from "./runtime.js";
 import { describe } from "./tasks.js";
 import { Tree } from "./tree.js";
 
 /** @import { Use } from "./dispatch.js" */
 /** @import { Problem } from "./errors.js" */
-/** @import { Notice } from "./runtime.js" */
 /** @import { BoundTask } from "./tasks.js" */
 /** @import { BehaviorOptions, Branch, Fault, SpawnOptions, TaskKind, Tasks } from "./types.js" */
 
@@ -99,17 +98,20 @@ export class Behavior {
 
   /**
    * The children of a subtree that is bound to this name, or of the node with this label. Each method returns a
-   * function that takes the child away again.
+   * function that takes those children away again.
    * @param {string} name
    */
   children(name) {
-    /** @type {(isFirst: boolean) => (child: Branch<Context> | Tree) => () => void} */
-    const add = (isFirst) => (child) => {
-      /** @type {BoundTask[]} */
-      const bound = [];
-      const number = this.#change("add", bound, name, isFirst, describe(child, bound));
-      return () => void this.#change("remove", [], number);
-    };
+    /** @type {(isFirst: boolean) => (...children: (Branch<Context> | Tree)[]) => () => void} */
+    const add =
+      (isFirst) =>
+      (...children) => {
+        /** @type {BoundTask[]} */
+        const bound = [];
+        const described = (isFirst ? children.reverse() : children).map((child) => describe(child, bound));
+        const numbers = this.#change("add", bound, name, isFirst, described);
+        return () => void this.#change("remove", [], numbers);
+      };
     return { push: add(false), unshift: add(true) };
   }
 
@@ -119,7 +121,6 @@ export class Behavior {
    */
   reload(tree) {
     this.#change("reload", [], read(tree).number);
-    this.#logged.clear();
   }
 
   /** Its tree as it is now, with the subtrees and children that have been added. */
@@ -150,23 +151,13 @@ export class Behavior {
 
   /**
    * @internal
-   * @param {Notice} notice
-   * @param {Agent<Context>} agent
-   */
-  faulted({ message, file, line }, agent) {
-    const cause = [...thrown].find(([text]) => message.endsWith(text))?.[1];
-    return () => this.report({ message, file, line, cause }, agent);
-  }
-
-  /**
-   * @internal
    * @param {Fault} fault
    * @param {Agent<Context>} agent
    */
   report(fault, agent) {
     if (this.onFault) return this.onFault(fault, agent);
     // A thousand agents must not log one mistake in every frame.
-    const place = fault.line ? `${fault.file}:${fault.line}` : fault.message;
+    const place = fault.line ? `${fault.file}:${fault.line} ${fault.name}` : fault.message;
     if (this.#logged.size < this.#logged.add(place).size)
       console.error(fault.message, ...(fault.cause ? [fault.cause] : []));
   }
@@ -179,6 +170,7 @@ export class Behavior {
   #change(what, bound, ...data) {
     const { result, tasks, live } = request(`behavior.${what}`, this.number, ...data);
     const old = this.tasks;
+    this.#logged.clear();
     [this.tasks, this.uses] = [[], []];
     for (const number of live) this.tasks[number] = old[number];
     bound.forEach((task, index) => (this.tasks[tasks[index]] = task));

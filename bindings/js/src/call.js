@@ -7,7 +7,7 @@ import { RUNNING } from "./values.js";
 /** @import { Value } from "./types.js" */
 
 /**
- * A task's third argument. That of a generator or an `async` task lasts as long as its run, and any other until the task
+ * A task's third argument. That of an object, a generator or an `async` task lasts as long as its run, and any other until the task
  * returns.
  * @template Context
  */

@@ -122,21 +122,21 @@ export class Crowd {
    * @param {LoadOptions} [options]
    */
   load(bytes, options = {}) {
-    const boards = new Map([...this].map((agent) => [agent.context, agent.shared]));
+    const plain = (/** @type {unknown} */ context) => (context instanceof Entity ? context.id : context);
+    const old = new Map([...this].map(({ context, shared }) => [plain(context), { context, shared }]));
     const adopt = (/** @type {[number, unknown][]} */ members) => {
       this.members.forEach((agent) => agent?.heed({ kind: "gone", number: this.number, member: agent.number }));
       [this.members, this.#size] = [[undefined], 0];
       for (const [number, entity] of members) {
-        const context = /** @type {Context} */ (entity instanceof Entity ? entity.id : entity);
+        const context = /** @type {Context} */ (old.get(plain(entity))?.context ?? plain(entity));
         this.admit(new Agent(this.behavior, context, this, number));
       }
+      for (const agent of this) {
+        const shared = old.get(plain(agent.context))?.shared ?? this.#shared;
+        if (shared) agent.share(shared);
+      }
     };
-    const lost = takingUp(this, () => load(this, bytes, options, adopt));
-    for (const agent of this) {
-      const shared = boards.get(agent.context) ?? this.#shared;
-      if (shared) agent.share(shared);
-    }
-    return lost;
+    return takingUp(this, () => load(this, bytes, options, adopt));
   }
 
   /**

@@ -3,7 +3,8 @@
 import { Call } from "./call.js";
 import { isObject, refer } from "./objects.js";
 import { Run } from "./run.js";
-import { cast, request, thrown } from "./runtime.js";
+import { cast, listeners, request } from "./runtime.js";
+import { revive } from "./saves.js";
 import { settingsOf } from "./settings.js";
 import { FAILURE, RUNNING, SUCCESS } from "./values.js";
 import { findTask } from "./versions.js";
@@ -30,53 +31,36 @@ const SUCCEEDED = 1;
 const IS_RUNNING = 2;
 const IS_KEPT = 3;
 
-/**
- * Most calls are over when the task returns, so one object serves them all.
- * @type {Call<any> | undefined}
- */
-let spare;
-
 /** @type {(step: number, place: number, member: number, run: number, seconds: number) => number} */
 export function dispatch(step, place, member, run, seconds) {
   /** @type {Agent<any>} */
   const agent = member === 0 ? cast : cast.members[member];
   /** @type {Call<any>} */
-  const call = (step >= RESUME && run !== 0 && cast.runs.get(run)) || takeSpare();
+  const call = step < RESUME || run === 0 ? new Call() : (cast.runs.get(run) ?? revive(request("call.loaded", run)));
+  call.agent = agent;
+  call.dt = seconds;
+  call.isFirst = step === START;
+  call.isLive = true;
   let outcome = FAILED;
   try {
     const use = (place > 0 && agent.behavior.uses[place]) || learn(agent, Math.abs(place));
-    call.agent = agent;
-    call.dt = seconds;
-    call.isFirst = step === START;
-    call.isLive = true;
     if (step < START) outcome = ask(step, use, call);
     else if (step < ABORT) outcome = act(use, call);
     else hook(step === ABORT, use, call);
-  } catch (error) {
-    // The task may have kept it.
-    call.run ??= new Run();
-    if (step < ABORT) call.run.abort();
-    const message = describeError(error);
-    thrown.set(message, error);
-    request("call.fault", message);
+  } catch (cause) {
+    if (step < ABORT) call.run?.abort();
+    const fault = { ...request("call.fault", describeError(cause)), cause };
+    listeners.push(() => agent.behavior.report(fault, agent));
   }
   call.isLive = false;
-  if (call.run === undefined) {
-    call.agent = /** @type {any} */ (undefined);
-    spare = call;
-  } else if (outcome === IS_KEPT) {
+  if (call.run === undefined) return outcome;
+  if (outcome === IS_KEPT) {
     if (step !== RESUME) cast.runs.set(run, call);
   } else if (step <= ABORT) {
     call.run.isOver = true;
     if (step >= RESUME) cast.runs.delete(run);
   }
   return outcome;
-}
-
-function takeSpare() {
-  const call = spare ?? new Call();
-  spare = undefined;
-  return call;
 }
 
 /** @type {(agent: Agent<any>, place: number) => Use} */
@@ -100,12 +84,16 @@ const isGenerator = (value) => typeof value?.next === "function" && typeof value
 
 /** @type {(step: number, use: Use, call: Call<any>) => number} */
 function ask(step, use, call) {
-  const result = use.tick.call(use.methods, call.agent.context, settingsFor(use), call);
+  const result = use.tick.call(
+    use.isClass ? use.makeState?.() : use.methods,
+    call.agent.context,
+    settingsFor(use),
+    call,
+  );
   if (step < SCORER && typeof result === "boolean") return result ? SUCCEEDED : FAILED;
   if (step === SCORER && (typeof result === "number" || typeof result === "boolean")) return Number(result);
   if (isPromise(result) || result === RUNNING || (step !== TARGETS && isGenerator(result))) {
     Promise.resolve(result).catch(() => {});
-    call.sleepFor = undefined;
     throw new TypeError(`\`${use.name}\` did not finish at once, and only an action can wait`);
   }
   if (step === SCORER) throw wrongResult(use, result, "a number");
@@ -126,8 +114,7 @@ function act(use, call) {
   const state = use.makeState && stateOf(use, call.run);
   const result = use.tick.call(state, call.agent.context, settingsFor(use), call);
   if (result === RUNNING) {
-    if (state && !call.run && (use.isClass || hasFields(state))) call.run = new Run();
-    if (call.run) [call.run.state, call.run.isClass] = [state, use.isClass];
+    if (state) Object.assign((call.run ??= new Run()), { state, isClass: use.isClass });
     return goToSleep(call);
   }
   if (!isObject(result) || !(isPromise(result) || isGenerator(result))) return end(use, result);
@@ -148,12 +135,6 @@ function act(use, call) {
 function stateOf(use, run) {
   if (run?.loaded) [run.state, run.loaded] = [Object.assign(use.makeState?.() ?? {}, run.loaded), undefined];
   return run?.state ?? use.makeState?.();
-}
-
-/** @param {object} state */
-function hasFields(state) {
-  for (const name in state) if (Object.hasOwn(state, name)) return true;
-  return false;
 }
 
 /** @type {(call: Call<any>) => number} */
@@ -185,8 +166,8 @@ function goOn(use, call, run) {
       : generator.next(settled?.status === "fulfilled" ? settled.value : undefined);
   if (done) return end(use, value);
   if (isPromise(value)) run.await(value, reporter(call.agent));
-  else if (typeof value === "number" && value >= 0) request("call.wait", value);
-  else if (value !== undefined && value !== RUNNING) {
+  else if (typeof value === "number" && value > 0) request("call.wait", value);
+  else if (value !== undefined && value !== 0 && value !== RUNNING) {
     generator.return?.();
     throw new TypeError(
       `\`${use.name}\` yielded ${describeValue(value)}, and must yield nothing, seconds or a promise`,
@@ -200,7 +181,7 @@ function hook(isAbort, use, call) {
   const { run } = call;
   const name = isAbort ? "abort" : "pause";
   /** @type {any} */
-  const state = (run?.state || use.methods?.[name]) && stateOf(use, run);
+  const state = (run?.state || use.isClass || use.methods?.[name]) && stateOf(use, run);
   try {
     if (isAbort) run?.abort();
     if (isAbort && run?.generator?.return?.().done === false) {

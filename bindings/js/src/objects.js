@@ -10,6 +10,9 @@ export class Reference {
   }
 }
 
+/** Stands for an object that is gone. */
+export const NOTHING = new Reference(0);
+
 /** @type {WeakMap<object, number>} */
 const numbers = new WeakMap();
 /** @type {Map<number, WeakRef<object>>} */
@@ -61,6 +64,9 @@ export function entityOf(context) {
   if (isObject(context)) return new Reference(numberOf(context));
   return Number.isSafeInteger(context) && Number(context) >= 0 ? new Entity(Number(context)) : undefined;
 }
+
+/** @param {object} object */
+export const isKnown = (object) => numbers.has(object);
 
 /** @param {number} number */
 export const findObject = (number) => objects.get(number)?.deref();

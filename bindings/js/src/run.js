@@ -34,6 +34,11 @@ export class Run {
   #controller = undefined;
   /** @type {{ due: number, resolve: () => void, reject: (reason: unknown) => void }[]} */
   #waits = [];
+  /**
+   * When the wait was due that has ended in the last tick.
+   * @type {number | undefined}
+   */
+  #reached = undefined;
   /** @type {() => unknown} */
   #reportLate = ignore;
 
@@ -59,8 +64,9 @@ export class Run {
   wait(seconds) {
     if (!(seconds >= 0)) throw new RangeError(`a wait cannot last ${seconds} seconds`);
     // A generator yields the number, and so goes on within a tick.
-    if (this.generator) return /** @type {any} */ (seconds || undefined);
-    const due = this.clock + Math.round(seconds * 1e9);
+    if (this.generator) return /** @type {any} */ (seconds);
+    // What was left over from the last wait goes to this one.
+    const due = seconds === 0 ? this.clock : (this.#reached ?? this.clock) + Math.round(seconds * 1e9);
     /** @type {Promise<void>} */
     const over = new Promise((resolve, reject) =>
       this.reason ? reject(this.reason) : this.#waits.push({ due, resolve, reject }),
@@ -77,7 +83,8 @@ export class Run {
   pass(seconds, isFirst) {
     this.clock += Math.round(seconds * 1e9);
     const isDue = (/** @type {{ due: number }} */ { due }) => due <= this.clock && !(isFirst && due === 0);
-    if (!this.#waits.some(isDue)) return;
+    this.#reached = this.#waits.findLast(isDue)?.due;
+    if (this.#reached === undefined) return;
     this.#waits.filter(isDue).forEach(({ resolve }) => resolve());
     this.#waits = this.#waits.filter((wait) => !isDue(wait));
   }

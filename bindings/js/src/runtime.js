@@ -19,6 +19,7 @@ const HAS_NOTICES = 8;
 /** Spreading this takes 64 KB of the stack. */
 const HEADROOM = Array(8192).fill(0);
 const PROBE_INTERVAL = 128;
+const MOST_LISTENING = 32;
 
 /** @type {(WeakRef<Holder> | undefined)[]} */
 const holders = [];
@@ -30,7 +31,9 @@ const collected = new FinalizationRegistry((/** @type {number} */ number) => {
  * They wait until no agent is in the middle of a tick.
  * @type {(() => void)[]}
  */
-const listeners = [];
+export const listeners = [];
+/** How deep listeners are within listeners. */
+let listening = 0;
 let depth = 0;
 let untilProbe = PROBE_INTERVAL;
 
@@ -39,12 +42,6 @@ let untilProbe = PROBE_INTERVAL;
  * @type {any}
  */
 export let cast;
-
-/**
- * What tasks have thrown, by its text, until the engine tells of the faults.
- * @type {Map<string, unknown>}
- */
-export const thrown = new Map();
 
 /**
  * Has the engine drop what has this number once `owner` is garbage.
@@ -81,7 +78,7 @@ export function request(name, ...data) {
  * @param {object | undefined} called
  * @param {string} name
  * @param {unknown[]} data
- * @param {(reply: any) => void} [accept] Is called with a good reply before any notice is heeded.
+ * @param {(reply: any) => void} [accept] Is called with a good reply before any listener is.
  * @returns {any}
  */
 export function requestFor(called, name, data, accept) {
@@ -93,7 +90,14 @@ export function requestFor(called, name, data, accept) {
   pushRequest(name, data);
   const code = enter(called, false, data.length, 0, 0);
   const reply = takeReply();
-  if (accept && !(code & FAILED)) accept(reply);
+  if (accept && !(code & FAILED)) {
+    depth++;
+    try {
+      accept(reply);
+    } finally {
+      depth--;
+    }
+  }
   conclude(code, reply);
   return reply;
 }
@@ -148,8 +152,10 @@ function conclude(code, failure) {
 
 /** One listener's error must not keep the others from hearing. */
 function callListeners() {
-  thrown.clear();
-  const errors = listeners.splice(0).flatMap((listener) => {
+  const waiting = listeners.splice(0);
+  if (listening === MOST_LISTENING) throw new RangeError(`listeners have set each other off ${listening} levels deep`);
+  listening++;
+  const errors = waiting.flatMap((listener) => {
     try {
       listener();
       return [];
@@ -157,5 +163,6 @@ function callListeners() {
       return [error];
     }
   });
+  listening--;
   if (errors.length > 0) throw errors[0];
 }

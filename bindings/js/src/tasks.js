@@ -16,6 +16,24 @@ import { Tree } from "./tree.js";
 const waits = (task) => /Generator|Async/.test(/** @type {any} */ (task)[Symbol.toStringTag]);
 
 /**
+ * Its `tick` may be a field.
+ * @this {any}
+ * @param {unknown[]} given
+ */
+function tickOfInstance(...given) {
+  return this.tick(...given);
+}
+
+/**
+ * For a task that is bound to no name. Saves know it by this, so it follows from its code and not from when it was added.
+ * @param {Function} task
+ */
+function nameOf(task) {
+  const hash = [...String(task)].reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) >>> 0, 0);
+  return `${task.name.replace(/^tick$/, "")}#${hash.toString(36)}`;
+}
+
+/**
  * Adds the tasks in a branch to `tasks`, in the order in which the engine will number them.
  * @param {any} branch
  * @param {BoundTask[]} tasks
@@ -27,9 +45,9 @@ export function describe(branch, tasks, isNamed = false) {
     return branch.map((child) => (child instanceof Tree ? refuse(child) : describe(child, tasks)));
   if (branch instanceof Tree) return branch.number;
 
-  const isClass = typeof branch?.prototype?.tick === "function";
+  const isClass = typeof branch === "function" && (branch.prototype?.tick !== undefined || /^class\b/.test(branch));
   const methods = isClass ? branch.prototype : typeof branch === "function" ? undefined : branch;
-  const tick = methods ? methods.tick : branch;
+  const tick = isClass ? tickOfInstance : methods ? methods.tick : branch;
   if (typeof tick !== "function") refuse(branch);
   const makeState = isClass ? () => new branch() : methods && (() => Object.create(methods));
   tasks.push({ tick, methods, makeState, isClass });
@@ -37,7 +55,7 @@ export function describe(branch, tasks, isNamed = false) {
   const { kind, settings, doc, sure, draws } = branch;
   const isAction = isClass || waits(tick) || methods?.abort || methods?.pause;
   return {
-    ...(isNamed ? {} : { name: isClass ? branch.name : tick.name.replace(/^tick$/, "") }),
+    ...(isNamed ? {} : { name: nameOf(isClass ? branch : tick) }),
     kind: kind ?? (sure ? "instant" : isAction ? "action" : undefined),
     settings:
       settings && Object.entries(settings).map(([name, it]) => ({ name, ...(isObject(it) ? it : { type: it }) })),

@@ -21,20 +21,26 @@
  * @typedef {void | null | boolean | string | Status} Result
  */
 
+/** @typedef {Generator<void | number | Status | PromiseLike<unknown>, Result, any>} Coroutine */
+
 /**
- * An action may also be a generator or `async`. A scorer returns a number, and targets are iterable.
- * @typedef {Result | number | object | PromiseLike<Result> | Generator<unknown, Result, any>} Answer
+ * An action may also be a generator or `async`. A scorer returns a number, targets are iterable, and a condition may
+ * return what it has found.
+ * @typedef {Result | number | PromiseLike<Exclude<Result, Status>> | Coroutine | (object & { then?: never, next?: never })} Answer
+ */
+
+/**
+ * Its settings are `any`, so that a task can give them a type of its own.
+ * @template Context
+ * @typedef {(this: any, context: Context, settings: any, call: Call<Context>) => Answer} TaskFunction
  */
 
 /**
  * @template Context
- * @typedef {(this: any, context: Context, settings: Settings, call: Call<Context>) => Answer} TaskFunction
+ * @typedef {(this: any, context: Context, settings: any, call: Call<Context>) => unknown} Hook
  */
 
-/**
- * @template Context
- * @typedef {(this: any, context: Context, settings: Settings, call: Call<Context>) => unknown} Hook
- */
+/** @typedef {ReturnType<Uint8Array["slice"]>} Bytes */
 
 /** @typedef {"condition" | "instant" | "action" | "scorer" | "targets"} TaskKind */
 
@@ -45,7 +51,7 @@
 
 /**
  * @typedef {object} Setting
- * @property {SettingType} [type]
+ * @property {SettingType | (string & {})} [type]
  * @property {Value} [default]
  * @property {boolean} [optional]
  * @property {string[]} [choices] The words that it may be.
@@ -57,23 +63,28 @@
 /**
  * What a task can say of itself.
  * @typedef {object} Declaration
- * @property {TaskKind} [kind] With none, it serves as whatever the tree uses it for.
- * @property {Record<string, SettingType | Setting>} [settings] With none, it takes whatever the tree gives.
+ * @property {TaskKind | (string & {})} [kind] With none, it serves as whatever the tree uses it for.
+ * @property {Record<string, SettingType | (string & {}) | Setting>} [settings] With none, it takes whatever the tree gives.
  * @property {string} [doc] For the manifest.
  * @property {boolean} [sure] It is an instant that cannot fail.
  * @property {boolean} [draws] It uses `call.random`.
  */
 
 /**
+ * @template Context
+ * @typedef {{ tick: TaskFunction<Context>, abort?: Hook<Context>, pause?: Hook<Context> }} Methods
+ */
+
+/**
  * In each run of an action `this` is a new object, which inherits from this one.
  * @template Context
- * @typedef {Declaration & { tick: TaskFunction<Context>, abort?: Hook<Context>, pause?: Hook<Context>, [state: string]: unknown }} TaskObject
+ * @typedef {Declaration & Methods<Context> & (object | Record<string, unknown>)} TaskObject
  */
 
 /**
  * Each run of an action has a new instance.
  * @template Context
- * @typedef {new () => { tick: TaskFunction<Context>, abort?: Hook<Context>, pause?: Hook<Context> }} TaskClass
+ * @typedef {new () => Methods<Context>} TaskClass
  */
 
 /**
@@ -97,6 +108,7 @@
  * A mistake that has shown while an agent ran. Its node has failed, and the tree has gone on.
  * @typedef {object} Fault
  * @property {string} message
+ * @property {string} [name] Of the node.
  * @property {string} [file]
  * @property {number} [line]
  * @property {unknown} [cause] What the task threw.
@@ -115,7 +127,7 @@
 /**
  * @typedef {object} SpawnOptions
  * @property {number} [seed] For its random draws. By default it counts the agents that were spawned before.
- * @property {Record<string, Value>} [keys] First values for keys and parameters.
+ * @property {Record<string, Value> | Map<string, Value>} [keys] First values for keys and parameters.
  * @property {SharedBlackboard} [shared]
  */
 
@@ -165,12 +177,12 @@
 
 /**
  * @typedef {object} SaveOptions
- * @property {(object: any) => number | bigint | undefined} [idOf] The game's id for an object. With none it is left out.
+ * @property {(object: any) => number | bigint | null | undefined} [idOf] The game's id for an object. With none it is left out.
  */
 
 /**
  * @typedef {object} LoadOptions
- * @property {(id: any) => object | undefined} [find] The object that has an id. With none the key holds an `Entity`.
+ * @property {(id: any) => unknown} [find] The object that has an id, or the id itself for an `Entity`.
  */
 
 export {};

@@ -2,7 +2,10 @@
 
 /** How a tick has ended. There are three, so compare them with `===`. */
 export class Status {
-  /** @param {"success" | "failure" | "running"} name */
+  /**
+   * @internal
+   * @param {"success" | "failure" | "running"} name
+   */
   constructor(name) {
     /** @readonly */
     this.name = name;
@@ -32,6 +35,7 @@ export class Vector {
     this.y = y;
     /** @readonly */
     this.z = z;
+    Object.freeze(this);
   }
 }
 

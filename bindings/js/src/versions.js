@@ -1,7 +1,7 @@
 // A task that is no longer bound is still owed its aborts. The agents that owe them keep it, and not their behavior,
 // since it may be a closure that keeps those agents.
 
-import { request, tick } from "./runtime.js";
+import { request, requestFor, tick } from "./runtime.js";
 
 /** @import { BoundTask } from "./tasks.js" */
 
@@ -33,6 +33,9 @@ export function takingUp(cast, move) {
     }
   }
 }
+
+/** @param {Cast} cast */
+export const takeUp = (cast) => takingUp(cast, () => requestFor(cast, "behavior.take_up", [cast.number]));
 
 /** @type {(cast: Cast, seconds: number, budget: number) => number} */
 export function tickNewest(cast, seconds, budget) {

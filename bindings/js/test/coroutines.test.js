@@ -29,7 +29,7 @@ test("a generator yields for a tick or for seconds, and loses no time", () => {
 test("a loop of short waits cannot hang a tick", () => {
   let passes = 0;
   function* spin() {
-    for (; ; passes++) yield 0;
+    for (; ; passes++) yield 1e-9;
   }
   assert.equal(new Behavior(tree("spin"), { spin }).spawn().tick(1), RUNNING);
   assert.equal(passes, 63);

@@ -129,3 +129,18 @@ test("a despawned member never reaches the one that takes its place", () => {
   assert.throws(() => old.get("n"), /despawned/);
   assert.deepEqual([heir.context, heir.get("n"), [...crowd]], [["start work"], undefined, [heir]]);
 });
+
+test("a task sees what it writes to its squad's blackboard, where a duration stays one", () => {
+  const text = tree(
+    "key $rest duration initial=1s shared",
+    "sequence",
+    "  double!",
+    "  double!",
+    "  check $rest == 4s",
+  );
+  const double = (_, __, { agent }) => agent.shared.set("rest", 2 * agent.get("rest"));
+  assert.equal(
+    String(new Behavior(text, { double }).spawn(null, { shared: new SharedBlackboard() }).tick(0)),
+    "success",
+  );
+});

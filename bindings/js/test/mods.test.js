@@ -128,3 +128,15 @@ test("an agent that is frozen, or seldom has its turn, gets its abort through a 
   frame();
   for (const { context } of agents) assert.deepEqual(context, ["start first", "abort first", "start last"]);
 });
+
+test("many children are added at once, and a key that a reload has added can be set at once", () => {
+  const [log, behavior] = [[], new Behavior(tree("steps"), { steps: "sequence" })];
+  const [agent, crowd] = [behavior.spawn(log), new Crowd(behavior)];
+  const steps = [1, 2, 3, 4].map((step) => () => void log.push(step));
+  behavior.children("steps").push(...steps.slice(2));
+  behavior.children("steps").unshift(...steps.slice(0, 2));
+  behavior.reload(tree("sequence", "  check $go", "  steps"));
+  agent.set("go", true);
+  assert.deepEqual([agent.tick(0), log], [SUCCESS, [1, 2, 3, 4]]);
+  assert.equal(crowd.spawn(log, { keys: new Map([["go", true]]) }).get("go"), true);
+});

@@ -49,7 +49,7 @@ test("the guard runs in Node, and so does the rest of the manual", () => {
 });
 
 test("the types know the context, and show nothing that is internal", () => {
-  write("types.mts", `${blocks("ts")[0]}// @ts-expect-error\nguards.tasks;\n`);
+  write("types.mts", `${blocks("ts")[0]}${readFileSync(new URL("types.ts", import.meta.url), "utf8")}`);
   run(join(packageFolder, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "types.mts");
 });
 

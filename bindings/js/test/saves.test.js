@@ -100,6 +100,10 @@ test("objects are saved as the game's ids, and never dropped in silence", () => 
   assert.equal(other.get("foe"), reborn);
   assert.equal(other.hash({ idOf: ({ id }) => id }), agent.hash({ idOf: ({ id }) => id }));
   assert.notEqual(other.tick(0), SUCCESS);
+  assert.match(other.load(saved, { find: () => null })[1], /the id 7, which was not found/);
+  assert.equal(other.get("foe"), undefined);
+  assert.throws(() => agent.save({ idOf: () => 1 }), /two objects have the id 1/);
+  assert.throws(() => agent.save({ idOf: () => "wolf" }), /must give a whole number, but has given "wolf"/);
   other.load(saved);
   assert.deepEqual(other.get("foe"), new Entity(7));
 });
@@ -148,4 +152,19 @@ test("a bad save changes nothing, and what a hook writes does not reach the load
   assert.deepEqual(agent.context, ["start work"]);
   agent.load(saved);
   assert.deepEqual([run(agent, 1).context, agent.get("n")], [["start work", "abort"], 1]);
+});
+
+test("an object's fields keep null, undefined and the game's lists, and a crowd needs no contexts", () => {
+  const [path, seen] = [[], []];
+  const walk = {
+    tick(_, __, { isFirst }) {
+      if (isFirst) Object.assign(this, { target: null, goal: undefined, path });
+      return seen.push({ ...this }) && RUNNING;
+    },
+  };
+  const crowd = new Crowd(new Behavior(tree("walk"), { walk }));
+  crowd.spawn();
+  assert.deepEqual(crowd.load(run(crowd, 1).save({ idOf: () => 0 }), { find: () => path }), []);
+  run(crowd, 1);
+  assert.deepEqual([seen[1], seen[1].path === path], [seen[0], true]);
 });

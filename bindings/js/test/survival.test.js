@@ -216,3 +216,16 @@ test("agents that are forgotten are freed, whatever cycles they are in, and memo
   assert.equal(alive, 0);
   assert.ok(sizes.at(-1) - sizes[4] < 500_000, `${sizes}`);
 });
+
+test("each error of a tick is reported, and a listener that sets itself off is stopped", () => {
+  const fail = (_, { why }) => assert.fail(why);
+  const behavior = build(tree("selector", "  fail why=a", "  fail why=b"), { fail });
+  behavior.spawn().tick(1);
+  assert.deepEqual(
+    behavior.faults.map(({ cause }) => cause.message),
+    ["a", "b"],
+  );
+  const looping = new Behavior(tree("fail why=a"), { fail }, { onFault: (_, agent) => agent.tick(0) });
+  assert.throws(() => looping.spawn().tick(1), /listeners have set each other off 32 levels deep/);
+  assert.equal(behavior.spawn().tick(1), FAILURE);
+});

@@ -223,3 +223,41 @@ test("the selector keeps its choice until another leads by the margin", () => {
   assert.throws(() => mood.update(1, { eat: 1 }), /`sleep` must be a number/);
   assert.throws(() => mood.update(1, [2, 0]), /eat/);
 });
+
+test("a run has one `this` and one call, which a callback can use until the run is over", () => {
+  let reply;
+  const ask = {
+    tick(_, __, call) {
+      reply ??= () => Object.assign(this, { isDone: true }) && call.set("n", 1);
+      return this.isDone || RUNNING;
+    },
+  };
+  const agent = build(tree("key $n int", "ask"), { ask }).spawn();
+  assert.deepEqual(
+    [agent.tick(1), agent.tick(1), reply(), agent.tick(1), agent.get("n")],
+    [RUNNING, RUNNING, undefined, SUCCESS, 1],
+  );
+  agent.behavior.bind({ ask: reply });
+  assert.equal(agent.behavior.spawn().tick(1), FAILURE);
+  assert.match(agent.behavior.faults[0].message, /this call of the task is over/);
+});
+
+test("a class may have its methods as fields, and be a condition", () => {
+  class Near {
+    static kind = "condition";
+    reach = 2;
+    tick = (gap) => gap < this.reach;
+  }
+  assert.equal(new Behavior(tree("near?"), { near: Near }).spawn(1).tick(0), SUCCESS);
+});
+
+test("a hook's write is made at once, and a condition's is refused", () => {
+  const clear = (_, __, call) => call.set("n", undefined);
+  const text = tree("key $n int", "selector", "  sequence", "    on go", "    set $n = 2", "  clear?", "  work");
+  const agent = build(text, { work: { tick: () => RUNNING, abort: clear }, clear }).spawn();
+  agent.tick(1);
+  agent.signal("go");
+  agent.tick(1);
+  assert.equal(agent.get("n"), 2);
+  assert.match(agent.behavior.faults[0].message, /`clear` only asks, so it cannot write a key/);
+});

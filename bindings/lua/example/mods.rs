@@ -15,7 +15,7 @@ tree villager
 const MOD: &str = r#"
 local gumption = require("gumption")
 
-gumption.mods:children("day"):prepend({
+gumption.mods("villager"):children("day"):prepend({
   "cooldown 1h",
   gumption.coroutine(function(villager, _, call)
     villager:say("A dance!")
@@ -60,7 +60,7 @@ impl Moddable for Villager<'_> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (lua, mut registry) = (Lua::new(), Registry::new());
-    let mut joined = Mods::new(&lua)?.join::<Villager>(&mut registry);
+    let mut joined = Mods::new(&lua)?.join::<Villager>("villager", &mut registry)?;
     let mut behavior = Behavior::builder(&Tree::parse(TREE)?).registry(&registry).build()?;
     let (mut agent, mut voice) = (behavior.spawn(), Voice(Vec::new()));
 

@@ -17,25 +17,24 @@ pub trait Moddable {
     fn lend<'scope, 'env>(&'env mut self, scope: &'scope Scope<'scope, 'env>) -> mlua::Result<Value>;
 }
 
-/// gumption in a game's own Lua state. Scripts find it with `require "gumption"`, and bind to `gumption.mods`.
+/// gumption in a game's own Lua state. Scripts find it with `require "gumption"`, and bind to `gumption.mods(name)`.
 #[derive(Clone)]
 pub struct Mods(Rc<Inside>);
 
 struct Inside {
     runtime: Rc<Runtime>,
     module: Table,
-    /// The number of `gumption.mods`.
-    tasks: u32,
+    /// Gives the number of the tasks that have a name.
+    number: Function,
     enter: Function,
     leave: Function,
 }
 
 /// What the mods have bound in one registry, and so in the behavior that was built with it.
-#[derive(Clone)]
 pub struct Joined {
     mods: Mods,
+    tasks: u32,
     live: Guests,
-    seen: Guests,
 }
 
 impl Mods {
@@ -46,10 +45,10 @@ impl Mods {
         }
         let library = Library::open(lua)?;
         let (module, guest) = (library.require("gumption")?, library.require("gumption.guest")?);
-        module.set("mods", guest.get::<Table>("mods")?)?;
+        module.set("mods", guest.get::<Function>("mods")?)?;
         lua.register_module("gumption", &module)?;
-        let (tasks, enter, leave) = (guest.get("number")?, guest.get("enter")?, guest.get("leave")?);
-        let mods = Self(Rc::new(Inside { runtime: library.runtime, module, tasks, enter, leave }));
+        let (number, enter, leave) = (guest.get("number")?, guest.get("enter")?, guest.get("leave")?);
+        let mods = Self(Rc::new(Inside { runtime: library.runtime, module, number, enter, leave }));
         lua.set_app_data(mods.clone());
         Ok(mods)
     }
@@ -59,48 +58,46 @@ impl Mods {
         &self.0.module
     }
 
-    /// Adds all that the mods have bound so far to a registry.
-    pub fn join<T: Tasks + 'static>(&self, registry: &mut Registry<T>) -> Joined
+    /// Adds to a registry all that has been bound to `gumption.mods(name)` so far. A name is for one behavior.
+    pub fn join<T: Tasks + 'static>(&self, name: &str, registry: &mut Registry<T>) -> mlua::Result<Joined>
     where
         for<'a, 'b, 'c> Context<'a, 'b, 'c, T>: Moddable,
     {
-        let guests = self.guests();
-        guests.apply(&Guests::default(), registry, |context, call| enter(context, call));
-        Joined { mods: self.clone(), live: guests.clone(), seen: guests }
-    }
-
-    fn guests(&self) -> Guests {
-        Guests::of(&self.0.runtime, self.0.tasks)
+        let tasks = self.0.number.call(name)?;
+        let live = Guests::of(&self.0.runtime, tasks);
+        live.apply(&Guests::default(), registry, move |context, call| enter(context, tasks, call));
+        Ok(Joined { mods: self.clone(), tasks, live })
     }
 }
 
 impl Joined {
     /// Has a behavior take up what the mods have changed since, and says whether there was anything.
     ///
-    /// After an error the behavior is as it was, and nothing is tried until a mod changes something more.
+    /// An error undoes those changes. So call it after each mod has loaded, and a broken one keeps no other out.
     pub fn update<T: Tasks + 'static>(&mut self, behavior: &mut Behavior<T>) -> Result<bool, gumption::Error>
     where
         for<'a, 'b, 'c> Context<'a, 'b, 'c, T>: Moddable,
     {
-        let guests = self.mods.guests();
-        if guests.is_same_as(&self.seen) {
+        let (runtime, tasks) = (&self.mods.0.runtime, self.tasks);
+        let guests = Guests::of(runtime, tasks);
+        if guests.is_same_as(&self.live) {
             return Ok(false);
         }
-        self.seen = guests.clone();
-        behavior.update(|registry| {
-            guests.apply(&self.live, registry, |context, call| enter(context, call));
+        let updated = behavior.update(|registry| {
+            guests.apply(&self.live, registry, move |context, call| enter(context, tasks, call));
             Ok(())
-        })?;
+        });
+        updated.inspect_err(|_| self.live.restore(runtime, tasks))?;
         self.live = guests;
         Ok(true)
     }
 }
 
-fn enter(context: &mut (impl Moddable + ?Sized), call: &mut dyn FnMut(&Runtime)) -> Result<(), String> {
+fn enter(context: &mut (impl Moddable + ?Sized), tasks: u32, call: &mut dyn FnMut(&Runtime)) -> Result<(), String> {
     let lua = context.lua().clone();
     let Mods(inside) = lua.app_data_ref::<Mods>().ok_or("the context's Lua state has no mods")?.clone();
     let entered = lua.scope(|scope| {
-        let outer: (Value, Value) = inside.enter.call(context.lend(scope)?)?;
+        let outer: (Value, Value) = inside.enter.call((tasks, context.lend(scope)?))?;
         call(&inside.runtime);
         inside.leave.call(outer)
     });

@@ -48,8 +48,9 @@ fn game(tree: &str, script: &str) -> (Actor, Behavior<Actor>, Joined) {
     let actor = Actor(Lua::new_with(libraries, LuaOptions::new()).unwrap());
     let (mods, mut registry) = (Mods::new(&actor.0).unwrap(), Registry::new());
     actor.0.globals().set("gumption", mods.module()).unwrap();
-    actor.run(&format!("log = {{}} mods = gumption.mods {script}"));
-    let joined = mods.join::<Actor>(&mut registry);
+    actor.run(&format!("log = {{}} mods = gumption.mods('actor') {script}"));
+    actor.run("gumption.mods('another behavior'):children('elsewhere'):append('success')");
+    let joined = mods.join::<Actor>("actor", &mut registry).unwrap();
     (actor, Behavior::builder(&Tree::parse(tree).unwrap()).registry(&registry).build().unwrap(), joined)
 }
 
@@ -106,9 +107,12 @@ fn the_game_takes_up_what_mods_change_or_nothing_of_it() {
         (updated, actor.log())
     };
     assert_eq!(frame(""), (Ok(false), "a1".into()));
-    assert_eq!(frame("remove = mods:children('all'):append('misspelt')"), (Err(true), "a2".into()));
+    assert_eq!(
+        frame("mods:bind('count', counter('refused')) mods:children('all'):append('misspelt')"),
+        (Err(true), "a2".into())
+    );
     assert_eq!(frame(""), (Ok(false), "a3".into()));
-    assert_eq!(frame("remove() mods:bind('other', function() end)"), (Ok(true), "a4".into()));
+    assert_eq!(frame("mods:bind('other', function() end)"), (Ok(true), "a4".into()));
     assert_eq!(frame("mods:bind('count', counter('b'))"), (Ok(true), "abort a, b1".into()));
 }
 

@@ -18,8 +18,7 @@ use crate::{
 pub(crate) struct Bindings {
     names: BTreeMap<String, Arc<Bound>>,
     additions: BTreeMap<u32, (Addition, Vec<String>)>,
-    /// Additions and unnamed tasks so far. Saves know such a task by its count.
-    count: u32,
+    last_addition: u32,
     tasks: Numbers,
     places: Numbers,
 }
@@ -56,8 +55,8 @@ impl Bindings {
 
     /// The children that mods have added to an earlier subtree of that name stay.
     pub(crate) fn bind_subtree(&mut self, name: &str, branch: Branch, numbers: &mut Vec<u32>) -> Result<()> {
-        let (tree, unnamed) = self.read(name, branch, numbers)?;
         self.forget(name);
+        let (tree, unnamed) = self.read(name, branch, numbers)?;
         self.names.insert(name.into(), Arc::new(Bound::Subtree(tree, unnamed)));
         Ok(())
     }
@@ -66,7 +65,7 @@ impl Bindings {
         let old = self.forget(name);
         if let Some(Bound::Subtree(..)) = old.as_deref() {
             let children = self.additions.iter().filter(|(_, (addition, _))| addition.parent == name);
-            children.map(|(&child, _)| child).collect::<Vec<_>>().into_iter().for_each(|child| _ = self.remove(child));
+            children.map(|(&child, _)| child).collect::<Vec<_>>().into_iter().for_each(|child| self.remove(child));
         }
         old.is_some()
     }
@@ -74,21 +73,25 @@ impl Bindings {
     /// Returns the number by which to remove it.
     pub(crate) fn add(&mut self, parent: &str, is_first: bool, branch: Branch, numbers: &mut Vec<u32>) -> Result<u32> {
         let (branch, unnamed) = self.read(parent, branch, numbers)?;
-        self.count += 1;
-        self.additions.insert(self.count, (Addition { parent: parent.into(), is_first, branch }, unnamed));
-        Ok(self.count)
+        self.last_addition += 1;
+        self.additions.insert(self.last_addition, (Addition { parent: parent.into(), is_first, branch }, unnamed));
+        Ok(self.last_addition)
     }
 
-    pub(crate) fn remove(&mut self, child: u32) -> bool {
-        let Some((_, unnamed)) = self.additions.remove(&child) else { return false };
-        unnamed.iter().for_each(|name| _ = self.names.remove(name));
-        true
+    pub(crate) fn remove(&mut self, child: u32) {
+        let (_, unnamed) = self.additions.remove(&child).unzip();
+        unnamed.iter().flatten().for_each(|name| _ = self.names.remove(name));
     }
 
     pub(crate) fn task_numbers(&self) -> impl Iterator<Item = u32> {
         let tasks =
             self.names.values().flat_map(|bound| if let Bound::Tasks(tasks) = &**bound { &tasks[..] } else { &[] });
         tasks.map(|task| task.number.get())
+    }
+
+    /// Goes back to an earlier state, but gives no addition's number out twice.
+    pub(crate) fn restore(&mut self, old: &Self) {
+        *self = Self { last_addition: self.last_addition, ..old.clone() };
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
@@ -133,9 +136,13 @@ impl Bindings {
     fn read(&mut self, name: &str, branch: Branch, numbers: &mut Vec<u32>) -> Result<(Tree, Vec<String>)> {
         let mut unnamed = Vec::new();
         let mut bind = |mut fields: Fields| {
-            self.count += 1;
-            let name = format!("{}#{}", fields.take::<Option<String>>("name")?.unwrap_or_default(), self.count);
+            // Saves know a task by its name, which must not depend on what other mods have added.
+            let own: String = fields.take("name")?;
+            let mut names = std::iter::once(own.clone()).chain((2..).map(|count| format!("{own}#{count}")));
+            let name = names.find(|name| !self.names.contains_key(name)).unwrap_or_default();
             unnamed.push(name.clone());
+            let kind = fields.take::<Option<String>>("kind")?.unwrap_or("action".into());
+            fields.0.push(("kind".into(), kind.into()));
             self.bind_task(&name, fields, numbers).map(|kind| (name, kind.unwrap_or(TaskKind::Action)))
         };
         let tree = match branch {

@@ -26,7 +26,7 @@ pub(crate) enum Body {
 #[serde(transparent)]
 pub(crate) struct Tag {
     /// Its context.
-    pub entity: EntityId,
+    pub entity: Option<EntityId>,
     #[serde(skip)]
     pub member: u32,
     /// It has been despawned, and stays in its crowd only until the end of the frame.
@@ -63,7 +63,7 @@ macro_rules! either {
 pub(crate) use either;
 
 impl Tag {
-    pub(crate) fn new(entity: EntityId, member: u32) -> Self {
+    pub(crate) fn new(entity: Option<EntityId>, member: u32) -> Self {
         Self { entity, member, is_leaving: false, extras: None }
     }
 

@@ -16,9 +16,14 @@ type Enter<T> =
 pub struct Guests(Bindings);
 
 impl Guests {
-    /// Those of the set with this number, which the request `tasks` gave.
+    /// Those of the set with this number, which the request `behavior.new` gave.
     pub fn of(runtime: &Runtime, tasks: u32) -> Self {
         Self(runtime.things.tasks(tasks, |tasks| tasks.bindings.clone()).unwrap_or_default())
+    }
+
+    /// Makes that set these again.
+    pub fn restore(&self, runtime: &Runtime, tasks: u32) {
+        _ = runtime.things.tasks(tasks, |tasks| tasks.bindings.restore(&self.0));
     }
 
     /// Whether nothing has been bound, unbound, added or removed between the two.

@@ -5,7 +5,7 @@ use gumption::EntityId;
 const FIRST: u64 = 10_000_000_000_000_000_000;
 const COUNT: u64 = 1_000_000_000_000;
 
-/// Stands for a context that is no object, and in a save for an object that had no id.
+/// In a save, stands for an object that had no id or has not been found.
 pub(crate) const NOTHING: EntityId = EntityId(FIRST);
 
 /// The entity for the object that a script has numbered so, from 1.
@@ -20,14 +20,16 @@ pub fn object_number(entity: EntityId) -> Option<u64> {
 
 /// Shortens each object's entity in a message.
 pub(crate) fn readable(text: &str) -> String {
-    let mut parts = text.split('#');
-    let mut readable = String::from(parts.next().unwrap_or_default());
-    for part in parts {
-        let (digits, rest) = part.split_at(part.find(|c: char| !c.is_ascii_digit()).unwrap_or(part.len()));
-        readable += &match digits.parse().ok().map(EntityId).and_then(object_number) {
-            Some(number) => format!("object {number}{rest}"),
-            None => format!("#{part}"),
+    let (mut readable, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let end = rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |length| start + length);
+        readable += &match rest[start..end].parse().ok().map(EntityId).and_then(object_number) {
+            Some(number) => {
+                format!("{}object {number}", rest[..start].trim_end_matches('#').trim_end_matches("entity "))
+            }
+            None => rest[..end].into(),
         };
+        rest = &rest[end..];
     }
-    readable
+    readable + rest
 }

@@ -18,13 +18,17 @@ thread_local! {
     static STATES: RefCell<Option<BTreeMap<u32, State>>> = const { RefCell::new(None) };
 }
 
-pub(crate) struct Run(pub Number);
+/// With the action's elapsed time at its last call.
+pub(crate) struct Run(pub Number, pub Option<Duration>);
 
 type State = BTreeMap<String, Field>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Field {
+    Undefined,
+    /// JavaScript's, which comes and goes as an empty list.
+    Null,
     Bool(bool),
     Int(i64),
     Float(f64),
@@ -36,7 +40,7 @@ pub(crate) enum Field {
 
 impl Run {
     pub(crate) fn new() -> Self {
-        Self(NUMBERS.take())
+        Self(NUMBERS.take(), None)
     }
 }
 
@@ -45,6 +49,10 @@ impl gumption_host::Run for Run {
 
     fn save(&self) -> Option<State> {
         STATES.with_borrow(|states| states.as_ref()?.get(&self.0.get()).cloned())
+    }
+
+    fn is_blank(&self) -> bool {
+        self.save().is_some_and(|state| state.is_empty())
     }
 
     fn load(state: State) -> Option<Self> {
@@ -61,14 +69,26 @@ pub(crate) fn with_states<R>(states: Vec<(u32, Fields)>, operation: impl FnOnce(
     };
     let outer = STATES.replace(Some(states.into_iter().filter_map(plain).collect()));
     let result = operation();
-    let found = STATES.replace(outer).into_iter().flatten().map(|(run, state)| {
-        Data::list([run.into(), Data::Map(state.into_iter().map(|(name, field)| (name, data(field))).collect())])
-    });
-    (result, Data::list(found))
+    let found = STATES.replace(outer).into_iter().flatten();
+    (result, Data::list(found.map(|(run, state)| Data::list([run.into(), fields(state)]))))
+}
+
+/// A state that the load in progress has found, for an abort that comes before the load is over.
+pub(crate) fn loaded(run: u32) -> Data {
+    STATES.with_borrow(|states| states.as_ref()?.get(&run).cloned()).map(fields).into()
+}
+
+fn fields(state: State) -> Data {
+    Data::Map(state.into_iter().map(|(name, field)| (name, data(field))).collect())
 }
 
 fn field(data: Data) -> Option<Field> {
-    let Data::Value(value) = data else { return None };
+    let value = match data {
+        Data::Value(value) => value,
+        Data::Nil => return Some(Field::Undefined),
+        Data::List(_) => return Some(Field::Null),
+        _ => return None,
+    };
     Some(match value {
         Value::Bool(truth) => Field::Bool(truth),
         Value::Int(number) => Field::Int(number),
@@ -83,6 +103,8 @@ fn field(data: Data) -> Option<Field> {
 
 fn data(field: Field) -> Data {
     Data::Value(match field {
+        Field::Undefined => return Data::Nil,
+        Field::Null => return Data::List(Vec::new()),
         Field::Bool(truth) => truth.into(),
         Field::Int(number) => number.into(),
         Field::Float(number) => number.into(),

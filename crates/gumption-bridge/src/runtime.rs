@@ -68,7 +68,7 @@ pub(crate) enum Change {
 
 /// What needs the whole crowd.
 pub(crate) enum LateChange {
-    Spawn(Option<u64>, EntityId),
+    Spawn(Option<u64>, Option<EntityId>),
     Share(u32, SharedBlackboard),
     TimeScale(f64),
     Interval(u8),
@@ -106,7 +106,7 @@ impl Runtime {
     /// | --- | --- |
     /// | `hold` | This agent or shared blackboard now needs exactly these `objects`. |
     /// | `gone` | This agent has been despawned, and its number as a member is free. |
-    /// | `fault` | A mistake has shown, with a `message`, a `file` and a `line`. |
+    /// | `fault` | A mistake has shown, with a `message`, and the `name`, the `file` and the `line` of its node. |
     /// | `sent` | The tree has sent the signal `name` with a `value`, which has been delivered. |
     /// | `events` | Its trace has seen these `events`. |
     pub fn take_notices(&self) -> Data {
@@ -150,14 +150,12 @@ impl Runtime {
     }
 
     pub(crate) fn list(&self, cast: u32, tag: &Tag) {
-        if tag.entity != NOTHING {
-            self.by_entity.borrow_mut().insert(tag.entity.0, (cast, tag.member));
-        }
+        tag.entity.inspect(|entity| self.by_entity.borrow_mut().insert(entity.0, (cast, tag.member)));
         tag.board().inspect(|&&(board, _)| self.by_board.borrow_mut().insert(board.into(), (cast, tag.member)));
     }
 
     pub(crate) fn unlist(&self, cast: u32, tag: &Tag) {
-        self.by_entity.borrow_mut().remove(tag.entity.0, (cast, tag.member));
+        tag.entity.inspect(|entity| self.by_entity.borrow_mut().remove(entity.0, (cast, tag.member)));
         tag.board().inspect(|&&(board, _)| self.by_board.borrow_mut().remove(board.into(), (cast, tag.member)));
     }
 

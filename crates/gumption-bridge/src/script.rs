@@ -45,6 +45,8 @@ pub(crate) struct Scope {
     pub turn: Turn,
     pub member: Cell<u32>,
     pub answer: Cell<Option<Box<Result<Answer, String>>>>,
+    /// The script has told of a task's error itself, as the engine keeps only one fault of a tick.
+    pub has_reported: Cell<bool>,
     /// The number for the next action that keeps something.
     spare: RefCell<Run>,
 }
@@ -55,12 +57,20 @@ pub(crate) type Scripted = Plain<Rc<Scope>>;
 pub(crate) struct Place {
     number: Number,
     pub task: u32,
+    pub settings: usize,
     pub is_known: AtomicBool,
 }
 
 impl Scope {
     pub(crate) fn new(script: Rc<dyn Script>) -> Self {
-        Self { script, turn: Turn::default(), member: Cell::new(0), answer: Cell::new(None), spare: Run::new().into() }
+        Self {
+            script,
+            turn: Turn::default(),
+            member: Cell::new(0),
+            answer: Cell::new(None),
+            has_reported: Cell::new(false),
+            spare: Run::new().into(),
+        }
     }
 
     /// It is inlined for each role, so that the usual answers never take their full form.
@@ -78,7 +88,11 @@ impl Scope {
             Role::Task(TaskKind::Scorer) => (2, 0.0),
             Role::Task(TaskKind::Action) => {
                 let tick = call.tick()?;
-                (if run.is_some() { 6 } else { 5 - u32::from(tick.is_first()) }, tick.dt().as_secs_f64())
+                // After a short wait a coroutine goes on in the same tick, whose time it has had.
+                let has_had_time =
+                    run.as_mut().is_some_and(|run| run.1.replace(tick.elapsed()) == Some(tick.elapsed()));
+                let seconds = if has_had_time { 0.0 } else { tick.dt().as_secs_f64() };
+                (if run.is_some() { 6 } else { 5 - u32::from(tick.is_first()) }, seconds)
             }
             Role::Task(_) => (3, 0.0),
             Role::Abort => (7, 0.0),
@@ -99,13 +113,18 @@ impl Scope {
             None => Answer::Suspended((), Wait::Tick),
         };
         if let (Answer::Suspended(..), 4 | 5) = (&answer, step) {
-            *run = Some(self.spare.replace(Run::new()));
+            *run = Some(Run(self.spare.replace(Run::new()).0, call.tick().map(|tick| tick.elapsed())));
         }
         Some(answer)
     }
 
     fn invoke(&self, task: &Declaration, (step, run, seconds): (u32, u32, f64), call: &mut Call<'_>) -> f64 {
-        let place = call.memo(|| Place { number: task.places.take(), task: task.number.get(), is_known: false.into() });
+        let place = call.memo(|| Place {
+            number: task.places.take(),
+            task: task.number.get(),
+            settings: call.settings().count(),
+            is_known: false.into(),
+        });
         let place = place.map_or(0, |place| {
             let number = place.number.get() as i32;
             if place.is_known.load(Ordering::Relaxed) { number } else { -number }

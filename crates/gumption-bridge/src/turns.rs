@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
-use gumption::{EntityId, KeyError, Options, Recipient, Signal, Status, record::Recorder};
+use gumption::{EntityId, FaultKind, KeyError, Options, Recipient, Signal, Status, record::Recorder};
 use gumption_host::{Busy, write};
 
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
     failure::{Failure, Result},
     objects::readable,
     runtime::{Change, Frame, LateChange, Runtime},
+    watch::describe_fault,
 };
 
 pub(crate) const DESPAWNED: &str = "the agent has been despawned";
@@ -54,6 +55,23 @@ impl Runtime {
                 Body::Despawned => Err(DESPAWNED.into()),
             }
         })?
+    }
+
+    /// Moves a lone agent or a crowd to its behavior's newest version, unless it is in a tick.
+    pub(crate) fn take_up(&self, number: u32) -> Result<()> {
+        self.check_depth()?;
+        if self.frame_of(number).is_some() {
+            return Ok(());
+        }
+        self.run(number, |_, body, frame| match body {
+            Body::Lone(agent, tag) => {
+                frame.scope.member.set(0);
+                agent.catch_up(&mut Rc::clone(&frame.scope));
+                self.settle(frame, &mut Hand::Lone(agent), tag);
+            }
+            Body::Crowd(crowd) => _ = crowd.catch_up(),
+            Body::Despawned => {}
+        })
     }
 
     /// Does something with an agent or a crowd now, and then all that has had to wait for it.
@@ -132,18 +150,13 @@ impl Runtime {
     /// Makes the changes that wait for this agent.
     #[inline(always)]
     fn catch_up(&self, frame: &Frame, hand: &mut Hand<'_, '_>, tag: &mut Tag) {
-        if frame.scope.turn.has_writes() || frame.has_more.get() {
+        if frame.has_more.get() {
             self.make_changes(frame, hand, tag);
         }
     }
 
     fn make_changes(&self, frame: &Frame, hand: &mut Hand<'_, '_>, tag: &mut Tag) {
-        let turn = &frame.scope.turn;
-        loop {
-            if turn.has_writes() {
-                turn.write_waiting(&mut either!(hand, agent => agent.blackboard()));
-            }
-            let Some(change) = frame.next_change(tag.member) else { break };
+        while let Some(change) = frame.next_change(tag.member) {
             self.apply(frame, hand, tag, change).unwrap_or_else(|error| self.refuse(frame, tag, &error));
         }
     }
@@ -152,7 +165,7 @@ impl Runtime {
     #[inline(always)]
     fn settle(&self, frame: &Frame, hand: &mut Hand<'_, '_>, tag: &mut Tag) {
         self.catch_up(frame, hand, tag);
-        frame.scope.turn.end().iter().for_each(|error| self.refuse(frame, tag, error));
+        frame.scope.turn.end();
         if tag.extras.is_some() || either!(hand, agent => agent.activity()).has_keys_or_fault() {
             self.take_news(frame, hand, tag);
         }
@@ -168,10 +181,11 @@ impl Runtime {
             self.notify("events", address, fields! { events: Data::List(std::mem::take(events)) });
         }
         while let Some(fault) = either!(hand, agent => agent.take_fault()) {
-            let place = fault.position();
-            let (file, line) = (place.as_ref().map(|place| place.file()), place.as_ref().map(|place| place.line()));
-            self.notify("fault", address, fields! { message: readable(&fault.to_string()), file: file, line: line });
+            if !(frame.scope.has_reported.get() && fault.kind() == FaultKind::Task) {
+                self.notify("fault", address, describe_fault(&fault.to_string(), fault.node()));
+            }
         }
+        frame.scope.has_reported.set(false);
         let agent = either!(hand, agent => agent.activity());
         let held = tag.extras.as_ref().map_or(&[][..], |extras| &extras.held);
         if let Some(objects) = self.hold(address, held, |visit| agent.visit_entities(visit)) {
@@ -196,10 +210,12 @@ impl Runtime {
     ) -> std::result::Result<(), KeyError> {
         let scope = &mut Rc::clone(&frame.scope);
         match change {
-            Change::Set(key, value) => write(value, |value| match value {
-                Some(value) => either!(hand, agent => agent.set_parameter(&key, value)),
-                None => either!(hand, agent => agent.blackboard().clear(&key)),
-            })?,
+            Change::Set(key, value) => {
+                write(either!(hand, agent => agent.blackboard().get(&key)), value, |value| match value {
+                    Some(value) => either!(hand, agent => agent.set_parameter(&key, value)),
+                    None => either!(hand, agent => agent.blackboard().clear(&key)),
+                })?
+            }
             Change::Signal(name, value) => _ = either!(hand, agent => agent.signal_with(&name, value)),
             Change::Undelivered(signal) => either!(hand, agent => agent.report_undelivered(&signal)),
             Change::Wake => either!(hand, agent => agent.wake()),

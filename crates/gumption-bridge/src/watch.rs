@@ -1,6 +1,6 @@
 //! The traces that a script has put on an agent.
 
-use gumption::{Event, EventKind, Explainer, Place, Status, Trace, record::Recorder};
+use gumption::{Event, EventKind, Explainer, Node, Place, Status, Trace, record::Recorder};
 
 use crate::{
     data::{Data, fields},
@@ -32,6 +32,12 @@ pub(crate) fn word(status: Status) -> &'static str {
         Status::Success => "success",
         Status::Running => "running",
     }
+}
+
+pub(crate) fn describe_fault(message: &str, node: Node<'_>) -> Data {
+    let place = node.position();
+    let (file, line) = (place.as_ref().map(|place| place.file()), place.as_ref().map(|place| place.line()));
+    fields! { message: readable(message), name: node.name(), file: file, line: line }
 }
 
 fn describe(Event { place, kind, .. }: Event<'_>) -> Data {

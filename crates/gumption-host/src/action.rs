@@ -56,6 +56,7 @@ impl<R: Run> Serialize for State<R> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let state = match self {
             Self::Plain | Self::Unstarted => return serializer.serialize_none(),
+            Self::Kept(kept) if kept.0.as_ref().is_some_and(Run::is_blank) => return serializer.serialize_none(),
             Self::Kept(kept) => kept.0.as_ref().and_then(Run::save),
             Self::Lost => None,
         };

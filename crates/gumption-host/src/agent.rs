@@ -11,8 +11,7 @@ use std::{
 };
 
 use gumption::{
-    Call, DynamicBinding, EntityId, KeyError, Options, Plain, Recipient, SharedBlackboard, Signal, Status, TaskKind,
-    Value,
+    Call, DynamicBinding, EntityId, Options, Plain, Recipient, SharedBlackboard, Signal, Status, TaskKind, Value,
 };
 
 use crate::{
@@ -110,22 +109,21 @@ impl<H: Host> Agent<H> {
     pub fn run<R>(self: &Rc<Self>, operation: impl FnOnce(&mut Core<H>, &mut Context<H>) -> R) -> Result<R, Busy> {
         let (mut core, mut context) = (self.core.try_borrow_mut().map_err(|_| Busy)?, Rc::clone(self));
         let result = operation(&mut core, &mut context);
-        loop {
-            if self.turn.has_writes() {
-                self.turn.write_waiting(&mut core.blackboard());
-            }
-            let Some(change) = self.changes.borrow_mut().pop_front() else { break };
+        while let Some(change) = self.next_change() {
             change(&mut core, &mut context);
         }
-        let refusals = self.turn.end();
+        self.turn.end();
         let sent: Vec<_> = std::iter::from_fn(|| core.take_sent()).collect();
         for signal in &sent {
             self.deliver(signal, &mut core);
         }
         let faults: Vec<_> = std::iter::from_fn(|| core.take_fault()).collect();
         drop(core);
-        let notices = refusals.iter().map(Notice::Refused).chain(faults.iter().map(Notice::Fault));
-        notices.chain(sent.iter().map(Notice::Sent)).for_each(|notice| self.host.notify(notice));
+        faults
+            .iter()
+            .map(Notice::Fault)
+            .chain(sent.iter().map(Notice::Sent))
+            .for_each(|notice| self.host.notify(notice));
         Ok(result)
     }
 
@@ -192,12 +190,17 @@ impl<H: Host> Agent<H> {
     }
 
     /// Writes or clears a key or a parameter.
-    pub fn set_key(&self, name: &str, value: Option<Value>) -> Result<(), KeyError> {
+    pub fn set_key(&self, name: &str, value: Option<Value>) -> Result<(), String> {
         let Ok(mut core) = self.core.try_borrow_mut() else { return self.turn.set_key(name, value) };
-        write(value, |value| match value {
+        let written = write(core.blackboard().get(name), value, |value| match value {
             Some(value) => core.set_parameter(name, value),
             None => core.blackboard().clear(name),
-        })
+        });
+        written.map_err(|error| error.to_string())
+    }
+
+    fn next_change(&self) -> Option<Change<H>> {
+        self.changes.borrow_mut().pop_front()
     }
 
     fn keep(&self, coroutine: H::Coroutine) -> Slot {

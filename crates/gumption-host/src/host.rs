@@ -1,6 +1,6 @@
 //! What a binding provides.
 
-use gumption::{EntityId, Fault, KeyError, Signal};
+use gumption::{EntityId, Fault, Signal};
 
 use crate::{
     answer::{Answer, Role},
@@ -31,8 +31,6 @@ pub trait Host: Sized + 'static {
 pub enum Notice<'a> {
     /// A mistake has shown at run time.
     Fault(&'a Fault),
-    /// A write that had to wait for the end of a tick was refused.
-    Refused(&'a KeyError),
     /// The tree has sent a signal, which has been delivered.
     Sent(&'a Signal),
 }

@@ -39,7 +39,12 @@ pub trait Run: Sized + Send + Sync + 'static {
         None
     }
 
-    /// The same the other way.
+    /// Whether a save needs nothing of it, as for a plain function.
+    fn is_blank(&self) -> bool {
+        false
+    }
+
+    /// Makes one of what was saved.
     fn load(_: Self::Saved) -> Option<Self> {
         None
     }

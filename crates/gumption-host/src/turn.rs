@@ -15,9 +15,6 @@ use crate::lend::Lent;
 #[derive(Default)]
 pub struct Turn {
     lent: Lent,
-    /// Those of conditions and hooks, which have no blackboard.
-    writes: RefCell<Vec<(String, Option<Value>)>>,
-    refusals: RefCell<Vec<KeyError>>,
     is_stopping: Cell<bool>,
     pub(crate) targets: RefCell<BTreeMap<NodeId, Vec<Value>>>,
 }
@@ -46,11 +43,6 @@ impl Turn {
     /// Runs a script with the call lent to it.
     #[inline(always)]
     pub fn lend<R>(&self, call: &mut Call<'_>, script: impl FnOnce() -> R) -> R {
-        if self.has_writes()
-            && let Some(mut board) = call.blackboard()
-        {
-            self.write_waiting(&mut board);
-        }
         self.lent.lend(call, script)
     }
 
@@ -65,56 +57,43 @@ impl Turn {
         self.lent.with(around).unwrap_or_default()
     }
 
-    /// What a key holds, or is about to.
+    /// What a key holds.
     pub fn key(&self, name: &str) -> Result<Option<Value>, String> {
-        let held = self.lent.with(|call| find_key(call.keys(), name)).ok_or_else(|| Busy.to_string())??;
-        Ok(self.writes.borrow().iter().rfind(|(key, _)| key == name).map_or(held, |(_, value)| value.clone()))
+        self.lent.with(|call| find_key(call.keys(), name)).ok_or_else(|| Busy.to_string())?
     }
 
-    /// Writes or clears a key. The tree sees a write from a condition or a hook only from the next instant or action on.
-    pub fn set_key(&self, name: &str, value: Option<Value>) -> Result<(), KeyError> {
-        let written = self.lent.with(|call| Some(write_key(&mut call.blackboard()?, name, value.clone())));
-        written.flatten().unwrap_or_else(|| {
-            self.writes.borrow_mut().push((name.into(), value));
-            Ok(())
+    /// Writes or clears a key.
+    pub fn set_key(&self, name: &str, value: Option<Value>) -> Result<(), String> {
+        self.write_with(|board| {
+            write(board.get(name), value, |value| match value {
+                Some(value) => board.set(name, value),
+                None => board.clear(name),
+            })
         })
     }
 
-    /// Writes or clears the key that a setting names. `None` unless an instant or an action is being called.
-    pub fn set_output(&self, output: Output<Value>, value: Option<Value>) -> Option<Result<(), KeyError>> {
-        self.lent.with(|call| {
-            let mut board = call.blackboard()?;
-            Some(write(value, |value| board.write(output, value)))
-        })?
+    /// Writes or clears the key that a setting names.
+    pub fn set_output(&self, output: Output<Value>, value: Option<Value>) -> Result<(), String> {
+        self.write_with(|board| write(board.read(output), value, |value| board.write(output, value)))
     }
 
-    /// Whether writes wait for a blackboard.
+    /// The engine asks questions when and as often as it likes, while it plans too, so those must change nothing.
+    fn write_with(&self, write: impl FnOnce(&mut Blackboard<'_>) -> Result<(), KeyError>) -> Result<(), String> {
+        let written = self.lent.with(|call| match call.writable_keys() {
+            Some(mut board) => write(&mut board).map_err(|error| error.to_string()),
+            None => {
+                Err(format!("`{}` only asks, so it cannot write a key: an instant can", call.place().node().name()))
+            }
+        });
+        written.unwrap_or_else(|| Err(Busy.to_string()))
+    }
+
+    /// Makes it ready for the next turn.
     #[inline(always)]
-    pub fn has_writes(&self) -> bool {
-        !self.writes.borrow().is_empty()
-    }
-
-    /// Makes those writes.
-    #[cold]
-    pub fn write_waiting(&self, board: &mut Blackboard<'_>) {
-        for (name, value) in self.writes.take() {
-            let refusal = write_key(board, &name, value).err();
-            self.refusals.borrow_mut().extend(refusal);
-        }
-    }
-
-    /// Forgets them.
-    pub fn drop_writes(&self) {
-        self.writes.take();
-    }
-
-    /// Makes it ready for the next turn, and returns why writes that had to wait were refused.
-    #[inline(always)]
-    pub fn end(&self) -> Vec<KeyError> {
+    pub fn end(&self) {
         if !self.targets.borrow().is_empty() {
             self.targets.take();
         }
-        if self.refusals.borrow().is_empty() { Vec::new() } else { self.refusals.take() }
     }
 }
 
@@ -127,17 +106,18 @@ pub fn find_key<'a>(
     found.map(|(_, value)| value.cloned()).ok_or_else(|| format!("the tree has no key `${name}`"))
 }
 
-fn write_key(board: &mut Blackboard<'_>, name: &str, value: Option<Value>) -> Result<(), KeyError> {
-    write(value, |value| match value {
-        Some(value) => board.set(name, value),
-        None => board.clear(name),
-    })
-}
-
-/// Calls `set`. Scripts have no type for durations, so a key that holds one takes a number of seconds.
-pub fn write(value: Option<Value>, mut set: impl FnMut(Option<Value>) -> Result<(), KeyError>) -> Result<(), KeyError> {
+/// Calls `set` for a key that holds `old`. Scripts get durations as seconds, so a key for one takes a number too.
+pub fn write<E>(
+    old: Option<Value>,
+    value: Option<Value>,
+    mut set: impl FnMut(Option<Value>) -> Result<(), E>,
+) -> Result<(), E> {
     let span = value.as_ref().and_then(|seconds| Duration::try_from_secs_f64(seconds.as_number()?).ok());
-    set(value).or_else(|error| span.and_then(|span| set(Some(span.into())).ok()).ok_or(error))
+    let (first, second) = match (old, span.map(Value::from)) {
+        (Some(Value::Duration(_)), span @ Some(_)) => (span, None),
+        (_, span) => (value, span),
+    };
+    set(first).or_else(|error| second.and_then(|span| set(Some(span)).ok()).ok_or(error))
 }
 
 impl fmt::Display for Busy {

@@ -68,6 +68,12 @@ impl<'a> Blackboard<'a> {
         }
     }
 
+    /// Takes up what has been written to its shared blackboard since the tick began.
+    #[doc(hidden)]
+    pub fn receive_shared(&mut self) {
+        self.rows.iter_mut().for_each(|rows| rows.receive(self.row));
+    }
+
     /// What the key behind an output holds now.
     pub fn read<V: FromValue>(&self, output: Output<V>) -> Option<V> {
         self.load(output.slot)?.get()

@@ -158,6 +158,11 @@ end
 ---@param key string
 ---@param value gumption.Value
 function Agent:set(key, value)
+  local cast = self.crowd or self
+  -- A reload may have added the key.
+  if self.behavior and cast._tasks ~= self.behavior._tasks and not ask(self, "agent.has", key) then
+    taking_up(cast, runtime.request_for, nil, "behavior.take_up", cast._handle)
+  end
   ask(self, "agent.set", key, objects.refer(value))
 end
 
@@ -305,7 +310,10 @@ function Agent:_heed(notice)
     self.is_despawned, self.shared, self._listener, self._member = true, nil, nil, self._member and GONE
     self._tasks, self._later = nil, nil
   elseif kind == "fault" then
-    return self.behavior:_faulted(notice, self)
+    return self.behavior:_reporter(
+      { message = notice.message, name = notice.name, file = notice.file, line = notice.line },
+      self
+    )
   elseif kind == "sent" and on_signal then
     return function()
       on_signal(notice.name, notice.value, self)

@@ -9,6 +9,7 @@ local request = runtime.request
 ---A mistake that has shown while an agent ran. Its node has failed, and the tree has gone on.
 ---@class gumption.Fault
 ---@field message string
+---@field name? string Of the node.
 ---@field file? string
 ---@field line? integer
 ---@field traceback? string Where the task raised its error.
@@ -28,10 +29,10 @@ local request = runtime.request
 ---@field line? integer
 ---@field column? integer
 
----Each method returns a function that takes the child away again.
+---Each method returns a function that takes those children away again.
 ---@class gumption.Children
----@field append fun(self: gumption.Children, child: gumption.Branch|gumption.Tree): fun()
----@field prepend fun(self: gumption.Children, child: gumption.Branch|gumption.Tree): fun()
+---@field append fun(self: gumption.Children, ...: gumption.Branch|gumption.Tree): fun()
+---@field prepend fun(self: gumption.Children, ...: gumption.Branch|gumption.Tree): fun()
 
 ---Tasks by name. An action whose node and task are still there after a change goes on, and any other gets its abort.
 ---After an error nothing has changed.
@@ -40,6 +41,7 @@ local request = runtime.request
 ---@field _number integer
 ---@field _tasks gumption.BoundTask[] By the engine's numbers.
 ---@field _uses gumption.Use[]
+---@field _printed table<string, true>
 local Tasks = {}
 Tasks.__index = Tasks
 
@@ -47,7 +49,6 @@ Tasks.__index = Tasks
 ---@class gumption.Behavior: gumption.Tasks
 ---@field on_fault? fun(fault: gumption.Fault, agent: gumption.Agent)
 ---@field on_signal? fun(name: string, value: any, sender: gumption.Agent)
----@field _printed table<string, true>
 local Behavior = setmetatable({}, Tasks)
 Behavior.__index = Behavior
 
@@ -66,6 +67,7 @@ end
 local function change(self, what, bound, ...)
   local reply = request("behavior." .. what, self._handle, ...)
   local old = self._tasks
+  self._printed = {}
   -- The agents of a game in Rust cannot keep what they need, so there an old task stays until its number is used again.
   self._tasks, self._uses = getmetatable(self) == Tasks and old or {}, {}
   for _, number in ipairs(reply.live) do
@@ -85,12 +87,12 @@ function Tasks:bind(names, task)
   for name in pairs(given) do
     described[#described + 1] = { type(name) == "string" and name or runtime.raise("each task needs a name") }
   end
-  -- Saves know a task with no name by its count, so the order must be the same in each run of a game.
+  -- Tasks with no name that are written in one place are told apart by their order.
   table.sort(described, function(a, b)
     return a[1] < b[1]
   end)
   for _, pair in ipairs(described) do
-    local is_ok, result = pcall(tasks.describe, given[pair[1]], bound)
+    local is_ok, result = pcall(tasks.describe, given[pair[1]], bound, true)
     pair[2] = is_ok and result or runtime.raise(("`%s` cannot be bound: %s"):format(pair[1], tostring(result)))
   end
   change(self, "bind", bound, described)
@@ -108,11 +110,14 @@ end
 ---@return gumption.Children
 function Tasks:children(name)
   local function adder(is_first)
-    return function(_, child)
-      local bound = {}
-      local number = change(self, "add", bound, name, is_first, tasks.describe(child, bound))
+    return function(_, ...)
+      local bound, children, count = {}, {}, select("#", ...)
+      for index = 1, math.max(count, 1) do
+        children[index] = tasks.describe(count > 0 and select(is_first and -index or index, ...), bound)
+      end
+      local numbers = change(self, "add", bound, name, is_first, children)
       return function()
-        change(self, "remove", {}, number)
+        change(self, "remove", {}, numbers)
       end
     end
   end
@@ -139,10 +144,14 @@ end
 function Behavior._build(tree, bound, options)
   options = runtime.options(options, "allow_unbound per_agent budget on_fault on_signal")
   local behavior = Tasks._new(Behavior)
-  behavior.on_fault, behavior.on_signal, behavior._printed = options.on_fault, options.on_signal, {}
+  behavior.on_fault, behavior.on_signal = options.on_fault, options.on_signal
   behavior:bind(bound or {})
   local limits = { allow_unbound = options.allow_unbound, per_agent = options.per_agent, budget = options.budget }
   change(behavior, "build", {}, handle_of(tree), limits)
+  -- Lua's collector cannot see the engine's memory, so it is told of about as much as a behavior takes.
+  if collectgarbage and collectgarbage("isrunning") then
+    collectgarbage("step", 128)
+  end
   return behavior
 end
 
@@ -163,7 +172,6 @@ end
 ---@param tree gumption.Tree|string
 function Behavior:reload(tree)
   change(self, "reload", {}, handle_of(tree))
-  self._printed = {}
 end
 
 ---Follows a file, and those that it uses. Call the result a few times a second: it returns true after a reload, and
@@ -199,17 +207,13 @@ function Behavior:warnings()
   return request("behavior.warnings", self._handle)
 end
 
----@param notice gumption.Notice
+---@param fault gumption.Fault
 ---@param agent gumption.Agent
 ---@return function
-function Behavior:_faulted(notice, agent)
-  local fault = { message = notice.message, file = notice.file, line = notice.line }
-  for message, traceback in pairs(runtime.tracebacks) do
-    fault.traceback = fault.message:sub(-#message) == message and traceback or fault.traceback
-  end
+function Behavior:_reporter(fault, agent)
   return function()
     -- A thousand agents must not print one mistake in every frame.
-    local place = fault.line and fault.file .. ":" .. fault.line or fault.message
+    local place = fault.line and table.concat({ fault.file, fault.line, fault.name }, ":") or fault.message
     if self.on_fault then
       self.on_fault(fault, agent)
     elseif not self._printed[place] then

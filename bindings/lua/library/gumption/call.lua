@@ -4,7 +4,7 @@ local values = require("gumption.values")
 
 local request = runtime.request
 
----A task's last argument. That of a coroutine lasts as long as its run, and any other until the task returns.
+---A task's last argument. That of a coroutine or an object lasts for its run, and any other until the task returns.
 ---@class gumption.Call
 ---@field agent gumption.Agent The one that is being ticked. An agent of a game in Rust has none of the methods.
 ---@field dt number The seconds handed to the action in this tick.
@@ -22,6 +22,25 @@ Call.__index = Call
 ---@return gumption.Call
 function Call._new()
   return setmetatable({ dt = 0, is_first = false, _is_live = false }, Call)
+end
+
+---The call of a run that goes on from a save.
+---@param fields? table
+---@return gumption.Call
+function Call._revive(fields)
+  local call = Call._new()
+  call._is_kept, call._loaded = true, fields
+  return call
+end
+
+---@param seconds? number|gumption.Duration
+---@return number?
+local function seconds_of(seconds)
+  seconds = type(seconds) == "table" and seconds.seconds or seconds
+  if seconds ~= nil and (type(seconds) ~= "number" or seconds ~= seconds) then
+    runtime.raise("a wait takes a number of seconds, and not " .. tostring(seconds))
+  end
+  return seconds and math.max(seconds --[[@as number]], 0)
 end
 
 ---@param call gumption.Call
@@ -49,20 +68,20 @@ end
 
 ---In a coroutine, goes on after this much of the agent's own time. With none, in its next tick.
 ---@async
----@param seconds? number
+---@param seconds? number|gumption.Duration
 function Call:wait(seconds)
   if not self._thread or self._thread ~= coroutine.running() then
     runtime.raise("only a task that is bound as a coroutine can wait")
   end
-  coroutine.yield(seconds)
+  coroutine.yield(seconds_of(seconds))
 end
 
 ---Leaves the action alone for this long, or until the agent is woken or signalled. A plain action returns the result.
 ---@async
----@param seconds? number
+---@param seconds? number|gumption.Duration
 ---@return gumption.Status
 function Call:sleep(seconds)
-  self._sleep = seconds or math.huge
+  self._sleep = seconds_of(seconds) or math.huge
   if self._thread then
     self:wait()
   end
@@ -80,13 +99,16 @@ end
 ---@param key string
 ---@return any
 function Call:get(key)
+  if self._is_kept and self.agent.get then
+    return self.agent:get(key)
+  end
   return ask(self, "call.get", key)
 end
 
 ---@param key string
 ---@param value gumption.Value
 function Call:set(key, value)
-  if self._is_live and self.agent.set then
+  if (self._is_live or self._is_kept) and self.agent.set then
     return self.agent:set(key, value)
   end
   ask(self, "call.set", key, objects.refer(value))

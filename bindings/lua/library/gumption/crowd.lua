@@ -92,26 +92,28 @@ end
 ---@param options? gumption.RestoreOptions
 ---@return string[]
 function Crowd:load(bytes, options)
-  local boards = {}
-  local lost = versions.taking_up(self, saves.load, bytes, options, function(members)
+  local function plain(context)
+    return getmetatable(context) == values.Entity and context.id or context
+  end
+  return versions.taking_up(self, saves.load, bytes, options, function(members)
+    local old = {}
     for _, agent in ipairs(self._members) do
       if agent then
-        boards[agent.context or boards] = agent.shared
+        old[plain(agent.context) or old] = { context = agent.context, shared = agent.shared }
         agent:_heed({ kind = "gone" })
       end
     end
     self._members, self.size = {}, 0
     for _, member in ipairs(members) do
-      Agent._admit(self, getmetatable(member[2]) == values.Entity and member[2].id or member[2], member[1])
+      Agent._admit(self, (old[plain(member[2])] or {}).context or plain(member[2]), member[1])
+    end
+    for agent in self:agents() do
+      local shared = (old[plain(agent.context)] or {}).shared or self.shared
+      if shared then
+        agent:share(shared)
+      end
     end
   end)
-  for agent in self:agents() do
-    local shared = boards[agent.context] or self.shared
-    if shared then
-      agent:share(shared)
-    end
-  end
-  return lost
 end
 
 ---Of all that a save would hold but the contexts, to find a desync.

@@ -21,16 +21,12 @@ local FAILED, SUCCEEDED, IS_RUNNING, IS_KEPT = 0, 1, 2, 3
 ---@field names string[]
 ---@field fixed? gumption.Settings
 
----Most calls are over when the task returns, so one table serves them all.
----@type gumption.Call?
-local spare
+---It serves all the tasks that take no call. Any other might keep its call, and so gets a new one.
+local UNSEEN = Call._new()
 
----@return gumption.Call
-local function take_spare()
-  local call = spare or Call._new()
-  spare = nil
-  return call
-end
+---Where the last error was raised.
+---@type string?
+local last_traceback
 
 ---@param raised any Anything can be raised, even what cannot be made text.
 ---@param thread? thread
@@ -41,9 +37,7 @@ local function describe(raised, thread)
   if message:find("attempt to yield") then
     message = message .. ": only a task that is bound as a coroutine can yield"
   end
-  if traceback and not runtime.tracebacks[message] and not runtime.cast._is_guest then
-    runtime.tracebacks[message] = thread and traceback(thread) or traceback("", 3):sub(2)
-  end
+  last_traceback = last_traceback or traceback and (thread and traceback(thread) or traceback("", 3):sub(2))
   return message
 end
 
@@ -79,7 +73,7 @@ end
 ---@param wanted string
 ---@return string
 local function wrong(use, result, wanted)
-  if result == RUNNING then
+  if rawequal(result, RUNNING) then
     return ("`%s` cannot go on in the next tick: only an action's tick can return RUNNING"):format(use.name)
   end
   local got = objects.is_plain(result) and tostring(result) or "a " .. type(result)
@@ -91,22 +85,14 @@ end
 ---@param reason any As in `return nil, "no path"`.
 ---@return integer
 local function finish(use, result, reason)
-  if type(result) == "string" or (not result and type(reason) == "string") then
-    request("call.fail", result or reason)
-  elseif result == nil or result == true or result == SUCCESS then
+  if type(result) == "string" or (not result and reason) then
+    request("call.fail", result or tostring(reason))
+  elseif rawequal(result, nil) or rawequal(result, true) or rawequal(result, SUCCESS) then
     return SUCCEEDED
-  elseif result and result ~= FAILURE then
+  elseif result and not rawequal(result, FAILURE) then
     error(wrong(use, result, "nothing, a boolean or a reason"), 0)
   end
   return FAILED
-end
-
----Tells a task that has returned nothing from one that has returned nil.
----@param ... any
----@return any result, any reason, boolean is_nothing
-local function results(...)
-  local result, reason = ...
-  return result, reason, select("#", ...) == 0
 end
 
 ---@param step integer
@@ -114,15 +100,15 @@ end
 ---@param call gumption.Call
 ---@return number
 local function ask(step, use, call)
-  local result, reason, is_nothing = results(invoke(use, use.body, use.class and use.class.__index, call))
-  if result == true and step ~= TARGETS then
+  local result, reason = invoke(use, use.body, use.class and use.class.__index, call)
+  if rawequal(result, true) and step ~= TARGETS then
     return SUCCEEDED
-  elseif result == false and not reason and step ~= TARGETS then
+  elseif rawequal(result, false) and not reason and step ~= TARGETS then
     return FAILED
   elseif step == SCORER then
     return type(result) == "number" and result or error(wrong(use, result, "a number"), 0)
   elseif step == TARGETS then
-    if type(result) ~= "table" or result == RUNNING then
+    if type(result) ~= "table" or rawequal(result, RUNNING) then
       error(wrong(use, result, "a list"), 0)
     end
     local offered = {}
@@ -131,9 +117,14 @@ local function ask(step, use, call)
     end
     request("call.offer", offered)
     return SUCCEEDED
-  elseif step == CONDITION and type(result) ~= "string" and result ~= FAILURE and result ~= RUNNING then
-    -- A field that was never set is not true.
-    result = result and true or is_nothing
+  elseif
+    step == CONDITION
+    and type(result) ~= "string"
+    and not rawequal(result, FAILURE)
+    and not rawequal(result, RUNNING)
+  then
+    -- As anywhere in Lua, a condition that has found nothing does not hold.
+    result = result and true or false
   end
   return finish(use, result, reason)
 end
@@ -173,8 +164,11 @@ local function resume(use, call)
   elseif coroutine.status(thread) == "dead" then
     return finish(use, result, reason)
   elseif type(result) == "number" then
-    request("call.wait", result)
-  elseif result ~= nil and result ~= RUNNING then
+    -- A wait that is over already is one for the next tick.
+    if result > 0 or result ~= result then
+      request("call.wait", result)
+    end
+  elseif not rawequal(result, nil) and not rawequal(result, RUNNING) then
     error(("`%s` yielded a %s, and must yield nothing or seconds"):format(use.name, type(result)), 0)
   end
   return go_on(call)
@@ -190,9 +184,9 @@ local function act(use, call)
   end
   local state = use.class and state_of(use, call)
   local result, reason = invoke(use, use.body, state, call)
-  if result ~= RUNNING then
+  if not rawequal(result, RUNNING) then
     return finish(use, result, reason)
-  elseif state and (call._is_kept or next(state) ~= nil) then
+  elseif state then
     call._is_kept, call._state = true, state
   end
   return go_on(call)
@@ -211,12 +205,10 @@ local function hook(step, use, call)
 end
 
 ---@param step integer
----@param place integer
+---@param use gumption.Use
 ---@param call gumption.Call
 ---@return number
-local function perform(step, place, call)
-  local behavior = call.agent.behavior
-  local use = place > 0 and behavior._uses[place] or learn(behavior, math.abs(place))
+local function perform(step, use, call)
   if step < START then
     return ask(step, use, call)
   elseif step < ABORT then
@@ -250,30 +242,37 @@ end
 ---@return number
 return function(step, place, member, run, seconds)
   local cast = runtime.cast
-  local call = step >= RESUME and cast._runs and cast._runs[run] or take_spare()
-  call.agent = member == 0 and cast or cast._members[member]
-  call.dt, call.is_first, call._is_live = seconds, step == START, true
+  local behavior = cast.behavior
+  local use = place > 0 and behavior._uses[place] or learn(behavior, math.abs(place))
+  local call = use.is_blind and UNSEEN or Call._new()
+  if step >= RESUME and run ~= 0 then
+    call = cast._runs and cast._runs[run] or Call._revive(request("call.loaded", run))
+  end
+  local agent = member == 0 and cast or cast._members[member]
+  call.agent, call.dt, call.is_first, call._is_live = agent, seconds, step == START, true
 
   -- An aborted coroutine is closed first, so that nothing which its hook does can resume it.
   local failure = step == ABORT and call._is_kept and clean_up(call) or nil
-  local is_ok, result = xpcall(perform, describe, step, place, call)
+  local is_ok, result = xpcall(perform, describe, step, use, call)
   local outcome = is_ok and result or FAILED
   failure = failure or not is_ok and tostring(result) or nil
-  if not call._is_kept then
-    call.agent, spare = nil, call
+  if call == UNSEEN then
+    call.agent = nil
   elseif outcome == IS_KEPT and step >= START then
     cast._runs = cast._runs or {}
     cast._runs[run] = call
-  elseif step <= ABORT then
+  elseif call._is_kept and (step <= ABORT or run == 0) then
     local late = clean_up(call)
-    failure = failure or late
+    failure, call._is_kept = failure or late, false
     if step >= RESUME and cast._runs then
       cast._runs[run] = nil
     end
   end
   call._is_live = false
   if failure then
-    request("call.fault", failure)
+    local fault = request("call.fault", failure)
+    fault.traceback, last_traceback = last_traceback, nil
+    runtime.listen(not cast._is_guest and behavior:_reporter(fault, agent) or nil)
   end
   return outcome
 end

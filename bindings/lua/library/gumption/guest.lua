@@ -2,9 +2,14 @@
 local Tasks = require("gumption.behavior").Tasks
 local runtime = require("gumption.runtime")
 
----@type gumption.Tasks
-local mods = Tasks._new()
-local agent = { behavior = mods, _is_guest = true }
+---@class gumption.StandIn
+---@field behavior gumption.Tasks
+---@field context? any
+---@field _lasting_context? any
+
+---By the name of their tasks, and by its number.
+---@type table<string|integer, gumption.StandIn>
+local agents = {}
 
 ---What the game has lent for this call.
 ---@type any
@@ -35,27 +40,45 @@ setmetatable(forwarder, {
   end,
 })
 
----@param context any
-local function lend(context)
-  lent, agent.context, agent._lasting_context = context, context, type(context) == "userdata" and forwarder or context
+local guest = {}
+
+---@param name string
+---@return gumption.Tasks
+function guest.mods(name)
+  if type(name) ~= "string" then
+    runtime.raise('`gumption.mods` takes the name of one of the game\'s behaviors, as in `gumption.mods("guard")`')
+  elseif not agents[name] then
+    local tasks = Tasks._new()
+    agents[name] = { behavior = tasks, _is_guest = true }
+    agents[tasks._number] = agents[name]
+  end
+  return agents[name].behavior
 end
 
-local guest = { mods = mods, number = mods._number }
+---@param name string
+---@return integer
+function guest.number(name)
+  return guest.mods(name)._number
+end
 
+---@param number integer
 ---@param context any
 ---@return any cast, any context What `leave` has to put back.
-function guest.enter(context)
-  local cast, outer = runtime.cast, lent
-  runtime.cast = agent
-  lend(context)
+function guest.enter(number, context)
+  local agent, cast, outer = agents[number], runtime.cast, lent
+  runtime.cast, lent = agent, context
+  agent.context, agent._lasting_context = context, type(context) == "userdata" and forwarder or context
   return cast, outer
 end
 
 ---@param cast any
 ---@param context any
 function guest.leave(cast, context)
-  runtime.cast = cast
-  lend(context)
+  runtime.cast.context, runtime.cast._lasting_context = nil, nil
+  runtime.cast, lent = cast, context
+  if cast and cast._is_guest then
+    guest.enter(cast.behavior._number, context)
+  end
   runtime.conclude()
 end
 

@@ -5,7 +5,7 @@ require("gumption.engine").set_dispatch(require("gumption.dispatch"))
 
 ---Decides what game characters do: behavior trees, states, utility AI and plans.
 ---@class gumption
----@field mods gumption.Tasks Only in a game that is written in Rust: the tasks that go beside the game's own.
+---@field mods fun(name: string): gumption.Tasks Only in a game in Rust: what mods add to one of its behaviors.
 local gumption = {
   parse = require("gumption.tree").parse,
   load = require("gumption.tree").load,

@@ -4,11 +4,15 @@ local runtime = require("gumption.runtime")
 
 local request = runtime.request
 
----Lets `gumption edit` find the game, until it is closed or forgotten.
+---Lets `gumption edit` find the game, until it is closed.
 ---@class gumption.Link
 ---@field _handle userdata
 local Link = {}
 Link.__index = Link
+
+---They stay open though the game keeps none.
+---@type table<gumption.Link, true>
+local open = {}
 
 ---Leave it out of a game that you ship.
 ---@param name? string The game's, as the debugger lists it.
@@ -17,7 +21,9 @@ function Link._open(name)
   if not engine.is_native then
     runtime.raise("only the game itself can open the debug link")
   end
-  return setmetatable({ _handle = runtime.own(request("link.open", name)) }, Link)
+  local link = setmetatable({ _handle = runtime.own(request("link.open", name)) }, Link)
+  open[link] = true
+  return link
 end
 
 ---@param behavior gumption.Behavior
@@ -54,7 +60,10 @@ function Link:name_squad(blackboard, name)
 end
 
 function Link:close()
-  engine.release(self._handle)
+  if open[self] then
+    open[self] = nil
+    engine.release(self._handle)
+  end
 end
 
 return Link

@@ -6,6 +6,9 @@ local objects = {}
 ---The metatable of what stands for an object among a request's arguments.
 objects.Reference = {}
 
+---Stands for an object that is gone.
+objects.NOTHING = setmetatable({ 0 }, objects.Reference)
+
 ---@type table<integer, any>
 objects.by_number = setmetatable({}, { __mode = "v" })
 

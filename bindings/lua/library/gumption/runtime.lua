@@ -11,10 +11,6 @@ local runtime = {}
 ---@type any
 runtime.cast = nil
 
----Where tasks have raised their errors, by the message, until the engine tells of the faults.
----@type table<string, string>
-runtime.tracebacks = {}
-
 ---Agents, crowds and shared blackboards by their numbers. The `_heed` of one may return a call of a game's listener.
 ---@type table<integer, any>
 local holders = setmetatable({}, { __mode = "v" })
@@ -61,10 +57,15 @@ function runtime.own(number, holder)
   return engine.own(number)
 end
 
+---@param listener? function
+function runtime.listen(listener)
+  listeners[#listeners + 1] = listener
+end
+
 ---One listener's error must not keep the others from hearing.
 local function call_listeners()
   local waiting, errors = listeners, {}
-  listeners, runtime.tracebacks = {}, {}
+  listeners = {}
   for _, listener in ipairs(waiting) do
     local is_ok, message = pcall(listener)
     errors[#errors + 1] = not is_ok and { message } or nil
@@ -81,7 +82,7 @@ function runtime.conclude(failure, has_notices)
   if has_notices then
     for _, notice in ipairs(engine.take_notices()) do
       local holder = holders[notice.number]
-      listeners[#listeners + 1] = holder and holder:_heed(notice)
+      runtime.listen(holder and holder:_heed(notice))
     end
   end
   if not runtime.cast then
@@ -108,7 +109,7 @@ end
 
 ---A request that may call the tasks of this agent or crowd.
 ---@param cast table
----@param accept? fun(reply: any) Is called with a good reply before any notice is heeded.
+---@param accept? fun(reply: any) Is called with a good reply before any listener is. It raises no error.
 ---@param name string
 ---@param ... any
 ---@return any
@@ -117,11 +118,12 @@ function runtime.request_for(cast, accept, name, ...)
   runtime.cast = cast
   -- Lua itself may fail, with its stack or its memory full.
   local is_ok, reply, failure, has_notices = pcall(engine_request, name, ...)
+  if is_ok and accept and not failure then
+    accept(reply)
+  end
   runtime.cast = outer
   if not is_ok then
     error(reply, 0)
-  elseif accept and not failure then
-    accept(reply)
   end
   conclude(failure, has_notices)
   return reply

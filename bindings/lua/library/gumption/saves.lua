@@ -12,7 +12,7 @@ local saves = {}
 ---@field id_of? fun(object: any): integer? The game's id for an object. With none it is left out.
 
 ---@class gumption.RestoreOptions
----@field find? fun(id: integer): any The object that has an id. With none the key holds an entity.
+---@field find? fun(id: integer): any The object that has an id, or the id itself for an entity.
 
 ---The fields of the running actions that can go on from a save.
 ---@param what table An agent, a crowd, a shared blackboard or a selector.
@@ -65,10 +65,13 @@ end
 ---@return string[]
 function saves.load(what, bytes, options, adopt)
   local find, entities = runtime.options(options, "find").find, request("save.entities", bytes)
-  local found, ids = {}, {}
+  local found, ids, missing = {}, {}, {}
   for _, entity in ipairs(find and entities.ids or {}) do
     local object = find and find(entity.id)
-    if not objects.is_plain(object) then
+    if not object then
+      ids[#ids + 1] = { entity, objects.NOTHING }
+      missing[#missing + 1] = ("dropped: the object with the id %d, which was not found"):format(entity.id)
+    elseif not objects.is_plain(object) then
       found[#found + 1], ids[#ids + 1] = object, { entity, objects.refer(object) }
     end
   end
@@ -78,10 +81,8 @@ function saves.load(what, bytes, options, adopt)
   local function accept(reply)
     what._runs = nil
     for _, state in ipairs(reply.states or {}) do
-      local call = Call._new()
-      call._is_kept, call._loaded = true, state[2]
       what._runs = what._runs or {}
-      what._runs[state[1]] = call
+      what._runs[state[1]] = Call._revive(state[2])
     end
     if adopt then
       adopt(reply.members)
@@ -89,6 +90,9 @@ function saves.load(what, bytes, options, adopt)
   end
   local lost = runtime.request_for(what, accept, "save.load", what._handle, bytes).lost
   lost[#lost + 1] = entities.partial and "dropped: objects that had no id when they were saved" or nil
+  for _, line in ipairs(missing) do
+    lost[#lost + 1] = line
+  end
   return lost
 end
 

@@ -47,6 +47,7 @@ local tasks = {}
 ---@field abort? function
 ---@field pause? function
 ---@field is_coroutine boolean
+---@field is_blind boolean It is a plain function with no hooks, and no parameter for the call.
 ---@field class? table The metatable of its states, if its functions take `self`.
 
 ---The metatable of a function that has been given options.
@@ -68,12 +69,19 @@ local function describe_settings(settings)
   return settings and described
 end
 
+---@param body function
+---@return debuginfo?
+local function info_of(body)
+  return debug and debug.getinfo and debug.getinfo(body, "Su")
+end
+
 ---Adds the tasks in a branch to `bound`, in the order in which the engine will number them.
 ---@param branch any
 ---@param bound gumption.BoundTask[]
+---@param is_named? boolean
 ---@param level? integer
 ---@return any
-function tasks.describe(branch, bound, level)
+function tasks.describe(branch, bound, is_named, level)
   if type(branch) == "string" then
     return branch
   elseif getmetatable(branch) == Tree then
@@ -88,7 +96,7 @@ function tasks.describe(branch, bound, level)
   if not body and type(task) == "table" and task[1] and (level or 0) < 64 then
     local children = {}
     for index = 1, #task do
-      children[index] = tasks.describe(task[index], bound, (level or 0) + 1)
+      children[index] = tasks.describe(task[index], bound, false, (level or 0) + 1)
     end
     return children
   elseif type(body) ~= "function" then
@@ -97,10 +105,19 @@ function tasks.describe(branch, bound, level)
 
   local class = getmetatable(task) ~= Declared and { __index = task } or nil
   local is_coroutine = not task.tick
-  bound[#bound + 1] =
-    { body = body, abort = task.abort, pause = task.pause, is_coroutine = is_coroutine, class = class }
-  local is_action = is_coroutine or task.abort or task.pause
+  local is_action, info = is_coroutine or task.abort or task.pause, info_of(body)
+  bound[#bound + 1] = {
+    body = body,
+    abort = task.abort,
+    pause = task.pause,
+    is_coroutine = is_coroutine,
+    is_blind = not (class or is_action or not info or info.isvararg or info.nparams > 2),
+    class = class,
+  }
+  -- Saves know a task with no name by where it is written, and not by when it was added.
+  local written = info and info.short_src:match("[^/\\]*[/\\]?[^/\\]*$") .. ":" .. info.linedefined or ""
   return {
+    name = not is_named and "#" .. written or nil,
     kind = task.kind or (task.sure and "instant") or (is_action and "action") or nil,
     settings = describe_settings(task.settings),
     doc = task.doc,

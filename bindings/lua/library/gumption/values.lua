@@ -27,6 +27,9 @@ values.RUNNING = setmetatable({ name = "running" }, Status)
 ---@field y number
 ---@field z number
 values.Vector = {
+  __tostring = function(vector)
+    return ("vec(%g, %g, %g)"):format(vector.x, vector.y, vector.z)
+  end,
   __eq = function(a, b)
     return getmetatable(a) == getmetatable(b) and a.x == b.x and a.y == b.y and a.z == b.z
   end,
@@ -38,6 +41,9 @@ values.Vector = {
 ---@field package high integer
 ---@field package low integer
 values.Entity = {
+  __tostring = function(entity)
+    return ("#%d"):format(entity.id)
+  end,
   __eq = function(a, b)
     return getmetatable(a) == getmetatable(b) and a.high == b.high and a.low == b.low
   end,

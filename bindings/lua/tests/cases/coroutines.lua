@@ -33,7 +33,20 @@ test("a loop of short waits cannot hang a tick, and a sleep lasts until a signal
     agent:wake()
     return agent:tick(1) and agent.context[1]
   end
-  same({ passes("spin by=wait seconds=0"), passes("spin by=sleep") }, { 3 * 64, 2 })
+  same({ passes("spin by=wait seconds=1ns"), passes("spin by=sleep") }, { 3 * 64, 2 })
+end)
+
+test("a coroutine is handed each tick's time once, however short its waits", function()
+  for _, seconds in ipairs({ 0, -1, 0.1 }) do
+    local walk = gumption.coroutine(function(walker, _, call)
+      while true do
+        walker.x = walker.x + call.dt
+        call:wait(seconds)
+      end
+    end)
+    local agent = gumption.behavior(tree("walk"), { walk = walk }):spawn({ x = 0 })
+    same({ ticks(agent, 4, 0.5), agent.context.x }, { "rrrr", 2 })
+  end
 end)
 
 test("an aborted coroutine is closed and never goes on, and then its hook is called", function()

@@ -48,6 +48,15 @@ test("a task that is bound anew gets its abort through the old one", function()
   same(agent.context, { "start old", "start other", "abort old", "start new", "abort new", "abort other" })
 end)
 
+test("a key that a reload has added can be set at once", function()
+  local behavior = gumption.behavior(tree("work"), { work = logged("work") })
+  local agent, crowd = behavior:spawn({}), behavior:crowd()
+  agent:tick(1)
+  behavior:reload(tree("check $n"))
+  agent:set("n", true)
+  same({ agent.context, crowd:spawn({}, { keys = { n = true } }):get("n") }, { { "start work", "abort work" }, true })
+end)
+
 test("a change that is refused changes nothing", function()
   local behavior = gumption.behavior(tree("selector @top", "  work"), { work = logged("work") })
   local agent, top, cycle = behavior:spawn({}), behavior:children("top"), { "sequence" }

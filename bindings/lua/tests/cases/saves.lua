@@ -90,7 +90,7 @@ test("a crowd and its blackboard go on from their saves", function()
   ticks(first, 9, 0.05)
   local leaving = second:spawn({})
   local function find(id)
-    return id == 4 and { id = 4 } or nil
+    return id == 4 and { id = 4 } or id
   end
   same(
     { second:load(first:save({ id_of = id_of }), { find = find }), second.shared:load(first.shared:save()) },
@@ -101,4 +101,47 @@ test("a crowd and its blackboard go on from their saves", function()
   local agents = second:agents()
   same({ agents().context, agents().context, leaving.is_despawned }, { { id = 4 }, 5, true })
   same({ second:hash(), second.shared:get("n") }, { first:hash(), first.shared:get("n") })
+end)
+
+test("a mod's child gets its own state back, in whatever order mods are loaded", function()
+  local mods = { {}, {} }
+  mods[1].tick = function(self, log)
+    self.fish, log.fishing = 1, self.ore
+    return gumption.RUNNING
+  end
+  mods[2].tick = function(self, log)
+    self.ore, log.mining = (self.ore or 0) + 1, self.ore
+    return gumption.RUNNING
+  end
+  local function agent_with(first, second)
+    local behavior = gumption.behavior(tree("jobs"), { jobs = "parallel" })
+    behavior:children("jobs"):append(mods[first], mods[second])
+    return behavior:spawn({})
+  end
+  local saved, agent = agent_with(1, 2), agent_with(2, 1)
+  saved:tick(1)
+  agent:load(saved:save())
+  agent:tick(1)
+  same(agent.context, { mining = 1 })
+end)
+
+test("an action that a load has to abort has its saved fields, and an object that is not found is reported", function()
+  local dig = {}
+  function dig:tick()
+    self.depth = 5
+    return gumption.RUNNING
+  end
+  function dig:abort(log)
+    log[1] = self.depth
+  end
+  local saved = gumption
+    .behavior(tree("key $foe entity", "dig"), { dig = dig })
+    :spawn({}, { keys = { foe = { id = 7 } } })
+  saved:tick(1)
+  local agent = gumption.behavior(tree("key $foe entity", "running"), { dig = dig }):spawn({})
+  local lost = agent:load(saved:save({ id_of = id_of }), { find = function() end })
+  same(
+    { agent.context, agent:get("foe"), lost[#lost] },
+    { { 5 }, nil, "dropped: the object with the id 7, which was not found" }
+  )
 end)

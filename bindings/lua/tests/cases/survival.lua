@@ -55,7 +55,7 @@ test("a hook that raises or yields keeps no other from its abort", function()
     local agent = build(tree("parallel", "  bad", "  other", "  bad"), { bad = bad, other = logged("other") }):spawn({})
     agent:tick(1)
     coroutine.wrap(agent.reset)(agent)
-    same({ agent.context, #agent.behavior.faults, agent:active() }, { { "start other", "abort other" }, 1, {} })
+    same({ agent.context, #agent.behavior.faults, agent:active() }, { { "start other", "abort other" }, 2, {} })
   end
 end)
 

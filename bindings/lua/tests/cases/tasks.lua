@@ -26,9 +26,49 @@ test("nothing or true is success, false is failure, and a string is failure with
   end
 end)
 
-test("a condition holds unless it returns nil, false or a reason", function()
-  same({ ended("go?"), ended("go?", true), ended("go?", {}), ended("go?", 0) }, { { "s" }, { "s" }, { "s" }, { "s" } })
-  same({ ended("go?", nil), ended("go?", false), ended("go?", "far") }, { { "f" }, { "f" }, { "f", "far" } })
+test("a condition holds if it returns anything but nothing, nil, false or a reason", function()
+  local picky = setmetatable({}, { __eq = error })
+  same({ ended("go?", true), ended("go?", picky), ended("go?", 0) }, { { "s" }, { "s" }, { "s" } })
+  same(
+    { ended("go?"), ended("go?", nil), ended("go?", false), ended("go?", "far") },
+    { { "f" }, { "f" }, { "f" }, { "f", "far" } }
+  )
+  same(ended("go", nil, { code = 404 })[1], "f")
+end)
+
+test("a run has one self and one call, which a callback can use until the run is over", function()
+  local replies = {}
+  local function ask(self, _, _, call)
+    replies[#replies + 1] = call.is_first and function()
+      self.is_done = true
+      call:set("n", 1)
+    end or nil
+    return self.is_done or RUNNING
+  end
+  local behavior = build(tree("key $n int", "ask"), { ask = { tick = ask } })
+  local agent = behavior:spawn()
+  same(support.ticks(agent, 2, 1), "rr")
+  replies[1]()
+  same({ support.ticks(agent, 1, 1), agent:get("n") }, { "s", 1 })
+  behavior:bind("ask", replies[1])
+  behavior:spawn():tick(1)
+  support.matches(behavior.faults[1].message, "good only while")
+end)
+
+test("a hook's write is made at once, and a condition's is refused", function()
+  local function clear(_, _, call)
+    call:set("n", nil)
+  end
+  local work = gumption.action(function()
+    return RUNNING
+  end, { abort = clear })
+  local text = tree("key $n int", "selector", "  sequence", "    on go", "    set $n = 2", "  clear?", "  work")
+  local agent = build(text, { work = work, clear = clear }):spawn()
+  agent:tick(1)
+  agent:signal("go")
+  agent:tick(1)
+  same(agent:get("n"), 2)
+  support.matches(agent.behavior.faults[1].message, "`clear` only asks, so it cannot write a key")
 end)
 
 test("the context is any value", function()
@@ -55,7 +95,7 @@ test("settings arrive by name, and follow keys", function()
   agent:set("foe", foe)
   agent:set("n", 4)
   agent:tick(0)
-  same(seen[1], { [2] = 7, twice = 2, rest = 0.25, at = { x = 1, y = 2, z = 3 } })
+  same(seen[1], { [2] = 7, twice = 2, rest = 0.25, at = gumption.vector(1, 2, 3) })
   assert(seen[2][1] == foe and seen[2].twice == 8 and seen[2].at == gumption.vector(1, 2, 3))
 end)
 

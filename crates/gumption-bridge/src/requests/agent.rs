@@ -11,7 +11,7 @@ use crate::{
     data::{Arguments, Data, fields},
     directory::Address,
     failure::Result,
-    objects::{NOTHING, readable},
+    objects::readable,
     runtime::{Change, LateChange, Runtime},
     things::Thing,
     turns::{DESPAWNED, busy},
@@ -36,6 +36,9 @@ pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -
     match what {
         "set" => change(Change::Set(arguments.take("the key")?, arguments.take("the value")?)),
         "signal" => change(Change::Signal(arguments.take("the signal")?, arguments.take("the value")?)),
+        // In a tick it is on the version that it will stay on.
+        "has" if runtime.frame_of(address.0).is_some() => Ok(true.into()),
+        "has" => Ok(look(runtime, address, "get", arguments).is_ok().into()),
         "wake" => change(Change::Wake),
         "pause" => change(Change::Pause),
         "reset" => change(Change::Reset),
@@ -97,8 +100,8 @@ pub(super) fn request_of_crowd(runtime: &Runtime, what: &str, mut arguments: Arg
 }
 
 /// The entity of a new agent's context, and its seed.
-fn identity(arguments: &mut Arguments) -> Result<(EntityId, Option<u64>)> {
-    Ok((arguments.take::<Option<_>>("the context")?.unwrap_or(NOTHING), arguments.take("the seed")?))
+fn identity(arguments: &mut Arguments) -> Result<(Option<EntityId>, Option<u64>)> {
+    Ok((arguments.take("the context")?, arguments.take("the seed")?))
 }
 
 fn look_in_turn(turn: &Turn, what: &str, mut arguments: Arguments) -> Result<Data> {

@@ -21,6 +21,8 @@ pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -
     let number = arguments.take("the behavior")?;
     if what == "is_taken_up" {
         return things.cast(number, |cast| cast.body.try_borrow().is_ok_and(|body| body.is_up_to_date()).into());
+    } else if what == "take_up" {
+        return runtime.take_up(number).map(Data::from);
     }
     let (old, mut behavior) = things.tasks(number, |tasks| (tasks.bindings.clone(), tasks.behavior.clone()))?;
     let tree = |number| things.tree(number, |tree| tree.clone());
@@ -44,10 +46,13 @@ pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -
         "unbind" => bindings.unbind(&arguments.take::<String>("the name")?).into(),
         "add" => {
             let (parent, is_first): (String, _) = (arguments.take("the name")?, arguments.take("the end")?);
-            let child = branch(arguments.take("the child")?)?;
-            bindings.add(parent.trim_start_matches('@'), is_first, child, &mut tasks)?.into()
+            let add = |child| bindings.add(parent.trim_start_matches('@'), is_first, branch(child)?, &mut tasks);
+            Data::list(arguments.take::<Vec<Data>>("the children")?.into_iter().map(add).collect::<Result<Vec<_>>>()?)
         }
-        "remove" => bindings.remove(arguments.take("the child")?).into(),
+        "remove" => {
+            arguments.take::<Vec<u32>>("the children")?.into_iter().for_each(|child| bindings.remove(child));
+            Data::Nil
+        }
         "build" => {
             behavior = Some(build(&tree(arguments.take("the tree")?)?, &old, arguments.take("the options")?)?);
             Data::Nil

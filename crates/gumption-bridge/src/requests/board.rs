@@ -1,6 +1,9 @@
 //! Shared blackboards.
 
+use std::convert::Infallible;
+
 use gumption::Value;
+use gumption_host::write;
 
 use super::unknown;
 use crate::{
@@ -20,8 +23,15 @@ pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -
     match what {
         "get" => return Ok(board.get::<Value>(&name).into()),
         "set" => {
-            value.map_or_else(|| board.clear(&name), |value| board.set(&name, value));
+            let Ok(()) = write(board.get(&name), value, |value| {
+                value.map_or_else(|| board.clear(&name), |value| board.set(&name, value));
+                Ok::<_, Infallible>(())
+            });
             runtime.hold_for_board(number);
+            // An agent reads its own copies, so one whose task has done this would not see it in this tick.
+            if let Some(frame) = runtime.frame_of(0) {
+                frame.scope.turn.lent().with(|call| call.writable_keys().map(|mut keys| keys.receive_shared()));
+            }
         }
         "signal" => {
             let members = runtime.by_board.borrow().find(number.into());

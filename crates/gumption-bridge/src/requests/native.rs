@@ -18,6 +18,7 @@ pub(super) fn request(runtime: &Runtime, name: &str, mut arguments: Arguments) -
         "file.load" => return Ok(keep(Tree::load(arguments.take::<String>("the path")?)?).into()),
         "file.watch" => {
             let mut file = TreeFile::new(arguments.take::<String>("the path")?);
+            file.path().metadata().map_err(|cause| format!("cannot read {}: {cause}", file.path().display()))?;
             file.read();
             return Ok(things.insert(Thing::File(Box::new(file))).into());
         }

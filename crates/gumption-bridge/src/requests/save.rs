@@ -40,6 +40,10 @@ pub(super) fn request(runtime: &Runtime, what: &str, mut arguments: Arguments) -
         "rename" => {
             let mut save = read(&mut arguments)?;
             let names: BTreeMap<EntityId, EntityId> = arguments.take::<Vec<_>>("the ids")?.into_iter().collect();
+            let mut ids = BTreeSet::new();
+            if let Some(EntityId(id)) = names.values().find(|&&id| object_number(id).is_none() && !ids.insert(id)) {
+                return Err(format!("two objects have the id {id}").into());
+            }
             let unnamed = |entity| if object_number(entity).is_some() { NOTHING } else { entity };
             save.remap_entities(|entity| names.get(&entity).copied().unwrap_or_else(|| unnamed(entity)))?;
             Ok(bytes(save))
@@ -101,7 +105,6 @@ fn load(runtime: &Runtime, cast: &Cast, body: &mut Body, frame: &Frame, save: &S
             let report = agent.load(save, scope);
             scope.turn.set_stopping(false);
             // What the hooks have asked for was meant for the agent that is going.
-            scope.turn.drop_writes();
             frame
                 .changes
                 .borrow_mut()

@@ -177,6 +177,12 @@ impl<'a> Call<'a> {
         matches!(self.role, Role::Instant | Role::Action(_)).then(|| self.tick.blackboard())
     }
 
+    /// As [`blackboard`](Self::blackboard), and to an abort or a pause handler too.
+    #[doc(hidden)]
+    pub fn writable_keys(&mut self) -> Option<Blackboard<'_>> {
+        (!matches!(self.role, Role::Question)).then(|| self.tick.blackboard())
+    }
+
     /// As [`Activity::keys`](crate::Activity::keys).
     pub fn keys(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
         self.key_rows().into_iter().flat_map(|rows| {

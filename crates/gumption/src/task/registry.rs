@@ -167,16 +167,20 @@ impl<T: Tasks> Registry<T> {
     /// The tree with its additions, and with each task that is bound to a subtree turned into a `run` of it.
     pub(crate) fn graft_subtrees(&self, tree: &Tree) -> Result<Tree, Error> {
         let (own, mut tree, mut subtrees) = (T::specs(), tree.clone(), self.subtrees.clone());
+        let mut labelled = BTreeMap::new();
         for Addition { parent, is_first, branch } in &self.additions {
             if let Some((_, subtree)) = subtrees.get_mut(parent) {
                 subtree.adopt(subtree.main().root().id(), branch, *is_first);
-            } else if let Some(node) = tree.find(parent) {
-                tree.adopt(node.id(), branch, *is_first);
+            } else if let Some(node) = *labelled.entry(parent).or_insert_with(|| tree.find(parent).map(Node::id)) {
+                tree.adopt(node, branch, *is_first);
             } else {
                 let known = self.subtrees.keys().map(String::as_str).chain(tree.nodes().filter_map(Node::label));
                 let problem = format!("there is no subtree `{parent}` or node `@{parent}` to add children to");
                 return Err(Diagnostic::error(problem).suggesting(nearest(parent, known)).into());
             }
+        }
+        if !self.additions.is_empty() {
+            subtrees.values_mut().map(|(_, subtree)| subtree).chain([&mut tree]).for_each(Tree::find_keywords);
         }
         let subtrees =
             subtrees.iter().filter(|(name, _)| own.iter().all(|spec| spec.name() != *name || !spec.kind.is_leaf()));

@@ -30,6 +30,8 @@ impl Tree {
     }
 
     /// Makes the root of `other`'s entry a child of `parent`, with its place in its file. The trees that it runs come too.
+    ///
+    /// [`find_keywords`](Self::find_keywords) must follow, since a `state` is one only under its `states`.
     pub(crate) fn adopt(&mut self, parent: NodeId, other: &Self, is_first: bool) {
         let top = core::iter::successors(Some(self.node(parent)), |node| node.parent()).last().map(Node::id);
         let data = self.data_mut();
@@ -40,8 +42,6 @@ impl Tree {
         data.nodes[root.index()].parent = Some(parent);
         let children = &mut data.nodes[parent.index()].children;
         children.insert(if is_first { 0 } else { children.len() }, root);
-        // A `state` is one only under its `states`.
-        self.find_keywords();
     }
 
     /// Adds these subtrees, and turns each leaf that calls a task of one's name into a `run` of it.

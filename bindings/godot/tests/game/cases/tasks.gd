@@ -182,8 +182,9 @@ func test_a_task_reads_and_writes_its_own_agent() -> void:
 		actor, "tree t|  key $n int initial=1|  states|    state calm|      is_counting?"
 	)
 	agent.tick(0.0)
-	expect(actor.seen, [2, ["calm"]])
-	expect(agent.get_key("n"), 2)
+	expect_logged("`is_counting` only asks")
+	expect(actor.seen, [1, ["calm"]])
+	expect(agent.get_key("n"), 1)
 
 
 func test_wrong_keys_are_errors() -> void:
