@@ -1,5 +1,5 @@
 # What `.ci/run` and the bindings' scripts have in common.
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/gumption
 
 apt_install() {

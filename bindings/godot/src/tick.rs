@@ -126,7 +126,8 @@ impl GumptionTick {
     }
 
     fn read<R: Default>(&self, read: impl FnOnce(&Tick<'_>) -> R) -> R {
-        let read = upgrade(&self.owner).and_then(|agent| agent.turn().lent().with(|call| call.tick().map(|tick| read(tick))));
+        let read =
+            upgrade(&self.owner).and_then(|agent| agent.turn().lent().with(|call| call.tick().map(|tick| read(tick))));
         read.flatten().unwrap_or_default()
     }
 

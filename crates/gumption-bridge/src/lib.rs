@@ -17,6 +17,7 @@
 mod bindings;
 mod branch;
 mod cast;
+mod changes;
 mod data;
 mod declaration;
 mod directory;

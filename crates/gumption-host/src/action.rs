@@ -31,7 +31,11 @@ pub(crate) enum State<R> {
 
 impl<R> State<R> {
     pub(crate) fn check_saved(&self) -> Result<(), String> {
-        if let Self::Lost = self { Err("its coroutine or its state could not be saved".into()) } else { Ok(()) }
+        if let Self::Lost = self {
+            Err("a coroutine cannot be saved, nor a state that is more than values".into())
+        } else {
+            Ok(())
+        }
     }
 }
 
