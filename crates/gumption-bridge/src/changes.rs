@@ -121,9 +121,9 @@ impl Runtime {
             }
         }
         // Only now, so that no task gets a number which the script still has for another.
-        cast.members
-            .iter()
-            .for_each(|members| gone.iter().for_each(|&member| _ = members.borrow_mut().remove(member as usize - 1)));
+        if let Some(members) = &cast.members {
+            gone.into_iter().for_each(|member| _ = members.borrow_mut().remove(member as usize - 1));
+        }
     }
 
     fn remove(&self, cast: &Cast, body: &mut Body, frame: &Frame, member: u32) -> Option<u32> {

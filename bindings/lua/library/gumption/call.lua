@@ -21,7 +21,7 @@ Call.__index = Call
 
 ---@return gumption.Call
 function Call._new()
-  return setmetatable({ dt = 0, is_first = false, _is_live = false }, Call)
+  return setmetatable({ agent = false, dt = 0, is_first = false, _is_live = false }, Call)
 end
 
 ---The call of a run that goes on from a save.

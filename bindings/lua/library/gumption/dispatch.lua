@@ -244,9 +244,11 @@ return function(step, place, member, run, seconds)
   local cast = runtime.cast
   local behavior = cast.behavior
   local use = place > 0 and behavior._uses[place] or learn(behavior, math.abs(place))
-  local call = use.is_blind and UNSEEN or Call._new()
+  local call = UNSEEN
   if step >= RESUME and run ~= 0 then
     call = cast._runs and cast._runs[run] or Call._revive(request("call.loaded", run))
+  elseif not use.is_blind then
+    call = Call._new()
   end
   local agent = member == 0 and cast or cast._members[member]
   call.agent, call.dt, call.is_first, call._is_live = agent, seconds, step == START, true
